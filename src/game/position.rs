@@ -1,0 +1,115 @@
+//! One moment of a game: all that a player can see, and nothing of the dice.
+
+use super::slide::{self, Slid};
+use super::supply::Supply;
+use super::{Board, Dice, Direction, EMPTY, Motion, Step, Tile, Variant};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Position {
+    pub variant: Variant,
+    pub board: Board,
+    pub supply: Supply,
+    pub score: u64,
+    pub moves: u32,
+    /// Steps taken, edits included. It selects the dice.
+    pub turn: u32,
+    pub won: bool,
+    pub over: bool,
+    /// The move that led here, unless an edit did.
+    pub last: Option<Move>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Move {
+    pub direction: Direction,
+    pub gained: u64,
+    /// The new tile's cell.
+    pub spawned: Option<u8>,
+}
+
+impl Position {
+    pub fn opening(variant: Variant, seed: u64) -> Self {
+        let (rules, mut dice) = (variant.rules(), Dice::new(seed, 0));
+        let (mut board, mut supply) = (Board::empty(variant.size()), Supply::default());
+        rules.prepare(&mut supply, &board, &mut dice);
+        for _ in 0..rules.about().opening_tiles {
+            let cell = dice.pick(board.vacant()).unwrap_or_default();
+            board.tiles_mut()[cell] = rules.deal(&supply, &mut dice);
+            rules.prepare(&mut supply, &board, &mut dice);
+        }
+        let score = rules.board_score(&board).unwrap_or(0);
+        Self { variant, board, supply, score, moves: 0, turn: 0, won: false, over: false, last: None }
+    }
+
+    /// The board after a push and before its new tile; `None` if nothing moves.
+    pub fn slide(&self, direction: Direction, report: impl FnMut(Motion)) -> Option<Slid> {
+        slide::slide(self.variant.rules(), &self.board, direction, report)
+    }
+
+    pub fn top_value(&self) -> u64 {
+        self.variant.value(self.board.top()).unsigned_abs()
+    }
+
+    /// Takes a step, or returns false and changes nothing.
+    pub fn apply(&mut self, step: &Step, seed: u64) -> bool {
+        let mut board = self.board;
+        match *step {
+            Step::Move(direction) => return self.play(direction, seed),
+            Step::Put { cell, tile } => match board.tiles_mut().get_mut(usize::from(cell)) {
+                Some(slot) => *slot = tile,
+                None => return false,
+            },
+            Step::Clear => board.tiles_mut().fill(EMPTY),
+            Step::Setup(wanted) => board = wanted,
+        }
+        if board.size() != self.board.size() || board.top() > self.variant.about().largest {
+            return false;
+        }
+        if matches!(step, Step::Setup(_)) {
+            (self.score, self.moves, self.won) = (0, 0, false);
+        }
+        self.settle(board, 0);
+        self.last = None;
+        true
+    }
+
+    fn play(&mut self, direction: Direction, seed: u64) -> bool {
+        if self.over {
+            return false;
+        }
+        let rules = self.variant.rules();
+        let (mut points, mut largest_made): (u64, Tile) = (0, EMPTY);
+        let Some(Slid { mut board, entries }) = self.slide(direction, |motion| {
+            if let Some(made) = motion.merged {
+                points = points.saturating_add(rules.value(made).unsigned_abs());
+                largest_made = largest_made.max(made);
+            }
+        }) else {
+            return false;
+        };
+        let wins = largest_made >= rules.goal(board.size());
+        let ends = wins && rules.about().ends_on_win;
+        let mut dice = Dice::new(seed, self.turn.wrapping_add(1));
+        let spawned = dice.pick(entries).filter(|_| !ends);
+        if let Some(cell) = spawned {
+            board.tiles_mut()[cell] = rules.deal(&self.supply, &mut dice);
+            rules.prepare(&mut self.supply, &board, &mut dice);
+        }
+        let score_before = self.score;
+        self.settle(board, points);
+        self.moves = self.moves.saturating_add(1);
+        self.won |= wins;
+        self.over |= ends;
+        let gained = self.score.saturating_sub(score_before);
+        self.last = Some(Move { direction, gained, spawned: spawned.map(|cell| cell as u8) });
+        true
+    }
+
+    fn settle(&mut self, board: Board, points: u64) {
+        let rules = self.variant.rules();
+        self.board = board;
+        self.score = rules.board_score(&board).unwrap_or(self.score.saturating_add(points));
+        self.over = !slide::can_move(rules, &board) && board.top() != EMPTY;
+        self.turn = self.turn.wrapping_add(1);
+    }
+}

@@ -1,0 +1,73 @@
+//! Threes!, by the rules that its public reimplementations agree on. The codes 1, 2, 3, 4, 5 are 1, 2, 3, 6, 12.
+
+use super::{About, Board, Dice, Reach, Rules, Supply, Tile};
+
+pub struct Threes;
+
+const THREE: Tile = 3;
+const SIX: Tile = 4;
+const DECK: [u8; 3] = [4, 4, 4];
+const BONUS_ONE_IN: usize = 21;
+/// The largest bonus is an eighth of the top tile: three codes below it.
+const BONUS_BELOW_TOP: Tile = 3;
+const BONUS_CANDIDATES: u8 = 3;
+
+static ABOUT: About = About {
+    name: "threes",
+    title: "Threes!",
+    summary: "one cell a move; 1 and 2 make 3",
+    text: &[
+        "A move shifts each line by one cell, if it can. 1 and 2 make 3; equal tiles of 3 or more double.",
+        "The new tile enters behind a line that moved. It comes from a shuffled deck of four 1s, four 2s and four \
+         3s, and the next one is shown.",
+        "Once you hold a 48, one tile in 21 is a bonus, from 6 up to an eighth of your top tile. It is shown as up \
+         to three candidates.",
+        "The board is the score: a 3 is worth 3, and each doubling triples the worth. Making 12288 wins and ends \
+         the game, which is also over when no move changes the board.",
+    ],
+    sizes: 4..=4,
+    opening_tiles: 9,
+    reach: Reach::OneCell,
+    largest: 15,
+    ends_on_win: true,
+};
+
+impl Rules for Threes {
+    fn about(&self) -> &'static About {
+        &ABOUT
+    }
+
+    fn value(&self, tile: Tile) -> i64 {
+        if tile < THREE { tile.into() } else { 3 << (tile - THREE) }
+    }
+
+    fn merge(&self, a: Tile, b: Tile) -> Option<Tile> {
+        match (a, b) {
+            (1, 2) | (2, 1) => Some(THREE),
+            _ => (a == b && (THREE..ABOUT.largest).contains(&a)).then_some(a + 1),
+        }
+    }
+
+    fn goal(&self, _size: usize) -> Tile {
+        ABOUT.largest
+    }
+
+    fn board_score(&self, board: &Board) -> Option<u64> {
+        Some(board.tiles().iter().filter(|&&tile| tile >= THREE).map(|&tile| 3u64.pow(u32::from(tile) - 2)).sum())
+    }
+
+    fn prepare(&self, supply: &mut Supply, board: &Board, dice: &mut Dice) {
+        let bonus_values = (board.top() + 1).saturating_sub(BONUS_BELOW_TOP + SIX);
+        if bonus_values > 0 && dice.below(BONUS_ONE_IN) == 0 {
+            let count = bonus_values.min(BONUS_CANDIDATES);
+            supply.show(SIX + dice.below(usize::from(bonus_values - count) + 1) as Tile, count);
+        } else {
+            let card = supply.draw(DECK, dice);
+            supply.show(card, 1);
+        }
+    }
+
+    fn odds(&self) -> &'static [(Tile, u8)] {
+        &[(1, DECK[0]), (2, DECK[1]), (THREE, DECK[2])]
+    }
+}
