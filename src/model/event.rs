@@ -1,0 +1,88 @@
+//! What a player is told without asking.
+
+use std::borrow::Cow;
+
+use super::{GameState, Handle, Text};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Event {
+    Chat {
+        channel: Channel,
+        from: Handle,
+        text: Text,
+    },
+    Invite {
+        from: Handle,
+    },
+    Watch {
+        player: Handle,
+        state: Box<GameState>,
+    },
+    RaceStart {
+        players: Vec<Handle>,
+        goal: u32,
+        seconds: u32,
+        state: Box<GameState>,
+    },
+    RaceEnd {
+        standings: Vec<Standing>,
+        rated: bool,
+    },
+    /// From the operator.
+    Announce(Text),
+    /// Someone's win or record.
+    Feed(String),
+    /// From the server to this player.
+    Notice(Cow<'static, str>),
+}
+
+impl Event {
+    pub fn notice(text: impl Into<Cow<'static, str>>) -> Self {
+        Self::Notice(text.into())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Channel {
+    Shout,
+    Tell,
+    Say,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Standing {
+    /// From 1. Racers who tie share a place.
+    pub place: u8,
+    pub handle: Handle,
+    pub bot: bool,
+    pub score: u64,
+    pub tile: u64,
+    pub stuck: bool,
+    pub left: bool,
+    /// Before and after, once a rated race is over.
+    pub rating: Option<(u64, u64)>,
+}
+
+/// Why the server ends a connection unasked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Farewell {
+    Shutdown,
+    TakenOver,
+    Idle,
+    Kicked,
+    Banned,
+    Flood,
+}
+
+impl Farewell {
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::Shutdown => "The server is shutting down.",
+            Self::TakenOver => "Another connection has taken over your games.",
+            Self::Idle => "You were idle for longer than idle_minutes allows.",
+            Self::Kicked => "You were kicked by the operator.",
+            Self::Banned => "You are banned.",
+            Self::Flood => "The input is too long: 256 KiB without the end of a line or sequence.",
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! Why a command did nothing.
+
+use std::borrow::Cow;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Refusal {
+    pub cause: Cause,
+    /// A sentence for the player.
+    pub message: Cow<'static, str>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    UnknownCommand,
+    BadArgument,
+    NotAllowed,
+    NotFound,
+    NameTaken,
+    TooLong,
+    RateLimited,
+    /// The store or a worker did not answer; the same command may work later.
+    Unavailable,
+}
+
+impl Cause {
+    pub fn because(self, message: impl Into<Cow<'static, str>>) -> Refusal {
+        Refusal { cause: self, message: message.into() }
+    }
+
+    pub fn refuse<T>(self, message: impl Into<Cow<'static, str>>) -> Result<T, Refusal> {
+        Err(self.because(message))
+    }
+}
+
+impl From<crate::name::InvalidName> for Refusal {
+    fn from(error: crate::name::InvalidName) -> Self {
+        Cause::BadArgument.because(error.to_string())
+    }
+}

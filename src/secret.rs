@@ -1,0 +1,118 @@
+//! Resume codes and passwords. Only their hashes are stored, and neither type can be logged: they have no `Debug`.
+
+use argon2::Argon2;
+use argon2::password_hash::phc::PasswordHash;
+use argon2::password_hash::{PasswordHasher, PasswordVerifier};
+use rand::RngExt;
+use sha2::{Digest, Sha256};
+
+use crate::clock::Day;
+
+/// Without `i l o 0 1`, which are misread.
+const CODE_ALPHABET: &[u8] = b"abcdefghjkmnpqrstuvwxyz23456789";
+const PASSWORD_CHARACTERS: std::ops::RangeInclusive<usize> = 6..=128;
+
+/// What proves who a player is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Credential {
+    Guest(CodeHash),
+    /// An Argon2id hash as a PHC string.
+    Registered(Box<str>),
+}
+
+pub type CodeHash = [u8; 16];
+
+/// 79 random bits: too many to guess, so a fast hash without salt protects it and can be looked up.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Code([u8; 16]);
+
+impl Code {
+    pub fn random() -> Self {
+        let mut rng = rand::rng();
+        Self(std::array::from_fn(|_| CODE_ALPHABET[rng.random_range(..CODE_ALPHABET.len())]))
+    }
+
+    /// In any case, with or without dashes or spaces.
+    pub fn parse(typed: &str) -> Option<Self> {
+        let letters: Vec<u8> = typed.to_ascii_lowercase().bytes().filter(|byte| !b"- ".contains(byte)).collect();
+        letters.iter().all(u8::is_ascii_alphanumeric).then_some(Self(letters.try_into().ok()?))
+    }
+
+    pub fn hash(&self) -> CodeHash {
+        let digest = Sha256::digest(self.0);
+        std::array::from_fn(|index| digest[index])
+    }
+
+    /// The code for its owner's eyes.
+    pub fn reveal(&self) -> String {
+        self.0.chunks(4).map(String::from_utf8_lossy).collect::<Vec<_>>().join("-")
+    }
+}
+
+#[derive(Clone)]
+pub struct Password(String);
+
+impl Password {
+    /// A password to be checked, which need not meet today's rules.
+    pub fn guess(typed: &str) -> Self {
+        Self(typed.to_owned())
+    }
+
+    /// A password to be set.
+    pub fn choose(typed: &str) -> Result<Self, &'static str> {
+        if !PASSWORD_CHARACTERS.contains(&typed.chars().count()) || typed.contains(char::is_whitespace) {
+            return Err("A password is 6 to 128 characters, with no space.");
+        }
+        Ok(Self::guess(typed))
+    }
+
+    /// Takes 19 MiB and about 20 ms, as `matches` does.
+    pub fn hash(&self) -> Option<Box<str>> {
+        Some(Argon2::default().hash_password(self.0.as_bytes()).ok()?.to_string().into())
+    }
+
+    pub fn matches(&self, phc: &str) -> bool {
+        PasswordHash::new(phc).is_ok_and(|hash| Argon2::default().verify_password(self.0.as_bytes(), &hash).is_ok())
+    }
+}
+
+/// One server's source of daily seeds. A published seed tells nothing of another day's.
+#[derive(Clone, Copy)]
+pub struct DailyKey(pub [u8; 32]);
+
+impl DailyKey {
+    pub fn seed(&self, day: Day) -> u64 {
+        let digest = Sha256::new().chain_update(self.0).chain_update(day.0.to_le_bytes()).finalize();
+        u64::from_le_bytes(std::array::from_fn(|index| digest[index]))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_code_reads_back_however_it_is_typed() {
+        let code = Code::random();
+        let shown = code.reveal();
+        for typed in [shown.clone(), shown.to_uppercase(), shown.replace('-', ""), shown.replace('-', " ")] {
+            assert!(Code::parse(&typed) == Some(code));
+        }
+        assert!(Code::parse(&shown[1..]).is_none() && Code::parse("éééééééé").is_none());
+    }
+
+    #[test]
+    fn a_password_matches_only_its_own_hash() {
+        let hash = Password::choose("Hunter42").unwrap().hash().unwrap();
+        assert!(hash.starts_with("$argon2id$"));
+        assert!(Password::guess("Hunter42").matches(&hash));
+        assert!(!Password::guess("hunter42").matches(&hash) && !Password::guess("Hunter42").matches("junk"));
+    }
+
+    /// Stored codes and running dailies depend on these. The values are SHA-256 as `sha256sum` gives it.
+    #[test]
+    fn hashes_are_pinned() {
+        assert_eq!(Code::parse("aaaa-aaaa-aaaa-aaaa").unwrap().hash()[..4], [0x0c, 0x0b, 0xea, 0xce]);
+        assert_eq!(DailyKey([0; 32]).seed(Day(0)).to_le_bytes()[..4], [0x6d, 0xb6, 0x5f, 0xd5]);
+    }
+}

@@ -1,0 +1,13 @@
+//! Terminals: keys from bytes, lines from keys, a grid of cells, and two grids into few bytes. It knows no game.
+
+mod diff;
+mod grid;
+mod keys;
+mod line;
+mod wrap;
+
+pub use diff::{Cursor, repaint, update};
+pub use grid::{Grid, Pen, Style};
+pub use keys::{Key, KeyParser};
+pub use line::{LineEditor, LineFault, MAX_LINE_BYTES};
+pub use wrap::{last_columns, width, wrap};

@@ -1,0 +1,244 @@
+//! Bytes into telnet frames. The state has a fixed size and resumes at any byte.
+
+use std::io;
+
+use tokio_util::bytes::{Buf, BytesMut};
+use tokio_util::codec::Decoder;
+
+use super::{DONT, EC, EL, EOF, IAC, IP, SB, SE, TERMINAL_TYPE, WILL, WINDOW_SIZE};
+
+/// The read buffer of each connection. A key is one to three bytes.
+pub const READ_BYTES: usize = 128;
+/// RFC 1091 allows a terminal type 40 characters, but the first few tell its kind.
+const KEPT_BYTES: usize = 24;
+const MAX_SUBNEGOTIATION_BYTES: u16 = 1024;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Frame {
+    Data {
+        byte: u8,
+        /// An LF is among the bytes that came with this one, as when a cooked terminal sends a line.
+        before_lf: bool,
+    },
+    /// WILL, WONT, DO or DONT.
+    Option {
+        verb: u8,
+        option: u8,
+    },
+    /// 0 means unknown.
+    Window {
+        columns: u16,
+        rows: u16,
+    },
+    Terminal(TerminalKind),
+    /// A subnegotiation has outgrown any real one. The rest of it is skipped.
+    Overlong,
+    /// Input that meant nothing. It is a frame so that the rate limit sees it.
+    Skipped {
+        bytes: u16,
+    },
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum TerminalKind {
+    #[default]
+    Colour,
+    /// It moves its cursor, but lacks 256 colours.
+    Basic,
+    /// It shows lines of text.
+    Dumb,
+}
+
+impl TerminalKind {
+    fn of(name: &[u8]) -> Self {
+        let name = String::from_utf8_lossy(name).to_ascii_lowercase();
+        let starts_with_any = |prefixes: &[&str]| prefixes.iter().any(|prefix| name.starts_with(prefix));
+        let basic = ["vt1", "vt2", "vt3", "vt4", "vt5", "vtnt", "ansi", "linux", "cons", "syncterm", "xterm-mono"];
+        match () {
+            _ if starts_with_any(&["dumb", "mudlet"]) => Self::Dumb,
+            _ if starts_with_any(&basic) && !name.contains("256") => Self::Basic,
+            _ => Self::Colour,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum State {
+    #[default]
+    Data,
+    Command,
+    Verb(u8),
+    Sub,
+    SubCommand,
+}
+
+#[derive(Debug, Default)]
+pub struct TelnetDecoder {
+    state: State,
+    /// The start of the subnegotiation as it was sent: the option, then its bytes with 255s still doubled.
+    sub: [u8; KEPT_BYTES],
+    sub_length: u16,
+}
+
+impl TelnetDecoder {
+    fn push(&mut self, byte: u8) -> Option<Frame> {
+        let data = |byte| Some(Frame::Data { byte, before_lf: false });
+        let (state, frame) = match (self.state, byte) {
+            (State::Data, IAC) => (State::Command, None),
+            (State::Data, _) | (State::Command, IAC) => (State::Data, data(byte)),
+            (State::Command | State::SubCommand, WILL..=DONT) => (State::Verb(byte), None),
+            (State::Command, SB) => {
+                self.sub_length = 0;
+                (State::Sub, None)
+            }
+            (State::Command, IP | EOF) => (State::Data, data(0x03)),
+            (State::Command, EC) => (State::Data, data(0x08)),
+            (State::Command, EL) => (State::Data, data(0x15)),
+            (State::Command, _) => (State::Data, None),
+            (State::Verb(verb), option) => (State::Data, Some(Frame::Option { verb, option })),
+            (State::Sub, IAC) => (State::SubCommand, None),
+            (State::Sub, _) => (State::Sub, self.keep(byte)),
+            (State::SubCommand, SE) => (State::Data, self.subnegotiation()),
+            // busybox does not double 255 in a window size, so this IAC may be the one before SE.
+            (State::SubCommand, IAC) if self.kept().first() == Some(&WINDOW_SIZE) => {
+                (State::SubCommand, self.keep(IAC))
+            }
+            (State::SubCommand, _) => (State::Sub, self.keep(IAC).or(self.keep(byte))),
+        };
+        self.state = state;
+        frame
+    }
+
+    fn kept(&self) -> &[u8] {
+        &self.sub[..KEPT_BYTES.min(self.sub_length.into())]
+    }
+
+    fn keep(&mut self, byte: u8) -> Option<Frame> {
+        if let Some(slot) = self.sub.get_mut(usize::from(self.sub_length)) {
+            *slot = byte;
+        }
+        self.sub_length = self.sub_length.saturating_add(1);
+        (self.sub_length == MAX_SUBNEGOTIATION_BYTES).then_some(Frame::Overlong)
+    }
+
+    fn subnegotiation(&self) -> Option<Frame> {
+        match self.kept() {
+            [TERMINAL_TYPE, 0, name @ ..] => Some(Frame::Terminal(TerminalKind::of(name))),
+            [WINDOW_SIZE, sent @ ..] => {
+                let [a, b, c, d] = sent.try_into().ok().or_else(|| undouble(sent).try_into().ok())?;
+                Some(Frame::Window { columns: u16::from_be_bytes([a, b]), rows: u16::from_be_bytes([c, d]) })
+            }
+            _ => None,
+        }
+    }
+}
+
+fn undouble(mut sent: &[u8]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    while let [IAC, byte @ IAC, rest @ ..] | [byte, rest @ ..] = sent {
+        bytes.push(*byte);
+        sent = rest;
+    }
+    bytes
+}
+
+impl Decoder for TelnetDecoder {
+    type Item = Frame;
+    type Error = io::Error;
+
+    fn decode(&mut self, input: &mut BytesMut) -> io::Result<Option<Frame>> {
+        if input.is_empty() {
+            // Rewinds to the start of the same buffer, so that the next packet is read whole.
+            input.reserve(READ_BYTES);
+            return Ok(None);
+        }
+        let found = input.iter().enumerate().find_map(|(index, &byte)| Some((index + 1, self.push(byte)?)));
+        let (used, mut frame) = found.unwrap_or((input.len(), Frame::Skipped { bytes: input.len() as u16 }));
+        input.advance(used);
+        if let Frame::Data { before_lf, .. } = &mut frame {
+            *before_lf = input.contains(&b'\n');
+        }
+        Ok(Some(frame))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::term::KeyParser;
+
+    fn frames<'a>(reads: impl IntoIterator<Item = &'a [u8]>) -> Vec<Frame> {
+        let (mut decoder, mut frames) = (TelnetDecoder::default(), Vec::new());
+        for read in reads {
+            let mut input = BytesMut::from(read);
+            while let Some(frame) = decoder.decode(&mut input).unwrap() {
+                match frame {
+                    Frame::Skipped { .. } => {}
+                    Frame::Data { byte, .. } => frames.push(data(byte)),
+                    other => frames.push(other),
+                }
+            }
+        }
+        frames
+    }
+
+    fn data(byte: u8) -> Frame {
+        Frame::Data { byte, before_lf: false }
+    }
+
+    #[test]
+    fn bytes_and_their_frames() {
+        let window = |columns, rows| Some(Frame::Window { columns, rows });
+        let table: &[(&[u8], Option<Frame>)] = &[
+            (b"\xff\xff", Some(data(255))),
+            (b"\xff\xf4", Some(data(3))),
+            (b"\xff\xec", Some(data(3))),
+            (b"\xff\xf1", None),
+            (b"\xffw", None),
+            (b"\xff\xfbw", Some(Frame::Option { verb: WILL, option: b'w' })),
+            (b"\xff\xfa\x1f\x00\x50\x00\x18\xff\xf0", window(80, 24)),
+            (b"\xff\xfa\x1f\x00\xff\xff\x00\x19\xff\xf0", window(255, 25)),
+            (b"\xff\xfa\x1f\x00\xff\x00\x19\xff\xf0", window(255, 25)),
+            (b"\xff\xfa\x1f\x00\x50\x00\xff\xff\xf0", window(80, 255)),
+            (b"\xff\xfa\x1f\x00\x50\x00\xff\xff\xff\xf0", window(80, 255)),
+            (b"\xff\xfa\x1f\x00\xff\xff\x00\xf0\xff\xf0", window(255, 240)),
+            (b"\xff\xfa\x1f\xff\xff\xff\xff\xff\xff\xff\xff\xff\xf0", window(65535, 65535)),
+            (b"\xff\xfa\x1f\x00\xff\xf0", None),
+            (b"\xff\xfa\x1f\x00\x50\x00\xff\xf0", None),
+            (b"\xff\xfa\x18\x00XTERM-256COLOR\xff\xf0", Some(Frame::Terminal(TerminalKind::Colour))),
+            (b"\xff\xfa\x18\x00VT100\xff\xf0", Some(Frame::Terminal(TerminalKind::Basic))),
+            (b"\xff\xfa\x18\x00Mudlet\xff\xf0", Some(Frame::Terminal(TerminalKind::Dumb))),
+            (b"\xff\xfa\x27wasd\xff\xff\xf0wasd\xff\xf0", None),
+            (b"\xff\xfa\x27wasd\xff\xfd\x01", Some(Frame::Option { verb: 253, option: 1 })),
+        ];
+        for &(bytes, frame) in table {
+            let expected: Vec<_> = frame.into_iter().chain([data(b'x')]).collect();
+            assert_eq!(frames([bytes, b"x"]), expected, "{bytes:x?}");
+        }
+    }
+
+    #[test]
+    fn an_endless_subnegotiation_is_reported_once_and_yields_no_data() {
+        assert_eq!(frames([b"\xff\xfa\x18", &[b'w'; 60_000][..], &[b'w'; 60_000][..]]), [Frame::Overlong]);
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(500))]
+
+        #[test]
+        fn any_split_into_reads_gives_the_same_frames_and_keys(
+            reads in prop::collection::vec(prop::collection::vec(crate::testing::wire_byte(), 0..6), 0..30),
+        ) {
+            let (split, whole) = (frames(reads.iter().map(Vec::as_slice)), frames([&reads.concat()[..]]));
+            let keys = |frames: &[Frame]| {
+                let mut parser = KeyParser::default();
+                let bytes = frames.iter().filter_map(|frame| if let Frame::Data { byte, .. } = frame { Some(*byte) } else { None });
+                bytes.flat_map(|byte| parser.push(byte)).flatten().collect::<Vec<_>>()
+            };
+            prop_assert_eq!(keys(&split), keys(&whole));
+            prop_assert_eq!(split, whole);
+        }
+    }
+}
