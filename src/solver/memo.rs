@@ -1,0 +1,92 @@
+//! The transposition table: what one search has already valued.
+
+use std::cell::RefCell;
+
+/// 512 KiB a thread.
+const SLOT_BITS: u32 = 15;
+
+#[derive(Clone, Copy, Default)]
+struct Slot {
+    board: u64,
+    /// The search that wrote it, above the 16 bits of its context.
+    tag: u32,
+    value: f32,
+}
+
+pub struct Memo {
+    slots: Box<[Slot]>,
+    search: u16,
+}
+
+/// A board, and whatever else its value depends on.
+#[derive(Clone, Copy)]
+pub struct Key {
+    pub board: u64,
+    pub context: u16,
+}
+
+thread_local! {
+    static MEMO: RefCell<Memo> = RefCell::new(Memo::new());
+}
+
+impl Memo {
+    fn new() -> Self {
+        Self { slots: vec![Slot::default(); 1 << SLOT_BITS].into(), search: 0 }
+    }
+
+    /// Lends this thread's table, emptied, so that no search depends on an earlier one.
+    pub fn with_empty<T>(search: impl FnOnce(&mut Self) -> T) -> T {
+        MEMO.with_borrow_mut(|memo| {
+            memo.forget();
+            search(memo)
+        })
+    }
+
+    fn forget(&mut self) {
+        if self.search == u16::MAX {
+            *self = Self::new();
+        }
+        self.search += 1;
+    }
+
+    pub fn get(&self, key: Key) -> Option<f32> {
+        let slot = &self.slots[key.slot()];
+        (slot.board == key.board && slot.tag == self.tag(key)).then_some(slot.value)
+    }
+
+    pub fn put(&mut self, key: Key, value: f32) {
+        self.slots[key.slot()] = Slot { board: key.board, tag: self.tag(key), value };
+    }
+
+    fn tag(&self, key: Key) -> u32 {
+        u32::from(self.search) << 16 | u32::from(key.context)
+    }
+}
+
+impl Key {
+    fn slot(self) -> usize {
+        const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;
+        let mixed = (self.board ^ self.board >> 29).wrapping_add(u64::from(self.context) << 20);
+        (mixed.wrapping_mul(GOLDEN_RATIO) >> (u64::BITS - SLOT_BITS)) as usize
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_value_is_kept_for_its_own_key_and_search_only() {
+        let key = Key { board: 0x1234, context: 3 };
+        let mut memo = Memo::new();
+        memo.forget();
+        memo.put(key, 1.5);
+        assert_eq!(memo.get(key), Some(1.5));
+        assert_eq!(memo.get(Key { context: 4, ..key }), None);
+        // Far enough for the search counter to come round again.
+        for _ in 0..=u16::MAX {
+            memo.forget();
+            assert_eq!(memo.get(key), None);
+        }
+    }
+}
