@@ -1,0 +1,93 @@
+//! Playing the games of a simulation, and counting how they ended.
+
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+
+use rayon::prelude::*;
+
+use crate::game::{Dice, Direction, Position, Step, Variant};
+use crate::solver::{self, Corner, Effort};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Strategy {
+    /// Any move that changes the board
+    Random,
+    /// Left, down, down, and another way only when stuck
+    Corner,
+    /// The solver that gives hints
+    Search,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Plan {
+    pub variant: Variant,
+    pub strategy: Strategy,
+    pub games: u32,
+    pub seed: u64,
+    pub max_moves: u32,
+}
+
+/// Whole numbers only, so that the order in which games end changes nothing.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    /// Lowest first, once all are in.
+    pub scores: Vec<u64>,
+    pub moves: u64,
+    pub unfinished: u32,
+    /// How many games ended with each top tile.
+    pub top_tiles: BTreeMap<u64, u32>,
+}
+
+impl Tally {
+    fn add(&mut self, end: &Position) {
+        self.scores.push(end.score);
+        self.moves += u64::from(end.moves);
+        self.unfinished += u32::from(!end.over);
+        *self.top_tiles.entry(end.top_value()).or_default() += 1;
+    }
+}
+
+impl Plan {
+    /// Plays on every thread of the current pool.
+    pub fn play(&self, after_each_game: impl Fn() + Sync) -> Tally {
+        let tally = Mutex::new(Tally { scores: Vec::with_capacity(self.games as usize), ..Tally::default() });
+        // One game a task: games differ so much in length that a batch would leave cores idle.
+        (0..self.games).into_par_iter().with_max_len(1).for_each(|number| {
+            let end = self.play_game(number);
+            tally.lock().unwrap_or_else(PoisonError::into_inner).add(&end);
+            after_each_game();
+        });
+        let mut tally = tally.into_inner().unwrap_or_else(PoisonError::into_inner);
+        tally.scores.sort_unstable();
+        tally
+    }
+
+    fn play_game(&self, number: u32) -> Position {
+        // A stream for each game, so that neighbouring seeds share no games.
+        let mut dice = Dice::new(self.seed, number);
+        let seed = (0..4).fold(0, |seed, _| seed << 16 | dice.below(1 << 16) as u64);
+        let mut position = Position::opening(self.variant, seed);
+        let mut corner = Corner::default();
+        while position.moves < self.max_moves {
+            let direction = match self.strategy {
+                Strategy::Random => random_move(&position, &mut dice),
+                Strategy::Corner => corner.next_move(&position),
+                Strategy::Search => solver::best_move(&position, Effort::Full),
+            };
+            if !direction.is_some_and(|direction| position.apply(&Step::Move(direction), seed)) {
+                break;
+            }
+        }
+        position
+    }
+}
+
+/// Draws without replacement until a move changes the board, which is uniform among those that do.
+fn random_move(position: &Position, dice: &mut Dice) -> Option<Direction> {
+    let mut untried = Direction::ALL;
+    (0..untried.len()).rev().find_map(|last| {
+        untried.swap(dice.below(last + 1), last);
+        position.slide(untried[last], |_| ()).map(|_| untried[last])
+    })
+}
