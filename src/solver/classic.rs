@@ -4,48 +4,207 @@ use std::sync::LazyLock;
 
 use super::deepen::{self, Budget, Meter};
 use super::memo::{Key, Memo};
-use super::packed::{self, Packed, Row, RowTable};
-use super::{Effort, shape};
-use crate::game::{Direction, Position, Variant};
+use super::packed::{self, LEFT, Packed, RIGHT, Row, RowTable, SIDE};
+use super::{Effort, higher, shape};
+use crate::game::{Direction, Position, Tile, Variant};
 
-static PUSHED: LazyLock<RowTable<[Row; 2]>> = LazyLock::new(|| packed::pushed_rows(Variant::default()));
-static VALUES: LazyLock<RowTable<f32>> =
-    LazyLock::new(|| RowTable::new(|row| shape::line_value(Variant::default().rules(), &packed::tiles(row))));
+/// The 2 and the 4, each with its chance.
+const ARRIVALS: [(Tile, f32); 2] = [(1, 0.9), (2, 0.1)];
+const SIXTEEN: Tile = 4;
+/// The budget, by how many different tiles of 16 or more the board holds. Games are lost on the crowded boards.
+const NODES: [u64; 10] = [1000, 1000, 1000, 1000, 1500, 2500, 5000, 10_000, 20_000, 40_000];
+const NO_MOVE: f32 = f32::MIN;
+
+static TABLES: LazyLock<Tables> = LazyLock::new(Tables::new);
 
 pub fn best_move(board: Packed, _position: &Position, effort: Effort) -> Option<Direction> {
-    let budget = match effort {
-        Effort::Casual => Budget { nodes: 1000, depth: 2 },
-        Effort::Full => Budget { nodes: 10_000, depth: 12 },
-    };
-    let moves = Direction::ALL.into_iter().zip(pushes(board)).filter(|&(_, after)| after != board);
-    Memo::with_empty(|memo| deepen::choose(moves, budget, |&after, depth, meter| expect(after, depth, memo, meter)))
+    let nodes = NODES[(board.kinds_from(SIXTEEN) as usize).min(NODES.len() - 1)];
+    let depth = if effort == Effort::Casual { 3 } else { 16 };
+    let budget = Budget { nodes, depth, margin: shape::MARGIN };
+    let tables = &*TABLES;
+    let moves = Direction::ALL.into_iter().zip(tables.pushes(board)).filter(|&(_, pushed)| pushed != board);
+    Memo::with_empty(|memo| {
+        deepen::choose(moves, budget, |&pushed, depth, meter| {
+            Search { tables, memo, meter }.before_tile(pushed, depth - 1).into()
+        })
+    })
 }
 
-fn pushes(board: Packed) -> [Packed; 4] {
-    let push = |board: Packed, side: usize| Packed::from_rows(board.rows().map(|row| PUSHED[row][side]));
-    let columns = board.transposed();
-    [push(columns, 0).transposed(), push(board, 0), push(columns, 1).transposed(), push(board, 1)]
+/// One row, pushed left and pushed right.
+struct PushedRow {
+    /// Stood up as a board's first column, so that four of them make the pushed board, transposed.
+    columns: [u64; 2],
+    values: [f32; 2],
 }
 
-fn expect(board: Packed, depth: u8, memo: &mut Memo, meter: &mut Meter) -> f32 {
-    meter.spend(1);
-    if depth == 0 || meter.is_exhausted() {
-        return board.rows().into_iter().chain(board.transposed().rows()).map(|row| VALUES[row]).sum();
+struct Tables {
+    pushed: RowTable<PushedRow>,
+    values: RowTable<f32>,
+}
+
+impl Tables {
+    fn new() -> Self {
+        let rows = packed::pushed_rows(Variant::default());
+        let values = RowTable::new(|row| shape::line_value(packed::tiles(row)));
+        let pushed = RowTable::new(|row| PushedRow {
+            columns: rows[row].map(|pushed| Packed(pushed.into()).transposed().0),
+            values: rows[row].map(|pushed| values[pushed]),
+        });
+        Self { pushed, values }
     }
-    let key = Key { board: board.0, context: depth.into() };
-    if let Some(value) = memo.get(key) {
-        return value;
+
+    /// The board pushed to one side, and transposed.
+    fn push(&self, board: Packed, side: usize) -> Packed {
+        Packed(board.rows().iter().rev().fold(0, |bits, &row| bits << 4 | self.pushed[row].columns[side]))
     }
-    let mut total = 0.0;
-    for cell in packed::each_bit(board.vacancies()) {
-        for (tile, chance) in [(1, 0.9), (2, 0.1)] {
-            let dealt = Packed(board.0 | (cell * u64::from(tile)));
-            let moves = pushes(dealt).into_iter().filter(|&after| after != dealt);
-            let values = moves.map(|after| expect(after, depth.saturating_sub(tile), memo, meter));
-            total += chance * values.reduce(f32::max).unwrap_or(4.0 * shape::LOST);
+
+    /// In the order of `Direction::ALL`.
+    fn pushes(&self, board: Packed) -> [Packed; 4] {
+        let columns = board.transposed();
+        let (left, right) = (self.push(board, LEFT), self.push(board, RIGHT));
+        [self.push(columns, LEFT), left.transposed(), self.push(columns, RIGHT), right.transposed()]
+    }
+
+    fn or_lost(&self, best: f32, board: Packed) -> f32 {
+        if best == NO_MOVE { self.values.sum_of_lines(board) - shape::LOST as f32 } else { best }
+    }
+}
+
+/// A board pushed both ways along its rows. A new tile changes one row only, so the last move of a line of play,
+/// where most of the time goes, is valued by mending this and not by pushing afresh.
+struct Sideways {
+    rows: [Row; SIDE],
+    transposed: Packed,
+    pushed: [Packed; 2],
+    row_values: [f32; 2],
+}
+
+impl Sideways {
+    fn new(tables: &Tables, board: Packed, transposed: Packed) -> Self {
+        let rows = board.rows();
+        let row_values = |side: usize| {
+            let [a, b, c, d] = rows.map(|row| tables.pushed[row].values[side]);
+            (a + b) + (c + d)
+        };
+        let pushed = [tables.push(board, LEFT), tables.push(board, RIGHT)];
+        Self { rows, transposed, pushed, row_values: [row_values(LEFT), row_values(RIGHT)] }
+    }
+
+    /// The value of the better push, once `tile` has landed.
+    #[inline(always)]
+    fn best_with(&self, tables: &Tables, tile: Tile, row: usize, column: usize) -> f32 {
+        let old = &tables.pushed[self.rows[row]];
+        let new = &tables.pushed[self.rows[row] | Row::from(tile) << (4 * column)];
+        let unmoved = self.transposed.0 | u64::from(tile) << (16 * column + 4 * row);
+        let value = |side: usize| {
+            let pushed = self.pushed[side].0 ^ (old.columns[side] ^ new.columns[side]) << (4 * row);
+            let along = self.row_values[side] - old.values[side] + new.values[side];
+            if pushed == unmoved { NO_MOVE } else { along + tables.values.sum_of_rows(Packed(pushed)) }
+        };
+        higher(value(LEFT), value(RIGHT))
+    }
+}
+
+struct Search<'a> {
+    tables: &'a Tables,
+    memo: &'a mut Memo,
+    meter: &'a mut Meter,
+}
+
+impl Search<'_> {
+    /// The expected value of a pushed board, `depth` moves on. A 4 counts as two moves: its unlikely branches
+    /// stay small, and they end with the same sum of tiles as the others, so that they share the memo.
+    fn before_tile(&mut self, board: Packed, depth: u8) -> f32 {
+        if depth == 0 || self.meter.is_exhausted() {
+            return self.tables.values.sum_of_lines(board);
+        }
+        let key = Key { board: board.0, context: depth.into() };
+        if let Some(value) = self.memo.get(key) {
+            return value;
+        }
+        let mut total = 0.0;
+        for (tile, chance) in ARRIVALS {
+            total += chance
+                * if depth <= tile {
+                    self.sum_of_last_moves(board, tile)
+                } else {
+                    let boards = packed::each_bit(board.vacancies()).map(|cell| board.0 | (cell * u64::from(tile)));
+                    boards.map(|dealt| self.before_move(Packed(dealt), depth - tile)).sum()
+                };
+        }
+        let cells = board.vacancies().count_ones();
+        self.meter.spend(cells.into());
+        let value = total / cells as f32;
+        self.memo.put(key, value);
+        value
+    }
+
+    fn before_move(&mut self, board: Packed, depth: u8) -> f32 {
+        let pushes = self.tables.pushes(board);
+        let glance = |pushed| if pushed == board { NO_MOVE } else { self.tables.values.sum_of_lines(pushed) };
+        let glances = [glance(pushes[0]), glance(pushes[1]), glance(pushes[2]), glance(pushes[3])];
+        let floor = glances.into_iter().fold(NO_MOVE, higher) - shape::MARGIN as f32;
+        let mut best = NO_MOVE;
+        for (pushed, glance) in pushes.into_iter().zip(glances) {
+            if pushed != board && glance >= floor {
+                best = higher(best, self.before_tile(pushed, depth));
+            }
+        }
+        self.tables.or_lost(best, board)
+    }
+
+    /// The value of the best move, summed over every cell that `tile` may land on.
+    fn sum_of_last_moves(&self, board: Packed, tile: Tile) -> f32 {
+        let (tables, transposed) = (self.tables, board.transposed());
+        let (across, down) = (Sideways::new(tables, board, transposed), Sideways::new(tables, transposed, board));
+        let mut total = 0.0;
+        for cell in packed::each_bit(board.vacancies()) {
+            let index = cell.trailing_zeros() as usize / 4;
+            let (row, column) = (index / SIDE % SIDE, index % SIDE);
+            let best = higher(across.best_with(tables, tile, row, column), down.best_with(tables, tile, column, row));
+            total += tables.or_lost(best, Packed(board.0 | (cell * u64::from(tile))));
+        }
+        total
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::super::tests::{position, tiles_up_to};
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(500))]
+
+        #[test]
+        fn packed_pushes_agree_with_the_rules(tiles in tiles_up_to(14, 16)) {
+            let position = position("2048", &tiles);
+            let board = Packed::new(&position.board).unwrap();
+            for (direction, pushed) in Direction::ALL.into_iter().zip(TABLES.pushes(board)) {
+                let expected = position.slide(direction, |_| ()).map_or(position.board, |slid| slid.board);
+                prop_assert_eq!(Some(pushed), Packed::new(&expected));
+            }
+        }
+
+        #[test]
+        fn mending_a_push_gives_the_value_of_pushing_afresh(tiles in tiles_up_to(8, 16), tile in 1..=2u8) {
+            let board = Packed::new(&position("2048", &tiles).board).unwrap();
+            let mut meter = Meter::unlimited();
+            let (mended, afresh) = Memo::with_empty(|memo| {
+                let mut search = Search { tables: &TABLES, memo, meter: &mut meter };
+                let boards = packed::each_bit(board.vacancies()).map(|cell| board.0 | (cell * u64::from(tile)));
+                let afresh: f32 = boards.map(|dealt| search.before_move(Packed(dealt), 0)).sum();
+                (search.sum_of_last_moves(board, tile), afresh)
+            });
+            prop_assert!((mended - afresh).abs() < 2.0, "{mended} against {afresh}");
         }
     }
-    let value = total / board.vacancies().count_ones() as f32;
-    memo.put(key, value);
-    value
+
+    #[test]
+    fn arrivals_are_those_of_the_rules() {
+        let odds = Variant::default().rules().odds().iter().map(|&(tile, weight)| (tile, f32::from(weight) / 10.0));
+        assert_eq!(odds.collect::<Vec<_>>(), ARRIVALS);
+    }
 }

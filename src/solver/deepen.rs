@@ -3,14 +3,18 @@
 use crate::game::Direction;
 
 /// A pass that has begun may overrun the budget by this factor before it is abandoned.
-const OVERRUN: u64 = 8;
+const OVERRUN: u64 = 12;
+/// Shallower passes are too unreliable to rule a move out.
+const TRUSTED_DEPTH: u8 = 4;
 
 #[derive(Clone, Copy)]
 pub struct Budget {
     /// No deeper pass begins once this many nodes are spent.
     pub nodes: u64,
-    /// How many new tiles to look past, at most.
+    /// How many moves to look ahead, at most.
     pub depth: u8,
+    /// A move that trails the best by more than this is left out of deeper passes.
+    pub margin: f64,
 }
 
 /// Counts the nodes of one search.
@@ -20,6 +24,11 @@ pub struct Meter {
 }
 
 impl Meter {
+    #[cfg(test)]
+    pub fn unlimited() -> Self {
+        Self { spent: 0, limit: u64::MAX }
+    }
+
     pub fn spend(&mut self, nodes: u64) {
         self.spent += nodes;
     }
@@ -35,20 +44,62 @@ impl Meter {
 pub fn choose<State>(
     moves: impl IntoIterator<Item = (Direction, State)>,
     budget: Budget,
-    mut value: impl FnMut(&State, u8, &mut Meter) -> f32,
+    mut value: impl FnMut(&State, u8, &mut Meter) -> f64,
 ) -> Option<Direction> {
-    let moves: Vec<_> = moves.into_iter().collect();
+    let mut moves: Vec<_> = moves.into_iter().map(|(direction, state)| (direction, state, 0.0)).collect();
     let mut choice = moves.first()?.0;
     let mut meter = Meter { spent: 0, limit: budget.nodes * OVERRUN };
     for depth in 1..=budget.depth {
         if moves.len() == 1 || meter.spent >= budget.nodes {
             break;
         }
-        let values = moves.iter().map(|(direction, state)| (*direction, value(state, depth, &mut meter)));
-        let (best, _) = values.max_by(|a, b| a.1.total_cmp(&b.1))?;
-        if !meter.is_exhausted() {
-            choice = best;
+        for (_, state, worth) in &mut moves {
+            *worth = value(state, depth, &mut meter);
+        }
+        if meter.is_exhausted() {
+            break;
+        }
+        let &(best, _, best_worth) = moves.iter().max_by(|a, b| a.2.total_cmp(&b.2))?;
+        choice = best;
+        if depth >= TRUSTED_DEPTH {
+            moves.retain(|&(direction, _, worth)| direction == best || best_worth - worth <= budget.margin);
         }
     }
     Some(choice)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use Direction::{Left, Up};
+
+    const BUDGET: Budget = Budget { nodes: 100, depth: 20, margin: 10.0 };
+
+    /// The choice and the last depth begun, when `Up` is worth 0 and `Left` is worth `left(depth)`.
+    fn search(cost: impl Fn(u8) -> u64, left: impl Fn(u8) -> f64) -> (Option<Direction>, u8) {
+        let mut deepest = 0;
+        let choice = choose([(Up, Up), (Left, Left)], BUDGET, |&direction, depth, meter| {
+            deepest = depth;
+            meter.spend(cost(depth));
+            if direction == Left { left(depth) } else { 0.0 }
+        });
+        (choice, deepest)
+    }
+
+    #[test]
+    fn the_last_pass_within_the_budget_decides() {
+        assert_eq!(search(|_| 20, |depth| if depth == 3 { 1.0 } else { -1.0 }), (Some(Left), 3));
+    }
+
+    #[test]
+    fn a_pass_that_overruns_is_thrown_away() {
+        let cost = |depth| if depth == 3 { BUDGET.nodes * OVERRUN } else { 1 };
+        assert_eq!(search(cost, |depth| if depth == 3 { 1.0 } else { -1.0 }), (Some(Up), 3));
+    }
+
+    #[test]
+    fn a_clear_lead_ends_the_search_and_a_narrow_one_does_not() {
+        assert_eq!(search(|_| 1, |_| 11.0), (Some(Left), TRUSTED_DEPTH));
+        assert_eq!(search(|_| 1, |_| 9.0), (Some(Left), BUDGET.depth));
+    }
 }

@@ -5,13 +5,17 @@ mod corner;
 mod deepen;
 mod general;
 mod memo;
+mod mirror;
 mod packed;
 mod shape;
+#[cfg(test)]
+mod tests;
 mod threes;
 
 pub use corner::Corner;
 
 use crate::game::{Direction, Position};
+use mirror::Mirror;
 use packed::Packed;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,9 +35,17 @@ pub fn best_move(position: &Position, effort: Effort) -> Option<Direction> {
     if position.over {
         return None;
     }
+    let mirror = Mirror::facing(&position.board);
+    let mirrored = Position { board: mirror.board(position.board), ..*position };
     let packed_search = PACKED_SEARCHES.iter().find(|(game, _)| *game == position.variant.name());
-    match packed_search.zip(Packed::new(&position.board)) {
-        Some(((_, search), board)) => search(board, position, effort),
-        None => general::best_move(position, effort),
-    }
+    let choice = match packed_search.zip(Packed::new(&mirrored.board)) {
+        Some(((_, search), board)) => search(board, &mirrored, effort),
+        None => general::best_move(&mirrored, effort),
+    };
+    choice.map(|direction| mirror.direction(direction))
+}
+
+/// `f32::max` without its care for NaN, which costs several instructions in the innermost loops.
+fn higher(a: f32, b: f32) -> f32 {
+    if b > a { b } else { a }
 }

@@ -7,6 +7,10 @@ use crate::game::{Board, Direction, Position, Tile, Variant};
 pub const SIDE: usize = 4;
 pub const LARGEST: Tile = 15;
 
+/// The two ways to push a row, as indexes.
+pub const LEFT: usize = 0;
+pub const RIGHT: usize = 1;
+
 /// Four tiles, the leftmost in the lowest bits.
 pub type Row = u16;
 
@@ -43,6 +47,16 @@ impl Packed {
         let pairs = self.0 | self.0 >> 2;
         !(pairs | pairs >> 1) & 0x1111_1111_1111_1111
     }
+
+    pub fn tiles(self) -> impl Iterator<Item = Tile> {
+        self.rows().into_iter().flat_map(tiles)
+    }
+
+    /// How many different tiles there are from `smallest` up. Each holds a cell for long, so the more there are,
+    /// the harder the position.
+    pub fn kinds_from(self, smallest: Tile) -> u32 {
+        (self.tiles().fold(0u32, |kinds, tile| kinds | 1 << tile) >> smallest).count_ones()
+    }
 }
 
 /// Each set bit alone, from the lowest.
@@ -73,6 +87,17 @@ impl<T> Index<Row> for RowTable<T> {
 
     fn index(&self, row: Row) -> &T {
         &self.0[usize::from(row)]
+    }
+}
+
+impl RowTable<f32> {
+    pub fn sum_of_rows(&self, board: Packed) -> f32 {
+        let [a, b, c, d] = board.rows().map(|row| self[row]);
+        (a + b) + (c + d)
+    }
+
+    pub fn sum_of_lines(&self, board: Packed) -> f32 {
+        self.sum_of_rows(board) + self.sum_of_rows(board.transposed())
     }
 }
 

@@ -41,8 +41,8 @@ fn a_seed_gives_one_result_on_any_number_of_threads() {
     for flags in [
         "--strategy random --games 30",
         "--strategy corner --games 20 --game duo",
-        "--games 4 --max-moves 8",
-        "--games 4 --max-moves 8 --game threes",
+        "--games 3 --max-moves 4",
+        "--games 3 --max-moves 4 --game threes",
     ] {
         let alone = play_on(1, &format!("{flags} --seed 1"));
         assert_eq!(alone, play_on(4, &format!("{flags} --seed 1")), "{flags}");

@@ -1,0 +1,89 @@
+//! How promising one line of Threes! looks: room, partners side by side, and no tile shut in by larger ones.
+//!
+//! The numbers were found by an evolution strategy that played whole games. Only their ratios mean anything.
+
+use crate::game::{EMPTY, Tile};
+
+/// Taken off a board on which nothing moves.
+pub const LOST: f32 = 20_000.0;
+/// A move that looks this much worse than another is not searched.
+pub const MARGIN: f32 = 500.0;
+pub const WINNING_TILE: Tile = 15;
+
+const THREE: Tile = 3;
+const WON: f64 = 1_000_000.0;
+
+// Each pair of numbers is for the middle of a line and for its ends.
+const VACANCY: [f64; 2] = [100.0, 40.0];
+const BULK: [f64; 2] = [145.0, 240.0];
+const ONE_OR_TWO: f64 = 48.0;
+
+const ONE_BESIDE_TWO: f64 = 325.0;
+const SAME_ONE_OR_TWO: f64 = 165.0;
+const TWINS: f64 = 55.0;
+const TWINS_EACH_RANK: f64 = 46.0;
+const HALF_OF_NEIGHBOUR: f64 = 40.0;
+const PARTNERS_KEPT_APART: f64 = 43.0;
+
+const RISE: f64 = 420.0;
+const RISE_POWER: f64 = 2.7;
+/// A rise from an empty cell is easier to mend.
+const RISE_FROM_EMPTY: f64 = 0.7;
+const BETWEEN_LARGER: f64 = 120.0;
+const BETWEEN_LARGER_EACH_RANK: f64 = 27.0;
+const BETWEEN_WALL_AND_LARGER: f64 = 90.0;
+
+/// 1 for a 1 or a 2, 2 for a 3, and one more for each doubling.
+fn rank(tile: Tile) -> f64 {
+    f64::from(if tile < THREE { tile.min(1) } else { tile - 1 })
+}
+
+/// The rank, on a scale where a 48 is 1.
+fn size(tile: Tile) -> f64 {
+    rank(tile) / 6.0
+}
+
+fn are_partners(a: Tile, b: Tile) -> bool {
+    matches!((a, b), (1, 2) | (2, 1)) || (a == b && a >= THREE)
+}
+
+fn shuts_in(larger: Tile, tile: Tile) -> bool {
+    tile != EMPTY && larger >= THREE && larger > tile
+}
+
+fn cell(tile: Tile, at_end: bool) -> f64 {
+    let place = usize::from(at_end);
+    let bulk = BULK[place] * size(tile) * size(tile);
+    match tile {
+        EMPTY => VACANCY[place],
+        1 | 2 => -ONE_OR_TWO - bulk,
+        WINNING_TILE => WON,
+        _ => -bulk,
+    }
+}
+
+/// Two neighbours, of which `first` is nearer the corner.
+fn pair(first: Tile, second: Tile) -> f64 {
+    let kinship = match (first.min(second), first.max(second)) {
+        (1, 2) => ONE_BESIDE_TWO,
+        (1, 1) | (2, 2) => -SAME_ONE_OR_TWO,
+        (low @ THREE.., high) if high == low => TWINS + TWINS_EACH_RANK * rank(low),
+        (low @ THREE.., high) if high == low + 1 => HALF_OF_NEIGHBOUR,
+        _ => 0.0,
+    };
+    let rise = (size(second).powf(RISE_POWER) - size(first).powf(RISE_POWER)).max(0.0);
+    kinship - RISE * rise * if first == EMPTY { RISE_FROM_EMPTY } else { 1.0 }
+}
+
+fn triple(first: Tile, middle: Tile, last: Tile) -> f64 {
+    let lower = first.min(last);
+    let trap = BETWEEN_LARGER + BETWEEN_LARGER_EACH_RANK * (rank(lower) - rank(middle));
+    -f64::from(shuts_in(lower, middle)) * trap - f64::from(are_partners(first, last)) * PARTNERS_KEPT_APART
+}
+
+pub fn line_value([a, b, c, d]: [Tile; 4]) -> f32 {
+    let cells = cell(a, true) + cell(b, false) + cell(c, false) + cell(d, true);
+    let pairs = pair(a, b) + pair(b, c) + pair(c, d);
+    let walled_in = f64::from(shuts_in(b, a)) + f64::from(shuts_in(c, d));
+    (cells + pairs + triple(a, b, c) + triple(b, c, d) - BETWEEN_WALL_AND_LARGER * walled_in) as f32
+}
