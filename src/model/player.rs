@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::Mode;
+use super::{League, Mode, Rating};
 use crate::game::{Direction, Variant};
 use crate::name::Name;
 
@@ -120,4 +120,13 @@ impl GameStats {
     pub fn mean(&self) -> u64 {
         (self.total_score + self.played / 2).checked_div(self.played).unwrap_or(0)
     }
+}
+
+/// What anyone may know about a player.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Dossier {
+    pub handle: Handle,
+    pub presence: Option<Presence>,
+    pub seen_at: i64,
+    pub ratings: Vec<(League, Rating)>,
 }

@@ -26,7 +26,7 @@ impl Mode {
     }
 
     /// Whether the game counts on a leaderboard.
-    pub fn is_ranked(self) -> bool {
+    pub fn has_table(self) -> bool {
         matches!(self, Self::Solo | Self::Daily(_))
     }
 }

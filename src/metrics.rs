@@ -1,0 +1,107 @@
+//! What the server counts about itself.
+
+use prometheus_client::encoding::prometheus_text;
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
+use prometheus_client::registry::{Metric, Registry};
+
+/// Why someone was turned away or cut off. Those that have a setting bear its name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limit {
+    Connections,
+    ConnectionsPerAddress,
+    Descriptors,
+    Banned,
+    ProxyHeader,
+    Guests,
+    Registrations,
+    Guesses,
+    Idle,
+    Flood,
+    SlowReader,
+}
+
+impl Limit {
+    /// In the order of the variants.
+    const LABELS: [&str; 11] = [
+        "connections",
+        "connections_per_address",
+        "file_descriptors",
+        "banned",
+        "proxy_header",
+        "guests_per_address_per_hour",
+        "registrations_per_address_per_hour",
+        "wrong_guesses",
+        "idle_minutes",
+        "input_too_long",
+        "slow_reader",
+    ];
+}
+
+pub struct Metrics {
+    registry: Registry,
+    refusals: Family<[(&'static str, &'static str); 1], Counter>,
+    pub connections: Gauge,
+    pub accepted: Counter,
+    pub players: Gauge,
+    pub races: Gauge,
+    pub moves: Counter,
+    pub games: Counter,
+    pub key_to_frame: Histogram,
+    pub store_queue: Gauge,
+    pub store_errors: Counter,
+    pub panics: Counter,
+}
+
+impl Default for Metrics {
+    fn default() -> Self {
+        fn add<M: Metric + Clone>(registry: &mut Registry, name: &str, help: &str, metric: M) -> M {
+            registry.register(name, help, metric.clone());
+            metric
+        }
+        let mut registry = Registry::with_prefix("tilehall");
+        let into = &mut registry;
+        let from_10us_to_3s = Histogram::new(exponential_buckets(1e-5, 4.0, 10));
+        Self {
+            refusals: add(into, "refusals", "Clients refused or cut off, by cause", Family::default()),
+            connections: add(into, "connections", "Open connections", Gauge::default()),
+            accepted: add(into, "connections_accepted", "Connections accepted", Counter::default()),
+            players: add(into, "players_online", "Players online", Gauge::default()),
+            races: add(into, "races", "Lobbies, races and standings that are open", Gauge::default()),
+            moves: add(into, "moves", "Moves that changed a board", Counter::default()),
+            games: add(into, "games", "Games played to their end", Counter::default()),
+            key_to_frame: add(
+                into,
+                "key_to_frame_seconds",
+                "From reading input to writing its answer",
+                from_10us_to_3s,
+            ),
+            store_queue: add(into, "store_queue", "Players with changes that are not saved yet", Gauge::default()),
+            store_errors: add(into, "store_errors", "Reads and writes of the store that failed", Counter::default()),
+            panics: add(into, "panics", "Connections ended by a bug", Counter::default()),
+            registry,
+        }
+    }
+}
+
+impl Metrics {
+    pub fn refused(&self, limit: Limit) {
+        self.refusals.get_or_create(&[("cause", Limit::LABELS[limit as usize])]).inc();
+    }
+
+    /// Every cause with its count, zeros too.
+    pub fn refusals(&self) -> [(&'static str, u64); Limit::LABELS.len()] {
+        Limit::LABELS.map(|cause| (cause, self.refusals.get_or_create(&[("cause", cause)]).get()))
+    }
+
+    /// In Prometheus's text format.
+    pub fn encode(&self) -> String {
+        // Reading makes each series exist, so that its first increase shows as one.
+        self.refusals();
+        let mut text = String::new();
+        let _ = prometheus_text::encode(&mut text, &self.registry);
+        text
+    }
+}
