@@ -17,8 +17,8 @@ pub enum Cursor {
     Preserved,
 }
 
-/// Changed cells of one row that share a fill. They sort by fill.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// Changed cells of one row that share a fill.
+#[derive(Clone, Copy)]
 struct Run {
     fill: u8,
     row: u8,
@@ -62,7 +62,8 @@ pub fn update(old: &Grid, new: &Grid, cursor: Cursor, out: &mut Vec<u8>) {
             }
         }
         // A colour costs more bytes than a jump, so each fill is painted everywhere before the next.
-        runs.sort_unstable();
+        // The terminal's own comes last, where the colours must be reset anyway.
+        runs.sort_unstable_by_key(|run| (run.fill.wrapping_sub(1), run.row, run.start));
         for run in runs {
             let (row, start, end) = (run.row.into(), run.start.into(), run.end.into());
             writer.go(row, start);
@@ -78,6 +79,10 @@ pub fn update(old: &Grid, new: &Grid, cursor: Cursor, out: &mut Vec<u8>) {
         Cursor::At(row, column) => writer.go(row, column),
         Cursor::Preserved => out.extend(b"\x1b8"),
     }
+}
+
+pub fn place_cursor(row: usize, column: usize, out: &mut Vec<u8>) {
+    Writer { out, style: Style::PLAIN, at: None }.go(row, column);
 }
 
 /// Adds the row's changes to `runs`, or returns false if it must be written whole: terminals disagree on

@@ -107,6 +107,17 @@ impl Pen<'_> {
         self
     }
 
+    /// Nothing is written from this column on.
+    pub fn until(mut self, end: usize) -> Self {
+        self.end = self.end.min(end);
+        self
+    }
+
+    pub fn seek(&mut self, column: usize) -> &mut Self {
+        self.column = column;
+        self
+    }
+
     pub fn column(&self) -> usize {
         self.column
     }

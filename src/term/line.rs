@@ -47,6 +47,11 @@ impl LineEditor {
         &self.text
     }
 
+    /// Whether the line so far will be accepted.
+    pub fn is_sound(&self) -> bool {
+        self.fault.is_none()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.text.is_empty() && self.fault.is_none()
     }

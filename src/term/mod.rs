@@ -6,7 +6,7 @@ mod keys;
 mod line;
 mod wrap;
 
-pub use diff::{Cursor, repaint, update};
+pub use diff::{Cursor, place_cursor, repaint, update};
 pub use grid::{Grid, Pen, Style};
 pub use keys::{Key, KeyParser};
 pub use line::{LineEditor, LineFault, MAX_LINE_BYTES};

@@ -51,8 +51,10 @@ impl Negotiation {
     /// Gives echo and line editing back to the client.
     pub fn withdraw(&mut self, out: &mut Vec<u8>) {
         self.withdrawn = true;
-        self.switch_off(OUR_ECHO, out);
-        self.switch_off(OUR_SGA, out);
+        for index in [OUR_ECHO, OUR_SGA] {
+            self.switch_off(index, out);
+            self.switches[index] = Switch::Off;
+        }
     }
 
     pub fn receive(&mut self, verb: u8, option: u8, out: &mut Vec<u8>) {

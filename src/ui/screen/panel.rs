@@ -1,0 +1,260 @@
+//! Beside the board: a card with the score, and under it the ranks around the player.
+
+use std::ops::Range;
+
+use super::board::Face;
+use super::layout::{Beside, Layout};
+use super::paint::{Painter, Part};
+use super::{Rank, Scene, Shared, View, palette};
+use crate::game::{Tile, Variant};
+use crate::model::Mode;
+use crate::term::{Grid, Pen, Style};
+use crate::ui::words::Grouped;
+
+/// Rows from the panel's top.
+const OUTLOOK_ROW: usize = 5;
+const CARD_ROWS: usize = 7;
+const RANKS_ROW: usize = 8;
+const PADDING: usize = 2;
+
+pub fn parts(painter: &mut Painter) {
+    painter.part(|_| Card);
+    painter.part(|view| {
+        let position = &view.state.position;
+        Figure { row: 1, label: "SCORE", value: position.score, gain: position.last.map_or(0, |last| last.gained) }
+    });
+    painter.part(|view| Figure { row: 2, label: "BEST", value: view.best, gain: 0 });
+    painter.part(|view| Figure { row: 3, label: "MOVES", value: view.state.position.moves.into(), gain: 0 });
+    painter.part(Outlook::of);
+    painter.part(Ranks::of);
+    painter.part(|view| Footnote { watchers: view.watchers, playing: !matches!(view.scene, Scene::Replay { .. }) });
+}
+
+/// The panel's left column and width.
+pub fn columns(layout: &Layout) -> (usize, usize) {
+    if let Beside::Panel { left, width } = layout.beside { (left, width) } else { (layout.left, 0) }
+}
+
+/// A pen inside the panel's padding that keeps to the panel. In the card's rows it first lays the card's fill.
+pub fn line<'g>(grid: &'g mut Grid, layout: &Layout, row: usize, on_card: bool) -> Pen<'g> {
+    let (left, width) = columns(layout);
+    let (row, end) = (layout.body.start + row, if row < layout.body.len() { left + width } else { 0 });
+    let style = if on_card { palette::or_mono(layout.colour, palette::TRAY) } else { Style::PLAIN };
+    let mut pen = grid.pen(row, left).until(end);
+    if on_card && layout.colour {
+        pen.style(style).repeat(' ', width);
+    }
+    pen.style(style).seek(left + PADDING);
+    pen
+}
+
+pub fn card(grid: &mut Grid, layout: &Layout, rows: usize) {
+    for row in 0..rows {
+        line(grid, layout, row, true);
+    }
+}
+
+#[derive(PartialEq)]
+struct Card;
+
+impl Part for Card {
+    fn paint(&self, grid: &mut Grid, layout: &Layout) {
+        card(grid, layout, CARD_ROWS);
+    }
+}
+
+#[derive(PartialEq)]
+struct Figure {
+    row: usize,
+    label: &'static str,
+    value: u64,
+    gain: u64,
+}
+
+impl Part for Figure {
+    fn paint(&self, grid: &mut Grid, layout: &Layout) {
+        let mut pen = line(grid, layout, self.row, true);
+        pen.text(self.label).repeat(' ', 6 - self.label.len());
+        pen.style(palette::or_mono(layout.colour, palette::FIGURE)).print(format_args!("{:>9}", Grouped(self.value)));
+        if self.gain > 0 {
+            pen.style(palette::or_mono(layout.colour, palette::GAIN)).text("  +").print(Grouped(self.gain));
+        }
+    }
+}
+
+/// The card's last line: what lies ahead.
+#[derive(PartialEq)]
+enum Outlook {
+    Banner(&'static str, Style),
+    Next(Variant, Range<Tile>),
+    /// A step for each tile up to the goal, lit as far as the player has come.
+    Ladder(Variant, Tile),
+}
+
+impl Outlook {
+    fn of(View { state, scene, .. }: &View) -> Self {
+        let position = &state.position;
+        match position.supply.shown() {
+            _ if position.over && position.won => Self::Banner("GAME OVER: YOU WON", palette::GOLD),
+            _ if position.over => Self::Banner("GAME OVER", palette::ALARM),
+            _ if *scene == Scene::Won => Self::Banner("YOU WIN!", palette::GOLD),
+            shown if shown.is_empty() => Self::Ladder(position.variant, position.board.top()),
+            shown => Self::Next(position.variant, shown),
+        }
+    }
+}
+
+impl Part for Outlook {
+    fn paint(&self, grid: &mut Grid, layout: &Layout) {
+        let ((left, width), colour) = (columns(layout), layout.colour);
+        let (room, mut pen) = (width - 2 * PADDING, line(grid, layout, OUTLOOK_ROW, true));
+        match *self {
+            Self::Banner(text, style) => {
+                let banner = if colour { format!("{text:^room$}") } else { format!("{:*^room$}", format!(" {text} ")) };
+                pen.style(palette::or_mono(colour, style)).text(&banner);
+            }
+            Self::Next(variant, ref shown) => {
+                pen.text("NEXT");
+                let chip = if room >= 27 { 7 } else { 5 };
+                for (index, tile) in shown.clone().enumerate() {
+                    let corner =
+                        (layout.body.start + OUTLOOK_ROW, left + PADDING + 6 + index * (chip + 1).min((room - 6) / 3));
+                    Face::of(variant, tile, false).paint(grid, corner, (chip.min((room - 6) / 3), 1), colour);
+                }
+            }
+            Self::Ladder(variant, top) => {
+                let goal = variant.goal().max(top + 1).min(variant.about().largest);
+                pen.text("GOAL  ");
+                let label = variant.value(goal).to_string();
+                let bar = room.saturating_sub(7 + label.len());
+                let step = (bar / usize::from(variant.goal())).max(1);
+                let steps = (bar / step).min(variant.goal().into()) as Tile;
+                for tile in goal + 1 - steps..=goal {
+                    match (colour, tile <= top) {
+                        (true, true) => pen.style(palette::tile(variant, tile, false)).repeat(' ', step),
+                        (true, false) => pen.style(palette::VACANT).repeat(' ', step),
+                        (false, reached) => pen.repeat(if reached { '#' } else { '.' }, step),
+                    };
+                }
+                pen.style(palette::or_mono(colour, palette::FIGURE)).text(" ").text(&label);
+            }
+        }
+    }
+}
+
+#[derive(PartialEq)]
+struct Ranks<'v> {
+    mode: Mode,
+    rows: &'v Shared<[Rank]>,
+    /// The own row shows the game in play as soon as that is its best.
+    own_score: u64,
+}
+
+impl<'v> Ranks<'v> {
+    fn of(View { ranks, state, .. }: &'v View) -> Option<Self> {
+        let rows = ranks.as_ref()?;
+        let posted = rows.0.iter().find(|row| row.own).map_or(0, |row| row.score);
+        Some(Self {
+            mode: state.mode,
+            rows,
+            own_score: posted.max(if state.mode.has_table() { state.position.score } else { 0 }),
+        })
+    }
+}
+
+impl Part for Ranks<'_> {
+    fn paint(&self, grid: &mut Grid, layout: &Layout) {
+        let ((left, width), rows) = (columns(layout), &self.rows.0);
+        // The last row belongs to the footnote.
+        let mut free = RANKS_ROW..layout.body.len().saturating_sub(1);
+        let mut next = || free.next().unwrap_or(usize::MAX / 2);
+        let title = if matches!(self.mode, Mode::Daily(_)) { "DAILY BOARD" } else { "TODAY" };
+        line(grid, layout, next(), false).style(Style::BOLD).text(title);
+        if rows.is_empty() {
+            line(grid, layout, next(), false).text("No scores yet.");
+        }
+        let digits = rows.last().map_or(1, |row| row.rank.max(1).ilog10() as usize + 1);
+        let mut expected = 1;
+        for &Rank { rank, handle, score, own } in rows.iter() {
+            if std::mem::replace(&mut expected, rank + 1) != rank {
+                line(grid, layout, next(), false).text("...");
+            }
+            let mut pen = line(grid, layout, next(), false);
+            if own {
+                pen.style(Style::BOLD).seek(left).text("> ");
+            }
+            pen.print(format_args!("{rank:>digits$} {handle}"));
+            let score = Grouped(if own { self.own_score } else { score });
+            pen.seek(left + width - PADDING - 1 - score.width()).text(" ").print(score).repeat(' ', PADDING);
+        }
+        if let Some([above, _]) = rows.windows(2).find(|pair| pair[1].own)
+            && let Some(gap) = (above.score + 1).checked_sub(self.own_score).filter(|&gap| gap > 0)
+        {
+            line(grid, layout, next(), false).print(Grouped(gap)).text(" to pass ").print(above.handle);
+        }
+    }
+}
+
+#[derive(PartialEq)]
+struct Footnote {
+    watchers: u32,
+    playing: bool,
+}
+
+impl Part for Footnote {
+    fn paint(&self, grid: &mut Grid, layout: &Layout) {
+        if layout.body.len() > CARD_ROWS && self.playing && self.watchers > 0 {
+            line(grid, layout, layout.body.len() - 1, false).print(Grouped(self.watchers.into())).text(" watching");
+        }
+    }
+}
+
+/// The row above the board that stands in for the panel.
+#[derive(PartialEq)]
+pub struct ScoreRow {
+    score: u64,
+    gain: u64,
+    moves: u32,
+    next: (Variant, Range<Tile>),
+    watchers: u32,
+}
+
+impl ScoreRow {
+    pub fn of(view: &View) -> Option<Self> {
+        let position = super::board::own(view)?;
+        let (score, moves, gain) = (position.score, position.moves, position.last.map_or(0, |last| last.gained));
+        Some(Self { score, gain, moves, next: (position.variant, position.supply.shown()), watchers: view.watchers })
+    }
+}
+
+impl Part for ScoreRow {
+    fn paint(&self, grid: &mut Grid, layout: &Layout) {
+        let Self { score, gain, moves, next: (variant, ref shown), watchers } = *self;
+        let end = if let Beside::Rival { left } = layout.beside { left - 1 } else { layout.left + layout.width };
+        let left = if layout.width > 60 { layout.board_left } else { layout.left };
+        let roomy = end - left >= 38;
+        let mut pen = grid.pen(1, left).until(end);
+        pen.text("SCORE ").style(Style::BOLD).print(Grouped(score)).style(Style::PLAIN);
+        if gain > 0 && (roomy || shown.is_empty() && score < 100_000) {
+            pen.text(" +").print(gain);
+        }
+        pen.text(if roomy { "  MOVES " } else { " MOVES " }).style(Style::BOLD).print(moves).style(Style::PLAIN);
+        if shown.is_empty() {
+            if watchers > 0 && pen.column() + 16 <= end {
+                pen.text("  ").print(watchers).text(" watching");
+            }
+            return;
+        }
+        // Of several candidates there may be room for only the smallest.
+        let room = end.saturating_sub(pen.column());
+        let chips = if room >= 7 + 4 * shown.len() { shown.len() } else { 1 };
+        pen.text(if room >= 7 + 4 * chips { "  NEXT " } else { " >" });
+        let start = pen.column();
+        if chips < shown.len() {
+            pen.seek(start + 3).text("+");
+        }
+        for (index, tile) in shown.clone().take(chips).enumerate() {
+            Face::of(variant, tile, false).paint(grid, (1, start + 4 * index), (3, 1), layout.colour);
+        }
+    }
+}
