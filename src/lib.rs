@@ -1,15 +1,28 @@
+//! 2048 and Threes! over telnet and nc. `docs/architecture.md` is the map.
+//!
+//! The promises to users are the flags, the settings, the commands, the protocol and the store. No Rust type is one.
+
+mod cli;
 mod clock;
 mod config;
 mod game;
+mod hub;
 mod limit;
+mod metrics;
 mod model;
 mod name;
+mod net;
 mod secret;
+mod session;
+mod solver;
+mod store;
 mod term;
 #[cfg(test)]
 mod testing;
+mod ui;
 mod wire;
 
+/// Runs the program with the process's arguments and environment.
 pub fn run() -> std::process::ExitCode {
-    std::process::ExitCode::SUCCESS
+    cli::run()
 }

@@ -14,7 +14,7 @@ mod tests;
 pub use board::{Board, Cells, Direction, EMPTY, Tile};
 pub use dice::Dice;
 pub use history::{Game, Recording, UNDO_DEPTH};
-pub use position::{Move, Position};
+pub use position::Position;
 pub use rules::{Rules, Variant};
 pub use slide::Motion;
 pub use step::Step;

@@ -1,0 +1,82 @@
+//! What an operator can ask for. The same type is the command line and the message on the socket.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, clap::Subcommand, Serialize, Deserialize)]
+pub enum Request {
+    /// Show a leaderboard
+    Top {
+        /// As after /top: [GAME [SIZE]] [today|week|all] [bots], daily or ratings
+        words: Vec<String>,
+        /// How many rows
+        #[arg(long, default_value_t = 10, value_parser = clap::value_parser!(u16).range(1..=10_000))]
+        limit: u16,
+    },
+    /// List who is online, with their addresses
+    Who,
+    /// Show the server's state; exits 1 while saving fails
+    Status,
+    /// End a player's connection
+    Kick { name: String },
+    /// Keep a player or a network out
+    Ban {
+        /// A name, an address, or a network such as 192.0.2.0/24
+        target: String,
+        /// Such as 30m, 12h or 7d; for good if left out
+        #[arg(value_parser = milliseconds)]
+        duration: Option<i64>,
+    },
+    /// Lift a ban
+    Unban { target: String },
+    /// List the bans and mutes in force
+    Bans,
+    /// Stop a player from sending messages
+    Mute {
+        name: String,
+        /// Such as 30m, 12h or 7d; for good if left out
+        #[arg(value_parser = milliseconds)]
+        duration: Option<i64>,
+    },
+    /// Lift a mute
+    Unmute { name: String },
+    /// Rename everyone who bears a name
+    Rename { old: String, new: String },
+    /// Remove a game's score from the tables
+    Strike { id: u64 },
+    /// Give an account a new, random password
+    ResetPassword { name: String },
+    /// Tell everyone something
+    Announce {
+        #[arg(required = true)]
+        text: Vec<String>,
+    },
+    /// Copy the store to a new file, while people play
+    Backup { file: PathBuf },
+    /// Read the settings file again
+    Reload,
+}
+
+fn milliseconds(text: &str) -> Result<i64, String> {
+    let as_days = jiff::SpanRelativeTo::days_are_24_hours();
+    let duration = text.parse::<jiff::Span>().and_then(|span| span.to_duration(as_days)).ok();
+    let milliseconds = duration.and_then(|duration| duration.as_millis().try_into().ok());
+    milliseconds
+        .filter(|&it| it > 0)
+        .ok_or_else(|| "a duration is a number and a unit, such as 45s, 30m, 12h, 7d or 2w".into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn durations() {
+        assert_eq!(
+            ["45s", "1h30m", "7d", "2w"].map(|text| milliseconds(text).unwrap() / 1000),
+            [45, 5400, 604_800, 1_209_600]
+        );
+        assert!(["", "10", "soon", "0s", "-1h"].iter().all(|text| milliseconds(text).is_err()));
+    }
+}

@@ -1,0 +1,121 @@
+//! Accepting connections, also when there are too many.
+
+use std::fs::File;
+use std::io;
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::sync::Arc;
+use std::time::Duration;
+
+use rustix::io::Errno;
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use socket2::{Domain, Socket, TcpKeepalive, Type};
+use tokio::net::TcpListener;
+use tokio::sync::Semaphore;
+use tokio_util::task::TaskTracker;
+
+use super::door;
+use crate::hub::Hub;
+use crate::metrics::Limit;
+
+/// The kernel lowers it to `net.core.somaxconn`.
+const BACKLOG: i32 = 16_384;
+/// Left to itself the buffer grows to megabytes, and hides a client that does not read.
+const SEND_BUFFER_BYTES: usize = 32 << 10;
+const KEEPALIVE: TcpKeepalive =
+    TcpKeepalive::new().with_time(Duration::from_secs(60)).with_interval(Duration::from_secs(20));
+/// Refused connections that may be waiting for their client to read why.
+const POLITE_REFUSALS: usize = 12;
+/// Descriptors that no player gets: for the store, the other ports and refusals.
+const RESERVED_DESCRIPTORS: u64 = 40;
+pub const PAUSE_AFTER_ERROR: Duration = Duration::from_millis(50);
+
+/// The unspecified IPv6 address serves IPv4 too, or IPv4 alone where there is no IPv6.
+pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
+    let attempt = |address: SocketAddr| {
+        let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
+        if address.is_ipv6() {
+            socket.set_only_v6(false)?;
+        }
+        socket.set_reuse_address(true)?;
+        // Accepted sockets inherit these, which saves each connection the system calls.
+        socket.set_tcp_nodelay(true)?;
+        socket.set_tcp_keepalive(&KEEPALIVE)?;
+        socket.set_send_buffer_size(SEND_BUFFER_BYTES)?;
+        socket.set_nonblocking(true)?;
+        socket.bind(&address.into())?;
+        socket.listen(BACKLOG)?;
+        TcpListener::from_std(socket.into())
+    };
+    attempt(address).or_else(|error| match Errno::from_io_error(&error) {
+        Some(Errno::AFNOSUPPORT | Errno::PROTONOSUPPORT | Errno::ADDRNOTAVAIL)
+            if address.ip() == Ipv6Addr::UNSPECIFIED =>
+        {
+            attempt((Ipv4Addr::UNSPECIFIED, address.port()).into())
+        }
+        _ => Err(error),
+    })
+}
+
+pub struct Listener {
+    socket: TcpListener,
+    /// How many connections the descriptors allow.
+    capacity: u64,
+    /// Closed to make room for one more, when descriptors run out all the same.
+    spare: Option<File>,
+}
+
+impl Listener {
+    /// Raises the descriptor limit as far as it may go.
+    pub fn new(socket: TcpListener, wanted: u32) -> Self {
+        let Rlimit { maximum, .. } = getrlimit(Resource::Nofile);
+        // If this fails, the limit read below is simply the old one.
+        let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum.or(Some(1 << 16)), maximum });
+        let descriptors = getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX);
+        let capacity = descriptors - RESERVED_DESCRIPTORS.min(descriptors * 3 / 4);
+        if capacity < wanted.into() {
+            tracing::warn!("the limit of {descriptors} file descriptors allows only {capacity} connections");
+        }
+        Self { socket, capacity, spare: File::open("/dev/null").ok() }
+    }
+
+    pub async fn serve(mut self, hub: &Arc<Hub>, connections: &TaskTracker) {
+        let polite = Arc::new(Semaphore::new(POLITE_REFUSALS));
+        loop {
+            let (stream, peer) = match self.socket.accept().await {
+                Ok(accepted) => accepted,
+                Err(error) => {
+                    self.recover(&error, hub).await;
+                    continue;
+                }
+            };
+            hub.metrics.accepted.inc();
+            let admitted =
+                hub.reserve_slot(self.capacity).and_then(|slot| door::admit(hub, slot, peer.ip().to_canonical()));
+            match admitted {
+                Ok(arrival) => drop(connections.spawn(door::serve(Box::new((hub.clone(), stream, arrival))))),
+                Err(limit) => {
+                    door::refuse(hub, &stream, limit);
+                    if let Ok(permit) = polite.clone().try_acquire_owned() {
+                        tokio::spawn(async move { (door::hang_up(stream, false).await, permit) });
+                    }
+                }
+            }
+        }
+    }
+
+    async fn recover(&mut self, error: &io::Error, hub: &Hub) {
+        if error.kind() == io::ErrorKind::ConnectionAborted {
+            return;
+        }
+        if matches!(Errno::from_io_error(error), Some(Errno::MFILE | Errno::NFILE)) {
+            self.spare = None;
+            let waiting = futures::FutureExt::now_or_never(self.socket.accept()).and_then(Result::ok);
+            let refused = waiting.map(|(stream, _)| door::refuse(hub, &stream, Limit::Descriptors));
+            self.spare = File::open("/dev/null").ok();
+            if refused.is_some() {
+                return;
+            }
+        }
+        tokio::time::sleep(PAUSE_AFTER_ERROR).await;
+    }
+}

@@ -1,0 +1,138 @@
+//! The practice bench. The hall decides whether a game may be edited; this reads what was typed.
+
+use super::{Args, Outcome, Session, Turn, play};
+use crate::game::{Board, Dice, EMPTY, Position, Step, Tile, Variant};
+use crate::hub::Edit;
+use crate::model::{Cause, Refusal};
+use crate::session::later;
+use crate::session::pastime::Pastime;
+use crate::solver::Corner;
+use crate::ui::Reply;
+
+const LARGEST_VALUE: i64 = 1 << 30;
+
+pub fn begin(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
+    args.none()?;
+    session.hub.hall(|hall| hall.replaceable_game(&session.ticket))?;
+    play::giving_up(session, "Make this game unranked for good? y confirms.", turn, |session, _| {
+        session.hub.hall(|hall| hall.practise(&session.ticket))?;
+        session.state_with("Practice: /undo, /hint, /auto, /place, /kill, /clear and /setup are open.")
+    })
+}
+
+/// The practice game's position, and dice for what is left to chance: a seeded game stays the same everywhere.
+fn bench(session: &Session) -> Result<(Position, Dice), Refusal> {
+    session.hub.hall(|hall| {
+        let game = hall.practice_game(&session.ticket)?;
+        Ok((*game.position(), Dice::new(game.seed(), game.position().turn + 1)))
+    })
+}
+
+fn edit(session: &mut Session, edit: Edit, turn: &Turn) -> Outcome {
+    session.hub.hall(|hall| hall.edit(&session.ticket, edit, turn.now))?;
+    session.paused = None;
+    session.state()
+}
+
+pub fn undo(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
+    args.none()?;
+    edit(session, Edit::Undo, turn)
+}
+
+pub fn hint(session: &mut Session, args: Args, _: &mut Turn) -> Outcome {
+    args.none()?;
+    later(session.hub.clone().best_move(bench(session)?.0), |_, direction, _| Reply::Hint(direction).into())
+}
+
+pub fn auto(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
+    let corner = match args.words()? {
+        [None] => None,
+        [Some(word)] if word.eq_ignore_ascii_case("corner") => Some(Corner::default()),
+        _ => return Err(args.misuse()),
+    };
+    bench(session)?;
+    if session.display.screen().is_none() {
+        return Cause::NotAllowed.refuse("/auto works only on /screen. /hint gives the solver's move.");
+    }
+    (session.pastime, session.paused) = (Some(Box::new(Pastime::Auto { corner, due: turn.now.instant })), None);
+    session.state()
+}
+
+pub fn place(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
+    let (Position { variant, board, supply, .. }, mut dice) = bench(session)?;
+    let (value, place) = match args.words()? {
+        [Some(row), Some(column), None] => (None, Some([row, column])),
+        [value, Some(row), Some(column)] => (value, Some([row, column])),
+        [value, ..] => (value, None),
+    };
+    let tile = match value.map(|value| tile(variant, value)).transpose()? {
+        Some(EMPTY) => return Cause::BadArgument.refuse("0 is no tile. /kill empties a cell."),
+        Some(tile) => tile,
+        None => variant.rules().deal(&supply, &mut dice),
+    };
+    let cell = match place {
+        Some(place) => cell(&board, place, false)?,
+        None => dice.pick(board.vacant()).ok_or_else(|| Cause::NotAllowed.because("The board is full."))?,
+    };
+    edit(session, Edit::Step(Step::Put { cell: cell as u8, tile }), turn)
+}
+
+pub fn kill(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
+    let (Position { board, .. }, mut dice) = bench(session)?;
+    let cell = match args.words()? {
+        [Some(row), Some(column)] => cell(&board, [row, column], true)?,
+        [None, _] => dice.pick(board.occupied()).ok_or_else(|| Cause::NotAllowed.because("The board is empty."))?,
+        _ => return Err(args.misuse()),
+    };
+    edit(session, Edit::Step(Step::Put { cell: cell as u8, tile: EMPTY }), turn)
+}
+
+pub fn clear(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
+    args.none()?;
+    edit(session, Edit::Step(Step::Clear), turn)
+}
+
+pub fn set_up(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
+    let variant = bench(session)?.0.variant;
+    let (size, rows) = (variant.size(), args.text.split('/').collect::<Vec<_>>());
+    if args.text.is_empty() {
+        return Err(args.misuse());
+    }
+    if rows.len() != size {
+        return Cause::BadArgument.refuse(format!("The position needs {size} rows, and has {}.", rows.len()));
+    }
+    let mut board = Board::empty(size);
+    for (index, (row, tiles)) in rows.iter().zip(board.tiles_mut().chunks_mut(size)).enumerate() {
+        let row = row.split(',').map(|value| tile(variant, value.trim())).collect::<Result<Vec<_>, _>>()?;
+        if row.len() != size {
+            return Cause::BadArgument.refuse(format!("Row {} needs {size} cells, and has {}.", index + 1, row.len()));
+        }
+        tiles.copy_from_slice(&row);
+    }
+    edit(session, Edit::Step(Step::Setup(board)), turn)
+}
+
+fn tile(variant: Variant, typed: &str) -> Result<Tile, Refusal> {
+    let tile = typed.parse().ok().filter(|&value| value <= LARGEST_VALUE).and_then(|value| variant.tile(value));
+    tile.ok_or_else(|| {
+        let first: Vec<_> = (1..=4).map(|tile| variant.value(tile).to_string()).collect();
+        let largest = variant.value(variant.about().largest).min(LARGEST_VALUE);
+        Cause::BadArgument
+            .because(format!("{typed:?} is no tile of {variant}: they are {} and on to {largest}.", first.join(", ")))
+    })
+}
+
+/// The cell at a typed row and column, if it is `occupied` or empty as it should be.
+fn cell(board: &Board, [row, column]: [&str; 2], occupied: bool) -> Result<usize, Refusal> {
+    let size = board.size();
+    let index = |what: &str, typed: &str| match typed.parse::<usize>() {
+        Ok(number) if (1..=size).contains(&number) => Ok(number - 1),
+        _ => Cause::BadArgument.refuse(format!("There is no {what} {typed}: they count from 1 to {size}.")),
+    };
+    let cell = index("row", row)? * size + index("column", column)?;
+    if (board.tiles()[cell] != EMPTY) != occupied {
+        let state = if occupied { "is empty" } else { "holds a tile" };
+        return Cause::BadArgument.refuse(format!("Row {row}, column {column} {state}."));
+    }
+    Ok(cell)
+}

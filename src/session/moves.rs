@@ -1,0 +1,118 @@
+//! Playing moves, and what a person is told about them.
+
+use std::borrow::Cow;
+
+use super::output::Display;
+use super::pace::MOVE_IN_LINE;
+use super::pastime::Pastime;
+use super::{Outcome, Session, Turn};
+use crate::game::Direction;
+use crate::hub::Played;
+use crate::model::{Cause, GameState, Mode, Refusal};
+use crate::ui::{self, Moves, Reply};
+
+/// A dropped link has no goodbye, so the resume code is shown unasked after this many moves.
+const MOVES_BEFORE_CODE: u8 = 3;
+
+impl Session {
+    pub(super) fn own_state(&self) -> Result<GameState, Refusal> {
+        self.hub.hall(|hall| hall.own_state(&self.ticket))
+    }
+
+    pub(super) fn state(&self) -> Outcome {
+        Reply::State { state: self.own_state()?, moves: None, note: None }.into()
+    }
+
+    pub(super) fn state_with(&self, note: impl Into<Cow<'static, str>>) -> Outcome {
+        Reply::State { state: self.own_state()?, moves: None, note: Some(note.into()) }.into()
+    }
+
+    /// One key's move, or a line's.
+    pub(super) fn play(&mut self, directions: &[Direction], turn: &mut Turn) -> Outcome {
+        if let Some(Pastime::Replay(replay)) = self.pastime.as_deref_mut() {
+            return replay.seek(directions).into();
+        }
+        self.pace.stays = true;
+        if self.paused.is_some()
+            && self.paused == self.hub.hall(|hall| hall.outlook(&self.ticket)).ok().map(|it| it.state.id)
+        {
+            return Cause::NotAllowed.refuse("You won! Enter plays on.");
+        }
+        let (mut moves, mut last, mut note) = (Moves::default(), None, None);
+        for (index, &direction) in directions.iter().enumerate() {
+            let Played { before, state } = match self.play_one(direction, turn) {
+                Ok(played) => played,
+                // The line has won a race.
+                Err(_) if index > 0 => break,
+                Err(refusal) => return Err(refusal),
+            };
+            last = Some(state);
+            self.pace.charge(if index > 0 { MOVE_IN_LINE } else { 0 }, turn.now.instant);
+            match before {
+                Some(before) => {
+                    (moves.count, moves.gained) = (
+                        moves.count + 1,
+                        moves.gained.saturating_add(state.position.score.saturating_sub(before.score)),
+                    );
+                    if state.position.won && !before.won && state.mode != Mode::Race {
+                        note = Some(self.celebrate(&state));
+                    }
+                }
+                None if !state.position.over => note = note.or(Some(nothing_moved(direction, directions.len()))),
+                None => {}
+            }
+            if state.position.over || self.paused == Some(state.id) {
+                break;
+            }
+        }
+        let Some(state) = last else { return self.state() };
+        if self.paused == Some(state.id) {
+            note = Some("You win! Enter plays on.".into());
+        }
+        Reply::State { state, moves: Some(moves), note }.into()
+    }
+
+    pub(super) fn play_one(&mut self, direction: Direction, turn: &mut Turn) -> Result<Played, Refusal> {
+        // Only a move that is really made counts a guest against their address.
+        if self.first_moves == Some(0) && self.hub.hall(|hall| hall.would_move(&self.ticket, direction)) {
+            self.hub.admit_guest(self.address, turn.now.instant)?;
+        }
+        let (played, settings) =
+            self.hub.hall(|hall| (hall.play(&self.ticket, direction, turn.now), hall.settings(&self.ticket)));
+        let played = played?;
+        let (Some(before), after) = (&played.before, &played.state.position) else { return Ok(played) };
+        self.hub.metrics.moves.inc();
+        if after.over {
+            self.hub.metrics.games.inc();
+        }
+        match &mut self.display {
+            Display::Screen(framer) => {
+                framer.animate(Some(*before).filter(|_| settings.is_ok_and(|it| it.animation)), turn.now.instant)
+            }
+            Display::Lines(display) => (*display).moved(before, after, &mut self.lines(turn)),
+        }
+        if let Some(count) = &mut self.first_moves {
+            *count = count.saturating_add(1);
+            if *count == MOVES_BEFORE_CODE
+                && let Some(code) = self.code.filter(|_| self.can_ask())
+            {
+                self.notice(ui::resume_hint(&code.reveal()), turn);
+            }
+        }
+        Ok(played)
+    }
+
+    fn celebrate(&mut self, state: &GameState) -> Cow<'static, str> {
+        let pauses = self.hub.hall(|hall| hall.settings(&self.ticket)).is_ok_and(|settings| settings.pause_on_win);
+        if pauses && self.can_ask() && !state.position.over {
+            self.paused = Some(state.id);
+        }
+        let variant = state.position.variant;
+        format!("You win: you made {}!", variant.value(variant.goal())).into()
+    }
+}
+
+fn nothing_moved(direction: Direction, in_line: usize) -> Cow<'static, str> {
+    let alone = ["Nothing moves up.", "Nothing moves left.", "Nothing moves down.", "Nothing moves right."];
+    if in_line == 1 { alone[direction as usize] } else { "Not all of those moves changed the board." }.into()
+}
