@@ -7,11 +7,16 @@ mod clock;
 mod config;
 mod game;
 mod hub;
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals;
 mod limit;
 mod metrics;
 mod model;
 mod name;
 mod net;
+#[cfg(any(test, feature = "internals"))]
+mod rig;
 mod secret;
 mod session;
 mod solver;

@@ -142,7 +142,11 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Connection<S> {
         let mut count = 0;
         while self.session.wants_input() && count < FRAMES_PER_TURN && turn.out.len() < OUTPUT_PER_TURN {
             match self.frames.poll_next_unpin(context) {
-                Poll::Ready(Some(Ok(frame))) => self.session.input(frame, turn),
+                Poll::Ready(Some(Ok(frame))) => {
+                    #[cfg(debug_assertions)]
+                    self.panic_if_asked(frame);
+                    self.session.input(frame, turn);
+                }
                 Poll::Ready(Some(Err(_))) => return Err(Ending::Broken),
                 Poll::Ready(None) => self.session.end_of_input(turn),
                 Poll::Pending => return Ok((count > 0, true)),
@@ -150,6 +154,15 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Connection<S> {
             count += 1;
         }
         Ok((count > 0, false))
+    }
+
+    /// A bug on demand, under the hall's lock, for the test of what survives one. No release build has it.
+    #[cfg(debug_assertions)]
+    fn panic_if_asked(&self, frame: crate::wire::Frame) {
+        let asked = matches!(frame, crate::wire::Frame::Data { byte: 0x1e, .. });
+        if asked && std::env::var_os("TILEHALL_TEST_PANIC").is_some() {
+            self.session.hub().hall(|_| panic!("asked for by a test"));
+        }
     }
 
     /// Says whether all is sent.

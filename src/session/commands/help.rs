@@ -3,6 +3,7 @@
 use super::{Args, COMMANDS, Command, Outcome, Session, Topic, Turn};
 use crate::game::Variant;
 use crate::model::Cause;
+use crate::term;
 use crate::ui::{Page, Reply};
 
 const TOPICS: [(Topic, &str, &str); 5] = [
@@ -67,8 +68,7 @@ fn overview(letters: &str) -> Page {
     for (topic, word, _) in TOPICS {
         let names =
             COMMANDS.iter().filter(|command| command.topic == topic).map(|command| format!("/{}", command.name()));
-        let lines = names.collect::<Vec<_>>().chunks(8).map(|names| names.join(" ")).collect::<Vec<_>>();
-        for (index, line) in lines.iter().enumerate() {
+        for (index, line) in term::wrap(&names.collect::<Vec<_>>().join(" "), 70).enumerate() {
             page.text(format!("{:9}{line}", if index == 0 { word } else { "" }));
         }
     }

@@ -183,8 +183,11 @@ impl<'v> Feed<'v> {
             .iter()
             .flat_map(|(text, strong)| term::wrap(text, layout.width).take(rows.len()).map(|row| (row, *strong)));
         let lines: Vec<_> = tip.into_iter().chain(wrapped).collect();
+        let is_cut = texts.last().is_some_and(|(text, _)| term::wrap(text, layout.width).count() > rows.len());
         for (row, &(text, strong)) in rows.clone().zip(&lines[lines.len().saturating_sub(rows.len())..]) {
-            grid.pen(row, layout.left).style(if strong { Style::BOLD } else { Style::PLAIN }).text(text);
+            let more = if is_cut && row + 1 == rows.end { "... /messages" } else { "" };
+            let text = term::wrap(text, layout.width.saturating_sub(more.len())).next().unwrap_or_default();
+            grid.pen(row, layout.left).style(if strong { Style::BOLD } else { Style::PLAIN }).text(text).text(more);
         }
     }
 }

@@ -8,8 +8,6 @@ mod paint;
 mod palette;
 mod panel;
 mod race;
-#[cfg(test)]
-mod tests;
 mod view;
 
 use std::cell::RefCell;

@@ -41,7 +41,7 @@ fn threes(tile: Tile, top: bool) -> Style {
     match tile {
         1 => on(117, BLACK),
         2 => on(161, WHITE),
-        4.. if top => on(229, 124),
+        4.. if top => on(255, 124),
         _ => on(255, BLACK),
     }
 }

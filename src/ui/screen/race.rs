@@ -56,13 +56,13 @@ impl<'v> Strip<'v> {
 impl Part for Strip<'_> {
     fn paint(&self, grid: &mut Grid, layout: &Layout) {
         let across = self.standings.len().div_ceil(layout.strip.len().max(1)).max(1);
-        let width = (layout.width / across).min(41);
+        let width = ((layout.width + 3) / across).min(41);
         for (row, standings) in layout.strip.clone().zip(self.standings.chunks(across)) {
             for (index, it) in standings.iter().enumerate() {
                 let (left, score) = (layout.left + index * width, Grouped(it.score));
                 let name: String =
-                    it.handle.to_string().chars().take(width.saturating_sub(score.width() + 4)).collect();
-                let mut pen = grid.pen(row, left).until(left + width);
+                    it.handle.to_string().chars().take(width.saturating_sub(score.width() + 6)).collect();
+                let mut pen = grid.pen(row, left).until((left + width).min(layout.left + layout.width));
                 pen.style(if it.handle == self.me { Style::BOLD } else { Style::PLAIN });
                 pen.print(format_args!("{} {name} {score}", it.place));
             }

@@ -1,0 +1,43 @@
+//! Single parts of the server, set up to be timed.
+#![expect(clippy::unwrap_used, reason = "a benchmark that cannot be set up should stop")]
+
+use std::path::Path;
+
+use crate::clock::Now;
+use crate::config::Config;
+use crate::game::{Direction, Variant};
+use crate::hub::{Hub, Viewer, Visitor};
+use crate::model::{Handle, League, Listing, Period, PlayerId, Table};
+use crate::name::Name;
+
+/// Opens the store in `folder`. Each call of the result finds a player's rank and neighbours, and returns the rank.
+pub fn rank_finder(folder: &Path) -> impl Fn(u64) -> u32 {
+    let now = Now::read();
+    let (hub, _writer) = Hub::open(Config::default(), Some(folder), now).unwrap();
+    let table = Table { listing: Listing::Scores(Variant::default(), Period::All), league: League::People };
+    move |player| {
+        let viewer =
+            Viewer { player: PlayerId(player), handle: Handle { name: Name::SOLVER, guest: true }, live: None };
+        hub.leaderboard(|board| board.top(table, now.day(), 10, Some(viewer))).you.unwrap().rank
+    }
+}
+
+/// Plays a 10x10 game to `moves`, with its store in `folder`. Each call of the result makes one more move and
+/// waits until that is saved.
+pub fn game_saver(folder: &Path, moves: u32) -> impl FnMut() {
+    let now = Now::read();
+    let (hub, _writer) = Hub::open(Config::default(), Some(folder), now).unwrap();
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build().unwrap();
+    let visitor = Visitor { bell: Default::default(), address: [127, 0, 0, 1].into(), league: League::People };
+    let ticket = hub.hall(|hall| hall.arrive(visitor, [0; 16], now));
+    hub.hall(|hall| hall.switch_game(&ticket, Variant::default().sized(10).unwrap(), now)).unwrap();
+    let mut directions = Direction::ALL.into_iter().cycle();
+    let mut play_and_save = move |moves| {
+        let played =
+            directions.by_ref().filter(|&it| hub.hall(|hall| hall.play(&ticket, it, now)).unwrap().before.is_some());
+        played.take(moves).for_each(drop);
+        runtime.block_on(hub.save_all()).unwrap();
+    };
+    play_and_save(moves as usize);
+    move || play_and_save(1)
+}

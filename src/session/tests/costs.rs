@@ -1,0 +1,61 @@
+//! What a player costs, held by figures that need no clock.
+
+use super::*;
+use crate::session::Session;
+
+/// 120 moves of the game from seed 1, a key at a time.
+fn pinned_game(mut each_key: impl FnMut(&mut Rig, usize, &[u8])) {
+    let mut rig = Rig::new(NO_LIMIT);
+    let mut ada = Person::new(&mut rig, "ada", (80, 24));
+    ada.press(&mut rig, "/new 1\rasdw");
+    for key in b"asdw".repeat(30).chunks(1) {
+        each_key(&mut rig, ada.client, key);
+    }
+}
+
+#[test]
+fn a_session_stays_small() {
+    assert!(size_of::<Session>() <= 900, "{}", size_of::<Session>());
+}
+
+#[test]
+fn a_move_stays_under_400_bytes() {
+    let mut bytes = 0;
+    pinned_game(|rig, client, key| {
+        rig.send(client, key);
+        bytes += rig.receive(client, <[u8]>::len);
+    });
+    assert!((200..=400).contains(&(bytes / 120)), "{} bytes a move", bytes / 120);
+}
+
+#[test]
+fn most_moves_allocate_nothing() {
+    let mut counts = Vec::new();
+    pinned_game(|rig, client, key| {
+        counts.push(allocation_counter::measure(|| rig.send(client, key)).count_total);
+        rig.receive(client, |_| ());
+    });
+    assert!(counts.iter().filter(|&&count| count == 0).count() >= 100, "{counts:?}");
+}
+
+#[test]
+fn a_move_wakes_its_watchers_and_nobody_else() {
+    let mut rig = Rig::new("");
+    let [ada, watcher, bystander] = ["ada", "bob", "cyd"].map(|name| Bot::new(&mut rig, name));
+    watcher.ask(&mut rig, "/watch ada");
+    let before = rig.rings.clone();
+    ada.ask(&mut rig, "wasd");
+    assert_eq!([watcher, bystander].map(|bot| rig.rings[bot.0] - before[bot.0]), [1, 0]);
+}
+
+#[test]
+fn a_storm_of_resizes_makes_two_frames() {
+    let mut rig = Rig::new("");
+    let ada = Person::new(&mut rig, "ada", (80, 24));
+    rig.advance(ms(1000));
+    for columns in 1..=200 {
+        rig.send(ada.client, &[0xff, 0xfa, 31, 0, columns, 0, 24, 0xff, 0xf0]);
+    }
+    rig.advance(ms(1000));
+    assert_eq!(rig.receive(ada.client, |bytes| String::from_utf8_lossy(bytes).matches("\x1b[H").count()), 2);
+}

@@ -1,0 +1,139 @@
+use super::*;
+
+#[test]
+fn only_a_y_that_follows_the_question_by_half_a_second_confirms() {
+    let mut rig = Rig::new("");
+    let mut ada = Person::new(&mut rig, "ada", (80, 24));
+    ada.press(&mut rig, "wasd");
+    for stray in ["anyone", "nwasd", "qy\x7f"] {
+        assert!(!ada.press(&mut rig, stray).contains("MOVES         0") && !rig.has_ended(ada.client), "{stray}");
+    }
+    assert_shows(&ada.press(&mut rig, "n"), "y confirms");
+    rig.advance(ms(499));
+    assert_shows(&ada.press(&mut rig, "y"), "y confirms");
+    rig.advance(ms(1));
+    assert_shows(&ada.press(&mut rig, "y"), "MOVES         0");
+}
+
+#[test]
+fn an_escape_sequence_may_arrive_in_pieces() {
+    let mut rig = Rig::new("");
+    let mut ada = Person::new(&mut rig, "ada", (80, 24));
+    ada.press(&mut rig, "/practice\r/setup 0,0,64,64/0,0,0,0/0,0,0,0/0,0,0,0\r\x1b");
+    rig.advance(ms(400));
+    let screen = ada.press(&mut rig, "[D");
+    assert!(screen.lines().nth(3).unwrap().starts_with("    128"), "{screen}");
+    assert_shows(&screen, "MOVES         1");
+}
+
+#[test]
+fn an_idle_player_is_warned_and_then_closed_with_the_code() {
+    let mut rig = Rig::new("");
+    let mut ada = Person::new(&mut rig, "ada", (80, 24));
+    ada.press(&mut rig, "wasd");
+    rig.advance(ms(29 * 60_000 - 1));
+    assert!(!ada.press(&mut rig, "").contains("idle"));
+    rig.advance(ms(1));
+    assert_shows(&ada.press(&mut rig, ""), "You are idle");
+    ada.press(&mut rig, "w");
+    rig.advance(ms(30 * 60_000 - 1));
+    assert!(!rig.has_ended(ada.client));
+    rig.advance(ms(1));
+    assert_shows(&ada.press(&mut rig, ""), "idle_minutes allows. Goodbye! /resume");
+}
+
+#[test]
+fn a_script_that_only_looked_is_closed_after_two_seconds() {
+    let mut rig = Rig::new("");
+    let scripts =
+        [("/top\n/tpo\n", true), ("/who", true), ("wasd\n", false), ("/json\n", false), ("/name ada\n", false)];
+    let clients = scripts.map(|(input, _)| {
+        let client = rig.connect();
+        rig.send(client, input.as_bytes());
+        client
+    });
+    rig.advance(ms(1999));
+    assert!(clients.iter().all(|&client| !rig.has_ended(client)));
+    rig.advance(ms(1));
+    assert_eq!(clients.map(|client| rig.has_ended(client)), scripts.map(|script| script.1));
+    assert!(rig.receive(clients[1], |bytes| String::from_utf8_lossy(bytes).contains("online")));
+}
+
+#[test]
+fn input_beyond_the_burst_is_slowed_and_never_dropped() {
+    let mut rig = Rig::new("");
+    let bot = Bot::new(&mut rig, "bot");
+    rig.advance(ms(10_000));
+    rig.send(bot.0, &b"w\n".repeat(900));
+    let mut replies = |span| {
+        rig.advance(ms(span));
+        bot.received(&mut rig).len()
+    };
+    let counts = [replies(0), replies(1000), replies(10_000)];
+    assert!((500..=502).contains(&counts[0]) && (99..=101).contains(&counts[1]), "{counts:?}");
+    assert_eq!(counts.iter().sum::<usize>(), 900);
+}
+
+#[test]
+fn animation_ends_by_itself_and_a_key_cuts_it_short() {
+    let mut rig = Rig::new("");
+    let [mut plain, mut animated] = ["ada", "bob"].map(|name| Person::new(&mut rig, name, (80, 24)));
+    let board = |screen: String| screen.lines().skip(1).take(17).collect::<Vec<_>>().join("\n");
+    plain.press(&mut rig, "/new 5\r");
+    animated.press(&mut rig, "/set animation on\r/new 5\r");
+    for key in ["a", "s", "d", "w", "a", "d"] {
+        plain.press(&mut rig, key);
+        animated.press(&mut rig, key);
+        rig.advance(ms(10));
+    }
+    assert_ne!(board(plain.press(&mut rig, "")), board(animated.press(&mut rig, "")));
+    rig.advance(ms(120));
+    assert_eq!(board(plain.press(&mut rig, "")), board(animated.press(&mut rig, "")));
+    rig.advance(ms(60_000));
+    assert_eq!(rig.receive(animated.client, <[u8]>::len), 0, "an idle screen sends nothing");
+}
+
+#[test]
+fn auto_plays_until_a_key_which_is_not_played() {
+    let mut rig = Rig::new("");
+    let mut ada = Person::new(&mut rig, "ada", (80, 24));
+    for command in ["/new 1\r/auto\r", "/new 1\r/auto corner\r"] {
+        ada.press(&mut rig, command);
+        rig.advance(ms(500));
+        ada.press(&mut rig, "d");
+        rig.advance(ms(2000));
+        assert_shows(&ada.press(&mut rig, ""), "MOVES         4");
+    }
+}
+
+#[test]
+fn the_daily_turns_at_midnight_and_a_clock_set_back_gives_no_second_try() {
+    let mut rig = Rig::new(NO_LIMIT);
+    let [ada, bob] = ["ada", "bob"].map(|name| Bot::new(&mut rig, name));
+    let opening = ada.ask(&mut rig, "/daily")["board"].clone();
+    assert_eq!(bob.ask(&mut rig, "/daily")["board"], opening);
+    while ada.ask(&mut rig, &"wasd".repeat(50))["over"] == false {}
+    assert_eq!(ada.ask(&mut rig, "/daily")["over"], true);
+    assert_eq!(ada.ask(&mut rig, "/replay")["code"], "not_allowed");
+
+    rig.now.unix_ms += crate::clock::DAY_MS;
+    assert_eq!(ada.ask(&mut rig, "/replay")["type"], "replay");
+    assert_eq!(ada.ask(&mut rig, "/top daily bots")["rows"], serde_json::json!([]));
+    assert_eq!(ada.ask(&mut rig, "/daily")["moves"], 0);
+    let moves = ada.ask(&mut rig, "wasd")["moves"].clone();
+    rig.now.unix_ms -= crate::clock::DAY_MS;
+    assert_eq!(ada.ask(&mut rig, "/daily")["moves"], moves);
+}
+
+#[test]
+fn a_crowd_hears_a_shout_a_few_at_a_time_and_all_of_it_in_the_end() {
+    let mut rig = Rig::new("");
+    let crowd: Vec<Bot> = (0..100).map(|index| Bot::new(&mut rig, &format!("p{index}x"))).collect();
+    crowd[0].ask(&mut rig, "/shout hello");
+    let mut hearers = |span| {
+        rig.advance(ms(span));
+        crowd.iter().filter(|bot| bot.event(&mut rig, "shout").is_some()).count()
+    };
+    let (first, rest) = (hearers(1), hearers(100));
+    assert!(first < 50 && first + rest == 99, "{first}, then {rest}");
+}

@@ -1,0 +1,20 @@
+//! The real program, driven through sockets and terminals on loopback. A file for each feature.
+#![expect(clippy::unwrap_used, reason = "in a test, a panic is the report")]
+
+mod accounts;
+mod admin;
+mod clients;
+mod durability;
+mod faults;
+mod hall;
+mod harness;
+mod json;
+mod leaderboard;
+mod limits;
+mod neighbours;
+mod play;
+mod practice;
+mod program;
+mod races;
+mod tidy;
+mod wire;
