@@ -145,9 +145,13 @@ fn read_only(path: &Path) -> Result<Option<(Store, usize)>, Cause> {
     }
 }
 
+/// Runs one of SQLite's checks, which do not notice a table that is missing altogether.
 fn verify(sql: &Connection, check: &str) -> Result<(), Cause> {
     let verdict: String = sql.query_row(&format!("PRAGMA {check}(1)"), [], |row| row.get(0))?;
-    if verdict == "ok" { Ok(()) } else { Err(Cause::Damaged(verdict.replace('\n', " "))) }
+    if verdict != "ok" {
+        return Err(Cause::Damaged(verdict.replace('\n', " ")));
+    }
+    schema::missing(sql)?.map_or(Ok(()), |name| Err(Cause::Damaged(format!("{name} is missing"))))
 }
 
 /// Checks the store in full, beside a running server or without one, and says what it holds.

@@ -13,6 +13,16 @@ pub fn version(sql: &Connection) -> Result<usize> {
     sql.pragma_query_value(None, "user_version", |row| row.get(0))
 }
 
+/// A table or index that the store's version should have, and it lacks.
+pub fn missing(sql: &Connection) -> Result<Option<String>> {
+    let names = |sql: &Connection| -> Result<Vec<String>> {
+        sql.prepare("SELECT name FROM sqlite_schema")?.query_map([], |row| row.get(0))?.collect()
+    };
+    let (present, mut model) = (names(sql)?, Connection::open_in_memory()?);
+    migrate(&mut model, MIGRATIONS.get(..version(sql)?).unwrap_or(MIGRATIONS))?;
+    Ok(names(&model)?.into_iter().find(|name| !present.contains(name)))
+}
+
 /// All steps run in one transaction, so a failure leaves the old version whole.
 pub fn migrate(sql: &mut Connection, migrations: &[&str]) -> Result<()> {
     let pending = migrations.get(version(sql)?..).unwrap_or_default();

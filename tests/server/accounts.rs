@@ -144,7 +144,11 @@ fn statistics_and_replays_tell_of_finished_games() {
     let mut ada = server.bot_named("ada");
     ada.score_some();
     let id = ada.ok("/top bots")["you"]["id"].as_str().unwrap().to_owned();
-    server.bot().refused(&format!("/replay {id}"), "not_allowed");
+    until("the game in play is saved", || {
+        let refusal = ada.try_ask(&format!("/replay {id}")).unwrap();
+        assert_eq!(refusal["type"], "error");
+        refusal["code"] == "not_allowed"
+    });
     let ends = [(); 2].map(|()| (ada.play_to_the_end(), ada.ok("/new")).0);
     let [scores, moves] = ["score", "moves"].map(|field| ends.clone().map(|end| end[field].as_u64().unwrap()));
     let stats = server.bot().ok("/stats ~ADA")["games"][0].take();

@@ -68,8 +68,7 @@ fn imports_follow_the_arrows() {
 #[test]
 fn the_core_has_no_io_and_reads_no_clock() {
     for (file, text) in WITHOUT_IO.iter().flat_map(|module| sources(module)) {
-        for word in ["async ", ".await", "tokio::", "std::fs", "Now::read", "Instant::now", "SystemTime", ".elapsed()"]
-        {
+        for word in ["async ", "tokio::", "std::fs", "Now::read", "Instant::now", "SystemTime", ".elapsed()"] {
             assert!(!text.contains(word), "{} has {word}", file.display());
         }
     }

@@ -21,7 +21,7 @@ pub async fn perform(request: Request, hub: &Arc<Hub>, source: &Source) -> Respo
     let (described, routine) = (format!("{request:?}"), matches!(request, Request::Status));
     let outcome = act(request, hub, source, Now::read()).await;
     match &outcome {
-        Ok(_) if routine => tracing::debug!("admin: {}", described.to_lowercase()),
+        _ if routine => tracing::debug!("admin: status"),
         Ok(_) => tracing::info!("admin: {}", lower_first_word(&described)),
         Err(refusal) => tracing::warn!("admin: {} failed: {:?}", lower_first_word(&described), refusal.message),
     }

@@ -1,0 +1,79 @@
+//! A long run of everything at once, to see memory and descriptors level off.
+
+use std::time::{Duration, Instant};
+
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+use crate::crowd::Crowd;
+use crate::server::{Server, until};
+
+const VISITORS: usize = 40;
+/// Each visitor thread has this many players, who take turns to come back. A tenth of visits are newcomers.
+const REGULARS: usize = 5;
+#[rustfmt::skip]
+const LINES: &[&str] = &[
+    "/new", "/play threes", "/play duo", "/play 2048", "/play 2048 5", "/practice", "/undo", "/hint", "/daily", "/race", "/race",
+    "/leave", "/leave", "/leave", "/watch", "/shout hello all", "/say good game", "/top", "/who", "/stats", "/replay", "/rematch",
+];
+
+pub fn run(minutes: usize) {
+    let server = Server::with("[race]\ngoal = 64\nseconds = 20\nlobby_seconds = 2\ncountdown_seconds = 1");
+    let start = Instant::now();
+    let end = start + Duration::from_secs(60 * minutes as u64);
+    let report = |label: &str| {
+        let status = server.admin("status");
+        let counts = ["online", "races", "tasks", "moves", "games", "panics"].map(|key| status[key].to_string());
+        println!("| {label} | {} | {} | {} |", server.resident_kib(), server.descriptors(), counts.join(" | "));
+    };
+    println!("| Minute | KiB | Descriptors | Online | Races | Tasks | Moves | Games | Panics |");
+    report("0");
+    std::thread::scope(|scope| {
+        scope.spawn(|| people(&server, end));
+        for _ in 0..VISITORS {
+            scope.spawn(|| visit(&server, end));
+        }
+        for minute in 1..=minutes as u64 {
+            std::thread::sleep(
+                (start + Duration::from_secs(60 * minute - 1)).saturating_duration_since(Instant::now()),
+            );
+            report(&minute.to_string());
+        }
+    });
+    until("all have left", || server.admin("status")["players_in_memory"] == 0);
+    report("after");
+    println!("{}{}", server.run("check").1, server.log());
+}
+
+/// Telnet players, of whom some now and then watch, race or come back to their game.
+fn people(server: &Server, end: Instant) {
+    let (count, mut rng) = (500, rand::rng());
+    let mut crowd = Crowd::connect(server.address, count, false);
+    while Instant::now() < end {
+        crowd.play(2);
+        for command in ["/watch\r", "/race\r", "/leave\r", "/leave\r", "/top\r"] {
+            // The erase key first, to cancel any question.
+            crowd.send(rng.random_range(0..count / 5), format!("\x7f{command}").as_bytes());
+        }
+    }
+}
+
+/// Bots that come, do anything, and drop their link.
+fn visit(server: &Server, end: Instant) {
+    let mut rng = rand::rng();
+    let mut codes: Vec<String> = Vec::new();
+    while Instant::now() < end {
+        let mut bot = server.bot();
+        match codes.choose(&mut rng).filter(|_| codes.len() == REGULARS && rng.random_bool(0.9)) {
+            Some(code) => drop(bot.try_ask(&format!("/resume {code}"))),
+            None if codes.len() < REGULARS => codes.push(bot.code()),
+            None => {}
+        }
+        for _ in (0..rng.random_range(1..300)).take_while(|_| Instant::now() < end) {
+            let line = if rng.random_bool(0.1) { LINES.choose(&mut rng).unwrap() } else { "wasd" };
+            bot.try_ask(line).unwrap();
+            bot.events.clear();
+            std::thread::sleep(Duration::from_millis(50));
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! The store and the leaderboard at scale: `cargo bench --features internals --bench store`.
+#![expect(clippy::unwrap_used, reason = "a benchmark that goes wrong should stop")]
+
+#[path = "../tests/server/harness/bot.rs"]
+#[expect(dead_code, reason = "shared with the tests")]
+mod bot;
+#[path = "../tests/server/harness/server.rs"]
+#[expect(dead_code, reason = "shared with the tests")]
+mod server;
+
+use std::time::{Duration, Instant};
+
+use rustix::process::Signal;
+use server::Server;
+use tilehall::internals::parts;
+
+fn main() {
+    println!("| Games | Players | File | Start | Memory | /top | /stats | /board, for comparison |");
+    for (games, players) in [(100_000, 10_000), (1_000_000, 100_000)] {
+        let mut server = filled(games, players);
+        let started = Instant::now();
+        server.launch(|_| ());
+        let (start, mut bot) = (started.elapsed(), server.bot());
+        bot.score_some();
+        let top = median(1000, |_| drop(bot.ok("/top today")));
+        let stats = median(1000, |round| drop(bot.ok(&format!("/stats p{}", 1 + round * 7919 % players))));
+        let board = median(1000, |_| drop(bot.ok("/board")));
+        let (file, memory) = (server.store_path().metadata().unwrap().len() >> 20, server.resident_kib() >> 10);
+        println!(
+            "| {games} | {players} | {file} MiB | {start:.2?} | {memory} MiB | {top:.0?} | {stats:.0?} | {board:.0?} |"
+        );
+    }
+
+    let [few, many] = [1000, 1_000_000].map(|rows| {
+        let server = filled(rows, rows);
+        let find = parts::rank_finder(&server.path("tilehall-data"));
+        median(10_000, |round| assert!(find(1 + round * 7919 % rows) > 0))
+    });
+    println!(
+        "\nThe first ten and a rank: {few:.1?} among 1,000 rows, {many:.1?} among 1,000,000 ({:.1}x)",
+        many.div_duration_f64(few)
+    );
+
+    let [early, late] = [50, 50_000].map(|moves| {
+        let folder = tempfile::tempdir().unwrap();
+        let mut save = parts::game_saver(folder.path(), moves);
+        median(200, |_| save())
+    });
+    println!(
+        "A move and its save: {early:.1?} from move 50, {late:.1?} from move 50,000 ({:.2}x)",
+        late.div_duration_f64(early)
+    );
+}
+
+fn median(rounds: u64, mut work: impl FnMut(u64)) -> Duration {
+    let time = |round| {
+        let started = Instant::now();
+        work(round);
+        started.elapsed()
+    };
+    let mut times: Vec<_> = (0..rounds).map(time).collect();
+    times.sort();
+    times[times.len() / 2]
+}
+
+/// A stopped server whose store holds finished games of 128 to 255 moves. All are from today, which is the
+/// worst case: each counts in three tables.
+fn filled(games: u64, players: u64) -> Server {
+    let mut server = Server::with("[limits]\ninputs_per_second = 0");
+    server.stop(Signal::TERM);
+    let count_to = |last| format!("WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {last})");
+    let (each_player, each_game, now) = (count_to(players), count_to(games), "unixepoch() * 1000");
+    let fill = format!(
+        "PRAGMA cache_size = -500000; BEGIN;
+         {each_player} INSERT INTO players SELECT i, 'p' || i, replace(replace('p' || i, '1', 'l'), '0', 'o'), randomblob(16), NULL,
+             '{{}}', '[]', '2048', 4, 0, NULL, 2000, {now} FROM n;
+         {each_game} INSERT INTO games SELECT i, 1 + i % {players}, '2048', 4, 'solo', NULL, 0, 0, 4 + abs(random() % 50000) * 4,
+             64 << i % 7, 128 + i % 128, {now}, {now}, 'finished', 0, 0, 60000, i, 1, random(), zeroblob(i % 128) FROM n;
+         INSERT INTO chunks SELECT id, 0, zeroblob(128) FROM games;
+         INSERT INTO totals SELECT player, game, size, tile, count(*), 0, max(score), sum(score), sum(moves), sum(played_ms)
+             FROM games GROUP BY 1, 2, 3, 4;
+         UPDATE server SET next_player = {players} + 1, next_game = {games} + 1;
+         COMMIT;"
+    );
+    rusqlite::Connection::open(server.store_path()).unwrap().execute_batch(&fill).unwrap();
+    server
+}
