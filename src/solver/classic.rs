@@ -23,6 +23,9 @@ pub fn best_move(board: Packed, _position: &Position, effort: Effort) -> Option<
     let budget = Budget { nodes, depth, margin: shape::MARGIN };
     let tables = &*TABLES;
     let moves = Direction::ALL.into_iter().zip(tables.pushes(board)).filter(|&(_, pushed)| pushed != board);
+    // The evaluation would sooner lose than spoil a fine board, and a hint must not.
+    let can_survive = moves.clone().any(|(_, pushed)| !tables.is_doomed(pushed));
+    let moves = moves.filter(|&(_, pushed)| !(can_survive && tables.is_doomed(pushed)));
     Memo::with_empty(|memo| {
         deepen::choose(moves, budget, |&pushed, depth, meter| {
             Search { tables, memo, meter }.before_tile(pushed, depth - 1).into()
@@ -63,6 +66,12 @@ impl Tables {
         let columns = board.transposed();
         let (left, right) = (self.push(board, LEFT), self.push(board, RIGHT));
         [self.push(columns, LEFT), left.transposed(), self.push(columns, RIGHT), right.transposed()]
+    }
+
+    /// Whether the game is lost, whichever tile lands on this pushed board.
+    fn is_doomed(&self, board: Packed) -> bool {
+        let mut dealt = ARRIVALS.iter().map(|&(tile, _)| Packed(board.0 | (board.vacancies() * u64::from(tile))));
+        board.vacancies().is_power_of_two() && dealt.all(|full| self.pushes(full) == [full; 4])
     }
 
     fn or_lost(&self, best: f32, board: Packed) -> f32 {

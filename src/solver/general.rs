@@ -7,6 +7,10 @@ use super::deepen::{self, Budget, Meter};
 use super::{Effort, shape};
 use crate::game::{Board, Cells, Direction, EMPTY, Position, Tile, Variant};
 
+/// A node is one cell of one push, so a budget takes about as long on every size.
+const FULL_NODES: u64 = 15_000;
+/// Enough to look two moves ahead, and three on a crowded board.
+const CASUAL_NODES_A_CELL: u64 = 40;
 /// Where a new tile could land on more cells than this, evenly spaced ones stand for the rest.
 const MOST_ENTRIES: usize = 6;
 /// With more empty cells than this no danger is near, and a large board's game is long.
@@ -21,6 +25,7 @@ static NEIGHBOURS: LazyLock<HashMap<&str, Box<Neighbours>>> =
     LazyLock::new(|| Variant::games().map(|game| (game.name(), neighbours(game))).collect());
 
 fn neighbours(game: Variant) -> Box<Neighbours> {
+    // The power of two, rounded up.
     let rank = |tile: Tile| game.value(tile).unsigned_abs().saturating_mul(2).saturating_sub(1).max(1).ilog2() as Tile;
     let mut table = Box::new([[0.0; CODES]; CODES]);
     let tiles = (EMPTY..=game.about().largest).take(CODES);
@@ -34,11 +39,10 @@ fn neighbours(game: Variant) -> Box<Neighbours> {
 }
 
 pub fn best_move(position: &Position, effort: Effort) -> Option<Direction> {
-    // A node is one cell of one push, so a budget takes about as long on every size.
     let (nodes, depth) = match effort {
-        Effort::Casual => (1500, 3),
-        Effort::Full if position.board.vacant().len() > ROOMY => (20_000, 2),
-        Effort::Full => (20_000, 12),
+        Effort::Casual => (CASUAL_NODES_A_CELL * position.board.tiles().len() as u64, 3),
+        Effort::Full if position.board.vacant().len() > ROOMY => (FULL_NODES, 2),
+        Effort::Full => (FULL_NODES, 12),
     };
     let budget = Budget { nodes, depth, margin: shape::MARGIN };
     let neighbours = &**NEIGHBOURS.get(position.variant.name())?;

@@ -137,6 +137,15 @@ fn large_tiles_are_kept_in_whichever_corner_holds_them() {
 }
 
 #[test]
+fn a_fine_board_is_spoiled_sooner_than_lost() {
+    // Left leaves one cell free, between tiles that neither a 2 nor a 4 can join. Down plays on.
+    let position = position("2048", &[14, 13, 12, 11, 7, 8, 9, 10, 6, 7, 4, 3, 0, 3, 6, 5]);
+    for effort in EFFORTS {
+        assert_eq!(best_move(&position, effort), Some(Down));
+    }
+}
+
+#[test]
 fn threes_takes_a_win_at_once() {
     let position = position("threes", &[5, 14, 14, 0, 3, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0]);
     assert_eq!(best_move(&position, Effort::Full), Some(Left));

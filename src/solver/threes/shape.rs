@@ -1,6 +1,6 @@
 //! How promising one line of Threes! looks: room, partners side by side, and no tile shut in by larger ones.
 //!
-//! The numbers were found by an evolution strategy that played whole games. Only their ratios mean anything.
+//! The numbers were tuned by playing whole games.
 
 use crate::game::{EMPTY, Tile};
 
@@ -14,24 +14,24 @@ const THREE: Tile = 3;
 const WON: f64 = 1_000_000.0;
 
 // Each pair of numbers is for the middle of a line and for its ends.
-const VACANCY: [f64; 2] = [100.0, 40.0];
-const BULK: [f64; 2] = [145.0, 240.0];
+const VACANCY: [f64; 2] = [92.0, 37.0];
+const BULK: [f64; 2] = [130.0, 190.0];
 const ONE_OR_TWO: f64 = 48.0;
 
-const ONE_BESIDE_TWO: f64 = 325.0;
-const SAME_ONE_OR_TWO: f64 = 165.0;
-const TWINS: f64 = 55.0;
-const TWINS_EACH_RANK: f64 = 46.0;
-const HALF_OF_NEIGHBOUR: f64 = 40.0;
-const PARTNERS_KEPT_APART: f64 = 43.0;
+const ONE_BESIDE_TWO: f64 = 310.0;
+const SAME_ONE_OR_TWO: f64 = 175.0;
+const TWINS: f64 = 60.0;
+const TWINS_EACH_RANK: f64 = 51.0;
+const HALF_OF_NEIGHBOUR: f64 = 52.0;
+const PARTNERS_KEPT_APART: f64 = 47.0;
 
-const RISE: f64 = 420.0;
+const RISE: f64 = 455.0;
 const RISE_POWER: f64 = 2.7;
 /// A rise from an empty cell is easier to mend.
-const RISE_FROM_EMPTY: f64 = 0.7;
-const BETWEEN_LARGER: f64 = 120.0;
-const BETWEEN_LARGER_EACH_RANK: f64 = 27.0;
-const BETWEEN_WALL_AND_LARGER: f64 = 90.0;
+const RISE_FROM_EMPTY: f64 = 0.6;
+const BETWEEN_LARGER: f64 = 108.0;
+const BETWEEN_LARGER_EACH_RANK: f64 = 25.0;
+const BETWEEN_WALL_AND_LARGER: f64 = 102.0;
 
 /// 1 for a 1 or a 2, 2 for a 3, and one more for each doubling.
 fn rank(tile: Tile) -> f64 {
