@@ -33,7 +33,8 @@ fn main() {
 
     let [few, many] = [1000, 1_000_000].map(|rows| {
         let server = filled(rows, rows);
-        let find = parts::rank_finder(&server.path("tilehall-data"));
+        let folder = server.path("tilehall-data");
+        let find = parts::rank_finder(&folder);
         median(10_000, |round| assert!(find(1 + round * 7919 % rows) > 0))
     });
     println!(

@@ -22,7 +22,10 @@ impl fmt::Display for Handle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let name = self.name.as_str();
         let padding = f.width().unwrap_or(0).saturating_sub(name.len() + usize::from(self.guest));
-        write!(f, "{}{name}{:padding$}", if self.guest { "~" } else { "" }, "")
+        [if self.guest { "~" } else { "" }, name]
+            .into_iter()
+            .chain(std::iter::repeat_n(" ", padding))
+            .try_for_each(|part| f.write_str(part))
     }
 }
 

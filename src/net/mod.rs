@@ -23,6 +23,9 @@ use crate::store::OpenError;
 const GOODBYES_WITHIN: Duration = Duration::from_secs(2);
 const EXIT_WITHIN: Duration = Duration::from_millis(4800);
 
+/// Every move takes the hall's lock, so more would mostly wait for it.
+const MOST_WORKERS: usize = 4;
+
 #[derive(Debug, thiserror::Error)]
 pub enum ServeError {
     #[error(transparent)]
@@ -39,7 +42,13 @@ fn cannot(what: impl Into<String>) -> impl FnOnce(std::io::Error) -> ServeError 
 
 /// Serves until SIGINT or SIGTERM, then saves.
 pub fn serve(source: &Source, config: Config) -> Result<(), ServeError> {
-    let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build().map_err(cannot("start threads"))?;
+    // The other cores are for the store, passwords and the solver. Workers that outnumber the work only wake each other.
+    let workers = std::thread::available_parallelism().map_or(1, |cores| (cores.get() / 2).clamp(1, MOST_WORKERS));
+    let runtime = tokio::runtime::Builder::new_multi_thread()
+        .worker_threads(workers)
+        .enable_all()
+        .build()
+        .map_err(cannot("start threads"))?;
     runtime.block_on(async {
         // Before anything slow, so that an early signal is not fatal.
         let listen = |kind| signal(kind).map_err(cannot("listen for signals"));

@@ -15,6 +15,9 @@ const ANIMATION_FRAME: Duration = Duration::from_millis(35);
 /// The rows of the ranks beside the board, and how many of them go to the leaders once the player is further down.
 const RANK_ROWS: usize = 5;
 const LEADER_ROWS: u32 = 2;
+/// Below this rank nearly every move passes someone, so the rows stand still for some moves at a time.
+const CROWDED_FROM_RANK: u32 = 100;
+const CROWDED_MOVES: u32 = 10;
 
 #[derive(Default)]
 pub struct Framer {
@@ -28,7 +31,8 @@ pub struct Framer {
 /// The ranks change for a player only when they pass someone or hear news, so they are not looked up each move.
 struct Ranks {
     game: GameId,
-    good_up_to: u64,
+    /// The score, and the number of moves, up to which these rows are good.
+    good_up_to: (u64, u32),
     stale: bool,
     best: u64,
     rows: Shared<[Rank]>,
@@ -65,8 +69,12 @@ impl Framer {
     fn ranks(&mut self, hub: &Hub, outlook: &Outlook, now: Now) -> &Ranks {
         let state = &outlook.state;
         let score = if state.mode.has_table() { state.position.score } else { 0 };
-        let fresh =
-            |ranks: &Ranks| !ranks.stale && ranks.game == state.id && score <= ranks.good_up_to && !state.position.over;
+        let fresh = |ranks: &Ranks| {
+            !ranks.stale
+                && ranks.game == state.id
+                && (score <= ranks.good_up_to.0 || state.position.moves < ranks.good_up_to.1)
+                && !state.position.over
+        };
         let ranks = match self.ranks.take() {
             Some(ranks) if fresh(&ranks) => ranks,
             old => {
@@ -97,7 +105,12 @@ fn look_up_ranks(hub: &Hub, Outlook { state, league, contender, .. }: &Outlook, 
     let rows: Vec<_> =
         rows.map(|&Row { rank, handle, score, .. }| Rank { rank, handle, score, own: own == Some(rank) }).collect();
     let above = rows.windows(2).find(|pair| pair[1].own).map(|pair| pair[0].score);
-    let good_up_to = if own.is_some() { above.unwrap_or(u64::MAX) } else { 0 };
+    let crowded = own > Some(CROWDED_FROM_RANK) && state.mode.has_table();
+    let good_up_to = match own {
+        Some(_) if crowded => (0, state.position.moves + CROWDED_MOVES),
+        Some(_) => (above.unwrap_or(u64::MAX), 0),
+        None => (0, 0),
+    };
     Ranks { game: state.id, good_up_to, stale: false, best: best.unwrap_or(0), rows: Shared::from(rows) }
 }
 
@@ -116,13 +129,16 @@ impl Session {
         let Display::Screen(framer) = &mut self.display else { return };
         framer.advance(now);
 
-        let (mut state, mut best, mut ranks) = (outlook.state, 0, None);
+        let (mut state, mut best, mut ranks, mut own_score) = (outlook.state, 0, None, 0);
         if let Some(Pastime::Replay(replay)) = self.pastime.as_deref() {
             (state, best) = (replay.state(), replay.final_score());
         } else if state.mode != Mode::Race {
             let found = framer.ranks(&self.hub, &outlook, turn.now);
             best = found.best.max(if state.mode == Mode::Solo { state.position.score } else { 0 });
             ranks = Some(found.rows.clone());
+            own_score = Some(state.position.score)
+                .filter(|&score| state.mode.has_table() && score <= found.good_up_to.0)
+                .unwrap_or(0);
         }
         let scene = match (outlook.stage, self.pastime.as_deref()) {
             (_, Some(pastime)) => pastime.scene(),
@@ -148,10 +164,11 @@ impl Session {
             best,
             watchers: outlook.watchers as u32,
             ranks,
+            own_score,
             animation: framer.animation.clone(),
             texts: framer.screen.texts(),
             prompt: prompt.into(),
         };
-        framer.screen.draw(view, turn.out);
+        framer.screen.draw(view, self.keyboard.erases_in_colour(), turn.out);
     }
 }

@@ -49,7 +49,11 @@ impl Keyboard {
     }
 
     pub fn has_colour(&self) -> bool {
-        self.kind == TerminalKind::Colour
+        matches!(self.kind, TerminalKind::Xterm | TerminalKind::Colour)
+    }
+
+    pub fn erases_in_colour(&self) -> bool {
+        self.kind == TerminalKind::Xterm
     }
 
     pub fn window_size(&self) -> (u16, u16) {

@@ -6,10 +6,11 @@ use std::ops::Range;
 use super::wrap::letter_width;
 use crate::model::Text;
 
-/// More marks on one character than any script needs would only smear the rows around it.
-const MAX_MARKS: usize = 4;
-/// The second cell of a wide character.
-pub(super) const WIDE_TAIL: char = '\0';
+pub const MAX_COLUMNS: usize = u128::BITS as usize;
+/// More on one cell than any script needs would only smear the rows around it.
+const MAX_EXTRAS_A_CELL: usize = 5;
+/// The letter of a cell whose text is among the extras, or is the second half of a wide character.
+pub(super) const NO_LETTER: u8 = 0;
 
 /// Colours are xterm's 16 to 255. 0 is the terminal's own, which suits both light and dark ones.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,18 +25,25 @@ impl Style {
     pub const BOLD: Self = Self { ink: 0, fill: 0, bold: true };
 }
 
+/// An ASCII letter and its style in one word, so that cells are filled and compared many at a time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Cell {
-    pub letter: char,
-    pub style: Style,
-}
+pub(super) struct Cell(u32);
 
 impl Cell {
-    pub const BLANK: Self = Self { letter: ' ', style: Style::PLAIN };
+    pub const BLANK: Self = Self::new(b' ', Style::PLAIN);
 
     /// A space shows only its fill, so two that look alike are made equal.
-    fn new(letter: char, style: Style) -> Self {
-        Self { letter, style: if letter == ' ' { Style { fill: style.fill, ..Style::PLAIN } } else { style } }
+    const fn new(letter: u8, Style { ink, fill, bold }: Style) -> Self {
+        Self(u32::from_le_bytes(if letter == b' ' { [letter, fill, 0, 0] } else { [letter, fill, ink, bold as u8] }))
+    }
+
+    pub fn letter(self) -> u8 {
+        self.0.to_le_bytes()[0]
+    }
+
+    pub fn style(self) -> Style {
+        let [_, fill, ink, bold] = self.0.to_le_bytes();
+        Style { ink, fill, bold: bold != 0 }
     }
 }
 
@@ -44,22 +52,33 @@ impl Cell {
 pub struct Grid {
     columns: usize,
     cells: Vec<Cell>,
-    /// For each row, the columns outside which all is blank.
-    touched: Vec<Range<usize>>,
-    /// Zero-width characters, with the row and column of the cell that carries them.
-    marks: Vec<(usize, usize, char)>,
+    /// For each row, a bit for each column that may not be blank.
+    touched: Vec<u128>,
+    /// Characters beyond ASCII, each with the row and column of its cell. Only what people write has any.
+    extras: Vec<(usize, usize, char)>,
+}
+
+/// The stretches of set bits, from the lowest.
+pub(super) fn stretches(mut bits: u128) -> impl Iterator<Item = Range<usize>> {
+    std::iter::from_fn(move || {
+        let start = (bits != 0).then(|| bits.trailing_zeros())?;
+        let end = start + (bits >> start).trailing_ones();
+        bits &= u128::MAX.checked_shl(end).unwrap_or(0);
+        Some(start as usize..end as usize)
+    })
 }
 
 impl Grid {
     /// Makes it blank, at this size.
     pub fn reset(&mut self, columns: usize, rows: usize) {
-        for (row, touched) in self.touched.iter_mut().enumerate() {
-            self.cells[row * self.columns..][std::mem::take(touched)].fill(Cell::BLANK);
+        for (row, touched) in self.touched.iter_mut().enumerate().filter(|(_, touched)| **touched != 0) {
+            let end = MAX_COLUMNS - std::mem::take(touched).leading_zeros() as usize;
+            self.cells[row * self.columns..][..end].fill(Cell::BLANK);
         }
-        self.columns = columns;
-        self.cells.resize(columns * rows, Cell::BLANK);
-        self.touched.resize(rows, 0..0);
-        self.marks.clear();
+        self.columns = columns.min(MAX_COLUMNS);
+        self.cells.resize(self.columns * rows, Cell::BLANK);
+        self.touched.resize(rows, 0);
+        self.extras.clear();
     }
 
     pub fn rows(&self) -> usize {
@@ -76,19 +95,12 @@ impl Grid {
         &self.cells[row * self.columns..][..self.columns]
     }
 
-    pub(super) fn touched(&self, row: usize) -> Range<usize> {
-        self.touched[row].clone()
+    pub(super) fn touched(&self, row: usize) -> u128 {
+        self.touched[row]
     }
 
-    pub(super) fn marks(&self, row: usize) -> impl Iterator<Item = (usize, char)> {
-        self.marks.iter().filter(move |mark| mark.0 == row).map(|&(_, column, mark)| (column, mark))
-    }
-
-    fn span(&mut self, row: usize, columns: Range<usize>) -> &mut [Cell] {
-        let touched = &mut self.touched[row];
-        let start = if touched.end == 0 { columns.start } else { touched.start.min(columns.start) };
-        *touched = start..touched.end.max(columns.end);
-        &mut self.cells[row * self.columns..][columns]
+    pub(super) fn extras(&self, row: usize) -> impl Iterator<Item = (usize, char)> {
+        self.extras.iter().filter(move |extra| extra.0 == row).map(|&(_, column, letter)| (column, letter))
     }
 }
 
@@ -122,13 +134,36 @@ impl Pen<'_> {
         self.column
     }
 
-    /// `letter` is printable ASCII.
-    pub fn repeat(&mut self, letter: char, count: usize) -> &mut Self {
-        let end = self.end.min(self.column + count);
-        if self.column < end {
-            self.grid.span(self.row, self.column..end).fill(Cell::new(letter, self.style));
-        }
+    /// Moves over `count` cells, and returns those that may be written.
+    #[inline]
+    fn take(&mut self, count: usize) -> &mut [Cell] {
+        let (grid, row, columns) = (&mut *self.grid, self.row, self.column..self.end.min(self.column + count));
         self.column += count;
+        if columns.is_empty() {
+            return &mut [];
+        }
+        grid.touched[row] |= u128::MAX >> (MAX_COLUMNS - columns.len()) << columns.start;
+        if !grid.extras.is_empty() {
+            grid.extras.retain(|extra| extra.0 != row || !columns.contains(&extra.1));
+        }
+        &mut grid.cells[row * grid.columns..][columns]
+    }
+
+    /// `letter` is printable ASCII.
+    #[inline]
+    pub fn repeat(&mut self, letter: char, count: usize) -> &mut Self {
+        let cell = Cell::new(letter as u8, self.style);
+        self.take(count).fill(cell);
+        self
+    }
+
+    /// For what the program itself has spelt out. Anything but printable ASCII is shown as `?`.
+    #[inline]
+    pub fn ascii(&mut self, text: &[u8]) -> &mut Self {
+        let style = self.style;
+        for (cell, &letter) in self.take(text.len()).iter_mut().zip(text) {
+            *cell = Cell::new(if (b' '..=b'~').contains(&letter) { letter } else { b'?' }, style);
+        }
         self
     }
 
@@ -141,31 +176,24 @@ impl Pen<'_> {
     /// Control characters are dropped here, whatever let them come this far.
     pub fn text(&mut self, text: &str) -> &mut Self {
         if text.bytes().all(|byte| (b' '..=b'~').contains(&byte)) {
-            let end = self.end.min(self.column + text.len());
-            if self.column < end {
-                let cells = self.grid.span(self.row, self.column..end);
-                cells.iter_mut().zip(text.bytes()).for_each(|(cell, byte)| *cell = Cell::new(byte.into(), self.style));
-            }
-            self.column += text.len();
-        } else {
-            text.chars().filter(|&letter| Text::allows(letter)).for_each(|letter| self.letter(letter));
+            return self.ascii(text.as_bytes());
         }
+        text.chars().filter(|&letter| Text::allows(letter)).for_each(|letter| self.letter(letter));
         self
     }
 
     fn letter(&mut self, letter: char) {
         let (row, start, width) = (self.row, self.column, letter_width(letter));
-        self.column += width;
-        if self.column > self.end || self.column == 0 {
-            return;
-        }
-        if width > 0 {
-            let cells = self.grid.span(row, start..start + width);
-            cells.fill(Cell::new(WIDE_TAIL, self.style));
-            cells[0] = Cell::new(letter, self.style);
-        } else if self.grid.marks(row).filter(|&(column, _)| column == start - 1).count() < MAX_MARKS {
-            self.grid.span(row, start - 1..start);
-            self.grid.marks.push((row, start - 1, letter));
+        if start + width > self.end || start + width == 0 {
+            self.column += width;
+        } else if letter.is_ascii() {
+            self.repeat(letter, 1);
+        } else if width > 0 {
+            self.repeat(NO_LETTER.into(), width);
+            self.grid.extras.push((row, start, letter));
+        } else if self.grid.extras(row).filter(|&(column, _)| column == start - 1).count() < MAX_EXTRAS_A_CELL {
+            self.grid.touched[row] |= 1 << (start - 1);
+            self.grid.extras.push((row, start - 1, letter));
         }
     }
 }

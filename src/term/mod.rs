@@ -7,7 +7,7 @@ mod line;
 mod wrap;
 
 pub use diff::{Cursor, place_cursor, repaint, update};
-pub use grid::{Grid, Pen, Style};
+pub use grid::{Grid, MAX_COLUMNS, Pen, Style};
 pub use keys::{Key, KeyParser};
 pub use line::{LineEditor, LineFault, MAX_LINE_BYTES};
 pub use wrap::{last_columns, width, wrap};

@@ -104,28 +104,59 @@ pub fn count(number: u64, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// A number with commas. It pads as a string does.
-#[derive(Clone, Copy)]
-pub struct Grouped(pub u64);
+/// A number spelt out without the formatting machinery, which would cost a frame more than all its tiles.
+pub struct Digits {
+    text: [u8; 28],
+    start: usize,
+}
 
-impl Grouped {
-    pub fn width(self) -> usize {
-        let digits = self.0.max(1).ilog10() as usize + 1;
-        digits + (digits - 1) / 3
+impl Digits {
+    /// `before`, the number, and `after`, which have at most one letter each.
+    pub fn between(before: &str, number: u64, after: &str) -> Self {
+        let mut digits = Self { text: [b' '; 28], start: 28 };
+        after.bytes().for_each(|letter| digits.prepend(letter));
+        digits.prepend_number(number, usize::MAX);
+        before.bytes().for_each(|letter| digits.prepend(letter));
+        digits
+    }
+
+    /// With commas.
+    pub fn grouped(number: u64) -> Self {
+        let mut digits = Self { text: [b' '; 28], start: 28 };
+        digits.prepend_number(number, 3);
+        digits
+    }
+
+    fn prepend_number(&mut self, mut number: u64, group: usize) {
+        let mut in_group = 0;
+        while number > 0 || in_group == 0 {
+            if in_group == group {
+                self.prepend(b',');
+                in_group = 0;
+            }
+            self.prepend(b'0' + (number % 10) as u8);
+            (number, in_group) = (number / 10, in_group + 1);
+        }
+    }
+
+    fn prepend(&mut self, letter: u8) {
+        self.start -= 1;
+        self.text[self.start] = letter;
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.text[self.start..]
+    }
+
+    /// With spaces before it, up to `width`.
+    pub fn padded(&self, width: usize) -> &[u8] {
+        &self.text[self.start.min(self.text.len().saturating_sub(width))..]
     }
 }
 
-impl fmt::Display for Grouped {
+impl fmt::Display for Digits {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (mut text, mut start, mut rest) = ([b','; 26], 26, self.0);
-        loop {
-            start -= if (26 - start) % 4 == 3 { 2 } else { 1 };
-            text[start] = b'0' + (rest % 10) as u8;
-            rest /= 10;
-            if rest == 0 {
-                return f.pad(std::str::from_utf8(&text[start..]).unwrap_or_default());
-            }
-        }
+        f.pad(&String::from_utf8_lossy(self.bytes()))
     }
 }
 
@@ -135,7 +166,7 @@ mod tests {
 
     #[test]
     fn numbers_are_grouped_by_threes() {
-        let grouped = [0, 999, 1000, 35_412, u64::MAX].map(|number| format!("{:>4}", Grouped(number)));
+        let grouped = [0, 999, 1000, 35_412, u64::MAX].map(|number| format!("{:>4}", Digits::grouped(number)));
         assert_eq!(grouped, ["   0", " 999", "1,000", "35,412", "18,446,744,073,709,551,615"]);
     }
 }

@@ -41,6 +41,8 @@ pub enum Frame {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum TerminalKind {
+    /// It has 256 colours, and erases in the colour in use.
+    Xterm,
     #[default]
     Colour,
     /// It moves its cursor, but lacks 256 colours.
@@ -57,6 +59,7 @@ impl TerminalKind {
         match () {
             _ if starts_with_any(&["dumb", "mudlet"]) => Self::Dumb,
             _ if starts_with_any(&basic) && !name.contains("256") => Self::Basic,
+            _ if starts_with_any(&["xterm"]) => Self::Xterm,
             _ => Self::Colour,
         }
     }
@@ -207,7 +210,8 @@ mod tests {
             (b"\xff\xfa\x1f\xff\xff\xff\xff\xff\xff\xff\xff\xff\xf0", window(65535, 65535)),
             (b"\xff\xfa\x1f\x00\xff\xf0", None),
             (b"\xff\xfa\x1f\x00\x50\x00\xff\xf0", None),
-            (b"\xff\xfa\x18\x00XTERM-256COLOR\xff\xf0", Some(Frame::Terminal(TerminalKind::Colour))),
+            (b"\xff\xfa\x18\x00XTERM-256COLOR\xff\xf0", Some(Frame::Terminal(TerminalKind::Xterm))),
+            (b"\xff\xfa\x18\x00screen\xff\xf0", Some(Frame::Terminal(TerminalKind::Colour))),
             (b"\xff\xfa\x18\x00VT100\xff\xf0", Some(Frame::Terminal(TerminalKind::Basic))),
             (b"\xff\xfa\x18\x00Mudlet\xff\xf0", Some(Frame::Terminal(TerminalKind::Dumb))),
             (b"\xff\xfa\x27wasd\xff\xff\xf0wasd\xff\xf0", None),

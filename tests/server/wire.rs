@@ -116,7 +116,7 @@ fn no_frame_leaves_the_terminal_changed() {
     let text = String::from_utf8_lossy(&player.raw).into_owned();
     for sequence in text.split('\x1b').skip(1) {
         let verb = sequence.trim_start_matches(|it: char| it == '[' || it == ';' || it.is_ascii_digit()).chars().next();
-        assert!(sequence.starts_with(['7', '8']) || "mHKJCD".contains(verb.unwrap()), "{sequence:?}");
+        assert!(sequence.starts_with(['7', '8']) || "mHKJBCD".contains(verb.unwrap()), "{sequence:?}");
     }
     assert_eq!(count(&player.raw, b"\n"), count(&player.raw, b"\r\n"));
     assert_eq!(player.emulator.screen().attributes_formatted(), "\x1b[m");

@@ -22,6 +22,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 use std::time::Instant;
 
+use rustc_hash::FxHashMap;
+
 pub use play::{Edit, Played};
 pub use player::Player;
 pub use roster::Visitor;
@@ -50,9 +52,10 @@ pub type RaceId = GameId;
 
 pub struct Hall {
     config: Arc<Config>,
-    players: HashMap<PlayerId, Box<Player>>,
+    /// Ids are the server's own, so a fast hash is safe for them. Names are not, and get the standard one.
+    players: FxHashMap<PlayerId, Box<Player>>,
     /// Who must stay in memory though they may have left, and for how many reasons.
-    pins: HashMap<PlayerId, u32>,
+    pins: FxHashMap<PlayerId, u32>,
     online: HashMap<NameKey, PlayerId>,
     registered: HashMap<NameKey, PlayerId>,
     races: BTreeMap<RaceId, race::Race>,
@@ -82,8 +85,8 @@ impl Hall {
         })?;
         Ok(Self {
             config,
-            players: HashMap::new(),
-            pins: HashMap::new(),
+            players: FxHashMap::default(),
+            pins: FxHashMap::default(),
             online: HashMap::new(),
             registered,
             races: BTreeMap::new(),

@@ -11,9 +11,11 @@ use crate::hub::leaderboard::Posting;
 use crate::model::{Event, PlayerId};
 use crate::store::{Batch, RaceRecord};
 
-/// With the writer's own period, this keeps a crash from costing more than 5 s of moves. Each player's wait
+/// With `GATHER` and the writer's own period, this keeps a crash from costing more than 5 s of moves. Each player's wait
 /// starts with their own move, which spreads the saves out.
 const SAVE_AFTER: Duration = Duration::from_millis(3500);
+/// Those who are due gather for this long, since one large transaction costs less than several small ones.
+const GATHER: Duration = Duration::from_millis(600);
 const CHECKOUT_STEP: usize = 32;
 const CHECKOUT_PLAYERS: usize = 2048;
 /// While saving fails, this many players who have left are kept for it, and this many race results.
@@ -142,7 +144,8 @@ impl Hall {
 
     /// Moves those whose time has come to the urgent queue, and says how long that is now.
     pub(in crate::hub) fn count_due(&mut self, now: Instant) -> usize {
-        while let Some(&(_, id)) = self.unsaved.later.front().filter(|&&(due, _)| due <= now) {
+        let worth_a_batch = self.unsaved.later.front().is_some_and(|&(due, _)| due + GATHER <= now);
+        while let Some(&(_, id)) = self.unsaved.later.front().filter(|&&(due, _)| worth_a_batch && due <= now) {
             self.unsaved.later.pop_front();
             if self.players.get(&id).is_some_and(|player| player.backlog.queued == Queued::Later) {
                 self.save_now(id);

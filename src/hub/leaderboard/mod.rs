@@ -4,7 +4,7 @@ mod ranking;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use crate::clock::Day;
 use crate::game::Variant;
@@ -75,8 +75,8 @@ fn rating_row(rating: Rating, at: i64) -> Best {
 
 #[derive(Debug, Default)]
 pub struct Leaderboard {
-    tables: HashMap<(Scope, League), Ranking>,
-    handles: HashMap<PlayerId, Handle>,
+    tables: FxHashMap<(Scope, League), Ranking>,
+    handles: FxHashMap<PlayerId, Handle>,
     /// Today is the last.
     days: Vec<Day>,
 }
@@ -85,7 +85,7 @@ impl Leaderboard {
     pub fn load(store: &Store, today: Day) -> store::Result<Self> {
         // Yesterday and tomorrow too, in case the clock is wrong now and is about to be set.
         let days = vec![Day(today.0.saturating_add(1)), Day(today.0 - 1), today];
-        let mut bests: HashMap<_, HashMap<PlayerId, Best>> = HashMap::new();
+        let mut bests: FxHashMap<_, FxHashMap<PlayerId, Best>> = FxHashMap::default();
         store.each_score(None, |score| {
             for scope in Scope::all_for(&score, &days) {
                 let best = Best::from(&score);
@@ -98,7 +98,7 @@ impl Leaderboard {
         store.each_rating(|player, league, rating, at| {
             bests.entry((Scope::Ratings, league)).or_default().insert(player, rating_row(rating, at));
         })?;
-        let mut handles = HashMap::new();
+        let mut handles = FxHashMap::default();
         store.each_player(|player, handle| handles.extend([(player, handle)]))?;
         Ok(Self { tables: bests.into_iter().map(|(key, bests)| (key, bests.into())).collect(), handles, days })
     }

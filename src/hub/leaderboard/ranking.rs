@@ -1,7 +1,8 @@
 //! One table: each player's best, in an order where a rank is found in logarithmic time.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+
+use rustc_hash::FxHashMap;
 
 use crate::model::{GameId, PlayerId};
 
@@ -32,20 +33,20 @@ impl Best {
 #[derive(Debug)]
 pub struct Ranking {
     order: indexset::BTreeSet<Place>,
-    bests: HashMap<PlayerId, Best>,
+    bests: FxHashMap<PlayerId, Best>,
 }
 
 impl Default for Ranking {
     fn default() -> Self {
-        HashMap::new().into()
+        FxHashMap::default().into()
     }
 }
 
-impl From<HashMap<PlayerId, Best>> for Ranking {
-    fn from(bests: HashMap<PlayerId, Best>) -> Self {
+impl From<FxHashMap<PlayerId, Best>> for Ranking {
+    fn from(bests: FxHashMap<PlayerId, Best>) -> Self {
         let mut places: Vec<Place> = bests.iter().map(|(&player, best)| best.place(player)).collect();
         places.sort_unstable();
-        let mut order = indexset::BTreeSet::with_maximum_node_size(512);
+        let mut order = indexset::BTreeSet::with_maximum_node_size(256);
         for place in places {
             order.insert(place);
         }
@@ -106,7 +107,7 @@ mod tests {
             offers in prop::collection::vec((0..1500u64, 0..400u64), 0..4000),
             removed in (0..400u64, 0..400u64),
         ) {
-            let (mut ranking, mut model) = (Ranking::default(), HashMap::new());
+            let (mut ranking, mut model) = (Ranking::default(), FxHashMap::<_, Best>::default());
             for (at, (player, points)) in (0..).zip(offers) {
                 let best = Best { points, at, game: GameId(at as u64), tile: 2, moves: 1 };
                 ranking.offer(PlayerId(player), best);

@@ -3,7 +3,7 @@
 use super::*;
 use crate::session::Session;
 
-/// 120 moves of the game from seed 1, a key at a time.
+/// 120 moves of the game from seed 1, a key at a time. Going round in a circle moves the most tiles.
 fn pinned_game(mut each_key: impl FnMut(&mut Rig, usize, &[u8])) {
     let mut rig = Rig::new(NO_LIMIT);
     let mut ada = Person::new(&mut rig, "ada", (80, 24));
@@ -19,13 +19,13 @@ fn a_session_stays_small() {
 }
 
 #[test]
-fn a_move_stays_under_400_bytes() {
+fn a_move_of_the_pinned_game_stays_under_450_bytes() {
     let mut bytes = 0;
     pinned_game(|rig, client, key| {
         rig.send(client, key);
         bytes += rig.receive(client, <[u8]>::len);
     });
-    assert!((200..=400).contains(&(bytes / 120)), "{} bytes a move", bytes / 120);
+    assert!((200..=450).contains(&(bytes / 120)), "{} bytes a move", bytes / 120);
 }
 
 #[test]

@@ -31,7 +31,7 @@ impl Person {
         rig.receive(client, |_| ());
         let mut person = Self { client, terminal: crate::testing::terminal(columns, rows) };
         let size = [0xff, 0xfa, 31, 0, columns as u8, 0, rows as u8, 0xff, 0xf0];
-        rig.send(client, &[b"\xff\xfd\x01\xff\xfd\x03", &size[..]].concat());
+        rig.send(client, &[b"\xff\xfd\x01\xff\xfd\x03\xff\xfa\x18\x00xterm\xff\xf0", &size[..]].concat());
         person.press(rig, &format!("/name {name}\r\r"));
         person
     }

@@ -9,7 +9,7 @@ use crate::game::{Position, Variant};
 use crate::model::{Event, GameId, Handle, KeySet, Mode, RaceStatus};
 use crate::term::{self, Grid, Style};
 use crate::ui::Page;
-use crate::ui::words::{self, Grouped};
+use crate::ui::words::{self, Digits};
 
 const PROMPT: &str = "> ";
 const RAW_TIP: &str = "Tip: for single keys use telnet, or: stty raw -echo; nc HOST PORT; stty sane";
@@ -62,7 +62,7 @@ impl Part for Title<'_> {
             let (open, close) = if colour { (" ", " ") } else { ("[", "]") };
             pen.style(palette::or_mono(colour, style)).text(open).text(text).text(close).style(Style::PLAIN).text(" ");
         }
-        let (name, online) = (self.me.to_string(), format!("{} online", Grouped(self.online.into())));
+        let (name, online) = (self.me.to_string(), format!("{} online", Digits::grouped(self.online.into())));
         let room = (left + width).saturating_sub(pen.column());
         if name.len() + 3 + online.len() <= room {
             pen.seek(left + width - name.len() - 3 - online.len()).style(Style::BOLD).text(&name);
@@ -145,7 +145,7 @@ impl Part for Message<'_> {
                 let next = if matches!(mode, Mode::Daily(_)) { "/leave goes back." } else { "n starts again." };
                 (
                     fitting(
-                        format!("Game over: {}{rank}.{replay} {next}", Grouped(score)),
+                        format!("Game over: {}{rank}.{replay} {next}", Digits::grouped(score)),
                         format!("Game over. {next}"),
                     ),
                     Style::BOLD,

@@ -1,14 +1,12 @@
 //! The tray and its tiles, at rest and sliding.
 
-use std::io::Write;
-
 use super::layout::Layout;
 use super::paint::{Painter, Part};
 use super::{Animation, View, palette};
 use crate::game::{EMPTY, Position, Tile, Variant};
 use crate::model::RaceStatus;
 use crate::term::{Grid, Style};
-use crate::ui::words::has_black_twin;
+use crate::ui::words::{Digits, has_black_twin};
 
 /// `None` before a race starts, when the tray stands empty.
 pub fn own(view: &View) -> Option<&Position> {
@@ -23,9 +21,11 @@ pub fn parts<'v>(
     position: fn(&'v View) -> Option<&'v Position>,
 ) {
     painter.part(|_| Tray { left });
-    for cell in 0..size * size {
-        painter.part(|view| Cell { left, cell, face: position(view).map_or(Face::VACANT, |it| Face::at(it, cell)) });
-    }
+    let spot = |view| position(view).map(|position| (position, position.board.top()));
+    painter.parts(size * size, spot, |spot, cell| match *spot {
+        Some((position, top)) => Cell { left, cell, tile: Placed::at(position, cell, top) },
+        None => Cell { left, cell, tile: Placed::default() },
+    });
 }
 
 #[derive(PartialEq)]
@@ -52,7 +52,28 @@ impl Part for Tray {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
+/// All that a tile's look depends on. It is quicker to compare than to work the look out.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Placed {
+    variant: Variant,
+    tile: Tile,
+    top: bool,
+    newest: bool,
+}
+
+impl Placed {
+    fn at(position: &Position, cell: usize, top: Tile) -> Self {
+        let (tile, newest) =
+            (position.board.tiles()[cell], position.last.is_some_and(|last| last.spawned == Some(cell as u8)));
+        Self { variant: position.variant, tile, top: tile == top, newest }
+    }
+
+    fn face(self) -> Face {
+        Face { newest: self.newest, ..Face::of(self.variant, self.tile, self.top) }
+    }
+}
+
+#[derive(Clone, Copy)]
 pub struct Face {
     value: i64,
     style: Style,
@@ -73,48 +94,40 @@ impl Face {
         Self { value, style: palette::tile(variant, tile, top), paired, newest: false }
     }
 
-    fn at(position: &Position, cell: usize) -> Self {
-        let tile = position.board.tiles()[cell];
-        let newest = position.last.is_some_and(|last| last.spawned == Some(cell as u8));
-        Self { newest, ..Self::of(position.variant, tile, tile != EMPTY && tile == position.board.top()) }
-    }
-
     pub fn paint(&self, grid: &mut Grid, (top, left): (usize, usize), (width, height): (usize, usize), colour: bool) {
         let style = palette::or_mono(colour, self.style);
         for row in top..top + height {
             grid.pen(row, left).style(style).repeat(' ', width);
         }
-        let mut buffer = [0; 24];
-        let label = match self.value {
+        if self.value == 0 {
             // Where the fill alone would not show an empty cell.
-            0 if !colour || height == 1 => ".",
-            0 => return,
-            _ => self.label(width, &mut buffer),
-        };
-        let (row, indent) = (top + height / 2, (width + 1).saturating_sub(label.len()) / 2);
-        let indent = indent.min(width.saturating_sub(label.len()));
-        grid.pen(row, left + indent).style(style).text(label);
-        if self.newest && indent > 0 {
-            grid.pen(row, left + indent - 1).style(style).text("+");
+            if !colour || height == 1 {
+                grid.pen(top + height / 2, left + width / 2).style(style).ascii(b".");
+            }
+            return;
         }
+        let label = self.label(width);
+        let spare = width.saturating_sub(label.bytes().len());
+        let (indent, marked) = (spare.div_ceil(2), self.newest && spare > 0);
+        let mut pen = grid.pen(top + height / 2, left + indent - usize::from(marked));
+        pen.style(style).repeat('+', marked.into()).ascii(label.bytes());
     }
 
     /// A number too long for the tile is counted in 1024s: `128k`, `1M`.
-    fn label<'b>(&self, width: usize, buffer: &'b mut [u8; 24]) -> &'b str {
-        let (mut number, mut units) = (self.value.unsigned_abs(), ["", "k", "M", "G", "T", "P", "E"].iter());
-        let mut unit = units.next();
-        let room = width.min(6) as u32;
-        while number >= 10u64.pow(room - u32::from(unit != Some(&""))) || (number >= 1024 && unit != Some(&"")) {
-            (number, unit) = ((number + 512) / 1024, units.next());
+    fn label(&self, width: usize) -> Digits {
+        let number = self.value.unsigned_abs();
+        match (self.paired, self.value < 0) {
+            (true, true) => return Digits::between("#", number, "#"),
+            (true, false) => return Digits::between("(", number, ")"),
+            _ if number < 10u64.pow(width.min(6) as u32) => return Digits::between("", number, ""),
+            _ => {}
         }
-        let (unit, mut rest) = (unit.copied().unwrap_or_default(), &mut buffer[..]);
-        let _ = match (self.paired, self.value < 0) {
-            (false, _) => write!(rest, "{number}{unit}"),
-            (true, true) => write!(rest, "#{number}#"),
-            (true, false) => write!(rest, "({number})"),
-        };
-        let length = 24 - rest.len();
-        std::str::from_utf8(&buffer[..length]).unwrap_or_default()
+        let mut scaled = (1..)
+            .zip(["k", "M", "G", "T", "P", "E"])
+            .map(|(step, unit)| ((number >> (10 * step - 1)).div_ceil(2), unit));
+        let fits = |&(number, _): &(u64, _)| number < 1024.min(10u64.pow(width.min(6) as u32 - 1));
+        let (number, unit) = scaled.find(fits).unwrap_or_default();
+        Digits::between("", number, unit)
     }
 }
 
@@ -122,7 +135,7 @@ impl Face {
 struct Cell {
     left: usize,
     cell: usize,
-    face: Face,
+    tile: Placed,
 }
 
 /// The top row and left column of a cell.
@@ -132,8 +145,12 @@ fn corner(&Layout { shape, size, ref body, .. }: &Layout, left: usize, cell: usi
 }
 
 impl Part for Cell {
+    fn hides(&self, old: &Self, layout: &Layout) -> bool {
+        layout.colour && self.tile.tile != old.tile.tile && self.tile.face().style.fill != old.tile.face().style.fill
+    }
+
     fn paint(&self, grid: &mut Grid, layout: &Layout) {
-        self.face.paint(grid, corner(layout, self.left, self.cell), layout.shape.tile, layout.colour);
+        self.tile.face().paint(grid, corner(layout, self.left, self.cell), layout.shape.tile, layout.colour);
     }
 }
 
@@ -158,14 +175,18 @@ impl Part for Sliding<'_> {
         let (frame, frames) = (usize::from(*frame), usize::from(Animation::FRAMES));
         if frame < frames {
             Tray { left }.paint(grid, layout);
-            (0..layout.size.pow(2)).for_each(|cell| Cell { left, cell, face: Face::VACANT }.paint(grid, layout));
+            (0..layout.size.pow(2)).for_each(|cell| Cell { left, cell, tile: Placed::default() }.paint(grid, layout));
         }
         before.slide(last.direction, |motion| {
             let (from, to) = (corner(layout, left, motion.from), corner(layout, left, motion.to));
             let between = |from: usize, to: usize| (from * (frames - frame) + to * frame + frames / 2) / frames;
             let face = match motion.merged {
-                _ if frame < frames => Face { newest: false, ..Face::at(before, motion.from) },
-                Some(_) => Face { style: palette::FLASH, ..Face::at(self.after, motion.to) },
+                _ if frame < frames => {
+                    Face { newest: false, ..Placed::at(before, motion.from, before.board.top()).face() }
+                }
+                Some(_) => {
+                    Face { style: palette::FLASH, ..Placed::at(self.after, motion.to, self.after.board.top()).face() }
+                }
                 None => return,
             };
             face.paint(grid, (between(from.0, to.0), between(from.1, to.1)), layout.shape.tile, layout.colour);

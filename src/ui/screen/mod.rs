@@ -97,7 +97,7 @@ impl Screen {
     }
 
     /// Writes what turns the last view into this one: nothing, if they look the same.
-    pub fn draw(&mut self, view: View, out: &mut Vec<u8>) {
+    pub fn draw(&mut self, view: View, erases_in_colour: bool, out: &mut Vec<u8>) {
         let (layout, shown) = (Layout::of(&view), self.shown.as_ref().filter(|shown| shown.window == view.window));
         let (row, column) = bars::cursor(&view, &layout);
         GRIDS.with_borrow_mut(|[old, new]| {
@@ -105,7 +105,7 @@ impl Screen {
             let Some(shown) = shown else { return term::repaint(new, (row, column), out) };
             let start = out.len();
             let cursor = if view.window.single_keys { Cursor::At(row, column) } else { Cursor::Preserved };
-            term::update(old, new, cursor, out);
+            term::update(old, new, cursor, erases_in_colour, out);
             // A typed space changes no cell.
             if out.len() == start && shown.prompt != view.prompt {
                 term::place_cursor(row, column, out);

@@ -7,6 +7,11 @@ use crate::term::Grid;
 
 pub trait Part: PartialEq {
     fn paint(&self, grid: &mut Grid, layout: &Layout);
+
+    /// Whether it gives every cell of `old` another colour, so that there is nothing to compare.
+    fn hides(&self, _old: &Self, _layout: &Layout) -> bool {
+        false
+    }
 }
 
 impl<P: Part> Part for Option<P> {
@@ -25,15 +30,26 @@ pub struct Painter<'v, 'g> {
 
 impl<'v> Painter<'v, '_> {
     pub fn part<P: Part>(&mut self, of: impl Fn(&'v View) -> P) {
-        let part = of(self.view);
-        if let Some((view, grid)) = &mut self.old {
-            let old = of(view);
-            if old == part {
-                return;
-            }
-            old.paint(grid, self.layout);
+        let old = self.old.as_ref().map(|(view, _)| of(view));
+        self.replace(old.as_ref(), &of(self.view));
+    }
+
+    /// A number of parts, each made from what is gathered from the view once.
+    pub fn parts<S, P: Part>(&mut self, count: usize, gather: impl Fn(&'v View) -> S, part: impl Fn(&S, usize) -> P) {
+        let (old, new) = (self.old.as_ref().map(|(view, _)| gather(view)), gather(self.view));
+        for index in 0..count {
+            self.replace(old.as_ref().map(|old| part(old, index)).as_ref(), &part(&new, index));
         }
-        part.paint(self.grid, self.layout);
+    }
+
+    fn replace<P: Part>(&mut self, old: Option<&P>, new: &P) {
+        if old == Some(new) {
+            return;
+        }
+        if let (Some(old), Some((_, old_grid))) = (old.filter(|old| !new.hides(old, self.layout)), &mut self.old) {
+            old.paint(old_grid, self.layout);
+        }
+        new.paint(self.grid, self.layout);
     }
 
     fn all_parts(&mut self) {

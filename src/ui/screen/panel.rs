@@ -5,28 +5,30 @@ use std::ops::Range;
 use super::board::Face;
 use super::layout::{Beside, Layout};
 use super::paint::{Painter, Part};
-use super::{Rank, Scene, Shared, View, palette};
+use super::{Rank, Scene, View, palette};
 use crate::game::{Tile, Variant};
-use crate::model::Mode;
-use crate::term::{Grid, Pen, Style};
-use crate::ui::words::Grouped;
+use crate::model::{Handle, Mode};
+use crate::term::{Grid, MAX_COLUMNS, Pen, Style};
+use crate::ui::words::Digits;
 
 /// Rows from the panel's top.
 const OUTLOOK_ROW: usize = 5;
 const CARD_ROWS: usize = 7;
 const RANKS_ROW: usize = 8;
+const RANK_LINES: usize = 8;
 const PADDING: usize = 2;
 
 pub fn parts(painter: &mut Painter) {
     painter.part(|_| Card);
-    painter.part(|view| {
-        let position = &view.state.position;
-        Figure { row: 1, label: "SCORE", value: position.score, gain: position.last.map_or(0, |last| last.gained) }
+    painter.part(|view| Figure {
+        row: 1,
+        value: view.state.position.score,
+        gain: view.state.position.last.map_or(0, |last| last.gained),
     });
-    painter.part(|view| Figure { row: 2, label: "BEST", value: view.best, gain: 0 });
-    painter.part(|view| Figure { row: 3, label: "MOVES", value: view.state.position.moves.into(), gain: 0 });
+    painter.part(|view| Figure { row: 2, value: view.best, gain: 0 });
+    painter.part(|view| Figure { row: 3, value: view.state.position.moves.into(), gain: 0 });
     painter.part(Outlook::of);
-    painter.part(Ranks::of);
+    painter.parts(RANK_LINES, rank_lines, |lines, index| (RANKS_ROW + index, lines[index]));
     painter.part(|view| Footnote { watchers: view.watchers, playing: !matches!(view.scene, Scene::Replay { .. }) });
 }
 
@@ -60,25 +62,31 @@ struct Card;
 impl Part for Card {
     fn paint(&self, grid: &mut Grid, layout: &Layout) {
         card(grid, layout, CARD_ROWS);
+        for (row, label) in (1..).zip(["SCORE", "BEST", "MOVES"]) {
+            line(grid, layout, row, true).text(label);
+        }
     }
 }
 
+/// A number on the card, after its label.
 #[derive(PartialEq)]
 struct Figure {
     row: usize,
-    label: &'static str,
     value: u64,
     gain: u64,
 }
 
 impl Part for Figure {
     fn paint(&self, grid: &mut Grid, layout: &Layout) {
-        let mut pen = line(grid, layout, self.row, true);
-        pen.text(self.label).repeat(' ', 6 - self.label.len());
-        pen.style(palette::or_mono(layout.colour, palette::FIGURE)).print(format_args!("{:>9}", Grouped(self.value)));
+        let (value, gain) = (Digits::grouped(self.value), Digits::grouped(self.gain));
+        let mut pen = line(grid, layout, self.row, false);
+        let start = pen.column() + "SCORE ".len();
+        pen.seek(start).style(palette::or_mono(layout.colour, palette::FIGURE)).ascii(value.padded(9));
         if self.gain > 0 {
-            pen.style(palette::or_mono(layout.colour, palette::GAIN)).text("  +").print(Grouped(self.gain));
+            pen.style(palette::or_mono(layout.colour, palette::GAIN)).ascii(b"  +").ascii(gain.bytes());
         }
+        // To the card's edge, so that whatever was longer leaves the card's colour behind.
+        pen.repeat(' ', MAX_COLUMNS);
     }
 }
 
@@ -142,56 +150,66 @@ impl Part for Outlook {
     }
 }
 
-#[derive(PartialEq)]
-struct Ranks<'v> {
-    mode: Mode,
-    rows: &'v Shared<[Rank]>,
-    /// The own row shows the game in play as soon as that is its best.
-    own_score: u64,
+#[derive(Clone, Copy, PartialEq)]
+enum RankLine {
+    Blank,
+    Title(&'static str),
+    Note(&'static str),
+    /// With the width of the widest rank.
+    Row(Rank, usize),
+    ToPass(u64, Handle),
 }
 
-impl<'v> Ranks<'v> {
-    fn of(View { ranks, state, .. }: &'v View) -> Option<Self> {
-        let rows = ranks.as_ref()?;
-        let posted = rows.0.iter().find(|row| row.own).map_or(0, |row| row.score);
-        Some(Self {
-            mode: state.mode,
-            rows,
-            own_score: posted.max(if state.mode.has_table() { state.position.score } else { 0 }),
-        })
+fn rank_lines(view: &View) -> [RankLine; RANK_LINES] {
+    let mut lines = [RankLine::Blank; RANK_LINES];
+    let Some(rows) = view.ranks.as_ref().map(|ranks| &*ranks.0) else { return lines };
+    let mut free = lines.iter_mut();
+    let mut add = |line| free.next().into_iter().for_each(|slot| *slot = line);
+    add(RankLine::Title(if matches!(view.state.mode, Mode::Daily(_)) { "DAILY BOARD" } else { "TODAY" }));
+    if rows.is_empty() {
+        add(RankLine::Note("No scores yet."));
     }
+    let digits = rows.last().map_or(1, |row| row.rank.max(1).ilog10() as usize + 1);
+    let (mut above, mut to_pass): (Option<Rank>, _) = (None, None);
+    for mut row in rows.iter().copied() {
+        if row.rank != above.map_or(1, |above| above.rank + 1) {
+            add(RankLine::Note("..."));
+        }
+        if row.own {
+            row.score = row.score.max(view.own_score);
+            let score = if view.state.mode.has_table() { view.state.position.score } else { u64::MAX };
+            to_pass = above.filter(|above| above.score >= score).map(|above| (above.score - score + 1, above.handle));
+        }
+        add(RankLine::Row(row, digits));
+        above = Some(row);
+    }
+    to_pass.into_iter().for_each(|(gap, handle)| add(RankLine::ToPass(gap, handle)));
+    lines
 }
 
-impl Part for Ranks<'_> {
+/// With its row in the panel.
+impl Part for (usize, RankLine) {
     fn paint(&self, grid: &mut Grid, layout: &Layout) {
-        let ((left, width), rows) = (columns(layout), &self.rows.0);
         // The last row belongs to the footnote.
-        let mut free = RANKS_ROW..layout.body.len().saturating_sub(1);
-        let mut next = || free.next().unwrap_or(usize::MAX / 2);
-        let title = if matches!(self.mode, Mode::Daily(_)) { "DAILY BOARD" } else { "TODAY" };
-        line(grid, layout, next(), false).style(Style::BOLD).text(title);
-        if rows.is_empty() {
-            line(grid, layout, next(), false).text("No scores yet.");
+        if self.0 + 1 >= layout.body.len() {
+            return;
         }
-        let digits = rows.last().map_or(1, |row| row.rank.max(1).ilog10() as usize + 1);
-        let mut expected = 1;
-        for &Rank { rank, handle, score, own } in rows.iter() {
-            if std::mem::replace(&mut expected, rank + 1) != rank {
-                line(grid, layout, next(), false).text("...");
+        let ((left, width), mut pen) = (columns(layout), line(grid, layout, self.0, false));
+        match self.1 {
+            RankLine::Blank => &mut pen,
+            RankLine::Title(text) => pen.style(Style::BOLD).text(text),
+            RankLine::Note(text) => pen.text(text),
+            RankLine::ToPass(gap, handle) => pen.ascii(Digits::grouped(gap).bytes()).text(" to pass ").print(handle),
+            RankLine::Row(Rank { rank, handle, score, own }, digits) => {
+                if own {
+                    pen.style(Style::BOLD).seek(left).text("> ");
+                }
+                pen.ascii(Digits::between("", rank.into(), " ").padded(digits + 1)).print(handle);
+                let score = Digits::grouped(score);
+                let score = score.padded(score.bytes().len() + 1);
+                pen.seek((left + width).saturating_sub(PADDING + score.len())).ascii(score).repeat(' ', PADDING)
             }
-            let mut pen = line(grid, layout, next(), false);
-            if own {
-                pen.style(Style::BOLD).seek(left).text("> ");
-            }
-            pen.print(format_args!("{rank:>digits$} {handle}"));
-            let score = Grouped(if own { self.own_score } else { score });
-            pen.seek(left + width - PADDING - 1 - score.width()).text(" ").print(score).repeat(' ', PADDING);
-        }
-        if let Some([above, _]) = rows.windows(2).find(|pair| pair[1].own)
-            && let Some(gap) = (above.score + 1).checked_sub(self.own_score).filter(|&gap| gap > 0)
-        {
-            line(grid, layout, next(), false).print(Grouped(gap)).text(" to pass ").print(above.handle);
-        }
+        };
     }
 }
 
@@ -204,7 +222,9 @@ struct Footnote {
 impl Part for Footnote {
     fn paint(&self, grid: &mut Grid, layout: &Layout) {
         if layout.body.len() > CARD_ROWS && self.playing && self.watchers > 0 {
-            line(grid, layout, layout.body.len() - 1, false).print(Grouped(self.watchers.into())).text(" watching");
+            line(grid, layout, layout.body.len() - 1, false)
+                .print(Digits::grouped(self.watchers.into()))
+                .text(" watching");
         }
     }
 }
@@ -234,7 +254,7 @@ impl Part for ScoreRow {
         let left = if layout.width > 60 { layout.board_left } else { layout.left };
         let roomy = end - left >= 38;
         let mut pen = grid.pen(1, left).until(end);
-        pen.text("SCORE ").style(Style::BOLD).print(Grouped(score)).style(Style::PLAIN);
+        pen.text("SCORE ").style(Style::BOLD).print(Digits::grouped(score)).style(Style::PLAIN);
         if gain > 0 && (roomy || shown.is_empty() && score < 100_000) {
             pen.text(" +").print(gain);
         }

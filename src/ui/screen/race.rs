@@ -6,7 +6,7 @@ use super::{Scene, View, palette, panel};
 use crate::game::Position;
 use crate::model::{Handle, RaceState, RaceStatus, Standing};
 use crate::term::{Grid, Style};
-use crate::ui::words::{self, Grouped};
+use crate::ui::words::{self, Digits};
 
 pub fn rival_board(view: &View) -> Option<&Position> {
     Some(&view.race()?.rival.as_ref()?.1)
@@ -29,7 +29,7 @@ impl Part for RivalScore<'_> {
     fn paint(&self, grid: &mut Grid, layout: &Layout) {
         let (Beside::Rival { left }, rival) = (layout.beside, self.0) else { return };
         let mut pen = grid.pen(1, left);
-        pen.print(rival.handle).text(bot_mark(rival)).text("  ").style(Style::BOLD).print(Grouped(rival.score));
+        pen.print(rival.handle).text(bot_mark(rival)).text("  ").style(Style::BOLD).print(Digits::grouped(rival.score));
         pen.style(Style::PLAIN).text(if rival.left {
             "  left"
         } else if rival.stuck {
@@ -59,9 +59,9 @@ impl Part for Strip<'_> {
         let width = ((layout.width + 3) / across).min(41);
         for (row, standings) in layout.strip.clone().zip(self.standings.chunks(across)) {
             for (index, it) in standings.iter().enumerate() {
-                let (left, score) = (layout.left + index * width, Grouped(it.score));
+                let (left, score) = (layout.left + index * width, Digits::grouped(it.score));
                 let name: String =
-                    it.handle.to_string().chars().take(width.saturating_sub(score.width() + 6)).collect();
+                    it.handle.to_string().chars().take(width.saturating_sub(score.bytes().len() + 6)).collect();
                 let mut pen = grid.pen(row, left).until((left + width).min(layout.left + layout.width));
                 pen.style(if it.handle == self.me { Style::BOLD } else { Style::PLAIN });
                 pen.print(format_args!("{} {name} {score}", it.place));
@@ -99,7 +99,7 @@ impl Part for Roll<'_> {
             .style(palette::or_mono(layout.colour, style))
             .print(format_args!("{headline:^room$}"));
         let detail = match over {
-            true => format!("SCORE {}  MOVES {}", Grouped(self.score.0), self.score.1),
+            true => format!("SCORE {}  MOVES {}", Digits::grouped(self.score.0), self.score.1),
             false => format!("The first to {} wins", race.goal),
         };
         panel::line(grid, layout, 3, true).print(format_args!("{detail:^room$}"));
@@ -113,7 +113,8 @@ impl Part for Roll<'_> {
                 pen.print(it.handle).text(bot_mark(it));
                 continue;
             }
-            pen.print(format_args!("{} {:17} {:>6}", it.place, it.handle, Grouped(it.score))).style(Style::PLAIN);
+            pen.print(format_args!("{} {:17} {:>6}", it.place, it.handle, Digits::grouped(it.score)))
+                .style(Style::PLAIN);
             let remarks = words::remarks(it);
             if spacious && !remarks.is_empty() {
                 pen = panel::line(grid, layout, rows.next().unwrap_or(0), false);

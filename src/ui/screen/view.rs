@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::game::Position;
 use crate::model::{Event, GameState, Handle, KeySet, RaceState, RaceStatus};
+use crate::term;
 use crate::ui::Page;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -18,6 +19,8 @@ pub struct View {
     pub best: u64,
     pub watchers: u32,
     pub ranks: Option<Shared<[Rank]>>,
+    /// What the own row of the ranks shows at least: the game in play, while that moves no row.
+    pub own_score: u64,
     pub animation: Option<Box<Animation>>,
     pub texts: Texts,
     pub prompt: Prompt,
@@ -33,7 +36,7 @@ pub struct Window {
 
 impl Window {
     /// The largest board and its panel fit in this, so a larger window costs nothing more.
-    const LARGEST: (u16, u16) = (136, 50);
+    const LARGEST: (u16, u16) = (term::MAX_COLUMNS as u16, 50);
 
     /// From the size that a client reports, where 0 means unknown.
     pub fn new((columns, rows): (u16, u16), colour: bool, single_keys: bool) -> Self {
