@@ -125,7 +125,7 @@ pub fn hall() {
         let full = server.resident_kib();
         drop((star, shouters, players, watchers));
         until("all have left", || server.admin("status")["players_in_memory"] == 0);
-        std::thread::sleep(SAVED);
+        std::thread::sleep(2 * SAVED);
         println!("           memory         {full} KiB, and {} KiB after all have left", server.resident_kib());
     }
 }

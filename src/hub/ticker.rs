@@ -9,12 +9,14 @@ use crate::clock::Now;
 use crate::solver::{self, Effort};
 
 const HOUSEKEEPING: Duration = Duration::from_secs(60);
+const LOOK_FOR_SLACK: Duration = Duration::from_secs(3);
 
 impl Hub {
     /// Runs until it is dropped.
     pub async fn keep_time(self: &Arc<Self>) {
         let bell = self.hall(|hall| hall.ticker_bell());
         let (mut housekeeping_at, mut logged) = (Now::read().instant + HOUSEKEEPING, self.metrics.refusals());
+        let mut slack_at = Now::read().instant;
         loop {
             let now = Now::read();
             let (solver_turns, next) = self.hall(|hall| (hall.tick(now), hall.next_tick()));
@@ -31,9 +33,30 @@ impl Hub {
                 let counts = self.metrics.refusals();
                 log_refusals(&std::mem::replace(&mut logged, counts), &counts);
             }
-            let deadline = next.map_or(housekeeping_at, |next| next.min(housekeeping_at));
+            if now.instant >= slack_at {
+                slack_at = now.instant + LOOK_FOR_SLACK;
+                self.return_memory();
+            }
+            let deadline = next.map_or(slack_at, |next| next.min(slack_at));
             let _ = tokio::time::timeout_at(deadline.into(), poll_fn(|context| bell.poll_rung(context))).await;
         }
+    }
+
+    /// After a crowd has left. The allocator has a heap for each thread, and trims it only when that thread asks.
+    fn return_memory(self: &Arc<Self>) {
+        if !self.hall(|hall| hall.shrink()) {
+            return;
+        }
+        let hub = self.clone();
+        mimalloc::collect(true);
+        tokio::spawn(async move {
+            mimalloc::collect(true);
+            let trim = |_: &mut _, _: &_| {
+                mimalloc::collect(true);
+                Ok(())
+            };
+            hub.ask(trim).await
+        });
     }
 }
 

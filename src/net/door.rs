@@ -99,6 +99,6 @@ mod tests {
         fn size_of_result<A, R>(_: fn(A) -> R) -> usize {
             size_of::<R>()
         }
-        assert!(size_of_result(serve) <= 1400, "{}", size_of_result(serve));
+        assert!(size_of_result(serve) <= 1150, "{}", size_of_result(serve));
     }
 }

@@ -1,16 +1,14 @@
 //! Grids into bytes. Every frame starts and ends with colours reset and switches no terminal mode, because the
 //! link may end at any moment and nobody could switch it back.
 
-use std::cell::RefCell;
 use std::ops::Range;
 
 use super::grid::{Cell, NO_LETTER, stretches};
-use super::{Grid, Style};
+use super::writer::Writer;
+use super::{Block, Grid, Style};
 
 /// Rewriting this many unchanged cells is cheaper than stepping over them.
 const BRIDGE: usize = 3;
-/// Fewer spaces than this are shorter than the sequence that erases them.
-const SHORTEST_ERASE: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cursor {
@@ -20,221 +18,131 @@ pub enum Cursor {
     Preserved,
 }
 
-/// Changed cells of one row that share a fill, packed so that runs sort by fill and then by place.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Run(u32);
-
-impl Run {
-    /// The terminal's own fill sorts last, where the colours must be reset anyway.
-    fn new(fill: u8, row: usize, columns: Range<usize>) -> Self {
-        Self(u32::from_be_bytes([fill.wrapping_sub(1), row as u8, columns.start as u8, columns.end as u8]))
-    }
-
-    fn place(self) -> (usize, Range<usize>) {
-        let [_, row, start, end] = self.0.to_be_bytes().map(usize::from);
-        (row, start..end)
-    }
-}
-
-thread_local! {
-    static RUNS: RefCell<Vec<Run>> = const { RefCell::new(Vec::new()) };
-}
-
 /// Draws all of `grid` over whatever is on the screen.
 pub fn repaint(grid: &Grid, cursor: (usize, usize), out: &mut Vec<u8>) {
     out.extend_from_slice(b"\x1b[m\x1b[H");
-    let mut writer = Writer { out, style: Style::PLAIN, at: None };
     for row in 0..grid.rows() {
-        if row > 0 {
-            writer.out.extend_from_slice(b"\r\n");
-        }
-        writer.whole_row(grid, row);
+        out.extend_from_slice(if row > 0 { b"\r\n" } else { b"" });
+        whole_row(grid, row, out);
     }
-    writer.out.extend_from_slice(b"\x1b[J");
-    writer.go(cursor.0, cursor.1);
-}
-
-/// Turns a screen that shows `old` into `new`, which has the same size, of at most 255 rows.
-/// Writes nothing if they are equal. Not every terminal `erases_in_colour`; one that does gets a fifth fewer bytes.
-pub fn update(old: &Grid, new: &Grid, cursor: Cursor, erases_in_colour: bool, out: &mut Vec<u8>) {
-    let start = out.len();
-    if cursor == Cursor::Preserved {
-        out.extend_from_slice(b"\x1b7");
-    }
-    let untouched = out.len();
-    let mut writer = Writer { out, style: Style::PLAIN, at: None };
-    RUNS.with_borrow_mut(|runs| {
-        runs.clear();
-        for row in 0..new.rows() {
-            if !find_runs(old, new, row, runs) {
-                writer.go(row, 0);
-                writer.whole_row(new, row);
-            }
-        }
-        // A colour costs more bytes than a jump, so each fill is painted everywhere before the next.
-        runs.sort_unstable();
-        for (row, columns) in runs.iter().map(|run| run.place()) {
-            writer.go(row, columns.start);
-            let cells = &new.row(row)[columns.clone()];
-            if erases_in_colour && cells.len() >= SHORTEST_ERASE && cells.iter().all(|cell| cell.letter() == b' ') {
-                writer.pick_fill(cells[0].style().fill);
-                writer.step(cells.len(), b'X');
-            } else {
-                writer.cells(cells);
-                writer.at = Some((row, columns.end));
-            }
-        }
-    });
-    if writer.out.len() == untouched {
-        return out.truncate(start);
-    }
-    writer.pick(Style::PLAIN);
-    match cursor {
-        Cursor::At(row, column) => writer.go(row, column),
-        Cursor::Preserved => out.extend_from_slice(b"\x1b8"),
-    }
+    out.extend_from_slice(b"\x1b[J");
+    place_cursor(cursor.0, cursor.1, out);
 }
 
 pub fn place_cursor(row: usize, column: usize, out: &mut Vec<u8>) {
-    Writer { out, style: Style::PLAIN, at: None }.go(row, column);
+    Writer::new(out, false).go(row, column);
 }
 
-/// Adds the row's changes to `runs`, or returns false if it must be written whole: terminals disagree on
-/// the width of characters beyond ASCII, so no column after one can be trusted.
-fn find_runs(old: &Grid, new: &Grid, row: usize, runs: &mut Vec<Run>) -> bool {
-    let (before, after) = (old.row(row), new.row(row));
-    if old.extras(row).chain(new.extras(row)).next().is_some() {
-        return before == after && old.extras(row).eq(new.extras(row));
+/// What turns one screen into the next.
+#[derive(Debug, Default)]
+pub struct Changes {
+    /// Two grids of one size. Their differences are sent.
+    pub old: Grid,
+    pub new: Grid,
+    /// Sent as they are, where the caller knows without comparing that they changed. They lie within the grids,
+    /// where nothing else does.
+    pub blocks: Vec<Block>,
+}
+
+impl Changes {
+    pub fn reset(&mut self, columns: usize, rows: usize) {
+        self.old.reset(columns, rows);
+        self.new.reset(columns, rows);
+        self.blocks.clear();
     }
+
+    /// Writes nothing if there are none. A terminal that `erases_in_colour` gets fewer bytes; not all do.
+    pub fn write(&mut self, cursor: Cursor, erases_in_colour: bool, out: &mut Vec<u8>) {
+        let start = out.len();
+        out.extend_from_slice(if cursor == Cursor::Preserved { b"\x1b7" } else { b"" });
+        let (untouched, mut writer) = (out.len(), Writer::new(out, erases_in_colour));
+        // A colour costs more bytes than a jump, so each fill is painted everywhere before the next.
+        self.blocks.sort_unstable_by_key(|block| (usize::from(block.style.fill) << 16) + (block.top << 8) + block.left);
+        for band in self.blocks.chunk_by(|a, b| (a.style.fill, a.top, a.height) == (b.style.fill, b.top, b.height)) {
+            for row in 0..band[0].height {
+                band.iter().for_each(|block| block_row(block, row, &mut writer));
+            }
+        }
+        let (old, new) = (&self.old, &self.new);
+        for row in stretches(old.touched_rows() | new.touched_rows()).flatten() {
+            if old.extras(row).chain(new.extras(row)).next().is_none() {
+                changed_runs(old, new, row, |columns| {
+                    writer.go(row, columns.start);
+                    cells(&new.row(row)[columns], &mut writer);
+                });
+            } else if old.row(row) != new.row(row) || !old.extras(row).eq(new.extras(row)) {
+                // No column after a character beyond ASCII can be trusted, so its row is written whole.
+                writer.pick(Style::PLAIN);
+                writer.go(row, 0);
+                whole_row(new, row, writer.out);
+                writer = Writer::new(writer.out, erases_in_colour);
+            }
+        }
+        if writer.out.len() == untouched {
+            return writer.out.truncate(start);
+        }
+        writer.pick(Style::PLAIN);
+        match cursor {
+            Cursor::At(row, column) => writer.go(row, column),
+            Cursor::Preserved => writer.out.extend_from_slice(b"\x1b8"),
+        }
+    }
+}
+
+fn block_row(block: &Block, row: usize, writer: &mut Writer) {
+    writer.go(block.top + row, block.left);
+    match block.label_in(row) {
+        None => writer.blank(block.width, block.style.fill),
+        Some((before, label, after)) => {
+            writer.spaces(before, block.style.fill);
+            writer.ascii(label, block.style);
+            writer.spaces(after, block.style.fill);
+        }
+    }
+}
+
+fn changed_runs(old: &Grid, new: &Grid, row: usize, mut visit: impl FnMut(Range<usize>)) {
     for stretch in stretches(old.touched(row) | new.touched(row)) {
-        let mut column = stretch.start;
-        while let Some(start) = (column..stretch.end).find(|&column| before[column] != after[column]) {
-            let (fill, mut end) = (after[start].style().fill, start + 1);
-            column = end;
-            while column < stretch.end && column <= end + BRIDGE && after[column].style().fill == fill {
-                column += 1;
-                if before[column - 1] != after[column - 1] {
-                    end = column;
+        let pairs = old.row(row)[stretch.clone()].iter().zip(&new.row(row)[stretch.clone()]);
+        let mut run: Option<Range<usize>> = None;
+        for (column, _) in stretch.zip(pairs).filter(|(_, (before, after))| before != after) {
+            let start = match run {
+                Some(run) if column > run.end + BRIDGE => {
+                    visit(run);
+                    column
                 }
-            }
-            runs.push(Run::new(fill, row, start..end));
+                Some(run) => run.start,
+                None => column,
+            };
+            run = Some(start..column + 1);
         }
+        run.into_iter().for_each(&mut visit);
     }
-    true
 }
 
-/// Knows what the terminal has been told, and tells it only what differs.
-struct Writer<'a> {
-    out: &'a mut Vec<u8>,
-    style: Style,
-    at: Option<(usize, usize)>,
+fn cells(cells: &[Cell], writer: &mut Writer) {
+    for cell in cells {
+        match cell.letter() {
+            b' ' => writer.spaces(1, cell.style().fill),
+            NO_LETTER => writer.pick(cell.style()),
+            letter => writer.ascii(&[letter], cell.style()),
+        }
+    }
 }
 
-impl Writer<'_> {
-    fn whole_row(&mut self, grid: &Grid, row: usize) {
-        let (cells, last_extra) = (grid.row(row), grid.extras(row).map(|(column, _)| column).max());
-        let end = cells.iter().rposition(|&cell| cell != Cell::BLANK).max(last_extra).map_or(0, |last| last + 1);
-        let mut written = 0;
-        for (column, letter) in grid.extras(row) {
-            self.cells(&cells[written..written.max(column + 1)]);
-            written = written.max(column + 1);
-            self.out.extend(letter.encode_utf8(&mut [0; 4]).as_bytes());
-        }
-        self.cells(&cells[written..end]);
-        self.pick(Style::PLAIN);
-        self.out.extend_from_slice(b"\x1b[K");
-        self.at = None;
+/// From the row's first column.
+fn whole_row(grid: &Grid, row: usize, out: &mut Vec<u8>) {
+    let (all, last_extra) = (grid.row(row), grid.extras(row).map(|(column, _)| column).max());
+    let end = all.iter().rposition(|&cell| cell != Cell::BLANK).max(last_extra).map_or(0, |last| last + 1);
+    let (mut writer, mut written) = (Writer::new(out, false), 0);
+    for (column, letter) in grid.extras(row) {
+        cells(&all[written..written.max(column + 1)], &mut writer);
+        written = written.max(column + 1);
+        writer.character(letter);
     }
-
-    fn cells(&mut self, cells: &[Cell]) {
-        for cell in cells {
-            let (letter, style) = (cell.letter(), cell.style());
-            match letter {
-                b' ' => self.pick_fill(style.fill),
-                _ if style == self.style => {}
-                _ => self.pick(style),
-            }
-            if letter != NO_LETTER {
-                self.out.push(letter);
-            }
-        }
-    }
-
-    /// Blanks show no ink, so the one in use may stay.
-    #[inline]
-    fn pick_fill(&mut self, fill: u8) {
-        if fill != self.style.fill {
-            self.pick(if fill == 0 { Style::PLAIN } else { Style { fill, ..self.style } });
-        }
-    }
-
-    fn pick(&mut self, style: Style) {
-        let mut old = std::mem::replace(&mut self.style, style);
-        if style == old {
-            return;
-        }
-        if style == Style::PLAIN {
-            return self.out.extend_from_slice(b"\x1b[m");
-        }
-        self.out.extend_from_slice(b"\x1b[");
-        if (old.bold && !style.bold) || (old.ink != 0 && style.ink == 0) || (old.fill != 0 && style.fill == 0) {
-            self.out.extend_from_slice(b"0;");
-            old = Style::PLAIN;
-        }
-        if style.bold != old.bold {
-            self.out.extend_from_slice(b"1;");
-        }
-        for (select, colour, current) in [(b"38;5;", style.ink, old.ink), (b"48;5;", style.fill, old.fill)] {
-            if colour != current {
-                self.out.extend_from_slice(select);
-                self.number(colour.into());
-                self.out.push(b';');
-            }
-        }
-        self.out.pop();
-        self.out.push(b'm');
-    }
-
-    fn go(&mut self, row: usize, column: usize) {
-        match self.at.replace((row, column)) {
-            Some(at) if at == (row, column) => {}
-            Some((same, from)) if same == row && from < column => self.step(column - from, b'C'),
-            Some((same, from)) if same == row => self.step(from - column, b'D'),
-            Some((above, same)) if above < row && same == column => self.step(row - above, b'B'),
-            Some((above, _)) if above + 1 == row => {
-                self.out.extend_from_slice(b"\r\n");
-                if column > 0 {
-                    self.step(column, b'C');
-                }
-            }
-            _ => {
-                self.out.extend_from_slice(b"\x1b[");
-                self.number(row + 1);
-                self.out.push(b';');
-                self.number(column + 1);
-                self.out.push(b'H');
-            }
-        }
-    }
-
-    fn step(&mut self, count: usize, verb: u8) {
-        self.out.extend_from_slice(b"\x1b[");
-        if count > 1 {
-            self.number(count);
-        }
-        self.out.push(verb);
-    }
-
-    /// Up to 999.
-    #[inline]
-    fn number(&mut self, number: usize) {
-        let [hundreds, tens, ones] = [number / 100, number / 10 % 10, number % 10].map(|digit| b'0' + digit as u8);
-        match number {
-            ..10 => self.out.push(ones),
-            10..100 => self.out.extend_from_slice(&[tens, ones]),
-            _ => self.out.extend_from_slice(&[hundreds, tens, ones]),
-        }
-    }
+    cells(&all[written..end], &mut writer);
+    writer.pick(Style::PLAIN);
+    out.extend_from_slice(b"\x1b[K");
 }
 
 #[cfg(test)]
@@ -298,19 +206,34 @@ mod tests {
         }
 
         #[test]
-        fn applying_a_diff_gives_the_new_grid(old in any_grid(), new in any_grid(), preserved: bool, erases: bool) {
-            let (mut screen, mut bytes) = (painted(&old), Vec::new());
-            update(&old, &new, if preserved { Cursor::Preserved } else { Cursor::At(3, 2) }, erases, &mut bytes);
+        fn applying_a_diff_gives_the_new_grid(old in any_grid(), new in any_grid(), preserved: bool) {
+            let (mut screen, expected, mut bytes) = (painted(&old), painted(&new), Vec::new());
+            let cursor = if preserved { Cursor::Preserved } else { Cursor::At(3, 2) };
+            Changes { old, new, blocks: Vec::new() }.write(cursor, false, &mut bytes);
             screen.process(&bytes);
-            prop_assert_eq!(looks(&screen), looks(&painted(&new)));
+            prop_assert_eq!(looks(&screen), looks(&expected));
             prop_assert_eq!(screen.screen().cursor_position(), (3, 2));
             prop_assert_eq!(screen.screen().attributes_formatted(), "\x1b[m");
         }
 
         #[test]
+        fn a_block_looks_the_same_sent_or_stamped(size in (1..12usize, 1..4usize), label in "[a-z]{0,7}", erases: bool) {
+            let style = Style { ink: 16, fill: 231, bold: true };
+            let block = Block::new((1, 3), size, style).labelled(b"+", label.as_bytes());
+            let (mut changes, mut bytes) = (Changes::default(), Vec::new());
+            changes.reset(COLUMNS - 1, ROWS);
+            changes.blocks.push(block);
+            changes.write(Cursor::Preserved, erases, &mut bytes);
+            let mut screen = painted(&changes.old);
+            screen.process(&bytes);
+            block.stamp(&mut changes.new);
+            prop_assert_eq!(looks(&screen), looks(&painted(&changes.new)));
+        }
+
+        #[test]
         fn an_unchanged_grid_sends_nothing(grid in any_grid()) {
             let mut bytes = Vec::new();
-            update(&grid, &grid, Cursor::Preserved, true, &mut bytes);
+            Changes { old: grid.clone(), new: grid, blocks: Vec::new() }.write(Cursor::Preserved, true, &mut bytes);
             prop_assert_eq!(bytes, b"");
         }
     }

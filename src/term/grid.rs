@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::wrap::letter_width;
 use crate::model::Text;
 
+/// And as many rows at most.
 pub const MAX_COLUMNS: usize = u128::BITS as usize;
 /// More on one cell than any script needs would only smear the rows around it.
 const MAX_EXTRAS_A_CELL: usize = 5;
@@ -48,12 +49,13 @@ impl Cell {
 }
 
 /// Remembers what was drawn on, so that clearing and comparing cost what was drawn and not the whole screen.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Grid {
     columns: usize,
     cells: Vec<Cell>,
     /// For each row, a bit for each column that may not be blank.
     touched: Vec<u128>,
+    touched_rows: u128,
     /// Characters beyond ASCII, each with the row and column of its cell. Only what people write has any.
     extras: Vec<(usize, usize, char)>,
 }
@@ -71,10 +73,11 @@ pub(super) fn stretches(mut bits: u128) -> impl Iterator<Item = Range<usize>> {
 impl Grid {
     /// Makes it blank, at this size.
     pub fn reset(&mut self, columns: usize, rows: usize) {
-        for (row, touched) in self.touched.iter_mut().enumerate().filter(|(_, touched)| **touched != 0) {
-            let end = MAX_COLUMNS - std::mem::take(touched).leading_zeros() as usize;
-            self.cells[row * self.columns..][..end].fill(Cell::BLANK);
+        for row in stretches(std::mem::take(&mut self.touched_rows)).flatten() {
+            let cells = &mut self.cells[row * self.columns..];
+            stretches(std::mem::take(&mut self.touched[row])).for_each(|stretch| cells[stretch].fill(Cell::BLANK));
         }
+        let rows = rows.min(MAX_COLUMNS);
         self.columns = columns.min(MAX_COLUMNS);
         self.cells.resize(self.columns * rows, Cell::BLANK);
         self.touched.resize(rows, 0);
@@ -93,6 +96,10 @@ impl Grid {
 
     pub(super) fn row(&self, row: usize) -> &[Cell] {
         &self.cells[row * self.columns..][..self.columns]
+    }
+
+    pub(super) fn touched_rows(&self) -> u128 {
+        self.touched_rows
     }
 
     pub(super) fn touched(&self, row: usize) -> u128 {
@@ -143,6 +150,7 @@ impl Pen<'_> {
             return &mut [];
         }
         grid.touched[row] |= u128::MAX >> (MAX_COLUMNS - columns.len()) << columns.start;
+        grid.touched_rows |= 1 << row;
         if !grid.extras.is_empty() {
             grid.extras.retain(|extra| extra.0 != row || !columns.contains(&extra.1));
         }
@@ -193,6 +201,7 @@ impl Pen<'_> {
             self.grid.extras.push((row, start, letter));
         } else if self.grid.extras(row).filter(|&(column, _)| column == start - 1).count() < MAX_EXTRAS_A_CELL {
             self.grid.touched[row] |= 1 << (start - 1);
+            self.grid.touched_rows |= 1 << row;
             self.grid.extras.push((row, start - 1, letter));
         }
     }

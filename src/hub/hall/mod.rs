@@ -71,6 +71,8 @@ pub struct Hall {
     ticker: Arc<Doorbell>,
     /// The last time that the hall was told, for what has no moment of its own.
     ticked: Instant,
+    /// Since the last `shrink`.
+    most_players: usize,
     closed: bool,
 }
 
@@ -100,6 +102,7 @@ impl Hall {
             daily_key,
             ticker: Arc::default(),
             ticked: now.instant,
+            most_players: 0,
             closed: false,
         })
     }
@@ -111,6 +114,21 @@ impl Hall {
 
     pub(super) fn take_postings(&mut self) -> Vec<Posting> {
         std::mem::take(&mut self.postings)
+    }
+
+    /// Gives up the room that a crowd has left behind, and says whether there was any.
+    pub(super) fn shrink(&mut self) -> bool {
+        self.most_players = self.most_players.max(self.players.len());
+        let crowd_has_left = self.most_players > 2 * self.players.len() + 100;
+        if crowd_has_left {
+            self.most_players = self.players.len();
+            self.players.shrink_to_fit();
+            self.online.shrink_to_fit();
+            self.pins.shrink_to_fit();
+            self.unsaved.shrink();
+            self.order = Default::default();
+        }
+        crowd_has_left
     }
 
     pub(super) fn ticker_bell(&self) -> Arc<Doorbell> {

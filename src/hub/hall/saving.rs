@@ -17,7 +17,7 @@ const SAVE_AFTER: Duration = Duration::from_millis(3500);
 /// Those who are due gather for this long, since one large transaction costs less than several small ones.
 const GATHER: Duration = Duration::from_millis(600);
 const CHECKOUT_STEP: usize = 32;
-const CHECKOUT_PLAYERS: usize = 2048;
+const CHECKOUT_PLAYERS: usize = 1024;
 /// While saving fails, this many players who have left are kept for it, and this many race results.
 const MAX_WAITING: usize = 20_000;
 const SEEN_PRECISION_MS: i64 = 3_600_000;
@@ -55,6 +55,13 @@ pub struct Unsaved {
     later: VecDeque<(Instant, PlayerId)>,
     races: Vec<RaceRecord>,
     failing: bool,
+}
+
+impl Unsaved {
+    pub fn shrink(&mut self) {
+        self.now.shrink_to_fit();
+        self.later.shrink_to_fit();
+    }
 }
 
 /// One transaction's worth of changes. Its players are pinned until `check_in`.

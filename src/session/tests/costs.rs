@@ -15,7 +15,7 @@ fn pinned_game(mut each_key: impl FnMut(&mut Rig, usize, &[u8])) {
 
 #[test]
 fn a_session_stays_small() {
-    assert!(size_of::<Session>() <= 900, "{}", size_of::<Session>());
+    assert!(size_of::<Session>() <= 800, "{}", size_of::<Session>());
 }
 
 #[test]

@@ -5,7 +5,7 @@ use super::paint::{Painter, Part};
 use super::{Animation, View, palette};
 use crate::game::{EMPTY, Position, Tile, Variant};
 use crate::model::RaceStatus;
-use crate::term::{Grid, Style};
+use crate::term::{Block, Changes, Grid, Style};
 use crate::ui::words::{Digits, has_black_twin};
 
 /// `None` before a race starts, when the tray stands empty.
@@ -68,6 +68,10 @@ impl Placed {
         Self { variant: position.variant, tile, top: tile == top, newest }
     }
 
+    fn style(self) -> Style {
+        if self.tile == EMPTY { palette::VACANT } else { palette::tile(self.variant, self.tile, self.top) }
+    }
+
     fn face(self) -> Face {
         Face { newest: self.newest, ..Face::of(self.variant, self.tile, self.top) }
     }
@@ -94,23 +98,14 @@ impl Face {
         Self { value, style: palette::tile(variant, tile, top), paired, newest: false }
     }
 
-    pub fn paint(&self, grid: &mut Grid, (top, left): (usize, usize), (width, height): (usize, usize), colour: bool) {
-        let style = palette::or_mono(colour, self.style);
-        for row in top..top + height {
-            grid.pen(row, left).style(style).repeat(' ', width);
-        }
-        if self.value == 0 {
+    pub fn block(&self, corner: (usize, usize), size: (usize, usize), colour: bool) -> Block {
+        let block = Block::new(corner, size, palette::or_mono(colour, self.style));
+        match self.value {
             // Where the fill alone would not show an empty cell.
-            if !colour || height == 1 {
-                grid.pen(top + height / 2, left + width / 2).style(style).ascii(b".");
-            }
-            return;
+            0 if !colour || size.1 == 1 => block.labelled(b"", b"."),
+            0 => block,
+            _ => block.labelled(if self.newest { b"+" } else { b"" }, self.label(size.0).bytes()),
         }
-        let label = self.label(width);
-        let spare = width.saturating_sub(label.bytes().len());
-        let (indent, marked) = (spare.div_ceil(2), self.newest && spare > 0);
-        let mut pen = grid.pen(top + height / 2, left + indent - usize::from(marked));
-        pen.style(style).repeat('+', marked.into()).ascii(label.bytes());
     }
 
     /// A number too long for the tile is counted in 1024s: `128k`, `1M`.
@@ -144,13 +139,26 @@ fn corner(&Layout { shape, size, ref body, .. }: &Layout, left: usize, cell: usi
     (row, left + shape.gap.0 + cell % size * (shape.tile.0 + shape.gap.0))
 }
 
+impl Cell {
+    fn block(&self, layout: &Layout) -> Block {
+        self.tile.face().block(corner(layout, self.left, self.cell), layout.shape.tile, layout.colour)
+    }
+}
+
 impl Part for Cell {
-    fn hides(&self, old: &Self, layout: &Layout) -> bool {
-        layout.colour && self.tile.tile != old.tile.tile && self.tile.face().style.fill != old.tile.face().style.fill
+    fn paint(&self, grid: &mut Grid, layout: &Layout) {
+        self.block(layout).stamp(grid);
     }
 
-    fn paint(&self, grid: &mut Grid, layout: &Layout) {
-        self.tile.face().paint(grid, corner(layout, self.left, self.cell), layout.shape.tile, layout.colour);
+    /// Tiles are most of every frame, and it is plain what changes in one, so their cells are never compared.
+    fn replace(&self, old: &Self, changes: &mut Changes, layout: &Layout) {
+        let (block, same_fill) =
+            (self.block(layout), !layout.colour || self.tile.style().fill == old.tile.style().fill);
+        match same_fill {
+            true if block == old.block(layout) => {}
+            true => changes.blocks.push(block.middle()),
+            false => changes.blocks.push(block),
+        }
     }
 }
 
@@ -189,7 +197,7 @@ impl Part for Sliding<'_> {
                 }
                 None => return,
             };
-            face.paint(grid, (between(from.0, to.0), between(from.1, to.1)), layout.shape.tile, layout.colour);
+            face.block((between(from.0, to.0), between(from.1, to.1)), layout.shape.tile, layout.colour).stamp(grid);
         });
     }
 }

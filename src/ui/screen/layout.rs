@@ -67,6 +67,8 @@ pub struct Layout {
     pub message: Range<usize>,
     pub feed: Range<usize>,
     pub prompt_row: usize,
+    /// Parts overlap or run off the window, so that none can be painted alone.
+    pub cramped: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -121,13 +123,9 @@ impl Layout {
         let message_rows = wrapped.clamp(1, MOST_MESSAGE_ROWS);
         let message_end = (strip.end + message_rows).min(prompt_row);
         let message = message_end.saturating_sub(message_rows).max(1).min(message_end)..message_end;
+        let cramped = message.start < strip.end || board_width > columns;
         let (colour, feed) = (view.window.colour, message_end..prompt_row);
-        Self { colour, left, width, size, shape, board_left, body, beside, strip, message, feed, prompt_row }
-    }
-
-    /// Whether parts lie on top of each other, so that none can be painted alone.
-    pub fn is_cramped(&self) -> bool {
-        self.message.start < self.strip.end
+        Self { colour, left, width, size, shape, board_left, body, beside, strip, message, feed, prompt_row, cramped }
     }
 }
 

@@ -18,7 +18,7 @@ pub use view::{Animation, Rank, Scene, Shared, View, Window};
 use super::words::{self, Words};
 use super::{Page, Reply};
 use crate::model::Event;
-use crate::term::{self, Cursor, Grid};
+use crate::term::{self, Changes, Cursor};
 use layout::Layout;
 pub use view::Texts;
 
@@ -26,7 +26,7 @@ pub use view::Texts;
 const FEED_LENGTH: usize = 12;
 
 thread_local! {
-    static GRIDS: RefCell<[Grid; 2]> = RefCell::default();
+    static CHANGES: RefCell<Changes> = RefCell::default();
 }
 
 #[derive(Default)]
@@ -100,12 +100,12 @@ impl Screen {
     pub fn draw(&mut self, view: View, erases_in_colour: bool, out: &mut Vec<u8>) {
         let (layout, shown) = (Layout::of(&view), self.shown.as_ref().filter(|shown| shown.window == view.window));
         let (row, column) = bars::cursor(&view, &layout);
-        GRIDS.with_borrow_mut(|[old, new]| {
-            paint::paint(shown.map(|shown| (shown, &mut *old)), &view, &layout, new);
-            let Some(shown) = shown else { return term::repaint(new, (row, column), out) };
+        CHANGES.with_borrow_mut(|changes| {
+            paint::paint(shown, &view, &layout, changes);
+            let Some(shown) = shown else { return term::repaint(&changes.new, (row, column), out) };
             let start = out.len();
             let cursor = if view.window.single_keys { Cursor::At(row, column) } else { Cursor::Preserved };
-            term::update(old, new, cursor, erases_in_colour, out);
+            changes.write(cursor, erases_in_colour, out);
             // A typed space changes no cell.
             if out.len() == start && shown.prompt != view.prompt {
                 term::place_cursor(row, column, out);

@@ -3,14 +3,15 @@
 
 use super::layout::{Beside, Layout};
 use super::{View, bars, board, panel, race};
-use crate::term::Grid;
+use crate::term::{Changes, Grid};
 
 pub trait Part: PartialEq {
     fn paint(&self, grid: &mut Grid, layout: &Layout);
 
-    /// Whether it gives every cell of `old` another colour, so that there is nothing to compare.
-    fn hides(&self, _old: &Self, _layout: &Layout) -> bool {
-        false
+    /// Notes what changes when this takes the place of `old`.
+    fn replace(&self, old: &Self, changes: &mut Changes, layout: &Layout) {
+        old.paint(&mut changes.old, layout);
+        self.paint(&mut changes.new, layout);
     }
 }
 
@@ -20,36 +21,39 @@ impl<P: Part> Part for Option<P> {
     }
 }
 
-pub struct Painter<'v, 'g> {
+pub struct Painter<'v, 'c> {
     layout: &'v Layout,
     view: &'v View,
-    grid: &'g mut Grid,
-    /// The last view, if it has the same layout, and its grid.
-    old: Option<(&'v View, &'g mut Grid)>,
+    /// The last view, if it has the same layout. Without it, every part is painted into the new grid.
+    old: Option<&'v View>,
+    changes: &'c mut Changes,
 }
 
 impl<'v> Painter<'v, '_> {
     pub fn part<P: Part>(&mut self, of: impl Fn(&'v View) -> P) {
-        let old = self.old.as_ref().map(|(view, _)| of(view));
-        self.replace(old.as_ref(), &of(self.view));
+        self.put(self.old.map(&of), of(self.view));
     }
 
     /// A number of parts, each made from what is gathered from the view once.
-    pub fn parts<S, P: Part>(&mut self, count: usize, gather: impl Fn(&'v View) -> S, part: impl Fn(&S, usize) -> P) {
-        let (old, new) = (self.old.as_ref().map(|(view, _)| gather(view)), gather(self.view));
-        for index in 0..count {
-            self.replace(old.as_ref().map(|old| part(old, index)).as_ref(), &part(&new, index));
+    pub fn parts<S: PartialEq, P: Part>(
+        &mut self,
+        count: usize,
+        gather: impl Fn(&'v View) -> S,
+        part: impl Fn(&S, usize) -> P,
+    ) {
+        let (old, new) = (self.old.map(&gather), gather(self.view));
+        if old.as_ref() != Some(&new) {
+            (0..count).for_each(|index| self.put(old.as_ref().map(|old| part(old, index)), part(&new, index)));
         }
     }
 
-    fn replace<P: Part>(&mut self, old: Option<&P>, new: &P) {
-        if old == Some(new) {
-            return;
+    #[inline]
+    fn put<P: Part>(&mut self, old: Option<P>, new: P) {
+        match old {
+            Some(old) if old == new => {}
+            Some(old) => new.replace(&old, self.changes, self.layout),
+            None => new.paint(&mut self.changes.new, self.layout),
         }
-        if let (Some(old), Some((_, old_grid))) = (old.filter(|old| !new.hides(old, self.layout)), &mut self.old) {
-            old.paint(old_grid, self.layout);
-        }
-        new.paint(self.grid, self.layout);
     }
 
     fn all_parts(&mut self) {
@@ -79,19 +83,18 @@ impl<'v> Painter<'v, '_> {
     }
 }
 
-/// Paints at least all that differs between the two views, each into its grid.
-pub fn paint(old: Option<(&View, &mut Grid)>, view: &View, layout: &Layout, grid: &mut Grid) {
-    let (columns, rows) = (view.window.columns(), view.window.rows());
-    grid.reset(columns, rows);
-    let old = old.and_then(|(old, old_grid)| {
-        old_grid.reset(columns, rows);
+/// Finds at least all that differs between the two views. Without an old one, the new grid holds the whole.
+pub fn paint(old: Option<&View>, view: &View, layout: &Layout, changes: &mut Changes) {
+    changes.reset(view.window.columns(), view.window.rows());
+    let comparable = old.filter(|old| {
         let old_layout = Layout::of(old);
         let outline = |view: &View| (view.texts.page.is_some(), view.race().is_some(), view.animation.is_some());
-        if old_layout == *layout && outline(old) == outline(view) && view.animation.is_none() && !layout.is_cramped() {
-            return Some((old, old_grid));
+        if old_layout == *layout && outline(old) == outline(view) && view.animation.is_none() && !layout.cramped {
+            return true;
         }
-        Painter { layout: &old_layout, view: old, grid: old_grid, old: None }.all_parts();
-        None
+        Painter { layout: &old_layout, view: old, old: None, changes }.all_parts();
+        std::mem::swap(&mut changes.old, &mut changes.new);
+        false
     });
-    Painter { layout, view, grid, old }.all_parts();
+    Painter { layout, view, old: comparable, changes }.all_parts();
 }

@@ -85,8 +85,9 @@ impl Part for Figure {
         if self.gain > 0 {
             pen.style(palette::or_mono(layout.colour, palette::GAIN)).ascii(b"  +").ascii(gain.bytes());
         }
-        // To the card's edge, so that whatever was longer leaves the card's colour behind.
-        pen.repeat(' ', MAX_COLUMNS);
+        // Whatever was longer must leave the card's colour behind. Only a score can run to the card's edge.
+        let end = if self.row == 1 { MAX_COLUMNS } else { start + "999,999,999".len() };
+        pen.repeat(' ', end.saturating_sub(pen.column()));
     }
 }
 
@@ -127,7 +128,7 @@ impl Part for Outlook {
                 for (index, tile) in shown.clone().enumerate() {
                     let corner =
                         (layout.body.start + OUTLOOK_ROW, left + PADDING + 6 + index * (chip + 1).min((room - 6) / 3));
-                    Face::of(variant, tile, false).paint(grid, corner, (chip.min((room - 6) / 3), 1), colour);
+                    Face::of(variant, tile, false).block(corner, (chip.min((room - 6) / 3), 1), colour).stamp(grid);
                 }
             }
             Self::Ladder(variant, top) => {
@@ -274,7 +275,7 @@ impl Part for ScoreRow {
             pen.seek(start + 3).text("+");
         }
         for (index, tile) in shown.clone().take(chips).enumerate() {
-            Face::of(variant, tile, false).paint(grid, (1, start + 4 * index), (3, 1), layout.colour);
+            Face::of(variant, tile, false).block((1, start + 4 * index), (3, 1), layout.colour).stamp(grid);
         }
     }
 }
