@@ -63,6 +63,11 @@ impl Rig {
         self.clients[client].session.has_ended()
     }
 
+    #[cfg(test)]
+    pub fn deadline(&self, client: usize) -> Option<Instant> {
+        self.clients[client].session.deadline()
+    }
+
     /// Hands `read` all that the client was sent since the last call.
     pub fn receive<T>(&mut self, client: usize, read: impl FnOnce(&[u8]) -> T) -> T {
         let result = read(&self.clients[client].output);

@@ -68,8 +68,10 @@ impl Hub {
     }
 
     async fn claim(self: &Arc<Self>, player: PlayerId, proof: Credential) -> Result<Claim, Refusal> {
+        let pin = self.summon(player).await?;
+        // After the last wait, so that a ban given meanwhile counts.
         self.check_sanction(SanctionKind::Ban, player, Now::read())?;
-        Ok(Claim { pin: self.summon(player).await?, proof })
+        Ok(Claim { pin, proof })
     }
 
     pub async fn claim_guest(self: Arc<Self>, code: Code, address: IpAddr) -> Result<Claim, Refusal> {

@@ -52,14 +52,15 @@ impl Hub {
         let (in_play, game) =
             found.ok_or_else(|| Cause::NotFound.because(format!("No finished game has the id {}.", id.0)))?;
         let mode = game.facts.mode;
-        if in_play || game.facts.status == Status::Playing {
+        // A daily ends with its day, wherever it stands.
+        if (in_play || game.facts.status == Status::Playing) && !matches!(mode, Mode::Daily(_)) {
             return Cause::NotAllowed.refuse("That game is still in play. Its replay opens when it ends.");
         }
         if matches!(mode, Mode::Daily(day) if day >= today) {
             return Cause::NotAllowed.refuse("Replays of the daily board open when the day is over, at midnight UTC.");
         }
         let player = self.profile(game.player).await?.handle();
-        let recording = self.workers.games.run(move || Recording::new(game.variant, game.seed, &game.log)).await?;
+        let recording = self.workers.replays.run(move || Recording::new(game.variant, game.seed, &game.log)).await?;
         let recording = recording.ok_or_else(|| Cause::Unavailable.because("That game cannot be read."))?;
         Ok(Replay { id, player, mode, recording })
     }

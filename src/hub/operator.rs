@@ -138,7 +138,11 @@ impl Hub {
     /// Renames everyone who bears the name, and says how many they were.
     pub async fn rename_all(self: &Arc<Self>, old: Name, new: Name) -> Result<usize, Refusal> {
         self.save_all().await?;
-        let mut renamed = self.hall(|hall| hall.rename_bearers(old, new))?;
+        let mut renamed = self.hall(|hall| {
+            let online = hall.online_as(old).ok();
+            hall.check_name(new, hall.owner(old).or(online))?;
+            online.map_or(Ok(0), |player| hall.rename(player, new).map(|()| 1))
+        })?;
         loop {
             self.confirm_saved().await?;
             let mut absent = self.ask(move |store, _| store.bearers(old, RENAME_AT_ONCE)).await?;
@@ -148,7 +152,7 @@ impl Hub {
             }
             for profile in absent {
                 let _pin = self.summon(profile.id).await?;
-                self.hall(|hall| hall.set_name(profile.id, new));
+                self.hall(|hall| hall.rename(profile.id, new))?;
                 renamed += 1;
             }
         }

@@ -17,13 +17,19 @@ const NICENESS: i32 = 10;
 pub struct Workers {
     pub passwords: Pool,
     pub solver: Pool,
-    /// Rebuilding stored games, and the race opponent's shallow search.
+    /// Rebuilding the games of those who come back, and the race opponent's shallow search.
     pub games: Pool,
+    pub replays: Pool,
 }
 
 impl Default for Workers {
     fn default() -> Self {
-        Self { passwords: Pool::new("passwords"), solver: Pool::new("solver"), games: Pool::new("games") }
+        Self {
+            passwords: Pool::new("passwords"),
+            solver: Pool::new("solver"),
+            games: Pool::new("games"),
+            replays: Pool::new("replays"),
+        }
     }
 }
 

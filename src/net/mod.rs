@@ -11,6 +11,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use tokio::runtime::Builder;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::task::TaskTracker;
 
@@ -44,11 +45,8 @@ fn cannot(what: impl Into<String>) -> impl FnOnce(std::io::Error) -> ServeError 
 pub fn serve(source: &Source, config: Config) -> Result<(), ServeError> {
     // The other cores are for the store, passwords and the solver. Workers that outnumber the work only wake each other.
     let workers = std::thread::available_parallelism().map_or(1, |cores| (cores.get() / 2).clamp(1, MOST_WORKERS));
-    let runtime = tokio::runtime::Builder::new_multi_thread()
-        .worker_threads(workers)
-        .enable_all()
-        .build()
-        .map_err(cannot("start threads"))?;
+    let mut builder = if workers == 1 { Builder::new_current_thread() } else { Builder::new_multi_thread() };
+    let runtime = builder.worker_threads(workers).enable_all().build().map_err(cannot("start threads"))?;
     runtime.block_on(async {
         // Before anything slow, so that an early signal is not fatal.
         let listen = |kind| signal(kind).map_err(cannot("listen for signals"));

@@ -25,6 +25,8 @@ pub struct Keyboard {
     reported: (u16, u16),
     resize_at: Instant,
     unfinished_bytes: u32,
+    /// Something has come since the last Enter, though it may have left no text.
+    pub(super) line_begun: bool,
     single_keys: bool,
 }
 
@@ -40,6 +42,7 @@ impl Keyboard {
             reported: (0, 0),
             resize_at: now,
             unfinished_bytes: 0,
+            line_begun: false,
             single_keys: false,
         }
     }
@@ -60,8 +63,10 @@ impl Keyboard {
         self.size
     }
 
-    pub fn deadline(&self) -> Option<Instant> {
-        self.typing.deadline().into_iter().chain((self.reported != self.size).then_some(self.resize_at)).min()
+    /// Input that the rate limit has `held` back is no silence, and tells nothing of how the client types.
+    pub fn deadline(&self, held: bool) -> Option<Instant> {
+        let typing = self.typing.deadline().filter(|_| !held);
+        typing.into_iter().chain((self.reported != self.size).then_some(self.resize_at)).min()
     }
 
     /// Whether the server should echo, which is what makes a telnet client send single keys.
@@ -86,9 +91,7 @@ impl Session {
             _ => 8,
         };
         self.pace.charge(bytes * BYTE, now);
-        if matches!(frame, Frame::Data { .. } | Frame::Skipped { .. }) {
-            keyboard.unfinished_bytes += bytes;
-        }
+        keyboard.unfinished_bytes += bytes;
         if keyboard.unfinished_bytes > MAX_UNFINISHED_BYTES {
             return self.dismiss(Farewell::Flood, turn);
         }
@@ -131,6 +134,7 @@ impl Session {
         // CR LF from a raw terminal is one Enter, and no sign of a line.
         if !self.keyboard.parser.completes_enter(byte) {
             self.keyboard.typing.byte(byte, before_lf && byte != b'\r', turn.now.instant);
+            self.keyboard.line_begun |= !b"\r\n".contains(&byte);
             self.follow_typing(turn);
         }
         for key in self.keyboard.parser.push(byte).into_iter().flatten() {
@@ -153,6 +157,7 @@ impl Session {
             _ if self.has_single_keys() => self.single_key(key, turn),
             _ => self.edit_line(key, turn),
         }
+        self.keyboard.line_begun &= key != Key::Enter;
     }
 
     pub(super) fn repaint(&mut self) {
@@ -180,7 +185,6 @@ impl Session {
 
     pub(super) fn tick_keyboard(&mut self, turn: &mut Turn) {
         let (now, before) = (turn.now.instant, self.keyboard.client());
-        // Input that the rate limit holds back is no silence.
         if !self.pace.is_held() {
             self.keyboard.typing.tick(now);
         }

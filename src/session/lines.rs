@@ -129,7 +129,7 @@ impl Session {
         if let Some(question) = self.question.take() {
             return self.answer_line(*question, line.trim(), turn);
         }
-        let (stopped_auto, typed, line) = (self.stop_auto(), line, line.trim());
+        let (stopped_auto, line) = (self.stop_auto(), line.trim());
         if let Some(command) = line.strip_prefix('/') {
             return commands::run(self, command, turn);
         }
@@ -138,7 +138,7 @@ impl Session {
         }
         if line.is_empty() {
             // A bot counts on one reply for each line that is not empty.
-            return if self.is_bot() && !typed.is_empty() { self.state() } else { self.enter(turn) };
+            return if self.is_bot() && self.keyboard.line_begun { self.state() } else { self.enter(turn) };
         }
         if let Some(moves) = moves_of(line, self.key_set()) {
             return self.play(&moves, turn);

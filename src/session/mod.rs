@@ -139,8 +139,12 @@ impl Session {
             return None;
         }
         let pastime = self.pastime.as_ref().and_then(|pastime| pastime.deadline());
-        let deadlines =
-            [self.keyboard.deadline(), self.pace.deadline(self.is_passing()), pastime, self.display.deadline()];
+        let deadlines = [
+            self.keyboard.deadline(self.pace.is_held()),
+            self.pace.deadline(self.is_passing()),
+            pastime,
+            self.display.deadline(),
+        ];
         deadlines.into_iter().flatten().min()
     }
 
@@ -156,7 +160,10 @@ impl Session {
     /// The job is done.
     pub fn resume(&mut self, rest: Continuation, turn: &mut Turn) {
         self.job = None;
-        self.pace.stir(turn.now.instant);
+        // Waiting for an answer is not being idle, but watching `/auto` is.
+        if !self.is_on_auto() {
+            self.pace.stir(turn.now.instant);
+        }
         let outcome = rest(self, turn);
         self.answer(outcome, turn);
     }
@@ -190,9 +197,14 @@ impl Session {
         }
     }
 
-    /// Goes on when the player is saved or saving has failed, which the hall tells everyone of.
+    /// Goes on when the player is saved or saving has failed.
     fn once_saved(&self, then: impl FnOnce(&mut Self, &mut Turn) -> Outcome + Send + 'static) -> Outcome {
-        later(self.hub.clone().saved().map(Ok), |session, _, turn| then(session, turn))
+        later(self.hub.clone().saved().map(Ok), |session, saved, turn| {
+            if !saved {
+                session.notice("Saving fails on the server, so a restart before it works again would undo this.", turn);
+            }
+            then(session, turn)
+        })
     }
 
     fn read_mail(&mut self, turn: &mut Turn) {

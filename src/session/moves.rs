@@ -32,7 +32,6 @@ impl Session {
         if let Some(Pastime::Replay(replay)) = self.pastime.as_deref_mut() {
             return replay.seek(directions).into();
         }
-        self.pace.stays = true;
         if self.paused.is_some()
             && self.paused == self.hub.hall(|hall| hall.outlook(&self.ticket)).ok().map(|it| it.state.id)
         {
@@ -81,6 +80,7 @@ impl Session {
             self.hub.hall(|hall| (hall.play(&self.ticket, direction, turn.now), hall.settings(&self.ticket)));
         let played = played?;
         let (Some(before), after) = (&played.before, &played.state.position) else { return Ok(played) };
+        self.pace.stays = true;
         self.hub.metrics.moves.inc();
         if after.over {
             self.hub.metrics.games.inc();

@@ -96,7 +96,7 @@ impl Session {
             return;
         }
         match self.pace.idle_limit() {
-            _ if self.pace.held_until.take().is_some() => self.pace.stir(now),
+            _ if self.pace.held_until.take().is_some() => {}
             _ if self.is_passing() => self.end_of_input(turn),
             Some((limit, warning)) if !self.pace.warned => {
                 // The whole warning time is given, even if the limit has just been lowered.

@@ -98,9 +98,13 @@ impl Session {
         if let Some(Pastime::Replay(viewing)) = self.pastime.as_deref_mut() { Some(viewing) } else { None }
     }
 
+    pub(super) fn is_on_auto(&self) -> bool {
+        matches!(self.pastime.as_deref(), Some(Pastime::Auto { .. }))
+    }
+
     /// Says whether it was running.
     pub(super) fn stop_auto(&mut self) -> bool {
-        let stopped = self.pastime.take_if(|pastime| matches!(**pastime, Pastime::Auto { .. })).is_some();
+        let stopped = self.is_on_auto() && self.pastime.take().is_some();
         if let Some(screen) = self.display.screen().filter(|_| stopped) {
             screen.reply(&Reply::Done("Stopped. The game is yours.".into()));
         }
@@ -119,9 +123,12 @@ impl Session {
                 // On the screen a reply would close an open page.
                 if self.display.screen().is_some() { Ok(Answer::Nothing) } else { reply.into() }
             }
-            Pastime::Auto { corner, due } => {
-                *due = now + MOVE_EVERY;
-                let Ok(GameState { position, .. }) = self.hub.hall(|hall| hall.own_state(&self.ticket)) else { return };
+            Pastime::Auto { corner, .. } => {
+                let Ok(position) = self.hub.hall(|hall| hall.practice_game(&self.ticket).map(|game| *game.position()))
+                else {
+                    self.pastime = None;
+                    return;
+                };
                 match corner.as_mut().map(|corner| corner.next_move(&position)) {
                     Some(direction) => self.auto_move(direction, turn),
                     None => later(self.hub.clone().best_move(position), Self::auto_move),
@@ -132,6 +139,10 @@ impl Session {
     }
 
     fn auto_move(&mut self, direction: Option<Direction>, turn: &mut Turn) -> Outcome {
+        // From now, and not from when the search began: after a slow one there must still be time for a frame.
+        if let Some(Pastime::Auto { due, .. }) = self.pastime.as_deref_mut() {
+            *due = turn.now.instant + MOVE_EVERY;
+        }
         let played = direction.map(|direction| self.play_one(direction, turn));
         if !matches!(played, Some(Ok(_))) {
             self.pastime = None;

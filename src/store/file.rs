@@ -80,7 +80,8 @@ impl Store {
     fn prepare(mut sql: Connection, folder: Option<File>) -> super::Result<Self> {
         // Temporary tables stay in memory, so that saving never needs another file descriptor.
         sql.execute_batch(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 16777216;
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 8000;
+             PRAGMA journal_size_limit = 40000000;
              PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY; PRAGMA secure_delete = ON;",
         )?;
         sql.busy_timeout(std::time::Duration::from_millis(250))?;

@@ -33,8 +33,8 @@ impl LineEditor {
                 self.text.push('?');
                 self.fault = Some(LineFault::NotUtf8);
             }
-            (Key::Erase, _) => drop(self.text.pop()),
-            (Key::EraseLine, _) => *self = Self::default(),
+            (Key::Erase, _) if self.text.chars().nth(1).is_some() => drop(self.text.pop()),
+            (Key::Erase | Key::EraseLine, _) => *self = Self::default(),
         }
         if self.text.len() > MAX_LINE_BYTES {
             *self = Self { text: String::new(), fault: Some(LineFault::TooLong) };
@@ -79,5 +79,6 @@ mod tests {
         let got =
             lines([a, wide, Key::Erase, Key::Enter, a, Key::Garbled, a, Key::Enter, a, Key::EraseLine, Key::Enter]);
         assert_eq!(got, [Ok("a".into()), Err(LineFault::NotUtf8), Ok(String::new())]);
+        assert_eq!(lines([Key::Garbled, Key::Erase, a, Key::Enter]), [Ok("a".into())]);
     }
 }

@@ -27,18 +27,30 @@ impl Piece {
         Self { bytes: self.bytes | (byte as u64) << (8 * self.length), length: self.length + 1 }
     }
 
-    /// Adds a number up to 999.
+    /// Adds a number up to 255.
     #[inline]
-    fn number(mut self, number: usize) -> Self {
-        if number >= 100 {
-            self = self.and(b'0' + (number / 100) as u8);
-        }
-        if number >= 10 {
-            self = self.and(b'0' + (number / 10 % 10) as u8);
-        }
-        self.and(b'0' + (number % 10) as u8)
+    fn number(self, number: usize) -> Self {
+        let [digits @ .., length] = DECIMALS[number % DECIMALS.len()];
+        let bytes = u64::from(u32::from_le_bytes([digits[0], digits[1], digits[2], 0])) << (8 * self.length);
+        Self { bytes: self.bytes | bytes, length: self.length + u32::from(length) }
     }
 }
+
+/// Each number's digits and how many they are. Working them out is full of branches that no processor can guess.
+static DECIMALS: [[u8; 4]; 256] = {
+    let (mut table, mut number) = ([[0; 4]; 256], 0);
+    while number < table.len() {
+        let (hundreds, tens, ones) =
+            (b'0' + number as u8 / 100, b'0' + number as u8 / 10 % 10, b'0' + number as u8 % 10);
+        table[number] = match number {
+            ..10 => [ones, 0, 0, 1],
+            10..100 => [tens, ones, 0, 2],
+            _ => [hundreds, tens, ones, 3],
+        };
+        number += 1;
+    }
+    table
+};
 
 pub struct Writer<'a> {
     pub out: &'a mut Vec<u8>,
@@ -62,7 +74,7 @@ impl<'a> Writer<'a> {
 
     #[inline]
     fn counted(&mut self, count: usize, verb: u8) {
-        self.put(if count > 1 { Piece::CSI.number(count) } else { Piece::CSI }.and(verb));
+        self.put(Piece::CSI.number(count).and(verb));
     }
 
     #[inline]
@@ -88,9 +100,8 @@ impl<'a> Writer<'a> {
     #[inline]
     pub fn spaces(&mut self, count: usize, fill: u8) {
         self.pick_fill(fill);
-        for start in (0..count).step_by(8) {
-            self.put(Piece { length: (count - start).min(8) as u32, ..Piece::of(b"        ") });
-        }
+        self.out.resize(self.out.len() + count.saturating_sub(8), b' ');
+        self.put(Piece { length: count.min(8) as u32, ..Piece::of(b"        ") });
         self.advance(count);
     }
 
@@ -144,7 +155,7 @@ impl<'a> Writer<'a> {
             Some(at) if at == (row, column) => {}
             Some((same, from)) if same == row && from < column => self.counted(column - from, b'C'),
             Some((same, from)) if same == row => self.counted(from - column, b'D'),
-            Some((above, same)) if above < row && same == column => self.counted(row - above, b'B'),
+            Some((above, same)) if above + 1 == row && same == column => self.put(Piece::of(b"\x1b[B")),
             Some((above, _)) if above + 1 == row && column > 0 => {
                 self.put(Piece::of(b"\r\n\x1b[").number(column).and(b'C'))
             }

@@ -3,7 +3,7 @@
 use super::words::{self, Words, tile_label};
 use super::{LineDisplay, Lines, Reply};
 use crate::game::Position;
-use crate::model::{Event, GameState};
+use crate::model::{Event, GameState, Mode};
 
 const PAGE_COLUMNS: usize = 79;
 
@@ -86,7 +86,7 @@ fn board(position: &Position, out: &mut Lines) {
 
 fn ending(state: &GameState, out: &mut Lines) {
     if state.position.over {
-        let replay = if state.mode.has_table() { format!(" Its replay is {}.", state.id.0) } else { String::new() };
+        let replay = if state.mode == Mode::Solo { format!(" Its replay is {}.", state.id.0) } else { String::new() };
         out.line(format_args!("Game over, with a top tile of {}.{replay}", state.position.top_value()));
     }
 }

@@ -66,6 +66,15 @@ fn imports_follow_the_arrows() {
 }
 
 #[test]
+fn every_module_has_its_arrows() {
+    for entry in Path::new(env!("CARGO_MANIFEST_DIR")).join("src").read_dir().unwrap() {
+        let name = entry.unwrap().path().file_stem().unwrap().to_string_lossy().into_owned();
+        let is_scaffolding = ["main", "lib", "internals", "rig", "testing"].contains(&&*name);
+        assert!(is_scaffolding || ARROWS.iter().any(|arrow| arrow.0 == name), "{name}");
+    }
+}
+
+#[test]
 fn the_core_has_no_io_and_reads_no_clock() {
     for (file, text) in WITHOUT_IO.iter().flat_map(|module| sources(module)) {
         for word in ["async ", "tokio::", "std::fs", "Now::read", "Instant::now", "SystemTime", ".elapsed()"] {

@@ -47,7 +47,8 @@ impl Hall {
             race.until.get_or_insert(now.instant + Duration::from_secs(race.rules.lobby_seconds.into()));
         }
         let joined = Arc::new(Event::notice(format!("{handle} joins the race.")));
-        waiting.into_iter().for_each(|player| self.send(None, player, &joined));
+        waiting.iter().for_each(|&player| self.send(Some(ticket.player), player, &joined));
+        self.ring_all(waiting);
         // Their result needs them in memory even if they leave.
         self.pin(ticket.player);
         Ok(())

@@ -32,7 +32,7 @@ pub use who::{Outlook, Stage};
 
 use super::Doorbell;
 use super::leaderboard::Posting;
-use crate::clock::Now;
+use crate::clock::{Day, Now};
 use crate::config::Config;
 use crate::game::Position;
 use crate::model::{Cause, GameId, PlayerId, Refusal};
@@ -71,6 +71,7 @@ pub struct Hall {
     ticker: Arc<Doorbell>,
     /// The last time that the hall was told, for what has no moment of its own.
     ticked: Instant,
+    today: Day,
     /// Since the last `shrink`.
     most_players: usize,
     closed: bool,
@@ -102,6 +103,7 @@ impl Hall {
             daily_key,
             ticker: Arc::default(),
             ticked: now.instant,
+            today: now.day(),
             most_players: 0,
             closed: false,
         })
@@ -137,7 +139,7 @@ impl Hall {
 
     /// Does what is due. Returns the races whose solver should now think, for `solver_moves`.
     pub fn tick(&mut self, now: Now) -> Vec<(RaceId, Position)> {
-        self.ticked = now.instant;
+        (self.ticked, self.today) = (now.instant, now.day());
         self.advance_sweeps(now.instant);
         self.advance_races(now)
     }

@@ -62,7 +62,7 @@ impl Hall {
     }
 
     /// Unchecked: the caller knows that the name is free.
-    pub(in crate::hub) fn set_name(&mut self, id: PlayerId, name: Name) {
+    pub(super) fn set_name(&mut self, id: PlayerId, name: Name) {
         let Some(player) = self.players.get_mut(&id).filter(|player| !player.backlog.erased) else { return };
         let old = std::mem::replace(&mut player.profile.name, name).key();
         player.backlog.profile_changed = true;
@@ -75,19 +75,19 @@ impl Hall {
                 index.insert(name.key(), id);
             }
         }
-        self.postings.push(Posting::Renamed(id, handle));
+        self.postings.extend(player.backlog.worth_saving.then_some(Posting::Renamed(id, handle)));
         self.races.values_mut().for_each(|race| race.rename(id, handle));
         self.save_now(id);
         self.show_change(id);
     }
 
-    /// The operator's rename, for the one bearer who is online. It fails before any change if `new` is not free.
-    pub(in crate::hub) fn rename_bearers(&mut self, old: Name, new: Name) -> Result<usize, Refusal> {
-        let online = self.online_as(old).ok();
-        self.check_name(new, self.owner(old).or(online))?;
-        let Some(id) = online else { return Ok(0) };
+    /// The operator's rename of one bearer. Guests who are away may share a name; nobody else may.
+    pub(in crate::hub) fn rename(&mut self, id: PlayerId, new: Name) -> Result<(), Refusal> {
+        if self.players.get(&id).is_some_and(|player| player.is_online() || !player.handle().guest) {
+            self.check_name(new, Some(id))?;
+        }
         self.set_name(id, new);
         self.notify(id, Event::notice(format!("The operator has renamed you to {new}.")));
-        Ok(1)
+        Ok(())
     }
 }

@@ -28,12 +28,17 @@ pub enum Edit {
 
 impl Hall {
     pub fn play(&mut self, ticket: &Ticket, direction: Direction, now: Now) -> Result<Played, Refusal> {
+        self.today = now.day();
         let player = self.seated(ticket)?;
         if let Activity::Race(race) = player.seat.activity {
             return self.race_move(race, Some(ticket.player), direction, now);
         }
         let entry = self.own_game(ticket)?;
         let before = *entry.position();
+        // Its seed is public by now.
+        if matches!(entry.facts.mode, Mode::Daily(day) if day < self.today) {
+            return Cause::NotAllowed.refuse("This daily board closed at midnight UTC. /daily opens today's.");
+        }
         let changes_hands =
             player.seat.league.is_bots() && !entry.facts.league.is_bots() && entry.facts.mode.has_table();
         if changes_hands && self.would_move(ticket, direction) {

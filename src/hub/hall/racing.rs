@@ -76,17 +76,18 @@ impl Hall {
         }
     }
 
-    fn tell_racers(&mut self, id: RaceId, event: Event) {
+    fn tell_racers(&mut self, id: RaceId, from: Option<PlayerId>, event: Event) {
         let (event, present) = (Arc::new(event), self.races.get(&id).map(|race| race.present().collect::<Vec<_>>()));
         for player in present.unwrap_or_default() {
-            self.send(None, player, &event);
+            self.send(from, player, &event);
+            self.ring_all([player]);
             self.show_change(player);
         }
     }
 
     /// Ends a race that is not over, without a result.
     fn call_off(&mut self, id: RaceId, why: &'static str) {
-        self.tell_racers(id, Event::notice(why));
+        self.tell_racers(id, None, Event::notice(why));
         let Some(race) = self.races.remove(&id) else { return };
         for player in race.present() {
             self.players.entry(player).and_modify(|player| player.seat.activity = Activity::Solo);
@@ -108,7 +109,7 @@ impl Hall {
         let wait = race.rules.countdown_seconds;
         (race.status, race.until, race.invited) =
             (RaceStatus::Countdown, Some(now.instant + seconds(wait)), Vec::new());
-        self.tell_racers(id, Event::notice(format!("The race starts in {wait} s.")));
+        self.tell_racers(id, None, Event::notice(format!("The race starts in {wait} s.")));
     }
 
     fn start_race(&mut self, id: RaceId, now: Now) {
@@ -119,7 +120,7 @@ impl Hall {
         let players: Vec<Handle> = race.racers.iter().map(|racer| racer.handle).collect();
         if let Some(state) = race.racers.first().and_then(|racer| race.state_of(racer.player)) {
             let (goal, seconds) = (race.rules.goal, race.rules.seconds);
-            self.tell_racers(id, Event::RaceStart { players, goal, seconds, state: Box::new(state) });
+            self.tell_racers(id, None, Event::RaceStart { players, goal, seconds, state: Box::new(state) });
         }
     }
 
@@ -173,7 +174,7 @@ impl Hall {
             self.unpin(player);
         }
         if status != RaceStatus::Over {
-            self.tell_racers(id, Event::notice(format!("{handle} has left the race.")));
+            self.tell_racers(id, Some(player), Event::notice(format!("{handle} has left the race.")));
         }
         self.show_change(player);
         self.review_race(id, now);
@@ -197,7 +198,7 @@ impl Hall {
         }
         let standings = race.standings();
         self.races.insert(id, race);
-        self.tell_racers(id, Event::RaceEnd { standings, rated });
+        self.tell_racers(id, None, Event::RaceEnd { standings, rated });
     }
 
     /// Rates the registered racers against each other, if there are two or more.

@@ -195,7 +195,7 @@ impl Hall {
         let Some(player) = self.players.get(&id).filter(|player| !player.backlog.erased) else { return };
         let scores = player.held().filter(|entry| entry.is_unsaved()).filter_map(|entry| entry.score(id));
         let posted = self.postings.len();
-        self.postings.extend(scores.map(|score| Posting::Score(player.handle(), score)));
+        self.postings.extend(scores.map(|score| Posting::Score(player.handle(), score, self.today)));
         if self.postings.len() > posted {
             self.stir_gently();
         }

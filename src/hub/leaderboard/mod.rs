@@ -20,8 +20,15 @@ const RECORD_POINTS: u64 = 1000;
 /// A change that the hall hands over.
 #[derive(Clone, Debug)]
 pub enum Posting {
-    Score(Handle, Score),
-    Rating { player: PlayerId, handle: Handle, league: League, rating: Rating, at: i64 },
+    /// With what day it is, which an old game does not tell.
+    Score(Handle, Score, Day),
+    Rating {
+        player: PlayerId,
+        handle: Handle,
+        league: League,
+        rating: Rating,
+        at: i64,
+    },
     Renamed(PlayerId, Handle),
     Erased(PlayerId),
 }
@@ -115,10 +122,8 @@ impl Leaderboard {
     /// Returns the news, if this takes an all-time record from someone else.
     pub(super) fn post(&mut self, posting: &Posting) -> Option<Event> {
         match *posting {
-            Posting::Score(handle, score) => {
-                if Day::of(score.scored_at) == score.day && !self.days.contains(&score.day) {
-                    self.turn_to(score.day);
-                }
+            Posting::Score(handle, score, today) => {
+                self.turn_to(today);
                 self.handles.entry(score.player).or_insert(handle);
                 let news = self.record_news(handle, &score);
                 self.offer(&score);
@@ -128,7 +133,8 @@ impl Leaderboard {
                 self.handles.entry(player).or_insert(handle);
                 self.tables.entry((Scope::Ratings, league)).or_default().set(player, rating_row(rating, at));
             }
-            Posting::Renamed(player, handle) => drop(self.handles.entry(player).and_modify(|old| *old = handle)),
+            // Even with no score yet: the first may be on its way from another thread, under the old name.
+            Posting::Renamed(player, handle) => self.handles.extend([(player, handle)]),
             Posting::Erased(player) => {
                 self.handles.remove(&player);
                 self.tables.values_mut().for_each(|table| table.remove(player));

@@ -17,7 +17,7 @@ fn score(player: u64, points: u64, day: Day, ms: i64) -> Score {
 fn board(scores: impl IntoIterator<Item = Score>) -> Leaderboard {
     let mut board = Leaderboard::default();
     for score in scores {
-        board.post(&Posting::Score(handle(score.player.0), score));
+        board.post(&Posting::Score(handle(score.player.0), score, score.day));
     }
     board
 }
@@ -57,6 +57,15 @@ fn a_clock_that_steps_away_and_back_loses_no_row() {
 }
 
 #[test]
+fn old_games_that_are_resumed_leave_todays_tables_alone() {
+    let mut board = board([score(1, 10, TODAY, 0)]);
+    for age in 1..20 {
+        board.post(&Posting::Score(handle(2), score(2, 50, Day(TODAY.0 - age), 0), TODAY));
+    }
+    assert_eq!(lines(&board.top(table(Period::Today), TODAY, 10, None).first), ["1 p1 10"]);
+}
+
+#[test]
 fn a_live_score_is_shown_as_if_it_were_posted() {
     let others = || (1..=20).map(|player| score(player, player * 10, TODAY, 0));
     for (player, points) in [5, 99].into_iter().flat_map(|player| [5, 50, 55, 95, 165, 175, 900].map(|p| (player, p))) {
@@ -73,6 +82,6 @@ fn a_live_score_is_shown_as_if_it_were_posted() {
 #[test]
 fn taking_a_record_is_news_once() {
     let mut board = board([score(1, 2000, TODAY, 0)]);
-    let mut post = |points| board.post(&Posting::Score(handle(2), score(2, points, TODAY, 1))).is_some();
+    let mut post = |points| board.post(&Posting::Score(handle(2), score(2, points, TODAY, 1), TODAY)).is_some();
     assert_eq!([post(2000), post(2004), post(3000)], [false, true, false]);
 }

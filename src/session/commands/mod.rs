@@ -11,7 +11,9 @@ mod race;
 mod settings;
 mod talk;
 
-use super::{Outcome, Session, Turn};
+use futures::FutureExt;
+
+use super::{Answer, Outcome, Session, Turn, later};
 use crate::model::Cause;
 use args::Args;
 
@@ -138,11 +140,17 @@ impl Command {
             return Cause::NotAllowed.refuse("You are in a replay. /leave returns to your game.");
         }
         let answer = (self.run)(session, Args::new(self.usage, text), turn)?;
-        session.pace.stays |= self.effect != Effect::Reads;
         if self.effect == Effect::Switches {
             session.pastime = None;
         }
-        Ok(answer)
+        let Answer::Later(job) = answer else {
+            session.pace.stays |= self.effect != Effect::Reads;
+            return Ok(answer);
+        };
+        // It has changed something only if the rest of it succeeds too.
+        later(job.map(Ok), |session, rest, turn| {
+            rest(session, turn).inspect(|_| session.pace.stays |= self.effect != Effect::Reads)
+        })
     }
 }
 

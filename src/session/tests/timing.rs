@@ -45,8 +45,14 @@ fn an_idle_player_is_warned_and_then_closed_with_the_code() {
 #[test]
 fn a_script_that_only_looked_is_closed_after_two_seconds() {
     let mut rig = Rig::new("");
-    let scripts =
-        [("/top\n/tpo\n", true), ("/who", true), ("wasd\n", false), ("/json\n", false), ("/name ada\n", false)];
+    let scripts = [
+        ("/top\n/tpo\n", true),
+        ("/who", true),
+        ("/login nobody password\n/gag nobody\n", true),
+        ("wasd\n", false),
+        ("/json\n", false),
+        ("/name ada\n", false),
+    ];
     let clients = scripts.map(|(input, _)| {
         let client = rig.connect();
         rig.send(client, input.as_bytes());
@@ -72,6 +78,33 @@ fn input_beyond_the_burst_is_slowed_and_never_dropped() {
     let counts = [replies(0), replies(1000), replies(10_000)];
     assert!((500..=502).contains(&counts[0]) && (99..=101).contains(&counts[1]), "{counts:?}");
     assert_eq!(counts.iter().sum::<usize>(), 900);
+}
+
+#[test]
+fn a_connection_that_is_held_back_has_no_deadline_in_the_past() {
+    let mut rig = Rig::new("[limits]\ninputs_per_second = 1");
+    let client = rig.connect();
+    rig.send(client, &b"\xff\xfa\x1f\0\x50\0\x18\xff\xf0".repeat(65_000));
+    rig.advance(ms(500));
+    assert!(rig.deadline(client) > Some(rig.now.instant));
+}
+
+#[test]
+fn a_bots_line_of_nothing_but_control_codes_still_gets_its_reply() {
+    let mut rig = Rig::new("");
+    let bot = Bot::new(&mut rig, "bot");
+    for line in ["\x01", "\x1b[6~", "  "] {
+        assert_eq!(bot.ask(&mut rig, line)["moves"], 0);
+    }
+}
+
+#[test]
+fn auto_does_not_keep_a_connection_from_being_idle() {
+    let mut rig = Rig::new("[limits]\nidle_minutes = 1");
+    let mut ada = Person::new(&mut rig, "ada", (80, 24));
+    ada.press(&mut rig, "/play 2048 10\r/new 1\r/auto\r");
+    rig.advance(ms(60_100));
+    assert!(rig.has_ended(ada.client));
 }
 
 #[test]
@@ -118,6 +151,7 @@ fn the_daily_turns_at_midnight_and_a_clock_set_back_gives_no_second_try() {
 
     rig.now.unix_ms += crate::clock::DAY_MS;
     assert_eq!(ada.ask(&mut rig, "/replay")["type"], "replay");
+    assert_eq!(bob.ask(&mut rig, "wasd")["code"], "not_allowed", "yesterday's seed is public");
     assert_eq!(ada.ask(&mut rig, "/top daily bots")["rows"], serde_json::json!([]));
     assert_eq!(ada.ask(&mut rig, "/daily")["moves"], 0);
     let moves = ada.ask(&mut rig, "wasd")["moves"].clone();

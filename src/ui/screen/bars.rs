@@ -104,7 +104,7 @@ impl<'v> Message<'v> {
                 Self::Over {
                     score,
                     rank: own.filter(|_| ranked).map(|row| row.rank),
-                    replay: ranked.then_some(view.state.id),
+                    replay: (mode == Mode::Solo).then_some(view.state.id),
                     mode,
                 }
             }

@@ -21,11 +21,29 @@ pub fn parts<'v>(
     position: fn(&'v View) -> Option<&'v Position>,
 ) {
     painter.part(|_| Tray { left });
-    let spot = |view| position(view).map(|position| (position, position.board.top()));
-    painter.parts(size * size, spot, |spot, cell| match *spot {
-        Some((position, top)) => Cell { left, cell, tile: Placed::at(position, cell, top) },
-        None => Cell { left, cell, tile: Placed::default() },
-    });
+    let gather = |view| position(view).map(Tiles::of).unwrap_or_default();
+    painter.parts(size * size, gather, |tiles, cell| Cell { left, cell, tile: tiles.at(cell) });
+}
+
+/// What the tiles of a position look like. The default has none.
+#[derive(Default, PartialEq)]
+struct Tiles<'p> {
+    variant: Variant,
+    tiles: &'p [Tile],
+    top: Tile,
+    newest: Option<u8>,
+}
+
+impl<'p> Tiles<'p> {
+    fn of(Position { variant, board, last, .. }: &'p Position) -> Self {
+        Self { variant: *variant, tiles: board.tiles(), top: board.top(), newest: last.and_then(|last| last.spawned) }
+    }
+
+    #[inline]
+    fn at(&self, cell: usize) -> Placed {
+        let tile = self.tiles.get(cell).copied().unwrap_or(EMPTY);
+        Placed { variant: self.variant, tile, top: tile == self.top, newest: self.newest == Some(cell as u8) }
+    }
 }
 
 #[derive(PartialEq)]
@@ -62,12 +80,6 @@ struct Placed {
 }
 
 impl Placed {
-    fn at(position: &Position, cell: usize, top: Tile) -> Self {
-        let (tile, newest) =
-            (position.board.tiles()[cell], position.last.is_some_and(|last| last.spawned == Some(cell as u8)));
-        Self { variant: position.variant, tile, top: tile == top, newest }
-    }
-
     fn style(self) -> Style {
         if self.tile == EMPTY { palette::VACANT } else { palette::tile(self.variant, self.tile, self.top) }
     }
@@ -189,12 +201,8 @@ impl Part for Sliding<'_> {
             let (from, to) = (corner(layout, left, motion.from), corner(layout, left, motion.to));
             let between = |from: usize, to: usize| (from * (frames - frame) + to * frame + frames / 2) / frames;
             let face = match motion.merged {
-                _ if frame < frames => {
-                    Face { newest: false, ..Placed::at(before, motion.from, before.board.top()).face() }
-                }
-                Some(_) => {
-                    Face { style: palette::FLASH, ..Placed::at(self.after, motion.to, self.after.board.top()).face() }
-                }
+                _ if frame < frames => Face { newest: false, ..Tiles::of(before).at(motion.from).face() },
+                Some(_) => Face { style: palette::FLASH, ..Tiles::of(self.after).at(motion.to).face() },
                 None => return,
             };
             face.block((between(from.0, to.0), between(from.1, to.1)), layout.shape.tile, layout.colour).stamp(grid);

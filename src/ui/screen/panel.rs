@@ -8,7 +8,7 @@ use super::paint::{Painter, Part};
 use super::{Rank, Scene, View, palette};
 use crate::game::{Tile, Variant};
 use crate::model::{Handle, Mode};
-use crate::term::{Grid, MAX_COLUMNS, Pen, Style};
+use crate::term::{Changes, Grid, Pen, Style};
 use crate::ui::words::Digits;
 
 /// Rows from the panel's top.
@@ -76,18 +76,32 @@ struct Figure {
     gain: u64,
 }
 
+impl Figure {
+    /// Paints the card's colour up to column `least_end`, and returns where the text ends.
+    fn write(&self, grid: &mut Grid, layout: &Layout, least_end: usize) -> usize {
+        let mut pen = line(grid, layout, self.row, false);
+        pen.seek(pen.column() + "SCORE ".len()).style(palette::or_mono(layout.colour, palette::FIGURE));
+        pen.ascii(Digits::grouped(self.value).padded(9));
+        if self.gain > 0 {
+            pen.style(palette::or_mono(layout.colour, palette::GAIN))
+                .ascii(b"  +")
+                .ascii(Digits::grouped(self.gain).bytes());
+        }
+        let end = pen.column();
+        pen.repeat(' ', least_end.saturating_sub(end));
+        end
+    }
+}
+
 impl Part for Figure {
     fn paint(&self, grid: &mut Grid, layout: &Layout) {
-        let (value, gain) = (Digits::grouped(self.value), Digits::grouped(self.gain));
-        let mut pen = line(grid, layout, self.row, false);
-        let start = pen.column() + "SCORE ".len();
-        pen.seek(start).style(palette::or_mono(layout.colour, palette::FIGURE)).ascii(value.padded(9));
-        if self.gain > 0 {
-            pen.style(palette::or_mono(layout.colour, palette::GAIN)).ascii(b"  +").ascii(gain.bytes());
-        }
-        // Whatever was longer must leave the card's colour behind. Only a score can run to the card's edge.
-        let end = if self.row == 1 { MAX_COLUMNS } else { start + "999,999,999".len() };
-        pen.repeat(' ', end.saturating_sub(pen.column()));
+        self.write(grid, layout, 0);
+    }
+
+    /// The card is not painted again, so a longer figure must be covered with its colour.
+    fn replace(&self, old: &Self, changes: &mut Changes, layout: &Layout) {
+        let old_end = old.write(&mut changes.old, layout, 0);
+        self.write(&mut changes.new, layout, old_end);
     }
 }
 
