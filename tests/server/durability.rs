@@ -234,7 +234,7 @@ fn a_store_of_version_1_opens_whole() {
         "/replay",
     ];
     let mut report = commands.map(|command| format!("{command}\n{}\n", ada.ok(command))).concat();
-    let mut guest = server.resume("CODE");
+    let mut guest = server.resume("nc8k-5hcd-hvyp-demy");
     report += &format!("{}\n{}\n{}\n", guest.hello.clone(), guest.ok("/board"), server.admin("bans"));
     insta::assert_snapshot!(report);
 }

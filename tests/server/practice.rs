@@ -18,7 +18,8 @@ fn a_ranked_game_refuses_the_bench_and_keeps_what_it_scored() {
     assert_eq!(bot.ok("/practice")["board"], ranked["board"]);
     bot.ok("/setup 4096,4096,0,0/0,0,0,0/0,0,0,0/0,0,0,0");
     bot.play_to_the_end();
-    assert_has(bot.refused("/replay", "not_allowed"), "still in play");
+    let replay = format!("/replay {}", bot.ok("/top bots")["you"]["id"].as_str().unwrap());
+    assert_has(bot.refused(&replay, "not_allowed"), "still in play");
     server.restart();
     let mut bot = server.resume(&code);
     assert_eq!(bot.ok("/board")["mode"], "practice");
@@ -27,7 +28,7 @@ fn a_ranked_game_refuses_the_bench_and_keeps_what_it_scored() {
     assert_eq!(bot.ok("/new")["ranked"], true);
     assert_eq!(bot.ok("/top bots")["rows"][0]["score"], ranked["score"]);
     assert_eq!(bot.ok("/stats")["games"][0]["best"], ranked["score"]);
-    assert_eq!(bot.ok("/replay")["score"], ranked["score"]);
+    assert_eq!(bot.ok(&replay)["score"], ranked["score"]);
 }
 
 #[test]

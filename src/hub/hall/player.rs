@@ -12,7 +12,7 @@ use crate::game::Game;
 use crate::hub::Doorbell;
 use crate::limit::Bucket;
 use crate::model::{Event, GameId, Handle, League, Mode, PlayerId, Rating};
-use crate::store::{Change, Profile, StoredPlayer};
+use crate::store::{Change, FEW_MOVES, Profile, Status, StoredPlayer};
 
 /// Finished games that wait for the store. From half as many their player waits too, so the limit is
 /// reached only while saving fails.
@@ -154,9 +154,12 @@ impl Player {
         if !entry.is_history() && !entry.is_stored() {
             return;
         }
-        if entry.is_history() && entry.facts.status == crate::store::Status::Playing {
+        if entry.is_history() && entry.facts.status == Status::Playing {
             entry.finish();
-            self.note_finished(entry.facts.id);
+            // One that goes on as practice has no replay yet.
+            if self.current.facts.origin != entry.facts.origin {
+                self.note_finished(entry.facts.id);
+            }
         }
         entry.note(Change::Whole);
         self.retired.push(entry);
@@ -178,6 +181,6 @@ impl Player {
         self.profile.moves = self.profile.moves.saturating_add(1);
         self.backlog.worth_saving = true;
         // The store needs the count only to tell how long to keep a guest.
-        self.backlog.profile_changed |= self.profile.moves == crate::store::FEW_MOVES;
+        self.backlog.profile_changed |= self.profile.moves == FEW_MOVES;
     }
 }
