@@ -16,8 +16,12 @@ const GUEST_DAYS: i64 = 90;
 pub(super) fn save(sql: &Connection, profiles: &[Profile]) -> Result<()> {
     let mut upsert = sql.prepare_cached(
         "INSERT INTO players VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13)
-         ON CONFLICT (id) DO UPDATE SET name = ?2, name_key = ?3, code_hash = ?4, password = ?5, settings = ?6,
-             gags = ?7, game = ?8, size = ?9, in_daily = ?10, last_game = ?11, moves = ?12, seen_at = ?13",
+         ON CONFLICT (id) DO UPDATE SET password = ?5, settings = ?6, gags = ?7, game = ?8, size = ?9,
+             in_daily = ?10, last_game = ?11, moves = ?12, seen_at = ?13",
+    )?;
+    // Apart, because setting an indexed column rewrites its index's page even when the value is the same.
+    let mut rekey = sql.prepare_cached(
+        "UPDATE players SET name = ?2, name_key = ?3, code_hash = ?4 WHERE id = ?1 AND (name, code_hash) IS NOT (?2, ?4)",
     )?;
     for profile in profiles {
         let (code_hash, password) = match &profile.credential {
@@ -40,6 +44,7 @@ pub(super) fn save(sql: &Connection, profiles: &[Profile]) -> Result<()> {
             profile.moves,
             profile.seen_at,
         ])?;
+        rekey.execute(params![profile.id, profile.name, profile.name.key().as_str(), code_hash])?;
     }
     Ok(())
 }

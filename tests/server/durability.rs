@@ -231,7 +231,7 @@ fn a_store_of_version_1_opens_whole() {
         "/top 2048 bots",
         "/top ratings bots",
         "/stats",
-        "/replay",
+        "/replay 1",
     ];
     let mut report = commands.map(|command| format!("{command}\n{}\n", ada.ok(command))).concat();
     let mut guest = server.resume("nc8k-5hcd-hvyp-demy");
