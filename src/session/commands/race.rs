@@ -33,7 +33,7 @@ pub fn rematch(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
 
 pub fn leave(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
     args.none()?;
-    let back = || Reply::Done("You are back at your own game.".into()).into();
+    let back = || Reply::Done("Back at your own game.".into()).into();
     if session.pastime.take().is_some() {
         return back();
     }
