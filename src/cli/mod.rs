@@ -11,7 +11,7 @@ use clap::{Parser, Subcommand};
 use tracing_subscriber::EnvFilter;
 use tracing_subscriber::filter::LevelFilter;
 
-use crate::config::{Config, Endpoint, Source};
+use crate::config::{Config, ConfigError, Endpoint, Source};
 use crate::{net, store};
 
 /// 2048 and Threes! over telnet and nc. With no subcommand it serves.
@@ -54,6 +54,12 @@ pub enum Failure {
     Other(String),
 }
 
+impl From<ConfigError> for Failure {
+    fn from(error: ConfigError) -> Self {
+        Self::Usage(error.to_string())
+    }
+}
+
 impl Failure {
     fn other(error: impl std::fmt::Display) -> Self {
         Self::Other(error.to_string())
@@ -73,19 +79,15 @@ pub fn run() -> ExitCode {
 
 fn dispatch(Cli { command, listen, data, no_data, config }: Cli) -> Result<(), Failure> {
     let source = Source { file: config, listen, data, no_data };
-    let load = || source.load().map_err(|error| Failure::Usage(error.to_string()));
     match command.unwrap_or(Command::Serve) {
         Command::Serve => {
-            let config = load()?;
+            let config = source.load()?;
             start_logs();
             net::serve(&source, config).map_err(Failure::other)
         }
-        Command::Check => check(&source, &load()?),
-        // A settings file that is being mended must not keep the operator from a folder that is named outright.
+        Command::Check => check(&source, &source.load()?),
         Command::Admin(args) if no_data => admin::run(&args, None),
-        Command::Admin(args) => {
-            admin::run(&args, Some(&source.data.clone().map_or_else(|| load().map(|it| it.data), Ok)?))
-        }
+        Command::Admin(args) => admin::run(&args, Some(&source.data_folder()?)),
         Command::Simulate(args) => simulate::run(&args),
     }
 }

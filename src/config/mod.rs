@@ -114,6 +114,19 @@ pub struct Source {
 }
 
 impl Source {
+    /// Reads no other key, so that a wrong one does not keep the operator from the running server.
+    pub fn data_folder(&self) -> Result<PathBuf, ConfigError> {
+        #[derive(Deserialize)]
+        struct OnlyData {
+            data: Option<PathBuf>,
+        }
+        let in_file = || toml::from_str::<OnlyData>(&read(self.file.as_ref()?).ok()?).ok();
+        match self.data.clone().or_else(|| Some(in_file()?.data.unwrap_or(Config::default().data))) {
+            Some(folder) => Ok(folder),
+            None => self.load().map(|config| config.data),
+        }
+    }
+
     pub fn load(&self) -> Result<Config, ConfigError> {
         let mut config = match &self.file {
             Some(file) => read(file)

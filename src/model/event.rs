@@ -32,6 +32,8 @@ pub enum Event {
     Announce(Text),
     /// Someone's win or record.
     Feed(String),
+    /// Shown to a person unasked, since a dropped link has no goodbye.
+    ResumeCode(String),
     /// From the server to this player.
     Notice(Cow<'static, str>),
 }

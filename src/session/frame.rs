@@ -94,7 +94,14 @@ fn look_up_ranks(hub: &Hub, Outlook { state, league, contender, .. }: &Outlook, 
         _ => (table(Period::Today), now.day()),
     };
     let (top, best) = hub.leaderboard(|board| {
-        (board.top(shown, day, RANK_ROWS, Some(*contender)), board.points(table(Period::All), day, contender.player))
+        (
+            board.top(shown, day, RANK_ROWS, Some(*contender)),
+            board.points(
+                if shown.listing == Listing::Daily { shown } else { table(Period::All) },
+                day,
+                contender.player,
+            ),
+        )
     });
     let own = top.you.map(|row| row.rank);
     let is_shown = |row: &&Row| match own {
@@ -134,7 +141,7 @@ impl Session {
             (state, best) = (replay.state(), replay.final_score());
         } else if state.mode != Mode::Race {
             let found = framer.ranks(&self.hub, &outlook, turn.now);
-            best = found.best.max(if state.mode == Mode::Solo { state.position.score } else { 0 });
+            best = found.best.max(if state.mode.has_table() { state.position.score } else { 0 });
             ranks = Some(found.rows.clone());
             own_score = Some(state.position.score)
                 .filter(|&score| state.mode.has_table() && score <= found.good_up_to.0)

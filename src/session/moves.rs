@@ -8,8 +8,8 @@ use super::pastime::Pastime;
 use super::{Outcome, Session, Turn};
 use crate::game::Direction;
 use crate::hub::Played;
-use crate::model::{Cause, GameState, Mode, Refusal};
-use crate::ui::{self, Moves, Reply};
+use crate::model::{Cause, Event, GameState, Mode, Refusal};
+use crate::ui::{Moves, Reply};
 
 /// A dropped link has no goodbye, so the resume code is shown unasked after this many moves.
 const MOVES_BEFORE_CODE: u8 = 3;
@@ -96,7 +96,7 @@ impl Session {
             if *count == MOVES_BEFORE_CODE
                 && let Some(code) = self.code.filter(|_| self.can_ask())
             {
-                self.notice(ui::resume_hint(&code.reveal()), turn);
+                self.tell(Event::ResumeCode(code.reveal()).into(), turn);
             }
         }
         Ok(played)
@@ -113,6 +113,6 @@ impl Session {
 }
 
 fn nothing_moved(direction: Direction, in_line: usize) -> Cow<'static, str> {
-    let alone = ["Nothing moves up.", "Nothing moves left.", "Nothing moves down.", "Nothing moves right."];
+    let alone = ["Up changes nothing.", "Left changes nothing.", "Down changes nothing.", "Right changes nothing."];
     if in_line == 1 { alone[direction as usize] } else { "Not all of those moves changed the board." }.into()
 }

@@ -22,6 +22,8 @@ pub struct Field {
     pub request: &'static str,
     pub label: &'static str,
     pub secret: bool,
+    /// An answer that fails is asked for again. Otherwise the second try would be played as keys.
+    pub check: fn(&str) -> Result<(), &'static str>,
 }
 
 impl Question {
@@ -89,7 +91,13 @@ impl Session {
     pub(super) fn answer_line(&mut self, question: Question, line: &str, turn: &mut Turn) -> Outcome {
         match question {
             Question::YesOrNo { then, .. } if line.eq_ignore_ascii_case("y") => then(self, turn),
-            Question::Line { then, .. } if !line.is_empty() => then(self, line, turn),
+            Question::Line { field, then } if !line.is_empty() => match (field.check)(line) {
+                Ok(()) => then(self, line, turn),
+                Err(why) => {
+                    self.question = Some(Box::new(Question::Line { field, then }));
+                    Reply::Question(format!("{why} Try again.").into()).into()
+                }
+            },
             _ => cancelled(),
         }
     }

@@ -13,7 +13,6 @@ use std::io::Write;
 
 pub use page::Page;
 pub use reply::{Hello, Moves, ReplayInfo, Reply};
-pub use words::resume_hint;
 
 use crate::game::Position;
 use crate::model::Event;

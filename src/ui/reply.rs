@@ -21,7 +21,7 @@ pub enum Reply {
     Settings(Vec<(&'static str, &'static str, &'static [&'static str])>),
     Hint(Option<Direction>),
     Done(Cow<'static, str>),
-    /// The player's own message, as it should stand among the others.
+    /// What the player said or joined, which stands in the feed among what follows from it.
     Said(String),
     /// For a person only: a confirmation, a name or a password.
     Question(Cow<'static, str>),

@@ -50,7 +50,7 @@ pub fn top(top: &Top) -> Page {
 pub fn settings(settings: &[(&str, &str, &[&str])]) -> Page {
     let mut page = Page::titled("Settings: /set KEY VALUE");
     for (key, value, choices) in settings {
-        page.row(format!("{key:10} {value:9} ({})", choices.join(", ")), false);
+        page.text(format!("{key:10} {value:9} ({})", choices.join(", ")));
     }
     page
 }
@@ -116,6 +116,7 @@ pub fn stats(dossier: &Dossier, games: &[GameStats]) -> Page {
             "played {played}  won {won}  best {best}  mean {}  moves {moves}  time {time}",
             stats.mean()
         ));
+        page.row(format!("{:>7} {:>5}", "TILE", "GAMES"), false);
         let most = top_tiles.iter().map(|&(_, games)| games).fold(1, u64::max);
         for (tile, games) in top_tiles.iter().rev() {
             let bar = "#".repeat((games * CHART_COLUMNS).div_ceil(most) as usize);

@@ -52,7 +52,7 @@ pub fn goodbye(reason: &str, code: Option<&str>) -> String {
 }
 
 /// The command comes first, so that even the narrowest window shows it.
-pub fn resume_hint(code: &str) -> String {
+fn resume_hint(code: &str) -> String {
     format!("/resume {code} brings your games back. Keep it secret.")
 }
 
@@ -74,6 +74,7 @@ pub fn event(event: &Event) -> String {
         },
         Event::Announce(text) => format!("* From the operator: {text}"),
         Event::Feed(text) => format!("* {text}"),
+        Event::ResumeCode(code) => format!("* {}", resume_hint(code)),
         Event::Notice(text) => format!("* {text}"),
     }
 }

@@ -99,10 +99,13 @@ fn no_password_or_code_is_shown_stored_or_logged() {
     let mut guest = server.bot();
     guest.ok("wasd");
     let mut player = server.telnet();
+    player.press("wasdwasd").wait_for("/resume ");
     player.press("/register\r").wait_for("Name:");
     player.press("ada\r").wait_for("not encrypted");
+    player.press("tiny\r").wait_for("Try again");
     player.press("Hunter42").wait_for("New password: ********");
     player.press("\r").wait_for("You are ada, registered");
+    player.wait_until("the dead code is gone", |it| !it.text().contains("/resume "));
     player.press("/plain\r/login ada Hunter42").wait_for("/login ada ********");
     player.press("\rHunter42\r/quit\r").wait_for_the_end();
     server.stop(Signal::TERM);

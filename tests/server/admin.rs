@@ -151,7 +151,8 @@ fn a_reload_is_whole_or_nothing_and_drops_nobody() {
     let server = Server::start();
     let mut ada = server.bot();
     server.write_settings("chat = \"off\"\n[race]\ngoal = 3");
-    assert_has(server.run("admin --data tilehall-data reload").1, "race.goal");
+    assert_has(server.run("admin reload").1, "race.goal");
+    assert_eq!(server.admin("status")["online"], 1);
     server.signal(Signal::HUP);
     until("the log has both refusals", || server.log().matches("the old settings stay: ").count() == 2);
     ada.ok("/shout still on");

@@ -85,7 +85,7 @@ fn plain_says_what_merged_what_appeared_and_the_score() {
     assert_has(&output, "Moved left: merged to 16 at row 1 column 1; new ");
     assert_has(&output, "\n  16   16 ");
     assert_has(&output, "score 16  moves 1\n");
-    assert!(output.ends_with("Nothing moves up.\n   0    0    0    0\n   0    0    0    0\n   0    0    0    0\n   0    0    0    0\nscore 16  moves 1\n"));
+    assert!(output.ends_with("Up changes nothing.\n   0    0    0    0\n   0    0    0    0\n   0    0    0    0\n   0    0    0    0\nscore 16  moves 1\n"));
 }
 
 #[test]

@@ -28,7 +28,7 @@ fn a_ranked_game_refuses_the_bench_and_keeps_what_it_scored() {
     assert_eq!(bot.ok("/new")["ranked"], true);
     assert_eq!(bot.ok("/top bots")["rows"][0]["score"], ranked["score"]);
     assert_eq!(bot.ok("/stats")["games"][0]["best"], ranked["score"]);
-    assert_eq!(bot.ok(&replay)["score"], ranked["score"]);
+    assert_eq!(bot.ok("/replay")["score"], ranked["score"]);
 }
 
 #[test]

@@ -30,7 +30,7 @@ impl Entry {
     /// A copy that goes on under a new id, so that what this one has scored can stand as it is.
     pub fn fork(&self, id: GameId) -> Self {
         // A finished game's seed is public already, so its replay need not wait for the copy to end.
-        let origin = if self.facts.status == Status::Playing { self.facts.origin } else { id };
+        let origin = if self.facts.status == Status::Playing && self.is_history() { self.facts.origin } else { id };
         let facts = Facts { id, origin, status: Status::Playing, ..self.facts };
         Self { facts, ..Self::new(id, self.game.clone(), facts.mode) }
     }

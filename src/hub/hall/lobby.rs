@@ -24,7 +24,7 @@ impl Hall {
             Some(RaceStatus::Gathering) => {
                 Cause::NotAllowed.refuse("You are waiting for a race already. /leave gets you out.")
             }
-            Some(_) => Cause::NotAllowed.refuse("Not in a race. /leave gives it up."),
+            Some(_) => Cause::NotAllowed.refuse("A race does not allow that. /leave gives it up."),
         }
     }
 
@@ -142,6 +142,9 @@ impl Hall {
         let last = self.race_of(self.seated(ticket)?).filter(|race| race.status == RaceStatus::Over);
         let last = last.ok_or_else(|| Cause::NotAllowed.because("A rematch follows a race. /race starts one."))?;
         if last.lobby.is_some() {
+            let (others, me): (Vec<_>, _) = (last.present().collect(), self.seated(ticket)?.handle());
+            let again = Arc::new(Event::notice(format!("{me} is in the lobby again: /rematch joins them.")));
+            others.into_iter().for_each(|other| self.send(Some(ticket.player), other, &again));
             return self.join_lobby(ticket, now).map(drop);
         }
         let called =

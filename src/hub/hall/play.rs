@@ -112,7 +112,7 @@ impl Hall {
         match player.seat.activity {
             Activity::Solo => Ok(&player.current),
             Activity::Watching { .. } => Cause::NotAllowed.refuse("You are watching. /leave returns to your game."),
-            Activity::Race(_) => Cause::NotAllowed.refuse("Not in a race. /leave returns to your game."),
+            Activity::Race(_) => Cause::NotAllowed.refuse("A race does not allow that. /leave returns to your game."),
         }
     }
 
@@ -211,7 +211,7 @@ impl Hall {
     /// The player's game, if it is practice. Every hint and edit passes here.
     pub fn practice_game(&self, ticket: &Ticket) -> Result<&Game, Refusal> {
         if self.replaceable_game(ticket)?.mode != Mode::Practice {
-            return Cause::NotAllowed.refuse("Not in a ranked game. /practice makes this game unranked and allows it.");
+            return Cause::NotAllowed.refuse("A ranked game does not allow that. /practice makes this one unranked.");
         }
         Ok(&self.seated(ticket)?.current.game)
     }

@@ -151,6 +151,10 @@ impl Player {
     }
 
     pub(super) fn retire(&mut self, mut entry: Entry) {
+        // The ranked part that a practice game began as can be replayed from now on.
+        if entry.facts.mode == Mode::Practice && entry.facts.origin != entry.facts.id {
+            self.note_finished(entry.facts.origin);
+        }
         if !entry.is_history() && !entry.is_stored() {
             return;
         }

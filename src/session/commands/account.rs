@@ -9,13 +9,14 @@ use crate::session::later;
 use crate::session::question::Field;
 use crate::ui::{Hello, Reply};
 
-const NAME: Field = Field { request: "Which name?", label: "Name: ", secret: false };
+const NAME: Field = Field { request: "Which name?", label: "Name: ", secret: false, check: |_| Ok(()) };
 const OWN_NAME: Field = Field { request: "To erase yourself and all your games and scores, type your name.", ..NAME };
-const PASSWORD: Field = Field { request: "Your password?", label: "Password: ", secret: true };
+const PASSWORD: Field = Field { request: "Your password?", label: "Password: ", secret: true, ..NAME };
 const NEW_PASSWORD: Field = Field {
     request: "Telnet is not encrypted, so choose a password that you use nowhere else.",
     label: "New password: ",
     secret: true,
+    check: |typed| Password::choose(typed).map(drop),
 };
 const NOT_ENCRYPTED: &str = "Telnet is not encrypted: use this password nowhere else. Next time, /login.";
 
@@ -73,10 +74,17 @@ fn become_player(session: &mut Session, claim: &Claim, code: Option<Code>, turn:
     if ticket.player != session.ticket.player {
         left_behind = session.useful_code();
         let kept = session.hub.hall(|hall| hall.is_kept(&ticket));
-        (session.ticket, session.code, session.paused) = (ticket, code, None);
-        session.first_moves = (!kept).then_some(0);
+        (session.ticket, session.paused) = (ticket, None);
+        change_identity(session, code, kept);
     }
     hello(session, left_behind, None)
+}
+
+/// `kept` says whether the store has this player already.
+fn change_identity(session: &mut Session, code: Option<Code>, kept: bool) {
+    (session.code, session.first_moves) = (code, (!kept).then_some(0));
+    session.display.expect_news();
+    session.display.screen().into_iter().for_each(|screen| screen.forget_resume_code());
 }
 
 pub fn register(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
@@ -84,8 +92,7 @@ pub fn register(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
     with_name_and_password(session, args, NEW_PASSWORD, turn, check, |session, name, password| {
         later(session.hub.clone().enrol(choose(password)?, session.address), move |session, credential, _| {
             session.hub.hall(|hall| hall.register(&session.ticket, name, credential))?;
-            (session.code, session.first_moves) = (None, None);
-            session.display.expect_news();
+            change_identity(session, None, true);
             hello(session, None, Some(NOT_ENCRYPTED))
         })
     })
@@ -147,7 +154,7 @@ pub fn forget(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
         session.ticket = session
             .hub
             .hall(|hall| hall.erase(&session.ticket, turn.now).map(|()| hall.arrive(visitor, code.hash(), turn.now)))?;
-        (session.code, session.first_moves) = (Some(code), Some(0));
+        change_identity(session, Some(code), false);
         session.once_saved(move |session, _| {
             Reply::Done(format!("{own} is erased. You are now {}, a new guest.", handle(session)?).into()).into()
         })

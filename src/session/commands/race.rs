@@ -8,27 +8,27 @@ pub fn join_lobby(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome
     args.none()?;
     let text = match session.hub.hall(|hall| hall.join_lobby(&session.ticket, turn.now))? {
         1 => "You are in the lobby. If nobody comes, the solver races you.".into(),
-        count => format!("You are in the lobby, one of {count}.").into(),
+        count => format!("You are in the lobby, one of {count}."),
     };
-    Reply::Done(text).into()
+    Reply::Said(text).into()
 }
 
 pub fn invite(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
     let name = args.name()?;
     let guest = session.hub.hall(|hall| hall.invite(&session.ticket, name, turn.now))?;
-    Reply::Done(format!("You have invited {guest}, who has a minute to /join you.").into()).into()
+    Reply::Said(format!("You have invited {guest}, who has a minute to /join you.")).into()
 }
 
 pub fn join(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
     let name = args.name()?;
     session.hub.hall(|hall| hall.accept(&session.ticket, name, turn.now))?;
-    Reply::Done("You have joined the race.".into()).into()
+    Reply::Said("You have joined the race.".into()).into()
 }
 
 pub fn rematch(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
     args.none()?;
     session.hub.hall(|hall| hall.rematch(&session.ticket, turn.now))?;
-    Reply::Done("You are in for a rematch.".into()).into()
+    Reply::Said("You are in for a rematch.".into()).into()
 }
 
 pub fn leave(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {

@@ -46,6 +46,12 @@ fn every_size_shows_all_its_tiles_at_80x24_and_4x4_does_at_30x12() {
 }
 
 #[test]
+fn a_board_that_does_not_fit_is_not_shown_in_part() {
+    let screen = picture((30, 12), "/play 2048 10\r");
+    assert!(screen.contains("too small") && !screen.contains(" . "), "{screen}");
+}
+
+#[test]
 fn every_tile_is_readable_and_unlike_the_others() {
     fn luminance(colour: vt100::Color) -> f64 {
         let vt100::Color::Idx(index @ 16..) = colour else { panic!("a tile must set both of its colours") };

@@ -232,6 +232,7 @@ impl<'a> From<&'a model::Event> for Event<'a> {
             }
             Source::Announce(text) => Self::Announce { text: text.as_str() },
             Source::Feed(text) => Self::Feed { text },
+            Source::ResumeCode(text) => Self::Notice { text },
             Source::Notice(text) => Self::Notice { text },
         }
     }

@@ -229,6 +229,18 @@ impl Part for OpenPage<'_> {
 }
 
 #[derive(PartialEq)]
+pub struct TooSmall(pub Variant);
+
+impl Part for TooSmall {
+    fn paint(&self, grid: &mut Grid, layout: &Layout) {
+        let text = format!("This window is too small for {}. Enlarge it, or try /play or /plain.", self.0);
+        for (row, text) in (1..layout.prompt_row).zip(term::wrap(&text, layout.width)) {
+            grid.pen(row, layout.left).text(text);
+        }
+    }
+}
+
+#[derive(PartialEq)]
 pub struct PromptRow<'v>(&'v str);
 
 impl<'v> PromptRow<'v> {

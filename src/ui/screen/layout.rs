@@ -67,7 +67,9 @@ pub struct Layout {
     pub message: Range<usize>,
     pub feed: Range<usize>,
     pub prompt_row: usize,
-    /// Parts overlap or run off the window, so that none can be painted alone.
+    /// Whether the whole board is in the window. If not, none of it is shown.
+    pub fits: bool,
+    /// Parts overlap, so that none can be painted alone.
     pub cramped: bool,
 }
 
@@ -94,7 +96,8 @@ impl Layout {
         let fits = |&shape: &Shape| {
             shape.width(size) <= columns && FIXED_ROWS + usize::from(!has_panel(shape)) + shape.height(size) <= rows
         };
-        let shape = shapes.into_iter().find(fits).unwrap_or(shapes[SHAPES.len() - 1]);
+        let fitting = shapes.into_iter().find(fits);
+        let shape = fitting.unwrap_or(shapes[SHAPES.len() - 1]);
         let (board_width, panel) = (shape.width(size), has_panel(shape));
 
         let beside_left = board_width + PANEL_GAP;
@@ -123,9 +126,24 @@ impl Layout {
         let message_rows = wrapped.clamp(1, MOST_MESSAGE_ROWS);
         let message_end = (strip.end + message_rows).min(prompt_row);
         let message = message_end.saturating_sub(message_rows).max(1).min(message_end)..message_end;
-        let cramped = message.start < strip.end || board_width > columns;
+        let (fits, cramped) = (fitting.is_some(), message.start < strip.end || fitting.is_none());
         let (colour, feed) = (view.window.colour, message_end..prompt_row);
-        Self { colour, left, width, size, shape, board_left, body, beside, strip, message, feed, prompt_row, cramped }
+        Self {
+            colour,
+            left,
+            width,
+            size,
+            shape,
+            board_left,
+            body,
+            beside,
+            strip,
+            message,
+            feed,
+            prompt_row,
+            fits,
+            cramped,
+        }
     }
 }
 

@@ -66,6 +66,12 @@ impl Screen {
         self.texts.feed = Some(Shared(kept.chain([event]).collect()));
     }
 
+    /// The code in the feed is no longer this player's.
+    pub fn forget_resume_code(&mut self) {
+        let kept = self.texts.feed().iter().filter(|event| !matches!(***event, Event::ResumeCode(_)));
+        self.texts.feed = Some(Shared(kept.cloned().collect()));
+    }
+
     /// The feed in full, which has room for only its last lines.
     pub fn feed_page(&self) -> Page {
         let mut page = Page::titled("Latest messages");

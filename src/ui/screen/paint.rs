@@ -61,6 +61,9 @@ impl<'v> Painter<'v, '_> {
         self.part(bars::Title::of);
         if self.view.texts.page.is_some() {
             self.part(bars::OpenPage::of);
+        } else if !layout.fits {
+            self.part(|view| bars::TooSmall(view.state.position.variant));
+            self.part(|view| view.texts.message.as_ref().map(bars::Message::Reply));
         } else {
             board::parts(self, layout.board_left, layout.size, board::own);
             match layout.beside {
