@@ -77,7 +77,9 @@ pub async fn hang_up(mut stream: TcpStream, reset: bool) {
     let drained = tokio::time::timeout(LINGER, async {
         stream.shutdown().await?;
         while stream.ready(tokio::io::Interest::READABLE).await.is_ok() {
-            match stream.try_read(&mut [0; 16 << 10]) {
+            // Its own statement, so that the buffer is not held across an await and stays out of the future.
+            let read = stream.try_read(&mut [0; 16 << 10]);
+            match read {
                 Ok(0) => break,
                 Err(error) if error.kind() != std::io::ErrorKind::WouldBlock => return Err(error),
                 _ => tokio::task::coop::consume_budget().await,
@@ -100,5 +102,6 @@ mod tests {
             size_of::<R>()
         }
         assert!(size_of_result(serve) <= 1150, "{}", size_of_result(serve));
+        assert!(size_of_result(|stream| hang_up(stream, true)) <= 600, "every connection has one at a shutdown");
     }
 }

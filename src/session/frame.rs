@@ -17,7 +17,7 @@ const RANK_ROWS: usize = 5;
 const LEADER_ROWS: u32 = 2;
 /// Below this rank nearly every move passes someone, so the rows stand still for some moves at a time.
 const CROWDED_FROM_RANK: u32 = 100;
-const CROWDED_MOVES: u32 = 10;
+const CROWDED_MOVES: u32 = 20;
 
 #[derive(Default)]
 pub struct Framer {
