@@ -2,7 +2,7 @@
 
 use super::{Grid, Style};
 
-const MAX_LABEL: usize = 8;
+pub(super) const MAX_LABEL: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Block {

@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use super::block::MAX_LABEL;
 use super::grid::{Cell, NO_LETTER, stretches};
 use super::writer::Writer;
 use super::{Block, Grid, Style};
@@ -49,6 +50,19 @@ impl Changes {
         self.old.reset(columns, rows);
         self.new.reset(columns, rows);
         self.blocks.clear();
+    }
+
+    /// Notes that a short text, which is alone where it stands, becomes another.
+    pub fn retype(&mut self, (row, left): (usize, usize), style: Style, old: &[u8], new: &[u8]) {
+        let letter = |text: &[u8], index: usize| text.get(index).copied().unwrap_or(b' ');
+        let mut changed = (0..old.len().max(new.len())).filter(|&index| letter(old, index) != letter(new, index));
+        let Some(first) = changed.next() else { return };
+        let end = changed.next_back().unwrap_or(first) + 1;
+        for start in (first..end).step_by(MAX_LABEL) {
+            let (letters, width): ([u8; MAX_LABEL], _) =
+                (std::array::from_fn(|index| letter(new, start + index)), MAX_LABEL.min(end - start));
+            self.blocks.push(Block::new((row, left + start), (width, 1), style).labelled(b"", &letters[..width]));
+        }
     }
 
     /// Writes nothing if there are none. A terminal that `erases_in_colour` gets fewer bytes; not all do.

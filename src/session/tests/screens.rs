@@ -104,7 +104,7 @@ fn any_action() -> impl Strategy<Value = (usize, &'static str, u64)> {
         "w", "a", "s", "d", "wasdwasdwasdwasdwasdwasdwasdwasd", "?", "t", "n", "y", "u", "r", "\r", "/sh", "/login ada hid", "\x15",
         "/play threes\r", "/play duo\r", "/play 2048 3\r", "/play 2048 7\r", "/play 2048\r", "/practice\r", "/auto corner\r",
         "/set animation on\r", "/set theme mono\r", "/watch\r", "/leave\r", "/race\r", "/invite bob\r", "/join ada\r", "/daily\r",
-        "/replay\r", "/stats\r", "/whoami\r", "/play\r", "/place 1073741824\r", "/shout 界界 e\u{301} and a line that is long enough to wrap in a narrow window\r",
+        "/replay\r", "/stats\r", "/whoami\r", "/play\r", "/place 1073741824\r", "/new 1\r/setup 1073741824,1073741824,0,0/0,0,0,0/0,0,0,0/0,0,0,0\ra", "/shout 界界 e\u{301} and a line that is long enough to wrap in a narrow window\r",
     ];
     (0..2usize, prop::sample::select(keys), prop::sample::select(vec![0, 0, 40, 700]))
 }

@@ -8,7 +8,7 @@ use super::paint::{Painter, Part};
 use super::{Rank, Scene, View, palette};
 use crate::game::{Tile, Variant};
 use crate::model::{Handle, Mode};
-use crate::term::{Changes, Grid, Pen, Style};
+use crate::term::{Changes, Grid, MAX_COLUMNS, Pen, Style};
 use crate::ui::words::Digits;
 
 /// Rows from the panel's top.
@@ -77,31 +77,49 @@ struct Figure {
 }
 
 impl Figure {
-    /// Paints the card's colour up to column `least_end`, and returns where the text ends.
-    fn write(&self, grid: &mut Grid, layout: &Layout, least_end: usize) -> usize {
-        let mut pen = line(grid, layout, self.row, false);
-        pen.seek(pen.column() + "SCORE ".len()).style(palette::or_mono(layout.colour, palette::FIGURE));
-        pen.ascii(Digits::grouped(self.value).padded(9));
-        if self.gain > 0 {
-            pen.style(palette::or_mono(layout.colour, palette::GAIN))
-                .ascii(b"  +")
-                .ascii(Digits::grouped(self.gain).bytes());
-        }
-        let end = pen.column();
-        pen.repeat(' ', least_end.saturating_sub(end));
-        end
+    const LABEL_COLUMNS: usize = "SCORE ".len();
+    const VALUE_COLUMNS: usize = "9,999,999".len();
+
+    /// Whether the value and the gain each keep to their own columns, in the narrowest panel too.
+    fn is_short(&self) -> bool {
+        self.value < 10_000_000 && self.gain < 100_000
+    }
+
+    fn gain(&self) -> Option<Digits> {
+        (self.gain > 0).then(|| Digits::between("+", self.gain, ""))
     }
 }
 
 impl Part for Figure {
     fn paint(&self, grid: &mut Grid, layout: &Layout) {
-        self.write(grid, layout, 0);
+        let mut pen = line(grid, layout, self.row, false);
+        pen.seek(pen.column() + Self::LABEL_COLUMNS).style(palette::or_mono(layout.colour, palette::FIGURE));
+        pen.ascii(Digits::grouped(self.value).padded(Self::VALUE_COLUMNS)).repeat(' ', 2);
+        pen.style(palette::or_mono(layout.colour, palette::GAIN))
+            .ascii(self.gain().as_ref().map_or(b"", Digits::bytes));
+        // To the card's edge, so that it covers any longer figure with the card's colour.
+        pen.repeat(' ', MAX_COLUMNS);
     }
 
-    /// The card is not painted again, so a longer figure must be covered with its colour.
     fn replace(&self, old: &Self, changes: &mut Changes, layout: &Layout) {
-        let old_end = old.write(&mut changes.old, layout, 0);
-        self.write(&mut changes.new, layout, old_end);
+        if !self.is_short() || !old.is_short() {
+            old.paint(&mut changes.old, layout);
+            return self.paint(&mut changes.new, layout);
+        }
+        let (row, left) = (layout.body.start + self.row, columns(layout).0 + PADDING + Self::LABEL_COLUMNS);
+        let [before, after] = [old, self].map(|figure| Digits::grouped(figure.value));
+        let style = palette::or_mono(layout.colour, palette::FIGURE);
+        changes.retype((row, left), style, before.padded(Self::VALUE_COLUMNS), after.padded(Self::VALUE_COLUMNS));
+        if old.gain != self.gain {
+            let gains = [old.gain(), self.gain()];
+            let [before, after] = gains.each_ref().map(|gain| gain.as_ref().map_or(&b""[..], Digits::bytes));
+            changes.retype(
+                (row, left + Self::VALUE_COLUMNS + 2),
+                palette::or_mono(layout.colour, palette::GAIN),
+                before,
+                after,
+            );
+        }
     }
 }
 
