@@ -42,11 +42,12 @@ fn main() {
         many.div_duration_f64(few)
     );
 
-    let [early, late] = [50, 50_000].map(|moves| {
-        let folder = tempfile::tempdir().unwrap();
-        let mut save = parts::game_saver(folder.path(), moves);
-        median(200, |_| save())
-    });
+    // In turns, since a thread's wake-up is much of the time and varies from one moment to the next.
+    let folders = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let mut saves =
+        [(&folders[0], 50), (&folders[1], 50_000)].map(|(folder, moves)| parts::game_saver(folder.path(), moves));
+    let rounds: Vec<_> = (0..50).map(|_| saves.each_mut().map(|save| median(5, |_| save()))).collect();
+    let [early, late] = [0, 1].map(|game| rounds.iter().map(|round| round[game]).sum::<Duration>() / 50);
     println!(
         "A move and its save: {early:.1?} from move 50, {late:.1?} from move 50,000 ({:.2}x)",
         late.div_duration_f64(early)
