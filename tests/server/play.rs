@@ -49,12 +49,15 @@ fn scripts_and_those_who_choose_so_never_pause() {
 fn the_end_screen_and_the_table_show_that_game() {
     let server = Server::start();
     let mut player = server.telnet();
-    player.press("/name ada\r/play 2048 3\r".to_owned() + &"wasd".repeat(100) + "/whoami\r").wait_for("resume code");
+    player
+        .press("/name ada\r/set win continue\r/play 2048 3\r".to_owned() + &"wasd".repeat(100) + "/whoami\r")
+        .wait_for("resume code");
     let screen = player.press("\r").wait_for("Game over");
     let row = server.bot().ok("/top 2048 3")["rows"][0].take();
     assert_eq!((row["score"].as_u64(), row["moves"].as_u64()), (player.number("SCORE"), player.number("MOVES")));
     assert_has(&screen, &format!("rank 1 today. /replay {}", row["id"].as_str().unwrap()));
-    assert_has(&screen, &format!(" {} ", row["tile"]));
+    let tile = row["tile"].to_string();
+    assert!(screen.split_whitespace().any(|word| word == tile), "{screen}");
     player.press("n").wait_for_number("MOVES", 0);
 }
 

@@ -64,7 +64,8 @@ impl Terminal {
     fn new(mut reader: impl Read + Send + 'static, writer: impl Write + 'static, link: Link) -> Self {
         let (sender, received) = mpsc::channel();
         std::thread::spawn(move || {
-            let mut buffer = [0; 4096];
+            // Large enough that a frame is not seen in part.
+            let mut buffer = vec![0; 256 << 10];
             while let Ok(count @ 1..) = reader.read(&mut buffer) {
                 let _ = sender.send(buffer[..count].to_vec());
             }
