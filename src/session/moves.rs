@@ -42,7 +42,7 @@ impl Session {
             let Played { before, state } = match self.play_one(direction, turn) {
                 Ok(played) => played,
                 // The line has won a race.
-                Err(_) if index > 0 => break,
+                Err(_) if moves.count > 0 => break,
                 Err(refusal) => return Err(refusal),
             };
             last = Some(state);

@@ -31,6 +31,9 @@ fn new_guests_and_registrations_for_each_address() {
     let (mut first, mut second, mut third) = (server.bot(), server.bot(), server.bot());
     first.score_some();
     second.score_some();
+    // The line's first move changes nothing, and must not hide the refusal of the second.
+    third.ok("/practice");
+    third.ok("/setup 2,0,0,0/0,0,0,0/0,0,0,0/0,0,0,0");
     assert_has(third.refused("wasd", "rate_limited"), "guests_per_address_per_hour");
     first.ok("/register ada ada-secret");
     assert_has(second.refused("/register bob bob-secret", "rate_limited"), "registrations_per_address_per_hour");
