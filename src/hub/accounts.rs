@@ -85,14 +85,18 @@ impl Hub {
         self.claim(player, Credential::Guest(hash)).await
     }
 
+    pub(super) fn account(&self, name: Name) -> Result<PlayerId, Refusal> {
+        let owner = self.hall(|hall| hall.owner(name));
+        owner.ok_or_else(|| Cause::NotFound.because(format!("Nobody has registered {name}.")))
+    }
+
     pub async fn claim_account(
         self: Arc<Self>,
         name: Name,
         password: Password,
         address: IpAddr,
     ) -> Result<Claim, Refusal> {
-        let player = self.hall(|hall| hall.owner(name));
-        let player = player.ok_or_else(|| Cause::NotFound.because(format!("Nobody has registered {name}.")))?;
+        let player = self.account(name)?;
         let proof = self.verify(player, password, address).await?;
         self.claim(player, proof).await
     }

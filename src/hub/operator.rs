@@ -178,8 +178,7 @@ impl Hub {
 
     /// Gives an account a random password, and ends its connection in case that is a thief's.
     pub async fn reset_password(self: &Arc<Self>, name: Name) -> Result<String, Refusal> {
-        let player = self.hall(|hall| hall.owner(name));
-        let player = player.ok_or_else(|| Cause::NotFound.because(format!("Nobody has registered {name}.")))?;
+        let player = self.account(name)?;
         self.confirm_saved().await?;
         let password = Code::random().reveal();
         let credential = self.hash(Password::guess(&password)).await?;

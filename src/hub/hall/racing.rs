@@ -27,12 +27,15 @@ fn seconds(count: u32) -> Duration {
 }
 
 impl Hall {
+    fn open_races(&self) -> Vec<RaceId> {
+        self.races.values().filter(|race| race.status != RaceStatus::Over).map(|race| race.id).collect()
+    }
+
     pub(super) fn advance_races(&mut self, now: Now) -> Vec<(RaceId, Position)> {
         if self.races_due.take_if(|due| *due <= now.instant).is_none() {
             return Vec::new();
         }
-        let open: Vec<RaceId> =
-            self.races.values().filter(|race| race.status != RaceStatus::Over).map(|race| race.id).collect();
+        let open = self.open_races();
         self.races_due = (!open.is_empty()).then(|| now.instant + LOOK_EVERY);
         open.into_iter().for_each(|id| self.review_race(id, now));
         let solver_turn = |race: &mut Race| {
@@ -96,8 +99,7 @@ impl Hall {
     }
 
     pub(super) fn abandon_races(&mut self) {
-        let open: Vec<RaceId> =
-            self.races.values().filter(|race| race.status != RaceStatus::Over).map(|race| race.id).collect();
+        let open = self.open_races();
         open.into_iter().for_each(|id| self.call_off(id, "The race is called off, and changes no rating."));
     }
 
