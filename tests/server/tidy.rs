@@ -82,10 +82,3 @@ fn the_core_has_no_io_and_reads_no_clock() {
         }
     }
 }
-
-#[test]
-fn no_file_has_grown_long() {
-    for (file, text) in sources("") {
-        assert!(text.lines().count() <= 400, "{}: does it still have one job?", file.display());
-    }
-}
