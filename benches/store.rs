@@ -1,5 +1,8 @@
 //! The store and the leaderboard at scale: `cargo bench --features internals --bench store`.
-#![expect(clippy::unwrap_used, reason = "a benchmark that goes wrong should stop")]
+#![expect(
+    clippy::unwrap_used,
+    reason = "a benchmark that goes wrong should stop"
+)]
 
 #[path = "../tests/server/harness/bot.rs"]
 #[expect(dead_code, reason = "shared with the tests")]
@@ -15,7 +18,9 @@ use server::Server;
 use tilehall::internals::parts;
 
 fn main() {
-    println!("| Games | Players | File | Start | Memory | /top | /stats | /board, for comparison |");
+    println!(
+        "| Games | Players | File | Start | Memory | /top | /stats | /board, for comparison |"
+    );
     for (games, players) in [(100_000, 10_000), (1_000_000, 100_000)] {
         let mut server = filled(games, players);
         let started = Instant::now();
@@ -23,9 +28,14 @@ fn main() {
         let (start, mut bot) = (started.elapsed(), server.bot());
         bot.score_some();
         let top = median(1000, |_| drop(bot.ok("/top today")));
-        let stats = median(1000, |round| drop(bot.ok(&format!("/stats p{}", 1 + round * 7919 % players))));
+        let stats = median(1000, |round| {
+            drop(bot.ok(&format!("/stats p{}", 1 + round * 7919 % players)))
+        });
         let board = median(1000, |_| drop(bot.ok("/board")));
-        let (file, memory) = (server.store_path().metadata().unwrap().len() >> 20, server.resident_kib() >> 10);
+        let (file, memory) = (
+            server.store_path().metadata().unwrap().len() >> 20,
+            server.resident_kib() >> 10,
+        );
         println!(
             "| {games} | {players} | {file} MiB | {start:.2?} | {memory} MiB | {top:.0?} | {stats:.0?} | {board:.0?} |"
         );
@@ -44,10 +54,13 @@ fn main() {
 
     // In turns, since a thread's wake-up is much of the time and varies from one moment to the next.
     let folders = [(); 2].map(|()| tempfile::tempdir().unwrap());
-    let mut saves =
-        [(&folders[0], 50), (&folders[1], 50_000)].map(|(folder, moves)| parts::game_saver(folder.path(), moves));
-    let rounds: Vec<_> = (0..50).map(|_| saves.each_mut().map(|save| median(5, |_| save()))).collect();
-    let [early, late] = [0, 1].map(|game| rounds.iter().map(|round| round[game]).sum::<Duration>() / 50);
+    let mut saves = [(&folders[0], 50), (&folders[1], 50_000)]
+        .map(|(folder, moves)| parts::game_saver(folder.path(), moves));
+    let rounds: Vec<_> = (0..50)
+        .map(|_| saves.each_mut().map(|save| median(5, |_| save())))
+        .collect();
+    let [early, late] =
+        [0, 1].map(|game| rounds.iter().map(|round| round[game]).sum::<Duration>() / 50);
     println!(
         "A move and its save: {early:.1?} from move 50, {late:.1?} from move 50,000 ({:.2}x)",
         late.div_duration_f64(early)
@@ -70,7 +83,9 @@ fn median(rounds: u64, mut work: impl FnMut(u64)) -> Duration {
 fn filled(games: u64, players: u64) -> Server {
     let mut server = Server::with("[limits]\ninputs_per_second = 0");
     server.stop(Signal::TERM);
-    let count_to = |last| format!("WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {last})");
+    let count_to = |last| {
+        format!("WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {last})")
+    };
     let (each_player, each_game, now) = (count_to(players), count_to(games), "unixepoch() * 1000");
     let fill = format!(
         "PRAGMA cache_size = -500000; BEGIN;
@@ -84,6 +99,9 @@ fn filled(games: u64, players: u64) -> Server {
          UPDATE server SET next_player = {players} + 1, next_game = {games} + 1;
          COMMIT;"
     );
-    rusqlite::Connection::open(server.store_path()).unwrap().execute_batch(&fill).unwrap();
+    rusqlite::Connection::open(server.store_path())
+        .unwrap()
+        .execute_batch(&fill)
+        .unwrap();
     server
 }

@@ -28,7 +28,10 @@ pub fn play(address: &str) -> Result<String, Box<dyn Error>> {
         }
     }
     let top = ask(&mut server, "/top bots")?;
-    Ok(format!("scored {} in {} moves, rank {}", state["score"], state["moves"], top["you"]["rank"]))
+    Ok(format!(
+        "scored {} in {} moves, rank {}",
+        state["score"], state["moves"], top["you"]["rank"]
+    ))
 }
 
 /// Sends a line and returns its reply, passing over events and anything that is not JSON.
@@ -36,7 +39,11 @@ fn ask(server: &mut BufReader<TcpStream>, line: &str) -> Result<Value, Box<dyn E
     server.get_mut().write_all(format!("{line}\n").as_bytes())?;
     for line in server.split(b'\n') {
         let line = line?;
-        let message: Value = if line.starts_with(b"{") { serde_json::from_slice(&line)? } else { continue };
+        let message: Value = if line.starts_with(b"{") {
+            serde_json::from_slice(&line)?
+        } else {
+            continue;
+        };
         match message["type"].as_str() {
             Some("event") => {}
             Some("error") => return Err(message["message"].to_string().into()),

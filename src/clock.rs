@@ -14,8 +14,13 @@ pub struct Now {
 
 impl Now {
     pub fn read() -> Self {
-        let since_epoch = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
-        Self { instant: Instant::now(), unix_ms: millis(since_epoch) }
+        let since_epoch = SystemTime::now()
+            .duration_since(SystemTime::UNIX_EPOCH)
+            .unwrap_or_default();
+        Self {
+            instant: Instant::now(),
+            unix_ms: millis(since_epoch),
+        }
     }
 
     pub fn day(self) -> Day {
@@ -27,7 +32,10 @@ impl Add<Duration> for Now {
     type Output = Self;
 
     fn add(self, span: Duration) -> Self {
-        Self { instant: self.instant + span, unix_ms: self.unix_ms.saturating_add(millis(span)) }
+        Self {
+            instant: self.instant + span,
+            unix_ms: self.unix_ms.saturating_add(millis(span)),
+        }
     }
 }
 
@@ -37,7 +45,8 @@ pub fn millis(span: Duration) -> i64 {
 
 /// The time as `2026-12-25T02:22:40Z`.
 pub fn utc(unix_ms: i64) -> String {
-    jiff::Timestamp::from_second(unix_ms / 1000).map_or_else(|_| "the far future".into(), |time| time.to_string())
+    jiff::Timestamp::from_second(unix_ms / 1000)
+        .map_or_else(|_| "the far future".into(), |time| time.to_string())
 }
 
 /// UTC days since 1970.
@@ -66,8 +75,14 @@ mod tests {
 
     #[test]
     fn weeks_start_on_monday_at_midnight_utc() {
-        assert_eq!(day("2026-12-27T23:59:59Z").monday(), day("2026-12-21T00:00:00Z"));
-        assert_eq!(day("2026-12-28T00:00:00Z").monday(), day("2026-12-28T12:00:00Z"));
+        assert_eq!(
+            day("2026-12-27T23:59:59Z").monday(),
+            day("2026-12-21T00:00:00Z")
+        );
+        assert_eq!(
+            day("2026-12-28T00:00:00Z").monday(),
+            day("2026-12-28T12:00:00Z")
+        );
     }
 
     #[test]

@@ -12,7 +12,10 @@ pub struct Rate {
 impl Rate {
     /// `count` tokens each `period`. `None` for a count of 0, which the settings read as no limit.
     pub fn per(period: Duration, count: u32, burst: u32) -> Option<Self> {
-        Some(Self { refill: period.checked_div(count)?, burst })
+        Some(Self {
+            refill: period.checked_div(count)?,
+            burst,
+        })
     }
 }
 
@@ -25,7 +28,8 @@ pub struct Bucket {
 impl Bucket {
     /// How long until a token is there.
     pub fn wait(&self, rate: Rate, now: Instant) -> Duration {
-        self.debt(now).saturating_sub(rate.refill * rate.burst.saturating_sub(1))
+        self.debt(now)
+            .saturating_sub(rate.refill * rate.burst.saturating_sub(1))
     }
 
     /// Takes a token if one is there.
@@ -51,7 +55,9 @@ impl Bucket {
     }
 
     fn debt(&self, now: Instant) -> Duration {
-        self.full_at.map_or(Duration::ZERO, |full_at| full_at.saturating_duration_since(now))
+        self.full_at.map_or(Duration::ZERO, |full_at| {
+            full_at.saturating_duration_since(now)
+        })
     }
 }
 
@@ -63,7 +69,14 @@ mod tests {
     fn a_burst_passes_and_then_the_rate_holds() {
         let rate = Rate::per(Duration::from_secs(1), 10, 5).unwrap();
         let (mut bucket, start) = (Bucket::default(), Instant::now());
-        let mut passed = |ms| (0..99).filter(|_| bucket.try_take(rate, start + Duration::from_millis(ms))).count();
-        assert_eq!([passed(0), passed(99), passed(300), passed(60_000)], [5, 0, 3, 5]);
+        let mut passed = |ms| {
+            (0..99)
+                .filter(|_| bucket.try_take(rate, start + Duration::from_millis(ms)))
+                .count()
+        };
+        assert_eq!(
+            [passed(0), passed(99), passed(300), passed(60_000)],
+            [5, 0, 3, 5]
+        );
     }
 }

@@ -65,22 +65,62 @@ impl Default for Metrics {
         let into = &mut registry;
         let from_10us_to_3s = Histogram::new(exponential_buckets(1e-5, 4.0, 10));
         Self {
-            refusals: add(into, "refusals", "Clients refused or cut off, by cause", Family::default()),
+            refusals: add(
+                into,
+                "refusals",
+                "Clients refused or cut off, by cause",
+                Family::default(),
+            ),
             connections: add(into, "connections", "Open connections", Gauge::default()),
-            accepted: add(into, "connections_accepted", "Connections accepted", Counter::default()),
+            accepted: add(
+                into,
+                "connections_accepted",
+                "Connections accepted",
+                Counter::default(),
+            ),
             players: add(into, "players_online", "Players online", Gauge::default()),
-            races: add(into, "races", "Lobbies, races and standings that are open", Gauge::default()),
-            moves: add(into, "moves", "Moves that changed a board", Counter::default()),
-            games: add(into, "games", "Games played to their end", Counter::default()),
+            races: add(
+                into,
+                "races",
+                "Lobbies, races and standings that are open",
+                Gauge::default(),
+            ),
+            moves: add(
+                into,
+                "moves",
+                "Moves that changed a board",
+                Counter::default(),
+            ),
+            games: add(
+                into,
+                "games",
+                "Games played to their end",
+                Counter::default(),
+            ),
             key_to_frame: add(
                 into,
                 "key_to_frame_seconds",
                 "From reading input to writing its answer",
                 from_10us_to_3s,
             ),
-            store_queue: add(into, "store_queue", "Players with changes that are not saved yet", Gauge::default()),
-            store_errors: add(into, "store_errors", "Reads and writes of the store that failed", Counter::default()),
-            panics: add(into, "panics", "Connections ended by a bug", Counter::default()),
+            store_queue: add(
+                into,
+                "store_queue",
+                "Players with changes that are not saved yet",
+                Gauge::default(),
+            ),
+            store_errors: add(
+                into,
+                "store_errors",
+                "Reads and writes of the store that failed",
+                Counter::default(),
+            ),
+            panics: add(
+                into,
+                "panics",
+                "Connections ended by a bug",
+                Counter::default(),
+            ),
             registry,
         }
     }
@@ -88,12 +128,19 @@ impl Default for Metrics {
 
 impl Metrics {
     pub fn refused(&self, limit: Limit) {
-        self.refusals.get_or_create(&[("cause", Limit::LABELS[limit as usize])]).inc();
+        self.refusals
+            .get_or_create(&[("cause", Limit::LABELS[limit as usize])])
+            .inc();
     }
 
     /// Every cause with its count, zeros too.
     pub fn refusals(&self) -> [(&'static str, u64); Limit::LABELS.len()] {
-        Limit::LABELS.map(|cause| (cause, self.refusals.get_or_create(&[("cause", cause)]).get()))
+        Limit::LABELS.map(|cause| {
+            (
+                cause,
+                self.refusals.get_or_create(&[("cause", cause)]).get(),
+            )
+        })
     }
 
     /// In Prometheus's text format.

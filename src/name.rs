@@ -24,7 +24,11 @@ impl Name {
     pub const SOLVER: Self = Self(*b"solver\0\0\0\0\0\0\0\0\0\0");
 
     pub fn as_str(&self) -> &str {
-        let length = self.0.iter().position(|&byte| byte == 0).unwrap_or(MAX_LENGTH);
+        let length = self
+            .0
+            .iter()
+            .position(|&byte| byte == 0)
+            .unwrap_or(MAX_LENGTH);
         std::str::from_utf8(&self.0[..length]).unwrap_or_default()
     }
 
@@ -34,10 +38,17 @@ impl Name {
 
     /// Whether `word` is in the name, however it is spelt.
     pub fn contains(self, word: &str) -> bool {
-        let squeeze =
-            |text: &str| -> Vec<u8> { text.bytes().filter(|byte| !b"-_ ".contains(byte)).map(fold).collect() };
+        let squeeze = |text: &str| -> Vec<u8> {
+            text.bytes()
+                .filter(|byte| !b"-_ ".contains(byte))
+                .map(fold)
+                .collect()
+        };
         let word = squeeze(word);
-        !word.is_empty() && squeeze(self.as_str()).windows(word.len()).any(|part| part == word)
+        !word.is_empty()
+            && squeeze(self.as_str())
+                .windows(word.len())
+                .any(|part| part == word)
     }
 
     /// Such as `amber-otter`. Later attempts add a number, for a crowded hall.
@@ -54,7 +65,9 @@ impl Name {
     }
 
     fn from_ascii(text: &str) -> Self {
-        Self(std::array::from_fn(|index| text.as_bytes().get(index).copied().unwrap_or(0)))
+        Self(std::array::from_fn(|index| {
+            text.as_bytes().get(index).copied().unwrap_or(0)
+        }))
     }
 }
 
@@ -79,8 +92,14 @@ impl FromStr for Name {
         let text = typed.strip_prefix('~').unwrap_or(typed);
         let valid = (2..=MAX_LENGTH).contains(&text.len())
             && text.starts_with(|first: char| first.is_ascii_alphabetic())
-            && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
-        if valid { Ok(Self::from_ascii(text)) } else { Err(InvalidName) }
+            && text
+                .bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
+        if valid {
+            Ok(Self::from_ascii(text))
+        } else {
+            Err(InvalidName)
+        }
     }
 }
 
@@ -129,7 +148,18 @@ mod tests {
         for good in ["ab", "~ada", "A_b-9", "sixteen-letters1"] {
             assert_eq!(name(good).as_str(), good.trim_start_matches('~'));
         }
-        for bad in ["", "a", "9lives", "-ab", "a b", "zoë", "a\x1b[m", "seventeen-letters", "~~ada", "a'--"] {
+        for bad in [
+            "",
+            "a",
+            "9lives",
+            "-ab",
+            "a b",
+            "zoë",
+            "a\x1b[m",
+            "seventeen-letters",
+            "~~ada",
+            "a'--",
+        ] {
             assert_eq!(bad.parse::<Name>(), Err(InvalidName), "{bad:?}");
         }
     }

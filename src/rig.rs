@@ -36,13 +36,28 @@ impl Rig {
     pub fn new(settings: &str) -> Self {
         let now = Now::read();
         let (hub, writer) = Hub::open(Config::parse(settings).unwrap(), None, now).unwrap();
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build().unwrap();
-        Self { hub, now, rings: Vec::new(), clients: Vec::new(), writer: Some(writer), runtime }
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_time()
+            .build()
+            .unwrap();
+        Self {
+            hub,
+            now,
+            rings: Vec::new(),
+            clients: Vec::new(),
+            writer: Some(writer),
+            runtime,
+        }
     }
 
     pub fn connect(&mut self) -> usize {
         let session = Session::new(self.hub.clone(), [127, 0, 0, 1].into(), self.now);
-        self.clients.push(Client { session, decoder: Default::default(), unread: BytesMut::new(), output: Vec::new() });
+        self.clients.push(Client {
+            session,
+            decoder: Default::default(),
+            unread: BytesMut::new(),
+            output: Vec::new(),
+        });
         self.rings.push(0);
         self.clients.len() - 1
     }
@@ -79,15 +94,29 @@ impl Rig {
     pub fn advance(&mut self, span: Duration) {
         let end = self.now.instant + span;
         while self.now.instant < end {
-            let sessions = self.clients.iter().filter(|client| !client.session.has_ended());
+            let sessions = self
+                .clients
+                .iter()
+                .filter(|client| !client.session.has_ended());
             let deadlines = sessions.filter_map(|client| client.session.deadline());
-            let next = deadlines.chain(self.hub.hall(|hall| hall.next_tick())).fold(end, Instant::min);
-            self.now = self.now + next.saturating_duration_since(self.now.instant).max(Duration::from_millis(1));
+            let next = deadlines
+                .chain(self.hub.hall(|hall| hall.next_tick()))
+                .fold(end, Instant::min);
+            self.now = self.now
+                + next
+                    .saturating_duration_since(self.now.instant)
+                    .max(Duration::from_millis(1));
             for (race, position) in self.hub.hall(|hall| hall.tick(self.now)) {
-                self.hub.hall(|hall| hall.solver_moves(race, Corner::default().next_move(&position), self.now));
+                self.hub.hall(|hall| {
+                    hall.solver_moves(race, Corner::default().next_move(&position), self.now)
+                });
             }
             for client in 0..self.clients.len() {
-                if self.clients[client].session.deadline().is_some_and(|deadline| deadline <= self.now.instant) {
+                if self.clients[client]
+                    .session
+                    .deadline()
+                    .is_some_and(|deadline| deadline <= self.now.instant)
+                {
                     self.serve(client);
                 }
             }
@@ -101,13 +130,20 @@ impl Rig {
 
     fn answer_bells(&mut self) {
         let context = Context::from_waker(Waker::noop());
-        while let Some(rung) =
-            self.clients.iter().position(|client| client.session.bell().poll_rung(&context).is_ready())
+        while let Some(rung) = self
+            .clients
+            .iter()
+            .position(|client| client.session.bell().poll_rung(&context).is_ready())
         {
             self.rings[rung] += 1;
-            let Client { session, output, .. } = &mut self.clients[rung];
+            let Client {
+                session, output, ..
+            } = &mut self.clients[rung];
             if !session.has_ended() {
-                session.wake(&mut Turn { now: self.now, out: output });
+                session.wake(&mut Turn {
+                    now: self.now,
+                    out: output,
+                });
                 self.serve(rung);
             }
         }
@@ -115,13 +151,25 @@ impl Rig {
 
     /// What the connection loop does, until the session has nothing more to do at this moment.
     fn serve(&mut self, client: usize) {
-        let Client { session, decoder, unread, output } = &mut self.clients[client];
-        let turn = &mut Turn { now: self.now, out: output };
+        let Client {
+            session,
+            decoder,
+            unread,
+            output,
+        } = &mut self.clients[client];
+        let turn = &mut Turn {
+            now: self.now,
+            out: output,
+        };
         while !session.has_ended() {
             if let Some(job) = session.job() {
                 let rest = self.runtime.block_on(job);
                 session.resume(rest, turn);
-            } else if let Some(frame) = session.wants_input().then(|| decoder.decode(unread).unwrap()).flatten() {
+            } else if let Some(frame) = session
+                .wants_input()
+                .then(|| decoder.decode(unread).unwrap())
+                .flatten()
+            {
                 session.input(frame, turn);
             } else {
                 session.settle(turn);
@@ -136,7 +184,13 @@ impl Rig {
 impl Drop for Rig {
     fn drop(&mut self) {
         let deadline = Instant::now() + Duration::from_secs(30);
-        let stopped = self.writer.take().map(|writer| self.runtime.block_on(writer.stop(deadline)));
-        assert!(std::thread::panicking() || stopped == Some(Ok(())), "{stopped:?}");
+        let stopped = self
+            .writer
+            .take()
+            .map(|writer| self.runtime.block_on(writer.stop(deadline)));
+        assert!(
+            std::thread::panicking() || stopped == Some(Ok(())),
+            "{stopped:?}"
+        );
     }
 }

@@ -29,13 +29,22 @@ pub struct Code([u8; 16]);
 impl Code {
     pub fn random() -> Self {
         let mut rng = rand::rng();
-        Self(std::array::from_fn(|_| CODE_ALPHABET[rng.random_range(..CODE_ALPHABET.len())]))
+        Self(std::array::from_fn(|_| {
+            CODE_ALPHABET[rng.random_range(..CODE_ALPHABET.len())]
+        }))
     }
 
     /// In any case, with or without dashes or spaces.
     pub fn parse(typed: &str) -> Option<Self> {
-        let letters: Vec<u8> = typed.to_ascii_lowercase().bytes().filter(|byte| !b"- ".contains(byte)).collect();
-        letters.iter().all(u8::is_ascii_alphanumeric).then_some(Self(letters.try_into().ok()?))
+        let letters: Vec<u8> = typed
+            .to_ascii_lowercase()
+            .bytes()
+            .filter(|byte| !b"- ".contains(byte))
+            .collect();
+        letters
+            .iter()
+            .all(u8::is_ascii_alphanumeric)
+            .then_some(Self(letters.try_into().ok()?))
     }
 
     pub fn hash(&self) -> CodeHash {
@@ -45,7 +54,11 @@ impl Code {
 
     /// The code for its owner's eyes.
     pub fn reveal(&self) -> String {
-        self.0.chunks(4).map(String::from_utf8_lossy).collect::<Vec<_>>().join("-")
+        self.0
+            .chunks(4)
+            .map(String::from_utf8_lossy)
+            .collect::<Vec<_>>()
+            .join("-")
     }
 }
 
@@ -60,7 +73,9 @@ impl Password {
 
     /// A password to be set.
     pub fn choose(typed: &str) -> Result<Self, &'static str> {
-        if !PASSWORD_CHARACTERS.contains(&typed.chars().count()) || typed.contains(char::is_whitespace) {
+        if !PASSWORD_CHARACTERS.contains(&typed.chars().count())
+            || typed.contains(char::is_whitespace)
+        {
             return Err("A password is 6 to 128 characters, with no space.");
         }
         Ok(Self::guess(typed))
@@ -68,11 +83,21 @@ impl Password {
 
     /// Takes 19 MiB and about 20 ms, as `matches` does.
     pub fn hash(&self) -> Option<Box<str>> {
-        Some(Argon2::default().hash_password(self.0.as_bytes()).ok()?.to_string().into())
+        Some(
+            Argon2::default()
+                .hash_password(self.0.as_bytes())
+                .ok()?
+                .to_string()
+                .into(),
+        )
     }
 
     pub fn matches(&self, phc: &str) -> bool {
-        PasswordHash::new(phc).is_ok_and(|hash| Argon2::default().verify_password(self.0.as_bytes(), &hash).is_ok())
+        PasswordHash::new(phc).is_ok_and(|hash| {
+            Argon2::default()
+                .verify_password(self.0.as_bytes(), &hash)
+                .is_ok()
+        })
     }
 }
 
@@ -82,7 +107,10 @@ pub struct DailyKey(pub [u8; 32]);
 
 impl DailyKey {
     pub fn seed(&self, day: Day) -> u64 {
-        let digest = Sha256::new().chain_update(self.0).chain_update(day.0.to_le_bytes()).finalize();
+        let digest = Sha256::new()
+            .chain_update(self.0)
+            .chain_update(day.0.to_le_bytes())
+            .finalize();
         u64::from_le_bytes(std::array::from_fn(|index| digest[index]))
     }
 }
@@ -95,7 +123,12 @@ mod tests {
     fn a_code_reads_back_however_it_is_typed() {
         let code = Code::random();
         let shown = code.reveal();
-        for typed in [shown.clone(), shown.to_uppercase(), shown.replace('-', ""), shown.replace('-', " ")] {
+        for typed in [
+            shown.clone(),
+            shown.to_uppercase(),
+            shown.replace('-', ""),
+            shown.replace('-', " "),
+        ] {
             assert!(Code::parse(&typed) == Some(code));
         }
         assert!(Code::parse(&shown[1..]).is_none() && Code::parse("éééééééé").is_none());
@@ -106,13 +139,22 @@ mod tests {
         let hash = Password::choose("Hunter42").unwrap().hash().unwrap();
         assert!(hash.starts_with("$argon2id$"));
         assert!(Password::guess("Hunter42").matches(&hash));
-        assert!(!Password::guess("hunter42").matches(&hash) && !Password::guess("Hunter42").matches("junk"));
+        assert!(
+            !Password::guess("hunter42").matches(&hash)
+                && !Password::guess("Hunter42").matches("junk")
+        );
     }
 
     /// Stored codes and running dailies depend on these. The values are SHA-256 as `sha256sum` gives it.
     #[test]
     fn hashes_are_pinned() {
-        assert_eq!(Code::parse("aaaa-aaaa-aaaa-aaaa").unwrap().hash()[..4], [0x0c, 0x0b, 0xea, 0xce]);
-        assert_eq!(DailyKey([0; 32]).seed(Day(0)).to_le_bytes()[..4], [0x6d, 0xb6, 0x5f, 0xd5]);
+        assert_eq!(
+            Code::parse("aaaa-aaaa-aaaa-aaaa").unwrap().hash()[..4],
+            [0x0c, 0x0b, 0xea, 0xce]
+        );
+        assert_eq!(
+            DailyKey([0; 32]).seed(Day(0)).to_le_bytes()[..4],
+            [0x6d, 0xb6, 0x5f, 0xd5]
+        );
     }
 }

@@ -4,7 +4,12 @@ use proptest::test_runner::{Config, RngSeed};
 
 /// Property tests run the same cases every time.
 pub fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(2048), failure_persistence: None, ..Config::default() }
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(2048),
+        failure_persistence: None,
+        ..Config::default()
+    }
 }
 
 pub fn terminal(columns: usize, rows: usize) -> vt100::Parser {
@@ -15,16 +20,23 @@ pub fn terminal(columns: usize, rows: usize) -> vt100::Parser {
 /// What can be seen of each cell: its fill and, unless it is blank, its text, ink and weight.
 pub fn looks(terminal: &vt100::Parser) -> Vec<String> {
     let (screen, (rows, columns)) = (terminal.screen(), terminal.screen().size());
-    let cells = (0..rows.get()).flat_map(|row| (0..columns.get()).filter_map(move |column| screen.cell(row, column)));
+    let cells = (0..rows.get())
+        .flat_map(|row| (0..columns.get()).filter_map(move |column| screen.cell(row, column)));
     let look = |cell: &vt100::Cell| match cell.contents() {
         "" | " " => format!("{:?}", cell.bgcolor()),
-        text => format!("{:?} {text} {:?} {}", cell.bgcolor(), cell.fgcolor(), cell.bold()),
+        text => format!(
+            "{:?} {text} {:?} {}",
+            cell.bgcolor(),
+            cell.fgcolor(),
+            cell.bold()
+        ),
     };
     cells.map(look).collect()
 }
 
 /// Bytes that mean something to telnet or to a terminal, far more often than chance would give them.
 pub fn wire_byte() -> impl proptest::strategy::Strategy<Value = u8> {
-    let meaningful = b"\xff\xff\xff\xfa\xf0\xfb\xfd\xfe\x1f\x18\x01\x00\r\n\x1b\x1b[[OAD;~wasd/\xe7\x95\x8c";
+    let meaningful =
+        b"\xff\xff\xff\xfa\xf0\xfb\xfd\xfe\x1f\x18\x01\x00\r\n\x1b\x1b[[OAD;~wasd/\xe7\x95\x8c";
     proptest::prop_oneof![5 => proptest::sample::select(&meaningful[..]), 1 => proptest::arbitrary::any::<u8>()]
 }

@@ -18,8 +18,18 @@ pub struct Baseline {
 impl Baseline {
     pub fn start(answer_bytes: usize) -> Self {
         let mut command = Command::new(std::env::current_exe().unwrap());
-        let mut child = command.args(["baseline", &answer_bytes.to_string()]).stdout(Stdio::piped()).spawn().unwrap();
-        let address = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap().parse().unwrap();
+        let mut child = command
+            .args(["baseline", &answer_bytes.to_string()])
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let address = BufReader::new(child.stdout.take().unwrap())
+            .lines()
+            .next()
+            .unwrap()
+            .unwrap()
+            .parse()
+            .unwrap();
         Self { child, address }
     }
 }
@@ -36,15 +46,23 @@ pub fn serve(answer_bytes: usize) {
     println!("{}", listener.local_addr().unwrap());
     // It reads as a frame to a player and as a line to a bot.
     let answer = format!("{:1$}\n", "48;5;", answer_bytes - 1).into_bytes();
-    let (mut poll, mut events, mut streams) = (Poll::new().unwrap(), Events::with_capacity(1024), Vec::new());
-    poll.registry().register(&mut listener, LISTENER, Interest::READABLE).unwrap();
+    let (mut poll, mut events, mut streams) = (
+        Poll::new().unwrap(),
+        Events::with_capacity(1024),
+        Vec::new(),
+    );
+    poll.registry()
+        .register(&mut listener, LISTENER, Interest::READABLE)
+        .unwrap();
     loop {
         let _ = poll.poll(&mut events, None);
         for event in &events {
             if event.token() == LISTENER {
                 while let Ok((mut stream, _)) = listener.accept() {
                     stream.set_nodelay(true).unwrap();
-                    poll.registry().register(&mut stream, Token(streams.len()), Interest::READABLE).unwrap();
+                    poll.registry()
+                        .register(&mut stream, Token(streams.len()), Interest::READABLE)
+                        .unwrap();
                     let _ = stream.write(&answer);
                     streams.push(stream);
                 }

@@ -10,7 +10,8 @@ use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
 
 /// DO ECHO, DO SGA, WILL NAWS with 80x24, and WILL TTYPE; then the type, once it is asked for.
-const TELNET_REPLIES: &[u8] = b"\xff\xfd\x01\xff\xfd\x03\xff\xfb\x1f\xff\xfa\x1f\x00\x50\x00\x18\xff\xf0\xff\xfb\x18";
+const TELNET_REPLIES: &[u8] =
+    b"\xff\xfd\x01\xff\xfd\x03\xff\xfb\x1f\xff\xfa\x1f\x00\x50\x00\x18\xff\xf0\xff\xfb\x18";
 const TERMINAL_TYPE: &[u8] = b"\xff\xfa\x18\x00xterm-256color\xff\xf0";
 const GIVE_UP_AFTER: Duration = Duration::from_secs(60);
 
@@ -33,7 +34,10 @@ impl Tally {
     /// Keys that got no frame count as the slowest.
     pub fn percentile(&mut self, percent: f64) -> Duration {
         self.waits.sort();
-        self.waits.get((self.keys as f64 * percent / 100.0) as usize).copied().unwrap_or(Duration::MAX)
+        self.waits
+            .get((self.keys as f64 * percent / 100.0) as usize)
+            .copied()
+            .unwrap_or(Duration::MAX)
     }
 }
 
@@ -55,16 +59,42 @@ fn contains(bytes: &[u8], part: &[u8]) -> bool {
 impl Crowd {
     /// Returns once every client has been greeted.
     pub fn connect(address: SocketAddr, count: usize, bots: bool) -> Self {
-        let (poll, events, rng) = (Poll::new().unwrap(), Events::with_capacity(1024), SmallRng::seed_from_u64(1));
-        let mut crowd =
-            Self { poll, events, clients: Vec::new(), bots, rng, tally: Tally::default(), answered: Vec::new() };
+        let (poll, events, rng) = (
+            Poll::new().unwrap(),
+            Events::with_capacity(1024),
+            SmallRng::seed_from_u64(1),
+        );
+        let mut crowd = Self {
+            poll,
+            events,
+            clients: Vec::new(),
+            bots,
+            rng,
+            tally: Tally::default(),
+            answered: Vec::new(),
+        };
         for index in 0..count {
             let mut stream = std::net::TcpStream::connect(address).unwrap();
-            stream.set_nodelay(true).and_then(|()| stream.set_nonblocking(true)).unwrap();
-            stream.write_all(if bots { b"/json\n" } else { b"" }).unwrap();
+            stream
+                .set_nodelay(true)
+                .and_then(|()| stream.set_nonblocking(true))
+                .unwrap();
+            stream
+                .write_all(if bots { b"/json\n" } else { b"" })
+                .unwrap();
             let mut stream = TcpStream::from_std(stream);
-            crowd.poll.registry().register(&mut stream, Token(index), Interest::READABLE).unwrap();
-            crowd.clients.push(Client { stream, greeted: false, over: false, last_key: 0, pressed_at: None });
+            crowd
+                .poll
+                .registry()
+                .register(&mut stream, Token(index), Interest::READABLE)
+                .unwrap();
+            crowd.clients.push(Client {
+                stream,
+                greeted: false,
+                over: false,
+                last_key: 0,
+                pressed_at: None,
+            });
             crowd.listen(Duration::ZERO);
         }
         let deadline = Instant::now() + GIVE_UP_AFTER;
@@ -88,10 +118,19 @@ impl Crowd {
                 } else if contains(&bytes[..count.min(32)], b"\xff\xfa\x18\x01") {
                     client.stream.write_all(TERMINAL_TYPE).unwrap();
                 }
-                client.over |= contains(bytes, if self.bots { b"\"over\":true" } else { b"GAME OVER" });
+                client.over |= contains(
+                    bytes,
+                    if self.bots {
+                        b"\"over\":true"
+                    } else {
+                        b"GAME OVER"
+                    },
+                );
                 // A frame that only brings talk or ranks answers no key. It starts with the terminal's own colours.
                 let answers = self.bots || contains(bytes, b"48;5;") || contains(bytes, b"\x1b[1m");
-                self.tally.waits.extend(client.pressed_at.take_if(|_| answers).map(|at| now - at));
+                self.tally
+                    .waits
+                    .extend(client.pressed_at.take_if(|_| answers).map(|at| now - at));
                 self.tally.bytes += count as u64;
                 self.answered.push(event.token().0);
                 if count < buffer.len() {
@@ -118,13 +157,19 @@ impl Crowd {
     fn next_key(&mut self, client: usize) -> u8 {
         let client = &mut self.clients[client];
         client.last_key = (client.last_key + self.rng.random_range(1..4)) % 4;
-        if std::mem::take(&mut client.over) { b'n' } else { b"wasd"[usize::from(client.last_key)] }
+        if std::mem::take(&mut client.over) {
+            b'n'
+        } else {
+            b"wasd"[usize::from(client.last_key)]
+        }
     }
 
     /// Gives each client so many moves, all at once.
     pub fn fast_forward(&mut self, moves: std::ops::RangeInclusive<usize>) {
         for client in 0..self.clients.len() {
-            let keys: Vec<u8> = (0..self.rng.random_range(moves.clone())).map(|_| self.next_key(client)).collect();
+            let keys: Vec<u8> = (0..self.rng.random_range(moves.clone()))
+                .map(|_| self.next_key(client))
+                .collect();
             self.send(client, &keys);
         }
     }
@@ -133,7 +178,10 @@ impl Crowd {
         let line = [self.next_key(client), b'\n'];
         let client = &mut self.clients[client];
         client.pressed_at = Some(Instant::now());
-        client.stream.write_all(&line[..1 + usize::from(self.bots)]).unwrap();
+        client
+            .stream
+            .write_all(&line[..1 + usize::from(self.bots)])
+            .unwrap();
         self.tally.keys += 1;
     }
 
@@ -156,7 +204,10 @@ impl Crowd {
     /// Each client sends its next move as soon as it has an answer.
     pub fn saturate(&mut self, span: Duration) -> Tally {
         self.tally = Tally::default();
-        let (end, mut ready) = (Instant::now() + span, (0..self.clients.len()).collect::<Vec<_>>());
+        let (end, mut ready) = (
+            Instant::now() + span,
+            (0..self.clients.len()).collect::<Vec<_>>(),
+        );
         while Instant::now() < end {
             ready.drain(..).for_each(|client| self.press(client));
             self.listen(Duration::from_millis(10));

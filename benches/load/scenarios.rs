@@ -17,8 +17,14 @@ const SAVED: Duration = Duration::from_secs(5);
 fn cpu_during<T>(pid: Pid, work: impl FnOnce() -> T) -> (T, Duration) {
     let used = || {
         let threads = std::fs::read_dir(format!("/proc/{}/task", pid.as_raw_nonzero())).unwrap();
-        let stats = threads.filter_map(|thread| std::fs::read_to_string(thread.unwrap().path().join("schedstat")).ok());
-        Duration::from_nanos(stats.map(|stat| stat.split(' ').next().unwrap().parse::<u64>().unwrap()).sum())
+        let stats = threads.filter_map(|thread| {
+            std::fs::read_to_string(thread.unwrap().path().join("schedstat")).ok()
+        });
+        Duration::from_nanos(
+            stats
+                .map(|stat| stat.split(' ').next().unwrap().parse::<u64>().unwrap())
+                .sum(),
+        )
     };
     let before = used();
     (work(), used().saturating_sub(before))
@@ -29,7 +35,9 @@ fn moves(server: &Server) -> u64 {
 }
 
 fn waits(tally: &mut Tally) -> String {
-    [50.0, 99.0, 99.9].map(|percent| format!("p{percent} {:.2?}", tally.percentile(percent))).join(", ")
+    [50.0, 99.0, 99.9]
+        .map(|percent| format!("p{percent} {:.2?}", tally.percentile(percent)))
+        .join(", ")
 }
 
 pub fn players(count: usize) {
@@ -43,7 +51,10 @@ pub fn players(count: usize) {
     crowd.rest(Duration::from_secs(1));
     crowd.fast_forward(36..=36);
     crowd.play(5);
-    println!("  memory a player         {:.2} KiB some 40 moves in, over {empty} KiB when empty", each(&server));
+    println!(
+        "  memory a player         {:.2} KiB some 40 moves in, over {empty} KiB when empty",
+        each(&server)
+    );
 
     // Games are spread over their whole length, so that some are always ending.
     crowd.fast_forward(0..=110);
@@ -51,17 +62,31 @@ pub fn players(count: usize) {
     let before = moves(&server);
     let (mut tally, cpu) = cpu_during(server.pid(), || crowd.play(SECONDS));
     let moved = moves(&server) - before;
-    println!("                          {:.2} KiB at the end", each(&server));
+    println!(
+        "                          {:.2} KiB at the end",
+        each(&server)
+    );
     crowd.rest(SAVED);
     let ((), idle) = cpu_during(server.pid(), || crowd.rest(Duration::from_secs(10)));
-    println!("  CPU with all idle       {:.2}% of a core", idle.as_secs_f64() * 10.0);
+    println!(
+        "  CPU with all idle       {:.2}% of a core",
+        idle.as_secs_f64() * 10.0
+    );
     crowd.play(1);
     let started = Instant::now();
     assert_eq!(server.stop(Signal::TERM), Some(0));
     println!(
         "  SIGTERM to exit         {:.2?}; {}",
         started.elapsed(),
-        server.run("check").1.split("ok, ").nth(1).unwrap().lines().next().unwrap()
+        server
+            .run("check")
+            .1
+            .split("ok, ")
+            .nth(1)
+            .unwrap()
+            .lines()
+            .next()
+            .unwrap()
     );
     drop(crowd);
 
@@ -70,8 +95,15 @@ pub fn players(count: usize) {
     crowd.play(2);
     let (mut bare, bare_cpu) = cpu_during(Pid::from_child(&baseline.child), || crowd.play(SECONDS));
     let [cpu, bare_cpu] = [cpu / tally.keys as u32, bare_cpu / bare.keys as u32];
-    println!("  bytes a move            {} ({moved} moves in {} keys)", tally.bytes / moved, tally.keys);
-    println!("  CPU a key               {cpu:.1?}; baseline {bare_cpu:.1?}; {:.2}x", cpu.div_duration_f64(bare_cpu));
+    println!(
+        "  bytes a move            {} ({moved} moves in {} keys)",
+        tally.bytes / moved,
+        tally.keys
+    );
+    println!(
+        "  CPU a key               {cpu:.1?}; baseline {bare_cpu:.1?}; {:.2}x",
+        cpu.div_duration_f64(bare_cpu)
+    );
     println!("  key to frame            {}", waits(&mut tally));
     println!("  baseline's              {}", waits(&mut bare));
 }
@@ -94,7 +126,9 @@ pub fn bots() {
 }
 
 pub fn hall() {
-    println!("\n5000 online: 1000 watch one game at 10 keys a second, shouts at the limit, the others play");
+    println!(
+        "\n5000 online: 1000 watch one game at 10 keys a second, shouts at the limit, the others play"
+    );
     let server = Server::start();
     println!("  memory when empty       {} KiB", server.resident_kib());
     for round in 1..=2 {
@@ -103,7 +137,9 @@ pub fn hall() {
         let mut watchers = Crowd::connect(server.address, 1000, false);
         players.rest(Duration::from_secs(1));
         (0..1000).for_each(|watcher| watchers.send(watcher, b"/watch star\r"));
-        until("all are watching", || star.ok("/whois star")["playing"]["watchers"] == 1000);
+        until("all are watching", || {
+            star.ok("/whois star")["playing"]["watchers"] == 1000
+        });
         let (done, mut shouts) = (AtomicBool::new(false), 0);
         let mut tally = std::thread::scope(|scope| {
             scope.spawn(|| {
@@ -111,8 +147,10 @@ pub fn hall() {
                     if star.ok(&"wasd"[tick % 4..][..1])["over"] == true {
                         star.ok("/new");
                     }
-                    let shout = format!("/shout This is shout number {tick}, of an ordinary length");
-                    shouts += usize::from(shouters[tick % 9].try_ask(&shout).unwrap()["type"] == "ok");
+                    let shout =
+                        format!("/shout This is shout number {tick}, of an ordinary length");
+                    shouts +=
+                        usize::from(shouters[tick % 9].try_ask(&shout).unwrap()["type"] == "ok");
                     watchers.rest(Duration::from_millis(100));
                 }
             });
@@ -121,11 +159,19 @@ pub fn hall() {
             done.store(true, Ordering::Relaxed);
             tally
         });
-        println!("  round {round}: key to frame   {}, with {shouts} shouts", waits(&mut tally));
+        println!(
+            "  round {round}: key to frame   {}, with {shouts} shouts",
+            waits(&mut tally)
+        );
         let full = server.resident_kib();
         drop((star, shouters, players, watchers));
-        until("all have left", || server.admin("status")["players_in_memory"] == 0);
+        until("all have left", || {
+            server.admin("status")["players_in_memory"] == 0
+        });
         std::thread::sleep(2 * SAVED);
-        println!("           memory         {full} KiB, and {} KiB after all have left", server.resident_kib());
+        println!(
+            "           memory         {full} KiB, and {} KiB after all have left",
+            server.resident_kib()
+        );
     }
 }

@@ -18,13 +18,20 @@ const LINES: &[&str] = &[
 ];
 
 pub fn run(minutes: usize) {
-    let server = Server::with("[race]\ngoal = 64\nseconds = 20\nlobby_seconds = 2\ncountdown_seconds = 1");
+    let server =
+        Server::with("[race]\ngoal = 64\nseconds = 20\nlobby_seconds = 2\ncountdown_seconds = 1");
     let start = Instant::now();
     let end = start + Duration::from_secs(60 * minutes as u64);
     let report = |label: &str| {
         let status = server.admin("status");
-        let counts = ["online", "races", "tasks", "moves", "games", "panics"].map(|key| status[key].to_string());
-        println!("| {label} | {} | {} | {} |", server.resident_kib(), server.descriptors(), counts.join(" | "));
+        let counts = ["online", "races", "tasks", "moves", "games", "panics"]
+            .map(|key| status[key].to_string());
+        println!(
+            "| {label} | {} | {} | {} |",
+            server.resident_kib(),
+            server.descriptors(),
+            counts.join(" | ")
+        );
     };
     println!("| Minute | KiB | Descriptors | Online | Races | Tasks | Moves | Games | Panics |");
     report("0");
@@ -35,12 +42,15 @@ pub fn run(minutes: usize) {
         }
         for minute in 1..=minutes as u64 {
             std::thread::sleep(
-                (start + Duration::from_secs(60 * minute - 1)).saturating_duration_since(Instant::now()),
+                (start + Duration::from_secs(60 * minute - 1))
+                    .saturating_duration_since(Instant::now()),
             );
             report(&minute.to_string());
         }
     });
-    until("all have left", || server.admin("status")["players_in_memory"] == 0);
+    until("all have left", || {
+        server.admin("status")["players_in_memory"] == 0
+    });
     report("after");
     println!("{}{}", server.run("check").1, server.log());
 }
@@ -53,7 +63,10 @@ fn people(server: &Server, end: Instant) {
         crowd.play(2);
         for command in ["/watch\r", "/race\r", "/leave\r", "/leave\r", "/top\r"] {
             // The erase key first, to cancel any question.
-            crowd.send(rng.random_range(0..count / 5), format!("\x7f{command}").as_bytes());
+            crowd.send(
+                rng.random_range(0..count / 5),
+                format!("\x7f{command}").as_bytes(),
+            );
         }
     }
 }
@@ -64,13 +77,20 @@ fn visit(server: &Server, end: Instant) {
     let mut codes: Vec<String> = Vec::new();
     while Instant::now() < end {
         let mut bot = server.bot();
-        match codes.choose(&mut rng).filter(|_| codes.len() == REGULARS && rng.random_bool(0.9)) {
+        match codes
+            .choose(&mut rng)
+            .filter(|_| codes.len() == REGULARS && rng.random_bool(0.9))
+        {
             Some(code) => drop(bot.try_ask(&format!("/resume {code}"))),
             None if codes.len() < REGULARS => codes.push(bot.code()),
             None => {}
         }
         for _ in (0..rng.random_range(1..300)).take_while(|_| Instant::now() < end) {
-            let line = if rng.random_bool(0.1) { LINES.choose(&mut rng).unwrap() } else { "wasd" };
+            let line = if rng.random_bool(0.1) {
+                LINES.choose(&mut rng).unwrap()
+            } else {
+                "wasd"
+            };
             bot.try_ask(line).unwrap();
             bot.events.clear();
             std::thread::sleep(Duration::from_millis(50));

@@ -29,18 +29,27 @@ pub fn run(args: &Args, folder: Option<&Path>) -> Result<(), Failure> {
     }
 }
 
-fn perform(request: &Request, folder: Option<&Path>) -> Result<(String, serde_json::Value), Failure> {
-    let folder = folder.ok_or_else(|| Failure::Usage("with --no-data there is no admin socket".into()))?;
+fn perform(
+    request: &Request,
+    folder: Option<&Path>,
+) -> Result<(String, serde_json::Value), Failure> {
+    let folder =
+        folder.ok_or_else(|| Failure::Usage("with --no-data there is no admin socket".into()))?;
     let response = admin::call(folder, request).map_err(|error| match error.kind() {
-        ErrorKind::NotFound | ErrorKind::ConnectionRefused => {
-            Failure::Other(format!("no server is running on the data folder {}", folder.display()))
-        }
-        _ => Failure::Other(format!("cannot reach the server through {}: {error}", folder.display())),
+        ErrorKind::NotFound | ErrorKind::ConnectionRefused => Failure::Other(format!(
+            "no server is running on the data folder {}",
+            folder.display()
+        )),
+        _ => Failure::Other(format!(
+            "cannot reach the server through {}: {error}",
+            folder.display()
+        )),
     })?;
     match response {
         Response::Done { text, json } => {
             if let Request::Backup { file } = request {
-                store::backup(folder, file).map_err(|error| Failure::Other(format!("no backup was made: {error}")))?;
+                store::backup(folder, file)
+                    .map_err(|error| Failure::Other(format!("no backup was made: {error}")))?;
             }
             Ok((text, json))
         }

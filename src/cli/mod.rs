@@ -77,8 +77,21 @@ pub fn run() -> ExitCode {
     ExitCode::from(code)
 }
 
-fn dispatch(Cli { command, listen, data, no_data, config }: Cli) -> Result<(), Failure> {
-    let source = Source { file: config, listen, data, no_data };
+fn dispatch(
+    Cli {
+        command,
+        listen,
+        data,
+        no_data,
+        config,
+    }: Cli,
+) -> Result<(), Failure> {
+    let source = Source {
+        file: config,
+        listen,
+        data,
+        no_data,
+    };
     match command.unwrap_or(Command::Serve) {
         Command::Serve => {
             let config = source.load()?;
@@ -93,13 +106,23 @@ fn dispatch(Cli { command, listen, data, no_data, config }: Cli) -> Result<(), F
 }
 
 fn start_logs() {
-    let filter = EnvFilter::builder().with_default_directive(LevelFilter::INFO.into()).from_env_lossy();
-    let logs = tracing_subscriber::fmt().with_env_filter(filter).with_target(false).with_writer(std::io::stderr);
-    logs.with_ansi(std::io::stderr().is_terminal()).log_internal_errors(false).init();
+    let filter = EnvFilter::builder()
+        .with_default_directive(LevelFilter::INFO.into())
+        .from_env_lossy();
+    let logs = tracing_subscriber::fmt()
+        .with_env_filter(filter)
+        .with_target(false)
+        .with_writer(std::io::stderr);
+    logs.with_ansi(std::io::stderr().is_terminal())
+        .log_internal_errors(false)
+        .init();
 }
 
 fn check(source: &Source, config: &Config) -> Result<(), Failure> {
-    let file = source.file.as_ref().map_or("the defaults".into(), |file| file.display().to_string());
+    let file = source
+        .file
+        .as_ref()
+        .map_or("the defaults".into(), |file| file.display().to_string());
     print(&format!("settings: ok ({file})"))?;
     let store = if source.no_data {
         "none (--no-data)".into()

@@ -24,13 +24,21 @@ impl FromStr for Endpoint {
         if let Ok(port) = text.parse() {
             return Ok(Self::everywhere(port));
         }
-        let found = text.to_socket_addrs().ok().and_then(|found| found.min_by_key(SocketAddr::is_ipv6));
-        found.map(Self).ok_or_else(|| format!("{text:?} is not a known HOST:PORT, or a port from 0 to 65535"))
+        let found = text
+            .to_socket_addrs()
+            .ok()
+            .and_then(|found| found.min_by_key(SocketAddr::is_ipv6));
+        found
+            .map(Self)
+            .ok_or_else(|| format!("{text:?} is not a known HOST:PORT, or a port from 0 to 65535"))
     }
 }
 
 #[derive(Deserialize)]
-#[serde(untagged, expecting = "expected \"HOST:PORT\", or a port from 0 to 65535")]
+#[serde(
+    untagged,
+    expecting = "expected \"HOST:PORT\", or a port from 0 to 65535"
+)]
 enum Written {
     Port(u16),
     Text(String),
@@ -42,7 +50,9 @@ impl<'de> Deserialize<'de> for Endpoint {
     }
 }
 
-pub fn endpoint_or_empty<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Endpoint>, D::Error> {
+pub fn endpoint_or_empty<'de, D: Deserializer<'de>>(
+    input: D,
+) -> Result<Option<Endpoint>, D::Error> {
     match Written::deserialize(input)? {
         Written::Port(port) => Ok(Some(Endpoint::everywhere(port))),
         Written::Text(text) if text.is_empty() => Ok(None),
@@ -71,9 +81,15 @@ impl FromStr for Network {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let network = text.parse().or_else(|_| text.parse::<IpAddr>().map(IpNet::from));
-        let network = network.map_err(|_| format!("{text:?} is not an address, or a network such as 10.0.0.0/8"))?;
-        let unwrapped = match (network.addr().to_canonical(), network.prefix_len().checked_sub(96)) {
+        let network = text
+            .parse()
+            .or_else(|_| text.parse::<IpAddr>().map(IpNet::from));
+        let network = network
+            .map_err(|_| format!("{text:?} is not an address, or a network such as 10.0.0.0/8"))?;
+        let unwrapped = match (
+            network.addr().to_canonical(),
+            network.prefix_len().checked_sub(96),
+        ) {
             (address @ IpAddr::V4(_), Some(prefix)) => IpNet::new(address, prefix).ok(),
             _ => None,
         };

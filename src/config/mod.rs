@@ -86,14 +86,22 @@ impl Default for Limits {
             registrations_per_address_per_hour: 60,
             inputs_per_second: 100,
             idle_minutes: 30,
-            exempt: ["127.0.0.0/8", "::1/128"].iter().filter_map(|text| text.parse().ok()).collect(),
+            exempt: ["127.0.0.0/8", "::1/128"]
+                .iter()
+                .filter_map(|text| text.parse().ok())
+                .collect(),
         }
     }
 }
 
 impl Default for RaceRules {
     fn default() -> Self {
-        Self { goal: 512, seconds: 180, lobby_seconds: 10, countdown_seconds: 3 }
+        Self {
+            goal: 512,
+            seconds: 180,
+            lobby_seconds: 10,
+            countdown_seconds: 3,
+        }
     }
 }
 
@@ -121,7 +129,11 @@ impl Source {
             data: Option<PathBuf>,
         }
         let in_file = || toml::from_str::<OnlyData>(&read(self.file.as_ref()?).ok()?).ok();
-        match self.data.clone().or_else(|| Some(in_file()?.data.unwrap_or(Config::default().data))) {
+        match self
+            .data
+            .clone()
+            .or_else(|| Some(in_file()?.data.unwrap_or(Config::default().data)))
+        {
             Some(folder) => Ok(folder),
             None => self.load().map(|config| config.data),
         }
@@ -131,7 +143,10 @@ impl Source {
         let mut config = match &self.file {
             Some(file) => read(file)
                 .and_then(|text| Config::parse(&text))
-                .map_err(|cause| ConfigError { file: file.clone(), cause })?,
+                .map_err(|cause| ConfigError {
+                    file: file.clone(),
+                    cause,
+                })?,
             None => Config::default(),
         };
         config.listen = self.listen.unwrap_or(config.listen);
@@ -145,7 +160,11 @@ impl Config {
         let describe = |error: &toml::de::Error| {
             let line = error.span().and_then(|span| {
                 let index = text.get(..span.start)?.matches('\n').count();
-                Some(format!(" (line {}: {})", index + 1, text.lines().nth(index)?.trim()))
+                Some(format!(
+                    " (line {}: {})",
+                    index + 1,
+                    text.lines().nth(index)?.trim()
+                ))
             });
             format!("{}{}", error.message(), line.unwrap_or_default())
         };
@@ -157,15 +176,27 @@ impl Config {
     }
 
     fn validate(&self) -> Result<(), String> {
-        let RaceRules { goal, seconds, lobby_seconds, countdown_seconds } = self.race;
+        let RaceRules {
+            goal,
+            seconds,
+            lobby_seconds,
+            countdown_seconds,
+        } = self.race;
         if !goal.is_power_of_two() || !(8..=131_072).contains(&goal) {
-            return Err(format!("race.goal: {goal} is not a power of two from 8 to 131072"));
+            return Err(format!(
+                "race.goal: {goal} is not a power of two from 8 to 131072"
+            ));
         }
-        let spans =
-            [("seconds", seconds, 1), ("lobby_seconds", lobby_seconds, 0), ("countdown_seconds", countdown_seconds, 0)];
+        let spans = [
+            ("seconds", seconds, 1),
+            ("lobby_seconds", lobby_seconds, 0),
+            ("countdown_seconds", countdown_seconds, 0),
+        ];
         for (key, value, least) in spans {
             if !(least..=MAX_RACE_SECONDS).contains(&value) {
-                return Err(format!("race.{key}: {value} is not from {least} to {MAX_RACE_SECONDS}"));
+                return Err(format!(
+                    "race.{key}: {value} is not from {least} to {MAX_RACE_SECONDS}"
+                ));
             }
         }
         if self.data.as_os_str().is_empty() {
@@ -175,7 +206,9 @@ impl Config {
             return Err("denied_words: a word is empty".into());
         }
         match Text::new(&self.motd) {
-            Err(refusal) if !self.motd.trim().is_empty() => Err(format!("motd: {}", refusal.message)),
+            Err(refusal) if !self.motd.trim().is_empty() => {
+                Err(format!("motd: {}", refusal.message))
+            }
             _ => Ok(()),
         }
     }
@@ -187,8 +220,12 @@ impl Config {
             ("data", self.data != running.data),
             ("metrics", self.metrics != running.metrics),
         ];
-        (self.listen, self.data, self.metrics) = (running.listen, running.data.clone(), running.metrics);
-        changes.into_iter().filter_map(|(key, changed)| changed.then_some(key)).collect()
+        (self.listen, self.data, self.metrics) =
+            (running.listen, running.data.clone(), running.metrics);
+        changes
+            .into_iter()
+            .filter_map(|(key, changed)| changed.then_some(key))
+            .collect()
     }
 }
 
@@ -206,12 +243,24 @@ fn read(file: &Path) -> Result<String, String> {
 /// Text as editors save it: UTF-8, or UTF-16 with a byte order mark, and any line ending.
 fn decode(bytes: &[u8]) -> Option<String> {
     let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16(&rest.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>()).ok()
+        String::from_utf16(
+            &rest
+                .as_chunks()
+                .0
+                .iter()
+                .map(|&pair| unit(pair))
+                .collect::<Vec<_>>(),
+        )
+        .ok()
     };
     let text = match bytes {
         [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes)?,
         [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes)?,
         _ => std::str::from_utf8(bytes).ok()?.to_owned(),
     };
-    Some(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
+    Some(
+        text.trim_start_matches('\u{feff}')
+            .replace("\r\n", "\n")
+            .replace('\r', "\n"),
+    )
 }

@@ -19,7 +19,10 @@ fn a_file_reads_the_same_however_it_was_saved() {
     ];
     for bytes in saved {
         let config = Config::parse(&decode(&bytes).unwrap()).unwrap();
-        assert_eq!((config.motd.as_str(), config.limits.connections), ("grüß dich", 7));
+        assert_eq!(
+            (config.motd.as_str(), config.limits.connections),
+            ("grüß dich", 7)
+        );
     }
     assert_eq!(decode(b"motd = \"gr\xfc\xdf\""), None);
 }
@@ -35,7 +38,10 @@ fn a_wrong_setting_is_named() {
         ("chat = \"some\"", "chat"),
         ("data = \"\"", "data"),
         ("denied_words = [\"\"]", "denied_words"),
-        ("trusted_proxies = [\n\"10.0.0.0/8\",\n\"10.0.0.0/33\"]", "trusted_proxies"),
+        (
+            "trusted_proxies = [\n\"10.0.0.0/8\",\n\"10.0.0.0/33\"]",
+            "trusted_proxies",
+        ),
         ("[limits]\nconnections = -1", "limits.connections"),
         ("[limits]\nidle = 1", "idle"),
         ("[race]\ngoal = 500", "race.goal"),
@@ -44,7 +50,10 @@ fn a_wrong_setting_is_named() {
     ];
     for (text, named) in table {
         let error = Config::parse(text).unwrap_err();
-        assert!(error.contains(named) && !error.contains('\n'), "{text}: {error}");
+        assert!(
+            error.contains(named) && !error.contains('\n'),
+            "{text}: {error}"
+        );
     }
 }
 
@@ -54,5 +63,11 @@ fn mapped_addresses_are_unwrapped_and_a_slash_64_is_one_address() {
     assert_eq!(of("::ffff:192.0.2.7").to_string(), "192.0.2.7/32");
     assert_eq!(of("2001:db8::1"), of("2001:db8::ffff:2"));
     assert_ne!(of("2001:db8::1"), of("2001:db8:0:1::1"));
-    assert_eq!("::ffff:192.0.2.7/120".parse::<Network>().unwrap().to_string(), "192.0.2.0/24");
+    assert_eq!(
+        "::ffff:192.0.2.7/120"
+            .parse::<Network>()
+            .unwrap()
+            .to_string(),
+        "192.0.2.0/24"
+    );
 }

@@ -34,7 +34,10 @@ pub struct Board {
 
 impl Board {
     pub fn empty(size: usize) -> Self {
-        Self { size: size.min(MAX_SIZE) as u8, tiles: [EMPTY; MAX_SIZE * MAX_SIZE] }
+        Self {
+            size: size.min(MAX_SIZE) as u8,
+            tiles: [EMPTY; MAX_SIZE * MAX_SIZE],
+        }
     }
 
     pub fn size(&self) -> usize {
@@ -64,7 +67,12 @@ impl Board {
     }
 
     fn cells_where(&self, wanted: impl Fn(Tile) -> bool) -> Cells {
-        Cells(self.tiles().iter().rev().fold(0, |bits, &tile| bits << 1 | u128::from(wanted(tile))))
+        Cells(
+            self.tiles()
+                .iter()
+                .rev()
+                .fold(0, |bits, &tile| bits << 1 | u128::from(wanted(tile))),
+        )
     }
 
     /// The cell of `line` that lies `depth` cells from the wall that `direction` pushes against.

@@ -26,7 +26,13 @@ pub struct Game {
 
 impl Game {
     pub fn new(variant: Variant, seed: u64) -> Self {
-        Self { seed, log: Vec::new(), position: Position::opening(variant, seed), checkpoints: Vec::new(), floor: 0 }
+        Self {
+            seed,
+            log: Vec::new(),
+            position: Position::opening(variant, seed),
+            checkpoints: Vec::new(),
+            floor: 0,
+        }
     }
 
     /// `None` if the log is not a legal game.
@@ -34,7 +40,12 @@ impl Game {
         Self::rebuild_with(variant, seed, log, |_| ())
     }
 
-    fn rebuild_with(variant: Variant, seed: u64, log: &[u8], mut visit: impl FnMut(&Self)) -> Option<Self> {
+    fn rebuild_with(
+        variant: Variant,
+        seed: u64,
+        log: &[u8],
+        mut visit: impl FnMut(&Self),
+    ) -> Option<Self> {
         let mut game = Self::new(variant, seed);
         while game.log.len() < log.len() {
             let (step, _) = Step::decode(&log[game.log.len()..], variant.size())?;
@@ -63,9 +74,12 @@ impl Game {
         }
         step.encode(&mut self.log);
         self.position.over |= self.log.len() >= MAX_LOG_BYTES;
-        self.floor = self.floor.max(self.position.turn.saturating_sub(UNDO_DEPTH));
+        self.floor = self
+            .floor
+            .max(self.position.turn.saturating_sub(UNDO_DEPTH));
         if let Some(checkpoint) = self.due_checkpoint() {
-            self.checkpoints.retain(|old| old.position.turn + CHECKPOINT_EVERY > self.floor);
+            self.checkpoints
+                .retain(|old| old.position.turn + CHECKPOINT_EVERY > self.floor);
             self.checkpoints.push(checkpoint);
         }
         true
@@ -73,7 +87,12 @@ impl Game {
 
     /// Takes back the last step, if there is one within `UNDO_DEPTH` of the furthest point reached.
     pub fn undo(&mut self) -> bool {
-        let Some(turn) = self.position.turn.checked_sub(1).filter(|&turn| turn >= self.floor) else {
+        let Some(turn) = self
+            .position
+            .turn
+            .checked_sub(1)
+            .filter(|&turn| turn >= self.floor)
+        else {
             return false;
         };
         let earlier = self.seek(&self.checkpoints, turn);
@@ -85,14 +104,22 @@ impl Game {
 
     fn due_checkpoint(&self) -> Option<Checkpoint> {
         let due = self.position.turn.is_multiple_of(CHECKPOINT_EVERY);
-        due.then_some(Checkpoint { position: self.position, log_bytes: self.log.len() })
+        due.then_some(Checkpoint {
+            position: self.position,
+            log_bytes: self.log.len(),
+        })
     }
 
     fn seek(&self, checkpoints: &[Checkpoint], turn: u32) -> Checkpoint {
         let variant = self.position.variant;
-        let nearest = checkpoints.iter().rfind(|checkpoint| checkpoint.position.turn <= turn).copied();
-        let mut at =
-            nearest.unwrap_or_else(|| Checkpoint { position: Position::opening(variant, self.seed), log_bytes: 0 });
+        let nearest = checkpoints
+            .iter()
+            .rfind(|checkpoint| checkpoint.position.turn <= turn)
+            .copied();
+        let mut at = nearest.unwrap_or_else(|| Checkpoint {
+            position: Position::opening(variant, self.seed),
+            log_bytes: 0,
+        });
         while at.position.turn < turn
             && let Some((step, length)) = Step::decode(&self.log[at.log_bytes..], variant.size())
         {
@@ -114,7 +141,9 @@ impl Recording {
     /// `None` if the log is not a legal game.
     pub fn new(variant: Variant, seed: u64, log: &[u8]) -> Option<Self> {
         let mut checkpoints = Vec::new();
-        let game = Game::rebuild_with(variant, seed, log, |game| checkpoints.extend(game.due_checkpoint()))?;
+        let game = Game::rebuild_with(variant, seed, log, |game| {
+            checkpoints.extend(game.due_checkpoint())
+        })?;
         Some(Self { game, checkpoints })
     }
 
@@ -128,7 +157,11 @@ impl Recording {
 
     /// The moves as `wasd` letters. Only games without edits are replayed.
     pub fn letters(&self) -> String {
-        let directions = self.game.log.iter().filter_map(|&byte| super::Direction::ALL.get(usize::from(byte)));
+        let directions = self
+            .game
+            .log
+            .iter()
+            .filter_map(|&byte| super::Direction::ALL.get(usize::from(byte)));
         directions.map(|direction| direction.letter()).collect()
     }
 }

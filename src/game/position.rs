@@ -38,7 +38,17 @@ impl Position {
             rules.prepare(&mut supply, &board, &mut dice);
         }
         let score = rules.board_score(&board).unwrap_or(0);
-        Self { variant, board, supply, score, moves: 0, turn: 0, won: false, over: false, last: None }
+        Self {
+            variant,
+            board,
+            supply,
+            score,
+            moves: 0,
+            turn: 0,
+            won: false,
+            over: false,
+            last: None,
+        }
     }
 
     /// The board after a push and before its new tile; `None` if nothing moves.
@@ -101,14 +111,20 @@ impl Position {
         self.won |= wins;
         self.over |= ends;
         let gained = self.score.saturating_sub(score_before);
-        self.last = Some(Move { direction, gained, spawned: spawned.map(|cell| cell as u8) });
+        self.last = Some(Move {
+            direction,
+            gained,
+            spawned: spawned.map(|cell| cell as u8),
+        });
         true
     }
 
     fn settle(&mut self, board: Board, points: u64) {
         let rules = self.variant.rules();
         self.board = board;
-        self.score = rules.board_score(&board).unwrap_or(self.score.saturating_add(points));
+        self.score = rules
+            .board_score(&board)
+            .unwrap_or(self.score.saturating_add(points));
         self.over = !slide::can_move(rules, &board) && board.top() != EMPTY;
         self.turn = self.turn.wrapping_add(1);
     }

@@ -29,7 +29,8 @@ impl Supply {
             self.deck = fresh;
         }
         let card = dice.below(self.deck.iter().sum::<u8>().into()) as u8;
-        let kind = usize::from(card >= self.deck[0]) + usize::from(card >= self.deck[0] + self.deck[1]);
+        let kind =
+            usize::from(card >= self.deck[0]) + usize::from(card >= self.deck[0] + self.deck[1]);
         self.deck[kind] -= 1;
         kind as Tile + 1
     }

@@ -21,7 +21,11 @@ fn set_up(variant: Variant, values: &[i64]) -> Position {
 }
 
 fn values(variant: Variant, board: &Board) -> Vec<i64> {
-    board.tiles().iter().map(|&tile| variant.value(tile)).collect()
+    board
+        .tiles()
+        .iter()
+        .map(|&tile| variant.value(tile))
+        .collect()
 }
 
 fn played(variant: Variant, seed: u64, moves: impl IntoIterator<Item = usize>) -> Game {
@@ -54,8 +58,14 @@ fn rows_pushed_left() {
     ];
     for (name, before, after) in table {
         let position = set_up(variant(name), before);
-        let board = position.slide(Left, |_| ()).map_or(position.board, |slid| slid.board);
-        assert_eq!(values(position.variant, &board)[..4], *after, "{name} {before:?}");
+        let board = position
+            .slide(Left, |_| ())
+            .map_or(position.board, |slid| slid.board);
+        assert_eq!(
+            values(position.variant, &board)[..4],
+            *after,
+            "{name} {before:?}"
+        );
     }
 }
 
@@ -63,7 +73,14 @@ fn rows_pushed_left() {
 fn a_merge_scores_the_new_tile() {
     let mut position = set_up(variant("2048"), &[8, 8, 16, 0]);
     position.apply(&Step::Move(Left), 1);
-    assert_eq!((position.score, position.last.unwrap().gained, position.moves), (16, 16, 1));
+    assert_eq!(
+        (
+            position.score,
+            position.last.unwrap().gained,
+            position.moves
+        ),
+        (16, 16, 1)
+    );
 }
 
 #[test]
@@ -79,35 +96,64 @@ fn a_move_that_changes_nothing_counts_for_nothing() {
 #[test]
 fn each_game_is_won_by_merging_to_its_goal() {
     let small = variant("2048").sized(3).unwrap();
-    for (variant, half) in [(variant("2048"), 1024), (small, 128), (variant("duo"), 256), (variant("threes"), 6144)] {
+    for (variant, half) in [
+        (variant("2048"), 1024),
+        (small, 128),
+        (variant("duo"), 256),
+        (variant("threes"), 6144),
+    ] {
         for (value, wins) in [(half / 2, false), (half, true)] {
             let mut position = set_up(variant, &[value, value]);
             position.apply(&Step::Move(Left), 1);
             let ends = wins && variant.name() == "threes";
-            assert_eq!((position.won, position.over, position.last.unwrap().spawned.is_none()), (wins, ends, ends));
+            assert_eq!(
+                (
+                    position.won,
+                    position.over,
+                    position.last.unwrap().spawned.is_none()
+                ),
+                (wins, ends, ends)
+            );
         }
     }
 }
 
 #[test]
 fn threes_scores_its_board_and_deals_behind_the_line_that_moved() {
-    assert_eq!(set_up(variant("threes"), &[1, 2, 3, 6, 12]).score, 3 + 9 + 27);
+    assert_eq!(
+        set_up(variant("threes"), &[1, 2, 3, 6, 12]).score,
+        3 + 9 + 27
+    );
     let mut position = set_up(variant("threes"), &[0, 0, 0, 0, 0, 0, 0, 0, 0, 3]);
     let shown = position.supply.shown().start;
     position.apply(&Step::Move(Up), 1);
-    assert_eq!((position.board.tiles()[5], position.board.tiles()[13]), (3, shown));
+    assert_eq!(
+        (position.board.tiles()[5], position.board.tiles()[13]),
+        (3, shown)
+    );
 }
 
 #[test]
 fn an_empty_board_is_not_over_and_a_stuck_one_is() {
     assert!(!set_up(variant("2048"), &[]).over);
-    assert!(set_up(variant("2048"), &[2, 4, 2, 4, 4, 2, 4, 2, 2, 4, 2, 4, 4, 2, 4, 2]).over);
+    assert!(
+        set_up(
+            variant("2048"),
+            &[2, 4, 2, 4, 4, 2, 4, 2, 2, 4, 2, 4, 4, 2, 4, 2]
+        )
+        .over
+    );
     assert!(set_up(variant("duo"), &[2; 16]).over);
 }
 
 #[test]
 fn one_new_tile_in_ten_is_a_four() {
-    let openings = (0..5000).flat_map(|seed| Position::opening(variant("2048"), seed).board.tiles().to_vec());
+    let openings = (0..5000).flat_map(|seed| {
+        Position::opening(variant("2048"), seed)
+            .board
+            .tiles()
+            .to_vec()
+    });
     let fours = openings.filter(|&tile| tile == 2).count();
     assert!((880..1120).contains(&fours), "{fours} of 10,000");
 }
@@ -127,7 +173,13 @@ fn decks_deal_every_card_before_they_repeat() {
         }
     }
     let opening = Position::opening(variant("threes"), 5);
-    assert_eq!((opening.board.occupied().len(), opening.supply.deck.iter().sum::<u8>()), (9, 2));
+    assert_eq!(
+        (
+            opening.board.occupied().len(),
+            opening.supply.deck.iter().sum::<u8>()
+        ),
+        (9, 2)
+    );
 }
 
 #[test]
@@ -145,17 +197,35 @@ fn the_bonus_draw() {
         let mut dealt: BTreeMap<(Vec<i64>, i64), f64> = BTreeMap::new();
         for _ in 0..42_000 {
             let mut supply = position.supply;
-            threes.rules().prepare(&mut supply, &position.board, &mut dice);
+            threes
+                .rules()
+                .prepare(&mut supply, &position.board, &mut dice);
             let tile = threes.value(threes.rules().deal(&supply, &mut dice));
             if tile > 3 {
-                assert_eq!(supply.deck, position.supply.deck, "a bonus leaves the deck alone");
-                *dealt.entry((supply.shown().map(|tile| threes.value(tile)).collect(), tile)).or_default() += 1.0;
+                assert_eq!(
+                    supply.deck, position.supply.deck,
+                    "a bonus leaves the deck alone"
+                );
+                *dealt
+                    .entry((
+                        supply.shown().map(|tile| threes.value(tile)).collect(),
+                        tile,
+                    ))
+                    .or_default() += 1.0;
             }
         }
-        let expected: Vec<_> = windows.iter().flat_map(|run| run.iter().map(|&tile| (run.to_vec(), tile))).collect();
+        let expected: Vec<_> = windows
+            .iter()
+            .flat_map(|run| run.iter().map(|&tile| (run.to_vec(), tile)))
+            .collect();
         assert_eq!(dealt.keys().cloned().collect::<Vec<_>>(), expected);
         let share = 2000.0 / expected.len() as f64;
-        assert!(dealt.values().all(|count| (count - share).abs() < 4.0 * share.sqrt()), "{top}: {dealt:?}");
+        assert!(
+            dealt
+                .values()
+                .all(|count| (count - share).abs() < 4.0 * share.sqrt()),
+            "{top}: {dealt:?}"
+        );
     }
 }
 
@@ -164,10 +234,24 @@ fn the_bonus_draw() {
 fn whole_games_are_pinned_by_seed() {
     let sized = |size| variant("2048").sized(size).unwrap();
     let mut report = String::new();
-    for variant in [sized(3), sized(4), sized(10), variant("threes"), variant("duo")] {
+    for variant in [
+        sized(3),
+        sized(4),
+        sized(10),
+        variant("threes"),
+        variant("duo"),
+    ] {
         for seed in [0, 2048, u64::MAX] {
-            let Position { score, moves, board, .. } = *played(variant, seed, 0..1000).position();
-            report += &format!("{variant} {seed}: score {score}, {moves} moves, {:?}\n", values(variant, &board));
+            let Position {
+                score,
+                moves,
+                board,
+                ..
+            } = *played(variant, seed, 0..1000).position();
+            report += &format!(
+                "{variant} {seed}: score {score}, {moves} moves, {:?}\n",
+                values(variant, &board)
+            );
         }
     }
     let mut with_bonuses = set_up(variant("threes"), &[768]);
@@ -179,7 +263,10 @@ fn whole_games_are_pinned_by_seed() {
     report += &format!("bonuses: {:?}\n", bonuses.collect::<Vec<_>>());
     with_bonuses.supply.show(5, 3);
     with_bonuses.apply(&Step::Move(Down), 7);
-    report += &format!("bonus dealt: {:?}\n", values(with_bonuses.variant, &with_bonuses.board));
+    report += &format!(
+        "bonus dealt: {:?}\n",
+        values(with_bonuses.variant, &with_bonuses.board)
+    );
     insta::assert_snapshot!(report);
 }
 
@@ -189,7 +276,10 @@ fn undo_reaches_a_thousand_steps_back_and_no_further() {
     let mut game = played(large, 4, 0..1700);
     let recording = Recording::new(large, 4, game.log()).unwrap();
     let end = game.position().turn;
-    assert_eq!(std::iter::from_fn(|| game.undo().then_some(())).count(), 1000);
+    assert_eq!(
+        std::iter::from_fn(|| game.undo().then_some(())).count(),
+        1000
+    );
     assert_eq!(*game.position(), recording.at(end - 1000));
 }
 
@@ -203,8 +293,13 @@ fn a_game_ends_at_the_length_limit() {
 }
 
 fn any_game() -> impl Strategy<Value = Game> {
-    let variants = Variant::games().flat_map(|game| (3..=10).filter_map(move |size| game.sized(size)));
-    (prop::sample::select(variants.collect::<Vec<_>>()), any::<u64>(), prop::collection::vec(0..4usize, 0..300))
+    let variants =
+        Variant::games().flat_map(|game| (3..=10).filter_map(move |size| game.sized(size)));
+    (
+        prop::sample::select(variants.collect::<Vec<_>>()),
+        any::<u64>(),
+        prop::collection::vec(0..4usize, 0..300),
+    )
         .prop_map(|(variant, seed, moves)| played(variant, seed, moves))
 }
 

@@ -35,12 +35,20 @@ impl Hub {
     /// saved and dropped, so what the store answers is either current or not needed.
     pub(super) async fn summon(self: &Arc<Self>, player: PlayerId) -> Result<Pin, Refusal> {
         let present = self.hall(|hall| hall.pin(player));
-        let pin = Pin { hub: self.clone(), player };
+        let pin = Pin {
+            hub: self.clone(),
+            player,
+        };
         if !present {
             let stored = self.ask(move |store, _| store.player(player)).await?;
             let stored = stored.ok_or_else(|| Cause::NotFound.because("That player is gone."))?;
-            let rebuilt = self.workers.games.run(move || Player::restore(stored)).await?;
-            let rebuilt = rebuilt.ok_or_else(|| Cause::Unavailable.because("A saved game cannot be read."))?;
+            let rebuilt = self
+                .workers
+                .games
+                .run(move || Player::restore(stored))
+                .await?;
+            let rebuilt = rebuilt
+                .ok_or_else(|| Cause::Unavailable.because("A saved game cannot be read."))?;
             self.hall(|hall| hall.admit(rebuilt));
         }
         Ok(pin)
@@ -53,9 +61,11 @@ impl Hub {
         name: Option<PlayerId>,
         check: impl Future<Output = Result<Option<T>, Refusal>>,
     ) -> Result<Option<T>, Refusal> {
-        let Some(wait) = self.gate(|gate| gate.begin_guess(address, name, Now::read().instant)) else {
+        let Some(wait) = self.gate(|gate| gate.begin_guess(address, name, Now::read().instant))
+        else {
             self.metrics.refused(Limit::Guesses);
-            return Cause::RateLimited.refuse("Too many wrong guesses from your address. Wait a few seconds.");
+            return Cause::RateLimited
+                .refuse("Too many wrong guesses from your address. Wait a few seconds.");
         };
         if !wait.is_zero() {
             tokio::time::sleep(wait).await;
@@ -67,17 +77,27 @@ impl Hub {
         verdict
     }
 
-    async fn claim(self: &Arc<Self>, player: PlayerId, proof: Credential) -> Result<Claim, Refusal> {
+    async fn claim(
+        self: &Arc<Self>,
+        player: PlayerId,
+        proof: Credential,
+    ) -> Result<Claim, Refusal> {
         let pin = self.summon(player).await?;
         // After the last wait, so that a ban given meanwhile counts.
         self.check_sanction(SanctionKind::Ban, player, Now::read())?;
         Ok(Claim { pin, proof })
     }
 
-    pub async fn claim_guest(self: Arc<Self>, code: Code, address: IpAddr) -> Result<Claim, Refusal> {
+    pub async fn claim_guest(
+        self: Arc<Self>,
+        code: Code,
+        address: IpAddr,
+    ) -> Result<Claim, Refusal> {
         let hash = code.hash();
         let find = async {
-            let stored = self.ask(move |store, _| store.guest_with_code(hash)).await?;
+            let stored = self
+                .ask(move |store, _| store.guest_with_code(hash))
+                .await?;
             Ok(stored.or_else(|| self.hall(|hall| hall.guest_with_code(hash))))
         };
         let player = self.guess(address, None, find).await?;
@@ -102,21 +122,42 @@ impl Hub {
     }
 
     /// The credential that the password matches.
-    async fn verify(&self, player: PlayerId, password: Password, address: IpAddr) -> Result<Credential, Refusal> {
+    async fn verify(
+        &self,
+        player: PlayerId,
+        password: Password,
+        address: IpAddr,
+    ) -> Result<Credential, Refusal> {
         let check = async {
-            let Credential::Registered(phc) = self.profile(player).await?.credential else { return Ok(None) };
-            self.workers.passwords.run(move || password.matches(&phc).then_some(Credential::Registered(phc))).await
+            let Credential::Registered(phc) = self.profile(player).await?.credential else {
+                return Ok(None);
+            };
+            self.workers
+                .passwords
+                .run(move || {
+                    password
+                        .matches(&phc)
+                        .then_some(Credential::Registered(phc))
+                })
+                .await
         };
-        self.guess(address, Some(player), check).await?.ok_or_else(|| Cause::NotAllowed.because("Wrong password."))
+        self.guess(address, Some(player), check)
+            .await?
+            .ok_or_else(|| Cause::NotAllowed.because("Wrong password."))
     }
 
     pub(super) async fn hash(&self, password: Password) -> Result<Credential, Refusal> {
         let phc = self.workers.passwords.run(move || password.hash()).await?;
-        phc.map(Credential::Registered).ok_or_else(|| Cause::Unavailable.because("The password cannot be hashed."))
+        phc.map(Credential::Registered)
+            .ok_or_else(|| Cause::Unavailable.because("The password cannot be hashed."))
     }
 
     /// The credential for a new account.
-    pub async fn enrol(self: Arc<Self>, password: Password, address: IpAddr) -> Result<Credential, Refusal> {
+    pub async fn enrol(
+        self: Arc<Self>,
+        password: Password,
+        address: IpAddr,
+    ) -> Result<Credential, Refusal> {
         self.admit_registration(address, Now::read().instant)?;
         self.hash(password).await
     }

@@ -32,40 +32,81 @@ impl Hub {
         if let Some(player) = self.hall(|hall| hall.owner(name).or(hall.online_as(name).ok())) {
             return self.profile(player).await;
         }
-        let last_seen = self.ask(move |store, _| store.bearers(name, 1)).await?.pop();
+        let last_seen = self
+            .ask(move |store, _| store.bearers(name, 1))
+            .await?
+            .pop();
         last_seen.ok_or_else(|| Cause::NotFound.because(format!("Nobody is called {name}.")))
     }
 
-    pub async fn dossier(self: Arc<Self>, name: Name) -> Result<(Dossier, Vec<GameStats>), Refusal> {
+    pub async fn dossier(
+        self: Arc<Self>,
+        name: Name,
+    ) -> Result<(Dossier, Vec<GameStats>), Refusal> {
         let profile = self.clone().find(name).await?;
         let player = profile.id;
-        let (ratings, stats) = self.ask(move |store, _| Ok((store.ratings_of(player)?, store.stats(player)?))).await?;
+        let (ratings, stats) = self
+            .ask(move |store, _| Ok((store.ratings_of(player)?, store.stats(player)?)))
+            .await?;
         let presence = self.hall(|hall| hall.presence(player));
-        Ok((Dossier { handle: profile.handle(), presence, seen_at: profile.seen_at, ratings }, stats))
+        Ok((
+            Dossier {
+                handle: profile.handle(),
+                presence,
+                seen_at: profile.seen_at,
+                ratings,
+            },
+            stats,
+        ))
     }
 
     /// A finished game, if nobody can gain from its seed any more.
     pub async fn replay(self: Arc<Self>, id: GameId, today: Day) -> Result<Replay, Refusal> {
-        let found =
-            self.ask(move |store, _| store.game(id)?.map(|game| Ok((store.is_in_play(&game)?, game))).transpose());
-        let found = found.await?.filter(|(_, game)| game.facts.mode != Mode::Practice && !game.facts.struck);
-        let (in_play, game) =
-            found.ok_or_else(|| Cause::NotFound.because(format!("No finished game has the id {}.", id.0)))?;
+        let found = self.ask(move |store, _| {
+            store
+                .game(id)?
+                .map(|game| Ok((store.is_in_play(&game)?, game)))
+                .transpose()
+        });
+        let found = found
+            .await?
+            .filter(|(_, game)| game.facts.mode != Mode::Practice && !game.facts.struck);
+        let (in_play, game) = found.ok_or_else(|| {
+            Cause::NotFound.because(format!("No finished game has the id {}.", id.0))
+        })?;
         let mode = game.facts.mode;
         // A daily ends with its day, wherever it stands.
         if (in_play || game.facts.status == Status::Playing) && !matches!(mode, Mode::Daily(_)) {
-            return Cause::NotAllowed.refuse("That game is still in play. Its replay opens when it ends.");
+            return Cause::NotAllowed
+                .refuse("That game is still in play. Its replay opens when it ends.");
         }
         if matches!(mode, Mode::Daily(day) if day >= today) {
-            return Cause::NotAllowed.refuse("Replays of the daily board open when the day is over, at midnight UTC.");
+            return Cause::NotAllowed
+                .refuse("Replays of the daily board open when the day is over, at midnight UTC.");
         }
         let player = self.profile(game.player).await?.handle();
-        let recording = self.workers.replays.run(move || Recording::new(game.variant, game.seed, &game.log)).await?;
-        let recording = recording.ok_or_else(|| Cause::Unavailable.because("That game cannot be read."))?;
-        Ok(Replay { id, player, mode, recording })
+        let recording = self
+            .workers
+            .replays
+            .run(move || Recording::new(game.variant, game.seed, &game.log))
+            .await?;
+        let recording =
+            recording.ok_or_else(|| Cause::Unavailable.because("That game cannot be read."))?;
+        Ok(Replay {
+            id,
+            player,
+            mode,
+            recording,
+        })
     }
 
-    pub async fn best_move(self: Arc<Self>, position: Position) -> Result<Option<Direction>, Refusal> {
-        self.workers.solver.run(move || solver::best_move(&position, Effort::Full)).await
+    pub async fn best_move(
+        self: Arc<Self>,
+        position: Position,
+    ) -> Result<Option<Direction>, Refusal> {
+        self.workers
+            .solver
+            .run(move || solver::best_move(&position, Effort::Full))
+            .await
     }
 }

@@ -35,6 +35,10 @@ impl Doorbell {
 
     pub fn poll_rung(&self, context: &Context) -> Poll<()> {
         self.waker.register(context.waker());
-        if self.rung.swap(false, Ordering::AcqRel) { Poll::Ready(()) } else { Poll::Pending }
+        if self.rung.swap(false, Ordering::AcqRel) {
+            Poll::Ready(())
+        } else {
+            Poll::Pending
+        }
     }
 }

@@ -17,7 +17,10 @@ use crate::store::Sanction;
 const HOUR: Duration = Duration::from_secs(3600);
 /// At this size a table forgets all that it can.
 const MAX_ENTRIES: usize = 200_000;
-const GUESSES: Rate = Rate { refill: Duration::from_secs(3), burst: 5 };
+const GUESSES: Rate = Rate {
+    refill: Duration::from_secs(3),
+    burst: 5,
+};
 /// An address that would have to wait longer than this for its next guess is refused.
 const LONGEST_ADDRESS_WAIT: Duration = Duration::from_secs(6);
 /// A name is only ever slowed, and by no more than this, so strangers cannot lock its owner out.
@@ -42,15 +45,28 @@ pub struct Gate {
 impl Gate {
     pub(super) fn new(config: Arc<Config>, sanctions: Vec<Sanction>) -> Self {
         let (addresses, guessed_names) = Default::default();
-        Self { config, sanctions: Sanctions(sanctions), open: 0, addresses, guessed_names }
+        Self {
+            config,
+            sanctions: Sanctions(sanctions),
+            open: 0,
+            addresses,
+            guessed_names,
+        }
     }
 
     pub fn is_trusted_proxy(&self, address: IpAddr) -> bool {
-        self.config.trusted_proxies.iter().any(|network| network.contains(address))
+        self.config
+            .trusted_proxies
+            .iter()
+            .any(|network| network.contains(address))
     }
 
     pub(super) fn is_exempt(&self, address: IpAddr) -> bool {
-        self.config.limits.exempt.iter().any(|network| network.contains(address))
+        self.config
+            .limits
+            .exempt
+            .iter()
+            .any(|network| network.contains(address))
     }
 
     /// `None` for an exempt address.
@@ -62,7 +78,12 @@ impl Gate {
     }
 
     /// Charges a guess before it is checked, so that parallel ones queue up. Returns how long it must wait.
-    pub(super) fn begin_guess(&mut self, address: IpAddr, name: Option<PlayerId>, now: Instant) -> Option<Duration> {
+    pub(super) fn begin_guess(
+        &mut self,
+        address: IpAddr,
+        name: Option<PlayerId>,
+        now: Instant,
+    ) -> Option<Duration> {
         let mut wait = Duration::ZERO;
         if let Some(Usage { guesses, .. }) = self.usage(address) {
             wait = Some(guesses.wait(GUESSES, now)).filter(|&wait| wait <= LONGEST_ADDRESS_WAIT)?;
@@ -91,10 +112,22 @@ impl Gate {
 
     /// Drops the entries that no longer limit anyone.
     pub(super) fn prune(&mut self, now: Instant) {
-        self.addresses.retain(|_, Usage { connections, guests, registrations, guesses }| {
-            *connections > 0 || ![guests, registrations, guesses].iter().all(|bucket| bucket.is_full(now))
-        });
-        self.guessed_names.retain(|_, guesses| !guesses.is_full(now));
+        self.addresses.retain(
+            |_,
+             Usage {
+                 connections,
+                 guests,
+                 registrations,
+                 guesses,
+             }| {
+                *connections > 0
+                    || ![guests, registrations, guesses]
+                        .iter()
+                        .all(|bucket| bucket.is_full(now))
+            },
+        );
+        self.guessed_names
+            .retain(|_, guesses| !guesses.is_full(now));
         self.addresses.shrink_to(self.addresses.len() * 2);
     }
 
@@ -117,7 +150,9 @@ impl Slot {
                 return Err(Limit::Banned);
             }
             let most = gate.config.limits.connections_per_address;
-            let Some(usage) = gate.usage(address) else { return Ok(None) };
+            let Some(usage) = gate.usage(address) else {
+                return Ok(None);
+            };
             if most != 0 && usage.connections >= most {
                 return Err(Limit::ConnectionsPerAddress);
             }
@@ -132,7 +167,10 @@ impl Drop for Slot {
     fn drop(&mut self) {
         self.hub.gate(|gate| {
             gate.open -= 1;
-            if let Some(usage) = self.counted.and_then(|network| gate.addresses.get_mut(&network)) {
+            if let Some(usage) = self
+                .counted
+                .and_then(|network| gate.addresses.get_mut(&network))
+            {
                 usage.connections -= 1;
             }
         });
@@ -148,7 +186,10 @@ impl Hub {
                 _ if u64::from(gate.open) >= descriptors => return Err(Limit::Descriptors),
                 _ => gate.open += 1,
             }
-            Ok(Slot { hub: self.clone(), counted: None })
+            Ok(Slot {
+                hub: self.clone(),
+                counted: None,
+            })
         })
     }
 
@@ -164,12 +205,22 @@ impl Hub {
         self.hourly(Limit::Registrations, refusal, address, now)
     }
 
-    fn hourly(&self, limit: Limit, refusal: &'static str, address: IpAddr, now: Instant) -> Result<(), Refusal> {
+    fn hourly(
+        &self,
+        limit: Limit,
+        refusal: &'static str,
+        address: IpAddr,
+        now: Instant,
+    ) -> Result<(), Refusal> {
         let allowed = self.gate(|gate| {
             let limits = &gate.config.limits;
-            let (guests, registrations) =
-                (limits.guests_per_address_per_hour, limits.registrations_per_address_per_hour);
-            let Some(usage) = gate.usage(address) else { return true };
+            let (guests, registrations) = (
+                limits.guests_per_address_per_hour,
+                limits.registrations_per_address_per_hour,
+            );
+            let Some(usage) = gate.usage(address) else {
+                return true;
+            };
             let (most, bucket) = match limit {
                 Limit::Guests => (guests, &mut usage.guests),
                 _ => (registrations, &mut usage.registrations),
@@ -197,17 +248,39 @@ mod tests {
     #[test]
     fn wrong_guesses_slow_an_address_and_then_stop_it() {
         let (mut gate, now) = (Gate::new(Arc::default(), Vec::new()), Instant::now());
-        let waits: Vec<_> =
-            (0..8).map(|_| gate.begin_guess(address(1), None, now).map(|wait| wait.as_secs())).collect();
-        assert_eq!(waits, [Some(0), Some(0), Some(0), Some(0), Some(0), Some(3), Some(6), None]);
-        assert_eq!(gate.begin_guess(address(2), None, now), Some(Duration::ZERO));
+        let waits: Vec<_> = (0..8)
+            .map(|_| {
+                gate.begin_guess(address(1), None, now)
+                    .map(|wait| wait.as_secs())
+            })
+            .collect();
+        assert_eq!(
+            waits,
+            [
+                Some(0),
+                Some(0),
+                Some(0),
+                Some(0),
+                Some(0),
+                Some(3),
+                Some(6),
+                None
+            ]
+        );
+        assert_eq!(
+            gate.begin_guess(address(2), None, now),
+            Some(Duration::ZERO)
+        );
     }
 
     #[test]
     fn strangers_can_slow_a_name_but_not_lock_it() {
         let (mut gate, now) = (Gate::new(Arc::default(), Vec::new()), Instant::now());
         assert!((1..200).all(|stranger| gate.begin_guess(address(stranger), ADA, now).is_some()));
-        assert_eq!(gate.begin_guess(address(200), ADA, now), Some(LONGEST_NAME_WAIT));
+        assert_eq!(
+            gate.begin_guess(address(200), ADA, now),
+            Some(LONGEST_NAME_WAIT)
+        );
         gate.prune(now + Duration::from_secs(30));
         assert_eq!((gate.addresses.len(), gate.guessed_names.len()), (0, 0));
     }

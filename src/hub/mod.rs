@@ -48,11 +48,19 @@ pub struct Hub {
 
 impl Hub {
     /// Opens the store in `folder`, or in memory, loads what is answered from memory, and starts the writer.
-    pub fn open(config: Config, folder: Option<&Path>, now: Now) -> Result<(Arc<Self>, WriterThread), OpenError> {
+    pub fn open(
+        config: Config,
+        folder: Option<&Path>,
+        now: Now,
+    ) -> Result<(Arc<Self>, WriterThread), OpenError> {
         let config = Arc::new(config);
         let (store, (hall, leaderboard, gate)) = Store::open(folder, |store| {
             let hall = Hall::load(config.clone(), store, now)?;
-            Ok((hall, Leaderboard::load(store, now.day())?, Gate::new(config.clone(), store.sanctions()?)))
+            Ok((
+                hall,
+                Leaderboard::load(store, now.day())?,
+                Gate::new(config.clone(), store.sanctions()?),
+            ))
         })?;
         let (queue, requests) = writer::Queue::new();
         let hub = Arc::new(Self {
@@ -72,7 +80,8 @@ impl Hub {
         let (result, postings) = locked(&self.hall, |hall| (act(hall), hall.take_postings()));
         // In small parts, so that a player who wants a rank never waits behind a whole batch.
         for postings in postings.chunks(32) {
-            let records: Vec<Event> = self.leaderboard(|board| postings.iter().filter_map(|p| board.post(p)).collect());
+            let records: Vec<Event> =
+                self.leaderboard(|board| postings.iter().filter_map(|p| board.post(p)).collect());
             for record in records {
                 locked(&self.hall, |hall| hall.spread(record));
             }

@@ -31,7 +31,11 @@ pub struct Status {
 impl Hub {
     pub fn status(&self) -> Status {
         let (connections, addresses) = self.gate(|gate| (gate.open, gate.tracked_addresses()));
-        Status { connections, addresses, ..self.hall(|hall| hall.status()) }
+        Status {
+            connections,
+            addresses,
+            ..self.hall(|hall| hall.status())
+        }
     }
 
     pub fn config(&self) -> Arc<Config> {
@@ -79,19 +83,43 @@ impl Hub {
 
     async fn impose(&self, sanction: Sanction) -> Result<(), Refusal> {
         let added = self.amend_sanctions(|all| {
-            all.retain(|old| (old.kind, &old.target, old.player) != (sanction.kind, &sanction.target, sanction.player));
+            all.retain(|old| {
+                (old.kind, &old.target, old.player)
+                    != (sanction.kind, &sanction.target, sanction.player)
+            });
             (all.len() < MAX_SANCTIONS).then(|| all.push(sanction))
         });
-        added.await?.ok_or_else(|| Cause::TooLong.because(format!("There are {MAX_SANCTIONS} bans and mutes already.")))
+        added.await?.ok_or_else(|| {
+            Cause::TooLong.because(format!("There are {MAX_SANCTIONS} bans and mutes already."))
+        })
     }
 
     /// Returns how many connections it ended.
-    pub async fn ban_network(&self, network: Network, until: Option<i64>) -> Result<usize, Refusal> {
+    pub async fn ban_network(
+        &self,
+        network: Network,
+        until: Option<i64>,
+    ) -> Result<usize, Refusal> {
         let target = network.to_string();
-        self.impose(Sanction { kind: SanctionKind::Ban, target, player: None, network: Some(network), until }).await?;
-        let mut within = self.hall(|hall| hall.addresses().filter(|seat| network.contains(seat.1)).collect::<Vec<_>>());
+        self.impose(Sanction {
+            kind: SanctionKind::Ban,
+            target,
+            player: None,
+            network: Some(network),
+            until,
+        })
+        .await?;
+        let mut within = self.hall(|hall| {
+            hall.addresses()
+                .filter(|seat| network.contains(seat.1))
+                .collect::<Vec<_>>()
+        });
         self.gate(|gate| within.retain(|&(_, address)| !gate.is_exempt(address)));
-        self.hall(|hall| within.iter().for_each(|&(player, _)| hall.dismiss(player, Farewell::Banned, Now::read())));
+        self.hall(|hall| {
+            within
+                .iter()
+                .for_each(|&(player, _)| hall.dismiss(player, Farewell::Banned, Now::read()))
+        });
         Ok(within.len())
     }
 
@@ -109,8 +137,16 @@ impl Hub {
             hall.amend_profile(player, |_| ());
             hall.addresses().find(|seat| seat.0 == player)
         });
-        let network = address.filter(|_| bans && profile.handle().guest).map(|seat| Network::of(seat.1));
-        let sanction = Sanction { kind, target: profile.name.to_string(), player: Some(player), network, until };
+        let network = address
+            .filter(|_| bans && profile.handle().guest)
+            .map(|seat| Network::of(seat.1));
+        let sanction = Sanction {
+            kind,
+            target: profile.name.to_string(),
+            player: Some(player),
+            network,
+            until,
+        };
         self.impose(sanction.clone()).await?;
         if bans {
             self.hall(|hall| hall.dismiss(player, Farewell::Banned, Now::read()));
@@ -119,20 +155,26 @@ impl Hub {
     }
 
     /// Lifts sanctions by the network or name that they were given under, or the name their player has now.
-    pub async fn lift(self: &Arc<Self>, kind: SanctionKind, target: &str) -> Result<usize, Refusal> {
+    pub async fn lift(
+        self: &Arc<Self>,
+        kind: SanctionKind,
+        target: &str,
+    ) -> Result<usize, Refusal> {
         let (network, name) = (target.parse::<Network>().ok(), target.parse::<Name>().ok());
         let player = match name {
             Some(name) => self.clone().find(name).await.ok().map(|profile| profile.id),
             None => None,
         };
         let is_meant = move |old: &mut Sanction| {
-            let named = name.is_some_and(|name| old.target.parse().map(Name::key) == Ok(name.key()));
+            let named =
+                name.is_some_and(|name| old.target.parse().map(Name::key) == Ok(name.key()));
             old.kind == kind
                 && (named
                     || network.is_some_and(|it| old.network == Some(it))
                     || player.is_some_and(|it| old.player == Some(it)))
         };
-        self.amend_sanctions(move |all| all.extract_if(.., is_meant).count()).await
+        self.amend_sanctions(move |all| all.extract_if(.., is_meant).count())
+            .await
     }
 
     /// Renames everyone who bears the name, and says how many they were.
@@ -145,7 +187,9 @@ impl Hub {
         })?;
         loop {
             self.confirm_saved().await?;
-            let mut absent = self.ask(move |store, _| store.bearers(old, RENAME_AT_ONCE)).await?;
+            let mut absent = self
+                .ask(move |store, _| store.bearers(old, RENAME_AT_ONCE))
+                .await?;
             absent.retain(|profile| profile.name != new);
             if absent.is_empty() {
                 return Ok(renamed);
@@ -163,7 +207,9 @@ impl Hub {
         self.hall(|hall| hall.strike(game));
         self.save_all().await?;
         let struck = self.ask(move |store, hub| {
-            let Some(player) = store.strike(game)? else { return Ok(None) };
+            let Some(player) = store.strike(game)? else {
+                return Ok(None);
+            };
             let mut scores = Vec::new();
             store.each_score(Some(player), |score| scores.push(score))?;
             hub.leaderboard(|board| board.rescore(player, &scores));
@@ -171,8 +217,9 @@ impl Hub {
             hub.hall(|hall| hall.strike(game));
             Ok(Some(player))
         });
-        let player =
-            struck.await?.ok_or_else(|| Cause::NotFound.because(format!("No ranked game has the id {}.", game.0)))?;
+        let player = struck.await?.ok_or_else(|| {
+            Cause::NotFound.because(format!("No ranked game has the id {}.", game.0))
+        })?;
         Ok(self.profile(player).await?.handle())
     }
 

@@ -15,7 +15,8 @@ impl Hub {
     /// Runs until it is dropped.
     pub async fn keep_time(self: &Arc<Self>) {
         let bell = self.hall(|hall| hall.ticker_bell());
-        let (mut housekeeping_at, mut logged) = (Now::read().instant + HOUSEKEEPING, self.metrics.refusals());
+        let (mut housekeeping_at, mut logged) =
+            (Now::read().instant + HOUSEKEEPING, self.metrics.refusals());
         let mut slack_at = Now::read().instant;
         loop {
             let now = Now::read();
@@ -23,7 +24,11 @@ impl Hub {
             for (race, position) in solver_turns {
                 let hub = self.clone();
                 tokio::spawn(async move {
-                    let direction = hub.workers.games.run(move || solver::best_move(&position, Effort::Casual)).await;
+                    let direction = hub
+                        .workers
+                        .games
+                        .run(move || solver::best_move(&position, Effort::Casual))
+                        .await;
                     hub.hall(|hall| hall.solver_moves(race, direction.ok().flatten(), Now::read()));
                 });
             }
@@ -38,7 +43,11 @@ impl Hub {
                 self.return_memory();
             }
             let deadline = next.map_or(slack_at, |next| next.min(slack_at));
-            let _ = tokio::time::timeout_at(deadline.into(), poll_fn(|context| bell.poll_rung(context))).await;
+            let _ = tokio::time::timeout_at(
+                deadline.into(),
+                poll_fn(|context| bell.poll_rung(context)),
+            )
+            .await;
         }
     }
 
@@ -62,8 +71,13 @@ impl Hub {
 
 /// One line a minute, however large the flood.
 fn log_refusals(before: &[(&str, u64)], after: &[(&str, u64)]) {
-    let grown = before.iter().zip(after).filter(|(before, after)| after.1 > before.1);
-    let counts: Vec<String> = grown.map(|(before, after)| format!("{} {}", after.0, after.1 - before.1)).collect();
+    let grown = before
+        .iter()
+        .zip(after)
+        .filter(|(before, after)| after.1 > before.1);
+    let counts: Vec<String> = grown
+        .map(|(before, after)| format!("{} {}", after.0, after.1 - before.1))
+        .collect();
     if !counts.is_empty() {
         tracing::warn!("refused in the last minute: {}", counts.join(", "));
     }

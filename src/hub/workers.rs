@@ -43,22 +43,37 @@ pub struct Pool {
 
 impl Pool {
     fn new(name: &'static str) -> Self {
-        let size = (std::thread::available_parallelism().map_or(1, NonZero::get) / 2).clamp(1, MOST_THREADS);
+        let size = (std::thread::available_parallelism().map_or(1, NonZero::get) / 2)
+            .clamp(1, MOST_THREADS);
         // Two turns a thread, so that its next job is there when it finishes one.
-        Self { name, size, turns: Arc::new(Semaphore::new(2 * size)), threads: OnceLock::new() }
+        Self {
+            name,
+            size,
+            turns: Arc::new(Semaphore::new(2 * size)),
+            threads: OnceLock::new(),
+        }
     }
 
-    pub async fn run<T: Send + 'static>(&self, job: impl FnOnce() -> T + Send + 'static) -> Result<T, Refusal> {
+    pub async fn run<T: Send + 'static>(
+        &self,
+        job: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T, Refusal> {
         let done = tokio::time::timeout(LONGEST_WAIT, async {
             let turn = self.turns.clone().acquire_owned().await.ok()?;
             let (answer, answered) = oneshot::channel();
-            self.threads.get_or_init(|| self.start()).as_ref()?.spawn_fifo(move || {
-                let _ = answer.send(job());
-                drop(turn);
-            });
+            self.threads
+                .get_or_init(|| self.start())
+                .as_ref()?
+                .spawn_fifo(move || {
+                    let _ = answer.send(job());
+                    drop(turn);
+                });
             answered.await.ok()
         });
-        done.await.ok().flatten().ok_or_else(|| Cause::Unavailable.because("The server is busy. Try again."))
+        done.await
+            .ok()
+            .flatten()
+            .ok_or_else(|| Cause::Unavailable.because("The server is busy. Try again."))
     }
 
     fn start(&self) -> Option<rayon::ThreadPool> {

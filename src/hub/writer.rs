@@ -39,7 +39,13 @@ pub struct Queue {
 impl Queue {
     pub fn new() -> (Self, mpsc::Receiver<Request>) {
         let (requests, receiver) = mpsc::channel();
-        (Self { requests, room: Arc::new(Semaphore::new(MAX_REQUESTS)) }, receiver)
+        (
+            Self {
+                requests,
+                room: Arc::new(Semaphore::new(MAX_REQUESTS)),
+            },
+            receiver,
+        )
     }
 }
 
@@ -74,9 +80,13 @@ impl Hub {
 
     /// Waits until urgent changes are on disk or saving has failed, and says which.
     pub async fn saved(self: Arc<Self>) -> bool {
-        let saved = self.ask(|_, hub| Ok(!hub.hall(|hall| hall.saving_fails()))).await;
+        let saved = self
+            .ask(|_, hub| Ok(!hub.hall(|hall| hall.saving_fails())))
+            .await;
         // A store that hangs has failed too. The writer takes this back when it next gets through.
-        saved.inspect_err(|_| self.hall(|hall| hall.set_saving_fails(true))).unwrap_or(false)
+        saved
+            .inspect_err(|_| self.hall(|hall| hall.set_saving_fails(true)))
+            .unwrap_or(false)
     }
 }
 
@@ -86,16 +96,36 @@ pub struct WriterThread {
 }
 
 impl WriterThread {
-    pub(super) fn start(hub: Arc<Hub>, store: Store, requests: mpsc::Receiver<Request>, now: Now) -> Self {
+    pub(super) fn start(
+        hub: Arc<Hub>,
+        store: Store,
+        requests: mpsc::Receiver<Request>,
+        now: Now,
+    ) -> Self {
         let at = now.instant;
-        let pruning = Pruning { started: now, due: at, after: PlayerId(0) };
-        let writer = Writer { hub: hub.clone(), store, failed: None, retry_at: at, sync_at: None, pruning };
-        let thread = std::thread::Builder::new().name("store".into()).spawn(move || writer.run(&requests));
+        let pruning = Pruning {
+            started: now,
+            due: at,
+            after: PlayerId(0),
+        };
+        let writer = Writer {
+            hub: hub.clone(),
+            store,
+            failed: None,
+            retry_at: at,
+            sync_at: None,
+            pruning,
+        };
+        let thread = std::thread::Builder::new()
+            .name("store".into())
+            .spawn(move || writer.run(&requests));
         Self { hub, thread }
     }
 
     fn is_running(&self) -> bool {
-        self.thread.as_ref().is_ok_and(|thread| !thread.is_finished())
+        self.thread
+            .as_ref()
+            .is_ok_and(|thread| !thread.is_finished())
     }
 
     /// Completes if the thread could not start or has panicked. A server that cannot save should be restarted.
@@ -115,7 +145,9 @@ impl WriterThread {
             tokio::time::sleep(Duration::from_millis(2)).await;
         }
         let ended = self.thread.map_err(|error| error.to_string())?.join();
-        ended.map_err(|_| "the store's thread panicked")?.map_err(|error| error.to_string())
+        ended
+            .map_err(|_| "the store's thread panicked")?
+            .map_err(|error| error.to_string())
     }
 }
 
@@ -140,7 +172,10 @@ impl Writer {
         loop {
             self.keep_house(Now::read());
             let first = requests.recv_timeout(LOOK_EVERY).ok();
-            let waiting: Vec<Request> = first.into_iter().chain(requests.try_iter().take(MAX_REQUESTS)).collect();
+            let waiting: Vec<Request> = first
+                .into_iter()
+                .chain(requests.try_iter().take(MAX_REQUESTS))
+                .collect();
             let now = Now::read();
             if self.failed.is_none() || now.instant >= self.retry_at {
                 let outcome = self.save(now);
@@ -185,12 +220,20 @@ impl Writer {
         self.sync_at.get_or_insert(now.instant + SYNC_EVERY);
         // Again, since this thread may have posted a score just as its player was erased.
         self.erase_rows(&checkout.batch.erased);
-        checkout.players.chunks(64).for_each(|players| self.hub.hall(|hall| hall.check_in(players)));
+        checkout
+            .players
+            .chunks(64)
+            .for_each(|players| self.hub.hall(|hall| hall.check_in(players)));
         Ok(())
     }
 
     fn erase_rows(&self, players: &[PlayerId]) {
-        players.iter().for_each(|&player| drop(self.hub.leaderboard(|board| board.post(&Posting::Erased(player)))));
+        players.iter().for_each(|&player| {
+            drop(
+                self.hub
+                    .leaderboard(|board| board.post(&Posting::Erased(player))),
+            )
+        });
     }
 
     fn report(&mut self, outcome: store::Result<()>, now: Now) {
@@ -200,14 +243,17 @@ impl Writer {
             Ok(()) => return,
             Err(error) => {
                 if !failed_before {
-                    tracing::error!("saving fails: {error}. Play goes on, and saving is tried again every second");
+                    tracing::error!(
+                        "saving fails: {error}. Play goes on, and saving is tried again every second"
+                    );
                 }
                 self.hub.metrics.store_errors.inc();
                 self.retry_at = now.instant + RETRY_EVERY;
                 self.hub.hall(|hall| hall.post_unsaved());
             }
         }
-        self.hub.hall(|hall| hall.set_saving_fails(outcome.is_err()));
+        self.hub
+            .hall(|hall| hall.set_saving_fails(outcome.is_err()));
     }
 
     fn keep_house(&mut self, now: Now) {
@@ -216,7 +262,9 @@ impl Writer {
             let _ = self.store.sync();
         }
         if self.failed.is_none() && self.pruning.due <= now.instant {
-            let more = self.prune(now).inspect_err(|error| tracing::warn!("cannot prune old guests: {error}"));
+            let more = self
+                .prune(now)
+                .inspect_err(|error| tracing::warn!("cannot prune old guests: {error}"));
             if !more.unwrap_or(false) {
                 (self.pruning.due, self.pruning.after) = (now.instant + PRUNE_EVERY, PlayerId(0));
             }
@@ -226,15 +274,34 @@ impl Writer {
     /// Erases a few stale guests, and says whether there may be more.
     fn prune(&mut self, now: Now) -> store::Result<bool> {
         // A wall clock that leaps ahead must not make everyone stale.
-        let steady = self.pruning.started + now.instant.saturating_duration_since(self.pruning.started.instant);
-        let stale = self.store.stale_guests(now.unix_ms.min(steady.unix_ms), self.pruning.after, PRUNE_AT_ONCE)?;
-        let Some(&(last, _)) = stale.last() else { return Ok(false) };
+        let steady = self.pruning.started
+            + now
+                .instant
+                .saturating_duration_since(self.pruning.started.instant);
+        let stale = self.store.stale_guests(
+            now.unix_ms.min(steady.unix_ms),
+            self.pruning.after,
+            PRUNE_AT_ONCE,
+        )?;
+        let Some(&(last, _)) = stale.last() else {
+            return Ok(false);
+        };
         let is_kept = |&(player, few_moves): &(PlayerId, bool)| {
             self.hub.hall(|hall| hall.holds(player))
-                || (!few_moves && self.hub.leaderboard(|board| board.is_leading(player, LEADING_ROWS)))
+                || (!few_moves
+                    && self
+                        .hub
+                        .leaderboard(|board| board.is_leading(player, LEADING_ROWS)))
         };
-        let erased = stale.iter().filter(|guest| !is_kept(guest)).map(|guest| guest.0).collect();
-        let batch = Batch { erased, ..Batch::default() };
+        let erased = stale
+            .iter()
+            .filter(|guest| !is_kept(guest))
+            .map(|guest| guest.0)
+            .collect();
+        let batch = Batch {
+            erased,
+            ..Batch::default()
+        };
         self.store.write(&batch)?;
         self.erase_rows(&batch.erased);
         self.pruning.after = last;

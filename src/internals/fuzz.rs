@@ -10,8 +10,7 @@ use crate::rig::Rig;
 use crate::term::{Key, KeyParser, LineEditor, MAX_LINE_BYTES};
 use crate::wire::{Frame, Negotiation, TelnetDecoder};
 
-const SETTINGS: &str =
-    "[limits]\ninputs_per_second = 0\n[race]\ngoal = 16\nseconds = 3\nlobby_seconds = 1\ncountdown_seconds = 1";
+const SETTINGS: &str = "[limits]\ninputs_per_second = 0\n[race]\ngoal = 16\nseconds = 3\nlobby_seconds = 1\ncountdown_seconds = 1";
 const TELNET_REPLIES: &[u8] = b"\xff\xfd\x01\xff\xfd\x03";
 
 /// Any split into reads gives the same frames, and negotiation answers no more than it is asked.
@@ -19,11 +18,18 @@ pub fn telnet(input: &[u8]) {
     let frames = |read_bytes: usize| {
         let (mut decoder, mut frames) = (TelnetDecoder::default(), Vec::new());
         for mut read in input.chunks(read_bytes).map(BytesMut::from) {
-            frames.extend(std::iter::from_fn(|| decoder.decode(&mut read).unwrap()).filter_map(|frame| match frame {
-                Frame::Skipped { .. } => None,
-                Frame::Data { byte, .. } => Some(Frame::Data { byte, before_lf: false }),
-                other => Some(other),
-            }));
+            frames.extend(
+                std::iter::from_fn(|| decoder.decode(&mut read).unwrap()).filter_map(|frame| {
+                    match frame {
+                        Frame::Skipped { .. } => None,
+                        Frame::Data { byte, .. } => Some(Frame::Data {
+                            byte,
+                            before_lf: false,
+                        }),
+                        other => Some(other),
+                    }
+                }),
+            );
         }
         frames
     };
@@ -42,7 +48,12 @@ pub fn telnet(input: &[u8]) {
 /// No control character becomes text, no line outgrows its limit, and Enter always gets the keyboard back.
 pub fn keys(input: &[u8]) {
     let (mut parser, mut editor) = (KeyParser::default(), LineEditor::default());
-    for key in input.iter().chain(b"\n").flat_map(|&byte| parser.push(byte)).flatten() {
+    for key in input
+        .iter()
+        .chain(b"\n")
+        .flat_map(|&byte| parser.push(byte))
+        .flatten()
+    {
         assert!(!matches!(key, Key::Char(letter) if letter.is_control()));
         editor.push(key);
         assert!(editor.text().len() <= MAX_LINE_BYTES);
@@ -59,14 +70,20 @@ pub fn commands(input: &[u8]) {
     rig.receive(bot, |_| ());
     for line in String::from_utf8_lossy(input).split('\n') {
         let line: String = line.chars().filter(|letter| !letter.is_control()).collect();
-        let leaves_json = ["screen", "plain"].iter().any(|word| line.to_lowercase().contains(word));
+        let leaves_json = ["screen", "plain"]
+            .iter()
+            .any(|word| line.to_lowercase().contains(word));
         if line.is_empty() || leaves_json || rig.has_ended(bot) {
             continue;
         }
         rig.send(bot, format!("{line}\n").as_bytes());
         let replies = rig.receive(bot, |bytes| {
             let lines = std::str::from_utf8(bytes).unwrap().lines();
-            lines.filter(|line| serde_json::from_str::<serde_json::Value>(line).unwrap()["type"] != "event").count()
+            lines
+                .filter(|line| {
+                    serde_json::from_str::<serde_json::Value>(line).unwrap()["type"] != "event"
+                })
+                .count()
         });
         assert_eq!(replies, 1, "{line:?}");
     }
@@ -81,14 +98,28 @@ pub fn session(input: &[u8]) {
     rig.advance(Duration::from_millis(300));
     rig.send(clients[0], &[TELNET_REPLIES, b"/name aa\r"].concat());
     rig.send(clients[1], b"/name bb\n");
-    for (&client, bytes) in clients.iter().cycle().zip(input.split(|&byte| byte == 0x1c)) {
+    for (&client, bytes) in clients
+        .iter()
+        .cycle()
+        .zip(input.split(|&byte| byte == 0x1c))
+    {
         for (index, burst) in bytes.split(|&byte| byte == 0x1d).enumerate() {
             rig.advance(Duration::from_millis(if index > 0 { 600 } else { 0 }));
             rig.send(client, burst);
         }
     }
-    clients.into_iter().for_each(|client| rig.disconnect(client));
+    clients
+        .into_iter()
+        .for_each(|client| rig.disconnect(client));
     rig.save_all();
     let status = rig.hub.status();
-    assert_eq!((status.online, status.players_in_memory, status.races, status.unsaved), (0, 0, 0, 0));
+    assert_eq!(
+        (
+            status.online,
+            status.players_in_memory,
+            status.races,
+            status.unsaved
+        ),
+        (0, 0, 0, 0)
+    );
 }

@@ -1,5 +1,8 @@
 //! Single parts of the server, set up to be timed.
-#![expect(clippy::unwrap_used, reason = "a benchmark that cannot be set up should stop")]
+#![expect(
+    clippy::unwrap_used,
+    reason = "a benchmark that cannot be set up should stop"
+)]
 
 use std::path::Path;
 
@@ -14,11 +17,23 @@ use crate::name::Name;
 pub fn rank_finder(folder: &Path) -> impl Fn(u64) -> u32 {
     let now = Now::read();
     let (hub, _writer) = Hub::open(Config::default(), Some(folder), now).unwrap();
-    let table = Table { listing: Listing::Scores(Variant::default(), Period::All), league: League::People };
+    let table = Table {
+        listing: Listing::Scores(Variant::default(), Period::All),
+        league: League::People,
+    };
     move |player| {
-        let viewer =
-            Viewer { player: PlayerId(player), handle: Handle { name: Name::SOLVER, guest: true }, live: None };
-        hub.leaderboard(|board| board.top(table, now.day(), 10, Some(viewer))).you.unwrap().rank
+        let viewer = Viewer {
+            player: PlayerId(player),
+            handle: Handle {
+                name: Name::SOLVER,
+                guest: true,
+            },
+            live: None,
+        };
+        hub.leaderboard(|board| board.top(table, now.day(), 10, Some(viewer)))
+            .you
+            .unwrap()
+            .rank
     }
 }
 
@@ -27,14 +42,26 @@ pub fn rank_finder(folder: &Path) -> impl Fn(u64) -> u32 {
 pub fn game_saver(folder: &Path, moves: u32) -> impl FnMut() {
     let now = Now::read();
     let (hub, _writer) = Hub::open(Config::default(), Some(folder), now).unwrap();
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build().unwrap();
-    let visitor = Visitor { bell: Default::default(), address: [127, 0, 0, 1].into(), league: League::People };
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_time()
+        .build()
+        .unwrap();
+    let visitor = Visitor {
+        bell: Default::default(),
+        address: [127, 0, 0, 1].into(),
+        league: League::People,
+    };
     let ticket = hub.hall(|hall| hall.arrive(visitor, [0; 16], now));
-    hub.hall(|hall| hall.switch_game(&ticket, Variant::default().sized(10).unwrap(), now)).unwrap();
+    hub.hall(|hall| hall.switch_game(&ticket, Variant::default().sized(10).unwrap(), now))
+        .unwrap();
     let mut directions = Direction::ALL.into_iter().cycle();
     let mut play_and_save = move |moves| {
-        let played =
-            directions.by_ref().filter(|&it| hub.hall(|hall| hall.play(&ticket, it, now)).unwrap().before.is_some());
+        let played = directions.by_ref().filter(|&it| {
+            hub.hall(|hall| hall.play(&ticket, it, now))
+                .unwrap()
+                .before
+                .is_some()
+        });
         played.take(moves).for_each(drop);
         runtime.block_on(hub.save_all()).unwrap();
     };

@@ -21,7 +21,10 @@ pub struct Handle {
 impl fmt::Display for Handle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let name = self.name.as_str();
-        let padding = f.width().unwrap_or(0).saturating_sub(name.len() + usize::from(self.guest));
+        let padding = f
+            .width()
+            .unwrap_or(0)
+            .saturating_sub(name.len() + usize::from(self.guest));
         [if self.guest { "~" } else { "" }, name]
             .into_iter()
             .chain(std::iter::repeat_n(" ", padding))
@@ -43,7 +46,13 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { theme: None, keys: KeySet::Wasd, animation: false, pause_on_win: true, chat: true }
+        Self {
+            theme: None,
+            keys: KeySet::Wasd,
+            animation: false,
+            pause_on_win: true,
+            chat: true,
+        }
     }
 }
 
@@ -73,7 +82,9 @@ impl KeySet {
     }
 
     pub fn direction(self, letter: char) -> Option<Direction> {
-        self.letters().find(letter.to_ascii_lowercase()).map(|index| Direction::ALL[index])
+        self.letters()
+            .find(letter.to_ascii_lowercase())
+            .map(|index| Direction::ALL[index])
     }
 }
 
@@ -121,7 +132,9 @@ pub struct GameStats {
 
 impl GameStats {
     pub fn mean(&self) -> u64 {
-        (self.total_score + self.played / 2).checked_div(self.played).unwrap_or(0)
+        (self.total_score + self.played / 2)
+            .checked_div(self.played)
+            .unwrap_or(0)
     }
 }
 

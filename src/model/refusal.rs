@@ -24,7 +24,10 @@ pub enum Cause {
 
 impl Cause {
     pub fn because(self, message: impl Into<Cow<'static, str>>) -> Refusal {
-        Refusal { cause: self, message: message.into() }
+        Refusal {
+            cause: self,
+            message: message.into(),
+        }
     }
 
     pub fn refuse<T>(self, message: impl Into<Cow<'static, str>>) -> Result<T, Refusal> {

@@ -48,7 +48,8 @@ pub struct Table {
 impl Table {
     /// Reads the words after `/top`. What they leave open comes from `usual`.
     pub fn parse(words: &[&str], usual: Variant) -> Result<Self, Refusal> {
-        let (mut league, mut period, mut special, mut rest) = (League::People, None, None, Vec::new());
+        let (mut league, mut period, mut special, mut rest) =
+            (League::People, None, None, Vec::new());
         for &word in words {
             match word.to_ascii_lowercase().as_str() {
                 "bots" => league = League::Bots,
@@ -66,7 +67,8 @@ impl Table {
             (None, []) => Listing::Scores(usual, period.unwrap_or(Period::All)),
             (None, [name, size @ ..]) if size.len() <= 1 => {
                 let variant = Variant::parse(name, size.first().copied());
-                let variant = variant.map_err(|why| Cause::BadArgument.because(format!("{why} {usage}")))?;
+                let variant =
+                    variant.map_err(|why| Cause::BadArgument.because(format!("{why} {usage}")))?;
                 Listing::Scores(variant, period.unwrap_or(Period::All))
             }
             _ => return Cause::BadArgument.refuse(usage),
@@ -106,6 +108,8 @@ pub struct Rating {
 impl Rating {
     /// What a player is almost surely worth, scaled so that a newcomer has 1000.
     pub fn points(&self) -> u64 {
-        (1000.0 + 40.0 * (self.mean - 3.0 * self.uncertainty)).round().max(1.0) as u64
+        (1000.0 + 40.0 * (self.mean - 3.0 * self.uncertainty))
+            .round()
+            .max(1.0) as u64
     }
 }

@@ -12,12 +12,16 @@ pub struct Text(Box<str>);
 
 impl Text {
     pub fn new(typed: &str) -> Result<Self, Refusal> {
-        let spaced = typed.chars().map(|letter| if breaks_line(letter) { ' ' } else { letter });
+        let spaced = typed
+            .chars()
+            .map(|letter| if breaks_line(letter) { ' ' } else { letter });
         let text: String = spaced.filter(|&letter| !steers(letter)).collect();
         match text.trim().chars().count() {
             0 => Cause::BadArgument.refuse("The message is empty."),
             1..=MAX_CHARACTERS => Ok(Self(text.trim().into())),
-            count => Cause::TooLong.refuse(format!("A message holds {MAX_CHARACTERS} characters; this has {count}.")),
+            count => Cause::TooLong.refuse(format!(
+                "A message holds {MAX_CHARACTERS} characters; this has {count}."
+            )),
         }
     }
 
@@ -32,7 +36,10 @@ impl Text {
 }
 
 fn breaks_line(letter: char) -> bool {
-    matches!(letter, '\t' | '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
+    matches!(
+        letter,
+        '\t' | '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}'
+    )
 }
 
 /// C0 and C1 codes, and Unicode's `Bidi_Control`. Joiners stay: Persian and emoji need them.
@@ -53,17 +60,32 @@ mod tests {
 
     #[test]
     fn any_script_stays_whole_and_controls_go() {
-        for whole in ["你好,  世界", "नमस्ते", "می\u{200c}خواهم", "👩\u{200d}💻 '; DROP TABLE"]
-        {
+        for whole in [
+            "你好,  世界",
+            "नमस्ते",
+            "می\u{200c}خواهم",
+            "👩\u{200d}💻 '; DROP TABLE",
+        ] {
             assert_eq!(Text::new(whole).unwrap().as_str(), whole);
         }
-        assert_eq!(Text::new("a\rb\x1bc\u{9b}d\u{202e}e\u{2066}f\x7f").unwrap().as_str(), "a bcdef");
+        assert_eq!(
+            Text::new("a\rb\x1bc\u{9b}d\u{202e}e\u{2066}f\x7f")
+                .unwrap()
+                .as_str(),
+            "a bcdef"
+        );
     }
 
     #[test]
     fn length_is_counted_in_characters() {
         assert!(Text::new(&"界".repeat(200)).is_ok());
-        assert_eq!(Text::new(&"x".repeat(201)).unwrap_err().cause, Cause::TooLong);
-        assert_eq!(Text::new(" \u{202e} ").unwrap_err().cause, Cause::BadArgument);
+        assert_eq!(
+            Text::new(&"x".repeat(201)).unwrap_err().cause,
+            Cause::TooLong
+        );
+        assert_eq!(
+            Text::new(" \u{202e} ").unwrap_err().cause,
+            Cause::BadArgument
+        );
     }
 }

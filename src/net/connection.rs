@@ -56,7 +56,11 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Connection<S> {
     pub fn new(hub: Arc<Hub>, stream: S, address: IpAddr) -> Self {
         tracing::debug!(%address, "connected");
         let frames = FramedRead::with_capacity(stream, TelnetDecoder::default(), READ_BYTES);
-        Self { frames, session: Session::new(hub, address, Now::read()), unsent: None }
+        Self {
+            frames,
+            session: Session::new(hub, address, Now::read()),
+            unsent: None,
+        }
     }
 
     pub async fn serve(&mut self) -> Ending {
@@ -73,14 +77,21 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Connection<S> {
             Some(_) => {}
         }
         self.session.end(Now::read());
-        (self.frames.into_inner(), self.session.is_person() || ending != Some(Ending::Orderly))
+        (
+            self.frames.into_inner(),
+            self.session.is_person() || ending != Some(Ending::Orderly),
+        )
     }
 
     fn poll_turn(&mut self, context: &mut Context, mut timer: Pin<&mut Sleep>) -> Poll<Ending> {
         let now = Now::read();
-        if let Err(ending) =
-            self.flush(context, now.instant).and_then(|flushed| if flushed { self.turn(context, now) } else { Ok(()) })
-        {
+        if let Err(ending) = self.flush(context, now.instant).and_then(|flushed| {
+            if flushed {
+                self.turn(context, now)
+            } else {
+                Ok(())
+            }
+        }) {
             return Poll::Ready(ending);
         }
         let deadline = match &self.unsent {
@@ -120,7 +131,8 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Connection<S> {
             let (read_any, drained) = self.read(context, turn)?;
             self.session.settle(turn);
             // What has not been polled to a standstill would never wake this task.
-            if (!waited && self.session.job().is_some()) || (!drained && self.session.wants_input()) {
+            if (!waited && self.session.job().is_some()) || (!drained && self.session.wants_input())
+            {
                 context.waker().wake_by_ref();
             }
             let sent = self.write(context, out)?;
@@ -131,7 +143,11 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Connection<S> {
                     deadline: now.instant + STALL_LIMIT,
                 }));
             } else if read_any && sent > 0 {
-                self.session.hub().metrics.key_to_frame.observe(now.instant.elapsed().as_secs_f64());
+                self.session
+                    .hub()
+                    .metrics
+                    .key_to_frame
+                    .observe(now.instant.elapsed().as_secs_f64());
             }
             Ok(())
         })
@@ -140,7 +156,10 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Connection<S> {
     /// Feeds the session. Returns whether there was input, and whether the stream has no more for now.
     fn read(&mut self, context: &mut Context, turn: &mut Turn) -> Result<(bool, bool), Ending> {
         let mut count = 0;
-        while self.session.wants_input() && count < FRAMES_PER_TURN && turn.out.len() < OUTPUT_PER_TURN {
+        while self.session.wants_input()
+            && count < FRAMES_PER_TURN
+            && turn.out.len() < OUTPUT_PER_TURN
+        {
             match self.frames.poll_next_unpin(context) {
                 Poll::Ready(Some(Ok(frame))) => {
                     #[cfg(debug_assertions)]
@@ -167,7 +186,9 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Connection<S> {
 
     /// Says whether all is sent.
     fn flush(&mut self, context: &mut Context, now: Instant) -> Result<bool, Ending> {
-        let Some(mut unsent) = self.unsent.take() else { return Ok(true) };
+        let Some(mut unsent) = self.unsent.take() else {
+            return Ok(true);
+        };
         let sent = self.write(context, &unsent.bytes[unsent.sent..])?;
         unsent.sent += sent;
         if unsent.sent == unsent.bytes.len() {

@@ -31,34 +31,58 @@ pub fn admit(hub: &Hub, mut slot: Slot, address: IpAddr) -> Result<Arrival, Limi
     if !proxied {
         slot.admit(address, Now::read())?;
     }
-    Ok(Arrival { slot, address, proxied })
+    Ok(Arrival {
+        slot,
+        address,
+        proxied,
+    })
 }
 
 /// Writes the one line that says why. A new socket always has room for it.
 pub fn refuse(hub: &Hub, stream: &TcpStream, limit: Limit) {
     hub.metrics.refused(limit);
     let line = match limit {
-        Limit::Connections => "Refused: the server is full (limits.connections). Try again later.\r\n",
-        Limit::ConnectionsPerAddress => "Refused: too many from your address (limits.connections_per_address).\r\n",
+        Limit::Connections => {
+            "Refused: the server is full (limits.connections). Try again later.\r\n"
+        }
+        Limit::ConnectionsPerAddress => {
+            "Refused: too many from your address (limits.connections_per_address).\r\n"
+        }
         Limit::Banned => "Refused: your address is banned.\r\n",
         Limit::ProxyHeader => "Refused: trusted_proxies must open with a PROXY header.\r\n",
-        _ => "Refused: the server has no file descriptors for more connections. Try again later.\r\n",
+        _ => {
+            "Refused: the server has no file descriptors for more connections. Try again later.\r\n"
+        }
     };
     let _ = SockRef::from(stream).send(line.as_bytes());
 }
 
 /// A task is as large as its largest stage, so the arguments and the rare stages are boxed.
 pub async fn serve(arguments: Box<(Arc<Hub>, TcpStream, Arrival)>) {
-    let Some((mut connection, _slot)) = Box::pin(open(arguments)).await else { return };
+    let Some((mut connection, _slot)) = Box::pin(open(arguments)).await else {
+        return;
+    };
     let ending = AssertUnwindSafe(connection.serve()).catch_unwind().await;
     let (stream, reset) = connection.finish(ending.ok());
     Box::pin(hang_up(stream, reset)).await;
 }
 
-async fn open(arguments: Box<(Arc<Hub>, TcpStream, Arrival)>) -> Option<(Connection<TcpStream>, Slot)> {
-    let (hub, mut stream, Arrival { mut slot, mut address, proxied }) = *arguments;
+async fn open(
+    arguments: Box<(Arc<Hub>, TcpStream, Arrival)>,
+) -> Option<(Connection<TcpStream>, Slot)> {
+    let (
+        hub,
+        mut stream,
+        Arrival {
+            mut slot,
+            mut address,
+            proxied,
+        },
+    ) = *arguments;
     if proxied {
-        let header = proxy::read_header(&mut stream).await.map_err(|_| Limit::ProxyHeader);
+        let header = proxy::read_header(&mut stream)
+            .await
+            .map_err(|_| Limit::ProxyHeader);
         address = header.map_or(address, |client| client.unwrap_or(address));
         if let Err(limit) = header.and_then(|_| slot.admit(address, Now::read())) {
             refuse(&hub, &stream, limit);
@@ -102,6 +126,9 @@ mod tests {
             size_of::<R>()
         }
         assert!(size_of_result(serve) <= 1150, "{}", size_of_result(serve));
-        assert!(size_of_result(|stream| hang_up(stream, true)) <= 600, "every connection has one at a shutdown");
+        assert!(
+            size_of_result(|stream| hang_up(stream, true)) <= 600,
+            "every connection has one at a shutdown"
+        );
     }
 }

@@ -19,7 +19,9 @@ pub async fn serve(listener: TcpListener, hub: &Arc<Hub>) {
     let accepted = stream::poll_fn(|context| listener.poll_accept(context).map(Some));
     let serve_one = |accepted: io::Result<(TcpStream, _)>| async move {
         match accepted {
-            Ok((stream, _)) => drop(tokio::time::timeout(LONGEST_REQUEST, answer(stream, hub)).await),
+            Ok((stream, _)) => {
+                drop(tokio::time::timeout(LONGEST_REQUEST, answer(stream, hub)).await)
+            }
             Err(_) => tokio::time::sleep(PAUSE_AFTER_ERROR).await,
         }
     };
@@ -36,16 +38,29 @@ async fn answer(mut stream: TcpStream, hub: &Hub) -> io::Result<()> {
         match request.parse(&bytes[..length]) {
             Ok(httparse::Status::Partial) if count > 0 => {}
             Ok(httparse::Status::Complete(_)) => {
-                let (status, body) = route(request.method, request.path.and_then(|path| path.split('?').next()), hub);
+                let (status, body) = route(
+                    request.method,
+                    request.path.and_then(|path| path.split('?').next()),
+                    hub,
+                );
                 break (status, body, request.method == Some("HEAD"));
             }
-            _ => break ("400 Bad Request", "not an HTTP request of up to 8 KiB\n".into(), false),
+            _ => {
+                break (
+                    "400 Bad Request",
+                    "not an HTTP request of up to 8 KiB\n".into(),
+                    false,
+                );
+            }
         }
     };
     let (length, body) = (body.len(), if head_only { "" } else { &body });
     let headers = "Content-Type: text/plain; version=0.0.4; charset=utf-8\r\nConnection: close";
     stream
-        .write_all(format!("HTTP/1.1 {status}\r\n{headers}\r\nContent-Length: {length}\r\n\r\n{body}").as_bytes())
+        .write_all(
+            format!("HTTP/1.1 {status}\r\n{headers}\r\nContent-Length: {length}\r\n\r\n{body}")
+                .as_bytes(),
+        )
         .await?;
     stream.shutdown().await
 }

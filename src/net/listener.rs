@@ -21,8 +21,9 @@ use crate::metrics::Limit;
 const BACKLOG: i32 = 16_384;
 /// Left to itself the buffer grows to megabytes, and hides a client that does not read.
 const SEND_BUFFER_BYTES: usize = 32 << 10;
-const KEEPALIVE: TcpKeepalive =
-    TcpKeepalive::new().with_time(Duration::from_secs(60)).with_interval(Duration::from_secs(20));
+const KEEPALIVE: TcpKeepalive = TcpKeepalive::new()
+    .with_time(Duration::from_secs(60))
+    .with_interval(Duration::from_secs(20));
 /// Refused connections that may be waiting for their client to read why.
 const POLITE_REFUSALS: usize = 12;
 /// Descriptors that no player gets: for the store, the other ports and refusals.
@@ -69,13 +70,25 @@ impl Listener {
     pub fn new(socket: TcpListener, wanted: u32) -> Self {
         let Rlimit { maximum, .. } = getrlimit(Resource::Nofile);
         // If this fails, the limit read below is simply the old one.
-        let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum.or(Some(1 << 16)), maximum });
+        let _ = setrlimit(
+            Resource::Nofile,
+            Rlimit {
+                current: maximum.or(Some(1 << 16)),
+                maximum,
+            },
+        );
         let descriptors = getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX);
         let capacity = descriptors - RESERVED_DESCRIPTORS.min(descriptors * 3 / 4);
         if capacity < wanted.into() {
-            tracing::warn!("the limit of {descriptors} file descriptors allows only {capacity} connections");
+            tracing::warn!(
+                "the limit of {descriptors} file descriptors allows only {capacity} connections"
+            );
         }
-        Self { socket, capacity, spare: File::open("/dev/null").ok() }
+        Self {
+            socket,
+            capacity,
+            spare: File::open("/dev/null").ok(),
+        }
     }
 
     pub async fn serve(mut self, hub: &Arc<Hub>, connections: &TaskTracker) {
@@ -89,10 +102,13 @@ impl Listener {
                 }
             };
             hub.metrics.accepted.inc();
-            let admitted =
-                hub.reserve_slot(self.capacity).and_then(|slot| door::admit(hub, slot, peer.ip().to_canonical()));
+            let admitted = hub
+                .reserve_slot(self.capacity)
+                .and_then(|slot| door::admit(hub, slot, peer.ip().to_canonical()));
             match admitted {
-                Ok(arrival) => drop(connections.spawn(door::serve(Box::new((hub.clone(), stream, arrival))))),
+                Ok(arrival) => {
+                    drop(connections.spawn(door::serve(Box::new((hub.clone(), stream, arrival)))))
+                }
                 Err(limit) => {
                     door::refuse(hub, &stream, limit);
                     if let Ok(permit) = polite.clone().try_acquire_owned() {
@@ -107,9 +123,13 @@ impl Listener {
         if error.kind() == io::ErrorKind::ConnectionAborted {
             return;
         }
-        if matches!(Errno::from_io_error(error), Some(Errno::MFILE | Errno::NFILE)) {
+        if matches!(
+            Errno::from_io_error(error),
+            Some(Errno::MFILE | Errno::NFILE)
+        ) {
             self.spare = None;
-            let waiting = futures::FutureExt::now_or_never(self.socket.accept()).and_then(Result::ok);
+            let waiting =
+                futures::FutureExt::now_or_never(self.socket.accept()).and_then(Result::ok);
             let refused = waiting.map(|(stream, _)| door::refuse(hub, &stream, Limit::Descriptors));
             self.spare = File::open("/dev/null").ok();
             if refused.is_some() {

@@ -44,9 +44,18 @@ fn cannot(what: impl Into<String>) -> impl FnOnce(std::io::Error) -> ServeError 
 /// Serves until SIGINT or SIGTERM, then saves.
 pub fn serve(source: &Source, config: Config) -> Result<(), ServeError> {
     // The other cores are for the store, passwords and the solver. Workers that outnumber the work only wake each other.
-    let workers = std::thread::available_parallelism().map_or(1, |cores| (cores.get() / 2).clamp(1, MOST_WORKERS));
-    let mut builder = if workers == 1 { Builder::new_current_thread() } else { Builder::new_multi_thread() };
-    let runtime = builder.worker_threads(workers).enable_all().build().map_err(cannot("start threads"))?;
+    let workers = std::thread::available_parallelism()
+        .map_or(1, |cores| (cores.get() / 2).clamp(1, MOST_WORKERS));
+    let mut builder = if workers == 1 {
+        Builder::new_current_thread()
+    } else {
+        Builder::new_multi_thread()
+    };
+    let runtime = builder
+        .worker_threads(workers)
+        .enable_all()
+        .build()
+        .map_err(cannot("start threads"))?;
     runtime.block_on(async {
         // Before anything slow, so that an early signal is not fatal.
         let listen = |kind| signal(kind).map_err(cannot("listen for signals"));
@@ -95,22 +104,41 @@ struct Ports {
 impl Ports {
     fn open(hub: &Hub, folder: Option<&Path>) -> Result<Self, ServeError> {
         let config = hub.config();
-        let bind = |address, what| listener::bind(address).map_err(cannot(format!("listen on {address}{what}")));
+        let bind = |address, what| {
+            listener::bind(address).map_err(cannot(format!("listen on {address}{what}")))
+        };
         let game = bind(config.listen.0, "")?;
-        let metrics = config.metrics.map(|endpoint| bind(endpoint.0, " for metrics")).transpose()?;
+        let metrics = config
+            .metrics
+            .map(|endpoint| bind(endpoint.0, " for metrics"))
+            .transpose()?;
         let admin = folder.map(|folder| {
-            admin::Socket::bind(folder).map_err(cannot(format!("make the admin socket in {}", folder.display())))
+            admin::Socket::bind(folder).map_err(cannot(format!(
+                "make the admin socket in {}",
+                folder.display()
+            )))
         });
         let admin = admin.transpose()?;
-        if let Some(address) = metrics.as_ref().and_then(|metrics| metrics.local_addr().ok()) {
+        if let Some(address) = metrics
+            .as_ref()
+            .and_then(|metrics| metrics.local_addr().ok())
+        {
             tracing::info!("metrics on http://{address}/metrics");
         }
         let address = game.local_addr().map_err(cannot("read the port"))?;
         let game = listener::Listener::new(game, config.limits.connections);
         tracing::info!("listening on {address}");
-        let host = if address.ip().is_unspecified() { "localhost".into() } else { address.ip().to_string() };
+        let host = if address.ip().is_unspecified() {
+            "localhost".into()
+        } else {
+            address.ip().to_string()
+        };
         tracing::info!("try: telnet {host} {}", address.port());
-        Ok(Self { game, admin, metrics })
+        Ok(Self {
+            game,
+            admin,
+            metrics,
+        })
     }
 
     /// Runs until it is dropped, which closes the ports.
@@ -118,18 +146,28 @@ impl Ports {
         use futures::future::OptionFuture;
         let admin = OptionFuture::from(self.admin.map(|socket| socket.serve(hub, source)));
         let metrics = OptionFuture::from(self.metrics.map(|listener| http::serve(listener, hub)));
-        tokio::join!(self.game.serve(hub, connections), hub.keep_time(), admin, metrics);
+        tokio::join!(
+            self.game.serve(hub, connections),
+            hub.keep_time(),
+            admin,
+            metrics
+        );
     }
 }
 
 /// Reads the settings again and applies them whole or not at all. Returns the keys that need a restart.
 fn reload(hub: &Hub, source: &Source) -> Result<Vec<&'static str>, ConfigError> {
-    let mut config = source.load().inspect_err(|error| tracing::error!("the old settings stay: {error}"))?;
+    let mut config = source
+        .load()
+        .inspect_err(|error| tracing::error!("the old settings stay: {error}"))?;
     let fixed = config.keep_fixed_keys(&hub.config());
     hub.reconfigure(config);
     match fixed.is_empty() {
         true => tracing::info!("settings reloaded"),
-        false => tracing::warn!("settings reloaded; these need a restart: {}", fixed.join(", ")),
+        false => tracing::warn!(
+            "settings reloaded; these need a restart: {}",
+            fixed.join(", ")
+        ),
     }
     Ok(fixed)
 }

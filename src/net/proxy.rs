@@ -17,11 +17,15 @@ pub async fn read_header(stream: &mut TcpStream) -> io::Result<Option<IpAddr>> {
         let (mut bytes, mut taken) = (vec![0; MAX_HEADER_BYTES], 0);
         loop {
             let seen = taken + stream.peek(&mut bytes[taken..]).await?;
-            let config = ParseConfig { include_tlvs: false, ..ParseConfig::default() };
+            let config = ParseConfig {
+                include_tlvs: false,
+                ..ParseConfig::default()
+            };
             let (end, client) = match ProxyHeader::parse(&bytes[..seen], config) {
-                Ok((header, length)) if length >= taken => {
-                    (length, Some(header.proxied_address().map(|it| it.source.ip())))
-                }
+                Ok((header, length)) if length >= taken => (
+                    length,
+                    Some(header.proxied_address().map(|it| it.source.ip())),
+                ),
                 Err(Error::BufferTooShort) if seen > taken => (seen, None),
                 _ => return Err(io::ErrorKind::InvalidData.into()),
             };

@@ -59,16 +59,26 @@ impl Framer {
 
     fn advance(&mut self, now: Instant) {
         if self.due.take_if(|due| *due <= now).is_some()
-            && let Some(animation) = self.animation.take().filter(|animation| animation.frame < Animation::FRAMES)
+            && let Some(animation) = self
+                .animation
+                .take()
+                .filter(|animation| animation.frame < Animation::FRAMES)
         {
-            self.animation = Some(Box::new(Animation { frame: animation.frame + 1, ..*animation }));
+            self.animation = Some(Box::new(Animation {
+                frame: animation.frame + 1,
+                ..*animation
+            }));
             self.due = Some(now + ANIMATION_FRAME);
         }
     }
 
     fn ranks(&mut self, hub: &Hub, outlook: &Outlook, now: Now) -> &Ranks {
         let state = &outlook.state;
-        let score = if state.mode.has_table() { state.position.score } else { 0 };
+        let score = if state.mode.has_table() {
+            state.position.score
+        } else {
+            0
+        };
         let fresh = |ranks: &Ranks| {
             !ranks.stale
                 && ranks.game == state.id
@@ -80,24 +90,49 @@ impl Framer {
             old => {
                 let new = look_up_ranks(hub, outlook, now);
                 let same = old.map(|old| old.rows).filter(|old| old.0 == new.rows.0);
-                Ranks { rows: same.unwrap_or(new.rows), ..new }
+                Ranks {
+                    rows: same.unwrap_or(new.rows),
+                    ..new
+                }
             }
         };
         self.ranks.insert(ranks)
     }
 }
 
-fn look_up_ranks(hub: &Hub, Outlook { state, league, contender, .. }: &Outlook, now: Now) -> Ranks {
-    let table = |period| Table { listing: Listing::Scores(state.position.variant, period), league: *league };
+fn look_up_ranks(
+    hub: &Hub,
+    Outlook {
+        state,
+        league,
+        contender,
+        ..
+    }: &Outlook,
+    now: Now,
+) -> Ranks {
+    let table = |period| Table {
+        listing: Listing::Scores(state.position.variant, period),
+        league: *league,
+    };
     let (shown, day) = match state.mode {
-        Mode::Daily(day) => (Table { listing: Listing::Daily, league: *league }, day),
+        Mode::Daily(day) => (
+            Table {
+                listing: Listing::Daily,
+                league: *league,
+            },
+            day,
+        ),
         _ => (table(Period::Today), now.day()),
     };
     let (top, best) = hub.leaderboard(|board| {
         (
             board.top(shown, day, RANK_ROWS, Some(*contender)),
             board.points(
-                if shown.listing == Listing::Daily { shown } else { table(Period::All) },
+                if shown.listing == Listing::Daily {
+                    shown
+                } else {
+                    table(Period::All)
+                },
                 day,
                 contender.player,
             ),
@@ -105,20 +140,44 @@ fn look_up_ranks(hub: &Hub, Outlook { state, league, contender, .. }: &Outlook, 
     });
     let own = top.you.map(|row| row.rank);
     let is_shown = |row: &&Row| match own {
-        Some(own) if own >= RANK_ROWS as u32 => row.rank <= LEADER_ROWS || row.rank.abs_diff(own) <= 1,
+        Some(own) if own >= RANK_ROWS as u32 => {
+            row.rank <= LEADER_ROWS || row.rank.abs_diff(own) <= 1
+        }
         _ => row.rank <= RANK_ROWS as u32,
     };
     let rows = top.first.iter().chain(&top.near).filter(is_shown);
-    let rows: Vec<_> =
-        rows.map(|&Row { rank, handle, score, .. }| Rank { rank, handle, score, own: own == Some(rank) }).collect();
-    let above = rows.windows(2).find(|pair| pair[1].own).map(|pair| pair[0].score);
+    let rows: Vec<_> = rows
+        .map(
+            |&Row {
+                 rank,
+                 handle,
+                 score,
+                 ..
+             }| Rank {
+                rank,
+                handle,
+                score,
+                own: own == Some(rank),
+            },
+        )
+        .collect();
+    let above = rows
+        .windows(2)
+        .find(|pair| pair[1].own)
+        .map(|pair| pair[0].score);
     let crowded = own > Some(CROWDED_FROM_RANK) && state.mode.has_table();
     let good_up_to = match own {
         Some(_) if crowded => (0, state.position.moves + CROWDED_MOVES),
         Some(_) => (above.unwrap_or(u64::MAX), 0),
         None => (0, 0),
     };
-    Ranks { game: state.id, good_up_to, stale: false, best: best.unwrap_or(0), rows: Shared::from(rows) }
+    Ranks {
+        game: state.id,
+        good_up_to,
+        stale: false,
+        best: best.unwrap_or(0),
+        rows: Shared::from(rows),
+    }
 }
 
 impl Session {
@@ -131,9 +190,17 @@ impl Session {
         if self.display.screen().is_none() {
             return;
         }
-        let Ok(outlook) = self.hub.hall(|hall| hall.outlook(&self.ticket)) else { return };
-        let (window, prompt, now) = (self.window(outlook.settings.theme), self.prompt(), turn.now.instant);
-        let Display::Screen(framer) = &mut self.display else { return };
+        let Ok(outlook) = self.hub.hall(|hall| hall.outlook(&self.ticket)) else {
+            return;
+        };
+        let (window, prompt, now) = (
+            self.window(outlook.settings.theme),
+            self.prompt(),
+            turn.now.instant,
+        );
+        let Display::Screen(framer) = &mut self.display else {
+            return;
+        };
         framer.advance(now);
 
         let (mut state, mut best, mut ranks, mut own_score) = (outlook.state, 0, None, 0);
@@ -141,7 +208,11 @@ impl Session {
             (state, best) = (replay.state(), replay.final_score());
         } else if state.mode != Mode::Race {
             let found = framer.ranks(&self.hub, &outlook, turn.now);
-            best = found.best.max(if state.mode.has_table() { state.position.score } else { 0 });
+            best = found.best.max(if state.mode.has_table() {
+                state.position.score
+            } else {
+                0
+            });
             ranks = Some(found.rows.clone());
             own_score = Some(state.position.score)
                 .filter(|&score| state.mode.has_table() && score <= found.good_up_to.0)
@@ -154,10 +225,16 @@ impl Session {
             (Stage::Watching, None) => Scene::Watching(outlook.contender.handle),
             (Stage::Race(race), None) => {
                 let left = race.until.map(|until| until.saturating_duration_since(now));
-                let next_second =
-                    left.map(|left| now + Duration::new(0, left.subsec_nanos()) + Duration::from_millis(1));
-                framer.due = framer.due.or(next_second.filter(|_| left != Some(Duration::ZERO)));
-                Scene::Race { race, seconds_left: left.map(|left| left.as_millis().div_ceil(1000) as u32) }
+                let next_second = left.map(|left| {
+                    now + Duration::new(0, left.subsec_nanos()) + Duration::from_millis(1)
+                });
+                framer.due = framer
+                    .due
+                    .or(next_second.filter(|_| left != Some(Duration::ZERO)));
+                Scene::Race {
+                    race,
+                    seconds_left: left.map(|left| left.as_millis().div_ceil(1000) as u32),
+                }
             }
         };
         let view = View {
@@ -176,6 +253,8 @@ impl Session {
             texts: framer.screen.texts(),
             prompt: prompt.into(),
         };
-        framer.screen.draw(view, self.keyboard.erases_in_colour(), turn.out);
+        framer
+            .screen
+            .draw(view, self.keyboard.erases_in_colour(), turn.out);
     }
 }

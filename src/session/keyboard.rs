@@ -66,7 +66,10 @@ impl Keyboard {
     /// Input that the rate limit has `held` back is no silence, and tells nothing of how the client types.
     pub fn deadline(&self, held: bool) -> Option<Instant> {
         let typing = self.typing.deadline().filter(|_| !held);
-        typing.into_iter().chain((self.reported != self.size).then_some(self.resize_at)).min()
+        typing
+            .into_iter()
+            .chain((self.reported != self.size).then_some(self.resize_at))
+            .min()
     }
 
     /// Whether the server should echo, which is what makes a telnet client send single keys.
@@ -99,10 +102,16 @@ impl Session {
             Frame::Data { byte, before_lf } => self.byte(byte, before_lf, turn),
             Frame::Option { verb, option } => {
                 let (mut unsent, bot) = (Vec::new(), self.is_bot());
-                self.keyboard.negotiation.receive(verb, option, if bot { &mut unsent } else { turn.out });
+                self.keyboard.negotiation.receive(
+                    verb,
+                    option,
+                    if bot { &mut unsent } else { turn.out },
+                );
                 self.follow_typing(turn);
             }
-            Frame::Window { columns, rows } => (keyboard.reported, keyboard.unfinished_bytes) = ((columns, rows), 0),
+            Frame::Window { columns, rows } => {
+                (keyboard.reported, keyboard.unfinished_bytes) = ((columns, rows), 0)
+            }
             Frame::Terminal(kind) => {
                 let was = std::mem::replace(&mut keyboard.kind, kind);
                 if kind == TerminalKind::Dumb && was != kind && self.can_ask() {
@@ -112,7 +121,10 @@ impl Session {
             Frame::Overlong => {
                 keyboard.typing.end_of_input();
                 // An event, since no line was sent and a bot counts its replies.
-                self.notice("A telnet subnegotiation is too long, and is skipped up to its end.", turn);
+                self.notice(
+                    "A telnet subnegotiation is too long, and is skipped up to its end.",
+                    turn,
+                );
             }
             Frame::Skipped { .. } => {}
         }
@@ -133,7 +145,9 @@ impl Session {
     fn byte(&mut self, byte: u8, before_lf: bool, turn: &mut Turn) {
         // CR LF from a raw terminal is one Enter, and no sign of a line.
         if !self.keyboard.parser.completes_enter(byte) {
-            self.keyboard.typing.byte(byte, before_lf && byte != b'\r', turn.now.instant);
+            self.keyboard
+                .typing
+                .byte(byte, before_lf && byte != b'\r', turn.now.instant);
             self.keyboard.line_begun |= !b"\r\n".contains(&byte);
             self.follow_typing(turn);
         }
@@ -148,7 +162,9 @@ impl Session {
         if key == Key::Enter || self.has_single_keys() {
             self.pace.charge(INPUT, turn.now.instant);
         }
-        if key == Key::Enter || (self.has_single_keys() && self.keyboard.editor.is_empty() && key != Key::Garbled) {
+        if key == Key::Enter
+            || (self.has_single_keys() && self.keyboard.editor.is_empty() && key != Key::Garbled)
+        {
             self.keyboard.unfinished_bytes = 0;
         }
         match key {
@@ -161,19 +177,29 @@ impl Session {
     }
 
     pub(super) fn repaint(&mut self) {
-        self.display.screen().into_iter().for_each(|screen| screen.forget_frame());
+        self.display
+            .screen()
+            .into_iter()
+            .for_each(|screen| screen.forget_frame());
     }
 
     /// Changes between lines and single keys when telnet or the timing says so.
     pub(super) fn follow_typing(&mut self, turn: &mut Turn) {
-        let Keyboard { negotiation, typing, .. } = &self.keyboard;
+        let Keyboard {
+            negotiation,
+            typing,
+            ..
+        } = &self.keyboard;
         let single_keys = self.can_ask() && negotiation.single_keys().unwrap_or(typing.looks_raw());
-        if std::mem::replace(&mut self.keyboard.single_keys, single_keys) == single_keys || !single_keys {
+        if std::mem::replace(&mut self.keyboard.single_keys, single_keys) == single_keys
+            || !single_keys
+        {
             return;
         }
         // What was taken for the start of a line was keys, unless it is a command or an answer.
         let typed = self.keyboard.editor.text();
-        if !typed.starts_with('/') && !self.is_asking_for_line() && self.keyboard.editor.is_sound() {
+        if !typed.starts_with('/') && !self.is_asking_for_line() && self.keyboard.editor.is_sound()
+        {
             let typed = std::mem::take(&mut self.keyboard.editor);
             for letter in typed.text().chars() {
                 if self.job.is_none() && !self.ended {
@@ -222,7 +248,9 @@ impl Session {
     }
 
     pub(super) fn edit_line(&mut self, key: Key, turn: &mut Turn) {
-        let Some(line) = self.keyboard.editor.push(key) else { return };
+        let Some(line) = self.keyboard.editor.push(key) else {
+            return;
+        };
         if !self.has_single_keys() {
             // The terminal has echoed the line, and may have scrolled.
             self.repaint();
@@ -232,10 +260,13 @@ impl Session {
             Err(fault) => {
                 self.question = None;
                 match fault {
-                    LineFault::TooLong => {
-                        Cause::TooLong.refuse(format!("That line is too long: the limit is {} bytes.", MAX_LINE_BYTES))
+                    LineFault::TooLong => Cause::TooLong.refuse(format!(
+                        "That line is too long: the limit is {} bytes.",
+                        MAX_LINE_BYTES
+                    )),
+                    LineFault::NotUtf8 => {
+                        Cause::BadArgument.refuse("That line is not valid UTF-8.")
                     }
-                    LineFault::NotUtf8 => Cause::BadArgument.refuse("That line is not valid UTF-8."),
                 }
             }
         };

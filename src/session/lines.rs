@@ -7,34 +7,57 @@ use crate::model::{KeySet, Mode};
 use crate::term::{self, Key};
 
 /// The player's own move keys win over these.
-const SHORTCUTS: [(char, &str); 5] = [('?', "help"), ('t', "top"), ('n', "new"), ('q', "quit"), ('u', "undo")];
+const SHORTCUTS: [(char, &str); 5] = [
+    ('?', "help"),
+    ('t', "top"),
+    ('n', "new"),
+    ('q', "quit"),
+    ('u', "undo"),
+];
 /// Up, left, down, right.
 const VI_KEYS: &str = "khjl";
 
 fn arrow(letter: char) -> Option<Direction> {
-    Key::ARROWS.iter().position(|&arrow| arrow == letter).map(|index| Direction::ALL[index])
+    Key::ARROWS
+        .iter()
+        .position(|&arrow| arrow == letter)
+        .map(|index| Direction::ALL[index])
 }
 
 fn vi_key(letter: char) -> Option<Direction> {
-    VI_KEYS.find(letter.to_ascii_lowercase()).map(|index| Direction::ALL[index])
+    VI_KEYS
+        .find(letter.to_ascii_lowercase())
+        .map(|index| Direction::ALL[index])
 }
 
 /// The moves of a line whose letters all come from one key set, so that a stray word moves nothing.
 fn moves_of(line: &str, keys: KeySet) -> Option<Vec<Direction>> {
-    if let Some(direction) = Direction::ALL.into_iter().find(|direction| line.eq_ignore_ascii_case(direction.word())) {
+    if let Some(direction) = Direction::ALL
+        .into_iter()
+        .find(|direction| line.eq_ignore_ascii_case(direction.word()))
+    {
         return Some(vec![direction]);
     }
     let letters = || line.chars().filter(|&letter| letter != ' ');
     let read = |set: &dyn Fn(char) -> Option<Direction>| {
-        letters().map(|letter| arrow(letter).or(set(letter))).collect::<Option<_>>()
+        letters()
+            .map(|letter| arrow(letter).or(set(letter)))
+            .collect::<Option<_>>()
     };
     read(&|letter| keys.direction(letter)).or_else(|| read(&vi_key))
 }
 
 impl Session {
     fn key_set(&self) -> KeySet {
-        let settings = self.hub.hall(|hall| hall.settings(&self.ticket)).unwrap_or_default();
-        if self.is_bot() { KeySet::Wasd } else { settings.keys }
+        let settings = self
+            .hub
+            .hall(|hall| hall.settings(&self.ticket))
+            .unwrap_or_default();
+        if self.is_bot() {
+            KeySet::Wasd
+        } else {
+            settings.keys
+        }
     }
 
     pub(super) fn single_key(&mut self, key: Key, turn: &mut Turn) {
@@ -42,7 +65,11 @@ impl Session {
             framer.animate(None, turn.now.instant);
         }
         let opens_command = key == Key::Char('/');
-        let outcome = if self.question.as_ref().is_some_and(|question| question.is_yes_or_no()) {
+        let outcome = if self
+            .question
+            .as_ref()
+            .is_some_and(|question| question.is_yes_or_no())
+        {
             self.answer_key(key, turn)
         } else if self.stop_auto() && !opens_command {
             Ok(Answer::Nothing)
@@ -52,7 +79,10 @@ impl Session {
             match key {
                 Key::Enter | Key::Char(' ') => self.enter(turn),
                 Key::Char(letter) => {
-                    match arrow(letter).or_else(|| self.key_set().direction(letter)).or(vi_key(letter)) {
+                    match arrow(letter)
+                        .or_else(|| self.key_set().direction(letter))
+                        .or(vi_key(letter))
+                    {
                         Some(direction) => self.play(&[direction], turn),
                         None => self.shortcut(letter, turn).unwrap_or(Ok(Answer::Nothing)),
                     }
@@ -80,7 +110,9 @@ impl Session {
         let after = self.typed();
         match after.strip_prefix(&before) {
             Some(added) => turn.out.extend(added.bytes()),
-            None => turn.out.extend(b"\x08 \x08".repeat(term::width(&before).saturating_sub(term::width(&after)))),
+            None => turn.out.extend(
+                b"\x08 \x08".repeat(term::width(&before).saturating_sub(term::width(&after))),
+            ),
         }
     }
 
@@ -91,24 +123,43 @@ impl Session {
             Some(question) if question.is_secret() => 0,
             _ => commands::secret_start(text).unwrap_or(text.len()),
         };
-        let mask = |(index, letter)| if index >= secret_from && letter != ' ' { '*' } else { letter };
+        let mask = |(index, letter)| {
+            if index >= secret_from && letter != ' ' {
+                '*'
+            } else {
+                letter
+            }
+        };
         text.char_indices().map(mask).collect()
     }
 
     /// What stands after the screen's `>`.
     pub(super) fn prompt(&self) -> String {
-        let label = self.question.as_ref().map_or("", |question| question.label());
-        if self.has_single_keys() { label.to_owned() + &self.typed() } else { label.into() }
+        let label = self
+            .question
+            .as_ref()
+            .map_or("", |question| question.label());
+        if self.has_single_keys() {
+            label.to_owned() + &self.typed()
+        } else {
+            label.into()
+        }
     }
 
     fn shortcut(&mut self, letter: char, turn: &mut Turn) -> Option<Outcome> {
-        let in_race = || self.hub.hall(|hall| hall.own_state(&self.ticket)).is_ok_and(|state| state.mode == Mode::Race);
+        let in_race = || {
+            self.hub
+                .hall(|hall| hall.own_state(&self.ticket))
+                .is_ok_and(|state| state.mode == Mode::Race)
+        };
         let name = match letter.to_ascii_lowercase() {
             'r' if in_race() => "rematch",
             letter => SHORTCUTS.iter().find(|shortcut| shortcut.0 == letter)?.1,
         };
         if name == "quit" && self.has_single_keys() {
-            return Some(self.confirm("Quit? y confirms.", turn, |session, turn| commands::run(session, "quit", turn)));
+            return Some(self.confirm("Quit? y confirms.", turn, |session, turn| {
+                commands::run(session, "quit", turn)
+            }));
         }
         Some(commands::run(self, name, turn))
     }
@@ -118,7 +169,9 @@ impl Session {
         let window = self.window(None);
         match self.display.screen() {
             Some(screen) if screen.has_page() => screen.turn_page(window),
-            _ if self.pastime.is_some() || self.paused.is_some() => return commands::run(self, "continue", turn),
+            _ if self.pastime.is_some() || self.paused.is_some() => {
+                return commands::run(self, "continue", turn);
+            }
             Some(screen) => screen.dismiss(),
             None => {}
         }
@@ -138,12 +191,19 @@ impl Session {
         }
         if line.is_empty() {
             // A bot counts on one reply for each line that is not empty.
-            return if self.is_bot() && self.keyboard.line_begun { self.state() } else { self.enter(turn) };
+            return if self.is_bot() && self.keyboard.line_begun {
+                self.state()
+            } else {
+                self.enter(turn)
+            };
         }
         if let Some(moves) = moves_of(line, self.key_set()) {
             return self.play(&moves, turn);
         }
-        let shortcut = line.parse().ok().and_then(|letter| self.shortcut(letter, turn));
+        let shortcut = line
+            .parse()
+            .ok()
+            .and_then(|letter| self.shortcut(letter, turn));
         shortcut.unwrap_or_else(|| commands::run_bare(self, line, turn))
     }
 }
@@ -167,7 +227,8 @@ mod tests {
             ("hall", KeySet::Wasd, None),
         ];
         for (line, keys, expected) in table {
-            let letters = moves_of(line, keys).map(|moves| moves.iter().map(|it| it.letter()).collect::<String>());
+            let letters = moves_of(line, keys)
+                .map(|moves| moves.iter().map(|it| it.letter()).collect::<String>());
             assert_eq!(letters.as_deref(), expected, "{line}");
         }
     }

@@ -57,7 +57,9 @@ fn later<T: Send + 'static>(
     work: impl Future<Output = Result<T, Refusal>> + Send + 'static,
     then: impl FnOnce(&mut Session, T, &mut Turn) -> Outcome + Send + 'static,
 ) -> Outcome {
-    let rest = |result: Result<T, Refusal>| -> Continuation { Box::new(|session, turn| then(session, result?, turn)) };
+    let rest = |result: Result<T, Refusal>| -> Continuation {
+        Box::new(|session, turn| then(session, result?, turn))
+    };
     Ok(Answer::Later(work.map(rest).boxed()))
 }
 
@@ -86,8 +88,17 @@ pub struct Session {
 impl Session {
     pub fn new(hub: Arc<Hub>, address: IpAddr, now: Now) -> Self {
         let (bell, code) = (Arc::<Doorbell>::default(), Code::random());
-        let visitor = Visitor { bell: bell.clone(), address, league: League::People };
-        let (ticket, config) = hub.hall(|hall| (hall.arrive(visitor, code.hash(), now), hall.config().clone()));
+        let visitor = Visitor {
+            bell: bell.clone(),
+            address,
+            league: League::People,
+        };
+        let (ticket, config) = hub.hall(|hall| {
+            (
+                hall.arrive(visitor, code.hash(), now),
+                hall.config().clone(),
+            )
+        });
         Self {
             hub,
             bell,
@@ -170,7 +181,13 @@ impl Session {
 
     /// Call after each round of input, and at the deadline: does what is due, then draws one frame.
     pub fn settle(&mut self, turn: &mut Turn) {
-        let steps = [Self::tick_keyboard, Self::read_mail, Self::tick_pace, Self::tick_pastime, Self::draw];
+        let steps = [
+            Self::tick_keyboard,
+            Self::read_mail,
+            Self::tick_pace,
+            Self::tick_pastime,
+            Self::draw,
+        ];
         for step in steps {
             if self.job.is_none() && !self.ended {
                 step(self, turn);
@@ -198,7 +215,10 @@ impl Session {
     }
 
     /// Goes on when the player is saved or saving has failed.
-    fn once_saved(&self, then: impl FnOnce(&mut Self, &mut Turn) -> Outcome + Send + 'static) -> Outcome {
+    fn once_saved(
+        &self,
+        then: impl FnOnce(&mut Self, &mut Turn) -> Outcome + Send + 'static,
+    ) -> Outcome {
         later(self.hub.clone().saved().map(Ok), |session, saved, turn| {
             if !saved {
                 session.notice("Saving fails on the server, so a restart before it works again would undo this.", turn);
@@ -231,11 +251,18 @@ impl Session {
 
     /// The resume code, if there is anything to resume.
     fn useful_code(&self) -> Option<String> {
-        self.code.filter(|_| self.first_moves != Some(0)).map(|code| code.reveal())
+        self.code
+            .filter(|_| self.first_moves != Some(0))
+            .map(|code| code.reveal())
     }
 
     fn quit(&mut self, turn: &mut Turn) {
-        self.show(&Reply::Bye { code: self.useful_code() }, turn);
+        self.show(
+            &Reply::Bye {
+                code: self.useful_code(),
+            },
+            turn,
+        );
     }
 
     fn dismiss(&mut self, farewell: Farewell, turn: &mut Turn) {
@@ -245,7 +272,9 @@ impl Session {
             _ => {}
         }
         // Whoever took over may have changed it, and a banned player has no use for it.
-        let code = self.useful_code().filter(|_| !matches!(farewell, Farewell::TakenOver | Farewell::Banned));
+        let code = self
+            .useful_code()
+            .filter(|_| !matches!(farewell, Farewell::TakenOver | Farewell::Banned));
         let (display, mut lines) = self.last_lines(turn);
         display.dismissed(farewell.reason(), code.as_deref(), &mut lines);
         self.end(turn.now);

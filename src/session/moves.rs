@@ -20,11 +20,21 @@ impl Session {
     }
 
     pub(super) fn state(&self) -> Outcome {
-        Reply::State { state: self.own_state()?, moves: None, note: None }.into()
+        Reply::State {
+            state: self.own_state()?,
+            moves: None,
+            note: None,
+        }
+        .into()
     }
 
     pub(super) fn state_with(&self, note: impl Into<Cow<'static, str>>) -> Outcome {
-        Reply::State { state: self.own_state()?, moves: None, note: Some(note.into()) }.into()
+        Reply::State {
+            state: self.own_state()?,
+            moves: None,
+            note: Some(note.into()),
+        }
+        .into()
     }
 
     /// One key's move, or a line's.
@@ -33,7 +43,12 @@ impl Session {
             return replay.seek(directions).into();
         }
         if self.paused.is_some()
-            && self.paused == self.hub.hall(|hall| hall.outlook(&self.ticket)).ok().map(|it| it.state.id)
+            && self.paused
+                == self
+                    .hub
+                    .hall(|hall| hall.outlook(&self.ticket))
+                    .ok()
+                    .map(|it| it.state.id)
         {
             return Cause::NotAllowed.refuse("You won! Enter plays on.");
         }
@@ -46,49 +61,76 @@ impl Session {
                 Err(refusal) => return Err(refusal),
             };
             last = Some(state);
-            self.pace.charge(if index > 0 { MOVE_IN_LINE } else { 0 }, turn.now.instant);
+            self.pace
+                .charge(if index > 0 { MOVE_IN_LINE } else { 0 }, turn.now.instant);
             match before {
                 Some(before) => {
                     (moves.count, moves.gained) = (
                         moves.count + 1,
-                        moves.gained.saturating_add(state.position.score.saturating_sub(before.score)),
+                        moves
+                            .gained
+                            .saturating_add(state.position.score.saturating_sub(before.score)),
                     );
                     if state.position.won && !before.won && state.mode != Mode::Race {
                         note = Some(self.celebrate(&state));
                     }
                 }
-                None if !state.position.over => note = note.or(Some(nothing_moved(direction, directions.len()))),
+                None if !state.position.over => {
+                    note = note.or(Some(nothing_moved(direction, directions.len())))
+                }
                 None => {}
             }
             if state.position.over || self.paused == Some(state.id) {
                 break;
             }
         }
-        let Some(state) = last else { return self.state() };
+        let Some(state) = last else {
+            return self.state();
+        };
         if self.paused == Some(state.id) {
             note = Some("You win! Enter plays on.".into());
         }
-        Reply::State { state, moves: Some(moves), note }.into()
+        Reply::State {
+            state,
+            moves: Some(moves),
+            note,
+        }
+        .into()
     }
 
-    pub(super) fn play_one(&mut self, direction: Direction, turn: &mut Turn) -> Result<Played, Refusal> {
+    pub(super) fn play_one(
+        &mut self,
+        direction: Direction,
+        turn: &mut Turn,
+    ) -> Result<Played, Refusal> {
         // Only a move that is really made counts a guest against their address.
-        if self.first_moves == Some(0) && self.hub.hall(|hall| hall.would_move(&self.ticket, direction)) {
+        if self.first_moves == Some(0)
+            && self
+                .hub
+                .hall(|hall| hall.would_move(&self.ticket, direction))
+        {
             self.hub.admit_guest(self.address, turn.now.instant)?;
         }
-        let (played, settings) =
-            self.hub.hall(|hall| (hall.play(&self.ticket, direction, turn.now), hall.settings(&self.ticket)));
+        let (played, settings) = self.hub.hall(|hall| {
+            (
+                hall.play(&self.ticket, direction, turn.now),
+                hall.settings(&self.ticket),
+            )
+        });
         let played = played?;
-        let (Some(before), after) = (&played.before, &played.state.position) else { return Ok(played) };
+        let (Some(before), after) = (&played.before, &played.state.position) else {
+            return Ok(played);
+        };
         self.pace.stays = true;
         self.hub.metrics.moves.inc();
         if after.over {
             self.hub.metrics.games.inc();
         }
         match &mut self.display {
-            Display::Screen(framer) => {
-                framer.animate(Some(*before).filter(|_| settings.is_ok_and(|it| it.animation)), turn.now.instant)
-            }
+            Display::Screen(framer) => framer.animate(
+                Some(*before).filter(|_| settings.is_ok_and(|it| it.animation)),
+                turn.now.instant,
+            ),
             Display::Lines(display) => (*display).moved(before, after, &mut self.lines(turn)),
         }
         if let Some(count) = &mut self.first_moves {
@@ -103,7 +145,10 @@ impl Session {
     }
 
     fn celebrate(&mut self, state: &GameState) -> Cow<'static, str> {
-        let pauses = self.hub.hall(|hall| hall.settings(&self.ticket)).is_ok_and(|settings| settings.pause_on_win);
+        let pauses = self
+            .hub
+            .hall(|hall| hall.settings(&self.ticket))
+            .is_ok_and(|settings| settings.pause_on_win);
         if pauses && self.can_ask() && !state.position.over {
             self.paused = Some(state.id);
         }
@@ -113,6 +158,16 @@ impl Session {
 }
 
 fn nothing_moved(direction: Direction, in_line: usize) -> Cow<'static, str> {
-    let alone = ["Up changes nothing.", "Left changes nothing.", "Down changes nothing.", "Right changes nothing."];
-    if in_line == 1 { alone[direction as usize] } else { "Not all of those moves changed the board." }.into()
+    let alone = [
+        "Up changes nothing.",
+        "Left changes nothing.",
+        "Down changes nothing.",
+        "Right changes nothing.",
+    ];
+    if in_line == 1 {
+        alone[direction as usize]
+    } else {
+        "Not all of those moves changed the board."
+    }
+    .into()
 }

@@ -9,7 +9,10 @@ use crate::model::{Event, League, Refusal};
 use crate::ui::screen::Screen;
 use crate::ui::{self, LineDisplay, Lines, Reply};
 
-#[expect(clippy::large_enum_variant, reason = "most sessions are screens, and a box would only add to their size")]
+#[expect(
+    clippy::large_enum_variant,
+    reason = "most sessions are screens, and a box would only add to their size"
+)]
 pub enum Display {
     Screen(Framer),
     Lines(&'static dyn LineDisplay),
@@ -17,11 +20,19 @@ pub enum Display {
 
 impl Display {
     pub fn screen(&mut self) -> Option<&mut Screen> {
-        if let Self::Screen(framer) = self { Some(framer.screen()) } else { None }
+        if let Self::Screen(framer) = self {
+            Some(framer.screen())
+        } else {
+            None
+        }
     }
 
     pub fn deadline(&self) -> Option<Instant> {
-        if let Self::Screen(framer) = self { framer.deadline() } else { None }
+        if let Self::Screen(framer) = self {
+            framer.deadline()
+        } else {
+            None
+        }
     }
 
     /// Something outside this session has changed.
@@ -43,16 +54,28 @@ impl Session {
     }
 
     pub(super) fn lines<'t>(&self, turn: &'t mut Turn) -> Lines<'t> {
-        Lines { bytes: turn.out, ending: if self.can_ask() { "\r\n" } else { "\n" } }
+        Lines {
+            bytes: turn.out,
+            ending: if self.can_ask() { "\r\n" } else { "\n" },
+        }
     }
 
     /// For the last words of a connection, which a screen prints as plain text under its board.
-    pub(super) fn last_lines<'t>(&mut self, turn: &'t mut Turn) -> (&'static dyn LineDisplay, Lines<'t>) {
+    pub(super) fn last_lines<'t>(
+        &mut self,
+        turn: &'t mut Turn,
+    ) -> (&'static dyn LineDisplay, Lines<'t>) {
         match &mut self.display {
             Display::Lines(display) => (*display, self.lines(turn)),
             Display::Screen(framer) => {
                 framer.screen().step_off(turn.out);
-                (ui::PLAIN, Lines { bytes: turn.out, ending: "\r\n" })
+                (
+                    ui::PLAIN,
+                    Lines {
+                        bytes: turn.out,
+                        ending: "\r\n",
+                    },
+                )
             }
         }
     }
@@ -76,7 +99,11 @@ impl Session {
             Display::Screen(framer) => framer.screen().event(event),
             &mut Display::Lines(display) => {
                 // Where the server echoes, the event goes on a line of its own and the typing is shown again.
-                let typed = if self.has_single_keys() { self.typed() } else { String::new() };
+                let typed = if self.has_single_keys() {
+                    self.typed()
+                } else {
+                    String::new()
+                };
                 let mut lines = self.lines(turn);
                 if !typed.is_empty() {
                     lines.line("");
@@ -87,7 +114,11 @@ impl Session {
         }
     }
 
-    pub(super) fn notice(&mut self, text: impl Into<std::borrow::Cow<'static, str>>, turn: &mut Turn) {
+    pub(super) fn notice(
+        &mut self,
+        text: impl Into<std::borrow::Cow<'static, str>>,
+        turn: &mut Turn,
+    ) {
         self.tell(Arc::new(Event::notice(text)), turn);
     }
 
@@ -98,8 +129,13 @@ impl Session {
         turn: &mut Turn,
     ) -> Result<(), Refusal> {
         let (was_bot, bot) = (self.is_bot(), lines.is_some_and(LineDisplay::is_for_bots));
-        self.hub.hall(|hall| hall.set_league(&self.ticket, League::of(bot)))?;
-        let on_screen = self.display.screen().map(|screen| screen.step_off(turn.out)).is_some();
+        self.hub
+            .hall(|hall| hall.set_league(&self.ticket, League::of(bot)))?;
+        let on_screen = self
+            .display
+            .screen()
+            .map(|screen| screen.step_off(turn.out))
+            .is_some();
         match lines {
             Some(display) => self.display = Display::Lines(display),
             None if on_screen => {}

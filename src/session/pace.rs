@@ -31,7 +31,14 @@ pub struct Pace {
 }
 
 impl Pace {
-    pub fn new(&Limits { inputs_per_second, idle_minutes, .. }: &Limits, now: Instant) -> Self {
+    pub fn new(
+        &Limits {
+            inputs_per_second,
+            idle_minutes,
+            ..
+        }: &Limits,
+        now: Instant,
+    ) -> Self {
         let bucket = Bucket::default();
         Self {
             inputs_per_second,
@@ -46,7 +53,8 @@ impl Pace {
     }
 
     pub fn configure(&mut self, limits: &Limits) {
-        (self.inputs_per_second, self.idle_minutes) = (limits.inputs_per_second, limits.idle_minutes);
+        (self.inputs_per_second, self.idle_minutes) =
+            (limits.inputs_per_second, limits.idle_minutes);
     }
 
     pub fn charge(&mut self, parts: u32, now: Instant) {
@@ -78,9 +86,12 @@ impl Pace {
     }
 
     pub fn deadline(&self, passing: bool) -> Option<Instant> {
-        let idle = self.idle_limit().map(|(limit, warning)| if self.warned { limit } else { limit - warning });
+        let idle = self
+            .idle_limit()
+            .map(|(limit, warning)| if self.warned { limit } else { limit - warning });
         let silence = if passing { Some(PASSING_SILENCE) } else { idle };
-        self.held_until.or(silence.and_then(|silence| self.active_at.checked_add(silence)))
+        self.held_until
+            .or(silence.and_then(|silence| self.active_at.checked_add(silence)))
     }
 }
 
@@ -92,7 +103,11 @@ impl Session {
 
     pub(super) fn tick_pace(&mut self, turn: &mut Turn) {
         let now = turn.now.instant;
-        if self.pace.deadline(self.is_passing()).is_none_or(|deadline| now < deadline) {
+        if self
+            .pace
+            .deadline(self.is_passing())
+            .is_none_or(|deadline| now < deadline)
+        {
             return;
         }
         match self.pace.idle_limit() {
@@ -100,7 +115,8 @@ impl Session {
             _ if self.is_passing() => self.end_of_input(turn),
             Some((limit, warning)) if !self.pace.warned => {
                 // The whole warning time is given, even if the limit has just been lowered.
-                (self.pace.warned, self.pace.active_at) = (true, now.checked_sub(limit - warning).unwrap_or(now));
+                (self.pace.warned, self.pace.active_at) =
+                    (true, now.checked_sub(limit - warning).unwrap_or(now));
                 let seconds = warning.as_secs();
                 self.notice(
                     format!("You are idle, and will be disconnected in {seconds} s. Your games are kept."),

@@ -43,24 +43,38 @@ impl Pastime {
     pub fn scene(&self) -> Scene {
         match self {
             Self::Auto { .. } => Scene::Auto,
-            Self::Replay(it) => {
-                Scene::Replay { player: it.replay.player, length: it.length(), running: it.due.is_some() }
-            }
+            Self::Replay(it) => Scene::Replay {
+                player: it.replay.player,
+                length: it.length(),
+                running: it.due.is_some(),
+            },
         }
     }
 }
 
 impl Viewing {
     pub fn new(replay: Replay) -> Self {
-        Self { position: replay.recording.at(0), replay, due: None }
+        Self {
+            position: replay.recording.at(0),
+            replay,
+            due: None,
+        }
     }
 
     pub fn state(&self) -> GameState {
-        GameState { id: self.replay.id, position: self.position, mode: self.replay.mode }
+        GameState {
+            id: self.replay.id,
+            position: self.position,
+            mode: self.replay.mode,
+        }
     }
 
     pub fn reply(&self) -> Reply {
-        Reply::State { state: self.state(), moves: None, note: None }
+        Reply::State {
+            state: self.state(),
+            moves: None,
+            note: None,
+        }
     }
 
     pub fn final_score(&self) -> u64 {
@@ -73,12 +87,14 @@ impl Viewing {
 
     pub fn seek(&mut self, directions: &[Direction]) -> Reply {
         let (length, jump) = (self.length(), self.length().div_ceil(JUMPS));
-        let turn = directions.iter().fold(self.position.turn, |turn, direction| match direction {
-            Direction::Right => length.min(turn + 1),
-            Direction::Left => turn.saturating_sub(1),
-            Direction::Down => length.min(turn + jump),
-            Direction::Up => turn.saturating_sub(jump),
-        });
+        let turn = directions
+            .iter()
+            .fold(self.position.turn, |turn, direction| match direction {
+                Direction::Right => length.min(turn + 1),
+                Direction::Left => turn.saturating_sub(1),
+                Direction::Down => length.min(turn + jump),
+                Direction::Up => turn.saturating_sub(jump),
+            });
         (self.position, self.due) = (self.replay.recording.at(turn), None);
         self.reply()
     }
@@ -95,7 +111,11 @@ impl Viewing {
 
 impl Session {
     pub(super) fn viewing(&mut self) -> Option<&mut Viewing> {
-        if let Some(Pastime::Replay(viewing)) = self.pastime.as_deref_mut() { Some(viewing) } else { None }
+        if let Some(Pastime::Replay(viewing)) = self.pastime.as_deref_mut() {
+            Some(viewing)
+        } else {
+            None
+        }
     }
 
     pub(super) fn is_on_auto(&self) -> bool {
@@ -113,7 +133,11 @@ impl Session {
 
     pub(super) fn tick_pastime(&mut self, turn: &mut Turn) {
         let now = turn.now.instant;
-        let Some(pastime) = self.pastime.as_deref_mut().filter(|it| it.deadline().is_some_and(|due| due <= now)) else {
+        let Some(pastime) = self
+            .pastime
+            .as_deref_mut()
+            .filter(|it| it.deadline().is_some_and(|due| due <= now))
+        else {
             return;
         };
         let outcome = match pastime {
@@ -121,11 +145,17 @@ impl Session {
                 let reply = viewing.seek(&[Direction::Right]);
                 viewing.due = (viewing.position.turn < viewing.length()).then(|| now + MOVE_EVERY);
                 // On the screen a reply would close an open page.
-                if self.display.screen().is_some() { Ok(Answer::Nothing) } else { reply.into() }
+                if self.display.screen().is_some() {
+                    Ok(Answer::Nothing)
+                } else {
+                    reply.into()
+                }
             }
             Pastime::Auto { corner, .. } => {
-                let Ok(position) = self.hub.hall(|hall| hall.practice_game(&self.ticket).map(|game| *game.position()))
-                else {
+                let Ok(position) = self.hub.hall(|hall| {
+                    hall.practice_game(&self.ticket)
+                        .map(|game| *game.position())
+                }) else {
                     self.pastime = None;
                     return;
                 };

@@ -13,8 +13,14 @@ const READING_TIME: Duration = Duration::from_millis(500);
 type TakesLine = Box<dyn FnOnce(&mut Session, &str, &mut Turn) -> Outcome + Send>;
 
 pub enum Question {
-    YesOrNo { asked_at: Instant, then: Continuation },
-    Line { field: Field, then: TakesLine },
+    YesOrNo {
+        asked_at: Instant,
+        then: Continuation,
+    },
+    Line {
+        field: Field,
+        then: TakesLine,
+    },
 }
 
 #[derive(Clone, Copy)]
@@ -36,7 +42,11 @@ impl Question {
     }
 
     pub fn label(&self) -> &'static str {
-        if let Self::Line { field, .. } = self { field.label } else { "" }
+        if let Self::Line { field, .. } = self {
+            field.label
+        } else {
+            ""
+        }
     }
 }
 
@@ -46,7 +56,9 @@ fn cancelled() -> Outcome {
 
 impl Session {
     pub(super) fn is_asking_for_line(&self) -> bool {
-        self.question.as_ref().is_some_and(|question| !question.is_yes_or_no())
+        self.question
+            .as_ref()
+            .is_some_and(|question| !question.is_yes_or_no())
     }
 
     pub(super) fn confirm(
@@ -58,7 +70,10 @@ impl Session {
         if !self.can_ask() {
             return then(self, turn);
         }
-        self.question = Some(Box::new(Question::YesOrNo { asked_at: turn.now.instant, then: Box::new(then) }));
+        self.question = Some(Box::new(Question::YesOrNo {
+            asked_at: turn.now.instant,
+            then: Box::new(then),
+        }));
         Reply::Question(question.into()).into()
     }
 
@@ -73,22 +88,39 @@ impl Session {
         match given {
             Some(given) => return then(self, given, turn),
             None if !self.can_ask() => return Err(missing),
-            None => self.question = Some(Box::new(Question::Line { field, then: Box::new(then) })),
+            None => {
+                self.question = Some(Box::new(Question::Line {
+                    field,
+                    then: Box::new(then),
+                }))
+            }
         }
-        let visible = if field.secret && !self.has_single_keys() { " Your terminal will show it." } else { "" };
+        let visible = if field.secret && !self.has_single_keys() {
+            " Your terminal will show it."
+        } else {
+            ""
+        };
         Reply::Question(format!("{}{visible} Enter alone cancels.", field.request).into()).into()
     }
 
     pub(super) fn answer_key(&mut self, key: Key, turn: &mut Turn) -> Outcome {
         let yes = matches!(key, Key::Char('y' | 'Y'));
         let is_early = |question: &Question| matches!(*question, Question::YesOrNo { asked_at, .. } if turn.now.instant < asked_at + READING_TIME);
-        match self.question.take_if(|question| !(yes && is_early(question))) {
+        match self
+            .question
+            .take_if(|question| !(yes && is_early(question)))
+        {
             Some(question) => self.answer_line(*question, if yes { "y" } else { "" }, turn),
             None => Ok(Answer::Nothing),
         }
     }
 
-    pub(super) fn answer_line(&mut self, question: Question, line: &str, turn: &mut Turn) -> Outcome {
+    pub(super) fn answer_line(
+        &mut self,
+        question: Question,
+        line: &str,
+        turn: &mut Turn,
+    ) -> Outcome {
         match question {
             Question::YesOrNo { then, .. } if line.eq_ignore_ascii_case("y") => then(self, turn),
             Question::Line { field, then } if !line.is_empty() => match (field.check)(line) {

@@ -12,7 +12,9 @@ use crate::game::{Direction, Position, Tile, Variant};
 const ARRIVALS: [(Tile, f32); 2] = [(1, 0.9), (2, 0.1)];
 const SIXTEEN: Tile = 4;
 /// The budget, by how many different tiles of 16 or more the board holds. Games are lost on the crowded boards.
-const NODES: [u64; 10] = [1000, 1000, 1000, 1000, 1500, 2500, 5000, 10_000, 20_000, 40_000];
+const NODES: [u64; 10] = [
+    1000, 1000, 1000, 1000, 1500, 2500, 5000, 10_000, 20_000, 40_000,
+];
 const NO_MOVE: f32 = f32::MIN;
 
 static TABLES: LazyLock<Tables> = LazyLock::new(Tables::new);
@@ -20,15 +22,28 @@ static TABLES: LazyLock<Tables> = LazyLock::new(Tables::new);
 pub fn best_move(board: Packed, _position: &Position, effort: Effort) -> Option<Direction> {
     let nodes = NODES[(board.kinds_from(SIXTEEN) as usize).min(NODES.len() - 1)];
     let depth = if effort == Effort::Casual { 3 } else { 16 };
-    let budget = Budget { nodes, depth, margin: shape::MARGIN };
+    let budget = Budget {
+        nodes,
+        depth,
+        margin: shape::MARGIN,
+    };
     let tables = &*TABLES;
-    let moves = Direction::ALL.into_iter().zip(tables.pushes(board)).filter(|&(_, pushed)| pushed != board);
+    let moves = Direction::ALL
+        .into_iter()
+        .zip(tables.pushes(board))
+        .filter(|&(_, pushed)| pushed != board);
     // The evaluation would sooner lose than spoil a fine board, and a hint must not.
     let can_survive = moves.clone().any(|(_, pushed)| !tables.is_doomed(pushed));
     let moves = moves.filter(|&(_, pushed)| !(can_survive && tables.is_doomed(pushed)));
     Memo::with_empty(|memo| {
         deepen::choose(moves, budget, |&pushed, depth, meter| {
-            Search { tables, memo, meter }.before_tile(pushed, depth - 1).into()
+            Search {
+                tables,
+                memo,
+                meter,
+            }
+            .before_tile(pushed, depth - 1)
+            .into()
         })
     })
 }
@@ -58,24 +73,41 @@ impl Tables {
 
     /// The board pushed to one side, and transposed.
     fn push(&self, board: Packed, side: usize) -> Packed {
-        Packed(board.rows().iter().rev().fold(0, |bits, &row| bits << 4 | self.pushed[row].columns[side]))
+        Packed(
+            board
+                .rows()
+                .iter()
+                .rev()
+                .fold(0, |bits, &row| bits << 4 | self.pushed[row].columns[side]),
+        )
     }
 
     /// In the order of `Direction::ALL`.
     fn pushes(&self, board: Packed) -> [Packed; 4] {
         let columns = board.transposed();
         let (left, right) = (self.push(board, LEFT), self.push(board, RIGHT));
-        [self.push(columns, LEFT), left.transposed(), self.push(columns, RIGHT), right.transposed()]
+        [
+            self.push(columns, LEFT),
+            left.transposed(),
+            self.push(columns, RIGHT),
+            right.transposed(),
+        ]
     }
 
     /// Whether the game is lost, whichever tile lands on this pushed board.
     fn is_doomed(&self, board: Packed) -> bool {
-        let mut dealt = ARRIVALS.iter().map(|&(tile, _)| Packed(board.0 | (board.vacancies() * u64::from(tile))));
+        let mut dealt = ARRIVALS
+            .iter()
+            .map(|&(tile, _)| Packed(board.0 | (board.vacancies() * u64::from(tile))));
         board.vacancies().is_power_of_two() && dealt.all(|full| self.pushes(full) == [full; 4])
     }
 
     fn or_lost(&self, best: f32, board: Packed) -> f32 {
-        if best == NO_MOVE { self.values.sum_of_lines(board) - shape::LOST as f32 } else { best }
+        if best == NO_MOVE {
+            self.values.sum_of_lines(board) - shape::LOST as f32
+        } else {
+            best
+        }
     }
 }
 
@@ -96,7 +128,12 @@ impl Sideways {
             (a + b) + (c + d)
         };
         let pushed = [tables.push(board, LEFT), tables.push(board, RIGHT)];
-        Self { rows, transposed, pushed, row_values: [row_values(LEFT), row_values(RIGHT)] }
+        Self {
+            rows,
+            transposed,
+            pushed,
+            row_values: [row_values(LEFT), row_values(RIGHT)],
+        }
     }
 
     /// The value of the better push, once `tile` has landed.
@@ -108,7 +145,11 @@ impl Sideways {
         let value = |side: usize| {
             let pushed = self.pushed[side].0 ^ (old.columns[side] ^ new.columns[side]) << (4 * row);
             let along = self.row_values[side] - old.values[side] + new.values[side];
-            if pushed == unmoved { NO_MOVE } else { along + tables.values.sum_of_rows(Packed(pushed)) }
+            if pushed == unmoved {
+                NO_MOVE
+            } else {
+                along + tables.values.sum_of_rows(Packed(pushed))
+            }
         };
         higher(value(LEFT), value(RIGHT))
     }
@@ -127,7 +168,10 @@ impl Search<'_> {
         if depth == 0 || self.meter.is_exhausted() {
             return self.tables.values.sum_of_lines(board);
         }
-        let key = Key { board: board.0, context: depth.into() };
+        let key = Key {
+            board: board.0,
+            context: depth.into(),
+        };
         if let Some(value) = self.memo.get(key) {
             return value;
         }
@@ -137,8 +181,11 @@ impl Search<'_> {
                 * if depth <= tile {
                     self.sum_of_last_moves(board, tile)
                 } else {
-                    let boards = packed::each_bit(board.vacancies()).map(|cell| board.0 | (cell * u64::from(tile)));
-                    boards.map(|dealt| self.before_move(Packed(dealt), depth - tile)).sum()
+                    let boards = packed::each_bit(board.vacancies())
+                        .map(|cell| board.0 | (cell * u64::from(tile)));
+                    boards
+                        .map(|dealt| self.before_move(Packed(dealt), depth - tile))
+                        .sum()
                 };
         }
         let cells = board.vacancies().count_ones();
@@ -150,8 +197,19 @@ impl Search<'_> {
 
     fn before_move(&mut self, board: Packed, depth: u8) -> f32 {
         let pushes = self.tables.pushes(board);
-        let glance = |pushed| if pushed == board { NO_MOVE } else { self.tables.values.sum_of_lines(pushed) };
-        let glances = [glance(pushes[0]), glance(pushes[1]), glance(pushes[2]), glance(pushes[3])];
+        let glance = |pushed| {
+            if pushed == board {
+                NO_MOVE
+            } else {
+                self.tables.values.sum_of_lines(pushed)
+            }
+        };
+        let glances = [
+            glance(pushes[0]),
+            glance(pushes[1]),
+            glance(pushes[2]),
+            glance(pushes[3]),
+        ];
         let floor = glances.into_iter().fold(NO_MOVE, higher) - shape::MARGIN as f32;
         let mut best = NO_MOVE;
         for (pushed, glance) in pushes.into_iter().zip(glances) {
@@ -165,12 +223,18 @@ impl Search<'_> {
     /// The value of the best move, summed over every cell that `tile` may land on.
     fn sum_of_last_moves(&self, board: Packed, tile: Tile) -> f32 {
         let (tables, transposed) = (self.tables, board.transposed());
-        let (across, down) = (Sideways::new(tables, board, transposed), Sideways::new(tables, transposed, board));
+        let (across, down) = (
+            Sideways::new(tables, board, transposed),
+            Sideways::new(tables, transposed, board),
+        );
         let mut total = 0.0;
         for cell in packed::each_bit(board.vacancies()) {
             let index = cell.trailing_zeros() as usize / 4;
             let (row, column) = (index / SIDE % SIDE, index % SIDE);
-            let best = higher(across.best_with(tables, tile, row, column), down.best_with(tables, tile, column, row));
+            let best = higher(
+                across.best_with(tables, tile, row, column),
+                down.best_with(tables, tile, column, row),
+            );
             total += tables.or_lost(best, Packed(board.0 | (cell * u64::from(tile))));
         }
         total
@@ -213,7 +277,11 @@ mod tests {
 
     #[test]
     fn arrivals_are_those_of_the_rules() {
-        let odds = Variant::default().rules().odds().iter().map(|&(tile, weight)| (tile, f32::from(weight) / 10.0));
+        let odds = Variant::default()
+            .rules()
+            .odds()
+            .iter()
+            .map(|&(tile, weight)| (tile, f32::from(weight) / 10.0));
         assert_eq!(odds.collect::<Vec<_>>(), ARRIVALS);
     }
 }

@@ -31,8 +31,15 @@ impl Corner {
         self.group_moved |= moves;
         self.pushed += 1;
         if usize::from(self.pushed) == group.len() {
-            let group = if self.group_moved { 0 } else { (self.group + 1) % GROUPS.len() as u8 };
-            *self = Self { group, ..Self::default() };
+            let group = if self.group_moved {
+                0
+            } else {
+                (self.group + 1) % GROUPS.len() as u8
+            };
+            *self = Self {
+                group,
+                ..Self::default()
+            };
         }
         moves.then_some(direction)
     }

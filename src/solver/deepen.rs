@@ -26,7 +26,10 @@ pub struct Meter {
 impl Meter {
     #[cfg(test)]
     pub fn unlimited() -> Self {
-        Self { spent: 0, limit: u64::MAX }
+        Self {
+            spent: 0,
+            limit: u64::MAX,
+        }
     }
 
     pub fn spend(&mut self, nodes: u64) {
@@ -46,9 +49,15 @@ pub fn choose<State>(
     budget: Budget,
     mut value: impl FnMut(&State, u8, &mut Meter) -> f64,
 ) -> Option<Direction> {
-    let mut moves: Vec<_> = moves.into_iter().map(|(direction, state)| (direction, state, 0.0)).collect();
+    let mut moves: Vec<_> = moves
+        .into_iter()
+        .map(|(direction, state)| (direction, state, 0.0))
+        .collect();
     let mut choice = moves.first()?.0;
-    let mut meter = Meter { spent: 0, limit: budget.nodes * OVERRUN };
+    let mut meter = Meter {
+        spent: 0,
+        limit: budget.nodes * OVERRUN,
+    };
     for depth in 1..=budget.depth {
         if moves.len() == 1 || meter.spent >= budget.nodes {
             break;
@@ -62,7 +71,9 @@ pub fn choose<State>(
         let &(best, _, best_worth) = moves.iter().max_by(|a, b| a.2.total_cmp(&b.2))?;
         choice = best;
         if depth >= TRUSTED_DEPTH {
-            moves.retain(|&(direction, _, worth)| direction == best || best_worth - worth <= budget.margin);
+            moves.retain(|&(direction, _, worth)| {
+                direction == best || best_worth - worth <= budget.margin
+            });
         }
     }
     Some(choice)
@@ -73,28 +84,48 @@ mod tests {
     use super::*;
     use Direction::{Left, Up};
 
-    const BUDGET: Budget = Budget { nodes: 100, depth: 20, margin: 10.0 };
+    const BUDGET: Budget = Budget {
+        nodes: 100,
+        depth: 20,
+        margin: 10.0,
+    };
 
     /// The choice and the last depth begun, when `Up` is worth 0 and `Left` is worth `left(depth)`.
     fn search(cost: impl Fn(u8) -> u64, left: impl Fn(u8) -> f64) -> (Option<Direction>, u8) {
         let mut deepest = 0;
-        let choice = choose([(Up, Up), (Left, Left)], BUDGET, |&direction, depth, meter| {
-            deepest = depth;
-            meter.spend(cost(depth));
-            if direction == Left { left(depth) } else { 0.0 }
-        });
+        let choice = choose(
+            [(Up, Up), (Left, Left)],
+            BUDGET,
+            |&direction, depth, meter| {
+                deepest = depth;
+                meter.spend(cost(depth));
+                if direction == Left { left(depth) } else { 0.0 }
+            },
+        );
         (choice, deepest)
     }
 
     #[test]
     fn the_last_pass_within_the_budget_decides() {
-        assert_eq!(search(|_| 20, |depth| if depth == 3 { 1.0 } else { -1.0 }), (Some(Left), 3));
+        assert_eq!(
+            search(|_| 20, |depth| if depth == 3 { 1.0 } else { -1.0 }),
+            (Some(Left), 3)
+        );
     }
 
     #[test]
     fn a_pass_that_overruns_is_thrown_away() {
-        let cost = |depth| if depth == 3 { BUDGET.nodes * OVERRUN } else { 1 };
-        assert_eq!(search(cost, |depth| if depth == 3 { 1.0 } else { -1.0 }), (Some(Up), 3));
+        let cost = |depth| {
+            if depth == 3 {
+                BUDGET.nodes * OVERRUN
+            } else {
+                1
+            }
+        };
+        assert_eq!(
+            search(cost, |depth| if depth == 3 { 1.0 } else { -1.0 }),
+            (Some(Up), 3)
+        );
     }
 
     #[test]

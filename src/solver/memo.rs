@@ -31,7 +31,10 @@ thread_local! {
 
 impl Memo {
     fn new() -> Self {
-        Self { slots: vec![Slot::default(); 1 << SLOT_BITS].into(), search: 0 }
+        Self {
+            slots: vec![Slot::default(); 1 << SLOT_BITS].into(),
+            search: 0,
+        }
     }
 
     /// Lends this thread's table, emptied, so that no search depends on an earlier one.
@@ -55,7 +58,11 @@ impl Memo {
     }
 
     pub fn put(&mut self, key: Key, value: f32) {
-        self.slots[key.slot()] = Slot { board: key.board, tag: self.tag(key), value };
+        self.slots[key.slot()] = Slot {
+            board: key.board,
+            tag: self.tag(key),
+            value,
+        };
     }
 
     fn tag(&self, key: Key) -> u32 {
@@ -77,7 +84,10 @@ mod tests {
 
     #[test]
     fn a_value_is_kept_for_its_own_key_and_search_only() {
-        let key = Key { board: 0x1234, context: 3 };
+        let key = Key {
+            board: 0x1234,
+            context: 3,
+        };
         let mut memo = Memo::new();
         memo.forget();
         memo.put(key, 1.5);

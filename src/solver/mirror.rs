@@ -21,7 +21,10 @@ impl Mirror {
                 downward += weight * (row as f64 - middle);
             }
         }
-        Self { swaps_sides: rightward > 0.0, swaps_ends: downward > 0.0 }
+        Self {
+            swaps_sides: rightward > 0.0,
+            swaps_ends: downward > 0.0,
+        }
     }
 
     pub fn board(self, mut board: Board) -> Board {

@@ -28,7 +28,8 @@ pub enum Effort {
 type PackedSearch = fn(Packed, &Position, Effort) -> Option<Direction>;
 
 /// The games with a search of their own, used whenever the board can be packed.
-const PACKED_SEARCHES: [(&str, PackedSearch); 2] = [("2048", classic::best_move), ("threes", threes::best_move)];
+const PACKED_SEARCHES: [(&str, PackedSearch); 2] =
+    [("2048", classic::best_move), ("threes", threes::best_move)];
 
 /// `None` if the game is over or no move changes the board. The answer depends on the arguments alone.
 pub fn best_move(position: &Position, effort: Effort) -> Option<Direction> {
@@ -36,8 +37,13 @@ pub fn best_move(position: &Position, effort: Effort) -> Option<Direction> {
         return None;
     }
     let mirror = Mirror::facing(&position.board);
-    let mirrored = Position { board: mirror.board(position.board), ..*position };
-    let packed_search = PACKED_SEARCHES.iter().find(|(game, _)| *game == position.variant.name());
+    let mirrored = Position {
+        board: mirror.board(position.board),
+        ..*position
+    };
+    let packed_search = PACKED_SEARCHES
+        .iter()
+        .find(|(game, _)| *game == position.variant.name());
     let choice = match packed_search.zip(Packed::new(&mirrored.board)) {
         Some(((_, search), board)) => search(board, &mirrored, effort),
         None => general::best_move(&mirrored, effort),

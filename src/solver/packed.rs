@@ -22,15 +22,32 @@ impl Packed {
     /// `None` for another size, or a tile that needs a fifth bit.
     pub fn new(board: &Board) -> Option<Self> {
         let fits = board.size() == SIDE && board.top() <= LARGEST;
-        fits.then(|| Self(board.tiles().iter().rev().fold(0, |bits, &tile| bits << 4 | u64::from(tile))))
+        fits.then(|| {
+            Self(
+                board
+                    .tiles()
+                    .iter()
+                    .rev()
+                    .fold(0, |bits, &tile| bits << 4 | u64::from(tile)),
+            )
+        })
     }
 
     pub fn rows(self) -> [Row; SIDE] {
-        [self.0 as Row, (self.0 >> 16) as Row, (self.0 >> 32) as Row, (self.0 >> 48) as Row]
+        [
+            self.0 as Row,
+            (self.0 >> 16) as Row,
+            (self.0 >> 32) as Row,
+            (self.0 >> 48) as Row,
+        ]
     }
 
     pub fn from_rows(rows: [Row; SIDE]) -> Self {
-        Self(rows.iter().rev().fold(0, |bits, &row| bits << 16 | u64::from(row)))
+        Self(
+            rows.iter()
+                .rev()
+                .fold(0, |bits, &row| bits << 16 | u64::from(row)),
+        )
     }
 
     /// Mirrors each 2x2 block, and then the blocks.
@@ -39,7 +56,11 @@ impl Packed {
             let difference = (bits ^ bits >> distance) & mask;
             bits ^ difference ^ difference << distance
         };
-        Self(swap(swap(self.0, 0x0000_F0F0_0000_F0F0, 12), 0x0000_0000_FF00_FF00, 24))
+        Self(swap(
+            swap(self.0, 0x0000_F0F0_0000_F0F0, 12),
+            0x0000_0000_FF00_FF00,
+            24,
+        ))
     }
 
     /// The lowest bit of each empty cell.
@@ -78,7 +99,11 @@ pub struct RowTable<T>(Box<[T; 1 << Row::BITS]>);
 impl<T> RowTable<T> {
     pub fn new(entry: impl FnMut(Row) -> T) -> Self {
         let entries: Box<[T]> = (0..=Row::MAX).map(entry).collect();
-        Self(entries.try_into().unwrap_or_else(|_| unreachable!("there is one entry for each row")))
+        Self(
+            entries
+                .try_into()
+                .unwrap_or_else(|_| unreachable!("there is one entry for each row")),
+        )
     }
 }
 
@@ -103,12 +128,18 @@ impl RowTable<f32> {
 
 /// Every row pushed left and pushed right, as the rules answer. A tile too large to pack stays at `LARGEST`.
 pub fn pushed_rows(variant: Variant) -> RowTable<[Row; 2]> {
-    let mut position = Position { board: Board::empty(SIDE), ..Position::opening(variant, 0) };
+    let mut position = Position {
+        board: Board::empty(SIDE),
+        ..Position::opening(variant, 0)
+    };
     RowTable::new(|row| {
         position.board.tiles_mut()[..SIDE].copy_from_slice(&tiles(row));
         [Direction::Left, Direction::Right].map(|direction| {
             position.slide(direction, |_| ()).map_or(row, |slid| {
-                slid.board.tiles()[..SIDE].iter().rev().fold(0, |bits, &tile| bits << 4 | Row::from(tile.min(LARGEST)))
+                slid.board.tiles()[..SIDE]
+                    .iter()
+                    .rev()
+                    .fold(0, |bits, &tile| bits << 4 | Row::from(tile.min(LARGEST)))
             })
         })
     })

@@ -23,7 +23,11 @@ const EACH_RANK_APART: f64 = 18.0;
 
 /// 1000 for a 128. It more than doubles with each rank, so that a merge is a gain.
 fn height(rank: u8) -> f64 {
-    if rank == EMPTY { 0.0 } else { 1000.0 * 2.15f64.powi(i32::from(rank) - 7) }
+    if rank == EMPTY {
+        0.0
+    } else {
+        1000.0 * 2.15f64.powi(i32::from(rank) - 7)
+    }
 }
 
 fn weight(rank: u8) -> f64 {
@@ -48,8 +52,15 @@ fn pair(first: u8, second: u8, merges: bool) -> f64 {
 }
 
 pub fn line_value(line: [u8; 4]) -> f32 {
-    let places: f64 = line.iter().zip(PLACES).map(|(&rank, place)| place * weight(rank)).sum();
-    let pairs: f64 = line.windows(2).map(|two| pair(two[0], two[1], two[0] == two[1])).sum();
+    let places: f64 = line
+        .iter()
+        .zip(PLACES)
+        .map(|(&rank, place)| place * weight(rank))
+        .sum();
+    let pairs: f64 = line
+        .windows(2)
+        .map(|two| pair(two[0], two[1], two[0] == two[1]))
+        .sum();
     (places + pairs) as f32
 }
 

@@ -8,7 +8,10 @@ const EFFORTS: [Effort; 2] = [Effort::Casual, Effort::Full];
 
 /// A game's opening position, with these tile codes set up on a board of their size.
 pub fn position(game: &str, tiles: &[Tile]) -> Position {
-    let variant = Variant::named(game).unwrap().sized(tiles.len().isqrt() as u8).unwrap();
+    let variant = Variant::named(game)
+        .unwrap()
+        .sized(tiles.len().isqrt() as u8)
+        .unwrap();
     let mut board = Board::empty(variant.size());
     board.tiles_mut().copy_from_slice(tiles);
     let mut position = Position::opening(variant, tiles.iter().copied().map(u64::from).sum());
@@ -19,17 +22,19 @@ pub fn position(game: &str, tiles: &[Tile]) -> Position {
 /// Boards from empty to full, with tiles that often merge and tiles that seldom do.
 pub fn tiles_up_to(largest: Tile, cells: usize) -> impl Strategy<Value = Vec<Tile>> {
     (prop_oneof![Just(0), Just(1), 0..=10], 0..=10).prop_flat_map(move |(vacancy, smallness)| {
-        let tile = (0..10, 0..10, 1..=4u8, 1..=largest).prop_map(move |(vacant, is_small, small, any)| {
-            let tile = if is_small < smallness { small } else { any };
-            if vacant < vacancy { EMPTY } else { tile }
-        });
+        let tile =
+            (0..10, 0..10, 1..=4u8, 1..=largest).prop_map(move |(vacant, is_small, small, any)| {
+                let tile = if is_small < smallness { small } else { any };
+                if vacant < vacancy { EMPTY } else { tile }
+            });
         prop::collection::vec(tile, cells)
     })
 }
 
 fn any_position() -> impl Strategy<Value = Position> {
-    let of =
-        |game, largest, size: usize| tiles_up_to(largest, size * size).prop_map(move |tiles| position(game, &tiles));
+    let of = |game, largest, size: usize| {
+        tiles_up_to(largest, size * size).prop_map(move |tiles| position(game, &tiles))
+    };
     prop_oneof![
         of("2048", 15, 4),
         of("2048", 17, 4),
@@ -46,7 +51,9 @@ fn changes_board(position: &Position, direction: Direction) -> bool {
 fn is_legal(position: &Position, answer: Option<Direction>) -> bool {
     match answer {
         Some(direction) => changes_board(position, direction),
-        None => !Direction::ALL.into_iter().any(|direction| changes_board(position, direction)),
+        None => !Direction::ALL
+            .into_iter()
+            .any(|direction| changes_board(position, direction)),
     }
 }
 
@@ -83,8 +90,17 @@ proptest! {
 #[test]
 fn an_empty_board_or_an_ended_game_has_no_move() {
     for game in Variant::games() {
-        for position in [position(game.name(), &[EMPTY; 16]), Position { over: true, ..Position::opening(game, 1) }] {
-            assert_eq!(EFFORTS.map(|effort| best_move(&position, effort)), [None; 2]);
+        for position in [
+            position(game.name(), &[EMPTY; 16]),
+            Position {
+                over: true,
+                ..Position::opening(game, 1)
+            },
+        ] {
+            assert_eq!(
+                EFFORTS.map(|effort| best_move(&position, effort)),
+                [None; 2]
+            );
             assert_eq!(Corner::default().next_move(&position), None);
         }
     }
@@ -92,12 +108,22 @@ fn an_empty_board_or_an_ended_game_has_no_move() {
 
 #[test]
 fn the_largest_tiles_may_fill_the_board() {
-    for (game, tile) in [("2048", 15), ("2048", 61), ("2048", 62), ("threes", 14), ("threes", 15), ("duo", 63)] {
+    for (game, tile) in [
+        ("2048", 15),
+        ("2048", 61),
+        ("2048", 62),
+        ("threes", 14),
+        ("threes", 15),
+        ("duo", 63),
+    ] {
         for vacancies in [0, 1, 8] {
             let mut tiles = [tile; 16];
             tiles[..vacancies].fill(EMPTY);
             let position = position(game, &tiles);
-            assert!(is_legal(&position, best_move(&position, Effort::Full)), "{game} {tile} {vacancies}");
+            assert!(
+                is_legal(&position, best_move(&position, Effort::Full)),
+                "{game} {tile} {vacancies}"
+            );
         }
     }
 }
@@ -107,7 +133,9 @@ fn an_answer_does_not_depend_on_earlier_searches() {
     for (game, goal) in [("2048", 64), ("threes", 48)] {
         let positions = casual_game(game, 4, 1, goal);
         for position in &positions[positions.len() - 12..] {
-            let on_a_new_thread = std::thread::scope(|scope| scope.spawn(|| best_move(position, Effort::Full)).join());
+            let on_a_new_thread = std::thread::scope(|scope| {
+                scope.spawn(|| best_move(position, Effort::Full)).join()
+            });
             assert_eq!(best_move(position, Effort::Full), on_a_new_thread.unwrap());
         }
     }
@@ -115,10 +143,18 @@ fn an_answer_does_not_depend_on_earlier_searches() {
 
 #[test]
 fn casual_play_goes_far_beyond_chance() {
-    for (game, size, goal) in
-        [("2048", 4, 512), ("2048", 3, 128), ("2048", 6, 512), ("threes", 4, 384), ("duo", 4, 256)]
-    {
-        assert_eq!(casual_game(game, size, 1, goal).last().unwrap().top_value(), goal, "{game} {size}");
+    for (game, size, goal) in [
+        ("2048", 4, 512),
+        ("2048", 3, 128),
+        ("2048", 6, 512),
+        ("threes", 4, 384),
+        ("duo", 4, 256),
+    ] {
+        assert_eq!(
+            casual_game(game, size, 1, goal).last().unwrap().top_value(),
+            goal,
+            "{game} {size}"
+        );
     }
 }
 
@@ -130,8 +166,14 @@ fn large_tiles_are_kept_in_whichever_corner_holds_them() {
         let mut turned = tiles;
         turned.reverse();
         for effort in EFFORTS {
-            assert!(matches!(best_move(&position("2048", &tiles), effort), Some(Left | Up)));
-            assert!(matches!(best_move(&position("2048", &turned), effort), Some(Right | Down)));
+            assert!(matches!(
+                best_move(&position("2048", &tiles), effort),
+                Some(Left | Up)
+            ));
+            assert!(matches!(
+                best_move(&position("2048", &turned), effort),
+                Some(Right | Down)
+            ));
         }
     }
 }
@@ -139,7 +181,10 @@ fn large_tiles_are_kept_in_whichever_corner_holds_them() {
 #[test]
 fn a_fine_board_is_spoiled_sooner_than_lost() {
     // Left leaves one cell free, between tiles that neither a 2 nor a 4 can join. Down plays on.
-    let position = position("2048", &[14, 13, 12, 11, 7, 8, 9, 10, 6, 7, 4, 3, 0, 3, 6, 5]);
+    let position = position(
+        "2048",
+        &[14, 13, 12, 11, 7, 8, 9, 10, 6, 7, 4, 3, 0, 3, 6, 5],
+    );
     for effort in EFFORTS {
         assert_eq!(best_move(&position, effort), Some(Down));
     }
@@ -147,7 +192,10 @@ fn a_fine_board_is_spoiled_sooner_than_lost() {
 
 #[test]
 fn threes_takes_a_win_at_once() {
-    let position = position("threes", &[5, 14, 14, 0, 3, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0]);
+    let position = position(
+        "threes",
+        &[5, 14, 14, 0, 3, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0],
+    );
     assert_eq!(best_move(&position, Effort::Full), Some(Left));
 }
 
@@ -155,7 +203,9 @@ fn threes_takes_a_win_at_once() {
 fn threes_heeds_the_shown_tile_and_the_deck() {
     let positions = casual_game("threes", 4, 2, 96);
     let changes_an_answer = |change: &dyn Fn(Position) -> Position| {
-        positions.iter().any(|&before| best_move(&before, Effort::Casual) != best_move(&change(before), Effort::Casual))
+        positions.iter().any(|&before| {
+            best_move(&before, Effort::Casual) != best_move(&change(before), Effort::Casual)
+        })
     };
     assert!(changes_an_answer(&|mut position| {
         position.supply.deck = [4, 0, 0];
@@ -175,7 +225,10 @@ fn the_corner_strategy_turns_elsewhere_only_when_stuck() {
         let (position, mut corner) = (position("2048", &tiles), Corner::default());
         [(); 4].map(|()| corner.next_move(&position).unwrap())
     };
-    assert_eq!(first_moves([0, 0, 0, 0, 1, 0, 0, 0, 0]), [Left, Down, Down, Left]);
+    assert_eq!(
+        first_moves([0, 0, 0, 0, 1, 0, 0, 0, 0]),
+        [Left, Down, Down, Left]
+    );
     assert_eq!(first_moves([1, 0, 0, 0, 0, 0, 0, 0, 0]), [Down; 4]);
     assert_eq!(first_moves([0, 0, 0, 0, 0, 0, 1, 0, 0]), [Right; 4]);
     assert_eq!(first_moves([0, 0, 0, 0, 0, 0, 1, 2, 3]), [Up; 4]);

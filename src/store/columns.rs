@@ -29,24 +29,49 @@ macro_rules! column {
     };
 }
 
-column!(PlayerId as i64, |id| id.0.cast_signed(), |id| id.try_into().ok().map(Self));
-column!(GameId as i64, |id| id.0.cast_signed(), |id| id.try_into().ok().map(Self));
-column!(League as bool, |league| league.is_bots(), |bot| Some(Self::of(bot)));
+column!(PlayerId as i64, |id| id.0.cast_signed(), |id| id
+    .try_into()
+    .ok()
+    .map(Self));
+column!(GameId as i64, |id| id.0.cast_signed(), |id| id
+    .try_into()
+    .ok()
+    .map(Self));
+column!(League as bool, |league| league.is_bots(), |bot| Some(
+    Self::of(bot)
+));
 column!(Name as String, Self::to_string, |text| text.parse().ok());
 column!(Network as String, Self::to_string, |text| text.parse().ok());
-column!(Status as String, |&status| word(STATUSES, status), |text| meaning(STATUSES, &text));
-column!(SanctionKind as String, |&kind| word(SANCTIONS, kind), |text| meaning(SANCTIONS, &text));
+column!(Status as String, |&status| word(STATUSES, status), |text| {
+    meaning(STATUSES, &text)
+});
+column!(
+    SanctionKind as String,
+    |&kind| word(SANCTIONS, kind),
+    |text| meaning(SANCTIONS, &text)
+);
 
-const STATUSES: &[(Status, &str)] =
-    &[(Status::Playing, "playing"), (Status::Finished, "finished"), (Status::HandedOver, "handed")];
-const SANCTIONS: &[(SanctionKind, &str)] = &[(SanctionKind::Ban, "ban"), (SanctionKind::Mute, "mute")];
+const STATUSES: &[(Status, &str)] = &[
+    (Status::Playing, "playing"),
+    (Status::Finished, "finished"),
+    (Status::HandedOver, "handed"),
+];
+const SANCTIONS: &[(SanctionKind, &str)] =
+    &[(SanctionKind::Ban, "ban"), (SanctionKind::Mute, "mute")];
 
 fn word<T: PartialEq>(table: &[(T, &str)], value: T) -> String {
-    table.iter().find(|entry| entry.0 == value).map_or("", |entry| entry.1).into()
+    table
+        .iter()
+        .find(|entry| entry.0 == value)
+        .map_or("", |entry| entry.1)
+        .into()
 }
 
 fn meaning<T: Copy>(table: &[(T, &str)], text: &str) -> Option<T> {
-    table.iter().find(|entry| entry.1 == text).map(|entry| entry.0)
+    table
+        .iter()
+        .find(|entry| entry.1 == text)
+        .map(|entry| entry.0)
 }
 
 pub fn unreadable(what: &str) -> Error {
@@ -56,12 +81,22 @@ pub fn unreadable(what: &str) -> Error {
 /// From a game's name at `index`, and its size after it.
 pub fn variant(row: &Row, index: usize) -> Result<Variant> {
     let size = row.get(index + 1)?;
-    Variant::named(row.get_ref(index)?.as_str()?).and_then(|game| game.sized(size)).ok_or_else(|| unreadable("game"))
+    Variant::named(row.get_ref(index)?.as_str()?)
+        .and_then(|game| game.sized(size))
+        .ok_or_else(|| unreadable("game"))
 }
 
 /// From a mode's word at `index`, and the daily's day after it.
 pub fn mode(row: &Row, index: usize) -> Result<Mode> {
-    let (word, day) = (row.get_ref(index)?.as_str()?, row.get::<_, Option<i32>>(index + 1)?);
-    let modes = [Mode::Solo, Mode::Practice, Mode::Race].into_iter().chain(day.map(|day| Mode::Daily(Day(day))));
-    modes.into_iter().find(|mode| mode.word() == word).ok_or_else(|| unreadable("mode"))
+    let (word, day) = (
+        row.get_ref(index)?.as_str()?,
+        row.get::<_, Option<i32>>(index + 1)?,
+    );
+    let modes = [Mode::Solo, Mode::Practice, Mode::Race]
+        .into_iter()
+        .chain(day.map(|day| Mode::Daily(Day(day))));
+    modes
+        .into_iter()
+        .find(|mode| mode.word() == word)
+        .ok_or_else(|| unreadable("mode"))
 }

@@ -31,7 +31,9 @@ enum Cause {
     Sql(Error),
     #[error("this data folder is in use by another tilehall server")]
     InUse,
-    #[error("the store is damaged ({0}). It was left untouched: restore a backup, or move it away to start afresh")]
+    #[error(
+        "the store is damaged ({0}). It was left untouched: restore a backup, or move it away to start afresh"
+    )]
     Damaged(String),
     #[error("this is another program's database, not a tilehall store. It was left untouched")]
     Foreign,
@@ -43,24 +45,34 @@ impl From<Error> for Cause {
     fn from(error: Error) -> Self {
         use rusqlite::ErrorCode::{DatabaseCorrupt, NotADatabase, Unknown};
         match error.sqlite_error_code() {
-            Some(DatabaseCorrupt | NotADatabase | Unknown) | None => Self::Damaged(error.to_string()),
+            Some(DatabaseCorrupt | NotADatabase | Unknown) | None => {
+                Self::Damaged(error.to_string())
+            }
             Some(_) => Self::Sql(error),
         }
     }
 }
 
 fn at<T>(path: &Path, attempt: impl FnOnce() -> Result<T, Cause>) -> Result<T, OpenError> {
-    attempt().map_err(|cause| OpenError { path: path.into(), cause })
+    attempt().map_err(|cause| OpenError {
+        path: path.into(),
+        cause,
+    })
 }
 
 impl Store {
     /// Opens the store in `folder`, or one in memory, and gives it to `load`. The file is checked and loaded
     /// through read-only connections, so one that is refused is exactly as it was.
-    pub fn open<T>(folder: Option<&Path>, load: impl Fn(&Self) -> super::Result<T>) -> Result<(Self, T), OpenError> {
+    pub fn open<T>(
+        folder: Option<&Path>,
+        load: impl Fn(&Self) -> super::Result<T>,
+    ) -> Result<(Self, T), OpenError> {
         let Some(folder) = folder else {
             return at(Path::new("the store in memory"), || {
                 let store = Self::prepare(Connection::open_in_memory()?, None)?;
-                store.sql.pragma_update(None, "max_page_count", MEMORY_PAGES)?;
+                store
+                    .sql
+                    .pragma_update(None, "max_page_count", MEMORY_PAGES)?;
                 let loaded = load(&store)?;
                 Ok((store, loaded))
             });
@@ -70,7 +82,11 @@ impl Store {
         at(&path, || {
             let loaded = examine(&path, &load)?;
             // SQLite gives its other files the permissions of this one.
-            OpenOptions::new().append(true).create(true).mode(0o600).open(&path)?;
+            OpenOptions::new()
+                .append(true)
+                .create(true)
+                .mode(0o600)
+                .open(&path)?;
             let store = Self::prepare(Connection::open(std::path::absolute(&path)?)?, Some(lock))?;
             let loaded = loaded.map_or_else(|| load(&store), Ok)?;
             Ok((store, loaded))
@@ -87,13 +103,19 @@ impl Store {
         sql.busy_timeout(std::time::Duration::from_millis(250))?;
         sql.set_prepared_statement_cache_capacity(32);
         schema::migrate(&mut sql, MIGRATIONS)?;
-        Ok(Self { sql, _folder: folder })
+        Ok(Self {
+            sql,
+            _folder: folder,
+        })
     }
 }
 
 /// Makes the folder if need be, locks it, and keeps it to its owner.
 fn claim(folder: &Path) -> Result<File, Cause> {
-    DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
+    DirBuilder::new()
+        .recursive(true)
+        .mode(0o700)
+        .create(folder)?;
     let lock = File::open(folder)?;
     lock.try_lock().map_err(|error| match error {
         TryLockError::WouldBlock => Cause::InUse,
@@ -101,7 +123,9 @@ fn claim(folder: &Path) -> Result<File, Cause> {
     })?;
     let mode = lock.metadata()?.permissions().mode();
     // A sticky folder, such as /tmp, is shared on purpose.
-    if mode & 0o077 != 0 && (mode & 0o1000 != 0 || lock.set_permissions(Permissions::from_mode(0o700)).is_err()) {
+    if mode & 0o077 != 0
+        && (mode & 0o1000 != 0 || lock.set_permissions(Permissions::from_mode(0o700)).is_err())
+    {
         tracing::warn!("other users can open the data folder {}", folder.display());
     }
     Ok(lock)
@@ -109,11 +133,19 @@ fn claim(folder: &Path) -> Result<File, Cause> {
 
 /// Checks the file and, if it is of the current version, loads it meanwhile.
 fn examine<T>(path: &Path, load: impl Fn(&Store) -> super::Result<T>) -> Result<Option<T>, Cause> {
-    let Some((store, version)) = read_only(path)? else { return Ok(None) };
+    let Some((store, version)) = read_only(path)? else {
+        return Ok(None);
+    };
     std::thread::scope(|scope| {
-        let check = scope.spawn(|| read_only(path)?.map_or(Ok(()), |(store, _)| verify(&store.sql, "quick_check")));
-        let loaded = (version == MIGRATIONS.len()).then(|| load(&store)).transpose();
-        check.join().unwrap_or_else(|_| Err(Cause::Damaged("it could not be checked".into())))?;
+        let check = scope.spawn(|| {
+            read_only(path)?.map_or(Ok(()), |(store, _)| verify(&store.sql, "quick_check"))
+        });
+        let loaded = (version == MIGRATIONS.len())
+            .then(|| load(&store))
+            .transpose();
+        check
+            .join()
+            .unwrap_or_else(|_| Err(Cause::Damaged("it could not be checked".into())))?;
         Ok(loaded?)
     })
 }
@@ -124,20 +156,29 @@ fn read_only(path: &Path) -> Result<Option<(Store, usize)>, Cause> {
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(None),
         Err(error) => return Err(error.into()),
         Ok(0) => return Ok(None),
-        Ok(..SMALLEST_DATABASE_BYTES) => return Err(Cause::Damaged("it is too short to be a database".into())),
+        Ok(..SMALLEST_DATABASE_BYTES) => {
+            return Err(Cause::Damaged("it is too short to be a database".into()));
+        }
         Ok(_) => {}
     }
     // Even a read-only connection makes a log and its index beside the file, unless told that it cannot change.
     let has_log = path.with_extension("db-wal").exists();
-    let escaped: String =
-        fs::canonicalize(path)?.as_os_str().as_bytes().iter().map(|byte| format!("%{byte:02x}")).collect();
+    let escaped: String = fs::canonicalize(path)?
+        .as_os_str()
+        .as_bytes()
+        .iter()
+        .map(|byte| format!("%{byte:02x}"))
+        .collect();
     let uri = format!("file:{escaped}?immutable={}", u8::from(!has_log));
     let sql = Connection::open_with_flags(
         uri,
-        OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI | OpenFlags::SQLITE_OPEN_NO_MUTEX,
+        OpenFlags::SQLITE_OPEN_READ_ONLY
+            | OpenFlags::SQLITE_OPEN_URI
+            | OpenFlags::SQLITE_OPEN_NO_MUTEX,
     )?;
     let owner: i64 = sql.pragma_query_value(None, "application_id", |row| row.get(0))?;
-    let tables: usize = sql.query_row("SELECT count(*) FROM sqlite_schema", [], |row| row.get(0))?;
+    let tables: usize =
+        sql.query_row("SELECT count(*) FROM sqlite_schema", [], |row| row.get(0))?;
     match schema::version(&sql)? {
         0 if tables == 0 => Ok(None),
         _ if owner != i64::from(APPLICATION_ID) => Err(Cause::Foreign),
@@ -152,7 +193,9 @@ fn verify(sql: &Connection, check: &str) -> Result<(), Cause> {
     if verdict != "ok" {
         return Err(Cause::Damaged(verdict.replace('\n', " ")));
     }
-    schema::missing(sql)?.map_or(Ok(()), |name| Err(Cause::Damaged(format!("{name} is missing"))))
+    schema::missing(sql)?.map_or(Ok(()), |name| {
+        Err(Cause::Damaged(format!("{name} is missing")))
+    })
 }
 
 /// Checks the store in full, beside a running server or without one, and says what it holds.
@@ -171,8 +214,12 @@ pub fn inspect(folder: &Path) -> Result<String, OpenError> {
         store.sanctions()?;
         store.each_player(|_, _| players += 1)?;
         store.each_score(None, |_| ())?;
-        let games: u64 = store.sql.query_row("SELECT count(*) FROM games", [], |row| row.get(0))?;
-        Ok(format!("ok, version {version}, {players} players, {games} games"))
+        let games: u64 = store
+            .sql
+            .query_row("SELECT count(*) FROM games", [], |row| row.get(0))?;
+        Ok(format!(
+            "ok, version {version}, {players} players, {games} games"
+        ))
     })?;
     Ok(format!("{}: {summary}", path.display()))
 }
@@ -180,9 +227,15 @@ pub fn inspect(folder: &Path) -> Result<String, OpenError> {
 /// Copies one consistent moment of the store to a new file, while the server goes on writing.
 pub fn backup(folder: &Path, target: &Path) -> Result<(), OpenError> {
     let path = folder.join(FILE_NAME);
-    let (store, _) = at(&path, || read_only(&path)?.ok_or(std::io::Error::from(std::io::ErrorKind::NotFound).into()))?;
+    let (store, _) = at(&path, || {
+        read_only(&path)?.ok_or(std::io::Error::from(std::io::ErrorKind::NotFound).into())
+    })?;
     at(target, || {
-        let copy = OpenOptions::new().write(true).create_new(true).mode(0o600).open(target)?;
+        let copy = OpenOptions::new()
+            .write(true)
+            .create_new(true)
+            .mode(0o600)
+            .open(target)?;
         let name = fs::canonicalize(target)?.into_os_string();
         store
             .sql

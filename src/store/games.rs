@@ -31,14 +31,40 @@ pub(super) fn save(sql: &Connection, saves: &[GameSave]) -> Result<()> {
         "INSERT INTO games VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, 0, 0, 0, 0, 0, ?9, ?10, 0, 0, ?11, ?12, ?13, x'')
          ON CONFLICT (id) DO UPDATE SET bot = ?7, struck = struck OR ?8, status = ?9, held = ?10",
     )?;
-    let mut truncate = sql.prepare_cached("DELETE FROM chunks WHERE game = ?1 AND position >= ?2")?;
+    let mut truncate =
+        sql.prepare_cached("DELETE FROM chunks WHERE game = ?1 AND position >= ?2")?;
     let mut append = sql.prepare_cached("INSERT OR REPLACE INTO chunks VALUES (?1, ?2, ?3)")?;
     for save in saves {
-        let StoredGame { player, facts, variant, seed, log } = &save.game;
-        let Facts { id, origin, mode, league, status, struck, started_at, scored_at, played_ms } = *facts;
+        let StoredGame {
+            player,
+            facts,
+            variant,
+            seed,
+            log,
+        } = &save.game;
+        let Facts {
+            id,
+            origin,
+            mode,
+            league,
+            status,
+            struck,
+            started_at,
+            scored_at,
+            played_ms,
+        } = *facts;
         if save.change != Change::Progress {
-            let day = if let Mode::Daily(day) = mode { Some(day.0) } else { None };
-            let (game, size, mode, seed) = (variant.name(), variant.size(), mode.word(), seed.cast_signed());
+            let day = if let Mode::Daily(day) = mode {
+                Some(day.0)
+            } else {
+                None
+            };
+            let (game, size, mode, seed) = (
+                variant.name(),
+                variant.size(),
+                mode.word(),
+                seed.cast_signed(),
+            );
             whole.execute(params![
                 id,
                 player,
@@ -57,20 +83,28 @@ pub(super) fn save(sql: &Connection, saves: &[GameSave]) -> Result<()> {
             truncate.execute(params![id, save.log_start])?;
         }
         let (chunks, tail) = log.as_chunks::<LOG_CHUNK_BYTES>();
-        let [score, tile] = [save.score, save.tile].map(|number| i64::try_from(number).unwrap_or(i64::MAX));
-        progress.execute(params![id, score, tile, save.moves, save.won, started_at, scored_at, played_ms, tail])?;
+        let [score, tile] =
+            [save.score, save.tile].map(|number| i64::try_from(number).unwrap_or(i64::MAX));
+        progress.execute(params![
+            id, score, tile, save.moves, save.won, started_at, scored_at, played_ms, tail
+        ])?;
         for (index, chunk) in chunks.iter().enumerate() {
             append.execute(params![id, save.log_start + index * LOG_CHUNK_BYTES, chunk])?;
         }
         if save.change == Change::Finish {
-            sql.prepare_cached(&add_to_totals("id = ?1"))?.execute([id])?;
+            sql.prepare_cached(&add_to_totals("id = ?1"))?
+                .execute([id])?;
         }
     }
     Ok(())
 }
 
 pub(super) fn delete(sql: &Connection, games: &[GameId]) -> Result<()> {
-    games.iter().try_for_each(|id| sql.prepare_cached("DELETE FROM games WHERE id = ?1")?.execute([id]).map(drop))
+    games.iter().try_for_each(|id| {
+        sql.prepare_cached("DELETE FROM games WHERE id = ?1")?
+            .execute([id])
+            .map(drop)
+    })
 }
 
 const GAME_COLUMNS: &str = "id, player, game, size, mode, day, bot, struck, status, origin, started_at, scored_at, \
@@ -78,13 +112,19 @@ const GAME_COLUMNS: &str = "id, player, game, size, mode, day, bot, struck, stat
 
 impl Store {
     pub fn game(&self, id: GameId) -> Result<Option<StoredGame>> {
-        let mut select = self.sql.prepare_cached(&format!("SELECT {GAME_COLUMNS} FROM games WHERE id = ?1"))?;
+        let mut select = self
+            .sql
+            .prepare_cached(&format!("SELECT {GAME_COLUMNS} FROM games WHERE id = ?1"))?;
         select.query_row([id], |row| self.read_game(row)).optional()
     }
 
     pub(super) fn held_games(&self, player: PlayerId) -> Result<Vec<StoredGame>> {
-        let query = format!("SELECT {GAME_COLUMNS} FROM games WHERE player = ?1 AND held = 1 ORDER BY id");
-        self.sql.prepare_cached(&query)?.query_map([player], |row| self.read_game(row))?.collect()
+        let query =
+            format!("SELECT {GAME_COLUMNS} FROM games WHERE player = ?1 AND held = 1 ORDER BY id");
+        self.sql
+            .prepare_cached(&query)?
+            .query_map([player], |row| self.read_game(row))?
+            .collect()
     }
 
     fn read_game(&self, row: &Row) -> Result<StoredGame> {
@@ -103,20 +143,30 @@ impl Store {
             played_ms: row.get(12)?,
         };
         let mut log = Vec::new();
-        let mut select = self.sql.prepare_cached("SELECT steps FROM chunks WHERE game = ?1 ORDER BY position")?;
+        let mut select = self
+            .sql
+            .prepare_cached("SELECT steps FROM chunks WHERE game = ?1 ORDER BY position")?;
         let mut chunks = select.query([facts.id])?;
         while let Some(chunk) = chunks.next()? {
             log.extend(chunk.get_ref(0)?.as_blob()?);
         }
         log.extend(row.get_ref(15)?.as_blob()?);
         let seed = row.get::<_, i64>(14)?.cast_unsigned();
-        Ok(StoredGame { player: row.get(1)?, facts, variant: columns::variant(row, 2)?, seed, log })
+        Ok(StoredGame {
+            player: row.get(1)?,
+            facts,
+            variant: columns::variant(row, 2)?,
+            seed,
+            log,
+        })
     }
 
     /// Whether this game, or one that continues it with the same seed, is still being played.
     pub fn is_in_play(&self, game: &StoredGame) -> Result<bool> {
         let query = "SELECT 1 FROM games WHERE player = ?1 AND held = 1 AND status = 'playing' AND origin = ?2";
-        self.sql.prepare_cached(query)?.exists(params![game.player, game.facts.origin])
+        self.sql
+            .prepare_cached(query)?
+            .exists(params![game.player, game.facts.origin])
     }
 
     /// Every score that counts, of one player or of all.
@@ -157,13 +207,19 @@ impl Store {
     }
 
     pub fn stats(&self, player: PlayerId) -> Result<Vec<GameStats>> {
-        let mut select = self.sql.prepare_cached("SELECT * FROM totals WHERE player = ?1 ORDER BY game, size, tile")?;
+        let mut select = self
+            .sql
+            .prepare_cached("SELECT * FROM totals WHERE player = ?1 ORDER BY game, size, tile")?;
         let mut rows = select.query([player])?;
         let mut all: Vec<GameStats> = Vec::new();
         while let Some(row) = rows.next()? {
             let variant = columns::variant(row, 1)?;
-            let mut stats =
-                all.pop_if(|last| last.variant == variant).unwrap_or(GameStats { variant, ..Default::default() });
+            let mut stats = all
+                .pop_if(|last| last.variant == variant)
+                .unwrap_or(GameStats {
+                    variant,
+                    ..Default::default()
+                });
             stats.top_tiles.push((row.get(3)?, row.get(4)?));
             stats.played += row.get::<_, u64>(4)?;
             stats.won += row.get::<_, u64>(5)?;

@@ -38,8 +38,10 @@ impl Store {
         games::delete(&sql, &batch.discarded)?;
         races::save(&sql, &batch.races)?;
         players::delete(&sql, &batch.erased)?;
-        sql.prepare_cached("UPDATE server SET next_player = max(next_player, ?1), next_game = max(next_game, ?2)")?
-            .execute([batch.next.player, batch.next.game])?;
+        sql.prepare_cached(
+            "UPDATE server SET next_player = max(next_player, ?1), next_game = max(next_game, ?2)",
+        )?
+        .execute([batch.next.player, batch.next.game])?;
         sql.commit()?;
         if !batch.erased.is_empty() {
             // The log still holds the erased rows. If a reader is in the way, they are overwritten in time.
@@ -54,8 +56,18 @@ impl Store {
     }
 
     pub fn server(&self) -> Result<(DailyKey, NextIds)> {
-        self.sql.query_row("SELECT daily_key, next_player, next_game FROM server", [], |row| {
-            Ok((DailyKey(row.get(0)?), NextIds { player: row.get(1)?, game: row.get(2)? }))
-        })
+        self.sql.query_row(
+            "SELECT daily_key, next_player, next_game FROM server",
+            [],
+            |row| {
+                Ok((
+                    DailyKey(row.get(0)?),
+                    NextIds {
+                        player: row.get(1)?,
+                        game: row.get(2)?,
+                    },
+                ))
+            },
+        )
     }
 }

@@ -44,14 +44,23 @@ pub(super) fn save(sql: &Connection, profiles: &[Profile]) -> Result<()> {
             profile.moves,
             profile.seen_at,
         ])?;
-        rekey.execute(params![profile.id, profile.name, profile.name.key().as_str(), code_hash])?;
+        rekey.execute(params![
+            profile.id,
+            profile.name,
+            profile.name.key().as_str(),
+            code_hash
+        ])?;
     }
     Ok(())
 }
 
 /// Their games, statistics and ratings go with them.
 pub(super) fn delete(sql: &Connection, players: &[PlayerId]) -> Result<()> {
-    players.iter().try_for_each(|id| sql.prepare_cached("DELETE FROM players WHERE id = ?1")?.execute([id]).map(drop))
+    players.iter().try_for_each(|id| {
+        sql.prepare_cached("DELETE FROM players WHERE id = ?1")?
+            .execute([id])
+            .map(drop)
+    })
 }
 
 fn read_profile(row: &Row) -> Result<Profile> {
@@ -59,12 +68,14 @@ fn read_profile(row: &Row) -> Result<Profile> {
         Some(phc) => Credential::Registered(phc),
         None => Credential::Guest(row.get(3)?),
     };
-    let gags: Vec<u64> = serde_json::from_str(row.get_ref(6)?.as_str()?).map_err(|_| unreadable("list of gags"))?;
+    let gags: Vec<u64> =
+        serde_json::from_str(row.get_ref(6)?.as_str()?).map_err(|_| unreadable("list of gags"))?;
     Ok(Profile {
         id: row.get(0)?,
         name: row.get(1)?,
         credential,
-        settings: serde_json::from_str(row.get_ref(5)?.as_str()?).map_err(|_| unreadable("setting"))?,
+        settings: serde_json::from_str(row.get_ref(5)?.as_str()?)
+            .map_err(|_| unreadable("setting"))?,
         gags: gags.into_iter().map(PlayerId).collect(),
         variant: columns::variant(row, 7)?,
         in_daily: row.get(9)?,
@@ -76,16 +87,27 @@ fn read_profile(row: &Row) -> Result<Profile> {
 
 impl Store {
     pub fn profile(&self, id: PlayerId) -> Result<Option<Profile>> {
-        self.sql.prepare_cached("SELECT * FROM players WHERE id = ?1")?.query_row([id], read_profile).optional()
+        self.sql
+            .prepare_cached("SELECT * FROM players WHERE id = ?1")?
+            .query_row([id], read_profile)
+            .optional()
     }
 
     pub fn player(&self, id: PlayerId) -> Result<Option<StoredPlayer>> {
-        let Some(profile) = self.profile(id)? else { return Ok(None) };
-        Ok(Some(StoredPlayer { profile, ratings: self.ratings_of(id)?, games: self.held_games(id)? }))
+        let Some(profile) = self.profile(id)? else {
+            return Ok(None);
+        };
+        Ok(Some(StoredPlayer {
+            profile,
+            ratings: self.ratings_of(id)?,
+            games: self.held_games(id)?,
+        }))
     }
 
     pub fn guest_with_code(&self, hash: CodeHash) -> Result<Option<PlayerId>> {
-        let mut select = self.sql.prepare_cached("SELECT id FROM players WHERE code_hash = ?1")?;
+        let mut select = self
+            .sql
+            .prepare_cached("SELECT id FROM players WHERE code_hash = ?1")?;
         select.query_row([hash], |row| row.get(0)).optional()
     }
 
@@ -94,25 +116,48 @@ impl Store {
         let mut select = self.sql.prepare_cached(
             "SELECT * FROM players WHERE name_key = ?1 ORDER BY password IS NULL, seen_at DESC LIMIT ?2",
         )?;
-        select.query_map(params![name.key().as_str(), limit], read_profile)?.collect()
+        select
+            .query_map(params![name.key().as_str(), limit], read_profile)?
+            .collect()
     }
 
     pub fn each_player(&self, mut visit: impl FnMut(PlayerId, Handle)) -> Result<()> {
-        let mut select = self.sql.prepare("SELECT id, name, password IS NULL FROM players")?;
+        let mut select = self
+            .sql
+            .prepare("SELECT id, name, password IS NULL FROM players")?;
         let mut rows = select.query([])?;
         while let Some(row) = rows.next()? {
-            visit(row.get(0)?, Handle { name: row.get(1)?, guest: row.get(2)? });
+            visit(
+                row.get(0)?,
+                Handle {
+                    name: row.get(1)?,
+                    guest: row.get(2)?,
+                },
+            );
         }
         Ok(())
     }
 
     /// Up to `limit` guests with ids above `after` whose time is up, and whether each made only a few moves.
-    pub fn stale_guests(&self, now_ms: i64, after: PlayerId, limit: usize) -> Result<Vec<(PlayerId, bool)>> {
+    pub fn stale_guests(
+        &self,
+        now_ms: i64,
+        after: PlayerId,
+        limit: usize,
+    ) -> Result<Vec<(PlayerId, bool)>> {
         let mut select = self.sql.prepare_cached(
             "SELECT id, moves < ?1 FROM players
              WHERE id > ?2 AND password IS NULL AND seen_at < iif(moves < ?1, ?3, ?4) ORDER BY id LIMIT ?5",
         )?;
-        let values = params![FEW_MOVES, after, now_ms - DAY_MS, now_ms - GUEST_DAYS * DAY_MS, limit];
-        select.query_map(values, |row| Ok((row.get(0)?, row.get(1)?)))?.collect()
+        let values = params![
+            FEW_MOVES,
+            after,
+            now_ms - DAY_MS,
+            now_ms - GUEST_DAYS * DAY_MS,
+            limit
+        ];
+        select
+            .query_map(values, |row| Ok((row.get(0)?, row.get(1)?)))?
+            .collect()
     }
 }

@@ -7,8 +7,15 @@ use crate::model::{League, PlayerId, Rating};
 
 /// A racer who has erased themselves since is passed over.
 pub(super) fn save(sql: &Connection, races: &[RaceRecord]) -> Result<()> {
-    for (race, result) in races.iter().flat_map(|race| race.results.iter().map(move |result| (race, result))) {
-        let Rating { mean, uncertainty, races } = result.rating;
+    for (race, result) in races
+        .iter()
+        .flat_map(|race| race.results.iter().map(move |result| (race, result)))
+    {
+        let Rating {
+            mean,
+            uncertainty,
+            races,
+        } = result.rating;
         sql.prepare_cached(
             "INSERT OR REPLACE INTO race_results SELECT id, ?2, ?3, ?4, ?5, ?6, ?7 FROM players WHERE id = ?1",
         )?
@@ -28,12 +35,22 @@ pub(super) fn save(sql: &Connection, races: &[RaceRecord]) -> Result<()> {
 }
 
 fn read_rating(row: &Row) -> Result<(League, Rating)> {
-    Ok((row.get(1)?, Rating { mean: row.get(2)?, uncertainty: row.get(3)?, races: row.get(4)? }))
+    Ok((
+        row.get(1)?,
+        Rating {
+            mean: row.get(2)?,
+            uncertainty: row.get(3)?,
+            races: row.get(4)?,
+        },
+    ))
 }
 
 impl Store {
     pub fn ratings_of(&self, player: PlayerId) -> Result<Vec<(League, Rating)>> {
-        self.sql.prepare_cached("SELECT * FROM ratings WHERE player = ?1")?.query_map([player], read_rating)?.collect()
+        self.sql
+            .prepare_cached("SELECT * FROM ratings WHERE player = ?1")?
+            .query_map([player], read_rating)?
+            .collect()
     }
 
     /// With the time of each player's last rated race.

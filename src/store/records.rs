@@ -25,7 +25,10 @@ pub struct Profile {
 
 impl Profile {
     pub fn handle(&self) -> Handle {
-        Handle { name: self.name, guest: matches!(self.credential, Credential::Guest(_)) }
+        Handle {
+            name: self.name,
+            guest: matches!(self.credential, Credential::Guest(_)),
+        }
     }
 }
 
@@ -151,7 +154,12 @@ pub struct Batch {
 
 impl Batch {
     pub fn is_empty(&self) -> bool {
-        self.profiles.len() + self.games.len() + self.discarded.len() + self.races.len() + self.erased.len() == 0
+        self.profiles.len()
+            + self.games.len()
+            + self.discarded.len()
+            + self.races.len()
+            + self.erased.len()
+            == 0
     }
 }
 

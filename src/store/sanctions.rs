@@ -6,7 +6,9 @@ use super::{Result, Sanction, Store};
 
 impl Store {
     pub fn sanctions(&self) -> Result<Vec<Sanction>> {
-        let mut select = self.sql.prepare("SELECT kind, target, player, network, until FROM sanctions")?;
+        let mut select = self
+            .sql
+            .prepare("SELECT kind, target, player, network, until FROM sanctions")?;
         let read = |row: &rusqlite::Row| {
             Ok(Sanction {
                 kind: row.get(0)?,
@@ -23,7 +25,14 @@ impl Store {
     pub fn replace_sanctions(&mut self, sanctions: &[Sanction]) -> Result<()> {
         let sql = self.sql.transaction()?;
         sql.execute("DELETE FROM sanctions", [])?;
-        for Sanction { kind, target, player, network, until } in sanctions {
+        for Sanction {
+            kind,
+            target,
+            player,
+            network,
+            until,
+        } in sanctions
+        {
             sql.prepare_cached("INSERT INTO sanctions VALUES (?1, ?2, ?3, ?4, ?5)")?
                 .execute(params![kind, target, player, network, until])?;
         }

@@ -16,11 +16,18 @@ pub fn version(sql: &Connection) -> Result<usize> {
 /// A table or index that the store's version should have, and it lacks.
 pub fn missing(sql: &Connection) -> Result<Option<String>> {
     let names = |sql: &Connection| -> Result<Vec<String>> {
-        sql.prepare("SELECT name FROM sqlite_schema")?.query_map([], |row| row.get(0))?.collect()
+        sql.prepare("SELECT name FROM sqlite_schema")?
+            .query_map([], |row| row.get(0))?
+            .collect()
     };
     let (present, mut model) = (names(sql)?, Connection::open_in_memory()?);
-    migrate(&mut model, MIGRATIONS.get(..version(sql)?).unwrap_or(MIGRATIONS))?;
-    Ok(names(&model)?.into_iter().find(|name| !present.contains(name)))
+    migrate(
+        &mut model,
+        MIGRATIONS.get(..version(sql)?).unwrap_or(MIGRATIONS),
+    )?;
+    Ok(names(&model)?
+        .into_iter()
+        .find(|name| !present.contains(name)))
 }
 
 /// All steps run in one transaction, so a failure leaves the old version whole.
@@ -30,7 +37,9 @@ pub fn migrate(sql: &mut Connection, migrations: &[&str]) -> Result<()> {
         return Ok(());
     }
     let sql = sql.transaction()?;
-    pending.iter().try_for_each(|step| sql.execute_batch(step))?;
+    pending
+        .iter()
+        .try_for_each(|step| sql.execute_batch(step))?;
     sql.pragma_update(None, "application_id", APPLICATION_ID)?;
     sql.pragma_update(None, "user_version", migrations.len())?;
     sql.commit()

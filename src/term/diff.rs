@@ -55,26 +55,41 @@ impl Changes {
     /// Notes that a short text, which is alone where it stands, becomes another.
     pub fn retype(&mut self, (row, left): (usize, usize), style: Style, old: &[u8], new: &[u8]) {
         let letter = |text: &[u8], index: usize| text.get(index).copied().unwrap_or(b' ');
-        let mut changed = (0..old.len().max(new.len())).filter(|&index| letter(old, index) != letter(new, index));
+        let mut changed =
+            (0..old.len().max(new.len())).filter(|&index| letter(old, index) != letter(new, index));
         let Some(first) = changed.next() else { return };
         let end = changed.next_back().unwrap_or(first) + 1;
         for start in (first..end).step_by(MAX_LABEL) {
-            let (letters, width): ([u8; MAX_LABEL], _) =
-                (std::array::from_fn(|index| letter(new, start + index)), MAX_LABEL.min(end - start));
-            self.blocks.push(Block::new((row, left + start), (width, 1), style).labelled(b"", &letters[..width]));
+            let (letters, width): ([u8; MAX_LABEL], _) = (
+                std::array::from_fn(|index| letter(new, start + index)),
+                MAX_LABEL.min(end - start),
+            );
+            self.blocks.push(
+                Block::new((row, left + start), (width, 1), style).labelled(b"", &letters[..width]),
+            );
         }
     }
 
     /// Writes nothing if there are none. A terminal that `erases_in_colour` gets fewer bytes; not all do.
     pub fn write(&mut self, cursor: Cursor, erases_in_colour: bool, out: &mut Vec<u8>) {
         let start = out.len();
-        out.extend_from_slice(if cursor == Cursor::Preserved { b"\x1b7" } else { b"" });
+        out.extend_from_slice(if cursor == Cursor::Preserved {
+            b"\x1b7"
+        } else {
+            b""
+        });
         let (untouched, mut writer) = (out.len(), Writer::new(out, erases_in_colour));
         // A colour costs more bytes than a jump, so each fill is painted everywhere before the next.
-        self.blocks.sort_unstable_by_key(|block| (usize::from(block.style.fill) << 16) + (block.top << 8) + block.left);
-        for band in self.blocks.chunk_by(|a, b| (a.style.fill, a.top, a.height) == (b.style.fill, b.top, b.height)) {
+        self.blocks.sort_unstable_by_key(|block| {
+            (usize::from(block.style.fill) << 16) + (block.top << 8) + block.left
+        });
+        for band in self
+            .blocks
+            .chunk_by(|a, b| (a.style.fill, a.top, a.height) == (b.style.fill, b.top, b.height))
+        {
             for row in 0..band[0].height {
-                band.iter().for_each(|block| block_row(block, row, &mut writer));
+                band.iter()
+                    .for_each(|block| block_row(block, row, &mut writer));
             }
         }
         let (old, new) = (&self.old, &self.new);
@@ -117,9 +132,14 @@ fn block_row(block: &Block, row: usize, writer: &mut Writer) {
 
 fn changed_runs(old: &Grid, new: &Grid, row: usize, mut visit: impl FnMut(Range<usize>)) {
     for stretch in stretches(old.touched(row) | new.touched(row)) {
-        let pairs = old.row(row)[stretch.clone()].iter().zip(&new.row(row)[stretch.clone()]);
+        let pairs = old.row(row)[stretch.clone()]
+            .iter()
+            .zip(&new.row(row)[stretch.clone()]);
         let mut run: Option<Range<usize>> = None;
-        for (column, _) in stretch.zip(pairs).filter(|(_, (before, after))| before != after) {
+        for (column, _) in stretch
+            .zip(pairs)
+            .filter(|(_, (before, after))| before != after)
+        {
             let start = match run {
                 Some(run) if column > run.end + BRIDGE => {
                     visit(run);
@@ -146,8 +166,15 @@ fn cells(cells: &[Cell], writer: &mut Writer) {
 
 /// From the row's first column.
 fn whole_row(grid: &Grid, row: usize, out: &mut Vec<u8>) {
-    let (all, last_extra) = (grid.row(row), grid.extras(row).map(|(column, _)| column).max());
-    let end = all.iter().rposition(|&cell| cell != Cell::BLANK).max(last_extra).map_or(0, |last| last + 1);
+    let (all, last_extra) = (
+        grid.row(row),
+        grid.extras(row).map(|(column, _)| column).max(),
+    );
+    let end = all
+        .iter()
+        .rposition(|&cell| cell != Cell::BLANK)
+        .max(last_extra)
+        .map_or(0, |last| last + 1);
     let (mut writer, mut written) = (Writer::new(out, false), 0);
     for (column, letter) in grid.extras(row) {
         cells(&all[written..written.max(column + 1)], &mut writer);
@@ -172,7 +199,11 @@ mod tests {
     /// Up to three texts a row, side by side.
     fn any_grid() -> impl Strategy<Value = Grid> {
         let colour = || prop::sample::select(vec![0, 16, 231]);
-        let style = (colour(), colour(), any::<bool>()).prop_map(|(ink, fill, bold)| Style { ink, fill, bold });
+        let style = (colour(), colour(), any::<bool>()).prop_map(|(ink, fill, bold)| Style {
+            ink,
+            fill,
+            bold,
+        });
         let text = prop_oneof![3 => "[ab ]{0,9}", 1 => " {5,9}", 1 => "(a|界|é|e\u{301}|\x1b|\u{202e}){0,6}"];
         let row = prop::collection::vec((text, style), 0..4);
         prop::collection::vec((0..4usize, row), ROWS).prop_map(|rows| {

@@ -22,8 +22,16 @@ pub struct Style {
 }
 
 impl Style {
-    pub const PLAIN: Self = Self { ink: 0, fill: 0, bold: false };
-    pub const BOLD: Self = Self { ink: 0, fill: 0, bold: true };
+    pub const PLAIN: Self = Self {
+        ink: 0,
+        fill: 0,
+        bold: false,
+    };
+    pub const BOLD: Self = Self {
+        ink: 0,
+        fill: 0,
+        bold: true,
+    };
 }
 
 /// An ASCII letter and its style in one word, so that cells are filled and compared many at a time.
@@ -35,7 +43,11 @@ impl Cell {
 
     /// A space shows only its fill, so two that look alike are made equal.
     const fn new(letter: u8, Style { ink, fill, bold }: Style) -> Self {
-        Self(u32::from_le_bytes(if letter == b' ' { [letter, fill, 0, 0] } else { [letter, fill, ink, bold as u8] }))
+        Self(u32::from_le_bytes(if letter == b' ' {
+            [letter, fill, 0, 0]
+        } else {
+            [letter, fill, ink, bold as u8]
+        }))
     }
 
     pub fn letter(self) -> u8 {
@@ -44,7 +56,11 @@ impl Cell {
 
     pub fn style(self) -> Style {
         let [_, fill, ink, bold] = self.0.to_le_bytes();
-        Style { ink, fill, bold: bold != 0 }
+        Style {
+            ink,
+            fill,
+            bold: bold != 0,
+        }
     }
 }
 
@@ -75,7 +91,8 @@ impl Grid {
     pub fn reset(&mut self, columns: usize, rows: usize) {
         for row in stretches(std::mem::take(&mut self.touched_rows)).flatten() {
             let cells = &mut self.cells[row * self.columns..];
-            stretches(std::mem::take(&mut self.touched[row])).for_each(|stretch| cells[stretch].fill(Cell::BLANK));
+            stretches(std::mem::take(&mut self.touched[row]))
+                .for_each(|stretch| cells[stretch].fill(Cell::BLANK));
         }
         let rows = rows.min(MAX_COLUMNS);
         self.columns = columns.min(MAX_COLUMNS);
@@ -91,7 +108,13 @@ impl Grid {
     /// Starts writing at a cell. What falls outside the grid is left out.
     pub fn pen(&mut self, row: usize, column: usize) -> Pen<'_> {
         let end = if row < self.rows() { self.columns } else { 0 };
-        Pen { grid: self, row, column, end, style: Style::PLAIN }
+        Pen {
+            grid: self,
+            row,
+            column,
+            end,
+            style: Style::PLAIN,
+        }
     }
 
     pub(super) fn row(&self, row: usize) -> &[Cell] {
@@ -107,7 +130,10 @@ impl Grid {
     }
 
     pub(super) fn extras(&self, row: usize) -> impl Iterator<Item = (usize, char)> {
-        self.extras.iter().filter(move |extra| extra.0 == row).map(|&(_, column, letter)| (column, letter))
+        self.extras
+            .iter()
+            .filter(move |extra| extra.0 == row)
+            .map(|&(_, column, letter)| (column, letter))
     }
 }
 
@@ -144,7 +170,11 @@ impl Pen<'_> {
     /// Moves over `count` cells, and returns those that may be written.
     #[inline]
     fn take(&mut self, count: usize) -> &mut [Cell] {
-        let (grid, row, columns) = (&mut *self.grid, self.row, self.column..self.end.min(self.column + count));
+        let (grid, row, columns) = (
+            &mut *self.grid,
+            self.row,
+            self.column..self.end.min(self.column + count),
+        );
         self.column += count;
         if columns.is_empty() {
             return &mut [];
@@ -152,7 +182,8 @@ impl Pen<'_> {
         grid.touched[row] |= u128::MAX >> (MAX_COLUMNS - columns.len()) << columns.start;
         grid.touched_rows |= 1 << row;
         if !grid.extras.is_empty() {
-            grid.extras.retain(|extra| extra.0 != row || !columns.contains(&extra.1));
+            grid.extras
+                .retain(|extra| extra.0 != row || !columns.contains(&extra.1));
         }
         &mut grid.cells[row * grid.columns..][columns]
     }
@@ -170,7 +201,14 @@ impl Pen<'_> {
     pub fn ascii(&mut self, text: &[u8]) -> &mut Self {
         let style = self.style;
         for (cell, &letter) in self.take(text.len()).iter_mut().zip(text) {
-            *cell = Cell::new(if (b' '..=b'~').contains(&letter) { letter } else { b'?' }, style);
+            *cell = Cell::new(
+                if (b' '..=b'~').contains(&letter) {
+                    letter
+                } else {
+                    b'?'
+                },
+                style,
+            );
         }
         self
     }
@@ -186,7 +224,9 @@ impl Pen<'_> {
         if text.bytes().all(|byte| (b' '..=b'~').contains(&byte)) {
             return self.ascii(text.as_bytes());
         }
-        text.chars().filter(|&letter| Text::allows(letter)).for_each(|letter| self.letter(letter));
+        text.chars()
+            .filter(|&letter| Text::allows(letter))
+            .for_each(|letter| self.letter(letter));
         self
     }
 
@@ -199,7 +239,13 @@ impl Pen<'_> {
         } else if width > 0 {
             self.repeat(NO_LETTER.into(), width);
             self.grid.extras.push((row, start, letter));
-        } else if self.grid.extras(row).filter(|&(column, _)| column == start - 1).count() < MAX_EXTRAS_A_CELL {
+        } else if self
+            .grid
+            .extras(row)
+            .filter(|&(column, _)| column == start - 1)
+            .count()
+            < MAX_EXTRAS_A_CELL
+        {
             self.grid.touched[row] |= 1 << (start - 1);
             self.grid.touched_rows |= 1 << row;
             self.grid.extras.push((row, start - 1, letter));

@@ -108,15 +108,31 @@ fn advance(state: State, byte: u8) -> (State, Option<Key>) {
 
         (Utf8 { mut bytes, have }, _) => {
             bytes[usize::from(have)] = byte;
-            match std::str::from_utf8(&bytes[..=usize::from(have)]).map(|text| text.chars().next()) {
+            match std::str::from_utf8(&bytes[..=usize::from(have)]).map(|text| text.chars().next())
+            {
                 Ok(Some('\u{9b}')) => (Parameters, None),
-                Ok(letter) => (Ground, letter.filter(|letter| !letter.is_control()).map(Key::Char)),
-                Err(error) if error.error_len().is_none() => (Utf8 { bytes, have: have + 1 }, None),
+                Ok(letter) => (
+                    Ground,
+                    letter.filter(|letter| !letter.is_control()).map(Key::Char),
+                ),
+                Err(error) if error.error_len().is_none() => (
+                    Utf8 {
+                        bytes,
+                        have: have + 1,
+                    },
+                    None,
+                ),
                 Err(_) => key(Key::Garbled),
             }
         }
         (_, ..0x80) => key(Key::Char(byte.into())),
-        (_, 0xc2..=0xf4) => (Utf8 { bytes: [byte, 0, 0, 0], have: 1 }, None),
+        (_, 0xc2..=0xf4) => (
+            Utf8 {
+                bytes: [byte, 0, 0, 0],
+                have: 1,
+            },
+            None,
+        ),
         // The 8-bit form of `ESC [`.
         (_, 0x9b) => (Parameters, Some(Key::Garbled)),
         _ => key(Key::Garbled),
@@ -130,14 +146,21 @@ mod tests {
 
     fn keys(bytes: &[u8]) -> Vec<Key> {
         let mut parser = KeyParser::default();
-        bytes.iter().flat_map(|&byte| parser.push(byte)).flatten().collect()
+        bytes
+            .iter()
+            .flat_map(|&byte| parser.push(byte))
+            .flatten()
+            .collect()
     }
 
     #[test]
     fn bytes_and_their_keys() {
         let table: &[(&[u8], &[Key])] = &[
             (b"\r\n\r\0\r\r\n\n", &[Enter; 5]),
-            (b"\x7f\x08\x03\x04\x0c\x15", &[Erase, Erase, Quit, Quit, Redraw, EraseLine]),
+            (
+                b"\x7f\x08\x03\x04\x0c\x15",
+                &[Erase, Erase, Quit, Quit, Redraw, EraseLine],
+            ),
             (b"\x1b[D\x1bOD\x1b[6~D", &[Char('←'), Char('←'), Char('D')]),
             (b"\x1b[A\x1b[B\x1b[C", &[Char('↑'), Char('↓'), Char('→')]),
             (b"\x1b\x1b[A\x1b/", &[Char('↑'), Char('/')]),
@@ -170,7 +193,11 @@ mod tests {
             b"\xc2\x9b2A",
         ];
         for sequence in sequences {
-            assert_eq!(keys(&[sequence, &b"x"[..]].concat()), [Char('x')], "{sequence:?}");
+            assert_eq!(
+                keys(&[sequence, &b"x"[..]].concat()),
+                [Char('x')],
+                "{sequence:?}"
+            );
         }
     }
 }

@@ -22,8 +22,13 @@ impl LineEditor {
         match (key, self.fault) {
             (Key::Enter, _) => {
                 return match std::mem::take(self) {
-                    Self { fault: Some(LineFault::TooLong), .. } => None,
-                    Self { fault: Some(fault), .. } => Some(Err(fault)),
+                    Self {
+                        fault: Some(LineFault::TooLong),
+                        ..
+                    } => None,
+                    Self {
+                        fault: Some(fault), ..
+                    } => Some(Err(fault)),
                     Self { text, fault: None } => Some(Ok(text)),
                 };
             }
@@ -37,7 +42,10 @@ impl LineEditor {
             (Key::Erase | Key::EraseLine, _) => *self = Self::default(),
         }
         if self.text.len() > MAX_LINE_BYTES {
-            *self = Self { text: String::new(), fault: Some(LineFault::TooLong) };
+            *self = Self {
+                text: String::new(),
+                fault: Some(LineFault::TooLong),
+            };
             return Some(Err(LineFault::TooLong));
         }
         None
@@ -63,22 +71,48 @@ mod tests {
 
     fn lines(keys: impl IntoIterator<Item = Key>) -> Vec<Result<String, LineFault>> {
         let mut editor = LineEditor::default();
-        keys.into_iter().filter_map(|key| editor.push(key)).collect()
+        keys.into_iter()
+            .filter_map(|key| editor.push(key))
+            .collect()
     }
 
     #[test]
     fn a_line_over_the_limit_is_refused_whole_and_once() {
         let typed = |count| std::iter::repeat_n(Key::Char('w'), count).chain([Key::Enter]);
         let got = lines(typed(1024).chain(typed(5000)).chain(typed(1)));
-        assert_eq!(got, [Ok("w".repeat(1024)), Err(LineFault::TooLong), Ok("w".into())]);
+        assert_eq!(
+            got,
+            [
+                Ok("w".repeat(1024)),
+                Err(LineFault::TooLong),
+                Ok("w".into())
+            ]
+        );
     }
 
     #[test]
     fn erasing_and_garbling() {
         let (a, wide) = (Key::Char('a'), Key::Char('界'));
-        let got =
-            lines([a, wide, Key::Erase, Key::Enter, a, Key::Garbled, a, Key::Enter, a, Key::EraseLine, Key::Enter]);
-        assert_eq!(got, [Ok("a".into()), Err(LineFault::NotUtf8), Ok(String::new())]);
-        assert_eq!(lines([Key::Garbled, Key::Erase, a, Key::Enter]), [Ok("a".into())]);
+        let got = lines([
+            a,
+            wide,
+            Key::Erase,
+            Key::Enter,
+            a,
+            Key::Garbled,
+            a,
+            Key::Enter,
+            a,
+            Key::EraseLine,
+            Key::Enter,
+        ]);
+        assert_eq!(
+            got,
+            [Ok("a".into()), Err(LineFault::NotUtf8), Ok(String::new())]
+        );
+        assert_eq!(
+            lines([Key::Garbled, Key::Erase, a, Key::Enter]),
+            [Ok("a".into())]
+        );
     }
 }

@@ -35,7 +35,10 @@ pub fn wrap(mut text: &str, columns: usize) -> impl Iterator<Item = &str> {
         let end = match overflow {
             None => text.len(),
             Some((index, ' ')) => index,
-            Some((index, _)) => text[..index].rfind(' ').filter(|&space| space > index / 3).unwrap_or(index),
+            Some((index, _)) => text[..index]
+                .rfind(' ')
+                .filter(|&space| space > index / 3)
+                .unwrap_or(index),
         };
         let (row, rest) = text.split_at(end);
         text = rest.trim_start_matches(' ');

@@ -16,7 +16,10 @@ impl Piece {
     const CSI: Self = Self::of(b"\x1b[");
 
     const fn of(mut text: &[u8]) -> Self {
-        let mut piece = Self { bytes: 0, length: 0 };
+        let mut piece = Self {
+            bytes: 0,
+            length: 0,
+        };
         while let [first, rest @ ..] = text {
             (piece, text) = (piece.and(*first), rest);
         }
@@ -24,15 +27,22 @@ impl Piece {
     }
 
     const fn and(self, byte: u8) -> Self {
-        Self { bytes: self.bytes | (byte as u64) << (8 * self.length), length: self.length + 1 }
+        Self {
+            bytes: self.bytes | (byte as u64) << (8 * self.length),
+            length: self.length + 1,
+        }
     }
 
     /// Adds a number up to 255.
     #[inline]
     fn number(self, number: usize) -> Self {
         let [digits @ .., length] = DECIMALS[number % DECIMALS.len()];
-        let bytes = u64::from(u32::from_le_bytes([digits[0], digits[1], digits[2], 0])) << (8 * self.length);
-        Self { bytes: self.bytes | bytes, length: self.length + u32::from(length) }
+        let bytes = u64::from(u32::from_le_bytes([digits[0], digits[1], digits[2], 0]))
+            << (8 * self.length);
+        Self {
+            bytes: self.bytes | bytes,
+            length: self.length + u32::from(length),
+        }
     }
 }
 
@@ -40,8 +50,11 @@ impl Piece {
 static DECIMALS: [[u8; 4]; 256] = {
     let (mut table, mut number) = ([[0; 4]; 256], 0);
     while number < table.len() {
-        let (hundreds, tens, ones) =
-            (b'0' + number as u8 / 100, b'0' + number as u8 / 10 % 10, b'0' + number as u8 % 10);
+        let (hundreds, tens, ones) = (
+            b'0' + number as u8 / 100,
+            b'0' + number as u8 / 10 % 10,
+            b'0' + number as u8 % 10,
+        );
         table[number] = match number {
             ..10 => [ones, 0, 0, 1],
             10..100 => [tens, ones, 0, 2],
@@ -62,7 +75,12 @@ pub struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     pub fn new(out: &'a mut Vec<u8>, erases_in_colour: bool) -> Self {
-        Self { out, style: Style::PLAIN, at: None, erases_in_colour }
+        Self {
+            out,
+            style: Style::PLAIN,
+            at: None,
+            erases_in_colour,
+        }
     }
 
     #[inline]
@@ -84,7 +102,8 @@ impl<'a> Writer<'a> {
 
     /// Terminals disagree on the width of characters beyond ASCII, so after one the column is unknown.
     pub fn character(&mut self, letter: char) {
-        self.out.extend_from_slice(letter.encode_utf8(&mut [0; 4]).as_bytes());
+        self.out
+            .extend_from_slice(letter.encode_utf8(&mut [0; 4]).as_bytes());
         self.at = None;
     }
 
@@ -100,8 +119,12 @@ impl<'a> Writer<'a> {
     #[inline]
     pub fn spaces(&mut self, count: usize, fill: u8) {
         self.pick_fill(fill);
-        self.out.resize(self.out.len() + count.saturating_sub(8), b' ');
-        self.put(Piece { length: count.min(8) as u32, ..Piece::of(b"        ") });
+        self.out
+            .resize(self.out.len() + count.saturating_sub(8), b' ');
+        self.put(Piece {
+            length: count.min(8) as u32,
+            ..Piece::of(b"        ")
+        });
         self.advance(count);
     }
 
@@ -120,7 +143,11 @@ impl<'a> Writer<'a> {
     #[inline]
     fn pick_fill(&mut self, fill: u8) {
         if fill != self.style.fill {
-            self.pick(if fill == 0 { Style::PLAIN } else { Style { fill, ..self.style } });
+            self.pick(if fill == 0 {
+                Style::PLAIN
+            } else {
+                Style { fill, ..self.style }
+            });
         }
     }
 
@@ -133,13 +160,21 @@ impl<'a> Writer<'a> {
             return self.put(Piece::of(b"\x1b[m"));
         }
         let mut opening = Piece::CSI;
-        if (old.bold && !style.bold) || (old.ink != 0 && style.ink == 0) || (old.fill != 0 && style.fill == 0) {
+        if (old.bold && !style.bold)
+            || (old.ink != 0 && style.ink == 0)
+            || (old.fill != 0 && style.fill == 0)
+        {
             (opening, old) = (opening.and(b'0').and(b';'), Style::PLAIN);
         }
-        self.put(if style.bold == old.bold { opening } else { opening.and(b'1').and(b';') });
-        for (select, colour, current) in
-            [(Piece::of(b"38;5;"), style.ink, old.ink), (Piece::of(b"48;5;"), style.fill, old.fill)]
-        {
+        self.put(if style.bold == old.bold {
+            opening
+        } else {
+            opening.and(b'1').and(b';')
+        });
+        for (select, colour, current) in [
+            (Piece::of(b"38;5;"), style.ink, old.ink),
+            (Piece::of(b"48;5;"), style.fill, old.fill),
+        ] {
             if colour != current {
                 self.put(select.number(colour.into()));
                 self.out.push(b';');
@@ -155,7 +190,9 @@ impl<'a> Writer<'a> {
             Some(at) if at == (row, column) => {}
             Some((same, from)) if same == row && from < column => self.counted(column - from, b'C'),
             Some((same, from)) if same == row => self.counted(from - column, b'D'),
-            Some((above, same)) if above + 1 == row && same == column => self.put(Piece::of(b"\x1b[B")),
+            Some((above, same)) if above + 1 == row && same == column => {
+                self.put(Piece::of(b"\x1b[B"))
+            }
             Some((above, _)) if above + 1 == row && column > 0 => {
                 self.put(Piece::of(b"\r\n\x1b[").number(column).and(b'C'))
             }

@@ -23,11 +23,19 @@ impl Page {
     }
 
     pub fn heading(&mut self, text: impl Into<String>) {
-        self.lines.push(Line { text: text.into(), strong: true, rigid: false });
+        self.lines.push(Line {
+            text: text.into(),
+            strong: true,
+            rigid: false,
+        });
     }
 
     pub fn text(&mut self, text: impl Into<String>) {
-        self.lines.push(Line { text: text.into(), strong: false, rigid: false });
+        self.lines.push(Line {
+            text: text.into(),
+            strong: false,
+            rigid: false,
+        });
     }
 
     pub fn gap(&mut self) {
@@ -35,7 +43,11 @@ impl Page {
     }
 
     pub fn row(&mut self, text: String, strong: bool) {
-        self.lines.push(Line { text: text.trim_end().into(), strong, rigid: true });
+        self.lines.push(Line {
+            text: text.trim_end().into(),
+            strong,
+            rigid: true,
+        });
     }
 
     /// The rows that it takes at this width, each with whether it is strong.
@@ -43,7 +55,11 @@ impl Page {
         self.lines.iter().flat_map(move |line| {
             let whole = line.rigid || line.text.is_empty();
             let wrapped = term::wrap(if whole { "" } else { &line.text }, columns);
-            whole.then_some(line.text.as_str()).into_iter().chain(wrapped).map(|row| (row, line.strong))
+            whole
+                .then_some(line.text.as_str())
+                .into_iter()
+                .chain(wrapped)
+                .map(|row| (row, line.strong))
         })
     }
 }

@@ -20,14 +20,26 @@ impl LineDisplay for Plain {
         let place = |cell: usize| format!("row {} column {}", cell / size + 1, cell % size + 1);
         let mut parts = Vec::new();
         before.slide(last.direction, |motion| {
-            parts.extend(
-                motion.merged.map(|made| format!("merged to {} at {}", tile_label(variant, made), place(motion.to))),
-            );
+            parts.extend(motion.merged.map(|made| {
+                format!(
+                    "merged to {} at {}",
+                    tile_label(variant, made),
+                    place(motion.to)
+                )
+            }));
         });
         if let Some(cell) = last.spawned.map(usize::from) {
-            parts.push(format!("new {} at {}", tile_label(variant, after.board.tiles()[cell]), place(cell)));
+            parts.push(format!(
+                "new {} at {}",
+                tile_label(variant, after.board.tiles()[cell]),
+                place(cell)
+            ));
         }
-        out.line(format_args!("Moved {}: {}.", last.direction.word(), parts.join("; ")));
+        out.line(format_args!(
+            "Moved {}: {}.",
+            last.direction.word(),
+            parts.join("; ")
+        ));
     }
 
     fn reply(&self, reply: &Reply, out: &mut Lines) {
@@ -53,11 +65,20 @@ impl LineDisplay for Plain {
     fn event(&self, event: &Event, out: &mut Lines) {
         out.line(words::event(event));
         match event {
-            Event::Watch { state, .. } | Event::RaceStart { state, .. } => board(&state.position, out),
+            Event::Watch { state, .. } | Event::RaceStart { state, .. } => {
+                board(&state.position, out)
+            }
             Event::RaceEnd { standings, .. } => {
                 for it in standings {
                     out.line(
-                        format!("{} {:17} {:>7}  {}", it.place, it.handle, it.score, words::remarks(it)).trim_end(),
+                        format!(
+                            "{} {:17} {:>7}  {}",
+                            it.place,
+                            it.handle,
+                            it.score,
+                            words::remarks(it)
+                        )
+                        .trim_end(),
                     );
                 }
                 out.line("/rematch races again; /leave returns to your game.");
@@ -72,21 +93,43 @@ impl LineDisplay for Plain {
 }
 
 fn board(position: &Position, out: &mut Lines) {
-    let Position { variant, board, supply, score, moves, .. } = *position;
+    let Position {
+        variant,
+        board,
+        supply,
+        score,
+        moves,
+        ..
+    } = *position;
     if !supply.shown().is_empty() && !position.over {
-        let candidates: Vec<_> = supply.shown().map(|tile| tile_label(variant, tile)).collect();
+        let candidates: Vec<_> = supply
+            .shown()
+            .map(|tile| tile_label(variant, tile))
+            .collect();
         out.line(format_args!("Next tile: {}.", candidates.join(" or ")));
     }
     let width = variant.value(board.top()).to_string().len().max(4);
     for row in board.tiles().chunks(board.size()) {
-        out.line(row.iter().map(|&tile| format!("{:>width$}", variant.value(tile))).collect::<Vec<_>>().join(" "));
+        out.line(
+            row.iter()
+                .map(|&tile| format!("{:>width$}", variant.value(tile)))
+                .collect::<Vec<_>>()
+                .join(" "),
+        );
     }
     out.line(format_args!("score {score}  moves {moves}"));
 }
 
 fn ending(state: &GameState, out: &mut Lines) {
     if state.position.over {
-        let replay = if state.mode == Mode::Solo { format!(" Its replay is {}.", state.id.0) } else { String::new() };
-        out.line(format_args!("Game over, with a top tile of {}.{replay}", state.position.top_value()));
+        let replay = if state.mode == Mode::Solo {
+            format!(" Its replay is {}.", state.id.0)
+        } else {
+            String::new()
+        };
+        out.line(format_args!(
+            "Game over, with a top tile of {}.{replay}",
+            state.position.top_value()
+        ));
     }
 }

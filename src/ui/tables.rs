@@ -15,7 +15,14 @@ pub fn top(top: &Top) -> Page {
         Listing::Daily => "Top of the daily board".into(),
         Listing::Ratings => "Top race ratings".into(),
     };
-    let mut page = Page::titled(title + if top.table.league.is_bots() { ", bots" } else { "" });
+    let mut page = Page::titled(
+        title
+            + if top.table.league.is_bots() {
+                ", bots"
+            } else {
+                ""
+            },
+    );
     let ratings = top.table.listing == Listing::Ratings;
     let rows = || top.first.iter().chain(&top.near);
     // As narrow as its rows allow, so that a small window still shows the score.
@@ -24,23 +31,52 @@ pub fn top(top: &Top) -> Page {
     let names = widest(|row| row.handle.to_string().len(), 4);
     let scores = widest(|row| row.score.to_string().len(), 6);
     match (top.first.is_empty(), ratings) {
-        (true, true) => page.text("No ratings yet. They come from /race, between registered players."),
+        (true, true) => {
+            page.text("No ratings yet. They come from /race, between registered players.")
+        }
         (true, false) => page.text("No scores yet. Be the first!"),
-        (false, true) => page.row(format!("{:>ranks$} {:names$} {:>scores$}  RACES", "#", "NAME", "RATING"), false),
+        (false, true) => page.row(
+            format!(
+                "{:>ranks$} {:names$} {:>scores$}  RACES",
+                "#", "NAME", "RATING"
+            ),
+            false,
+        ),
         (false, false) => {
-            page.row(format!("{:>ranks$} {:names$} {:>scores$}    TILE   MOVES  REPLAY", "#", "NAME", "SCORE"), false);
+            page.row(
+                format!(
+                    "{:>ranks$} {:names$} {:>scores$}    TILE   MOVES  REPLAY",
+                    "#", "NAME", "SCORE"
+                ),
+                false,
+            );
         }
     }
     let mut expected = 1;
-    for row @ Row { rank, handle, score, tile, moves, game } in rows() {
+    for row @ Row {
+        rank,
+        handle,
+        score,
+        tile,
+        moves,
+        game,
+    } in rows()
+    {
         if *rank != expected {
             page.row(format!("{:>ranks$}", ".."), false);
         }
         expected = rank + 1;
-        let rest = if ratings { format!("{moves:>6}") } else { format!("{tile:>7} {moves:>7} {:>7}", game.0) };
+        let rest = if ratings {
+            format!("{moves:>6}")
+        } else {
+            format!("{tile:>7} {moves:>7} {:>7}", game.0)
+        };
         let yours = top.you.as_ref() == Some(row);
         page.row(
-            format!("{rank:>ranks$} {handle:names$} {score:>scores$} {rest}  {}", if yours { "< you" } else { "" }),
+            format!(
+                "{rank:>ranks$} {handle:names$} {score:>scores$} {rest}  {}",
+                if yours { "< you" } else { "" }
+            ),
             yours,
         );
     }
@@ -66,14 +102,36 @@ fn occupation(presence: &Presence) -> String {
 
 pub fn who(players: &[Presence], number: usize, pages: usize, online: usize) -> Page {
     let mut page = Page::titled(format!("{online} online, best games first"));
-    page.row(format!("{:17} {:>8} {:>7}  DOING", "NAME", "SCORE", "TILE"), false);
-    for player @ Presence { handle, score, tile, .. } in players {
-        let watched = if player.watchers > 0 { format!(", {} watching", player.watchers) } else { String::new() };
+    page.row(
+        format!("{:17} {:>8} {:>7}  DOING", "NAME", "SCORE", "TILE"),
+        false,
+    );
+    for player @ Presence {
+        handle,
+        score,
+        tile,
+        ..
+    } in players
+    {
+        let watched = if player.watchers > 0 {
+            format!(", {} watching", player.watchers)
+        } else {
+            String::new()
+        };
         let bot = if player.bot { " (bot)" } else { "" };
-        page.row(format!("{handle:17} {score:>8} {tile:>7}  {}{bot}{watched}", occupation(player)), false);
+        page.row(
+            format!(
+                "{handle:17} {score:>8} {tile:>7}  {}{bot}{watched}",
+                occupation(player)
+            ),
+            false,
+        );
     }
     if pages > 1 {
-        page.text(format!("Page {number} of {pages}. /who {} turns it.", number % pages + 1));
+        page.text(format!(
+            "Page {number} of {pages}. /who {} turns it.",
+            number % pages + 1
+        ));
     }
     page
 }
@@ -81,15 +139,32 @@ pub fn who(players: &[Presence], number: usize, pages: usize, online: usize) -> 
 fn add_ratings(page: &mut Page, dossier: &Dossier) {
     for (league, rating) in &dossier.ratings {
         let among = if league.is_bots() { " among bots" } else { "" };
-        page.text(format!("Rating {}{among}, after {}", rating.points(), count(rating.races.into(), "race")));
+        page.text(format!(
+            "Rating {}{among}, after {}",
+            rating.points(),
+            count(rating.races.into(), "race")
+        ));
     }
 }
 
 pub fn whois(dossier: &Dossier) -> Page {
-    let kind = if dossier.handle.guest { "a guest" } else { "registered" };
+    let kind = if dossier.handle.guest {
+        "a guest"
+    } else {
+        "registered"
+    };
     let mut page = Page::titled(format!("{}, {kind}", dossier.handle));
     page.text(match &dossier.presence {
-        Some(it @ Presence { score, tile, moves, watchers, bot, .. }) => format!(
+        Some(
+            it @ Presence {
+                score,
+                tile,
+                moves,
+                watchers,
+                bot,
+                ..
+            },
+        ) => format!(
             "Online{}, {}: score {score}, top tile {tile}, {}, {watchers} watching",
             if *bot { " as a bot" } else { "" },
             occupation(it),
@@ -107,9 +182,23 @@ pub fn stats(dossier: &Dossier, games: &[GameStats]) -> Page {
     if games.is_empty() {
         page.text("No ranked game has ended yet.");
     }
-    for stats @ GameStats { variant, played, won, best, moves, top_tiles, .. } in games {
+    for stats @ GameStats {
+        variant,
+        played,
+        won,
+        best,
+        moves,
+        top_tiles,
+        ..
+    } in games
+    {
         let seconds = stats.played_ms / 1000;
-        let time = format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+        let time = format!(
+            "{}:{:02}:{:02}",
+            seconds / 3600,
+            seconds / 60 % 60,
+            seconds % 60
+        );
         page.gap();
         page.heading(variant.to_string());
         page.text(format!(

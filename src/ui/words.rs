@@ -26,24 +26,51 @@ pub fn reply(reply: &Reply) -> Option<Words> {
         Reply::Said(text) => Sentence(text.clone()),
         Reply::Stats(dossier, games) => Words::Page(tables::stats(dossier, games)),
         Reply::Replay(replay) => {
-            let ReplayInfo { id, player, end, seed, .. } = &**replay;
+            let ReplayInfo {
+                id,
+                player,
+                end,
+                seed,
+                ..
+            } = &**replay;
             let (variant, score) = (end.variant, end.score);
-            Sentence(format!("Replay {}: {player} scored {score} in {variant}. Seed {seed}.", id.0))
+            Sentence(format!(
+                "Replay {}: {player} scored {score} in {variant}. Seed {seed}.",
+                id.0
+            ))
         }
-        Reply::Who { players, page, pages, online } => Words::Page(tables::who(players, *page, *pages, *online)),
+        Reply::Who {
+            players,
+            page,
+            pages,
+            online,
+        } => Words::Page(tables::who(players, *page, *pages, *online)),
         Reply::Whois(dossier) => Words::Page(tables::whois(dossier)),
         Reply::Bye { code } => Sentence(goodbye("", code.as_deref())),
         Reply::Error(refusal) => Sentence(refusal.message.to_string()),
     })
 }
 
-fn greeting(Hello { handle, code, left_behind, note }: &Hello) -> String {
+fn greeting(
+    Hello {
+        handle,
+        code,
+        left_behind,
+        note,
+    }: &Hello,
+) -> String {
     let identity = match code {
         Some(code) => format!("You are {handle}, a guest. Your resume code is {code}."),
         None => format!("You are {handle}, registered."),
     };
-    let left_behind = left_behind.as_ref().map(|code| format!("The guest you were keeps its games: /resume {code}"));
-    [Some(identity), note.map(String::from), left_behind].into_iter().flatten().collect::<Vec<_>>().join(" ")
+    let left_behind = left_behind
+        .as_ref()
+        .map(|code| format!("The guest you were keeps its games: /resume {code}"));
+    [Some(identity), note.map(String::from), left_behind]
+        .into_iter()
+        .flatten()
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 pub fn goodbye(reason: &str, code: Option<&str>) -> String {
@@ -59,9 +86,21 @@ fn resume_hint(code: &str) -> String {
 /// Only the server's own lines start with `*`, and no name can.
 pub fn event(event: &Event) -> String {
     match event {
-        Event::Chat { channel: Channel::Shout, from, text } => format!("{from} shouts: {text}"),
-        Event::Chat { channel: Channel::Tell, from, text } => format!("{from} tells you: {text}"),
-        Event::Chat { channel: Channel::Say, from, text } => format!("{from} says: {text}"),
+        Event::Chat {
+            channel: Channel::Shout,
+            from,
+            text,
+        } => format!("{from} shouts: {text}"),
+        Event::Chat {
+            channel: Channel::Tell,
+            from,
+            text,
+        } => format!("{from} tells you: {text}"),
+        Event::Chat {
+            channel: Channel::Say,
+            from,
+            text,
+        } => format!("{from} says: {text}"),
         Event::Invite { from } => format!("* {from} invites you to a race: /join {}", from.name),
         Event::Watch { player, .. } => format!("* Watching {player}:"),
         Event::RaceStart { goal, seconds, .. } => {
@@ -81,9 +120,18 @@ pub fn event(event: &Event) -> String {
 
 /// What there is to say about a racer beside the score.
 pub fn remarks(standing: &Standing) -> String {
-    let rating = standing.rating.map(|(before, after)| format!("rating {after} ({:+})", after as i64 - before as i64));
-    let flags = [(standing.bot, "bot"), (standing.left, "left"), (standing.stuck && !standing.left, "stuck")];
-    let flags = flags.into_iter().filter(|flag| flag.0).map(|flag| flag.1.to_owned());
+    let rating = standing
+        .rating
+        .map(|(before, after)| format!("rating {after} ({:+})", after as i64 - before as i64));
+    let flags = [
+        (standing.bot, "bot"),
+        (standing.left, "left"),
+        (standing.stuck && !standing.left, "stuck"),
+    ];
+    let flags = flags
+        .into_iter()
+        .filter(|flag| flag.0)
+        .map(|flag| flag.1.to_owned());
     flags.chain(rating).collect::<Vec<_>>().join(", ")
 }
 
@@ -114,7 +162,10 @@ pub struct Digits {
 impl Digits {
     /// `before`, the number, and `after`, which have at most one letter each.
     pub fn between(before: &str, number: u64, after: &str) -> Self {
-        let mut digits = Self { text: [b' '; 28], start: 28 };
+        let mut digits = Self {
+            text: [b' '; 28],
+            start: 28,
+        };
         after.bytes().for_each(|letter| digits.prepend(letter));
         digits.prepend_number(number, usize::MAX);
         before.bytes().for_each(|letter| digits.prepend(letter));
@@ -123,7 +174,10 @@ impl Digits {
 
     /// With commas.
     pub fn grouped(number: u64) -> Self {
-        let mut digits = Self { text: [b' '; 28], start: 28 };
+        let mut digits = Self {
+            text: [b' '; 28],
+            start: 28,
+        };
         digits.prepend_number(number, 3);
         digits
     }
@@ -167,7 +221,17 @@ mod tests {
 
     #[test]
     fn numbers_are_grouped_by_threes() {
-        let grouped = [0, 999, 1000, 35_412, u64::MAX].map(|number| format!("{:>4}", Digits::grouped(number)));
-        assert_eq!(grouped, ["   0", " 999", "1,000", "35,412", "18,446,744,073,709,551,615"]);
+        let grouped = [0, 999, 1000, 35_412, u64::MAX]
+            .map(|number| format!("{:>4}", Digits::grouped(number)));
+        assert_eq!(
+            grouped,
+            [
+                "   0",
+                " 999",
+                "1,000",
+                "35,412",
+                "18,446,744,073,709,551,615"
+            ]
+        );
     }
 }

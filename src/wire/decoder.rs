@@ -54,8 +54,21 @@ pub enum TerminalKind {
 impl TerminalKind {
     fn of(name: &[u8]) -> Self {
         let name = String::from_utf8_lossy(name).to_ascii_lowercase();
-        let starts_with_any = |prefixes: &[&str]| prefixes.iter().any(|prefix| name.starts_with(prefix));
-        let basic = ["vt1", "vt2", "vt3", "vt4", "vt5", "vtnt", "ansi", "linux", "cons", "syncterm", "xterm-mono"];
+        let starts_with_any =
+            |prefixes: &[&str]| prefixes.iter().any(|prefix| name.starts_with(prefix));
+        let basic = [
+            "vt1",
+            "vt2",
+            "vt3",
+            "vt4",
+            "vt5",
+            "vtnt",
+            "ansi",
+            "linux",
+            "cons",
+            "syncterm",
+            "xterm-mono",
+        ];
         match () {
             _ if starts_with_any(&["dumb", "mudlet"]) => Self::Dumb,
             _ if starts_with_any(&basic) && !name.contains("256") => Self::Basic,
@@ -85,7 +98,12 @@ pub struct TelnetDecoder {
 
 impl TelnetDecoder {
     fn push(&mut self, byte: u8) -> Option<Frame> {
-        let data = |byte| Some(Frame::Data { byte, before_lf: false });
+        let data = |byte| {
+            Some(Frame::Data {
+                byte,
+                before_lf: false,
+            })
+        };
         let (state, frame) = match (self.state, byte) {
             (State::Data, IAC) => (State::Command, None),
             (State::Data, _) | (State::Command, IAC) => (State::Data, data(byte)),
@@ -128,8 +146,14 @@ impl TelnetDecoder {
         match self.kept() {
             [TERMINAL_TYPE, 0, name @ ..] => Some(Frame::Terminal(TerminalKind::of(name))),
             [WINDOW_SIZE, sent @ ..] => {
-                let [a, b, c, d] = sent.try_into().ok().or_else(|| undouble(sent).try_into().ok())?;
-                Some(Frame::Window { columns: u16::from_be_bytes([a, b]), rows: u16::from_be_bytes([c, d]) })
+                let [a, b, c, d] = sent
+                    .try_into()
+                    .ok()
+                    .or_else(|| undouble(sent).try_into().ok())?;
+                Some(Frame::Window {
+                    columns: u16::from_be_bytes([a, b]),
+                    rows: u16::from_be_bytes([c, d]),
+                })
             }
             _ => None,
         }
@@ -155,8 +179,16 @@ impl Decoder for TelnetDecoder {
             input.reserve(READ_BYTES);
             return Ok(None);
         }
-        let found = input.iter().enumerate().find_map(|(index, &byte)| Some((index + 1, self.push(byte)?)));
-        let (used, mut frame) = found.unwrap_or((input.len(), Frame::Skipped { bytes: input.len() as u16 }));
+        let found = input
+            .iter()
+            .enumerate()
+            .find_map(|(index, &byte)| Some((index + 1, self.push(byte)?)));
+        let (used, mut frame) = found.unwrap_or((
+            input.len(),
+            Frame::Skipped {
+                bytes: input.len() as u16,
+            },
+        ));
         input.advance(used);
         if let Frame::Data { before_lf, .. } = &mut frame {
             *before_lf = input.contains(&b'\n');
@@ -188,7 +220,10 @@ mod tests {
     }
 
     fn data(byte: u8) -> Frame {
-        Frame::Data { byte, before_lf: false }
+        Frame::Data {
+            byte,
+            before_lf: false,
+        }
     }
 
     #[test]
@@ -200,22 +235,52 @@ mod tests {
             (b"\xff\xec", Some(data(3))),
             (b"\xff\xf1", None),
             (b"\xffw", None),
-            (b"\xff\xfbw", Some(Frame::Option { verb: WILL, option: b'w' })),
+            (
+                b"\xff\xfbw",
+                Some(Frame::Option {
+                    verb: WILL,
+                    option: b'w',
+                }),
+            ),
             (b"\xff\xfa\x1f\x00\x50\x00\x18\xff\xf0", window(80, 24)),
             (b"\xff\xfa\x1f\x00\xff\xff\x00\x19\xff\xf0", window(255, 25)),
             (b"\xff\xfa\x1f\x00\xff\x00\x19\xff\xf0", window(255, 25)),
             (b"\xff\xfa\x1f\x00\x50\x00\xff\xff\xf0", window(80, 255)),
             (b"\xff\xfa\x1f\x00\x50\x00\xff\xff\xff\xf0", window(80, 255)),
-            (b"\xff\xfa\x1f\x00\xff\xff\x00\xf0\xff\xf0", window(255, 240)),
-            (b"\xff\xfa\x1f\xff\xff\xff\xff\xff\xff\xff\xff\xff\xf0", window(65535, 65535)),
+            (
+                b"\xff\xfa\x1f\x00\xff\xff\x00\xf0\xff\xf0",
+                window(255, 240),
+            ),
+            (
+                b"\xff\xfa\x1f\xff\xff\xff\xff\xff\xff\xff\xff\xff\xf0",
+                window(65535, 65535),
+            ),
             (b"\xff\xfa\x1f\x00\xff\xf0", None),
             (b"\xff\xfa\x1f\x00\x50\x00\xff\xf0", None),
-            (b"\xff\xfa\x18\x00XTERM-256COLOR\xff\xf0", Some(Frame::Terminal(TerminalKind::Xterm))),
-            (b"\xff\xfa\x18\x00screen\xff\xf0", Some(Frame::Terminal(TerminalKind::Colour))),
-            (b"\xff\xfa\x18\x00VT100\xff\xf0", Some(Frame::Terminal(TerminalKind::Basic))),
-            (b"\xff\xfa\x18\x00Mudlet\xff\xf0", Some(Frame::Terminal(TerminalKind::Dumb))),
+            (
+                b"\xff\xfa\x18\x00XTERM-256COLOR\xff\xf0",
+                Some(Frame::Terminal(TerminalKind::Xterm)),
+            ),
+            (
+                b"\xff\xfa\x18\x00screen\xff\xf0",
+                Some(Frame::Terminal(TerminalKind::Colour)),
+            ),
+            (
+                b"\xff\xfa\x18\x00VT100\xff\xf0",
+                Some(Frame::Terminal(TerminalKind::Basic)),
+            ),
+            (
+                b"\xff\xfa\x18\x00Mudlet\xff\xf0",
+                Some(Frame::Terminal(TerminalKind::Dumb)),
+            ),
             (b"\xff\xfa\x27wasd\xff\xff\xf0wasd\xff\xf0", None),
-            (b"\xff\xfa\x27wasd\xff\xfd\x01", Some(Frame::Option { verb: 253, option: 1 })),
+            (
+                b"\xff\xfa\x27wasd\xff\xfd\x01",
+                Some(Frame::Option {
+                    verb: 253,
+                    option: 1,
+                }),
+            ),
         ];
         for &(bytes, frame) in table {
             let expected: Vec<_> = frame.into_iter().chain([data(b'x')]).collect();
@@ -225,7 +290,10 @@ mod tests {
 
     #[test]
     fn an_endless_subnegotiation_is_reported_once_and_yields_no_data() {
-        assert_eq!(frames([b"\xff\xfa\x18", &[b'w'; 60_000][..], &[b'w'; 60_000][..]]), [Frame::Overlong]);
+        assert_eq!(
+            frames([b"\xff\xfa\x18", &[b'w'; 60_000][..], &[b'w'; 60_000][..]]),
+            [Frame::Overlong]
+        );
     }
 
     proptest! {

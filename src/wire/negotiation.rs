@@ -1,14 +1,21 @@
 //! Telnet options, after RFC 1143: only a change is answered, so no exchange can loop.
 
-use super::{DO, DONT, ECHO, IAC, SB, SE, SUPPRESS_GO_AHEAD, TERMINAL_TYPE, WILL, WINDOW_SIZE, WONT};
+use super::{
+    DO, DONT, ECHO, IAC, SB, SE, SUPPRESS_GO_AHEAD, TERMINAL_TYPE, WILL, WINDOW_SIZE, WONT,
+};
 
 /// PuTTY, the most talkative client, opens with seven.
 const MAX_QUEUED: usize = 32;
 
 /// The options that may be on, each with the verb by which we ask for it or agree to it. All but the last
 /// are offered; busybox answers DO SGA with the wrong verb.
-const OPTIONS: [(u8, u8); 5] =
-    [(WILL, ECHO), (WILL, SUPPRESS_GO_AHEAD), (DO, WINDOW_SIZE), (DO, TERMINAL_TYPE), (DO, SUPPRESS_GO_AHEAD)];
+const OPTIONS: [(u8, u8); 5] = [
+    (WILL, ECHO),
+    (WILL, SUPPRESS_GO_AHEAD),
+    (DO, WINDOW_SIZE),
+    (DO, TERMINAL_TYPE),
+    (DO, SUPPRESS_GO_AHEAD),
+];
 const OUR_ECHO: usize = 0;
 const OUR_SGA: usize = 1;
 const THEIR_TYPE: usize = 3;
@@ -35,7 +42,12 @@ impl Negotiation {
     /// Opens the negotiation with a person, or opens it again after `withdraw`.
     pub fn offer(&mut self, out: &mut Vec<u8>) {
         (self.offered, self.withdrawn) = (true, false);
-        for (switch, &(verb, option)) in self.switches.iter_mut().zip(&OPTIONS).take(OPTIONS.len() - 1) {
+        for (switch, &(verb, option)) in self
+            .switches
+            .iter_mut()
+            .zip(&OPTIONS)
+            .take(OPTIONS.len() - 1)
+        {
             if *switch == Switch::Off {
                 *switch = Switch::Asked;
                 out.extend([IAC, verb, option]);
@@ -64,7 +76,10 @@ impl Negotiation {
             }
             return;
         }
-        let (wanted, agree) = (matches!(verb, WILL | DO), if matches!(verb, DO | DONT) { WILL } else { DO });
+        let (wanted, agree) = (
+            matches!(verb, WILL | DO),
+            if matches!(verb, DO | DONT) { WILL } else { DO },
+        );
         let known = OPTIONS.iter().position(|&entry| entry == (agree, option));
         let Some(index) = known.filter(|_| !(self.withdrawn && agree == WILL)) else {
             if wanted {
@@ -116,7 +131,9 @@ mod tests {
 
     fn answers(negotiation: &mut Negotiation, requests: &[(u8, u8)]) -> Vec<u8> {
         let mut out = Vec::new();
-        requests.iter().for_each(|&(verb, option)| negotiation.receive(verb, option, &mut out));
+        requests
+            .iter()
+            .for_each(|&(verb, option)| negotiation.receive(verb, option, &mut out));
         out
     }
 
@@ -125,17 +142,33 @@ mod tests {
         type Case = (&'static [(u8, u8)], &'static [u8], Option<bool>);
         let table: &[Case] = &[
             (&[], b"", None),
-            (&[(DO, 1), (DO, 3), (WILL, 31), (WILL, 24), (WILL, 24)], ASK_TYPE, Some(true)),
+            (
+                &[(DO, 1), (DO, 3), (WILL, 31), (WILL, 24), (WILL, 24)],
+                ASK_TYPE,
+                Some(true),
+            ),
             (&[(DONT, 1), (DONT, 3), (WONT, 31), (WONT, 24)], b"", None),
-            (&[(DO, 1), (DO, 3), (DONT, 1), (DONT, 1), (DONT, 1)], b"\xff\xfc\x01", Some(false)),
+            (
+                &[(DO, 1), (DO, 3), (DONT, 1), (DONT, 1), (DONT, 1)],
+                b"\xff\xfc\x01",
+                Some(false),
+            ),
             (&[(DO, 1), (DONT, 3)], b"\xff\xfc\x01", None),
             (&[(DO, 6)], b"\xff\xfc\x06", None),
-            (&[(WILL, 3), (WILL, 3), (WILL, 34), (WONT, 34)], b"\xff\xfd\x03\xff\xfe\x22", None),
+            (
+                &[(WILL, 3), (WILL, 3), (WILL, 34), (WONT, 34)],
+                b"\xff\xfd\x03\xff\xfe\x22",
+                None,
+            ),
         ];
         for &(requests, expected, single_keys) in table {
             let mut negotiation = Negotiation::default();
             negotiation.offer(&mut Vec::new());
-            assert_eq!(answers(&mut negotiation, requests), expected, "{requests:?}");
+            assert_eq!(
+                answers(&mut negotiation, requests),
+                expected,
+                "{requests:?}"
+            );
             assert_eq!(negotiation.single_keys(), single_keys, "{requests:?}");
         }
     }
@@ -143,10 +176,27 @@ mod tests {
     #[test]
     fn puttys_opening_waits_for_the_offer_and_counts_as_its_replies() {
         let (mut negotiation, mut out) = (Negotiation::default(), Vec::new());
-        let opening = [(WILL, 31), (WILL, 32), (WILL, 24), (WILL, 39), (DO, 1), (WILL, 3), (DO, 3)];
+        let opening = [
+            (WILL, 31),
+            (WILL, 32),
+            (WILL, 24),
+            (WILL, 39),
+            (DO, 1),
+            (WILL, 3),
+            (DO, 3),
+        ];
         assert_eq!(answers(&mut negotiation, &opening), b"");
         negotiation.offer(&mut out);
-        assert_eq!(out, [OFFER, b"\xff\xfe\x20", ASK_TYPE, b"\xff\xfe\x27\xff\xfd\x03\r\x1b[K"].concat());
+        assert_eq!(
+            out,
+            [
+                OFFER,
+                b"\xff\xfe\x20",
+                ASK_TYPE,
+                b"\xff\xfe\x27\xff\xfd\x03\r\x1b[K"
+            ]
+            .concat()
+        );
         assert_eq!(negotiation.single_keys(), Some(true));
     }
 }

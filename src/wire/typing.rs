@@ -28,7 +28,12 @@ pub struct Typing {
 
 impl Typing {
     pub fn new(now: Instant) -> Self {
-        Self { client: Client::Unknown, since: now, mid_line: false, raw: false }
+        Self {
+            client: Client::Unknown,
+            since: now,
+            mid_line: false,
+            raw: false,
+        }
     }
 
     pub fn client(&self) -> Client {
@@ -95,7 +100,11 @@ mod tests {
             }
             for (index, letter) in text.char_indices() {
                 typing.byte(letter as u8, text[index + 1..].contains('\n'), now);
-                typing.key(if "\r\n".contains(letter) { Key::Enter } else { Key::Char(letter) });
+                typing.key(if "\r\n".contains(letter) {
+                    Key::Enter
+                } else {
+                    Key::Char(letter)
+                });
             }
         }
         (typing.client(), typing.looks_raw())
@@ -103,7 +112,11 @@ mod tests {
 
     #[test]
     fn timing_tells_scripts_lines_and_raw_keys_apart() {
-        let (script, lines, raw) = ((Client::Script, false), (Client::Person, false), (Client::Person, true));
+        let (script, lines, raw) = (
+            (Client::Script, false),
+            (Client::Person, false),
+            (Client::Person, true),
+        );
         assert_eq!(verdict(&[(200, "w\n")]), script);
         assert_eq!(verdict(&[(10, "w"), (240, "a")]), script);
         assert_eq!(verdict(&[]), lines);

@@ -10,7 +10,13 @@ fn a_code_brings_back_the_name_the_settings_and_every_game() {
     let mut server = Server::start();
     let mut ada = server.bot_named("ada");
     ada.ok("/set keys dvorak");
-    let games = ["/play 2048", "/play 2048 6", "/play duo", "/daily", "/play threes"];
+    let games = [
+        "/play 2048",
+        "/play 2048 6",
+        "/play duo",
+        "/daily",
+        "/play threes",
+    ];
     let boards = games.map(|game| {
         ada.ok(game);
         ada.ok("wasdwasd")["board"].take()
@@ -19,7 +25,13 @@ fn a_code_brings_back_the_name_the_settings_and_every_game() {
     server.restart();
     let mut back = server.resume(&code.to_uppercase().replace('-', ""));
     assert_eq!((&back.hello["name"], back.code()), (&json!("ada"), code));
-    assert_eq!((back.ok("/set")["keys"].take(), back.ok("/board")["game"].take()), (json!("dvorak"), json!("threes")));
+    assert_eq!(
+        (
+            back.ok("/set")["keys"].take(),
+            back.ok("/board")["game"].take()
+        ),
+        (json!("dvorak"), json!("threes"))
+    );
     assert_eq!(games.map(|game| back.ok(game)["board"].take()), boards);
     back.refused("/resume aaaa-aaaa-aaaa-aaaa", "not_found");
     back.refused("/resume short", "bad_argument");
@@ -33,7 +45,10 @@ fn a_person_is_shown_the_code_unasked_and_at_goodbye() {
     let code = &screen.split_once("/resume ").unwrap().1[..19];
     let moves = player.press("\x04").wait_for_the_end();
     assert_has(moves, &format!("Goodbye! /resume {code}"));
-    assert_eq!(server.resume(code).ok("/board")["moves"].as_u64(), player.number("MOVES"));
+    assert_eq!(
+        server.resume(code).ok("/board")["moves"].as_u64(),
+        player.number("MOVES")
+    );
 }
 
 #[test]
@@ -43,7 +58,10 @@ fn a_second_connection_takes_over_and_the_first_is_told() {
     let board = first.ok("wasd")["board"].take();
     let mut second = server.bot();
     second.ok("wasd");
-    assert_eq!(second.ok(&format!("/resume {}", first.code()))["left_behind"], second.hello["code"]);
+    assert_eq!(
+        second.ok(&format!("/resume {}", first.code()))["left_behind"],
+        second.hello["code"]
+    );
     assert_has(first.event("bye")["reason"].to_string(), "taken over");
     assert_eq!(first.try_ask("wasd"), None);
     assert_eq!(second.ok("/board")["board"], board);
@@ -56,7 +74,10 @@ fn names_are_one_in_any_case_and_free_while_their_guest_is_away() {
     second.refused("/name aKULI", "name_taken");
     second.refused("/register ~Aku11 password", "name_taken");
     second.refused("/name solver", "name_taken");
-    assert_has(second.refused("/name TR0LL-king", "not_allowed"), "denied_words");
+    assert_has(
+        second.refused("/name TR0LL-king", "not_allowed"),
+        "denied_words",
+    );
     second.refused("/name 9lives", "bad_argument");
     first.ok("wasd");
     first.ok("/quit");
@@ -74,9 +95,14 @@ fn registering_keeps_the_games_and_ends_the_code() {
     guest.refused("/register ada", "bad_argument");
     guest.refused("/register ada tiny", "bad_argument");
     let hello = guest.ok("/register ada Hunter42");
-    assert_eq!((&hello["guest"], &hello["code"]), (&json!(false), &json!(null)));
+    assert_eq!(
+        (&hello["guest"], &hello["code"]),
+        (&json!(false), &json!(null))
+    );
     assert_has(hello.to_string(), "not encrypted");
-    server.bot().refused(&format!("/resume {}", guest.code()), "not_found");
+    server
+        .bot()
+        .refused(&format!("/resume {}", guest.code()), "not_found");
     guest.refused("/password wrong-one Hunter43", "not_allowed");
     guest.ok("/password Hunter42 Hunter43");
     server.restart();
@@ -105,17 +131,29 @@ fn no_password_or_code_is_shown_stored_or_logged() {
     player.press("tiny\r").wait_for("Try again");
     player.press("Hunter42").wait_for("New password: ********");
     player.press("\r").wait_for("You are ada, registered");
-    player.wait_until("the dead code is gone", |it| !it.text().contains("/resume "));
-    player.press("/plain\r/login ada Hunter42").wait_for("/login ada ********");
+    player.wait_until("the dead code is gone", |it| {
+        !it.text().contains("/resume ")
+    });
+    player
+        .press("/plain\r/login ada Hunter42")
+        .wait_for("/login ada ********");
     player.press("\rHunter42\r/quit\r").wait_for_the_end();
     server.stop(Signal::TERM);
     let store = String::from_utf8_lossy(&std::fs::read(server.store_path()).unwrap()).into_owned();
     assert_has(&store, "$argon2id$");
-    for place in [store, server.log(), String::from_utf8_lossy(&player.raw).into()] {
+    for place in [
+        store,
+        server.log(),
+        String::from_utf8_lossy(&player.raw).into(),
+    ] {
         assert!(
-            ["Hunter42".into(), guest.code(), guest.code().replace('-', "")]
-                .iter()
-                .all(|secret| !place.contains(secret))
+            [
+                "Hunter42".into(),
+                guest.code(),
+                guest.code().replace('-', "")
+            ]
+            .iter()
+            .all(|secret| !place.contains(secret))
         );
     }
 }
@@ -129,7 +167,13 @@ fn forget_erases_a_player_and_all_that_is_theirs() {
     ada.refused("/forget", "bad_argument");
     ada.refused("/forget bob", "bad_argument");
     ada.ok("/forget adaline");
-    assert_eq!((ada.ok("/whoami")["guest"].take(), ada.ok("/top bots")["rows"].take()), (json!(true), json!([])));
+    assert_eq!(
+        (
+            ada.ok("/whoami")["guest"].take(),
+            ada.ok("/top bots")["rows"].take()
+        ),
+        (json!(true), json!([]))
+    );
     ada.refused(&format!("/replay {id}"), "not_found");
     ada.refused("/login adaline adaline-secret", "not_found");
     server.stop(Signal::KILL);
@@ -146,21 +190,31 @@ fn statistics_and_replays_tell_of_finished_games() {
     let server = Server::start();
     let mut ada = server.bot_named("ada");
     ada.score_some();
-    let id = ada.ok("/top bots")["you"]["id"].as_str().unwrap().to_owned();
+    let id = ada.ok("/top bots")["you"]["id"]
+        .as_str()
+        .unwrap()
+        .to_owned();
     until("the game in play is saved", || {
         let refusal = ada.try_ask(&format!("/replay {id}")).unwrap();
         assert_eq!(refusal["type"], "error");
         refusal["code"] == "not_allowed"
     });
     let ends = [(); 2].map(|()| (ada.play_to_the_end(), ada.ok("/new")).0);
-    let [scores, moves] = ["score", "moves"].map(|field| ends.clone().map(|end| end[field].as_u64().unwrap()));
+    let [scores, moves] =
+        ["score", "moves"].map(|field| ends.clone().map(|end| end[field].as_u64().unwrap()));
     let stats = server.bot().ok("/stats ~ADA")["games"][0].take();
-    assert_eq!([&stats["played"], &stats["best"], &stats["moves"]], [2, scores[0].max(scores[1]), moves[0] + moves[1]]);
+    assert_eq!(
+        [&stats["played"], &stats["best"], &stats["moves"]],
+        [2, scores[0].max(scores[1]), moves[0] + moves[1]]
+    );
     assert_eq!(stats["mean"], (scores[0] + scores[1]).div_ceil(2));
     assert_has(server.script("/stats ada\n"), "####");
 
     let replay = ada.ok(&format!("/replay {id}"));
-    assert_eq!([&replay["game"], &replay["size"], &replay["rules"]], [&json!("2048"), &json!(4), &json!(1)]);
+    assert_eq!(
+        [&replay["game"], &replay["size"], &replay["rules"]],
+        [&json!("2048"), &json!(4), &json!(1)]
+    );
     ada.ok(&format!("/new {}", replay["seed"].as_str().unwrap()));
     replay["moves"]
         .as_str()
@@ -171,9 +225,16 @@ fn statistics_and_replays_tell_of_finished_games() {
     assert_eq!(ada.ok("/board")["board"], ends[0]["board"]);
 
     let mut viewer = server.telnet();
-    viewer.resize(30, 12).press(format!("/replay {id}\rddda")).wait_for_number("MOVES", 2);
-    viewer.press("\r").wait_until("it plays by itself", |it| it.number("MOVES") > Some(3));
-    viewer.press("s".repeat(10)).wait_for_number("MOVES", moves[0]);
+    viewer
+        .resize(30, 12)
+        .press(format!("/replay {id}\rddda"))
+        .wait_for_number("MOVES", 2);
+    viewer
+        .press("\r")
+        .wait_until("it plays by itself", |it| it.number("MOVES") > Some(3));
+    viewer
+        .press("s".repeat(10))
+        .wait_for_number("MOVES", moves[0]);
     viewer.press("/leave\r").wait_for("own game");
     assert_eq!(viewer.number("MOVES"), Some(0));
 }
@@ -191,7 +252,10 @@ fn every_command_works_without_a_data_folder() {
     until("ada has left", || back.ok("/who")["online"] == 1);
     back.ok("/login ada ada-secret");
     assert_eq!(
-        (back.ok("/replay")["score"].take(), back.ok("/stats")["games"][0]["played"].take()),
+        (
+            back.ok("/replay")["score"].take(),
+            back.ok("/stats")["games"][0]["played"].take()
+        ),
         (end["score"].clone(), json!(1))
     );
     assert!(!server.path("tilehall-data").exists());

@@ -14,10 +14,18 @@ fn it_shows_the_server_in_text_and_json() {
     let server = Server::start();
     let mut ada = server.bot_named("ada");
     let end = ada.play_to_the_end();
-    assert_eq!(server.admin("top 2048 week bots --limit 1")["rows"][0]["score"], end["score"]);
+    assert_eq!(
+        server.admin("top 2048 week bots --limit 1")["rows"][0]["score"],
+        end["score"]
+    );
     assert_eq!(server.admin("who")["players"][0]["address"], "127.0.0.1");
     assert_eq!(server.admin("status")["games"], 1);
-    for (command, part) in [("top bots", " 1 ~ada"), ("who", "127.0.0.1"), ("status", "online"), ("bans", "No bans")] {
+    for (command, part) in [
+        ("top bots", " 1 ~ada"),
+        ("who", "127.0.0.1"),
+        ("status", "online"),
+        ("bans", "No bans"),
+    ] {
         assert_has(server.run(&format!("admin {command}")).1, part);
     }
     server.admin("announce back in five");
@@ -26,8 +34,14 @@ fn it_shows_the_server_in_text_and_json() {
     assert_has(ada.event("bye")["reason"].to_string(), "kicked");
     assert_has(server.log(), "admin: kick { name: \"ADA\" }");
     assert_eq!(
-        ["kick ada", "strike 999", "unban ada", "ban 1.2.3.4/33", "mute ada soon"]
-            .map(|it| server.run(&format!("admin {it}")).0),
+        [
+            "kick ada",
+            "strike 999",
+            "unban ada",
+            "ban 1.2.3.4/33",
+            "mute ada soon"
+        ]
+        .map(|it| server.run(&format!("admin {it}")).0),
         [1, 1, 1, 2, 2]
     );
     server.bot().refused("/kick ada", "unknown_command");
@@ -61,7 +75,10 @@ fn bans_and_mutes_outlast_a_restart() {
     let mut bob = server.resume(&bob.code());
     bob.ok("/name robert");
     assert_has(bob.refused("/shout hi", "not_allowed"), "muted");
-    assert_has(bob.refused("/login ada ada-secret", "not_allowed"), "banned");
+    assert_has(
+        bob.refused("/login ada ada-secret", "not_allowed"),
+        "banned",
+    );
     server.admin("unmute robert");
     server.admin("unban ada");
     bob.ok("/shout hi");
@@ -73,7 +90,9 @@ fn banning_a_guest_bans_their_address_until_it_runs_out_and_spares_the_exempt() 
     let server = Server::with(NOBODY_EXEMPT);
     let _pest = server.bot_named("pest");
     assert_has(server.admin("ban pest 2s").to_string(), "127.0.0.1/32");
-    until("the ban runs out", || !server.script("/top\n").contains("banned"));
+    until("the ban runs out", || {
+        !server.script("/top\n").contains("banned")
+    });
     server.admin("ban 127.0.0.1");
     server.write_settings("");
     server.admin("reload");
@@ -92,8 +111,13 @@ fn one_rename_clears_a_name_from_every_list() {
     assert_eq!(server.admin("rename rude polite")["renamed"], 3);
     assert_eq!(online.ok("/whoami")["name"], "polite");
     for _ in 0..2 {
-        let lists = server.script("/top\n/top bots\n/who\n/whois polite\n").to_lowercase();
-        assert!(!lists.contains("rude") && lists.matches("polite").count() >= 4, "{lists}");
+        let lists = server
+            .script("/top\n/top bots\n/who\n/whois polite\n")
+            .to_lowercase();
+        assert!(
+            !lists.contains("rude") && lists.matches("polite").count() >= 4,
+            "{lists}"
+        );
         server.restart();
     }
     server.bot().ok("/login polite RUDE-secret");
@@ -106,10 +130,16 @@ fn a_struck_score_gives_way_to_the_next_best_and_stays_away() {
     let honest = ada.score_some();
     ada.ok("/new");
     ada.ok(&"wasd".repeat(15));
-    server.admin(&format!("strike {}", ada.ok("/top bots")["you"]["id"].as_str().unwrap()));
+    server.admin(&format!(
+        "strike {}",
+        ada.ok("/top bots")["you"]["id"].as_str().unwrap()
+    ));
     ada.play_to_the_end();
     for _ in 0..2 {
-        assert_eq!(server.admin("top bots")["rows"][0]["score"], honest["score"]);
+        assert_eq!(
+            server.admin("top bots")["rows"][0]["score"],
+            honest["score"]
+        );
         server.restart();
     }
 }
@@ -119,7 +149,10 @@ fn a_reset_password_is_told_to_the_operator_and_not_the_log() {
     let mut server = Server::start();
     server.account("ada");
     server.restart();
-    let password = server.admin("reset-password ada")["password"].as_str().unwrap().to_owned();
+    let password = server.admin("reset-password ada")["password"]
+        .as_str()
+        .unwrap()
+        .to_owned();
     let mut ada = server.bot();
     ada.refused("/login ada ada-secret", "not_allowed");
     ada.ok(&format!("/login ada {password}"));
@@ -132,8 +165,16 @@ fn a_backup_made_while_people_play_restores() {
     let (mut ada, mut busy) = (server.bot(), server.bot());
     let state = ada.score_some();
     std::thread::scope(|scope| {
-        scope.spawn(move || while busy.try_ask(&"wasd".repeat(50)).and(busy.try_ask("/new")).is_some() {});
-        until("games are being saved", || server.admin("status")["games"] != 0);
+        scope.spawn(move || {
+            while busy
+                .try_ask(&"wasd".repeat(50))
+                .and(busy.try_ask("/new"))
+                .is_some()
+            {}
+        });
+        until("games are being saved", || {
+            server.admin("status")["games"] != 0
+        });
         server.admin("backup copy.db");
         assert_has(server.run("admin backup copy.db").1, "exists");
         ada.ok("wasdwasd");
@@ -143,7 +184,10 @@ fn a_backup_made_while_people_play_restores() {
     fs::copy(server.path("copy.db"), server.store_path()).unwrap();
     assert_has(server.run("check").1, "all is well");
     server.launch(|_| ());
-    assert_eq!(server.resume(&ada.code()).ok("/board")["board"], state["board"]);
+    assert_eq!(
+        server.resume(&ada.code()).ok("/board")["board"],
+        state["board"]
+    );
 }
 
 #[test]
@@ -154,12 +198,16 @@ fn a_reload_is_whole_or_nothing_and_drops_nobody() {
     assert_has(server.run("admin reload").1, "race.goal");
     assert_eq!(server.admin("status")["online"], 1);
     server.signal(Signal::HUP);
-    until("the log has both refusals", || server.log().matches("the old settings stay: ").count() == 2);
+    until("the log has both refusals", || {
+        server.log().matches("the old settings stay: ").count() == 2
+    });
     ada.ok("/shout still on");
 
     server.write_settings("chat = \"off\"\nmetrics = \"127.0.0.1:0\"");
     server.signal(Signal::HUP);
-    until("it is reloaded", || server.log().contains("need a restart: metrics"));
+    until("it is reloaded", || {
+        server.log().contains("need a restart: metrics")
+    });
     ada.refused("/shout off now", "not_allowed");
     assert_eq!(server.admin("reload")["needs_restart"], json!(["metrics"]));
 }

@@ -16,7 +16,11 @@ fn sql(server: &Server) -> rusqlite::Connection {
 }
 
 fn count(server: &Server, rows: &str) -> u64 {
-    sql(server).query_row(&format!("SELECT count(*) FROM {rows}"), [], |row| row.get(0)).unwrap()
+    sql(server)
+        .query_row(&format!("SELECT count(*) FROM {rows}"), [], |row| {
+            row.get(0)
+        })
+        .unwrap()
 }
 
 #[test]
@@ -24,9 +28,13 @@ fn a_dropped_link_loses_nothing() {
     let server = Server::start();
     let mut bot = server.bot();
     let (state, code) = (bot.score_some(), bot.code());
-    socket2::SockRef::from(bot.stream.get_ref()).set_linger(Some(Duration::ZERO)).unwrap();
+    socket2::SockRef::from(bot.stream.get_ref())
+        .set_linger(Some(Duration::ZERO))
+        .unwrap();
     drop(bot);
-    until("the player is out of memory", || server.admin("status")["players_in_memory"] == 0);
+    until("the player is out of memory", || {
+        server.admin("status")["players_in_memory"] == 0
+    });
     assert_eq!(server.resume(&code).ok("/board")["board"], state["board"]);
 }
 
@@ -41,7 +49,10 @@ fn signals_save_everything_and_say_goodbye() {
         assert_has(bot.event("bye")["reason"].to_string(), "shutting down");
         assert_has(person.wait_for_the_end(), "shutting down. Goodbye! /resume");
         server.launch(|_| ());
-        assert_eq!(server.resume(&bot.code()).ok("/board")["board"], state["board"]);
+        assert_eq!(
+            server.resume(&bot.code()).ok("/board")["board"],
+            state["board"]
+        );
     }
 }
 
@@ -51,7 +62,9 @@ fn kill_9_under_load_loses_no_final_score_that_was_shown() {
     let mut rng = rand::rngs::ChaCha8Rng::seed_from_u64(9);
     for round in 0..6 {
         let shown: Mutex<Vec<(usize, Value)>> = Mutex::default();
-        let bots: Vec<Bot> = (0..4).map(|index| server.bot_named(&format!("r{round}b{index}"))).collect();
+        let bots: Vec<Bot> = (0..4)
+            .map(|index| server.bot_named(&format!("r{round}b{index}")))
+            .collect();
         std::thread::scope(|scope| {
             for (index, mut bot) in bots.into_iter().enumerate() {
                 let shown = &shown;
@@ -65,7 +78,9 @@ fn kill_9_under_load_loses_no_final_score_that_was_shown() {
                 });
             }
             let games = rng.random_range(1..40);
-            until("enough games have ended", || shown.lock().unwrap().len() >= games);
+            until("enough games have ended", || {
+                shown.lock().unwrap().len() >= games
+            });
             server.stop(Signal::KILL);
         });
         assert_has(server.run("check").1, "all is well");
@@ -75,7 +90,11 @@ fn kill_9_under_load_loses_no_final_score_that_was_shown() {
             let rows = format!(
                 "games JOIN players ON player = players.id WHERE name = 'r{round}b{index}' AND status = 'finished' AND score = {score}"
             );
-            assert!(count(&server, &rows) >= shown.iter().filter(|other| *other == entry).count() as u64, "{rows}");
+            assert!(
+                count(&server, &rows)
+                    >= shown.iter().filter(|other| *other == entry).count() as u64,
+                "{rows}"
+            );
         }
     }
 }
@@ -93,7 +112,10 @@ fn kill_9_loses_at_most_five_seconds_of_moves() {
     let killed = Instant::now();
     server.stop(Signal::KILL);
     server.launch(|_| ());
-    let (promised, _) = history.iter().rfind(|(_, at)| killed - *at > Duration::from_secs(5)).unwrap();
+    let (promised, _) = history
+        .iter()
+        .rfind(|(_, at)| killed - *at > Duration::from_secs(5))
+        .unwrap();
     assert!(server.resume(&bot.code()).ok("/board")["moves"].as_u64() >= *promised);
 }
 
@@ -101,9 +123,17 @@ fn kill_9_loses_at_most_five_seconds_of_moves() {
 fn a_visitor_who_never_moved_leaves_nothing_and_the_folder_is_private() {
     let mut server = Server::start();
     server.script("/top\n/name ada\n/set theme mono\n/play threes\n/new\n/daily\n");
-    let mode =
-        |name: &str| fs::metadata(server.path(&format!("tilehall-data/{name}"))).unwrap().permissions().mode() & 0o777;
-    assert_eq!(["", "tilehall.db", "tilehall.db-wal", "admin.sock"].map(mode), [0o700, 0o600, 0o600, 0o600]);
+    let mode = |name: &str| {
+        fs::metadata(server.path(&format!("tilehall-data/{name}")))
+            .unwrap()
+            .permissions()
+            .mode()
+            & 0o777
+    };
+    assert_eq!(
+        ["", "tilehall.db", "tilehall.db-wal", "admin.sock"].map(mode),
+        [0o700, 0o600, 0o600, 0o600]
+    );
     server.stop(Signal::TERM);
     assert_eq!((count(&server, "players"), count(&server, "games")), (0, 0));
 }
@@ -140,7 +170,10 @@ fn a_damaged_or_newer_store_is_named_and_left_untouched() {
                 "{subcommand}, {cause}: {output}"
             );
             assert!(fs::read(server.store_path()).unwrap() == bytes);
-            assert_eq!(fs::read_dir(server.path("tilehall-data")).unwrap().count(), 1);
+            assert_eq!(
+                fs::read_dir(server.path("tilehall-data")).unwrap().count(),
+                1
+            );
         }
     }
     fs::write(server.store_path(), "").unwrap();
@@ -152,7 +185,10 @@ fn a_damaged_or_newer_store_is_named_and_left_untouched() {
 fn a_second_server_on_the_folder_is_refused() {
     let server = Server::start();
     let (code, output) = server.run("serve");
-    assert!(code == 1 && output.contains("in use by another"), "{output}");
+    assert!(
+        code == 1 && output.contains("in use by another"),
+        "{output}"
+    );
     assert_eq!(server.admin("status")["saving"], true);
 }
 
@@ -160,15 +196,27 @@ fn a_second_server_on_the_folder_is_refused() {
 fn while_writes_fail_play_goes_on_and_saving_resumes_by_itself() {
     let mut server = Server::with("[limits]\ninputs_per_second = 0");
     let (mut bot, mut person) = (server.bot_named("ada"), server.telnet());
-    let limit_files =
-        |bytes| prlimit(Some(server.pid()), Resource::Fsize, Rlimit { current: bytes, maximum: None }).unwrap();
+    let limit_files = |bytes| {
+        prlimit(
+            Some(server.pid()),
+            Resource::Fsize,
+            Rlimit {
+                current: bytes,
+                maximum: None,
+            },
+        )
+        .unwrap()
+    };
     // The log is a file too, and is well under this.
     limit_files(Some(4096));
     let first = bot.play_to_the_end();
     assert_has(bot.event("notice")["text"].to_string(), "Saving fails");
     person.wait_for("NOT SAVING");
     assert_eq!(server.run("admin status").0, 1);
-    assert_eq!(server.bot().ok("/top bots")["rows"][0]["score"], first["score"]);
+    assert_eq!(
+        server.bot().ok("/top bots")["rows"][0]["score"],
+        first["score"]
+    );
 
     let before = server.resident_kib();
     (0..20_000).for_each(|round| drop(bot.ok(["wasd", "/new"][round % 2])));
@@ -181,14 +229,20 @@ fn while_writes_fail_play_goes_on_and_saving_resumes_by_itself() {
     limit_files(None);
     person.wait_for("Saving works again");
     assert_eq!(
-        (server.log().matches("saving fails").count(), server.log().matches("saving works again").count()),
+        (
+            server.log().matches("saving fails").count(),
+            server.log().matches("saving works again").count()
+        ),
         (1, 1)
     );
     server.stop(Signal::KILL);
     server.launch(|_| ());
     let mut back = server.resume(&code);
     assert_eq!(
-        (back.ok("/board")["board"].take(), back.ok("/top bots")["you"]["score"].take()),
+        (
+            back.ok("/board")["board"].take(),
+            back.ok("/top bots")["you"]["score"].take()
+        ),
         (last["board"].clone(), first["score"].clone())
     );
 }
@@ -196,7 +250,11 @@ fn while_writes_fail_play_goes_on_and_saving_resumes_by_itself() {
 #[test]
 fn old_guests_are_pruned_unless_they_lead() {
     let mut server = Server::start();
-    for (name, game) in [("leader", ""), ("idler", "/practice\n"), ("recent", "/practice\n")] {
+    for (name, game) in [
+        ("leader", ""),
+        ("idler", "/practice\n"),
+        ("recent", "/practice\n"),
+    ] {
         server.script(format!("/name {name}\n{game}{}\n", "wasd".repeat(15)));
     }
     server.script("/name passer\nwasdwasd\n");
@@ -207,10 +265,18 @@ fn old_guests_are_pruned_unless_they_lead() {
     server.launch(|_| ());
     until("two are pruned", || count(&server, "players") == 3);
     assert_eq!(
-        (count(&server, "players WHERE name IN ('leader', 'recent', 'owner')"), count(&server, "games")),
+        (
+            count(
+                &server,
+                "players WHERE name IN ('leader', 'recent', 'owner')"
+            ),
+            count(&server, "games")
+        ),
         (3, 3)
     );
-    until("their rows are gone", || !server.script("/top\n").contains("passer"));
+    until("their rows are gone", || {
+        !server.script("/top\n").contains("passer")
+    });
 }
 
 /// Every later release must open this whole. Add a file for each new version, and change none.
@@ -218,7 +284,9 @@ fn old_guests_are_pruned_unless_they_lead() {
 fn a_store_of_version_1_opens_whole() {
     let mut server = Server::stopped("");
     fs::create_dir(server.path("tilehall-data")).unwrap();
-    sql(&server).execute_batch(include_str!("stores/version-1.sql")).unwrap();
+    sql(&server)
+        .execute_batch(include_str!("stores/version-1.sql"))
+        .unwrap();
     server.launch(|_| ());
     let mut ada = server.bot();
     ada.ok("/login ada ada-secret");
@@ -233,8 +301,15 @@ fn a_store_of_version_1_opens_whole() {
         "/stats",
         "/replay 1",
     ];
-    let mut report = commands.map(|command| format!("{command}\n{}\n", ada.ok(command))).concat();
+    let mut report = commands
+        .map(|command| format!("{command}\n{}\n", ada.ok(command)))
+        .concat();
     let mut guest = server.resume("nc8k-5hcd-hvyp-demy");
-    report += &format!("{}\n{}\n{}\n", guest.hello.clone(), guest.ok("/board"), server.admin("bans"));
+    report += &format!(
+        "{}\n{}\n{}\n",
+        guest.hello.clone(),
+        guest.ok("/board"),
+        server.admin("bans")
+    );
     insta::assert_snapshot!(report);
 }

@@ -38,7 +38,10 @@ fn endure(server: &Server, growth_mib: u64, fault: impl FnOnce()) {
         playing.join().unwrap()
     });
     bystander.ok("/board");
-    assert!(peak < before + growth_mib * 1024, "from {before} KiB to {peak}");
+    assert!(
+        peak < before + growth_mib * 1024,
+        "from {before} KiB to {peak}"
+    );
     assert!(server.log().lines().count() < 15, "{}", server.log());
 }
 
@@ -52,9 +55,18 @@ fn endless_lines_subnegotiations_and_noise_are_refused_and_told_why() {
     endure(&server, 8, || {
         let flood = vec![b'w'; 10 << 20];
         let answer = server.script(&flood);
-        assert!(answer.matches("line is too long").count() == 1 && answer.contains("256 KiB"), "{answer}");
-        assert_has(server.script([b"\xff\xfa\x18", &flood[..]].concat()), "subnegotiation is too long");
-        assert_has(server.script([b"/top\n\x1b]", &flood[..]].concat()), "256 KiB");
+        assert!(
+            answer.matches("line is too long").count() == 1 && answer.contains("256 KiB"),
+            "{answer}"
+        );
+        assert_has(
+            server.script([b"\xff\xfa\x18", &flood[..]].concat()),
+            "subnegotiation is too long",
+        );
+        assert_has(
+            server.script([b"/top\n\x1b]", &flood[..]].concat()),
+            "256 KiB",
+        );
         for seed in 0..20 {
             let mut noise = vec![0; 64 << 10];
             rand::rngs::ChaCha8Rng::seed_from_u64(seed).fill_bytes(&mut noise);
@@ -69,13 +81,23 @@ fn a_client_that_types_and_never_reads_is_dropped_with_its_game_saved() {
     let server = Server::start();
     let mut deaf = server.bot_named("deaf");
     let state = deaf.score_some();
-    socket2::SockRef::from(deaf.stream.get_ref()).set_recv_buffer_size(4096).unwrap();
+    socket2::SockRef::from(deaf.stream.get_ref())
+        .set_recv_buffer_size(4096)
+        .unwrap();
     endure(&server, 8, || {
-        deaf.stream.get_mut().write_all(&b"/help\n".repeat(3000)).unwrap();
+        deaf.stream
+            .get_mut()
+            .write_all(&b"/help\n".repeat(3000))
+            .unwrap();
         let mut watcher = server.bot();
-        until("it is dropped", || watcher.ok("/whois deaf")["online"] == false);
+        until("it is dropped", || {
+            watcher.ok("/whois deaf")["online"] == false
+        });
     });
-    assert_eq!(server.resume(&deaf.code()).ok("/board")["board"], state["board"]);
+    assert_eq!(
+        server.resume(&deaf.code()).ok("/board")["board"],
+        state["board"]
+    );
 }
 
 #[test]
@@ -85,9 +107,20 @@ fn with_more_connections_than_descriptors_newcomers_are_refused_and_saving_goes_
         let mut server = Server::stopped("");
         let mut shell = std::process::Command::new("sh");
         shell.current_dir(&server.folder).arg("-c");
-        shell.arg(format!("ulimit -n {at_start}; exec {} --listen 127.0.0.1:0", env!("CARGO_BIN_EXE_tilehall")));
+        shell.arg(format!(
+            "ulimit -n {at_start}; exec {} --listen 127.0.0.1:0",
+            env!("CARGO_BIN_EXE_tilehall")
+        ));
         server.spawn(shell);
-        prlimit(Some(server.pid()), Resource::Nofile, Rlimit { current: Some(later), maximum: Some(later) }).unwrap();
+        prlimit(
+            Some(server.pid()),
+            Resource::Nofile,
+            Rlimit {
+                current: Some(later),
+                maximum: Some(later),
+            },
+        )
+        .unwrap();
         let mut player = server.bot();
         endure(&server, 8, || {
             let mut crowd: Vec<_> = (0..150).map(|_| server.connect()).collect();
@@ -104,19 +137,27 @@ fn with_more_connections_than_descriptors_newcomers_are_refused_and_saving_goes_
 #[test]
 fn thousands_of_connects_resets_and_silences_leak_nothing() {
     let server = Server::with("[limits]\nexempt = []\nconnections_per_address = 0");
-    let counts =
-        || ["connections", "online", "players_in_memory", "tasks"].map(|key| server.admin("status")[key].take());
+    let counts = || {
+        ["connections", "online", "players_in_memory", "tasks"]
+            .map(|key| server.admin("status")[key].take())
+    };
     let (before, descriptors) = (counts(), server.descriptors());
     endure(&server, 24, || {
         let silent: Vec<_> = (0..200).map(|_| server.connect()).collect();
         for index in 0..3000 {
             let mut stream = server.connect();
-            stream.write_all([&b""[..], b"/name ghost\n", b"\xff\xfa", b"/race\n"][index % 4]).unwrap();
-            socket2::SockRef::from(&stream).set_linger(Some(Duration::ZERO)).unwrap();
+            stream
+                .write_all([&b""[..], b"/name ghost\n", b"\xff\xfa", b"/race\n"][index % 4])
+                .unwrap();
+            socket2::SockRef::from(&stream)
+                .set_linger(Some(Duration::ZERO))
+                .unwrap();
         }
         drop(silent);
     });
-    until("all is given back", || counts() == before && server.descriptors() <= descriptors);
+    until("all is given back", || {
+        counts() == before && server.descriptors() <= descriptors
+    });
     server.bot_named("ghost");
     assert_eq!(server.admin("status")["races"], 0);
     assert_has(server.run("check").1, " 1 players");
@@ -127,17 +168,37 @@ fn a_storm_of_resizes_costs_no_memory_and_few_frames() {
     let server = Server::start();
     let mut player = server.telnet();
     endure(&server, 8, || {
-        let sizes: [&[u8]; 4] = [b"\xff\xff\xff\xff\xff\xff\xff\xff", b"\0\x01\0\x01", b"\0\0\0\0", b"\0\x1e\0\x0c"];
+        let sizes: [&[u8]; 4] = [
+            b"\xff\xff\xff\xff\xff\xff\xff\xff",
+            b"\0\x01\0\x01",
+            b"\0\0\0\0",
+            b"\0\x1e\0\x0c",
+        ];
         for size in sizes {
             let frames = player.raw.len();
             player
                 .press([b"\xff\xfa\x1f", size, b"\xff\xf0"].concat())
                 .wait_until("a frame", |it| it.raw.len() > frames);
         }
-        player.press(sizes.map(|size| [b"\xff\xfa\x1f", size, b"\xff\xf0"].concat()).concat().repeat(5000));
-        player.resize(80, 24).press("/new 1\ra").wait_for("MOVES         1");
+        player.press(
+            sizes
+                .map(|size| [b"\xff\xfa\x1f", size, b"\xff\xf0"].concat())
+                .concat()
+                .repeat(5000),
+        );
+        player
+            .resize(80, 24)
+            .press("/new 1\ra")
+            .wait_for("MOVES         1");
     });
-    assert!(player.raw.windows(3).filter(|bytes| bytes == b"\x1b[H").count() < 200);
+    assert!(
+        player
+            .raw
+            .windows(3)
+            .filter(|bytes| bytes == b"\x1b[H")
+            .count()
+            < 200
+    );
     assert_no_panic(&server);
 }
 
@@ -147,10 +208,17 @@ fn a_flood_of_logins_hints_or_tables_holds_up_only_its_senders() {
     server.account("ada");
     // A password hash takes 19 MiB, on up to four threads.
     endure(&server, 150, || {
-        let floods = ["/login ada wrong-one\n", "/practice\n/hint\n", "/top\n/stats ada\n"];
+        let floods = [
+            "/login ada wrong-one\n",
+            "/practice\n/hint\n",
+            "/top\n/stats ada\n",
+        ];
         let mut senders: Vec<_> = (0..30).map(|_| server.bot()).collect();
         for (bot, flood) in senders.iter_mut().zip(floods.iter().cycle()) {
-            bot.stream.get_mut().write_all(flood.repeat(1000).as_bytes()).unwrap();
+            bot.stream
+                .get_mut()
+                .write_all(flood.repeat(1000).as_bytes())
+                .unwrap();
         }
         // A whole game, with its save, and the owner's login pass while the floods are still waiting.
         let mut other = server.bot();
@@ -165,27 +233,39 @@ fn a_flood_of_logins_hints_or_tables_holds_up_only_its_senders() {
 fn a_panic_under_the_lock_ends_one_connection() {
     let mut server = Server::stopped("");
     server.launch(|command| {
-        command.env("TILEHALL_TEST_PANIC", "1").env("RUST_BACKTRACE", "0");
+        command
+            .env("TILEHALL_TEST_PANIC", "1")
+            .env("RUST_BACKTRACE", "0");
     });
     endure(&server, 8, || {
         let mut victim = server.bot();
         let state = victim.score_some();
         assert_eq!(victim.try_ask("\x1e"), None);
-        assert_eq!(server.resume(&victim.code()).ok("/board")["board"], state["board"]);
+        assert_eq!(
+            server.resume(&victim.code()).ok("/board")["board"],
+            state["board"]
+        );
     });
     assert_eq!(server.admin("status")["panics"], 1);
 }
 
 #[test]
 fn a_wall_clock_that_steps_fires_no_timer_and_loses_no_score() {
-    let Some(library) = tool("faketime/libfaketimeMT.so.1") else { return };
+    let Some(library) = tool("faketime/libfaketimeMT.so.1") else {
+        return;
+    };
     let mut server = Server::stopped("[race]\nlobby_seconds = 0\ncountdown_seconds = 0");
     let (file, draft) = (server.path("clock"), server.path("clock.new"));
-    let set_clock =
-        |offset: &str| std::fs::write(&draft, offset).and_then(|()| std::fs::rename(&draft, &file)).unwrap();
+    let set_clock = |offset: &str| {
+        std::fs::write(&draft, offset)
+            .and_then(|()| std::fs::rename(&draft, &file))
+            .unwrap()
+    };
     set_clock("+0");
     server.launch(|command| {
-        command.env("LD_PRELOAD", library).env("FAKETIME_TIMESTAMP_FILE", &file);
+        command
+            .env("LD_PRELOAD", library)
+            .env("FAKETIME_TIMESTAMP_FILE", &file);
         command
             .env("FAKETIME_NO_CACHE", "1")
             .env("FAKETIME_DONT_FAKE_MONOTONIC", "1")
@@ -200,12 +280,30 @@ fn a_wall_clock_that_steps_fires_no_timer_and_loses_no_score() {
             scores.push(player.play_to_the_end()["score"].take());
             let today = player.ok("/top today bots");
             assert_eq!(today["you"]["score"], *scores.last().unwrap(), "{offset}");
-            assert!(offset != "+0" || today.to_string().contains(&format!("\"score\":{}", scores[0])), "{today}");
+            assert!(
+                offset != "+0"
+                    || today
+                        .to_string()
+                        .contains(&format!("\"score\":{}", scores[0])),
+                "{today}"
+            );
             assert_eq!(racer.ok("w")["mode"], "race");
         }
     });
-    assert!(racer.events.iter().all(|event| event["event"] != "race_end"));
+    assert!(
+        racer
+            .events
+            .iter()
+            .all(|event| event["event"] != "race_end")
+    );
     server.restart();
     let table = server.admin("top bots")["rows"].take();
-    assert!(scores.iter().all(|score| table.as_array().unwrap().iter().any(|row| row["score"] == *score)), "{table}");
+    assert!(
+        scores.iter().all(|score| table
+            .as_array()
+            .unwrap()
+            .iter()
+            .any(|row| row["score"] == *score)),
+        "{table}"
+    );
 }

@@ -8,7 +8,11 @@ use crate::harness::{Bot, Server, assert_has, until};
 fn heard(server: &Server, bot: &mut Bot) -> Vec<String> {
     server.admin("announce mark");
     until("the announcement comes", || {
-        (bot.ok("/board"), bot.events.iter().any(|event| event["event"] == "announce")).1
+        (
+            bot.ok("/board"),
+            bot.events.iter().any(|event| event["event"] == "announce"),
+        )
+            .1
     });
     bot.events
         .drain(..)
@@ -23,12 +27,26 @@ fn who_lists_the_best_games_first_in_pages_and_no_address() {
     let mut bots: Vec<Bot> = (0..17).map(|_| server.bot()).collect();
     bots[9].ok("/name ada");
     bots[9].score_some();
-    let (first, second) = (server.script("/who\n/whois ada\n"), server.script("/who 2\n"));
-    assert!(first.lines().nth(2).unwrap().starts_with("~ada") && first.contains("Page 1 of 2"), "{first}");
+    let (first, second) = (
+        server.script("/who\n/whois ada\n"),
+        server.script("/who 2\n"),
+    );
+    assert!(
+        first.lines().nth(2).unwrap().starts_with("~ada") && first.contains("Page 1 of 2"),
+        "{first}"
+    );
     assert_eq!(second.matches("playing").count(), 3);
     let listed = bots[0].ok("/who");
     assert_eq!(listed["players"][0]["name"], "ada");
-    assert!(![first, listed.to_string(), bots[0].ok("/whois ada").to_string()].concat().contains("127.0"));
+    assert!(
+        ![
+            first,
+            listed.to_string(),
+            bots[0].ok("/whois ada").to_string()
+        ]
+        .concat()
+        .contains("127.0")
+    );
     let mut person = server.telnet();
     person.wait_for("18 online");
     bots.truncate(1);
@@ -41,7 +59,9 @@ fn a_watcher_follows_in_their_own_theme_and_moves_nothing() {
     let server = Server::start();
     let (mut ada, mut watcher) = (server.telnet(), server.telnet());
     ada.press("/name ada\r/new 1\r").wait_for("seed 1");
-    watcher.press("/set theme mono\r/watch\r").wait_for("WATCHING ~ada");
+    watcher
+        .press("/set theme mono\r/watch\r")
+        .wait_for("WATCHING ~ada");
     ada.wait_for("1 watching");
     ada.press("asd");
     assert_has(watcher.wait_for_number("MOVES", 3), "+-------+");
@@ -59,9 +79,12 @@ fn a_watcher_that_does_not_read_skips_frames_and_slows_nobody() {
     let (mut ada, mut slow) = (server.bot_named("ada"), server.bot());
     ada.ok("/play 2048 10");
     slow.ok("/watch ada");
-    let last = (0..6000).map(|index| ada.ok(&"wasd"[index % 4..][..1])).last().unwrap();
-    let frames =
-        std::iter::repeat_with(|| slow.event("watch")).position(|event| event["state"]["moves"] == last["moves"]);
+    let last = (0..6000)
+        .map(|index| ada.ok(&"wasd"[index % 4..][..1]))
+        .last()
+        .unwrap();
+    let frames = std::iter::repeat_with(|| slow.event("watch"))
+        .position(|event| event["state"]["moves"] == last["moves"]);
     assert!(frames < Some(4000), "{frames:?}");
 }
 
@@ -97,7 +120,9 @@ fn a_message_disturbs_neither_the_board_nor_a_half_typed_line() {
     ada.ok(&format!("/shout {} end", "界".repeat(90)));
     for (terminal, (text, cursor)) in [keys, lines].iter_mut().zip(before) {
         let after = terminal.wait_for("界 end");
-        terminal.wait_until("the cursor is back", |it| it.emulator.screen().cursor_position() == cursor);
+        terminal.wait_until("the cursor is back", |it| {
+            it.emulator.screen().cursor_position() == cursor
+        });
         assert_eq!(after.matches('界').count(), 90);
         for row in (1..18).chain(22..24) {
             assert_eq!(after.lines().nth(row), text.lines().nth(row));
@@ -114,7 +139,14 @@ fn a_gag_stops_everything_follows_a_new_name_and_is_kept() {
     server.restart();
     let (mut ada, mut pest) = (server.bot(), server.resume(&pest.code()));
     ada.ok("/login ada ada-secret");
-    for line in ["/name angel", "/tell ada one", "/shout two", "/watch ada", "/say three", "/invite ada"] {
+    for line in [
+        "/name angel",
+        "/tell ada one",
+        "/shout two",
+        "/watch ada",
+        "/say three",
+        "/invite ada",
+    ] {
         pest.ok(line);
     }
     assert_eq!(heard(&server, &mut ada), [""; 0]);
@@ -143,10 +175,16 @@ fn the_feed_tells_of_a_new_record() {
     let server = Server::with("[limits]\ninputs_per_second = 0");
     let mut reader = server.telnet();
     for (name, rounds) in [("ada", 60), ("bob", 250)] {
-        server.script(format!("/name {name}\n/play 2048 8\n{}\n", "wasd".repeat(rounds)));
+        server.script(format!(
+            "/name {name}\n/play 2048 8\n{}\n",
+            "wasd".repeat(rounds)
+        ));
     }
     reader.wait_for("~bob takes the all-time record in 2048 8x8");
-    server.script(format!("/name cyd\n/play 2048 8\n{}", ("wasd".repeat(250) + "\n").repeat(4)));
+    server.script(format!(
+        "/name cyd\n/play 2048 8\n{}",
+        ("wasd".repeat(250) + "\n").repeat(4)
+    ));
     reader.wait_for("~cyd won 2048 8x8");
 }
 
@@ -189,5 +227,9 @@ fn a_watcher_does_not_follow_into_the_daily() {
     ada.ok("wasd");
     assert_has(bob.event("notice")["text"].to_string(), "daily");
     assert_eq!(bob.ok("wasd")["mode"], "solo");
-    assert!(bob.events.iter().all(|event| event["state"]["mode"] != "daily"));
+    assert!(
+        bob.events
+            .iter()
+            .all(|event| event["state"]["mode"] != "daily")
+    );
 }

@@ -21,8 +21,14 @@ fn assert_fields(actual: &Value, promised: Value) {
 fn the_promised_shapes() {
     let server = Server::start();
     let mut bot = server.bot_named("ada");
-    assert_fields(&bot.hello, json!({"type": "hello", "protocol": 1, "name": "ada", "guest": true}));
-    assert_eq!(bot.code().split('-').map(str::len).collect::<Vec<_>>(), [4; 4]);
+    assert_fields(
+        &bot.hello,
+        json!({"type": "hello", "protocol": 1, "name": "ada", "guest": true}),
+    );
+    assert_eq!(
+        bot.code().split('-').map(str::len).collect::<Vec<_>>(),
+        [4; 4]
+    );
     let opening = json!({"type": "state", "game": "2048", "size": 4, "score": 0, "moves": 0, "moved": false, "gained": 0,
         "spawned": null, "next": null, "won": false, "over": false, "ranked": true, "mode": "solo"});
     assert_fields(&bot.ok("/board"), opening);
@@ -34,7 +40,10 @@ fn the_promised_shapes() {
         &state,
         json!({"score": 12, "moves": 2, "moved": true, "gained": 12, "ranked": false, "mode": "practice"}),
     );
-    assert_eq!(state["board"][state["spawned"]["index"].as_u64().unwrap() as usize], state["spawned"]["value"]);
+    assert_eq!(
+        state["board"][state["spawned"]["index"].as_u64().unwrap() as usize],
+        state["spawned"]["value"]
+    );
 
     assert_fields(
         &bot.ok("/top threes week"),
@@ -64,12 +73,31 @@ fn a_move_in_a_finished_game_is_a_state_that_did_not_move() {
 
 #[test]
 fn each_line_gets_one_reply_in_order_and_nothing_else() {
-    let lines = ["/json", "/practice", "/hint", "/stats", "", "w", "/whois nobody", "/json", "/rules", "/who", "/quit"];
+    let lines = [
+        "/json",
+        "/practice",
+        "/hint",
+        "/stats",
+        "",
+        "w",
+        "/whois nobody",
+        "/json",
+        "/rules",
+        "/who",
+        "/quit",
+    ];
     let output = Server::start().script(lines.join("\r\n"));
     assert!(output.bytes().all(|byte| byte == b'\n' || byte >= b' '));
-    let types: Vec<_> =
-        output.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()["type"].take()).collect();
-    assert_eq!(types, ["hello", "state", "hint", "stats", "state", "error", "hello", "help", "who", "bye"]);
+    let types: Vec<_> = output
+        .lines()
+        .map(|line| serde_json::from_str::<Value>(line).unwrap()["type"].take())
+        .collect();
+    assert_eq!(
+        types,
+        [
+            "hello", "state", "hint", "stats", "state", "error", "hello", "help", "who", "bye"
+        ]
+    );
 }
 
 #[test]
@@ -78,9 +106,13 @@ fn a_slow_bot_is_answered_on_a_fresh_line_and_never_asked() {
     let mut slow = server.nc();
     slow.press("/json\n").wait_for("hello");
     let start = slow.raw.windows(2).position(|pair| pair == b"\n{").unwrap();
-    slow.press(b"\xff\xfd\x01\xff\xfd\x06wasd\n/new\n/quit\n").wait_for_the_end();
+    slow.press(b"\xff\xfd\x01\xff\xfd\x06wasd\n/new\n/quit\n")
+        .wait_for_the_end();
     let output = String::from_utf8(slow.raw[start + 1..].to_vec()).unwrap();
-    assert!(output.lines().count() == 4 && !output.contains(['\r', '\x1b']), "{output:?}");
+    assert!(
+        output.lines().count() == 4 && !output.contains(['\r', '\x1b']),
+        "{output:?}"
+    );
     assert_has(output.lines().nth(2).unwrap(), "\"moves\":0");
 }
 
@@ -89,14 +121,29 @@ fn a_bot_that_sends_far_ahead_loses_nothing() {
     let server = Server::with("[limits]\ninputs_per_second = 0");
     let bot = server.bot();
     let mut writer = bot.stream.get_ref().try_clone().unwrap();
-    std::thread::spawn(move || writer.write_all(&[&b"/rules\n".repeat(5000)[..], b"/quit\n"].concat()).unwrap());
-    assert_eq!(std::io::BufRead::lines(bot.stream).map(Result::unwrap).count(), 5001);
+    std::thread::spawn(move || {
+        writer
+            .write_all(&[&b"/rules\n".repeat(5000)[..], b"/quit\n"].concat())
+            .unwrap()
+    });
+    assert_eq!(
+        std::io::BufRead::lines(bot.stream)
+            .map(Result::unwrap)
+            .count(),
+        5001
+    );
 }
 
 #[test]
 fn the_example_bot_plays_and_the_protocol_page_shows_it() {
     let server = Server::start();
-    assert_has(example::play(&server.address.to_string()).unwrap(), "rank 1");
+    assert_has(
+        example::play(&server.address.to_string()).unwrap(),
+        "rank 1",
+    );
     let source = include_str!("../../examples/bot.rs");
-    assert_has(include_str!("../../docs/protocol.md"), &source[source.find("pub fn play").unwrap()..]);
+    assert_has(
+        include_str!("../../docs/protocol.md"),
+        &source[source.find("pub fn play").unwrap()..],
+    );
 }

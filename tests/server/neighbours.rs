@@ -20,13 +20,20 @@ fn connect_from(source: [u8; 4], target: SocketAddr) -> TcpStream {
     let socket = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
     socket.bind(&SocketAddr::from((source, 0)).into()).unwrap();
     socket.connect(&target.into()).unwrap();
-    socket.set_read_timeout(Some(std::time::Duration::from_secs(60))).unwrap();
+    socket
+        .set_read_timeout(Some(std::time::Duration::from_secs(60)))
+        .unwrap();
     socket.into()
 }
 
 fn address_of(server: &Server, bot: &Bot) -> String {
     let who = server.admin("who");
-    who["players"].as_array().unwrap().iter().find(|it| it["name"] == bot.hello["name"]).unwrap()["address"]
+    who["players"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|it| it["name"] == bot.hello["name"])
+        .unwrap()["address"]
         .as_str()
         .unwrap()
         .into()
@@ -34,7 +41,9 @@ fn address_of(server: &Server, bot: &Bot) -> String {
 
 #[test]
 fn haproxy_passes_on_its_clients_address_in_both_versions() {
-    let Some(haproxy) = tool("haproxy") else { return };
+    let Some(haproxy) = tool("haproxy") else {
+        return;
+    };
     let server = Server::with("trusted_proxies = [\"127.0.0.1\"]\n[limits]\nexempt = []");
     for version in ["send-proxy", "send-proxy-v2"] {
         // HAProxy takes the listening socket as its standard input, so nobody else can get the port.
@@ -75,14 +84,18 @@ fn a_header_counts_only_from_a_trusted_proxy_and_there_it_is_required() {
     stranger.write_all(header).unwrap();
     assert_eq!(address_of(&server, &Bot::over(stranger)), "127.0.0.5");
     let mut proxy = server.connect();
-    header.iter().for_each(|&byte| proxy.write_all(&[byte]).unwrap());
+    header
+        .iter()
+        .for_each(|&byte| proxy.write_all(&[byte]).unwrap());
     assert_eq!(address_of(&server, &Bot::over(proxy)), "127.0.0.99");
     assert_has(server.script("/top and no header at all\n"), "PROXY header");
 }
 
 fn get(address: &str, request: &str) -> String {
     let (mut stream, mut response) = (TcpStream::connect(address).unwrap(), String::new());
-    stream.write_all(format!("{request} HTTP/1.1\r\nHost: localhost\r\n\r\n").as_bytes()).unwrap();
+    stream
+        .write_all(format!("{request} HTTP/1.1\r\nHost: localhost\r\n\r\n").as_bytes())
+        .unwrap();
     stream.read_to_string(&mut response).unwrap();
     response
 }
@@ -91,15 +104,20 @@ fn get(address: &str, request: &str) -> String {
 fn metrics_count_what_happens_and_pass_promtool() {
     assert!(!Server::start().log().contains("metrics"));
     let server = Server::with("metrics = \"127.0.0.1:0\"\n[limits]\nconnections = 1");
-    let address = server.logged_after("metrics on http://").replace("/metrics", "");
+    let address = server
+        .logged_after("metrics on http://")
+        .replace("/metrics", "");
     let mut bot = server.bot();
     let moves = bot.play_to_the_end()["moves"].take();
     server.script("");
     assert!(
-        get(&address, "GET /healthz").starts_with("HTTP/1.1 200") && get(&address, "GET /").starts_with("HTTP/1.1 404")
+        get(&address, "GET /healthz").starts_with("HTTP/1.1 200")
+            && get(&address, "GET /").starts_with("HTTP/1.1 404")
     );
     assert!(get(&address, "NOT HTTP AT ALL").starts_with("HTTP/1.1 400"));
-    until("the refusal is over", || get(&address, "GET /metrics").contains("\ntilehall_connections 1\n"));
+    until("the refusal is over", || {
+        get(&address, "GET /metrics").contains("\ntilehall_connections 1\n")
+    });
     let response = get(&address, "GET /metrics");
     let metrics = response.split_once("\r\n\r\n").unwrap().1;
     let moves = format!("moves_total {moves}\n");
@@ -111,22 +129,44 @@ fn metrics_count_what_happens_and_pass_promtool() {
         "store_queue 0\n",
         "store_errors_total 0\n",
     ];
-    series.iter().for_each(|line| assert_has(metrics, &format!("\ntilehall_{line}")));
+    series
+        .iter()
+        .for_each(|line| assert_has(metrics, &format!("\ntilehall_{line}")));
 
-    let Some(promtool) = tool("promtool") else { return };
-    let mut check = Command::new(promtool).args(["check", "metrics"]).stdin(Stdio::piped()).spawn().unwrap();
-    check.stdin.take().unwrap().write_all(metrics.as_bytes()).unwrap();
+    let Some(promtool) = tool("promtool") else {
+        return;
+    };
+    let mut check = Command::new(promtool)
+        .args(["check", "metrics"])
+        .stdin(Stdio::piped())
+        .spawn()
+        .unwrap();
+    check
+        .stdin
+        .take()
+        .unwrap()
+        .write_all(metrics.as_bytes())
+        .unwrap();
     assert!(check.wait().unwrap().success());
 }
 
 #[test]
 fn the_systemd_unit_verifies() {
-    let Some(analyze) = tool("systemd-analyze") else { return };
+    let Some(analyze) = tool("systemd-analyze") else {
+        return;
+    };
     let folder = tempfile::tempdir().unwrap();
     let unit = include_str!("../../config/tilehall.service")
         .replace("/usr/local/bin/tilehall", env!("CARGO_BIN_EXE_tilehall"));
     std::fs::write(folder.path().join("tilehall.service"), unit).unwrap();
-    let output = Command::new(analyze).arg("verify").arg(folder.path().join("tilehall.service")).output().unwrap();
+    let output = Command::new(analyze)
+        .arg("verify")
+        .arg(folder.path().join("tilehall.service"))
+        .output()
+        .unwrap();
     let complaints = String::from_utf8_lossy(&output.stderr);
-    assert!(output.status.success() && !complaints.contains("tilehall.service"), "{complaints}");
+    assert!(
+        output.status.success() && !complaints.contains("tilehall.service"),
+        "{complaints}"
+    );
 }

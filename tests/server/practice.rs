@@ -4,8 +4,15 @@ use serde_json::json;
 
 use crate::harness::{Server, assert_has};
 
-pub const COMMANDS: [&str; 7] =
-    ["/undo", "/hint", "/auto", "/place", "/kill", "/clear", "/setup 2,2,0,0/0,0,0,0/0,0,0,0/0,0,0,0"];
+pub const COMMANDS: [&str; 7] = [
+    "/undo",
+    "/hint",
+    "/auto",
+    "/place",
+    "/kill",
+    "/clear",
+    "/setup 2,2,0,0/0,0,0,0/0,0,0,0/0,0,0,0",
+];
 
 #[test]
 fn a_ranked_game_refuses_the_bench_and_keeps_what_it_scored() {
@@ -18,7 +25,10 @@ fn a_ranked_game_refuses_the_bench_and_keeps_what_it_scored() {
     assert_eq!(bot.ok("/practice")["board"], ranked["board"]);
     bot.ok("/setup 4096,4096,0,0/0,0,0,0/0,0,0,0/0,0,0,0");
     bot.play_to_the_end();
-    let replay = format!("/replay {}", bot.ok("/top bots")["you"]["id"].as_str().unwrap());
+    let replay = format!(
+        "/replay {}",
+        bot.ok("/top bots")["you"]["id"].as_str().unwrap()
+    );
     assert_has(bot.refused(&replay, "not_allowed"), "still in play");
     server.restart();
     let mut bot = server.resume(&code);
@@ -36,7 +46,12 @@ fn undo_and_the_same_move_bring_the_same_tile_even_in_a_finished_game() {
     let server = Server::start();
     let mut bot = server.bot();
     let end = bot.play_to_the_end();
-    let last = bot.ok("/replay")["moves"].as_str().unwrap().chars().last().unwrap();
+    let last = bot.ok("/replay")["moves"]
+        .as_str()
+        .unwrap()
+        .chars()
+        .last()
+        .unwrap();
     bot.ok("/practice");
     assert_eq!(bot.ok("/undo")["over"], false);
     assert_eq!(bot.ok(&last.to_string())["board"], end["board"]);
@@ -79,13 +94,19 @@ fn full_and_empty_boards_in_every_game() {
         assert!("wasd".contains(bot.ok("/hint")["move"].as_str().unwrap()));
         let empty = bot.ok("/clear");
         assert_eq!((&empty["over"], &empty["next"]), (&json!(false), &next));
-        assert_eq!((bot.ok("w")["moved"].take(), bot.ok("/hint")["move"].take()), (json!(false), json!(null)));
+        assert_eq!(
+            (bot.ok("w")["moved"].take(), bot.ok("/hint")["move"].take()),
+            (json!(false), json!(null))
+        );
         bot.refused("/kill", "not_allowed");
         (0..cells).for_each(|_| drop(bot.ok("/place")));
         bot.refused("/place", "not_allowed");
         assert_eq!(bot.ok("/kill")["over"], false);
     }
-    assert_eq!(bot.ok("/setup -2,2,0,0/0,0,0,0/0,0,0,0/0,0,0,0")["board"][0], -2);
+    assert_eq!(
+        bot.ok("/setup -2,2,0,0/0,0,0,0/0,0,0,0/0,0,0,0")["board"][0],
+        -2
+    );
     assert_eq!(bot.ok("a")["board"][0], 4);
     assert_has(bot.refused("/auto", "not_allowed"), "/screen");
 }

@@ -9,24 +9,40 @@ fn a_flag_beats_the_environment_which_beats_the_file() {
     let server = Server::stopped("data = \"from-file\"");
     let store = |variables: &[(&str, &str)], arguments: &[&str]| {
         let mut command = program();
-        let output =
-            command.current_dir(&server.folder).envs(variables.iter().copied()).args(arguments).output().unwrap();
+        let output = command
+            .current_dir(&server.folder)
+            .envs(variables.iter().copied())
+            .args(arguments)
+            .output()
+            .unwrap();
         String::from_utf8(output.stdout).unwrap()
     };
-    let (file, data) = (("TILEHALL_CONFIG", "settings.toml"), ("TILEHALL_DATA", "from-environment"));
+    let (file, data) = (
+        ("TILEHALL_CONFIG", "settings.toml"),
+        ("TILEHALL_DATA", "from-environment"),
+    );
     assert_has(store(&[], &["check"]), "tilehall-data/");
     assert_has(store(&[file], &["check"]), "from-file/");
     assert_has(store(&[file, data], &["check"]), "from-environment/");
-    assert_has(store(&[file, data], &["--data", "from-flag", "check"]), "from-flag/");
+    assert_has(
+        store(&[file, data], &["--data", "from-flag", "check"]),
+        "from-flag/",
+    );
     assert_has(store(&[file, data], &["check", "--no-data"]), "--no-data");
-    assert_eq!(std::fs::read_dir(&server.folder).unwrap().count(), 1, "check changes nothing");
+    assert_eq!(
+        std::fs::read_dir(&server.folder).unwrap().count(),
+        1,
+        "check changes nothing"
+    );
 }
 
 #[test]
 fn a_bare_port_serves_both_families() {
     let mut server = Server::stopped("");
     let mut command = program();
-    command.args(["serve", "--no-data"]).env("TILEHALL_LISTEN", "0");
+    command
+        .args(["serve", "--no-data"])
+        .env("TILEHALL_LISTEN", "0");
     server.spawn(command);
     server.bot().ok("/top");
     if std::net::TcpListener::bind("[::1]:0").is_ok() {
@@ -37,11 +53,19 @@ fn a_bare_port_serves_both_families() {
 #[test]
 fn each_failure_is_one_message_that_names_its_cause() {
     let server = Server::start();
-    std::fs::write(server.path("wrong.toml"), "\u{feff}[limits]\r\nconections = 5\r\n").unwrap();
+    std::fs::write(
+        server.path("wrong.toml"),
+        "\u{feff}[limits]\r\nconections = 5\r\n",
+    )
+    .unwrap();
     let in_use = format!("--no-data --listen {}", server.address);
     let table = [
         (&*in_use, 1, "in use"),
-        ("--data settings.toml --listen 127.0.0.1:0", 1, "settings.toml"),
+        (
+            "--data settings.toml --listen 127.0.0.1:0",
+            1,
+            "settings.toml",
+        ),
         ("--config wrong.toml", 2, "conections"),
         ("check --config missing.toml", 2, "missing.toml"),
         ("--listen 99999", 2, "--listen"),
@@ -50,7 +74,11 @@ fn each_failure_is_one_message_that_names_its_cause() {
         ("--no-data admin status", 2, "no admin socket"),
     ];
     for (arguments, code, cause) in table {
-        let output = program().current_dir(&server.folder).args(arguments.split(' ')).output().unwrap();
+        let output = program()
+            .current_dir(&server.folder)
+            .args(arguments.split(' '))
+            .output()
+            .unwrap();
         let message = String::from_utf8(output.stderr).unwrap();
         assert_eq!(output.status.code(), Some(code), "{arguments}: {message}");
         assert_has(message.lines().next().unwrap(), cause);
@@ -60,13 +88,21 @@ fn each_failure_is_one_message_that_names_its_cause() {
 #[test]
 fn simulate_gives_one_result_for_one_seed_on_any_number_of_cores() {
     let run = |threads: &str| {
-        let arguments = "simulate --game threes --strategy random --games 2000 --seed 1 --json".split(' ');
-        let output = program().args(arguments).env("RAYON_NUM_THREADS", threads).output().unwrap();
+        let arguments =
+            "simulate --game threes --strategy random --games 2000 --seed 1 --json".split(' ');
+        let output = program()
+            .args(arguments)
+            .env("RAYON_NUM_THREADS", threads)
+            .output()
+            .unwrap();
         let mut report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
         assert!(report["cpu_ms_per_move"].take().is_number());
         report
     };
     let report = run("1");
     assert_eq!(report, run("3"));
-    assert!((267.0..305.0).contains(&report["mean_score"].as_f64().unwrap()), "{report}");
+    assert!(
+        (267.0..305.0).contains(&report["mean_score"].as_f64().unwrap()),
+        "{report}"
+    );
 }

@@ -9,7 +9,8 @@ const QUICK: &str = "[race]\ngoal = 16\nlobby_seconds = 2\ncountdown_seconds = 0
 
 fn race_in_lobby(bots: &mut [Bot]) {
     bots.iter_mut().for_each(|bot| drop(bot.ok("/race")));
-    bots.iter_mut().for_each(|bot| drop(bot.event("race_start")));
+    bots.iter_mut()
+        .for_each(|bot| drop(bot.event("race_start")));
 }
 
 /// Plays until the race is over, and returns its end.
@@ -20,15 +21,28 @@ fn win(bot: &mut Bot) -> Value {
 
 fn ratings(server: &Server) -> Vec<(String, u64, u64)> {
     let row = |row: &Value| {
-        (row["name"].as_str().unwrap().into(), row["rating"].as_u64().unwrap(), row["races"].as_u64().unwrap())
+        (
+            row["name"].as_str().unwrap().into(),
+            row["rating"].as_u64().unwrap(),
+            row["races"].as_u64().unwrap(),
+        )
     };
-    server.bot().ok("/top ratings bots")["rows"].as_array().unwrap().iter().map(row).collect()
+    server.bot().ok("/top ratings bots")["rows"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(row)
+        .collect()
 }
 
 #[test]
 fn the_first_to_the_goal_wins_and_ratings_follow() {
     let mut server = Server::with(QUICK);
-    let mut bots = [server.account("ada"), server.account("bob"), server.bot_named("guest")];
+    let mut bots = [
+        server.account("ada"),
+        server.account("bob"),
+        server.bot_named("guest"),
+    ];
     let own = bots[0].ok("wasd")["board"].take();
     race_in_lobby(&mut bots);
     let [ada, bob, _] = &mut bots;
@@ -45,7 +59,11 @@ fn the_first_to_the_goal_wins_and_ratings_follow() {
     }
     let end = win(ada);
     assert_eq!(
-        (&end["standings"][0]["name"], &end["standings"][0]["bot"], &end["rated"]),
+        (
+            &end["standings"][0]["name"],
+            &end["standings"][0]["bot"],
+            &end["rated"]
+        ),
         (&json!("ada"), &json!(true), &json!(true))
     );
     assert_eq!(bob.event("race_end"), end);
@@ -62,7 +80,13 @@ fn the_first_to_the_goal_wins_and_ratings_follow() {
         "{rated:?}"
     );
     assert_eq!(server.bot().ok("/top ratings")["rows"], json!([]));
-    assert_eq!(server.script("/whois ada\n/stats ada\n").matches(&format!("Rating {}", rated[0].1)).count(), 2);
+    assert_eq!(
+        server
+            .script("/whois ada\n/stats ada\n")
+            .matches(&format!("Rating {}", rated[0].1))
+            .count(),
+        2
+    );
 }
 
 #[test]

@@ -4,17 +4,24 @@ use std::io::{Read, Write};
 
 use crate::harness::{Server, assert_has};
 
-const PUTTY: &[u8] = b"\xff\xfb\x1f\xff\xfb\x20\xff\xfb\x18\xff\xfb\x27\xff\xfd\x01\xff\xfb\x03\xff\xfd\x03";
+const PUTTY: &[u8] =
+    b"\xff\xfb\x1f\xff\xfb\x20\xff\xfb\x18\xff\xfb\x27\xff\xfd\x01\xff\xfb\x03\xff\xfd\x03";
 
 fn count(bytes: &[u8], part: &[u8]) -> usize {
-    bytes.windows(part.len()).filter(|window| *window == part).count()
+    bytes
+        .windows(part.len())
+        .filter(|window| *window == part)
+        .count()
 }
 
 #[test]
 fn a_script_gets_clean_text_even_after_puttys_opening() {
     let server = Server::start();
     for input in [&b"/top\n"[..], b"/top", &[PUTTY, b"/top\r\n"].concat()] {
-        assert_eq!(server.script(input), "Top of 2048, all time\nNo scores yet. Be the first!\n");
+        assert_eq!(
+            server.script(input),
+            "Top of 2048, all time\nNo scores yet. Be the first!\n"
+        );
     }
     assert_eq!(server.script(""), "");
 }
@@ -31,7 +38,12 @@ fn a_script_that_never_closes_its_side_is_closed() {
 #[test]
 fn a_person_gets_the_offer_and_then_the_board() {
     let server = Server::start();
-    assert!(server.nc().raw.starts_with(b"\xff\xfb\x01\xff\xfb\x03\xff\xfd\x1f\xff\xfd\x18\r\x1b[K"));
+    assert!(
+        server
+            .nc()
+            .raw
+            .starts_with(b"\xff\xfb\x01\xff\xfb\x03\xff\xfd\x1f\xff\xfd\x18\r\x1b[K")
+    );
 }
 
 #[test]
@@ -57,7 +69,10 @@ fn negotiation_never_loops_and_a_timing_mark_is_answered() {
 fn an_interrupt_ends_only_that_connection() {
     let server = Server::start();
     let (mut player, mut bystander) = (server.telnet(), server.bot());
-    assert_has(player.press(b"\xff\xf4\xff\xfd\x06").wait_for_the_end(), "Goodbye");
+    assert_has(
+        player.press(b"\xff\xf4\xff\xfd\x06").wait_for_the_end(),
+        "Goodbye",
+    );
     bystander.score_some();
 }
 
@@ -80,17 +95,29 @@ fn raw_nc_gets_single_keys_and_cooked_nc_gets_its_lines_back() {
     player.press("a").wait_for_number("MOVES", 1);
     player.press("s").wait_for_number("MOVES", 2);
     player.type_line("help").wait_for("Welcome to tilehall");
-    assert_has(player.type_line("").wait_for_number("MOVES", 2), "+ Enter moves");
+    assert_has(
+        player.type_line("").wait_for_number("MOVES", 2),
+        "+ Enter moves",
+    );
 }
 
 #[test]
 fn terminal_types_choose_mono_or_plain() {
     let server = Server::start();
     let mut basic = server.telnet();
-    basic.press(b"\xff\xfa\x18\x00VT100\xff\xf0").wait_for("+-------+");
+    basic
+        .press(b"\xff\xfa\x18\x00VT100\xff\xf0")
+        .wait_for("+-------+");
     let mut dumb = server.telnet();
-    dumb.press(b"\xff\xfa\x18\x00dumb\xff\xf0").wait_for("score 0  moves 0");
-    assert_eq!((count(&dumb.raw, b"\xff\xfc\x01"), count(&dumb.raw, b"\xff\xfc\x03")), (1, 1));
+    dumb.press(b"\xff\xfa\x18\x00dumb\xff\xf0")
+        .wait_for("score 0  moves 0");
+    assert_eq!(
+        (
+            count(&dumb.raw, b"\xff\xfc\x01"),
+            count(&dumb.raw, b"\xff\xfc\x03")
+        ),
+        (1, 1)
+    );
     let before = dumb.raw.len();
     dumb.type_line("/top").wait_for("No scores yet. Be");
     assert!(!dumb.raw[before..].contains(&0x1b));
@@ -102,7 +129,10 @@ fn a_person_can_change_display_and_come_back() {
     let mut player = server.telnet();
     player.press("/new 1\r/plain\ra").wait_for("Moved left");
     player.press("/json\r").wait_for("{\"type\":\"hello\"");
-    player.press("/screen\r\n").press(b"\xff\xfd\x01\xff\xfd\x03s").wait_for_number("MOVES", 2);
+    player
+        .press("/screen\r\n")
+        .press(b"\xff\xfd\x01\xff\xfd\x03s")
+        .wait_for_number("MOVES", 2);
 }
 
 #[test]
@@ -115,8 +145,14 @@ fn no_frame_leaves_the_terminal_changed() {
     player.press("\x03").wait_for_the_end();
     let text = String::from_utf8_lossy(&player.raw).into_owned();
     for sequence in text.split('\x1b').skip(1) {
-        let verb = sequence.trim_start_matches(|it: char| it == '[' || it == ';' || it.is_ascii_digit()).chars().next();
-        assert!(sequence.starts_with(['7', '8']) || "mHKJBCD".contains(verb.unwrap()), "{sequence:?}");
+        let verb = sequence
+            .trim_start_matches(|it: char| it == '[' || it == ';' || it.is_ascii_digit())
+            .chars()
+            .next();
+        assert!(
+            sequence.starts_with(['7', '8']) || "mHKJBCD".contains(verb.unwrap()),
+            "{sequence:?}"
+        );
     }
     assert_eq!(count(&player.raw, b"\n"), count(&player.raw, b"\r\n"));
     assert_eq!(player.emulator.screen().attributes_formatted(), "\x1b[m");

@@ -50,7 +50,11 @@ impl Args {
         Ok(Plan {
             variant: Variant::parse(&self.game, self.size.as_deref()).map_err(Failure::Usage)?,
             strategy: self.strategy,
-            games: self.games.unwrap_or(if self.strategy == Strategy::Search { 10 } else { 1000 }),
+            games: self.games.unwrap_or(if self.strategy == Strategy::Search {
+                10
+            } else {
+                1000
+            }),
             // Short enough to retype, and for any reader of JSON to keep exact.
             seed: self.seed.unwrap_or_else(|| rand::random::<u32>().into()),
             max_moves: self.max_moves,
@@ -74,7 +78,8 @@ pub fn run(args: &Args) -> Result<(), Failure> {
 /// Drawn on standard error, and only if that is a terminal.
 fn progress_bar(games: u32) -> ProgressBar {
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} games, {elapsed}");
-    let bar = ProgressBar::new(games.into()).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+    let bar = ProgressBar::new(games.into())
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
     if !bar.is_hidden() {
         // One searched game takes seconds.
         bar.enable_steady_tick(Duration::from_millis(250));
@@ -89,7 +94,9 @@ fn cpu_time() -> Duration {
 
 fn print(report: &Report, as_json: bool, mut output: impl Write) -> Result<(), Failure> {
     let written = if as_json {
-        serde_json::to_writer(&mut output, report).map_err(io::Error::from).and_then(|()| writeln!(output))
+        serde_json::to_writer(&mut output, report)
+            .map_err(io::Error::from)
+            .and_then(|()| writeln!(output))
     } else {
         write!(output, "{report}")
     };

@@ -51,13 +51,22 @@ impl Tally {
 impl Plan {
     /// Plays on every thread of the current pool.
     pub fn play(&self, after_each_game: impl Fn() + Sync) -> Tally {
-        let tally = Mutex::new(Tally { scores: Vec::with_capacity(self.games as usize), ..Tally::default() });
-        // One game a task: games differ so much in length that a batch would leave cores idle.
-        (0..self.games).into_par_iter().with_max_len(1).for_each(|number| {
-            let end = self.play_game(number);
-            tally.lock().unwrap_or_else(PoisonError::into_inner).add(&end);
-            after_each_game();
+        let tally = Mutex::new(Tally {
+            scores: Vec::with_capacity(self.games as usize),
+            ..Tally::default()
         });
+        // One game a task: games differ so much in length that a batch would leave cores idle.
+        (0..self.games)
+            .into_par_iter()
+            .with_max_len(1)
+            .for_each(|number| {
+                let end = self.play_game(number);
+                tally
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .add(&end);
+                after_each_game();
+            });
         let mut tally = tally.into_inner().unwrap_or_else(PoisonError::into_inner);
         tally.scores.sort_unstable();
         tally

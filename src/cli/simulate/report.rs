@@ -26,7 +26,12 @@ pub struct Report {
 
 impl Report {
     pub fn new(plan: &Plan, tally: Tally, cpu_time: Duration) -> Self {
-        let Tally { scores, moves, unfinished, top_tiles } = tally;
+        let Tally {
+            scores,
+            moves,
+            unfinished,
+            top_tiles,
+        } = tally;
         let total_score: u128 = scores.iter().copied().map(u128::from).sum();
         let score_at = |rank: usize| scores.get(rank).copied().unwrap_or(0);
         let last = scores.len().saturating_sub(1);
@@ -59,7 +64,8 @@ impl Report {
             ("Mean moves", format!("{:.1}", self.mean_moves)),
             ("CPU a move", format!("{:.4} ms", self.cpu_ms_per_move)),
         ];
-        rows.iter().try_for_each(|(label, value)| writeln!(f, "{label:<14}{value}"))
+        rows.iter()
+            .try_for_each(|(label, value)| writeln!(f, "{label:<14}{value}"))
     }
 
     fn write_chart(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -69,7 +75,12 @@ impl Report {
         writeln!(f, "Top tile    Games   Share  Reached")?;
         for (tile, &games) in &self.top_tiles {
             let bar = "#".repeat((games * LONGEST_BAR).div_ceil(commonest) as usize);
-            writeln!(f, "{tile:>8} {games:>8} {:>6.1}% {:>7.1}%  {bar}", percent(games), percent(reached))?;
+            writeln!(
+                f,
+                "{tile:>8} {games:>8} {:>6.1}% {:>7.1}%  {bar}",
+                percent(games),
+                percent(reached)
+            )?;
             reached -= games;
         }
         Ok(())

@@ -13,7 +13,8 @@ struct Command {
 }
 
 fn parse(flags: &str) -> Result<Args, clap::Error> {
-    Command::try_parse_from(["simulate"].into_iter().chain(flags.split_whitespace())).map(|command| command.args)
+    Command::try_parse_from(["simulate"].into_iter().chain(flags.split_whitespace()))
+        .map(|command| command.args)
 }
 
 fn plan(flags: &str) -> Plan {
@@ -21,13 +22,26 @@ fn plan(flags: &str) -> Plan {
 }
 
 fn play_on(threads: usize, flags: &str) -> Tally {
-    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| plan(flags).play(|| ()))
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .build()
+        .unwrap()
+        .install(|| plan(flags).play(|| ()))
 }
 
 fn four_games() -> Report {
     let top_tiles = BTreeMap::from([(64, 3), (128, 1)]);
-    let tally = Tally { scores: vec![500, 600, 700, 1402], moves: 402, unfinished: 1, top_tiles };
-    Report::new(&plan("--strategy corner --games 4 --seed 7"), tally, Duration::from_millis(201))
+    let tally = Tally {
+        scores: vec![500, 600, 700, 1402],
+        moves: 402,
+        unfinished: 1,
+        top_tiles,
+    };
+    Report::new(
+        &plan("--strategy corner --games 4 --seed 7"),
+        tally,
+        Duration::from_millis(201),
+    )
 }
 
 fn printed(as_json: bool) -> String {
@@ -67,17 +81,29 @@ fn simple_strategies_score_their_known_means() {
 
 #[test]
 fn a_game_stops_unfinished_at_the_move_limit() {
-    let tally = play_on(1, "--strategy random --size 8 --games 3 --max-moves 50 --seed 1");
+    let tally = play_on(
+        1,
+        "--strategy random --size 8 --games 3 --max-moves 50 --seed 1",
+    );
     assert_eq!((tally.unfinished, tally.moves), (3, 150));
 }
 
 #[test]
 fn wrong_flags_are_refused() {
-    for flags in ["--games 0", "--games 2000001", "--max-moves 0", "--strategy best", "--seed x"] {
+    for flags in [
+        "--games 0",
+        "--games 2000001",
+        "--max-moves 0",
+        "--strategy best",
+        "--seed x",
+    ] {
         assert!(parse(flags).is_err(), "{flags}");
     }
     for flags in ["--game chess", "--size 11", "--game threes --size 5"] {
-        assert!(matches!(parse(flags).unwrap().plan(), Err(Failure::Usage(_))), "{flags}");
+        assert!(
+            matches!(parse(flags).unwrap().plan(), Err(Failure::Usage(_))),
+            "{flags}"
+        );
     }
 }
 
@@ -120,6 +146,9 @@ fn a_closed_output_is_no_failure_but_a_full_one_is() {
         let (reader, closed) = io::pipe().unwrap();
         drop(reader);
         assert!(print(&four_games(), as_json, closed).is_ok());
-        assert!(matches!(print(&four_games(), as_json, &mut [0; 8][..]), Err(Failure::Other(_))));
+        assert!(matches!(
+            print(&four_games(), as_json, &mut [0; 8][..]),
+            Err(Failure::Other(_))
+        ));
     }
 }

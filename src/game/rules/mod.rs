@@ -65,8 +65,13 @@ pub trait Rules: Sync {
         if !supply.shown().is_empty() {
             return dice.pick(supply.shown()).unwrap_or(EMPTY);
         }
-        let mut tickets = self.odds().iter().flat_map(|&(tile, weight)| std::iter::repeat_n(tile, weight.into()));
-        tickets.nth(dice.below(tickets.clone().count())).unwrap_or(EMPTY)
+        let mut tickets = self
+            .odds()
+            .iter()
+            .flat_map(|&(tile, weight)| std::iter::repeat_n(tile, weight.into()));
+        tickets
+            .nth(dice.below(tickets.clone().count()))
+            .unwrap_or(EMPTY)
     }
 }
 
@@ -79,40 +84,66 @@ pub struct Variant {
 
 impl Default for Variant {
     fn default() -> Self {
-        Self { game: 0, size: DEFAULT_SIZE }
+        Self {
+            game: 0,
+            size: DEFAULT_SIZE,
+        }
     }
 }
 
 impl Variant {
     /// Each game at its usual size.
     pub fn games() -> impl Iterator<Item = Self> {
-        (0..GAMES.len() as u8).map(|game| Self { game, size: DEFAULT_SIZE })
+        (0..GAMES.len() as u8).map(|game| Self {
+            game,
+            size: DEFAULT_SIZE,
+        })
     }
 
     pub fn named(name: &str) -> Option<Self> {
-        let is_called = |about: &About| name.eq_ignore_ascii_case(about.name) || name.eq_ignore_ascii_case(about.title);
+        let is_called = |about: &About| {
+            name.eq_ignore_ascii_case(about.name) || name.eq_ignore_ascii_case(about.title)
+        };
         Self::games().find(|variant| is_called(variant.about()))
     }
 
     pub fn sized(self, size: u8) -> Option<Self> {
-        self.about().sizes.contains(&size).then_some(Self { size, ..self })
+        self.about()
+            .sizes
+            .contains(&size)
+            .then_some(Self { size, ..self })
     }
 
     /// Reads `GAME [SIZE]` as typed. The error is a sentence for whoever typed it.
     pub fn parse(name: &str, size: Option<&str>) -> Result<Self, String> {
         let Some(game) = Self::named(name) else {
             let names: Vec<_> = Self::games().map(Self::name).collect();
-            return Err(format!("No game {name}. The games are {}.", names.join(", ")));
+            return Err(format!(
+                "No game {name}. The games are {}.",
+                names.join(", ")
+            ));
         };
         let Some(size) = size else { return Ok(game) };
-        let side = size.split_once(['x', 'X']).filter(|(rows, columns)| rows == columns).map_or(size, |(side, _)| side);
-        side.parse().ok().and_then(|side| game.sized(side)).ok_or_else(|| {
-            let (title, smallest, largest) = (game.about().title, game.about().sizes.start(), game.about().sizes.end());
-            match smallest == largest {
-                true => format!("No size {size}: {title} is played at size {smallest}."),
-                false => format!("No size {size}: {title} is played at sizes {smallest} to {largest}."),
-            }
-        })
+        let side = size
+            .split_once(['x', 'X'])
+            .filter(|(rows, columns)| rows == columns)
+            .map_or(size, |(side, _)| side);
+        side.parse()
+            .ok()
+            .and_then(|side| game.sized(side))
+            .ok_or_else(|| {
+                let (title, smallest, largest) = (
+                    game.about().title,
+                    game.about().sizes.start(),
+                    game.about().sizes.end(),
+                );
+                match smallest == largest {
+                    true => format!("No size {size}: {title} is played at size {smallest}."),
+                    false => format!(
+                        "No size {size}: {title} is played at sizes {smallest} to {largest}."
+                    ),
+                }
+            })
     }
 
     pub fn rules(self) -> &'static dyn Rules {
@@ -141,7 +172,11 @@ impl Variant {
 
     /// A tile's number, or 0 for an empty cell.
     pub fn value(self, tile: Tile) -> i64 {
-        if tile == EMPTY { 0 } else { self.rules().value(tile) }
+        if tile == EMPTY {
+            0
+        } else {
+            self.rules().value(tile)
+        }
     }
 
     pub fn tile(self, value: i64) -> Option<Tile> {
@@ -152,7 +187,11 @@ impl Variant {
 impl fmt::Display for Variant {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.about().title)?;
-        if self.has_usual_size() { Ok(()) } else { write!(f, " {0}x{0}", self.size) }
+        if self.has_usual_size() {
+            Ok(())
+        } else {
+            write!(f, " {0}x{0}", self.size)
+        }
     }
 }
 

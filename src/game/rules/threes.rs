@@ -38,7 +38,11 @@ impl Rules for Threes {
     }
 
     fn value(&self, tile: Tile) -> i64 {
-        if tile < THREE { tile.into() } else { 3 << (tile - THREE) }
+        if tile < THREE {
+            tile.into()
+        } else {
+            3 << (tile - THREE)
+        }
     }
 
     fn merge(&self, a: Tile, b: Tile) -> Option<Tile> {
@@ -53,14 +57,24 @@ impl Rules for Threes {
     }
 
     fn board_score(&self, board: &Board) -> Option<u64> {
-        Some(board.tiles().iter().filter(|&&tile| tile >= THREE).map(|&tile| 3u64.pow(u32::from(tile) - 2)).sum())
+        Some(
+            board
+                .tiles()
+                .iter()
+                .filter(|&&tile| tile >= THREE)
+                .map(|&tile| 3u64.pow(u32::from(tile) - 2))
+                .sum(),
+        )
     }
 
     fn prepare(&self, supply: &mut Supply, board: &Board, dice: &mut Dice) {
         let bonus_values = (board.top() + 1).saturating_sub(BONUS_BELOW_TOP + SIX);
         if bonus_values > 0 && dice.below(BONUS_ONE_IN) == 0 {
             let count = bonus_values.min(BONUS_CANDIDATES);
-            supply.show(SIX + dice.below(usize::from(bonus_values - count) + 1) as Tile, count);
+            supply.show(
+                SIX + dice.below(usize::from(bonus_values - count) + 1) as Tile,
+                count,
+            );
         } else {
             let card = supply.draw(DECK, dice);
             supply.show(card, 1);

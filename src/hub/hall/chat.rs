@@ -12,31 +12,57 @@ use crate::model::{Cause, Channel, Event, Handle, PlayerId, Refusal, Text};
 use crate::name::Name;
 
 /// For each player. Invitations count too.
-const MESSAGES: Rate = Rate { refill: Duration::from_secs(1), burst: 10 };
+const MESSAGES: Rate = Rate {
+    refill: Duration::from_secs(1),
+    burst: 10,
+};
 /// For the whole hall, since a new connection has a new allowance.
-const SHOUTS: Rate = Rate { refill: Duration::from_millis(200), burst: 30 };
+const SHOUTS: Rate = Rate {
+    refill: Duration::from_millis(200),
+    burst: 30,
+};
 const MAX_GAGS: usize = 100;
 
 impl Hall {
     pub(super) fn charge_message(&mut self, ticket: &Ticket, now: Now) -> Result<(), Refusal> {
-        if self.seated_mut(ticket)?.seat.messages.try_take(MESSAGES, now.instant) {
+        if self
+            .seated_mut(ticket)?
+            .seat
+            .messages
+            .try_take(MESSAGES, now.instant)
+        {
             return Ok(());
         }
         Cause::RateLimited.refuse("Too many messages: ten at once, then one a second.")
     }
 
-    fn speak(&mut self, ticket: &Ticket, channel: Channel, text: Text, now: Now) -> Result<Event, Refusal> {
+    fn speak(
+        &mut self,
+        ticket: &Ticket,
+        channel: Channel,
+        text: Text,
+        now: Now,
+    ) -> Result<Event, Refusal> {
         let player = self.seated(ticket)?;
         let from = player.handle();
         match self.config.chat {
-            ChatPolicy::Off => return Cause::NotAllowed.refuse("The operator has turned chat off."),
-            ChatPolicy::Registered if from.guest => {
-                return Cause::NotAllowed.refuse("Chat here is for registered players: see /register.");
+            ChatPolicy::Off => {
+                return Cause::NotAllowed.refuse("The operator has turned chat off.");
             }
-            _ if !player.profile.settings.chat => return Cause::NotAllowed.refuse("Your chat is off: /set chat on."),
+            ChatPolicy::Registered if from.guest => {
+                return Cause::NotAllowed
+                    .refuse("Chat here is for registered players: see /register.");
+            }
+            _ if !player.profile.settings.chat => {
+                return Cause::NotAllowed.refuse("Your chat is off: /set chat on.");
+            }
             _ => self.charge_message(ticket, now)?,
         }
-        Ok(Event::Chat { channel, from, text })
+        Ok(Event::Chat {
+            channel,
+            from,
+            text,
+        })
     }
 
     pub fn shout(&mut self, ticket: &Ticket, text: Text, now: Now) -> Result<(), Refusal> {
@@ -49,7 +75,13 @@ impl Hall {
     }
 
     /// The sender is not told of a gag, which would only invite a way around it.
-    pub fn tell(&mut self, ticket: &Ticket, name: Name, text: Text, now: Now) -> Result<Handle, Refusal> {
+    pub fn tell(
+        &mut self,
+        ticket: &Ticket,
+        name: Name,
+        text: Text,
+        now: Now,
+    ) -> Result<Handle, Refusal> {
         let listener = self.other_online(ticket, name)?;
         let (to, handle) = (listener.profile.id, listener.handle());
         if !listener.profile.settings.chat {
@@ -64,17 +96,24 @@ impl Hall {
     pub fn say(&mut self, ticket: &Ticket, text: Text, now: Now) -> Result<(), Refusal> {
         let (from, seat) = (Some(ticket.player), &self.seated(ticket)?.seat);
         let (listeners, stage) = match seat.activity {
-            Activity::Race(race) => {
-                (self.races.get(&race).map(|race| race.present().collect()).unwrap_or_default(), None)
-            }
+            Activity::Race(race) => (
+                self.races
+                    .get(&race)
+                    .map(|race| race.present().collect())
+                    .unwrap_or_default(),
+                None,
+            ),
             Activity::Watching { player, .. } => (vec![player], Some(player)),
             Activity::Solo if seat.watchers.is_empty() => {
-                return Cause::NotAllowed.refuse("Nobody is watching or racing you. /shout reaches everyone.");
+                return Cause::NotAllowed
+                    .refuse("Nobody is watching or racing you. /shout reaches everyone.");
             }
             Activity::Solo => (Vec::new(), from),
         };
         let event = Arc::new(self.speak(ticket, Channel::Say, text, now)?);
-        listeners.into_iter().for_each(|to| self.send(from, to, &event));
+        listeners
+            .into_iter()
+            .for_each(|to| self.send(from, to, &event));
         if let Some(stage) = stage {
             self.send_to_watchers(from, stage, &event);
         }
@@ -82,7 +121,13 @@ impl Hall {
     }
 
     /// Gags are kept by id, so they follow a change of name.
-    pub fn set_gag(&mut self, ticket: &Ticket, other: PlayerId, gagged: bool, now: Now) -> Result<(), Refusal> {
+    pub fn set_gag(
+        &mut self,
+        ticket: &Ticket,
+        other: PlayerId,
+        gagged: bool,
+        now: Now,
+    ) -> Result<(), Refusal> {
         let player = self.seated_mut(ticket)?;
         let gags = &mut player.profile.gags;
         match (gagged, gags.contains(&other)) {

@@ -17,22 +17,53 @@ pub struct Entry {
 impl Entry {
     pub fn new(id: GameId, game: Game, mode: Mode) -> Self {
         let (league, status) = (League::People, Status::Playing);
-        let facts =
-            Facts { id, origin: id, mode, league, status, struck: false, started_at: 0, scored_at: 0, played_ms: 0 };
-        Self { game, facts, saved_bytes: None, change: Some(Change::Whole) }
+        let facts = Facts {
+            id,
+            origin: id,
+            mode,
+            league,
+            status,
+            struck: false,
+            started_at: 0,
+            scored_at: 0,
+            played_ms: 0,
+        };
+        Self {
+            game,
+            facts,
+            saved_bytes: None,
+            change: Some(Change::Whole),
+        }
     }
 
     pub fn restore(stored: &StoredGame) -> Option<Self> {
         let game = Game::rebuild(stored.variant, stored.seed, &stored.log)?;
-        Some(Self { game, facts: stored.facts, saved_bytes: Some(stored.log.len()), change: None })
+        Some(Self {
+            game,
+            facts: stored.facts,
+            saved_bytes: Some(stored.log.len()),
+            change: None,
+        })
     }
 
     /// A copy that goes on under a new id, so that what this one has scored can stand as it is.
     pub fn fork(&self, id: GameId) -> Self {
         // A finished game's seed is public already, so its replay need not wait for the copy to end.
-        let origin = if self.facts.status == Status::Playing && self.is_history() { self.facts.origin } else { id };
-        let facts = Facts { id, origin, status: Status::Playing, ..self.facts };
-        Self { facts, ..Self::new(id, self.game.clone(), facts.mode) }
+        let origin = if self.facts.status == Status::Playing && self.is_history() {
+            self.facts.origin
+        } else {
+            id
+        };
+        let facts = Facts {
+            id,
+            origin,
+            status: Status::Playing,
+            ..self.facts
+        };
+        Self {
+            facts,
+            ..Self::new(id, self.game.clone(), facts.mode)
+        }
     }
 
     pub fn position(&self) -> &Position {
@@ -40,7 +71,11 @@ impl Entry {
     }
 
     pub fn state(&self) -> GameState {
-        GameState { id: self.facts.id, position: *self.position(), mode: self.facts.mode }
+        GameState {
+            id: self.facts.id,
+            position: *self.position(),
+            mode: self.facts.mode,
+        }
     }
 
     pub fn is_daily(&self) -> bool {
@@ -68,7 +103,9 @@ impl Entry {
     /// Call after any change, an undo too.
     pub fn note(&mut self, change: Change) {
         self.change = self.change.max(Some(change));
-        self.saved_bytes = self.saved_bytes.map(|bytes| bytes.min(self.game.log().len()));
+        self.saved_bytes = self
+            .saved_bytes
+            .map(|bytes| bytes.min(self.game.log().len()));
     }
 
     pub fn finish(&mut self) {
@@ -80,29 +117,53 @@ impl Entry {
 
     pub fn score(&self, player: PlayerId) -> Option<Score> {
         let (facts, position) = (&self.facts, self.position());
-        (facts.mode.has_table() && !facts.struck && position.moves > 0 && position.score > 0).then(|| Score {
-            player,
-            game: facts.id,
-            variant: position.variant,
-            league: facts.league,
-            daily: self.is_daily(),
-            day: if let Mode::Daily(day) = facts.mode { day } else { Day::of(facts.started_at) },
-            points: position.score,
-            tile: position.top_value().try_into().unwrap_or(u32::MAX),
-            moves: position.moves,
-            scored_at: facts.scored_at,
-        })
+        (facts.mode.has_table() && !facts.struck && position.moves > 0 && position.score > 0).then(
+            || Score {
+                player,
+                game: facts.id,
+                variant: position.variant,
+                league: facts.league,
+                daily: self.is_daily(),
+                day: if let Mode::Daily(day) = facts.mode {
+                    day
+                } else {
+                    Day::of(facts.started_at)
+                },
+                points: position.score,
+                tile: position.top_value().try_into().unwrap_or(u32::MAX),
+                moves: position.moves,
+                scored_at: facts.scored_at,
+            },
+        )
     }
 
     /// What the store lacks, which from now on counts as saved.
     pub fn take_save(&mut self, player: PlayerId, held: bool) -> Option<GameSave> {
         let change = self.change.take()?;
         let (log, position) = (self.game.log(), self.game.position());
-        let log_start = self.saved_bytes.replace(log.len()).unwrap_or(0) / LOG_CHUNK_BYTES * LOG_CHUNK_BYTES;
+        let log_start =
+            self.saved_bytes.replace(log.len()).unwrap_or(0) / LOG_CHUNK_BYTES * LOG_CHUNK_BYTES;
         let (facts, variant, seed) = (self.facts, position.variant, self.game.seed());
-        let game = StoredGame { player, facts, variant, seed, log: log[log_start..].to_vec() };
-        let Position { score, moves, won, .. } = *position;
-        Some(GameSave { game, log_start, change, held, score, tile: position.top_value(), moves, won })
+        let game = StoredGame {
+            player,
+            facts,
+            variant,
+            seed,
+            log: log[log_start..].to_vec(),
+        };
+        let Position {
+            score, moves, won, ..
+        } = *position;
+        Some(GameSave {
+            game,
+            log_start,
+            change,
+            held,
+            score,
+            tile: position.top_value(),
+            moves,
+            won,
+        })
     }
 }
 
@@ -113,7 +174,11 @@ mod tests {
 
     #[test]
     fn a_save_carries_no_more_at_move_50_000_than_a_chunk_and_the_new_moves() {
-        let mut entry = Entry::new(GameId(1), Game::new(Variant::default().sized(10).unwrap(), 1), Mode::Solo);
+        let mut entry = Entry::new(
+            GameId(1),
+            Game::new(Variant::default().sized(10).unwrap(), 1),
+            Mode::Solo,
+        );
         for direction in Direction::ALL.into_iter().cycle().take(50_000) {
             entry.game.apply(&Step::Move(direction));
             entry.note(Change::Progress);

@@ -14,7 +14,11 @@ const INVITATION_LASTS: Duration = Duration::from_secs(60);
 
 impl Hall {
     pub(super) fn race_of(&self, player: &Player) -> Option<&Race> {
-        if let Activity::Race(race) = player.seat.activity { self.races.get(&race) } else { None }
+        if let Activity::Race(race) = player.seat.activity {
+            self.races.get(&race)
+        } else {
+            None
+        }
     }
 
     /// Refuses a player who is in a race that is not over.
@@ -30,7 +34,8 @@ impl Hall {
 
     fn open_race(&mut self, lobby: Option<League>) -> RaceId {
         let id = self.next_game_id();
-        self.races.insert(id, Race::new(id, lobby, self.config.race));
+        self.races
+            .insert(id, Race::new(id, lobby, self.config.race));
         id
     }
 
@@ -44,10 +49,13 @@ impl Hall {
         race.add(Some(ticket.player), handle, bot);
         // A private lobby's clock starts with its first guest.
         if race.lobby.is_some() || race.racers.len() > 1 {
-            race.until.get_or_insert(now.instant + Duration::from_secs(race.rules.lobby_seconds.into()));
+            race.until
+                .get_or_insert(now.instant + Duration::from_secs(race.rules.lobby_seconds.into()));
         }
         let joined = Arc::new(Event::notice(format!("{handle} joins the race.")));
-        waiting.iter().for_each(|&player| self.send(Some(ticket.player), player, &joined));
+        waiting
+            .iter()
+            .for_each(|&player| self.send(Some(ticket.player), player, &joined));
         self.ring_all(waiting);
         // Their result needs them in memory even if they leave.
         self.pin(ticket.player);
@@ -58,8 +66,14 @@ impl Hall {
     pub fn join_lobby(&mut self, ticket: &Ticket, now: Now) -> Result<usize, Refusal> {
         self.check_free(ticket)?;
         let lobby = Some(self.seated(ticket)?.seat.league);
-        let open = self.races.values().rfind(|race| race.lobby == lobby && race.status == RaceStatus::Gathering);
-        let (waiting, open) = (open.map_or(0, |race| race.racers.len()), open.map(|race| race.id));
+        let open = self
+            .races
+            .values()
+            .rfind(|race| race.lobby == lobby && race.status == RaceStatus::Gathering);
+        let (waiting, open) = (
+            open.map_or(0, |race| race.racers.len()),
+            open.map(|race| race.id),
+        );
         let id = open.unwrap_or_else(|| self.open_race(lobby));
         self.enter(ticket, id, now)?;
         self.review_race(id, now);
@@ -67,7 +81,8 @@ impl Hall {
     }
 
     fn private_lobby_of(&self, player: &Player) -> Option<&Race> {
-        self.race_of(player).filter(|race| race.lobby.is_none() && race.status == RaceStatus::Gathering)
+        self.race_of(player)
+            .filter(|race| race.lobby.is_none() && race.status == RaceStatus::Gathering)
     }
 
     pub fn invite(&mut self, ticket: &Ticket, name: Name, now: Now) -> Result<Handle, Refusal> {
@@ -76,7 +91,10 @@ impl Hall {
         let own = self.private_lobby_of(self.seated(ticket)?);
         match own {
             None => self.check_free(ticket)?,
-            Some(race) if race.racer(Some(player)).is_some() || race.invited.iter().any(|it| it.player == player) => {
+            Some(race)
+                if race.racer(Some(player)).is_some()
+                    || race.invited.iter().any(|it| it.player == player) =>
+            {
                 return Cause::NotAllowed.refuse(format!("{handle} is invited already."));
             }
             Some(race) if race.racers.len() + race.invited.len() >= MAX_RACERS => {
@@ -84,7 +102,10 @@ impl Hall {
             }
             Some(_) => {}
         }
-        if self.race_of(guest).is_some_and(|race| matches!(race.status, RaceStatus::Countdown | RaceStatus::Running)) {
+        if self
+            .race_of(guest)
+            .is_some_and(|race| matches!(race.status, RaceStatus::Countdown | RaceStatus::Running))
+        {
             return Cause::NotAllowed.refuse(format!("{handle} is in a race."));
         }
         let own = own.map(|race| race.id);
@@ -107,10 +128,18 @@ impl Hall {
         guests: &[(PlayerId, Handle)],
         now: Now,
     ) -> Result<(), Refusal> {
-        let event = Arc::new(Event::Invite { from: self.seated(ticket)?.handle() });
+        let event = Arc::new(Event::Invite {
+            from: self.seated(ticket)?.handle(),
+        });
         for &(player, handle) in guests {
-            let invitation = Invitation { player, handle, until: now.instant + INVITATION_LASTS };
-            self.races.entry(id).and_modify(|race| race.invited.push(invitation));
+            let invitation = Invitation {
+                player,
+                handle,
+                until: now.instant + INVITATION_LASTS,
+            };
+            self.races
+                .entry(id)
+                .and_modify(|race| race.invited.push(invitation));
             self.send(Some(ticket.player), player, &event);
         }
         self.review_race(id, now);
@@ -119,18 +148,29 @@ impl Hall {
 
     fn has_invited(race: &Race, player: PlayerId, now: Now) -> bool {
         race.status == RaceStatus::Gathering
-            && race.invited.iter().any(|it| it.player == player && it.until > now.instant)
+            && race
+                .invited
+                .iter()
+                .any(|it| it.player == player && it.until > now.instant)
     }
 
     pub fn accept(&mut self, ticket: &Ticket, name: Name, now: Now) -> Result<(), Refusal> {
         let host = self.other_online(ticket, name)?;
-        let race = self.private_lobby_of(host).filter(|race| Self::has_invited(race, ticket.player, now));
+        let race = self
+            .private_lobby_of(host)
+            .filter(|race| Self::has_invited(race, ticket.player, now));
         // Two who invite each other are each alone in a lobby, and either may walk over.
-        let waits_alone = self.private_lobby_of(self.seated(ticket)?).is_some_and(|own| own.racers.len() == 1);
+        let waits_alone = self
+            .private_lobby_of(self.seated(ticket)?)
+            .is_some_and(|own| own.racers.len() == 1);
         if !waits_alone {
             self.check_free(ticket)?;
         }
-        let stale = || Cause::NotFound.because(format!("You have no invitation from {name}, or it has run out."));
+        let stale = || {
+            Cause::NotFound.because(format!(
+                "You have no invitation from {name}, or it has run out."
+            ))
+        };
         let id = race.ok_or_else(stale)?.id;
         self.enter(ticket, id, now)?;
         self.review_race(id, now);
@@ -139,30 +179,51 @@ impl Hall {
 
     /// From the standings: the open lobby again, or a private race with the same players.
     pub fn rematch(&mut self, ticket: &Ticket, now: Now) -> Result<(), Refusal> {
-        let last = self.race_of(self.seated(ticket)?).filter(|race| race.status == RaceStatus::Over);
-        let last = last.ok_or_else(|| Cause::NotAllowed.because("A rematch follows a race. /race starts one."))?;
+        let last = self
+            .race_of(self.seated(ticket)?)
+            .filter(|race| race.status == RaceStatus::Over);
+        let last = last.ok_or_else(|| {
+            Cause::NotAllowed.because("A rematch follows a race. /race starts one.")
+        })?;
         if last.lobby.is_some() {
-            let (others, me): (Vec<_>, _) = (last.present().collect(), self.seated(ticket)?.handle());
-            let again = Arc::new(Event::notice(format!("{me} is in the lobby again: /rematch joins them.")));
-            others.into_iter().for_each(|other| self.send(Some(ticket.player), other, &again));
+            let (others, me): (Vec<_>, _) =
+                (last.present().collect(), self.seated(ticket)?.handle());
+            let again = Arc::new(Event::notice(format!(
+                "{me} is in the lobby again: /rematch joins them."
+            )));
+            others
+                .into_iter()
+                .for_each(|other| self.send(Some(ticket.player), other, &again));
             return self.join_lobby(ticket, now).map(drop);
         }
-        let called =
-            last.rematch.and_then(|id| self.races.get(&id)).filter(|race| Self::has_invited(race, ticket.player, now));
+        let called = last
+            .rematch
+            .and_then(|id| self.races.get(&id))
+            .filter(|race| Self::has_invited(race, ticket.player, now));
         if let Some(id) = called.map(|race| race.id) {
             self.enter(ticket, id, now)?;
             self.review_race(id, now);
             return Ok(());
         }
-        let rivals = last.racers.iter().filter_map(|racer| self.players.get(&racer.player?));
+        let rivals = last
+            .racers
+            .iter()
+            .filter_map(|racer| self.players.get(&racer.player?));
         let rivals = rivals.filter(|rival| rival.is_online() && rival.profile.id != ticket.player);
-        let (last, rivals): (_, Vec<_>) = (last.id, rivals.map(|rival| (rival.profile.id, rival.handle())).collect());
+        let (last, rivals): (_, Vec<_>) = (
+            last.id,
+            rivals
+                .map(|rival| (rival.profile.id, rival.handle()))
+                .collect(),
+        );
         if rivals.is_empty() {
             return Cause::NotFound.refuse("Your rivals have gone. /race joins the open lobby.");
         }
         self.charge_message(ticket, now)?;
         let id = self.host(ticket, now)?;
-        self.races.entry(last).and_modify(|last| last.rematch = Some(id));
+        self.races
+            .entry(last)
+            .and_modify(|last| last.rematch = Some(id));
         self.send_invitations(ticket, id, &rivals, now)
     }
 }

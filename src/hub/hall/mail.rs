@@ -14,7 +14,10 @@ const RING_LENGTH: usize = 256;
 /// A full inbox takes no more from other players, so they cannot crowd out what the server has to say.
 const INBOX_FOR_PLAYERS: usize = 64;
 const INBOX_LENGTH: usize = 96;
-const NEWS: Rate = Rate { refill: Duration::from_secs(10), burst: 5 };
+const NEWS: Rate = Rate {
+    refill: Duration::from_secs(10),
+    burst: 5,
+};
 
 #[derive(Debug, Default)]
 pub struct Broadcasts {
@@ -49,9 +52,13 @@ impl Player {
     /// Without ringing. Says whether it was taken.
     pub(super) fn receive(&mut self, from: Option<PlayerId>, event: &Arc<Event>) -> bool {
         let waiting = self.seat.inbox.len();
-        let taken = self.is_online() && self.wants(from, event) && (from.is_none() || waiting < INBOX_FOR_PLAYERS);
+        let taken = self.is_online()
+            && self.wants(from, event)
+            && (from.is_none() || waiting < INBOX_FOR_PLAYERS);
         if taken {
-            self.seat.inbox.drain(..(waiting + 1).saturating_sub(INBOX_LENGTH));
+            self.seat
+                .inbox
+                .drain(..(waiting + 1).saturating_sub(INBOX_LENGTH));
             self.seat.inbox.push_back(event.clone());
         }
         taken
@@ -86,16 +93,35 @@ impl Hall {
 
     /// All that has come for this player. Of a watched game only the latest state comes, so a slow watcher skips.
     pub fn collect_mail(&mut self, ticket: &Ticket) -> Vec<Arc<Event>> {
-        let Ok(player) = self.seated(ticket) else { return Vec::new() };
+        let Ok(player) = self.seated(ticket) else {
+            return Vec::new();
+        };
         let unread = player.seat.heard.saturating_sub(self.broadcasts.first) as usize;
-        let wanted = self.broadcasts.ring.iter().skip(unread).filter(|(from, event)| player.wants(*from, event));
-        let mut mail: Vec<_> = player.seat.inbox.iter().chain(wanted.map(|(_, event)| event)).cloned().collect();
+        let wanted = self
+            .broadcasts
+            .ring
+            .iter()
+            .skip(unread)
+            .filter(|(from, event)| player.wants(*from, event));
+        let mut mail: Vec<_> = player
+            .seat
+            .inbox
+            .iter()
+            .chain(wanted.map(|(_, event)| event))
+            .cloned()
+            .collect();
         let mut activity = player.seat.activity;
-        if let Activity::Watching { player: watched, seen } = &mut activity
+        if let Activity::Watching {
+            player: watched,
+            seen,
+        } = &mut activity
             && let Some(watched) = self.players.get(watched)
             && seen.replace(watched.seat.version) != Some(watched.seat.version)
         {
-            mail.push(Arc::new(Event::Watch { player: watched.handle(), state: Box::new(self.state_of(watched)) }));
+            mail.push(Arc::new(Event::Watch {
+                player: watched.handle(),
+                state: Box::new(self.state_of(watched)),
+            }));
         }
         let heard = self.broadcasts.end();
         if let Ok(Player { seat, .. }) = self.seated_mut(ticket) {

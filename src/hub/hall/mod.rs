@@ -145,7 +145,11 @@ impl Hall {
     }
 
     pub fn next_tick(&self) -> Option<Instant> {
-        self.sweeps.next_due(self.ticked).into_iter().chain(self.races_due).min()
+        self.sweeps
+            .next_due(self.ticked)
+            .into_iter()
+            .chain(self.races_due)
+            .min()
     }
 
     fn seated(&self, ticket: &Ticket) -> Result<&Player, Refusal> {
@@ -158,7 +162,10 @@ impl Hall {
 
     fn seated_mut(&mut self, ticket: &Ticket) -> Result<&mut Player, Refusal> {
         let player = self.players.get_mut(&ticket.player);
-        player.filter(|player| player.honours(ticket)).map(|player| &mut **player).ok_or_else(lapsed)
+        player
+            .filter(|player| player.honours(ticket))
+            .map(|player| &mut **player)
+            .ok_or_else(lapsed)
     }
 
     fn next_game_id(&mut self) -> GameId {

@@ -27,7 +27,12 @@ pub enum Edit {
 }
 
 impl Hall {
-    pub fn play(&mut self, ticket: &Ticket, direction: Direction, now: Now) -> Result<Played, Refusal> {
+    pub fn play(
+        &mut self,
+        ticket: &Ticket,
+        direction: Direction,
+        now: Now,
+    ) -> Result<Played, Refusal> {
         self.today = now.day();
         let player = self.seated(ticket)?;
         if let Activity::Race(race) = player.seat.activity {
@@ -37,10 +42,12 @@ impl Hall {
         let before = *entry.position();
         // Its seed is public by now.
         if matches!(entry.facts.mode, Mode::Daily(day) if day < self.today) {
-            return Cause::NotAllowed.refuse("This daily board closed at midnight UTC. /daily opens today's.");
+            return Cause::NotAllowed
+                .refuse("This daily board closed at midnight UTC. /daily opens today's.");
         }
-        let changes_hands =
-            player.seat.league.is_bots() && !entry.facts.league.is_bots() && entry.facts.mode.has_table();
+        let changes_hands = player.seat.league.is_bots()
+            && !entry.facts.league.is_bots()
+            && entry.facts.mode.has_table();
         if changes_hands && self.would_move(ticket, direction) {
             self.hand_to_bot(ticket)?;
         }
@@ -48,7 +55,10 @@ impl Hall {
         let player = self.seated_mut(ticket)?;
         let entry = &mut player.current;
         if !entry.game.apply(&Step::Move(direction)) {
-            return Ok(Played { before: None, state: entry.state() });
+            return Ok(Played {
+                before: None,
+                state: entry.state(),
+            });
         }
         let state = entry.state();
         if before.moves == 0 {
@@ -57,9 +67,20 @@ impl Hall {
         if before.moves == 0 || state.position.score > before.score {
             entry.facts.scored_at = now.unix_ms;
         }
-        let since = player.seat.moved_at.replace(now.instant).filter(|_| before.moves > 0).unwrap_or(now.instant);
-        let thought = now.instant.saturating_duration_since(since).min(LONGEST_THOUGHT);
-        entry.facts.played_ms = entry.facts.played_ms.saturating_add(clock::millis(thought) as u32);
+        let since = player
+            .seat
+            .moved_at
+            .replace(now.instant)
+            .filter(|_| before.moves > 0)
+            .unwrap_or(now.instant);
+        let thought = now
+            .instant
+            .saturating_duration_since(since)
+            .min(LONGEST_THOUGHT);
+        entry.facts.played_ms = entry
+            .facts
+            .played_ms
+            .saturating_add(clock::millis(thought) as u32);
         entry.note(Change::Progress);
         player.count_move();
 
@@ -75,16 +96,25 @@ impl Hall {
         }
         if ranked && state.position.won && !before.won {
             let Position { variant, moves, .. } = state.position;
-            self.spread(Event::Feed(format!("{handle} won {variant} in {moves} moves")));
+            self.spread(Event::Feed(format!(
+                "{handle} won {variant} in {moves} moves"
+            )));
         }
         self.show_change(id);
-        Ok(Played { before: Some(before), state })
+        Ok(Played {
+            before: Some(before),
+            state,
+        })
     }
 
     /// Whether `play` would change a board.
     pub fn would_move(&self, ticket: &Ticket, direction: Direction) -> bool {
-        let Ok(player) = self.seated(ticket) else { return false };
-        let racing = self.race_of(player).is_some_and(|race| race.status == RaceStatus::Running);
+        let Ok(player) = self.seated(ticket) else {
+            return false;
+        };
+        let racing = self
+            .race_of(player)
+            .is_some_and(|race| race.status == RaceStatus::Running);
         let position = self.state_of(player).position;
         (racing || player.seat.activity == Activity::Solo)
             && !position.over
@@ -111,8 +141,12 @@ impl Hall {
         let player = self.seated(ticket)?;
         match player.seat.activity {
             Activity::Solo => Ok(&player.current),
-            Activity::Watching { .. } => Cause::NotAllowed.refuse("You are watching. /leave returns to your game."),
-            Activity::Race(_) => Cause::NotAllowed.refuse("A race does not allow that. /leave returns to your game."),
+            Activity::Watching { .. } => {
+                Cause::NotAllowed.refuse("You are watching. /leave returns to your game.")
+            }
+            Activity::Race(_) => {
+                Cause::NotAllowed.refuse("A race does not allow that. /leave returns to your game.")
+            }
         }
     }
 
@@ -120,7 +154,8 @@ impl Hall {
     pub fn replaceable_game(&self, ticket: &Ticket) -> Result<GameState, Refusal> {
         let entry = self.own_game(ticket)?;
         if entry.is_daily() {
-            return Cause::NotAllowed.refuse("The daily board is one ranked try. /leave returns to your own game.");
+            return Cause::NotAllowed
+                .refuse("The daily board is one ranked try. /leave returns to your own game.");
         }
         Ok(entry.state())
     }
@@ -142,27 +177,59 @@ impl Hall {
     /// A seed makes it a practice game.
     pub fn new_game(&mut self, ticket: &Ticket, seed: Option<u64>) -> Result<(), Refusal> {
         let variant = self.replaceable_game(ticket)?.position.variant;
-        let mode = if seed.is_some() { Mode::Practice } else { Mode::Solo };
-        self.start(ticket.player, Game::new(variant, seed.unwrap_or_else(rand::random)), mode);
+        let mode = if seed.is_some() {
+            Mode::Practice
+        } else {
+            Mode::Solo
+        };
+        self.start(
+            ticket.player,
+            Game::new(variant, seed.unwrap_or_else(rand::random)),
+            mode,
+        );
         self.tell_watchers(ticket.player, "starts again");
         Ok(())
     }
 
     /// Brings forward a game in hand, and says whether there was one.
-    fn bring_forward(&mut self, ticket: &Ticket, wanted: impl Fn(&Entry) -> bool, now: Now) -> Result<bool, Refusal> {
+    fn bring_forward(
+        &mut self,
+        ticket: &Ticket,
+        wanted: impl Fn(&Entry) -> bool,
+        now: Now,
+    ) -> Result<bool, Refusal> {
         self.stand_up(ticket, now)?;
         let player = self.seated_mut(ticket)?;
         if wanted(&player.current) {
             return Ok(true);
         }
-        let entry = player.aside.iter().position(wanted).map(|index| player.aside.remove(index));
-        Ok(entry.map(|entry| self.take_up(ticket.player, entry)).is_some())
+        let entry = player
+            .aside
+            .iter()
+            .position(wanted)
+            .map(|index| player.aside.remove(index));
+        Ok(entry
+            .map(|entry| self.take_up(ticket.player, entry))
+            .is_some())
     }
 
-    pub fn switch_game(&mut self, ticket: &Ticket, variant: Variant, now: Now) -> Result<(), Refusal> {
+    pub fn switch_game(
+        &mut self,
+        ticket: &Ticket,
+        variant: Variant,
+        now: Now,
+    ) -> Result<(), Refusal> {
         let shown = self.seated(ticket)?.current.facts.id;
-        if !self.bring_forward(ticket, |entry| !entry.is_daily() && entry.position().variant == variant, now)? {
-            self.start(ticket.player, Game::new(variant, rand::random()), Mode::Solo);
+        if !self.bring_forward(
+            ticket,
+            |entry| !entry.is_daily() && entry.position().variant == variant,
+            now,
+        )? {
+            self.start(
+                ticket.player,
+                Game::new(variant, rand::random()),
+                Mode::Solo,
+            );
         }
         if self.seated(ticket)?.current.facts.id != shown {
             self.tell_watchers(ticket.player, &format!("turns to {variant}"));
@@ -172,7 +239,8 @@ impl Hall {
 
     pub fn open_daily(&mut self, ticket: &Ticket, now: Now) -> Result<(), Refusal> {
         // A later day counts too, so that a clock set back gives no second try.
-        let is_current = |entry: &Entry| matches!(entry.facts.mode, Mode::Daily(day) if day >= now.day());
+        let is_current =
+            |entry: &Entry| matches!(entry.facts.mode, Mode::Daily(day) if day >= now.day());
         if !self.bring_forward(ticket, is_current, now)? {
             let game = Game::new(Variant::default(), self.daily_key.seed(now.day()));
             self.start(ticket.player, game, Mode::Daily(now.day()));
@@ -191,7 +259,9 @@ impl Hall {
             Activity::Solo if player.current.is_daily() => {
                 return self.switch_game(ticket, player.profile.variant, now);
             }
-            Activity::Solo => return Cause::NotAllowed.refuse("You are in your own game. /quit disconnects."),
+            Activity::Solo => {
+                return Cause::NotAllowed.refuse("You are in your own game. /quit disconnects.");
+            }
             _ => self.stop_activity(ticket.player, now),
         }
         Ok(())
@@ -211,7 +281,8 @@ impl Hall {
     /// The player's game, if it is practice. Every hint and edit passes here.
     pub fn practice_game(&self, ticket: &Ticket) -> Result<&Game, Refusal> {
         if self.replaceable_game(ticket)?.mode != Mode::Practice {
-            return Cause::NotAllowed.refuse("A ranked game does not allow that. /practice makes this one unranked.");
+            return Cause::NotAllowed
+                .refuse("A ranked game does not allow that. /practice makes this one unranked.");
         }
         Ok(&self.seated(ticket)?.current.game)
     }
@@ -221,11 +292,14 @@ impl Hall {
         let entry = &mut self.seated_mut(ticket)?.current;
         match edit {
             Edit::Undo if !entry.game.undo() => {
-                return Cause::NotAllowed.refuse(format!("Nothing to take back: undo reaches {UNDO_DEPTH} moves."));
+                return Cause::NotAllowed.refuse(format!(
+                    "Nothing to take back: undo reaches {UNDO_DEPTH} moves."
+                ));
             }
             Edit::Step(step) if !entry.game.apply(&step) => {
-                return Cause::TooLong
-                    .refuse("This game has reached the longest that a game can be. /new starts another.");
+                return Cause::TooLong.refuse(
+                    "This game has reached the longest that a game can be. /new starts another.",
+                );
             }
             _ => entry.note(Change::Whole),
         }
@@ -237,8 +311,12 @@ impl Hall {
     /// Marks the copy in memory, if there is one, so that it is not posted again.
     pub(in crate::hub) fn strike(&mut self, game: GameId) {
         for player in self.players.values_mut() {
-            let entries = std::iter::once(&mut player.current).chain(&mut player.aside).chain(&mut player.retired);
-            entries.filter(|entry| entry.facts.id == game).for_each(|entry| entry.facts.struck = true);
+            let entries = std::iter::once(&mut player.current)
+                .chain(&mut player.aside)
+                .chain(&mut player.retired);
+            entries
+                .filter(|entry| entry.facts.id == game)
+                .for_each(|entry| entry.facts.struck = true);
         }
     }
 }

@@ -96,7 +96,11 @@ impl Player {
 
     /// Replays the stored games, which takes a while if they are long. `None` if one is not legal.
     pub fn restore(stored: StoredPlayer) -> Option<Self> {
-        let StoredPlayer { profile, ratings, games } = stored;
+        let StoredPlayer {
+            profile,
+            ratings,
+            games,
+        } = stored;
         let mut entries: Vec<Entry> = games.iter().map(Entry::restore).collect::<Option<_>>()?;
         let is_current = |entry: &Entry| match profile.in_daily {
             true => entry.is_daily(),
@@ -105,14 +109,25 @@ impl Player {
         let current = match entries.iter().rposition(is_current) {
             Some(index) => entries.remove(index),
             // `Hall::admit` gives it an id.
-            None => Entry::new(GameId(0), Game::new(profile.variant, rand::random()), Mode::Solo),
+            None => Entry::new(
+                GameId(0),
+                Game::new(profile.variant, rand::random()),
+                Mode::Solo,
+            ),
         };
         entries.shrink_to_fit();
-        Some(Self { ratings, aside: entries, ..Self::new(profile, current, Backlog::stored()) })
+        Some(Self {
+            ratings,
+            aside: entries,
+            ..Self::new(profile, current, Backlog::stored())
+        })
     }
 
     pub(super) fn honours(&self, ticket: &Ticket) -> bool {
-        self.seat.bell.as_ref().is_some_and(|bell| Arc::ptr_eq(bell, &ticket.bell))
+        self.seat
+            .bell
+            .as_ref()
+            .is_some_and(|bell| Arc::ptr_eq(bell, &ticket.bell))
     }
 
     pub(super) fn is_online(&self) -> bool {
@@ -138,7 +153,11 @@ impl Player {
         let previous = std::mem::replace(&mut self.current, entry);
         self.aside.reserve_exact(1);
         self.aside.push(previous);
-        if let Some(index) = self.aside.iter().position(|other| other.fills_same_place(&self.current)) {
+        if let Some(index) = self
+            .aside
+            .iter()
+            .position(|other| other.fills_same_place(&self.current))
+        {
             let replaced = self.aside.remove(index);
             self.aside.shrink_to_fit();
             self.retire(replaced);
@@ -169,7 +188,11 @@ impl Player {
         self.retired.push(entry);
         self.seat.awaits_save |= self.retired.len() >= MAX_RETIRED / 2;
         if self.retired.len() > MAX_RETIRED {
-            let unstored = self.retired.iter().enumerate().filter(|(_, entry)| !entry.is_stored());
+            let unstored = self
+                .retired
+                .iter()
+                .enumerate()
+                .filter(|(_, entry)| !entry.is_stored());
             if let Some((least, _)) = unstored.min_by_key(|(_, entry)| entry.position().score) {
                 self.retired.remove(least);
             }

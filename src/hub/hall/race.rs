@@ -53,7 +53,12 @@ pub struct Invitation {
 
 impl Race {
     pub fn new(id: RaceId, lobby: Option<League>, rules: RaceRules) -> Self {
-        let (status, seed, racers, invited) = (RaceStatus::Gathering, rand::random(), Vec::new(), Vec::new());
+        let (status, seed, racers, invited) = (
+            RaceStatus::Gathering,
+            rand::random(),
+            Vec::new(),
+            Vec::new(),
+        );
         Self {
             id,
             lobby,
@@ -71,8 +76,17 @@ impl Race {
 
     pub fn add(&mut self, player: Option<PlayerId>, handle: Handle, bot: bool) {
         let game = Game::new(Variant::default(), self.seed);
-        self.racers.push(Racer { player, handle, bot, game, forfeited: false, present: true, rating: None });
-        self.invited.retain(|invitation| Some(invitation.player) != player);
+        self.racers.push(Racer {
+            player,
+            handle,
+            bot,
+            game,
+            forfeited: false,
+            present: true,
+            rating: None,
+        });
+        self.invited
+            .retain(|invitation| Some(invitation.player) != player);
     }
 
     pub fn racer(&self, player: Option<PlayerId>) -> Option<&Racer> {
@@ -84,14 +98,20 @@ impl Race {
     }
 
     pub fn present(&self) -> impl Iterator<Item = PlayerId> {
-        self.racers.iter().filter(|racer| racer.present).filter_map(|racer| racer.player)
+        self.racers
+            .iter()
+            .filter(|racer| racer.present)
+            .filter_map(|racer| racer.player)
     }
 
     pub fn rename(&mut self, player: PlayerId, handle: Handle) {
         if let Some(racer) = self.racer_mut(Some(player)) {
             racer.handle = handle;
         }
-        self.invited.iter_mut().filter(|it| it.player == player).for_each(|invitation| invitation.handle = handle);
+        self.invited
+            .iter_mut()
+            .filter(|it| it.player == player)
+            .for_each(|invitation| invitation.handle = handle);
     }
 
     fn has_reached_goal(&self, racer: &Racer) -> bool {
@@ -108,15 +128,47 @@ impl Race {
 
     /// Staying comes first, then the goal, then the score.
     pub fn standing(&self, racer: &Racer) -> Standing {
-        let merit = |racer: &Racer| (!racer.forfeited, self.has_reached_goal(racer), racer.game.position().score);
-        let (position, Racer { handle, bot, forfeited: left, rating, .. }) = (racer.game.position(), racer);
-        let place = 1 + self.racers.iter().filter(|other| merit(other) > merit(racer)).count() as u8;
+        let merit = |racer: &Racer| {
+            (
+                !racer.forfeited,
+                self.has_reached_goal(racer),
+                racer.game.position().score,
+            )
+        };
+        let (
+            position,
+            Racer {
+                handle,
+                bot,
+                forfeited: left,
+                rating,
+                ..
+            },
+        ) = (racer.game.position(), racer);
+        let place = 1 + self
+            .racers
+            .iter()
+            .filter(|other| merit(other) > merit(racer))
+            .count() as u8;
         let (score, tile, stuck) = (position.score, position.top_value(), position.over);
-        Standing { place, handle: *handle, bot: *bot, score, tile, stuck, left: *left, rating: *rating }
+        Standing {
+            place,
+            handle: *handle,
+            bot: *bot,
+            score,
+            tile,
+            stuck,
+            left: *left,
+            rating: *rating,
+        }
     }
 
     pub fn standings(&self) -> Vec<Standing> {
-        let mut standings: Vec<_> = self.racers.iter().map(|racer| self.standing(racer)).collect();
+        let mut standings: Vec<_> = self
+            .racers
+            .iter()
+            .map(|racer| self.standing(racer))
+            .collect();
         standings.sort_by_key(|standing| standing.place);
         standings
     }
@@ -128,21 +180,38 @@ impl Race {
     /// No board is shown before the start.
     pub fn state_of(&self, player: Option<PlayerId>) -> Option<GameState> {
         let racer = self.racer(player).filter(|_| self.has_started())?;
-        Some(GameState { id: self.id, position: *racer.game.position(), mode: Mode::Race })
+        Some(GameState {
+            id: self.id,
+            position: *racer.game.position(),
+            mode: Mode::Race,
+        })
     }
 
     pub fn seen_by(&self, player: PlayerId) -> RaceState {
-        let score = self.racer(Some(player)).map_or(0, |racer| racer.game.position().score);
-        let rivals = self.racers.iter().filter(|racer| racer.player != Some(player) && self.has_started());
+        let score = self
+            .racer(Some(player))
+            .map_or(0, |racer| racer.game.position().score);
+        let rivals = self
+            .racers
+            .iter()
+            .filter(|racer| racer.player != Some(player) && self.has_started());
         let closest = rivals.min_by_key(|racer| {
-            (racer.forfeited, racer.game.position().score.abs_diff(score), Reverse(racer.game.position().score))
+            (
+                racer.forfeited,
+                racer.game.position().score.abs_diff(score),
+                Reverse(racer.game.position().score),
+            )
         });
         RaceState {
             status: self.status,
             until: self.until,
             goal: self.rules.goal,
             standings: self.standings(),
-            invited: self.invited.iter().map(|invitation| invitation.handle).collect(),
+            invited: self
+                .invited
+                .iter()
+                .map(|invitation| invitation.handle)
+                .collect(),
             rival: closest.map(|racer| (self.standing(racer), *racer.game.position())),
         }
     }

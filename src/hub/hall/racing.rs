@@ -28,7 +28,11 @@ fn seconds(count: u32) -> Duration {
 
 impl Hall {
     fn open_races(&self) -> Vec<RaceId> {
-        self.races.values().filter(|race| race.status != RaceStatus::Over).map(|race| race.id).collect()
+        self.races
+            .values()
+            .filter(|race| race.status != RaceStatus::Over)
+            .map(|race| race.id)
+            .collect()
     }
 
     pub(super) fn advance_races(&mut self, now: Now) -> Vec<(RaceId, Position)> {
@@ -55,16 +59,23 @@ impl Hall {
             let is_due = race.until.is_some_and(|until| until <= now.instant);
             match race.status {
                 RaceStatus::Gathering => {
-                    let is_online = |id| self.players.get(&id).is_some_and(|player| player.is_online());
-                    race.invited.retain(|invitation| invitation.until > now.instant && is_online(invitation.player));
+                    let is_online = |id| {
+                        self.players
+                            .get(&id)
+                            .is_some_and(|player| player.is_online())
+                    };
+                    race.invited.retain(|invitation| {
+                        invitation.until > now.instant && is_online(invitation.player)
+                    });
                     let (count, is_private) = (race.racers.len(), race.lobby.is_none());
                     if is_private && count < 2 {
                         race.until = None;
                     }
                     match (count, is_private, race.invited.is_empty()) {
-                        (0, ..) | (1, true, true) => {
-                            self.call_off(id, "Nobody joined your race. You are back at your own game.")
-                        }
+                        (0, ..) | (1, true, true) => self.call_off(
+                            id,
+                            "Nobody joined your race. You are back at your own game.",
+                        ),
                         (1, true, false) => return,
                         (_, true, true) | (MAX_RACERS.., ..) => self.count_down(id, now),
                         _ if is_due => self.count_down(id, now),
@@ -80,7 +91,12 @@ impl Hall {
     }
 
     fn tell_racers(&mut self, id: RaceId, from: Option<PlayerId>, event: Event) {
-        let (event, present) = (Arc::new(event), self.races.get(&id).map(|race| race.present().collect::<Vec<_>>()));
+        let (event, present) = (
+            Arc::new(event),
+            self.races
+                .get(&id)
+                .map(|race| race.present().collect::<Vec<_>>()),
+        );
         for player in present.unwrap_or_default() {
             self.send(from, player, &event);
             self.ring_all([player]);
@@ -91,38 +107,82 @@ impl Hall {
     /// Ends a race that is not over, without a result.
     fn call_off(&mut self, id: RaceId, why: &'static str) {
         self.tell_racers(id, None, Event::notice(why));
-        let Some(race) = self.races.remove(&id) else { return };
+        let Some(race) = self.races.remove(&id) else {
+            return;
+        };
         for player in race.present() {
-            self.players.entry(player).and_modify(|player| player.seat.activity = Activity::Solo);
+            self.players
+                .entry(player)
+                .and_modify(|player| player.seat.activity = Activity::Solo);
         }
-        race.racers.iter().filter_map(|racer| racer.player).for_each(|player| self.unpin(player));
+        race.racers
+            .iter()
+            .filter_map(|racer| racer.player)
+            .for_each(|player| self.unpin(player));
     }
 
     pub(super) fn abandon_races(&mut self) {
         let open = self.open_races();
-        open.into_iter().for_each(|id| self.call_off(id, "The race is called off, and changes no rating."));
+        open.into_iter()
+            .for_each(|id| self.call_off(id, "The race is called off, and changes no rating."));
     }
 
     fn count_down(&mut self, id: RaceId, now: Now) {
-        let Some(race) = self.races.get_mut(&id) else { return };
+        let Some(race) = self.races.get_mut(&id) else {
+            return;
+        };
         if race.racers.len() == 1 {
-            race.add(None, Handle { name: Name::SOLVER, guest: false }, true);
+            race.add(
+                None,
+                Handle {
+                    name: Name::SOLVER,
+                    guest: false,
+                },
+                true,
+            );
         }
         let wait = race.rules.countdown_seconds;
-        (race.status, race.until, race.invited) =
-            (RaceStatus::Countdown, Some(now.instant + seconds(wait)), Vec::new());
-        self.tell_racers(id, None, Event::notice(format!("The race starts in {wait} s.")));
+        (race.status, race.until, race.invited) = (
+            RaceStatus::Countdown,
+            Some(now.instant + seconds(wait)),
+            Vec::new(),
+        );
+        self.tell_racers(
+            id,
+            None,
+            Event::notice(format!("The race starts in {wait} s.")),
+        );
     }
 
     fn start_race(&mut self, id: RaceId, now: Now) {
-        let Some(race) = self.races.get_mut(&id) else { return };
-        (race.status, race.until) = (RaceStatus::Running, Some(now.instant + seconds(race.rules.seconds)));
+        let Some(race) = self.races.get_mut(&id) else {
+            return;
+        };
+        (race.status, race.until) = (
+            RaceStatus::Running,
+            Some(now.instant + seconds(race.rules.seconds)),
+        );
         race.started_at = now.unix_ms;
-        race.solver_due = race.racer(None).map(|_| now.instant + Duration::from_millis(SOLVER_PACE_MS.end));
+        race.solver_due = race
+            .racer(None)
+            .map(|_| now.instant + Duration::from_millis(SOLVER_PACE_MS.end));
         let players: Vec<Handle> = race.racers.iter().map(|racer| racer.handle).collect();
-        if let Some(state) = race.racers.first().and_then(|racer| race.state_of(racer.player)) {
+        if let Some(state) = race
+            .racers
+            .first()
+            .and_then(|racer| race.state_of(racer.player))
+        {
             let (goal, seconds) = (race.rules.goal, race.rules.seconds);
-            self.tell_racers(id, None, Event::RaceStart { players, goal, seconds, state: Box::new(state) });
+            self.tell_racers(
+                id,
+                None,
+                Event::RaceStart {
+                    players,
+                    goal,
+                    seconds,
+                    state: Box::new(state),
+                },
+            );
         }
     }
 
@@ -135,40 +195,61 @@ impl Hall {
         now: Now,
     ) -> Result<Played, Refusal> {
         self.review_race(id, now);
-        let not_started = || Cause::NotAllowed.because("The race has not started. /leave returns to your game.");
+        let not_started =
+            || Cause::NotAllowed.because("The race has not started. /leave returns to your game.");
         let race = self.races.get_mut(&id).ok_or_else(not_started)?;
         let before = race.state_of(player).ok_or_else(not_started)?.position;
         if race.status == RaceStatus::Over {
-            return Cause::NotAllowed.refuse("The race is over. /rematch races again; /leave returns to your game.");
+            return Cause::NotAllowed
+                .refuse("The race is over. /rematch races again; /leave returns to your game.");
         }
-        let moved = race.racer_mut(player).is_some_and(|racer| racer.game.apply(&Step::Move(direction)));
+        let moved = race
+            .racer_mut(player)
+            .is_some_and(|racer| racer.game.apply(&Step::Move(direction)));
         let state = race.state_of(player).ok_or_else(not_started)?;
         if moved {
-            let rivals: Vec<_> = race.present().filter(|&rival| Some(rival) != player).collect();
+            let rivals: Vec<_> = race
+                .present()
+                .filter(|&rival| Some(rival) != player)
+                .collect();
             self.ring_all(rivals);
             if let Some(player) = player {
-                self.players.entry(player).and_modify(|player| player.count_move());
+                self.players
+                    .entry(player)
+                    .and_modify(|player| player.count_move());
                 self.save_later(player, now.instant);
                 self.show_change(player);
             }
             self.review_race(id, now);
         }
-        Ok(Played { before: moved.then_some(before), state })
+        Ok(Played {
+            before: moved.then_some(before),
+            state,
+        })
     }
 
     /// The answer to a turn that `tick` handed out.
     pub fn solver_moves(&mut self, id: RaceId, direction: Option<Direction>, now: Now) {
         // The race may have ended while it thought.
         let _ = direction.map(|direction| self.race_move(id, None, direction, now));
-        if let Some(race) = self.races.get_mut(&id).filter(|race| race.status == RaceStatus::Running) {
-            race.solver_due = Some(now.instant + Duration::from_millis(rand::random_range(SOLVER_PACE_MS)));
+        if let Some(race) = self
+            .races
+            .get_mut(&id)
+            .filter(|race| race.status == RaceStatus::Running)
+        {
+            race.solver_due =
+                Some(now.instant + Duration::from_millis(rand::random_range(SOLVER_PACE_MS)));
         }
     }
 
     pub(super) fn leave_race(&mut self, id: RaceId, player: PlayerId, now: Now) {
-        let Some(race) = self.races.get_mut(&id) else { return };
+        let Some(race) = self.races.get_mut(&id) else {
+            return;
+        };
         let status = race.status;
-        let Some(racer) = race.racer_mut(Some(player)) else { return };
+        let Some(racer) = race.racer_mut(Some(player)) else {
+            return;
+        };
         (racer.present, racer.forfeited) = (false, status != RaceStatus::Over);
         let handle = racer.handle;
         if status == RaceStatus::Gathering {
@@ -176,21 +257,30 @@ impl Hall {
             self.unpin(player);
         }
         if status != RaceStatus::Over {
-            self.tell_racers(id, Some(player), Event::notice(format!("{handle} has left the race.")));
+            self.tell_racers(
+                id,
+                Some(player),
+                Event::notice(format!("{handle} has left the race.")),
+            );
         }
         self.show_change(player);
         self.review_race(id, now);
     }
 
     fn finish_race(&mut self, id: RaceId, now: Now) {
-        let Some(mut race) = self.races.remove(&id) else { return };
+        let Some(mut race) = self.races.remove(&id) else {
+            return;
+        };
         (race.status, race.until, race.solver_due) = (RaceStatus::Over, None, None);
-        let rated = race.lobby.is_some_and(|league| self.rate(&mut race, league, now));
+        let rated = race
+            .lobby
+            .is_some_and(|league| self.rate(&mut race, league, now));
         for racer in &race.racers {
             let Some(id) = racer.player else { continue };
             let mut entry = Entry::new(self.next_game_id(), racer.game.clone(), Mode::Race);
             let facts = &mut entry.facts;
-            (facts.league, facts.started_at, facts.scored_at) = (League::of(racer.bot), race.started_at, now.unix_ms);
+            (facts.league, facts.started_at, facts.scored_at) =
+                (League::of(racer.bot), race.started_at, now.unix_ms);
             if let Some(player) = self.players.get_mut(&id) {
                 player.retire(entry);
                 player.seat.awaits_save |= racer.present;
@@ -206,29 +296,63 @@ impl Hall {
     /// Rates the registered racers against each other, if there are two or more.
     fn rate(&mut self, race: &mut Race, league: League, now: Now) -> bool {
         let before = |racer: &Racer| {
-            let player = self.players.get(&racer.player?).filter(|it| !it.handle().guest && !it.backlog.erased)?;
-            let WengLinRating { rating: mean, uncertainty } = WengLinRating::new();
-            let held = player.ratings.iter().find(|held| held.0 == league).map(|held| held.1);
-            Some((player.profile.id, race.standing(racer), held.unwrap_or(Rating { mean, uncertainty, races: 0 })))
+            let player = self
+                .players
+                .get(&racer.player?)
+                .filter(|it| !it.handle().guest && !it.backlog.erased)?;
+            let WengLinRating {
+                rating: mean,
+                uncertainty,
+            } = WengLinRating::new();
+            let held = player
+                .ratings
+                .iter()
+                .find(|held| held.0 == league)
+                .map(|held| held.1);
+            Some((
+                player.profile.id,
+                race.standing(racer),
+                held.unwrap_or(Rating {
+                    mean,
+                    uncertainty,
+                    races: 0,
+                }),
+            ))
         };
         let rated: Vec<_> = race.racers.iter().filter_map(before).collect();
         if rated.len() < 2 {
             return false;
         }
-        let skills: Vec<_> =
-            rated.iter().map(|(.., old)| [WengLinRating { rating: old.mean, uncertainty: old.uncertainty }]).collect();
+        let skills: Vec<_> = rated
+            .iter()
+            .map(|(.., old)| {
+                [WengLinRating {
+                    rating: old.mean,
+                    uncertainty: old.uncertainty,
+                }]
+            })
+            .collect();
         let teams: Vec<_> = skills
             .iter()
             .zip(&rated)
             .map(|(skill, it)| (&skill[..], MultiTeamOutcome::new(it.1.place.into())))
             .collect();
-        let mut record =
-            RaceRecord { id: race.id, league, racers: race.racers.len(), ended_at: now.unix_ms, results: Vec::new() };
-        for ((player, standing, old), skill) in
-            rated.into_iter().zip(weng_lin_multi_team(&teams, &WengLinConfig::new()).concat())
+        let mut record = RaceRecord {
+            id: race.id,
+            league,
+            racers: race.racers.len(),
+            ended_at: now.unix_ms,
+            results: Vec::new(),
+        };
+        for ((player, standing, old), skill) in rated
+            .into_iter()
+            .zip(weng_lin_multi_team(&teams, &WengLinConfig::new()).concat())
         {
-            let rating =
-                Rating { mean: skill.rating, uncertainty: skill.uncertainty, races: old.races.saturating_add(1) };
+            let rating = Rating {
+                mean: skill.rating,
+                uncertainty: skill.uncertainty,
+                races: old.races.saturating_add(1),
+            };
             self.players.entry(player).and_modify(|player| {
                 player.ratings.retain(|held| held.0 != league);
                 player.ratings.push((league, rating));
@@ -236,7 +360,13 @@ impl Hall {
             if let Some(racer) = race.racer_mut(Some(player)) {
                 racer.rating = Some((old.points(), rating.points()));
             }
-            self.postings.push(Posting::Rating { player, handle: standing.handle, league, rating, at: now.unix_ms });
+            self.postings.push(Posting::Rating {
+                player,
+                handle: standing.handle,
+                league,
+                rating,
+                at: now.unix_ms,
+            });
             record.results.push(RaceResult {
                 player,
                 place: standing.place,

@@ -46,19 +46,40 @@ impl Hall {
             moves: 0,
             seen_at: now.unix_ms,
         };
-        let game = Entry::new(self.next_game_id(), Game::new(variant, rand::random()), Mode::Solo);
-        self.players.insert(id, Box::new(Player::new(profile, game, Backlog::unstored())));
+        let game = Entry::new(
+            self.next_game_id(),
+            Game::new(variant, rand::random()),
+            Mode::Solo,
+        );
+        self.players.insert(
+            id,
+            Box::new(Player::new(profile, game, Backlog::unstored())),
+        );
         self.seat(id, visitor, now)
     }
 
     /// Gives the connection another player's seat. Whoever sat there is dismissed.
-    pub fn take_over(&mut self, ticket: &Ticket, claim: &Claim, now: Now) -> Result<Ticket, Refusal> {
+    pub fn take_over(
+        &mut self,
+        ticket: &Ticket,
+        claim: &Claim,
+        now: Now,
+    ) -> Result<Ticket, Refusal> {
         let id = claim.pin.player;
         self.check_free(ticket)?;
         let seat = &self.seated(ticket)?.seat;
-        let visitor = Visitor { bell: ticket.bell.clone(), address: seat.address, league: seat.league };
-        let is_proved = |player: &Player| player.profile.credential == claim.proof && !player.backlog.erased;
-        if !self.players.get(&id).is_some_and(|player| is_proved(player)) {
+        let visitor = Visitor {
+            bell: ticket.bell.clone(),
+            address: seat.address,
+            league: seat.league,
+        };
+        let is_proved =
+            |player: &Player| player.profile.credential == claim.proof && !player.backlog.erased;
+        if !self
+            .players
+            .get(&id)
+            .is_some_and(|player| is_proved(player))
+        {
             return Cause::NotFound.refuse("That code or password no longer works.");
         }
         if id == ticket.player {
@@ -67,7 +88,8 @@ impl Hall {
         self.depart(ticket, now);
         self.dismiss(id, Farewell::TakenOver, now);
         let displaced = self.players.get(&id).map(|player| player.handle());
-        let displaced = displaced.filter(|handle| handle.guest && self.check_name(handle.name, None).is_err());
+        let displaced =
+            displaced.filter(|handle| handle.guest && self.check_name(handle.name, None).is_err());
         let new_name = displaced.map(|old| (old.name, self.free_guest_name()));
         if let Some((_, new)) = new_name {
             self.set_name(id, new);
@@ -76,17 +98,34 @@ impl Hall {
         if let Some((old, new)) = new_name {
             self.notify(
                 id,
-                Event::notice(format!("The name {old} is taken now, so you are ~{new}. /name changes it.")),
+                Event::notice(format!(
+                    "The name {old} is taken now, so you are ~{new}. /name changes it."
+                )),
             );
         }
         self.save_later(id, now.instant);
         Ok(ticket)
     }
 
-    fn seat(&mut self, id: PlayerId, Visitor { bell, address, league }: Visitor, now: Now) -> Ticket {
+    fn seat(
+        &mut self,
+        id: PlayerId,
+        Visitor {
+            bell,
+            address,
+            league,
+        }: Visitor,
+        now: Now,
+    ) -> Ticket {
         if let Some(player) = self.players.get_mut(&id) {
             let heard = self.broadcasts.end();
-            player.seat = Seat { bell: Some(bell.clone()), address, league, heard, ..Seat::default() };
+            player.seat = Seat {
+                bell: Some(bell.clone()),
+                address,
+                league,
+                heard,
+                ..Seat::default()
+            };
             (player.profile.seen_at, player.backlog.profile_changed) = (now.unix_ms, true);
             self.online.insert(player.profile.name.key(), id);
         }
@@ -108,7 +147,11 @@ impl Hall {
 
     /// Ends a player's connection, if they have one.
     pub fn dismiss(&mut self, id: PlayerId, farewell: Farewell, now: Now) {
-        if let Some(bell) = self.players.get(&id).and_then(|player| player.seat.bell.as_ref()) {
+        if let Some(bell) = self
+            .players
+            .get(&id)
+            .and_then(|player| player.seat.bell.as_ref())
+        {
             bell.dismiss(farewell);
             self.unseat(id, now);
         }
@@ -117,7 +160,9 @@ impl Hall {
     fn unseat(&mut self, id: PlayerId, now: Now) {
         self.stop_activity(id, now);
         self.dismiss_watchers(id, "has left", |_, _| true);
-        let Some(player) = self.players.get_mut(&id) else { return };
+        let Some(player) = self.players.get_mut(&id) else {
+            return;
+        };
         self.online.remove(&player.profile.name.key());
         player.seat = Seat::default();
         (player.profile.seen_at, player.backlog.profile_changed) = (now.unix_ms, true);
@@ -144,7 +189,10 @@ impl Hall {
         self.closed = true;
         self.abandon_races();
         self.hurry_all();
-        let bells = self.players.values().filter_map(|player| player.seat.bell.as_ref());
+        let bells = self
+            .players
+            .values()
+            .filter_map(|player| player.seat.bell.as_ref());
         bells.for_each(|bell| bell.dismiss(Farewell::Shutdown));
     }
 
@@ -152,9 +200,15 @@ impl Hall {
     pub(in crate::hub) fn admit(&mut self, mut player: Player) {
         if player.current.facts.id == GameId(0) {
             let id = self.next_game_id();
-            (player.current.facts.id, player.current.facts.origin, player.profile.in_daily) = (id, id, false);
+            (
+                player.current.facts.id,
+                player.current.facts.origin,
+                player.profile.in_daily,
+            ) = (id, id, false);
         }
-        self.players.entry(player.profile.id).or_insert_with(|| Box::new(player));
+        self.players
+            .entry(player.profile.id)
+            .or_insert_with(|| Box::new(player));
     }
 
     /// Keeps a player in memory until `unpin`, and says whether they are here now.
@@ -180,15 +234,24 @@ impl Hall {
     /// Searches everyone in memory. The store's index is asked first, so this serves only those not saved yet.
     pub(in crate::hub) fn guest_with_code(&self, hash: CodeHash) -> Option<PlayerId> {
         let credential = Credential::Guest(hash);
-        self.players.iter().find(|(_, player)| player.profile.credential == credential).map(|(&id, _)| id)
+        self.players
+            .iter()
+            .find(|(_, player)| player.profile.credential == credential)
+            .map(|(&id, _)| id)
     }
 
     pub(in crate::hub) fn addresses(&self) -> impl Iterator<Item = (PlayerId, IpAddr)> {
-        self.players.iter().filter(|(_, player)| player.is_online()).map(|(&id, player)| (id, player.seat.address))
+        self.players
+            .iter()
+            .filter(|(_, player)| player.is_online())
+            .map(|(&id, player)| (id, player.seat.address))
     }
 
     pub fn profile(&self, id: PlayerId) -> Option<Profile> {
-        self.players.get(&id).filter(|player| !player.backlog.erased).map(|player| player.profile.clone())
+        self.players
+            .get(&id)
+            .filter(|player| !player.backlog.erased)
+            .map(|player| player.profile.clone())
     }
 
     /// Changes a player who is in memory, and has them saved whether or not they have moved.
@@ -200,7 +263,12 @@ impl Hall {
         }
     }
 
-    pub fn set_settings(&mut self, ticket: &Ticket, settings: Settings, now: Now) -> Result<(), Refusal> {
+    pub fn set_settings(
+        &mut self,
+        ticket: &Ticket,
+        settings: Settings,
+        now: Now,
+    ) -> Result<(), Refusal> {
         let player = self.seated_mut(ticket)?;
         (player.profile.settings, player.backlog.profile_changed) = (settings, true);
         self.save_later(ticket.player, now.instant);

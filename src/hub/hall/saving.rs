@@ -40,11 +40,20 @@ pub struct Backlog {
 
 impl Backlog {
     pub fn unstored() -> Self {
-        Self { worth_saving: false, profile_changed: true, erased: false, queued: Queued::No }
+        Self {
+            worth_saving: false,
+            profile_changed: true,
+            erased: false,
+            queued: Queued::No,
+        }
     }
 
     pub fn stored() -> Self {
-        Self { worth_saving: true, profile_changed: false, ..Self::unstored() }
+        Self {
+            worth_saving: true,
+            profile_changed: false,
+            ..Self::unstored()
+        }
     }
 }
 
@@ -82,7 +91,9 @@ impl Checkout {
         if player.backlog.erased {
             return batch.erased.push(id);
         }
-        if player.is_online() && now.unix_ms.abs_diff(player.profile.seen_at) > SEEN_PRECISION_MS.unsigned_abs() {
+        if player.is_online()
+            && now.unix_ms.abs_diff(player.profile.seen_at) > SEEN_PRECISION_MS.unsigned_abs()
+        {
             (player.profile.seen_at, player.backlog.profile_changed) = (now.unix_ms, true);
         }
         if std::mem::take(&mut player.backlog.profile_changed) {
@@ -95,13 +106,17 @@ impl Checkout {
             }
         }
         let held = std::iter::once(&mut player.current).chain(&mut player.aside);
-        batch.games.extend(held.filter_map(|entry| entry.take_save(id, true)));
+        batch
+            .games
+            .extend(held.filter_map(|entry| entry.take_save(id, true)));
     }
 }
 
 pub(super) fn notice(failing: bool) -> Event {
     Event::notice(match failing {
-        true => "Saving fails on the server. You can play on, but a restart would lose your latest moves.",
+        true => {
+            "Saving fails on the server. You can play on, but a restart would lose your latest moves."
+        }
         false => "Saving works again.",
     })
 }
@@ -141,20 +156,35 @@ impl Hall {
 
     /// Whether this player must not be answered before a save. Asking clears it.
     pub fn take_awaits_save(&mut self, ticket: &Ticket) -> bool {
-        self.seated_mut(ticket).is_ok_and(|player| std::mem::take(&mut player.seat.awaits_save))
+        self.seated_mut(ticket)
+            .is_ok_and(|player| std::mem::take(&mut player.seat.awaits_save))
     }
 
     /// Whether the store keeps this player, so that a resume code is worth having.
     pub fn is_kept(&self, ticket: &Ticket) -> bool {
-        self.seated(ticket).is_ok_and(|player| player.backlog.worth_saving)
+        self.seated(ticket)
+            .is_ok_and(|player| player.backlog.worth_saving)
     }
 
     /// Moves those whose time has come to the urgent queue, and says how long that is now.
     pub(in crate::hub) fn count_due(&mut self, now: Instant) -> usize {
-        let worth_a_batch = self.unsaved.later.front().is_some_and(|&(due, _)| due + GATHER <= now);
-        while let Some(&(_, id)) = self.unsaved.later.front().filter(|&&(due, _)| worth_a_batch && due <= now) {
+        let worth_a_batch = self
+            .unsaved
+            .later
+            .front()
+            .is_some_and(|&(due, _)| due + GATHER <= now);
+        while let Some(&(_, id)) = self
+            .unsaved
+            .later
+            .front()
+            .filter(|&&(due, _)| worth_a_batch && due <= now)
+        {
             self.unsaved.later.pop_front();
-            if self.players.get(&id).is_some_and(|player| player.backlog.queued == Queued::Later) {
+            if self
+                .players
+                .get(&id)
+                .is_some_and(|player| player.backlog.queued == Queued::Later)
+            {
                 self.save_now(id);
             }
         }
@@ -164,7 +194,9 @@ impl Hall {
     /// Adds the changes of a few urgent players to `checkout`. Returns how many it may have been.
     pub(in crate::hub) fn check_out(&mut self, checkout: &mut Checkout, now: Now) -> usize {
         for _ in 0..CHECKOUT_STEP {
-            let Some(id) = self.unsaved.now.pop_front() else { break };
+            let Some(id) = self.unsaved.now.pop_front() else {
+                break;
+            };
             self.post_scores(id);
             if let Some(player) = self.players.get_mut(&id) {
                 player.backlog.queued = Queued::No;
@@ -183,8 +215,11 @@ impl Hall {
 
     /// Drops a player from memory if nothing needs them there.
     pub(super) fn release(&mut self, id: PlayerId) {
-        let Some(player) = self.players.get(&id).filter(|player| !player.is_online()) else { return };
-        let overflowing = self.unsaved.failing && self.players.len() > self.online.len() + MAX_WAITING;
+        let Some(player) = self.players.get(&id).filter(|player| !player.is_online()) else {
+            return;
+        };
+        let overflowing =
+            self.unsaved.failing && self.players.len() > self.online.len() + MAX_WAITING;
         if !self.pins.contains_key(&id) && (player.backlog.queued == Queued::No || overflowing) {
             self.players.remove(&id);
         }
@@ -192,10 +227,20 @@ impl Hall {
 
     /// Hands the leaderboard every score of this player that may have changed.
     pub fn post_scores(&mut self, id: PlayerId) {
-        let Some(player) = self.players.get(&id).filter(|player| !player.backlog.erased) else { return };
-        let scores = player.held().filter(|entry| entry.is_unsaved()).filter_map(|entry| entry.score(id));
+        let Some(player) = self
+            .players
+            .get(&id)
+            .filter(|player| !player.backlog.erased)
+        else {
+            return;
+        };
+        let scores = player
+            .held()
+            .filter(|entry| entry.is_unsaved())
+            .filter_map(|entry| entry.score(id));
         let posted = self.postings.len();
-        self.postings.extend(scores.map(|score| Posting::Score(player.handle(), score, self.today)));
+        self.postings
+            .extend(scores.map(|score| Posting::Score(player.handle(), score, self.today)));
         if self.postings.len() > posted {
             self.stir_gently();
         }
@@ -205,8 +250,11 @@ impl Hall {
     pub(in crate::hub) fn post_unsaved(&mut self) {
         self.hurry_all();
         self.unsaved.now.retain(|id| self.players.contains_key(id));
-        let waiting =
-            self.unsaved.now.iter().filter(|id| self.players.get(id).is_some_and(|player| player.is_online()));
+        let waiting = self.unsaved.now.iter().filter(|id| {
+            self.players
+                .get(id)
+                .is_some_and(|player| player.is_online())
+        });
         for id in waiting.copied().collect::<Vec<_>>() {
             self.post_scores(id);
         }
@@ -223,6 +271,9 @@ impl Hall {
     }
 
     pub(super) fn count_unsaved(&self) -> usize {
-        self.players.values().filter(|player| player.backlog.queued != Queued::No).count()
+        self.players
+            .values()
+            .filter(|player| player.backlog.queued != Queued::No)
+            .count()
     }
 }

@@ -45,7 +45,10 @@ pub struct Sweeps {
 impl Sweeps {
     pub fn next_due(&self, now: Instant) -> Option<Instant> {
         let prompt = (!self.prompt.is_empty()).then(|| self.prompt_due.unwrap_or(now));
-        prompt.into_iter().chain(self.gentle.as_ref().map(|_| self.gentle_due.unwrap_or(now))).min()
+        prompt
+            .into_iter()
+            .chain(self.gentle.as_ref().map(|_| self.gentle_due.unwrap_or(now)))
+            .min()
     }
 }
 
@@ -53,16 +56,28 @@ impl Hall {
     fn members(&self, crowd: Crowd) -> Vec<PlayerId> {
         match crowd {
             Crowd::Everyone => self.online.values().copied().collect(),
-            Crowd::Watchers(id) => self.players.get(&id).map(|player| player.seat.watchers.clone()).unwrap_or_default(),
+            Crowd::Watchers(id) => self
+                .players
+                .get(&id)
+                .map(|player| player.seat.watchers.clone())
+                .unwrap_or_default(),
         }
     }
 
     pub(super) fn ring_all(&self, players: impl IntoIterator<Item = PlayerId>) {
-        players.into_iter().filter_map(|id| self.players.get(&id)).for_each(|player| player.ring());
+        players
+            .into_iter()
+            .filter_map(|id| self.players.get(&id))
+            .for_each(|player| player.ring());
     }
 
     pub(super) fn stir(&mut self, crowd: Crowd) {
-        if let Some(sweep) = self.sweeps.prompt.iter_mut().find(|sweep| sweep.crowd == crowd) {
+        if let Some(sweep) = self
+            .sweeps
+            .prompt
+            .iter_mut()
+            .find(|sweep| sweep.crowd == crowd)
+        {
             sweep.again = true;
         } else {
             self.wake(crowd, self.members(crowd));
@@ -74,7 +89,11 @@ impl Hall {
         if members.len() <= AT_ONCE {
             return self.ring_all(members);
         }
-        self.sweeps.prompt.push_back(Sweep { crowd, waiting: members, again: false });
+        self.sweeps.prompt.push_back(Sweep {
+            crowd,
+            waiting: members,
+            again: false,
+        });
         self.ticker.ring();
     }
 
@@ -82,8 +101,14 @@ impl Hall {
         if self.sweeps.gentle.is_none() {
             self.ticker.ring();
         }
-        self.sweeps.gentle.get_or_insert(Sweep { crowd: Crowd::Everyone, waiting: Vec::new(), again: true }).again =
-            true;
+        self.sweeps
+            .gentle
+            .get_or_insert(Sweep {
+                crowd: Crowd::Everyone,
+                waiting: Vec::new(),
+                again: true,
+            })
+            .again = true;
     }
 
     pub(super) fn advance_sweeps(&mut self, now: Instant) {
@@ -97,7 +122,8 @@ impl Hall {
         if self.sweeps.gentle_due.is_none_or(|due| due <= now)
             && let Some(sweep) = self.sweeps.gentle.take()
         {
-            (self.sweeps.gentle, self.sweeps.gentle_due) = (self.step(sweep), Some(now + GENTLE_STEP));
+            (self.sweeps.gentle, self.sweeps.gentle_due) =
+                (self.step(sweep), Some(now + GENTLE_STEP));
         }
     }
 
@@ -105,7 +131,11 @@ impl Hall {
         if sweep.waiting.is_empty() && std::mem::take(&mut sweep.again) {
             sweep.waiting = self.members(sweep.crowd);
         }
-        self.ring_all(sweep.waiting.drain(sweep.waiting.len().saturating_sub(AT_ONCE)..));
+        self.ring_all(
+            sweep
+                .waiting
+                .drain(sweep.waiting.len().saturating_sub(AT_ONCE)..),
+        );
         (!sweep.is_done()).then_some(sweep)
     }
 }

@@ -10,7 +10,9 @@ use super::player::{Activity, Player};
 use super::{Hall, Ticket};
 use crate::hub::Status;
 use crate::hub::leaderboard::Viewer;
-use crate::model::{Doing, GameState, Handle, League, Mode, PlayerId, Presence, RaceState, Refusal, Settings};
+use crate::model::{
+    Doing, GameState, Handle, League, Mode, PlayerId, Presence, RaceState, Refusal, Settings,
+};
 
 /// With more online than this, the order of players is reused for a while, so that a flood of `/who`
 /// cannot keep the hall locked.
@@ -46,8 +48,16 @@ impl Hall {
     pub fn outlook(&self, ticket: &Ticket) -> Result<Outlook, Refusal> {
         let me = self.seated(ticket)?;
         let (stage, shown) = match me.seat.activity {
-            Activity::Watching { player, .. } => (Stage::Watching, self.players.get(&player).map_or(me, |it| it)),
-            _ => (self.race_of(me).map_or(Stage::Own, |race| Stage::Race(Box::new(race.seen_by(ticket.player)))), me),
+            Activity::Watching { player, .. } => (
+                Stage::Watching,
+                self.players.get(&player).map_or(me, |it| it),
+            ),
+            _ => (
+                self.race_of(me).map_or(Stage::Own, |race| {
+                    Stage::Race(Box::new(race.seen_by(ticket.player)))
+                }),
+                me,
+            ),
         };
         let (player, entry) = (shown.profile.id, &shown.current);
         Ok(Outlook {
@@ -57,9 +67,17 @@ impl Hall {
             saving: !self.saving_fails(),
             stage,
             state: self.state_of(shown),
-            league: if entry.position().moves > 0 { entry.facts.league } else { shown.seat.league },
+            league: if entry.position().moves > 0 {
+                entry.facts.league
+            } else {
+                shown.seat.league
+            },
             watchers: shown.seat.watchers.len(),
-            contender: Viewer { player, handle: shown.handle(), live: entry.score(player) },
+            contender: Viewer {
+                player,
+                handle: shown.handle(),
+                live: entry.score(player),
+            },
         })
     }
 
@@ -104,13 +122,23 @@ impl Hall {
     /// Games in play by score, with practice after them: any score can be set up there.
     pub(super) fn best_first(&self, now: Instant) -> Arc<[PlayerId]> {
         let mut cached = self.order.0.borrow_mut();
-        cached.take_if(|(sorted_at, _)| self.online.len() <= SORTED_EACH_TIME || *sorted_at + ORDER_LASTS <= now);
+        cached.take_if(|(sorted_at, _)| {
+            self.online.len() <= SORTED_EACH_TIME || *sorted_at + ORDER_LASTS <= now
+        });
         let sort = || {
             let merit = |it: Presence| {
-                (matches!(it.doing, Doing::Playing | Doing::Racing), it.mode != Mode::Practice, it.score, it.moves)
+                (
+                    matches!(it.doing, Doing::Playing | Doing::Racing),
+                    it.mode != Mode::Practice,
+                    it.score,
+                    it.moves,
+                )
             };
-            let mut order: Vec<_> =
-                self.online.values().map(|&id| (Reverse(self.presence(id).map(merit)), id)).collect();
+            let mut order: Vec<_> = self
+                .online
+                .values()
+                .map(|&id| (Reverse(self.presence(id).map(merit)), id))
+                .collect();
             order.sort_unstable();
             (now, order.into_iter().map(|(_, id)| id).collect())
         };
@@ -120,13 +148,25 @@ impl Hall {
     /// Some of those online, best first, and how many there are in all.
     pub fn who(&self, skip: usize, count: usize, now: Instant) -> (Vec<Presence>, usize) {
         let order = self.best_first(now);
-        (order.iter().skip(skip).take(count).filter_map(|&id| self.presence(id)).collect(), self.online.len())
+        (
+            order
+                .iter()
+                .skip(skip)
+                .take(count)
+                .filter_map(|&id| self.presence(id))
+                .collect(),
+            self.online.len(),
+        )
     }
 
     /// Everyone online with their address, for the operator.
     pub fn roll_call(&self, now: Instant) -> Vec<(Presence, IpAddr)> {
         let with_address = |id| Some((self.presence(id)?, self.players.get(&id)?.seat.address));
-        self.best_first(now).iter().copied().filter_map(with_address).collect()
+        self.best_first(now)
+            .iter()
+            .copied()
+            .filter_map(with_address)
+            .collect()
     }
 
     pub(in crate::hub) fn status(&self) -> Status {

@@ -8,7 +8,9 @@ use rustc_hash::FxHashMap;
 
 use crate::clock::Day;
 use crate::game::Variant;
-use crate::model::{Event, GameId, Handle, League, Listing, Period, PlayerId, Rating, Row, Table, Top};
+use crate::model::{
+    Event, GameId, Handle, League, Listing, Period, PlayerId, Rating, Row, Table, Top,
+};
 use crate::store::{self, Score, Store};
 use ranking::{Best, Ranking};
 
@@ -56,9 +58,15 @@ impl Scope {
 
     /// The tables that a score counts in, as far as they are kept.
     fn all_for(score: &Score, days: &[Day]) -> impl Iterator<Item = Self> {
-        let periods = [Period::All, Period::Week, Period::Today].map(|period| Listing::Scores(score.variant, period));
-        let listings = periods.into_iter().filter(|_| !score.daily).chain(score.daily.then_some(Listing::Daily));
-        listings.map(|listing| Self::of(listing, score.day)).filter(move |scope| scope.is_kept(days))
+        let periods = [Period::All, Period::Week, Period::Today]
+            .map(|period| Listing::Scores(score.variant, period));
+        let listings = periods
+            .into_iter()
+            .filter(|_| !score.daily)
+            .chain(score.daily.then_some(Listing::Daily));
+        listings
+            .map(|listing| Self::of(listing, score.day))
+            .filter(move |scope| scope.is_kept(days))
     }
 
     fn is_kept(self, days: &[Day]) -> bool {
@@ -72,12 +80,24 @@ impl Scope {
 
 impl From<&Score> for Best {
     fn from(score: &Score) -> Self {
-        Self { points: score.points, at: score.scored_at, game: score.game, tile: score.tile, moves: score.moves }
+        Self {
+            points: score.points,
+            at: score.scored_at,
+            game: score.game,
+            tile: score.tile,
+            moves: score.moves,
+        }
     }
 }
 
 fn rating_row(rating: Rating, at: i64) -> Best {
-    Best { points: rating.points(), at, game: GameId(0), tile: 0, moves: rating.races }
+    Best {
+        points: rating.points(),
+        at,
+        game: GameId(0),
+        tile: 0,
+        moves: rating.races,
+    }
 }
 
 #[derive(Debug, Default)]
@@ -96,18 +116,32 @@ impl Leaderboard {
         store.each_score(None, |score| {
             for scope in Scope::all_for(&score, &days) {
                 let best = Best::from(&score);
-                let held = bests.entry((scope, score.league)).or_default().entry(score.player).or_insert(best);
+                let held = bests
+                    .entry((scope, score.league))
+                    .or_default()
+                    .entry(score.player)
+                    .or_insert(best);
                 if best.beats(held) {
                     *held = best;
                 }
             }
         })?;
         store.each_rating(|player, league, rating, at| {
-            bests.entry((Scope::Ratings, league)).or_default().insert(player, rating_row(rating, at));
+            bests
+                .entry((Scope::Ratings, league))
+                .or_default()
+                .insert(player, rating_row(rating, at));
         })?;
         let mut handles = FxHashMap::default();
         store.each_player(|player, handle| handles.extend([(player, handle)]))?;
-        Ok(Self { tables: bests.into_iter().map(|(key, bests)| (key, bests.into())).collect(), handles, days })
+        Ok(Self {
+            tables: bests
+                .into_iter()
+                .map(|(key, bests)| (key, bests.into()))
+                .collect(),
+            handles,
+            days,
+        })
     }
 
     fn turn_to(&mut self, today: Day) {
@@ -115,7 +149,8 @@ impl Leaderboard {
             self.days.retain(|&day| day != today);
             self.days.push(today);
             self.days.drain(..self.days.len().saturating_sub(DAYS_KEPT));
-            self.tables.retain(|(scope, _), _| scope.is_kept(&self.days));
+            self.tables
+                .retain(|(scope, _), _| scope.is_kept(&self.days));
         }
     }
 
@@ -129,15 +164,26 @@ impl Leaderboard {
                 self.offer(&score);
                 return news;
             }
-            Posting::Rating { player, handle, league, rating, at } => {
+            Posting::Rating {
+                player,
+                handle,
+                league,
+                rating,
+                at,
+            } => {
                 self.handles.entry(player).or_insert(handle);
-                self.tables.entry((Scope::Ratings, league)).or_default().set(player, rating_row(rating, at));
+                self.tables
+                    .entry((Scope::Ratings, league))
+                    .or_default()
+                    .set(player, rating_row(rating, at));
             }
             // Even with no score yet: the first may be on its way from another thread, under the old name.
             Posting::Renamed(player, handle) => self.handles.extend([(player, handle)]),
             Posting::Erased(player) => {
                 self.handles.remove(&player);
-                self.tables.values_mut().for_each(|table| table.remove(player));
+                self.tables
+                    .values_mut()
+                    .for_each(|table| table.remove(player));
             }
         }
         None
@@ -145,29 +191,49 @@ impl Leaderboard {
 
     fn offer(&mut self, score: &Score) {
         for scope in Scope::all_for(score, &self.days) {
-            self.tables.entry((scope, score.league)).or_default().offer(score.player, score.into());
+            self.tables
+                .entry((scope, score.league))
+                .or_default()
+                .offer(score.player, score.into());
         }
     }
 
     fn record_news(&self, handle: Handle, score: &Score) -> Option<Event> {
         (!score.daily && score.points >= RECORD_POINTS).then_some(())?;
-        let (holder, record) = self.tables.get(&(Scope::AllTime(score.variant), score.league))?.at(0)?;
+        let (holder, record) = self
+            .tables
+            .get(&(Scope::AllTime(score.variant), score.league))?
+            .at(0)?;
         let whose = if score.league.is_bots() { "bots' " } else { "" };
-        (holder != score.player && score.points > record.points)
-            .then(|| Event::Feed(format!("{handle} takes the {whose}all-time record in {}", score.variant)))
+        (holder != score.player && score.points > record.points).then(|| {
+            Event::Feed(format!(
+                "{handle} takes the {whose}all-time record in {}",
+                score.variant
+            ))
+        })
     }
 
     /// Replaces all of a player's scores.
     pub(super) fn rescore(&mut self, player: PlayerId, scores: &[Score]) {
-        let tables = self.tables.iter_mut().filter(|((scope, _), _)| *scope != Scope::Ratings);
+        let tables = self
+            .tables
+            .iter_mut()
+            .filter(|((scope, _), _)| *scope != Scope::Ratings);
         tables.for_each(|(_, table)| table.remove(player));
         scores.iter().for_each(|score| self.offer(score));
     }
 
     /// Whether the player is among the first `rows` of any all-time table.
     pub(super) fn is_leading(&self, player: PlayerId, rows: usize) -> bool {
-        let mut all_time = self.tables.iter().filter(|((scope, _), _)| matches!(scope, Scope::AllTime(_)));
-        all_time.any(|(_, table)| table.best(player).is_some_and(|best| table.ahead_of(player, best) < rows))
+        let mut all_time = self
+            .tables
+            .iter()
+            .filter(|((scope, _), _)| matches!(scope, Scope::AllTime(_)));
+        all_time.any(|(_, table)| {
+            table
+                .best(player)
+                .is_some_and(|best| table.ahead_of(player, best) < rows)
+        })
     }
 
     /// A player's points in a table.
@@ -176,32 +242,65 @@ impl Leaderboard {
     }
 
     fn ranking(&self, table: Table, today: Day) -> Option<&Ranking> {
-        self.tables.get(&(Scope::of(table.listing, today), table.league))
+        self.tables
+            .get(&(Scope::of(table.listing, today), table.league))
     }
 
     /// The `first` rows of a table, and the rows around `viewer`. A `live` score of the viewer's is shown
     /// in its place without being posted, which spares every move the upkeep of three tables.
     pub fn top(&self, table: Table, today: Day, first: usize, viewer: Option<Viewer>) -> Top {
-        let mut top = Top { table, first: Vec::new(), you: None, near: Vec::new() };
+        let mut top = Top {
+            table,
+            first: Vec::new(),
+            you: None,
+            near: Vec::new(),
+        };
         let ranking = self.ranking(table, today);
         let row = |index: usize, handle, best: &Best| {
-            let Best { points: score, tile, moves, game, .. } = *best;
-            Row { rank: index as u32 + 1, handle, score, tile, moves, game }
+            let Best {
+                points: score,
+                tile,
+                moves,
+                game,
+                ..
+            } = *best;
+            Row {
+                rank: index as u32 + 1,
+                handle,
+                score,
+                tile,
+                moves,
+                game,
+            }
         };
         // Where the viewer is shown, and where their posted row is if that is further down.
         let mut shift = None;
-        if let Some(Viewer { player, handle, live }) = viewer {
+        if let Some(Viewer {
+            player,
+            handle,
+            live,
+        }) = viewer
+        {
             let counts = |score: &Score| {
                 score.league == table.league
-                    && Scope::all_for(score, &[today]).any(|scope| scope == Scope::of(table.listing, today))
+                    && Scope::all_for(score, &[today])
+                        .any(|scope| scope == Scope::of(table.listing, today))
             };
             let posted = ranking.and_then(|ranking| ranking.best(player));
             let live = live.filter(counts).map(|score| Best::from(&score));
             let ahead = |best: &Best| ranking.map_or(0, |ranking| ranking.ahead_of(player, best));
-            if let Some(best) = live.filter(|live| posted.is_none_or(|posted| live.beats(posted))).or(posted.copied()) {
+            if let Some(best) = live
+                .filter(|live| posted.is_none_or(|posted| live.beats(posted)))
+                .or(posted.copied())
+            {
                 let index = ahead(&best);
-                let posted_index =
-                    posted.map_or(usize::MAX, |posted| if *posted == best { index } else { ahead(posted) });
+                let posted_index = posted.map_or(usize::MAX, |posted| {
+                    if *posted == best {
+                        index
+                    } else {
+                        ahead(posted)
+                    }
+                });
                 (top.you, shift) = (Some(row(index, handle, &best)), Some((index, posted_index)));
             }
         }
@@ -214,8 +313,13 @@ impl Leaderboard {
             let (player, best) = ranking?.at(source)?;
             Some(row(index, *self.handles.get(&player)?, best))
         };
-        let around = shift.map_or(0..0, |(shown, _)| shown.saturating_sub(1).max(first)..shown + 2);
-        (top.first, top.near) = ((0..first).map_while(row_at).collect(), around.filter_map(row_at).collect());
+        let around = shift.map_or(0..0, |(shown, _)| {
+            shown.saturating_sub(1).max(first)..shown + 2
+        });
+        (top.first, top.near) = (
+            (0..first).map_while(row_at).collect(),
+            around.filter_map(row_at).collect(),
+        );
         top
     }
 }

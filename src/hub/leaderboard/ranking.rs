@@ -44,7 +44,10 @@ impl Default for Ranking {
 
 impl From<FxHashMap<PlayerId, Best>> for Ranking {
     fn from(bests: FxHashMap<PlayerId, Best>) -> Self {
-        let mut places: Vec<Place> = bests.iter().map(|(&player, best)| best.place(player)).collect();
+        let mut places: Vec<Place> = bests
+            .iter()
+            .map(|(&player, best)| best.place(player))
+            .collect();
         places.sort_unstable();
         let mut order = indexset::BTreeSet::with_maximum_node_size(256);
         for place in places {
@@ -67,7 +70,10 @@ impl Ranking {
     }
 
     pub fn set(&mut self, player: PlayerId, best: Best) {
-        let (old, new) = (self.bests.insert(player, best).map(|old| old.place(player)), best.place(player));
+        let (old, new) = (
+            self.bests.insert(player, best).map(|old| old.place(player)),
+            best.place(player),
+        );
         if old != Some(new) {
             old.map(|old| self.order.remove(&old));
             self.order.insert(new);
@@ -82,7 +88,11 @@ impl Ranking {
 
     /// How many rows come before this one, whether it is in the table or not.
     pub fn ahead_of(&self, player: PlayerId, best: &Best) -> usize {
-        if self.bests.is_empty() { 0 } else { self.order.rank(&best.place(player)) }
+        if self.bests.is_empty() {
+            0
+        } else {
+            self.order.rank(&best.place(player))
+        }
     }
 
     /// Counted from 0.

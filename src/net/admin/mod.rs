@@ -48,7 +48,10 @@ fn with_path<T>(folder: &Path, open: impl FnOnce(&Path) -> io::Result<T>) -> io:
         return open(&path);
     }
     let folder = File::open(folder)?;
-    open(Path::new(&format!("/proc/self/fd/{}/{FILE_NAME}", folder.as_raw_fd())))
+    open(Path::new(&format!(
+        "/proc/self/fd/{}/{FILE_NAME}",
+        folder.as_raw_fd()
+    )))
 }
 
 /// Sends a request to the server whose data is in `folder`.
@@ -71,7 +74,10 @@ impl Socket {
     pub fn bind(folder: &Path) -> io::Result<Self> {
         let path = folder.join(FILE_NAME);
         let _ = fs::remove_file(&path);
-        let socket = Self { listener: with_path(folder, |path| UnixListener::bind(path))?, path };
+        let socket = Self {
+            listener: with_path(folder, |path| UnixListener::bind(path))?,
+            path,
+        };
         fs::set_permissions(&socket.path, Permissions::from_mode(0o600))?;
         Ok(socket)
     }
@@ -80,9 +86,11 @@ impl Socket {
         let accepted = stream::poll_fn(|context| self.listener.poll_accept(context).map(Some));
         let serve_one = |accepted: io::Result<(UnixStream, _)>| async move {
             match accepted {
-                Ok((stream, _)) => {
-                    drop(answer(stream, hub, source).await.inspect_err(|error| tracing::debug!("admin: {error}")))
-                }
+                Ok((stream, _)) => drop(
+                    answer(stream, hub, source)
+                        .await
+                        .inspect_err(|error| tracing::debug!("admin: {error}")),
+                ),
                 Err(_) => tokio::time::sleep(PAUSE_AFTER_ERROR).await,
             }
         };
@@ -103,12 +111,22 @@ async fn answer(mut stream: UnixStream, hub: &Arc<Hub>, source: &Source) -> io::
         return Err(io::ErrorKind::PermissionDenied.into());
     }
     let mut bytes = Vec::new();
-    tokio::time::timeout(LONGEST_TRANSFER, (&mut stream).take(MAX_REQUEST_BYTES).read_to_end(&mut bytes)).await??;
+    tokio::time::timeout(
+        LONGEST_TRANSFER,
+        (&mut stream)
+            .take(MAX_REQUEST_BYTES)
+            .read_to_end(&mut bytes),
+    )
+    .await??;
     let response = match serde_json::from_slice(&bytes) {
         Ok(request) => actions::perform(request, hub, source).await,
         Err(error) => Response::Wrong(format!(
             "the server cannot read the request ({error}); it may be too long, or from another release"
         )),
     };
-    tokio::time::timeout(LONGEST_TRANSFER, stream.write_all(&serde_json::to_vec(&response)?)).await?
+    tokio::time::timeout(
+        LONGEST_TRANSFER,
+        stream.write_all(&serde_json::to_vec(&response)?),
+    )
+    .await?
 }

@@ -60,7 +60,10 @@ pub enum Request {
 
 fn milliseconds(text: &str) -> Result<i64, String> {
     let as_days = jiff::SpanRelativeTo::days_are_24_hours();
-    let duration = text.parse::<jiff::Span>().and_then(|span| span.to_duration(as_days)).ok();
+    let duration = text
+        .parse::<jiff::Span>()
+        .and_then(|span| span.to_duration(as_days))
+        .ok();
     let milliseconds = duration.and_then(|duration| duration.as_millis().try_into().ok());
     milliseconds
         .filter(|&it| it > 0)
@@ -77,6 +80,10 @@ mod tests {
             ["45s", "1h30m", "7d", "2w"].map(|text| milliseconds(text).unwrap() / 1000),
             [45, 5400, 604_800, 1_209_600]
         );
-        assert!(["", "10", "soon", "0s", "-1h"].iter().all(|text| milliseconds(text).is_err()));
+        assert!(
+            ["", "10", "soon", "0s", "-1h"]
+                .iter()
+                .all(|text| milliseconds(text).is_err())
+        );
     }
 }

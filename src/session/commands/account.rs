@@ -9,24 +9,48 @@ use crate::session::later;
 use crate::session::question::Field;
 use crate::ui::{Hello, Reply};
 
-const NAME: Field = Field { request: "Which name?", label: "Name: ", secret: false, check: |_| Ok(()) };
-const OWN_NAME: Field = Field { request: "To erase yourself and all your games and scores, type your name.", ..NAME };
-const PASSWORD: Field = Field { request: "Your password?", label: "Password: ", secret: true, ..NAME };
+const NAME: Field = Field {
+    request: "Which name?",
+    label: "Name: ",
+    secret: false,
+    check: |_| Ok(()),
+};
+const OWN_NAME: Field = Field {
+    request: "To erase yourself and all your games and scores, type your name.",
+    ..NAME
+};
+const PASSWORD: Field = Field {
+    request: "Your password?",
+    label: "Password: ",
+    secret: true,
+    ..NAME
+};
 const NEW_PASSWORD: Field = Field {
     request: "Telnet is not encrypted, so choose a password that you use nowhere else.",
     label: "New password: ",
     secret: true,
     check: |typed| Password::choose(typed).map(drop),
 };
-const NOT_ENCRYPTED: &str = "Telnet is not encrypted: use this password nowhere else. Next time, /login.";
+const NOT_ENCRYPTED: &str =
+    "Telnet is not encrypted: use this password nowhere else. Next time, /login.";
 
 pub fn handle(session: &Session) -> Result<Handle, Refusal> {
     Ok(session.hub.hall(|hall| hall.outlook(&session.ticket))?.me)
 }
 
-pub fn hello(session: &Session, left_behind: Option<String>, note: Option<&'static str>) -> Outcome {
+pub fn hello(
+    session: &Session,
+    left_behind: Option<String>,
+    note: Option<&'static str>,
+) -> Outcome {
     let code = session.code.map(|code| code.reveal());
-    Reply::Hello(Box::new(Hello { handle: handle(session)?, code, left_behind, note })).into()
+    Reply::Hello(Box::new(Hello {
+        handle: handle(session)?,
+        code,
+        left_behind,
+        note,
+    }))
+    .into()
 }
 
 pub fn whoami(session: &mut Session, args: Args, _: &mut Turn) -> Outcome {
@@ -38,19 +62,25 @@ pub fn name(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
     let [name] = args.words()?;
     session.obtain((name, args.misuse()), NAME, turn, |session, name, _| {
         let name = name.parse()?;
-        session.hub.hall(|hall| hall.name_guest(&session.ticket, name))?;
+        session
+            .hub
+            .hall(|hall| hall.name_guest(&session.ticket, name))?;
         session.display.expect_news();
         hello(session, None, None)
     })
 }
 
 pub fn resume(session: &mut Session, args: Args, _: &mut Turn) -> Outcome {
-    let malformed = || Cause::BadArgument.because("Use /resume CODE. A code is 16 letters and digits, in four groups.");
+    let malformed = || {
+        Cause::BadArgument
+            .because("Use /resume CODE. A code is 16 letters and digits, in four groups.")
+    };
     let code = Code::parse(args.text).ok_or_else(malformed)?;
     session.hub.hall(|hall| hall.check_free(&session.ticket))?;
-    later(session.hub.clone().claim_guest(code, session.address), move |session, claim, turn| {
-        become_player(session, &claim, Some(code), turn)
-    })
+    later(
+        session.hub.clone().claim_guest(code, session.address),
+        move |session, claim, turn| become_player(session, &claim, Some(code), turn),
+    )
 }
 
 pub fn login(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
@@ -62,14 +92,22 @@ pub fn login(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
         turn,
         |_, _| Ok(()),
         |session, name, password| {
-            let claim = session.hub.clone().claim_account(name, Password::guess(password), session.address);
-            later(claim, |session, claim, turn| become_player(session, &claim, None, turn))
+            let claim =
+                session
+                    .hub
+                    .clone()
+                    .claim_account(name, Password::guess(password), session.address);
+            later(claim, |session, claim, turn| {
+                become_player(session, &claim, None, turn)
+            })
         },
     )
 }
 
 fn become_player(session: &mut Session, claim: &Claim, code: Option<Code>, turn: &Turn) -> Outcome {
-    let ticket = session.hub.hall(|hall| hall.take_over(&session.ticket, claim, turn.now))?;
+    let ticket = session
+        .hub
+        .hall(|hall| hall.take_over(&session.ticket, claim, turn.now))?;
     let mut left_behind = None;
     if ticket.player != session.ticket.player {
         left_behind = session.useful_code();
@@ -84,18 +122,41 @@ fn become_player(session: &mut Session, claim: &Claim, code: Option<Code>, turn:
 fn change_identity(session: &mut Session, code: Option<Code>, kept: bool) {
     (session.code, session.first_moves) = (code, (!kept).then_some(0));
     session.display.expect_news();
-    session.display.screen().into_iter().for_each(|screen| screen.forget_resume_code());
+    session
+        .display
+        .screen()
+        .into_iter()
+        .for_each(|screen| screen.forget_resume_code());
 }
 
 pub fn register(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
-    let check = |session: &Session, name| session.hub.hall(|hall| hall.check_guest_name(&session.ticket, name));
-    with_name_and_password(session, args, NEW_PASSWORD, turn, check, |session, name, password| {
-        later(session.hub.clone().enrol(choose(password)?, session.address), move |session, credential, _| {
-            session.hub.hall(|hall| hall.register(&session.ticket, name, credential))?;
-            change_identity(session, None, true);
-            hello(session, None, Some(NOT_ENCRYPTED))
-        })
-    })
+    let check = |session: &Session, name| {
+        session
+            .hub
+            .hall(|hall| hall.check_guest_name(&session.ticket, name))
+    };
+    with_name_and_password(
+        session,
+        args,
+        NEW_PASSWORD,
+        turn,
+        check,
+        |session, name, password| {
+            later(
+                session
+                    .hub
+                    .clone()
+                    .enrol(choose(password)?, session.address),
+                move |session, credential, _| {
+                    session
+                        .hub
+                        .hall(|hall| hall.register(&session.ticket, name, credential))?;
+                    change_identity(session, None, true);
+                    hello(session, None, Some(NOT_ENCRYPTED))
+                },
+            )
+        },
+    )
 }
 
 /// Gets both from the arguments or the person, and checks the name before the password is asked for.
@@ -110,13 +171,21 @@ fn with_name_and_password(
     let spaced = |_| Cause::BadArgument.because("A name and a password hold no space.");
     let [name, password] = args.words().map_err(spaced)?;
     let (password, missing) = (password.map(String::from), args.misuse());
-    session.obtain((name, args.misuse()), NAME, turn, move |session, name, turn| {
-        let name = name.parse()?;
-        check(session, name)?;
-        session.obtain((password.as_deref(), missing), field, turn, move |session, password, _| {
-            then(session, name, password)
-        })
-    })
+    session.obtain(
+        (name, args.misuse()),
+        NAME,
+        turn,
+        move |session, name, turn| {
+            let name = name.parse()?;
+            check(session, name)?;
+            session.obtain(
+                (password.as_deref(), missing),
+                field,
+                turn,
+                move |session, password, _| then(session, name, password),
+            )
+        },
+    )
 }
 
 fn choose(password: &str) -> Result<Password, Refusal> {
@@ -129,34 +198,68 @@ pub fn password(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
     }
     let [old, new] = args.words()?;
     let (new, missing) = (new.map(String::from), args.misuse());
-    session.obtain((old, args.misuse()), PASSWORD, turn, move |session, old, turn| {
-        let old = Password::guess(old);
-        session.obtain((new.as_deref(), missing), NEW_PASSWORD, turn, |session, new, _| {
-            let renewed = session.hub.clone().renew(session.ticket.player, [old, choose(new)?], session.address);
-            later(renewed, |session, credential, _| {
-                session.hub.hall(|hall| hall.set_credential(&session.ticket, credential))?;
-                Reply::Done("Your password is changed.".into()).into()
-            })
-        })
-    })
+    session.obtain(
+        (old, args.misuse()),
+        PASSWORD,
+        turn,
+        move |session, old, turn| {
+            let old = Password::guess(old);
+            session.obtain(
+                (new.as_deref(), missing),
+                NEW_PASSWORD,
+                turn,
+                |session, new, _| {
+                    let renewed = session.hub.clone().renew(
+                        session.ticket.player,
+                        [old, choose(new)?],
+                        session.address,
+                    );
+                    later(renewed, |session, credential, _| {
+                        session
+                            .hub
+                            .hall(|hall| hall.set_credential(&session.ticket, credential))?;
+                        Reply::Done("Your password is changed.".into()).into()
+                    })
+                },
+            )
+        },
+    )
 }
 
 pub fn forget(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
     let [name] = args.words()?;
-    session.obtain((name, args.misuse()), OWN_NAME, turn, |session, name, turn| {
-        let own = handle(session)?.name;
-        if name.parse().map(Name::key) != Ok(own.key()) {
-            return Cause::BadArgument.refuse(format!("That is not your name, so nothing is erased. You are {own}."));
-        }
-        let code = Code::random();
-        let visitor =
-            Visitor { bell: session.bell.clone(), address: session.address, league: League::of(session.is_bot()) };
-        session.ticket = session
-            .hub
-            .hall(|hall| hall.erase(&session.ticket, turn.now).map(|()| hall.arrive(visitor, code.hash(), turn.now)))?;
-        change_identity(session, Some(code), false);
-        session.once_saved(move |session, _| {
-            Reply::Done(format!("{own} is erased. You are now {}, a new guest.", handle(session)?).into()).into()
-        })
-    })
+    session.obtain(
+        (name, args.misuse()),
+        OWN_NAME,
+        turn,
+        |session, name, turn| {
+            let own = handle(session)?.name;
+            if name.parse().map(Name::key) != Ok(own.key()) {
+                return Cause::BadArgument.refuse(format!(
+                    "That is not your name, so nothing is erased. You are {own}."
+                ));
+            }
+            let code = Code::random();
+            let visitor = Visitor {
+                bell: session.bell.clone(),
+                address: session.address,
+                league: League::of(session.is_bot()),
+            };
+            session.ticket = session.hub.hall(|hall| {
+                hall.erase(&session.ticket, turn.now)
+                    .map(|()| hall.arrive(visitor, code.hash(), turn.now))
+            })?;
+            change_identity(session, Some(code), false);
+            session.once_saved(move |session, _| {
+                Reply::Done(
+                    format!(
+                        "{own} is erased. You are now {}, a new guest.",
+                        handle(session)?
+                    )
+                    .into(),
+                )
+                .into()
+            })
+        },
+    )
 }

@@ -22,7 +22,11 @@ impl<'a> Args<'a> {
     pub fn words<const N: usize>(self) -> Result<[Option<&'a str>; N], Refusal> {
         let mut words = self.text.split_whitespace();
         let taken = std::array::from_fn(|_| words.next());
-        if words.next().is_some() { Err(self.misuse()) } else { Ok(taken) }
+        if words.next().is_some() {
+            Err(self.misuse())
+        } else {
+            Ok(taken)
+        }
     }
 
     pub fn none(self) -> Result<(), Refusal> {
@@ -41,7 +45,10 @@ impl<'a> Args<'a> {
     /// One number or none. `what` says which numbers are right.
     pub fn optional_number<T: std::str::FromStr>(self, what: &str) -> Result<Option<T>, Refusal> {
         let [word] = self.words()?;
-        word.map(|word| word.parse().map_err(|_| Cause::BadArgument.because(format!("{word} is not {what}."))))
-            .transpose()
+        word.map(|word| {
+            word.parse()
+                .map_err(|_| Cause::BadArgument.because(format!("{word} is not {what}.")))
+        })
+        .transpose()
     }
 }

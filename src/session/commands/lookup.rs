@@ -13,49 +13,98 @@ const WHO_ROWS: usize = 15;
 const WHO_ROWS_FOR_BOTS: usize = 100;
 
 pub fn top(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
-    let table = Table::parse(&args.text.split_whitespace().collect::<Vec<_>>(), session.own_state()?.position.variant)?;
-    let viewer = Viewer { player: session.ticket.player, handle: account::handle(session)?, live: None };
+    let table = Table::parse(
+        &args.text.split_whitespace().collect::<Vec<_>>(),
+        session.own_state()?.position.variant,
+    )?;
+    let viewer = Viewer {
+        player: session.ticket.player,
+        handle: account::handle(session)?,
+        live: None,
+    };
     session.hub.hall(|hall| hall.post_scores(viewer.player));
-    Reply::Top(Box::new(session.hub.leaderboard(|board| board.top(table, turn.now.day(), TOP_ROWS, Some(viewer)))))
-        .into()
+    Reply::Top(Box::new(session.hub.leaderboard(|board| {
+        board.top(table, turn.now.day(), TOP_ROWS, Some(viewer))
+    })))
+    .into()
 }
 
 pub fn who(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
-    let page = args.optional_number::<std::num::NonZeroU16>("a page number")?.map_or(1, |page| usize::from(page.get()));
-    let rows = if session.is_bot() { WHO_ROWS_FOR_BOTS } else { WHO_ROWS };
-    let (players, online) = session.hub.hall(|hall| hall.who((page - 1) * rows, rows, turn.now.instant));
+    let page = args
+        .optional_number::<std::num::NonZeroU16>("a page number")?
+        .map_or(1, |page| usize::from(page.get()));
+    let rows = if session.is_bot() {
+        WHO_ROWS_FOR_BOTS
+    } else {
+        WHO_ROWS
+    };
+    let (players, online) = session
+        .hub
+        .hall(|hall| hall.who((page - 1) * rows, rows, turn.now.instant));
     let pages = online.div_ceil(rows);
     if page > pages {
         return Cause::BadArgument.refuse(format!("There is no page {page}: the last is {pages}."));
     }
-    Reply::Who { players, page, pages, online }.into()
+    Reply::Who {
+        players,
+        page,
+        pages,
+        online,
+    }
+    .into()
 }
 
 pub fn whois(session: &mut Session, args: Args, _: &mut Turn) -> Outcome {
-    later(session.hub.clone().dossier(args.name()?), |_, (dossier, _), _| Reply::Whois(Box::new(dossier)).into())
+    later(
+        session.hub.clone().dossier(args.name()?),
+        |_, (dossier, _), _| Reply::Whois(Box::new(dossier)).into(),
+    )
 }
 
 pub fn stats(session: &mut Session, args: Args, _: &mut Turn) -> Outcome {
-    let name = args.optional_name()?.unwrap_or(account::handle(session)?.name);
-    later(session.hub.clone().dossier(name), |_, (dossier, games), _| Reply::Stats(Box::new(dossier), games).into())
+    let name = args
+        .optional_name()?
+        .unwrap_or(account::handle(session)?.name);
+    later(
+        session.hub.clone().dossier(name),
+        |_, (dossier, games), _| Reply::Stats(Box::new(dossier), games).into(),
+    )
 }
 
 pub fn replay(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
-    let given = args.optional_number("a game's id: those are in /top")?.map(GameId);
-    let last = || session.hub.hall(|hall| hall.profile(session.ticket.player))?.last_game;
-    let id = given
-        .or_else(last)
-        .ok_or_else(|| Cause::NotFound.because("You have finished no game yet. /top has others' ids."))?;
-    later(session.hub.clone().replay(id, turn.now.day()), move |session, replay, turn| {
-        let (recording, player) = (&replay.recording, replay.player);
-        let (game, letters) = (recording.game(), recording.letters());
-        let info =
-            ReplayInfo { id, player, seed: game.seed(), letters, opening: recording.at(0), end: *game.position() };
-        // A bot has the whole game in the reply.
-        if !session.is_bot() {
-            session.hub.hall(|hall| hall.stand_up(&session.ticket, turn.now))?;
-            session.pastime = Some(Box::new(Pastime::Replay(Viewing::new(replay))));
-        }
-        Reply::Replay(Box::new(info)).into()
-    })
+    let given = args
+        .optional_number("a game's id: those are in /top")?
+        .map(GameId);
+    let last = || {
+        session
+            .hub
+            .hall(|hall| hall.profile(session.ticket.player))?
+            .last_game
+    };
+    let id = given.or_else(last).ok_or_else(|| {
+        Cause::NotFound.because("You have finished no game yet. /top has others' ids.")
+    })?;
+    later(
+        session.hub.clone().replay(id, turn.now.day()),
+        move |session, replay, turn| {
+            let (recording, player) = (&replay.recording, replay.player);
+            let (game, letters) = (recording.game(), recording.letters());
+            let info = ReplayInfo {
+                id,
+                player,
+                seed: game.seed(),
+                letters,
+                opening: recording.at(0),
+                end: *game.position(),
+            };
+            // A bot has the whole game in the reply.
+            if !session.is_bot() {
+                session
+                    .hub
+                    .hall(|hall| hall.stand_up(&session.ticket, turn.now))?;
+                session.pastime = Some(Box::new(Pastime::Replay(Viewing::new(replay))));
+            }
+            Reply::Replay(Box::new(info)).into()
+        },
+    )
 }

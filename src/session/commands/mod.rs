@@ -121,18 +121,33 @@ impl Command {
     }
 
     fn named(name: &str) -> Option<&'static Self> {
-        let name = if name.eq_ignore_ascii_case("exit") { "quit" } else { name };
-        COMMANDS.iter().find(|command| command.name().eq_ignore_ascii_case(name))
+        let name = if name.eq_ignore_ascii_case("exit") {
+            "quit"
+        } else {
+            name
+        };
+        COMMANDS
+            .iter()
+            .find(|command| command.name().eq_ignore_ascii_case(name))
     }
 
     /// The command that `word` most likely meant.
     fn nearest(word: &str) -> &'static str {
         let word = word.chars().take(20).collect::<String>().to_lowercase();
         let distance = |name: &&str| {
-            let edits = if name.starts_with(&word) { 1 } else { strsim::osa_distance(&word, name) };
+            let edits = if name.starts_with(&word) {
+                1
+            } else {
+                strsim::osa_distance(&word, name)
+            };
             (edits, -(strsim::jaro_winkler(&word, name) * 1e6) as i64)
         };
-        COMMANDS.iter().map(Self::name).min_by_key(distance).filter(|_| !word.is_empty()).unwrap_or("help")
+        COMMANDS
+            .iter()
+            .map(Self::name)
+            .min_by_key(distance)
+            .filter(|_| !word.is_empty())
+            .unwrap_or("help")
     }
 
     fn call(&'static self, session: &mut Session, text: &str, turn: &mut Turn) -> Outcome {
@@ -156,17 +171,27 @@ impl Command {
 
 fn first_word(text: &str) -> (&str, &str) {
     let text = text.trim_start();
-    text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
+    text.split_once(char::is_whitespace)
+        .map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
 }
 
 /// Runs what follows a slash.
 pub fn run(session: &mut Session, line: &str, turn: &mut Turn) -> Outcome {
     let (name, text) = first_word(line);
     let unknown = || {
-        let typed: String = name.chars().filter(|&letter| crate::model::Text::allows(letter)).take(20).collect();
-        Cause::UnknownCommand.because(format!("No command /{typed}. Did you mean /{}?", Command::nearest(name)))
+        let typed: String = name
+            .chars()
+            .filter(|&letter| crate::model::Text::allows(letter))
+            .take(20)
+            .collect();
+        Cause::UnknownCommand.because(format!(
+            "No command /{typed}. Did you mean /{}?",
+            Command::nearest(name)
+        ))
     };
-    Command::named(name).ok_or_else(unknown)?.call(session, text, turn)
+    Command::named(name)
+        .ok_or_else(unknown)?
+        .call(session, text, turn)
 }
 
 /// Runs a line without a slash. It is never quoted back, since it may be a stray password.
@@ -175,7 +200,9 @@ pub fn run_bare(session: &mut Session, line: &str, turn: &mut Turn) -> Outcome {
         Some(command) => command.call(session, "", turn),
         None => {
             let nearest = Command::nearest(first_word(line).0);
-            Cause::UnknownCommand.refuse(format!("That is no move and no command. Did you mean /{nearest}?"))
+            Cause::UnknownCommand.refuse(format!(
+                "That is no move and no command. Did you mean /{nearest}?"
+            ))
         }
     }
 }
@@ -184,7 +211,8 @@ pub fn run_bare(session: &mut Session, line: &str, turn: &mut Turn) -> Outcome {
 pub fn secret_start(typed: &str) -> Option<usize> {
     let (name, mut rest) = first_word(typed.trim_start().strip_prefix('/')?);
     let mut arguments = Command::named(name)?.usage.split(' ').skip(1);
-    let before = arguments.position(|argument| SECRETS.contains(&argument.trim_matches(['[', ']'])))?;
+    let before =
+        arguments.position(|argument| SECRETS.contains(&argument.trim_matches(['[', ']'])))?;
     for _ in 0..before {
         rest = first_word(rest).1;
     }
@@ -197,9 +225,13 @@ mod tests {
 
     #[test]
     fn the_nearest_command_is_suggested() {
-        for (typed, meant) in
-            [("tpo", "top"), ("HLEP", "help"), ("reg", "register"), ("practise", "practice"), ("", "help")]
-        {
+        for (typed, meant) in [
+            ("tpo", "top"),
+            ("HLEP", "help"),
+            ("reg", "register"),
+            ("practise", "practice"),
+            ("", "help"),
+        ] {
             assert_eq!(Command::nearest(typed), meant);
         }
     }
@@ -217,7 +249,11 @@ mod tests {
     fn the_manual_has_every_command() {
         let manual = include_str!("../../../docs/playing.md");
         for command in COMMANDS {
-            assert!(manual.contains(&format!("`/{}", command.name())), "{}", command.usage);
+            assert!(
+                manual.contains(&format!("`/{}", command.name())),
+                "{}",
+                command.usage
+            );
         }
     }
 }

@@ -14,8 +14,15 @@ pub fn board(session: &mut Session, args: Args, _: &mut Turn) -> Outcome {
     if session.is_bot() {
         return session.state();
     }
-    Reply::State { state: session.hub.hall(|hall| hall.outlook(&session.ticket))?.state, moves: None, note: None }
-        .into()
+    Reply::State {
+        state: session
+            .hub
+            .hall(|hall| hall.outlook(&session.ticket))?
+            .state,
+        moves: None,
+        note: None,
+    }
+    .into()
 }
 
 /// Goes on at once unless a person would give up a ranked game in play.
@@ -27,35 +34,54 @@ pub fn giving_up(
 ) -> Outcome {
     let state = session.own_state()?;
     let at_stake = state.mode != Mode::Practice && state.position.moves > 0 && !state.position.over;
-    if at_stake { session.confirm(question, turn, then) } else { then(session, turn) }
+    if at_stake {
+        session.confirm(question, turn, then)
+    } else {
+        then(session, turn)
+    }
 }
 
 pub fn new(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
-    let seed = args.optional_number("a seed: that is a whole number from 0 to 18446744073709551615")?;
-    session.hub.hall(|hall| hall.replaceable_game(&session.ticket))?;
-    giving_up(session, "Give up this game and start again? y confirms.", turn, move |session, _| {
-        session.hub.hall(|hall| hall.new_game(&session.ticket, seed))?;
-        match seed {
-            Some(seed) => session.state_with(format!("A practice game from seed {seed}.")),
-            None => session.state(),
-        }
-    })
+    let seed =
+        args.optional_number("a seed: that is a whole number from 0 to 18446744073709551615")?;
+    session
+        .hub
+        .hall(|hall| hall.replaceable_game(&session.ticket))?;
+    giving_up(
+        session,
+        "Give up this game and start again? y confirms.",
+        turn,
+        move |session, _| {
+            session
+                .hub
+                .hall(|hall| hall.new_game(&session.ticket, seed))?;
+            match seed {
+                Some(seed) => session.state_with(format!("A practice game from seed {seed}.")),
+                None => session.state(),
+            }
+        },
+    )
 }
 
 pub fn switch(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
     let [Some(name), size] = args.words()? else {
-        let games: Vec<_> =
-            Variant::games().map(|game| format!("/play {} ({})", game.name(), game.about().summary)).collect();
+        let games: Vec<_> = Variant::games()
+            .map(|game| format!("/play {} ({})", game.name(), game.about().summary))
+            .collect();
         return Cause::BadArgument.refuse(format!("Use /play GAME [SIZE]: {}.", games.join(", ")));
     };
     let variant = Variant::parse(name, size).map_err(|why| Cause::BadArgument.because(why))?;
-    session.hub.hall(|hall| hall.switch_game(&session.ticket, variant, turn.now))?;
+    session
+        .hub
+        .hall(|hall| hall.switch_game(&session.ticket, variant, turn.now))?;
     session.state()
 }
 
 pub fn daily(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
     args.none()?;
-    session.hub.hall(|hall| hall.open_daily(&session.ticket, turn.now))?;
+    session
+        .hub
+        .hall(|hall| hall.open_daily(&session.ticket, turn.now))?;
     session.state_with("Today's board: the same for all, and one try. /leave puts it aside.")
 }
 
@@ -70,5 +96,8 @@ pub fn go_on(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
 
 pub fn quit(session: &mut Session, args: Args, _: &mut Turn) -> Outcome {
     args.none()?;
-    Reply::Bye { code: session.useful_code() }.into()
+    Reply::Bye {
+        code: session.useful_code(),
+    }
+    .into()
 }

@@ -13,23 +13,37 @@ const LARGEST_VALUE: i64 = 1 << 30;
 
 pub fn begin(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
     args.none()?;
-    session.hub.hall(|hall| hall.replaceable_game(&session.ticket))?;
-    play::giving_up(session, "Make this game unranked for good? y confirms.", turn, |session, _| {
-        session.hub.hall(|hall| hall.practise(&session.ticket))?;
-        session.state_with("Practice: /undo, /hint, /auto, /place, /kill, /clear and /setup are open.")
-    })
+    session
+        .hub
+        .hall(|hall| hall.replaceable_game(&session.ticket))?;
+    play::giving_up(
+        session,
+        "Make this game unranked for good? y confirms.",
+        turn,
+        |session, _| {
+            session.hub.hall(|hall| hall.practise(&session.ticket))?;
+            session.state_with(
+                "Practice: /undo, /hint, /auto, /place, /kill, /clear and /setup are open.",
+            )
+        },
+    )
 }
 
 /// The practice game's position, and dice for what is left to chance: a seeded game stays the same everywhere.
 fn bench(session: &Session) -> Result<(Position, Dice), Refusal> {
     session.hub.hall(|hall| {
         let game = hall.practice_game(&session.ticket)?;
-        Ok((*game.position(), Dice::new(game.seed(), game.position().turn + 1)))
+        Ok((
+            *game.position(),
+            Dice::new(game.seed(), game.position().turn + 1),
+        ))
     })
 }
 
 fn edit(session: &mut Session, edit: Edit, turn: &Turn) -> Outcome {
-    session.hub.hall(|hall| hall.edit(&session.ticket, edit, turn.now))?;
+    session
+        .hub
+        .hall(|hall| hall.edit(&session.ticket, edit, turn.now))?;
     session.paused = None;
     session.state()
 }
@@ -41,7 +55,10 @@ pub fn undo(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
 
 pub fn hint(session: &mut Session, args: Args, _: &mut Turn) -> Outcome {
     args.none()?;
-    later(session.hub.clone().best_move(bench(session)?.0), |_, direction, _| Reply::Hint(direction).into())
+    later(
+        session.hub.clone().best_move(bench(session)?.0),
+        |_, direction, _| Reply::Hint(direction).into(),
+    )
 }
 
 pub fn auto(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
@@ -52,14 +69,29 @@ pub fn auto(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
     };
     bench(session)?;
     if session.display.screen().is_none() {
-        return Cause::NotAllowed.refuse("/auto works only on /screen. /hint gives the solver's move.");
+        return Cause::NotAllowed
+            .refuse("/auto works only on /screen. /hint gives the solver's move.");
     }
-    (session.pastime, session.paused) = (Some(Box::new(Pastime::Auto { corner, due: turn.now.instant })), None);
+    (session.pastime, session.paused) = (
+        Some(Box::new(Pastime::Auto {
+            corner,
+            due: turn.now.instant,
+        })),
+        None,
+    );
     session.state()
 }
 
 pub fn place(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
-    let (Position { variant, board, supply, .. }, mut dice) = bench(session)?;
+    let (
+        Position {
+            variant,
+            board,
+            supply,
+            ..
+        },
+        mut dice,
+    ) = bench(session)?;
     let (value, place) = match args.words()? {
         [Some(row), Some(column), None] => (None, Some([row, column])),
         [value, Some(row), Some(column)] => (value, Some([row, column])),
@@ -72,19 +104,37 @@ pub fn place(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
     };
     let cell = match place {
         Some(place) => cell(&board, place, false)?,
-        None => dice.pick(board.vacant()).ok_or_else(|| Cause::NotAllowed.because("The board is full."))?,
+        None => dice
+            .pick(board.vacant())
+            .ok_or_else(|| Cause::NotAllowed.because("The board is full."))?,
     };
-    edit(session, Edit::Step(Step::Put { cell: cell as u8, tile }), turn)
+    edit(
+        session,
+        Edit::Step(Step::Put {
+            cell: cell as u8,
+            tile,
+        }),
+        turn,
+    )
 }
 
 pub fn kill(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
     let (Position { board, .. }, mut dice) = bench(session)?;
     let cell = match args.words()? {
         [Some(row), Some(column)] => cell(&board, [row, column], true)?,
-        [None, _] => dice.pick(board.occupied()).ok_or_else(|| Cause::NotAllowed.because("The board is empty."))?,
+        [None, _] => dice
+            .pick(board.occupied())
+            .ok_or_else(|| Cause::NotAllowed.because("The board is empty."))?,
         _ => return Err(args.misuse()),
     };
-    edit(session, Edit::Step(Step::Put { cell: cell as u8, tile: EMPTY }), turn)
+    edit(
+        session,
+        Edit::Step(Step::Put {
+            cell: cell as u8,
+            tile: EMPTY,
+        }),
+        turn,
+    )
 }
 
 pub fn clear(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
@@ -99,13 +149,27 @@ pub fn set_up(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
         return Err(args.misuse());
     }
     if rows.len() != size {
-        return Cause::BadArgument.refuse(format!("The position needs {size} rows, and has {}.", rows.len()));
+        return Cause::BadArgument.refuse(format!(
+            "The position needs {size} rows, and has {}.",
+            rows.len()
+        ));
     }
     let mut board = Board::empty(size);
-    for (index, (row, tiles)) in rows.iter().zip(board.tiles_mut().chunks_mut(size)).enumerate() {
-        let row = row.split(',').map(|value| tile(variant, value.trim())).collect::<Result<Vec<_>, _>>()?;
+    for (index, (row, tiles)) in rows
+        .iter()
+        .zip(board.tiles_mut().chunks_mut(size))
+        .enumerate()
+    {
+        let row = row
+            .split(',')
+            .map(|value| tile(variant, value.trim()))
+            .collect::<Result<Vec<_>, _>>()?;
         if row.len() != size {
-            return Cause::BadArgument.refuse(format!("Row {} needs {size} cells, and has {}.", index + 1, row.len()));
+            return Cause::BadArgument.refuse(format!(
+                "Row {} needs {size} cells, and has {}.",
+                index + 1,
+                row.len()
+            ));
         }
         tiles.copy_from_slice(&row);
     }
@@ -113,12 +177,20 @@ pub fn set_up(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
 }
 
 fn tile(variant: Variant, typed: &str) -> Result<Tile, Refusal> {
-    let tile = typed.parse().ok().filter(|&value| value <= LARGEST_VALUE).and_then(|value| variant.tile(value));
+    let tile = typed
+        .parse()
+        .ok()
+        .filter(|&value| value <= LARGEST_VALUE)
+        .and_then(|value| variant.tile(value));
     tile.ok_or_else(|| {
-        let first: Vec<_> = (1..=4).map(|tile| variant.value(tile).to_string()).collect();
+        let first: Vec<_> = (1..=4)
+            .map(|tile| variant.value(tile).to_string())
+            .collect();
         let largest = variant.value(variant.about().largest).min(LARGEST_VALUE);
-        Cause::BadArgument
-            .because(format!("{typed:?} is no tile of {variant}: they are {} and on to {largest}.", first.join(", ")))
+        Cause::BadArgument.because(format!(
+            "{typed:?} is no tile of {variant}: they are {} and on to {largest}.",
+            first.join(", ")
+        ))
     })
 }
 
@@ -127,7 +199,9 @@ fn cell(board: &Board, [row, column]: [&str; 2], occupied: bool) -> Result<usize
     let size = board.size();
     let index = |what: &str, typed: &str| match typed.parse::<usize>() {
         Ok(number) if (1..=size).contains(&number) => Ok(number - 1),
-        _ => Cause::BadArgument.refuse(format!("There is no {what} {typed}: they count from 1 to {size}.")),
+        _ => Cause::BadArgument.refuse(format!(
+            "There is no {what} {typed}: they count from 1 to {size}."
+        )),
     };
     let cell = index("row", row)? * size + index("column", column)?;
     if (board.tiles()[cell] != EMPTY) != occupied {

@@ -37,7 +37,12 @@ static SETTINGS: &[Setting] = &[
         get: |it| it.pause_on_win.into(),
         set: |it, index| it.pause_on_win = index == 1,
     },
-    Setting { key: "chat", choices: &["off", "on"], get: |it| it.chat.into(), set: |it, index| it.chat = index == 1 },
+    Setting {
+        key: "chat",
+        choices: &["off", "on"],
+        get: |it| it.chat.into(),
+        set: |it, index| it.chat = index == 1,
+    },
 ];
 
 /// Other words that people reach for.
@@ -46,12 +51,19 @@ const SYNONYMS: [(&str, &str); 2] = [("colour", "color"), ("qwerty", "wasd")];
 pub fn set(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
     let mut settings = session.hub.hall(|hall| hall.settings(&session.ticket))?;
     if let [Some(key), value] = args.words()? {
-        let Some(setting) = SETTINGS.iter().find(|setting| setting.key.eq_ignore_ascii_case(key)) else {
+        let Some(setting) = SETTINGS
+            .iter()
+            .find(|setting| setting.key.eq_ignore_ascii_case(key))
+        else {
             let keys: Vec<_> = SETTINGS.iter().map(|setting| setting.key).collect();
-            return Cause::BadArgument.refuse(format!("No setting {key}. There are {}.", keys.join(", ")));
+            return Cause::BadArgument
+                .refuse(format!("No setting {key}. There are {}.", keys.join(", ")));
         };
         let typed = value.unwrap_or_default().to_ascii_lowercase();
-        let value = SYNONYMS.iter().find(|synonym| synonym.0 == typed).map_or(&*typed, |synonym| synonym.1);
+        let value = SYNONYMS
+            .iter()
+            .find(|synonym| synonym.0 == typed)
+            .map_or(&*typed, |synonym| synonym.1);
         let Some(index) = setting.choices.iter().position(|&choice| choice == value) else {
             return Cause::BadArgument.refuse(format!(
                 "No {0} {value:?}. Use /set {0} {1}",
@@ -60,12 +72,26 @@ pub fn set(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
             ));
         };
         (setting.set)(&mut settings, index);
-        session.hub.hall(|hall| hall.set_settings(&session.ticket, settings, turn.now))?;
+        session
+            .hub
+            .hall(|hall| hall.set_settings(&session.ticket, settings, turn.now))?;
         session.pace.stays = true;
         if !session.is_bot() {
             return Reply::Done(format!("{} is now {value}.", setting.key).into()).into();
         }
     }
-    settings.theme.get_or_insert(if session.keyboard.has_colour() { Theme::Color } else { Theme::Mono });
-    Reply::Settings(SETTINGS.iter().map(|it| (it.key, it.choices[(it.get)(&settings)], it.choices)).collect()).into()
+    settings
+        .theme
+        .get_or_insert(if session.keyboard.has_colour() {
+            Theme::Color
+        } else {
+            Theme::Mono
+        });
+    Reply::Settings(
+        SETTINGS
+            .iter()
+            .map(|it| (it.key, it.choices[(it.get)(&settings)], it.choices))
+            .collect(),
+    )
+    .into()
 }

@@ -25,7 +25,11 @@ fn a_move_of_the_pinned_game_stays_under_450_bytes() {
         rig.send(client, key);
         bytes += rig.receive(client, <[u8]>::len);
     });
-    assert!((200..=450).contains(&(bytes / 120)), "{} bytes a move", bytes / 120);
+    assert!(
+        (200..=450).contains(&(bytes / 120)),
+        "{} bytes a move",
+        bytes / 120
+    );
 }
 
 #[test]
@@ -35,7 +39,10 @@ fn most_moves_allocate_nothing() {
         counts.push(allocation_counter::measure(|| rig.send(client, key)).count_total);
         rig.receive(client, |_| ());
     });
-    assert!(counts.iter().filter(|&&count| count == 0).count() >= 100, "{counts:?}");
+    assert!(
+        counts.iter().filter(|&&count| count == 0).count() >= 100,
+        "{counts:?}"
+    );
 }
 
 #[test]
@@ -45,7 +52,10 @@ fn a_move_wakes_its_watchers_and_nobody_else() {
     watcher.ask(&mut rig, "/watch ada");
     let before = rig.rings.clone();
     ada.ask(&mut rig, "wasd");
-    assert_eq!([watcher, bystander].map(|bot| rig.rings[bot.0] - before[bot.0]), [1, 0]);
+    assert_eq!(
+        [watcher, bystander].map(|bot| rig.rings[bot.0] - before[bot.0]),
+        [1, 0]
+    );
 }
 
 #[test]
@@ -57,5 +67,10 @@ fn a_storm_of_resizes_makes_two_frames() {
         rig.send(ada.client, &[0xff, 0xfa, 31, 0, columns, 0, 24, 0xff, 0xf0]);
     }
     rig.advance(ms(1000));
-    assert_eq!(rig.receive(ada.client, |bytes| String::from_utf8_lossy(bytes).matches("\x1b[H").count()), 2);
+    assert_eq!(
+        rig.receive(ada.client, |bytes| String::from_utf8_lossy(bytes)
+            .matches("\x1b[H")
+            .count()),
+        2
+    );
 }

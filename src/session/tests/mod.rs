@@ -29,9 +29,19 @@ impl Person {
         let client = rig.connect();
         rig.advance(ms(250));
         rig.receive(client, |_| ());
-        let mut person = Self { client, terminal: crate::testing::terminal(columns, rows) };
+        let mut person = Self {
+            client,
+            terminal: crate::testing::terminal(columns, rows),
+        };
         let size = [0xff, 0xfa, 31, 0, columns as u8, 0, rows as u8, 0xff, 0xf0];
-        rig.send(client, &[b"\xff\xfd\x01\xff\xfd\x03\xff\xfa\x18\x00xterm\xff\xf0", &size[..]].concat());
+        rig.send(
+            client,
+            &[
+                b"\xff\xfd\x01\xff\xfd\x03\xff\xfa\x18\x00xterm\xff\xf0",
+                &size[..],
+            ]
+            .concat(),
+        );
         person.press(rig, &format!("/name {name}\r\r"));
         person
     }
@@ -41,7 +51,11 @@ impl Person {
         rig.send(self.client, keys.as_bytes());
         rig.receive(self.client, |bytes| self.terminal.process(bytes));
         let columns = self.terminal.screen().size().1.get();
-        self.terminal.screen().rows(0, columns).map(|row| row.trim_end().to_owned() + "\n").collect()
+        self.terminal
+            .screen()
+            .rows(0, columns)
+            .map(|row| row.trim_end().to_owned() + "\n")
+            .collect()
     }
 }
 
@@ -59,19 +73,28 @@ impl Bot {
     /// The one reply. Events that came with it are dropped.
     fn ask(self, rig: &mut Rig, line: &str) -> Value {
         rig.send(self.0, format!("{line}\n").as_bytes());
-        let mut replies: Vec<_> = self.received(rig).into_iter().filter(|message| message["type"] != "event").collect();
+        let mut replies: Vec<_> = self
+            .received(rig)
+            .into_iter()
+            .filter(|message| message["type"] != "event")
+            .collect();
         assert_eq!(replies.len(), 1, "{line}: {replies:?}");
         replies.remove(0)
     }
 
     fn received(self, rig: &mut Rig) -> Vec<Value> {
         rig.receive(self.0, |bytes| {
-            serde_json::Deserializer::from_slice(bytes).into_iter().map(Result::unwrap).collect()
+            serde_json::Deserializer::from_slice(bytes)
+                .into_iter()
+                .map(Result::unwrap)
+                .collect()
         })
     }
 
     fn event(self, rig: &mut Rig, name: &str) -> Option<Value> {
-        self.received(rig).into_iter().find(|message| message["event"] == name)
+        self.received(rig)
+            .into_iter()
+            .find(|message| message["event"] == name)
     }
 }
 

@@ -1,12 +1,18 @@
 use super::*;
 
 fn names(end: &Value) -> Vec<&str> {
-    end["standings"].as_array().unwrap().iter().map(|it| it["name"].as_str().unwrap()).collect()
+    end["standings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| it["name"].as_str().unwrap())
+        .collect()
 }
 
 fn started<const N: usize>(rig: &mut Rig, names: [&str; N]) -> [Bot; N] {
     let bots = names.map(|name| Bot::new(rig, name));
-    bots.iter().for_each(|bot| assert_eq!(bot.ask(rig, "/race")["type"], "ok"));
+    bots.iter()
+        .for_each(|bot| assert_eq!(bot.ask(rig, "/race")["type"], "ok"));
     rig.advance(ms(13_100));
     bots
 }
@@ -23,8 +29,14 @@ fn the_lobby_and_the_countdown_take_their_time_and_no_move() {
     assert_eq!(ada.ask(&mut rig, "w")["code"], "not_allowed");
     rig.advance(ms(200));
     let [start, same] = [ada, bob].map(|bot| bot.event(&mut rig, "race_start").unwrap());
-    assert_eq!((&start, &start["players"]), (&same, &serde_json::json!(["ada", "bob"])));
-    assert_eq!(ada.ask(&mut rig, "wasdwasd")["board"], bob.ask(&mut rig, "wasdwasd")["board"]);
+    assert_eq!(
+        (&start, &start["players"]),
+        (&same, &serde_json::json!(["ada", "bob"]))
+    );
+    assert_eq!(
+        ada.ask(&mut rig, "wasdwasd")["board"],
+        bob.ask(&mut rig, "wasdwasd")["board"]
+    );
 }
 
 #[test]
@@ -37,7 +49,10 @@ fn when_time_runs_out_the_higher_score_wins_and_leavers_come_last() {
     rig.advance(ms(179_000));
     assert_eq!(ada.event(&mut rig, "race_end"), None);
     rig.advance(ms(1100));
-    assert_eq!(names(&ada.event(&mut rig, "race_end").unwrap()), ["bob", "ada", "cyd"]);
+    assert_eq!(
+        names(&ada.event(&mut rig, "race_end").unwrap()),
+        ["bob", "ada", "cyd"]
+    );
 }
 
 #[test]
@@ -60,15 +75,29 @@ fn alone_one_races_the_solver_at_a_human_pace_and_unrated() {
     rig.advance(ms(10_000));
     let end = bot.event(&mut rig, "race_end").unwrap();
     let solver = &end["standings"][0];
-    assert_eq!((names(&end), &solver["bot"], &end["rated"]), (vec!["solver", "bot"], &true.into(), &false.into()));
-    assert!((8..250).contains(&solver["score"].as_u64().unwrap()), "{solver}");
+    assert_eq!(
+        (names(&end), &solver["bot"], &end["rated"]),
+        (vec!["solver", "bot"], &true.into(), &false.into())
+    );
+    assert!(
+        (8..250).contains(&solver["score"].as_u64().unwrap()),
+        "{solver}"
+    );
 }
 
 #[test]
 fn a_ninth_player_opens_the_next_lobby() {
     let mut rig = Rig::new("");
-    let bots = started(&mut rig, ["pa", "pb", "pc", "pd", "pe", "pf", "pg", "ph", "pj"]);
-    let sizes = bots.map(|bot| bot.event(&mut rig, "race_start").unwrap()["players"].as_array().unwrap().len());
+    let bots = started(
+        &mut rig,
+        ["pa", "pb", "pc", "pd", "pe", "pf", "pg", "ph", "pj"],
+    );
+    let sizes = bots.map(|bot| {
+        bot.event(&mut rig, "race_start").unwrap()["players"]
+            .as_array()
+            .unwrap()
+            .len()
+    });
     assert_eq!(sizes, [8, 8, 8, 8, 8, 8, 8, 8, 2]);
 }
 
@@ -93,7 +122,10 @@ fn a_private_race_waits_for_the_rest_only_so_long() {
     rig.advance(ms(12_900));
     assert_eq!(ada.event(&mut rig, "race_start"), None);
     rig.advance(ms(200));
-    assert_eq!(ada.event(&mut rig, "race_start").unwrap()["players"], serde_json::json!(["ada", "bob"]));
+    assert_eq!(
+        ada.event(&mut rig, "race_start").unwrap()["players"],
+        serde_json::json!(["ada", "bob"])
+    );
     assert_eq!(cyd.ask(&mut rig, "/join ada")["code"], "not_found");
 }
 
@@ -101,7 +133,11 @@ fn a_private_race_waits_for_the_rest_only_so_long() {
 fn two_who_invite_each_other_meet_in_one_race() {
     let mut rig = Rig::new("");
     let [ada, bob] = ["ada", "bob"].map(|name| Bot::new(&mut rig, name));
-    for (bot, line) in [(ada, "/invite bob"), (bob, "/invite ada"), (ada, "/join bob")] {
+    for (bot, line) in [
+        (ada, "/invite bob"),
+        (bob, "/invite ada"),
+        (ada, "/join bob"),
+    ] {
         assert_eq!(bot.ask(&mut rig, line)["type"], "ok");
     }
     rig.advance(ms(3100));
@@ -116,7 +152,10 @@ fn a_resume_in_mid_race_forfeits_it_and_ends_it() {
     let code = ada.ask(&mut rig, "/whoami")["code"].clone();
     let again = Bot::new(&mut rig, "other");
     again.ask(&mut rig, &format!("/resume {}", code.as_str().unwrap()));
-    assert_eq!(names(&bob.event(&mut rig, "race_end").unwrap()), ["bob", "ada"]);
+    assert_eq!(
+        names(&bob.event(&mut rig, "race_end").unwrap()),
+        ["bob", "ada"]
+    );
     assert!(ada.event(&mut rig, "bye").is_some());
     assert_eq!(again.ask(&mut rig, "wasd")["mode"], "solo");
 }

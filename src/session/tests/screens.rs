@@ -3,14 +3,22 @@ use proptest::prelude::*;
 use super::*;
 use crate::testing::looks;
 
-const LADDER: &str = "/new 1\r/setup 2,4,8,16/256,128,64,32/512,1024,2048,4096/0,0,131072,1048576\ra";
+const LADDER: &str =
+    "/new 1\r/setup 2,4,8,16/256,128,64,32/512,1024,2048,4096/0,0,131072,1048576\ra";
 
 fn picture(size: (usize, usize), keys: &str) -> String {
     let mut rig = Rig::new(NO_LIMIT);
     let mut person = Person::new(&mut rig, "ada", size);
     let screen = person.press(&mut rig, keys);
     // A resume code is random.
-    screen.lines().map(|row| row.split_once("* /resume").map_or(row.into(), |_| "* CODE".to_owned()) + "\n").collect()
+    screen
+        .lines()
+        .map(|row| {
+            row.split_once("* /resume")
+                .map_or(row.into(), |_| "* CODE".to_owned())
+                + "\n"
+        })
+        .collect()
 }
 
 #[test]
@@ -21,11 +29,23 @@ fn snapshots() {
         ("mono", (80, 24), format!("{mono}{LADDER}")),
         ("smallest", (30, 12), format!("{mono}/new 1\rasd")),
         ("odd_size", (119, 23), format!("{mono}/new 1\ras")),
-        ("ten_by_ten", (80, 24), format!("{mono}/play 2048 10\r/new 1\ras")),
-        ("threes", (80, 24), format!("{mono}/play threes\r/new 1\ras")),
+        (
+            "ten_by_ten",
+            (80, 24),
+            format!("{mono}/play 2048 10\r/new 1\ras"),
+        ),
+        (
+            "threes",
+            (80, 24),
+            format!("{mono}/play threes\r/new 1\ras"),
+        ),
         ("duo", (80, 24), format!("{mono}/play duo\r/new 1\ras")),
         ("help", (80, 24), "?".into()),
-        ("game_over", (80, 24), format!("{mono}/new 1\r/setup 8,16,8,16/16,8,16,8/8,16,8,16/0,32,64,128\ra")),
+        (
+            "game_over",
+            (80, 24),
+            format!("{mono}/new 1\r/setup 8,16,8,16/16,8,16,8/8,16,8,16/0,32,64,128\ra"),
+        ),
     ];
     for (name, size, keys) in pictures {
         insta::assert_snapshot!(name, picture(size, &keys));
@@ -37,10 +57,14 @@ fn every_size_shows_all_its_tiles_at_80x24_and_4x4_does_at_30x12() {
     for (size, window) in (3..=10).map(|size| (size, (80, 24))).chain([(4, (30, 12))]) {
         for theme in ["color", "mono"] {
             let position = vec![vec!["512"; size].join(","); size].join("/");
-            let screen =
-                picture(window, &format!("/set theme {theme}\r/play 2048 {size}\r/practice\r/setup {position}\r"));
+            let screen = picture(
+                window,
+                &format!("/set theme {theme}\r/play 2048 {size}\r/practice\r/setup {position}\r"),
+            );
             assert_eq!(screen.matches("512").count(), size * size, "{screen}");
-            ["SCORE", "MOVES", "PRACTICE"].iter().for_each(|text| assert_shows(&screen, text));
+            ["SCORE", "MOVES", "PRACTICE"]
+                .iter()
+                .for_each(|text| assert_shows(&screen, text));
         }
     }
 }
@@ -48,24 +72,33 @@ fn every_size_shows_all_its_tiles_at_80x24_and_4x4_does_at_30x12() {
 #[test]
 fn a_board_that_does_not_fit_is_not_shown_in_part() {
     let screen = picture((30, 12), "/play 2048 10\r");
-    assert!(screen.contains("too small") && !screen.contains(" . "), "{screen}");
+    assert!(
+        screen.contains("too small") && !screen.contains(" . "),
+        "{screen}"
+    );
 }
 
 #[test]
 fn every_tile_is_readable_and_unlike_the_others() {
     fn luminance(colour: vt100::Color) -> f64 {
-        let vt100::Color::Idx(index @ 16..) = colour else { panic!("a tile must set both of its colours") };
+        let vt100::Color::Idx(index @ 16..) = colour else {
+            panic!("a tile must set both of its colours")
+        };
         let level = |step: u8| if step == 0 { 0 } else { 55 + 40 * step };
         let rgb = match index - 16 {
             cube @ ..216 => [cube / 36, cube / 6 % 6, cube % 6].map(level),
             grey => [8 + 10 * (grey - 216); 3],
         };
-        let [r, g, b] = rgb
-            .map(|it| f64::from(it) / 255.0)
-            .map(|it| ((it + 0.055) / 1.055).powf(2.4).min(if it <= 0.04045 { it / 12.92 } else { 1.0 }));
+        let [r, g, b] = rgb.map(|it| f64::from(it) / 255.0).map(|it| {
+            ((it + 0.055) / 1.055)
+                .powf(2.4)
+                .min(if it <= 0.04045 { it / 12.92 } else { 1.0 })
+        });
         0.2126 * r + 0.7152 * g + 0.0722 * b
     }
-    let powers = (1..=17).map(|power| (1 << power).to_string()).collect::<Vec<_>>();
+    let powers = (1..=17)
+        .map(|power| (1 << power).to_string())
+        .collect::<Vec<_>>();
     for (game, values) in [
         ("2048", powers),
         ("duo", ["-2", "2", "4", "8"].map(String::from).into()),
@@ -75,11 +108,20 @@ fn every_tile_is_readable_and_unlike_the_others() {
         let mut person = Person::new(&mut rig, "ada", (80, 24));
         let mut styles = Vec::new();
         for value in values {
-            person.press(&mut rig, &format!("/play {game}\r/practice\r/clear\r/place {value} 1 1\r"));
+            person.press(
+                &mut rig,
+                &format!("/play {game}\r/practice\r/clear\r/place {value} 1 1\r"),
+            );
             let digit = person.terminal.screen().cell(3, 5).unwrap();
-            let (ink, fill) = (luminance(digit.fgcolor()) + 0.05, luminance(digit.bgcolor()) + 0.05);
+            let (ink, fill) = (
+                luminance(digit.fgcolor()) + 0.05,
+                luminance(digit.bgcolor()) + 0.05,
+            );
             assert!((ink / fill).max(fill / ink) > 4.5, "{game} {value}");
-            assert!(!styles.contains(&(digit.fgcolor(), digit.bgcolor())), "{game} {value}");
+            assert!(
+                !styles.contains(&(digit.fgcolor(), digit.bgcolor())),
+                "{game} {value}"
+            );
             styles.push((digit.fgcolor(), digit.bgcolor()));
         }
     }
@@ -94,8 +136,14 @@ fn a_race_shows_two_boards_the_clock_and_the_standings() {
     assert_shows(&ada.press(&mut rig, ""), "GET READY: 3");
     rig.advance(ms(4100));
     let screen = ada.press(&mut rig, "");
-    assert_eq!(screen.matches("+-------+-------+-------+-------+").count(), 10, "{screen}");
-    ["2:59", "1 ~ada 0", "1 ~bob 0"].iter().for_each(|text| assert_shows(&screen, text));
+    assert_eq!(
+        screen.matches("+-------+-------+-------+-------+").count(),
+        10,
+        "{screen}"
+    );
+    ["2:59", "1 ~ada 0", "1 ~bob 0"]
+        .iter()
+        .for_each(|text| assert_shows(&screen, text));
 }
 
 fn any_action() -> impl Strategy<Value = (usize, &'static str, u64)> {
@@ -106,7 +154,11 @@ fn any_action() -> impl Strategy<Value = (usize, &'static str, u64)> {
         "/set animation on\r", "/set theme mono\r", "/watch\r", "/leave\r", "/race\r", "/invite bob\r", "/join ada\r", "/daily\r",
         "/replay\r", "/stats\r", "/whoami\r", "/play\r", "/place 1073741824\r", "/new 1\r/setup 1073741824,1073741824,0,0/0,0,0,0/0,0,0,0/0,0,0,0\ra", "/shout 界界 e\u{301} and a line that is long enough to wrap in a narrow window\r",
     ];
-    (0..2usize, prop::sample::select(keys), prop::sample::select(vec![0, 0, 40, 700]))
+    (
+        0..2usize,
+        prop::sample::select(keys),
+        prop::sample::select(vec![0, 0, 40, 700]),
+    )
 }
 
 proptest! {

@@ -24,9 +24,15 @@ fn nothing_leaks_and_every_race_ends() {
             "[limits]\ninputs_per_second = 0\n[race]\ngoal = 32\nseconds = 5\nlobby_seconds = 2\ncountdown_seconds = 1",
         );
         let mut bots = NAMES.map(|name| Bot::new(&mut rig, name));
-        let mut codes: Vec<Value> = bots.iter().map(|bot| bot.ask(&mut rig, "/whoami")["code"].clone()).collect();
+        let mut codes: Vec<Value> = bots
+            .iter()
+            .map(|bot| bot.ask(&mut rig, "/whoami")["code"].clone())
+            .collect();
         for _ in 0..600 {
-            let (bot, name) = (&mut bots[rng.random_range(..NAMES.len())], NAMES.choose(&mut rng).unwrap());
+            let (bot, name) = (
+                &mut bots[rng.random_range(..NAMES.len())],
+                NAMES.choose(&mut rng).unwrap(),
+            );
             if rig.has_ended(bot.0) {
                 *bot = Bot(rig.connect());
                 codes.push(bot.ask(&mut rig, "/json")["code"].clone());
@@ -38,22 +44,43 @@ fn nothing_leaks_and_every_race_ends() {
                 0 => rig.disconnect(bot.0),
                 1..4 => rig.advance(ms(rng.random_range(0..1500))),
                 _ => drop(
-                    bot.ask(&mut rig, &LINES.choose(&mut rng).unwrap().replace("NAME", name).replace("CODE", code)),
+                    bot.ask(
+                        &mut rig,
+                        &LINES
+                            .choose(&mut rng)
+                            .unwrap()
+                            .replace("NAME", name)
+                            .replace("CODE", code),
+                    ),
                 ),
             }
         }
 
         // With nobody acting, every lobby and race runs out, and everyone can go back to a game of their own.
         rig.advance(ms(70_000));
-        let online: Vec<Bot> = bots.into_iter().filter(|bot| !rig.has_ended(bot.0)).collect();
+        let online: Vec<Bot> = bots
+            .into_iter()
+            .filter(|bot| !rig.has_ended(bot.0))
+            .collect();
         assert_eq!(rig.hub.status().online, online.len(), "seed {seed}");
         for bot in &online {
-            assert_eq!(bot.ask(&mut rig, "/play duo")["mode"], "solo", "seed {seed}");
+            assert_eq!(
+                bot.ask(&mut rig, "/play duo")["mode"],
+                "solo",
+                "seed {seed}"
+            );
         }
         assert_eq!(rig.hub.status().races, 0, "seed {seed}");
         online.iter().for_each(|bot| rig.disconnect(bot.0));
         rig.save_all();
-        assert_eq!(rig.hub.status(), crate::hub::Status { saving: true, ..Default::default() }, "seed {seed}");
+        assert_eq!(
+            rig.hub.status(),
+            crate::hub::Status {
+                saving: true,
+                ..Default::default()
+            },
+            "seed {seed}"
+        );
         // Every name is free again.
         let _newcomers = NAMES.map(|name| Bot::new(&mut rig, name));
     }

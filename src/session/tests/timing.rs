@@ -6,7 +6,10 @@ fn only_a_y_that_follows_the_question_by_half_a_second_confirms() {
     let mut ada = Person::new(&mut rig, "ada", (80, 24));
     ada.press(&mut rig, "wasd");
     for stray in ["anyone", "nwasd", "qy\x7f"] {
-        assert!(!ada.press(&mut rig, stray).contains("MOVES         0") && !rig.has_ended(ada.client), "{stray}");
+        assert!(
+            !ada.press(&mut rig, stray).contains("MOVES         0") && !rig.has_ended(ada.client),
+            "{stray}"
+        );
     }
     assert_shows(&ada.press(&mut rig, "n"), "y confirms");
     rig.advance(ms(499));
@@ -19,10 +22,16 @@ fn only_a_y_that_follows_the_question_by_half_a_second_confirms() {
 fn an_escape_sequence_may_arrive_in_pieces() {
     let mut rig = Rig::new("");
     let mut ada = Person::new(&mut rig, "ada", (80, 24));
-    ada.press(&mut rig, "/practice\r/setup 0,0,64,64/0,0,0,0/0,0,0,0/0,0,0,0\r\x1b");
+    ada.press(
+        &mut rig,
+        "/practice\r/setup 0,0,64,64/0,0,0,0/0,0,0,0/0,0,0,0\r\x1b",
+    );
     rig.advance(ms(400));
     let screen = ada.press(&mut rig, "[D");
-    assert!(screen.lines().nth(3).unwrap().starts_with("    128"), "{screen}");
+    assert!(
+        screen.lines().nth(3).unwrap().starts_with("    128"),
+        "{screen}"
+    );
     assert_shows(&screen, "MOVES         1");
 }
 
@@ -39,7 +48,10 @@ fn an_idle_player_is_warned_and_then_closed_with_the_code() {
     rig.advance(ms(30 * 60_000 - 1));
     assert!(!rig.has_ended(ada.client));
     rig.advance(ms(1));
-    assert_shows(&ada.press(&mut rig, ""), "idle_minutes allows. Goodbye! /resume");
+    assert_shows(
+        &ada.press(&mut rig, ""),
+        "idle_minutes allows. Goodbye! /resume",
+    );
 }
 
 #[test]
@@ -61,8 +73,13 @@ fn a_script_that_only_looked_is_closed_after_two_seconds() {
     rig.advance(ms(1999));
     assert!(clients.iter().all(|&client| !rig.has_ended(client)));
     rig.advance(ms(1));
-    assert_eq!(clients.map(|client| rig.has_ended(client)), scripts.map(|script| script.1));
-    assert!(rig.receive(clients[1], |bytes| String::from_utf8_lossy(bytes).contains("online")));
+    assert_eq!(
+        clients.map(|client| rig.has_ended(client)),
+        scripts.map(|script| script.1)
+    );
+    assert!(rig.receive(clients[1], |bytes| {
+        String::from_utf8_lossy(bytes).contains("online")
+    }));
 }
 
 #[test]
@@ -76,7 +93,10 @@ fn input_beyond_the_burst_is_slowed_and_never_dropped() {
         bot.received(&mut rig).len()
     };
     let counts = [replies(0), replies(1000), replies(10_000)];
-    assert!((500..=502).contains(&counts[0]) && (99..=101).contains(&counts[1]), "{counts:?}");
+    assert!(
+        (500..=502).contains(&counts[0]) && (99..=101).contains(&counts[1]),
+        "{counts:?}"
+    );
     assert_eq!(counts.iter().sum::<usize>(), 900);
 }
 
@@ -110,8 +130,16 @@ fn auto_does_not_keep_a_connection_from_being_idle() {
 #[test]
 fn animation_ends_by_itself_and_a_key_cuts_it_short() {
     let mut rig = Rig::new("");
-    let [mut plain, mut animated] = ["ada", "bob"].map(|name| Person::new(&mut rig, name, (80, 24)));
-    let board = |screen: String| screen.lines().skip(1).take(17).collect::<Vec<_>>().join("\n");
+    let [mut plain, mut animated] =
+        ["ada", "bob"].map(|name| Person::new(&mut rig, name, (80, 24)));
+    let board = |screen: String| {
+        screen
+            .lines()
+            .skip(1)
+            .take(17)
+            .collect::<Vec<_>>()
+            .join("\n")
+    };
     plain.press(&mut rig, "/new 5\r");
     animated.press(&mut rig, "/set animation on\r/new 5\r");
     for key in ["a", "s", "d", "w", "a", "d"] {
@@ -119,11 +147,21 @@ fn animation_ends_by_itself_and_a_key_cuts_it_short() {
         animated.press(&mut rig, key);
         rig.advance(ms(10));
     }
-    assert_ne!(board(plain.press(&mut rig, "")), board(animated.press(&mut rig, "")));
+    assert_ne!(
+        board(plain.press(&mut rig, "")),
+        board(animated.press(&mut rig, ""))
+    );
     rig.advance(ms(120));
-    assert_eq!(board(plain.press(&mut rig, "")), board(animated.press(&mut rig, "")));
+    assert_eq!(
+        board(plain.press(&mut rig, "")),
+        board(animated.press(&mut rig, ""))
+    );
     rig.advance(ms(60_000));
-    assert_eq!(rig.receive(animated.client, <[u8]>::len), 0, "an idle screen sends nothing");
+    assert_eq!(
+        rig.receive(animated.client, <[u8]>::len),
+        0,
+        "an idle screen sends nothing"
+    );
 }
 
 #[test]
@@ -151,8 +189,15 @@ fn the_daily_turns_at_midnight_and_a_clock_set_back_gives_no_second_try() {
 
     rig.now.unix_ms += crate::clock::DAY_MS;
     assert_eq!(ada.ask(&mut rig, "/replay")["type"], "replay");
-    assert_eq!(bob.ask(&mut rig, "wasd")["code"], "not_allowed", "yesterday's seed is public");
-    assert_eq!(ada.ask(&mut rig, "/top daily bots")["rows"], serde_json::json!([]));
+    assert_eq!(
+        bob.ask(&mut rig, "wasd")["code"],
+        "not_allowed",
+        "yesterday's seed is public"
+    );
+    assert_eq!(
+        ada.ask(&mut rig, "/top daily bots")["rows"],
+        serde_json::json!([])
+    );
     assert_eq!(ada.ask(&mut rig, "/daily")["moves"], 0);
     let moves = ada.ask(&mut rig, "wasd")["moves"].clone();
     rig.now.unix_ms -= crate::clock::DAY_MS;
@@ -162,11 +207,16 @@ fn the_daily_turns_at_midnight_and_a_clock_set_back_gives_no_second_try() {
 #[test]
 fn a_crowd_hears_a_shout_a_few_at_a_time_and_all_of_it_in_the_end() {
     let mut rig = Rig::new("");
-    let crowd: Vec<Bot> = (0..100).map(|index| Bot::new(&mut rig, &format!("p{index}x"))).collect();
+    let crowd: Vec<Bot> = (0..100)
+        .map(|index| Bot::new(&mut rig, &format!("p{index}x")))
+        .collect();
     crowd[0].ask(&mut rig, "/shout hello");
     let mut hearers = |span| {
         rig.advance(ms(span));
-        crowd.iter().filter(|bot| bot.event(&mut rig, "shout").is_some()).count()
+        crowd
+            .iter()
+            .filter(|bot| bot.event(&mut rig, "shout").is_some())
+            .count()
     };
     let (first, rest) = (hearers(1), hearers(100));
     assert!(first < 50 && first + rest == 99, "{first}, then {rest}");

@@ -24,20 +24,42 @@ static TABLES: OnceLock<Tables> = OnceLock::new();
 
 pub fn best_move(board: Packed, position: &Position, effort: Effort) -> Option<Direction> {
     let tables = TABLES.get_or_init(|| Tables::new(position.variant));
-    let moves = Direction::ALL.into_iter().zip(tables.pushes(board)).filter(|(_, push)| push.entries != 0);
+    let moves = Direction::ALL
+        .into_iter()
+        .zip(tables.pushes(board))
+        .filter(|(_, push)| push.entries != 0);
     // To the search a win next move is as good as a win now, so it might put it off for ever.
-    let winners = |board: Packed| board.tiles().filter(|&tile| tile == shape::WINNING_TILE).count();
-    if let Some((direction, _)) = moves.clone().find(|(_, push)| winners(push.board) > winners(board)) {
+    let winners = |board: Packed| {
+        board
+            .tiles()
+            .filter(|&tile| tile == shape::WINNING_TILE)
+            .count()
+    };
+    if let Some((direction, _)) = moves
+        .clone()
+        .find(|(_, push)| winners(push.board) > winners(board))
+    {
         return Some(direction);
     }
     let nodes = NODES[(board.kinds_from(TWELVE) as usize).min(NODES.len() - 1)];
     let depth = if effort == Effort::Casual { 3 } else { 12 };
-    let budget = Budget { nodes, depth, margin: shape::MARGIN.into() };
+    let budget = Budget {
+        nodes,
+        depth,
+        margin: shape::MARGIN.into(),
+    };
     let (shown, deck) = (position.supply.shown(), position.supply.deck);
     Memo::with_empty(|memo| {
         deepen::choose(moves, budget, |&push, depth, meter| {
-            let mut search = Search { tables, memo, meter };
-            let total: f32 = shown.clone().map(|tile| search.before_entry(push, tile, deck, depth - 1)).sum();
+            let mut search = Search {
+                tables,
+                memo,
+                meter,
+            };
+            let total: f32 = shown
+                .clone()
+                .map(|tile| search.before_entry(push, tile, deck, depth - 1))
+                .sum();
             f64::from(total) / shown.len() as f64
         })
     })
@@ -60,7 +82,10 @@ struct Tables {
 impl Tables {
     fn new(variant: Variant) -> Self {
         let values = RowTable::new(|row| shape::line_value(packed::tiles(row)));
-        Self { pushed: packed::pushed_rows(variant), values }
+        Self {
+            pushed: packed::pushed_rows(variant),
+            values,
+        }
     }
 
     fn push(&self, board: Packed, side: usize) -> Push {
@@ -69,21 +94,35 @@ impl Tables {
         let changes = pushed.0 ^ board.0;
         // Any changed bit of a row carries into its top one.
         let changed_rows = (((changes & !ROW_TOPS) + !ROW_TOPS) | changes) & ROW_TOPS;
-        Push { board: pushed, entries: changed_rows >> if side == LEFT { 3 } else { 15 } }
+        Push {
+            board: pushed,
+            entries: changed_rows >> if side == LEFT { 3 } else { 15 },
+        }
     }
 
     /// In the order of `Direction::ALL`.
     fn pushes(&self, board: Packed) -> [Push; 4] {
         let columns = board.transposed();
-        [self.push(columns, LEFT), self.push(board, LEFT), self.push(columns, RIGHT), self.push(board, RIGHT)]
+        [
+            self.push(columns, LEFT),
+            self.push(board, LEFT),
+            self.push(columns, RIGHT),
+            self.push(board, RIGHT),
+        ]
     }
 
     fn is_lost(&self, board: Packed) -> bool {
-        board.vacancies() == 0 && self.push(board, LEFT).entries | self.push(board.transposed(), LEFT).entries == 0
+        board.vacancies() == 0
+            && self.push(board, LEFT).entries | self.push(board.transposed(), LEFT).entries == 0
     }
 
     fn value(&self, board: Packed) -> f32 {
-        self.values.sum_of_lines(board) - if self.is_lost(board) { shape::LOST } else { 0.0 }
+        self.values.sum_of_lines(board)
+            - if self.is_lost(board) {
+                shape::LOST
+            } else {
+                0.0
+            }
     }
 
     /// The mean `value` once a 1, a 2 or a 3 has entered. Most of the time goes here, so only the row and the
@@ -101,14 +140,19 @@ impl Tables {
             let row_index = cell.trailing_zeros() / 16;
             let row = (board.0 >> (16 * row_index)) as Row;
             for (gain, card) in gains.iter_mut().zip(1..) {
-                *gain +=
-                    values[row | card << (4 * column_index)] + values[column | card << (4 * row_index)] - values[row];
+                *gain += values[row | card << (4 * column_index)]
+                    + values[column | card << (4 * row_index)]
+                    - values[row];
             }
             count += 1.0;
         }
         if board.vacancies().is_power_of_two() {
             for (gain, card) in gains.iter_mut().zip(1..) {
-                *gain -= if self.is_lost(Packed(board.0 | (entries * card))) { shape::LOST } else { 0.0 };
+                *gain -= if self.is_lost(Packed(board.0 | (entries * card))) {
+                    shape::LOST
+                } else {
+                    0.0
+                };
             }
         }
         let others = values.sum_of_rows(board) + values.sum_of_rows(transposed) - values[column];
@@ -141,8 +185,13 @@ impl Search<'_> {
             return tables.value(board);
         }
         let deck = if deck == [0; 3] { FRESH_DECK } else { deck };
-        let context = deck.iter().fold(u16::from(depth), |bits, &count| bits << 3 | u16::from(count));
-        let key = Key { board: board.0, context };
+        let context = deck.iter().fold(u16::from(depth), |bits, &count| {
+            bits << 3 | u16::from(count)
+        });
+        let key = Key {
+            board: board.0,
+            context,
+        };
         if let Some(value) = self.memo.get(key) {
             return value;
         }
@@ -153,12 +202,19 @@ impl Search<'_> {
         }
         let (mut total, mut cards) = (0.0, 0.0);
         for card in (0..deck.len()).filter(|&card| deck[card] > 0) {
-            let mut best = glances.iter().map(|glance| glance[card]).fold(NO_MOVE, higher);
+            let mut best = glances
+                .iter()
+                .map(|glance| glance[card])
+                .fold(NO_MOVE, higher);
             if depth > 1 {
                 let (floor, mut rest) = (best - shape::MARGIN, deck);
                 rest[card] -= 1;
-                let hopeful = pushes.iter().zip(&glances).filter(|(_, glance)| glance[card] >= floor);
-                let values = hopeful.map(|(&push, _)| self.before_entry(push, card as Tile + 1, rest, depth - 1));
+                let hopeful = pushes
+                    .iter()
+                    .zip(&glances)
+                    .filter(|(_, glance)| glance[card] >= floor);
+                let values = hopeful
+                    .map(|(&push, _)| self.before_entry(push, card as Tile + 1, rest, depth - 1));
                 best = values.fold(NO_MOVE, higher);
             }
             total += f32::from(deck[card]) * best;
@@ -216,7 +272,10 @@ mod tests {
     #[test]
     fn the_deck_and_the_goal_are_those_of_the_rules() {
         let threes = Variant::named("threes").unwrap();
-        assert_eq!(threes.rules().odds(), (1..).zip(FRESH_DECK).collect::<Vec<_>>());
+        assert_eq!(
+            threes.rules().odds(),
+            (1..).zip(FRESH_DECK).collect::<Vec<_>>()
+        );
         assert_eq!(threes.goal(), shape::WINNING_TILE);
     }
 }

@@ -78,7 +78,8 @@ fn pair(first: Tile, second: Tile) -> f64 {
 fn triple(first: Tile, middle: Tile, last: Tile) -> f64 {
     let lower = first.min(last);
     let trap = BETWEEN_LARGER + BETWEEN_LARGER_EACH_RANK * (rank(lower) - rank(middle));
-    -f64::from(shuts_in(lower, middle)) * trap - f64::from(are_partners(first, last)) * PARTNERS_KEPT_APART
+    -f64::from(shuts_in(lower, middle)) * trap
+        - f64::from(are_partners(first, last)) * PARTNERS_KEPT_APART
 }
 
 pub fn line_value([a, b, c, d]: [Tile; 4]) -> f32 {

@@ -117,7 +117,9 @@ enum Message<'a> {
 impl<'a> From<&'a Reply> for Message<'a> {
     fn from(reply: &'a Reply) -> Self {
         match reply {
-            Reply::State { state, moves, .. } => Self::State(State::new(state, moves.unwrap_or_default())),
+            Reply::State { state, moves, .. } => {
+                Self::State(State::new(state, moves.unwrap_or_default()))
+            }
             Reply::Top(top) => {
                 let (variant, period) = match top.table.listing {
                     Listing::Scores(variant, Period::Today) => (variant, "today"),
@@ -127,13 +129,30 @@ impl<'a> From<&'a Reply> for Message<'a> {
                     Listing::Ratings => (Default::default(), "ratings"),
                 };
                 let row = |row| Row::new(row, top.table.listing);
-                let (rows, near) = (top.first.iter().map(row).collect(), top.near.iter().map(row).collect());
-                let (game, size, bots) = (variant.name(), variant.size(), top.table.league.is_bots());
-                Self::Top { game, size, period, bots, rows, you: top.you.as_ref().map(row), near }
+                let (rows, near) = (
+                    top.first.iter().map(row).collect(),
+                    top.near.iter().map(row).collect(),
+                );
+                let (game, size, bots) =
+                    (variant.name(), variant.size(), top.table.league.is_bots());
+                Self::Top {
+                    game,
+                    size,
+                    period,
+                    bots,
+                    rows,
+                    you: top.you.as_ref().map(row),
+                    near,
+                }
             }
-            Reply::Help(page) => {
-                Self::Help { text: page.lines.iter().map(|line| &*line.text).collect::<Vec<_>>().join("\n") }
-            }
+            Reply::Help(page) => Self::Help {
+                text: page
+                    .lines
+                    .iter()
+                    .map(|line| &*line.text)
+                    .collect::<Vec<_>>()
+                    .join("\n"),
+            },
             Reply::Hello(hello) => Self::Hello {
                 protocol: PROTOCOL,
                 name: hello.handle.name.as_str(),
@@ -142,13 +161,21 @@ impl<'a> From<&'a Reply> for Message<'a> {
                 left_behind: hello.left_behind.as_deref(),
                 message: hello.note,
             },
-            Reply::Settings(settings) => Self::Settings(settings.iter().map(|&(key, value, _)| (key, value)).collect()),
-            Reply::Hint(direction) => Self::Hint { r#move: direction.map(|direction| direction.letter()) },
+            Reply::Settings(settings) => Self::Settings(
+                settings
+                    .iter()
+                    .map(|&(key, value, _)| (key, value))
+                    .collect(),
+            ),
+            Reply::Hint(direction) => Self::Hint {
+                r#move: direction.map(|direction| direction.letter()),
+            },
             Reply::Done(message) | Reply::Question(message) => Self::Ok { message },
             Reply::Said(message) => Self::Ok { message },
-            Reply::Stats(dossier, games) => {
-                Self::Stats { player: Player::new(dossier), games: games.iter().map(Stats::new).collect() }
-            }
+            Reply::Stats(dossier, games) => Self::Stats {
+                player: Player::new(dossier),
+                games: games.iter().map(Stats::new).collect(),
+            },
             Reply::Replay(replay) => Self::Replay {
                 id: replay.id.0.to_string(),
                 name: replay.player.name.as_str(),
@@ -159,17 +186,30 @@ impl<'a> From<&'a Reply> for Message<'a> {
                 moves: &replay.letters,
                 score: replay.end.score,
             },
-            &Reply::Who { ref players, page, pages, online } => {
-                Self::Who { players: players.iter().map(Online::new).collect(), page, pages, online }
-            }
+            &Reply::Who {
+                ref players,
+                page,
+                pages,
+                online,
+            } => Self::Who {
+                players: players.iter().map(Online::new).collect(),
+                page,
+                pages,
+                online,
+            },
             Reply::Whois(dossier) => Self::Whois {
                 player: Player::new(dossier),
                 online: dossier.presence.is_some(),
                 seen: clock::utc(dossier.seen_at),
                 playing: dossier.presence.as_ref().map(Online::new),
             },
-            Reply::Bye { code } => Self::Bye { code: code.as_deref() },
-            Reply::Error(refusal) => Self::Error { code: error_code(refusal.cause), message: &refusal.message },
+            Reply::Bye { code } => Self::Bye {
+                code: code.as_deref(),
+            },
+            Reply::Error(refusal) => Self::Error {
+                code: error_code(refusal.cause),
+                message: &refusal.message,
+            },
         }
     }
 }
@@ -190,28 +230,66 @@ fn error_code(cause: Cause) -> &'static str {
 #[derive(Serialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
 enum Event<'a> {
-    Shout { from: &'a str, text: &'a str },
-    Tell { from: &'a str, text: &'a str },
-    Say { from: &'a str, text: &'a str },
-    Invite { from: &'a str },
-    Watch { name: &'a str, state: Box<Message<'a>> },
-    RaceStart { players: Vec<&'a str>, goal: u32, seconds: u32, state: Box<Message<'a>> },
-    RaceEnd { standings: Vec<Standing<'a>>, rated: bool },
-    Announce { text: &'a str },
-    Feed { text: &'a str },
-    Notice { text: &'a str },
-    Bye { reason: &'a str, code: Option<&'a str> },
+    Shout {
+        from: &'a str,
+        text: &'a str,
+    },
+    Tell {
+        from: &'a str,
+        text: &'a str,
+    },
+    Say {
+        from: &'a str,
+        text: &'a str,
+    },
+    Invite {
+        from: &'a str,
+    },
+    Watch {
+        name: &'a str,
+        state: Box<Message<'a>>,
+    },
+    RaceStart {
+        players: Vec<&'a str>,
+        goal: u32,
+        seconds: u32,
+        state: Box<Message<'a>>,
+    },
+    RaceEnd {
+        standings: Vec<Standing<'a>>,
+        rated: bool,
+    },
+    Announce {
+        text: &'a str,
+    },
+    Feed {
+        text: &'a str,
+    },
+    Notice {
+        text: &'a str,
+    },
+    Bye {
+        reason: &'a str,
+        code: Option<&'a str>,
+    },
 }
 
 impl<'a> From<&'a model::Event> for Event<'a> {
     fn from(event: &'a model::Event) -> Self {
         use model::Event as Source;
         let shown = |state: &GameState| {
-            let last = state.position.last.map(|last| Moves { count: 1, gained: last.gained });
+            let last = state.position.last.map(|last| Moves {
+                count: 1,
+                gained: last.gained,
+            });
             Box::new(Message::State(State::new(state, last.unwrap_or_default())))
         };
         match event {
-            Source::Chat { channel, from, text } => {
+            Source::Chat {
+                channel,
+                from,
+                text,
+            } => {
                 let (from, text) = (from.name.as_str(), text.as_str());
                 match channel {
                     Channel::Shout => Self::Shout { from, text },
@@ -219,18 +297,31 @@ impl<'a> From<&'a model::Event> for Event<'a> {
                     Channel::Say => Self::Say { from, text },
                 }
             }
-            Source::Invite { from } => Self::Invite { from: from.name.as_str() },
-            Source::Watch { player, state } => Self::Watch { name: player.name.as_str(), state: shown(state) },
-            &Source::RaceStart { ref players, goal, seconds, ref state } => Self::RaceStart {
+            Source::Invite { from } => Self::Invite {
+                from: from.name.as_str(),
+            },
+            Source::Watch { player, state } => Self::Watch {
+                name: player.name.as_str(),
+                state: shown(state),
+            },
+            &Source::RaceStart {
+                ref players,
+                goal,
+                seconds,
+                ref state,
+            } => Self::RaceStart {
                 players: players.iter().map(|it| it.name.as_str()).collect(),
                 goal,
                 seconds,
                 state: shown(state),
             },
-            Source::RaceEnd { standings, rated } => {
-                Self::RaceEnd { standings: standings.iter().map(Standing::new).collect(), rated: *rated }
-            }
-            Source::Announce(text) => Self::Announce { text: text.as_str() },
+            Source::RaceEnd { standings, rated } => Self::RaceEnd {
+                standings: standings.iter().map(Standing::new).collect(),
+                rated: *rated,
+            },
+            Source::Announce(text) => Self::Announce {
+                text: text.as_str(),
+            },
             Source::Feed(text) => Self::Feed { text },
             Source::ResumeCode(text) => Self::Notice { text },
             Source::Notice(text) => Self::Notice { text },

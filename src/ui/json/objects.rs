@@ -33,13 +33,25 @@ struct Spawned {
 impl State {
     pub fn new(GameState { position, mode, .. }: &GameState, line: Moves) -> Self {
         let variant = position.variant;
-        let board: Vec<i64> = position.board.tiles().iter().map(|&tile| variant.value(tile)).collect();
-        let spawned = position.last.filter(|_| line.count > 0).and_then(|last| last.spawned).map(usize::from);
+        let board: Vec<i64> = position
+            .board
+            .tiles()
+            .iter()
+            .map(|&tile| variant.value(tile))
+            .collect();
+        let spawned = position
+            .last
+            .filter(|_| line.count > 0)
+            .and_then(|last| last.spawned)
+            .map(usize::from);
         let next = Some(position.supply.shown()).filter(|shown| !shown.is_empty());
         Self {
             game: variant.name(),
             size: variant.size(),
-            spawned: spawned.map(|index| Spawned { index, value: board[index] }),
+            spawned: spawned.map(|index| Spawned {
+                index,
+                value: board[index],
+            }),
             board,
             score: position.score,
             moves: position.moves,
@@ -57,16 +69,52 @@ impl State {
 #[derive(Serialize)]
 #[serde(untagged)]
 pub enum Row<'a> {
-    Score { rank: u32, name: &'a str, guest: bool, score: u64, tile: u32, moves: u32, id: String },
-    Rating { rank: u32, name: &'a str, rating: u64, races: u32 },
+    Score {
+        rank: u32,
+        name: &'a str,
+        guest: bool,
+        score: u64,
+        tile: u32,
+        moves: u32,
+        id: String,
+    },
+    Rating {
+        rank: u32,
+        name: &'a str,
+        rating: u64,
+        races: u32,
+    },
 }
 
 impl<'a> Row<'a> {
-    pub fn new(&model::Row { rank, ref handle, score, tile, moves, game }: &'a model::Row, listing: Listing) -> Self {
+    pub fn new(
+        &model::Row {
+            rank,
+            ref handle,
+            score,
+            tile,
+            moves,
+            game,
+        }: &'a model::Row,
+        listing: Listing,
+    ) -> Self {
         let name = handle.name.as_str();
         match listing {
-            Listing::Ratings => Self::Rating { rank, name, rating: score, races: moves },
-            _ => Self::Score { rank, name, guest: handle.guest, score, tile, moves, id: game.0.to_string() },
+            Listing::Ratings => Self::Rating {
+                rank,
+                name,
+                rating: score,
+                races: moves,
+            },
+            _ => Self::Score {
+                rank,
+                name,
+                guest: handle.guest,
+                score,
+                tile,
+                moves,
+                id: game.0.to_string(),
+            },
         }
     }
 }
@@ -86,10 +134,21 @@ struct Rating {
 }
 
 impl<'a> Player<'a> {
-    pub fn new(Dossier { handle, ratings, .. }: &'a Dossier) -> Self {
-        let ratings =
-            ratings.iter().map(|(league, it)| Rating { bots: league.is_bots(), rating: it.points(), races: it.races });
-        Self { name: handle.name.as_str(), guest: handle.guest, ratings: ratings.collect() }
+    pub fn new(
+        Dossier {
+            handle, ratings, ..
+        }: &'a Dossier,
+    ) -> Self {
+        let ratings = ratings.iter().map(|(league, it)| Rating {
+            bots: league.is_bots(),
+            rating: it.points(),
+            races: it.races,
+        });
+        Self {
+            name: handle.name.as_str(),
+            guest: handle.guest,
+            ratings: ratings.collect(),
+        }
     }
 }
 
@@ -110,10 +169,37 @@ pub struct Online<'a> {
 
 impl<'a> Online<'a> {
     pub fn new(
-        &Presence { ref handle, bot, doing, variant, mode, score, tile, moves, watchers }: &'a Presence,
+        &Presence {
+            ref handle,
+            bot,
+            doing,
+            variant,
+            mode,
+            score,
+            tile,
+            moves,
+            watchers,
+        }: &'a Presence,
     ) -> Self {
-        let (name, guest, game, size) = (handle.name.as_str(), handle.guest, variant.name(), variant.size());
-        Self { name, guest, bot, doing: doing.word(), game, size, mode: mode.word(), score, tile, moves, watchers }
+        let (name, guest, game, size) = (
+            handle.name.as_str(),
+            handle.guest,
+            variant.name(),
+            variant.size(),
+        );
+        Self {
+            name,
+            guest,
+            bot,
+            doing: doing.word(),
+            game,
+            size,
+            mode: mode.word(),
+            score,
+            tile,
+            moves,
+            watchers,
+        }
     }
 }
 
@@ -131,9 +217,33 @@ pub struct Stats {
 }
 
 impl Stats {
-    pub fn new(stats @ &GameStats { variant, played, won, best, moves, played_ms, .. }: &GameStats) -> Self {
-        let (game, size, top_tiles) = (variant.name(), variant.size(), stats.top_tiles.iter().copied().collect());
-        Self { game, size, played, won, best, mean: stats.mean(), moves, seconds: played_ms / 1000, top_tiles }
+    pub fn new(
+        stats @ &GameStats {
+            variant,
+            played,
+            won,
+            best,
+            moves,
+            played_ms,
+            ..
+        }: &GameStats,
+    ) -> Self {
+        let (game, size, top_tiles) = (
+            variant.name(),
+            variant.size(),
+            stats.top_tiles.iter().copied().collect(),
+        );
+        Self {
+            game,
+            size,
+            played,
+            won,
+            best,
+            mean: stats.mean(),
+            moves,
+            seconds: played_ms / 1000,
+            top_tiles,
+        }
     }
 }
 
@@ -150,8 +260,25 @@ pub struct Standing<'a> {
 
 impl<'a> Standing<'a> {
     pub fn new(
-        &model::Standing { place, ref handle, score, tile, bot, left, rating, .. }: &'a model::Standing,
+        &model::Standing {
+            place,
+            ref handle,
+            score,
+            tile,
+            bot,
+            left,
+            rating,
+            ..
+        }: &'a model::Standing,
     ) -> Self {
-        Self { place, name: handle.name.as_str(), score, tile, bot, left, rating: rating.map(|(_, after)| after) }
+        Self {
+            place,
+            name: handle.name.as_str(),
+            score,
+            tile,
+            bot,
+            left,
+            rating: rating.map(|(_, after)| after),
+        }
     }
 }

@@ -10,7 +10,10 @@ use crate::ui::words::{Digits, has_black_twin};
 
 /// `None` before a race starts, when the tray stands empty.
 pub fn own(view: &View) -> Option<&Position> {
-    let hidden = matches!(view.race_status(), Some(RaceStatus::Gathering | RaceStatus::Countdown));
+    let hidden = matches!(
+        view.race_status(),
+        Some(RaceStatus::Gathering | RaceStatus::Countdown)
+    );
     (!hidden).then_some(&view.state.position)
 }
 
@@ -22,7 +25,11 @@ pub fn parts<'v>(
 ) {
     painter.part(|_| Tray { left });
     let gather = |view| position(view).map(Tiles::of).unwrap_or_default();
-    painter.parts(size * size, gather, |tiles, cell| Cell { left, cell, tile: tiles.at(cell) });
+    painter.parts(size * size, gather, |tiles, cell| Cell {
+        left,
+        cell,
+        tile: tiles.at(cell),
+    });
 }
 
 /// What the tiles of a position look like. The default has none.
@@ -35,14 +42,31 @@ struct Tiles<'p> {
 }
 
 impl<'p> Tiles<'p> {
-    fn of(Position { variant, board, last, .. }: &'p Position) -> Self {
-        Self { variant: *variant, tiles: board.tiles(), top: board.top(), newest: last.and_then(|last| last.spawned) }
+    fn of(
+        Position {
+            variant,
+            board,
+            last,
+            ..
+        }: &'p Position,
+    ) -> Self {
+        Self {
+            variant: *variant,
+            tiles: board.tiles(),
+            top: board.top(),
+            newest: last.and_then(|last| last.spawned),
+        }
     }
 
     #[inline]
     fn at(&self, cell: usize) -> Placed {
         let tile = self.tiles.get(cell).copied().unwrap_or(EMPTY);
-        Placed { variant: self.variant, tile, top: tile == self.top, newest: self.newest == Some(cell as u8) }
+        Placed {
+            variant: self.variant,
+            tile,
+            top: tile == self.top,
+            newest: self.newest == Some(cell as u8),
+        }
     }
 }
 
@@ -52,7 +76,17 @@ struct Tray {
 }
 
 impl Part for Tray {
-    fn paint(&self, grid: &mut Grid, &Layout { colour, shape, size, ref body, .. }: &Layout) {
+    fn paint(
+        &self,
+        grid: &mut Grid,
+        &Layout {
+            colour,
+            shape,
+            size,
+            ref body,
+            ..
+        }: &Layout,
+    ) {
         for row in 0..shape.height(size) {
             let mut pen = grid.pen(body.start + row, self.left);
             if colour {
@@ -81,11 +115,18 @@ struct Placed {
 
 impl Placed {
     fn style(self) -> Style {
-        if self.tile == EMPTY { palette::VACANT } else { palette::tile(self.variant, self.tile, self.top) }
+        if self.tile == EMPTY {
+            palette::VACANT
+        } else {
+            palette::tile(self.variant, self.tile, self.top)
+        }
     }
 
     fn face(self) -> Face {
-        Face { newest: self.newest, ..Face::of(self.variant, self.tile, self.top) }
+        Face {
+            newest: self.newest,
+            ..Face::of(self.variant, self.tile, self.top)
+        }
     }
 }
 
@@ -99,7 +140,12 @@ pub struct Face {
 }
 
 impl Face {
-    const VACANT: Self = Self { value: 0, style: palette::VACANT, paired: false, newest: false };
+    const VACANT: Self = Self {
+        value: 0,
+        style: palette::VACANT,
+        paired: false,
+        newest: false,
+    };
 
     pub fn of(variant: Variant, tile: Tile, top: bool) -> Self {
         if tile == EMPTY {
@@ -107,7 +153,12 @@ impl Face {
         }
         let value = variant.value(tile);
         let paired = value < 0 || has_black_twin(variant, value);
-        Self { value, style: palette::tile(variant, tile, top), paired, newest: false }
+        Self {
+            value,
+            style: palette::tile(variant, tile, top),
+            paired,
+            newest: false,
+        }
     }
 
     pub fn block(&self, corner: (usize, usize), size: (usize, usize), colour: bool) -> Block {
@@ -116,7 +167,10 @@ impl Face {
             // Where the fill alone would not show an empty cell.
             0 if !colour || size.1 == 1 => block.labelled(b"", b"."),
             0 => block,
-            _ => block.labelled(if self.newest { b"+" } else { b"" }, self.label(size.0).bytes()),
+            _ => block.labelled(
+                if self.newest { b"+" } else { b"" },
+                self.label(size.0).bytes(),
+            ),
         }
     }
 
@@ -146,14 +200,30 @@ struct Cell {
 }
 
 /// The top row and left column of a cell.
-fn corner(&Layout { shape, size, ref body, .. }: &Layout, left: usize, cell: usize) -> (usize, usize) {
+fn corner(
+    &Layout {
+        shape,
+        size,
+        ref body,
+        ..
+    }: &Layout,
+    left: usize,
+    cell: usize,
+) -> (usize, usize) {
     let row = body.start + shape.rim + cell / size * (shape.tile.1 + shape.gap.1);
-    (row, left + shape.gap.0 + cell % size * (shape.tile.0 + shape.gap.0))
+    (
+        row,
+        left + shape.gap.0 + cell % size * (shape.tile.0 + shape.gap.0),
+    )
 }
 
 impl Cell {
     fn block(&self, layout: &Layout) -> Block {
-        self.tile.face().block(corner(layout, self.left, self.cell), layout.shape.tile, layout.colour)
+        self.tile.face().block(
+            corner(layout, self.left, self.cell),
+            layout.shape.tile,
+            layout.colour,
+        )
     }
 }
 
@@ -164,8 +234,10 @@ impl Part for Cell {
 
     /// Tiles are most of every frame, and it is plain what changes in one, so their cells are never compared.
     fn replace(&self, old: &Self, changes: &mut Changes, layout: &Layout) {
-        let (block, same_fill) =
-            (self.block(layout), !layout.colour || self.tile.style().fill == old.tile.style().fill);
+        let (block, same_fill) = (
+            self.block(layout),
+            !layout.colour || self.tile.style().fill == old.tile.style().fill,
+        );
         match same_fill {
             true if block == old.block(layout) => {}
             true => changes.blocks.push(block.middle()),
@@ -195,17 +267,40 @@ impl Part for Sliding<'_> {
         let (frame, frames) = (usize::from(*frame), usize::from(Animation::FRAMES));
         if frame < frames {
             Tray { left }.paint(grid, layout);
-            (0..layout.size.pow(2)).for_each(|cell| Cell { left, cell, tile: Placed::default() }.paint(grid, layout));
+            (0..layout.size.pow(2)).for_each(|cell| {
+                Cell {
+                    left,
+                    cell,
+                    tile: Placed::default(),
+                }
+                .paint(grid, layout)
+            });
         }
         before.slide(last.direction, |motion| {
-            let (from, to) = (corner(layout, left, motion.from), corner(layout, left, motion.to));
-            let between = |from: usize, to: usize| (from * (frames - frame) + to * frame + frames / 2) / frames;
+            let (from, to) = (
+                corner(layout, left, motion.from),
+                corner(layout, left, motion.to),
+            );
+            let between = |from: usize, to: usize| {
+                (from * (frames - frame) + to * frame + frames / 2) / frames
+            };
             let face = match motion.merged {
-                _ if frame < frames => Face { newest: false, ..Tiles::of(before).at(motion.from).face() },
-                Some(_) => Face { style: palette::FLASH, ..Tiles::of(self.after).at(motion.to).face() },
+                _ if frame < frames => Face {
+                    newest: false,
+                    ..Tiles::of(before).at(motion.from).face()
+                },
+                Some(_) => Face {
+                    style: palette::FLASH,
+                    ..Tiles::of(self.after).at(motion.to).face()
+                },
                 None => return,
             };
-            face.block((between(from.0, to.0), between(from.1, to.1)), layout.shape.tile, layout.colour).stamp(grid);
+            face.block(
+                (between(from.0, to.0), between(from.1, to.1)),
+                layout.shape.tile,
+                layout.colour,
+            )
+            .stamp(grid);
         });
     }
 }

@@ -28,16 +28,56 @@ pub struct Shape {
 
 /// From the roomiest to the tightest. Gaps go last: without them equal neighbours fuse.
 const SHAPES: [Shape; 10] = [
-    Shape { tile: (7, 3), gap: (2, 1), rim: 1 },
-    Shape { tile: (7, 3), gap: (2, 1), rim: 0 },
-    Shape { tile: (6, 3), gap: (1, 1), rim: 1 },
-    Shape { tile: (6, 2), gap: (1, 1), rim: 1 },
-    Shape { tile: (6, 1), gap: (1, 1), rim: 1 },
-    Shape { tile: (6, 1), gap: (1, 1), rim: 0 },
-    Shape { tile: (6, 1), gap: (1, 0), rim: 0 },
-    Shape { tile: (4, 1), gap: (1, 1), rim: 0 },
-    Shape { tile: (4, 1), gap: (1, 0), rim: 0 },
-    Shape { tile: (3, 1), gap: (1, 0), rim: 0 },
+    Shape {
+        tile: (7, 3),
+        gap: (2, 1),
+        rim: 1,
+    },
+    Shape {
+        tile: (7, 3),
+        gap: (2, 1),
+        rim: 0,
+    },
+    Shape {
+        tile: (6, 3),
+        gap: (1, 1),
+        rim: 1,
+    },
+    Shape {
+        tile: (6, 2),
+        gap: (1, 1),
+        rim: 1,
+    },
+    Shape {
+        tile: (6, 1),
+        gap: (1, 1),
+        rim: 1,
+    },
+    Shape {
+        tile: (6, 1),
+        gap: (1, 1),
+        rim: 0,
+    },
+    Shape {
+        tile: (6, 1),
+        gap: (1, 0),
+        rim: 0,
+    },
+    Shape {
+        tile: (4, 1),
+        gap: (1, 1),
+        rim: 0,
+    },
+    Shape {
+        tile: (4, 1),
+        gap: (1, 0),
+        rim: 0,
+    },
+    Shape {
+        tile: (3, 1),
+        gap: (1, 0),
+        rim: 0,
+    },
 ];
 
 impl Shape {
@@ -83,50 +123,90 @@ pub enum Beside {
 impl Layout {
     pub fn of(view: &View) -> Self {
         let (columns, rows) = (view.window.columns(), view.window.rows());
-        let size = board::own(view).map_or(Variant::default(), |position| position.variant).size();
+        let size = board::own(view)
+            .map_or(Variant::default(), |position| position.variant)
+            .size();
         let racing = view.race_status() == Some(RaceStatus::Running);
         // A grid of lines has one column between tiles.
-        let shapes =
-            SHAPES.map(|shape| if view.window.colour { shape } else { Shape { gap: (1, shape.gap.1), ..shape } });
+        let shapes = SHAPES.map(|shape| {
+            if view.window.colour {
+                shape
+            } else {
+                Shape {
+                    gap: (1, shape.gap.1),
+                    ..shape
+                }
+            }
+        });
         let has_panel = |shape: Shape| {
             !racing
                 && shape.width(size) + PANEL_GAP + PANEL_WIDTHS.start <= columns
                 && rows >= FIXED_ROWS + SHORTEST_PANEL
         };
         let fits = |&shape: &Shape| {
-            shape.width(size) <= columns && FIXED_ROWS + usize::from(!has_panel(shape)) + shape.height(size) <= rows
+            shape.width(size) <= columns
+                && FIXED_ROWS + usize::from(!has_panel(shape)) + shape.height(size) <= rows
         };
         let fitting = shapes.into_iter().find(fits);
         let shape = fitting.unwrap_or(shapes[SHAPES.len() - 1]);
         let (board_width, panel) = (shape.width(size), has_panel(shape));
 
         let beside_left = board_width + PANEL_GAP;
-        let wanted = if panel { beside_left + PANEL_WIDTHS.end } else { board_width };
+        let wanted = if panel {
+            beside_left + PANEL_WIDTHS.end
+        } else {
+            board_width
+        };
         let width = wanted.max(USUAL_WIDTH).min(columns);
         let left = (columns - width) / 2;
         let beside = match () {
-            _ if panel => {
-                Beside::Panel { left: left + beside_left, width: (width - beside_left).min(PANEL_WIDTHS.end) }
-            }
-            _ if racing && beside_left + board_width <= width => Beside::Rival { left: left + width - board_width },
+            _ if panel => Beside::Panel {
+                left: left + beside_left,
+                width: (width - beside_left).min(PANEL_WIDTHS.end),
+            },
+            _ if racing && beside_left + board_width <= width => Beside::Rival {
+                left: left + width - board_width,
+            },
             _ => Beside::Nothing,
         };
-        let board_left = left + if beside == Beside::Nothing { width.saturating_sub(board_width) / 2 } else { 0 };
+        let board_left = left
+            + if beside == Beside::Nothing {
+                width.saturating_sub(board_width) / 2
+            } else {
+                0
+            };
 
         let top = if panel { 1 } else { 2 };
-        let height = shape.height(size).max(if panel { PANEL_HEIGHT.min(rows - FIXED_ROWS) } else { 0 });
+        let height = shape.height(size).max(if panel {
+            PANEL_HEIGHT.min(rows - FIXED_ROWS)
+        } else {
+            0
+        });
         let prompt_row = prompt_row(view.window, top + height);
         let body = top..top + height;
         let spare = prompt_row.saturating_sub(body.end + 1);
-        let racers = view.race().filter(|_| racing).map_or(0, |race| race.standings.len());
+        let racers = view
+            .race()
+            .filter(|_| racing)
+            .map_or(0, |race| race.standings.len());
         let strip = body.end..body.end + racers.div_ceil(4).min(spare);
 
         // A long message takes rows from the feed, and then from the board, until the next key.
-        let wrapped = view.texts.message.as_ref().map_or(1, |message| term::wrap(&message.0, width).count());
+        let wrapped = view
+            .texts
+            .message
+            .as_ref()
+            .map_or(1, |message| term::wrap(&message.0, width).count());
         let message_rows = wrapped.clamp(1, MOST_MESSAGE_ROWS);
         let message_end = (strip.end + message_rows).min(prompt_row);
-        let message = message_end.saturating_sub(message_rows).max(1).min(message_end)..message_end;
-        let (fits, cramped) = (fitting.is_some(), message.start < strip.end || fitting.is_none());
+        let message = message_end
+            .saturating_sub(message_rows)
+            .max(1)
+            .min(message_end)..message_end;
+        let (fits, cramped) = (
+            fitting.is_some(),
+            message.start < strip.end || fitting.is_none(),
+        );
         let (colour, feed) = (view.window.colour, message_end..prompt_row);
         Self {
             colour,
@@ -149,7 +229,10 @@ impl Layout {
 
 /// The columns and rows that a page has: all between the title and the row above the prompt.
 pub fn page_size(window: Window) -> (usize, usize) {
-    (window.columns().min(USUAL_WIDTH), prompt_row(window, 0).saturating_sub(2).max(1))
+    (
+        window.columns().min(USUAL_WIDTH),
+        prompt_row(window, 0).saturating_sub(2).max(1),
+    )
 }
 
 /// It moves for no message and no race: a terminal that does its own echo may be showing half a line there.

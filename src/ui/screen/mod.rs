@@ -47,7 +47,12 @@ impl Screen {
         self.dismiss();
         match (reply, words::reply(reply)) {
             (Reply::Said(text), _) => self.event(Arc::new(Event::notice(text.clone()))),
-            (Reply::State { note: Some(note), .. }, _) => self.texts.message = Some(Shared::from(&**note)),
+            (
+                Reply::State {
+                    note: Some(note), ..
+                },
+                _,
+            ) => self.texts.message = Some(Shared::from(&**note)),
             (_, Some(Words::Sentence(text))) => self.texts.message = Some(Shared::from(&*text)),
             (_, Some(Words::Page(page))) => self.texts.page = Some((Shared::from(page), 0)),
             (_, None) => {}
@@ -62,20 +67,29 @@ impl Screen {
             _ => {}
         }
         let feed = self.texts.feed();
-        let kept = feed[feed.len().saturating_sub(FEED_LENGTH - 1)..].iter().cloned();
+        let kept = feed[feed.len().saturating_sub(FEED_LENGTH - 1)..]
+            .iter()
+            .cloned();
         self.texts.feed = Some(Shared(kept.chain([event]).collect()));
     }
 
     /// The code in the feed is no longer this player's.
     pub fn forget_resume_code(&mut self) {
-        let kept = self.texts.feed().iter().filter(|event| !matches!(***event, Event::ResumeCode(_)));
+        let kept = self
+            .texts
+            .feed()
+            .iter()
+            .filter(|event| !matches!(***event, Event::ResumeCode(_)));
         self.texts.feed = Some(Shared(kept.cloned().collect()));
     }
 
     /// The feed in full, which has room for only its last lines.
     pub fn feed_page(&self) -> Page {
         let mut page = Page::titled("Latest messages");
-        self.texts.feed().iter().for_each(|event| page.text(words::event(event)));
+        self.texts
+            .feed()
+            .iter()
+            .for_each(|event| page.text(words::event(event)));
         page
     }
 
@@ -104,13 +118,24 @@ impl Screen {
 
     /// Writes what turns the last view into this one: nothing, if they look the same.
     pub fn draw(&mut self, view: View, erases_in_colour: bool, out: &mut Vec<u8>) {
-        let (layout, shown) = (Layout::of(&view), self.shown.as_ref().filter(|shown| shown.window == view.window));
+        let (layout, shown) = (
+            Layout::of(&view),
+            self.shown
+                .as_ref()
+                .filter(|shown| shown.window == view.window),
+        );
         let (row, column) = bars::cursor(&view, &layout);
         CHANGES.with_borrow_mut(|changes| {
             paint::paint(shown, &view, &layout, changes);
-            let Some(shown) = shown else { return term::repaint(&changes.new, (row, column), out) };
+            let Some(shown) = shown else {
+                return term::repaint(&changes.new, (row, column), out);
+            };
             let start = out.len();
-            let cursor = if view.window.single_keys { Cursor::At(row, column) } else { Cursor::Preserved };
+            let cursor = if view.window.single_keys {
+                Cursor::At(row, column)
+            } else {
+                Cursor::Preserved
+            };
             changes.write(cursor, erases_in_colour, out);
             // A typed space changes no cell.
             if out.len() == start && shown.prompt != view.prompt {

@@ -43,7 +43,9 @@ impl<'v> Painter<'v, '_> {
     ) {
         let (old, new) = (self.old.map(&gather), gather(self.view));
         if old.as_ref() != Some(&new) {
-            (0..count).for_each(|index| self.put(old.as_ref().map(|old| part(old, index)), part(&new, index)));
+            (0..count).for_each(|index| {
+                self.put(old.as_ref().map(|old| part(old, index)), part(&new, index))
+            });
         }
     }
 
@@ -91,13 +93,35 @@ pub fn paint(old: Option<&View>, view: &View, layout: &Layout, changes: &mut Cha
     changes.reset(view.window.columns(), view.window.rows());
     let comparable = old.filter(|old| {
         let old_layout = Layout::of(old);
-        let outline = |view: &View| (view.texts.page.is_some(), view.race().is_some(), view.animation.is_some());
-        if old_layout == *layout && outline(old) == outline(view) && view.animation.is_none() && !layout.cramped {
+        let outline = |view: &View| {
+            (
+                view.texts.page.is_some(),
+                view.race().is_some(),
+                view.animation.is_some(),
+            )
+        };
+        if old_layout == *layout
+            && outline(old) == outline(view)
+            && view.animation.is_none()
+            && !layout.cramped
+        {
             return true;
         }
-        Painter { layout: &old_layout, view: old, old: None, changes }.all_parts();
+        Painter {
+            layout: &old_layout,
+            view: old,
+            old: None,
+            changes,
+        }
+        .all_parts();
         std::mem::swap(&mut changes.old, &mut changes.new);
         false
     });
-    Painter { layout, view, old: comparable, changes }.all_parts();
+    Painter {
+        layout,
+        view,
+        old: comparable,
+        changes,
+    }
+    .all_parts();
 }

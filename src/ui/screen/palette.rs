@@ -7,13 +7,25 @@ const BLACK: u8 = 16;
 const WHITE: u8 = 231;
 
 const fn on(fill: u8, ink: u8) -> Style {
-    Style { ink, fill, bold: true }
+    Style {
+        ink,
+        fill,
+        bold: true,
+    }
 }
 
-pub const TRAY: Style = Style { ink: 250, fill: 236, bold: false };
+pub const TRAY: Style = Style {
+    ink: 250,
+    fill: 236,
+    bold: false,
+};
 pub const FIGURE: Style = on(TRAY.fill, WHITE);
 pub const GAIN: Style = on(TRAY.fill, 220);
-pub const VACANT: Style = Style { ink: 245, fill: 239, bold: false };
+pub const VACANT: Style = Style {
+    ink: 245,
+    fill: 239,
+    bold: false,
+};
 pub const FLASH: Style = on(230, BLACK);
 pub const GOLD: Style = on(220, BLACK);
 pub const ALARM: Style = on(124, WHITE);
@@ -57,10 +69,20 @@ fn duo(tile: Tile, top: bool) -> Style {
 
 pub fn tile(variant: Variant, tile: Tile, top: bool) -> Style {
     let name = variant.name();
-    GAMES.iter().find(|game| game.0 == name).map_or(powers as Colours, |game| game.1)(tile, top)
+    GAMES
+        .iter()
+        .find(|game| game.0 == name)
+        .map_or(powers as Colours, |game| game.1)(tile, top)
 }
 
 /// `style` in colour, and only its weight without.
 pub fn or_mono(colour: bool, style: Style) -> Style {
-    if colour { style } else { Style { bold: style.bold, ..Style::PLAIN } }
+    if colour {
+        style
+    } else {
+        Style {
+            bold: style.bold,
+            ..Style::PLAIN
+        }
+    }
 }

@@ -40,8 +40,19 @@ impl Window {
 
     /// From the size that a client reports, where 0 means unknown.
     pub fn new((columns, rows): (u16, u16), colour: bool, single_keys: bool) -> Self {
-        let side = |reported: u16, usual, largest| if reported == 0 { usual } else { reported.min(largest) as u8 };
-        Self { columns: side(columns, 80, Self::LARGEST.0), rows: side(rows, 24, Self::LARGEST.1), colour, single_keys }
+        let side = |reported: u16, usual, largest| {
+            if reported == 0 {
+                usual
+            } else {
+                reported.min(largest) as u8
+            }
+        };
+        Self {
+            columns: side(columns, 80, Self::LARGEST.0),
+            rows: side(rows, 24, Self::LARGEST.1),
+            colour,
+            single_keys,
+        }
     }
 
     /// Without the last column: writing there makes some terminals wrap.
@@ -74,7 +85,11 @@ pub enum Scene {
 
 impl View {
     pub(super) fn race(&self) -> Option<&RaceState> {
-        if let Scene::Race { race, .. } = &self.scene { Some(race) } else { None }
+        if let Scene::Race { race, .. } = &self.scene {
+            Some(race)
+        } else {
+            None
+        }
     }
 
     pub(super) fn race_status(&self) -> Option<RaceStatus> {

@@ -41,7 +41,11 @@ impl Server {
 
 impl Bot {
     pub fn over(stream: TcpStream) -> Self {
-        let mut bot = Self { stream: BufReader::new(stream), hello: Value::Null, events: VecDeque::new() };
+        let mut bot = Self {
+            stream: BufReader::new(stream),
+            hello: Value::Null,
+            events: VecDeque::new(),
+        };
         bot.hello = bot.ok("/json");
         bot
     }
@@ -54,7 +58,10 @@ impl Bot {
     fn read(&mut self) -> Option<Value> {
         loop {
             let mut line = Vec::new();
-            self.stream.read_until(b'\n', &mut line).ok().filter(|_| line.ends_with(b"\n"))?;
+            self.stream
+                .read_until(b'\n', &mut line)
+                .ok()
+                .filter(|_| line.ends_with(b"\n"))?;
             if line.starts_with(b"{") {
                 return Some(serde_json::from_slice(&line).unwrap());
             }
@@ -62,7 +69,10 @@ impl Bot {
     }
 
     pub fn try_ask(&mut self, line: &str) -> Option<Value> {
-        self.stream.get_mut().write_all(format!("{line}\n").as_bytes()).ok()?;
+        self.stream
+            .get_mut()
+            .write_all(format!("{line}\n").as_bytes())
+            .ok()?;
         loop {
             match self.read()? {
                 event if event["type"] == "event" => self.events.push_back(event),
@@ -90,7 +100,11 @@ impl Bot {
     #[track_caller]
     pub fn event(&mut self, name: &str) -> Value {
         loop {
-            let event = self.events.pop_front().or_else(|| self.read()).unwrap_or_else(|| panic!("no {name} came"));
+            let event = self
+                .events
+                .pop_front()
+                .or_else(|| self.read())
+                .unwrap_or_else(|| panic!("no {name} came"));
             if event["event"] == name {
                 return event;
             }
@@ -99,11 +113,15 @@ impl Bot {
 
     /// Plays until the game has a score.
     pub fn score_some(&mut self) -> Value {
-        std::iter::repeat_with(|| self.ok("wasdwasd")).find(|state| state["score"] != 0).unwrap()
+        std::iter::repeat_with(|| self.ok("wasdwasd"))
+            .find(|state| state["score"] != 0)
+            .unwrap()
     }
 
     pub fn play_to_the_end(&mut self) -> Value {
-        std::iter::repeat_with(|| self.ok(&"wasd".repeat(25))).find(|state| state["over"] == true).unwrap();
+        std::iter::repeat_with(|| self.ok(&"wasd".repeat(25)))
+            .find(|state| state["over"] == true)
+            .unwrap();
         self.ok("/board")
     }
 }

@@ -15,9 +15,14 @@ pub use terminal::Terminal;
 pub fn tool(name: &str) -> Option<PathBuf> {
     let libraries = format!("/usr/lib/{}-linux-gnu", std::env::consts::ARCH);
     let folders = std::env::var("PATH").unwrap_or_default() + ":/usr/sbin:/usr/games:" + &libraries;
-    let found = std::env::split_paths(&folders).map(|folder| folder.join(name)).find(|path| path.is_file());
+    let found = std::env::split_paths(&folders)
+        .map(|folder| folder.join(name))
+        .find(|path| path.is_file());
     if found.is_none() {
-        assert!(std::env::var_os("TILEHALL_REQUIRE_TOOLS").is_none(), "{name} is not installed");
+        assert!(
+            std::env::var_os("TILEHALL_REQUIRE_TOOLS").is_none(),
+            "{name} is not installed"
+        );
         eprintln!("passed over: {name} is not installed");
     }
     found
@@ -25,5 +30,9 @@ pub fn tool(name: &str) -> Option<PathBuf> {
 
 #[track_caller]
 pub fn assert_has(text: impl AsRef<str>, part: &str) {
-    assert!(text.as_ref().contains(part), "no {part:?} in:\n{}", text.as_ref());
+    assert!(
+        text.as_ref().contains(part),
+        "no {part:?} in:\n{}",
+        text.as_ref()
+    );
 }

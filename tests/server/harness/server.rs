@@ -25,7 +25,12 @@ pub fn until(what: &str, mut holds: impl FnMut() -> bool) {
 
 pub fn program() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_tilehall"));
-    for variable in ["RUST_LOG", "TILEHALL_LISTEN", "TILEHALL_DATA", "TILEHALL_CONFIG"] {
+    for variable in [
+        "RUST_LOG",
+        "TILEHALL_LISTEN",
+        "TILEHALL_DATA",
+        "TILEHALL_CONFIG",
+    ] {
         command.env_remove(variable);
     }
     command.stdin(Stdio::null());
@@ -50,7 +55,11 @@ impl Server {
     }
 
     pub fn stopped(settings: &str) -> Self {
-        let server = Self { address: ([127, 0, 0, 1], 0).into(), folder: TempDir::new().unwrap(), child: None };
+        let server = Self {
+            address: ([127, 0, 0, 1], 0).into(),
+            folder: TempDir::new().unwrap(),
+            child: None,
+        };
         server.write_settings(settings);
         server
     }
@@ -70,7 +79,12 @@ impl Server {
     /// The program, set to this server's folder and settings.
     pub fn command(&self) -> Command {
         let mut command = program();
-        command.current_dir(&self.folder).args(["--listen", "127.0.0.1:0", "--config", "settings.toml"]);
+        command.current_dir(&self.folder).args([
+            "--listen",
+            "127.0.0.1:0",
+            "--config",
+            "settings.toml",
+        ]);
         command
     }
 
@@ -82,12 +96,26 @@ impl Server {
 
     /// Runs a command that ends in a server, and waits until that listens.
     pub fn spawn(&mut self, mut command: Command) {
-        self.child = Some(command.stderr(File::create(self.path("log")).unwrap()).spawn().unwrap());
+        self.child = Some(
+            command
+                .stderr(File::create(self.path("log")).unwrap())
+                .spawn()
+                .unwrap(),
+        );
         until("the server listens", || {
-            assert!(self.child.as_mut().unwrap().try_wait().unwrap().is_none(), "{}", self.log());
+            assert!(
+                self.child.as_mut().unwrap().try_wait().unwrap().is_none(),
+                "{}",
+                self.log()
+            );
             self.log().contains("try: telnet")
         });
-        self.address.set_port(self.logged_after("listening on ").parse::<SocketAddr>().unwrap().port());
+        self.address.set_port(
+            self.logged_after("listening on ")
+                .parse::<SocketAddr>()
+                .unwrap()
+                .port(),
+        );
     }
 
     pub fn log(&self) -> String {
@@ -95,7 +123,14 @@ impl Server {
     }
 
     pub fn logged_after(&self, prefix: &str) -> String {
-        self.log().split_once(prefix).unwrap().1.lines().next().unwrap().into()
+        self.log()
+            .split_once(prefix)
+            .unwrap()
+            .1
+            .lines()
+            .next()
+            .unwrap()
+            .into()
     }
 
     pub fn pid(&self) -> Pid {
@@ -109,7 +144,9 @@ impl Server {
     /// Returns the exit code.
     pub fn stop(&mut self, signal: Signal) -> Option<i32> {
         self.signal(signal);
-        until("the server exits", || self.child.as_mut().unwrap().try_wait().unwrap().is_some());
+        until("the server exits", || {
+            self.child.as_mut().unwrap().try_wait().unwrap().is_some()
+        });
         self.child.take().unwrap().wait().unwrap().code()
     }
 
@@ -120,8 +157,15 @@ impl Server {
 
     /// Runs a subcommand to its end. Returns the exit code, and all that it printed.
     pub fn run(&self, arguments: &str) -> (i32, String) {
-        let output = self.command().args(arguments.split_whitespace()).output().unwrap();
-        (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+        let output = self
+            .command()
+            .args(arguments.split_whitespace())
+            .output()
+            .unwrap();
+        (
+            output.status.code().unwrap(),
+            String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
+        )
     }
 
     /// An admin command that must succeed.
@@ -143,7 +187,9 @@ impl Server {
     pub fn script(&self, input: impl AsRef<[u8]>) -> String {
         let (mut stream, mut output) = (self.connect(), Vec::new());
         // A refusal may close the connection before all is written, and is read all the same.
-        let _ = stream.write_all(input.as_ref()).and_then(|()| stream.shutdown(Shutdown::Write));
+        let _ = stream
+            .write_all(input.as_ref())
+            .and_then(|()| stream.shutdown(Shutdown::Write));
         let _ = stream.read_to_end(&mut output);
         String::from_utf8(output).unwrap()
     }
@@ -154,7 +200,15 @@ impl Server {
 
     pub fn resident_kib(&self) -> u64 {
         let summary = fs::read_to_string(self.proc("smaps_rollup")).unwrap();
-        summary.split_once("Rss:").unwrap().1.split_whitespace().next().unwrap().parse().unwrap()
+        summary
+            .split_once("Rss:")
+            .unwrap()
+            .1
+            .split_whitespace()
+            .next()
+            .unwrap()
+            .parse()
+            .unwrap()
     }
 
     pub fn descriptors(&self) -> usize {

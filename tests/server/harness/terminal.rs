@@ -55,13 +55,19 @@ impl Server {
     /// A client that has agreed to single keys.
     pub fn telnet(&self) -> Terminal {
         let mut terminal = self.nc();
-        terminal.press(b"\xff\xfd\x01\xff\xfd\x03\xff\xfb\x1f\xff\xfb\x18").wait_for("? help");
+        terminal
+            .press(b"\xff\xfd\x01\xff\xfd\x03\xff\xfb\x1f\xff\xfb\x18")
+            .wait_for("? help");
         terminal
     }
 }
 
 impl Terminal {
-    fn new(mut reader: impl Read + Send + 'static, writer: impl Write + 'static, link: Link) -> Self {
+    fn new(
+        mut reader: impl Read + Send + 'static,
+        writer: impl Write + 'static,
+        link: Link,
+    ) -> Self {
         let (sender, received) = mpsc::channel();
         std::thread::spawn(move || {
             // Large enough that a frame is not seen in part.
@@ -71,16 +77,30 @@ impl Terminal {
             }
         });
         let emulator = vt100::Parser::new(24.try_into().unwrap(), 80.try_into().unwrap(), 0);
-        Self { keyboard: Box::new(writer), received, emulator, raw: Vec::new(), shown: 0, link }
+        Self {
+            keyboard: Box::new(writer),
+            received,
+            emulator,
+            raw: Vec::new(),
+            shown: 0,
+            link,
+        }
     }
 
     /// Runs a shell command in a pty of 80x24.
     pub fn run(shell: &str, home: &std::path::Path) -> Self {
         let (pty, other_side) = pty_process::blocking::open().unwrap();
         pty.resize(Size::new(24, 80)).unwrap();
-        let command = Command::new("sh").args(["-c", shell]).env("TERM", "xterm-256color").env("HOME", home);
+        let command = Command::new("sh")
+            .args(["-c", shell])
+            .env("TERM", "xterm-256color")
+            .env("HOME", home);
         let (child, pty) = (command.spawn(other_side).unwrap(), Arc::new(pty));
-        Self::new(Shared(pty.clone()), Shared(pty.clone()), Link::Client(pty, child))
+        Self::new(
+            Shared(pty.clone()),
+            Shared(pty.clone()),
+            Link::Client(pty, child),
+        )
     }
 
     pub fn press(&mut self, keys: impl AsRef<[u8]>) -> &mut Self {
@@ -108,12 +128,17 @@ impl Terminal {
 
     pub fn text(&self) -> String {
         let screen = self.emulator.screen();
-        screen.rows(0, screen.size().1.get()).map(|row| row.trim_end().to_owned() + "\n").collect()
+        screen
+            .rows(0, screen.size().1.get())
+            .map(|row| row.trim_end().to_owned() + "\n")
+            .collect()
     }
 
     /// Says whether more came.
     fn receive(&mut self) -> bool {
-        let Ok(bytes) = self.received.recv_timeout(PATIENCE) else { return false };
+        let Ok(bytes) = self.received.recv_timeout(PATIENCE) else {
+            return false;
+        };
         self.raw.extend(bytes);
         // On a bare socket this plays the telnet client, which keeps commands from the terminal.
         loop {
@@ -121,9 +146,14 @@ impl Terminal {
                 ([], _) | ([0xff] | [0xff, _], Link::Socket(_)) => return true,
                 ([0xff, 0xfa, ..], Link::Socket(_)) => (6, false),
                 ([0xff, ..], Link::Socket(_)) => (3, false),
-                (rest, _) => (1 + rest[1..].iter().take_while(|&&byte| byte != 0xff).count(), true),
+                (rest, _) => (
+                    1 + rest[1..].iter().take_while(|&&byte| byte != 0xff).count(),
+                    true,
+                ),
             };
-            let Some(bytes) = self.raw.get(self.shown..self.shown + length) else { return true };
+            let Some(bytes) = self.raw.get(self.shown..self.shown + length) else {
+                return true;
+            };
             self.emulator.process(if is_text { bytes } else { b"" });
             self.shown += length;
         }
@@ -133,7 +163,11 @@ impl Terminal {
     pub fn wait_until(&mut self, what: &str, holds: impl Fn(&Self) -> bool) -> String {
         let deadline = std::time::Instant::now() + PATIENCE;
         while !holds(self) {
-            assert!(self.receive() && std::time::Instant::now() < deadline, "never saw {what}:\n{}", self.text());
+            assert!(
+                self.receive() && std::time::Instant::now() < deadline,
+                "never saw {what}:\n{}",
+                self.text()
+            );
         }
         self.text()
     }
@@ -145,17 +179,31 @@ impl Terminal {
 
     /// The number after a label such as `SCORE`.
     pub fn number(&self, label: &str) -> Option<u64> {
-        self.text().split_once(label)?.1.split_whitespace().next()?.replace(',', "").parse().ok()
+        self.text()
+            .split_once(label)?
+            .1
+            .split_whitespace()
+            .next()?
+            .replace(',', "")
+            .parse()
+            .ok()
     }
 
     #[track_caller]
     pub fn wait_for_number(&mut self, label: &str, number: u64) -> String {
-        self.wait_until(&format!("{label} {number}"), |terminal| terminal.number(label) == Some(number))
+        self.wait_until(&format!("{label} {number}"), |terminal| {
+            terminal.number(label) == Some(number)
+        })
     }
 
     pub fn wait_for_the_end(&mut self) -> String {
         while self.receive() {}
-        assert_eq!(self.received.try_recv(), Err(mpsc::TryRecvError::Disconnected), "{}", self.text());
+        assert_eq!(
+            self.received.try_recv(),
+            Err(mpsc::TryRecvError::Disconnected),
+            "{}",
+            self.text()
+        );
         self.text()
     }
 }
