@@ -16,7 +16,10 @@ use rusqlite::Connection;
 pub use file::{OpenError, backup, inspect};
 pub use games::LOG_CHUNK_BYTES;
 pub use players::FEW_MOVES;
-pub use records::*;
+pub use records::{
+    Batch, Change, Facts, GameSave, NextIds, Profile, RaceRecord, RaceResult, Sanction,
+    SanctionKind, Score, Status, StoredGame, StoredPlayer,
+};
 
 use crate::secret::DailyKey;
 
