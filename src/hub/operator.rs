@@ -212,7 +212,7 @@ impl Hub {
             };
             let mut scores = Vec::new();
             store.each_score(Some(player), |score| scores.push(score))?;
-            hub.leaderboard(|board| board.rescore(player, &scores));
+            hub.leaderboard(|board| board.replace_scores(player, &scores));
             // They may have come back, with a copy read before the strike.
             hub.hall(|hall| hall.strike(game));
             Ok(Some(player))

@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::{GameState, Handle, Text};
+use super::{GameState, Handle, Standing, Text};
 
+/// Something that reaches a player between the replies to their own commands.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
     Chat {
@@ -14,6 +15,7 @@ pub enum Event {
     Invite {
         from: Handle,
     },
+    /// The latest state of the game that the player watches.
     Watch {
         player: Handle,
         state: Box<GameState>,
@@ -44,25 +46,15 @@ impl Event {
     }
 }
 
+/// Whom a message is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Channel {
+    /// Everyone.
     Shout,
+    /// One player.
     Tell,
+    /// A race, or a game's player and watchers.
     Say,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Standing {
-    /// From 1. Racers who tie share a place.
-    pub place: u8,
-    pub handle: Handle,
-    pub bot: bool,
-    pub score: u64,
-    pub tile: u64,
-    pub stuck: bool,
-    pub left: bool,
-    /// Before and after, once a rated race is over.
-    pub rating: Option<(u64, u64)>,
 }
 
 /// Why the server ends a connection unasked.

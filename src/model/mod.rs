@@ -1,15 +1,25 @@
 //! Plain data that passes between the store, the hub, a session and the displays.
 
 mod event;
+mod handle;
+mod ids;
 mod player;
+mod race;
+mod rating;
 mod refusal;
-mod score;
+mod settings;
 mod state;
+mod table;
 mod text;
 
-pub use event::{Channel, Event, Farewell, Standing};
-pub use player::{Doing, Dossier, GameStats, Handle, KeySet, PlayerId, Presence, Settings, Theme};
+pub use event::{Channel, Event, Farewell};
+pub use handle::Handle;
+pub use ids::{GameId, PlayerId};
+pub use player::{Doing, Dossier, GameStats, Presence};
+pub use race::{RaceState, RaceStatus, RatingChange, Standing};
+pub use rating::{League, Rating};
 pub use refusal::{Cause, Refusal};
-pub use score::{GameId, League, Listing, Period, Rating, Row, Table, Top};
-pub use state::{GameState, Mode, RaceState, RaceStatus};
+pub use settings::{KeySet, Settings, Theme};
+pub use state::{GameState, Mode};
+pub use table::{Listing, Merit, Period, Row, Table, Top};
 pub use text::Text;

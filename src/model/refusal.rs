@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+/// An answer of no. Nothing has changed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Refusal {
     pub cause: Cause,
@@ -9,6 +10,7 @@ pub struct Refusal {
     pub message: Cow<'static, str>,
 }
 
+/// The kind of a refusal, which a bot gets as its error code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
     UnknownCommand,
@@ -30,6 +32,7 @@ impl Cause {
         }
     }
 
+    /// [`because`](Self::because) as a result, to be returned.
     pub fn refuse<T>(self, message: impl Into<Cow<'static, str>>) -> Result<T, Refusal> {
         Err(self.because(message))
     }

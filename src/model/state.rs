@@ -1,15 +1,17 @@
-//! A game or a race as it is shown.
+//! A game as it is shown.
 
-use std::time::Instant;
-
-use super::{GameId, Handle, Standing};
+use super::GameId;
 use crate::clock::Day;
 use crate::game::Position;
 
+/// What a game is played for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
+    /// An ordinary ranked game.
     Solo,
+    /// Unranked, and open to undo, hints and edits.
     Practice,
+    /// The board that everyone gets on that day.
     Daily(Day),
     Race,
 }
@@ -29,33 +31,20 @@ impl Mode {
     pub fn has_table(self) -> bool {
         matches!(self, Self::Solo | Self::Daily(_))
     }
+
+    /// The day of a daily board.
+    pub fn day(self) -> Option<Day> {
+        match self {
+            Self::Daily(day) => Some(day),
+            _ => None,
+        }
+    }
 }
 
-/// It has no seed, so nothing that is shown can leak one.
+/// A game at one moment. It has no seed, so nothing that is shown can leak one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct GameState {
     pub id: GameId,
     pub position: Position,
     pub mode: Mode,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct RaceState {
-    pub status: RaceStatus,
-    /// When this status ends, if it does by the clock.
-    pub until: Option<Instant>,
-    pub goal: u32,
-    /// Best first.
-    pub standings: Vec<Standing>,
-    pub invited: Vec<Handle>,
-    /// The racer whose score is closest to the viewer's.
-    pub rival: Option<(Standing, Position)>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum RaceStatus {
-    Gathering,
-    Countdown,
-    Running,
-    Over,
 }

@@ -127,7 +127,7 @@ fn look_up_ranks(
     let (top, best) = hub.leaderboard(|board| {
         (
             board.top(shown, day, RANK_ROWS, Some(*contender)),
-            board.points(
+            board.best_score(
                 if shown.listing == Listing::Daily {
                     shown
                 } else {
@@ -151,12 +151,11 @@ fn look_up_ranks(
             |&Row {
                  rank,
                  handle,
-                 score,
-                 ..
+                 merit,
              }| Rank {
                 rank,
                 handle,
-                score,
+                score: merit.points(),
                 own: own == Some(rank),
             },
         )

@@ -45,7 +45,7 @@ impl Display {
 
 impl Session {
     pub(super) fn is_bot(&self) -> bool {
-        matches!(self.display, Display::Lines(display) if display.is_for_bots())
+        matches!(self.display, Display::Lines(display) if display.is_protocol())
     }
 
     /// Whether there is someone to ask a question.
@@ -128,9 +128,13 @@ impl Session {
         lines: Option<&'static dyn LineDisplay>,
         turn: &mut Turn,
     ) -> Result<(), Refusal> {
-        let (was_bot, bot) = (self.is_bot(), lines.is_some_and(LineDisplay::is_for_bots));
-        self.hub
-            .hall(|hall| hall.set_league(&self.ticket, League::of(bot)))?;
+        let (was_bot, bot) = (self.is_bot(), lines.is_some_and(LineDisplay::is_protocol));
+        self.hub.hall(|hall| {
+            hall.set_league(
+                &self.ticket,
+                if bot { League::Bots } else { League::People },
+            )
+        })?;
         let on_screen = self
             .display
             .screen()

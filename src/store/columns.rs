@@ -38,7 +38,7 @@ column!(GameId as i64, |id| id.0.cast_signed(), |id| id
     .ok()
     .map(Self));
 column!(League as bool, |league| league.is_bots(), |bot| Some(
-    Self::of(bot)
+    if bot { League::Bots } else { League::People }
 ));
 column!(Name as String, Self::to_string, |text| text.parse().ok());
 column!(Network as String, Self::to_string, |text| text.parse().ok());

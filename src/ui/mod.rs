@@ -22,8 +22,8 @@ pub static JSON: &dyn LineDisplay = &json::Json;
 
 /// A display that answers with lines and remembers nothing. The screen is the one display of another kind.
 pub trait LineDisplay: Sync {
-    /// Whether a program reads it. Its player is then a bot: ranked apart, never asked and never paused.
-    fn is_for_bots(&self) -> bool;
+    /// Whether it is a protocol that a program reads, rather than words for a person.
+    fn is_protocol(&self) -> bool;
 
     /// Told of each move of a line, before the line's one reply.
     fn moved(&self, _before: &Position, _after: &Position, _out: &mut Lines) {}

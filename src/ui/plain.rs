@@ -10,7 +10,7 @@ const PAGE_COLUMNS: usize = 79;
 pub struct Plain;
 
 impl LineDisplay for Plain {
-    fn is_for_bots(&self) -> bool {
+    fn is_protocol(&self) -> bool {
         false
     }
 

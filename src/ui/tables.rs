@@ -3,7 +3,7 @@
 use super::Page;
 use super::words::count;
 use crate::clock;
-use crate::model::{Doing, Dossier, GameStats, Listing, Mode, Period, Presence, Row, Top};
+use crate::model::{Doing, Dossier, GameStats, Listing, Merit, Mode, Period, Presence, Row, Top};
 
 const CHART_COLUMNS: u64 = 40;
 
@@ -29,7 +29,7 @@ pub fn top(top: &Top) -> Page {
     let widest = |width: fn(&Row) -> usize, least| rows().map(width).fold(least, usize::max);
     let ranks = widest(|row| row.rank.to_string().len(), 2);
     let names = widest(|row| row.handle.to_string().len(), 4);
-    let scores = widest(|row| row.score.to_string().len(), 6);
+    let scores = widest(|row| row.merit.points().to_string().len(), 6);
     match (top.first.is_empty(), ratings) {
         (true, true) => {
             page.text("No ratings yet. They come from /race, between registered players.")
@@ -56,20 +56,19 @@ pub fn top(top: &Top) -> Page {
     for row @ Row {
         rank,
         handle,
-        score,
-        tile,
-        moves,
-        game,
+        merit,
     } in rows()
     {
+        let score = merit.points();
         if *rank != expected {
             page.row(format!("{:>ranks$}", ".."), false);
         }
         expected = rank + 1;
-        let rest = if ratings {
-            format!("{moves:>6}")
-        } else {
-            format!("{tile:>7} {moves:>7} {:>7}", game.0)
+        let rest = match merit {
+            Merit::Rating { races, .. } => format!("{races:>6}"),
+            Merit::Game {
+                id, tile, moves, ..
+            } => format!("{tile:>7} {moves:>7} {:>7}", id.0),
         };
         let yours = top.you.as_ref() == Some(row);
         page.row(

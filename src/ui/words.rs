@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{Hello, Page, ReplayInfo, Reply, tables};
 use crate::game::{Tile, Variant};
-use crate::model::{Channel, Event, Standing};
+use crate::model::{Channel, Event, RatingChange, Standing};
 
 pub enum Words {
     Sentence(String),
@@ -120,9 +120,9 @@ pub fn event(event: &Event) -> String {
 
 /// What there is to say about a racer beside the score.
 pub fn remarks(standing: &Standing) -> String {
-    let rating = standing
-        .rating
-        .map(|(before, after)| format!("rating {after} ({:+})", after as i64 - before as i64));
+    let rating = standing.rating.map(|RatingChange { before, after }| {
+        format!("rating {after} ({:+})", after as i64 - before as i64)
+    });
     let flags = [
         (standing.bot, "bot"),
         (standing.left, "left"),

@@ -41,7 +41,7 @@ pub struct Racer {
     pub forfeited: bool,
     /// They are still in the race, or looking at its standings.
     pub present: bool,
-    pub rating: Option<(u64, u64)>,
+    pub rating: Option<crate::model::RatingChange>,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -279,8 +279,15 @@ impl Hall {
             let Some(id) = racer.player else { continue };
             let mut entry = Entry::new(self.next_game_id(), racer.game.clone(), Mode::Race);
             let facts = &mut entry.facts;
-            (facts.league, facts.started_at, facts.scored_at) =
-                (League::of(racer.bot), race.started_at, now.unix_ms);
+            (facts.league, facts.started_at, facts.scored_at) = (
+                if racer.bot {
+                    League::Bots
+                } else {
+                    League::People
+                },
+                race.started_at,
+                now.unix_ms,
+            );
             if let Some(player) = self.players.get_mut(&id) {
                 player.retire(entry);
                 player.seat.awaits_save |= racer.present;
@@ -358,7 +365,10 @@ impl Hall {
                 player.ratings.push((league, rating));
             });
             if let Some(racer) = race.racer_mut(Some(player)) {
-                racer.rating = Some((old.points(), rating.points()));
+                racer.rating = Some(crate::model::RatingChange {
+                    before: old.points(),
+                    after: rating.points(),
+                });
             }
             self.postings.push(Posting::Rating {
                 player,

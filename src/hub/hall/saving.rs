@@ -239,8 +239,11 @@ impl Hall {
             .filter(|entry| entry.is_unsaved())
             .filter_map(|entry| entry.score(id));
         let posted = self.postings.len();
-        self.postings
-            .extend(scores.map(|score| Posting::Score(player.handle(), score, self.today)));
+        self.postings.extend(scores.map(|score| Posting::Score {
+            handle: player.handle(),
+            score,
+            today: self.today,
+        }));
         if self.postings.len() > posted {
             self.stir_gently();
         }

@@ -4,10 +4,19 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
-use crate::model::{GameId, PlayerId};
+use crate::model::{GameId, Merit, PlayerId};
 
+/// What a table can hold for a player.
+pub trait Ranked: Copy + PartialEq {
+    fn merit(&self) -> Merit;
+
+    /// When it was earned, in Unix milliseconds. Of two with equal points the earlier ranks higher.
+    fn earned_at(&self) -> i64;
+}
+
+/// A player's best game in one table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Best {
+pub struct BestGame {
     pub points: u64,
     pub at: i64,
     pub game: GameId,
@@ -15,90 +24,146 @@ pub struct Best {
     pub moves: u32,
 }
 
-/// Sorts the higher score first, then the earlier one.
-type Place = (Reverse<u64>, i64, PlayerId);
-
-impl Best {
-    fn place(&self, player: PlayerId) -> Place {
-        (Reverse(self.points), self.at, player)
-    }
-
-    /// A game replaces its own earlier showing, even at the same score.
+impl BestGame {
+    /// Whether this takes the place of `held`. A game replaces its own earlier showing, even at the
+    /// same score.
     pub fn beats(&self, held: &Self) -> bool {
-        let merit = |best: &Self| (best.points, Reverse(best.at));
-        merit(self) > merit(held) || (self.game == held.game && self.moves > held.moves)
+        let is_better = (self.points, Reverse(self.at)) > (held.points, Reverse(held.at));
+        let is_further = self.game == held.game && self.moves > held.moves;
+        is_better || is_further
     }
 }
 
-#[derive(Debug)]
-pub struct Ranking {
-    order: indexset::BTreeSet<Place>,
-    bests: FxHashMap<PlayerId, Best>,
+impl Ranked for BestGame {
+    fn merit(&self) -> Merit {
+        Merit::Game {
+            id: self.game,
+            score: self.points,
+            tile: self.tile,
+            moves: self.moves,
+        }
+    }
+
+    fn earned_at(&self) -> i64 {
+        self.at
+    }
 }
 
-impl Default for Ranking {
+/// A player's rating after their last rated race.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LatestRating {
+    pub points: u64,
+    pub at: i64,
+    pub races: u32,
+}
+
+impl Ranked for LatestRating {
+    fn merit(&self) -> Merit {
+        Merit::Rating {
+            points: self.points,
+            races: self.races,
+        }
+    }
+
+    fn earned_at(&self) -> i64 {
+        self.at
+    }
+}
+
+/// Sorts the higher points first, then the earlier ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct SortKey {
+    points: Reverse<u64>,
+    earned_at: i64,
+    player: PlayerId,
+}
+
+impl SortKey {
+    fn of(player: PlayerId, entry: &impl Ranked) -> Self {
+        Self {
+            points: Reverse(entry.merit().points()),
+            earned_at: entry.earned_at(),
+            player,
+        }
+    }
+}
+
+/// One entry for each player, kept in order.
+#[derive(Debug)]
+pub struct Ranking<T> {
+    order: indexset::BTreeSet<SortKey>,
+    entries: FxHashMap<PlayerId, T>,
+}
+
+impl<T: Ranked> Default for Ranking<T> {
     fn default() -> Self {
         FxHashMap::default().into()
     }
 }
 
-impl From<FxHashMap<PlayerId, Best>> for Ranking {
-    fn from(bests: FxHashMap<PlayerId, Best>) -> Self {
-        let mut places: Vec<Place> = bests
+impl<T: Ranked> From<FxHashMap<PlayerId, T>> for Ranking<T> {
+    fn from(entries: FxHashMap<PlayerId, T>) -> Self {
+        let mut keys: Vec<SortKey> = entries
             .iter()
-            .map(|(&player, best)| best.place(player))
+            .map(|(&player, entry)| SortKey::of(player, entry))
             .collect();
-        places.sort_unstable();
+        keys.sort_unstable();
         let mut order = indexset::BTreeSet::with_maximum_node_size(256);
-        for place in places {
-            order.insert(place);
+        for key in keys {
+            order.insert(key);
         }
-        Self { order, bests }
+        Self { order, entries }
     }
 }
 
-impl Ranking {
-    pub fn best(&self, player: PlayerId) -> Option<&Best> {
-        self.bests.get(&player)
+impl<T: Ranked> Ranking<T> {
+    pub fn get(&self, player: PlayerId) -> Option<&T> {
+        self.entries.get(&player)
     }
 
-    /// Keeps the better of this and the player's row.
-    pub fn offer(&mut self, player: PlayerId, best: Best) {
-        if self.best(player).is_none_or(|held| best.beats(held)) {
-            self.set(player, best);
+    /// Replaces the player's entry.
+    pub fn set(&mut self, player: PlayerId, entry: T) {
+        let new_key = SortKey::of(player, &entry);
+        if let Some(old) = self.entries.insert(player, entry) {
+            let old_key = SortKey::of(player, &old);
+            if old_key == new_key {
+                return;
+            }
+            self.order.remove(&old_key);
         }
-    }
-
-    pub fn set(&mut self, player: PlayerId, best: Best) {
-        let (old, new) = (
-            self.bests.insert(player, best).map(|old| old.place(player)),
-            best.place(player),
-        );
-        if old != Some(new) {
-            old.map(|old| self.order.remove(&old));
-            self.order.insert(new);
-        }
+        self.order.insert(new_key);
     }
 
     pub fn remove(&mut self, player: PlayerId) {
-        if let Some(old) = self.bests.remove(&player) {
-            self.order.remove(&old.place(player));
+        if let Some(old) = self.entries.remove(&player) {
+            self.order.remove(&SortKey::of(player, &old));
         }
     }
 
     /// How many rows come before this one, whether it is in the table or not.
-    pub fn ahead_of(&self, player: PlayerId, best: &Best) -> usize {
-        if self.bests.is_empty() {
-            0
-        } else {
-            self.order.rank(&best.place(player))
+    pub fn ahead_of(&self, player: PlayerId, entry: &T) -> usize {
+        if self.entries.is_empty() {
+            return 0;
         }
+        self.order.rank(&SortKey::of(player, entry))
     }
 
-    /// Counted from 0.
-    pub fn at(&self, index: usize) -> Option<(PlayerId, &Best)> {
-        let &(_, _, player) = (index < self.bests.len()).then(|| self.order.get_index(index))??;
-        Some((player, self.best(player)?))
+    /// The row that has `index` rows before it.
+    pub fn at(&self, index: usize) -> Option<(PlayerId, &T)> {
+        if index >= self.entries.len() {
+            return None;
+        }
+        let player = self.order.get_index(index)?.player;
+        Some((player, self.get(player)?))
+    }
+}
+
+impl Ranking<BestGame> {
+    /// Keeps the better of this game and the player's row.
+    pub fn offer(&mut self, player: PlayerId, game: BestGame) {
+        if self.get(player).is_none_or(|held| game.beats(held)) {
+            self.set(player, game);
+        }
     }
 }
 
@@ -117,9 +182,9 @@ mod tests {
             offers in prop::collection::vec((0..1500u64, 0..400u64), 0..4000),
             removed in (0..400u64, 0..400u64),
         ) {
-            let (mut ranking, mut model) = (Ranking::default(), FxHashMap::<_, Best>::default());
+            let (mut ranking, mut model) = (Ranking::default(), FxHashMap::<_, BestGame>::default());
             for (at, (player, points)) in (0..).zip(offers) {
-                let best = Best { points, at, game: GameId(at as u64), tile: 2, moves: 1 };
+                let best = BestGame { points, at, game: GameId(at as u64), tile: 2, moves: 1 };
                 ranking.offer(PlayerId(player), best);
                 let held = model.entry(PlayerId(player)).or_insert(best);
                 if points > held.points {
@@ -136,7 +201,7 @@ mod tests {
             }
             prop_assert_eq!(ranking.at(sorted.len()), None);
             for points in 0..=400 {
-                let absent = Best { points, at: i64::MAX, game: GameId(0), tile: 2, moves: 1 };
+                let absent = BestGame { points, at: i64::MAX, game: GameId(0), tile: 2, moves: 1 };
                 let ahead = sorted.iter().filter(|(_, best)| best.points >= points).count();
                 prop_assert_eq!(ranking.ahead_of(PlayerId(9999), &absent), ahead);
             }

@@ -1,5 +1,8 @@
-use super::*;
-use crate::clock::DAY_MS;
+use super::{Leaderboard, Posting, Viewer};
+use crate::clock::{DAY_MS, Day};
+use crate::game::Variant;
+use crate::model::{GameId, Handle, League, Listing, Period, PlayerId, Row, Table};
+use crate::store::Score;
 
 /// A Wednesday.
 const TODAY: Day = Day(20_810);
@@ -31,7 +34,11 @@ fn score(player: u64, points: u64, day: Day, ms: i64) -> Score {
 fn board(scores: impl IntoIterator<Item = Score>) -> Leaderboard {
     let mut board = Leaderboard::default();
     for score in scores {
-        board.post(&Posting::Score(handle(score.player.0), score, score.day));
+        board.post(&Posting::Score {
+            handle: handle(score.player.0),
+            score,
+            today: score.day,
+        });
     }
     board
 }
@@ -45,7 +52,7 @@ fn table(period: Period) -> Table {
 
 fn lines(rows: &[Row]) -> Vec<String> {
     rows.iter()
-        .map(|row| format!("{} {} {}", row.rank, row.handle.name, row.score))
+        .map(|row| format!("{} {} {}", row.rank, row.handle.name, row.merit.points()))
         .collect()
 }
 
@@ -118,11 +125,11 @@ fn a_clock_that_steps_away_and_back_loses_no_row() {
 fn old_games_that_are_resumed_leave_todays_tables_alone() {
     let mut board = board([score(1, 10, TODAY, 0)]);
     for age in 1..20 {
-        board.post(&Posting::Score(
-            handle(2),
-            score(2, 50, Day(TODAY.0 - age), 0),
-            TODAY,
-        ));
+        board.post(&Posting::Score {
+            handle: handle(2),
+            score: score(2, 50, Day(TODAY.0 - age), 0),
+            today: TODAY,
+        });
     }
     assert_eq!(
         lines(&board.top(table(Period::Today), TODAY, 10, None).first),
@@ -165,11 +172,11 @@ fn taking_a_record_is_news_once() {
     let mut board = board([score(1, 2000, TODAY, 0)]);
     let mut post = |points| {
         board
-            .post(&Posting::Score(
-                handle(2),
-                score(2, points, TODAY, 1),
-                TODAY,
-            ))
+            .post(&Posting::Score {
+                handle: handle(2),
+                score: score(2, points, TODAY, 1),
+                today: TODAY,
+            })
             .is_some()
     };
     assert_eq!([post(2000), post(2004), post(3000)], [false, true, false]);

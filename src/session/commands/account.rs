@@ -243,7 +243,11 @@ pub fn forget(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
             let visitor = Visitor {
                 bell: session.bell.clone(),
                 address: session.address,
-                league: League::of(session.is_bot()),
+                league: if session.is_bot() {
+                    League::Bots
+                } else {
+                    League::People
+                },
             };
             session.ticket = session.hub.hall(|hall| {
                 hall.erase(&session.ticket, turn.now)

@@ -15,7 +15,7 @@ const PROTOCOL: u32 = 1;
 pub struct Json;
 
 impl LineDisplay for Json {
-    fn is_for_bots(&self) -> bool {
+    fn is_protocol(&self) -> bool {
         true
     }
 
@@ -128,7 +128,7 @@ impl<'a> From<&'a Reply> for Message<'a> {
                     Listing::Daily => (Default::default(), "daily"),
                     Listing::Ratings => (Default::default(), "ratings"),
                 };
-                let row = |row| Row::new(row, top.table.listing);
+                let row = Row::new;
                 let (rows, near) = (
                     top.first.iter().map(row).collect(),
                     top.near.iter().map(row).collect(),

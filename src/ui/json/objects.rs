@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::model::{self, Dossier, GameState, GameStats, Listing, Presence};
+use crate::model::{self, Dossier, GameState, GameStats, Merit, Presence};
 use crate::ui::Moves;
 
 #[derive(Serialize)]
@@ -87,33 +87,29 @@ pub enum Row<'a> {
 }
 
 impl<'a> Row<'a> {
-    pub fn new(
-        &model::Row {
-            rank,
-            ref handle,
-            score,
-            tile,
-            moves,
-            game,
-        }: &'a model::Row,
-        listing: Listing,
-    ) -> Self {
-        let name = handle.name.as_str();
-        match listing {
-            Listing::Ratings => Self::Rating {
+    pub fn new(row: &'a model::Row) -> Self {
+        let rank = row.rank;
+        let name = row.handle.name.as_str();
+        match row.merit {
+            Merit::Rating { points, races } => Self::Rating {
                 rank,
                 name,
-                rating: score,
-                races: moves,
+                rating: points,
+                races,
             },
-            _ => Self::Score {
-                rank,
-                name,
-                guest: handle.guest,
+            Merit::Game {
+                id,
                 score,
                 tile,
                 moves,
-                id: game.0.to_string(),
+            } => Self::Score {
+                rank,
+                name,
+                guest: row.handle.guest,
+                score,
+                tile,
+                moves,
+                id: id.0.to_string(),
             },
         }
     }
@@ -278,7 +274,7 @@ impl<'a> Standing<'a> {
             tile,
             bot,
             left,
-            rating: rating.map(|(_, after)| after),
+            rating: rating.map(|change| change.after),
         }
     }
 }

@@ -1,0 +1,53 @@
+//! Which games a table of scores covers.
+
+use crate::clock::Day;
+use crate::game::Variant;
+use crate::model::{Listing, Period};
+use crate::store::Score;
+
+/// The games that compete in one table. Unlike a [`Listing`], it names its day, so it means the
+/// same tomorrow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Scope {
+    AllTime(Variant),
+    /// By its Monday.
+    Week(Variant, Day),
+    Day(Variant, Day),
+    Daily(Day),
+}
+
+impl Scope {
+    /// What a listing means on `today`. Ratings have no scope, since they are not of games.
+    pub fn of(listing: Listing, today: Day) -> Option<Self> {
+        match listing {
+            Listing::Scores(variant, Period::All) => Some(Self::AllTime(variant)),
+            Listing::Scores(variant, Period::Week) => Some(Self::Week(variant, today.monday())),
+            Listing::Scores(variant, Period::Today) => Some(Self::Day(variant, today)),
+            Listing::Daily => Some(Self::Daily(today)),
+            Listing::Ratings => None,
+        }
+    }
+
+    /// Every scope that a score counts in.
+    pub fn all_for(score: &Score) -> impl Iterator<Item = Self> {
+        let scopes = if score.daily {
+            [Some(Self::Daily(score.day)), None, None]
+        } else {
+            [
+                Some(Self::AllTime(score.variant)),
+                Some(Self::Week(score.variant, score.day.monday())),
+                Some(Self::Day(score.variant, score.day)),
+            ]
+        };
+        scopes.into_iter().flatten()
+    }
+
+    /// Whether one of these days lies in it.
+    pub fn covers_any(self, days: &[Day]) -> bool {
+        match self {
+            Self::AllTime(_) => true,
+            Self::Week(_, monday) => days.iter().any(|day| day.monday() == monday),
+            Self::Day(_, day) | Self::Daily(day) => days.contains(&day),
+        }
+    }
+}

@@ -1,0 +1,307 @@
+//! All the tables together: posting to them and reading them.
+
+use rustc_hash::FxHashMap;
+
+use super::ranking::{BestGame, LatestRating, Ranked, Ranking};
+use super::scope::Scope;
+use crate::clock::Day;
+use crate::model::{Event, Handle, League, PlayerId, Rating, Row, Table, Top};
+use crate::store::{self, Score, Store};
+
+/// Today, and the two days that were today before it, so that a clock which steps away and back
+/// finds its tables whole.
+const DAYS_KEPT: usize = 3;
+/// On a new server the lead changes with every move. A record below this is not news.
+const RECORD_POINTS: u64 = 1000;
+
+/// A change that the hall hands to the leaderboard.
+#[derive(Clone, Debug)]
+pub enum Posting {
+    /// `today` is needed because the game may be an old one.
+    Score {
+        handle: Handle,
+        score: Score,
+        today: Day,
+    },
+    Rating {
+        player: PlayerId,
+        handle: Handle,
+        league: League,
+        rating: Rating,
+        at: i64,
+    },
+    Renamed(PlayerId, Handle),
+    Erased(PlayerId),
+}
+
+/// The player whose own row a table should show.
+#[derive(Clone, Copy, Debug)]
+pub struct Viewer {
+    pub player: PlayerId,
+    pub handle: Handle,
+    /// Their game in play. It is shown in its place without being posted, which spares every move
+    /// the upkeep of three tables.
+    pub live: Option<Score>,
+}
+
+/// Each player's best score in every table that can still be asked for, and their ratings.
+#[derive(Debug, Default)]
+pub struct Leaderboard {
+    scores: FxHashMap<(Scope, League), Ranking<BestGame>>,
+    ratings: FxHashMap<League, Ranking<LatestRating>>,
+    handles: FxHashMap<PlayerId, Handle>,
+    /// The days whose tables are kept. Today is the last.
+    days: Vec<Day>,
+}
+
+impl Leaderboard {
+    pub fn load(store: &Store, today: Day) -> store::Result<Self> {
+        // Yesterday and tomorrow too, in case the clock is wrong now and is about to be set.
+        let days = vec![Day(today.0.saturating_add(1)), Day(today.0 - 1), today];
+        let mut scores: FxHashMap<_, FxHashMap<PlayerId, BestGame>> = FxHashMap::default();
+        store.each_score(None, |score| {
+            let game = best_game(&score);
+            for scope in Scope::all_for(&score).filter(|scope| scope.covers_any(&days)) {
+                let table = scores.entry((scope, score.league)).or_default();
+                let held = table.entry(score.player).or_insert(game);
+                if game.beats(held) {
+                    *held = game;
+                }
+            }
+        })?;
+        let mut ratings: FxHashMap<League, FxHashMap<PlayerId, LatestRating>> =
+            FxHashMap::default();
+        store.each_rating(|player, league, rating, at| {
+            let table = ratings.entry(league).or_default();
+            table.insert(player, latest_rating(rating, at));
+        })?;
+        let mut handles = FxHashMap::default();
+        store.each_player(|player, handle| {
+            handles.insert(player, handle);
+        })?;
+        Ok(Self {
+            scores: scores
+                .into_iter()
+                .map(|(key, rows)| (key, rows.into()))
+                .collect(),
+            ratings: ratings
+                .into_iter()
+                .map(|(key, rows)| (key, rows.into()))
+                .collect(),
+            handles,
+            days,
+        })
+    }
+
+    /// Applies a change. Returns the news, if it takes an all-time record from someone else.
+    pub fn post(&mut self, posting: &Posting) -> Option<Event> {
+        match *posting {
+            Posting::Score {
+                handle,
+                score,
+                today,
+            } => {
+                self.set_today(today);
+                self.handles.entry(score.player).or_insert(handle);
+                let news = self.record_news(handle, &score);
+                self.offer(&score);
+                return news;
+            }
+            Posting::Rating {
+                player,
+                handle,
+                league,
+                rating,
+                at,
+            } => {
+                self.handles.entry(player).or_insert(handle);
+                let table = self.ratings.entry(league).or_default();
+                table.set(player, latest_rating(rating, at));
+            }
+            Posting::Renamed(player, handle) => {
+                self.handles.insert(player, handle);
+            }
+            Posting::Erased(player) => {
+                self.handles.remove(&player);
+                self.replace_scores(player, &[]);
+                for table in self.ratings.values_mut() {
+                    table.remove(player);
+                }
+            }
+        }
+        None
+    }
+
+    /// Takes the player out of every table of scores, and enters these in place.
+    pub fn replace_scores(&mut self, player: PlayerId, scores: &[Score]) {
+        for table in self.scores.values_mut() {
+            table.remove(player);
+        }
+        for score in scores {
+            self.offer(score);
+        }
+    }
+
+    /// Whether the player is among the first `rows` of any all-time table.
+    pub fn is_leading(&self, player: PlayerId, rows: usize) -> bool {
+        self.scores.iter().any(|((scope, _), table)| {
+            matches!(scope, Scope::AllTime(_))
+                && table
+                    .get(player)
+                    .is_some_and(|best| table.ahead_of(player, best) < rows)
+        })
+    }
+
+    /// A player's best in a table of scores.
+    pub fn best_score(&self, table: Table, today: Day, player: PlayerId) -> Option<u64> {
+        let scope = Scope::of(table.listing, today)?;
+        Some(self.scores.get(&(scope, table.league))?.get(player)?.points)
+    }
+
+    /// The `first` rows of a table, and the rows around `viewer`.
+    pub fn top(&self, table: Table, today: Day, first: usize, viewer: Option<Viewer>) -> Top {
+        let Some(scope) = Scope::of(table.listing, today) else {
+            let ranking = self.ratings.get(&table.league);
+            let own = viewer.and_then(|viewer| OwnRow::of(viewer, ranking, None));
+            return self.excerpt(table, ranking, first, own);
+        };
+        let ranking = self.scores.get(&(scope, table.league));
+        let own = viewer.and_then(|viewer| {
+            let posted = ranking.and_then(|ranking| ranking.get(viewer.player));
+            let better = viewer
+                .live
+                .filter(|live| live.league == table.league)
+                .filter(|live| Scope::all_for(live).any(|other| other == scope))
+                .map(|live| best_game(&live))
+                .filter(|live| posted.is_none_or(|posted| live.beats(posted)));
+            OwnRow::of(viewer, ranking, better)
+        });
+        self.excerpt(table, ranking, first, own)
+    }
+
+    fn excerpt<T: Ranked>(
+        &self,
+        table: Table,
+        ranking: Option<&Ranking<T>>,
+        first: usize,
+        own: Option<OwnRow>,
+    ) -> Top {
+        let row_at = |index: usize| {
+            let source = match own {
+                Some(own) if index == own.index => return Some(own.row),
+                Some(own) if own.has_passed(index) => index - 1,
+                _ => index,
+            };
+            let (player, entry) = ranking?.at(source)?;
+            Some(row(index, *self.handles.get(&player)?, entry))
+        };
+        let near = match own {
+            Some(own) => own.index.saturating_sub(1).max(first)..own.index + 2,
+            None => 0..0,
+        };
+        Top {
+            table,
+            first: (0..first).map_while(row_at).collect(),
+            you: own.map(|own| own.row),
+            near: near.filter_map(row_at).collect(),
+        }
+    }
+
+    /// Drops the tables of days that are too long ago.
+    fn set_today(&mut self, today: Day) {
+        if self.days.last() == Some(&today) {
+            return;
+        }
+        self.days.retain(|&day| day != today);
+        self.days.push(today);
+        self.days.drain(..self.days.len().saturating_sub(DAYS_KEPT));
+        self.scores
+            .retain(|(scope, _), _| scope.covers_any(&self.days));
+    }
+
+    fn offer(&mut self, score: &Score) {
+        for scope in Scope::all_for(score).filter(|scope| scope.covers_any(&self.days)) {
+            let table = self.scores.entry((scope, score.league)).or_default();
+            table.offer(score.player, best_game(score));
+        }
+    }
+
+    fn record_news(&self, handle: Handle, score: &Score) -> Option<Event> {
+        if score.daily || score.points < RECORD_POINTS {
+            return None;
+        }
+        let variant = score.variant;
+        let all_time = self.scores.get(&(Scope::AllTime(variant), score.league))?;
+        let (holder, record) = all_time.at(0)?;
+        if holder == score.player || score.points <= record.points {
+            return None;
+        }
+        let whose = if score.league.is_bots() { "bots' " } else { "" };
+        Some(Event::Feed(format!(
+            "{handle} takes the {whose}all-time record in {variant}"
+        )))
+    }
+}
+
+/// Where the viewer is shown in a table, which may be above where they are posted.
+#[derive(Clone, Copy)]
+struct OwnRow {
+    row: Row,
+    index: usize,
+    /// Where the table has them, if it does.
+    posted_index: Option<usize>,
+}
+
+impl OwnRow {
+    /// `better` is shown in place of the viewer's posted entry.
+    fn of<T: Ranked>(
+        viewer: Viewer,
+        ranking: Option<&Ranking<T>>,
+        better: Option<T>,
+    ) -> Option<Self> {
+        let index_of =
+            |entry: &T| ranking.map_or(0, |ranking| ranking.ahead_of(viewer.player, entry));
+        let posted = ranking.and_then(|ranking| ranking.get(viewer.player));
+        let posted_index = posted.map(index_of);
+        let (entry, index) = match &better {
+            Some(better) => (better, index_of(better)),
+            None => (posted?, posted_index?),
+        };
+        Some(Self {
+            row: row(index, viewer.handle, entry),
+            index,
+            posted_index,
+        })
+    }
+
+    /// Whether the row shown at `index` stands one lower than in the table, to make room for this.
+    fn has_passed(&self, index: usize) -> bool {
+        self.index < index && self.posted_index.is_none_or(|posted| index <= posted)
+    }
+}
+
+fn row(index: usize, handle: Handle, entry: &impl Ranked) -> Row {
+    Row {
+        rank: index as u32 + 1,
+        handle,
+        merit: entry.merit(),
+    }
+}
+
+fn best_game(score: &Score) -> BestGame {
+    BestGame {
+        points: score.points,
+        at: score.scored_at,
+        game: score.game,
+        tile: score.tile,
+        moves: score.moves,
+    }
+}
+
+fn latest_rating(rating: Rating, at: i64) -> LatestRating {
+    LatestRating {
+        points: rating.points(),
+        at,
+        races: rating.races,
+    }
+}

@@ -1,0 +1,26 @@
+//! A player's name as others see it.
+
+use std::fmt::{self, Write};
+
+use crate::name::Name;
+
+/// A name as it is shown: a guest's has `~` before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Handle {
+    pub name: Name,
+    pub guest: bool,
+}
+
+/// A width pads on the right. Frames print handles, so this builds no string.
+impl fmt::Display for Handle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mark = if self.guest { "~" } else { "" };
+        let name = self.name.as_str();
+        f.write_str(mark)?;
+        f.write_str(name)?;
+        for _ in mark.len() + name.len()..f.width().unwrap_or(0) {
+            f.write_char(' ')?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,31 @@
+//! Who is compared with whom, and how strong a racer is.
+
+/// People and bots are ranked and rated apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum League {
+    People,
+    Bots,
+}
+
+impl League {
+    pub fn is_bots(self) -> bool {
+        self == Self::Bots
+    }
+}
+
+/// A Weng-Lin estimate of skill.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rating {
+    pub mean: f64,
+    pub uncertainty: f64,
+    /// How many rated races it rests on.
+    pub races: u32,
+}
+
+impl Rating {
+    /// What a player is almost surely worth, scaled so that a newcomer has 1000.
+    pub fn points(&self) -> u64 {
+        let cautious = self.mean - 3.0 * self.uncertainty;
+        (1000.0 + 40.0 * cautious).round().max(1.0) as u64
+    }
+}
