@@ -89,13 +89,21 @@ fn filled(games: u64, players: u64) -> Server {
     let (each_player, each_game, now) = (count_to(players), count_to(games), "unixepoch() * 1000");
     let fill = format!(
         "PRAGMA cache_size = -500000; BEGIN;
-         {each_player} INSERT INTO players SELECT i, 'p' || i, replace(replace('p' || i, '1', 'l'), '0', 'o'), randomblob(16), NULL,
-             '{{}}', '[]', '2048', 4, 0, NULL, 2000, {now} FROM n;
-         {each_game} INSERT INTO games SELECT i, 1 + i % {players}, '2048', 4, 'solo', NULL, 0, 0, 4 + abs(random() % 50000) * 4,
-             64 << i % 7, 128 + i % 128, {now}, {now}, 'finished', 0, 0, 60000, i, 1, random(), zeroblob(i % 128) FROM n;
-         INSERT INTO chunks SELECT id, 0, zeroblob(128) FROM games;
-         INSERT INTO totals SELECT player, game, size, tile, count(*), 0, max(score), sum(score), sum(moves), sum(played_ms)
-             FROM games GROUP BY 1, 2, 3, 4;
+         {each_player}
+         INSERT INTO players (id, name, name_key, settings, gags, game, size, in_daily, moves, seen_at)
+             SELECT i, 'p' || i, replace(replace('p' || i, '1', 'l'), '0', 'o'), '{{}}', '[]',
+                 '2048', 4, 0, 2000, {now} FROM n;
+         INSERT INTO ways_in (player, kind, secret) SELECT id, 'code', randomblob(16) FROM players;
+         {each_game}
+         INSERT INTO games (id, player, game, size, mode, bot, struck, score, tile, moves,
+                 started_at, scored_at, status, held, won, played_ms, origin, rules, seed, tail)
+             SELECT i, 1 + i % {players}, '2048', 4, 'solo', 0, 0, 4 + abs(random() % 50000) * 4,
+                 64 << i % 7, 128 + i % 128, {now}, {now}, 'finished', 0, 0, 60000, i, 1, random(),
+                 zeroblob(i % 128) FROM n;
+         INSERT INTO chunks (game, position, steps) SELECT id, 0, zeroblob(128) FROM games;
+         INSERT INTO totals (player, game, size, tile, played, won, best, score, moves, played_ms)
+             SELECT player, game, size, tile, count(*), 0, max(score), sum(score), sum(moves),
+                 sum(played_ms) FROM games GROUP BY player, game, size, tile;
          UPDATE server SET next_player = {players} + 1, next_game = {games} + 1;
          COMMIT;"
     );

@@ -12,17 +12,20 @@ use crate::clock::Day;
 const CODE_ALPHABET: &[u8] = b"abcdefghjkmnpqrstuvwxyz23456789";
 const PASSWORD_CHARACTERS: std::ops::RangeInclusive<usize> = 6..=128;
 
-/// What proves who a player is.
+/// One way to prove that one is a certain player, in the form in which it is kept.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Credential {
-    Guest(CodeHash),
+pub enum WayIn {
+    /// A guest's resume code.
+    Code(CodeHash),
     /// An Argon2id hash as a PHC string.
-    Registered(Box<str>),
+    Password(Box<str>),
 }
 
+/// The first half of a resume code's SHA-256.
 pub type CodeHash = [u8; 16];
 
-/// 79 random bits: too many to guess, so a fast hash without salt protects it and can be looked up.
+/// A resume code. Its 79 random bits are too many to guess, so a fast hash without salt protects it
+/// and can be looked up.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Code([u8; 16]);
 
@@ -62,6 +65,7 @@ impl Code {
     }
 }
 
+/// A password as it was typed.
 #[derive(Clone)]
 pub struct Password(String);
 

@@ -9,7 +9,7 @@ use crate::clock::Now;
 use crate::metrics::Limit;
 use crate::model::{Cause, PlayerId, Refusal};
 use crate::name::Name;
-use crate::secret::{Code, Credential, Password};
+use crate::secret::{Code, Password, WayIn};
 use crate::store::SanctionKind;
 
 /// Keeps a player in the hall's memory until it is dropped.
@@ -27,7 +27,7 @@ impl Drop for Pin {
 /// The right to become a player, for as long as their credential stays the one that was proved.
 pub struct Claim {
     pub(super) pin: Pin,
-    pub(super) proof: Credential,
+    pub(super) proof: WayIn,
 }
 
 impl Hub {
@@ -40,7 +40,9 @@ impl Hub {
             player,
         };
         if !present {
-            let stored = self.ask(move |store, _| store.player(player)).await?;
+            let stored = self
+                .ask(move |store, _| store.snapshot().whole_player(player))
+                .await?;
             let stored = stored.ok_or_else(|| Cause::NotFound.because("That player is gone."))?;
             let rebuilt = self
                 .workers
@@ -77,11 +79,7 @@ impl Hub {
         verdict
     }
 
-    async fn claim(
-        self: &Arc<Self>,
-        player: PlayerId,
-        proof: Credential,
-    ) -> Result<Claim, Refusal> {
+    async fn claim(self: &Arc<Self>, player: PlayerId, proof: WayIn) -> Result<Claim, Refusal> {
         let pin = self.summon(player).await?;
         // After the last wait, so that a ban given meanwhile counts.
         self.check_sanction(SanctionKind::Ban, player, Now::read())?;
@@ -96,13 +94,13 @@ impl Hub {
         let hash = code.hash();
         let find = async {
             let stored = self
-                .ask(move |store, _| store.guest_with_code(hash))
+                .ask(move |store, _| store.snapshot().players().with_code(hash))
                 .await?;
             Ok(stored.or_else(|| self.hall(|hall| hall.guest_with_code(hash))))
         };
         let player = self.guess(address, None, find).await?;
         let player = player.ok_or_else(|| Cause::NotFound.because("No guest has that code."))?;
-        self.claim(player, Credential::Guest(hash)).await
+        self.claim(player, WayIn::Code(hash)).await
     }
 
     pub(super) fn account(&self, name: Name) -> Result<PlayerId, Refusal> {
@@ -127,18 +125,14 @@ impl Hub {
         player: PlayerId,
         password: Password,
         address: IpAddr,
-    ) -> Result<Credential, Refusal> {
+    ) -> Result<WayIn, Refusal> {
         let check = async {
-            let Credential::Registered(phc) = self.profile(player).await?.credential else {
+            let Some(WayIn::Password(phc)) = self.profile(player).await?.ways_in.pop() else {
                 return Ok(None);
             };
             self.workers
                 .passwords
-                .run(move || {
-                    password
-                        .matches(&phc)
-                        .then_some(Credential::Registered(phc))
-                })
+                .run(move || password.matches(&phc).then_some(WayIn::Password(phc)))
                 .await
         };
         self.guess(address, Some(player), check)
@@ -146,9 +140,9 @@ impl Hub {
             .ok_or_else(|| Cause::NotAllowed.because("Wrong password."))
     }
 
-    pub(super) async fn hash(&self, password: Password) -> Result<Credential, Refusal> {
+    pub(super) async fn hash(&self, password: Password) -> Result<WayIn, Refusal> {
         let phc = self.workers.passwords.run(move || password.hash()).await?;
-        phc.map(Credential::Registered)
+        phc.map(WayIn::Password)
             .ok_or_else(|| Cause::Unavailable.because("The password cannot be hashed."))
     }
 
@@ -157,7 +151,7 @@ impl Hub {
         self: Arc<Self>,
         password: Password,
         address: IpAddr,
-    ) -> Result<Credential, Refusal> {
+    ) -> Result<WayIn, Refusal> {
         self.admit_registration(address, Now::read().instant)?;
         self.hash(password).await
     }
@@ -168,7 +162,7 @@ impl Hub {
         player: PlayerId,
         [old, new]: [Password; 2],
         address: IpAddr,
-    ) -> Result<Credential, Refusal> {
+    ) -> Result<WayIn, Refusal> {
         self.verify(player, old, address).await?;
         self.hash(new).await
     }

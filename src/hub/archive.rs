@@ -21,7 +21,10 @@ impl Hub {
     /// The hall's copy if there is one, since it may be newer than the store's.
     pub(super) async fn profile(&self, player: PlayerId) -> Result<Profile, Refusal> {
         let profile = match self.hall(|hall| hall.profile(player)) {
-            None => self.ask(move |store, _| store.profile(player)).await?,
+            None => {
+                self.ask(move |store, _| store.snapshot().players().profile(player))
+                    .await?
+            }
             present => present,
         };
         profile.ok_or_else(|| Cause::NotFound.because("That player is gone."))
@@ -33,7 +36,7 @@ impl Hub {
             return self.profile(player).await;
         }
         let last_seen = self
-            .ask(move |store, _| store.bearers(name, 1))
+            .ask(move |store, _| store.snapshot().players().bearers(name, 1))
             .await?
             .pop();
         last_seen.ok_or_else(|| Cause::NotFound.because(format!("Nobody is called {name}.")))
@@ -46,7 +49,12 @@ impl Hub {
         let profile = self.clone().find(name).await?;
         let player = profile.id;
         let (ratings, stats) = self
-            .ask(move |store, _| Ok((store.ratings_of(player)?, store.stats(player)?)))
+            .ask(move |store, _| {
+                Ok((
+                    store.snapshot().races().ratings_of(player)?,
+                    store.snapshot().totals().of(player)?,
+                ))
+            })
             .await?;
         let presence = self.hall(|hall| hall.presence(player));
         Ok((
@@ -64,19 +72,21 @@ impl Hub {
     pub async fn replay(self: Arc<Self>, id: GameId, today: Day) -> Result<Replay, Refusal> {
         let found = self.ask(move |store, _| {
             store
-                .game(id)?
-                .map(|game| Ok((store.is_in_play(&game)?, game)))
+                .snapshot()
+                .games()
+                .get(id)?
+                .map(|game| Ok((store.snapshot().games().is_in_play(&game)?, game)))
                 .transpose()
         });
         let found = found
             .await?
-            .filter(|(_, game)| game.facts.mode != Mode::Practice && !game.facts.struck);
+            .filter(|(_, game)| game.info.mode != Mode::Practice && !game.info.struck);
         let (in_play, game) = found.ok_or_else(|| {
             Cause::NotFound.because(format!("No finished game has the id {}.", id.0))
         })?;
-        let mode = game.facts.mode;
+        let mode = game.info.mode;
         // A daily ends with its day, wherever it stands.
-        if (in_play || game.facts.status == Status::Playing) && !matches!(mode, Mode::Daily(_)) {
+        if (in_play || game.info.status == Status::Playing) && !matches!(mode, Mode::Daily(_)) {
             return Cause::NotAllowed
                 .refuse("That game is still in play. Its replay opens when it ends.");
         }

@@ -30,7 +30,7 @@ use crate::clock::Now;
 use crate::config::Config;
 use crate::metrics::Metrics;
 use crate::model::Event;
-use crate::store::{OpenError, Store};
+use crate::store::OpenError;
 use gate::Gate;
 use hall::Hall;
 use leaderboard::Leaderboard;
@@ -54,7 +54,11 @@ impl Hub {
         now: Now,
     ) -> Result<(Arc<Self>, WriterThread), OpenError> {
         let config = Arc::new(config);
-        let (store, (hall, leaderboard, gate)) = Store::open(folder, |store| {
+        let crate::store::Opened {
+            store,
+            loaded: (hall, leaderboard, gate),
+            ..
+        } = crate::store::open(folder, 0, |store| {
             let hall = Hall::load(config.clone(), store, now)?;
             Ok((
                 hall,

@@ -188,7 +188,7 @@ impl Hub {
         loop {
             self.confirm_saved().await?;
             let mut absent = self
-                .ask(move |store, _| store.bearers(old, RENAME_AT_ONCE))
+                .ask(move |store, _| store.snapshot().players().bearers(old, RENAME_AT_ONCE))
                 .await?;
             absent.retain(|profile| profile.name != new);
             if absent.is_empty() {
@@ -211,7 +211,10 @@ impl Hub {
                 return Ok(None);
             };
             let mut scores = Vec::new();
-            store.each_score(Some(player), |score| scores.push(score))?;
+            store
+                .snapshot()
+                .games()
+                .each_score_of(player, |score| scores.push(score))?;
             hub.leaderboard(|board| board.replace_scores(player, &scores));
             // They may have come back, with a copy read before the strike.
             hub.hall(|hall| hall.strike(game));
@@ -231,7 +234,12 @@ impl Hub {
         let credential = self.hash(Password::guess(&password)).await?;
         let _pin = self.summon(player).await?;
         self.hall(|hall| {
-            hall.amend_profile(player, |profile| profile.credential = credential);
+            hall.amend_profile(player, |profile| {
+                profile.ways_in = vec![credential];
+                profile.membership = crate::store::Membership::Registered {
+                    at: profile.seen_at,
+                }
+            });
             hall.dismiss(player, Farewell::Kicked, Now::read());
         });
         self.clone().saved().await;

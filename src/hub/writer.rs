@@ -12,7 +12,7 @@ use super::hall::Checkout;
 use super::leaderboard::Posting;
 use crate::clock::Now;
 use crate::model::{Cause, PlayerId, Refusal};
-use crate::store::{self, Batch, Store};
+use crate::store::{self, Batch, StaleGuest, Store};
 
 const LOOK_EVERY: Duration = Duration::from_millis(250);
 const RETRY_EVERY: Duration = Duration::from_secs(1);
@@ -106,7 +106,7 @@ impl WriterThread {
         let pruning = Pruning {
             started: now,
             due: at,
-            after: PlayerId(0),
+            after: None,
         };
         let writer = Writer {
             hub: hub.clone(),
@@ -164,7 +164,7 @@ struct Writer {
 struct Pruning {
     started: Now,
     due: Instant,
-    after: PlayerId,
+    after: Option<PlayerId>,
 }
 
 impl Writer {
@@ -266,7 +266,7 @@ impl Writer {
                 .prune(now)
                 .inspect_err(|error| tracing::warn!("cannot prune old guests: {error}"));
             if !more.unwrap_or(false) {
-                (self.pruning.due, self.pruning.after) = (now.instant + PRUNE_EVERY, PlayerId(0));
+                (self.pruning.due, self.pruning.after) = (now.instant + PRUNE_EVERY, None);
             }
         }
     }
@@ -278,15 +278,18 @@ impl Writer {
             + now
                 .instant
                 .saturating_duration_since(self.pruning.started.instant);
-        let stale = self.store.stale_guests(
+        let stale = self.store.snapshot().players().stale_guests(
             now.unix_ms.min(steady.unix_ms),
             self.pruning.after,
             PRUNE_AT_ONCE,
         )?;
-        let Some(&(last, _)) = stale.last() else {
+        let Some(&StaleGuest { id: last, .. }) = stale.last() else {
             return Ok(false);
         };
-        let is_kept = |&(player, few_moves): &(PlayerId, bool)| {
+        let is_kept = |&StaleGuest {
+                           id: player,
+                           few_moves,
+                       }: &StaleGuest| {
             self.hub.hall(|hall| hall.holds(player))
                 || (!few_moves
                     && self
@@ -296,7 +299,7 @@ impl Writer {
         let erased = stale
             .iter()
             .filter(|guest| !is_kept(guest))
-            .map(|guest| guest.0)
+            .map(|guest| guest.id)
             .collect();
         let batch = Batch {
             erased,
@@ -304,7 +307,7 @@ impl Writer {
         };
         self.store.write(&batch)?;
         self.erase_rows(&batch.erased);
-        self.pruning.after = last;
+        self.pruning.after = Some(last);
         Ok(true)
     }
 }

@@ -7,3 +7,7 @@ pub struct PlayerId(pub u64);
 /// What `/replay` takes and `/top` shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct GameId(pub u64);
+
+/// Names a race as a whole. Each racer's game in it has a [`GameId`] of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct RaceId(pub u64);

@@ -14,7 +14,7 @@ mod text;
 
 pub use event::{Channel, Event, Farewell};
 pub use handle::Handle;
-pub use ids::{GameId, PlayerId};
+pub use ids::{GameId, PlayerId, RaceId};
 pub use player::{Doing, Dossier, GameStats, Presence};
 pub use race::{RaceState, RaceStatus, RatingChange, Standing};
 pub use rating::{League, Rating};

@@ -1,17 +1,48 @@
-//! The project's types as SQL values. A value that makes no sense is an error, never a panic or a guess.
+//! The project's types as SQL values, and rows as structs. A value that makes no sense is an
+//! error, never a panic or a guess.
 
 use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef};
-use rusqlite::{Row, ToSql};
+use rusqlite::{Error, Result, ToSql};
 
-use super::{Error, Result, SanctionKind, Status};
+use super::records::{SanctionKind, Status};
 use crate::clock::Day;
 use crate::config::Network;
 use crate::game::Variant;
-use crate::model::{GameId, League, Mode, PlayerId};
+use crate::model::{GameId, League, PlayerId, RaceId};
 use crate::name::Name;
 
+/// Declares a struct whose fields are named after columns. `COLUMNS` is their list for a `SELECT`,
+/// and `read` takes a row of that `SELECT`.
+///
+/// Both come from the one list of fields, so they cannot disagree. Asking each row for its columns
+/// by name would search the names for every value, and a start reads millions of values.
+macro_rules! selected_row {
+    (struct $name:ident { $first:ident: $first_type:ty, $($column:ident: $type:ty,)* }) => {
+        struct $name {
+            $first: $first_type,
+            $($column: $type,)*
+        }
+
+        impl $name {
+            const COLUMNS: &str = concat!(stringify!($first) $(, ", ", stringify!($column))*);
+
+            fn read(row: &rusqlite::Row) -> rusqlite::Result<Self> {
+                let mut index = 0;
+                Ok(Self {
+                    $first: row.get(index)?,
+                    $($column: {
+                        index += 1;
+                        row.get(index)?
+                    },)*
+                })
+            }
+        }
+    };
+}
+pub(super) use selected_row;
+
 /// Stores `$type` as a `$stored`, by a function each way.
-macro_rules! column {
+macro_rules! stored_as {
     ($type:ty as $stored:ty, $write:expr, $read:expr) => {
         impl ToSql for $type {
             fn to_sql(&self, parameter: Assign) -> Result<()> {
@@ -29,74 +60,73 @@ macro_rules! column {
     };
 }
 
-column!(PlayerId as i64, |id| id.0.cast_signed(), |id| id
+stored_as!(PlayerId as i64, |id| id.0.cast_signed(), |id| id
     .try_into()
     .ok()
     .map(Self));
-column!(GameId as i64, |id| id.0.cast_signed(), |id| id
+stored_as!(GameId as i64, |id| id.0.cast_signed(), |id| id
     .try_into()
     .ok()
     .map(Self));
-column!(League as bool, |league| league.is_bots(), |bot| Some(
-    if bot { League::Bots } else { League::People }
-));
-column!(Name as String, Self::to_string, |text| text.parse().ok());
-column!(Network as String, Self::to_string, |text| text.parse().ok());
-column!(Status as String, |&status| word(STATUSES, status), |text| {
-    meaning(STATUSES, &text)
-});
-column!(
-    SanctionKind as String,
-    |&kind| word(SANCTIONS, kind),
-    |text| meaning(SANCTIONS, &text)
-);
+stored_as!(RaceId as i64, |id| id.0.cast_signed(), |id| id
+    .try_into()
+    .ok()
+    .map(Self));
+stored_as!(Day as i32, |day| day.0, |day| Some(Self(day)));
+stored_as!(League as bool, |league| league.is_bots(), league_of);
+stored_as!(Name as String, Self::to_string, |text| text.parse().ok());
+stored_as!(Network as String, Self::to_string, |text| text.parse().ok());
+stored_as!(Status as String, status_word, status_of);
+stored_as!(SanctionKind as String, sanction_word, sanction_of);
 
-const STATUSES: &[(Status, &str)] = &[
-    (Status::Playing, "playing"),
-    (Status::Finished, "finished"),
-    (Status::HandedOver, "handed"),
-];
-const SANCTIONS: &[(SanctionKind, &str)] =
-    &[(SanctionKind::Ban, "ban"), (SanctionKind::Mute, "mute")];
-
-fn word<T: PartialEq>(table: &[(T, &str)], value: T) -> String {
-    table
-        .iter()
-        .find(|entry| entry.0 == value)
-        .map_or("", |entry| entry.1)
-        .into()
+fn league_of(bot: bool) -> Option<League> {
+    Some(if bot { League::Bots } else { League::People })
 }
 
-fn meaning<T: Copy>(table: &[(T, &str)], text: &str) -> Option<T> {
-    table
-        .iter()
-        .find(|entry| entry.1 == text)
-        .map(|entry| entry.0)
+fn status_word(status: &Status) -> String {
+    match status {
+        Status::Playing => "playing".into(),
+        Status::Finished => "finished".into(),
+        Status::HandedOver => "handed".into(),
+    }
 }
 
+fn status_of(word: String) -> Option<Status> {
+    let all = [Status::Playing, Status::Finished, Status::HandedOver];
+    all.into_iter().find(|status| status_word(status) == word)
+}
+
+fn sanction_word(kind: &SanctionKind) -> String {
+    match kind {
+        SanctionKind::Ban => "ban".into(),
+        SanctionKind::Mute => "mute".into(),
+    }
+}
+
+fn sanction_of(word: String) -> Option<SanctionKind> {
+    let all = [SanctionKind::Ban, SanctionKind::Mute];
+    all.into_iter().find(|kind| sanction_word(kind) == word)
+}
+
+/// A `game` column. With the `size` column beside it, it makes a variant.
+pub struct GameName(Variant);
+
+impl GameName {
+    pub fn sized(&self, size: u8) -> Result<Variant> {
+        self.0
+            .sized(size)
+            .ok_or_else(|| unreadable("size of board"))
+    }
+}
+
+impl FromSql for GameName {
+    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
+        let game = Variant::named(value.as_str()?);
+        game.map(Self).ok_or(FromSqlError::InvalidType)
+    }
+}
+
+/// The error for a row whose values have the right types and still make no sense.
 pub fn unreadable(what: &str) -> Error {
     FromSqlError::Other(format!("a row holds an unknown {what}").into()).into()
-}
-
-/// From a game's name at `index`, and its size after it.
-pub fn variant(row: &Row, index: usize) -> Result<Variant> {
-    let size = row.get(index + 1)?;
-    Variant::named(row.get_ref(index)?.as_str()?)
-        .and_then(|game| game.sized(size))
-        .ok_or_else(|| unreadable("game"))
-}
-
-/// From a mode's word at `index`, and the daily's day after it.
-pub fn mode(row: &Row, index: usize) -> Result<Mode> {
-    let (word, day) = (
-        row.get_ref(index)?.as_str()?,
-        row.get::<_, Option<i32>>(index + 1)?,
-    );
-    let modes = [Mode::Solo, Mode::Practice, Mode::Race]
-        .into_iter()
-        .chain(day.map(|day| Mode::Daily(Day(day))));
-    modes
-        .into_iter()
-        .find(|mode| mode.word() == word)
-        .ok_or_else(|| unreadable("mode"))
 }

@@ -4,11 +4,14 @@ use std::fs::{self, DirBuilder, File, OpenOptions, Permissions, TryLockError};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use rusqlite::{Connection, OpenFlags};
+use rusqlite::{Connection, Error, OpenFlags};
 
+use super::reader::Reader;
 use super::schema::{self, APPLICATION_ID, MIGRATIONS};
-use super::{Error, Store};
+use super::snapshot::Snapshot;
+use super::writer::Store;
 
 const FILE_NAME: &str = "tilehall.db";
 /// The smallest database is one page of this size. SQLite takes some shorter files for empty ones.
@@ -16,6 +19,7 @@ const SMALLEST_DATABASE_BYTES: u64 = 512;
 /// With `--no-data` saving fails at 1 GiB, as it would on a full disk.
 const MEMORY_PAGES: u32 = 262_144;
 
+/// Why a store cannot be used, with the file or folder that is at fault.
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {cause}", .path.display())]
 pub struct OpenError {
@@ -53,6 +57,7 @@ impl From<Error> for Cause {
     }
 }
 
+/// Runs `attempt`, and blames `path` if it fails.
 fn at<T>(path: &Path, attempt: impl FnOnce() -> Result<T, Cause>) -> Result<T, OpenError> {
     attempt().map_err(|cause| OpenError {
         path: path.into(),
@@ -60,54 +65,65 @@ fn at<T>(path: &Path, attempt: impl FnOnce() -> Result<T, Cause>) -> Result<T, O
     })
 }
 
-impl Store {
-    /// Opens the store in `folder`, or one in memory, and gives it to `load`. The file is checked and loaded
-    /// through read-only connections, so one that is refused is exactly as it was.
-    pub fn open<T>(
-        folder: Option<&Path>,
-        load: impl Fn(&Self) -> super::Result<T>,
-    ) -> Result<(Self, T), OpenError> {
-        let Some(folder) = folder else {
-            return at(Path::new("the store in memory"), || {
-                let store = Self::prepare(Connection::open_in_memory()?, None)?;
-                store
-                    .sql
-                    .pragma_update(None, "max_page_count", MEMORY_PAGES)?;
-                let loaded = load(&store)?;
-                Ok((store, loaded))
-            });
-        };
-        let lock = at(folder, || claim(folder))?;
-        let path = folder.join(FILE_NAME);
-        at(&path, || {
-            let loaded = examine(&path, &load)?;
-            // SQLite gives its other files the permissions of this one.
-            OpenOptions::new()
-                .append(true)
-                .create(true)
-                .mode(0o600)
-                .open(&path)?;
-            let store = Self::prepare(Connection::open(std::path::absolute(&path)?)?, Some(lock))?;
-            let loaded = loaded.map_or_else(|| load(&store), Ok)?;
-            Ok((store, loaded))
-        })
-    }
+/// A store that has been checked, migrated and loaded.
+pub struct Opened<T> {
+    pub store: Store,
+    pub readers: Vec<Reader>,
+    /// What `load` made of it.
+    pub loaded: T,
+}
 
-    fn prepare(mut sql: Connection, folder: Option<File>) -> super::Result<Self> {
-        // Temporary tables stay in memory, so that saving never needs another file descriptor.
-        sql.execute_batch(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 8000;
-             PRAGMA journal_size_limit = 40000000;
-             PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY; PRAGMA secure_delete = ON;",
-        )?;
-        sql.busy_timeout(std::time::Duration::from_millis(250))?;
-        sql.set_prepared_statement_cache_capacity(32);
-        schema::migrate(&mut sql, MIGRATIONS)?;
-        Ok(Self {
-            sql,
-            _folder: folder,
+/// Opens the store in `folder`, or without one a new store in memory, with so many `readers`, and
+/// gives it to `load`. A file that is refused stays as it was.
+pub fn open<T>(
+    folder: Option<&Path>,
+    readers: usize,
+    load: impl Fn(Snapshot) -> rusqlite::Result<T>,
+) -> Result<Opened<T>, OpenError> {
+    let finish = |mut store: Store, loaded: Option<T>| {
+        let loaded = match loaded {
+            Some(loaded) => loaded,
+            None => schema::migrate(&mut store.sql, MIGRATIONS, &load)?,
+        };
+        let readers = (0..readers).map(|_| store.reader());
+        let readers = readers.collect::<rusqlite::Result<_>>()?;
+        Ok(Opened {
+            store,
+            readers,
+            loaded,
         })
-    }
+    };
+    let Some(folder) = folder else {
+        return at(Path::new("the store in memory"), || {
+            finish(in_memory()?, None)
+        });
+    };
+    let lock = at(folder, || claim(folder))?;
+    let path = folder.join(FILE_NAME);
+    at(&path, || {
+        let loaded = examine(&path, &load)?;
+        // SQLite gives its other files the permissions of this one.
+        OpenOptions::new()
+            .append(true)
+            .create(true)
+            .mode(0o600)
+            .open(&path)?;
+        finish(
+            Store::connect(std::path::absolute(&path)?, Some(lock))?,
+            loaded,
+        )
+    })
+}
+
+/// An empty store in SQLite's `memdb`, where connections that give the same name share a database.
+fn in_memory() -> rusqlite::Result<Store> {
+    static OPENED: AtomicU64 = AtomicU64::new(0);
+    let number = OPENED.fetch_add(1, Ordering::Relaxed);
+    let store = Store::connect(format!("file:/tilehall-{number}?vfs=memdb").into(), None)?;
+    store
+        .sql
+        .pragma_update(None, "max_page_count", MEMORY_PAGES)?;
+    Ok(store)
 }
 
 /// Makes the folder if need be, locks it, and keeps it to its owner.
@@ -122,36 +138,41 @@ fn claim(folder: &Path) -> Result<File, Cause> {
         TryLockError::Error(error) => error.into(),
     })?;
     let mode = lock.metadata()?.permissions().mode();
-    // A sticky folder, such as /tmp, is shared on purpose.
-    if mode & 0o077 != 0
-        && (mode & 0o1000 != 0 || lock.set_permissions(Permissions::from_mode(0o700)).is_err())
-    {
-        tracing::warn!("other users can open the data folder {}", folder.display());
+    if mode & 0o077 != 0 {
+        // A sticky folder, such as /tmp, is shared on purpose.
+        let is_sticky = mode & 0o1000 != 0;
+        if is_sticky || lock.set_permissions(Permissions::from_mode(0o700)).is_err() {
+            tracing::warn!("other users can open the data folder {}", folder.display());
+        }
     }
     Ok(lock)
 }
 
-/// Checks the file and, if it is of the current version, loads it meanwhile.
-fn examine<T>(path: &Path, load: impl Fn(&Store) -> super::Result<T>) -> Result<Option<T>, Cause> {
-    let Some((store, version)) = read_only(path)? else {
+/// Checks the file without writing to it. One of the current version is loaded meanwhile, since
+/// both take about as long.
+fn examine<T>(
+    path: &Path,
+    load: impl Fn(Snapshot) -> rusqlite::Result<T>,
+) -> Result<Option<T>, Cause> {
+    let Some(sql) = open_read_only(path)? else {
         return Ok(None);
     };
+    let is_current = schema::version(&sql)? == MIGRATIONS.len();
     std::thread::scope(|scope| {
-        let check = scope.spawn(|| {
-            read_only(path)?.map_or(Ok(()), |(store, _)| verify(&store.sql, "quick_check"))
+        let check = scope.spawn(|| match open_read_only(path)? {
+            Some(sql) => verify(&sql, "quick_check"),
+            None => Ok(()),
         });
-        let loaded = (version == MIGRATIONS.len())
-            .then(|| load(&store))
-            .transpose();
-        check
-            .join()
-            .unwrap_or_else(|_| Err(Cause::Damaged("it could not be checked".into())))?;
-        Ok(loaded?)
+        let loaded = is_current.then(|| load(Snapshot(&sql)));
+        // The check's verdict comes first: it names the damage that a failed load only met.
+        let panicked = |_| Cause::Damaged("it could not be checked".into());
+        check.join().map_err(panicked)??;
+        Ok(loaded.transpose()?)
     })
 }
 
-/// The store and its version, or `None` if there is none yet.
-fn read_only(path: &Path) -> Result<Option<(Store, usize)>, Cause> {
+/// Opens a store of this release or an earlier one, or returns `None` if there is none yet.
+fn open_read_only(path: &Path) -> Result<Option<Connection>, Cause> {
     match fs::metadata(path).map(|file| file.len()) {
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(None),
         Err(error) => return Err(error.into()),
@@ -161,62 +182,63 @@ fn read_only(path: &Path) -> Result<Option<(Store, usize)>, Cause> {
         }
         Ok(_) => {}
     }
-    // Even a read-only connection makes a log and its index beside the file, unless told that it cannot change.
+    // Even a read-only connection makes a log and its index beside the file, unless it is told
+    // that the file cannot change.
     let has_log = path.with_extension("db-wal").exists();
-    let escaped: String = fs::canonicalize(path)?
-        .as_os_str()
-        .as_bytes()
-        .iter()
-        .map(|byte| format!("%{byte:02x}"))
-        .collect();
+    let real_path = fs::canonicalize(path)?;
+    let bytes = real_path.as_os_str().as_bytes();
+    let escaped: String = bytes.iter().map(|byte| format!("%{byte:02x}")).collect();
     let uri = format!("file:{escaped}?immutable={}", u8::from(!has_log));
-    let sql = Connection::open_with_flags(
-        uri,
-        OpenFlags::SQLITE_OPEN_READ_ONLY
-            | OpenFlags::SQLITE_OPEN_URI
-            | OpenFlags::SQLITE_OPEN_NO_MUTEX,
-    )?;
-    let owner: i64 = sql.pragma_query_value(None, "application_id", |row| row.get(0))?;
-    let tables: usize =
-        sql.query_row("SELECT count(*) FROM sqlite_schema", [], |row| row.get(0))?;
+    let flags = OpenFlags::SQLITE_OPEN_READ_ONLY
+        | OpenFlags::SQLITE_OPEN_URI
+        | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    let sql = Connection::open_with_flags(uri, flags)?;
+    let owner: i64 =
+        sql.pragma_query_value(None, "application_id", |row| row.get("application_id"))?;
+    let is_empty = schema::names(&sql)?.is_empty();
     match schema::version(&sql)? {
-        0 if tables == 0 => Ok(None),
+        0 if is_empty => Ok(None),
         _ if owner != i64::from(APPLICATION_ID) => Err(Cause::Foreign),
         version if version > MIGRATIONS.len() => Err(Cause::Newer(version)),
-        version => Ok(Some((Store { sql, _folder: None }, version))),
+        _ => Ok(Some(sql)),
     }
 }
 
-/// Runs one of SQLite's checks, which do not notice a table that is missing altogether.
+/// Runs one of SQLite's checks, and looks for a table that is missing altogether, which they do
+/// not notice.
 fn verify(sql: &Connection, check: &str) -> Result<(), Cause> {
-    let verdict: String = sql.query_row(&format!("PRAGMA {check}(1)"), [], |row| row.get(0))?;
+    let verdict: String = sql.query_row(&format!("PRAGMA {check}(1)"), [], |row| row.get(check))?;
     if verdict != "ok" {
         return Err(Cause::Damaged(verdict.replace('\n', " ")));
     }
-    schema::missing(sql)?.map_or(Ok(()), |name| {
-        Err(Cause::Damaged(format!("{name} is missing")))
-    })
+    match schema::missing(sql)? {
+        Some(name) => Err(Cause::Damaged(format!("{name} is missing"))),
+        None => Ok(()),
+    }
 }
 
 /// Checks the store in full, beside a running server or without one, and says what it holds.
 pub fn inspect(folder: &Path) -> Result<String, OpenError> {
     let path = folder.join(FILE_NAME);
     let summary = at(&path, || {
-        let Some((store, version)) = read_only(&path)? else {
+        let Some(sql) = open_read_only(&path)? else {
             return Ok("not made yet; the first start makes it".into());
         };
-        verify(&store.sql, "integrity_check")?;
+        verify(&sql, "integrity_check")?;
+        let version = schema::version(&sql)?;
         if version < MIGRATIONS.len() {
             return Ok(format!("ok, version {version}; the next start upgrades it"));
         }
-        let mut players = 0;
-        store.server()?;
+        // Whatever a start reads is read here too, so that a row which would stop one is found.
+        let store = Snapshot(&sql);
+        store.daily_key()?;
+        store.next_ids()?;
         store.sanctions()?;
-        store.each_player(|_, _| players += 1)?;
-        store.each_score(None, |_| ())?;
-        let games: u64 = store
-            .sql
-            .query_row("SELECT count(*) FROM games", [], |row| row.get(0))?;
+        store.games().each_score(|_| ())?;
+        let mut players = 0;
+        store.players().each(|_, _| players += 1)?;
+        let count = "SELECT count(*) AS games FROM games";
+        let games: u64 = sql.query_row(count, [], |row| row.get("games"))?;
         Ok(format!(
             "ok, version {version}, {players} players, {games} games"
         ))
@@ -227,8 +249,9 @@ pub fn inspect(folder: &Path) -> Result<String, OpenError> {
 /// Copies one consistent moment of the store to a new file, while the server goes on writing.
 pub fn backup(folder: &Path, target: &Path) -> Result<(), OpenError> {
     let path = folder.join(FILE_NAME);
-    let (store, _) = at(&path, || {
-        read_only(&path)?.ok_or(std::io::Error::from(std::io::ErrorKind::NotFound).into())
+    let sql = at(&path, || {
+        let not_found = std::io::Error::from(std::io::ErrorKind::NotFound);
+        open_read_only(&path)?.ok_or(not_found.into())
     })?;
     at(target, || {
         let copy = OpenOptions::new()
@@ -237,10 +260,11 @@ pub fn backup(folder: &Path, target: &Path) -> Result<(), OpenError> {
             .mode(0o600)
             .open(target)?;
         let name = fs::canonicalize(target)?.into_os_string();
-        store
-            .sql
-            .execute("VACUUM INTO CAST(?1 AS TEXT)", [name.as_bytes()])
-            .inspect_err(|_| drop(fs::remove_file(target)))?;
+        if let Err(error) = sql.execute("VACUUM INTO CAST(?1 AS TEXT)", [name.as_bytes()]) {
+            // Half a copy must not pass for a backup.
+            let _ = fs::remove_file(target);
+            return Err(error.into());
+        }
         Ok(copy.sync_all()?)
     })
 }

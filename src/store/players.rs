@@ -1,163 +1,240 @@
-//! Players: saving, finding, loading and erasing them.
+//! The tables `players` and `ways_in`.
 
-use rusqlite::{Connection, OptionalExtension, Row, params};
+use rusqlite::{Connection, OptionalExtension, Result, named_params};
 
-use super::columns::{self, unreadable};
-use super::{Profile, Result, Store, StoredPlayer};
+use super::columns::{GameName, selected_row, unreadable};
+use super::records::{Membership, Profile};
 use crate::clock::DAY_MS;
-use crate::model::{Handle, PlayerId};
+use crate::model::{GameId, Handle, PlayerId};
 use crate::name::Name;
-use crate::secret::{CodeHash, Credential};
+use crate::secret::{CodeHash, WayIn};
 
 /// A guest with fewer moves than this is kept for a day, and any other for `GUEST_DAYS`.
 pub const FEW_MOVES: u32 = 20;
 const GUEST_DAYS: i64 = 90;
 
-pub(super) fn save(sql: &Connection, profiles: &[Profile]) -> Result<()> {
-    let mut upsert = sql.prepare_cached(
-        "INSERT INTO players VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13)
-         ON CONFLICT (id) DO UPDATE SET password = ?5, settings = ?6, gags = ?7, game = ?8, size = ?9,
-             in_daily = ?10, last_game = ?11, moves = ?12, seen_at = ?13",
-    )?;
-    // Apart, because setting an indexed column rewrites its index's page even when the value is the same.
-    let mut rekey = sql.prepare_cached(
-        "UPDATE players SET name = ?2, name_key = ?3, code_hash = ?4 WHERE id = ?1 AND (name, code_hash) IS NOT (?2, ?4)",
-    )?;
-    for profile in profiles {
-        let (code_hash, password) = match &profile.credential {
-            Credential::Guest(hash) => (Some(hash), None),
-            Credential::Registered(phc) => (None, Some(&**phc)),
-        };
-        let gags: Vec<u64> = profile.gags.iter().map(|id| id.0).collect();
-        upsert.execute(params![
-            profile.id,
-            profile.name,
-            profile.name.key().as_str(),
-            code_hash,
-            password,
-            serde_json::json!(profile.settings).to_string(),
-            serde_json::json!(gags).to_string(),
-            profile.variant.name(),
-            profile.variant.size(),
-            profile.in_daily,
-            profile.last_game,
-            profile.moves,
-            profile.seen_at,
-        ])?;
-        rekey.execute(params![
-            profile.id,
-            profile.name,
-            profile.name.key().as_str(),
-            code_hash
-        ])?;
+selected_row! {
+    struct PlayerRow {
+        id: PlayerId,
+        name: Name,
+        registered_at: Option<i64>,
+        settings: String,
+        gags: String,
+        game: GameName,
+        size: u8,
+        in_daily: bool,
+        last_game: Option<GameId>,
+        moves: u32,
+        seen_at: i64,
     }
-    Ok(())
 }
 
-/// Their games, statistics and ratings go with them.
-pub(super) fn delete(sql: &Connection, players: &[PlayerId]) -> Result<()> {
-    players.iter().try_for_each(|id| {
-        sql.prepare_cached("DELETE FROM players WHERE id = ?1")?
-            .execute([id])
-            .map(drop)
-    })
+selected_row! {
+    struct NameRow {
+        id: PlayerId,
+        name: Name,
+        registered_at: Option<i64>,
+    }
 }
 
-fn read_profile(row: &Row) -> Result<Profile> {
-    let credential = match row.get::<_, Option<Box<str>>>(4)? {
-        Some(phc) => Credential::Registered(phc),
-        None => Credential::Guest(row.get(3)?),
-    };
-    let gags: Vec<u64> =
-        serde_json::from_str(row.get_ref(6)?.as_str()?).map_err(|_| unreadable("list of gags"))?;
-    Ok(Profile {
-        id: row.get(0)?,
-        name: row.get(1)?,
-        credential,
-        settings: serde_json::from_str(row.get_ref(5)?.as_str()?)
-            .map_err(|_| unreadable("setting"))?,
-        gags: gags.into_iter().map(PlayerId).collect(),
-        variant: columns::variant(row, 7)?,
-        in_daily: row.get(9)?,
-        last_game: row.get(10)?,
-        moves: row.get(11)?,
-        seen_at: row.get(12)?,
-    })
+/// A guest who has been away for longer than guests are kept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct StaleGuest {
+    pub id: PlayerId,
+    /// They made fewer than [`FEW_MOVES`], so no place in a table keeps them.
+    pub few_moves: bool,
 }
 
-impl Store {
+/// The statements about players and their ways in.
+pub struct Players<'a>(pub(super) &'a Connection);
+
+impl Players<'_> {
     pub fn profile(&self, id: PlayerId) -> Result<Option<Profile>> {
-        self.sql
-            .prepare_cached("SELECT * FROM players WHERE id = ?1")?
-            .query_row([id], read_profile)
-            .optional()
+        let query = format!("SELECT {} FROM players WHERE id = ?1", PlayerRow::COLUMNS);
+        let mut select = self.0.prepare_cached(&query)?;
+        let row = select.query_row([id], PlayerRow::read).optional()?;
+        row.map(|row| self.profile_from(row)).transpose()
     }
 
-    pub fn player(&self, id: PlayerId) -> Result<Option<StoredPlayer>> {
-        let Some(profile) = self.profile(id)? else {
-            return Ok(None);
-        };
-        Ok(Some(StoredPlayer {
-            profile,
-            ratings: self.ratings_of(id)?,
-            games: self.held_games(id)?,
-        }))
-    }
-
-    pub fn guest_with_code(&self, hash: CodeHash) -> Result<Option<PlayerId>> {
-        let mut select = self
-            .sql
-            .prepare_cached("SELECT id FROM players WHERE code_hash = ?1")?;
-        select.query_row([hash], |row| row.get(0)).optional()
+    /// The guest whom a resume code brings back.
+    pub fn with_code(&self, hash: CodeHash) -> Result<Option<PlayerId>> {
+        let query = "SELECT player FROM ways_in WHERE kind = 'code' AND secret = ?1";
+        let mut select = self.0.prepare_cached(query)?;
+        select.query_row([hash], |row| row.get("player")).optional()
     }
 
     /// Up to `limit` of those who bear a name: its owner first, then the guests, last seen first.
     pub fn bearers(&self, name: Name, limit: usize) -> Result<Vec<Profile>> {
-        let mut select = self.sql.prepare_cached(
-            "SELECT * FROM players WHERE name_key = ?1 ORDER BY password IS NULL, seen_at DESC LIMIT ?2",
-        )?;
-        select
-            .query_map(params![name.key().as_str(), limit], read_profile)?
-            .collect()
+        let mut select = self.0.prepare_cached(&format!(
+            "SELECT {} FROM players WHERE name_key = :key
+             ORDER BY registered_at IS NULL, seen_at DESC LIMIT :limit",
+            PlayerRow::COLUMNS
+        ))?;
+        let key = name.key();
+        let values = named_params! { ":key": key.as_str(), ":limit": limit };
+        let rows = select.query_map(values, PlayerRow::read)?;
+        rows.map(|row| self.profile_from(row?)).collect()
     }
 
-    pub fn each_player(&self, mut visit: impl FnMut(PlayerId, Handle)) -> Result<()> {
-        let mut select = self
-            .sql
-            .prepare("SELECT id, name, password IS NULL FROM players")?;
-        let mut rows = select.query([])?;
-        while let Some(row) = rows.next()? {
+    /// Visits every player.
+    pub fn each(&self, mut visit: impl FnMut(PlayerId, Handle)) -> Result<()> {
+        let query = format!("SELECT {} FROM players", NameRow::COLUMNS);
+        for row in self.0.prepare(&query)?.query_map([], NameRow::read)? {
+            let row = row?;
+            let guest = row.registered_at.is_none();
             visit(
-                row.get(0)?,
+                row.id,
                 Handle {
-                    name: row.get(1)?,
-                    guest: row.get(2)?,
+                    name: row.name,
+                    guest,
                 },
             );
         }
         Ok(())
     }
 
-    /// Up to `limit` guests with ids above `after` whose time is up, and whether each made only a few moves.
+    /// Up to `limit` guests whose time is up, in the order of their ids, from after `after`.
     pub fn stale_guests(
         &self,
         now_ms: i64,
-        after: PlayerId,
+        after: Option<PlayerId>,
         limit: usize,
-    ) -> Result<Vec<(PlayerId, bool)>> {
-        let mut select = self.sql.prepare_cached(
-            "SELECT id, moves < ?1 FROM players
-             WHERE id > ?2 AND password IS NULL AND seen_at < iif(moves < ?1, ?3, ?4) ORDER BY id LIMIT ?5",
+    ) -> Result<Vec<StaleGuest>> {
+        let mut select = self.0.prepare_cached(
+            "SELECT id, moves < :few AS few_moves FROM players
+             WHERE id > coalesce(:after, -1) AND registered_at IS NULL
+                 AND seen_at < iif(moves < :few, :day_ago, :months_ago)
+             ORDER BY id LIMIT :limit",
         )?;
-        let values = params![
-            FEW_MOVES,
-            after,
-            now_ms - DAY_MS,
-            now_ms - GUEST_DAYS * DAY_MS,
-            limit
-        ];
-        select
-            .query_map(values, |row| Ok((row.get(0)?, row.get(1)?)))?
-            .collect()
+        let values = named_params! {
+            ":few": FEW_MOVES,
+            ":after": after,
+            ":day_ago": now_ms - DAY_MS,
+            ":months_ago": now_ms - GUEST_DAYS * DAY_MS,
+            ":limit": limit,
+        };
+        let guests = select.query_map(values, |row| {
+            Ok(StaleGuest {
+                id: row.get("id")?,
+                few_moves: row.get("few_moves")?,
+            })
+        })?;
+        guests.collect()
+    }
+
+    pub(super) fn save(&self, profile: &Profile) -> Result<()> {
+        let mut upsert = self.0.prepare_cached(
+            "INSERT INTO players (id, name, name_key, registered_at, settings, gags, game, size,
+                 in_daily, last_game, moves, seen_at)
+             VALUES (:id, :name, :name_key, :registered_at, :settings, :gags, :game, :size,
+                 :in_daily, :last_game, :moves, :seen_at)
+             ON CONFLICT (id) DO UPDATE SET registered_at = :registered_at, settings = :settings,
+                 gags = :gags, game = :game, size = :size, in_daily = :in_daily,
+                 last_game = :last_game, moves = :moves, seen_at = :seen_at",
+        )?;
+        let key = profile.name.key();
+        let gags: Vec<u64> = profile.gags.iter().map(|id| id.0).collect();
+        let registered_at = match profile.membership {
+            Membership::Guest => None,
+            Membership::Registered { at } => Some(at),
+        };
+        upsert.execute(named_params! {
+            ":id": profile.id,
+            ":name": profile.name,
+            ":name_key": key.as_str(),
+            ":registered_at": registered_at,
+            ":settings": serde_json::json!(profile.settings).to_string(),
+            ":gags": serde_json::json!(gags).to_string(),
+            ":game": profile.variant.name(),
+            ":size": profile.variant.size(),
+            ":in_daily": profile.in_daily,
+            ":last_game": profile.last_game,
+            ":moves": profile.moves,
+            ":seen_at": profile.seen_at,
+        })?;
+        // The name has a statement of its own, because setting an indexed column rewrites a page
+        // of its index even when the value is the same.
+        let mut rename = self.0.prepare_cached(
+            "UPDATE players SET name = :name, name_key = :name_key WHERE id = :id AND name != :name",
+        )?;
+        rename.execute(named_params! {
+            ":id": profile.id,
+            ":name": profile.name,
+            ":name_key": key.as_str(),
+        })?;
+        self.save_ways_in(profile.id, &profile.ways_in)
+    }
+
+    /// Their ways in, games, statistics and ratings go with them.
+    pub(super) fn delete(&self, id: PlayerId) -> Result<()> {
+        let mut delete = self.0.prepare_cached("DELETE FROM players WHERE id = ?1")?;
+        delete.execute([id])?;
+        Ok(())
+    }
+
+    fn profile_from(&self, row: PlayerRow) -> Result<Profile> {
+        let gags: Vec<u64> =
+            serde_json::from_str(&row.gags).map_err(|_| unreadable("list of gags"))?;
+        Ok(Profile {
+            id: row.id,
+            name: row.name,
+            membership: row
+                .registered_at
+                .map_or(Membership::Guest, |at| Membership::Registered { at }),
+            ways_in: self.ways_in(row.id)?,
+            settings: serde_json::from_str(&row.settings).map_err(|_| unreadable("setting"))?,
+            gags: gags.into_iter().map(PlayerId).collect(),
+            variant: row.game.sized(row.size)?,
+            in_daily: row.in_daily,
+            last_game: row.last_game,
+            moves: row.moves,
+            seen_at: row.seen_at,
+        })
+    }
+
+    fn ways_in(&self, player: PlayerId) -> Result<Vec<WayIn>> {
+        let query = "SELECT kind, secret FROM ways_in WHERE player = ?1";
+        let mut select = self.0.prepare_cached(query)?;
+        let ways_in = select.query_map([player], |row| {
+            let kind: String = row.get("kind")?;
+            decode_way_in(&kind, row.get("secret")?).ok_or_else(|| unreadable("way in"))
+        })?;
+        ways_in.collect()
+    }
+
+    fn save_ways_in(&self, player: PlayerId, ways_in: &[WayIn]) -> Result<()> {
+        // They seldom change, and reading them is far cheaper than writing two more pages.
+        if self.ways_in(player)? == ways_in {
+            return Ok(());
+        }
+        let mut delete = self
+            .0
+            .prepare_cached("DELETE FROM ways_in WHERE player = ?1")?;
+        delete.execute([player])?;
+        let mut insert = self.0.prepare_cached(
+            "INSERT INTO ways_in (player, kind, secret) VALUES (:player, :kind, :secret)",
+        )?;
+        for way_in in ways_in {
+            let (kind, secret) = encode_way_in(way_in);
+            insert
+                .execute(named_params! { ":player": player, ":kind": kind, ":secret": secret })?;
+        }
+        Ok(())
+    }
+}
+
+/// The `kind` and `secret` columns.
+fn encode_way_in(way_in: &WayIn) -> (&'static str, &[u8]) {
+    match way_in {
+        WayIn::Code(hash) => ("code", hash),
+        WayIn::Password(phc) => ("password", phc.as_bytes()),
+    }
+}
+
+fn decode_way_in(kind: &str, secret: Vec<u8>) -> Option<WayIn> {
+    match kind {
+        "code" => Some(WayIn::Code(secret.try_into().ok()?)),
+        "password" => Some(WayIn::Password(String::from_utf8(secret).ok()?.into())),
+        _ => None,
     }
 }

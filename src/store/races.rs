@@ -1,66 +1,86 @@
-//! The results of rated races, and the ratings that follow from them.
+//! The tables `race_results` and `ratings`.
 
-use rusqlite::{Connection, Row, params};
+use rusqlite::{Connection, Result, named_params};
 
-use super::{RaceRecord, Result, Store};
+use super::columns::selected_row;
+use super::records::RaceRecord;
 use crate::model::{League, PlayerId, Rating};
 
-/// A racer who has erased themselves since is passed over.
-pub(super) fn save(sql: &Connection, races: &[RaceRecord]) -> Result<()> {
-    for (race, result) in races
-        .iter()
-        .flat_map(|race| race.results.iter().map(move |result| (race, result)))
-    {
-        let Rating {
-            mean,
-            uncertainty,
-            races,
-        } = result.rating;
-        sql.prepare_cached(
-            "INSERT OR REPLACE INTO race_results SELECT id, ?2, ?3, ?4, ?5, ?6, ?7 FROM players WHERE id = ?1",
-        )?
-        .execute(params![
-            result.player,
-            race.id,
-            result.place,
-            race.racers,
-            result.score,
-            result.stayed,
-            race.ended_at
-        ])?;
-        sql.prepare_cached("INSERT OR REPLACE INTO ratings SELECT id, ?2, ?3, ?4, ?5, ?6 FROM players WHERE id = ?1")?
-            .execute(params![result.player, race.league, mean, uncertainty, races, race.ended_at])?;
+selected_row! {
+    struct RatingRow {
+        player: PlayerId,
+        bot: League,
+        mean: f64,
+        uncertainty: f64,
+        races: u32,
+        rated_at: i64,
     }
-    Ok(())
 }
 
-fn read_rating(row: &Row) -> Result<(League, Rating)> {
-    Ok((
-        row.get(1)?,
-        Rating {
-            mean: row.get(2)?,
-            uncertainty: row.get(3)?,
-            races: row.get(4)?,
-        },
-    ))
-}
+/// The statements about rated races, and the ratings that follow from them.
+pub struct Races<'a>(pub(super) &'a Connection);
 
-impl Store {
+impl Races<'_> {
     pub fn ratings_of(&self, player: PlayerId) -> Result<Vec<(League, Rating)>> {
-        self.sql
-            .prepare_cached("SELECT * FROM ratings WHERE player = ?1")?
-            .query_map([player], read_rating)?
+        let query = format!(
+            "SELECT {} FROM ratings WHERE player = ?1",
+            RatingRow::COLUMNS
+        );
+        let mut select = self.0.prepare_cached(&query)?;
+        let rows = select.query_map([player], RatingRow::read)?;
+        rows.map(|row| row.map(|row| (row.bot, rating_of(&row))))
             .collect()
     }
 
-    /// With the time of each player's last rated race.
+    /// Visits every rating, with the time of its player's last rated race.
     pub fn each_rating(&self, mut visit: impl FnMut(PlayerId, League, Rating, i64)) -> Result<()> {
-        let mut select = self.sql.prepare("SELECT * FROM ratings")?;
-        let mut rows = select.query([])?;
-        while let Some(row) = rows.next()? {
-            let (league, rating) = read_rating(row)?;
-            visit(row.get(0)?, league, rating, row.get(5)?);
+        let query = format!("SELECT {} FROM ratings", RatingRow::COLUMNS);
+        for row in self.0.prepare(&query)?.query_map([], RatingRow::read)? {
+            let row = row?;
+            visit(row.player, row.bot, rating_of(&row), row.rated_at);
         }
         Ok(())
+    }
+
+    /// Selecting from `players` passes over a racer who has erased themselves since.
+    pub(super) fn save(&self, race: &RaceRecord) -> Result<()> {
+        let mut save_result = self.0.prepare_cached(
+            "INSERT OR REPLACE INTO race_results (player, race, place, racers, score, stayed, ended_at)
+             SELECT id, :race, :place, :racers, :score, :stayed, :ended_at
+             FROM players WHERE id = :player",
+        )?;
+        let mut save_rating = self.0.prepare_cached(
+            "INSERT OR REPLACE INTO ratings (player, bot, mean, uncertainty, races, rated_at)
+             SELECT id, :bot, :mean, :uncertainty, :races, :rated_at
+             FROM players WHERE id = :player",
+        )?;
+        for result in &race.results {
+            save_result.execute(named_params! {
+                ":player": result.player,
+                ":race": race.id,
+                ":place": result.place,
+                ":racers": race.racers,
+                ":score": result.score,
+                ":stayed": result.stayed,
+                ":ended_at": race.ended_at,
+            })?;
+            save_rating.execute(named_params! {
+                ":player": result.player,
+                ":bot": race.league,
+                ":mean": result.rating.mean,
+                ":uncertainty": result.rating.uncertainty,
+                ":races": result.rating.races,
+                ":rated_at": race.ended_at,
+            })?;
+        }
+        Ok(())
+    }
+}
+
+fn rating_of(row: &RatingRow) -> Rating {
+    Rating {
+        mean: row.mean,
+        uncertainty: row.uncertainty,
+        races: row.races,
     }
 }

@@ -1,24 +1,29 @@
-//! What goes into the store and comes out of it.
+//! What goes into the store and comes out of it. Times are Unix milliseconds.
 
 use crate::clock::Day;
 use crate::config::Network;
 use crate::game::Variant;
-use crate::model::{GameId, Handle, League, Mode, PlayerId, Rating, Settings};
+use crate::model::{GameId, Handle, League, Mode, PlayerId, RaceId, Rating, Settings};
 use crate::name::Name;
-use crate::secret::Credential;
+use crate::secret::WayIn;
 
+/// All that is kept about a player, except their games and ratings.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Profile {
     pub id: PlayerId,
     pub name: Name,
-    pub credential: Credential,
+    pub membership: Membership,
+    /// Whoever proves one of these is this player.
+    pub ways_in: Vec<WayIn>,
     pub settings: Settings,
+    /// Those whom this player does not want to hear, oldest first.
     pub gags: Vec<PlayerId>,
-    /// The game in front of the player, unless they are in the daily.
+    /// The game in front of the player, or the one that they return to from the daily.
     pub variant: Variant,
     pub in_daily: bool,
-    /// What `/replay` shows by default.
+    /// What `/replay` shows by default, once a game has ended.
     pub last_game: Option<GameId>,
+    /// In all games together.
     pub moves: u32,
     pub seen_at: i64,
 }
@@ -27,11 +32,19 @@ impl Profile {
     pub fn handle(&self) -> Handle {
         Handle {
             name: self.name,
-            guest: matches!(self.credential, Credential::Guest(_)),
+            guest: self.membership == Membership::Guest,
         }
     }
 }
 
+/// Whether a player owns their name and is kept for good. It does not depend on how they get in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Membership {
+    Guest,
+    Registered { at: i64 },
+}
+
+/// Whether a game can still get more moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
     Playing,
@@ -43,29 +56,33 @@ pub enum Status {
 
 /// All that is known of a game beside its seed and steps.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Facts {
+pub struct GameInfo {
     pub id: GameId,
-    /// The game that this one continues, or its own id. Games of one origin share a seed.
+    /// The first game that had this seed: one that this continues, or this one itself.
     pub origin: GameId,
     pub mode: Mode,
     pub league: League,
     pub status: Status,
     /// Removed from the tables by the operator.
     pub struck: bool,
+    /// The time of the first move. It means nothing in a game without moves.
     pub started_at: i64,
+    /// When the score last rose, which breaks ties.
     pub scored_at: i64,
     pub played_ms: u32,
 }
 
+/// A game as the store has it. Playing its `log` from its `seed` gives every position.
 #[derive(Clone, Debug, PartialEq)]
 pub struct StoredGame {
     pub player: PlayerId,
-    pub facts: Facts,
+    pub info: GameInfo,
     pub variant: Variant,
     pub seed: u64,
     pub log: Vec<u8>,
 }
 
+/// All that is needed to seat a player again.
 #[derive(Debug)]
 pub struct StoredPlayer {
     pub profile: Profile,
@@ -90,13 +107,14 @@ pub struct Score {
     pub scored_at: i64,
 }
 
+/// What the store lacks of one game.
 #[derive(Debug)]
 pub struct GameSave {
     /// Its log starts at `log_start`.
     pub game: StoredGame,
     /// A multiple of `LOG_CHUNK_BYTES`. What comes before it is stored already.
     pub log_start: usize,
-    pub change: Change,
+    pub kind: SaveKind,
     /// Whether the game is still in the player's hand.
     pub held: bool,
     pub score: u64,
@@ -105,9 +123,9 @@ pub struct GameSave {
     pub won: bool,
 }
 
-/// Each includes those before it.
+/// How much of a game's row must be written. Each kind includes those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Change {
+pub enum SaveKind {
     /// Only moves were added to a stored game.
     Progress,
     Whole,
@@ -115,32 +133,59 @@ pub enum Change {
     Finish,
 }
 
+/// The outcome of a rated race.
 #[derive(Debug)]
 pub struct RaceRecord {
-    /// Drawn from the games' ids.
-    pub id: GameId,
+    pub id: RaceId,
     pub league: League,
+    /// How many took part, rated or not.
     pub racers: usize,
     pub ended_at: i64,
     /// Of the rated racers.
     pub results: Vec<RaceResult>,
 }
 
-#[derive(Debug)]
+/// How one rated racer did.
+#[derive(Clone, Copy, Debug)]
 pub struct RaceResult {
     pub player: PlayerId,
     pub place: u8,
     pub score: u64,
     pub stayed: bool,
+    /// After the race.
     pub rating: Rating,
 }
 
+/// The ids that have not been given out yet. Every batch saves them, so that no id is used again
+/// after a restart.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct NextIds {
-    pub player: u64,
-    pub game: u64,
+    pub(super) player: u64,
+    pub(super) game: u64,
+    pub(super) race: u64,
 }
 
+impl NextIds {
+    pub fn take_player(&mut self) -> PlayerId {
+        let id = PlayerId(self.player);
+        self.player += 1;
+        id
+    }
+
+    pub fn take_game(&mut self) -> GameId {
+        let id = GameId(self.game);
+        self.game += 1;
+        id
+    }
+
+    pub fn take_race(&mut self) -> RaceId {
+        let id = RaceId(self.race);
+        self.race += 1;
+        id
+    }
+}
+
+/// Changes that are written in one transaction.
 #[derive(Debug, Default)]
 pub struct Batch {
     pub profiles: Vec<Profile>,
@@ -149,26 +194,27 @@ pub struct Batch {
     pub discarded: Vec<GameId>,
     pub races: Vec<RaceRecord>,
     pub erased: Vec<PlayerId>,
-    pub next: NextIds,
+    pub next_ids: NextIds,
 }
 
 impl Batch {
     pub fn is_empty(&self) -> bool {
-        self.profiles.len()
-            + self.games.len()
-            + self.discarded.len()
-            + self.races.len()
-            + self.erased.len()
-            == 0
+        self.profiles.is_empty()
+            && self.games.is_empty()
+            && self.discarded.is_empty()
+            && self.races.is_empty()
+            && self.erased.is_empty()
     }
 }
 
+/// A ban keeps someone out. A mute lets them play, but not be heard.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SanctionKind {
     Ban,
     Mute,
 }
 
+/// A ban or a mute, on a player, a network or both.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sanction {
     pub kind: SanctionKind,
@@ -176,5 +222,6 @@ pub struct Sanction {
     pub target: String,
     pub player: Option<PlayerId>,
     pub network: Option<Network>,
+    /// When it ends, if it does.
     pub until: Option<i64>,
 }

@@ -1,41 +1,38 @@
-//! Bans and mutes.
+//! The table `sanctions`: bans and mutes.
 
-use rusqlite::params;
+use rusqlite::{Connection, Result, named_params};
 
-use super::{Result, Sanction, Store};
+use super::records::Sanction;
 
-impl Store {
-    pub fn sanctions(&self) -> Result<Vec<Sanction>> {
-        let mut select = self
-            .sql
-            .prepare("SELECT kind, target, player, network, until FROM sanctions")?;
-        let read = |row: &rusqlite::Row| {
-            Ok(Sanction {
-                kind: row.get(0)?,
-                target: row.get(1)?,
-                player: row.get(2)?,
-                network: row.get(3)?,
-                until: row.get(4)?,
-            })
-        };
-        select.query_map([], read)?.collect()
+pub fn all(sql: &Connection) -> Result<Vec<Sanction>> {
+    let mut select = sql.prepare("SELECT kind, target, player, network, until FROM sanctions")?;
+    let sanctions = select.query_map([], |row| {
+        Ok(Sanction {
+            kind: row.get("kind")?,
+            target: row.get("target")?,
+            player: row.get("player")?,
+            network: row.get("network")?,
+            until: row.get("until")?,
+        })
+    })?;
+    sanctions.collect()
+}
+
+/// The list is short and only an operator changes it, so it is written whole.
+pub fn replace(sql: &Connection, sanctions: &[Sanction]) -> Result<()> {
+    sql.execute("DELETE FROM sanctions", [])?;
+    let mut insert = sql.prepare(
+        "INSERT INTO sanctions (kind, target, player, network, until)
+         VALUES (:kind, :target, :player, :network, :until)",
+    )?;
+    for sanction in sanctions {
+        insert.execute(named_params! {
+            ":kind": sanction.kind,
+            ":target": sanction.target,
+            ":player": sanction.player,
+            ":network": sanction.network,
+            ":until": sanction.until,
+        })?;
     }
-
-    /// The list is short and only an operator changes it, so it is written whole.
-    pub fn replace_sanctions(&mut self, sanctions: &[Sanction]) -> Result<()> {
-        let sql = self.sql.transaction()?;
-        sql.execute("DELETE FROM sanctions", [])?;
-        for Sanction {
-            kind,
-            target,
-            player,
-            network,
-            until,
-        } in sanctions
-        {
-            sql.prepare_cached("INSERT INTO sanctions VALUES (?1, ?2, ?3, ?4, ?5)")?
-                .execute(params![kind, target, player, network, until])?;
-        }
-        sql.commit()
-    }
+    Ok(())
 }

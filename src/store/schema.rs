@@ -1,46 +1,54 @@
 //! The schema's version, and the steps from each version to the next.
 
-use rusqlite::Connection;
+use rusqlite::{Connection, Result};
 
-use super::Result;
+use super::snapshot::Snapshot;
 
 /// Entry N takes the store from version N to N + 1. A released entry never changes.
-pub const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql")];
+pub const MIGRATIONS: &[&str] = &[
+    include_str!("migrations/1.sql"),
+    include_str!("migrations/2.sql"),
+];
 /// `tile` in ASCII. It tells a tilehall store from any other SQLite file.
 pub const APPLICATION_ID: u32 = 0x7469_6c65;
 
 pub fn version(sql: &Connection) -> Result<usize> {
-    sql.pragma_query_value(None, "user_version", |row| row.get(0))
+    sql.pragma_query_value(None, "user_version", |row| row.get("user_version"))
 }
 
 /// A table or index that the store's version should have, and it lacks.
 pub fn missing(sql: &Connection) -> Result<Option<String>> {
-    let names = |sql: &Connection| -> Result<Vec<String>> {
-        sql.prepare("SELECT name FROM sqlite_schema")?
-            .query_map([], |row| row.get(0))?
-            .collect()
-    };
-    let (present, mut model) = (names(sql)?, Connection::open_in_memory()?);
-    migrate(
-        &mut model,
-        MIGRATIONS.get(..version(sql)?).unwrap_or(MIGRATIONS),
-    )?;
-    Ok(names(&model)?
-        .into_iter()
-        .find(|name| !present.contains(name)))
+    let applied = MIGRATIONS.get(..version(sql)?).unwrap_or(MIGRATIONS);
+    let mut model = Connection::open_in_memory()?;
+    migrate(&mut model, applied, |_| Ok(()))?;
+    let present = names(sql)?;
+    let mut expected = names(&model)?.into_iter();
+    Ok(expected.find(|name| !present.contains(name)))
 }
 
-/// All steps run in one transaction, so a failure leaves the old version whole.
-pub fn migrate(sql: &mut Connection, migrations: &[&str]) -> Result<()> {
+/// The names of all tables and indexes.
+pub fn names(sql: &Connection) -> Result<Vec<String>> {
+    let mut select = sql.prepare("SELECT name FROM sqlite_schema")?;
+    select.query_map([], |row| row.get("name"))?.collect()
+}
+
+/// Runs the steps that the store has not had, and then `load`. All of it is one transaction, so a
+/// store that cannot be migrated, or not be loaded afterwards, stays whole at its old version.
+pub fn migrate<T>(
+    sql: &mut Connection,
+    migrations: &[&str],
+    load: impl FnOnce(Snapshot) -> Result<T>,
+) -> Result<T> {
     let pending = migrations.get(version(sql)?..).unwrap_or_default();
-    if pending.is_empty() {
-        return Ok(());
+    let transaction = sql.transaction()?;
+    for step in pending {
+        transaction.execute_batch(step)?;
     }
-    let sql = sql.transaction()?;
-    pending
-        .iter()
-        .try_for_each(|step| sql.execute_batch(step))?;
-    sql.pragma_update(None, "application_id", APPLICATION_ID)?;
-    sql.pragma_update(None, "user_version", migrations.len())?;
-    sql.commit()
+    if !pending.is_empty() {
+        transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
+        transaction.pragma_update(None, "user_version", migrations.len())?;
+    }
+    let loaded = load(Snapshot(&transaction))?;
+    transaction.commit()?;
+    Ok(loaded)
 }

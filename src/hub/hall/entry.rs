@@ -3,21 +3,21 @@
 use crate::clock::Day;
 use crate::game::{Game, Position};
 use crate::model::{GameId, GameState, League, Mode, PlayerId};
-use crate::store::{Change, Facts, GameSave, LOG_CHUNK_BYTES, Score, Status, StoredGame};
+use crate::store::{GameInfo, GameSave, LOG_CHUNK_BYTES, SaveKind, Score, Status, StoredGame};
 
 #[derive(Debug)]
 pub struct Entry {
     pub game: Game,
-    pub facts: Facts,
+    pub info: GameInfo,
     /// How much of the log the store has right; `None` if it does not have the game at all.
     saved_bytes: Option<usize>,
-    change: Option<Change>,
+    change: Option<SaveKind>,
 }
 
 impl Entry {
     pub fn new(id: GameId, game: Game, mode: Mode) -> Self {
         let (league, status) = (League::People, Status::Playing);
-        let facts = Facts {
+        let info = GameInfo {
             id,
             origin: id,
             mode,
@@ -30,9 +30,9 @@ impl Entry {
         };
         Self {
             game,
-            facts,
+            info,
             saved_bytes: None,
-            change: Some(Change::Whole),
+            change: Some(SaveKind::Whole),
         }
     }
 
@@ -40,7 +40,7 @@ impl Entry {
         let game = Game::rebuild(stored.variant, stored.seed, &stored.log)?;
         Some(Self {
             game,
-            facts: stored.facts,
+            info: stored.info,
             saved_bytes: Some(stored.log.len()),
             change: None,
         })
@@ -49,20 +49,20 @@ impl Entry {
     /// A copy that goes on under a new id, so that what this one has scored can stand as it is.
     pub fn fork(&self, id: GameId) -> Self {
         // A finished game's seed is public already, so its replay need not wait for the copy to end.
-        let origin = if self.facts.status == Status::Playing && self.is_history() {
-            self.facts.origin
+        let origin = if self.info.status == Status::Playing && self.is_history() {
+            self.info.origin
         } else {
             id
         };
-        let facts = Facts {
+        let info = GameInfo {
             id,
             origin,
             status: Status::Playing,
-            ..self.facts
+            ..self.info
         };
         Self {
-            facts,
-            ..Self::new(id, self.game.clone(), facts.mode)
+            info,
+            ..Self::new(id, self.game.clone(), info.mode)
         }
     }
 
@@ -72,14 +72,14 @@ impl Entry {
 
     pub fn state(&self) -> GameState {
         GameState {
-            id: self.facts.id,
+            id: self.info.id,
             position: *self.position(),
-            mode: self.facts.mode,
+            mode: self.info.mode,
         }
     }
 
     pub fn is_daily(&self) -> bool {
-        matches!(self.facts.mode, Mode::Daily(_))
+        matches!(self.info.mode, Mode::Daily(_))
     }
 
     /// A player holds one game of each variant, and one daily.
@@ -89,7 +89,7 @@ impl Entry {
 
     /// Whether it is worth keeping once it has left the player's hand.
     pub fn is_history(&self) -> bool {
-        self.facts.mode != Mode::Practice && self.position().moves > 0
+        self.info.mode != Mode::Practice && self.position().moves > 0
     }
 
     pub fn is_stored(&self) -> bool {
@@ -101,7 +101,7 @@ impl Entry {
     }
 
     /// Call after any change, an undo too.
-    pub fn note(&mut self, change: Change) {
+    pub fn note(&mut self, change: SaveKind) {
         self.change = self.change.max(Some(change));
         self.saved_bytes = self
             .saved_bytes
@@ -109,30 +109,30 @@ impl Entry {
     }
 
     pub fn finish(&mut self) {
-        if self.facts.status == Status::Playing {
-            self.facts.status = Status::Finished;
-            self.note(Change::Finish);
+        if self.info.status == Status::Playing {
+            self.info.status = Status::Finished;
+            self.note(SaveKind::Finish);
         }
     }
 
     pub fn score(&self, player: PlayerId) -> Option<Score> {
-        let (facts, position) = (&self.facts, self.position());
-        (facts.mode.has_table() && !facts.struck && position.moves > 0 && position.score > 0).then(
+        let (info, position) = (&self.info, self.position());
+        (info.mode.has_table() && !info.struck && position.moves > 0 && position.score > 0).then(
             || Score {
                 player,
-                game: facts.id,
+                game: info.id,
                 variant: position.variant,
-                league: facts.league,
+                league: info.league,
                 daily: self.is_daily(),
-                day: if let Mode::Daily(day) = facts.mode {
+                day: if let Mode::Daily(day) = info.mode {
                     day
                 } else {
-                    Day::of(facts.started_at)
+                    Day::of(info.started_at)
                 },
                 points: position.score,
                 tile: position.top_value().try_into().unwrap_or(u32::MAX),
                 moves: position.moves,
-                scored_at: facts.scored_at,
+                scored_at: info.scored_at,
             },
         )
     }
@@ -143,10 +143,10 @@ impl Entry {
         let (log, position) = (self.game.log(), self.game.position());
         let log_start =
             self.saved_bytes.replace(log.len()).unwrap_or(0) / LOG_CHUNK_BYTES * LOG_CHUNK_BYTES;
-        let (facts, variant, seed) = (self.facts, position.variant, self.game.seed());
+        let (info, variant, seed) = (self.info, position.variant, self.game.seed());
         let game = StoredGame {
             player,
-            facts,
+            info,
             variant,
             seed,
             log: log[log_start..].to_vec(),
@@ -157,7 +157,7 @@ impl Entry {
         Some(GameSave {
             game,
             log_start,
-            change,
+            kind: change,
             held,
             score,
             tile: position.top_value(),
@@ -181,7 +181,7 @@ mod tests {
         );
         for direction in Direction::ALL.into_iter().cycle().take(50_000) {
             entry.game.apply(&Step::Move(direction));
-            entry.note(Change::Progress);
+            entry.note(SaveKind::Progress);
             assert!(entry.take_save(PlayerId(1), true).unwrap().game.log.len() <= LOG_CHUNK_BYTES);
         }
         assert!(entry.position().moves > 49_000);

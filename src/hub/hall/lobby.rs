@@ -33,7 +33,7 @@ impl Hall {
     }
 
     fn open_race(&mut self, lobby: Option<League>) -> RaceId {
-        let id = self.next_game_id();
+        let id = self.next.take_race();
         self.races
             .insert(id, Race::new(id, lobby, self.config.race));
         id

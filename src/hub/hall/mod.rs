@@ -35,10 +35,10 @@ use super::leaderboard::Posting;
 use crate::clock::{Day, Now};
 use crate::config::Config;
 use crate::game::Position;
-use crate::model::{Cause, GameId, PlayerId, Refusal};
+use crate::model::{Cause, GameId, PlayerId, RaceId, Refusal};
 use crate::name::NameKey;
 use crate::secret::DailyKey;
-use crate::store::{self, NextIds, Store};
+use crate::store::{self, NextIds, Snapshot};
 
 /// A connection's right to act as a player. It lapses when the player's seat goes to another connection.
 #[derive(Clone, Debug)]
@@ -46,9 +46,6 @@ pub struct Ticket {
     pub player: PlayerId,
     bell: Arc<Doorbell>,
 }
-
-/// A race's id is drawn from the games' ids.
-pub type RaceId = GameId;
 
 pub struct Hall {
     config: Arc<Config>,
@@ -78,10 +75,11 @@ pub struct Hall {
 }
 
 impl Hall {
-    pub(super) fn load(config: Arc<Config>, store: &Store, now: Now) -> store::Result<Self> {
-        let (daily_key, next) = store.server()?;
+    pub(super) fn load(config: Arc<Config>, store: Snapshot, now: Now) -> store::Result<Self> {
+        let daily_key = store.daily_key()?;
+        let next = store.next_ids()?;
         let mut registered = HashMap::new();
-        store.each_player(|player, handle| {
+        store.players().each(|player, handle| {
             if !handle.guest {
                 registered.insert(handle.name.key(), player);
             }
@@ -169,8 +167,7 @@ impl Hall {
     }
 
     fn next_game_id(&mut self) -> GameId {
-        self.next.game += 1;
-        GameId(self.next.game - 1)
+        self.next.take_game()
     }
 }
 

@@ -4,7 +4,7 @@ use super::{Hall, Ticket};
 use crate::hub::leaderboard::Posting;
 use crate::model::{Cause, Event, PlayerId, Refusal};
 use crate::name::Name;
-use crate::secret::Credential;
+use crate::secret::WayIn;
 
 impl Hall {
     pub fn owner(&self, name: Name) -> Option<PlayerId> {
@@ -72,7 +72,7 @@ impl Hall {
         &mut self,
         ticket: &Ticket,
         name: Name,
-        credential: Credential,
+        credential: WayIn,
     ) -> Result<(), Refusal> {
         self.check_guest_name(ticket, name)?;
         self.set_credential(ticket, credential)?;
@@ -80,13 +80,14 @@ impl Hall {
         Ok(())
     }
 
-    pub fn set_credential(
-        &mut self,
-        ticket: &Ticket,
-        credential: Credential,
-    ) -> Result<(), Refusal> {
+    pub fn set_credential(&mut self, ticket: &Ticket, credential: WayIn) -> Result<(), Refusal> {
         self.seated_mut(ticket)?.seat.awaits_save = true;
-        self.amend_profile(ticket.player, |profile| profile.credential = credential);
+        self.amend_profile(ticket.player, |profile| {
+            profile.ways_in = vec![credential];
+            profile.membership = crate::store::Membership::Registered {
+                at: profile.seen_at,
+            }
+        });
         Ok(())
     }
 

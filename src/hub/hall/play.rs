@@ -8,7 +8,7 @@ use super::{Hall, Ticket};
 use crate::clock::{self, Now};
 use crate::game::{Direction, Game, Position, Step, UNDO_DEPTH, Variant};
 use crate::model::{Cause, Event, GameId, GameState, League, Mode, PlayerId, RaceStatus, Refusal};
-use crate::store::{Change, Status};
+use crate::store::{SaveKind, Status};
 
 /// A longer pause between two moves is a break, and adds only this to the time played.
 const LONGEST_THOUGHT: Duration = Duration::from_secs(30);
@@ -41,13 +41,13 @@ impl Hall {
         let entry = self.own_game(ticket)?;
         let before = *entry.position();
         // Its seed is public by now.
-        if matches!(entry.facts.mode, Mode::Daily(day) if day < self.today) {
+        if matches!(entry.info.mode, Mode::Daily(day) if day < self.today) {
             return Cause::NotAllowed
                 .refuse("This daily board closed at midnight UTC. /daily opens today's.");
         }
         let changes_hands = player.seat.league.is_bots()
-            && !entry.facts.league.is_bots()
-            && entry.facts.mode.has_table();
+            && !entry.info.league.is_bots()
+            && entry.info.mode.has_table();
         if changes_hands && self.would_move(ticket, direction) {
             self.hand_to_bot(ticket)?;
         }
@@ -62,10 +62,10 @@ impl Hall {
         }
         let state = entry.state();
         if before.moves == 0 {
-            entry.facts.started_at = now.unix_ms;
+            entry.info.started_at = now.unix_ms;
         }
         if before.moves == 0 || state.position.score > before.score {
-            entry.facts.scored_at = now.unix_ms;
+            entry.info.scored_at = now.unix_ms;
         }
         let since = player
             .seat
@@ -77,11 +77,11 @@ impl Hall {
             .instant
             .saturating_duration_since(since)
             .min(LONGEST_THOUGHT);
-        entry.facts.played_ms = entry
-            .facts
+        entry.info.played_ms = entry
+            .info
             .played_ms
             .saturating_add(clock::millis(thought) as u32);
-        entry.note(Change::Progress);
+        entry.note(SaveKind::Progress);
         player.count_move();
 
         let (id, handle, ranked) = (ticket.player, player.handle(), state.mode.has_table());
@@ -127,12 +127,12 @@ impl Hall {
             let id = self.next_game_id();
             let person = &mut self.seated_mut(ticket)?.current;
             let bot = person.fork(id);
-            person.facts.status = Status::HandedOver;
+            person.info.status = Status::HandedOver;
             self.take_up(ticket.player, bot);
         }
         let entry = &mut self.seated_mut(ticket)?.current;
-        entry.facts.league = League::Bots;
-        entry.note(Change::Whole);
+        entry.info.league = League::Bots;
+        entry.note(SaveKind::Whole);
         Ok(())
     }
 
@@ -219,7 +219,7 @@ impl Hall {
         variant: Variant,
         now: Now,
     ) -> Result<(), Refusal> {
-        let shown = self.seated(ticket)?.current.facts.id;
+        let shown = self.seated(ticket)?.current.info.id;
         if !self.bring_forward(
             ticket,
             |entry| !entry.is_daily() && entry.position().variant == variant,
@@ -231,7 +231,7 @@ impl Hall {
                 Mode::Solo,
             );
         }
-        if self.seated(ticket)?.current.facts.id != shown {
+        if self.seated(ticket)?.current.info.id != shown {
             self.tell_watchers(ticket.player, &format!("turns to {variant}"));
         }
         Ok(())
@@ -240,7 +240,7 @@ impl Hall {
     pub fn open_daily(&mut self, ticket: &Ticket, now: Now) -> Result<(), Refusal> {
         // A later day counts too, so that a clock set back gives no second try.
         let is_current =
-            |entry: &Entry| matches!(entry.facts.mode, Mode::Daily(day) if day >= now.day());
+            |entry: &Entry| matches!(entry.info.mode, Mode::Daily(day) if day >= now.day());
         if !self.bring_forward(ticket, is_current, now)? {
             let game = Game::new(Variant::default(), self.daily_key.seed(now.day()));
             self.start(ticket.player, game, Mode::Daily(now.day()));
@@ -272,7 +272,7 @@ impl Hall {
         if self.replaceable_game(ticket)?.mode != Mode::Practice {
             let id = self.next_game_id();
             let mut copy = self.seated(ticket)?.current.fork(id);
-            copy.facts.mode = Mode::Practice;
+            copy.info.mode = Mode::Practice;
             self.take_up(ticket.player, copy);
         }
         Ok(())
@@ -301,7 +301,7 @@ impl Hall {
                     "This game has reached the longest that a game can be. /new starts another.",
                 );
             }
-            _ => entry.note(Change::Whole),
+            _ => entry.note(SaveKind::Whole),
         }
         self.save_later(ticket.player, now.instant);
         self.show_change(ticket.player);
@@ -315,8 +315,8 @@ impl Hall {
                 .chain(&mut player.aside)
                 .chain(&mut player.retired);
             entries
-                .filter(|entry| entry.facts.id == game)
-                .for_each(|entry| entry.facts.struck = true);
+                .filter(|entry| entry.info.id == game)
+                .for_each(|entry| entry.info.struck = true);
         }
     }
 }

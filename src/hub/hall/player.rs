@@ -12,7 +12,7 @@ use crate::game::Game;
 use crate::hub::Doorbell;
 use crate::limit::Bucket;
 use crate::model::{Event, GameId, Handle, League, Mode, PlayerId, Rating};
-use crate::store::{Change, FEW_MOVES, Profile, Status, StoredPlayer};
+use crate::store::{FEW_MOVES, Profile, SaveKind, Status, StoredPlayer};
 
 /// Finished games that wait for the store. From half as many their player waits too, so the limit is
 /// reached only while saving fails.
@@ -171,20 +171,20 @@ impl Player {
 
     pub(super) fn retire(&mut self, mut entry: Entry) {
         // The ranked part that a practice game began as can be replayed from now on.
-        if entry.facts.mode == Mode::Practice && entry.facts.origin != entry.facts.id {
-            self.note_finished(entry.facts.origin);
+        if entry.info.mode == Mode::Practice && entry.info.origin != entry.info.id {
+            self.note_finished(entry.info.origin);
         }
         if !entry.is_history() && !entry.is_stored() {
             return;
         }
-        if entry.is_history() && entry.facts.status == Status::Playing {
+        if entry.is_history() && entry.info.status == Status::Playing {
             entry.finish();
             // One that goes on as practice has no replay yet.
-            if self.current.facts.origin != entry.facts.origin {
-                self.note_finished(entry.facts.id);
+            if self.current.info.origin != entry.info.origin {
+                self.note_finished(entry.info.id);
             }
         }
-        entry.note(Change::Whole);
+        entry.note(SaveKind::Whole);
         self.retired.push(entry);
         self.seat.awaits_save |= self.retired.len() >= MAX_RETIRED / 2;
         if self.retired.len() > MAX_RETIRED {

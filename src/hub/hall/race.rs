@@ -181,7 +181,7 @@ impl Race {
     pub fn state_of(&self, player: Option<PlayerId>) -> Option<GameState> {
         let racer = self.racer(player).filter(|_| self.has_started())?;
         Some(GameState {
-            id: self.id,
+            id: crate::model::GameId(u64::MAX - self.id.0),
             position: *racer.game.position(),
             mode: Mode::Race,
         })

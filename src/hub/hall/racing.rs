@@ -278,8 +278,8 @@ impl Hall {
         for racer in &race.racers {
             let Some(id) = racer.player else { continue };
             let mut entry = Entry::new(self.next_game_id(), racer.game.clone(), Mode::Race);
-            let facts = &mut entry.facts;
-            (facts.league, facts.started_at, facts.scored_at) = (
+            let info = &mut entry.info;
+            (info.league, info.started_at, info.scored_at) = (
                 if racer.bot {
                     League::Bots
                 } else {

@@ -13,7 +13,7 @@ use crate::game::{Game, Variant};
 use crate::hub::leaderboard::Posting;
 use crate::hub::{Claim, Doorbell};
 use crate::model::{Cause, Event, Farewell, GameId, League, Mode, PlayerId, Refusal, Settings};
-use crate::secret::{CodeHash, Credential};
+use crate::secret::{CodeHash, WayIn};
 use crate::store::Profile;
 
 /// A connection, as the hall knows it.
@@ -31,13 +31,13 @@ impl Hall {
 
     /// Seats a new guest with a new game.
     pub fn arrive(&mut self, visitor: Visitor, code: CodeHash, now: Now) -> Ticket {
-        let id = PlayerId(self.next.player);
-        self.next.player += 1;
+        let id = self.next.take_player();
         let variant = Variant::default();
         let profile = Profile {
             id,
             name: self.free_guest_name(),
-            credential: Credential::Guest(code),
+            membership: crate::store::Membership::Guest,
+            ways_in: vec![WayIn::Code(code)],
             settings: Settings::default(),
             gags: Vec::new(),
             variant,
@@ -73,8 +73,9 @@ impl Hall {
             address: seat.address,
             league: seat.league,
         };
-        let is_proved =
-            |player: &Player| player.profile.credential == claim.proof && !player.backlog.erased;
+        let is_proved = |player: &Player| {
+            player.profile.ways_in.contains(&claim.proof) && !player.backlog.erased
+        };
         if !self
             .players
             .get(&id)
@@ -198,11 +199,11 @@ impl Hall {
 
     /// Adds a player read from the store, unless a live copy is here.
     pub(in crate::hub) fn admit(&mut self, mut player: Player) {
-        if player.current.facts.id == GameId(0) {
+        if player.current.info.id == GameId(0) {
             let id = self.next_game_id();
             (
-                player.current.facts.id,
-                player.current.facts.origin,
+                player.current.info.id,
+                player.current.info.origin,
                 player.profile.in_daily,
             ) = (id, id, false);
         }
@@ -233,10 +234,10 @@ impl Hall {
 
     /// Searches everyone in memory. The store's index is asked first, so this serves only those not saved yet.
     pub(in crate::hub) fn guest_with_code(&self, hash: CodeHash) -> Option<PlayerId> {
-        let credential = Credential::Guest(hash);
+        let credential = WayIn::Code(hash);
         self.players
             .iter()
-            .find(|(_, player)| player.profile.credential == credential)
+            .find(|(_, player)| player.profile.ways_in.contains(&credential))
             .map(|(&id, _)| id)
     }
 

@@ -102,7 +102,7 @@ impl Checkout {
         for mut entry in std::mem::take(&mut player.retired) {
             match entry.is_history() {
                 true => batch.games.extend(entry.take_save(id, false)),
-                false => batch.discarded.push(entry.facts.id),
+                false => batch.discarded.push(entry.info.id),
             }
         }
         let held = std::iter::once(&mut player.current).chain(&mut player.aside);
@@ -205,7 +205,7 @@ impl Hall {
             }
         }
         checkout.batch.races.append(&mut self.unsaved.races);
-        checkout.batch.next = self.next;
+        checkout.batch.next_ids = self.next;
         CHECKOUT_STEP
     }
 

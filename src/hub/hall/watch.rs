@@ -73,9 +73,9 @@ impl Hall {
         }) {
             return Cause::NotAllowed.refuse("You cannot watch a rival while your race is on.");
         }
-        if let Mode::Daily(day) = player.current.facts.mode
+        if let Mode::Daily(day) = player.current.info.mode
             && !watcher.held().any(
-                |own| matches!(own.facts.mode, Mode::Daily(its) if its > day || (its == day && own.position().over)),
+                |own| matches!(own.info.mode, Mode::Daily(its) if its > day || (its == day && own.position().over)),
             )
         {
             return Cause::NotAllowed.refuse("You may watch the daily board once your own /daily is over.");

@@ -68,7 +68,7 @@ impl Hall {
             stage,
             state: self.state_of(shown),
             league: if entry.position().moves > 0 {
-                entry.facts.league
+                entry.info.league
             } else {
                 shown.seat.league
             },

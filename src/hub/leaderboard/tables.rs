@@ -6,7 +6,7 @@ use super::ranking::{BestGame, LatestRating, Ranked, Ranking};
 use super::scope::Scope;
 use crate::clock::Day;
 use crate::model::{Event, Handle, League, PlayerId, Rating, Row, Table, Top};
-use crate::store::{self, Score, Store};
+use crate::store::{self, Score, Snapshot};
 
 /// Today, and the two days that were today before it, so that a clock which steps away and back
 /// finds its tables whole.
@@ -55,11 +55,11 @@ pub struct Leaderboard {
 }
 
 impl Leaderboard {
-    pub fn load(store: &Store, today: Day) -> store::Result<Self> {
+    pub fn load(store: Snapshot, today: Day) -> store::Result<Self> {
         // Yesterday and tomorrow too, in case the clock is wrong now and is about to be set.
         let days = vec![Day(today.0.saturating_add(1)), Day(today.0 - 1), today];
         let mut scores: FxHashMap<_, FxHashMap<PlayerId, BestGame>> = FxHashMap::default();
-        store.each_score(None, |score| {
+        store.games().each_score(|score| {
             let game = best_game(&score);
             for scope in Scope::all_for(&score).filter(|scope| scope.covers_any(&days)) {
                 let table = scores.entry((scope, score.league)).or_default();
@@ -71,12 +71,12 @@ impl Leaderboard {
         })?;
         let mut ratings: FxHashMap<League, FxHashMap<PlayerId, LatestRating>> =
             FxHashMap::default();
-        store.each_rating(|player, league, rating, at| {
+        store.races().each_rating(|player, league, rating, at| {
             let table = ratings.entry(league).or_default();
             table.insert(player, latest_rating(rating, at));
         })?;
         let mut handles = FxHashMap::default();
-        store.each_player(|player, handle| {
+        store.players().each(|player, handle| {
             handles.insert(player, handle);
         })?;
         Ok(Self {

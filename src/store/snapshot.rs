@@ -1,0 +1,67 @@
+//! Reading the store.
+
+use rusqlite::{Connection, Result};
+
+use super::games::Games;
+use super::players::Players;
+use super::races::Races;
+use super::records::{NextIds, Sanction, StoredPlayer};
+use super::sanctions;
+use super::totals::Totals;
+use crate::model::PlayerId;
+use crate::secret::DailyKey;
+
+/// The store at one moment. Outside this module, nothing can be written through it.
+#[derive(Clone, Copy)]
+pub struct Snapshot<'a>(pub(super) &'a Connection);
+
+impl<'a> Snapshot<'a> {
+    pub fn players(self) -> Players<'a> {
+        Players(self.0)
+    }
+
+    pub fn games(self) -> Games<'a> {
+        Games(self.0)
+    }
+
+    pub fn totals(self) -> Totals<'a> {
+        Totals(self.0)
+    }
+
+    pub fn races(self) -> Races<'a> {
+        Races(self.0)
+    }
+
+    pub fn sanctions(self) -> Result<Vec<Sanction>> {
+        sanctions::all(self.0)
+    }
+
+    /// A player with their ratings and the games in their hand.
+    pub fn whole_player(self, id: PlayerId) -> Result<Option<StoredPlayer>> {
+        let Some(profile) = self.players().profile(id)? else {
+            return Ok(None);
+        };
+        Ok(Some(StoredPlayer {
+            profile,
+            ratings: self.races().ratings_of(id)?,
+            games: self.games().held_by(id)?,
+        }))
+    }
+
+    pub fn daily_key(self) -> Result<DailyKey> {
+        let query = "SELECT daily_key FROM server";
+        self.0
+            .query_row(query, [], |row| row.get("daily_key").map(DailyKey))
+    }
+
+    pub fn next_ids(self) -> Result<NextIds> {
+        let query = "SELECT next_player, next_game, next_race FROM server";
+        self.0.query_row(query, [], |row| {
+            Ok(NextIds {
+                player: row.get("next_player")?,
+                game: row.get("next_game")?,
+                race: row.get("next_race")?,
+            })
+        })
+    }
+}
