@@ -1,31 +1,17 @@
-//! A square of tiles, and the ways to point into it.
+//! A square of tiles.
 
-/// A tile's code: a larger code is a larger tile. Each game's `Rules::value` says what number it shows.
+use super::{Cells, Direction};
+
+/// A tile's code: a larger code is a larger tile. Each game's `Rules::value` says what number it
+/// shows.
 pub type Tile = u8;
+/// The code of a cell with no tile.
 pub const EMPTY: Tile = 0;
+/// The side of the largest board.
 pub const MAX_SIZE: usize = 10;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Direction {
-    Up,
-    Left,
-    Down,
-    Right,
-}
-
-impl Direction {
-    /// In the order of `w a s d`.
-    pub const ALL: [Self; 4] = [Self::Up, Self::Left, Self::Down, Self::Right];
-
-    pub fn letter(self) -> char {
-        ['w', 'a', 's', 'd'][self as usize]
-    }
-
-    pub fn word(self) -> &'static str {
-        ["up", "left", "down", "right"][self as usize]
-    }
-}
-
+/// A square of cells, numbered row by row from the top left. It never allocates, and knows no
+/// rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Board {
     size: u8,
@@ -33,6 +19,7 @@ pub struct Board {
 }
 
 impl Board {
+    /// A board of `size` by `size` empty cells. A size above `MAX_SIZE` is cut down to it.
     pub fn empty(size: usize) -> Self {
         Self {
             size: size.min(MAX_SIZE) as u8,
@@ -40,11 +27,12 @@ impl Board {
         }
     }
 
+    /// The number of cells along one side.
     pub fn size(&self) -> usize {
         usize::from(self.size)
     }
 
-    /// Row by row.
+    /// Every cell, row by row.
     pub fn tiles(&self) -> &[Tile] {
         &self.tiles[..self.size() * self.size()]
     }
@@ -54,6 +42,7 @@ impl Board {
         &mut self.tiles[..count]
     }
 
+    /// The largest tile, or `EMPTY` if there is none.
     pub fn top(&self) -> Tile {
         self.tiles().iter().copied().max().unwrap_or(EMPTY)
     }
@@ -67,15 +56,15 @@ impl Board {
     }
 
     fn cells_where(&self, wanted: impl Fn(Tile) -> bool) -> Cells {
-        Cells(
-            self.tiles()
-                .iter()
-                .rev()
-                .fold(0, |bits, &tile| bits << 1 | u128::from(wanted(tile))),
-        )
+        let mut bits = 0;
+        for &tile in self.tiles().iter().rev() {
+            bits = bits << 1 | u128::from(wanted(tile));
+        }
+        Cells::from_bits(bits)
     }
 
-    /// The cell of `line` that lies `depth` cells from the wall that `direction` pushes against.
+    /// The cell that lies `depth` cells from the wall that `direction` pushes against. `line` is
+    /// its column in a push up or down, and its row in a push left or right.
     pub(super) fn cell(&self, direction: Direction, line: usize, depth: usize) -> usize {
         let size = self.size();
         match direction {
@@ -86,30 +75,3 @@ impl Board {
         }
     }
 }
-
-/// A set of cells, which iterates from the lowest.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Cells(u128);
-
-impl Cells {
-    pub fn insert(&mut self, cell: usize) {
-        self.0 |= 1 << cell;
-    }
-}
-
-impl Iterator for Cells {
-    type Item = usize;
-
-    fn next(&mut self) -> Option<usize> {
-        let lowest = (self.0 != 0).then(|| self.0.trailing_zeros() as usize)?;
-        self.0 &= self.0 - 1;
-        Some(lowest)
-    }
-
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        let count = self.0.count_ones() as usize;
-        (count, Some(count))
-    }
-}
-
-impl ExactSizeIterator for Cells {}

@@ -3,8 +3,10 @@
 use rand::rngs::ChaCha8Rng;
 use rand::{Rng, SeedableRng};
 
-/// The draws of one turn. Each turn reads its own ChaCha stream, so a game keeps no generator, an undone move
-/// draws the same again, and racers stay aligned whatever they play.
+/// The random draws of one turn.
+///
+/// Each turn reads its own ChaCha stream, so a game keeps no generator, an undone move draws the
+/// same again, and racers who share a seed get the same draws whatever they play.
 pub struct Dice(ChaCha8Rng);
 
 impl Dice {
@@ -16,11 +18,13 @@ impl Dice {
         Self(words)
     }
 
-    /// Uniform in `0..count`. `rand` keeps only raw words stable between its versions, not its ranges.
+    /// A number in `0..count`, each as likely. It is made here from a raw word because `rand` keeps
+    /// only those stable between its versions, and not its ranges.
     pub fn below(&mut self, count: usize) -> usize {
         ((u128::from(self.0.next_u64()) * count as u128) >> 64) as usize
     }
 
+    /// One of `choices`, each as likely. It uses one draw, even if there are none.
     pub fn pick<T>(&mut self, mut choices: impl ExactSizeIterator<Item = T>) -> Option<T> {
         let index = self.below(choices.len());
         choices.nth(index)

@@ -2,8 +2,9 @@
 
 use super::slide::{self, Slid};
 use super::supply::Supply;
-use super::{Board, Dice, Direction, EMPTY, Motion, Step, Tile, Variant};
+use super::{Board, Dice, Direction, EMPTY, Motion, Step, Variant};
 
+/// A game at one moment. It holds no seed, so whoever is given one cannot foresee the dice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Position {
     pub variant: Variant,
@@ -13,24 +14,31 @@ pub struct Position {
     pub moves: u32,
     /// Steps taken, edits included. It selects the dice.
     pub turn: u32,
+    /// Whether a merge has made the goal tile. Most games go on after that.
     pub won: bool,
+    /// Whether moves are refused, because none changes the board or the game has ended.
     pub over: bool,
     /// The move that led here, unless an edit did.
     pub last: Option<Move>,
 }
 
+/// What one move did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Move {
     pub direction: Direction,
+    /// The points that it added to the score.
     pub gained: u64,
-    /// The new tile's cell.
+    /// The new tile's cell. A move that ends the game by winning brings no tile.
     pub spawned: Option<u8>,
 }
 
 impl Position {
+    /// The position before the first step.
     pub fn opening(variant: Variant, seed: u64) -> Self {
-        let (rules, mut dice) = (variant.rules(), Dice::new(seed, 0));
-        let (mut board, mut supply) = (Board::empty(variant.size()), Supply::default());
+        let rules = variant.rules();
+        let mut dice = Dice::new(seed, 0);
+        let mut board = Board::empty(variant.size());
+        let mut supply = Supply::default();
         rules.prepare(&mut supply, &board, &mut dice);
         for _ in 0..rules.about().opening_tiles {
             let cell = dice.pick(board.vacant()).unwrap_or_default();
@@ -51,11 +59,13 @@ impl Position {
         }
     }
 
-    /// The board after a push and before its new tile; `None` if nothing moves.
+    /// The board after a push and before its new tile; `None` if nothing moves. `report` is told
+    /// where each tile went.
     pub fn slide(&self, direction: Direction, report: impl FnMut(Motion)) -> Option<Slid> {
         slide::slide(self.variant.rules(), &self.board, direction, report)
     }
 
+    /// The number on the largest tile, or 0 on an empty board.
     pub fn top_value(&self) -> u64 {
         self.variant.value(self.board.top()).unsigned_abs()
     }
@@ -76,37 +86,42 @@ impl Position {
             return false;
         }
         if matches!(step, Step::Setup(_)) {
-            (self.score, self.moves, self.won) = (0, 0, false);
+            self.score = 0;
+            self.moves = 0;
+            self.won = false;
         }
-        self.settle(board, 0);
+        self.finish_turn(board, 0);
         self.last = None;
         true
     }
 
+    /// Makes a move and deals its new tile, or returns false and changes nothing.
     fn play(&mut self, direction: Direction, seed: u64) -> bool {
         if self.over {
             return false;
         }
         let rules = self.variant.rules();
-        let (mut points, mut largest_made): (u64, Tile) = (0, EMPTY);
-        let Some(Slid { mut board, entries }) = self.slide(direction, |motion| {
+        let mut points: u64 = 0;
+        let mut largest_made = EMPTY;
+        let slid = self.slide(direction, |motion| {
             if let Some(made) = motion.merged {
                 points = points.saturating_add(rules.value(made).unsigned_abs());
                 largest_made = largest_made.max(made);
             }
-        }) else {
+        });
+        let Some(Slid { mut board, entries }) = slid else {
             return false;
         };
         let wins = largest_made >= rules.goal(board.size());
         let ends = wins && rules.about().ends_on_win;
         let mut dice = Dice::new(seed, self.turn.wrapping_add(1));
-        let spawned = dice.pick(entries).filter(|_| !ends);
+        let spawned = if ends { None } else { dice.pick(entries) };
         if let Some(cell) = spawned {
             board.tiles_mut()[cell] = rules.deal(&self.supply, &mut dice);
             rules.prepare(&mut self.supply, &board, &mut dice);
         }
         let score_before = self.score;
-        self.settle(board, points);
+        self.finish_turn(board, points);
         self.moves = self.moves.saturating_add(1);
         self.won |= wins;
         self.over |= ends;
@@ -119,7 +134,8 @@ impl Position {
         true
     }
 
-    fn settle(&mut self, board: Board, points: u64) {
+    /// Takes the board that a step has made, whose merges were worth `points`.
+    fn finish_turn(&mut self, board: Board, points: u64) {
         let rules = self.variant.rules();
         self.board = board;
         self.score = rules

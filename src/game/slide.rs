@@ -13,12 +13,14 @@ pub struct Motion {
     pub merged: Option<Tile>,
 }
 
+/// The result of a push that moved something.
 pub struct Slid {
     pub board: Board,
     /// Where the new tile may enter.
     pub entries: Cells,
 }
 
+/// Pushes a board, and tells `report` where each tile went, line by line and from the wall outward.
 /// `None` if the push changes nothing.
 pub fn slide(
     rules: &dyn Rules,
@@ -26,11 +28,14 @@ pub fn slide(
     direction: Direction,
     mut report: impl FnMut(Motion),
 ) -> Option<Slid> {
-    let (size, reach) = (before.size(), rules.about().reach);
+    let size = before.size();
+    let reach = rules.about().reach;
     let mut board = Board::empty(size);
+    // Of each line that changed, the cell furthest from the wall.
     let mut far_ends = Cells::default();
     for line in 0..size {
         let cell = |depth| before.cell(direction, line, depth);
+        // The first place behind the tiles that are already placed.
         let mut free_depth = 0;
         // The tile just placed, while the next may still merge into it.
         let mut partner: Option<Tile> = None;
@@ -40,20 +45,18 @@ pub fn slide(
             if tile == EMPTY {
                 continue;
             }
-            let (nearest, may_merge) = match reach {
-                Reach::Wall => (free_depth, true),
-                Reach::OneCell => (
-                    free_depth.max(depth.saturating_sub(1)),
-                    !changed && free_depth == depth,
-                ),
+            let may_merge = match reach {
+                Reach::Wall => true,
+                Reach::OneCell => !changed && free_depth == depth,
             };
-            let merged = partner
-                .filter(|_| may_merge)
-                .and_then(|partner| rules.merge(partner, tile));
-            let landed = if merged.is_some() {
-                free_depth - 1
-            } else {
-                nearest
+            let merged = match partner {
+                Some(partner) if may_merge => rules.merge(partner, tile),
+                _ => None,
+            };
+            let landed = match reach {
+                _ if merged.is_some() => free_depth - 1,
+                Reach::Wall => free_depth,
+                Reach::OneCell => free_depth.max(depth.saturating_sub(1)),
             };
             board.tiles_mut()[cell(landed)] = merged.unwrap_or(tile);
             report(Motion {
@@ -62,7 +65,7 @@ pub fn slide(
                 to: cell(landed),
                 merged,
             });
-            partner = merged.is_none().then_some(tile);
+            partner = if merged.is_none() { Some(tile) } else { None };
             free_depth = landed + 1;
             changed |= landed != depth;
         }
@@ -70,25 +73,23 @@ pub fn slide(
             far_ends.insert(cell(size - 1));
         }
     }
-    let entries = if reach == Reach::Wall {
-        board.vacant()
-    } else {
-        far_ends
+    if far_ends.len() == 0 {
+        return None;
+    }
+    let entries = match reach {
+        Reach::Wall => board.vacant(),
+        Reach::OneCell => far_ends,
     };
-    (far_ends.len() > 0).then_some(Slid { board, entries })
+    Some(Slid { board, entries })
 }
 
 /// Whether any push changes the board.
 pub fn can_move(rules: &dyn Rules, board: &Board) -> bool {
-    let (size, tiles) = (board.size(), board.tiles());
-    let gives = |a: Tile, b: Tile| {
+    let size = board.size();
+    let tiles = board.tiles();
+    let allow_a_move = |(&a, &b): (&Tile, &Tile)| {
         (a == EMPTY) != (b == EMPTY) || (a != EMPTY && rules.merge(a, b).is_some())
     };
-    tiles
-        .chunks(size)
-        .any(|row| row.windows(2).any(|pair| gives(pair[0], pair[1])))
-        || tiles
-            .iter()
-            .zip(&tiles[size..])
-            .any(|(&above, &below)| gives(above, below))
+    let moves_sideways = |row: &[Tile]| row.iter().zip(&row[1..]).any(allow_a_move);
+    tiles.chunks(size).any(moves_sideways) || tiles.iter().zip(&tiles[size..]).any(allow_a_move)
 }

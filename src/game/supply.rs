@@ -4,11 +4,16 @@ use std::ops::Range;
 
 use super::{Dice, Tile};
 
+/// How many cards a deck holds of each of the tile codes 1, 2 and 3.
+pub type Deck = [u8; 3];
+
+/// What is known of the coming tiles: the cards left in the deck, and what is shown as next. In a
+/// game with no deck it stays at its default.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Supply {
-    /// How many of the tiles 1, 2 and 3 the deck still holds. Drawing at random from counts is the same as
-    /// dealing from a shuffle, and leaves no order for the solver to see.
-    pub deck: [u8; 3],
+    /// The cards not yet drawn. Drawing at random from counts is the same as dealing from a
+    /// shuffle, and leaves no order for the solver to see.
+    pub deck: Deck,
     first_shown: Tile,
     shown_count: u8,
 }
@@ -19,18 +24,20 @@ impl Supply {
         self.first_shown..self.first_shown + self.shown_count
     }
 
+    /// Shows that the next tile is one of the `count` codes from `first` up.
     pub(super) fn show(&mut self, first: Tile, count: u8) {
-        (self.first_shown, self.shown_count) = (first, count);
+        self.first_shown = first;
+        self.shown_count = count;
     }
 
     /// Draws a card, from a `fresh` deck if this one has run out.
-    pub(super) fn draw(&mut self, fresh: [u8; 3], dice: &mut Dice) -> Tile {
+    pub(super) fn draw(&mut self, fresh: Deck, dice: &mut Dice) -> Tile {
         if self.deck == [0; 3] {
             self.deck = fresh;
         }
-        let card = dice.below(self.deck.iter().sum::<u8>().into()) as u8;
-        let kind =
-            usize::from(card >= self.deck[0]) + usize::from(card >= self.deck[0] + self.deck[1]);
+        let [ones, twos, threes] = self.deck;
+        let card = dice.below(usize::from(ones + twos + threes)) as u8;
+        let kind = usize::from(card >= ones) + usize::from(card >= ones + twos);
         self.deck[kind] -= 1;
         kind as Tile + 1
     }

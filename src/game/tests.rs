@@ -161,8 +161,10 @@ fn one_new_tile_in_ten_is_a_four() {
 #[test]
 fn decks_deal_every_card_before_they_repeat() {
     for (name, deck) in [("threes", [4, 4, 4]), ("duo", [4, 4, 1])] {
-        let (rules, board) = (variant(name).rules(), Board::empty(4));
-        let (mut supply, mut dice) = (supply::Supply::default(), Dice::new(9, 0));
+        let rules = variant(name).rules();
+        let board = Board::empty(4);
+        let mut supply = supply::Supply::default();
+        let mut dice = Dice::new(9, 0);
         for _ in 0..20 {
             let mut counts = [0; 3];
             for _ in 0..deck.iter().sum() {
@@ -193,7 +195,8 @@ fn the_bonus_draw() {
         (768, &[&[6, 12, 24], &[12, 24, 48], &[24, 48, 96]]),
     ];
     for &(top, windows) in table {
-        let (position, mut dice) = (set_up(threes, &[top]), Dice::new(3, 0));
+        let position = set_up(threes, &[top]);
+        let mut dice = Dice::new(3, 0);
         let mut dealt: BTreeMap<(Vec<i64>, i64), f64> = BTreeMap::new();
         for _ in 0..42_000 {
             let mut supply = position.supply;
@@ -276,10 +279,11 @@ fn undo_reaches_a_thousand_steps_back_and_no_further() {
     let mut game = played(large, 4, 0..1700);
     let recording = Recording::new(large, 4, game.log()).unwrap();
     let end = game.position().turn;
-    assert_eq!(
-        std::iter::from_fn(|| game.undo().then_some(())).count(),
-        1000
-    );
+    let mut undone = 0;
+    while game.undo() {
+        undone += 1;
+    }
+    assert_eq!(undone, 1000);
     assert_eq!(*game.position(), recording.at(end - 1000));
 }
 
@@ -317,13 +321,16 @@ proptest! {
 
     #[test]
     fn mirrored_and_transposed_boards_move_alike(game in any_game()) {
-        let (position, size) = (*game.position(), game.position().board.size());
+        let position = *game.position();
+        let size = position.board.size();
         let mirror: &dyn Fn(usize) -> usize = &|cell| cell - cell % size + size - 1 - cell % size;
         let transpose: &dyn Fn(usize) -> usize = &|cell| cell % size * size + cell / size;
         for (source, push, twin_push) in [(mirror, Left, Right), (transpose, Left, Up), (transpose, Right, Down)] {
             let flip = |board: Board| {
                 let mut flipped = board;
-                flipped.tiles_mut().iter_mut().enumerate().for_each(|(cell, tile)| *tile = board.tiles()[source(cell)]);
+                for (cell, tile) in flipped.tiles_mut().iter_mut().enumerate() {
+                    *tile = board.tiles()[source(cell)];
+                }
                 flipped
             };
             let twin = Position { board: flip(position.board), ..position };

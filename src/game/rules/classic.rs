@@ -1,7 +1,9 @@
-//! 2048, as in Gabriele Cirulli's original. A tile's code is its power of two.
+//! 2048, as in Gabriele Cirulli's original.
 
-use super::{About, Reach, Rules, Tile};
+use super::{About, Reach, Rules};
+use crate::game::Tile;
 
+/// The rules of 2048. A tile's code is its power of two.
 pub struct Classic;
 
 static ABOUT: About = About {
@@ -33,7 +35,11 @@ impl Rules for Classic {
     }
 
     fn merge(&self, a: Tile, b: Tile) -> Option<Tile> {
-        (a == b && a < ABOUT.largest).then_some(a + 1)
+        if a == b && a < ABOUT.largest {
+            Some(a + 1)
+        } else {
+            None
+        }
     }
 
     fn goal(&self, size: usize) -> Tile {

@@ -1,14 +1,18 @@
 //! Duo: 2048 with two kinds of 2, which merge only with each other.
 
-use super::{About, Board, Dice, Reach, Rules, Supply, Tile};
+use super::{About, Reach, Rules};
+use crate::game::supply::Supply;
+use crate::game::{Board, Deck, Dice, Tile};
 
+/// The rules of Duo. Code 1 is a black 2, code 2 a white 2, and code 3 a 4.
 pub struct Duo;
 
 const BLACK: Tile = 1;
 const WHITE: Tile = 2;
 const FOUR: Tile = 3;
-/// Independent draws would let one colour's surplus drift until it fills the board.
-const DECK: [u8; 3] = [4, 4, 1];
+/// Tiles come from a deck because independent draws would let one colour's surplus drift until it
+/// fills the board.
+const DECK: Deck = [4, 4, 1];
 
 static ABOUT: About = About {
     name: "duo",
@@ -40,7 +44,8 @@ impl Rules for Duo {
     fn merge(&self, a: Tile, b: Tile) -> Option<Tile> {
         match (a, b) {
             (BLACK, WHITE) | (WHITE, BLACK) => Some(FOUR),
-            _ => (a == b && (FOUR..ABOUT.largest).contains(&a)).then_some(a + 1),
+            _ if a == b && (FOUR..ABOUT.largest).contains(&a) => Some(a + 1),
+            _ => None,
         }
     }
 

@@ -1,15 +1,20 @@
-//! Threes!, by the rules that its public reimplementations agree on. The codes 1, 2, 3, 4, 5 are 1, 2, 3, 6, 12.
+//! Threes!, by the rules that its public reimplementations agree on.
 
-use super::{About, Board, Dice, Reach, Rules, Supply, Tile};
+use super::{About, Reach, Rules};
+use crate::game::supply::Supply;
+use crate::game::{Board, Deck, Dice, Tile};
 
+/// The rules of Threes!. The codes 1, 2, 3, 4, 5 stand for the tiles 1, 2, 3, 6, 12.
 pub struct Threes;
 
 const THREE: Tile = 3;
 const SIX: Tile = 4;
-const DECK: [u8; 3] = [4, 4, 4];
+const DECK: Deck = [4, 4, 4];
+/// Once the board allows a bonus, one tile in this many is one.
 const BONUS_ONE_IN: usize = 21;
 /// The largest bonus is an eighth of the top tile: three codes below it.
 const BONUS_BELOW_TOP: Tile = 3;
+/// A bonus is shown as at most this many tiles that it may be.
 const BONUS_CANDIDATES: u8 = 3;
 
 static ABOUT: About = About {
@@ -48,7 +53,8 @@ impl Rules for Threes {
     fn merge(&self, a: Tile, b: Tile) -> Option<Tile> {
         match (a, b) {
             (1, 2) | (2, 1) => Some(THREE),
-            _ => (a == b && (THREE..ABOUT.largest).contains(&a)).then_some(a + 1),
+            _ if a == b && (THREE..ABOUT.largest).contains(&a) => Some(a + 1),
+            _ => None,
         }
     }
 
@@ -57,24 +63,16 @@ impl Rules for Threes {
     }
 
     fn board_score(&self, board: &Board) -> Option<u64> {
-        Some(
-            board
-                .tiles()
-                .iter()
-                .filter(|&&tile| tile >= THREE)
-                .map(|&tile| 3u64.pow(u32::from(tile) - 2))
-                .sum(),
-        )
+        let scoring = board.tiles().iter().filter(|&&tile| tile >= THREE);
+        Some(scoring.map(|&tile| 3u64.pow(u32::from(tile) - 2)).sum())
     }
 
     fn prepare(&self, supply: &mut Supply, board: &Board, dice: &mut Dice) {
-        let bonus_values = (board.top() + 1).saturating_sub(BONUS_BELOW_TOP + SIX);
-        if bonus_values > 0 && dice.below(BONUS_ONE_IN) == 0 {
-            let count = bonus_values.min(BONUS_CANDIDATES);
-            supply.show(
-                SIX + dice.below(usize::from(bonus_values - count) + 1) as Tile,
-                count,
-            );
+        let possible_bonuses = (board.top() + 1).saturating_sub(BONUS_BELOW_TOP + SIX);
+        if possible_bonuses > 0 && dice.below(BONUS_ONE_IN) == 0 {
+            let count = possible_bonuses.min(BONUS_CANDIDATES);
+            let skipped = dice.below(usize::from(possible_bonuses - count) + 1) as Tile;
+            supply.show(SIX + skipped, count);
         } else {
             let card = supply.draw(DECK, dice);
             supply.show(card, 1);

@@ -1,0 +1,80 @@
+//! What a game must say about itself. Sliding, scoring and undoing are shared by all games.
+
+use std::ops::RangeInclusive;
+
+use crate::game::supply::Supply;
+use crate::game::{Board, Dice, EMPTY, Tile};
+
+/// Stored with every game. A change to what a seed and its steps produce needs a new number, and
+/// the old rules must stay for the games stored under them.
+pub const RULES_VERSION: u32 = 1;
+
+/// The fixed facts of one game.
+pub struct About {
+    /// What is typed after `/play`, and stored.
+    pub name: &'static str,
+    /// The name as it is shown.
+    pub title: &'static str,
+    /// A few words for the list of games.
+    pub summary: &'static str,
+    /// The `/rules` page, a paragraph each.
+    pub text: &'static [&'static str],
+    /// The sides that its board may have.
+    pub sizes: RangeInclusive<u8>,
+    /// How many tiles are dealt before the first move.
+    pub opening_tiles: usize,
+    pub reach: Reach,
+    /// No tile has a higher code, and two of these do not merge.
+    pub largest: Tile,
+    /// Whether making the goal tile ends the game.
+    pub ends_on_win: bool,
+}
+
+/// How far a move takes the tiles.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    /// Tiles slide all the way, and the new one may land on any empty cell.
+    Wall,
+    /// Tiles advance one cell, and the new one enters behind a line that moved.
+    OneCell,
+}
+
+/// The rules of one game. They hold no state and take all chance from the `Dice` that they are
+/// given, so a seed and its steps always make the same game.
+pub trait Rules: Sync {
+    fn about(&self) -> &'static About;
+
+    /// The number that stands for a tile in commands and in JSON.
+    fn value(&self, tile: Tile) -> i64;
+
+    /// What two tiles make, in either order. `None` if they do not merge.
+    fn merge(&self, a: Tile, b: Tile) -> Option<Tile>;
+
+    /// Merging to this tile wins, on a board of `size`.
+    fn goal(&self, size: usize) -> Tile;
+
+    /// The score, in a game that scores its board. The others score each merge by its value.
+    fn board_score(&self, _board: &Board) -> Option<u64> {
+        None
+    }
+
+    /// Chooses what to show as the next tile, in a game that shows it.
+    fn prepare(&self, _supply: &mut Supply, _board: &Board, _dice: &mut Dice) {}
+
+    /// The tiles that may arrive when none is shown, each with its weight. In a game with a deck,
+    /// these are the cards of a fresh one.
+    fn odds(&self) -> &'static [(Tile, u8)];
+
+    /// The tile that arrives now: one of those shown, or else one drawn by the `odds`.
+    fn deal(&self, supply: &Supply, dice: &mut Dice) -> Tile {
+        if !supply.shown().is_empty() {
+            return dice.pick(supply.shown()).unwrap_or(EMPTY);
+        }
+        let mut lots = self
+            .odds()
+            .iter()
+            .flat_map(|&(tile, weight)| std::iter::repeat_n(tile, weight.into()));
+        let drawn = dice.below(lots.clone().count());
+        lots.nth(drawn).unwrap_or(EMPTY)
+    }
+}
