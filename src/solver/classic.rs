@@ -4,24 +4,30 @@ use std::sync::LazyLock;
 
 use super::deepen::{self, Budget, Meter};
 use super::memo::{Key, Memo};
-use super::packed::{self, LEFT, Packed, RIGHT, Row, RowTable, SIDE};
-use super::{Effort, higher, shape};
+use super::packed::{self, LEFT, Packed, RIGHT, Row, SIDE};
+use super::row_table::{self, RowTable};
+use super::value::{NO_MOVE, higher};
+use super::{Effort, shape};
 use crate::game::{Direction, Position, Tile, Variant};
 
 /// The 2 and the 4, each with its chance.
 const ARRIVALS: [(Tile, f32); 2] = [(1, 0.9), (2, 0.1)];
 const SIXTEEN: Tile = 4;
-/// The budget, by how many different tiles of 16 or more the board holds. Games are lost on the crowded boards.
+/// The budget, by how many different tiles of 16 or more the board holds. Crowded boards get the
+/// most, because that is where games are lost.
 const NODES: [u64; 10] = [
     1000, 1000, 1000, 1000, 1500, 2500, 5000, 10_000, 20_000, 40_000,
 ];
-const NO_MOVE: f32 = f32::MIN;
 
 static TABLES: LazyLock<Tables> = LazyLock::new(Tables::new);
 
+/// The best move, or `None` if no move changes the board.
 pub fn best_move(board: Packed, _position: &Position, effort: Effort) -> Option<Direction> {
     let nodes = NODES[(board.kinds_from(SIXTEEN) as usize).min(NODES.len() - 1)];
-    let depth = if effort == Effort::Casual { 3 } else { 16 };
+    let depth = match effort {
+        Effort::Casual => 3,
+        Effort::Full => 16,
+    };
     let budget = Budget {
         nodes,
         depth,
@@ -37,24 +43,26 @@ pub fn best_move(board: Packed, _position: &Position, effort: Effort) -> Option<
     let moves = moves.filter(|&(_, pushed)| !(can_survive && tables.is_doomed(pushed)));
     Memo::with_empty(|memo| {
         deepen::choose(moves, budget, |&pushed, depth, meter| {
-            Search {
+            let mut search = Search {
                 tables,
                 memo,
                 meter,
-            }
-            .before_tile(pushed, depth - 1)
-            .into()
+            };
+            search.before_tile(pushed, depth - 1).into()
         })
     })
 }
 
 /// One row, pushed left and pushed right.
 struct PushedRow {
-    /// Stood up as a board's first column, so that four of them make the pushed board, transposed.
+    /// Each result laid out as the first column of a board, so that four of them make the pushed
+    /// board, transposed.
     columns: [u64; 2],
+    /// The value of each result.
     values: [f32; 2],
 }
 
+/// What is worked out once for every possible row.
 struct Tables {
     pushed: RowTable<PushedRow>,
     values: RowTable<f32>,
@@ -62,7 +70,7 @@ struct Tables {
 
 impl Tables {
     fn new() -> Self {
-        let rows = packed::pushed_rows(Variant::default());
+        let rows = row_table::pushed_rows(Variant::default());
         let values = RowTable::new(|row| shape::line_value(packed::tiles(row)));
         let pushed = RowTable::new(|row| PushedRow {
             columns: rows[row].map(|pushed| Packed(pushed.into()).transposed().0),
@@ -73,19 +81,18 @@ impl Tables {
 
     /// The board pushed to one side, and transposed.
     fn push(&self, board: Packed, side: usize) -> Packed {
-        Packed(
-            board
-                .rows()
-                .iter()
-                .rev()
-                .fold(0, |bits, &row| bits << 4 | self.pushed[row].columns[side]),
-        )
+        let mut bits = 0;
+        for &row in board.rows().iter().rev() {
+            bits = bits << 4 | self.pushed[row].columns[side];
+        }
+        Packed(bits)
     }
 
-    /// In the order of `Direction::ALL`.
+    /// The board after each push, in the order of `Direction::ALL`.
     fn pushes(&self, board: Packed) -> [Packed; 4] {
         let columns = board.transposed();
-        let (left, right) = (self.push(board, LEFT), self.push(board, RIGHT));
+        let left = self.push(board, LEFT);
+        let right = self.push(board, RIGHT);
         [
             self.push(columns, LEFT),
             left.transposed(),
@@ -96,12 +103,17 @@ impl Tables {
 
     /// Whether the game is lost, whichever tile lands on this pushed board.
     fn is_doomed(&self, board: Packed) -> bool {
-        let mut dealt = ARRIVALS
-            .iter()
-            .map(|&(tile, _)| Packed(board.0 | (board.vacancies() * u64::from(tile))));
-        board.vacancies().is_power_of_two() && dealt.all(|full| self.pushes(full) == [full; 4])
+        let vacancies = board.vacancies();
+        let has_one_vacancy = vacancies.is_power_of_two();
+        has_one_vacancy
+            && ARRIVALS.iter().all(|&(tile, _)| {
+                let full = board.with_tile(vacancies, tile);
+                self.pushes(full) == [full; 4]
+            })
     }
 
+    /// `best`, which is the value of the board's best push, or the value of losing there if it has
+    /// none.
     fn or_lost(&self, best: f32, board: Packed) -> f32 {
         if best == NO_MOVE {
             self.values.sum_of_lines(board) - shape::LOST as f32
@@ -111,16 +123,22 @@ impl Tables {
     }
 }
 
-/// A board pushed both ways along its rows. A new tile changes one row only, so the last move of a line of play,
-/// where most of the time goes, is valued by mending this and not by pushing afresh.
-struct Sideways {
+/// A board pushed left and pushed right, before its new tile.
+///
+/// Most of the time goes into the last move of each line of play. A new tile changes one row only,
+/// so that move is valued by correcting one row of this, and not by pushing the whole board again.
+struct RowPushes {
+    /// The rows before the push.
     rows: [Row; SIDE],
+    /// The board before the push, transposed.
     transposed: Packed,
+    /// The board after each push, transposed.
     pushed: [Packed; 2],
+    /// The summed values of the rows after each push.
     row_values: [f32; 2],
 }
 
-impl Sideways {
+impl RowPushes {
     fn new(tables: &Tables, board: Packed, transposed: Packed) -> Self {
         let rows = board.rows();
         let row_values = |side: usize| {
@@ -136,7 +154,7 @@ impl Sideways {
         }
     }
 
-    /// The value of the better push, once `tile` has landed.
+    /// The value of the better push once `tile` has landed, or `NO_MOVE` if neither moves anything.
     #[inline(always)]
     fn best_with(&self, tables: &Tables, tile: Tile, row: usize, column: usize) -> f32 {
         let old = &tables.pushed[self.rows[row]];
@@ -155,6 +173,7 @@ impl Sideways {
     }
 }
 
+/// One pass of the search below one move.
 struct Search<'a> {
     tables: &'a Tables,
     memo: &'a mut Memo,
@@ -162,8 +181,10 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// The expected value of a pushed board, `depth` moves on. A 4 counts as two moves: its unlikely branches
-    /// stay small, and they end with the same sum of tiles as the others, so that they share the memo.
+    /// The expected value of a pushed board, `depth` moves on.
+    ///
+    /// A 4 counts as two moves. That keeps its unlikely branches small, and they end with the same
+    /// sum of tiles as the others, so they can share values in the memo.
     fn before_tile(&mut self, board: Packed, depth: u8) -> f32 {
         if depth == 0 || self.meter.is_exhausted() {
             return self.tables.values.sum_of_lines(board);
@@ -177,16 +198,14 @@ impl Search<'_> {
         }
         let mut total = 0.0;
         for (tile, chance) in ARRIVALS {
-            total += chance
-                * if depth <= tile {
-                    self.sum_of_last_moves(board, tile)
-                } else {
-                    let boards = packed::each_bit(board.vacancies())
-                        .map(|cell| board.0 | (cell * u64::from(tile)));
-                    boards
-                        .map(|dealt| self.before_move(Packed(dealt), depth - tile))
-                        .sum()
-                };
+            let sum = if depth <= tile {
+                self.sum_of_last_moves(board, tile)
+            } else {
+                packed::each_bit(board.vacancies())
+                    .map(|cell| self.before_move(board.with_tile(cell, tile), depth - tile))
+                    .sum()
+            };
+            total += chance * sum;
         }
         let cells = board.vacancies().count_ones();
         self.meter.spend(cells.into());
@@ -195,25 +214,26 @@ impl Search<'_> {
         value
     }
 
+    /// The value of the best move. Moves that look far worse than another at once are not searched.
     fn before_move(&mut self, board: Packed, depth: u8) -> f32 {
         let pushes = self.tables.pushes(board);
-        let glance = |pushed| {
+        let estimate = |pushed| {
             if pushed == board {
                 NO_MOVE
             } else {
                 self.tables.values.sum_of_lines(pushed)
             }
         };
-        let glances = [
-            glance(pushes[0]),
-            glance(pushes[1]),
-            glance(pushes[2]),
-            glance(pushes[3]),
+        let estimates = [
+            estimate(pushes[0]),
+            estimate(pushes[1]),
+            estimate(pushes[2]),
+            estimate(pushes[3]),
         ];
-        let floor = glances.into_iter().fold(NO_MOVE, higher) - shape::MARGIN as f32;
+        let floor = estimates.into_iter().fold(NO_MOVE, higher) - shape::MARGIN as f32;
         let mut best = NO_MOVE;
-        for (pushed, glance) in pushes.into_iter().zip(glances) {
-            if pushed != board && glance >= floor {
+        for (pushed, estimate) in pushes.into_iter().zip(estimates) {
+            if pushed != board && estimate >= floor {
                 best = higher(best, self.before_tile(pushed, depth));
             }
         }
@@ -222,20 +242,20 @@ impl Search<'_> {
 
     /// The value of the best move, summed over every cell that `tile` may land on.
     fn sum_of_last_moves(&self, board: Packed, tile: Tile) -> f32 {
-        let (tables, transposed) = (self.tables, board.transposed());
-        let (across, down) = (
-            Sideways::new(tables, board, transposed),
-            Sideways::new(tables, transposed, board),
-        );
+        let tables = self.tables;
+        let transposed = board.transposed();
+        let across = RowPushes::new(tables, board, transposed);
+        let down = RowPushes::new(tables, transposed, board);
         let mut total = 0.0;
         for cell in packed::each_bit(board.vacancies()) {
             let index = cell.trailing_zeros() as usize / 4;
-            let (row, column) = (index / SIDE % SIDE, index % SIDE);
+            let row = index / SIDE % SIDE;
+            let column = index % SIDE;
             let best = higher(
                 across.best_with(tables, tile, row, column),
                 down.best_with(tables, tile, column, row),
             );
-            total += tables.or_lost(best, Packed(board.0 | (cell * u64::from(tile))));
+            total += tables.or_lost(best, board.with_tile(cell, tile));
         }
         total
     }
@@ -245,8 +265,8 @@ impl Search<'_> {
 mod tests {
     use proptest::prelude::*;
 
-    use super::super::tests::{position, tiles_up_to};
     use super::*;
+    use crate::solver::tests::{position, tiles_up_to};
 
     proptest! {
         #![proptest_config(crate::testing::seeded(500))]
@@ -267,8 +287,8 @@ mod tests {
             let mut meter = Meter::unlimited();
             let (mended, afresh) = Memo::with_empty(|memo| {
                 let mut search = Search { tables: &TABLES, memo, meter: &mut meter };
-                let boards = packed::each_bit(board.vacancies()).map(|cell| board.0 | (cell * u64::from(tile)));
-                let afresh: f32 = boards.map(|dealt| search.before_move(Packed(dealt), 0)).sum();
+                let boards = packed::each_bit(board.vacancies()).map(|cell| board.with_tile(cell, tile));
+                let afresh: f32 = boards.map(|dealt| search.before_move(dealt, 0)).sum();
                 (search.sum_of_last_moves(board, tile), afresh)
             });
             prop_assert!((mended - afresh).abs() < 2.0, "{mended} against {afresh}");

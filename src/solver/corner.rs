@@ -8,10 +8,15 @@ const GROUPS: [&[Direction]; 3] = [&[Left, Down, Down], &[Right, Down], &[Up]];
 /// Enough to finish any group and then go through them all.
 const MOST_PUSHES: usize = 8;
 
+/// Plays left, down, down; if none of those moved, right, down; and if neither of those did, up. It
+/// remembers how far it has come in that pattern.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Corner {
+    /// An index into `GROUPS`.
     group: u8,
+    /// How many of the group's pushes have been tried.
     pushed: u8,
+    /// Whether any of those changed the board.
     group_moved: bool,
 }
 
@@ -21,26 +26,30 @@ impl Corner {
         if position.over {
             return None;
         }
-        (0..MOST_PUSHES).find_map(|_| self.push(position))
+        for _ in 0..MOST_PUSHES {
+            let direction = GROUPS[usize::from(self.group)][usize::from(self.pushed)];
+            let moved = position.slide(direction, |_| ()).is_some();
+            self.advance(moved);
+            if moved {
+                return Some(direction);
+            }
+        }
+        None
     }
 
-    fn push(&mut self, position: &Position) -> Option<Direction> {
-        let group = GROUPS[usize::from(self.group)];
-        let direction = group[usize::from(self.pushed)];
-        let moves = position.slide(direction, |_| ()).is_some();
-        self.group_moved |= moves;
+    /// Goes on to the next push of the pattern, given whether the last one moved anything.
+    fn advance(&mut self, moved: bool) {
+        self.group_moved |= moved;
         self.pushed += 1;
-        if usize::from(self.pushed) == group.len() {
-            let group = if self.group_moved {
-                0
-            } else {
-                (self.group + 1) % GROUPS.len() as u8
-            };
-            *self = Self {
-                group,
-                ..Self::default()
-            };
+        if usize::from(self.pushed) < GROUPS[usize::from(self.group)].len() {
+            return;
         }
-        moves.then_some(direction)
+        self.group = if self.group_moved {
+            0
+        } else {
+            (self.group + 1) % GROUPS.len() as u8
+        };
+        self.pushed = 0;
+        self.group_moved = false;
     }
 }

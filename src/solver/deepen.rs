@@ -1,4 +1,5 @@
-//! Searching ever deeper until a budget of nodes is spent. A clock would make results differ between runs.
+//! Searching ever deeper until a budget of nodes is spent. A clock would make results differ
+//! between runs.
 
 use crate::game::Direction;
 
@@ -7,6 +8,7 @@ const OVERRUN: u64 = 12;
 /// Shallower passes are too unreliable to rule a move out.
 const TRUSTED_DEPTH: u8 = 4;
 
+/// The limits of one search. It goes in passes, each a move deeper than the last.
 #[derive(Clone, Copy)]
 pub struct Budget {
     /// No deeper pass begins once this many nodes are spent.
@@ -36,43 +38,62 @@ impl Meter {
         self.spent += nodes;
     }
 
-    /// Once true, the pass is void and may return any value.
+    /// Whether the search has overrun its budget. From then on the values of this pass are thrown
+    /// away, so it may return any.
     pub fn is_exhausted(&self) -> bool {
         self.spent > self.limit
     }
 }
 
-/// The best of `moves`, each given with the state it leads to, by `value(state, depth, meter)` in the deepest
-/// pass that finished.
+/// A move that is still being considered.
+struct Candidate<State> {
+    direction: Direction,
+    /// What the move leads to.
+    state: State,
+    /// Its value in the latest pass.
+    value: f64,
+}
+
+/// The best of `moves`, each given with the state that it leads to; `None` if there are none.
+///
+/// Each pass calls `value(state, depth, meter)` for every move, and the deepest pass that finishes
+/// decides.
 pub fn choose<State>(
     moves: impl IntoIterator<Item = (Direction, State)>,
     budget: Budget,
     mut value: impl FnMut(&State, u8, &mut Meter) -> f64,
 ) -> Option<Direction> {
-    let mut moves: Vec<_> = moves
+    let mut candidates: Vec<_> = moves
         .into_iter()
-        .map(|(direction, state)| (direction, state, 0.0))
+        .map(|(direction, state)| Candidate {
+            direction,
+            state,
+            value: 0.0,
+        })
         .collect();
-    let mut choice = moves.first()?.0;
+    let mut choice = candidates.first()?.direction;
     let mut meter = Meter {
         spent: 0,
         limit: budget.nodes * OVERRUN,
     };
     for depth in 1..=budget.depth {
-        if moves.len() == 1 || meter.spent >= budget.nodes {
+        if candidates.len() == 1 || meter.spent >= budget.nodes {
             break;
         }
-        for (_, state, worth) in &mut moves {
-            *worth = value(state, depth, &mut meter);
+        for candidate in &mut candidates {
+            candidate.value = value(&candidate.state, depth, &mut meter);
         }
         if meter.is_exhausted() {
             break;
         }
-        let &(best, _, best_worth) = moves.iter().max_by(|a, b| a.2.total_cmp(&b.2))?;
-        choice = best;
+        let best = candidates
+            .iter()
+            .max_by(|a, b| a.value.total_cmp(&b.value))?;
+        let best_value = best.value;
+        choice = best.direction;
         if depth >= TRUSTED_DEPTH {
-            moves.retain(|&(direction, _, worth)| {
-                direction == best || best_worth - worth <= budget.margin
+            candidates.retain(|candidate| {
+                candidate.direction == choice || best_value - candidate.value <= budget.margin
             });
         }
     }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use super::deepen::{self, Budget, Meter};
 use super::{Effort, shape};
-use crate::game::{Board, Cells, Direction, EMPTY, Position, Tile, Variant};
+use crate::game::{Board, Cells, Deck, Direction, EMPTY, Position, Tile, Variant};
 
 /// A node is one cell of one push, so a budget takes about as long on every size.
 const FULL_NODES: u64 = 15_000;
@@ -13,53 +13,61 @@ const FULL_NODES: u64 = 15_000;
 const CASUAL_NODES_A_CELL: u64 = 40;
 /// Where a new tile could land on more cells than this, evenly spaced ones stand for the rest.
 const MOST_ENTRIES: usize = 6;
-/// With more empty cells than this no danger is near, and a large board's game is long.
+/// With more empty cells than this the search is shallow: no danger is near, and a large board's
+/// game is long.
 const ROOMY: usize = 16;
-/// Above every game's largest tile.
+/// The number of tile codes that the tables cover, which is above every game's largest.
 const CODES: usize = 64;
 
 /// The value of each tile beside each other one, the first being nearer the corner.
 type Neighbours = [[f64; CODES]; CODES];
 
+/// Each game's table, by the game's name.
 static NEIGHBOURS: LazyLock<HashMap<&str, Box<Neighbours>>> = LazyLock::new(|| {
     Variant::games()
         .map(|game| (game.name(), neighbours(game)))
         .collect()
 });
 
+/// The power of two of a tile's number, rounded up.
+fn rank(game: Variant, tile: Tile) -> u8 {
+    let number = game.value(tile).unsigned_abs();
+    number.saturating_mul(2).saturating_sub(1).max(1).ilog2() as u8
+}
+
 fn neighbours(game: Variant) -> Box<Neighbours> {
-    // The power of two, rounded up.
-    let rank = |tile: Tile| {
-        game.value(tile)
-            .unsigned_abs()
-            .saturating_mul(2)
-            .saturating_sub(1)
-            .max(1)
-            .ilog2() as Tile
-    };
     let mut table = Box::new([[0.0; CODES]; CODES]);
     let tiles = (EMPTY..=game.about().largest).take(CODES);
     for first in tiles.clone() {
         for second in tiles.clone() {
             let merges = game.rules().merge(first, second).is_some();
             table[usize::from(first)][usize::from(second)] =
-                shape::neighbours_value(rank(first), rank(second), merges);
+                shape::neighbours_value(rank(game, first), rank(game, second), merges);
         }
     }
     table
 }
 
-pub fn best_move(position: &Position, effort: Effort) -> Option<Direction> {
-    let (nodes, depth) = match effort {
-        Effort::Casual => (CASUAL_NODES_A_CELL * position.board.tiles().len() as u64, 3),
-        Effort::Full if position.board.vacant().len() > ROOMY => (FULL_NODES, 2),
-        Effort::Full => (FULL_NODES, 12),
+fn budget(board: &Board, effort: Effort) -> Budget {
+    let nodes = match effort {
+        Effort::Casual => CASUAL_NODES_A_CELL * board.tiles().len() as u64,
+        Effort::Full => FULL_NODES,
     };
-    let budget = Budget {
+    let depth = match effort {
+        Effort::Casual => 3,
+        Effort::Full if board.vacant().len() > ROOMY => 2,
+        Effort::Full => 12,
+    };
+    Budget {
         nodes,
         depth,
         margin: shape::MARGIN,
-    };
+    }
+}
+
+/// The best move, or `None` if no move changes the board.
+pub fn best_move(position: &Position, effort: Effort) -> Option<Direction> {
+    let budget = budget(&position.board, effort);
     let neighbours = &**NEIGHBOURS.get(position.variant.name())?;
     let shown: Vec<_> = position.supply.shown().map(|tile| (tile, 1)).collect();
     let arrivals = if shown.is_empty() {
@@ -67,27 +75,30 @@ pub fn best_move(position: &Position, effort: Effort) -> Option<Direction> {
     } else {
         &shown
     };
-    let moves = Direction::ALL.into_iter().zip(pushes(position, neighbours));
-    deepen::choose(
-        moves.filter_map(|(direction, push)| Some((direction, push?))),
-        budget,
-        |push, depth, meter| {
-            Search {
-                position: *position,
-                neighbours,
-                meter,
-            }
-            .before_tile(push, arrivals, position.supply.deck, depth - 1)
-        },
-    )
+    let moves = Direction::ALL
+        .into_iter()
+        .zip(pushes(position, neighbours))
+        .filter_map(|(direction, push)| Some((direction, push?)));
+    deepen::choose(moves, budget, |push, depth, meter| {
+        let mut search = Search {
+            position: *position,
+            neighbours,
+            meter,
+        };
+        search.before_tile(push, arrivals, position.supply.deck, depth - 1)
+    })
 }
 
+/// A board after a push and before its new tile.
 struct Push {
     board: Board,
+    /// Where the new tile may enter.
     entries: Cells,
+    /// How good the board looks, with no search.
     value: f64,
 }
 
+/// Each push in the order of `Direction::ALL`, or `None` for one that moves nothing.
 fn pushes(position: &Position, neighbours: &Neighbours) -> [Option<Push>; 4] {
     Direction::ALL.map(|direction| {
         let slid = position.slide(direction, |_| ())?;
@@ -99,8 +110,10 @@ fn pushes(position: &Position, neighbours: &Neighbours) -> [Option<Push>; 4] {
     })
 }
 
+/// How good a board looks: the sum over all pairs of neighbours.
 fn value(board: &Board, neighbours: &Neighbours) -> f64 {
-    let (size, tiles) = (board.size(), board.tiles());
+    let size = board.size();
+    let tiles = board.tiles();
     let pair = |(&first, &second): (&Tile, &Tile)| {
         neighbours[usize::from(first) % CODES][usize::from(second) % CODES]
     };
@@ -111,30 +124,25 @@ fn value(board: &Board, neighbours: &Neighbours) -> f64 {
     across + tiles.iter().zip(&tiles[size..]).map(pair).sum::<f64>()
 }
 
+/// One pass of the search below one move.
 struct Search<'a> {
-    /// Only a way to the rules: each node puts its own board in.
+    /// Scratch space through which the rules are asked. Each node puts its own board in.
     position: Position,
     neighbours: &'a Neighbours,
     meter: &'a mut Meter,
 }
 
 impl Search<'_> {
-    /// The expected value of a push that one of `arrivals` will follow, `depth` moves on.
-    fn before_tile(
-        &mut self,
-        push: &Push,
-        arrivals: &[(Tile, u8)],
-        deck: [u8; 3],
-        depth: u8,
-    ) -> f64 {
+    /// The expected value of a push, `depth` moves on. One of `arrivals` will follow it, each a
+    /// tile with its weight.
+    fn before_tile(&mut self, push: &Push, arrivals: &[(Tile, u8)], deck: Deck, depth: u8) -> f64 {
         if depth == 0 || self.meter.is_exhausted() {
             return push.value;
         }
-        let (mut total, mut weights) = (0.0, 0.0);
-        for cell in push
-            .entries
-            .step_by(push.entries.len().div_ceil(MOST_ENTRIES).max(1))
-        {
+        let stride = push.entries.len().div_ceil(MOST_ENTRIES).max(1);
+        let mut total = 0.0;
+        let mut weights = 0.0;
+        for cell in push.entries.step_by(stride) {
             for &(tile, weight) in arrivals {
                 self.position.board = push.board;
                 self.position.board.tiles_mut()[cell] = tile;
@@ -145,42 +153,39 @@ impl Search<'_> {
         total / weights
     }
 
-    fn before_move(&mut self, deck: [u8; 3], depth: u8) -> f64 {
+    /// The value of the best move from the board in `self.position`. Moves that look far worse than
+    /// another at once are not searched.
+    fn before_move(&mut self, deck: Deck, depth: u8) -> f64 {
         let pushes = pushes(&self.position, self.neighbours);
-        self.meter
-            .spend((pushes.len() * self.position.board.tiles().len()) as u64);
-        let Some(best_glance) = pushes
-            .iter()
-            .flatten()
-            .map(|push| push.value)
-            .reduce(f64::max)
-        else {
+        let nodes = pushes.len() * self.position.board.tiles().len();
+        self.meter.spend(nodes as u64);
+        let estimates = pushes.iter().flatten().map(|push| push.value);
+        let Some(best_estimate) = estimates.reduce(f64::max) else {
             // A fixed price alone would vanish beside very large tiles.
             let value = value(&self.position.board, self.neighbours);
             return value - value.abs() - shape::LOST;
         };
         if depth == 0 {
-            return best_glance;
+            return best_estimate;
         }
-        let (odds, shows_next) = (
-            self.position.variant.rules().odds(),
-            !self.position.supply.shown().is_empty(),
-        );
-        let mut best = |arrivals: &[(Tile, u8)], deck| {
-            let hopeful = pushes
-                .iter()
-                .flatten()
-                .filter(|push| best_glance - push.value <= shape::MARGIN);
-            hopeful
-                .map(|push| self.before_tile(push, arrivals, deck, depth))
-                .fold(f64::MIN, f64::max)
+        let odds = self.position.variant.rules().odds();
+        let shows_next = !self.position.supply.shown().is_empty();
+        let mut search_pushes = |arrivals: &[(Tile, u8)], deck| {
+            let mut best = f64::MIN;
+            for push in pushes.iter().flatten() {
+                if best_estimate - push.value <= shape::MARGIN {
+                    best = best.max(self.before_tile(push, arrivals, deck, depth));
+                }
+            }
+            best
         };
         if !shows_next {
-            return best(odds, deck);
+            return search_pushes(odds, deck);
         }
-        // The next card is shown before the move is chosen. The odds of such a game are its fresh deck.
+        // The next card is shown before the move is chosen, so each card gets its own best move.
+        // The odds of such a game are its fresh deck.
         let deck = if deck == [0; 3] {
-            std::array::from_fn(|card| odds.get(card).map_or(0, |odd| odd.1))
+            std::array::from_fn(|card| odds.get(card).map_or(0, |&(_, count)| count))
         } else {
             deck
         };
@@ -188,7 +193,7 @@ impl Search<'_> {
         for card in (0..deck.len()).filter(|&card| deck[card] > 0) {
             let mut rest = deck;
             rest[card] -= 1;
-            total += f64::from(deck[card]) * best(&[(card as Tile + 1, 1)], rest);
+            total += f64::from(deck[card]) * search_pushes(&[(card as Tile + 1, 1)], rest);
         }
         total / deck.into_iter().map(f64::from).sum::<f64>()
     }

@@ -2,19 +2,24 @@
 
 use std::cell::RefCell;
 
-/// 512 KiB a thread.
+/// The table has 2 to this power of slots, which take 512 KiB a thread.
 const SLOT_BITS: u32 = 15;
 
+/// One remembered value.
 #[derive(Clone, Copy, Default)]
 struct Slot {
     board: u64,
-    /// The search that wrote it, above the 16 bits of its context.
+    /// The number of the search that wrote it in the high 16 bits, and its key's context in the low
+    /// 16.
     tag: u32,
     value: f32,
 }
 
+/// A table of fixed size from boards to their values. A new value may push out an old one, but a
+/// look-up never returns the value of another key or of an earlier search.
 pub struct Memo {
     slots: Box<[Slot]>,
+    /// The number of the current search. Slots that carry another number count as empty.
     search: u16,
 }
 
@@ -45,6 +50,8 @@ impl Memo {
         })
     }
 
+    /// Empties the table by starting a new search. Only when the numbers run out are the slots
+    /// cleared.
     fn forget(&mut self) {
         if self.search == u16::MAX {
             *self = Self::new();
@@ -54,7 +61,11 @@ impl Memo {
 
     pub fn get(&self, key: Key) -> Option<f32> {
         let slot = &self.slots[key.slot()];
-        (slot.board == key.board && slot.tag == self.tag(key)).then_some(slot.value)
+        if slot.board == key.board && slot.tag == self.tag(key) {
+            Some(slot.value)
+        } else {
+            None
+        }
     }
 
     pub fn put(&mut self, key: Key, value: f32) {
@@ -71,6 +82,7 @@ impl Memo {
 }
 
 impl Key {
+    /// The index of the one slot that may hold this key's value.
     fn slot(self) -> usize {
         const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;
         let mixed = (self.board ^ self.board >> 29).wrapping_add(u64::from(self.context) << 20);

@@ -1,6 +1,8 @@
-//! How promising a line of 2048 or duo looks. It should fall away from its first cell, in small steps.
+//! How promising a line of 2048 or duo looks. Its tiles should get smaller from its first cell on,
+//! in small steps.
 //!
-//! The numbers were tuned by playing endgames. Tiles are given here by rank, which is their power of two.
+//! The numbers were tuned by playing endgames. Tiles are given here by rank, which is their power
+//! of two. A rise is a tile that stands nearer the corner than a larger neighbour.
 
 use crate::game::EMPTY;
 
@@ -12,16 +14,21 @@ pub const MARGIN: f64 = 15_000.0;
 
 /// What a tile's weight counts for in each cell of a line.
 const PLACES: [f64; 4] = [1.0, 1.0, 0.5, 0.0];
-/// The price of a tile that stands before a larger one, for each unit of height between them.
+/// The price of a rise, for each unit of height between its tiles.
 const RISE: f64 = 18.0;
+/// The price of a rise, whatever its height.
 const ANY_RISE: f64 = 105.0;
 /// A rise from an empty cell is easier to mend.
 const RISE_FROM_EMPTY: f64 = 0.74;
+/// The reward for two neighbours that merge, for each unit of one's weight.
 const TWINS: f64 = 2.0;
+/// The reward for two neighbours that merge, whatever their weight.
 const ANY_TWINS: f64 = 275.0;
+/// The price of two neighbours that do not merge, for each rank between them.
 const EACH_RANK_APART: f64 = 18.0;
 
-/// 1000 for a 128. It more than doubles with each rank, so that a merge is a gain.
+/// A tile's size as the evaluation sees it: 1000 for a 128. It more than doubles with each rank, so
+/// that a merge is a gain.
 fn height(rank: u8) -> f64 {
     if rank == EMPTY {
         0.0
@@ -30,11 +37,12 @@ fn height(rank: u8) -> f64 {
     }
 }
 
+/// What a well placed tile is worth: its height, with large tiles favoured a little more.
 fn weight(rank: u8) -> f64 {
     height(rank) * (f64::from(rank) / 7.0).sqrt()
 }
 
-/// Two neighbours, of which `first` is nearer the corner.
+/// The value of two neighbours, of which `first` is nearer the corner.
 fn pair(first: u8, second: u8, merges: bool) -> f64 {
     let order = if first >= second {
         weight(first) + weight(second)
@@ -51,6 +59,7 @@ fn pair(first: u8, second: u8, merges: bool) -> f64 {
     }
 }
 
+/// The value of a row or column of four, given from the corner outward.
 pub fn line_value(line: [u8; 4]) -> f32 {
     let places: f64 = line
         .iter()
@@ -64,7 +73,8 @@ pub fn line_value(line: [u8; 4]) -> f32 {
     (places + pairs) as f32
 }
 
-/// Summed along a line of any length, this is close to `line_value`.
+/// The value of two neighbours on a board of any size. Summed along a line, it is close to
+/// `line_value`.
 pub fn neighbours_value(first: u8, second: u8, merges: bool) -> f64 {
     weight(first) + pair(first, second, merges)
 }

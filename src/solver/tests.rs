@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::game::Direction::{Down, Left, Right, Up};
-use crate::game::{Board, EMPTY, Step, Tile, Variant};
+use crate::game::{Board, Direction, EMPTY, Position, Step, Tile, Variant};
 
 const EFFORTS: [Effort; 2] = [Effort::Casual, Effort::Full];
 
@@ -60,12 +60,15 @@ fn is_legal(position: &Position, answer: Option<Direction>) -> bool {
 /// The positions of a casual game, up to its end or its first tile of `goal`.
 fn casual_game(game: &str, size: u8, seed: u64, goal: u64) -> Vec<Position> {
     let opening = Position::opening(Variant::named(game).unwrap().sized(size).unwrap(), seed);
-    let next = |before: &Position| {
-        let mut after = *before;
-        let direction = best_move(before, Effort::Casual).filter(|_| before.top_value() < goal)?;
-        after.apply(&Step::Move(direction), seed).then_some(after)
-    };
-    std::iter::successors(Some(opening), next).collect()
+    let mut position = opening;
+    let mut positions = vec![opening];
+    while position.top_value() < goal
+        && let Some(direction) = best_move(&position, Effort::Casual)
+        && position.apply(&Step::Move(direction), seed)
+    {
+        positions.push(position);
+    }
+    positions
 }
 
 proptest! {
@@ -222,7 +225,8 @@ fn threes_heeds_the_shown_tile_and_the_deck() {
 #[test]
 fn the_corner_strategy_turns_elsewhere_only_when_stuck() {
     let first_moves = |tiles: [Tile; 9]| {
-        let (position, mut corner) = (position("2048", &tiles), Corner::default());
+        let position = position("2048", &tiles);
+        let mut corner = Corner::default();
         [(); 4].map(|()| corner.next_move(&position).unwrap())
     };
     assert_eq!(

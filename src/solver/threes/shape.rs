@@ -1,4 +1,5 @@
-//! How promising one line of Threes! looks: room, partners side by side, and no tile shut in by larger ones.
+//! How promising one line of Threes! looks. It should have empty cells, tiles that merge side by
+//! side, and no tile shut in by larger ones.
 //!
 //! The numbers were tuned by playing whole games.
 
@@ -8,16 +9,33 @@ use crate::game::{EMPTY, Tile};
 pub const LOST: f32 = 20_000.0;
 /// A move that looks this much worse than another is not searched.
 pub const MARGIN: f32 = 500.0;
+/// The code of 12288, which ends the game.
 pub const WINNING_TILE: Tile = 15;
 
 const THREE: Tile = 3;
 const WON: f64 = 1_000_000.0;
 
-// Each pair of numbers is for the middle of a line and for its ends.
-const VACANCY: [f64; 2] = [92.0, 37.0];
-const BULK: [f64; 2] = [130.0, 190.0];
+/// What a cell's contents count for, which depends on where in the line it is.
+#[derive(Clone, Copy)]
+struct Place {
+    /// The reward for being empty.
+    vacancy: f64,
+    /// The price of a tile, times the square of its size.
+    bulk: f64,
+}
+
+const MIDDLE: Place = Place {
+    vacancy: 92.0,
+    bulk: 130.0,
+};
+const END: Place = Place {
+    vacancy: 37.0,
+    bulk: 190.0,
+};
+/// The further price of a 1 or a 2.
 const ONE_OR_TWO: f64 = 48.0;
 
+// Rewards and prices for a tile's neighbours. Partners are two tiles that merge.
 const ONE_BESIDE_TWO: f64 = 310.0;
 const SAME_ONE_OR_TWO: f64 = 175.0;
 const TWINS: f64 = 60.0;
@@ -25,6 +43,7 @@ const TWINS_EACH_RANK: f64 = 51.0;
 const HALF_OF_NEIGHBOUR: f64 = 52.0;
 const PARTNERS_KEPT_APART: f64 = 47.0;
 
+/// The price of a tile that stands nearer the corner than a larger neighbour.
 const RISE: f64 = 455.0;
 const RISE_POWER: f64 = 2.7;
 /// A rise from an empty cell is easier to mend.
@@ -47,22 +66,23 @@ fn are_partners(a: Tile, b: Tile) -> bool {
     matches!((a, b), (1, 2) | (2, 1)) || (a == b && a >= THREE)
 }
 
+/// Whether `tile` has to grow before it can merge with `larger`.
 fn shuts_in(larger: Tile, tile: Tile) -> bool {
     tile != EMPTY && larger >= THREE && larger > tile
 }
 
-fn cell(tile: Tile, at_end: bool) -> f64 {
-    let place = usize::from(at_end);
-    let bulk = BULK[place] * size(tile) * size(tile);
+/// The value of one cell by itself.
+fn cell(tile: Tile, place: Place) -> f64 {
+    let bulk = place.bulk * size(tile) * size(tile);
     match tile {
-        EMPTY => VACANCY[place],
+        EMPTY => place.vacancy,
         1 | 2 => -ONE_OR_TWO - bulk,
         WINNING_TILE => WON,
         _ => -bulk,
     }
 }
 
-/// Two neighbours, of which `first` is nearer the corner.
+/// The value of two neighbours, of which `first` is nearer the corner.
 fn pair(first: Tile, second: Tile) -> f64 {
     let kinship = match (first.min(second), first.max(second)) {
         (1, 2) => ONE_BESIDE_TWO,
@@ -75,6 +95,8 @@ fn pair(first: Tile, second: Tile) -> f64 {
     kinship - RISE * rise * if first == EMPTY { RISE_FROM_EMPTY } else { 1.0 }
 }
 
+/// The value of three cells in a row. It is a price, paid if the middle tile is shut in and if it
+/// keeps partners apart.
 fn triple(first: Tile, middle: Tile, last: Tile) -> f64 {
     let lower = first.min(last);
     let trap = BETWEEN_LARGER + BETWEEN_LARGER_EACH_RANK * (rank(lower) - rank(middle));
@@ -82,8 +104,9 @@ fn triple(first: Tile, middle: Tile, last: Tile) -> f64 {
         - f64::from(are_partners(first, last)) * PARTNERS_KEPT_APART
 }
 
+/// The value of a row or column, given from the corner outward.
 pub fn line_value([a, b, c, d]: [Tile; 4]) -> f32 {
-    let cells = cell(a, true) + cell(b, false) + cell(c, false) + cell(d, true);
+    let cells = cell(a, END) + cell(b, MIDDLE) + cell(c, MIDDLE) + cell(d, END);
     let pairs = pair(a, b) + pair(b, c) + pair(c, d);
     let walled_in = f64::from(shuts_in(b, a)) + f64::from(shuts_in(c, d));
     (cells + pairs + triple(a, b, c) + triple(b, c, d) - BETWEEN_WALL_AND_LARGER * walled_in) as f32
