@@ -1,18 +1,22 @@
-//! Time as a value. Only `net`, `cli` and the hub's own threads read it; all else is handed a `Now`.
+//! Time as a value. Only `net`, `cli` and the hub's own threads read the clock; all else is handed
+//! a `Now`.
 
 use std::ops::Add;
 use std::time::{Duration, Instant, SystemTime};
 
 pub const DAY_MS: i64 = 86_400_000;
 
-/// Timers use `instant` alone, so a wall clock that steps cannot fire one.
+/// One moment, by both clocks.
 #[derive(Clone, Copy, Debug)]
 pub struct Now {
+    /// For timers, which use nothing else, so that setting the wall clock cannot fire one.
     pub instant: Instant,
+    /// The wall clock in milliseconds since 1970, for what is stored or shown.
     pub unix_ms: i64,
 }
 
 impl Now {
+    /// Asks the system for the time.
     pub fn read() -> Self {
         let since_epoch = SystemTime::now()
             .duration_since(SystemTime::UNIX_EPOCH)
@@ -39,21 +43,25 @@ impl Add<Duration> for Now {
     }
 }
 
+/// A span in whole milliseconds, or `i64::MAX` if it is longer than that.
 pub fn millis(span: Duration) -> i64 {
     span.as_millis().try_into().unwrap_or(i64::MAX)
 }
 
 /// The time as `2026-12-25T02:22:40Z`.
 pub fn utc(unix_ms: i64) -> String {
-    jiff::Timestamp::from_second(unix_ms / 1000)
-        .map_or_else(|_| "the far future".into(), |time| time.to_string())
+    match jiff::Timestamp::from_second(unix_ms / 1000) {
+        Ok(time) => time.to_string(),
+        Err(_) => "the far future".into(),
+    }
 }
 
-/// UTC days since 1970.
+/// A day in UTC, counted from 1 January 1970.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Day(pub i32);
 
 impl Day {
+    /// The day of a time. One that is out of range gets the first or the last day.
     pub fn of(unix_ms: i64) -> Self {
         Self(unix_ms.div_euclid(DAY_MS).clamp(0, i32::MAX.into()) as i32)
     }

@@ -7,14 +7,17 @@ use rand::RngExt;
 
 const MAX_LENGTH: usize = 16;
 
-/// Valid by construction, so it is safe on any screen and in any log.
+/// A player's name: 2 to 16 ASCII letters, digits, `_` or `-`, padded with zero bytes. No other
+/// kind can be made, so it is safe on any screen and in any log.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Name([u8; MAX_LENGTH]);
 
-/// A name with its case and look-alikes folded. Two names are the same name if their keys are equal.
+/// A name in lower case, with characters that look alike made the same. Two names count as one if
+/// their keys are equal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct NameKey(Name);
 
+/// The text is not a name. It displays as the rule for names.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[error("A name is 2 to 16 letters, digits, _ or -, and starts with a letter.")]
 pub struct InvalidName;
@@ -32,11 +35,12 @@ impl Name {
         std::str::from_utf8(&self.0[..length]).unwrap_or_default()
     }
 
+    /// What this name is compared and looked up by.
     pub fn key(self) -> NameKey {
         NameKey(Self(self.0.map(fold)))
     }
 
-    /// Whether `word` is in the name, however it is spelt.
+    /// Whether `word` is in the name, whatever the case, look-alikes and separators in either.
     pub fn contains(self, word: &str) -> bool {
         let squeeze = |text: &str| -> Vec<u8> {
             text.bytes()
@@ -51,11 +55,13 @@ impl Name {
                 .any(|part| part == word)
     }
 
-    /// Such as `amber-otter`. Later attempts add a number, for a crowded hall.
+    /// A random name such as `amber-otter`. `attempt` counts the names that were already taken:
+    /// after a few, a number is added, so that a crowded server still finds a free one.
     pub fn friendly(attempt: u32) -> Self {
         let mut rng = rand::rng();
         let mut pick = |words: &[&'static str]| words[rng.random_range(..words.len())];
-        let (adjective, animal) = (pick(ADJECTIVES), pick(ANIMALS));
+        let adjective = pick(ADJECTIVES);
+        let animal = pick(ANIMALS);
         let text = match attempt {
             0..3 => format!("{adjective}-{animal}"),
             3..20 => format!("{adjective}-{animal}{}", rng.random_range(2..1000)),
@@ -64,6 +70,7 @@ impl Name {
         Self::from_ascii(&text)
     }
 
+    /// The caller has made sure that `text` is a valid name.
     fn from_ascii(text: &str) -> Self {
         Self(std::array::from_fn(|index| {
             text.as_bytes().get(index).copied().unwrap_or(0)
@@ -77,6 +84,7 @@ impl NameKey {
     }
 }
 
+/// One character for all that look like it.
 fn fold(byte: u8) -> u8 {
     match byte.to_ascii_lowercase() {
         b'i' | b'1' => b'l',
@@ -88,6 +96,7 @@ fn fold(byte: u8) -> u8 {
 impl FromStr for Name {
     type Err = InvalidName;
 
+    /// Also takes a name as it is shown for a guest, with `~` before it.
     fn from_str(typed: &str) -> Result<Self, InvalidName> {
         let text = typed.strip_prefix('~').unwrap_or(typed);
         let valid = (2..=MAX_LENGTH).contains(&text.len())

@@ -12,6 +12,7 @@ pub fn seeded(cases: u32) -> Config {
     }
 }
 
+/// An emulated terminal with nothing on it.
 pub fn terminal(columns: usize, rows: usize) -> vt100::Parser {
     let side = |cells: usize| u16::try_from(cells).unwrap().try_into().unwrap();
     vt100::Parser::new(side(rows), side(columns), 0)
@@ -19,7 +20,8 @@ pub fn terminal(columns: usize, rows: usize) -> vt100::Parser {
 
 /// What can be seen of each cell: its fill and, unless it is blank, its text, ink and weight.
 pub fn looks(terminal: &vt100::Parser) -> Vec<String> {
-    let (screen, (rows, columns)) = (terminal.screen(), terminal.screen().size());
+    let screen = terminal.screen();
+    let (rows, columns) = screen.size();
     let cells = (0..rows.get())
         .flat_map(|row| (0..columns.get()).filter_map(move |column| screen.cell(row, column)));
     let look = |cell: &vt100::Cell| match cell.contents() {
@@ -34,7 +36,7 @@ pub fn looks(terminal: &vt100::Parser) -> Vec<String> {
     cells.map(look).collect()
 }
 
-/// Bytes that mean something to telnet or to a terminal, far more often than chance would give them.
+/// Any byte, but mostly one that means something to telnet or to a terminal.
 pub fn wire_byte() -> impl proptest::strategy::Strategy<Value = u8> {
     let meaningful =
         b"\xff\xff\xff\xfa\xf0\xfb\xfd\xfe\x1f\x18\x01\x00\r\n\x1b\x1b[[OAD;~wasd/\xe7\x95\x8c";

@@ -1,12 +1,15 @@
 //! `tilehall admin`.
 
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::path::Path;
 
-use super::{Failure, print};
+use super::failure::Failure;
+use super::output::print;
+use crate::config::Source;
 use crate::net::admin::{self, Request, Response};
 use crate::store;
 
+/// The arguments of `tilehall admin`.
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
@@ -16,44 +19,55 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: &Args, folder: Option<&Path>) -> Result<(), Failure> {
-    match (perform(&args.request, folder), args.json) {
-        (Ok((text, _)), false) => print(&text),
-        (Ok((_, json)), true) => print(&json.to_string()),
-        (Err(failure), false) => Err(failure),
-        (Err(failure), true) => {
-            let (Failure::Usage(message) | Failure::Other(message)) = &failure;
-            print(&serde_json::json!({ "type": "error", "message": message }).to_string())?;
+/// What the server answered to a request that succeeded, in both forms.
+struct Answer {
+    text: String,
+    json: serde_json::Value,
+}
+
+/// Sends one request to the running server, and prints its answer.
+pub fn run(args: &Args, source: &Source) -> Result<(), Failure> {
+    let outcome = if source.no_data {
+        Err(Failure::Usage(
+            "with --no-data there is no admin socket".into(),
+        ))
+    } else {
+        perform(&args.request, &source.data_folder()?)
+    };
+    match outcome {
+        Ok(answer) if args.json => print(&answer.json.to_string()),
+        Ok(answer) => print(&answer.text),
+        Err(failure) => {
+            if args.json {
+                let error = serde_json::json!({ "type": "error", "message": failure.message() });
+                print(&error.to_string())?;
+            }
             Err(failure)
         }
     }
 }
 
-fn perform(
-    request: &Request,
-    folder: Option<&Path>,
-) -> Result<(String, serde_json::Value), Failure> {
-    let folder =
-        folder.ok_or_else(|| Failure::Usage("with --no-data there is no admin socket".into()))?;
-    let response = admin::call(folder, request).map_err(|error| match error.kind() {
-        ErrorKind::NotFound | ErrorKind::ConnectionRefused => Failure::Other(format!(
-            "no server is running on the data folder {}",
-            folder.display()
-        )),
-        _ => Failure::Other(format!(
-            "cannot reach the server through {}: {error}",
-            folder.display()
-        )),
-    })?;
+fn perform(request: &Request, folder: &Path) -> Result<Answer, Failure> {
+    let response = admin::call(folder, request).map_err(|error| call_failed(folder, &error))?;
     match response {
         Response::Done { text, json } => {
             if let Request::Backup { file } = request {
                 store::backup(folder, file)
                     .map_err(|error| Failure::Other(format!("no backup was made: {error}")))?;
             }
-            Ok((text, json))
+            Ok(Answer { text, json })
         }
         Response::Wrong(message) => Err(Failure::Usage(message)),
         Response::Failed(message) => Err(Failure::Other(message)),
     }
+}
+
+fn call_failed(folder: &Path, error: &io::Error) -> Failure {
+    let folder = folder.display();
+    Failure::Other(match error.kind() {
+        ErrorKind::NotFound | ErrorKind::ConnectionRefused => {
+            format!("no server is running on the data folder {folder}")
+        }
+        _ => format!("cannot reach the server through {folder}: {error}"),
+    })
 }

@@ -7,11 +7,12 @@ use std::str::FromStr;
 use ipnet::IpNet;
 use serde::{Deserialize, Deserializer, de};
 
-/// `HOST:PORT`, or a bare port for every interface.
+/// An address to listen on. It is written `HOST:PORT`, or as a bare port for every interface.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Endpoint(pub SocketAddr);
 
 impl Endpoint {
+    /// This port on every interface, in IPv4 and IPv6.
     pub fn everywhere(port: u16) -> Self {
         Self((Ipv6Addr::UNSPECIFIED, port).into())
     }
@@ -24,6 +25,7 @@ impl FromStr for Endpoint {
         if let Ok(port) = text.parse() {
             return Ok(Self::everywhere(port));
         }
+        // Of a host that has both kinds of address, the IPv4 one is taken.
         let found = text
             .to_socket_addrs()
             .ok()
@@ -34,6 +36,7 @@ impl FromStr for Endpoint {
     }
 }
 
+/// An endpoint as the settings file has it: a number or a string.
 #[derive(Deserialize)]
 #[serde(
     untagged,
@@ -50,6 +53,7 @@ impl<'de> Deserialize<'de> for Endpoint {
     }
 }
 
+/// Reads an endpoint that the operator may switch off by writing `""`.
 pub fn endpoint_or_empty<'de, D: Deserializer<'de>>(
     input: D,
 ) -> Result<Option<Endpoint>, D::Error> {
@@ -60,15 +64,17 @@ pub fn endpoint_or_empty<'de, D: Deserializer<'de>>(
     }
 }
 
-/// A network such as `10.0.0.0/8`, or one address. IPv4-mapped forms are unwrapped, as clients' addresses are.
+/// A network such as `10.0.0.0/8`, or one address. An IPv4 address written inside an IPv6 one
+/// (`::ffff:10.0.0.1`) is kept as IPv4, as clients' addresses are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Network(IpNet);
 
 impl Network {
-    /// What counts as one address: an IPv4 address, or an IPv6 /64.
+    /// The network that counts as one client: an IPv4 address, or an IPv6 /64.
     pub fn of(address: IpAddr) -> Self {
         let address = address.to_canonical();
+        // A prefix of 64 is too long for IPv4, which so keeps its whole address.
         Self(IpNet::new(address, 64).unwrap_or(address.into()).trunc())
     }
 
@@ -86,15 +92,21 @@ impl FromStr for Network {
             .or_else(|_| text.parse::<IpAddr>().map(IpNet::from));
         let network = network
             .map_err(|_| format!("{text:?} is not an address, or a network such as 10.0.0.0/8"))?;
-        let unwrapped = match (
-            network.addr().to_canonical(),
-            network.prefix_len().checked_sub(96),
-        ) {
-            (address @ IpAddr::V4(_), Some(prefix)) => IpNet::new(address, prefix).ok(),
-            _ => None,
-        };
-        Ok(Self(unwrapped.unwrap_or(network).trunc()))
+        Ok(Self(unmapped(network).trunc()))
     }
+}
+
+/// An IPv4-mapped network as plain IPv4, and any other as it is.
+fn unmapped(network: IpNet) -> IpNet {
+    /// The bits of an IPv6 address that come before the IPv4 address in it.
+    const MAPPING_BITS: u8 = 96;
+    let address = network.addr().to_canonical();
+    if address.is_ipv4()
+        && let Some(prefix) = network.prefix_len().checked_sub(MAPPING_BITS)
+    {
+        return IpNet::new(address, prefix).unwrap_or(network);
+    }
+    network
 }
 
 impl TryFrom<String> for Network {

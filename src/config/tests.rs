@@ -1,3 +1,4 @@
+use super::text_file::decode;
 use super::*;
 
 const SAMPLE: &str = include_str!("../../config/tilehall.toml");

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use crate::game::{Dice, Direction, Position, Step, Variant};
 use crate::solver::{self, Corner, Effort};
 
+/// How moves are chosen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Strategy {
@@ -19,20 +20,24 @@ pub enum Strategy {
     Search,
 }
 
+/// What a simulation plays. One plan always gives the same `Tally`.
 #[derive(Clone, Copy, Debug)]
 pub struct Plan {
     pub variant: Variant,
     pub strategy: Strategy,
     pub games: u32,
     pub seed: u64,
+    /// A game stops here, and counts as unfinished.
     pub max_moves: u32,
 }
 
-/// Whole numbers only, so that the order in which games end changes nothing.
+/// How the games ended. It holds whole numbers only, so that the order in which they end changes
+/// nothing.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Tally {
     /// Lowest first, once all are in.
     pub scores: Vec<u64>,
+    /// The moves of all games together.
     pub moves: u64,
     pub unfinished: u32,
     /// How many games ended with each top tile.
@@ -72,10 +77,14 @@ impl Plan {
         tally
     }
 
+    /// Plays the game with this number, and returns its last position.
     fn play_game(&self, number: u32) -> Position {
         // A stream for each game, so that neighbouring seeds share no games.
         let mut dice = Dice::new(self.seed, number);
-        let seed = (0..4).fold(0, |seed, _| seed << 16 | dice.below(1 << 16) as u64);
+        let mut seed = 0;
+        for _ in 0..4 {
+            seed = seed << 16 | dice.below(1 << 16) as u64;
+        }
         let mut position = Position::opening(self.variant, seed);
         let mut corner = Corner::default();
         while position.moves < self.max_moves {
@@ -84,7 +93,8 @@ impl Plan {
                 Strategy::Corner => corner.next_move(&position),
                 Strategy::Search => solver::best_move(&position, Effort::Full),
             };
-            if !direction.is_some_and(|direction| position.apply(&Step::Move(direction), seed)) {
+            let Some(direction) = direction else { break };
+            if !position.apply(&Step::Move(direction), seed) {
                 break;
             }
         }
@@ -92,11 +102,16 @@ impl Plan {
     }
 }
 
-/// Draws without replacement until a move changes the board, which is uniform among those that do.
+/// Any move that changes the board, each as likely. Directions are drawn without replacement until
+/// one does.
 fn random_move(position: &Position, dice: &mut Dice) -> Option<Direction> {
     let mut untried = Direction::ALL;
-    (0..untried.len()).rev().find_map(|last| {
+    for last in (0..untried.len()).rev() {
         untried.swap(dice.below(last + 1), last);
-        position.slide(untried[last], |_| ()).map(|_| untried[last])
-    })
+        let direction = untried[last];
+        if position.slide(direction, |_| ()).is_some() {
+            return Some(direction);
+        }
+    }
+    None
 }

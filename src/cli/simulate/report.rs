@@ -1,4 +1,4 @@
-//! The result of a simulation: its fields are the JSON, and it displays as a table and a chart.
+//! The result of a simulation.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -8,6 +8,8 @@ use super::play::{Plan, Strategy, Tally};
 
 const LONGEST_BAR: u32 = 40;
 
+/// The figures of a simulation. Its fields are those of `--json`, and it displays as a table and a
+/// chart.
 #[derive(Debug, serde::Serialize)]
 pub struct Report {
     game: &'static str,
@@ -20,6 +22,7 @@ pub struct Report {
     median_score: u64,
     best_score: u64,
     mean_moves: f64,
+    /// How many games ended with each top tile.
     top_tiles: BTreeMap<u64, u32>,
     cpu_ms_per_move: f64,
 }
@@ -64,8 +67,10 @@ impl Report {
             ("Mean moves", format!("{:.1}", self.mean_moves)),
             ("CPU a move", format!("{:.4} ms", self.cpu_ms_per_move)),
         ];
-        rows.iter()
-            .try_for_each(|(label, value)| writeln!(f, "{label:<14}{value}"))
+        for (label, value) in rows {
+            writeln!(f, "{label:<14}{value}")?;
+        }
+        Ok(())
     }
 
     fn write_chart(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

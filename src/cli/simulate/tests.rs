@@ -1,10 +1,15 @@
 use std::collections::BTreeMap;
+use std::io;
+use std::time::Duration;
 
 use clap::Parser;
 use serde_json::{Value, json};
 
-use super::play::Tally;
-use super::*;
+use super::Args;
+use super::command::print;
+use super::play::{Plan, Tally};
+use super::report::Report;
+use crate::cli::failure::Failure;
 
 #[derive(Parser)]
 struct Command {

@@ -1,0 +1,22 @@
+//! `tilehall check`.
+
+use super::failure::Failure;
+use super::output::print;
+use crate::config::Source;
+use crate::store;
+
+/// Reads the settings and the store, says what it found, and changes nothing.
+pub fn run(source: &Source) -> Result<(), Failure> {
+    let config = source.load()?;
+    let file = match &source.file {
+        Some(file) => file.display().to_string(),
+        None => "the defaults".into(),
+    };
+    print(&format!("settings: ok ({file})"))?;
+    let store = if source.no_data {
+        "none (--no-data)".into()
+    } else {
+        store::inspect(&config.data).map_err(Failure::other)?
+    };
+    print(&format!("store: {store}\nall is well"))
+}

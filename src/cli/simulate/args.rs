@@ -1,0 +1,54 @@
+//! The flags of `tilehall simulate`. The doc comments on them are the text of `--help`.
+
+use clap::value_parser;
+
+use super::play::{Plan, Strategy};
+use crate::cli::failure::Failure;
+use crate::game::Variant;
+
+/// The median needs every game's score: 16 MB at this many.
+const MOST_GAMES: i64 = 2_000_000;
+
+/// The arguments of `tilehall simulate`.
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// The game to play: 2048, threes or duo
+    #[arg(long, default_value = Variant::default().name())]
+    game: String,
+    /// The side of the board, 3 to 10 in 2048 [default: 4]
+    #[arg(long, value_name = "N")]
+    size: Option<String>,
+    /// How moves are chosen
+    #[arg(long, value_enum, default_value_t = Strategy::Search)]
+    strategy: Strategy,
+    /// How many games to play [default: 10 by search, otherwise 1000]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MOST_GAMES))]
+    games: Option<u32>,
+    /// The same seed gives the same result [default: chosen at random]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Stop a game after this many moves and count it as unfinished
+    #[arg(long, value_name = "N", default_value_t = 100_000, value_parser = value_parser!(u32).range(1..))]
+    max_moves: u32,
+    /// Print one line of JSON in place of the table and chart
+    #[arg(long)]
+    pub(super) json: bool,
+}
+
+impl Args {
+    /// What to play, with every default filled in.
+    pub(super) fn plan(&self) -> Result<Plan, Failure> {
+        let usual_games = match self.strategy {
+            Strategy::Search => 10,
+            Strategy::Random | Strategy::Corner => 1000,
+        };
+        Ok(Plan {
+            variant: Variant::parse(&self.game, self.size.as_deref()).map_err(Failure::Usage)?,
+            strategy: self.strategy,
+            games: self.games.unwrap_or(usual_games),
+            // Short enough to retype, and for any reader of JSON to keep exact.
+            seed: self.seed.unwrap_or_else(|| rand::random::<u32>().into()),
+            max_moves: self.max_moves,
+        })
+    }
+}

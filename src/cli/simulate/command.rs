@@ -1,0 +1,59 @@
+//! Running a simulation: its threads, its progress bar and its output.
+
+use std::io::{self, ErrorKind, Write};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use rustix::time::{ClockId, clock_gettime};
+
+use super::Args;
+use super::report::Report;
+use crate::cli::failure::Failure;
+
+/// Plays the games on every core, and prints the report.
+pub fn run(args: &Args) -> Result<(), Failure> {
+    let plan = args.plan()?;
+    let threads = rayon::ThreadPoolBuilder::new()
+        .build()
+        .map_err(|error| Failure::Other(format!("Cannot start the threads that play: {error}.")))?;
+    let progress = progress_bar(plan.games);
+    let cpu_before = cpu_time();
+    let tally = threads.install(|| plan.play(|| progress.inc(1)));
+    let report = Report::new(&plan, tally, cpu_time().saturating_sub(cpu_before));
+    progress.finish_and_clear();
+    print(&report, args.json, io::stdout().lock())
+}
+
+/// Drawn on standard error, and only if that is a terminal.
+fn progress_bar(games: u32) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} games, {elapsed}");
+    let bar = ProgressBar::new(games.into())
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+    if !bar.is_hidden() {
+        // One searched game takes seconds.
+        bar.enable_steady_tick(Duration::from_millis(250));
+    }
+    bar
+}
+
+/// The CPU time that all this process's threads have used.
+fn cpu_time() -> Duration {
+    Duration::try_from(clock_gettime(ClockId::ProcessCPUTime)).unwrap_or_default()
+}
+
+pub(super) fn print(report: &Report, as_json: bool, mut output: impl Write) -> Result<(), Failure> {
+    let written = if as_json {
+        serde_json::to_writer(&mut output, report)
+            .map_err(io::Error::from)
+            .and_then(|()| writeln!(output))
+    } else {
+        write!(output, "{report}")
+    };
+    match written.and_then(|()| output.flush()) {
+        // A reader that left early, such as `head`, has all it wanted.
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Failure::Other(format!("Cannot write the result: {error}.")))
+        }
+        _ => Ok(()),
+    }
+}

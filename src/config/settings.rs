@@ -1,0 +1,198 @@
+//! The settings themselves: their defaults, and which values are allowed.
+
+use std::path::PathBuf;
+
+use serde::Deserialize;
+
+use super::address::{self, Endpoint, Network};
+use crate::model::Text;
+
+const MAX_RACE_SECONDS: u32 = 86_400;
+
+/// Every setting. The fields are the keys of the settings file, and each has a default.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    pub listen: Endpoint,
+    /// The folder of the store and the admin socket.
+    pub data: PathBuf,
+    /// The message of the day, shown to each person who arrives. It may be empty.
+    pub motd: String,
+    /// Where `/metrics` and `/healthz` are served, if anywhere.
+    #[serde(deserialize_with = "address::endpoint_or_empty")]
+    pub metrics: Option<Endpoint>,
+    /// Networks whose connections open with a PROXY header.
+    pub trusted_proxies: Vec<Network>,
+    pub chat: ChatPolicy,
+    /// No name may contain one of these, in any spelling.
+    pub denied_words: Vec<String>,
+    pub limits: Limits,
+    pub race: RaceRules,
+}
+
+/// Who may send messages.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ChatPolicy {
+    Everyone,
+    Registered,
+    Off,
+}
+
+/// How much the server takes on, in all and from one client. As in the settings file, 0 means no
+/// limit.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Limits {
+    pub connections: u32,
+    pub connections_per_address: u32,
+    pub guests_per_address_per_hour: u32,
+    pub registrations_per_address_per_hour: u32,
+    /// Keys or lines, for each connection.
+    pub inputs_per_second: u32,
+    /// How long a connection may be silent before it is closed.
+    pub idle_minutes: u32,
+    /// Networks that are free of every per-address limit and address ban.
+    pub exempt: Vec<Network>,
+}
+
+/// The goal and the timing of every race.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct RaceRules {
+    /// The number of the tile that wins.
+    pub goal: u32,
+    /// How long a race lasts at most. When this runs out, the higher score wins.
+    pub seconds: u32,
+    /// How long a lobby waits for more players.
+    pub lobby_seconds: u32,
+    /// The pause before the first move.
+    pub countdown_seconds: u32,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            listen: Endpoint::everywhere(4321),
+            data: "tilehall-data".into(),
+            motd: String::new(),
+            metrics: None,
+            trusted_proxies: Vec::new(),
+            chat: ChatPolicy::Everyone,
+            denied_words: Vec::new(),
+            limits: Limits::default(),
+            race: RaceRules::default(),
+        }
+    }
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            connections: 15_000,
+            connections_per_address: 64,
+            guests_per_address_per_hour: 600,
+            registrations_per_address_per_hour: 60,
+            inputs_per_second: 100,
+            idle_minutes: 30,
+            exempt: ["127.0.0.0/8", "::1/128"]
+                .iter()
+                .filter_map(|text| text.parse().ok())
+                .collect(),
+        }
+    }
+}
+
+impl Default for RaceRules {
+    fn default() -> Self {
+        Self {
+            goal: 512,
+            seconds: 180,
+            lobby_seconds: 10,
+            countdown_seconds: 3,
+        }
+    }
+}
+
+impl Config {
+    /// Reads and checks the text of a settings file. The error is one line, which names the key or
+    /// the line at fault.
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let document = toml::Deserializer::parse(text).map_err(|error| describe(&error, text))?;
+        let config: Self = serde_path_to_error::deserialize(document)
+            .map_err(|error| format!("{}: {}", error.path(), describe(error.inner(), text)))?;
+        config.validate()?;
+        Ok(config)
+    }
+
+    fn validate(&self) -> Result<(), String> {
+        self.race.validate()?;
+        if self.data.as_os_str().is_empty() {
+            return Err("data: it names no folder (--no-data runs without one)".into());
+        }
+        if self.denied_words.iter().any(|word| word.trim().is_empty()) {
+            return Err("denied_words: a word is empty".into());
+        }
+        if !self.motd.trim().is_empty()
+            && let Err(refusal) = Text::new(&self.motd)
+        {
+            return Err(format!("motd: {}", refusal.message));
+        }
+        Ok(())
+    }
+
+    /// Puts back the keys that a running server cannot change, and names those that differed.
+    pub fn keep_fixed_keys(&mut self, running: &Self) -> Vec<&'static str> {
+        let mut differed = Vec::new();
+        if self.listen != running.listen {
+            differed.push("listen");
+        }
+        if self.data != running.data {
+            differed.push("data");
+        }
+        if self.metrics != running.metrics {
+            differed.push("metrics");
+        }
+        self.listen = running.listen;
+        self.data = running.data.clone();
+        self.metrics = running.metrics;
+        differed
+    }
+}
+
+impl RaceRules {
+    fn validate(&self) -> Result<(), String> {
+        let goal = self.goal;
+        if !goal.is_power_of_two() || !(8..=131_072).contains(&goal) {
+            return Err(format!(
+                "race.goal: {goal} is not a power of two from 8 to 131072"
+            ));
+        }
+        check_seconds("seconds", self.seconds, 1)?;
+        check_seconds("lobby_seconds", self.lobby_seconds, 0)?;
+        check_seconds("countdown_seconds", self.countdown_seconds, 0)
+    }
+}
+
+fn check_seconds(key: &str, value: u32, least: u32) -> Result<(), String> {
+    if !(least..=MAX_RACE_SECONDS).contains(&value) {
+        return Err(format!(
+            "race.{key}: {value} is not from {least} to {MAX_RACE_SECONDS}"
+        ));
+    }
+    Ok(())
+}
+
+/// The error's message, with the line of `text` that it points to, if there is one.
+fn describe(error: &toml::de::Error, text: &str) -> String {
+    let message = error.message();
+    if let Some(span) = error.span()
+        && let Some(before) = text.get(..span.start)
+    {
+        let index = before.matches('\n').count();
+        if let Some(line) = text.lines().nth(index) {
+            return format!("{message} (line {}: {})", index + 1, line.trim());
+        }
+    }
+    message.into()
+}

@@ -1,0 +1,80 @@
+//! Gathering the settings from a file and the flags.
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use super::{Config, Endpoint, text_file};
+
+/// A settings file that cannot be read, or that holds a wrong setting.
+#[derive(Debug, thiserror::Error)]
+#[error("settings file {}: {cause}", .file.display())]
+pub struct ConfigError {
+    file: PathBuf,
+    cause: String,
+}
+
+/// Where the settings come from, kept so that they can be read again. A flag overrides the file,
+/// and the file overrides the defaults.
+#[derive(Clone, Debug, Default)]
+pub struct Source {
+    /// The settings file, if one was named.
+    pub file: Option<PathBuf>,
+    /// From `--listen`.
+    pub listen: Option<Endpoint>,
+    /// From `--data`.
+    pub data: Option<PathBuf>,
+    /// Whether everything is kept in memory, with no data folder.
+    pub no_data: bool,
+}
+
+impl Source {
+    /// The data folder alone. It reads no other key, so that a wrong one does not keep the
+    /// operator from reaching the running server.
+    pub fn data_folder(&self) -> Result<PathBuf, ConfigError> {
+        if let Some(folder) = &self.data {
+            return Ok(folder.clone());
+        }
+        if let Some(file) = &self.file
+            && let Some(folder) = data_folder_in(file)
+        {
+            return Ok(folder);
+        }
+        // With no file this gives the default, and with a bad one it says what is wrong.
+        Ok(self.load()?.data)
+    }
+
+    /// Reads the file afresh, checks it, and applies the flags.
+    pub fn load(&self) -> Result<Config, ConfigError> {
+        let mut config = match &self.file {
+            Some(file) => load_file(file)?,
+            None => Config::default(),
+        };
+        if let Some(listen) = self.listen {
+            config.listen = listen;
+        }
+        if let Some(data) = &self.data {
+            config.data = data.clone();
+        }
+        Ok(config)
+    }
+}
+
+fn load_file(file: &Path) -> Result<Config, ConfigError> {
+    let config = text_file::read(file).and_then(|text| Config::parse(&text));
+    config.map_err(|cause| ConfigError {
+        file: file.into(),
+        cause,
+    })
+}
+
+/// The file's `data` key, or its default. `None` if not even that much can be read.
+fn data_folder_in(file: &Path) -> Option<PathBuf> {
+    #[derive(Deserialize)]
+    struct OnlyData {
+        data: Option<PathBuf>,
+    }
+    let text = text_file::read(file).ok()?;
+    let keys: OnlyData = toml::from_str(&text).ok()?;
+    Some(keys.data.unwrap_or(Config::default().data))
+}
