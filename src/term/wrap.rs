@@ -2,11 +2,13 @@
 
 use unicode_width::UnicodeWidthChar;
 
-/// Terminals place characters one by one, so they are measured one by one, and never wider than two cells.
+/// The columns that a character takes, never more than two. Terminals place characters one by one,
+/// so they are measured one by one.
 pub(super) fn letter_width(letter: char) -> usize {
     letter.width().unwrap_or(0).min(2)
 }
 
+/// The columns that a text takes.
 pub fn width(text: &str) -> usize {
     text.chars().map(letter_width).sum()
 }
@@ -14,36 +16,46 @@ pub fn width(text: &str) -> usize {
 /// The end of `text` that fits in `columns`.
 pub fn last_columns(text: &str, columns: usize) -> &str {
     let mut used = 0;
-    let fitting = text.char_indices().rev().take_while(|&(_, letter)| {
+    for (index, letter) in text.char_indices().rev() {
         used += letter_width(letter);
-        used <= columns
-    });
-    fitting.last().map_or("", |(start, _)| &text[start..])
+        if used > columns {
+            return &text[index + letter.len_utf8()..];
+        }
+    }
+    text
 }
 
-/// Breaks `text` into rows of at most `columns`, at spaces where it can.
+/// Breaks `text` into rows of at most `columns`, at spaces where it can. A row holds at least one
+/// character, even one that is too wide for it.
 pub fn wrap(mut text: &str, columns: usize) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         if text.is_empty() {
             return None;
         }
-        let mut used = 0;
-        let overflow = text.char_indices().find(|&(index, letter)| {
-            used += letter_width(letter);
-            used > columns && index > 0
-        });
-        let end = match overflow {
-            None => text.len(),
-            Some((index, ' ')) => index,
-            Some((index, _)) => text[..index]
-                .rfind(' ')
-                .filter(|&space| space > index / 3)
-                .unwrap_or(index),
-        };
-        let (row, rest) = text.split_at(end);
+        let (row, rest) = text.split_at(first_row_end(text, columns));
         text = rest.trim_start_matches(' ');
         Some(row)
     })
+}
+
+/// The byte at which the first row of `text` ends.
+fn first_row_end(text: &str, columns: usize) -> usize {
+    let mut used = 0;
+    for (index, letter) in text.char_indices() {
+        used += letter_width(letter);
+        if used <= columns || index == 0 {
+            continue;
+        }
+        if letter == ' ' {
+            return index;
+        }
+        // Breaking at a space near the start would leave the row almost empty.
+        return match text[..index].rfind(' ') {
+            Some(space) if space > index / 3 => space,
+            _ => index,
+        };
+    }
+    text.len()
 }
 
 #[cfg(test)]

@@ -1,242 +1,233 @@
-//! Where things go. From the top: the title, the board with its panel, the message, the feed, the prompt, the keys.
+//! Where things go. From the top: the title, the board with its panel, the message, the feed, the
+//! prompt, the keys.
 
 use std::ops::Range;
 
-use super::{View, Window, board};
+use super::shape::Shape;
+use super::{View, Window};
 use crate::game::Variant;
 use crate::model::RaceStatus;
-use crate::term;
+use crate::term::{self, Point, Size};
+
+/// The row under the title that holds the scores when there is no panel.
+pub const SCORE_ROW: usize = 1;
 
 const USUAL_WIDTH: usize = 79;
+/// The columns between the board and what stands beside it.
 const PANEL_GAP: usize = 3;
-const PANEL_WIDTHS: Range<usize> = 25..38;
+const NARROWEST_PANEL: usize = 25;
+const WIDEST_PANEL: usize = 38;
 const PANEL_HEIGHT: usize = 17;
 const SHORTEST_PANEL: usize = 7;
 const MOST_FEED_ROWS: usize = 6;
 const MOST_MESSAGE_ROWS: usize = 6;
+const STANDINGS_A_ROW: usize = 4;
 /// The title, the message, the prompt and the keys.
 const FIXED_ROWS: usize = 4;
 
-/// The sizes of a tile and of what surrounds it, as columns and rows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shape {
-    pub tile: (usize, usize),
-    pub gap: (usize, usize),
-    /// The rows of tray above and below the tiles.
-    pub rim: usize,
-}
-
-/// From the roomiest to the tightest. Gaps go last: without them equal neighbours fuse.
-const SHAPES: [Shape; 10] = [
-    Shape {
-        tile: (7, 3),
-        gap: (2, 1),
-        rim: 1,
-    },
-    Shape {
-        tile: (7, 3),
-        gap: (2, 1),
-        rim: 0,
-    },
-    Shape {
-        tile: (6, 3),
-        gap: (1, 1),
-        rim: 1,
-    },
-    Shape {
-        tile: (6, 2),
-        gap: (1, 1),
-        rim: 1,
-    },
-    Shape {
-        tile: (6, 1),
-        gap: (1, 1),
-        rim: 1,
-    },
-    Shape {
-        tile: (6, 1),
-        gap: (1, 1),
-        rim: 0,
-    },
-    Shape {
-        tile: (6, 1),
-        gap: (1, 0),
-        rim: 0,
-    },
-    Shape {
-        tile: (4, 1),
-        gap: (1, 1),
-        rim: 0,
-    },
-    Shape {
-        tile: (4, 1),
-        gap: (1, 0),
-        rim: 0,
-    },
-    Shape {
-        tile: (3, 1),
-        gap: (1, 0),
-        rim: 0,
-    },
-];
-
-impl Shape {
-    pub fn width(self, size: usize) -> usize {
-        size * (self.tile.0 + self.gap.0) + self.gap.0
-    }
-
-    pub fn height(self, size: usize) -> usize {
-        size * (self.tile.1 + self.gap.1) - self.gap.1 + 2 * self.rim
-    }
-}
-
+/// The place of everything in one view. Widgets take all their positions from it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Layout {
     pub colour: bool,
-    /// The columns that anything is drawn in.
+    /// The first of the columns that anything is drawn in. They are centred in the window.
     pub left: usize,
     pub width: usize,
-    pub size: usize,
+    /// The number of tiles along one side of the board.
+    pub side: usize,
     pub shape: Shape,
     pub board_left: usize,
-    /// The rows of the board and what stands beside it. Above them is a row of scores if there is no panel.
+    /// The rows of the board and what stands beside it.
     pub body: Range<usize>,
     pub beside: Beside,
-    /// The standings, during a race.
-    pub strip: Range<usize>,
+    /// The rows of the standings, while a race runs.
+    pub standings: Range<usize>,
     pub message: Range<usize>,
     pub feed: Range<usize>,
     pub prompt_row: usize,
     /// Whether the whole board is in the window. If not, none of it is shown.
-    pub fits: bool,
-    /// Parts overlap, so that none can be painted alone.
-    pub cramped: bool,
+    pub board_fits: bool,
+    /// Whether widgets may overlap, so that none can be painted alone.
+    pub overlaps: bool,
 }
 
+/// What stands to the right of the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Beside {
     Nothing,
-    Panel { left: usize, width: usize },
-    Rival { left: usize },
+    /// The scores and ranks, or the racers before and after a race.
+    Panel {
+        left: usize,
+        width: usize,
+    },
+    /// Another racer's board.
+    Rival {
+        left: usize,
+    },
 }
 
 impl Layout {
+    /// The roomiest layout that fits the view's window.
     pub fn of(view: &View) -> Self {
-        let (columns, rows) = (view.window.columns(), view.window.rows());
-        let size = board::own(view)
-            .map_or(Variant::default(), |position| position.variant)
-            .size();
-        let racing = view.race_status() == Some(RaceStatus::Running);
-        // A grid of lines has one column between tiles.
-        let shapes = SHAPES.map(|shape| {
-            if view.window.colour {
-                shape
-            } else {
-                Shape {
-                    gap: (1, shape.gap.1),
-                    ..shape
-                }
-            }
-        });
-        let has_panel = |shape: Shape| {
-            !racing
-                && shape.width(size) + PANEL_GAP + PANEL_WIDTHS.start <= columns
-                && rows >= FIXED_ROWS + SHORTEST_PANEL
-        };
-        let fits = |&shape: &Shape| {
-            shape.width(size) <= columns
-                && FIXED_ROWS + usize::from(!has_panel(shape)) + shape.height(size) <= rows
-        };
-        let fitting = shapes.into_iter().find(fits);
-        let shape = fitting.unwrap_or(shapes[SHAPES.len() - 1]);
-        let (board_width, panel) = (shape.width(size), has_panel(shape));
-
-        let beside_left = board_width + PANEL_GAP;
-        let wanted = if panel {
-            beside_left + PANEL_WIDTHS.end
-        } else {
-            board_width
-        };
-        let width = wanted.max(USUAL_WIDTH).min(columns);
-        let left = (columns - width) / 2;
-        let beside = match () {
-            _ if panel => Beside::Panel {
-                left: left + beside_left,
-                width: (width - beside_left).min(PANEL_WIDTHS.end),
-            },
-            _ if racing && beside_left + board_width <= width => Beside::Rival {
-                left: left + width - board_width,
-            },
-            _ => Beside::Nothing,
-        };
-        let board_left = left
-            + if beside == Beside::Nothing {
-                width.saturating_sub(board_width) / 2
-            } else {
-                0
-            };
-
-        let top = if panel { 1 } else { 2 };
-        let height = shape.height(size).max(if panel {
-            PANEL_HEIGHT.min(rows - FIXED_ROWS)
-        } else {
-            0
-        });
-        let prompt_row = prompt_row(view.window, top + height);
-        let body = top..top + height;
-        let spare = prompt_row.saturating_sub(body.end + 1);
-        let racers = view
+        let colour = view.window.colour;
+        let variant = view
+            .position()
+            .map_or(Variant::default(), |position| position.variant);
+        let running_race = view
             .race()
-            .filter(|_| racing)
-            .map_or(0, |race| race.standings.len());
-        let strip = body.end..body.end + racers.div_ceil(4).min(spare);
+            .filter(|race| race.status == RaceStatus::Running);
+        let space = Space {
+            window: view.window.size(),
+            side: variant.size(),
+            racing: running_race.is_some(),
+        };
+        let fitting = Shape::ALL
+            .iter()
+            .map(|shape| shape.for_terminal(colour))
+            .find(|&shape| space.fits(shape));
+        let shape = fitting.unwrap_or(Shape::TIGHTEST.for_terminal(colour));
+        let columns = space.columns(shape);
+        let body = space.body_rows(shape);
+        let prompt_row = prompt_row(view.window, body.end);
 
-        // A long message takes rows from the feed, and then from the board, until the next key.
-        let wrapped = view
-            .texts
-            .message
-            .as_ref()
-            .map_or(1, |message| term::wrap(&message.0, width).count());
-        let message_rows = wrapped.clamp(1, MOST_MESSAGE_ROWS);
-        let message_end = (strip.end + message_rows).min(prompt_row);
-        let message = message_end
-            .saturating_sub(message_rows)
-            .max(1)
-            .min(message_end)..message_end;
-        let (fits, cramped) = (
-            fitting.is_some(),
-            message.start < strip.end || fitting.is_none(),
-        );
-        let (colour, feed) = (view.window.colour, message_end..prompt_row);
+        let racers = running_race.map_or(0, |race| race.standings.len());
+        let spare_rows = prompt_row.saturating_sub(body.end + 1);
+        let standings = body.end..body.end + racers.div_ceil(STANDINGS_A_ROW).min(spare_rows);
+        let message = message_rows(view, columns.width, standings.end..prompt_row);
         Self {
             colour,
-            left,
-            width,
-            size,
+            left: columns.left,
+            width: columns.width,
+            side: space.side,
             shape,
-            board_left,
+            board_left: columns.board_left,
+            beside: columns.beside,
+            board_fits: fitting.is_some(),
+            overlaps: message.start < standings.end || fitting.is_none(),
+            feed: message.end..prompt_row,
             body,
-            beside,
-            strip,
+            standings,
             message,
-            feed,
             prompt_row,
-            fits,
-            cramped,
+        }
+    }
+
+    /// The column after the last one that anything is drawn in.
+    pub fn right(&self) -> usize {
+        self.left + self.width
+    }
+
+    /// The top left of a cell, on the board that begins at column `board_left`.
+    pub fn tile_corner(&self, board_left: usize, cell: usize) -> Point {
+        let pitch = self.shape.pitch();
+        Point {
+            row: self.body.start + self.shape.rim + cell / self.side * pitch.rows,
+            column: board_left + self.shape.gap.columns + cell % self.side * pitch.columns,
         }
     }
 }
 
-/// The columns and rows that a page has: all between the title and the row above the prompt.
-pub fn page_size(window: Window) -> (usize, usize) {
-    (
-        window.columns().min(USUAL_WIDTH),
-        prompt_row(window, 0).saturating_sub(2).max(1),
-    )
+/// A window, and the board that has to go in it.
+struct Space {
+    window: Size,
+    /// The number of tiles along one side of the board.
+    side: usize,
+    /// While a race runs, the rival's board takes the place of the panel.
+    racing: bool,
 }
 
-/// It moves for no message and no race: a terminal that does its own echo may be showing half a line there.
-/// And it is never the last row, where Enter would scroll.
+/// How the window is divided from left to right. The fields are those of `Layout`.
+struct Columns {
+    left: usize,
+    width: usize,
+    board_left: usize,
+    beside: Beside,
+}
+
+impl Space {
+    fn has_panel(&self, shape: Shape) -> bool {
+        !self.racing
+            && shape.width(self.side) + PANEL_GAP + NARROWEST_PANEL <= self.window.columns
+            && FIXED_ROWS + SHORTEST_PANEL <= self.window.rows
+    }
+
+    fn fits(&self, shape: Shape) -> bool {
+        let score_rows = usize::from(!self.has_panel(shape));
+        shape.width(self.side) <= self.window.columns
+            && FIXED_ROWS + score_rows + shape.height(self.side) <= self.window.rows
+    }
+
+    fn columns(&self, shape: Shape) -> Columns {
+        let has_panel = self.has_panel(shape);
+        let board_width = shape.width(self.side);
+        let board_and_gap = board_width + PANEL_GAP;
+        let wanted = if has_panel {
+            board_and_gap + WIDEST_PANEL
+        } else {
+            board_width
+        };
+        let width = wanted.max(USUAL_WIDTH).min(self.window.columns);
+        let left = (self.window.columns - width) / 2;
+        let beside = if has_panel {
+            Beside::Panel {
+                left: left + board_and_gap,
+                width: (width - board_and_gap).min(WIDEST_PANEL),
+            }
+        } else if self.racing && board_and_gap + board_width <= width {
+            Beside::Rival {
+                left: left + width - board_width,
+            }
+        } else {
+            Beside::Nothing
+        };
+        let board_left = match beside {
+            Beside::Nothing => left + width.saturating_sub(board_width) / 2,
+            Beside::Panel { .. } | Beside::Rival { .. } => left,
+        };
+        Columns {
+            left,
+            width,
+            board_left,
+            beside,
+        }
+    }
+
+    fn body_rows(&self, shape: Shape) -> Range<usize> {
+        let board_height = shape.height(self.side);
+        if self.has_panel(shape) {
+            let panel_height = PANEL_HEIGHT.min(self.window.rows - FIXED_ROWS);
+            1..1 + board_height.max(panel_height)
+        } else {
+            let top = SCORE_ROW + 1;
+            top..top + board_height
+        }
+    }
+}
+
+/// The message begins at the top of the `free` rows. A long one takes rows from the feed, and then
+/// from the board, until the next key takes it away. It never covers the title.
+fn message_rows(view: &View, width: usize, free: Range<usize>) -> Range<usize> {
+    let wanted = match &view.texts.message {
+        Some(message) => term::wrap(message, width)
+            .count()
+            .clamp(1, MOST_MESSAGE_ROWS),
+        None => 1,
+    };
+    let end = (free.start + wanted).min(free.end);
+    let start = end.saturating_sub(wanted).max(1).min(end);
+    start..end
+}
+
+/// One screenful of a page: all the rows between the title and the row above the prompt.
+pub fn page_size(window: Window) -> Size {
+    Size {
+        columns: window.size().columns.min(USUAL_WIDTH),
+        rows: prompt_row(window, 0).saturating_sub(2).max(1),
+    }
+}
+
+/// The prompt does not move for a message or a race, because a terminal that does its own echo may
+/// be showing half a line there. And it is never on the last row, where Enter would scroll.
 fn prompt_row(window: Window, body_end: usize) -> usize {
-    (body_end.max(2 + PANEL_HEIGHT) + 1 + MOST_FEED_ROWS).min(window.rows().saturating_sub(2))
+    let under_feed = body_end.max(2 + PANEL_HEIGHT) + 1 + MOST_FEED_ROWS;
+    under_feed.min(window.size().rows.saturating_sub(2))
 }

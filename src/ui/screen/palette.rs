@@ -1,42 +1,50 @@
-//! Colours, from xterm's 256. Whatever has a fill sets its ink too, so it reads on light and dark terminals.
+//! Colours, from xterm's 256. Whatever has a fill sets its ink too, so that it can be read on light
+//! and dark terminals alike.
 
 use crate::game::{Tile, Variant};
-use crate::term::Style;
+use crate::term::{Colour, Style};
 
 const BLACK: u8 = 16;
 const WHITE: u8 = 231;
+const DARK_GREY: u8 = 236;
 
-const fn on(fill: u8, ink: u8) -> Style {
+const fn plain(fill: u8, ink: u8) -> Style {
     Style {
-        ink,
-        fill,
-        bold: true,
+        ink: Colour::xterm(ink),
+        fill: Colour::xterm(fill),
+        bold: false,
     }
 }
 
-pub const TRAY: Style = Style {
-    ink: 250,
-    fill: 236,
-    bold: false,
-};
-pub const FIGURE: Style = on(TRAY.fill, WHITE);
-pub const GAIN: Style = on(TRAY.fill, 220);
-pub const VACANT: Style = Style {
-    ink: 245,
-    fill: 239,
-    bold: false,
-};
-pub const FLASH: Style = on(230, BLACK);
-pub const GOLD: Style = on(220, BLACK);
-pub const ALARM: Style = on(124, WHITE);
-pub const BADGE: Style = on(117, BLACK);
+const fn bold(fill: u8, ink: u8) -> Style {
+    Style {
+        bold: true,
+        ..plain(fill, ink)
+    }
+}
 
-/// 2, 4, 8 and on. Neighbours differ in lightness as well as hue, and every pair has a contrast above 5:1.
+/// Behind the tiles, and behind the panel's card.
+pub const BACKGROUND: Style = plain(DARK_GREY, 250);
+/// A number on the card.
+pub const FIGURE: Style = bold(DARK_GREY, WHITE);
+/// The points of the last move.
+pub const GAIN: Style = bold(DARK_GREY, 220);
+/// A cell with no tile.
+pub const VACANT: Style = plain(239, 245);
+/// A tile that has just merged.
+pub const FLASH: Style = bold(230, BLACK);
+pub const GOLD: Style = bold(220, BLACK);
+pub const ALARM: Style = bold(124, WHITE);
+pub const BADGE: Style = bold(117, BLACK);
+
+/// The tiles 2, 4, 8 and on. Neighbours differ in lightness as well as hue, and each ink has a
+/// contrast above 5:1 with its fill.
 #[rustfmt::skip]
 const POWERS: [Style; 17] = [
-    on(255, BLACK), on(223, BLACK), on(215, BLACK), on(166, BLACK), on(124, WHITE), on(218, BLACK),
-    on(133, BLACK), on(55, WHITE), on(117, BLACK), on(26, WHITE), on(220, BLACK), on(23, WHITE),
-    on(121, BLACK), on(90, WHITE), on(159, BLACK), on(52, WHITE), on(BLACK, WHITE),
+    bold(255, BLACK), bold(223, BLACK), bold(215, BLACK), bold(166, BLACK), bold(124, WHITE),
+    bold(218, BLACK), bold(133, BLACK), bold(55, WHITE), bold(117, BLACK), bold(26, WHITE),
+    bold(220, BLACK), bold(23, WHITE), bold(121, BLACK), bold(90, WHITE), bold(159, BLACK),
+    bold(52, WHITE), bold(BLACK, WHITE),
 ];
 
 /// A tile's style, from its code and whether it is the largest on its board.
@@ -51,38 +59,36 @@ fn powers(tile: Tile, _top: bool) -> Style {
 
 fn threes(tile: Tile, top: bool) -> Style {
     match tile {
-        1 => on(117, BLACK),
-        2 => on(161, WHITE),
-        4.. if top => on(255, 124),
-        _ => on(255, BLACK),
+        1 => bold(117, BLACK),
+        2 => bold(161, WHITE),
+        4.. if top => bold(255, 124),
+        _ => bold(255, BLACK),
     }
 }
 
 fn duo(tile: Tile, top: bool) -> Style {
     match tile {
-        1 => on(BLACK, WHITE),
-        2 => on(WHITE, BLACK),
-        3 => on(248, BLACK),
+        1 => bold(BLACK, WHITE),
+        2 => bold(WHITE, BLACK),
+        3 => bold(248, BLACK),
         _ => powers(tile - 1, top),
     }
 }
 
+/// The style of a tile, which is not `EMPTY`. `top` says that none on its board is larger.
 pub fn tile(variant: Variant, tile: Tile, top: bool) -> Style {
     let name = variant.name();
-    GAMES
-        .iter()
-        .find(|game| game.0 == name)
-        .map_or(powers as Colours, |game| game.1)(tile, top)
+    match GAMES.iter().find(|&&(game, _)| game == name) {
+        Some((_, colours)) => colours(tile, top),
+        None => powers(tile, top),
+    }
 }
 
-/// `style` in colour, and only its weight without.
+/// `style` on a terminal with colour, and only its weight on one without.
 pub fn or_mono(colour: bool, style: Style) -> Style {
     if colour {
         style
     } else {
-        Style {
-            bold: style.bold,
-            ..Style::PLAIN
-        }
+        Style::bold_if(style.bold)
     }
 }

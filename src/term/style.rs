@@ -1,0 +1,50 @@
+//! How text looks.
+
+/// One of xterm's colours 16 to 255, or the terminal's own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Colour(u8);
+
+impl Colour {
+    /// Whatever the terminal uses unless it is told otherwise. It suits both light and dark ones.
+    pub const DEFAULT: Self = Self(0);
+
+    /// The colour with this index, from 16 to 255.
+    pub const fn xterm(index: u8) -> Self {
+        Self(index)
+    }
+
+    /// The reverse of `xterm`. `DEFAULT` has an index too, which is never sent.
+    pub(super) const fn index(self) -> u8 {
+        self.0
+    }
+}
+
+/// The colours and weight of a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Style {
+    /// The colour of the text.
+    pub ink: Colour,
+    /// The colour behind it.
+    pub fill: Colour,
+    pub bold: bool,
+}
+
+impl Style {
+    pub const PLAIN: Self = Self {
+        ink: Colour::DEFAULT,
+        fill: Colour::DEFAULT,
+        bold: false,
+    };
+    pub const BOLD: Self = Self {
+        bold: true,
+        ..Self::PLAIN
+    };
+
+    /// The terminal's own colours, in bold or not.
+    pub const fn bold_if(bold: bool) -> Self {
+        Self {
+            bold,
+            ..Self::PLAIN
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! The sizes that a board can be drawn at.
+
+use crate::term::Size;
+
+/// The size of a tile and of what surrounds it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shape {
+    pub tile: Size,
+    /// Between two tiles. Its columns also stand at the board's left and right edges.
+    pub gap: Size,
+    /// The rows of background above the tiles, and as many below.
+    pub rim: usize,
+}
+
+impl Shape {
+    /// From the roomiest to the tightest. Gaps are given up last, because without them equal
+    /// neighbours look like one tile.
+    pub const ALL: [Self; 10] = [
+        // The tile, the gap and the rim.
+        Self::new(Size::new(7, 3), Size::new(2, 1), 1),
+        Self::new(Size::new(7, 3), Size::new(2, 1), 0),
+        Self::new(Size::new(6, 3), Size::new(1, 1), 1),
+        Self::new(Size::new(6, 2), Size::new(1, 1), 1),
+        Self::new(Size::new(6, 1), Size::new(1, 1), 1),
+        Self::new(Size::new(6, 1), Size::new(1, 1), 0),
+        Self::new(Size::new(6, 1), Size::new(1, 0), 0),
+        Self::new(Size::new(4, 1), Size::new(1, 1), 0),
+        Self::new(Size::new(4, 1), Size::new(1, 0), 0),
+        Self::new(Size::new(3, 1), Size::new(1, 0), 0),
+    ];
+    pub const TIGHTEST: Self = Self::ALL[Self::ALL.len() - 1];
+
+    const fn new(tile: Size, gap: Size, rim: usize) -> Self {
+        Self { tile, gap, rim }
+    }
+
+    /// Without colour the board is a grid of lines, which has one column between tiles.
+    pub fn for_terminal(mut self, colour: bool) -> Self {
+        if !colour {
+            self.gap.columns = 1;
+        }
+        self
+    }
+
+    /// From one tile's corner to the next one's.
+    pub fn pitch(self) -> Size {
+        Size::new(
+            self.tile.columns + self.gap.columns,
+            self.tile.rows + self.gap.rows,
+        )
+    }
+
+    /// The columns of a board with `side` tiles in a row.
+    pub fn width(self, side: usize) -> usize {
+        side * self.pitch().columns + self.gap.columns
+    }
+
+    /// The rows of a board with `side` tiles in a column.
+    pub fn height(self, side: usize) -> usize {
+        side * self.pitch().rows - self.gap.rows + 2 * self.rim
+    }
+}

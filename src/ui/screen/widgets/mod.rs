@@ -1,0 +1,42 @@
+//! The pieces of the screen. Each is made from a view, and paints itself where the layout says.
+
+mod board;
+mod card;
+mod card_footer;
+mod face;
+mod feed;
+mod key_hints;
+mod message;
+mod move_animation;
+mod page_text;
+mod panel;
+mod prompt;
+mod race_panel;
+mod race_words;
+mod ranks;
+mod rival_score;
+mod score_row;
+mod standings;
+mod title;
+mod too_small;
+mod watcher_count;
+mod widget;
+
+pub use board::{Background, BoardCell, Tiles};
+pub use card::{Card, Figure};
+pub use card_footer::CardFooter;
+pub use feed::Feed;
+pub use key_hints::KeyHints;
+pub use message::Message;
+pub use move_animation::MoveAnimation;
+pub use page_text::PageText;
+pub use prompt::Prompt;
+pub use race_panel::RacePanel;
+pub use ranks::RankLines;
+pub use rival_score::RivalScore;
+pub use score_row::ScoreRow;
+pub use standings::Standings;
+pub use title::Title;
+pub use too_small::TooSmall;
+pub use watcher_count::WatcherCount;
+pub use widget::Widget;

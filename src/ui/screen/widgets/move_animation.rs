@@ -1,0 +1,72 @@
+//! A board in motion.
+
+use super::Widget;
+use super::board::{Background, BoardCell, Tiles};
+use super::face::TileLook;
+use crate::game::Position;
+use crate::term::{Grid, Point};
+use crate::ui::screen::layout::Layout;
+use crate::ui::screen::{Animation, View, palette};
+
+/// One frame of a move. It is painted over the board as that will be once the move is done.
+#[derive(PartialEq)]
+pub struct MoveAnimation<'v> {
+    animation: &'v Animation,
+    after: &'v Position,
+}
+
+impl<'v> MoveAnimation<'v> {
+    pub fn of(view: &'v View) -> Option<Self> {
+        let animation = view.animation.as_deref()?;
+        let after = view.position()?;
+        if animation.before.variant != after.variant {
+            return None;
+        }
+        Some(Self { animation, after })
+    }
+
+    /// Where a tile that slides between two places is in this frame.
+    fn on_the_way(&self, from: Point, to: Point) -> Point {
+        let frame = usize::from(self.animation.frame);
+        let frames = usize::from(Animation::FRAMES);
+        let between =
+            |from: usize, to: usize| (from * (frames - frame) + to * frame + frames / 2) / frames;
+        Point::new(between(from.row, to.row), between(from.column, to.column))
+    }
+}
+
+impl Widget for MoveAnimation<'_> {
+    fn paint(&self, grid: &mut Grid, layout: &Layout) {
+        let Some(last) = self.after.last else { return };
+        let before = &self.animation.before;
+        let is_sliding = self.animation.frame < Animation::FRAMES;
+        if is_sliding {
+            paint_empty_board(grid, layout);
+        }
+        before.slide(last.direction, |motion| {
+            let face = if is_sliding {
+                let mut face = Tiles::of(before).at(motion.from).face();
+                face.newest = false;
+                face
+            } else if motion.merged.is_some() {
+                let mut face = Tiles::of(self.after).at(motion.to).face();
+                face.style = palette::FLASH;
+                face
+            } else {
+                return;
+            };
+            let from = layout.tile_corner(layout.board_left, motion.from);
+            let to = layout.tile_corner(layout.board_left, motion.to);
+            let corner = self.on_the_way(from, to);
+            face.block(corner, layout.shape.tile, layout.colour)
+                .stamp(grid);
+        });
+    }
+}
+
+fn paint_empty_board(grid: &mut Grid, layout: &Layout) {
+    Background::at(layout.board_left).paint(grid, layout);
+    for cell in 0..layout.side * layout.side {
+        BoardCell::new(layout.board_left, cell, TileLook::default()).paint(grid, layout);
+    }
+}

@@ -1,0 +1,26 @@
+//! What every piece of the screen can do.
+
+use crate::term::{Changes, Grid};
+use crate::ui::screen::layout::Layout;
+
+/// One piece of the screen, as a value that holds all it needs to paint itself. In one layout, two
+/// equal widgets paint the same cells, so one that has not changed is left out of the frame.
+pub trait Widget: PartialEq {
+    fn paint(&self, grid: &mut Grid, layout: &Layout);
+
+    /// Notes what changes when this takes the place of `old`. By default both are painted, to be
+    /// compared cell by cell.
+    fn replace(&self, old: &Self, changes: &mut Changes, layout: &Layout) {
+        old.paint(&mut changes.old, layout);
+        self.paint(&mut changes.new, layout);
+    }
+}
+
+/// A widget that only some views have.
+impl<W: Widget> Widget for Option<W> {
+    fn paint(&self, grid: &mut Grid, layout: &Layout) {
+        if let Some(widget) = self {
+            widget.paint(grid, layout);
+        }
+    }
+}
