@@ -1,13 +1,17 @@
 //! `/plain`: text with no control codes, for pipes and screen readers.
 
-use super::words::{self, Words, tile_label};
-use super::{LineDisplay, Lines, Reply};
+use super::tile_name::TileName;
+use super::words::{self, Words};
+use super::{LineDisplay, Lines, Reply, phrases};
 use crate::game::Position;
-use crate::model::{Event, GameState, Mode};
+use crate::model::{Event, GameState, Mode, Standing};
 
 const PAGE_COLUMNS: usize = 79;
 
-pub struct Plain;
+/// The display that says everything in lines of words, and prints the board after each change.
+pub static PLAIN: &dyn LineDisplay = &Plain;
+
+struct Plain;
 
 impl LineDisplay for Plain {
     fn is_protocol(&self) -> bool {
@@ -16,24 +20,19 @@ impl LineDisplay for Plain {
 
     fn moved(&self, before: &Position, after: &Position, out: &mut Lines) {
         let Some(last) = after.last else { return };
-        let (variant, size) = (after.variant, after.board.size());
+        let variant = after.variant;
+        let size = after.board.size();
         let place = |cell: usize| format!("row {} column {}", cell / size + 1, cell % size + 1);
         let mut parts = Vec::new();
         before.slide(last.direction, |motion| {
-            parts.extend(motion.merged.map(|made| {
-                format!(
-                    "merged to {} at {}",
-                    tile_label(variant, made),
-                    place(motion.to)
-                )
-            }));
+            if let Some(made) = motion.merged {
+                let name = TileName::of(variant, made);
+                parts.push(format!("merged to {name} at {}", place(motion.to)));
+            }
         });
         if let Some(cell) = last.spawned.map(usize::from) {
-            parts.push(format!(
-                "new {} at {}",
-                tile_label(variant, after.board.tiles()[cell]),
-                place(cell)
-            ));
+            let name = TileName::of(variant, after.board.tiles()[cell]);
+            parts.push(format!("new {name} at {}", place(cell)));
         }
         out.line(format_args!(
             "Moved {}: {}.",
@@ -45,18 +44,24 @@ impl LineDisplay for Plain {
     fn reply(&self, reply: &Reply, out: &mut Lines) {
         match words::reply(reply) {
             Some(Words::Sentence(text)) => out.line(text),
-            Some(Words::Page(page)) => page.rows(PAGE_COLUMNS).for_each(|(row, _)| out.line(row)),
+            Some(Words::Page(page)) => {
+                for (row, _) in page.rows(PAGE_COLUMNS) {
+                    out.line(row);
+                }
+            }
             None => {}
         }
         match reply {
             Reply::State { state, note, .. } => {
-                note.iter().for_each(|note| out.line(note));
-                board(&state.position, out);
-                ending(state, out);
+                if let Some(note) = note {
+                    out.line(note);
+                }
+                write_board(&state.position, out);
+                write_ending(state, out);
             }
             Reply::Replay(replay) => {
                 out.line("Right and left step, down and up jump, Enter plays, /leave returns to your game.");
-                board(&replay.opening, out);
+                write_board(&replay.opening, out);
             }
             _ => {}
         }
@@ -66,23 +71,9 @@ impl LineDisplay for Plain {
         out.line(words::event(event));
         match event {
             Event::Watch { state, .. } | Event::RaceStart { state, .. } => {
-                board(&state.position, out)
+                write_board(&state.position, out)
             }
-            Event::RaceEnd { standings, .. } => {
-                for it in standings {
-                    out.line(
-                        format!(
-                            "{} {:17} {:>7}  {}",
-                            it.place,
-                            it.handle,
-                            it.score,
-                            words::remarks(it)
-                        )
-                        .trim_end(),
-                    );
-                }
-                out.line("/rematch races again; /leave returns to your game.");
-            }
+            Event::RaceEnd { standings, .. } => write_standings(standings, out),
             _ => {}
         }
     }
@@ -92,7 +83,7 @@ impl LineDisplay for Plain {
     }
 }
 
-fn board(position: &Position, out: &mut Lines) {
+fn write_board(position: &Position, out: &mut Lines) {
     let Position {
         variant,
         board,
@@ -104,32 +95,44 @@ fn board(position: &Position, out: &mut Lines) {
     if !supply.shown().is_empty() && !position.over {
         let candidates: Vec<_> = supply
             .shown()
-            .map(|tile| tile_label(variant, tile))
+            .map(|tile| TileName::of(variant, tile).to_string())
             .collect();
         out.line(format_args!("Next tile: {}.", candidates.join(" or ")));
     }
     let width = variant.value(board.top()).to_string().len().max(4);
     for row in board.tiles().chunks(board.size()) {
-        out.line(
-            row.iter()
-                .map(|&tile| format!("{:>width$}", variant.value(tile)))
-                .collect::<Vec<_>>()
-                .join(" "),
-        );
+        let numbers: Vec<_> = row
+            .iter()
+            .map(|&tile| format!("{:>width$}", variant.value(tile)))
+            .collect();
+        out.line(numbers.join(" "));
     }
     out.line(format_args!("score {score}  moves {moves}"));
 }
 
-fn ending(state: &GameState, out: &mut Lines) {
-    if state.position.over {
-        let replay = if state.mode == Mode::Solo {
-            format!(" Its replay is {}.", state.id.0)
-        } else {
-            String::new()
-        };
-        out.line(format_args!(
-            "Game over, with a top tile of {}.{replay}",
-            state.position.top_value()
-        ));
+/// Writes nothing while the game goes on.
+fn write_ending(state: &GameState, out: &mut Lines) {
+    if !state.position.over {
+        return;
     }
+    let top = state.position.top_value();
+    let replay = match state.mode {
+        Mode::Solo => format!(" Its replay is {}.", state.id.0),
+        _ => String::new(),
+    };
+    out.line(format_args!("Game over, with a top tile of {top}.{replay}"));
+}
+
+fn write_standings(standings: &[Standing], out: &mut Lines) {
+    for standing in standings {
+        let Standing {
+            place,
+            handle,
+            score,
+            ..
+        } = standing;
+        let remarks = phrases::remarks(standing);
+        out.line(format!("{place} {handle:17} {score:>7}  {remarks}").trim_end());
+    }
+    out.line("/rematch races again; /leave returns to your game.");
 }

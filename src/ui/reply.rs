@@ -6,7 +6,10 @@ use super::Page;
 use crate::game::{Direction, Position};
 use crate::model::{Dossier, GameId, GameState, GameStats, Handle, Presence, Refusal, Top};
 
+/// The answer to one command, or to one line of moves. It holds facts, and each display puts them
+/// in its own form.
 pub enum Reply {
+    /// The game as it now stands.
     State {
         state: GameState,
         /// What a line of moves did, if this answers one.
@@ -14,51 +17,68 @@ pub enum Reply {
         /// For a person: what happened that the board does not show.
         note: Option<Cow<'static, str>>,
     },
+    /// A table of the leaderboard.
     Top(Box<Top>),
+    /// Any text that is already a page, such as help or the rules.
     Help(Page),
     Hello(Box<Hello>),
-    /// Each setting's name and value, and all its possible values.
+    /// Each setting's name, its value, and all its possible values.
     Settings(Vec<(&'static str, &'static str, &'static [&'static str])>),
+    /// The solver's move, or `None` if no move changes the board.
     Hint(Option<Direction>),
+    /// The command worked, and this sentence says what it did.
     Done(Cow<'static, str>),
-    /// What the player said or joined, which stands in the feed among what follows from it.
+    /// Confirms what the player said or joined. The screen puts it in the feed, among the answers
+    /// to it.
     Said(String),
-    /// For a person only: a confirmation, a name or a password.
+    /// Asks for a confirmation, a name or a password. Only a person is asked.
     Question(Cow<'static, str>),
+    /// A player, and their finished games of each variant.
     Stats(Box<Dossier>, Vec<GameStats>),
     Replay(Box<ReplayInfo>),
+    /// One page of the players who are online.
     Who {
         players: Vec<Presence>,
+        /// From 1.
         page: usize,
         pages: usize,
+        /// How many are online, on all pages together.
         online: usize,
     },
     Whois(Box<Dossier>),
+    /// The player has quit. `code` is a guest's resume code.
     Bye {
         code: Option<String>,
     },
     Error(Refusal),
 }
 
+/// What one line of moves did.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Moves {
+    /// How many of them changed the board.
     pub count: u32,
+    /// The points that they made together.
     pub gained: u64,
 }
 
+/// Who the connection now plays as.
 pub struct Hello {
     pub handle: Handle,
     /// A guest's resume code.
     pub code: Option<String>,
-    /// The code of a guest with games whom this connection has just stopped being.
+    /// The resume code of the guest that this connection was until now, if that guest has games.
     pub left_behind: Option<String>,
+    /// A further sentence for the player.
     pub note: Option<&'static str>,
 }
 
+/// A finished game, with all that is needed to play it again.
 pub struct ReplayInfo {
     pub id: GameId,
     pub player: Handle,
     pub seed: u64,
+    /// The moves, as `wasd` letters.
     pub letters: String,
     pub opening: Position,
     pub end: Position,

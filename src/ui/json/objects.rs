@@ -7,16 +7,19 @@ use serde::Serialize;
 use crate::model::{self, Dossier, GameState, GameStats, Merit, Presence};
 use crate::ui::Moves;
 
+/// A game as it stands, and what the line of moves that led here did.
 #[derive(Serialize)]
 pub struct State {
     game: &'static str,
     size: usize,
+    /// The tiles' numbers row by row, with 0 for an empty cell.
     board: Vec<i64>,
     score: u64,
     moves: u32,
     moved: bool,
     gained: u64,
     spawned: Option<Spawned>,
+    /// What the next tile may be, in a game that shows it.
     next: Option<Vec<i64>>,
     won: bool,
     over: bool,
@@ -24,6 +27,7 @@ pub struct State {
     mode: &'static str,
 }
 
+/// The tile that the last move brought, and its index in `board`.
 #[derive(Serialize)]
 struct Spawned {
     index: usize,
@@ -31,7 +35,8 @@ struct Spawned {
 }
 
 impl State {
-    pub fn new(GameState { position, mode, .. }: &GameState, line: Moves) -> Self {
+    pub fn new(state: &GameState, line: Moves) -> Self {
+        let GameState { position, mode, .. } = state;
         let variant = position.variant;
         let board: Vec<i64> = position
             .board
@@ -39,12 +44,17 @@ impl State {
             .iter()
             .map(|&tile| variant.value(tile))
             .collect();
-        let spawned = position
-            .last
-            .filter(|_| line.count > 0)
-            .and_then(|last| last.spawned)
-            .map(usize::from);
-        let next = Some(position.supply.shown()).filter(|shown| !shown.is_empty());
+        let moved = line.count > 0;
+        let spawned = match position.last {
+            Some(last) if moved => last.spawned.map(usize::from),
+            _ => None,
+        };
+        let shown = position.supply.shown();
+        let next = if shown.is_empty() {
+            None
+        } else {
+            Some(shown.map(|tile| variant.value(tile)).collect())
+        };
         Self {
             game: variant.name(),
             size: variant.size(),
@@ -55,9 +65,9 @@ impl State {
             board,
             score: position.score,
             moves: position.moves,
-            moved: line.count > 0,
+            moved,
             gained: line.gained,
-            next: next.map(|shown| shown.map(|tile| variant.value(tile)).collect()),
+            next,
             won: position.won,
             over: position.over,
             ranked: *mode != model::Mode::Practice,
@@ -66,6 +76,7 @@ impl State {
     }
 }
 
+/// One row of a leaderboard's table.
 #[derive(Serialize)]
 #[serde(untagged)]
 pub enum Row<'a> {
@@ -115,6 +126,7 @@ impl<'a> Row<'a> {
     }
 }
 
+/// Who someone is, whether or not they are online.
 #[derive(Serialize)]
 pub struct Player<'a> {
     name: &'a str,
@@ -122,6 +134,7 @@ pub struct Player<'a> {
     ratings: Vec<Rating>,
 }
 
+/// A player's race rating in one league.
 #[derive(Serialize)]
 struct Rating {
     bots: bool,
@@ -130,24 +143,21 @@ struct Rating {
 }
 
 impl<'a> Player<'a> {
-    pub fn new(
-        Dossier {
-            handle, ratings, ..
-        }: &'a Dossier,
-    ) -> Self {
-        let ratings = ratings.iter().map(|(league, it)| Rating {
+    pub fn new(dossier: &'a Dossier) -> Self {
+        let ratings = dossier.ratings.iter().map(|(league, rating)| Rating {
             bots: league.is_bots(),
-            rating: it.points(),
-            races: it.races,
+            rating: rating.points(),
+            races: rating.races,
         });
         Self {
-            name: handle.name.as_str(),
-            guest: handle.guest,
+            name: dossier.handle.name.as_str(),
+            guest: dossier.handle.guest,
             ratings: ratings.collect(),
         }
     }
 }
 
+/// Someone who is online, and the game that they are in.
 #[derive(Serialize)]
 pub struct Online<'a> {
     name: &'a str,
@@ -164,41 +174,24 @@ pub struct Online<'a> {
 }
 
 impl<'a> Online<'a> {
-    pub fn new(
-        &Presence {
-            ref handle,
-            bot,
-            doing,
-            variant,
-            mode,
-            score,
-            tile,
-            moves,
-            watchers,
-        }: &'a Presence,
-    ) -> Self {
-        let (name, guest, game, size) = (
-            handle.name.as_str(),
-            handle.guest,
-            variant.name(),
-            variant.size(),
-        );
+    pub fn new(presence: &'a Presence) -> Self {
         Self {
-            name,
-            guest,
-            bot,
-            doing: doing.word(),
-            game,
-            size,
-            mode: mode.word(),
-            score,
-            tile,
-            moves,
-            watchers,
+            name: presence.handle.name.as_str(),
+            guest: presence.handle.guest,
+            bot: presence.bot,
+            doing: presence.doing.word(),
+            game: presence.variant.name(),
+            size: presence.variant.size(),
+            mode: presence.mode.word(),
+            score: presence.score,
+            tile: presence.tile,
+            moves: presence.moves,
+            watchers: presence.watchers,
         }
     }
 }
 
+/// One player's finished games of one variant.
 #[derive(Serialize)]
 pub struct Stats {
     game: &'static str,
@@ -213,36 +206,22 @@ pub struct Stats {
 }
 
 impl Stats {
-    pub fn new(
-        stats @ &GameStats {
-            variant,
-            played,
-            won,
-            best,
-            moves,
-            played_ms,
-            ..
-        }: &GameStats,
-    ) -> Self {
-        let (game, size, top_tiles) = (
-            variant.name(),
-            variant.size(),
-            stats.top_tiles.iter().copied().collect(),
-        );
+    pub fn new(stats: &GameStats) -> Self {
         Self {
-            game,
-            size,
-            played,
-            won,
-            best,
+            game: stats.variant.name(),
+            size: stats.variant.size(),
+            played: stats.played,
+            won: stats.won,
+            best: stats.best,
             mean: stats.mean(),
-            moves,
-            seconds: played_ms / 1000,
-            top_tiles,
+            moves: stats.moves,
+            seconds: stats.played_ms / 1000,
+            top_tiles: stats.top_tiles.iter().copied().collect(),
         }
     }
 }
 
+/// One racer's result.
 #[derive(Serialize)]
 pub struct Standing<'a> {
     place: u8,
@@ -251,30 +230,20 @@ pub struct Standing<'a> {
     tile: u64,
     bot: bool,
     left: bool,
+    /// The new rating, if the race was rated.
     rating: Option<u64>,
 }
 
 impl<'a> Standing<'a> {
-    pub fn new(
-        &model::Standing {
-            place,
-            ref handle,
-            score,
-            tile,
-            bot,
-            left,
-            rating,
-            ..
-        }: &'a model::Standing,
-    ) -> Self {
+    pub fn new(standing: &'a model::Standing) -> Self {
         Self {
-            place,
-            name: handle.name.as_str(),
-            score,
-            tile,
-            bot,
-            left,
-            rating: rating.map(|change| change.after),
+            place: standing.place,
+            name: standing.handle.name.as_str(),
+            score: standing.score,
+            tile: standing.tile,
+            bot: standing.bot,
+            left: standing.left,
+            rating: standing.rating.map(|change| change.after),
         }
     }
 }

@@ -5,9 +5,9 @@ use std::num::NonZeroU64;
 use super::Widget;
 use super::panel::{PADDING, Panel};
 use crate::term::{Changes, Grid, MAX_COLUMNS, Point};
+use crate::ui::digits::Digits;
 use crate::ui::screen::layout::Layout;
 use crate::ui::screen::{View, palette};
-use crate::ui::words::Digits;
 
 /// The card's fill and labels. Its numbers and its footer are widgets of their own.
 #[derive(PartialEq)]

@@ -2,8 +2,9 @@
 
 use crate::game::{EMPTY, Tile, Variant};
 use crate::term::{Block, Point, Size, Style};
+use crate::ui::digits::Digits;
 use crate::ui::screen::palette;
-use crate::ui::words::{Digits, has_black_twin};
+use crate::ui::tile_name::TileName;
 
 /// All that a tile's look depends on. It is quicker to compare these than to work the look out.
 /// The default is an empty cell.
@@ -27,8 +28,12 @@ impl TileLook {
     }
 
     pub fn face(self) -> Face {
+        let name = match self.tile {
+            EMPTY => None,
+            tile => Some(TileName::of(self.variant, tile)),
+        };
         Face {
-            label: Label::of(self.variant, self.tile),
+            name,
             style: self.style(),
             newest: self.newest,
         }
@@ -38,7 +43,8 @@ impl TileLook {
 /// A tile's label and colours, ready to be drawn at any place and size.
 #[derive(Clone, Copy)]
 pub struct Face {
-    label: Label,
+    /// `None` for an empty cell.
+    name: Option<TileName>,
     pub style: Style,
     /// Whether it is marked with a `+`, as the tile that the last move brought.
     pub newest: bool,
@@ -58,43 +64,16 @@ impl Face {
 
     pub fn block(&self, corner: Point, size: Size, colour: bool) -> Block {
         let block = Block::new(corner, size, palette::or_mono(colour, self.style));
-        let digits = match self.label {
+        let digits = match self.name {
             // Here the fill alone would not show an empty cell.
-            Label::Vacant if !colour || size.rows == 1 => return block.labelled(b"", b"."),
-            Label::Vacant => return block,
-            Label::Number(number) => shortened(number, size.columns),
-            Label::Black(number) => Digits::between("#", number, "#"),
-            Label::White(number) => Digits::between("(", number, ")"),
+            None if !colour || size.rows == 1 => return block.labelled(b"", b"."),
+            None => return block,
+            Some(TileName::Number(number)) => shortened(number, size.columns),
+            Some(TileName::Black(number)) => Digits::between("#", number, "#"),
+            Some(TileName::White(number)) => Digits::between("(", number, ")"),
         };
         let mark: &[u8] = if self.newest { b"+" } else { b"" };
         block.labelled(mark, digits.bytes())
-    }
-}
-
-/// What is written on a cell.
-#[derive(Clone, Copy)]
-enum Label {
-    Vacant,
-    Number(u64),
-    /// One of a black and white pair, whose number alone does not say which.
-    Black(u64),
-    White(u64),
-}
-
-impl Label {
-    fn of(variant: Variant, tile: Tile) -> Self {
-        if tile == EMPTY {
-            return Self::Vacant;
-        }
-        let value = variant.value(tile);
-        let number = value.unsigned_abs();
-        if value < 0 {
-            Self::Black(number)
-        } else if has_black_twin(variant, value) {
-            Self::White(number)
-        } else {
-            Self::Number(number)
-        }
     }
 }
 

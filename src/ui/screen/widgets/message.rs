@@ -6,9 +6,10 @@ use super::Widget;
 use crate::game::Variant;
 use crate::model::{Event, GameId, Mode, RaceStatus};
 use crate::term::{self, Grid, Style};
+use crate::ui::digits::Digits;
 use crate::ui::screen::layout::Layout;
 use crate::ui::screen::{Scene, Shared, View};
-use crate::ui::words::{self, Digits};
+use crate::ui::words;
 
 /// The last reply, or else what the player should know just now.
 #[derive(PartialEq)]

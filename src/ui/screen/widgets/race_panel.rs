@@ -5,9 +5,10 @@ use super::panel::Panel;
 use super::race_words::{bot_mark, headline};
 use crate::model::{Handle, RaceState, RaceStatus};
 use crate::term::{Grid, Style};
+use crate::ui::digits::Digits;
+use crate::ui::phrases;
 use crate::ui::screen::layout::Layout;
 use crate::ui::screen::{Scene, View, palette};
-use crate::ui::words::{self, Digits};
 
 // Rows from the panel's top.
 const HEADLINE_ROW: usize = 1;
@@ -84,7 +85,7 @@ impl<'v> RacePanel<'v> {
                     "{} {:17} {score:>6}",
                     standing.place, standing.handle
                 ));
-                let remarks = words::remarks(standing);
+                let remarks = phrases::remarks(standing);
                 if has_two_rows_each && !remarks.is_empty() {
                     row += 1;
                     pen = panel.line(grid, row);

@@ -4,9 +4,9 @@ use super::Widget;
 use super::panel::{PADDING, Panel};
 use crate::model::{Handle, Mode};
 use crate::term::{Grid, Pen, Style};
+use crate::ui::digits::Digits;
 use crate::ui::screen::layout::Layout;
 use crate::ui::screen::{Rank, View};
-use crate::ui::words::Digits;
 
 /// The panel's row that has the first line.
 const FIRST_ROW: usize = 8;

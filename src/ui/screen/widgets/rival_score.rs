@@ -4,9 +4,9 @@ use super::Widget;
 use super::race_words::bot_mark;
 use crate::model::Standing;
 use crate::term::{Grid, Style};
+use crate::ui::digits::Digits;
 use crate::ui::screen::View;
 use crate::ui::screen::layout::{Beside, Layout, SCORE_ROW};
-use crate::ui::words::Digits;
 
 /// The rival's name and score, and whether they are out of the race.
 #[derive(PartialEq)]

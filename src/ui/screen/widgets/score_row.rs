@@ -6,9 +6,9 @@ use super::Widget;
 use super::face::Face;
 use crate::game::{Tile, Variant};
 use crate::term::{Grid, Pen, Point, Size, Style};
+use crate::ui::digits::Digits;
 use crate::ui::screen::View;
 use crate::ui::screen::layout::{Beside, Layout, SCORE_ROW};
-use crate::ui::words::Digits;
 
 /// The score, the moves and the next tile in one row, with as much else as fits.
 #[derive(PartialEq)]

@@ -3,9 +3,9 @@
 use super::Widget;
 use crate::model::{Handle, Standing};
 use crate::term::{Grid, Style};
+use crate::ui::digits::Digits;
 use crate::ui::screen::View;
 use crate::ui::screen::layout::Layout;
-use crate::ui::words::Digits;
 
 /// The most columns that one racer takes.
 const WIDEST_ENTRY: usize = 41;

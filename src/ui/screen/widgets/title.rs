@@ -5,9 +5,10 @@ use super::race_words::headline;
 use crate::game::Variant;
 use crate::model::{Handle, Mode};
 use crate::term::{Grid, Pen, Style};
+use crate::ui::digits::Digits;
+use crate::ui::phrases;
 use crate::ui::screen::layout::Layout;
 use crate::ui::screen::{Scene, View, palette};
-use crate::ui::words::{self, Digits};
 
 /// Badges for the game and what is happening in it and, at the right, the player's name and how
 /// many are online.
@@ -60,7 +61,7 @@ impl<'v> Title<'v> {
             Scene::Auto => Some("AUTO".into()),
             Scene::Watching(player) => Some(format!("WATCHING {player}")),
             Scene::Replay { player, length, .. } => {
-                let moves = words::count((*length).into(), "move");
+                let moves = phrases::count((*length).into(), "move");
                 Some(format!("REPLAY {player}, {moves}"))
             }
             Scene::Race { race, seconds_left } => Some(headline(race, *seconds_left, self.me)),

@@ -4,9 +4,9 @@ use super::Widget;
 use super::card::Card;
 use super::panel::Panel;
 use crate::term::Grid;
+use crate::ui::digits::Digits;
 use crate::ui::screen::layout::Layout;
 use crate::ui::screen::{Scene, View};
-use crate::ui::words::Digits;
 
 /// How many are watching the game, if any are and it is not a replay.
 #[derive(PartialEq)]

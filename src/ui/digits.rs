@@ -1,0 +1,95 @@
+//! Numbers as text, quickly.
+
+use std::fmt;
+
+/// Enough for `u64::MAX` with its commas.
+const CAPACITY: usize = 28;
+
+/// A number as ASCII, made on the stack and without `std::fmt`, which would cost a frame more time
+/// than all its tiles.
+pub struct Digits {
+    /// Filled from the end, with spaces before `start`.
+    text: [u8; CAPACITY],
+    start: usize,
+}
+
+impl Digits {
+    const EMPTY: Self = Self {
+        text: [b' '; CAPACITY],
+        start: CAPACITY,
+    };
+
+    /// `before`, the number without commas, and `after`. The two texts have at most one letter each.
+    pub fn between(before: &str, number: u64, after: &str) -> Self {
+        let mut digits = Self::EMPTY;
+        for letter in after.bytes() {
+            digits.prepend(letter);
+        }
+        digits.prepend_number(number, None);
+        for letter in before.bytes() {
+            digits.prepend(letter);
+        }
+        digits
+    }
+
+    /// The number with a comma between each three digits.
+    pub fn grouped(number: u64) -> Self {
+        let mut digits = Self::EMPTY;
+        digits.prepend_number(number, Some(3));
+        digits
+    }
+
+    fn prepend_number(&mut self, mut number: u64, group_length: Option<usize>) {
+        let mut in_group = 0;
+        while number > 0 || in_group == 0 {
+            if group_length == Some(in_group) {
+                self.prepend(b',');
+                in_group = 0;
+            }
+            self.prepend(b'0' + (number % 10) as u8);
+            number /= 10;
+            in_group += 1;
+        }
+    }
+
+    fn prepend(&mut self, letter: u8) {
+        self.start -= 1;
+        self.text[self.start] = letter;
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.text[self.start..]
+    }
+
+    /// The text with spaces before it, up to `width`. A longer one is not cut.
+    pub fn padded(&self, width: usize) -> &[u8] {
+        &self.text[self.start.min(self.text.len().saturating_sub(width))..]
+    }
+}
+
+impl fmt::Display for Digits {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&String::from_utf8_lossy(self.bytes()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_grouped_by_threes() {
+        let grouped = [0, 999, 1000, 35_412, u64::MAX]
+            .map(|number| format!("{:>4}", Digits::grouped(number)));
+        assert_eq!(
+            grouped,
+            [
+                "   0",
+                " 999",
+                "1,000",
+                "35,412",
+                "18,446,744,073,709,551,615"
+            ]
+        );
+    }
+}

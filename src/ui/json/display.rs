@@ -1,0 +1,39 @@
+//! Writing messages as lines.
+
+use super::message::{Event, Message};
+use crate::model;
+use crate::ui::{LineDisplay, Lines, Reply};
+
+/// The display for programs: each reply and each event is one line of JSON.
+pub static JSON: &dyn LineDisplay = &Json;
+
+struct Json;
+
+impl LineDisplay for Json {
+    fn is_protocol(&self) -> bool {
+        true
+    }
+
+    fn reply(&self, reply: &Reply, out: &mut Lines) {
+        send(&Message::from(reply), out);
+    }
+
+    fn event(&self, event: &model::Event, out: &mut Lines) {
+        send(&Message::Event(event.into()), out);
+    }
+
+    fn dismissed(&self, reason: &str, code: Option<&str>, out: &mut Lines) {
+        send(&Message::Event(Event::Bye { reason, code }), out);
+    }
+}
+
+fn send(message: &Message, out: &mut Lines) {
+    // Neither these types nor a vector can make it fail.
+    let _ = serde_json::to_writer(&mut *out.bytes, message);
+    out.line("");
+}
+
+/// A reply as a bot gets it, for the operator's `--json`.
+pub fn value(reply: &Reply) -> serde_json::Value {
+    serde_json::json!(Message::from(reply))
+}

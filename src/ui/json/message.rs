@@ -1,0 +1,308 @@
+//! The messages of the protocol, and how replies and events become them.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::objects::{Online, Player, Row, Standing, State, Stats};
+use crate::clock;
+use crate::game::{RULES_VERSION, Variant};
+use crate::model::{self, Cause, Channel, GameState, Listing, Period, Top};
+use crate::ui::{Moves, Reply};
+
+/// The version of the protocol, which every `hello` names.
+const PROTOCOL: u32 = 1;
+
+/// One line that the server sends. Its `type` field names the variant, and `docs/protocol.md`
+/// describes the others.
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Message<'a> {
+    Hello {
+        protocol: u32,
+        name: &'a str,
+        guest: bool,
+        code: Option<&'a str>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        left_behind: Option<&'a str>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        message: Option<&'a str>,
+    },
+    State(State),
+    Top {
+        game: &'static str,
+        size: usize,
+        period: &'static str,
+        bots: bool,
+        rows: Vec<Row<'a>>,
+        you: Option<Row<'a>>,
+        near: Vec<Row<'a>>,
+    },
+    Help {
+        text: String,
+    },
+    Settings(BTreeMap<&'a str, &'a str>),
+    Hint {
+        r#move: Option<char>,
+    },
+    Ok {
+        message: &'a str,
+    },
+    Stats {
+        #[serde(flatten)]
+        player: Player<'a>,
+        games: Vec<Stats>,
+    },
+    Replay {
+        id: String,
+        name: &'a str,
+        game: &'static str,
+        size: usize,
+        rules: u32,
+        seed: String,
+        moves: &'a str,
+        score: u64,
+    },
+    Who {
+        players: Vec<Online<'a>>,
+        page: usize,
+        pages: usize,
+        online: usize,
+    },
+    Whois {
+        #[serde(flatten)]
+        player: Player<'a>,
+        online: bool,
+        seen: String,
+        playing: Option<Online<'a>>,
+    },
+    Bye {
+        code: Option<&'a str>,
+    },
+    Error {
+        code: &'static str,
+        message: &'a str,
+    },
+    Event(Event<'a>),
+}
+
+impl<'a> Message<'a> {
+    fn top(top: &'a Top) -> Self {
+        let variant = match top.table.listing {
+            Listing::Scores(variant, _) => variant,
+            Listing::Daily | Listing::Ratings => Variant::default(),
+        };
+        let period = match top.table.listing {
+            Listing::Scores(_, Period::Today) => "today",
+            Listing::Scores(_, Period::Week) => "week",
+            Listing::Scores(_, Period::All) => "all",
+            Listing::Daily => "daily",
+            Listing::Ratings => "ratings",
+        };
+        Self::Top {
+            game: variant.name(),
+            size: variant.size(),
+            period,
+            bots: top.table.league.is_bots(),
+            rows: top.first.iter().map(Row::new).collect(),
+            you: top.you.as_ref().map(Row::new),
+            near: top.near.iter().map(Row::new).collect(),
+        }
+    }
+
+    /// A state as an event carries it: a whole message, as if it answered the game's last move.
+    fn nested_state(state: &GameState) -> Box<Self> {
+        let moves = match state.position.last {
+            Some(last) => Moves {
+                count: 1,
+                gained: last.gained,
+            },
+            None => Moves::default(),
+        };
+        Box::new(Self::State(State::new(state, moves)))
+    }
+}
+
+impl<'a> From<&'a Reply> for Message<'a> {
+    fn from(reply: &'a Reply) -> Self {
+        match reply {
+            Reply::State { state, moves, .. } => {
+                Self::State(State::new(state, moves.unwrap_or_default()))
+            }
+            Reply::Top(top) => Self::top(top),
+            Reply::Help(page) => {
+                let lines: Vec<_> = page.lines.iter().map(|line| &*line.text).collect();
+                Self::Help {
+                    text: lines.join("\n"),
+                }
+            }
+            Reply::Hello(hello) => Self::Hello {
+                protocol: PROTOCOL,
+                name: hello.handle.name.as_str(),
+                guest: hello.handle.guest,
+                code: hello.code.as_deref(),
+                left_behind: hello.left_behind.as_deref(),
+                message: hello.note,
+            },
+            Reply::Settings(settings) => Self::Settings(
+                settings
+                    .iter()
+                    .map(|&(key, value, _)| (key, value))
+                    .collect(),
+            ),
+            Reply::Hint(direction) => Self::Hint {
+                r#move: direction.map(|direction| direction.letter()),
+            },
+            Reply::Done(message) | Reply::Question(message) => Self::Ok { message },
+            Reply::Said(message) => Self::Ok { message },
+            Reply::Stats(dossier, games) => Self::Stats {
+                player: Player::new(dossier),
+                games: games.iter().map(Stats::new).collect(),
+            },
+            Reply::Replay(replay) => Self::Replay {
+                id: replay.id.0.to_string(),
+                name: replay.player.name.as_str(),
+                game: replay.end.variant.name(),
+                size: replay.end.variant.size(),
+                rules: RULES_VERSION,
+                seed: replay.seed.to_string(),
+                moves: &replay.letters,
+                score: replay.end.score,
+            },
+            &Reply::Who {
+                ref players,
+                page,
+                pages,
+                online,
+            } => Self::Who {
+                players: players.iter().map(Online::new).collect(),
+                page,
+                pages,
+                online,
+            },
+            Reply::Whois(dossier) => Self::Whois {
+                player: Player::new(dossier),
+                online: dossier.presence.is_some(),
+                seen: clock::utc(dossier.seen_at),
+                playing: dossier.presence.as_ref().map(Online::new),
+            },
+            Reply::Bye { code } => Self::Bye {
+                code: code.as_deref(),
+            },
+            Reply::Error(refusal) => Self::Error {
+                code: error_code(refusal.cause),
+                message: &refusal.message,
+            },
+        }
+    }
+}
+
+fn error_code(cause: Cause) -> &'static str {
+    match cause {
+        Cause::UnknownCommand => "unknown_command",
+        Cause::BadArgument => "bad_argument",
+        Cause::NotAllowed => "not_allowed",
+        Cause::NotFound => "not_found",
+        Cause::NameTaken => "name_taken",
+        Cause::TooLong => "too_long",
+        Cause::RateLimited => "rate_limited",
+        Cause::Unavailable => "unavailable",
+    }
+}
+
+/// A message that was not asked for. Its `event` field names the variant.
+#[derive(Serialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub enum Event<'a> {
+    Shout {
+        from: &'a str,
+        text: &'a str,
+    },
+    Tell {
+        from: &'a str,
+        text: &'a str,
+    },
+    Say {
+        from: &'a str,
+        text: &'a str,
+    },
+    Invite {
+        from: &'a str,
+    },
+    Watch {
+        name: &'a str,
+        state: Box<Message<'a>>,
+    },
+    RaceStart {
+        players: Vec<&'a str>,
+        goal: u32,
+        seconds: u32,
+        state: Box<Message<'a>>,
+    },
+    RaceEnd {
+        standings: Vec<Standing<'a>>,
+        rated: bool,
+    },
+    Announce {
+        text: &'a str,
+    },
+    Feed {
+        text: &'a str,
+    },
+    Notice {
+        text: &'a str,
+    },
+    Bye {
+        reason: &'a str,
+        code: Option<&'a str>,
+    },
+}
+
+impl<'a> From<&'a model::Event> for Event<'a> {
+    fn from(event: &'a model::Event) -> Self {
+        use model::Event as Source;
+        match event {
+            Source::Chat {
+                channel,
+                from,
+                text,
+            } => {
+                let from = from.name.as_str();
+                let text = text.as_str();
+                match channel {
+                    Channel::Shout => Self::Shout { from, text },
+                    Channel::Tell => Self::Tell { from, text },
+                    Channel::Say => Self::Say { from, text },
+                }
+            }
+            Source::Invite { from } => Self::Invite {
+                from: from.name.as_str(),
+            },
+            Source::Watch { player, state } => Self::Watch {
+                name: player.name.as_str(),
+                state: Message::nested_state(state),
+            },
+            &Source::RaceStart {
+                ref players,
+                goal,
+                seconds,
+                ref state,
+            } => Self::RaceStart {
+                players: players.iter().map(|player| player.name.as_str()).collect(),
+                goal,
+                seconds,
+                state: Message::nested_state(state),
+            },
+            Source::RaceEnd { standings, rated } => Self::RaceEnd {
+                standings: standings.iter().map(Standing::new).collect(),
+                rated: *rated,
+            },
+            Source::Announce(text) => Self::Announce {
+                text: text.as_str(),
+            },
+            Source::Feed(text) => Self::Feed { text },
+            Source::ResumeCode(text) => Self::Notice { text },
+            Source::Notice(text) => Self::Notice { text },
+        }
+    }
+}
