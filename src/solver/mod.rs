@@ -1,4 +1,5 @@
-//! Strategies and search. They are given a `Position`, which holds no seed, so they never see the dice.
+//! Strategies and search. They are given a `Position`, which holds no seed, so they never see the
+//! dice.
 
 mod classic;
 mod corner;

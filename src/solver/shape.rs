@@ -6,8 +6,8 @@
 
 use crate::game::EMPTY;
 
-/// Taken off a board on which nothing moves. Much more than this, and the search wrecks a good board to avoid a
-/// small risk.
+/// Taken off a board on which nothing moves. Much more than this, and the search wrecks a good
+/// board to avoid a small risk.
 pub const LOST: f64 = 35_000.0;
 /// A move that looks this much worse than another is not searched.
 pub const MARGIN: f64 = 15_000.0;

@@ -13,7 +13,8 @@ pub struct Cell(u32);
 impl Cell {
     pub const BLANK: Self = Self::new(b' ', Style::PLAIN);
 
-    /// A space shows only its fill, so it keeps no ink or weight. Two that look alike are then equal.
+    /// A space shows only its fill, so it keeps no ink or weight. Two that look alike are then
+    /// equal.
     pub const fn new(letter: u8, style: Style) -> Self {
         let fill = style.fill.index();
         Self(u32::from_le_bytes(if letter == b' ' {

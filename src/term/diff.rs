@@ -173,7 +173,8 @@ fn changed_runs(old: &Grid, new: &Grid, row: usize, mut visit: impl FnMut(Range<
     }
 }
 
-/// Of a cell under a character beyond ASCII it sets only the style. The caller writes the character.
+/// Of a cell under a character beyond ASCII it sets only the style. The caller writes the
+/// character.
 fn write_cells(cells: &[Cell], writer: &mut Writer) {
     for cell in cells {
         match cell.letter() {

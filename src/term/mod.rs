@@ -1,4 +1,5 @@
-//! Terminals: keys from bytes, lines from keys, a grid of cells, and two grids into few bytes. It knows no game.
+//! Terminals: keys from bytes, lines from keys, a grid of cells, and two grids into few bytes. It
+//! knows no game.
 
 mod block;
 mod cell;

@@ -19,7 +19,8 @@ impl Digits {
         start: CAPACITY,
     };
 
-    /// `before`, the number without commas, and `after`. The two texts have at most one letter each.
+    /// `before`, the number without commas, and `after`. The two texts have at most one letter
+    /// each.
     pub fn between(before: &str, number: u64, after: &str) -> Self {
         let mut digits = Self::EMPTY;
         for letter in after.bytes() {

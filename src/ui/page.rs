@@ -1,4 +1,5 @@
-//! Several lines of text, which the screen shows in place of the board and the plain display prints.
+//! Several lines of text, which the screen shows in place of the board and the plain display
+//! prints.
 
 use crate::term;
 

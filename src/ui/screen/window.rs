@@ -13,7 +13,8 @@ pub struct Window {
     columns: u8,
     rows: u8,
     pub colour: bool,
-    /// Whether each key is sent as it is pressed. If not, the terminal edits and echoes whole lines.
+    /// Whether each key is sent as it is pressed. If not, the terminal edits and echoes whole
+    /// lines.
     pub single_keys: bool,
 }
 
@@ -32,7 +33,8 @@ impl Window {
         }
     }
 
-    /// What may be drawn on. It leaves out the last column: writing there makes some terminals wrap.
+    /// What may be drawn on. It leaves out the last column: writing there makes some terminals
+    /// wrap.
     pub(super) fn size(self) -> Size {
         Size::new(usize::from(self.columns) - 1, self.rows.into())
     }

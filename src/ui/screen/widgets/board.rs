@@ -7,7 +7,8 @@ use crate::term::{Block, Changes, Grid};
 use crate::ui::screen::layout::Layout;
 use crate::ui::screen::palette;
 
-/// What lies around and between a board's tiles: a fill, or a grid of lines where there is no colour.
+/// What lies around and between a board's tiles: a fill, or a grid of lines where there is no
+/// colour.
 #[derive(PartialEq)]
 pub struct Background {
     left: usize,

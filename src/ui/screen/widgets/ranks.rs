@@ -143,7 +143,8 @@ impl Widget for RankLine {
     }
 }
 
-/// The rank and the name, and at the right the score, which covers the end of a name that is too long.
+/// The rank and the name, and at the right the score, which covers the end of a name that is too
+/// long.
 fn paint_entry(pen: &mut Pen, panel: Panel, entry: Rank, rank_digits: usize) {
     if entry.own {
         pen.style(Style::BOLD).seek(panel.left).text("> ");
