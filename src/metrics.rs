@@ -40,6 +40,10 @@ impl Limit {
     ];
 }
 
+/// Each cause of a refusal, with how many there have been.
+pub type RefusalCounts = [(&'static str, u64); Limit::LABELS.len()];
+
+/// Every series of `/metrics`. Any thread may count without a lock.
 pub struct Metrics {
     registry: Registry,
     refusals: Family<[(&'static str, &'static str); 1], Counter>,
@@ -127,6 +131,7 @@ impl Default for Metrics {
 }
 
 impl Metrics {
+    /// Counts one refusal.
     pub fn refused(&self, limit: Limit) {
         self.refusals
             .get_or_create(&[("cause", Limit::LABELS[limit as usize])])
@@ -134,7 +139,7 @@ impl Metrics {
     }
 
     /// Every cause with its count, zeros too.
-    pub fn refusals(&self) -> [(&'static str, u64); Limit::LABELS.len()] {
+    pub fn refusals(&self) -> RefusalCounts {
         Limit::LABELS.map(|cause| {
             (
                 cause,

@@ -10,9 +10,8 @@ use tokio_util::codec::Decoder;
 
 use crate::clock::Now;
 use crate::config::Config;
-use crate::hub::{Hub, WriterThread};
+use crate::hub::{Hub, WriterThread, ticker};
 use crate::session::{Session, Turn};
-use crate::solver::Corner;
 use crate::wire::TelnetDecoder;
 
 pub struct Rig {
@@ -51,7 +50,7 @@ impl Rig {
     }
 
     pub fn connect(&mut self) -> usize {
-        let session = Session::new(self.hub.clone(), [127, 0, 0, 1].into(), self.now);
+        let session = Session::new(self.hub.clone(), [127, 0, 0, 1].into(), self.now).unwrap();
         self.clients.push(Client {
             session,
             decoder: Default::default(),
@@ -100,17 +99,13 @@ impl Rig {
                 .filter(|client| !client.session.has_ended());
             let deadlines = sessions.filter_map(|client| client.session.deadline());
             let next = deadlines
-                .chain(self.hub.hall(|hall| hall.next_tick()))
+                .chain(self.runtime.block_on(ticker::tick(&self.hub, self.now)))
                 .fold(end, Instant::min);
             self.now = self.now
                 + next
                     .saturating_duration_since(self.now.instant)
                     .max(Duration::from_millis(1));
-            for (race, position) in self.hub.hall(|hall| hall.tick(self.now)) {
-                self.hub.hall(|hall| {
-                    hall.solver_moves(race, Corner::default().next_move(&position), self.now)
-                });
-            }
+            self.runtime.block_on(ticker::tick(&self.hub, self.now));
             for client in 0..self.clients.len() {
                 if self.clients[client]
                     .session
@@ -187,7 +182,7 @@ impl Drop for Rig {
         let stopped = self
             .writer
             .take()
-            .map(|writer| self.runtime.block_on(writer.stop(deadline)));
+            .map(|writer| self.runtime.block_on(self.hub.stop(writer, deadline)));
         assert!(
             std::thread::panicking() || stopped == Some(Ok(())),
             "{stopped:?}"

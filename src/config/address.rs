@@ -66,7 +66,7 @@ pub fn endpoint_or_empty<'de, D: Deserializer<'de>>(
 
 /// A network such as `10.0.0.0/8`, or one address. An IPv4 address written inside an IPv6 one
 /// (`::ffff:10.0.0.1`) is kept as IPv4, as clients' addresses are.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Network(IpNet);
 

@@ -1,5 +1,6 @@
 //! The settings themselves: their defaults, and which values are allowed.
 
+use std::net::IpAddr;
 use std::path::PathBuf;
 
 use serde::Deserialize;
@@ -54,6 +55,13 @@ pub struct Limits {
     pub idle_minutes: u32,
     /// Networks that are free of every per-address limit and address ban.
     pub exempt: Vec<Network>,
+}
+
+impl Limits {
+    /// Whether an address is free of the per-address limits and of address bans.
+    pub fn exempts(&self, address: IpAddr) -> bool {
+        self.exempt.iter().any(|network| network.contains(address))
+    }
 }
 
 /// The goal and the timing of every race.

@@ -1,6 +1,6 @@
-//! A game as its seed and steps: playing on, taking back, rebuilding and replaying.
+//! A game as its seed and steps: playing on and taking back.
 
-use super::{Direction, Position, Step, Variant};
+use super::{Position, Step, Variant};
 
 /// How many steps can be taken back, counted from the furthest turn that a game has reached.
 pub const UNDO_DEPTH: u32 = 1000;
@@ -12,8 +12,8 @@ const CHECKPOINT_EVERY: u32 = 250;
 
 /// A position from which the rest of a log can be replayed.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Checkpoint {
-    position: Position,
+pub(super) struct Checkpoint {
+    pub position: Position,
     /// How much of the log leads up to it.
     log_bytes: usize,
 }
@@ -41,29 +41,6 @@ impl Game {
         }
     }
 
-    /// Plays a stored log again. `None` if it is not a legal game.
-    pub fn rebuild(variant: Variant, seed: u64, log: &[u8]) -> Option<Self> {
-        Self::rebuild_visiting(variant, seed, log, |_| ())
-    }
-
-    /// As `rebuild`, and shows `visit` the game after each step.
-    fn rebuild_visiting(
-        variant: Variant,
-        seed: u64,
-        log: &[u8],
-        mut visit: impl FnMut(&Self),
-    ) -> Option<Self> {
-        let mut game = Self::new(variant, seed);
-        while game.log.len() < log.len() {
-            let next = Step::decode(&log[game.log.len()..], variant.size())?;
-            if !game.apply(&next.step) {
-                return None;
-            }
-            visit(&game);
-        }
-        Some(game)
-    }
-
     pub fn seed(&self) -> u64 {
         self.seed
     }
@@ -86,10 +63,10 @@ impl Game {
         self.position.over |= self.log.len() >= MAX_LOG_BYTES;
         let deepest_undo = self.position.turn.saturating_sub(UNDO_DEPTH);
         self.undo_limit = self.undo_limit.max(deepest_undo);
-        if let Some(checkpoint) = self.due_checkpoint() {
+        if self.position.turn.is_multiple_of(CHECKPOINT_EVERY) {
             self.checkpoints
                 .retain(|old| old.position.turn + CHECKPOINT_EVERY > self.undo_limit);
-            self.checkpoints.push(checkpoint);
+            self.checkpoints.push(self.checkpoint());
         }
         true
     }
@@ -108,24 +85,19 @@ impl Game {
         true
     }
 
-    /// The present position as a checkpoint, if one should be kept at this turn.
-    fn due_checkpoint(&self) -> Option<Checkpoint> {
-        if !self.position.turn.is_multiple_of(CHECKPOINT_EVERY) {
-            return None;
-        }
-        Some(Checkpoint {
+    /// The present position as a checkpoint.
+    pub(super) fn checkpoint(&self) -> Checkpoint {
+        Checkpoint {
             position: self.position,
             log_bytes: self.log.len(),
-        })
+        }
     }
 
     /// Replays the log up to `turn`, or to its end, from the nearest of `checkpoints`.
-    fn seek(&self, checkpoints: &[Checkpoint], turn: u32) -> Checkpoint {
+    pub(super) fn seek(&self, checkpoints: &[Checkpoint], turn: u32) -> Checkpoint {
         let variant = self.position.variant;
-        let nearest = checkpoints
-            .iter()
-            .rfind(|checkpoint| checkpoint.position.turn <= turn)
-            .copied();
+        let earlier = checkpoints.partition_point(|checkpoint| checkpoint.position.turn <= turn);
+        let nearest = checkpoints[..earlier].last().copied();
         let mut at = nearest.unwrap_or_else(|| Checkpoint {
             position: Position::opening(variant, self.seed),
             log_bytes: 0,
@@ -137,46 +109,5 @@ impl Game {
             at.log_bytes += next.length;
         }
         at
-    }
-}
-
-/// A whole game, with checkpoints all through it, so that any turn is quick to reach.
-#[derive(Debug)]
-pub struct Recording {
-    game: Game,
-    checkpoints: Vec<Checkpoint>,
-}
-
-impl Recording {
-    /// `None` if the log is not a legal game.
-    pub fn new(variant: Variant, seed: u64, log: &[u8]) -> Option<Self> {
-        let mut checkpoints = Vec::new();
-        let game = Game::rebuild_visiting(variant, seed, log, |game| {
-            if let Some(checkpoint) = game.due_checkpoint() {
-                checkpoints.push(checkpoint);
-            }
-        })?;
-        Some(Self { game, checkpoints })
-    }
-
-    /// The game at its end.
-    pub fn game(&self) -> &Game {
-        &self.game
-    }
-
-    /// The position after `turn` steps, or the last one if there are fewer.
-    pub fn at(&self, turn: u32) -> Position {
-        self.game.seek(&self.checkpoints, turn).position
-    }
-
-    /// The moves as `wasd` letters. This is right only for a game without edits, and no other is
-    /// replayed.
-    pub fn letters(&self) -> String {
-        let directions = self
-            .game
-            .log
-            .iter()
-            .filter_map(|&byte| Direction::ALL.get(usize::from(byte)));
-        directions.map(|direction| direction.letter()).collect()
     }
 }

@@ -5,7 +5,7 @@ use super::supply::Supply;
 use super::{Board, Dice, Direction, EMPTY, Motion, Step, Variant};
 
 /// A game at one moment. It holds no seed, so whoever is given one cannot foresee the dice.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Position {
     pub variant: Variant,
     pub board: Board,
@@ -23,7 +23,7 @@ pub struct Position {
 }
 
 /// What one move did.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Move {
     pub direction: Direction,
     /// The points that it added to the score.
@@ -63,6 +63,11 @@ impl Position {
     /// where each tile went.
     pub fn slide(&self, direction: Direction, report: impl FnMut(Motion)) -> Option<Slid> {
         slide::slide(self.variant.rules(), &self.board, direction, report)
+    }
+
+    /// Whether a move in this direction would change the board.
+    pub fn allows(&self, direction: Direction) -> bool {
+        !self.over && self.slide(direction, |_| ()).is_some()
     }
 
     /// The number on the largest tile, or 0 on an empty board.

@@ -36,6 +36,16 @@ fn played(variant: Variant, seed: u64, moves: impl IntoIterator<Item = usize>) -
     game
 }
 
+/// In slices of a few steps.
+fn play_back(variant: Variant, seed: u64, log: &[u8]) -> Option<Recording> {
+    let mut playback = Playback::new(variant, seed, log.to_vec());
+    loop {
+        if let Some(recording) = playback.advance(7).ok()? {
+            return Some(recording);
+        }
+    }
+}
+
 #[test]
 fn rows_pushed_left() {
     let table: &[(&str, [i64; 4], [i64; 4])] = &[
@@ -277,7 +287,7 @@ fn whole_games_are_pinned_by_seed() {
 fn undo_reaches_a_thousand_steps_back_and_no_further() {
     let large = variant("2048").sized(8).unwrap();
     let mut game = played(large, 4, 0..1700);
-    let recording = Recording::new(large, 4, game.log()).unwrap();
+    let recording = play_back(large, 4, game.log()).unwrap();
     let end = game.position().turn;
     let mut undone = 0;
     while game.undo() {
@@ -360,13 +370,13 @@ proptest! {
         for step in [Step::Clear, Step::Put { cell, tile: 3 }, Step::Move(Down), Step::Setup(board), Step::Move(Up)] {
             game.apply(&step);
         }
-        prop_assert_eq!(Game::rebuild(game.position().variant, game.seed(), game.log()), Some(game));
+        prop_assert_eq!(play_back(game.position().variant, game.seed(), game.log()).map(Recording::into_game), Some(game));
     }
 
     #[test]
     fn a_log_is_rebuilt_exactly_or_refused(log in prop::collection::vec(prop_oneof![0..7u8, any::<u8>()], 0..12)) {
         for variant in Variant::games() {
-            prop_assert!(Game::rebuild(variant, 1, &log).is_none_or(|game| game.log() == log));
+            prop_assert!(play_back(variant, 1, &log).is_none_or(|played| played.game().log() == log));
         }
     }
 }

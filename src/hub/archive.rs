@@ -2,121 +2,284 @@
 
 use std::sync::Arc;
 
-use super::Hub;
+use super::hall::{RestoredPlayer, TrackedGame};
+use super::server::Hub;
+use super::workers::{Kind, Payer, Progress, SharedResult};
+use super::writer::store_failed;
 use crate::clock::Day;
-use crate::game::{Direction, Position, Recording};
+use crate::game::{Direction, Playback, Position, Recording};
 use crate::model::{Cause, Dossier, GameId, GameStats, Handle, Mode, PlayerId, Refusal};
 use crate::name::Name;
 use crate::solver::{self, Effort};
-use crate::store::{Profile, Status};
+use crate::store::{self, GameInfo, Profile, Snapshot, Status, StoredGame};
 
+/// How much of a game is played back in one slice: a few milliseconds' worth on the largest board.
+const STEPS_PER_SLICE: usize = 4096;
+
+/// A finished game that is open to all.
 pub struct Replay {
     pub id: GameId,
     pub player: Handle,
     pub mode: Mode,
-    pub recording: Recording,
+    /// All who look at the game at the same time share one.
+    pub recording: SharedResult<Recording>,
 }
 
-impl Hub {
-    /// The hall's copy if there is one, since it may be newer than the store's.
-    pub(super) async fn profile(&self, player: PlayerId) -> Result<Profile, Refusal> {
-        let profile = match self.hall(|hall| hall.profile(player)) {
-            None => {
-                self.ask(move |store, _| store.snapshot().players().profile(player))
-                    .await?
-            }
-            present => present,
-        };
-        profile.ok_or_else(|| Cause::NotFound.because("That player is gone."))
+/// Keeps a player in the hall's memory until it is dropped.
+pub struct Pin {
+    hub: Arc<Hub>,
+    player: PlayerId,
+}
+
+impl Pin {
+    pub fn player(&self) -> PlayerId {
+        self.player
+    }
+}
+
+impl Drop for Pin {
+    fn drop(&mut self) {
+        self.hub.hall.with(|hall| hall.unpin(self.player));
+    }
+}
+
+/// Looks things up with one payer's share of the workers.
+///
+/// A read does not wait for the writer, unless it is about a player whose latest changes are on
+/// their way into the store. So everyone sees at once what they have just done.
+#[derive(Clone)]
+pub struct Archive {
+    hub: Arc<Hub>,
+    payer: Payer,
+}
+
+impl Archive {
+    pub(super) fn new(hub: Arc<Hub>, payer: Payer) -> Self {
+        Self { hub, payer }
     }
 
     /// Whom a typed name means: its owner, else the guest online, else the one last seen.
-    pub async fn find(self: Arc<Self>, name: Name) -> Result<Profile, Refusal> {
-        if let Some(player) = self.hall(|hall| hall.owner(name).or(hall.online_as(name).ok())) {
+    pub async fn find(self, name: Name) -> Result<Profile, Refusal> {
+        let (holder, just_left) = self.hub.hall.with(|hall| {
+            let roster = hall.directory().roster;
+            let names = roster.names();
+            let holder = names.owner(name).or(names.online_as(name).ok());
+            (
+                holder,
+                roster.away_as(name).map(|player| player.profile().clone()),
+            )
+        });
+        if let Some(player) = holder {
             return self.profile(player).await;
         }
-        let last_seen = self
-            .ask(move |store, _| store.snapshot().players().bearers(name, 1))
+        let mut stored = self
+            .read(move |store| store.players().bearers(name, 1))
             .await?
             .pop();
+        if let Some(profile) = &stored
+            && self.catch_up(profile.id).await
+        {
+            // That may have renamed or erased them.
+            stored = self
+                .read(move |store| store.players().bearers(name, 1))
+                .await?
+                .pop();
+        }
+        let last_seen = stored
+            .into_iter()
+            .chain(just_left)
+            .max_by_key(|profile| profile.seen_at);
         last_seen.ok_or_else(|| Cause::NotFound.because(format!("Nobody is called {name}.")))
     }
 
-    pub async fn dossier(
-        self: Arc<Self>,
-        name: Name,
-    ) -> Result<(Dossier, Vec<GameStats>), Refusal> {
+    /// What anyone may know about a player, with their statistics.
+    pub async fn dossier(self, name: Name) -> Result<(Dossier, Vec<GameStats>), Refusal> {
         let profile = self.clone().find(name).await?;
         let player = profile.id;
-        let (ratings, stats) = self
-            .ask(move |store, _| {
-                Ok((
-                    store.snapshot().races().ratings_of(player)?,
-                    store.snapshot().totals().of(player)?,
-                ))
-            })
-            .await?;
-        let presence = self.hall(|hall| hall.presence(player));
-        Ok((
-            Dossier {
-                handle: profile.handle(),
-                presence,
-                seen_at: profile.seen_at,
-                ratings,
-            },
-            stats,
-        ))
+        self.catch_up(player).await;
+        let read = self.read(move |store| {
+            Ok((
+                store.races().ratings_of(player)?,
+                store.totals().of(player)?,
+            ))
+        });
+        let (ratings, stats) = read.await?;
+        let dossier = Dossier {
+            handle: profile.handle(),
+            presence: self.hub.hall.with(|hall| hall.directory().presence(player)),
+            seen_at: profile.seen_at,
+            ratings,
+        };
+        Ok((dossier, stats))
     }
 
     /// A finished game, if nobody can gain from its seed any more.
-    pub async fn replay(self: Arc<Self>, id: GameId, today: Day) -> Result<Replay, Refusal> {
-        let found = self.ask(move |store, _| {
-            store
-                .snapshot()
-                .games()
-                .get(id)?
-                .map(|game| Ok((store.snapshot().games().is_in_play(&game)?, game)))
-                .transpose()
-        });
-        let found = found
-            .await?
-            .filter(|(_, game)| game.info.mode != Mode::Practice && !game.info.struck);
-        let (in_play, game) = found.ok_or_else(|| {
-            Cause::NotFound.because(format!("No finished game has the id {}.", id.0))
-        })?;
-        let mode = game.info.mode;
-        // A daily ends with its day, wherever it stands.
-        if (in_play || game.info.status == Status::Playing) && !matches!(mode, Mode::Daily(_)) {
-            return Cause::NotAllowed
-                .refuse("That game is still in play. Its replay opens when it ends.");
+    pub async fn replay(self, id: GameId, today: Day) -> Result<Replay, Refusal> {
+        let mut found = self.open_game(id, today).await;
+        // The game may have ended a moment ago, and whose it is may not be known yet.
+        if found.is_err()
+            && self
+                .hub
+                .hall
+                .with(|hall| hall.directory().unsaved.has_pending())
+        {
+            self.hub.writer.saved().await;
+            found = self.open_game(id, today).await;
         }
-        if matches!(mode, Mode::Daily(day) if day >= today) {
-            return Cause::NotAllowed
-                .refuse("Replays of the daily board open when the day is over, at midnight UTC.");
-        }
-        let player = self.profile(game.player).await?.handle();
-        let recording = self
-            .workers
-            .replays
-            .run(move || Recording::new(game.variant, game.seed, &game.log))
-            .await?;
-        let recording =
-            recording.ok_or_else(|| Cause::Unavailable.because("That game cannot be read."))?;
+        let (player, info) = found?;
+        let player = self.profile(player).await?.handle();
+        let recording = self.hub.recordings.get(id, self.record(id)).await?;
         Ok(Replay {
             id,
             player,
-            mode,
+            mode: info.mode,
             recording,
         })
     }
 
-    pub async fn best_move(
-        self: Arc<Self>,
-        position: Position,
-    ) -> Result<Option<Direction>, Refusal> {
-        self.workers
-            .solver
-            .run(move || solver::best_move(&position, Effort::Full))
+    /// The solver's move, or `None` if no move changes the board.
+    pub async fn best_move(self, position: Position) -> Result<Option<Direction>, Refusal> {
+        let search = move |_: &mut _| solver::best_move(&position, Effort::Full);
+        let search = self.hub.workers.run(self.payer, Kind::Search, search);
+        Ok(*self.hub.searches.get(position, search).await?)
+    }
+
+    /// Runs a query on a worker's connection.
+    pub(super) async fn read<T: Send + 'static>(
+        &self,
+        query: impl FnOnce(Snapshot) -> store::Result<T> + Send + 'static,
+    ) -> Result<T, Refusal> {
+        let result = self
+            .hub
+            .workers
+            .run(self.payer, Kind::Read, |reader| reader.read(query));
+        result
+            .await?
+            .map_err(|error| store_failed(&self.hub.metrics, error))
+    }
+
+    /// The hall's copy if there is one, since it may be newer than the store's.
+    pub(super) async fn profile(&self, id: PlayerId) -> Result<Profile, Refusal> {
+        let in_memory = self.hub.hall.with(|hall| {
+            let player = hall.directory().roster.player(id).ok()?;
+            Some(if player.is_erased() {
+                Err(gone())
+            } else {
+                Ok(player.profile().clone())
+            })
+        });
+        match in_memory {
+            Some(profile) => profile,
+            None => self
+                .read(move |store| store.players().profile(id))
+                .await?
+                .ok_or_else(gone),
+        }
+    }
+
+    /// Brings a player into the hall's memory.
+    ///
+    /// The pin comes first. While it is held no newer copy can be saved and dropped, so what the
+    /// store answers is either current or not needed.
+    pub(super) async fn load_player(&self, player: PlayerId) -> Result<Pin, Refusal> {
+        let is_in_memory = self.hub.hall.with(|hall| hall.pin(player));
+        let pin = Pin {
+            hub: self.hub.clone(),
+            player,
+        };
+        if !is_in_memory {
+            self.hub.loads.get(player, self.restore(player)).await?;
+        }
+        Ok(pin)
+    }
+
+    /// Waits until the store has a player's urgent changes, and says whether there were any.
+    async fn catch_up(&self, player: PlayerId) -> bool {
+        let is_pending = self
+            .hub
+            .hall
+            .with(|hall| hall.directory().unsaved.is_pending(player));
+        if is_pending {
+            self.hub.writer.saved().await;
+        }
+        is_pending
+    }
+
+    async fn restore(&self, player: PlayerId) -> Result<(), Refusal> {
+        let stored = self
+            .read(move |store| store.whole_player(player))
+            .await?
+            .ok_or_else(gone)?;
+        let mut games = Vec::new();
+        for game in stored.games {
+            let info = game.info;
+            let recording = self.play_back(game).await?;
+            let recording = recording
+                .ok_or_else(|| Cause::Unavailable.because("A saved game cannot be read."))?;
+            games.push(TrackedGame::stored(recording.into_game(), info));
+        }
+        let restored = RestoredPlayer {
+            profile: stored.profile,
+            ratings: stored.ratings,
+            games,
+        };
+        self.hub.hall.with(|hall| hall.admit(restored));
+        Ok(())
+    }
+
+    /// A game's player and details, unless it is still secret.
+    async fn open_game(&self, id: GameId, today: Day) -> Result<(PlayerId, GameInfo), Refusal> {
+        let found = self.read(move |store| {
+            let Some((player, info)) = store.games().info(id)? else {
+                return Ok(None);
+            };
+            Ok(Some((
+                player,
+                info,
+                store.games().is_in_play(player, info.origin)?,
+            )))
+        });
+        let found = found
+            .await?
+            .filter(|(_, info, _)| info.mode != Mode::Practice && !info.struck);
+        let (player, info, seed_is_in_play) = found.ok_or_else(|| no_game(id))?;
+        match info.mode.day() {
+            // A daily ends with its day, wherever it stands.
+            Some(day) if day < today => Ok((player, info)),
+            Some(_) => Cause::NotAllowed
+                .refuse("Replays of the daily board open when the day is over, at midnight UTC."),
+            None if seed_is_in_play || info.status == Status::Playing => Cause::NotAllowed
+                .refuse("That game is still in play. Its replay opens when it ends."),
+            None => Ok((player, info)),
+        }
+    }
+
+    async fn record(&self, id: GameId) -> Result<Recording, Refusal> {
+        let game = self.read(move |store| store.games().get(id)).await?;
+        let recording = self.play_back(game.ok_or_else(|| no_game(id))?).await?;
+        recording.ok_or_else(|| Cause::Unavailable.because("That game cannot be read."))
+    }
+
+    /// Plays a stored game from its seed, in slices. `None` if its steps are not legal.
+    async fn play_back(&self, game: StoredGame) -> Result<Option<Recording>, Refusal> {
+        let size = game.log.len();
+        let mut playback = Playback::new(game.variant, game.seed, game.log);
+        let slice = move |_: &mut _| match playback.advance(STEPS_PER_SLICE) {
+            Ok(None) => Progress::Unfinished,
+            Ok(Some(recording)) => Progress::Done(Some(recording)),
+            Err(_) => Progress::Done(None),
+        };
+        self.hub
+            .workers
+            .run_in_slices(self.payer, Kind::Rebuild, size, slice)
             .await
     }
+}
+
+fn gone() -> Refusal {
+    Cause::NotFound.because("That player is gone.")
+}
+
+fn no_game(id: GameId) -> Refusal {
+    Cause::NotFound.because(format!("No finished game has the id {}.", id.0))
 }

@@ -8,6 +8,7 @@ use futures::task::AtomicWaker;
 
 use crate::model::Farewell;
 
+/// Wakes one task. It can be rung from any thread, and a ring is never lost.
 #[derive(Debug, Default)]
 pub struct Doorbell {
     rung: AtomicBool,
@@ -24,15 +25,17 @@ impl Doorbell {
     }
 
     /// Tells the connection to end. The first reason stands.
-    pub fn dismiss(&self, farewell: Farewell) {
+    pub fn send_away(&self, farewell: Farewell) {
         let _ = self.farewell.set(farewell);
         self.ring();
     }
 
+    /// Why the connection must end, if it must.
     pub fn farewell(&self) -> Option<Farewell> {
         self.farewell.get().copied()
     }
 
+    /// Ready if it has rung since it was last ready.
     pub fn poll_rung(&self, context: &Context) -> Poll<()> {
         self.waker.register(context.waker());
         if self.rung.swap(false, Ordering::AcqRel) {

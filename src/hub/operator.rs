@@ -1,13 +1,16 @@
 //! What an operator can do to a running server.
 
+use std::net::IpAddr;
 use std::sync::Arc;
 
-use serde::Serialize;
-
-use super::Hub;
+use super::accounts;
+use super::archive::Archive;
+use super::sanctions::Sanctions;
+use super::server::Hub;
+use super::workers::Payer;
 use crate::clock::Now;
-use crate::config::{Config, Network};
-use crate::model::{Cause, Farewell, GameId, Handle, Refusal};
+use crate::config::Network;
+use crate::model::{Cause, Farewell, GameId, Handle, PlayerId, Presence, Refusal, Text};
 use crate::name::Name;
 use crate::secret::{Code, Password};
 use crate::store::{Sanction, SanctionKind};
@@ -16,197 +19,174 @@ const MAX_SANCTIONS: usize = 10_000;
 /// How many bearers of a name are renamed in one go.
 const RENAME_AT_ONCE: usize = 100;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-pub struct Status {
-    pub connections: u32,
-    pub online: usize,
-    /// Those online, and those who left and are not saved yet or are still in a race.
-    pub players_in_memory: usize,
-    pub races: usize,
-    pub addresses: usize,
-    pub unsaved: usize,
-    pub saving: bool,
+/// The hub as the admin socket sees it.
+pub struct Operator {
+    hub: Arc<Hub>,
+    archive: Archive,
 }
 
-impl Hub {
-    pub fn status(&self) -> Status {
-        let (connections, addresses) = self.gate(|gate| (gate.open, gate.tracked_addresses()));
-        Status {
-            connections,
-            addresses,
-            ..self.hall(|hall| hall.status())
-        }
+impl Operator {
+    pub fn new(hub: Arc<Hub>) -> Self {
+        let archive = Archive::new(hub.clone(), Payer::Server);
+        Self { hub, archive }
     }
 
-    pub fn config(&self) -> Arc<Config> {
-        self.gate(|gate| gate.config.clone())
+    /// Everyone online with their address, best games first.
+    pub fn who(&self, now: Now) -> Vec<(Presence, IpAddr)> {
+        self.hub.hall.with(|hall| {
+            let order = hall.best_first(now);
+            let directory = hall.directory();
+            let with_address = |&id| {
+                Some((
+                    directory.presence(id)?,
+                    directory.roster.visitor(id).ok()?.address,
+                ))
+            };
+            order.iter().filter_map(with_address).collect()
+        })
     }
 
-    pub fn reconfigure(&self, config: Config) {
-        let config = Arc::new(config);
-        self.gate(|gate| gate.config = config.clone());
-        self.hall(|hall| hall.reconfigure(config));
+    pub fn announce(&self, text: Text) {
+        self.hub.hall.with(|hall| hall.announce(text));
     }
 
-    /// Waits until every change so far is in the store.
-    pub async fn save_all(self: &Arc<Self>) -> Result<(), Refusal> {
-        self.hall(|hall| hall.hurry_all());
-        self.confirm_saved().await
-    }
-
-    async fn confirm_saved(self: &Arc<Self>) -> Result<(), Refusal> {
-        if self.clone().saved().await {
+    pub fn kick(&self, name: Name, now: Now) -> Result<(), Refusal> {
+        self.hub.hall.with(|hall| {
+            let player = hall.directory().roster.names().online_as(name)?;
+            hall.disconnect(player, Farewell::Kicked, now);
             Ok(())
-        } else {
-            Cause::Unavailable.refuse("Saving fails: see the server's log.")
-        }
+        })
     }
 
+    /// The bans and mutes in force.
     pub fn sanctions(&self, now: Now) -> Vec<Sanction> {
-        self.gate(|gate| gate.sanctions.in_force(now.unix_ms).cloned().collect())
+        self.hub.gate.sanctions().in_force(now).cloned().collect()
     }
 
-    /// Changes the list in the store first, so that what is in force always outlasts a restart.
-    async fn amend_sanctions<T: Send + 'static>(
-        &self,
-        amend: impl FnOnce(&mut Vec<Sanction>) -> T + Send + 'static,
-    ) -> Result<T, Refusal> {
-        self.ask(|store, hub| {
-            let mut sanctions = hub.sanctions(Now::read());
-            let result = amend(&mut sanctions);
-            store.replace_sanctions(&sanctions)?;
-            hub.gate(|gate| gate.sanctions.0 = sanctions);
-            Ok(result)
-        })
-        .await
-    }
-
-    async fn impose(&self, sanction: Sanction) -> Result<(), Refusal> {
-        let added = self.amend_sanctions(|all| {
-            all.retain(|old| {
-                (old.kind, &old.target, old.player)
-                    != (sanction.kind, &sanction.target, sanction.player)
-            });
-            (all.len() < MAX_SANCTIONS).then(|| all.push(sanction))
-        });
-        added.await?.ok_or_else(|| {
-            Cause::TooLong.because(format!("There are {MAX_SANCTIONS} bans and mutes already."))
-        })
-    }
-
-    /// Returns how many connections it ended.
+    /// Returns how many connections it has ended.
     pub async fn ban_network(
         &self,
         network: Network,
         until: Option<i64>,
     ) -> Result<usize, Refusal> {
-        let target = network.to_string();
-        self.impose(Sanction {
+        let ban = Sanction {
             kind: SanctionKind::Ban,
-            target,
+            target: network.to_string(),
             player: None,
             network: Some(network),
             until,
-        })
-        .await?;
-        let mut within = self.hall(|hall| {
-            hall.addresses()
-                .filter(|seat| network.contains(seat.1))
-                .collect::<Vec<_>>()
-        });
-        self.gate(|gate| within.retain(|&(_, address)| !gate.is_exempt(address)));
-        self.hall(|hall| {
-            within
-                .iter()
-                .for_each(|&(player, _)| hall.dismiss(player, Farewell::Banned, Now::read()))
-        });
-        Ok(within.len())
+        };
+        self.impose(ban).await?;
+        let config = self.hub.config();
+        let is_banned = |address| network.contains(address) && !config.limits.exempts(address);
+        Ok(self.hub.hall.with(|hall| {
+            let roster = hall.directory().roster;
+            let mut banned: Vec<PlayerId> = roster.names().online().collect();
+            banned.retain(|&id| {
+                roster
+                    .visitor(id)
+                    .is_ok_and(|visitor| is_banned(visitor.address))
+            });
+            for &player in &banned {
+                hall.disconnect(player, Farewell::Banned, Now::read());
+            }
+            banned.len()
+        }))
     }
 
-    /// A guest can shed a name by connecting again, so banning one who is online bans their address too.
+    /// A guest can shed a name by connecting again, so banning one who is online bans their address
+    /// too.
     pub async fn sanction_player(
-        self: &Arc<Self>,
+        &self,
         kind: SanctionKind,
         name: Name,
         until: Option<i64>,
     ) -> Result<Sanction, Refusal> {
-        let profile = self.clone().find(name).await?;
-        let (player, bans) = (profile.id, kind == SanctionKind::Ban);
-        let address = self.hall(|hall| {
-            // Saving them uses up their id, which a newcomer could otherwise get after a restart.
-            hall.amend_profile(player, |_| ());
-            hall.addresses().find(|seat| seat.0 == player)
+        let profile = self.archive.clone().find(name).await?;
+        let player = profile.id;
+        let address = self.hub.hall.with(|hall| {
+            hall.update_player(player, Now::read(), |player| player.reserve_id());
+            hall.directory()
+                .roster
+                .visitor(player)
+                .map(|visitor| visitor.address)
+                .ok()
         });
-        let network = address
-            .filter(|_| bans && profile.handle().guest)
-            .map(|seat| Network::of(seat.1));
+        let is_ban = kind == SanctionKind::Ban;
+        let covers_address = is_ban && profile.handle().guest;
         let sanction = Sanction {
             kind,
             target: profile.name.to_string(),
             player: Some(player),
-            network,
+            network: address.filter(|_| covers_address).map(Network::of),
             until,
         };
         self.impose(sanction.clone()).await?;
-        if bans {
-            self.hall(|hall| hall.dismiss(player, Farewell::Banned, Now::read()));
+        if is_ban {
+            self.hub
+                .hall
+                .with(|hall| hall.disconnect(player, Farewell::Banned, Now::read()));
         }
         Ok(sanction)
     }
 
-    /// Lifts sanctions by the network or name that they were given under, or the name their player has now.
-    pub async fn lift(
-        self: &Arc<Self>,
-        kind: SanctionKind,
-        target: &str,
-    ) -> Result<usize, Refusal> {
-        let (network, name) = (target.parse::<Network>().ok(), target.parse::<Name>().ok());
+    /// Lifts sanctions by the network or name that they were given under, or by the name that their
+    /// player has now. Returns how many.
+    pub async fn lift(&self, kind: SanctionKind, target: &str) -> Result<usize, Refusal> {
+        let network = target.parse::<Network>().ok();
+        let name = target.parse::<Name>().ok();
         let player = match name {
-            Some(name) => self.clone().find(name).await.ok().map(|profile| profile.id),
+            Some(name) => self
+                .archive
+                .clone()
+                .find(name)
+                .await
+                .ok()
+                .map(|profile| profile.id),
             None => None,
         };
         let is_meant = move |old: &mut Sanction| {
-            let named =
+            let by_name =
                 name.is_some_and(|name| old.target.parse().map(Name::key) == Ok(name.key()));
-            old.kind == kind
-                && (named
-                    || network.is_some_and(|it| old.network == Some(it))
-                    || player.is_some_and(|it| old.player == Some(it)))
+            let by_network = network.is_some() && old.network == network;
+            let by_player = player.is_some() && old.player == player;
+            old.kind == kind && (by_name || by_network || by_player)
         };
         self.amend_sanctions(move |all| all.extract_if(.., is_meant).count())
             .await
     }
 
     /// Renames everyone who bears the name, and says how many they were.
-    pub async fn rename_all(self: &Arc<Self>, old: Name, new: Name) -> Result<usize, Refusal> {
-        self.save_all().await?;
-        let mut renamed = self.hall(|hall| {
-            let online = hall.online_as(old).ok();
-            hall.check_name(new, hall.owner(old).or(online))?;
-            online.map_or(Ok(0), |player| hall.rename(player, new).map(|()| 1))
-        })?;
+    pub async fn rename_all(&self, old: Name, new: Name) -> Result<usize, Refusal> {
+        self.hub.save_all().await?;
+        let mut renamed = self.rename_online(old, new)?;
         loop {
-            self.confirm_saved().await?;
+            self.hub.save_all().await?;
             let mut absent = self
-                .ask(move |store, _| store.snapshot().players().bearers(old, RENAME_AT_ONCE))
+                .archive
+                .read(move |store| store.players().bearers(old, RENAME_AT_ONCE))
                 .await?;
             absent.retain(|profile| profile.name != new);
             if absent.is_empty() {
                 return Ok(renamed);
             }
             for profile in absent {
-                let _pin = self.summon(profile.id).await?;
-                self.hall(|hall| hall.rename(profile.id, new))?;
+                let _pin = self.archive.load_player(profile.id).await?;
+                self.hub
+                    .hall
+                    .with(|hall| hall.rename(profile.id, new, Now::read()))?;
                 renamed += 1;
             }
         }
     }
 
-    /// Removes a score from the tables. The player's next best takes its place.
-    pub async fn strike(self: &Arc<Self>, game: GameId) -> Result<Handle, Refusal> {
-        self.hall(|hall| hall.strike(game));
-        self.save_all().await?;
-        let struck = self.ask(move |store, hub| {
+    /// Removes a score from the tables, where the player's next best takes its place. Returns whose
+    /// it was.
+    pub async fn strike(&self, game: GameId) -> Result<Handle, Refusal> {
+        self.hub.hall.with(|hall| hall.strike(game));
+        self.hub.save_all().await?;
+        let hub = self.hub.clone();
+        let struck = self.hub.writer.run(move |store| {
             let Some(player) = store.strike(game)? else {
                 return Ok(None);
             };
@@ -215,34 +195,84 @@ impl Hub {
                 .snapshot()
                 .games()
                 .each_score_of(player, |score| scores.push(score))?;
-            hub.leaderboard(|board| board.replace_scores(player, &scores));
+            hub.leaderboard
+                .with(|board| board.replace_scores(player, &scores));
             // They may have come back, with a copy read before the strike.
-            hub.hall(|hall| hall.strike(game));
+            hub.hall.with(|hall| hall.strike(game));
             Ok(Some(player))
         });
-        let player = struck.await?.ok_or_else(|| {
-            Cause::NotFound.because(format!("No ranked game has the id {}.", game.0))
-        })?;
-        Ok(self.profile(player).await?.handle())
+        let Some(player) = struck.await? else {
+            return Cause::NotFound.refuse(format!("No ranked game has the id {}.", game.0));
+        };
+        Ok(self.archive.profile(player).await?.handle())
     }
 
     /// Gives an account a random password, and ends its connection in case that is a thief's.
-    pub async fn reset_password(self: &Arc<Self>, name: Name) -> Result<String, Refusal> {
-        let player = self.account(name)?;
-        self.confirm_saved().await?;
+    pub async fn reset_password(&self, name: Name) -> Result<String, Refusal> {
+        let player = accounts::owner_of(&self.hub, name)?;
+        self.hub.save_all().await?;
         let password = Code::random().reveal();
-        let credential = self.hash(Password::guess(&password)).await?;
-        let _pin = self.summon(player).await?;
-        self.hall(|hall| {
-            hall.amend_profile(player, |profile| {
-                profile.ways_in = vec![credential];
-                profile.membership = crate::store::Membership::Registered {
-                    at: profile.seen_at,
-                }
+        let way_in = accounts::hash(&self.hub, Payer::Server, Password::guess(&password)).await?;
+        let _pin = self.archive.load_player(player).await?;
+        self.hub.hall.with(|hall| {
+            hall.update_player(player, Now::read(), |player| {
+                player.set_ways_in(vec![way_in])
             });
-            hall.dismiss(player, Farewell::Kicked, Now::read());
+            hall.disconnect(player, Farewell::Kicked, Now::read());
         });
-        self.clone().saved().await;
+        self.hub.writer.saved().await;
         Ok(password)
+    }
+
+    /// Checks the new name, and renames whoever is online under the old. Returns how many that was.
+    fn rename_online(&self, old: Name, new: Name) -> Result<usize, Refusal> {
+        self.hub.hall.with(|hall| {
+            let names = hall.directory().roster.names();
+            let online = names.online_as(old).ok();
+            hall.check_name(new, names.owner(old).or(online))?;
+            let Some(player) = online else {
+                return Ok(0);
+            };
+            hall.rename(player, new, Now::read())?;
+            Ok(1)
+        })
+    }
+
+    /// It takes the place of an earlier one of its kind on the same target.
+    async fn impose(&self, new: Sanction) -> Result<(), Refusal> {
+        let added = self.amend_sanctions(|all| {
+            all.retain(|old| {
+                old.kind != new.kind || old.target != new.target || old.player != new.player
+            });
+            if all.len() >= MAX_SANCTIONS {
+                return Cause::TooLong
+                    .refuse(format!("There are {MAX_SANCTIONS} bans and mutes already."));
+            }
+            all.push(new);
+            Ok(())
+        });
+        added.await?
+    }
+
+    /// Changes the list in the store first, so that what is in force always outlasts a restart. The
+    /// writer's thread does it, so two changes cannot cross.
+    async fn amend_sanctions<T: Send + 'static>(
+        &self,
+        amend: impl FnOnce(&mut Vec<Sanction>) -> T + Send + 'static,
+    ) -> Result<T, Refusal> {
+        let hub = self.hub.clone();
+        let amended = self.hub.writer.run(move |store| {
+            let mut all: Vec<Sanction> = hub
+                .gate
+                .sanctions()
+                .in_force(Now::read())
+                .cloned()
+                .collect();
+            let result = amend(&mut all);
+            store.replace_sanctions(&all)?;
+            hub.gate.set_sanctions(Arc::new(Sanctions::new(all)));
+            Ok(result)
+        });
+        amended.await
     }
 }

@@ -1,83 +1,95 @@
-//! The hub's own time: race deadlines, paced wake-ups and housekeeping. No player's task keeps these.
+//! The hub's own time: deadlines in the hall, and housekeeping. No player's task keeps these.
 
-use std::future::poll_fn;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use super::Hub;
+use super::hall::SolverTurn;
+use super::server::Hub;
+use super::workers::{Kind, Payer};
 use crate::clock::Now;
+use crate::metrics::RefusalCounts;
 use crate::solver::{self, Effort};
 
-const HOUSEKEEPING: Duration = Duration::from_secs(60);
-const LOOK_FOR_SLACK: Duration = Duration::from_secs(3);
+const HOUSEKEEPING_EVERY: Duration = Duration::from_secs(60);
+const SHRINK_EVERY: Duration = Duration::from_secs(3);
 
-impl Hub {
-    /// Runs until it is dropped.
-    pub async fn keep_time(self: &Arc<Self>) {
-        let bell = self.hall(|hall| hall.ticker_bell());
-        let (mut housekeeping_at, mut logged) =
-            (Now::read().instant + HOUSEKEEPING, self.metrics.refusals());
-        let mut slack_at = Now::read().instant;
-        loop {
-            let now = Now::read();
-            let (solver_turns, next) = self.hall(|hall| (hall.tick(now), hall.next_tick()));
-            for (race, position) in solver_turns {
-                let hub = self.clone();
-                tokio::spawn(async move {
-                    let direction = hub
-                        .workers
-                        .games
-                        .run(move || solver::best_move(&position, Effort::Casual))
-                        .await;
-                    hub.hall(|hall| hall.solver_moves(race, direction.ok().flatten(), Now::read()));
-                });
-            }
-            if now.instant >= housekeeping_at {
-                housekeeping_at = now.instant + HOUSEKEEPING;
-                self.gate(|gate| gate.prune(now.instant));
-                let counts = self.metrics.refusals();
-                log_refusals(&std::mem::replace(&mut logged, counts), &counts);
-            }
-            if now.instant >= slack_at {
-                slack_at = now.instant + LOOK_FOR_SLACK;
-                self.return_memory();
-            }
-            let deadline = next.map_or(slack_at, |next| next.min(slack_at));
-            let _ = tokio::time::timeout_at(
-                deadline.into(),
-                poll_fn(|context| bell.poll_rung(context)),
-            )
-            .await;
+/// Runs until it is dropped.
+pub async fn run(hub: &Arc<Hub>) {
+    let mut housekeeping_at = Instant::now() + HOUSEKEEPING_EVERY;
+    let mut shrink_at = Instant::now();
+    let mut logged = hub.metrics.refusals();
+    loop {
+        let now = Now::read();
+        let (solver_turns, next_tick) = hub.hall.tick(now);
+        for turn in solver_turns {
+            let hub = hub.clone();
+            tokio::spawn(async move { play_solver(&hub, turn, None).await });
         }
-    }
-
-    /// After a crowd has left. The allocator has a heap for each thread, and trims it only when that thread asks.
-    fn return_memory(self: &Arc<Self>) {
-        if !self.hall(|hall| hall.shrink()) {
-            return;
+        if now.instant >= housekeeping_at {
+            housekeeping_at = now.instant + HOUSEKEEPING_EVERY;
+            hub.gate.prune(now.instant);
+            let counts = hub.metrics.refusals();
+            log_refusals(&logged, &counts);
+            logged = counts;
         }
-        let hub = self.clone();
-        mimalloc::collect(true);
-        tokio::spawn(async move {
-            mimalloc::collect(true);
-            let trim = |_: &mut _, _: &_| {
-                mimalloc::collect(true);
-                Ok(())
-            };
-            hub.ask(trim).await
-        });
+        if now.instant >= shrink_at {
+            shrink_at = now.instant + SHRINK_EVERY;
+            return_memory(hub);
+        }
+        let deadline = next_tick.map_or(shrink_at, |next| next.min(shrink_at));
+        if deadline <= now.instant {
+            // There is more to do at once, but keys come first.
+            tokio::task::yield_now().await;
+        } else {
+            let _ = tokio::time::timeout_at(deadline.into(), hub.hall.deadline_moved()).await;
+        }
     }
 }
 
+/// Does what [`run`] does, for a clock that is moved by hand. Returns when to call it again.
+#[cfg(any(test, feature = "internals"))]
+pub async fn tick(hub: &Hub, now: Now) -> Option<Instant> {
+    for turn in hub.hall.tick(now).0 {
+        play_solver(hub, turn, Some(now)).await;
+    }
+    hub.hall.with(|hall| hall.next_tick())
+}
+
+/// Finds the solver's move and makes it: at `fixed_time` if the clock is moved by hand.
+async fn play_solver(hub: &Hub, turn: SolverTurn, fixed_time: Option<Now>) {
+    let search = move |_: &mut _| solver::best_move(&turn.position, Effort::Casual);
+    let found = hub.workers.run(Payer::Server, Kind::Search, search).await;
+    let now = fixed_time.unwrap_or_else(Now::read);
+    hub.hall
+        .with(|hall| hall.play_solver(turn.race, found.ok().flatten(), now));
+}
+
+/// After a crowd has left. The allocator has a heap for each thread, and trims one only when its
+/// thread asks.
+fn return_memory(hub: &Arc<Hub>) {
+    if !hub.hall.with(|hall| hall.shrink()) {
+        return;
+    }
+    mimalloc::collect(true);
+    let hub = hub.clone();
+    tokio::spawn(async move {
+        mimalloc::collect(true);
+        let trim = |_: &mut _| {
+            mimalloc::collect(true);
+            Ok(())
+        };
+        hub.writer.run(trim).await
+    });
+}
+
 /// One line a minute, however large the flood.
-fn log_refusals(before: &[(&str, u64)], after: &[(&str, u64)]) {
-    let grown = before
-        .iter()
-        .zip(after)
-        .filter(|(before, after)| after.1 > before.1);
-    let counts: Vec<String> = grown
-        .map(|(before, after)| format!("{} {}", after.0, after.1 - before.1))
-        .collect();
+fn log_refusals(before: &RefusalCounts, after: &RefusalCounts) {
+    let mut counts = Vec::new();
+    for (&(cause, old), &(_, new)) in before.iter().zip(after) {
+        if new > old {
+            counts.push(format!("{cause} {}", new - old));
+        }
+    }
     if !counts.is_empty() {
         tracing::warn!("refused in the last minute: {}", counts.join(", "));
     }

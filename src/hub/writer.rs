@@ -1,191 +1,194 @@
-//! The one thread that owns the store. It collects what has changed from the hall and writes it in batches,
-//! and between batches it answers questions.
+//! The one thread that writes to the store.
 
+use std::io;
 use std::sync::{Arc, mpsc};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use tokio::sync::{Semaphore, oneshot};
 
-use super::Hub;
 use super::hall::Checkout;
-use super::leaderboard::Posting;
+use super::leaderboard::Leaderboard;
+use super::lock::Lock;
+use super::pruner::Pruner;
+use super::shared_hall::SharedHall;
 use crate::clock::Now;
+use crate::metrics::Metrics;
 use crate::model::{Cause, PlayerId, Refusal};
-use crate::store::{self, Batch, StaleGuest, Store};
+use crate::store::{self, Store};
 
 const LOOK_EVERY: Duration = Duration::from_millis(250);
 const RETRY_EVERY: Duration = Duration::from_secs(1);
 const SYNC_EVERY: Duration = Duration::from_secs(10);
-const PRUNE_EVERY: Duration = Duration::from_secs(3600);
+/// How long anyone waits for the thread's answer.
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
 const MAX_REQUESTS: usize = 1024;
-const PRUNE_AT_ONCE: usize = 200;
-/// A guest this high on an all-time table is kept.
-const LEADING_ROWS: usize = 1000;
+const PLAYERS_PER_TRANSACTION: usize = 1024;
+/// The hall is locked for this many players at a time, so that keys pass in between.
+const PLAYERS_PER_LOCK: usize = 32;
 
-type Question = Box<dyn FnOnce(&mut Store, &Hub) + Send>;
-
-pub enum Request {
-    Ask(Question),
+enum Request {
+    Run(Box<dyn FnOnce(&mut Store) + Send>),
     Stop,
 }
 
-pub struct Queue {
+/// The way to the writing thread, for whoever must wait for a save or write something else.
+pub struct WriterHandle {
     requests: mpsc::Sender<Request>,
+    /// Bounds the requests that wait.
     room: Arc<Semaphore>,
+    hall: Arc<SharedHall>,
+    metrics: Arc<Metrics>,
 }
 
-impl Queue {
-    pub fn new() -> (Self, mpsc::Receiver<Request>) {
-        let (requests, receiver) = mpsc::channel();
-        (
-            Self {
-                requests,
-                room: Arc::new(Semaphore::new(MAX_REQUESTS)),
-            },
-            receiver,
-        )
-    }
-}
-
-impl Hub {
-    /// Runs `question` on the store's thread, after every urgent change made so far has been written or has failed.
-    pub(super) async fn ask<T: Send + 'static>(
+impl WriterHandle {
+    /// Runs `write` on the thread, after every urgent change so far has been written or has failed.
+    pub async fn run<T: Send + 'static>(
         &self,
-        question: impl FnOnce(&mut Store, &Hub) -> store::Result<T> + Send + 'static,
+        write: impl FnOnce(&mut Store) -> store::Result<T> + Send + 'static,
     ) -> Result<T, Refusal> {
-        let done = tokio::time::timeout(LONGEST_WAIT, async {
-            let place = self.store.room.clone().acquire_owned().await.ok()?;
+        let answer = tokio::time::timeout(LONGEST_WAIT, async {
+            let place = self.room.clone().acquire_owned().await.ok()?;
             let (answer, answered) = oneshot::channel();
-            let request = Request::Ask(Box::new(move |store, hub| {
-                let _ = answer.send(question(store, hub));
+            let request = Request::Run(Box::new(move |store| {
+                let _ = answer.send(write(store));
                 drop(place);
             }));
-            self.store.requests.send(request).ok()?;
+            self.requests.send(request).ok()?;
             answered.await.ok()
         });
-        let answer = done.await.ok().flatten();
-        let cause = match answer {
-            Some(Ok(answer)) => return Ok(answer),
-            Some(Err(error)) => error.to_string(),
-            None => "it does not answer".into(),
-        };
-        // Each doubling is logged, so that a flood of failures cannot fill the log.
-        if (self.metrics.store_errors.inc() + 1).is_power_of_two() {
-            tracing::error!("the store failed: {cause}");
+        match answer.await {
+            Ok(Some(Ok(answer))) => Ok(answer),
+            Ok(Some(Err(error))) => Err(store_failed(&self.metrics, error)),
+            Ok(None) | Err(_) => Err(store_failed(&self.metrics, "it does not answer")),
         }
-        Cause::Unavailable.refuse(format!("The store failed: {cause}."))
     }
 
-    /// Waits until urgent changes are on disk or saving has failed, and says which.
-    pub async fn saved(self: Arc<Self>) -> bool {
-        let saved = self
-            .ask(|_, hub| Ok(!hub.hall(|hall| hall.saving_fails())))
-            .await;
-        // A store that hangs has failed too. The writer takes this back when it next gets through.
-        saved
-            .inspect_err(|_| self.hall(|hall| hall.set_saving_fails(true)))
-            .unwrap_or(false)
+    /// Waits until every urgent change so far is committed or saving has failed, and says which.
+    pub async fn saved(&self) -> bool {
+        let hall = self.hall.clone();
+        let failing =
+            self.run(move |_| Ok(hall.with(|hall| hall.directory().unsaved.is_failing())));
+        match failing.await {
+            Ok(failing) => !failing,
+            Err(_) => {
+                // A store that hangs has failed too. The thread takes this back when it gets through.
+                self.hall.with(|hall| hall.set_saving_fails(true));
+                false
+            }
+        }
     }
 }
 
+/// Counts a failed read or write, and words it for whoever asked.
+pub fn store_failed(metrics: &Metrics, cause: impl std::fmt::Display) -> Refusal {
+    let failures = metrics.store_errors.inc() + 1;
+    // Only each doubling is logged, so that a flood of failures cannot fill the log.
+    if failures.is_power_of_two() {
+        tracing::error!("the store failed: {cause}");
+    }
+    Cause::Unavailable.because(format!("The store failed: {cause}."))
+}
+
+/// The running thread, for whoever must see to it that the last changes are saved.
 pub struct WriterThread {
-    hub: Arc<Hub>,
-    thread: std::io::Result<JoinHandle<store::Result<()>>>,
+    requests: mpsc::Sender<Request>,
+    thread: JoinHandle<store::Result<()>>,
 }
 
 impl WriterThread {
     pub(super) fn start(
-        hub: Arc<Hub>,
         store: Store,
-        requests: mpsc::Receiver<Request>,
+        hall: Arc<SharedHall>,
+        leaderboard: Arc<Lock<Leaderboard>>,
+        metrics: Arc<Metrics>,
         now: Now,
-    ) -> Self {
-        let at = now.instant;
-        let pruning = Pruning {
-            started: now,
-            due: at,
-            after: None,
-        };
+    ) -> io::Result<(Self, WriterHandle)> {
+        let (requests, receiver) = mpsc::channel();
         let writer = Writer {
-            hub: hub.clone(),
             store,
+            pruner: Pruner::new(hall.clone(), leaderboard, now),
+            hall: hall.clone(),
+            metrics: metrics.clone(),
+            to_write: Vec::new(),
             failed: None,
-            retry_at: at,
             sync_at: None,
-            pruning,
         };
-        let thread = std::thread::Builder::new()
-            .name("store".into())
-            .spawn(move || writer.run(&requests));
-        Self { hub, thread }
+        let thread = std::thread::Builder::new().name("store".into());
+        let thread = thread.spawn(move || writer.run(&receiver))?;
+        let handle = WriterHandle {
+            requests: requests.clone(),
+            room: Arc::new(Semaphore::new(MAX_REQUESTS)),
+            hall,
+            metrics,
+        };
+        Ok((Self { requests, thread }, handle))
     }
 
-    fn is_running(&self) -> bool {
-        self.thread
-            .as_ref()
-            .is_ok_and(|thread| !thread.is_finished())
-    }
-
-    /// Completes if the thread could not start or has panicked. A server that cannot save should be restarted.
+    /// Completes if the thread has panicked. A server that cannot save should be restarted.
     pub async fn has_died(&self) {
-        while self.is_running() {
+        while !self.thread.is_finished() {
             tokio::time::sleep(RETRY_EVERY).await;
         }
     }
 
     /// Saves everything and closes the store, or says why that has failed by `deadline`.
-    pub async fn stop(self, deadline: Instant) -> Result<(), String> {
-        let _ = self.hub.store.requests.send(Request::Stop);
-        while self.is_running() {
+    pub(super) async fn stop(self, deadline: Instant) -> Result<(), String> {
+        // If the thread has died, joining it says so.
+        let _ = self.requests.send(Request::Stop);
+        while !self.thread.is_finished() {
             if Instant::now() > deadline {
                 return Err("the store does not answer".into());
             }
             tokio::time::sleep(Duration::from_millis(2)).await;
         }
-        let ended = self.thread.map_err(|error| error.to_string())?.join();
-        ended
-            .map_err(|_| "the store's thread panicked")?
-            .map_err(|error| error.to_string())
+        match self.thread.join() {
+            Ok(saved) => saved.map_err(|error| error.to_string()),
+            Err(_) => Err("the store's thread panicked".into()),
+        }
     }
 }
 
+/// The thread's own state. It takes what has changed from the hall and writes it in batches, and
+/// between batches it runs requests and housekeeping.
 struct Writer {
-    hub: Arc<Hub>,
     store: Store,
-    /// Tried again as it is until it goes through. Newer changes wait in the hall meanwhile.
-    failed: Option<Checkout>,
-    retry_at: Instant,
+    hall: Arc<SharedHall>,
+    metrics: Arc<Metrics>,
+    pruner: Pruner,
+    /// Players whom the hall has handed over, and who have not been checked out yet.
+    to_write: Vec<PlayerId>,
+    failed: Option<FailedWrite>,
+    /// When what has been committed must be forced onto the disk.
     sync_at: Option<Instant>,
-    pruning: Pruning,
 }
 
-struct Pruning {
-    started: Now,
-    due: Instant,
-    after: Option<PlayerId>,
+/// It is tried again as it is until it goes through. Newer changes wait in the hall meanwhile.
+struct FailedWrite {
+    checkout: Checkout,
+    retry_at: Instant,
 }
 
 impl Writer {
     fn run(mut self, requests: &mpsc::Receiver<Request>) -> store::Result<()> {
         loop {
-            self.keep_house(Now::read());
-            let first = requests.recv_timeout(LOOK_EVERY).ok();
-            let waiting: Vec<Request> = first
-                .into_iter()
-                .chain(requests.try_iter().take(MAX_REQUESTS))
-                .collect();
+            self.do_housekeeping(Now::read());
+            let mut waiting = Vec::from_iter(requests.recv_timeout(LOOK_EVERY));
+            waiting.extend(requests.try_iter().take(MAX_REQUESTS));
             let now = Now::read();
-            if self.failed.is_none() || now.instant >= self.retry_at {
+            if self
+                .failed
+                .as_ref()
+                .is_none_or(|failed| failed.retry_at <= now.instant)
+            {
                 let outcome = self.save(now);
-                self.report(outcome, now);
+                self.report(outcome);
             }
             for request in waiting {
                 match request {
-                    Request::Ask(question) => question(&mut self.store, &self.hub),
+                    Request::Run(write) => write(&mut self.store),
                     Request::Stop => {
-                        self.hub.hall(|hall| hall.hurry_all());
+                        self.hall.with(|hall| hall.make_all_ready(now));
                         return self.save(now);
                     }
                 }
@@ -193,17 +196,23 @@ impl Writer {
         }
     }
 
-    /// Writes what was due when it was called, a transaction at a time.
+    /// Writes what a failure has left over, and then all that is ready.
     fn save(&mut self, now: Now) -> store::Result<()> {
-        if let Some(checkout) = self.failed.take() {
-            self.write(checkout, now)?;
+        if let Some(failed) = self.failed.take() {
+            self.write(failed.checkout, now)?;
+            self.write_handed_over(now)?;
         }
-        let mut due = self.hub.hall(|hall| hall.count_due(now.instant));
-        while due > 0 {
+        self.to_write = self.hall.with(|hall| hall.begin_writing());
+        self.write_handed_over(now)
+    }
+
+    fn write_handed_over(&mut self, now: Now) -> store::Result<()> {
+        while !self.to_write.is_empty() {
+            let staying = self.to_write.len().saturating_sub(PLAYERS_PER_TRANSACTION);
             let mut checkout = Checkout::default();
-            // The hall is locked for a few players at a time, so keys pass in between.
-            while due > 0 && !checkout.is_full() {
-                due = due.saturating_sub(self.hub.hall(|hall| hall.check_out(&mut checkout, now)));
+            for players in self.to_write.split_off(staying).chunks(PLAYERS_PER_LOCK) {
+                self.hall
+                    .with(|hall| hall.check_out(players, &mut checkout, now));
             }
             self.write(checkout, now)?;
         }
@@ -214,100 +223,43 @@ impl Writer {
         if !checkout.batch.is_empty()
             && let Err(error) = self.store.write(&checkout.batch)
         {
-            self.failed = Some(checkout);
+            let retry_at = now.instant + RETRY_EVERY;
+            self.failed = Some(FailedWrite { checkout, retry_at });
             return Err(error);
         }
         self.sync_at.get_or_insert(now.instant + SYNC_EVERY);
-        // Again, since this thread may have posted a score just as its player was erased.
-        self.erase_rows(&checkout.batch.erased);
-        checkout
-            .players
-            .chunks(64)
-            .for_each(|players| self.hub.hall(|hall| hall.check_in(players)));
+        for players in checkout.players.chunks(PLAYERS_PER_LOCK) {
+            self.hall.with(|hall| hall.check_in(players));
+        }
         Ok(())
     }
 
-    fn erase_rows(&self, players: &[PlayerId]) {
-        players.iter().for_each(|&player| {
-            drop(
-                self.hub
-                    .leaderboard(|board| board.post(&Posting::Erased(player))),
-            )
-        });
-    }
-
-    fn report(&mut self, outcome: store::Result<()>, now: Now) {
-        let failed_before = self.hub.hall(|hall| hall.saving_fails());
+    /// Tells the log and the players when saving starts to fail, and when it works again.
+    fn report(&self, outcome: store::Result<()>) {
+        let failed_before = self.hall.with(|hall| hall.directory().unsaved.is_failing());
         match &outcome {
             Ok(()) if failed_before => tracing::info!("saving works again"),
             Ok(()) => return,
             Err(error) => {
+                self.metrics.store_errors.inc();
                 if !failed_before {
                     tracing::error!(
                         "saving fails: {error}. Play goes on, and saving is tried again every second"
                     );
                 }
-                self.hub.metrics.store_errors.inc();
-                self.retry_at = now.instant + RETRY_EVERY;
-                self.hub.hall(|hall| hall.post_unsaved());
             }
         }
-        self.hub
-            .hall(|hall| hall.set_saving_fails(outcome.is_err()));
+        self.hall
+            .with(|hall| hall.set_saving_fails(outcome.is_err()));
     }
 
-    fn keep_house(&mut self, now: Now) {
+    fn do_housekeeping(&mut self, now: Now) {
         if self.sync_at.take_if(|due| *due <= now.instant).is_some() {
             // A failure here shows in the next write.
             let _ = self.store.sync();
         }
-        if self.failed.is_none() && self.pruning.due <= now.instant {
-            let more = self
-                .prune(now)
-                .inspect_err(|error| tracing::warn!("cannot prune old guests: {error}"));
-            if !more.unwrap_or(false) {
-                (self.pruning.due, self.pruning.after) = (now.instant + PRUNE_EVERY, None);
-            }
+        if self.failed.is_none() {
+            self.pruner.run_if_due(&mut self.store, now);
         }
-    }
-
-    /// Erases a few stale guests, and says whether there may be more.
-    fn prune(&mut self, now: Now) -> store::Result<bool> {
-        // A wall clock that leaps ahead must not make everyone stale.
-        let steady = self.pruning.started
-            + now
-                .instant
-                .saturating_duration_since(self.pruning.started.instant);
-        let stale = self.store.snapshot().players().stale_guests(
-            now.unix_ms.min(steady.unix_ms),
-            self.pruning.after,
-            PRUNE_AT_ONCE,
-        )?;
-        let Some(&StaleGuest { id: last, .. }) = stale.last() else {
-            return Ok(false);
-        };
-        let is_kept = |&StaleGuest {
-                           id: player,
-                           few_moves,
-                       }: &StaleGuest| {
-            self.hub.hall(|hall| hall.holds(player))
-                || (!few_moves
-                    && self
-                        .hub
-                        .leaderboard(|board| board.is_leading(player, LEADING_ROWS)))
-        };
-        let erased = stale
-            .iter()
-            .filter(|guest| !is_kept(guest))
-            .map(|guest| guest.id)
-            .collect();
-        let batch = Batch {
-            erased,
-            ..Batch::default()
-        };
-        self.store.write(&batch)?;
-        self.erase_rows(&batch.erased);
-        self.pruning.after = Some(last);
-        Ok(true)
     }
 }

@@ -9,7 +9,7 @@ use std::path::Path;
 use crate::clock::Now;
 use crate::config::Config;
 use crate::game::{Direction, Variant};
-use crate::hub::{Hub, Viewer, Visitor};
+use crate::hub::{Credentials, Hub, Seat, Viewer};
 use crate::model::{Handle, League, Listing, Period, PlayerId, Table};
 use crate::name::Name;
 
@@ -30,10 +30,8 @@ pub fn rank_finder(folder: &Path) -> impl Fn(u64) -> u32 {
             },
             live: None,
         };
-        hub.leaderboard(|board| board.top(table, now.day(), 10, Some(viewer)))
-            .you
-            .unwrap()
-            .rank
+        let top = hub.top(table, now.day(), 10, Some(viewer));
+        top.you.unwrap().rank
     }
 }
 
@@ -46,23 +44,24 @@ pub fn game_saver(folder: &Path, moves: u32) -> impl FnMut() {
         .enable_time()
         .build()
         .unwrap();
-    let visitor = Visitor {
-        bell: Default::default(),
-        address: [127, 0, 0, 1].into(),
-        league: League::People,
-    };
-    let ticket = hub.hall(|hall| hall.arrive(visitor, [0; 16], now));
-    hub.hall(|hall| hall.switch_game(&ticket, Variant::default().sized(10).unwrap(), now))
+    let address = [127, 0, 0, 1].into();
+    let mut seat = Seat::take(
+        hub.clone(),
+        address,
+        League::People,
+        Credentials::Anonymous,
+        now,
+    )
+    .unwrap();
+    seat.switch_game(Variant::default().sized(10).unwrap(), now)
         .unwrap();
     let mut directions = Direction::ALL.into_iter().cycle();
-    let mut play_and_save = move |moves| {
-        let played = directions.by_ref().filter(|&it| {
-            hub.hall(|hall| hall.play(&ticket, it, now))
-                .unwrap()
-                .before
-                .is_some()
-        });
-        played.take(moves).for_each(drop);
+    let mut play_and_save = move |moves: usize| {
+        let mut made = 0;
+        while made < moves {
+            let played = seat.play(directions.next().unwrap(), now).unwrap();
+            made += usize::from(played.before.is_some());
+        }
         runtime.block_on(hub.save_all()).unwrap();
     };
     play_and_save(moves as usize);

@@ -53,14 +53,14 @@ struct Unsent {
 }
 
 impl<S: AsyncRead + AsyncWrite + Unpin> Connection<S> {
-    pub fn new(hub: Arc<Hub>, stream: S, address: IpAddr) -> Self {
+    pub fn new(hub: Arc<Hub>, stream: S, address: IpAddr) -> Option<Self> {
         tracing::debug!(%address, "connected");
         let frames = FramedRead::with_capacity(stream, TelnetDecoder::default(), READ_BYTES);
-        Self {
+        Some(Self {
             frames,
-            session: Session::new(hub, address, Now::read()),
+            session: Session::new(hub, address, Now::read())?,
             unsent: None,
-        }
+        })
     }
 
     pub async fn serve(&mut self) -> Ending {
@@ -72,8 +72,8 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Connection<S> {
     pub fn finish(mut self, ending: Option<Ending>) -> (S, bool) {
         tracing::debug!(?ending, "disconnected");
         match ending {
-            None => drop(self.session.hub().metrics.panics.inc()),
-            Some(Ending::Stalled) => self.session.hub().metrics.refused(Limit::SlowReader),
+            None => drop(self.session.seat().hub().metrics.panics.inc()),
+            Some(Ending::Stalled) => self.session.seat().hub().metrics.refused(Limit::SlowReader),
             Some(_) => {}
         }
         self.session.end(Now::read());
@@ -144,6 +144,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Connection<S> {
                 }));
             } else if read_any && sent > 0 {
                 self.session
+                    .seat()
                     .hub()
                     .metrics
                     .key_to_frame
@@ -180,7 +181,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Connection<S> {
     fn panic_if_asked(&self, frame: crate::wire::Frame) {
         let asked = matches!(frame, crate::wire::Frame::Data { byte: 0x1e, .. });
         if asked && std::env::var_os("TILEHALL_TEST_PANIC").is_some() {
-            self.session.hub().hall(|_| panic!("asked for by a test"));
+            self.session.seat().panic_under_lock();
         }
     }
 

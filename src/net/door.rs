@@ -27,7 +27,7 @@ pub struct Arrival {
 }
 
 pub fn admit(hub: &Hub, mut slot: Slot, address: IpAddr) -> Result<Arrival, Limit> {
-    let proxied = hub.gate(|gate| gate.is_trusted_proxy(address));
+    let proxied = hub.gate.is_trusted_proxy(address);
     if !proxied {
         slot.admit(address, Now::read())?;
     }
@@ -90,7 +90,7 @@ async fn open(
             return None;
         }
     }
-    Some((Connection::new(hub, stream, address), slot))
+    Some((Connection::new(hub, stream, address)?, slot))
 }
 
 /// Closing with input unread would reset the connection, and some clients then lose the last lines. So the

@@ -75,7 +75,7 @@ fn route(method: Option<&str>, path: Option<&str>, hub: &Hub) -> (&'static str, 
             metrics.store_queue.set(status.unsaved as i64);
             ("200 OK", metrics.encode())
         }
-        (Some("GET" | "HEAD"), Some("/healthz")) => match hub.hall(|hall| hall.saving_fails()) {
+        (Some("GET" | "HEAD"), Some("/healthz")) => match !hub.status().saving {
             false => ("200 OK", "ok\n".into()),
             true => ("503 Service Unavailable", "saving fails\n".into()),
         },

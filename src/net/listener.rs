@@ -103,6 +103,7 @@ impl Listener {
             };
             hub.metrics.accepted.inc();
             let admitted = hub
+                .gate
                 .reserve_slot(self.capacity)
                 .and_then(|slot| door::admit(hub, slot, peer.ip().to_canonical()));
             match admitted {

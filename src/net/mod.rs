@@ -17,8 +17,7 @@ use tokio_util::task::TaskTracker;
 
 use crate::clock::Now;
 use crate::config::{Config, ConfigError, Source};
-use crate::hub::Hub;
-use crate::store::OpenError;
+use crate::hub::{Hub, StartError, ticker};
 
 /// After a signal, connections have this long to say goodbye, and all is over by `EXIT_WITHIN`.
 const GOODBYES_WITHIN: Duration = Duration::from_secs(2);
@@ -30,7 +29,7 @@ const MOST_WORKERS: usize = 4;
 #[derive(Debug, thiserror::Error)]
 pub enum ServeError {
     #[error(transparent)]
-    Store(#[from] OpenError),
+    Start(#[from] StartError),
     #[error("cannot {0}: {1}")]
     Io(String, std::io::Error),
     #[error("not everything could be saved: {0}")]
@@ -88,10 +87,10 @@ pub fn serve(source: &Source, config: Config) -> Result<(), ServeError> {
         };
 
         let deadline = Instant::now() + EXIT_WITHIN;
-        hub.hall(|hall| hall.close());
+        hub.close(Now::read());
         connections.close();
         let _ = tokio::time::timeout(GOODBYES_WITHIN, connections.wait()).await;
-        served.and(writer.stop(deadline).await.map_err(ServeError::Unsaved))
+        served.and(hub.stop(writer, deadline).await.map_err(ServeError::Unsaved))
     })
 }
 
@@ -148,7 +147,7 @@ impl Ports {
         let metrics = OptionFuture::from(self.metrics.map(|listener| http::serve(listener, hub)));
         tokio::join!(
             self.game.serve(hub, connections),
-            hub.keep_time(),
+            ticker::run(hub),
             admin,
             metrics
         );

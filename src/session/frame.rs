@@ -7,7 +7,7 @@ use super::pastime::Pastime;
 use super::{Session, Turn};
 use crate::clock::Now;
 use crate::game::Position;
-use crate::hub::{Hub, Outlook, Stage};
+use crate::hub::{Hub, PlayerView, Stage};
 use crate::model::{GameId, Listing, Mode, Period, Row, Table, Theme};
 use crate::ui::screen::{Animation, Rank, Scene, Screen, Shared, View, Window};
 
@@ -72,8 +72,8 @@ impl Framer {
         }
     }
 
-    fn ranks(&mut self, hub: &Hub, outlook: &Outlook, now: Now) -> &Ranks {
-        let state = &outlook.state;
+    fn ranks(&mut self, hub: &Hub, view: &PlayerView, now: Now) -> &Ranks {
+        let state = &view.state;
         let score = if state.mode.has_table() {
             state.position.score
         } else {
@@ -88,7 +88,7 @@ impl Framer {
         let ranks = match self.ranks.take() {
             Some(ranks) if fresh(&ranks) => ranks,
             old => {
-                let new = look_up_ranks(hub, outlook, now);
+                let new = look_up_ranks(hub, view, now);
                 let same = old.map(|old| old.rows).filter(|old| old.0 == new.rows.0);
                 Ranks {
                     rows: same.unwrap_or(new.rows),
@@ -102,12 +102,12 @@ impl Framer {
 
 fn look_up_ranks(
     hub: &Hub,
-    Outlook {
+    PlayerView {
         state,
         league,
-        contender,
+        shown_player,
         ..
-    }: &Outlook,
+    }: &PlayerView,
     now: Now,
 ) -> Ranks {
     let table = |period| Table {
@@ -124,20 +124,16 @@ fn look_up_ranks(
         ),
         _ => (table(Period::Today), now.day()),
     };
-    let (top, best) = hub.leaderboard(|board| {
-        (
-            board.top(shown, day, RANK_ROWS, Some(*contender)),
-            board.best_score(
-                if shown.listing == Listing::Daily {
-                    shown
-                } else {
-                    table(Period::All)
-                },
-                day,
-                contender.player,
-            ),
-        )
-    });
+    let top = hub.top(shown, day, RANK_ROWS, Some(*shown_player));
+    let best = hub.best_score(
+        if shown.listing == Listing::Daily {
+            shown
+        } else {
+            table(Period::All)
+        },
+        day,
+        shown_player.player,
+    );
     let own = top.you.map(|row| row.rank);
     let is_shown = |row: &&Row| match own {
         Some(own) if own >= RANK_ROWS as u32 => {
@@ -189,11 +185,11 @@ impl Session {
         if self.display.screen().is_none() {
             return;
         }
-        let Ok(outlook) = self.hub.hall(|hall| hall.outlook(&self.ticket)) else {
+        let Ok(view) = self.seat.view() else {
             return;
         };
         let (window, prompt, now) = (
-            self.window(outlook.settings.theme),
+            self.window(view.settings.theme),
             self.prompt(),
             turn.now.instant,
         );
@@ -202,11 +198,11 @@ impl Session {
         };
         framer.advance(now);
 
-        let (mut state, mut best, mut ranks, mut own_score) = (outlook.state, 0, None, 0);
+        let (mut state, mut best, mut ranks, mut own_score) = (view.state, 0, None, 0);
         if let Some(Pastime::Replay(replay)) = self.pastime.as_deref() {
             (state, best) = (replay.state(), replay.final_score());
         } else if state.mode != Mode::Race {
-            let found = framer.ranks(&self.hub, &outlook, turn.now);
+            let found = framer.ranks(self.seat.hub(), &view, turn.now);
             best = found.best.max(if state.mode.has_table() {
                 state.position.score
             } else {
@@ -217,11 +213,11 @@ impl Session {
                 .filter(|&score| state.mode.has_table() && score <= found.good_up_to.0)
                 .unwrap_or(0);
         }
-        let scene = match (outlook.stage, self.pastime.as_deref()) {
+        let scene = match (view.stage, self.pastime.as_deref()) {
             (_, Some(pastime)) => pastime.scene(),
             (Stage::Own, None) if self.paused == Some(state.id) => Scene::Won,
             (Stage::Own, None) => Scene::Playing,
-            (Stage::Watching, None) => Scene::Watching(outlook.contender.handle),
+            (Stage::Watching, None) => Scene::Watching(view.shown_player.handle),
             (Stage::Race(race), None) => {
                 let left = race.until.map(|until| until.saturating_duration_since(now));
                 let next_second = left.map(|left| {
@@ -238,14 +234,14 @@ impl Session {
         };
         let view = View {
             window,
-            keys: outlook.settings.keys,
-            me: outlook.me,
-            online: outlook.online as u32,
-            saving: outlook.saving,
+            keys: view.settings.keys,
+            me: view.me,
+            online: view.online as u32,
+            saving: view.saving,
             scene,
             state,
             best,
-            watchers: outlook.watchers as u32,
+            watchers: view.watchers as u32,
             ranks,
             own_score,
             animation: framer.animation.clone(),

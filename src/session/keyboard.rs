@@ -232,7 +232,7 @@ impl Session {
             self.keyboard.set_echo(true, turn.out);
             self.display = super::Display::Screen(Default::default());
         }
-        if let Ok(motd) = Text::new(&self.hub.config().motd) {
+        if let Ok(motd) = Text::new(&self.seat.hub().config().motd) {
             self.tell(Event::notice(motd.to_string()).into(), turn);
         }
     }

@@ -49,10 +49,7 @@ fn moves_of(line: &str, keys: KeySet) -> Option<Vec<Direction>> {
 
 impl Session {
     fn key_set(&self) -> KeySet {
-        let settings = self
-            .hub
-            .hall(|hall| hall.settings(&self.ticket))
-            .unwrap_or_default();
+        let settings = self.seat.settings().unwrap_or_default();
         if self.is_bot() {
             KeySet::Wasd
         } else {
@@ -148,8 +145,8 @@ impl Session {
 
     fn shortcut(&mut self, letter: char, turn: &mut Turn) -> Option<Outcome> {
         let in_race = || {
-            self.hub
-                .hall(|hall| hall.own_state(&self.ticket))
+            self.seat
+                .state()
                 .is_ok_and(|state| state.mode == Mode::Race)
         };
         let name = match letter.to_ascii_lowercase() {

@@ -21,10 +21,9 @@ use futures::FutureExt;
 use futures::future::BoxFuture;
 
 use crate::clock::Now;
-use crate::hub::{Doorbell, Hub, Ticket, Visitor};
+use crate::hub::{Credentials, Doorbell, Hub, Mail, Seat};
 use crate::metrics::Limit;
 use crate::model::{Event, Farewell, GameId, League, Refusal};
-use crate::secret::Code;
 use crate::ui::{self, Reply};
 use crate::wire::Client;
 use output::Display;
@@ -64,13 +63,7 @@ fn later<T: Send + 'static>(
 }
 
 pub struct Session {
-    hub: Arc<Hub>,
-    bell: Arc<Doorbell>,
-    address: IpAddr,
-    ticket: Ticket,
-    /// A guest's resume code. Only this connection knows it; the hall has its hash.
-    code: Option<Code>,
-    /// Moves of a guest that this connection made; `None` for a player who was here before.
+    seat: Seat,
     first_moves: Option<u8>,
     keyboard: keyboard::Keyboard,
     pace: pace::Pace,
@@ -86,25 +79,11 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(hub: Arc<Hub>, address: IpAddr, now: Now) -> Self {
-        let (bell, code) = (Arc::<Doorbell>::default(), Code::random());
-        let visitor = Visitor {
-            bell: bell.clone(),
-            address,
-            league: League::People,
-        };
-        let (ticket, config) = hub.hall(|hall| {
-            (
-                hall.arrive(visitor, code.hash(), now),
-                hall.config().clone(),
-            )
-        });
-        Self {
-            hub,
-            bell,
-            address,
-            ticket,
-            code: Some(code),
+    pub fn new(hub: Arc<Hub>, address: IpAddr, now: Now) -> Option<Self> {
+        let config = hub.config();
+        let seat = Seat::take(hub, address, League::People, Credentials::Anonymous, now).ok()?;
+        Some(Self {
+            seat,
             first_moves: Some(0),
             keyboard: keyboard::Keyboard::new(now.instant),
             pace: pace::Pace::new(&config.limits, now.instant),
@@ -116,15 +95,15 @@ impl Session {
             has_mail: false,
             input_ended: false,
             ended: false,
-        }
+        })
     }
 
-    pub fn hub(&self) -> &Arc<Hub> {
-        &self.hub
+    pub fn seat(&self) -> &Seat {
+        &self.seat
     }
 
     pub fn bell(&self) -> &Doorbell {
-        &self.bell
+        self.seat.bell()
     }
 
     pub fn job(&mut self) -> Option<&mut Job> {
@@ -162,7 +141,7 @@ impl Session {
     /// The doorbell rang.
     pub fn wake(&mut self, turn: &mut Turn) {
         self.has_mail = true;
-        match self.bell.farewell() {
+        match self.bell().farewell() {
             Some(farewell) => self.dismiss(farewell, turn),
             None => self.read_mail(turn),
         }
@@ -203,7 +182,7 @@ impl Session {
 
     fn answer(&mut self, outcome: Outcome, turn: &mut Turn) {
         match outcome {
-            Ok(Answer::Now(reply)) if self.hub.hall(|hall| hall.take_awaits_save(&self.ticket)) => {
+            Ok(Answer::Now(reply)) if self.seat.take_awaited_save() => {
                 let outcome = self.once_saved(move |_, _| reply.into());
                 self.answer(outcome, turn);
             }
@@ -219,7 +198,7 @@ impl Session {
         &self,
         then: impl FnOnce(&mut Self, &mut Turn) -> Outcome + Send + 'static,
     ) -> Outcome {
-        later(self.hub.clone().saved().map(Ok), |session, saved, turn| {
+        later(self.seat.saved().map(Ok), |session, saved, turn| {
             if !saved {
                 session.notice("Saving fails on the server, so a restart before it works again would undo this.", turn);
             }
@@ -231,14 +210,18 @@ impl Session {
         if !self.has_mail || self.job.is_some() || self.keyboard.client() == Client::Unknown {
             return;
         }
-        let mail = self.hub.hall(|hall| {
-            self.pace.configure(&hall.config().limits);
-            (!hall.take_awaits_save(&self.ticket)).then(|| hall.collect_mail(&self.ticket))
-        });
-        let Some(mail) = mail else {
+        let Ok(mail) = self.seat.collect_mail() else {
+            return;
+        };
+        let Mail::Events {
+            events: mail,
+            config,
+        } = mail
+        else {
             let outcome = self.once_saved(|_, _| Ok(Answer::Nothing));
             return self.answer(outcome, turn);
         };
+        self.pace.configure(&config.limits);
         self.has_mail = false;
         self.display.expect_news();
         for event in mail {
@@ -251,8 +234,9 @@ impl Session {
 
     /// The resume code, if there is anything to resume.
     fn useful_code(&self) -> Option<String> {
-        self.code
-            .filter(|_| self.first_moves != Some(0))
+        self.seat
+            .code()
+            .filter(|_| self.seat.is_kept())
             .map(|code| code.reveal())
     }
 
@@ -267,8 +251,8 @@ impl Session {
 
     fn dismiss(&mut self, farewell: Farewell, turn: &mut Turn) {
         match farewell {
-            Farewell::Idle => self.hub.metrics.refused(Limit::Idle),
-            Farewell::Flood => self.hub.metrics.refused(Limit::Flood),
+            Farewell::Idle => self.seat.hub().metrics.refused(Limit::Idle),
+            Farewell::Flood => self.seat.hub().metrics.refused(Limit::Flood),
             _ => {}
         }
         // Whoever took over may have changed it, and a banned player has no use for it.
@@ -283,6 +267,6 @@ impl Session {
     /// Gives up the seat. The connection calls it too, however it ends.
     pub fn end(&mut self, now: Now) {
         (self.ended, self.job) = (true, None);
-        self.hub.hall(|hall| hall.depart(&self.ticket, now));
+        self.seat.give_up(now);
     }
 }

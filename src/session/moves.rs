@@ -16,7 +16,7 @@ const MOVES_BEFORE_CODE: u8 = 3;
 
 impl Session {
     pub(super) fn own_state(&self) -> Result<GameState, Refusal> {
-        self.hub.hall(|hall| hall.own_state(&self.ticket))
+        self.seat.state()
     }
 
     pub(super) fn state(&self) -> Outcome {
@@ -42,14 +42,7 @@ impl Session {
         if let Some(Pastime::Replay(replay)) = self.pastime.as_deref_mut() {
             return replay.seek(directions).into();
         }
-        if self.paused.is_some()
-            && self.paused
-                == self
-                    .hub
-                    .hall(|hall| hall.outlook(&self.ticket))
-                    .ok()
-                    .map(|it| it.state.id)
-        {
+        if self.paused.is_some() && self.paused == self.seat.view().ok().map(|it| it.state.id) {
             return Cause::NotAllowed.refuse("You won! Enter plays on.");
         }
         let (mut moves, mut last, mut note) = (Moves::default(), None, None);
@@ -103,29 +96,12 @@ impl Session {
         direction: Direction,
         turn: &mut Turn,
     ) -> Result<Played, Refusal> {
-        // Only a move that is really made counts a guest against their address.
-        if self.first_moves == Some(0)
-            && self
-                .hub
-                .hall(|hall| hall.would_move(&self.ticket, direction))
-        {
-            self.hub.admit_guest(self.address, turn.now.instant)?;
-        }
-        let (played, settings) = self.hub.hall(|hall| {
-            (
-                hall.play(&self.ticket, direction, turn.now),
-                hall.settings(&self.ticket),
-            )
-        });
-        let played = played?;
+        let played = self.seat.play(direction, turn.now)?;
+        let settings = self.seat.settings();
         let (Some(before), after) = (&played.before, &played.state.position) else {
             return Ok(played);
         };
         self.pace.stays = true;
-        self.hub.metrics.moves.inc();
-        if after.over {
-            self.hub.metrics.games.inc();
-        }
         match &mut self.display {
             Display::Screen(framer) => framer.animate(
                 Some(*before).filter(|_| settings.is_ok_and(|it| it.animation)),
@@ -136,7 +112,7 @@ impl Session {
         if let Some(count) = &mut self.first_moves {
             *count = count.saturating_add(1);
             if *count == MOVES_BEFORE_CODE
-                && let Some(code) = self.code.filter(|_| self.can_ask())
+                && let Some(code) = self.seat.code().filter(|_| self.can_ask())
             {
                 self.tell(Event::ResumeCode(code.reveal()).into(), turn);
             }
@@ -146,8 +122,8 @@ impl Session {
 
     fn celebrate(&mut self, state: &GameState) -> Cow<'static, str> {
         let pauses = self
-            .hub
-            .hall(|hall| hall.settings(&self.ticket))
+            .seat
+            .settings()
             .is_ok_and(|settings| settings.pause_on_win);
         if pauses && self.can_ask() && !state.position.over {
             self.paused = Some(state.id);

@@ -129,12 +129,8 @@ impl Session {
         turn: &mut Turn,
     ) -> Result<(), Refusal> {
         let (was_bot, bot) = (self.is_bot(), lines.is_some_and(LineDisplay::is_protocol));
-        self.hub.hall(|hall| {
-            hall.set_league(
-                &self.ticket,
-                if bot { League::Bots } else { League::People },
-            )
-        })?;
+        self.seat
+            .set_league(if bot { League::Bots } else { League::People })?;
         let on_screen = self
             .display
             .screen()

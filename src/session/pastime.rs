@@ -152,16 +152,13 @@ impl Session {
                 }
             }
             Pastime::Auto { corner, .. } => {
-                let Ok(position) = self.hub.hall(|hall| {
-                    hall.practice_game(&self.ticket)
-                        .map(|game| *game.position())
-                }) else {
+                let Ok((position, _)) = self.seat.practice_position() else {
                     self.pastime = None;
                     return;
                 };
                 match corner.as_mut().map(|corner| corner.next_move(&position)) {
                     Some(direction) => self.auto_move(direction, turn),
-                    None => later(self.hub.clone().best_move(position), Self::auto_move),
+                    None => later(self.seat.archive().best_move(position), Self::auto_move),
                 }
             }
         };

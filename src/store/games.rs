@@ -54,9 +54,7 @@ pub struct Games<'a>(pub(super) &'a Connection);
 
 impl Games<'_> {
     pub fn get(&self, id: GameId) -> Result<Option<StoredGame>> {
-        let query = format!("SELECT {} FROM games WHERE id = ?1", GameRow::COLUMNS);
-        let mut select = self.0.prepare_cached(&query)?;
-        let row = select.query_row([id], GameRow::read).optional()?;
+        let row = self.row(id)?;
         row.map(|row| self.game_from(row)).transpose()
     }
 
@@ -70,13 +68,19 @@ impl Games<'_> {
         rows.map(|row| self.game_from(row?)).collect()
     }
 
-    /// Whether this game, or one that continues it with the same seed, is still being played.
-    pub fn is_in_play(&self, game: &StoredGame) -> Result<bool> {
+    /// A game's player and details, without reading its steps.
+    pub fn info(&self, id: GameId) -> Result<Option<(PlayerId, GameInfo)>> {
+        let row = self.row(id)?;
+        row.map(|row| Ok((row.player, info_of(&row)?))).transpose()
+    }
+
+    /// Whether the player is still playing a game with the seed of `origin`.
+    pub fn is_in_play(&self, player: PlayerId, origin: GameId) -> Result<bool> {
         let mut select = self.0.prepare_cached(
             "SELECT 1 FROM games
              WHERE player = :player AND held = 1 AND status = 'playing' AND origin = :origin",
         )?;
-        select.exists(named_params! { ":player": game.player, ":origin": game.info.origin })
+        select.exists(named_params! { ":player": player, ":origin": origin })
     }
 
     /// Visits every score that counts.
@@ -175,21 +179,17 @@ impl Games<'_> {
         Ok(())
     }
 
+    fn row(&self, id: GameId) -> Result<Option<GameRow>> {
+        let query = format!("SELECT {} FROM games WHERE id = ?1", GameRow::COLUMNS);
+        let mut select = self.0.prepare_cached(&query)?;
+        select.query_row([id], GameRow::read).optional()
+    }
+
     fn game_from(&self, row: GameRow) -> Result<StoredGame> {
         if row.rules != RULES_VERSION {
             return Err(unreadable("version of the rules"));
         }
-        let info = GameInfo {
-            id: row.id,
-            origin: row.origin,
-            mode: mode_of(&row.mode, row.day)?,
-            league: row.bot,
-            status: row.status,
-            struck: row.struck,
-            started_at: row.started_at,
-            scored_at: row.scored_at,
-            played_ms: row.played_ms,
-        };
+        let info = info_of(&row)?;
         let mut log = self.chunks_of(row.id)?;
         log.extend(row.tail);
         Ok(StoredGame {
@@ -242,6 +242,20 @@ impl Games<'_> {
         }
         Ok(())
     }
+}
+
+fn info_of(row: &GameRow) -> Result<GameInfo> {
+    Ok(GameInfo {
+        id: row.id,
+        origin: row.origin,
+        mode: mode_of(&row.mode, row.day)?,
+        league: row.bot,
+        status: row.status,
+        struck: row.struck,
+        started_at: row.started_at,
+        scored_at: row.scored_at,
+        played_ms: row.played_ms,
+    })
 }
 
 /// From the `mode` and `day` columns.

@@ -19,13 +19,13 @@ mod tests;
 mod totals;
 mod writer;
 
-pub use file::{OpenError, Opened, backup, inspect, open};
+pub use file::{OpenError, backup, inspect, open};
 pub use games::LOG_CHUNK_BYTES;
 pub use players::{FEW_MOVES, StaleGuest};
 pub use reader::Reader;
 pub use records::{
     Batch, GameInfo, GameSave, Membership, NextIds, Profile, RaceRecord, RaceResult, Sanction,
-    SanctionKind, SaveKind, Score, Status, StoredGame, StoredPlayer,
+    SanctionKind, SaveKind, Score, Status, StoredGame,
 };
 pub use rusqlite::Result;
 pub use snapshot::Snapshot;

@@ -1,132 +1,132 @@
-//! How events reach a player: a small inbox each, and one numbered ring for what goes to everyone.
+//! How events reach players.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::time::Duration;
 
-use super::player::{Activity, Player};
-use super::sweep::Crowd;
-use super::{Hall, Ticket};
-use crate::limit::{Bucket, Rate};
+use rustc_hash::FxHashMap;
+
+use super::player::Player;
 use crate::model::{Event, PlayerId};
 
-const RING_LENGTH: usize = 256;
-/// A full inbox takes no more from other players, so they cannot crowd out what the server has to say.
+/// Someone who falls further behind than this misses the oldest broadcasts.
+const BROADCASTS_KEPT: usize = 256;
+/// An inbox this full takes no more from players, so they cannot crowd out the server.
 const INBOX_FOR_PLAYERS: usize = 64;
 const INBOX_LENGTH: usize = 96;
-const NEWS: Rate = Rate {
-    refill: Duration::from_secs(10),
-    burst: 5,
-};
 
+/// Who caused an event.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Author {
+    Server,
+    Player(PlayerId),
+}
+
+/// An event on its way. All who get it share the one copy.
+#[derive(Clone, Debug)]
+pub struct Letter {
+    author: Author,
+    event: Arc<Event>,
+}
+
+impl Letter {
+    pub fn new(author: Author, event: Event) -> Self {
+        Self {
+            author,
+            event: Arc::new(event),
+        }
+    }
+
+    pub fn from_server(event: Event) -> Self {
+        Self::new(Author::Server, event)
+    }
+
+    /// Nobody gets their own letters, those of someone they have gagged, or talk with chat off.
+    fn is_wanted_by(&self, reader: &Player) -> bool {
+        let profile = reader.profile();
+        let is_talk = matches!(*self.event, Event::Chat { .. } | Event::Feed(_));
+        if is_talk && !profile.settings.chat {
+            return false;
+        }
+        match self.author {
+            Author::Server => true,
+            Author::Player(author) => author != profile.id && !profile.gags.contains(&author),
+        }
+    }
+}
+
+/// The events that wait for those online: a small inbox each, and one numbered list of what goes to
+/// everyone. It wakes nobody; the hall does that.
 #[derive(Debug, Default)]
-pub struct Broadcasts {
-    /// Each with its sender, if a player sent it.
-    ring: VecDeque<(Option<PlayerId>, Arc<Event>)>,
-    first: u64,
-    news: Bucket,
-    pub shouts: Bucket,
+pub struct Mail {
+    /// Only those that hold something.
+    inboxes: FxHashMap<PlayerId, VecDeque<Arc<Event>>>,
+    broadcasts: VecDeque<Letter>,
+    /// The number of the oldest broadcast that is kept.
+    first_broadcast: u64,
+    /// For everyone online, the number of the next broadcast to read.
+    next_to_read: FxHashMap<PlayerId, u64>,
 }
 
-impl Broadcasts {
-    pub fn end(&self) -> u64 {
-        self.first + self.ring.len() as u64
+impl Mail {
+    /// From now on the player gets mail.
+    pub fn open_inbox(&mut self, player: PlayerId) {
+        self.next_to_read.insert(player, self.next_broadcast());
     }
 
-    fn push(&mut self, from: Option<PlayerId>, event: Event) {
-        if self.ring.len() == RING_LENGTH {
-            self.ring.pop_front();
-            self.first += 1;
+    /// Drops what they have not read.
+    pub fn close_inbox(&mut self, player: PlayerId) {
+        self.next_to_read.remove(&player);
+        self.inboxes.remove(&player);
+    }
+
+    /// Says whether the reader took it.
+    pub fn deliver(&mut self, letter: &Letter, reader: &Player) -> bool {
+        if !self.next_to_read.contains_key(&reader.id()) || !letter.is_wanted_by(reader) {
+            return false;
         }
-        self.ring.push_back((from, Arc::new(event)));
-    }
-}
-
-impl Player {
-    fn wants(&self, from: Option<PlayerId>, event: &Event) -> bool {
-        let is_talk = matches!(event, Event::Chat { .. } | Event::Feed(_));
-        (self.profile.settings.chat || !is_talk)
-            && from.is_none_or(|from| from != self.profile.id && !self.profile.gags.contains(&from))
-    }
-
-    /// Without ringing. Says whether it was taken.
-    pub(super) fn receive(&mut self, from: Option<PlayerId>, event: &Arc<Event>) -> bool {
-        let waiting = self.seat.inbox.len();
-        let taken = self.is_online()
-            && self.wants(from, event)
-            && (from.is_none() || waiting < INBOX_FOR_PLAYERS);
-        if taken {
-            self.seat
-                .inbox
-                .drain(..(waiting + 1).saturating_sub(INBOX_LENGTH));
-            self.seat.inbox.push_back(event.clone());
+        let inbox = self.inboxes.entry(reader.id()).or_default();
+        if letter.author != Author::Server && inbox.len() >= INBOX_FOR_PLAYERS {
+            return false;
         }
-        taken
-    }
-}
-
-impl Hall {
-    pub(super) fn send(&mut self, from: Option<PlayerId>, to: PlayerId, event: &Arc<Event>) {
-        if let Some(player) = self.players.get_mut(&to)
-            && player.receive(from, event)
-        {
-            player.ring();
+        if inbox.len() >= INBOX_LENGTH {
+            inbox.pop_front();
         }
+        inbox.push_back(letter.event.clone());
+        true
     }
 
-    pub(super) fn notify(&mut self, to: PlayerId, event: Event) {
-        self.send(None, to, &Arc::new(event));
-    }
-
-    pub fn broadcast(&mut self, from: Option<PlayerId>, event: Event) {
-        self.broadcasts.push(from, event);
-        self.stir(Crowd::Everyone);
-    }
-
-    /// Tells everyone of a win or a record, unless there have been too many lately.
-    pub(in crate::hub) fn spread(&mut self, news: Event) {
-        if self.broadcasts.news.try_take(NEWS, self.ticked) {
-            self.broadcasts.push(None, news);
-            self.stir_gently();
+    /// Costs the same however many are online: each reads it from the one list.
+    pub fn broadcast(&mut self, letter: Letter) {
+        if self.broadcasts.len() == BROADCASTS_KEPT {
+            self.broadcasts.pop_front();
+            self.first_broadcast += 1;
         }
+        self.broadcasts.push_back(letter);
     }
 
-    /// All that has come for this player. Of a watched game only the latest state comes, so a slow watcher skips.
-    pub fn collect_mail(&mut self, ticket: &Ticket) -> Vec<Arc<Event>> {
-        let Ok(player) = self.seated(ticket) else {
+    /// Takes all that has come for a player: their inbox, and then the broadcasts.
+    pub fn collect(&mut self, reader: &Player) -> Vec<Arc<Event>> {
+        let end = self.next_broadcast();
+        let Some(next) = self.next_to_read.get_mut(&reader.id()) else {
             return Vec::new();
         };
-        let unread = player.seat.heard.saturating_sub(self.broadcasts.first) as usize;
-        let wanted = self
-            .broadcasts
-            .ring
-            .iter()
-            .skip(unread)
-            .filter(|(from, event)| player.wants(*from, event));
-        let mut mail: Vec<_> = player
-            .seat
-            .inbox
-            .iter()
-            .chain(wanted.map(|(_, event)| event))
-            .cloned()
-            .collect();
-        let mut activity = player.seat.activity;
-        if let Activity::Watching {
-            player: watched,
-            seen,
-        } = &mut activity
-            && let Some(watched) = self.players.get(watched)
-            && seen.replace(watched.seat.version) != Some(watched.seat.version)
-        {
-            mail.push(Arc::new(Event::Watch {
-                player: watched.handle(),
-                state: Box::new(self.state_of(watched)),
-            }));
+        let already_read = next.saturating_sub(self.first_broadcast) as usize;
+        *next = end;
+        let mut events = Vec::from(self.inboxes.remove(&reader.id()).unwrap_or_default());
+        for letter in self.broadcasts.iter().skip(already_read) {
+            if letter.is_wanted_by(reader) {
+                events.push(letter.event.clone());
+            }
         }
-        let heard = self.broadcasts.end();
-        if let Ok(Player { seat, .. }) = self.seated_mut(ticket) {
-            (seat.inbox, seat.heard, seat.activity) = (VecDeque::new(), heard, activity);
-        }
-        mail
+        events
+    }
+
+    pub fn shrink(&mut self) {
+        self.inboxes.shrink_to_fit();
+        self.next_to_read.shrink_to_fit();
+    }
+
+    fn next_broadcast(&self) -> u64 {
+        self.first_broadcast + self.broadcasts.len() as u64
     }
 }

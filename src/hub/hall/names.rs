@@ -1,146 +1,113 @@
-//! Who bears which name, and registering one.
+//! Who bears which name.
 
-use super::{Hall, Ticket};
-use crate::hub::leaderboard::Posting;
-use crate::model::{Cause, Event, PlayerId, Refusal};
-use crate::name::Name;
-use crate::secret::WayIn;
+use std::collections::HashMap;
 
-impl Hall {
+use crate::model::{Cause, PlayerId, Refusal};
+use crate::name::{Name, NameKey};
+use crate::store::{self, Snapshot};
+
+/// How many friendly names are tried for a new guest.
+const ATTEMPTS: u32 = 50;
+
+/// The names that are taken: those of everyone online, and of every registered player, here or
+/// not. A guest who is away holds no name.
+///
+/// Players choose their names, so these tables use the standard hash, which they cannot steer.
+#[derive(Debug)]
+pub struct Names {
+    online: HashMap<NameKey, PlayerId>,
+    registered: HashMap<NameKey, PlayerId>,
+}
+
+/// The hold that one player has on a name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Hold {
+    pub name: Name,
+    pub online: bool,
+    pub registered: bool,
+}
+
+impl Names {
+    pub fn load(store: Snapshot) -> store::Result<Self> {
+        let mut registered = HashMap::new();
+        store.players().each(|player, handle| {
+            if !handle.guest {
+                registered.insert(handle.name.key(), player);
+            }
+        })?;
+        Ok(Self {
+            online: HashMap::new(),
+            registered,
+        })
+    }
+
+    /// Who has registered the name.
     pub fn owner(&self, name: Name) -> Option<PlayerId> {
         self.registered.get(&name.key()).copied()
     }
 
     pub fn online_as(&self, name: Name) -> Result<PlayerId, Refusal> {
-        self.online
-            .get(&name.key())
-            .copied()
-            .ok_or_else(|| Cause::NotFound.because(format!("{name} is not online.")))
+        let found = self.online.get(&name.key()).copied();
+        found.ok_or_else(|| Cause::NotFound.because(format!("{name} is not online.")))
     }
 
-    /// Whether `taker` may have the name.
-    pub fn check_name(&self, name: Name, taker: Option<PlayerId>) -> Result<(), Refusal> {
-        if self
-            .config
-            .denied_words
-            .iter()
-            .any(|word| name.contains(word))
-        {
+    pub fn online(&self) -> impl ExactSizeIterator<Item = PlayerId> {
+        self.online.values().copied()
+    }
+
+    /// Refuses a name that is denied, or held by anyone but `except`.
+    pub fn check_free(
+        &self,
+        name: Name,
+        except: Option<PlayerId>,
+        denied_words: &[String],
+    ) -> Result<(), Refusal> {
+        if denied_words.iter().any(|word| name.contains(word)) {
             return Cause::NotAllowed.refuse("That name is not allowed here (denied_words).");
         }
-        let bearers = [
-            self.registered.get(&name.key()),
-            self.online.get(&name.key()),
-        ];
-        if name.key() == Name::SOLVER.key()
-            || bearers
-                .into_iter()
-                .flatten()
-                .any(|&bearer| Some(bearer) != taker)
-        {
+        let key = name.key();
+        let holders = [self.registered.get(&key), self.online.get(&key)];
+        let is_held = holders
+            .into_iter()
+            .flatten()
+            .any(|&holder| Some(holder) != except);
+        if is_held || key == Name::SOLVER.key() {
             return Cause::NameTaken.refuse(format!("The name {name} is taken."));
         }
         Ok(())
     }
 
-    pub(super) fn free_guest_name(&self) -> Name {
-        let allowed = (0..50)
-            .map(Name::friendly)
-            .find(|&name| self.check_name(name, None).is_ok());
-        // Only `denied_words` that match every name come this far.
-        allowed.unwrap_or_else(|| Name::friendly(u32::MAX))
+    /// A free name for a guest who has not chosen one.
+    pub fn suggest(&self, denied_words: &[String]) -> Name {
+        let mut candidates = (0..ATTEMPTS).map(Name::friendly);
+        let free = candidates.find(|&name| self.check_free(name, None, denied_words).is_ok());
+        // Only `denied_words` that match every name leave none.
+        free.unwrap_or_else(|| Name::friendly(u32::MAX))
     }
 
-    /// Whether this guest may take the name, by `/name` or `/register`.
-    pub fn check_guest_name(&self, ticket: &Ticket, name: Name) -> Result<(), Refusal> {
-        let handle = self.seated(ticket)?.handle();
-        if !handle.guest {
-            return Cause::NotAllowed.refuse(format!(
-                "You are registered as {handle}, and that name stays."
-            ));
+    /// Replaces a player's hold on a name with another.
+    pub fn update(&mut self, player: PlayerId, old: Hold, new: Hold) {
+        if old.online {
+            release(&mut self.online, old.name, player);
         }
-        self.check_name(name, Some(ticket.player))
-    }
-
-    pub fn name_guest(&mut self, ticket: &Ticket, name: Name) -> Result<(), Refusal> {
-        self.check_guest_name(ticket, name)?;
-        self.set_name(ticket.player, name);
-        Ok(())
-    }
-
-    pub fn register(
-        &mut self,
-        ticket: &Ticket,
-        name: Name,
-        credential: WayIn,
-    ) -> Result<(), Refusal> {
-        self.check_guest_name(ticket, name)?;
-        self.set_credential(ticket, credential)?;
-        self.set_name(ticket.player, name);
-        Ok(())
-    }
-
-    pub fn set_credential(&mut self, ticket: &Ticket, credential: WayIn) -> Result<(), Refusal> {
-        self.seated_mut(ticket)?.seat.awaits_save = true;
-        self.amend_profile(ticket.player, |profile| {
-            profile.ways_in = vec![credential];
-            profile.membership = crate::store::Membership::Registered {
-                at: profile.seen_at,
-            }
-        });
-        Ok(())
-    }
-
-    /// Unchecked: the caller knows that the name is free.
-    pub(super) fn set_name(&mut self, id: PlayerId, name: Name) {
-        let Some(player) = self
-            .players
-            .get_mut(&id)
-            .filter(|player| !player.backlog.erased)
-        else {
-            return;
-        };
-        let old = std::mem::replace(&mut player.profile.name, name).key();
-        player.backlog.profile_changed = true;
-        let handle = player.handle();
-        for (index, listed) in [
-            (&mut self.online, player.is_online()),
-            (&mut self.registered, !handle.guest),
-        ] {
-            if index.get(&old) == Some(&id) {
-                index.remove(&old);
-            }
-            if listed {
-                index.insert(name.key(), id);
-            }
+        if old.registered {
+            release(&mut self.registered, old.name, player);
         }
-        self.postings.extend(
-            player
-                .backlog
-                .worth_saving
-                .then_some(Posting::Renamed(id, handle)),
-        );
-        self.races
-            .values_mut()
-            .for_each(|race| race.rename(id, handle));
-        self.save_now(id);
-        self.show_change(id);
+        if new.online {
+            self.online.insert(new.name.key(), player);
+        }
+        if new.registered {
+            self.registered.insert(new.name.key(), player);
+        }
     }
 
-    /// The operator's rename of one bearer. Guests who are away may share a name; nobody else may.
-    pub(in crate::hub) fn rename(&mut self, id: PlayerId, new: Name) -> Result<(), Refusal> {
-        if self
-            .players
-            .get(&id)
-            .is_some_and(|player| player.is_online() || !player.handle().guest)
-        {
-            self.check_name(new, Some(id))?;
-        }
-        self.set_name(id, new);
-        self.notify(
-            id,
-            Event::notice(format!("The operator has renamed you to {new}.")),
-        );
-        Ok(())
+    pub fn shrink(&mut self) {
+        self.online.shrink_to_fit();
+    }
+}
+
+fn release(holders: &mut HashMap<NameKey, PlayerId>, name: Name, player: PlayerId) {
+    if holders.get(&name.key()) == Some(&player) {
+        holders.remove(&name.key());
     }
 }

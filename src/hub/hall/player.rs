@@ -1,213 +1,483 @@
-//! One player in memory.
+//! One player, and everything that can change them.
 
-use std::collections::VecDeque;
-use std::net::{IpAddr, Ipv4Addr};
-use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use super::entry::Entry;
-use super::saving::Backlog;
-use super::{RaceId, Ticket};
-use crate::game::Game;
-use crate::hub::Doorbell;
-use crate::limit::Bucket;
-use crate::model::{Event, GameId, Handle, League, Mode, PlayerId, Rating};
-use crate::store::{FEW_MOVES, Profile, SaveKind, Status, StoredPlayer};
+use super::hand::Hand;
+use super::tracked_game::{Edit, TrackedGame};
+use crate::clock::{Day, Now};
+use crate::game::{Direction, Game, Variant};
+use crate::hub::leaderboard::Posting;
+use crate::model::{Cause, GameId, Handle, League, Mode, PlayerId, Rating, Refusal, Settings};
+use crate::name::Name;
+use crate::secret::{CodeHash, DailyKey, WayIn};
+use crate::store::{Batch, FEW_MOVES, Membership, NextIds, Profile};
 
-/// Finished games that wait for the store. From half as many their player waits too, so the limit is
-/// reached only while saving fails.
-pub const MAX_RETIRED: usize = 64;
+/// A longer pause between two moves is a break, and adds only this to the time played.
+const LONGEST_THOUGHT: Duration = Duration::from_secs(30);
+const MAX_GAGS: usize = 100;
+/// How far a stored time of last visit may lag behind someone who stays online.
+const SEEN_PRECISION_MS: u64 = 3_600_000;
 
+/// What kind of thing has happened to a player. Every method that changes one returns this, and
+/// `Hall::change_player` saves, posts and shows accordingly.
+#[must_use]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Change {
+    Nothing,
+    /// A move or an edit.
+    Board,
+    /// Another game is in front.
+    Game,
+    /// A ranked game or a race has ended.
+    Result,
+    /// Their settings or gags, or that they have come.
+    Details,
+    /// Their name, or that they have left or are erased.
+    Identity,
+    /// Their ways in.
+    Account,
+}
+
+/// Whether the store should have a player.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Storage {
+    /// Until the first move: a visitor who only looks leaves nothing behind.
+    NotYet,
+    Kept,
+    Erased,
+}
+
+/// A player read from the store, with their games played back.
+#[derive(Debug)]
+pub struct RestoredPlayer {
+    pub profile: Profile,
+    pub ratings: Vec<(League, Rating)>,
+    /// Oldest first.
+    pub games: Vec<TrackedGame>,
+}
+
+/// A player in memory. They know what the store and the leaderboard lack of them, but nothing of
+/// connections, races or watchers.
 #[derive(Debug)]
 pub struct Player {
-    pub(super) profile: Profile,
-    pub(super) ratings: Vec<(League, Rating)>,
-    pub(super) current: Entry,
-    /// The other games in hand.
-    pub(super) aside: Vec<Entry>,
-    /// Games that have left the hand since the last save.
-    pub(super) retired: Vec<Entry>,
-    pub(super) seat: Seat,
-    pub(super) backlog: Backlog,
-}
-
-/// What a player has only while online.
-#[derive(Debug)]
-pub struct Seat {
-    /// `None` once they have left.
-    pub bell: Option<Arc<Doorbell>>,
-    pub address: IpAddr,
-    pub league: League,
-    pub activity: Activity,
-    pub watchers: Vec<PlayerId>,
-    /// Counts changes to what watchers see.
-    pub version: u32,
-    pub inbox: VecDeque<Arc<Event>>,
-    /// The number of the next broadcast to read.
-    pub heard: u64,
-    pub messages: Bucket,
-    pub moved_at: Option<Instant>,
-    /// Something was decided that they must not see before it is saved.
-    pub awaits_save: bool,
-}
-
-impl Default for Seat {
-    fn default() -> Self {
-        Self {
-            bell: None,
-            address: Ipv4Addr::UNSPECIFIED.into(),
-            league: League::People,
-            activity: Activity::Solo,
-            watchers: Vec::new(),
-            version: 0,
-            inbox: VecDeque::new(),
-            heard: 0,
-            messages: Bucket::default(),
-            moved_at: None,
-            awaits_save: false,
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Activity {
-    Solo,
-    /// `seen` is the version last sent.
-    Watching {
-        player: PlayerId,
-        seen: Option<u32>,
-    },
-    /// From the lobby to the standings.
-    Race(RaceId),
+    profile: Profile,
+    profile_is_unsaved: bool,
+    storage: Storage,
+    ratings: Vec<(League, Rating)>,
+    hand: Hand,
+    /// When they last moved in a game of their own, during this visit.
+    moved_at: Option<Instant>,
 }
 
 impl Player {
-    pub(super) fn new(profile: Profile, current: Entry, backlog: Backlog) -> Self {
+    /// A guest with a new game.
+    pub fn new_guest(name: Name, code: CodeHash, ids: &mut NextIds, now: Now) -> Self {
+        let variant = Variant::default();
+        let profile = Profile {
+            id: ids.take_player(),
+            name,
+            membership: Membership::Guest,
+            ways_in: vec![WayIn::Code(code)],
+            settings: Settings::default(),
+            gags: Vec::new(),
+            variant,
+            in_daily: false,
+            last_game: None,
+            moves: 0,
+            seen_at: now.unix_ms,
+        };
         Self {
             profile,
+            profile_is_unsaved: true,
+            storage: Storage::NotYet,
             ratings: Vec::new(),
-            current,
-            aside: Vec::new(),
-            retired: Vec::new(),
-            seat: Seat::default(),
-            backlog,
+            hand: Hand::new(new_ranked_game(variant, ids), Vec::new()),
+            moved_at: None,
         }
     }
 
-    /// Replays the stored games, which takes a while if they are long. `None` if one is not legal.
-    pub fn restore(stored: StoredPlayer) -> Option<Self> {
-        let StoredPlayer {
+    /// They get a new game if the store did not have the one that was in front.
+    pub fn restore(restored: RestoredPlayer, ids: &mut NextIds) -> Self {
+        let RestoredPlayer {
+            mut profile,
+            ratings,
+            mut games,
+        } = restored;
+        let was_in_front = |game: &TrackedGame| {
+            game.is_daily() == profile.in_daily
+                && (profile.in_daily || game.position().variant == profile.variant)
+        };
+        let front = match games.iter().rposition(was_in_front) {
+            Some(index) => games.remove(index),
+            None => {
+                profile.in_daily = false;
+                let own = games
+                    .iter()
+                    .rposition(|game| is_own_game_of(game, profile.variant));
+                own.map_or_else(
+                    || new_ranked_game(profile.variant, ids),
+                    |index| games.remove(index),
+                )
+            }
+        };
+        Self {
             profile,
+            profile_is_unsaved: false,
+            storage: Storage::Kept,
             ratings,
-            games,
-        } = stored;
-        let mut entries: Vec<Entry> = games.iter().map(Entry::restore).collect::<Option<_>>()?;
-        let is_current = |entry: &Entry| match profile.in_daily {
-            true => entry.is_daily(),
-            false => !entry.is_daily() && entry.position().variant == profile.variant,
-        };
-        let current = match entries.iter().rposition(is_current) {
-            Some(index) => entries.remove(index),
-            // `Hall::admit` gives it an id.
-            None => Entry::new(
-                GameId(0),
-                Game::new(profile.variant, rand::random()),
-                Mode::Solo,
-            ),
-        };
-        entries.shrink_to_fit();
-        Some(Self {
-            ratings,
-            aside: entries,
-            ..Self::new(profile, current, Backlog::stored())
-        })
+            hand: Hand::new(front, games),
+            moved_at: None,
+        }
     }
 
-    pub(super) fn honours(&self, ticket: &Ticket) -> bool {
-        self.seat
-            .bell
-            .as_ref()
-            .is_some_and(|bell| Arc::ptr_eq(bell, &ticket.bell))
+    pub fn id(&self) -> PlayerId {
+        self.profile.id
     }
 
-    pub(super) fn is_online(&self) -> bool {
-        self.seat.bell.is_some()
-    }
-
-    pub(super) fn handle(&self) -> Handle {
+    pub fn handle(&self) -> Handle {
         self.profile.handle()
     }
 
-    pub(super) fn ring(&self) {
-        if let Some(bell) = &self.seat.bell {
-            bell.ring();
+    pub fn profile(&self) -> &Profile {
+        &self.profile
+    }
+
+    pub fn hand(&self) -> &Hand {
+        &self.hand
+    }
+
+    /// Their own game that is in front.
+    pub fn game(&self) -> &TrackedGame {
+        self.hand.front()
+    }
+
+    pub fn rating(&self, league: League) -> Option<Rating> {
+        let mut ratings = self.ratings.iter();
+        ratings.find_map(|&(rated_in, rating)| (rated_in == league).then_some(rating))
+    }
+
+    /// Whether the store has them, or is about to.
+    pub fn is_kept(&self) -> bool {
+        self.storage == Storage::Kept
+    }
+
+    pub fn is_erased(&self) -> bool {
+        self.storage == Storage::Erased
+    }
+
+    /// Refuses unless the game in front may be given up or turned into practice.
+    pub fn check_replaceable(&self) -> Result<(), Refusal> {
+        if self.game().is_daily() {
+            return Cause::NotAllowed
+                .refuse("The daily board is one ranked try. /leave returns to your own game.");
+        }
+        Ok(())
+    }
+
+    /// Refuses unless the game in front is practice. Every hint and edit passes here.
+    pub fn check_practising(&self) -> Result<(), Refusal> {
+        self.check_replaceable()?;
+        if self.game().info().mode != Mode::Practice {
+            return Cause::NotAllowed
+                .refuse("A ranked game does not allow that. /practice makes this one unranked.");
+        }
+        Ok(())
+    }
+
+    /// Moves in the game in front, for someone who plays in `league` now.
+    pub fn play(
+        &mut self,
+        direction: Direction,
+        league: League,
+        ids: &mut NextIds,
+        now: Now,
+    ) -> Result<Change, Refusal> {
+        let info = *self.game().info();
+        // Its seed is public by now.
+        if info.mode.day().is_some_and(|day| day < now.day()) {
+            return Cause::NotAllowed
+                .refuse("This daily board closed at midnight UTC. /daily opens today's.");
+        }
+        let goes_to_bots = league.is_bots()
+            && !info.league.is_bots()
+            && info.mode.has_table()
+            && self.game().position().allows(direction);
+        if goes_to_bots {
+            self.hand_to_bots(ids);
+        }
+        let pause = now.instant - self.moved_at.unwrap_or(now.instant);
+        let game = self.hand.front_mut();
+        if !game.play(direction, pause.min(LONGEST_THOUGHT), now) {
+            return Ok(Change::Nothing);
+        }
+        let has_ended = game.position().over && info.mode.has_table();
+        self.moved_at = Some(now.instant);
+        let moved = self.count_move();
+        if has_ended {
+            self.edit_profile().last_game = Some(self.game().info().id);
+            return Ok(Change::Result);
+        }
+        Ok(if goes_to_bots { Change::Game } else { moved })
+    }
+
+    /// Counts a move, in a race too. The first makes the store keep a guest.
+    pub fn count_move(&mut self) -> Change {
+        self.keep();
+        self.profile.moves = self.profile.moves.saturating_add(1);
+        // The store needs the count only to tell how long to keep a guest.
+        if self.profile.moves == FEW_MOVES {
+            self.profile_is_unsaved = true;
+        }
+        Change::Board
+    }
+
+    /// Gives up the game in front for another of its variant. A seed makes that one practice.
+    pub fn start_again(&mut self, seed: Option<u64>, ids: &mut NextIds) -> Result<Change, Refusal> {
+        self.check_replaceable()?;
+        let variant = self.game().position().variant;
+        let game = match seed {
+            Some(seed) => {
+                TrackedGame::new(ids.take_game(), Game::new(variant, seed), Mode::Practice)
+            }
+            None => new_ranked_game(variant, ids),
+        };
+        self.put_in_front(game);
+        Ok(Change::Game)
+    }
+
+    /// Brings forward their game of a variant, or starts one.
+    pub fn switch_to(&mut self, variant: Variant, ids: &mut NextIds) -> Change {
+        self.bring_forward(
+            |game| is_own_game_of(game, variant),
+            || new_ranked_game(variant, ids),
+        )
+    }
+
+    /// Brings forward their try at today's daily board, or starts it.
+    pub fn open_daily(&mut self, today: Day, key: &DailyKey, ids: &mut NextIds) -> Change {
+        // A later day counts too, so that a clock set back gives no second try.
+        let is_current =
+            |game: &TrackedGame| game.info().mode.day().is_some_and(|day| day >= today);
+        self.bring_forward(is_current, || {
+            let game = Game::new(Variant::default(), key.seed(today));
+            TrackedGame::new(ids.take_game(), game, Mode::Daily(today))
+        })
+    }
+
+    /// The ranked game ends with the score that it has, and a copy goes on as practice.
+    pub fn practise(&mut self, ids: &mut NextIds) -> Result<Change, Refusal> {
+        self.check_replaceable()?;
+        if self.game().info().mode == Mode::Practice {
+            return Ok(Change::Nothing);
+        }
+        let copy = self.game().copy_for_practice(ids.take_game());
+        self.put_in_front(copy);
+        Ok(Change::Game)
+    }
+
+    pub fn edit(&mut self, edit: Edit) -> Result<Change, Refusal> {
+        self.check_practising()?;
+        self.hand.front_mut().edit(edit)?;
+        Ok(Change::Board)
+    }
+
+    /// Takes their game from a race that has ended, and their new rating if it gave them one.
+    pub fn record_race(&mut self, game: TrackedGame, rating: Option<Rating>) -> Change {
+        if let Some(rating) = rating {
+            let league = game.info().league;
+            self.ratings.retain(|&(rated_in, _)| rated_in != league);
+            self.ratings.push((league, rating));
+        }
+        self.retire(game);
+        Change::Result
+    }
+
+    pub fn set_settings(&mut self, settings: Settings) -> Change {
+        self.edit_profile().settings = settings;
+        Change::Details
+    }
+
+    /// Gags are kept by id, so they follow a change of name.
+    pub fn gag(&mut self, other: PlayerId) -> Result<Change, Refusal> {
+        self.check_is_another(other)?;
+        let gags = &mut self.edit_profile().gags;
+        if !gags.contains(&other) {
+            // The oldest gives way: its guest may be long gone, and then no name could lift it.
+            if gags.len() >= MAX_GAGS {
+                gags.remove(0);
+            }
+            gags.push(other);
+        }
+        Ok(Change::Details)
+    }
+
+    pub fn ungag(&mut self, other: PlayerId) -> Result<Change, Refusal> {
+        self.check_is_another(other)?;
+        if !self.profile.gags.contains(&other) {
+            return Cause::NotFound.refuse("You have not gagged them.");
+        }
+        self.edit_profile().gags.retain(|&gagged| gagged != other);
+        Ok(Change::Details)
+    }
+
+    /// The caller has seen to it that the name is free.
+    pub fn rename(&mut self, name: Name) -> Change {
+        self.edit_profile().name = name;
+        Change::Identity
+    }
+
+    /// Makes a free name their own. `way_in` takes the place of their resume code.
+    pub fn register(&mut self, name: Name, way_in: WayIn, now: Now) -> Change {
+        let profile = self.edit_profile();
+        profile.name = name;
+        profile.membership = Membership::Registered { at: now.unix_ms };
+        self.set_ways_in(vec![way_in])
+    }
+
+    /// Ends every way in but these.
+    pub fn set_ways_in(&mut self, ways_in: Vec<WayIn>) -> Change {
+        self.keep();
+        self.edit_profile().ways_in = ways_in;
+        Change::Account
+    }
+
+    /// Has them stored whether or not they have moved. That uses up their id, which a newcomer
+    /// could otherwise get after a restart.
+    pub fn reserve_id(&mut self) -> Change {
+        self.keep();
+        Change::Identity
+    }
+
+    pub fn come(&mut self, now: Now) -> Change {
+        self.edit_profile().seen_at = now.unix_ms;
+        Change::Details
+    }
+
+    pub fn go(&mut self, now: Now) -> Change {
+        self.edit_profile().seen_at = now.unix_ms;
+        self.moved_at = None;
+        Change::Identity
+    }
+
+    /// From now on their name is free and no way in leads to them. If the store has them, the
+    /// next save deletes them.
+    pub fn erase(&mut self) -> Change {
+        if self.is_kept() {
+            self.storage = Storage::Erased;
+        }
+        self.profile.ways_in.clear();
+        Change::Identity
+    }
+
+    /// Keeps a game from being posted again, if it is one of theirs.
+    pub fn strike(&mut self, id: GameId) {
+        for game in self.hand.all_mut().filter(|game| game.info().id == id) {
+            game.strike();
         }
     }
 
-    pub(super) fn held(&self) -> impl Iterator<Item = &Entry> {
-        std::iter::once(&self.current).chain(&self.aside)
+    /// The scores that the leaderboard lacks. From now on they count as posted.
+    pub fn take_scores(&mut self, today: Day) -> Vec<Posting> {
+        if self.is_erased() {
+            return Vec::new();
+        }
+        let id = self.id();
+        let handle = self.handle();
+        let scores = self.hand.all_mut().filter_map(|game| game.take_score(id));
+        scores
+            .map(|score| Posting::Score {
+                handle,
+                score,
+                today,
+            })
+            .collect()
     }
 
-    /// Puts a game in front of the player. The one that held its place is retired; any other is put aside.
-    pub(super) fn take_up(&mut self, entry: Entry) {
-        let previous = std::mem::replace(&mut self.current, entry);
-        self.aside.reserve_exact(1);
-        self.aside.push(previous);
-        if let Some(index) = self
-            .aside
-            .iter()
-            .position(|other| other.fills_same_place(&self.current))
-        {
-            let replaced = self.aside.remove(index);
-            self.aside.shrink_to_fit();
-            self.retire(replaced);
-        }
-        self.profile.in_daily = self.current.is_daily();
-        if !self.profile.in_daily {
-            self.profile.variant = self.current.position().variant;
-        }
-        self.backlog.profile_changed = true;
-    }
-
-    pub(super) fn retire(&mut self, mut entry: Entry) {
-        // The ranked part that a practice game began as can be replayed from now on.
-        if entry.info.mode == Mode::Practice && entry.info.origin != entry.info.id {
-            self.note_finished(entry.info.origin);
-        }
-        if !entry.is_history() && !entry.is_stored() {
+    /// Adds all that the store lacks to `batch`. From now on it counts as saved.
+    pub fn add_to(&mut self, batch: &mut Batch, is_online: bool, now: Now) {
+        if self.is_erased() {
+            batch.erased.push(self.id());
             return;
         }
-        if entry.is_history() && entry.info.status == Status::Playing {
-            entry.finish();
-            // One that goes on as practice has no replay yet.
-            if self.current.info.origin != entry.info.origin {
-                self.note_finished(entry.info.id);
-            }
+        if is_online && now.unix_ms.abs_diff(self.profile.seen_at) > SEEN_PRECISION_MS {
+            self.edit_profile().seen_at = now.unix_ms;
         }
-        entry.note(SaveKind::Whole);
-        self.retired.push(entry);
-        self.seat.awaits_save |= self.retired.len() >= MAX_RETIRED / 2;
-        if self.retired.len() > MAX_RETIRED {
-            let unstored = self
-                .retired
-                .iter()
-                .enumerate()
-                .filter(|(_, entry)| !entry.is_stored());
-            if let Some((least, _)) = unstored.min_by_key(|(_, entry)| entry.position().score) {
-                self.retired.remove(least);
-            }
+        if std::mem::take(&mut self.profile_is_unsaved) {
+            batch.profiles.push(self.profile.clone());
+        }
+        self.hand.add_to(batch, self.profile.id);
+    }
+
+    /// The profile, for a change that must be saved.
+    fn edit_profile(&mut self) -> &mut Profile {
+        self.profile_is_unsaved = true;
+        &mut self.profile
+    }
+
+    fn keep(&mut self) {
+        if self.storage == Storage::NotYet {
+            self.storage = Storage::Kept;
         }
     }
 
-    pub(super) fn note_finished(&mut self, game: GameId) {
-        self.profile.last_game = Some(game);
-        self.backlog.profile_changed = true;
+    fn check_is_another(&self, other: PlayerId) -> Result<(), Refusal> {
+        if other == self.id() {
+            return Cause::BadArgument.refuse("That is you.");
+        }
+        Ok(())
     }
 
-    pub(super) fn count_move(&mut self) {
-        self.profile.moves = self.profile.moves.saturating_add(1);
-        self.backlog.worth_saving = true;
-        // The store needs the count only to tell how long to keep a guest.
-        self.backlog.profile_changed |= self.profile.moves == FEW_MOVES;
+    /// From its first move by a bot a game counts for the bots. What a person had scored in it
+    /// stays theirs.
+    fn hand_to_bots(&mut self, ids: &mut NextIds) {
+        if self.game().is_worth_keeping() {
+            let copy = self.hand.front_mut().hand_over(ids.take_game());
+            self.put_in_front(copy);
+        }
+        self.hand.front_mut().count_for_bots();
     }
+
+    /// Puts the game that is `wanted` in front, or if they hold none, the one that `start` makes.
+    fn bring_forward(
+        &mut self,
+        wanted: impl Fn(&TrackedGame) -> bool,
+        start: impl FnOnce() -> TrackedGame,
+    ) -> Change {
+        if wanted(self.game()) {
+            return Change::Nothing;
+        }
+        let game = self.hand.take_aside(wanted).unwrap_or_else(start);
+        self.put_in_front(game);
+        Change::Game
+    }
+
+    fn put_in_front(&mut self, game: TrackedGame) {
+        let profile = self.edit_profile();
+        profile.in_daily = game.is_daily();
+        if !game.is_daily() {
+            profile.variant = game.position().variant;
+        }
+        if let Some(replaced) = self.hand.put_in_front(game) {
+            self.retire(replaced);
+        }
+    }
+
+    fn retire(&mut self, game: TrackedGame) {
+        if let Some(replayable) = self.hand.retire(game) {
+            self.edit_profile().last_game = Some(replayable);
+        }
+    }
+}
+
+fn new_ranked_game(variant: Variant, ids: &mut NextIds) -> TrackedGame {
+    TrackedGame::new(
+        ids.take_game(),
+        Game::new(variant, rand::random()),
+        Mode::Solo,
+    )
+}
+
+/// Whether this is what `/play` brings forward for a variant: a daily board never is.
+fn is_own_game_of(game: &TrackedGame, variant: Variant) -> bool {
+    !game.is_daily() && game.position().variant == variant
 }

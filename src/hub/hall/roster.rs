@@ -1,286 +1,299 @@
-//! Arriving, leaving, and one connection taking a player over from another.
+//! Who is in memory, and who of them is online.
 
+use std::collections::HashMap;
 use std::net::IpAddr;
 use std::sync::Arc;
 
-use super::entry::Entry;
-use super::player::{Player, Seat};
-use super::saving::Backlog;
-use super::{Hall, Ticket};
-use crate::clock::Now;
-use crate::config::Config;
-use crate::game::{Game, Variant};
-use crate::hub::leaderboard::Posting;
-use crate::hub::{Claim, Doorbell};
-use crate::model::{Cause, Event, Farewell, GameId, League, Mode, PlayerId, Refusal, Settings};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::names::{Hold, Names};
+use super::player::Player;
+use crate::hub::doorbell::Doorbell;
+use crate::model::{Cause, GameId, League, PlayerId, Refusal};
+use crate::name::Name;
 use crate::secret::{CodeHash, WayIn};
-use crate::store::Profile;
+use crate::store::{self, Snapshot};
 
 /// A connection, as the hall knows it.
 #[derive(Clone, Debug)]
 pub struct Visitor {
     pub bell: Arc<Doorbell>,
     pub address: IpAddr,
+    /// Where their moves count.
     pub league: League,
 }
 
-impl Hall {
-    pub fn config(&self) -> &Arc<Config> {
-        &self.config
+/// A connection's right to act as a player. It lapses when the player leaves or is taken over by
+/// another connection.
+#[derive(Clone, Debug)]
+pub struct Ticket {
+    player: PlayerId,
+    bell: Arc<Doorbell>,
+}
+
+impl Ticket {
+    pub fn player(&self) -> PlayerId {
+        self.player
     }
 
-    /// Seats a new guest with a new game.
-    pub fn arrive(&mut self, visitor: Visitor, code: CodeHash, now: Now) -> Ticket {
-        let id = self.next.take_player();
-        let variant = Variant::default();
-        let profile = Profile {
-            id,
-            name: self.free_guest_name(),
-            membership: crate::store::Membership::Guest,
-            ways_in: vec![WayIn::Code(code)],
-            settings: Settings::default(),
-            gags: Vec::new(),
-            variant,
-            in_daily: false,
-            last_game: None,
-            moves: 0,
-            seen_at: now.unix_ms,
-        };
-        let game = Entry::new(
-            self.next_game_id(),
-            Game::new(variant, rand::random()),
-            Mode::Solo,
-        );
-        self.players.insert(
-            id,
-            Box::new(Player::new(profile, game, Backlog::unstored())),
-        );
-        self.seat(id, visitor, now)
+    pub fn bell(&self) -> &Doorbell {
+        &self.bell
+    }
+}
+
+#[derive(Debug)]
+struct Member {
+    player: Player,
+    /// The connection that has them, while they are online.
+    visitor: Option<Visitor>,
+}
+
+impl Member {
+    fn hold(&self) -> Hold {
+        let handle = self.player.handle();
+        Hold {
+            name: handle.name,
+            online: self.visitor.is_some(),
+            registered: !handle.guest && !self.player.is_erased(),
+        }
+    }
+}
+
+/// The players in memory: those online, and those who are away but still needed. It keeps the
+/// index of names true through every change.
+#[derive(Debug)]
+pub struct Roster {
+    /// Ids are the server's own, so a fast hash is safe for them.
+    members: FxHashMap<PlayerId, Box<Member>>,
+    /// The members who are not online.
+    away: FxHashSet<PlayerId>,
+    /// The codes that members had when they came into memory. The store may not have them yet.
+    codes: HashMap<CodeHash, PlayerId>,
+    /// Who must stay in memory though they may have left, and for how many reasons.
+    pins: FxHashMap<PlayerId, u32>,
+    names: Names,
+    /// The most members since the tables were last shrunk.
+    peak: usize,
+}
+
+impl Roster {
+    pub fn load(store: Snapshot) -> store::Result<Self> {
+        Ok(Self {
+            members: FxHashMap::default(),
+            away: FxHashSet::default(),
+            codes: HashMap::new(),
+            pins: FxHashMap::default(),
+            names: Names::load(store)?,
+            peak: 0,
+        })
     }
 
-    /// Gives the connection another player's seat. Whoever sat there is dismissed.
-    pub fn take_over(
+    pub fn names(&self) -> &Names {
+        &self.names
+    }
+
+    pub fn count_online(&self) -> usize {
+        self.names.online().len()
+    }
+
+    pub fn count_away(&self) -> usize {
+        self.away.len()
+    }
+
+    /// The player whom a ticket stands for, unless it has lapsed.
+    pub fn check(&self, ticket: &Ticket) -> Result<PlayerId, Refusal> {
+        match self.visitor(ticket.player) {
+            Ok(visitor) if Arc::ptr_eq(&visitor.bell, &ticket.bell) => Ok(ticket.player),
+            _ => Cause::NotAllowed.refuse("This connection no longer has your games."),
+        }
+    }
+
+    pub fn player(&self, id: PlayerId) -> Result<&Player, Refusal> {
+        Ok(&self.members.get(&id).ok_or_else(gone)?.player)
+    }
+
+    /// The connection that has a player. Refuses one who is not online.
+    pub fn visitor(&self, id: PlayerId) -> Result<&Visitor, Refusal> {
+        let member = self.members.get(&id);
+        member
+            .and_then(|member| member.visitor.as_ref())
+            .ok_or_else(gone)
+    }
+
+    pub fn is_online(&self, id: PlayerId) -> bool {
+        self.visitor(id).is_ok()
+    }
+
+    /// Someone online who is not `me`.
+    pub fn other_online(&self, me: PlayerId, name: Name) -> Result<&Player, Refusal> {
+        let id = self.names.online_as(name)?;
+        if id == me {
+            return Cause::BadArgument.refuse("That is you.");
+        }
+        self.player(id)
+    }
+
+    /// The guest in memory whose code this is, or was.
+    pub fn with_code(&self, hash: CodeHash) -> Option<PlayerId> {
+        self.codes.get(&hash).copied()
+    }
+
+    /// Of those who are away but in memory, the last seen who bears a name.
+    pub fn away_as(&self, name: Name) -> Option<&Player> {
+        let away = self.away.iter().filter_map(|&id| self.player(id).ok());
+        let bearers =
+            away.filter(|player| player.is_kept() && player.handle().name.key() == name.key());
+        bearers.max_by_key(|player| player.profile().seen_at)
+    }
+
+    /// Rings a player's doorbell, if they are online.
+    pub fn ring(&self, id: PlayerId) {
+        if let Ok(visitor) = self.visitor(id) {
+            visitor.bell.ring();
+        }
+    }
+
+    /// Takes a player into memory, as one who is away. A copy that is here already stays.
+    pub fn add(&mut self, player: Player) {
+        let id = player.id();
+        if self.members.contains_key(&id) {
+            return;
+        }
+        self.codes.extend(codes_of(&player).map(|hash| (hash, id)));
+        self.away.insert(id);
+        self.members.insert(
+            id,
+            Box::new(Member {
+                player,
+                visitor: None,
+            }),
+        );
+        self.peak = self.peak.max(self.members.len());
+    }
+
+    /// Drops a player from memory, unless they are online or pinned. Says whether it did.
+    pub fn remove_if_unneeded(&mut self, id: PlayerId) -> bool {
+        if self.pins.contains_key(&id) || !self.away.remove(&id) {
+            return false;
+        }
+        self.forget_codes(id);
+        self.members.remove(&id);
+        true
+    }
+
+    /// The only way to change a player.
+    pub fn change<T>(
         &mut self,
-        ticket: &Ticket,
-        claim: &Claim,
-        now: Now,
-    ) -> Result<Ticket, Refusal> {
-        let id = claim.pin.player;
-        self.check_free(ticket)?;
-        let seat = &self.seated(ticket)?.seat;
-        let visitor = Visitor {
-            bell: ticket.bell.clone(),
-            address: seat.address,
-            league: seat.league,
+        id: PlayerId,
+        change: impl FnOnce(&mut Player) -> T,
+    ) -> Result<T, Refusal> {
+        self.change_member(id, |member| change(&mut member.player))
+    }
+
+    /// Gives a player who is away to a connection.
+    pub fn seat(&mut self, id: PlayerId, visitor: Visitor) -> Result<Ticket, Refusal> {
+        let ticket = Ticket {
+            player: id,
+            bell: visitor.bell.clone(),
         };
-        let is_proved = |player: &Player| {
-            player.profile.ways_in.contains(&claim.proof) && !player.backlog.erased
-        };
-        if !self
-            .players
-            .get(&id)
-            .is_some_and(|player| is_proved(player))
-        {
-            return Cause::NotFound.refuse("That code or password no longer works.");
-        }
-        if id == ticket.player {
-            return Ok(ticket.clone());
-        }
-        self.depart(ticket, now);
-        self.dismiss(id, Farewell::TakenOver, now);
-        let displaced = self.players.get(&id).map(|player| player.handle());
-        let displaced =
-            displaced.filter(|handle| handle.guest && self.check_name(handle.name, None).is_err());
-        let new_name = displaced.map(|old| (old.name, self.free_guest_name()));
-        if let Some((_, new)) = new_name {
-            self.set_name(id, new);
-        }
-        let ticket = self.seat(id, visitor, now);
-        if let Some((old, new)) = new_name {
-            self.notify(
-                id,
-                Event::notice(format!(
-                    "The name {old} is taken now, so you are ~{new}. /name changes it."
-                )),
-            );
-        }
-        self.save_later(id, now.instant);
+        self.change_member(id, |member| member.visitor = Some(visitor))?;
+        self.away.remove(&id);
         Ok(ticket)
     }
 
-    fn seat(
-        &mut self,
-        id: PlayerId,
-        Visitor {
-            bell,
-            address,
-            league,
-        }: Visitor,
-        now: Now,
-    ) -> Ticket {
-        if let Some(player) = self.players.get_mut(&id) {
-            let heard = self.broadcasts.end();
-            player.seat = Seat {
-                bell: Some(bell.clone()),
-                address,
-                league,
-                heard,
-                ..Seat::default()
-            };
-            (player.profile.seen_at, player.backlog.profile_changed) = (now.unix_ms, true);
-            self.online.insert(player.profile.name.key(), id);
-        }
-        if self.closed {
-            bell.dismiss(Farewell::Shutdown);
-        } else if self.saving_fails() {
-            self.notify(id, super::saving::notice(true));
-        }
-        self.stir_gently();
-        Ticket { player: id, bell }
-    }
-
-    /// Does nothing if the ticket has lapsed, so a dying connection cannot unseat the one that took over.
-    pub fn depart(&mut self, ticket: &Ticket, now: Now) {
-        if self.seated(ticket).is_ok() {
-            self.unseat(ticket.player, now);
-        }
-    }
-
-    /// Ends a player's connection, if they have one.
-    pub fn dismiss(&mut self, id: PlayerId, farewell: Farewell, now: Now) {
-        if let Some(bell) = self
-            .players
-            .get(&id)
-            .and_then(|player| player.seat.bell.as_ref())
+    /// Takes a player from their connection, whose ticket lapses.
+    pub fn unseat(&mut self, id: PlayerId) {
+        if self
+            .change_member(id, |member| member.visitor = None)
+            .is_ok()
         {
-            bell.dismiss(farewell);
-            self.unseat(id, now);
+            self.away.insert(id);
         }
     }
 
-    fn unseat(&mut self, id: PlayerId, now: Now) {
-        self.stop_activity(id, now);
-        self.dismiss_watchers(id, "has left", |_, _| true);
-        let Some(player) = self.players.get_mut(&id) else {
-            return;
-        };
-        self.online.remove(&player.profile.name.key());
-        player.seat = Seat::default();
-        (player.profile.seen_at, player.backlog.profile_changed) = (now.unix_ms, true);
-        self.post_scores(id);
-        self.save_now(id);
-        self.release(id);
-        self.stir_gently();
-    }
-
-    /// Erases the player and all that is theirs. The ticket lapses.
-    pub fn erase(&mut self, ticket: &Ticket, now: Now) -> Result<(), Refusal> {
-        self.check_free(ticket)?;
-        let player = self.seated_mut(ticket)?;
-        player.backlog.erased = true;
-        let key = player.profile.name.key();
-        self.registered.remove(&key);
-        self.unseat(ticket.player, now);
-        self.postings.push(Posting::Erased(ticket.player));
-        Ok(())
-    }
-
-    /// Calls off every race, so that none is rated, and tells every connection to end.
-    pub fn close(&mut self) {
-        self.closed = true;
-        self.abandon_races();
-        self.hurry_all();
-        let bells = self
-            .players
-            .values()
-            .filter_map(|player| player.seat.bell.as_ref());
-        bells.for_each(|bell| bell.dismiss(Farewell::Shutdown));
-    }
-
-    /// Adds a player read from the store, unless a live copy is here.
-    pub(in crate::hub) fn admit(&mut self, mut player: Player) {
-        if player.current.info.id == GameId(0) {
-            let id = self.next_game_id();
-            (
-                player.current.info.id,
-                player.current.info.origin,
-                player.profile.in_daily,
-            ) = (id, id, false);
+    pub fn set_league(&mut self, id: PlayerId, league: League) {
+        let member = self.members.get_mut(&id);
+        if let Some(visitor) = member.and_then(|member| member.visitor.as_mut()) {
+            visitor.league = league;
         }
-        self.players
-            .entry(player.profile.id)
-            .or_insert_with(|| Box::new(player));
     }
 
-    /// Keeps a player in memory until `unpin`, and says whether they are here now.
-    pub(in crate::hub) fn pin(&mut self, id: PlayerId) -> bool {
-        *self.pins.entry(id).or_default() += 1;
-        self.players.contains_key(&id)
-    }
-
-    pub(in crate::hub) fn unpin(&mut self, id: PlayerId) {
-        match self.pins.get_mut(&id) {
-            Some(count @ 2..) => *count -= 1,
-            _ => {
-                self.pins.remove(&id);
-                self.release(id);
+    /// Call before a player's ways in change, which ends their codes.
+    pub fn forget_codes(&mut self, id: PlayerId) {
+        if let Some(member) = self.members.get(&id) {
+            for hash in codes_of(&member.player) {
+                self.codes.remove(&hash);
             }
         }
     }
 
-    pub(in crate::hub) fn holds(&self, id: PlayerId) -> bool {
-        self.players.contains_key(&id) || self.pins.contains_key(&id)
-    }
-
-    /// Searches everyone in memory. The store's index is asked first, so this serves only those not saved yet.
-    pub(in crate::hub) fn guest_with_code(&self, hash: CodeHash) -> Option<PlayerId> {
-        let credential = WayIn::Code(hash);
-        self.players
-            .iter()
-            .find(|(_, player)| player.profile.ways_in.contains(&credential))
-            .map(|(&id, _)| id)
-    }
-
-    pub(in crate::hub) fn addresses(&self) -> impl Iterator<Item = (PlayerId, IpAddr)> {
-        self.players
-            .iter()
-            .filter(|(_, player)| player.is_online())
-            .map(|(&id, player)| (id, player.seat.address))
-    }
-
-    pub fn profile(&self, id: PlayerId) -> Option<Profile> {
-        self.players
-            .get(&id)
-            .filter(|player| !player.backlog.erased)
-            .map(|player| player.profile.clone())
-    }
-
-    /// Changes a player who is in memory, and has them saved whether or not they have moved.
-    pub(in crate::hub) fn amend_profile(&mut self, id: PlayerId, amend: impl FnOnce(&mut Profile)) {
-        if let Some(player) = self.players.get_mut(&id) {
-            amend(&mut player.profile);
-            (player.backlog.profile_changed, player.backlog.worth_saving) = (true, true);
-            self.save_now(id);
+    /// Marks every copy of a game that is in memory as struck.
+    pub fn strike(&mut self, game: GameId) {
+        for member in self.members.values_mut() {
+            member.player.strike(game);
         }
     }
 
-    pub fn set_settings(
+    /// Keeps a player in memory until `unpin`, from now or from when they are added.
+    pub fn pin(&mut self, id: PlayerId) {
+        *self.pins.entry(id).or_default() += 1;
+    }
+
+    pub fn unpin(&mut self, id: PlayerId) {
+        match self.pins.get_mut(&id) {
+            Some(count @ 2..) => *count -= 1,
+            _ => {
+                self.pins.remove(&id);
+            }
+        }
+    }
+
+    /// Whether a player is in memory, or is being loaded.
+    pub fn holds(&self, id: PlayerId) -> bool {
+        self.members.contains_key(&id) || self.pins.contains_key(&id)
+    }
+
+    /// Gives up the room that a crowd has left behind, and says whether there was any.
+    pub fn shrink(&mut self) -> bool {
+        let crowd_has_left = self.peak > 2 * self.members.len() + 100;
+        if crowd_has_left {
+            self.peak = self.members.len();
+            self.members.shrink_to_fit();
+            self.away.shrink_to_fit();
+            self.codes.shrink_to_fit();
+            self.pins.shrink_to_fit();
+            self.names.shrink();
+        }
+        crowd_has_left
+    }
+
+    fn change_member<T>(
         &mut self,
-        ticket: &Ticket,
-        settings: Settings,
-        now: Now,
-    ) -> Result<(), Refusal> {
-        let player = self.seated_mut(ticket)?;
-        (player.profile.settings, player.backlog.profile_changed) = (settings, true);
-        self.save_later(ticket.player, now.instant);
-        Ok(())
-    }
-
-    pub fn set_league(&mut self, ticket: &Ticket, league: League) -> Result<(), Refusal> {
-        if self.seated(ticket)?.seat.league != league {
-            self.check_free(ticket)?;
-            self.seated_mut(ticket)?.seat.league = league;
+        id: PlayerId,
+        change: impl FnOnce(&mut Member) -> T,
+    ) -> Result<T, Refusal> {
+        let member = self.members.get_mut(&id).ok_or_else(gone)?;
+        let old = member.hold();
+        let result = change(member);
+        let new = member.hold();
+        if new != old {
+            self.names.update(id, old, new);
         }
-        Ok(())
+        Ok(result)
     }
+}
+
+fn codes_of(player: &Player) -> impl Iterator<Item = CodeHash> {
+    player
+        .profile()
+        .ways_in
+        .iter()
+        .filter_map(|way_in| match way_in {
+            WayIn::Code(hash) => Some(*hash),
+            WayIn::Password(_) => None,
+        })
+}
+
+fn gone() -> Refusal {
+    Cause::NotFound.because("That player is gone.")
 }

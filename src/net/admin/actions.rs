@@ -8,8 +8,8 @@ use super::{Request, Response};
 use crate::clock::{self, Now};
 use crate::config::{Network, Source};
 use crate::game::Variant;
-use crate::hub::Hub;
-use crate::model::{Cause, Event, Farewell, GameId, Refusal, Table, Text};
+use crate::hub::{Hub, Operator};
+use crate::model::{Cause, GameId, Refusal, Table, Text};
 use crate::name::Name;
 use crate::store::{Sanction, SanctionKind};
 use crate::ui::{self, Lines, Reply};
@@ -60,6 +60,7 @@ fn done(text: String, mut fields: Value) -> Outcome {
 }
 
 async fn act(request: Request, hub: &Arc<Hub>, source: &Source, now: Now) -> Outcome {
+    let operator = Operator::new(hub.clone());
     let until =
         |duration: Option<i64>| duration.map(|duration| now.unix_ms.saturating_add(duration));
     match request {
@@ -68,10 +69,7 @@ async fn act(request: Request, hub: &Arc<Hub>, source: &Source, now: Now) -> Out
                 &words.iter().map(String::as_str).collect::<Vec<_>>(),
                 Variant::default(),
             )?;
-            let reply =
-                Reply::Top(Box::new(hub.leaderboard(|board| {
-                    board.top(table, now.day(), limit.into(), None)
-                })));
+            let reply = Reply::Top(Box::new(hub.top(table, now.day(), limit.into(), None)));
             let mut bytes = Vec::new();
             ui::PLAIN.reply(
                 &reply,
@@ -85,20 +83,17 @@ async fn act(request: Request, hub: &Arc<Hub>, source: &Source, now: Now) -> Out
                 ui::json::value(&reply),
             ))
         }
-        Request::Who => Ok(who(hub, now)),
+        Request::Who => Ok(who(&operator, now)),
         Request::Status => status(hub),
         Request::Kick { name } => {
             let name = name.parse()?;
-            hub.hall(|hall| {
-                hall.online_as(name)
-                    .map(|player| hall.dismiss(player, Farewell::Kicked, now))
-            })?;
+            operator.kick(name, now)?;
             done(format!("Kicked {name}."), json!({}))
         }
         Request::Ban { target, duration } => {
             match (target.parse::<Network>(), target.parse::<Name>()) {
                 (Ok(network), _) => {
-                    let kicked = hub.ban_network(network, until(duration)).await?;
+                    let kicked = operator.ban_network(network, until(duration)).await?;
                     done(
                         format!(
                             "Banned {network} {}. Connections ended: {kicked}.",
@@ -109,7 +104,8 @@ async fn act(request: Request, hub: &Arc<Hub>, source: &Source, now: Now) -> Out
                 }
                 (_, Ok(name)) => imposed(
                     "Banned",
-                    hub.sanction_player(SanctionKind::Ban, name, until(duration))
+                    operator
+                        .sanction_player(SanctionKind::Ban, name, until(duration))
                         .await?,
                 ),
                 (Err(why), _) => Cause::BadArgument.refuse(format!("{why}, and it is no name")),
@@ -117,31 +113,39 @@ async fn act(request: Request, hub: &Arc<Hub>, source: &Source, now: Now) -> Out
         }
         Request::Mute { name, duration } => imposed(
             "Muted",
-            hub.sanction_player(SanctionKind::Mute, name.parse()?, until(duration))
+            operator
+                .sanction_player(SanctionKind::Mute, name.parse()?, until(duration))
                 .await?,
         ),
         Request::Unban { target } => lifted(
-            hub.lift(SanctionKind::Ban, &target).await?,
+            operator.lift(SanctionKind::Ban, &target).await?,
             &target,
             "banned",
         ),
-        Request::Unmute { name } => {
-            lifted(hub.lift(SanctionKind::Mute, &name).await?, &name, "muted")
+        Request::Unmute { name } => lifted(
+            operator.lift(SanctionKind::Mute, &name).await?,
+            &name,
+            "muted",
+        ),
+        Request::Bans => Ok(bans(&operator.sanctions(now))),
+        Request::Rename { old, new } => {
+            match operator.rename_all(old.parse()?, new.parse()?).await? {
+                0 => Cause::NotFound.refuse(format!("Nobody is called {old}.")),
+                renamed => done(
+                    format!("Renamed {old} to {new}. Players renamed: {renamed}."),
+                    json!({ "renamed": renamed }),
+                ),
+            }
         }
-        Request::Bans => Ok(bans(&hub.sanctions(now))),
-        Request::Rename { old, new } => match hub.rename_all(old.parse()?, new.parse()?).await? {
-            0 => Cause::NotFound.refuse(format!("Nobody is called {old}.")),
-            renamed => done(
-                format!("Renamed {old} to {new}. Players renamed: {renamed}."),
-                json!({ "renamed": renamed }),
-            ),
-        },
         Request::Strike { id } => done(
-            format!("Struck game {id} of {}.", hub.strike(GameId(id)).await?),
+            format!(
+                "Struck game {id} of {}.",
+                operator.strike(GameId(id)).await?
+            ),
             json!({}),
         ),
         Request::ResetPassword { name } => {
-            let password = hub.reset_password(name.parse()?).await?;
+            let password = operator.reset_password(name.parse()?).await?;
             done(
                 format!("The password of {name} is now {password}"),
                 json!({ "password": password }),
@@ -149,7 +153,7 @@ async fn act(request: Request, hub: &Arc<Hub>, source: &Source, now: Now) -> Out
         }
         Request::Announce { text } => {
             let text = Text::new(&text.join(" "))?;
-            hub.hall(|hall| hall.broadcast(None, Event::Announce(text)));
+            operator.announce(text);
             done("Announced.".into(), json!({}))
         }
         // The caller makes the copy, with its own right to write wherever it is to go.
@@ -241,11 +245,8 @@ fn bans(sanctions: &[Sanction]) -> (String, Value) {
     )
 }
 
-fn who(hub: &Hub, now: Now) -> (String, Value) {
-    let (players, addresses): (Vec<_>, Vec<_>) = hub
-        .hall(|hall| hall.roll_call(now.instant))
-        .into_iter()
-        .unzip();
+fn who(operator: &Operator, now: Now) -> (String, Value) {
+    let (players, addresses): (Vec<_>, Vec<_>) = operator.who(now).into_iter().unzip();
     let mut text = format!("{} online", players.len());
     for (it, address) in players.iter().zip(&addresses) {
         let bot = if it.bot { " (bot)" } else { "" };

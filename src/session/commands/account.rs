@@ -1,8 +1,8 @@
 //! Names, resume codes and accounts.
 
 use super::{Args, Outcome, Session, Turn};
-use crate::hub::{Claim, Visitor};
-use crate::model::{Cause, Handle, League, Refusal};
+use crate::hub::{Claim, Credentials};
+use crate::model::{Cause, Handle, Refusal};
 use crate::name::Name;
 use crate::secret::{Code, Password};
 use crate::session::later;
@@ -35,7 +35,7 @@ const NOT_ENCRYPTED: &str =
     "Telnet is not encrypted: use this password nowhere else. Next time, /login.";
 
 pub fn handle(session: &Session) -> Result<Handle, Refusal> {
-    Ok(session.hub.hall(|hall| hall.outlook(&session.ticket))?.me)
+    session.seat.handle()
 }
 
 pub fn hello(
@@ -43,7 +43,7 @@ pub fn hello(
     left_behind: Option<String>,
     note: Option<&'static str>,
 ) -> Outcome {
-    let code = session.code.map(|code| code.reveal());
+    let code = session.seat.code().map(|code| code.reveal());
     Reply::Hello(Box::new(Hello {
         handle: handle(session)?,
         code,
@@ -60,11 +60,9 @@ pub fn whoami(session: &mut Session, args: Args, _: &mut Turn) -> Outcome {
 
 pub fn name(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
     let [name] = args.words()?;
-    session.obtain((name, args.misuse()), NAME, turn, |session, name, _| {
+    session.obtain((name, args.misuse()), NAME, turn, |session, name, turn| {
         let name = name.parse()?;
-        session
-            .hub
-            .hall(|hall| hall.name_guest(&session.ticket, name))?;
+        session.seat.name_guest(name, turn.now)?;
         session.display.expect_news();
         hello(session, None, None)
     })
@@ -76,15 +74,15 @@ pub fn resume(session: &mut Session, args: Args, _: &mut Turn) -> Outcome {
             .because("Use /resume CODE. A code is 16 letters and digits, in four groups.")
     };
     let code = Code::parse(args.text).ok_or_else(malformed)?;
-    session.hub.hall(|hall| hall.check_free(&session.ticket))?;
+    session.seat.check_not_racing()?;
     later(
-        session.hub.clone().claim_guest(code, session.address),
-        move |session, claim, turn| become_player(session, &claim, Some(code), turn),
+        session.seat.accounts().claim_guest(code),
+        move |session, claim, turn| become_player(session, &claim, turn),
     )
 }
 
 pub fn login(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
-    session.hub.hall(|hall| hall.check_free(&session.ticket))?;
+    session.seat.check_not_racing()?;
     with_name_and_password(
         session,
         args,
@@ -92,35 +90,32 @@ pub fn login(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
         turn,
         |_, _| Ok(()),
         |session, name, password| {
-            let claim =
-                session
-                    .hub
-                    .clone()
-                    .claim_account(name, Password::guess(password), session.address);
+            let claim = session
+                .seat
+                .accounts()
+                .claim_account(name, Password::guess(password));
             later(claim, |session, claim, turn| {
-                become_player(session, &claim, None, turn)
+                become_player(session, &claim, turn)
             })
         },
     )
 }
 
-fn become_player(session: &mut Session, claim: &Claim, code: Option<Code>, turn: &Turn) -> Outcome {
-    let ticket = session
-        .hub
-        .hall(|hall| hall.take_over(&session.ticket, claim, turn.now))?;
-    let mut left_behind = None;
-    if ticket.player != session.ticket.player {
-        left_behind = session.useful_code();
-        let kept = session.hub.hall(|hall| hall.is_kept(&ticket));
-        (session.ticket, session.paused) = (ticket, None);
-        change_identity(session, code, kept);
+fn become_player(session: &mut Session, claim: &Claim, turn: &Turn) -> Outcome {
+    let (player, code) = (session.seat.player(), session.useful_code());
+    session
+        .seat
+        .switch_to(Credentials::Proved(claim), turn.now)?;
+    if session.seat.player() == player {
+        return hello(session, None, None);
     }
-    hello(session, left_behind, None)
+    session.paused = None;
+    change_identity(session);
+    hello(session, code, None)
 }
 
-/// `kept` says whether the store has this player already.
-fn change_identity(session: &mut Session, code: Option<Code>, kept: bool) {
-    (session.code, session.first_moves) = (code, (!kept).then_some(0));
+fn change_identity(session: &mut Session) {
+    session.first_moves = (!session.seat.is_kept()).then_some(0);
     session.display.expect_news();
     session
         .display
@@ -130,11 +125,7 @@ fn change_identity(session: &mut Session, code: Option<Code>, kept: bool) {
 }
 
 pub fn register(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
-    let check = |session: &Session, name| {
-        session
-            .hub
-            .hall(|hall| hall.check_guest_name(&session.ticket, name))
-    };
+    let check = |session: &Session, name| session.seat.check_guest_name(name);
     with_name_and_password(
         session,
         args,
@@ -144,14 +135,12 @@ pub fn register(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
         |session, name, password| {
             later(
                 session
-                    .hub
-                    .clone()
-                    .enrol(choose(password)?, session.address),
-                move |session, credential, _| {
-                    session
-                        .hub
-                        .hall(|hall| hall.register(&session.ticket, name, credential))?;
-                    change_identity(session, None, true);
+                    .seat
+                    .accounts()
+                    .hash_first_password(choose(password)?),
+                move |session, credential, turn| {
+                    session.seat.register(name, credential, turn.now)?;
+                    change_identity(session);
                     hello(session, None, Some(NOT_ENCRYPTED))
                 },
             )
@@ -209,15 +198,13 @@ pub fn password(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
                 NEW_PASSWORD,
                 turn,
                 |session, new, _| {
-                    let renewed = session.hub.clone().renew(
-                        session.ticket.player,
-                        [old, choose(new)?],
-                        session.address,
+                    let renewed = session.seat.accounts().hash_new_password(
+                        session.seat.player(),
+                        old,
+                        choose(new)?,
                     );
-                    later(renewed, |session, credential, _| {
-                        session
-                            .hub
-                            .hall(|hall| hall.set_credential(&session.ticket, credential))?;
+                    later(renewed, |session, credential, turn| {
+                        session.seat.set_way_in(credential, turn.now)?;
                         Reply::Done("Your password is changed.".into()).into()
                     })
                 },
@@ -239,21 +226,8 @@ pub fn forget(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
                     "That is not your name, so nothing is erased. You are {own}."
                 ));
             }
-            let code = Code::random();
-            let visitor = Visitor {
-                bell: session.bell.clone(),
-                address: session.address,
-                league: if session.is_bot() {
-                    League::Bots
-                } else {
-                    League::People
-                },
-            };
-            session.ticket = session.hub.hall(|hall| {
-                hall.erase(&session.ticket, turn.now)
-                    .map(|()| hall.arrive(visitor, code.hash(), turn.now))
-            })?;
-            change_identity(session, Some(code), false);
+            session.seat.erase(turn.now)?;
+            change_identity(session);
             session.once_saved(move |session, _| {
                 Reply::Done(
                     format!(

@@ -21,10 +21,7 @@ const USAGE_COLUMNS: usize = 26;
 
 pub fn help(session: &mut Session, args: Args, _: &mut Turn) -> Outcome {
     let [Some(word)] = args.words()? else {
-        let keys = session
-            .hub
-            .hall(|hall| hall.settings(&session.ticket))?
-            .keys;
+        let keys = session.seat.settings()?.keys;
         return Reply::Help(overview(keys.letters())).into();
     };
     let name = word.trim_start_matches('/');

@@ -1,7 +1,6 @@
 //! Looking things up: tables, players, statistics and replays.
 
 use super::{Args, Outcome, Session, Turn, account};
-use crate::hub::Viewer;
 use crate::model::{Cause, GameId, Table};
 use crate::session::later;
 use crate::session::pastime::{Pastime, Viewing};
@@ -17,16 +16,7 @@ pub fn top(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
         &args.text.split_whitespace().collect::<Vec<_>>(),
         session.own_state()?.position.variant,
     )?;
-    let viewer = Viewer {
-        player: session.ticket.player,
-        handle: account::handle(session)?,
-        live: None,
-    };
-    session.hub.hall(|hall| hall.post_scores(viewer.player));
-    Reply::Top(Box::new(session.hub.leaderboard(|board| {
-        board.top(table, turn.now.day(), TOP_ROWS, Some(viewer))
-    })))
-    .into()
+    Reply::Top(Box::new(session.seat.top(table, TOP_ROWS, turn.now)?)).into()
 }
 
 pub fn who(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
@@ -38,9 +28,7 @@ pub fn who(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
     } else {
         WHO_ROWS
     };
-    let (players, online) = session
-        .hub
-        .hall(|hall| hall.who((page - 1) * rows, rows, turn.now.instant));
+    let (players, online) = session.seat.who((page - 1) * rows, rows, turn.now);
     let pages = online.div_ceil(rows);
     if page > pages {
         return Cause::BadArgument.refuse(format!("There is no page {page}: the last is {pages}."));
@@ -56,7 +44,7 @@ pub fn who(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
 
 pub fn whois(session: &mut Session, args: Args, _: &mut Turn) -> Outcome {
     later(
-        session.hub.clone().dossier(args.name()?),
+        session.seat.archive().dossier(args.name()?),
         |_, (dossier, _), _| Reply::Whois(Box::new(dossier)).into(),
     )
 }
@@ -66,7 +54,7 @@ pub fn stats(session: &mut Session, args: Args, _: &mut Turn) -> Outcome {
         .optional_name()?
         .unwrap_or(account::handle(session)?.name);
     later(
-        session.hub.clone().dossier(name),
+        session.seat.archive().dossier(name),
         |_, (dossier, games), _| Reply::Stats(Box::new(dossier), games).into(),
     )
 }
@@ -75,17 +63,12 @@ pub fn replay(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
     let given = args
         .optional_number("a game's id: those are in /top")?
         .map(GameId);
-    let last = || {
-        session
-            .hub
-            .hall(|hall| hall.profile(session.ticket.player))?
-            .last_game
-    };
+    let last = || session.seat.last_game().ok()?;
     let id = given.or_else(last).ok_or_else(|| {
         Cause::NotFound.because("You have finished no game yet. /top has others' ids.")
     })?;
     later(
-        session.hub.clone().replay(id, turn.now.day()),
+        session.seat.archive().replay(id, turn.now.day()),
         move |session, replay, turn| {
             let (recording, player) = (&replay.recording, replay.player);
             let (game, letters) = (recording.game(), recording.letters());
@@ -99,9 +82,7 @@ pub fn replay(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
             };
             // A bot has the whole game in the reply.
             if !session.is_bot() {
-                session
-                    .hub
-                    .hall(|hall| hall.stand_up(&session.ticket, turn.now))?;
+                session.seat.return_unless_racing(turn.now)?;
                 session.pastime = Some(Box::new(Pastime::Replay(Viewing::new(replay))));
             }
             Reply::Replay(Box::new(info)).into()

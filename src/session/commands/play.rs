@@ -15,10 +15,7 @@ pub fn board(session: &mut Session, args: Args, _: &mut Turn) -> Outcome {
         return session.state();
     }
     Reply::State {
-        state: session
-            .hub
-            .hall(|hall| hall.outlook(&session.ticket))?
-            .state,
+        state: session.seat.view()?.state,
         moves: None,
         note: None,
     }
@@ -44,17 +41,13 @@ pub fn giving_up(
 pub fn new(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
     let seed =
         args.optional_number("a seed: that is a whole number from 0 to 18446744073709551615")?;
-    session
-        .hub
-        .hall(|hall| hall.replaceable_game(&session.ticket))?;
+    session.seat.check_replaceable()?;
     giving_up(
         session,
         "Give up this game and start again? y confirms.",
         turn,
-        move |session, _| {
-            session
-                .hub
-                .hall(|hall| hall.new_game(&session.ticket, seed))?;
+        move |session, turn| {
+            session.seat.start_again(seed, turn.now)?;
             match seed {
                 Some(seed) => session.state_with(format!("A practice game from seed {seed}.")),
                 None => session.state(),
@@ -71,17 +64,13 @@ pub fn switch(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
         return Cause::BadArgument.refuse(format!("Use /play GAME [SIZE]: {}.", games.join(", ")));
     };
     let variant = Variant::parse(name, size).map_err(|why| Cause::BadArgument.because(why))?;
-    session
-        .hub
-        .hall(|hall| hall.switch_game(&session.ticket, variant, turn.now))?;
+    session.seat.switch_game(variant, turn.now)?;
     session.state()
 }
 
 pub fn daily(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
     args.none()?;
-    session
-        .hub
-        .hall(|hall| hall.open_daily(&session.ticket, turn.now))?;
+    session.seat.open_daily(turn.now)?;
     session.state_with("Today's board: the same for all, and one try. /leave puts it aside.")
 }
 

@@ -13,15 +13,13 @@ const LARGEST_VALUE: i64 = 1 << 30;
 
 pub fn begin(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
     args.none()?;
-    session
-        .hub
-        .hall(|hall| hall.replaceable_game(&session.ticket))?;
+    session.seat.check_replaceable()?;
     play::giving_up(
         session,
         "Make this game unranked for good? y confirms.",
         turn,
-        |session, _| {
-            session.hub.hall(|hall| hall.practise(&session.ticket))?;
+        |session, turn| {
+            session.seat.practise(turn.now)?;
             session.state_with(
                 "Practice: /undo, /hint, /auto, /place, /kill, /clear and /setup are open.",
             )
@@ -31,19 +29,11 @@ pub fn begin(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
 
 /// The practice game's position, and dice for what is left to chance: a seeded game stays the same everywhere.
 fn bench(session: &Session) -> Result<(Position, Dice), Refusal> {
-    session.hub.hall(|hall| {
-        let game = hall.practice_game(&session.ticket)?;
-        Ok((
-            *game.position(),
-            Dice::new(game.seed(), game.position().turn + 1),
-        ))
-    })
+    session.seat.practice_position()
 }
 
 fn edit(session: &mut Session, edit: Edit, turn: &Turn) -> Outcome {
-    session
-        .hub
-        .hall(|hall| hall.edit(&session.ticket, edit, turn.now))?;
+    session.seat.edit(edit, turn.now)?;
     session.paused = None;
     session.state()
 }
@@ -56,7 +46,7 @@ pub fn undo(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
 pub fn hint(session: &mut Session, args: Args, _: &mut Turn) -> Outcome {
     args.none()?;
     later(
-        session.hub.clone().best_move(bench(session)?.0),
+        session.seat.archive().best_move(bench(session)?.0),
         |_, direction, _| Reply::Hint(direction).into(),
     )
 }

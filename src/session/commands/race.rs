@@ -6,10 +6,7 @@ use crate::ui::Reply;
 
 pub fn join_lobby(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
     args.none()?;
-    let text = match session
-        .hub
-        .hall(|hall| hall.join_lobby(&session.ticket, turn.now))?
-    {
+    let text = match session.seat.join_lobby(turn.now)? {
         1 => "You are in the lobby. If nobody comes, the solver races you.".into(),
         count => format!("You are in the lobby, one of {count}."),
     };
@@ -18,9 +15,7 @@ pub fn join_lobby(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome
 
 pub fn invite(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
     let name = args.name()?;
-    let guest = session
-        .hub
-        .hall(|hall| hall.invite(&session.ticket, name, turn.now))?;
+    let guest = session.seat.invite(name, turn.now)?;
     Reply::Said(format!(
         "You have invited {guest}, who has a minute to /join you."
     ))
@@ -29,17 +24,13 @@ pub fn invite(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
 
 pub fn join(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
     let name = args.name()?;
-    session
-        .hub
-        .hall(|hall| hall.accept(&session.ticket, name, turn.now))?;
+    session.seat.accept(name, turn.now)?;
     Reply::Said("You have joined the race.".into()).into()
 }
 
 pub fn rematch(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
     args.none()?;
-    session
-        .hub
-        .hall(|hall| hall.rematch(&session.ticket, turn.now))?;
+    session.seat.rematch(turn.now)?;
     Reply::Said("You are in for a rematch.".into()).into()
 }
 
@@ -50,16 +41,11 @@ pub fn leave(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
         return back();
     }
     let leave = move |session: &mut Session, turn: &mut Turn| {
-        session
-            .hub
-            .hall(|hall| hall.leave(&session.ticket, turn.now))?;
+        session.seat.leave(turn.now)?;
         back()
     };
-    let racing = session.own_state()?.mode == Mode::Race
-        && session
-            .hub
-            .hall(|hall| hall.check_free(&session.ticket))
-            .is_err();
+    let racing =
+        session.own_state()?.mode == Mode::Race && session.seat.check_not_racing().is_err();
     if racing {
         play::giving_up(session, "Give up the race? y confirms.", turn, leave)
     } else {

@@ -49,7 +49,7 @@ static SETTINGS: &[Setting] = &[
 const SYNONYMS: [(&str, &str); 2] = [("colour", "color"), ("qwerty", "wasd")];
 
 pub fn set(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
-    let mut settings = session.hub.hall(|hall| hall.settings(&session.ticket))?;
+    let mut settings = session.seat.settings()?;
     if let [Some(key), value] = args.words()? {
         let Some(setting) = SETTINGS
             .iter()
@@ -72,9 +72,7 @@ pub fn set(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
             ));
         };
         (setting.set)(&mut settings, index);
-        session
-            .hub
-            .hall(|hall| hall.set_settings(&session.ticket, settings, turn.now))?;
+        session.seat.set_settings(settings, turn.now)?;
         session.pace.stays = true;
         if !session.is_bot() {
             return Reply::Done(format!("{} is now {value}.", setting.key).into()).into();

@@ -7,16 +7,12 @@ use crate::ui::{Page, Reply};
 
 pub fn watch(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
     let name = args.optional_name()?;
-    let player = session
-        .hub
-        .hall(|hall| hall.watch(&session.ticket, name, turn.now))?;
+    let player = session.seat.watch(name, turn.now)?;
     Reply::Done(format!("You are watching {player}. /leave returns to your game.").into()).into()
 }
 
 fn message(session: &Session, args: Args, typed: &str, turn: &Turn) -> Result<Text, Refusal> {
-    session
-        .hub
-        .check_not_muted(session.ticket.player, turn.now)?;
+    session.seat.check_not_muted(turn.now)?;
     if typed.is_empty() {
         Err(args.misuse())
     } else {
@@ -27,27 +23,21 @@ fn message(session: &Session, args: Args, typed: &str, turn: &Turn) -> Result<Te
 pub fn shout(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
     let text = message(session, args, args.text, turn)?;
     let said = format!("You shout: {text}");
-    session
-        .hub
-        .hall(|hall| hall.shout(&session.ticket, text, turn.now))?;
+    session.seat.shout(text, turn.now)?;
     Reply::Said(said).into()
 }
 
 pub fn tell(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
     let (name, typed) = first_word(args.text);
     let (text, name) = (message(session, args, typed, turn)?, name.parse()?);
-    let listener = session
-        .hub
-        .hall(|hall| hall.tell(&session.ticket, name, text.clone(), turn.now))?;
+    let listener = session.seat.tell(name, text.clone(), turn.now)?;
     Reply::Said(format!("You tell {listener}: {text}")).into()
 }
 
 pub fn say(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
     let text = message(session, args, args.text, turn)?;
     let said = format!("You say: {text}");
-    session
-        .hub
-        .hall(|hall| hall.say(&session.ticket, text, turn.now))?;
+    session.seat.say(text, turn.now)?;
     Reply::Said(said).into()
 }
 
@@ -72,11 +62,13 @@ pub fn ungag(session: &mut Session, args: Args, _: &mut Turn) -> Outcome {
 
 fn set_gag(session: &Session, args: Args, gagged: bool) -> Outcome {
     later(
-        session.hub.clone().find(args.name()?),
+        session.seat.archive().find(args.name()?),
         move |session, other, turn| {
-            session
-                .hub
-                .hall(|hall| hall.set_gag(&session.ticket, other.id, gagged, turn.now))?;
+            if gagged {
+                session.seat.gag(other.id, turn.now)?
+            } else {
+                session.seat.ungag(other.id, turn.now)?
+            };
             Reply::Done(
                 format!(
                     "You {} hear {}.",

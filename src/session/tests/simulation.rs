@@ -74,11 +74,11 @@ fn nothing_leaks_and_every_race_ends() {
         online.iter().for_each(|bot| rig.disconnect(bot.0));
         rig.save_all();
         assert_eq!(
-            rig.hub.status(),
-            crate::hub::Status {
-                saving: true,
-                ..Default::default()
+            {
+                let it = rig.hub.status();
+                (it.players_in_memory, it.races, it.unsaved, it.saving)
             },
+            (0, 0, 0, true),
             "seed {seed}"
         );
         // Every name is free again.

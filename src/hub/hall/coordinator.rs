@@ -1,0 +1,960 @@
+//! [`Hall`]: it asks one part to act, and carries what happened to the others.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::audiences::Audiences;
+use super::chat::Chat;
+use super::directory::{Directory, WhoOrder};
+use super::mail::{Author, Letter, Mail};
+use super::player::{Change, Player, RestoredPlayer};
+use super::race::Race;
+use super::races::{self, RaceNews, Races, Rematch, SolverTurn};
+use super::roster::{Roster, Ticket, Visitor};
+use super::tracked_game::Edit;
+use super::unsaved::{MAX_WAITING, Unsaved};
+use super::wakeups::{Crowd, Wakeups};
+use crate::clock::Now;
+use crate::config::Config;
+use crate::game::{Direction, Position, Variant};
+use crate::hub::leaderboard::{Leaderboard, Posting};
+use crate::hub::lock::Lock;
+use crate::model::{
+    Cause, Channel, Event, Farewell, GameId, GameState, Handle, League, PlayerId, RaceId, Refusal,
+    Text,
+};
+use crate::name::Name;
+use crate::secret::{CodeHash, DailyKey, WayIn};
+use crate::store::{self, Batch, NextIds, RaceRecord, Snapshot};
+
+/// How many players fall due in one tick, so that keys pass in between.
+const DUE_AT_ONCE: usize = 32;
+
+/// Who a connection is to be.
+#[derive(Clone, Debug)]
+pub enum Identity {
+    /// A new guest, whom this code will bring back.
+    NewGuest(CodeHash),
+    /// A player who is in memory, for as long as `proof` is one of their ways in.
+    Proved { player: PlayerId, proof: WayIn },
+}
+
+/// What came of one move.
+#[derive(Clone, Copy, Debug)]
+pub struct Played {
+    /// The position before, if the move changed anything.
+    pub before: Option<Position>,
+    pub state: GameState,
+}
+
+impl Played {
+    fn between(before: Position, state: GameState) -> Self {
+        let has_moved = state.position.turn != before.turn;
+        Self {
+            before: has_moved.then_some(before),
+            state,
+        }
+    }
+}
+
+/// One transaction's worth of changes, and whose they are.
+#[derive(Debug, Default)]
+pub struct Checkout {
+    pub batch: Batch,
+    pub players: Vec<PlayerId>,
+}
+
+/// The parts of the hall, under one lock, so that two commands that cross simply take turns.
+///
+/// The rules are in the parts. Here are the paths between them: `change_player` for whatever
+/// happens to a player, `with_races` for whatever happens in a race, and `send` and `broadcast` for
+/// what anyone is told. A method that takes `me` trusts that the caller has checked their ticket.
+pub struct Hall {
+    roster: Roster,
+    races: Races,
+    audiences: Audiences,
+    chat: Chat,
+    mail: Mail,
+    wakeups: Wakeups,
+    unsaved: Unsaved,
+    who_order: WhoOrder,
+    ids: NextIds,
+    config: Arc<Config>,
+    daily_key: DailyKey,
+    /// It has a lock of its own, so that looking up a rank holds up no move.
+    leaderboard: Arc<Lock<Leaderboard>>,
+    /// The server is stopping, and whoever comes now is sent away.
+    closed: bool,
+}
+
+// Setting up, and reading.
+impl Hall {
+    pub fn load(
+        config: Arc<Config>,
+        store: Snapshot,
+        leaderboard: Arc<Lock<Leaderboard>>,
+        now: Now,
+    ) -> store::Result<Self> {
+        Ok(Self {
+            roster: Roster::load(store)?,
+            races: Races::default(),
+            audiences: Audiences::default(),
+            chat: Chat::default(),
+            mail: Mail::default(),
+            wakeups: Wakeups::new(now.instant),
+            unsaved: Unsaved::default(),
+            who_order: WhoOrder::default(),
+            ids: store.next_ids()?,
+            config,
+            daily_key: store.daily_key()?,
+            leaderboard,
+            closed: false,
+        })
+    }
+
+    pub fn config(&self) -> &Arc<Config> {
+        &self.config
+    }
+
+    /// Wakes everyone, since each session keeps a copy of its limits.
+    pub fn reconfigure(&mut self, config: Arc<Config>) {
+        self.config = config;
+        self.wake(Crowd::Everyone);
+    }
+
+    /// For every question about the hall.
+    pub fn directory(&self) -> Directory<'_> {
+        Directory {
+            roster: &self.roster,
+            races: &self.races,
+            audiences: &self.audiences,
+            unsaved: &self.unsaved,
+        }
+    }
+
+    /// Those online, best games first. In a large hall the order may be two seconds old.
+    pub fn best_first(&mut self, now: Now) -> Arc<[PlayerId]> {
+        let mut order = std::mem::take(&mut self.who_order);
+        let players = order.get(self.directory(), now.instant);
+        self.who_order = order;
+        players
+    }
+
+    /// Refuses unless this guest may take the name, by `/name` or `/register`.
+    pub fn check_guest_name(&self, me: PlayerId, name: Name) -> Result<(), Refusal> {
+        let handle = self.roster.player(me)?.handle();
+        if !handle.guest {
+            return Cause::NotAllowed.refuse(format!(
+                "You are registered as {handle}, and that name stays."
+            ));
+        }
+        self.check_name(name, Some(me))
+    }
+
+    /// Refuses a name that is denied, or held by anyone but `except`.
+    pub fn check_name(&self, name: Name, except: Option<PlayerId>) -> Result<(), Refusal> {
+        self.roster
+            .names()
+            .check_free(name, except, &self.config.denied_words)
+    }
+}
+
+// The paths between the parts.
+impl Hall {
+    /// The one way to change a player. It has the change saved, posted to the leaderboard and
+    /// shown to their watchers, as its kind requires.
+    pub fn change_player(
+        &mut self,
+        id: PlayerId,
+        now: Now,
+        act: impl FnOnce(&mut Player, &mut NextIds) -> Result<Change, Refusal>,
+    ) -> Result<(), Refusal> {
+        let old_handle = self.roster.player(id)?.handle();
+        let change = self
+            .roster
+            .change(id, |player| act(player, &mut self.ids))??;
+        if change == Change::Nothing {
+            return Ok(());
+        }
+        let player = self.roster.player(id)?;
+        let handle = player.handle();
+        let is_kept = player.is_kept();
+        let is_erased = player.is_erased();
+        let must_wait = matches!(change, Change::Result | Change::Account)
+            || player.hand().is_ahead_of_the_store();
+
+        if is_kept || is_erased {
+            match change {
+                Change::Board | Change::Details => self.unsaved.schedule(id, now.instant),
+                _ => self.post_and_save(id, now),
+            }
+        }
+        if must_wait && self.roster.is_online(id) {
+            self.unsaved.await_save(id);
+        }
+        if is_erased {
+            self.post(&[Posting::Erased(id)], now);
+        } else if handle != old_handle {
+            self.races.rename(id, handle);
+            if is_kept {
+                self.post(&[Posting::Renamed(id, handle)], now);
+            }
+        }
+        if change != Change::Details {
+            self.show_to_watchers(id);
+        }
+        Ok(())
+    }
+
+    /// `change_player` for a change that cannot be refused, to a player who may be gone.
+    pub fn update_player(
+        &mut self,
+        id: PlayerId,
+        now: Now,
+        act: impl FnOnce(&mut Player) -> Change,
+    ) {
+        let _ = self.change_player(id, now, |player, _| Ok(act(player)));
+    }
+
+    /// Posts a player's scores and hands them to the writer. The leaderboard does not wait for the
+    /// store, so it stays true while saving fails.
+    fn post_and_save(&mut self, id: PlayerId, now: Now) {
+        self.post_scores(id, now);
+        self.unsaved.make_ready(id);
+    }
+
+    /// Brings the leaderboard up to date with a player's games.
+    pub fn post_scores(&mut self, id: PlayerId, now: Now) {
+        let scores = self
+            .roster
+            .change(id, |player| player.take_scores(now.day()));
+        self.post(&scores.unwrap_or_default(), now);
+    }
+
+    fn post(&mut self, postings: &[Posting], now: Now) {
+        if postings.is_empty() {
+            return;
+        }
+        let records: Vec<Event> = self.leaderboard.with(|board| {
+            postings
+                .iter()
+                .filter_map(|posting| board.post(posting))
+                .collect()
+        });
+        for record in records {
+            self.publish_news(record, now);
+        }
+        self.wakeups.schedule_refresh();
+    }
+
+    fn show_to_watchers(&mut self, id: PlayerId) {
+        if self.audiences.note_change(id) {
+            self.wake(Crowd::WatchersOf(id));
+        }
+    }
+
+    /// The one way to change a race. It applies the news that `act` leaves.
+    fn with_races<T>(
+        &mut self,
+        now: Now,
+        act: impl FnOnce(&mut Races, &mut races::Context) -> T,
+    ) -> T {
+        let mut context = races::Context {
+            roster: &self.roster,
+            ids: &mut self.ids,
+            rules: self.config.race,
+            now,
+            news: Vec::new(),
+        };
+        let result = act(&mut self.races, &mut context);
+        for news in context.news {
+            self.apply_race_news(news, now);
+        }
+        result
+    }
+
+    fn apply_race_news(&mut self, news: RaceNews, now: Now) {
+        match news {
+            RaceNews::Entered(player) => {
+                self.stop_watching(player);
+                self.roster.pin(player);
+            }
+            RaceNews::Released(player) => self.unpin(player),
+            RaceNews::Moved(player) => self.update_player(player, now, Player::count_move),
+            RaceNews::Wake(players) => {
+                for player in players {
+                    self.roster.ring(player);
+                }
+            }
+            RaceNews::NewBoards(players) => {
+                for player in players {
+                    self.show_to_watchers(player);
+                }
+            }
+            RaceNews::Announce { to, event } => self.send(&Letter::from_server(event), &to),
+            RaceNews::Mention { player, to, text } => {
+                self.send(
+                    &Letter::new(Author::Player(player), Event::notice(text)),
+                    &to,
+                );
+            }
+            RaceNews::Invite { host, to } => {
+                if let Ok(from) = self.roster.player(host).map(Player::handle) {
+                    self.send(
+                        &Letter::new(Author::Player(host), Event::Invite { from }),
+                        &to,
+                    );
+                }
+            }
+            RaceNews::Finished(result) => {
+                self.update_player(result.player, now, |player| {
+                    player.record_race(result.game, result.rating)
+                });
+            }
+            RaceNews::Rated(record) => self.record_ratings(record, now),
+        }
+    }
+
+    fn record_ratings(&mut self, record: RaceRecord, now: Now) {
+        for result in &record.results {
+            let Ok(player) = self.roster.player(result.player) else {
+                continue;
+            };
+            let posting = Posting::Rating {
+                player: result.player,
+                handle: player.handle(),
+                league: record.league,
+                rating: result.rating,
+                at: record.ended_at,
+            };
+            self.post(&[posting], now);
+        }
+        self.unsaved.add_race(record);
+    }
+
+    /// Delivers a letter to a few, and wakes those who took it.
+    fn send(&mut self, letter: &Letter, to: &[PlayerId]) {
+        for &id in to {
+            if self.deliver(letter, id) {
+                self.roster.ring(id);
+            }
+        }
+    }
+
+    /// Delivers a letter to these watchers of a player, who may be many.
+    fn send_to_watchers(&mut self, letter: &Letter, id: PlayerId, mut watchers: Vec<PlayerId>) {
+        watchers.retain(|&watcher| self.deliver(letter, watcher));
+        self.wakeups
+            .wake_members(Crowd::WatchersOf(id), watchers, &self.roster);
+    }
+
+    fn deliver(&mut self, letter: &Letter, to: PlayerId) -> bool {
+        self.roster
+            .player(to)
+            .is_ok_and(|reader| self.mail.deliver(letter, reader))
+    }
+
+    fn notify(&mut self, id: PlayerId, text: impl Into<String>) {
+        self.send(&Letter::from_server(Event::notice(text.into())), &[id]);
+    }
+
+    /// Tells everyone at once.
+    fn broadcast(&mut self, letter: Letter) {
+        self.mail.broadcast(letter);
+        self.wake(Crowd::Everyone);
+    }
+
+    /// Tells everyone of a win or a record in time, unless there have been too many lately.
+    fn publish_news(&mut self, news: Event, now: Now) {
+        if self.chat.permit_news(now.instant) {
+            self.mail.broadcast(Letter::from_server(news));
+            self.wakeups.schedule_refresh();
+        }
+    }
+
+    fn wake(&mut self, crowd: Crowd) {
+        self.wakeups.wake(crowd, &self.roster, &self.audiences);
+    }
+}
+
+// Coming and going.
+impl Hall {
+    /// Seats a connection as `identity`. Whoever had that player is disconnected.
+    pub fn arrive(
+        &mut self,
+        visitor: Visitor,
+        identity: &Identity,
+        now: Now,
+    ) -> Result<Ticket, Refusal> {
+        self.check_identity(identity)?;
+        let id = match *identity {
+            Identity::NewGuest(code) => {
+                let name = self.roster.names().suggest(&self.config.denied_words);
+                let guest = Player::new_guest(name, code, &mut self.ids, now);
+                let id = guest.id();
+                self.roster.add(guest);
+                id
+            }
+            Identity::Proved { player, .. } => player,
+        };
+        self.disconnect(id, Farewell::TakenOver, now);
+        self.mail.open_inbox(id);
+        self.replace_name_if_taken(id, now)?;
+        if self.closed {
+            visitor.bell.send_away(Farewell::Shutdown);
+        } else if self.unsaved.is_failing() {
+            self.deliver(&saving_notice(true), id);
+        }
+        // Letters may have come before there was a bell to ring.
+        visitor.bell.ring();
+        let ticket = self.roster.seat(id, visitor)?;
+        self.update_player(id, now, |player| player.come(now));
+        self.wakeups.schedule_refresh();
+        Ok(ticket)
+    }
+
+    /// Makes `me`'s connection another player. If that is refused, it stays who it was.
+    pub fn switch_identity(
+        &mut self,
+        me: PlayerId,
+        identity: &Identity,
+        now: Now,
+    ) -> Result<Ticket, Refusal> {
+        self.races.check_free(me)?;
+        self.check_identity(identity)?;
+        let visitor = self.roster.visitor(me)?.clone();
+        if matches!(identity, Identity::Proved { player, .. } if *player == me) {
+            return self.roster.seat(me, visitor);
+        }
+        self.depart(me, now);
+        self.arrive(visitor, identity, now)
+    }
+
+    /// Erases the player and all that is theirs. Their connection should become someone else next.
+    pub fn erase(&mut self, me: PlayerId, now: Now) -> Result<(), Refusal> {
+        self.races.check_free(me)?;
+        self.roster.forget_codes(me);
+        self.update_player(me, now, Player::erase);
+        Ok(())
+    }
+
+    /// Takes a player offline. They stay in memory until all of theirs is saved.
+    pub fn depart(&mut self, id: PlayerId, now: Now) {
+        self.return_to_own_game(id, now);
+        let watchers = self.audiences.watchers_of(id);
+        self.send_watchers_back(id, watchers, "has left");
+        self.mail.close_inbox(id);
+        self.chat.forget(id);
+        self.roster.unseat(id);
+        self.unsaved.take_awaited(id);
+        self.update_player(id, now, |player| player.go(now));
+        self.release(id);
+        self.wakeups.schedule_refresh();
+    }
+
+    /// Ends a player's connection, if they have one.
+    pub fn disconnect(&mut self, id: PlayerId, farewell: Farewell, now: Now) {
+        if let Ok(visitor) = self.roster.visitor(id) {
+            visitor.bell.send_away(farewell);
+            self.depart(id, now);
+        }
+    }
+
+    /// Calls off every race, so that none is rated, and tells every connection to end.
+    pub fn close(&mut self, now: Now) {
+        self.closed = true;
+        self.with_races(now, Races::call_off_all);
+        self.make_all_ready(now);
+        for id in self.roster.names().online() {
+            if let Ok(visitor) = self.roster.visitor(id) {
+                visitor.bell.send_away(Farewell::Shutdown);
+            }
+        }
+    }
+
+    /// Adds a player read from the store, unless a live copy is here. They must be pinned.
+    pub fn admit(&mut self, restored: RestoredPlayer) {
+        self.roster.add(Player::restore(restored, &mut self.ids));
+    }
+
+    /// Keeps a player in memory until `unpin`, and says whether they are there now.
+    pub fn pin(&mut self, id: PlayerId) -> bool {
+        self.roster.pin(id);
+        self.roster.player(id).is_ok()
+    }
+
+    pub fn unpin(&mut self, id: PlayerId) {
+        self.roster.unpin(id);
+        self.release(id);
+    }
+
+    /// Drops a player from memory if nothing needs them there. While saving fails, that is the
+    /// fate of unsaved ones too, once there are too many.
+    fn release(&mut self, id: PlayerId) {
+        let is_overflowing = self.unsaved.is_failing() && self.roster.count_away() > MAX_WAITING;
+        let may_go =
+            !self.unsaved.contains(id) || (is_overflowing && !self.unsaved.is_being_written(id));
+        if may_go && self.roster.remove_if_unneeded(id) {
+            self.unsaved.forget(id);
+        }
+    }
+
+    fn check_identity(&self, identity: &Identity) -> Result<(), Refusal> {
+        let Identity::Proved { player, proof } = identity else {
+            return Ok(());
+        };
+        let player = self.roster.player(*player);
+        if !player.is_ok_and(|player| player.profile().ways_in.contains(proof)) {
+            return Cause::NotFound.refuse("That code or password no longer works.");
+        }
+        Ok(())
+    }
+
+    /// A guest's name is free while they are away, so someone else may have it by their return.
+    fn replace_name_if_taken(&mut self, id: PlayerId, now: Now) -> Result<(), Refusal> {
+        let player = self.roster.player(id)?;
+        let old = player.handle();
+        if old.guest && player.is_kept() && self.check_name(old.name, None).is_err() {
+            let new = self.roster.names().suggest(&self.config.denied_words);
+            self.update_player(id, now, |player| player.rename(new));
+            self.notify(
+                id,
+                format!(
+                    "The name {} is taken now, so you are ~{new}. /name changes it.",
+                    old.name
+                ),
+            );
+        }
+        Ok(())
+    }
+}
+
+// Names and accounts.
+impl Hall {
+    pub fn name_guest(&mut self, me: PlayerId, name: Name, now: Now) -> Result<(), Refusal> {
+        self.check_guest_name(me, name)?;
+        self.update_player(me, now, |player| player.rename(name));
+        Ok(())
+    }
+
+    pub fn register(
+        &mut self,
+        me: PlayerId,
+        name: Name,
+        way_in: WayIn,
+        now: Now,
+    ) -> Result<(), Refusal> {
+        self.check_guest_name(me, name)?;
+        self.roster.forget_codes(me);
+        self.update_player(me, now, |player| player.register(name, way_in, now));
+        Ok(())
+    }
+
+    /// The operator's rename of one player in memory. Guests who are away may share a name; nobody
+    /// else may.
+    pub fn rename(&mut self, id: PlayerId, name: Name, now: Now) -> Result<(), Refusal> {
+        if self.roster.is_online(id) || !self.roster.player(id)?.handle().guest {
+            self.check_name(name, Some(id))?;
+        }
+        self.update_player(id, now, |player| player.rename(name));
+        self.notify(id, format!("The operator has renamed you to {name}."));
+        Ok(())
+    }
+
+    /// Nobody changes leagues during a race.
+    pub fn set_league(&mut self, me: PlayerId, league: League) -> Result<(), Refusal> {
+        if self.roster.visitor(me)?.league != league {
+            self.races.check_free(me)?;
+            self.roster.set_league(me, league);
+        }
+        Ok(())
+    }
+}
+
+// A player's own games.
+impl Hall {
+    /// Moves in the player's race, or else in their own game.
+    pub fn play(
+        &mut self,
+        me: PlayerId,
+        direction: Direction,
+        now: Now,
+    ) -> Result<Played, Refusal> {
+        if self.races.of(me).is_some() {
+            return self.play_in_race(me, direction, now);
+        }
+        let before = *self.directory().at_own_game(me)?.game().position();
+        let league = self.roster.visitor(me)?.league;
+        self.change_player(me, now, |player, ids| {
+            player.play(direction, league, ids, now)
+        })?;
+        let player = self.roster.player(me)?;
+        let state = player.game().state();
+        if state.position.won && !before.won && state.mode.has_table() {
+            let Position { variant, moves, .. } = state.position;
+            let news = format!("{} won {variant} in {moves} moves", player.handle());
+            self.publish_news(Event::Feed(news), now);
+        }
+        Ok(Played::between(before, state))
+    }
+
+    /// A seed makes it a practice game.
+    pub fn start_again(
+        &mut self,
+        me: PlayerId,
+        seed: Option<u64>,
+        now: Now,
+    ) -> Result<(), Refusal> {
+        self.change_own_game(me, now, |player, ids| player.start_again(seed, ids))?;
+        self.tell_watchers(me, "starts again")
+    }
+
+    pub fn practise(&mut self, me: PlayerId, now: Now) -> Result<(), Refusal> {
+        self.change_own_game(me, now, Player::practise)
+    }
+
+    pub fn edit(&mut self, me: PlayerId, edit: Edit, now: Now) -> Result<(), Refusal> {
+        self.change_own_game(me, now, |player, _| player.edit(edit))
+    }
+
+    pub fn switch_game(&mut self, me: PlayerId, variant: Variant, now: Now) -> Result<(), Refusal> {
+        self.return_unless_racing(me, now)?;
+        let shown = self.directory().state_of(me)?.id;
+        self.change_player(me, now, |player, ids| Ok(player.switch_to(variant, ids)))?;
+        if self.directory().state_of(me)?.id != shown {
+            self.tell_watchers(me, &format!("turns to {variant}"))?;
+        }
+        Ok(())
+    }
+
+    pub fn open_daily(&mut self, me: PlayerId, now: Now) -> Result<(), Refusal> {
+        self.return_unless_racing(me, now)?;
+        let key = self.daily_key;
+        self.change_player(me, now, |player, ids| {
+            Ok(player.open_daily(now.day(), &key, ids))
+        })?;
+        let mut barred = self.audiences.watchers_of(me);
+        barred.retain(|&watcher| self.directory().check_watchable(watcher, me).is_err());
+        self.send_watchers_back(me, barred, "turns to the daily board");
+        Ok(())
+    }
+
+    /// Stops watching, gives up a race, or puts the daily aside.
+    pub fn leave(&mut self, me: PlayerId, now: Now) -> Result<(), Refusal> {
+        let Ok(player) = self.directory().at_own_game(me) else {
+            self.return_to_own_game(me, now);
+            return Ok(());
+        };
+        if !player.game().is_daily() {
+            return Cause::NotAllowed.refuse("You are in your own game. /quit disconnects.");
+        }
+        self.switch_game(me, player.profile().variant, now)
+    }
+
+    /// Returns the player to their own game, unless that would give up a race.
+    pub fn return_unless_racing(&mut self, me: PlayerId, now: Now) -> Result<(), Refusal> {
+        self.races.check_free(me)?;
+        self.return_to_own_game(me, now);
+        Ok(())
+    }
+
+    /// Keeps the copies of a game that are in memory from being posted again.
+    pub fn strike(&mut self, game: GameId) {
+        self.roster.strike(game);
+    }
+
+    fn change_own_game(
+        &mut self,
+        me: PlayerId,
+        now: Now,
+        act: impl FnOnce(&mut Player, &mut NextIds) -> Result<Change, Refusal>,
+    ) -> Result<(), Refusal> {
+        self.directory().at_own_game(me)?;
+        self.change_player(me, now, act)
+    }
+
+    fn return_to_own_game(&mut self, id: PlayerId, now: Now) {
+        self.stop_watching(id);
+        self.with_races(now, |races, context| races.leave(id, context));
+    }
+}
+
+// Watching and talking.
+impl Hall {
+    /// Follows the named player, or else the best game in play. Returns whom.
+    pub fn watch(&mut self, me: PlayerId, name: Option<Name>, now: Now) -> Result<Handle, Refusal> {
+        self.races.check_free(me)?;
+        let id = match name {
+            Some(name) => self.roster.other_online(me, name)?.id(),
+            None => {
+                let order = self.best_first(now);
+                self.directory().first_watchable(me, &order)?
+            }
+        };
+        self.directory().check_watchable(me, id)?;
+        self.return_to_own_game(me, now);
+        self.audiences.start(me, id);
+        self.roster.ring(me);
+        self.roster.ring(id);
+        Ok(self.roster.player(id)?.handle())
+    }
+
+    pub fn shout(&mut self, me: PlayerId, text: Text, now: Now) -> Result<(), Refusal> {
+        let letter = self.write_letter(me, Channel::Shout, text, now)?;
+        self.chat.permit_shout(now.instant)?;
+        self.broadcast(letter);
+        Ok(())
+    }
+
+    /// Returns the listener. The sender is not told of a gag, which would only invite a way round.
+    pub fn tell(
+        &mut self,
+        me: PlayerId,
+        name: Name,
+        text: Text,
+        now: Now,
+    ) -> Result<Handle, Refusal> {
+        let listener = self.roster.other_online(me, name)?;
+        let id = listener.id();
+        let handle = listener.handle();
+        if !listener.profile().settings.chat {
+            return Cause::NotAllowed.refuse(format!("{handle} has chat turned off."));
+        }
+        let letter = self.write_letter(me, Channel::Tell, text, now)?;
+        self.send(&letter, &[id]);
+        Ok(handle)
+    }
+
+    /// To the sender's race, or to the player and watchers of the game that they play or watch.
+    pub fn say(&mut self, me: PlayerId, text: Text, now: Now) -> Result<(), Refusal> {
+        if let Some(racers) = self.races.of(me).map(Race::present) {
+            let letter = self.write_letter(me, Channel::Say, text, now)?;
+            self.send(&letter, &racers);
+            return Ok(());
+        }
+        let player = self.audiences.watched_by(me).unwrap_or(me);
+        if self.audiences.count_watchers(player) == 0 {
+            return Cause::NotAllowed
+                .refuse("Nobody is watching or racing you. /shout reaches everyone.");
+        }
+        let letter = self.write_letter(me, Channel::Say, text, now)?;
+        self.send(&letter, &[player]);
+        self.send_to_watchers(&letter, player, self.audiences.watchers_of(player));
+        Ok(())
+    }
+
+    /// From the operator to everyone.
+    pub fn announce(&mut self, text: Text) {
+        self.broadcast(Letter::from_server(Event::Announce(text)));
+    }
+
+    /// Takes all that has come for a player. Of a watched game only the latest state comes.
+    pub fn collect_mail(&mut self, me: PlayerId) -> Result<Vec<Arc<Event>>, Refusal> {
+        let mut events = self.mail.collect(self.roster.player(me)?);
+        if let Some(watched) = self.audiences.take_change(me) {
+            events.push(Arc::new(Event::Watch {
+                player: self.roster.player(watched)?.handle(),
+                state: Box::new(self.directory().state_of(watched)?),
+            }));
+        }
+        Ok(events)
+    }
+
+    fn write_letter(
+        &mut self,
+        me: PlayerId,
+        channel: Channel,
+        text: Text,
+        now: Now,
+    ) -> Result<Letter, Refusal> {
+        let speaker = self.roster.player(me)?;
+        self.chat
+            .permit_talk(speaker, self.config.chat, now.instant)?;
+        let event = Event::Chat {
+            channel,
+            from: speaker.handle(),
+            text,
+        };
+        Ok(Letter::new(Author::Player(me), event))
+    }
+
+    fn stop_watching(&mut self, watcher: PlayerId) {
+        if let Some(watched) = self.audiences.stop(watcher) {
+            // Their screen shows how many watch.
+            self.roster.ring(watched);
+        }
+    }
+
+    /// `what` follows the player's name.
+    fn tell_watchers(&mut self, id: PlayerId, what: &str) -> Result<(), Refusal> {
+        let watchers = self.audiences.watchers_of(id);
+        if !watchers.is_empty() {
+            let text = format!("{} {what}.", self.roster.player(id)?.handle());
+            self.send_to_watchers(&Letter::from_server(Event::notice(text)), id, watchers);
+        }
+        Ok(())
+    }
+
+    /// Returns some of a player's watchers to their own games. `why` follows the player's name.
+    fn send_watchers_back(&mut self, id: PlayerId, watchers: Vec<PlayerId>, why: &str) {
+        let Some(player) = self.roster.player(id).ok().filter(|_| !watchers.is_empty()) else {
+            return;
+        };
+        let text = format!("{} {why}. You are back at your own game.", player.handle());
+        for &watcher in &watchers {
+            self.audiences.stop(watcher);
+        }
+        self.send_to_watchers(&Letter::from_server(Event::notice(text)), id, watchers);
+    }
+}
+
+// Races.
+impl Hall {
+    /// Returns how many are in the lobby now.
+    pub fn join_lobby(&mut self, me: PlayerId, now: Now) -> Result<usize, Refusal> {
+        self.with_races(now, |races, context| races.join_lobby(me, context))
+    }
+
+    /// Returns whom it has invited.
+    pub fn invite(&mut self, me: PlayerId, name: Name, now: Now) -> Result<Handle, Refusal> {
+        let guest = self.roster.other_online(me, name)?;
+        let id = guest.id();
+        let handle = guest.handle();
+        self.races.check_invitation(me, id, handle, now.instant)?;
+        self.chat.permit_message(me, now.instant)?;
+        self.with_races(now, |races, context| races.invite(me, vec![id], context))?;
+        Ok(handle)
+    }
+
+    pub fn accept(&mut self, me: PlayerId, name: Name, now: Now) -> Result<(), Refusal> {
+        let host = self.roster.other_online(me, name)?.id();
+        self.with_races(now, |races, context| races.accept(me, host, context))
+    }
+
+    /// From the standings: the open lobby again, or a private race with the same players.
+    pub fn rematch(&mut self, me: PlayerId, now: Now) -> Result<(), Refusal> {
+        let plan = self.races.plan_rematch(me, &self.roster, now)?;
+        if matches!(plan, Rematch::Host(_)) {
+            self.chat.permit_message(me, now.instant)?;
+        }
+        self.with_races(now, |races, context| races.rematch(me, plan, context))
+    }
+
+    /// The answer to a turn that `tick` has handed out.
+    pub fn play_solver(&mut self, race: RaceId, direction: Option<Direction>, now: Now) {
+        self.with_races(now, |races, context| {
+            races.play_solver(race, direction, context)
+        });
+    }
+
+    fn play_in_race(
+        &mut self,
+        me: PlayerId,
+        direction: Direction,
+        now: Now,
+    ) -> Result<Played, Refusal> {
+        // The countdown or the race's time may have run out since the last look.
+        self.with_races(now, |races, context| races.advance_race_of(me, context));
+        let before = self.directory().state_of(me)?.position;
+        let state = self.with_races(now, |races, context| races.play(me, direction, context))?;
+        Ok(Played::between(before, state))
+    }
+}
+
+// Time, and the writer's side.
+impl Hall {
+    /// Does what is due. Returns the races whose solver should now think.
+    pub fn tick(&mut self, now: Now) -> Vec<SolverTurn> {
+        for _ in 0..DUE_AT_ONCE {
+            let Some(id) = self.unsaved.pop_due(now.instant) else {
+                break;
+            };
+            self.post_and_save(id, now);
+        }
+        self.wakeups
+            .advance(now.instant, &self.roster, &self.audiences);
+        let mut turns = Vec::new();
+        // One at a time, so that a player's rating from one race is there when the next is rated.
+        for id in self.races.take_due(now.instant) {
+            self.with_races(now, |races, context| races.advance(id, context));
+            turns.extend(self.races.take_solver_turn(id, now.instant));
+        }
+        turns
+    }
+
+    /// When `tick` next has something to do.
+    pub fn next_tick(&self) -> Option<Instant> {
+        let due = [
+            self.wakeups.next_due(),
+            self.races.next_due(),
+            self.unsaved.next_due(),
+        ];
+        due.into_iter().flatten().min()
+    }
+
+    /// Whether this player must not be answered before a save. Asking clears it.
+    pub fn take_awaited_save(&mut self, me: PlayerId) -> bool {
+        self.unsaved.take_awaited(me)
+    }
+
+    /// Has every change so far written at the writer's next look.
+    pub fn make_all_ready(&mut self, now: Now) {
+        for id in self.unsaved.scheduled() {
+            self.post_and_save(id, now);
+        }
+    }
+
+    /// The players whom the writer should now `check_out`. Each stays in memory until `check_in`.
+    pub fn begin_writing(&mut self) -> Vec<PlayerId> {
+        self.unsaved.begin_writing()
+    }
+
+    /// Moves these players' changes into `checkout`, with the races that have been rated.
+    pub fn check_out(&mut self, players: &[PlayerId], checkout: &mut Checkout, now: Now) {
+        for &id in players {
+            let is_online = self.roster.is_online(id);
+            let _ = self.roster.change(id, |player| {
+                player.add_to(&mut checkout.batch, is_online, now)
+            });
+            checkout.players.push(id);
+        }
+        checkout.batch.races.extend(self.unsaved.take_races());
+        checkout.batch.next_ids = self.ids;
+    }
+
+    /// What was checked out of these players is committed.
+    pub fn check_in(&mut self, players: &[PlayerId]) {
+        for &id in players {
+            self.unsaved.end_writing(id);
+            self.release(id);
+        }
+    }
+
+    /// Tells everyone, if this is a change.
+    pub fn set_saving_fails(&mut self, failing: bool) {
+        if self.unsaved.is_failing() != failing {
+            self.unsaved.set_failing(failing);
+            self.broadcast(saving_notice(failing));
+        }
+    }
+
+    /// Gives up the room that a crowd has left behind, and says whether there was any.
+    pub fn shrink(&mut self) -> bool {
+        let crowd_has_left = self.roster.shrink();
+        if crowd_has_left {
+            self.audiences.shrink();
+            self.mail.shrink();
+            self.unsaved.shrink();
+            self.who_order = WhoOrder::default();
+        }
+        crowd_has_left
+    }
+}
+
+fn saving_notice(failing: bool) -> Letter {
+    Letter::from_server(Event::notice(if failing {
+        "Saving fails on the server. You can play on, but a restart would lose your latest moves."
+    } else {
+        "Saving works again."
+    }))
+}

@@ -1,0 +1,225 @@
+//! Reading the hall: what is in front of a player, and who else is here.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::audiences::Audiences;
+use super::player::Player;
+use super::races::Races;
+use super::roster::Roster;
+use super::tracked_game::TrackedGame;
+use super::unsaved::Unsaved;
+use crate::game::Direction;
+use crate::hub::leaderboard::Viewer;
+use crate::model::{
+    Cause, Doing, GameState, Handle, League, Mode, PlayerId, Presence, RaceState, RaceStatus,
+    Refusal, Settings,
+};
+
+/// With more online than this, their order is reused for `ORDER_LASTS`, so that a flood of `/who`
+/// cannot keep the hall locked.
+const SORTED_EACH_TIME: usize = 200;
+const ORDER_LASTS: Duration = Duration::from_secs(2);
+
+/// All that the hall adds to one player's screen.
+#[derive(Clone, Debug)]
+pub struct PlayerView {
+    pub me: Handle,
+    pub settings: Settings,
+    pub online: usize,
+    pub saving: bool,
+    pub stage: Stage,
+    /// The game on show: their own, their race's, or the one that they watch.
+    pub state: GameState,
+    /// Whoever plays that game, for the ranks beside it.
+    pub shown_player: Viewer,
+    /// The league in which that game counts.
+    pub league: League,
+    /// How many watch that game.
+    pub watchers: usize,
+}
+
+/// Where a player is.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Stage {
+    Own,
+    Watching,
+    Race(Box<RaceState>),
+}
+
+/// The hall's parts, lent for questions that span several of them. It can change nothing.
+#[derive(Clone, Copy)]
+pub struct Directory<'a> {
+    pub roster: &'a Roster,
+    pub races: &'a Races,
+    pub audiences: &'a Audiences,
+    pub unsaved: &'a Unsaved,
+}
+
+impl<'a> Directory<'a> {
+    pub fn view_of(self, id: PlayerId) -> Result<PlayerView, Refusal> {
+        let me = self.roster.player(id)?;
+        let watched = self.audiences.watched_by(id);
+        let stage = match (watched, self.races.of(id)) {
+            (Some(_), _) => Stage::Watching,
+            (None, Some(race)) => Stage::Race(Box::new(race.seen_by(id))),
+            (None, None) => Stage::Own,
+        };
+        let shown = watched.map_or(Ok(me), |watched| self.roster.player(watched))?;
+        let game = shown.game();
+        let league = if game.position().moves > 0 {
+            game.info().league
+        } else {
+            self.roster.visitor(shown.id())?.league
+        };
+        Ok(PlayerView {
+            me: me.handle(),
+            settings: me.profile().settings,
+            online: self.roster.count_online(),
+            saving: !self.unsaved.is_failing(),
+            stage,
+            state: self.game_of(shown),
+            shown_player: Viewer {
+                player: shown.id(),
+                handle: shown.handle(),
+                live: game.score(shown.id()),
+            },
+            league,
+            watchers: self.audiences.count_watchers(shown.id()),
+        })
+    }
+
+    /// The game that a player's moves go to: their race's once it has started, else their own.
+    pub fn state_of(self, id: PlayerId) -> Result<GameState, Refusal> {
+        Ok(self.game_of(self.roster.player(id)?))
+    }
+
+    /// The player, if they are at their own game, and neither watching nor in a race.
+    pub fn at_own_game(self, id: PlayerId) -> Result<&'a Player, Refusal> {
+        if self.audiences.watched_by(id).is_some() {
+            return Cause::NotAllowed.refuse("You are watching. /leave returns to your game.");
+        }
+        if self.races.of(id).is_some() {
+            return Cause::NotAllowed
+                .refuse("A race does not allow that. /leave returns to your game.");
+        }
+        self.roster.player(id)
+    }
+
+    /// Whether a move now would change a board.
+    pub fn would_move(self, id: PlayerId, direction: Direction) -> bool {
+        let is_racing = self
+            .races
+            .of(id)
+            .is_some_and(|race| race.status() == RaceStatus::Running);
+        let may_move = is_racing || self.at_own_game(id).is_ok();
+        may_move
+            && self
+                .state_of(id)
+                .is_ok_and(|state| state.position.allows(direction))
+    }
+
+    /// `None` for someone who is not online.
+    pub fn presence(self, id: PlayerId) -> Option<Presence> {
+        let league = self.roster.visitor(id).ok()?.league;
+        let player = self.roster.player(id).ok()?;
+        let GameState { position, mode, .. } = self.game_of(player);
+        let doing = if self.races.of(id).is_some() {
+            Doing::Racing
+        } else if self.audiences.watched_by(id).is_some() {
+            Doing::Watching
+        } else if position.over {
+            Doing::Finished
+        } else {
+            Doing::Playing
+        };
+        Some(Presence {
+            handle: player.handle(),
+            bot: league.is_bots(),
+            doing,
+            variant: position.variant,
+            mode,
+            score: position.score,
+            tile: position.top_value(),
+            moves: position.moves,
+            watchers: self.audiences.count_watchers(id),
+        })
+    }
+
+    /// Refuses to let anyone see tiles that they could still be dealt.
+    pub fn check_watchable(self, watcher: PlayerId, id: PlayerId) -> Result<(), Refusal> {
+        let race = self.races.of(id);
+        if race.is_some_and(|race| race.status() != RaceStatus::Over && race.has_racer(watcher)) {
+            return Cause::NotAllowed.refuse("You cannot watch a rival while your race is on.");
+        }
+        let Some(day) = self.roster.player(id)?.game().info().mode.day() else {
+            return Ok(());
+        };
+        let is_past_it = |own: &TrackedGame| {
+            own.info()
+                .mode
+                .day()
+                .is_some_and(|own_day| own_day > day || (own_day == day && own.position().over))
+        };
+        if !self.roster.player(watcher)?.hand().held().any(is_past_it) {
+            return Cause::NotAllowed
+                .refuse("You may watch the daily board once your own /daily is over.");
+        }
+        Ok(())
+    }
+
+    /// The first of `candidates` who has a game in play that `watcher` may see.
+    pub fn first_watchable(
+        self,
+        watcher: PlayerId,
+        candidates: &[PlayerId],
+    ) -> Result<PlayerId, Refusal> {
+        let found = candidates.iter().copied().find(|&id| {
+            id != watcher
+                && self.presence(id).is_some_and(is_in_play)
+                && self.check_watchable(watcher, id).is_ok()
+        });
+        found.ok_or_else(|| Cause::NotFound.because("Nobody else is playing right now."))
+    }
+
+    fn game_of(self, player: &Player) -> GameState {
+        let in_race = self.races.state_of(player.id());
+        in_race.unwrap_or_else(|| player.game().state())
+    }
+}
+
+/// Those online, best games first, as they were last sorted.
+#[derive(Debug, Default)]
+pub struct WhoOrder {
+    sorted_at: Option<Instant>,
+    players: Arc<[PlayerId]>,
+}
+
+impl WhoOrder {
+    /// Games in play come first, by score. Practice comes after them: any score can be set up there.
+    pub fn get(&mut self, directory: Directory, now: Instant) -> Arc<[PlayerId]> {
+        let is_fresh = self
+            .sorted_at
+            .is_some_and(|sorted_at| now < sorted_at + ORDER_LASTS);
+        if !is_fresh || directory.roster.count_online() <= SORTED_EACH_TIME {
+            let merit = |presence: Presence| {
+                (
+                    is_in_play(presence),
+                    presence.mode != Mode::Practice,
+                    presence.score,
+                    presence.moves,
+                )
+            };
+            let mut players: Vec<PlayerId> = directory.roster.names().online().collect();
+            players.sort_by_cached_key(|&id| (Reverse(directory.presence(id).map(merit)), id));
+            self.players = players.into();
+            self.sorted_at = Some(now);
+        }
+        self.players.clone()
+    }
+}
+
+fn is_in_play(presence: Presence) -> bool {
+    matches!(presence.doing, Doing::Playing | Doing::Racing)
+}

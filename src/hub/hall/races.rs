@@ -1,0 +1,537 @@
+//! All the races: getting into one, moving in it, and taking each from stage to stage.
+
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
+use rustc_hash::FxHashMap;
+
+use super::race::{MAX_RACERS, PlayerResult, Race, RacerKind, Terms, Transition};
+use super::roster::Roster;
+use crate::clock::Now;
+use crate::config::RaceRules;
+use crate::game::{Direction, Position};
+use crate::model::{
+    Cause, Event, GameState, Handle, League, PlayerId, RaceId, RaceStatus, Refusal,
+};
+use crate::store::{NextIds, RaceRecord};
+
+/// How often the clocks of races are looked at, while there are any.
+const LOOK_EVERY: Duration = Duration::from_millis(40);
+
+/// Something that has happened in a race, for the hall to carry to its other parts.
+#[derive(Debug)]
+pub enum RaceNews {
+    /// The player must stay in memory for their result, even if they leave.
+    Entered(PlayerId),
+    /// No result is coming for them after all, or it has come.
+    Released(PlayerId),
+    /// The player has moved.
+    Moved(PlayerId),
+    /// These players' screens show something that has changed.
+    Wake(Vec<PlayerId>),
+    /// Their own board has changed too, or is another.
+    NewBoards(Vec<PlayerId>),
+    /// The server has something to tell them.
+    Announce {
+        to: Vec<PlayerId>,
+        event: Event,
+    },
+    /// What a player has done, which the others may like to know.
+    Mention {
+        player: PlayerId,
+        to: Vec<PlayerId>,
+        text: String,
+    },
+    Invite {
+        host: PlayerId,
+        to: Vec<PlayerId>,
+    },
+    Finished(Box<PlayerResult>),
+    Rated(RaceRecord),
+}
+
+/// What races need from the rest of the hall during one call, and where they leave their news.
+pub struct Context<'a> {
+    pub roster: &'a Roster,
+    pub ids: &'a mut NextIds,
+    pub rules: RaceRules,
+    pub now: Now,
+    pub news: Vec<RaceNews>,
+}
+
+/// A race whose solver should now find a move, for `Hall::play_solver`.
+#[derive(Clone, Copy, Debug)]
+pub struct SolverTurn {
+    pub race: RaceId,
+    pub position: Position,
+}
+
+/// Where `/rematch` leads.
+#[derive(Debug)]
+pub enum Rematch {
+    OpenLobby,
+    /// A rival has asked first.
+    Accept(RaceId),
+    /// A new private race, with these rivals invited.
+    Host(Vec<PlayerId>),
+}
+
+/// Every lobby, running race and set of standings. A player is in one at most.
+#[derive(Debug, Default)]
+pub struct Races {
+    races: BTreeMap<RaceId, Race>,
+    entered: FxHashMap<PlayerId, RaceId>,
+    /// The latest open race of each league. It may have left its lobby since.
+    lobbies: FxHashMap<League, RaceId>,
+    next_look: Option<Instant>,
+}
+
+impl Races {
+    pub fn count(&self) -> usize {
+        self.races.len()
+    }
+
+    /// The race that a player is in, from its lobby to its standings.
+    pub fn of(&self, player: PlayerId) -> Option<&Race> {
+        self.races.get(self.entered.get(&player)?)
+    }
+
+    /// A player's game in their race, once it has started.
+    pub fn state_of(&self, player: PlayerId) -> Option<GameState> {
+        self.of(player)?.state_of(RacerKind::Player(player))
+    }
+
+    /// Refuses a player who is in a race that is not over.
+    pub fn check_free(&self, player: PlayerId) -> Result<(), Refusal> {
+        match self.of(player).map(Race::status) {
+            None | Some(RaceStatus::Over) => Ok(()),
+            Some(RaceStatus::Gathering) => {
+                Cause::NotAllowed.refuse("You are waiting for a race already. /leave gets you out.")
+            }
+            Some(RaceStatus::Countdown | RaceStatus::Running) => {
+                Cause::NotAllowed.refuse("A race does not allow that. /leave gives it up.")
+            }
+        }
+    }
+
+    /// Enters the open lobby of the player's league. Returns how many are in it now.
+    pub fn join_lobby(
+        &mut self,
+        player: PlayerId,
+        context: &mut Context,
+    ) -> Result<usize, Refusal> {
+        self.check_free(player)?;
+        let league = context.roster.visitor(player)?.league;
+        let latest = self.lobbies.get(&league).copied();
+        let gathering = latest.filter(|&id| self.status(id) == Some(RaceStatus::Gathering));
+        let id = gathering.unwrap_or_else(|| self.open(Terms::Open(league), context));
+        self.lobbies.insert(league, id);
+        let waiting = self.races.get(&id).map_or(0, Race::count_racers);
+        self.enter(player, id, context)?;
+        self.advance(id, context);
+        Ok(waiting + 1)
+    }
+
+    /// Refuses unless `host` may invite `guest` now.
+    pub fn check_invitation(
+        &self,
+        host: PlayerId,
+        guest: PlayerId,
+        handle: Handle,
+        now: Instant,
+    ) -> Result<(), Refusal> {
+        match self
+            .private_lobby_of(host)
+            .and_then(|id| self.races.get(&id))
+        {
+            None => self.check_free(host)?,
+            Some(race) if race.has_racer(guest) || race.has_invited(guest, now) => {
+                return Cause::NotAllowed.refuse(format!("{handle} is invited already."));
+            }
+            Some(race) if race.is_booked_out() => {
+                return Cause::NotAllowed.refuse(format!("A race holds {MAX_RACERS} players."));
+            }
+            Some(_) => {}
+        }
+        let status = self.of(guest).map(Race::status);
+        if matches!(status, Some(RaceStatus::Countdown | RaceStatus::Running)) {
+            return Cause::NotAllowed.refuse(format!("{handle} is in a race."));
+        }
+        Ok(())
+    }
+
+    /// Invites players to the host's private lobby, which is opened if need be.
+    pub fn invite(
+        &mut self,
+        host: PlayerId,
+        guests: Vec<PlayerId>,
+        context: &mut Context,
+    ) -> Result<RaceId, Refusal> {
+        let id = match self.private_lobby_of(host) {
+            Some(id) => id,
+            None => {
+                let id = self.open(Terms::Private, context);
+                self.enter(host, id, context)?;
+                id
+            }
+        };
+        let race = self.race_mut(id)?;
+        for &guest in &guests {
+            let handle = context.roster.player(guest)?.handle();
+            race.invite(guest, handle, context.now.instant);
+        }
+        context.news.push(RaceNews::Invite { host, to: guests });
+        self.advance(id, context);
+        Ok(id)
+    }
+
+    /// Enters the private lobby that `host` is in, if it has invited the player.
+    pub fn accept(
+        &mut self,
+        player: PlayerId,
+        host: PlayerId,
+        context: &mut Context,
+    ) -> Result<(), Refusal> {
+        // Two who invite each other are each alone in a lobby, and either may walk over.
+        let waits_alone = self.private_lobby_of(player).is_some()
+            && self.of(player).is_some_and(|own| own.count_racers() == 1);
+        if !waits_alone {
+            self.check_free(player)?;
+        }
+        let lobby = self.private_lobby_of(host);
+        let Some(id) = lobby.filter(|&id| self.has_invited(id, player, context.now)) else {
+            let name = context.roster.player(host)?.handle().name;
+            return Cause::NotFound.refuse(format!(
+                "You have no invitation from {name}, or it has run out."
+            ));
+        };
+        self.enter(player, id, context)?;
+        self.advance(id, context);
+        Ok(())
+    }
+
+    /// What a rematch would be for a player who is looking at a race's standings.
+    pub fn plan_rematch(
+        &self,
+        player: PlayerId,
+        roster: &Roster,
+        now: Now,
+    ) -> Result<Rematch, Refusal> {
+        let Some(last) = self
+            .of(player)
+            .filter(|race| race.status() == RaceStatus::Over)
+        else {
+            return Cause::NotAllowed.refuse("A rematch follows a race. /race starts one.");
+        };
+        if last.terms() != Terms::Private {
+            return Ok(Rematch::OpenLobby);
+        }
+        if let Some(id) = last
+            .rematch()
+            .filter(|&id| self.has_invited(id, player, now))
+        {
+            return Ok(Rematch::Accept(id));
+        }
+        let mut rivals = last.players();
+        rivals.retain(|&rival| rival != player && roster.is_online(rival));
+        if rivals.is_empty() {
+            return Cause::NotFound.refuse("Your rivals have gone. /race joins the open lobby.");
+        }
+        Ok(Rematch::Host(rivals))
+    }
+
+    /// Carries out what `plan_rematch` has just returned.
+    pub fn rematch(
+        &mut self,
+        player: PlayerId,
+        plan: Rematch,
+        context: &mut Context,
+    ) -> Result<(), Refusal> {
+        match plan {
+            Rematch::OpenLobby => {
+                let handle = context.roster.player(player)?.handle();
+                context.news.push(RaceNews::Mention {
+                    player,
+                    to: self.of(player).map(Race::present).unwrap_or_default(),
+                    text: format!("{handle} is in the lobby again: /rematch joins them."),
+                });
+                self.join_lobby(player, context)?;
+            }
+            Rematch::Accept(id) => {
+                self.enter(player, id, context)?;
+                self.advance(id, context);
+            }
+            Rematch::Host(rivals) => {
+                let last = self.entered.get(&player).copied();
+                let next = self.invite(player, rivals, context)?;
+                if let Some(last) = last.and_then(|id| self.races.get_mut(&id)) {
+                    last.set_rematch(next);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes a player out of their race, if they are in one. Before its end that forfeits it.
+    pub fn leave(&mut self, player: PlayerId, context: &mut Context) {
+        let Some(id) = self.entered.remove(&player) else {
+            return;
+        };
+        let Ok(race) = self.race_mut(id) else { return };
+        race.leave(player);
+        if race.status() != RaceStatus::Over {
+            if let Ok(leaver) = context.roster.player(player) {
+                let text = format!("{} has left the race.", leaver.handle());
+                context.news.push(RaceNews::Mention {
+                    player,
+                    to: race.present(),
+                    text,
+                });
+            }
+            context.news.push(RaceNews::Wake(race.present()));
+        }
+        if race.status() == RaceStatus::Gathering {
+            context.news.push(RaceNews::Released(player));
+        }
+        context.news.push(RaceNews::NewBoards(vec![player]));
+        self.advance(id, context);
+    }
+
+    /// Moves in the player's race. Returns their game afterwards.
+    pub fn play(
+        &mut self,
+        player: PlayerId,
+        direction: Direction,
+        context: &mut Context,
+    ) -> Result<GameState, Refusal> {
+        let id = *self.entered.get(&player).ok_or_else(not_started)?;
+        self.play_as(id, RacerKind::Player(player), direction, context)
+    }
+
+    /// Makes the move that a [`SolverTurn`] has found, if it found one.
+    pub fn play_solver(&mut self, id: RaceId, direction: Option<Direction>, context: &mut Context) {
+        self.advance(id, context);
+        if let Some(direction) = direction {
+            // The race may have ended while the solver thought.
+            let _ = self.play_as(id, RacerKind::Solver, direction, context);
+        }
+        if let Ok(race) = self.race_mut(id) {
+            race.rest_solver(context.now.instant);
+        }
+    }
+
+    pub fn rename(&mut self, player: PlayerId, handle: Handle) {
+        for race in self.races.values_mut() {
+            race.rename(player, handle);
+        }
+    }
+
+    pub fn next_due(&self) -> Option<Instant> {
+        self.next_look
+    }
+
+    /// The races whose clocks should be looked at now, each with [`advance`](Self::advance).
+    pub fn take_due(&mut self, now: Instant) -> Vec<RaceId> {
+        if self.next_look.take_if(|due| *due <= now).is_none() {
+            return Vec::new();
+        }
+        self.unfinished()
+    }
+
+    pub fn take_solver_turn(&mut self, id: RaceId, now: Instant) -> Option<SolverTurn> {
+        let position = self.races.get_mut(&id)?.take_solver_turn(now)?;
+        Some(SolverTurn { race: id, position })
+    }
+
+    /// Takes a race as far as the time and its racers allow. Every change to a race ends here.
+    pub fn advance(&mut self, id: RaceId, context: &mut Context) {
+        let now = context.now;
+        self.next_look.get_or_insert(now.instant + LOOK_EVERY);
+        while let Some(race) = self.races.get_mut(&id) {
+            race.drop_stale_invitations(context.roster, now.instant);
+            match race.due_transition(now.instant) {
+                None => return,
+                Some(Transition::CallOff) => {
+                    self.call_off(
+                        id,
+                        "Nobody joined your race. You are back at your own game.",
+                        context,
+                    );
+                }
+                Some(Transition::CountDown) => {
+                    if race.count_racers() == 1 {
+                        race.add_solver(context.ids.take_game());
+                    }
+                    let event = race.count_down(now);
+                    announce(race, event, context);
+                }
+                Some(Transition::Start) => {
+                    if let Some(event) = race.start(now) {
+                        announce(race, event, context);
+                    }
+                }
+                Some(Transition::Finish) => finish(id, race, context),
+                Some(Transition::Close) => {
+                    self.races.remove(&id);
+                }
+            }
+        }
+    }
+
+    /// [`advance`](Self::advance) for the race that a player is in.
+    pub fn advance_race_of(&mut self, player: PlayerId, context: &mut Context) {
+        if let Some(&id) = self.entered.get(&player) {
+            self.advance(id, context);
+        }
+    }
+
+    /// Ends every race that is not over, without a result.
+    pub fn call_off_all(&mut self, context: &mut Context) {
+        for id in self.unfinished() {
+            self.call_off(
+                id,
+                "The race is called off, and changes no rating.",
+                context,
+            );
+        }
+    }
+
+    fn status(&self, id: RaceId) -> Option<RaceStatus> {
+        self.races.get(&id).map(Race::status)
+    }
+
+    fn race_mut(&mut self, id: RaceId) -> Result<&mut Race, Refusal> {
+        self.races.get_mut(&id).ok_or_else(not_started)
+    }
+
+    fn unfinished(&self) -> Vec<RaceId> {
+        let unfinished = self
+            .races
+            .iter()
+            .filter(|(_, race)| race.status() != RaceStatus::Over);
+        unfinished.map(|(&id, _)| id).collect()
+    }
+
+    fn private_lobby_of(&self, player: PlayerId) -> Option<RaceId> {
+        let id = *self.entered.get(&player)?;
+        let race = self.races.get(&id)?;
+        (race.terms() == Terms::Private && race.status() == RaceStatus::Gathering).then_some(id)
+    }
+
+    fn has_invited(&self, id: RaceId, player: PlayerId, now: Now) -> bool {
+        self.races
+            .get(&id)
+            .is_some_and(|race| race.has_invited(player, now.instant))
+    }
+
+    fn open(&mut self, terms: Terms, context: &mut Context) -> RaceId {
+        let id = context.ids.take_race();
+        self.races
+            .insert(id, Race::new(terms, context.rules, context.now));
+        id
+    }
+
+    fn enter(
+        &mut self,
+        player: PlayerId,
+        id: RaceId,
+        context: &mut Context,
+    ) -> Result<(), Refusal> {
+        let handle = context.roster.player(player)?.handle();
+        let league = context.roster.visitor(player)?.league;
+        self.leave(player, context);
+        let race = self.race_mut(id)?;
+        let waiting = race.present();
+        race.enter(
+            player,
+            handle,
+            league,
+            context.ids.take_game(),
+            context.now.instant,
+        );
+        self.entered.insert(player, id);
+        context.news.push(RaceNews::Entered(player));
+        context.news.push(RaceNews::Mention {
+            player,
+            to: waiting.clone(),
+            text: format!("{handle} joins the race."),
+        });
+        context.news.push(RaceNews::Wake(waiting));
+        Ok(())
+    }
+
+    fn play_as(
+        &mut self,
+        id: RaceId,
+        kind: RacerKind,
+        direction: Direction,
+        context: &mut Context,
+    ) -> Result<GameState, Refusal> {
+        let race = self.race_mut(id)?;
+        match race.status() {
+            RaceStatus::Gathering | RaceStatus::Countdown => return Err(not_started()),
+            RaceStatus::Over => {
+                return Cause::NotAllowed.refuse(
+                    "The race is over. /rematch races again; /leave returns to your game.",
+                );
+            }
+            RaceStatus::Running => {}
+        }
+        let moved = race.play(kind, direction);
+        let state = race.state_of(kind).ok_or_else(not_started)?;
+        if moved {
+            let mut rivals = race.present();
+            rivals.retain(|&rival| RacerKind::Player(rival) != kind);
+            context.news.push(RaceNews::Wake(rivals));
+            if let RacerKind::Player(player) = kind {
+                context.news.push(RaceNews::Moved(player));
+            }
+            self.advance(id, context);
+        }
+        Ok(state)
+    }
+
+    /// Ends a race that is not over, without a result.
+    fn call_off(&mut self, id: RaceId, why: &'static str, context: &mut Context) {
+        let Some(race) = self.races.remove(&id) else {
+            return;
+        };
+        announce(&race, Event::notice(why), context);
+        for player in race.present() {
+            self.entered.remove(&player);
+        }
+        context
+            .news
+            .extend(race.players().into_iter().map(RaceNews::Released));
+    }
+}
+
+/// Tells the racers that their race has reached another stage.
+fn announce(race: &Race, event: Event, context: &mut Context) {
+    context.news.push(RaceNews::Announce {
+        to: race.present(),
+        event,
+    });
+    context.news.push(RaceNews::NewBoards(race.present()));
+}
+
+fn finish(id: RaceId, race: &mut Race, context: &mut Context) {
+    let record = race.rate(id, context.roster, context.now);
+    let rated = record.as_ref().map_or(&[][..], |record| &record.results);
+    for result in race.finish(rated, context.now) {
+        context.news.push(RaceNews::Finished(Box::new(result)));
+    }
+    let event = Event::RaceEnd {
+        standings: race.standings(),
+        rated: record.is_some(),
+    };
+    context.news.extend(record.map(RaceNews::Rated));
+    announce(race, event, context);
+    context
+        .news
+        .extend(race.players().into_iter().map(RaceNews::Released));
+}
+
+fn not_started() -> Refusal {
+    Cause::NotAllowed.because("The race has not started. /leave returns to your game.")
+}

@@ -1,0 +1,291 @@
+//! One game of a player's, with what the store and the leaderboard have of it.
+
+use std::time::Duration;
+
+use crate::clock::{self, Day, Now};
+use crate::game::{Direction, Game, Position, Step, UNDO_DEPTH};
+use crate::model::{Cause, GameId, GameState, League, Mode, PlayerId, Refusal};
+use crate::store::{GameInfo, GameSave, LOG_CHUNK_BYTES, SaveKind, Score, Status, StoredGame};
+
+/// A change to a practice game that is not a move.
+#[derive(Clone, Copy, Debug)]
+pub enum Edit {
+    Undo,
+    Step(Step),
+}
+
+/// A game that notes its own changes, so that none can be left out of a save.
+#[derive(Debug)]
+pub struct TrackedGame {
+    game: Game,
+    info: GameInfo,
+    /// How much of the log the store has right, once it has the game at all.
+    saved_bytes: Option<usize>,
+    /// What must be written, if anything has changed since the last save.
+    unsaved: Option<SaveKind>,
+    /// There have been moves since the leaderboard last heard of this game.
+    unposted: bool,
+}
+
+impl TrackedGame {
+    pub fn new(id: GameId, game: Game, mode: Mode) -> Self {
+        let info = GameInfo {
+            id,
+            origin: id,
+            mode,
+            league: League::People,
+            status: Status::Playing,
+            struck: false,
+            started_at: 0,
+            scored_at: 0,
+            played_ms: 0,
+        };
+        Self::unstored(game, info)
+    }
+
+    /// A racer's game, at the end of its race.
+    pub fn raced(id: GameId, game: Game, league: League, started_at: i64, ended_at: i64) -> Self {
+        let mut raced = Self::new(id, game, Mode::Race);
+        raced.info.league = league;
+        raced.info.started_at = started_at;
+        raced.info.scored_at = ended_at;
+        raced
+    }
+
+    /// A game that has been rebuilt from the store.
+    pub fn stored(game: Game, info: GameInfo) -> Self {
+        Self {
+            saved_bytes: Some(game.log().len()),
+            unsaved: None,
+            unposted: false,
+            game,
+            info,
+        }
+    }
+
+    fn unstored(game: Game, info: GameInfo) -> Self {
+        Self {
+            game,
+            info,
+            saved_bytes: None,
+            unsaved: Some(SaveKind::Whole),
+            unposted: false,
+        }
+    }
+
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    pub fn info(&self) -> &GameInfo {
+        &self.info
+    }
+
+    pub fn position(&self) -> &Position {
+        self.game.position()
+    }
+
+    pub fn state(&self) -> GameState {
+        GameState {
+            id: self.info.id,
+            position: *self.position(),
+            mode: self.info.mode,
+        }
+    }
+
+    pub fn is_daily(&self) -> bool {
+        self.info.mode.day().is_some()
+    }
+
+    /// Whether it is worth keeping once it has left the player's hand.
+    pub fn is_worth_keeping(&self) -> bool {
+        self.info.mode != Mode::Practice && self.position().moves > 0
+    }
+
+    pub fn is_stored(&self) -> bool {
+        self.saved_bytes.is_some()
+    }
+
+    /// Makes a move that took `thought` to find, and says whether it changed the board. A ranked
+    /// game that has no move left afterwards is finished.
+    pub fn play(&mut self, direction: Direction, thought: Duration, now: Now) -> bool {
+        let is_first = self.position().moves == 0;
+        let score_before = self.position().score;
+        if !self.game.apply(&Step::Move(direction)) {
+            return false;
+        }
+        if is_first {
+            self.info.started_at = now.unix_ms;
+        } else {
+            let thought_ms = clock::millis(thought) as u32;
+            self.info.played_ms = self.info.played_ms.saturating_add(thought_ms);
+        }
+        if is_first || self.position().score > score_before {
+            self.info.scored_at = now.unix_ms;
+        }
+        self.unposted = true;
+        self.mark_unsaved(SaveKind::Progress);
+        if self.position().over && self.info.mode.has_table() {
+            self.finish();
+        }
+        true
+    }
+
+    /// The caller has seen to it that this is a practice game.
+    pub fn edit(&mut self, edit: Edit) -> Result<(), Refusal> {
+        let done = match edit {
+            Edit::Undo => self.game.undo(),
+            Edit::Step(step) => self.game.apply(&step),
+        };
+        if !done {
+            return match edit {
+                Edit::Undo => Cause::NotAllowed.refuse(format!(
+                    "Nothing to take back: undo reaches {UNDO_DEPTH} moves."
+                )),
+                Edit::Step(_) => Cause::TooLong.refuse(
+                    "This game has reached the longest that a game can be. /new starts another.",
+                ),
+            };
+        }
+        self.mark_unsaved(SaveKind::Whole);
+        Ok(())
+    }
+
+    /// A copy that goes on unranked.
+    pub fn copy_for_practice(&self, id: GameId) -> Self {
+        let mut copy = self.copy(id);
+        copy.info.mode = Mode::Practice;
+        copy
+    }
+
+    /// Ends this game as the part that a person played, and returns a copy to go on with.
+    pub fn hand_over(&mut self, id: GameId) -> Self {
+        let copy = self.copy(id);
+        self.info.status = Status::HandedOver;
+        self.mark_unsaved(SaveKind::Whole);
+        copy
+    }
+
+    pub fn count_for_bots(&mut self) {
+        self.info.league = League::Bots;
+        self.mark_unsaved(SaveKind::Whole);
+    }
+
+    /// Notes that the game has left its player's hand, which finishes one that was worth keeping.
+    /// Says whether it was finished just now.
+    pub fn retire(&mut self) -> bool {
+        self.mark_unsaved(SaveKind::Whole);
+        let finishes = self.is_worth_keeping() && self.info.status == Status::Playing;
+        if finishes {
+            self.finish();
+        }
+        finishes
+    }
+
+    /// Keeps this copy from being posted again. The store's row is struck apart from it.
+    pub fn strike(&mut self) {
+        self.info.struck = true;
+    }
+
+    /// Its claim to a row on the leaderboard, if it has one.
+    pub fn score(&self, player: PlayerId) -> Option<Score> {
+        let info = &self.info;
+        let position = self.position();
+        if !info.mode.has_table() || info.struck || position.moves == 0 || position.score == 0 {
+            return None;
+        }
+        Some(Score {
+            player,
+            game: info.id,
+            variant: position.variant,
+            league: info.league,
+            daily: self.is_daily(),
+            day: info.mode.day().unwrap_or(Day::of(info.started_at)),
+            points: position.score,
+            tile: position.top_value().try_into().unwrap_or(u32::MAX),
+            moves: position.moves,
+            scored_at: info.scored_at,
+        })
+    }
+
+    /// The score, if the leaderboard lacks it. From now on it counts as posted.
+    pub fn take_score(&mut self, player: PlayerId) -> Option<Score> {
+        if !std::mem::take(&mut self.unposted) {
+            return None;
+        }
+        self.score(player)
+    }
+
+    /// What the store lacks. From now on it counts as saved.
+    pub fn take_save(&mut self, player: PlayerId, held: bool) -> Option<GameSave> {
+        let kind = self.unsaved.take()?;
+        let log = self.game.log();
+        let position = self.game.position();
+        let whole_chunks = self.saved_bytes.unwrap_or(0) / LOG_CHUNK_BYTES;
+        let log_start = whole_chunks * LOG_CHUNK_BYTES;
+        self.saved_bytes = Some(log.len());
+        Some(GameSave {
+            game: StoredGame {
+                player,
+                info: self.info,
+                variant: position.variant,
+                seed: self.game.seed(),
+                log: log[log_start..].to_vec(),
+            },
+            log_start,
+            kind,
+            held,
+            score: position.score,
+            tile: position.top_value(),
+            moves: position.moves,
+            won: position.won,
+        })
+    }
+
+    /// A copy that goes on under a new id, so that what this one has scored can stand as it is.
+    fn copy(&self, id: GameId) -> Self {
+        // A finished game's seed is public already, so its replay need not wait for the copy.
+        let seed_is_secret = self.info.status == Status::Playing && self.is_worth_keeping();
+        let origin = if seed_is_secret { self.info.origin } else { id };
+        let info = GameInfo {
+            id,
+            origin,
+            status: Status::Playing,
+            ..self.info
+        };
+        Self::unstored(self.game.clone(), info)
+    }
+
+    fn finish(&mut self) {
+        self.info.status = Status::Finished;
+        self.mark_unsaved(SaveKind::Finish);
+    }
+
+    fn mark_unsaved(&mut self, kind: SaveKind) {
+        self.unsaved = self.unsaved.max(Some(kind));
+        // An undo takes back bytes that the store may have.
+        if let Some(saved) = &mut self.saved_bytes {
+            *saved = self.game.log().len().min(*saved);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Variant;
+
+    #[test]
+    fn a_save_carries_no_more_at_move_50_000_than_a_chunk_and_the_new_moves() {
+        let game = Game::new(Variant::default().sized(10).unwrap(), 1);
+        let mut tracked = TrackedGame::new(GameId(1), game, Mode::Solo);
+        let now = Now::read();
+        for direction in Direction::ALL.into_iter().cycle().take(50_000) {
+            if tracked.play(direction, Duration::ZERO, now) {
+                let save = tracked.take_save(PlayerId(1), true).unwrap();
+                assert!(save.game.log.len() <= LOG_CHUNK_BYTES);
+            }
+        }
+        assert!(tracked.position().moves > 49_000);
+    }
+}

@@ -1,0 +1,153 @@
+//! Whose changes the store does not have yet.
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+use rustc_hash::FxHashSet;
+
+use crate::model::PlayerId;
+use crate::store::RaceRecord;
+
+/// With `GATHER` and the writer's own period, this keeps a crash from costing more than 5 s of
+/// moves. Each player's wait starts with their own move, which spreads the saves out.
+const SAVE_AFTER: Duration = Duration::from_millis(3500);
+/// Those who move within this time fall due together, since one large transaction costs less than
+/// several small ones.
+const GATHER: Duration = Duration::from_millis(600);
+/// While saving fails, this many players who have left are kept for it, and this many races.
+pub const MAX_WAITING: usize = 20_000;
+
+/// The players with unsaved changes. It holds only their ids, and nothing is copied until the
+/// writer comes, so a player waits here once however much they play.
+///
+/// A player is *scheduled* by a small change, *ready* once that is due or a change is urgent, and
+/// *being written* from when the writer takes them until it has committed.
+#[derive(Debug, Default)]
+pub struct Unsaved {
+    scheduled: FxHashSet<PlayerId>,
+    /// In order of time. An entry whose player is no longer scheduled is passed over.
+    due_times: VecDeque<(Instant, PlayerId)>,
+    ready: FxHashSet<PlayerId>,
+    being_written: FxHashSet<PlayerId>,
+    /// Those who must not be answered before they are saved.
+    awaited: FxHashSet<PlayerId>,
+    races: Vec<RaceRecord>,
+    failing: bool,
+}
+
+impl Unsaved {
+    /// Has the player fall due in a few seconds, unless they do so already.
+    pub fn schedule(&mut self, player: PlayerId, now: Instant) {
+        if !self.scheduled.insert(player) {
+            return;
+        }
+        let earliest = now + SAVE_AFTER;
+        let due = match self.due_times.back() {
+            Some(&(latest, _)) if latest >= earliest => latest,
+            _ => earliest + GATHER,
+        };
+        self.due_times.push_back((due, player));
+    }
+
+    pub fn next_due(&self) -> Option<Instant> {
+        self.due_times.front().map(|&(due, _)| due)
+    }
+
+    /// A scheduled player whose time has come.
+    pub fn pop_due(&mut self, now: Instant) -> Option<PlayerId> {
+        while self.next_due()? <= now {
+            let (_, player) = self.due_times.pop_front()?;
+            if self.scheduled.contains(&player) {
+                return Some(player);
+            }
+        }
+        None
+    }
+
+    pub fn scheduled(&self) -> Vec<PlayerId> {
+        self.scheduled.iter().copied().collect()
+    }
+
+    /// Has the player written at the writer's next look.
+    pub fn make_ready(&mut self, player: PlayerId) {
+        self.scheduled.remove(&player);
+        self.ready.insert(player);
+    }
+
+    pub fn add_race(&mut self, record: RaceRecord) {
+        if self.races.len() < MAX_WAITING {
+            self.races.push(record);
+        }
+    }
+
+    /// Hands the writer everyone who is ready.
+    pub fn begin_writing(&mut self) -> Vec<PlayerId> {
+        let players: Vec<PlayerId> = self.ready.drain().collect();
+        self.being_written.extend(&players);
+        players
+    }
+
+    pub fn take_races(&mut self) -> Vec<RaceRecord> {
+        std::mem::take(&mut self.races)
+    }
+
+    pub fn end_writing(&mut self, player: PlayerId) {
+        self.being_written.remove(&player);
+    }
+
+    /// Whether an urgent change of theirs has yet to be committed.
+    pub fn is_pending(&self, player: PlayerId) -> bool {
+        self.ready.contains(&player) || self.being_written.contains(&player)
+    }
+
+    /// Whether anyone's urgent change has yet to be committed.
+    pub fn has_pending(&self) -> bool {
+        !self.ready.is_empty() || !self.being_written.is_empty()
+    }
+
+    pub fn is_being_written(&self, player: PlayerId) -> bool {
+        self.being_written.contains(&player)
+    }
+
+    /// Whether the store lacks anything of theirs.
+    pub fn contains(&self, player: PlayerId) -> bool {
+        self.scheduled.contains(&player) || self.is_pending(player)
+    }
+
+    /// How many players have changes that the writer has not taken.
+    pub fn count(&self) -> usize {
+        self.ready.union(&self.scheduled).count()
+    }
+
+    /// The player has been dropped from memory, saved or not.
+    pub fn forget(&mut self, player: PlayerId) {
+        self.scheduled.remove(&player);
+        self.ready.remove(&player);
+    }
+
+    /// Notes that something was decided which the player must not see before it is saved.
+    pub fn await_save(&mut self, player: PlayerId) {
+        self.awaited.insert(player);
+    }
+
+    /// Whether the player must wait for a save. Asking clears it.
+    pub fn take_awaited(&mut self, player: PlayerId) -> bool {
+        !self.awaited.is_empty() && self.awaited.remove(&player)
+    }
+
+    /// Whether the last write failed.
+    pub fn is_failing(&self) -> bool {
+        self.failing
+    }
+
+    pub fn set_failing(&mut self, failing: bool) {
+        self.failing = failing;
+    }
+
+    pub fn shrink(&mut self) {
+        self.scheduled.shrink_to_fit();
+        self.due_times.shrink_to_fit();
+        self.ready.shrink_to_fit();
+        self.being_written.shrink_to_fit();
+    }
+}

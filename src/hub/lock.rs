@@ -1,0 +1,18 @@
+//! The mutex behind everything that the hub shares.
+
+use std::sync::{Mutex, PoisonError};
+
+/// A value that is reached only inside a closure, so no guard can be kept or held across an await.
+#[derive(Debug, Default)]
+pub struct Lock<T>(Mutex<T>);
+
+impl<T> Lock<T> {
+    pub fn new(value: T) -> Self {
+        Self(Mutex::new(value))
+    }
+
+    /// A panic in `act` ends only its own task. Everyone else carries on with what is there.
+    pub fn with<R>(&self, act: impl FnOnce(&mut T) -> R) -> R {
+        act(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}

@@ -1,0 +1,417 @@
+//! One connection's handle on the hub.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use super::accounts::{Accounts, Claim};
+use super::archive::Archive;
+use super::doorbell::Doorbell;
+use super::hall::{Directory, Edit, Hall, Identity, Played, PlayerView, Ticket, Visitor};
+use super::leaderboard::Viewer;
+use super::server::Hub;
+use crate::clock::Now;
+use crate::config::Config;
+use crate::game::{Dice, Direction, Position, Variant};
+use crate::model::{
+    Event, GameId, GameState, Handle, League, PlayerId, Presence, Refusal, Settings, Table, Text,
+    Top,
+};
+use crate::name::Name;
+use crate::secret::{Code, WayIn};
+use crate::store::SanctionKind;
+
+/// Who a connection has shown itself to be.
+pub enum Credentials<'a> {
+    /// Nobody yet, so it becomes a new guest.
+    Anonymous,
+    Proved(&'a Claim),
+}
+
+impl Credentials<'_> {
+    /// Who that is for the hall, and their resume code if they are a guest.
+    fn resolve(&self) -> (Identity, Option<Code>) {
+        match self {
+            Self::Anonymous => {
+                let code = Code::random();
+                (Identity::NewGuest(code.hash()), Some(code))
+            }
+            Self::Proved(claim) => (claim.identity(), claim.code()),
+        }
+    }
+}
+
+/// A connection's place in the hall, and all that it can do there.
+///
+/// Each method takes the hall's lock for a moment and acts as the seat's player. Once that player
+/// has been taken over, kicked or has left, each is refused.
+pub struct Seat {
+    hub: Arc<Hub>,
+    ticket: Ticket,
+    address: IpAddr,
+    /// A guest's resume code. Only this connection knows it; the hall has its hash.
+    code: Option<Code>,
+    /// Whether the store keeps this player, as it does from their first move.
+    is_kept: bool,
+}
+
+// Coming, going, and who one is.
+impl Seat {
+    pub fn take(
+        hub: Arc<Hub>,
+        address: IpAddr,
+        league: League,
+        credentials: Credentials,
+        now: Now,
+    ) -> Result<Self, Refusal> {
+        let visitor = Visitor {
+            bell: Arc::default(),
+            address,
+            league,
+        };
+        let (identity, code) = credentials.resolve();
+        let ticket = hub.hall.with(|hall| hall.arrive(visitor, &identity, now))?;
+        let mut seat = Self {
+            hub,
+            ticket,
+            address,
+            code,
+            is_kept: false,
+        };
+        seat.is_kept = seat.ask_if_kept();
+        Ok(seat)
+    }
+
+    /// Becomes another player. Whoever has that player now is disconnected.
+    pub fn switch_to(&mut self, credentials: Credentials, now: Now) -> Result<(), Refusal> {
+        let (identity, code) = credentials.resolve();
+        self.ticket = self.act(|hall, me| hall.switch_identity(me, &identity, now))?;
+        self.code = code;
+        self.is_kept = self.ask_if_kept();
+        Ok(())
+    }
+
+    /// Erases the player and all that is theirs, and becomes a new guest.
+    pub fn erase(&mut self, now: Now) -> Result<(), Refusal> {
+        self.act(|hall, me| hall.erase(me, now))?;
+        self.switch_to(Credentials::Anonymous, now)
+    }
+
+    /// Leaves the hall. It does nothing if the player has been taken over, so a dying connection
+    /// cannot unseat the one that came after it.
+    pub fn give_up(&self, now: Now) {
+        let _ = self.act(|hall, me| {
+            hall.depart(me, now);
+            Ok(())
+        });
+    }
+
+    pub fn hub(&self) -> &Hub {
+        &self.hub
+    }
+
+    /// Rings when there is mail, or something on the player's screen has changed.
+    pub fn bell(&self) -> &Doorbell {
+        self.ticket.bell()
+    }
+
+    pub fn player(&self) -> PlayerId {
+        self.ticket.player()
+    }
+
+    pub fn handle(&self) -> Result<Handle, Refusal> {
+        self.look(|directory, me| Ok(directory.roster.player(me)?.handle()))
+    }
+
+    /// A guest's resume code.
+    pub fn code(&self) -> Option<Code> {
+        self.code
+    }
+
+    /// Whether there is anything to come back to.
+    pub fn is_kept(&self) -> bool {
+        self.is_kept
+    }
+
+    pub fn check_guest_name(&self, name: Name) -> Result<(), Refusal> {
+        self.act(|hall, me| hall.check_guest_name(me, name))
+    }
+
+    pub fn name_guest(&self, name: Name, now: Now) -> Result<(), Refusal> {
+        self.act(|hall, me| hall.name_guest(me, name, now))
+    }
+
+    /// Makes the guest's name their own, and ends their resume code.
+    pub fn register(&mut self, name: Name, way_in: WayIn, now: Now) -> Result<(), Refusal> {
+        self.act(|hall, me| hall.register(me, name, way_in, now))?;
+        self.code = None;
+        self.is_kept = true;
+        Ok(())
+    }
+
+    /// Ends every other way in.
+    pub fn set_way_in(&self, way_in: WayIn, now: Now) -> Result<(), Refusal> {
+        self.act(|hall, me| {
+            hall.change_player(me, now, |player, _| Ok(player.set_ways_in(vec![way_in])))
+        })
+    }
+
+    pub fn settings(&self) -> Result<Settings, Refusal> {
+        self.look(|directory, me| Ok(directory.roster.player(me)?.profile().settings))
+    }
+
+    pub fn set_settings(&self, settings: Settings, now: Now) -> Result<(), Refusal> {
+        self.act(|hall, me| {
+            hall.change_player(me, now, |player, _| Ok(player.set_settings(settings)))
+        })
+    }
+
+    pub fn set_league(&self, league: League) -> Result<(), Refusal> {
+        self.act(|hall, me| hall.set_league(me, league))
+    }
+}
+
+// Playing.
+impl Seat {
+    /// All that the hall adds to the player's screen.
+    pub fn view(&self) -> Result<PlayerView, Refusal> {
+        self.look(|directory, me| directory.view_of(me))
+    }
+
+    /// The game that the player's moves go to: their race's, or else their own.
+    pub fn state(&self) -> Result<GameState, Refusal> {
+        self.look(|directory, me| directory.state_of(me))
+    }
+
+    pub fn play(&mut self, direction: Direction, now: Now) -> Result<Played, Refusal> {
+        // Only a move that is really made counts a guest against their address.
+        if !self.is_kept && self.look(|directory, me| Ok(directory.would_move(me, direction)))? {
+            self.hub.gate.admit_guest(self.address, now.instant)?;
+        }
+        let played = self.act(|hall, me| hall.play(me, direction, now))?;
+        if played.before.is_some() {
+            self.is_kept = true;
+            self.hub.metrics.moves.inc();
+            if played.state.position.over {
+                self.hub.metrics.games.inc();
+            }
+        }
+        Ok(played)
+    }
+
+    /// Refuses unless the game in front may be given up or turned into practice.
+    pub fn check_replaceable(&self) -> Result<(), Refusal> {
+        self.look(|directory, me| directory.at_own_game(me)?.check_replaceable())
+    }
+
+    /// A seed makes it a practice game.
+    pub fn start_again(&self, seed: Option<u64>, now: Now) -> Result<(), Refusal> {
+        self.act(|hall, me| hall.start_again(me, seed, now))
+    }
+
+    pub fn switch_game(&self, variant: Variant, now: Now) -> Result<(), Refusal> {
+        self.act(|hall, me| hall.switch_game(me, variant, now))
+    }
+
+    pub fn open_daily(&self, now: Now) -> Result<(), Refusal> {
+        self.act(|hall, me| hall.open_daily(me, now))
+    }
+
+    pub fn practise(&self, now: Now) -> Result<(), Refusal> {
+        self.act(|hall, me| hall.practise(me, now))
+    }
+
+    /// The position of the player's game, if that is practice, and the dice of its next step.
+    pub fn practice_position(&self) -> Result<(Position, Dice), Refusal> {
+        self.look(|directory, me| {
+            let player = directory.at_own_game(me)?;
+            player.check_practising()?;
+            let game = player.game().game();
+            Ok((
+                *game.position(),
+                Dice::new(game.seed(), game.position().turn + 1),
+            ))
+        })
+    }
+
+    pub fn edit(&self, edit: Edit, now: Now) -> Result<(), Refusal> {
+        self.act(|hall, me| hall.edit(me, edit, now))
+    }
+
+    /// Stops watching, gives up a race, or puts the daily aside.
+    pub fn leave(&self, now: Now) -> Result<(), Refusal> {
+        self.act(|hall, me| hall.leave(me, now))
+    }
+
+    /// Returns to the player's own game, unless that would give up a race.
+    pub fn return_unless_racing(&self, now: Now) -> Result<(), Refusal> {
+        self.act(|hall, me| hall.return_unless_racing(me, now))
+    }
+}
+
+// With others.
+impl Seat {
+    /// Refuses a player who is in a race that is not over.
+    pub fn check_not_racing(&self) -> Result<(), Refusal> {
+        self.look(|directory, me| directory.races.check_free(me))
+    }
+
+    /// Returns how many are in the lobby now.
+    pub fn join_lobby(&self, now: Now) -> Result<usize, Refusal> {
+        self.act(|hall, me| hall.join_lobby(me, now))
+    }
+
+    /// Returns whom it has invited.
+    pub fn invite(&self, name: Name, now: Now) -> Result<Handle, Refusal> {
+        self.act(|hall, me| hall.invite(me, name, now))
+    }
+
+    pub fn accept(&self, host: Name, now: Now) -> Result<(), Refusal> {
+        self.act(|hall, me| hall.accept(me, host, now))
+    }
+
+    pub fn rematch(&self, now: Now) -> Result<(), Refusal> {
+        self.act(|hall, me| hall.rematch(me, now))
+    }
+
+    /// Follows the named player, or else the best game in play. Returns whom.
+    pub fn watch(&self, name: Option<Name>, now: Now) -> Result<Handle, Refusal> {
+        self.act(|hall, me| hall.watch(me, name, now))
+    }
+
+    pub fn check_not_muted(&self, now: Now) -> Result<(), Refusal> {
+        self.hub
+            .gate
+            .sanctions()
+            .check(SanctionKind::Mute, self.player(), now)
+    }
+
+    pub fn shout(&self, text: Text, now: Now) -> Result<(), Refusal> {
+        self.act(|hall, me| hall.shout(me, text, now))
+    }
+
+    /// Returns the listener.
+    pub fn tell(&self, name: Name, text: Text, now: Now) -> Result<Handle, Refusal> {
+        self.act(|hall, me| hall.tell(me, name, text, now))
+    }
+
+    pub fn say(&self, text: Text, now: Now) -> Result<(), Refusal> {
+        self.act(|hall, me| hall.say(me, text, now))
+    }
+
+    pub fn gag(&self, other: PlayerId, now: Now) -> Result<(), Refusal> {
+        self.act(|hall, me| hall.change_player(me, now, |player, _| player.gag(other)))
+    }
+
+    pub fn ungag(&self, other: PlayerId, now: Now) -> Result<(), Refusal> {
+        self.act(|hall, me| hall.change_player(me, now, |player, _| player.ungag(other)))
+    }
+
+    /// All that has come for the player. It is held back while they must wait for a save.
+    pub fn collect_mail(&self) -> Result<Mail, Refusal> {
+        self.act(|hall, me| {
+            if hall.take_awaited_save(me) {
+                return Ok(Mail::AfterSave);
+            }
+            Ok(Mail::Events {
+                events: hall.collect_mail(me)?,
+                config: hall.config().clone(),
+            })
+        })
+    }
+}
+
+// Looking things up, and slow work.
+impl Seat {
+    /// The `first` rows of a table, and the player's own with their latest score.
+    pub fn top(&self, table: Table, first: usize, now: Now) -> Result<Top, Refusal> {
+        let viewer = self.act(|hall, me| {
+            hall.post_scores(me, now);
+            let handle = hall.directory().roster.player(me)?.handle();
+            Ok(Viewer {
+                player: me,
+                handle,
+                live: None,
+            })
+        })?;
+        Ok(self.hub.top(table, now.day(), first, Some(viewer)))
+    }
+
+    /// Some of those online, best games first, and how many there are in all.
+    pub fn who(&self, skip: usize, count: usize, now: Now) -> (Vec<Presence>, usize) {
+        self.hub.hall.with(|hall| {
+            let order = hall.best_first(now);
+            let directory = hall.directory();
+            let page = order.iter().skip(skip).take(count);
+            (
+                page.filter_map(|&id| directory.presence(id)).collect(),
+                directory.roster.count_online(),
+            )
+        })
+    }
+
+    /// The player's last game that can be replayed.
+    pub fn last_game(&self) -> Result<Option<GameId>, Refusal> {
+        self.look(|directory, me| Ok(directory.roster.player(me)?.profile().last_game))
+    }
+
+    pub fn archive(&self) -> Archive {
+        Archive::new(self.hub.clone(), self.address.into())
+    }
+
+    pub fn accounts(&self) -> Accounts {
+        Accounts::new(self.hub.clone(), self.address)
+    }
+
+    /// Whether something was decided that the player must not see before it is saved. Asking clears
+    /// it.
+    pub fn take_awaited_save(&self) -> bool {
+        self.act(|hall, me| Ok(hall.take_awaited_save(me)))
+            .unwrap_or(false)
+    }
+
+    /// Completes when the player's urgent changes are committed or saving has failed, and says
+    /// which.
+    pub fn saved(&self) -> impl Future<Output = bool> + Send + use<> {
+        let hub = self.hub.clone();
+        async move { hub.writer.saved().await }
+    }
+
+    /// A bug on demand, under the hall's lock, for the test of what survives one.
+    #[cfg(debug_assertions)]
+    pub fn panic_under_lock(&self) {
+        self.hub.hall.with(|_| panic!("asked for by a test"));
+    }
+
+    fn ask_if_kept(&self) -> bool {
+        self.look(|directory, me| Ok(directory.roster.player(me)?.is_kept()))
+            .unwrap_or(false)
+    }
+
+    fn act<T>(
+        &self,
+        act: impl FnOnce(&mut Hall, PlayerId) -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
+        self.hub.hall.with(|hall| {
+            let me = hall.directory().roster.check(&self.ticket)?;
+            act(hall, me)
+        })
+    }
+
+    fn look<T>(
+        &self,
+        look: impl FnOnce(Directory, PlayerId) -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
+        self.act(|hall, me| look(hall.directory(), me))
+    }
+}
+
+/// What [`Seat::collect_mail`] finds.
+pub enum Mail {
+    /// With the settings as they are now, since a reload rings every doorbell.
+    Events {
+        events: Vec<Arc<Event>>,
+        config: Arc<Config>,
+    },
+    /// It tells of a result that is not saved yet. Ask again once [`Seat::saved`] completes.
+    AfterSave,
+}

@@ -1,0 +1,169 @@
+//! [`Hub`]: everything that is shared, started and stopped together.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+
+use super::gate::Gate;
+use super::hall::Hall;
+use super::leaderboard::{Leaderboard, Viewer};
+use super::lock::Lock;
+use super::sanctions::Sanctions;
+use super::shared_hall::SharedHall;
+use super::workers::{Once, Workers};
+use super::writer::{WriterHandle, WriterThread};
+use crate::clock::{Day, Now};
+use crate::config::Config;
+use crate::game::{Direction, Position, Recording};
+use crate::metrics::Metrics;
+use crate::model::{Cause, GameId, PlayerId, Refusal, Table, Top};
+use crate::store::{self, OpenError};
+
+/// Why the hub cannot start.
+#[derive(Debug, thiserror::Error)]
+pub enum StartError {
+    #[error(transparent)]
+    Store(#[from] OpenError),
+    #[error("cannot start threads: {0}")]
+    Threads(#[from] std::io::Error),
+}
+
+/// Counts for the operator.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Status {
+    pub connections: u32,
+    pub online: usize,
+    /// Those online, and those who left and are not saved yet or are still in a race.
+    pub players_in_memory: usize,
+    pub races: usize,
+    pub addresses: usize,
+    pub unsaved: usize,
+    pub saving: bool,
+}
+
+/// What all connections share.
+///
+/// The hall, the leaderboard and the gate have a lock each. The hall posts to the leaderboard while
+/// it is locked itself; no other two are ever held together.
+pub struct Hub {
+    pub(super) hall: Arc<SharedHall>,
+    pub(super) leaderboard: Arc<Lock<Leaderboard>>,
+    pub(super) writer: WriterHandle,
+    pub(super) workers: Workers,
+    /// The jobs that several may want at once.
+    pub(super) loads: Once<PlayerId, ()>,
+    pub(super) recordings: Once<GameId, Recording>,
+    pub(super) searches: Once<Position, Option<Direction>>,
+    pub gate: Arc<Gate>,
+    pub metrics: Arc<Metrics>,
+    pub started: Instant,
+}
+
+impl Hub {
+    /// Opens the store in `folder`, or one in memory, loads what is answered from memory, and
+    /// starts the threads.
+    pub fn open(
+        config: Config,
+        folder: Option<&Path>,
+        now: Now,
+    ) -> Result<(Arc<Self>, WriterThread), StartError> {
+        let config = Arc::new(config);
+        let opened = store::open(folder, Workers::thread_count(), |store| {
+            let leaderboard = Arc::new(Lock::new(Leaderboard::load(store, now.day())?));
+            let sanctions = Arc::new(Sanctions::new(store.sanctions()?));
+            let hall = Hall::load(config.clone(), store, leaderboard.clone(), now)?;
+            Ok((hall, leaderboard, sanctions))
+        })?;
+        let (hall, leaderboard, sanctions) = opened.loaded;
+        let hall = Arc::new(SharedHall::new(hall));
+        let metrics = Arc::<Metrics>::default();
+        let workers = Workers::start(opened.readers)?;
+        let (thread, writer) = WriterThread::start(
+            opened.store,
+            hall.clone(),
+            leaderboard.clone(),
+            metrics.clone(),
+            now,
+        )?;
+        let hub = Self {
+            hall,
+            leaderboard,
+            writer,
+            workers,
+            loads: Once::default(),
+            recordings: Once::default(),
+            searches: Once::default(),
+            gate: Arc::new(Gate::new(config, sanctions, metrics.clone())),
+            metrics,
+            started: now.instant,
+        };
+        Ok((Arc::new(hub), thread))
+    }
+
+    pub fn config(&self) -> Arc<Config> {
+        self.gate.config()
+    }
+
+    pub fn reconfigure(&self, config: Config) {
+        let config = Arc::new(config);
+        self.gate.reconfigure(config.clone());
+        self.hall.with(|hall| hall.reconfigure(config));
+    }
+
+    pub fn status(&self) -> Status {
+        let connections = self.gate.count_connections();
+        let addresses = self.gate.count_addresses();
+        self.hall.with(|hall| {
+            let parts = hall.directory();
+            Status {
+                connections,
+                online: parts.roster.count_online(),
+                players_in_memory: parts.roster.count_online() + parts.roster.count_away(),
+                races: parts.races.count(),
+                addresses,
+                unsaved: parts.unsaved.count(),
+                saving: !parts.unsaved.is_failing(),
+            }
+        })
+    }
+
+    /// The `first` rows of a table, and the rows around `viewer`.
+    pub fn top(&self, table: Table, today: Day, first: usize, viewer: Option<Viewer>) -> Top {
+        self.leaderboard
+            .with(|board| board.top(table, today, first, viewer))
+    }
+
+    /// A player's best in a table of scores.
+    pub fn best_score(&self, table: Table, today: Day, player: PlayerId) -> Option<u64> {
+        self.leaderboard
+            .with(|board| board.best_score(table, today, player))
+    }
+
+    /// Waits until every change so far is in the store.
+    pub async fn save_all(&self) -> Result<(), Refusal> {
+        self.hall.with(|hall| hall.make_all_ready(Now::read()));
+        if !self.writer.saved().await {
+            return Cause::Unavailable.refuse("Saving fails: see the server's log.");
+        }
+        Ok(())
+    }
+
+    /// Tells every connection to end, and sends away whoever comes later.
+    pub fn close(&self, now: Now) {
+        self.hall.with(|hall| hall.close(now));
+    }
+
+    /// Saves everything and closes the store, or says why that has failed by `deadline`.
+    pub async fn stop(&self, writer: WriterThread, deadline: Instant) -> Result<(), String> {
+        // The readers close first: only the last connection folds the log into the store's file,
+        // and only if it may write.
+        self.workers.stop();
+        let patience = deadline.min(Instant::now() + Duration::from_secs(1));
+        while !self.workers.have_stopped() && Instant::now() < patience {
+            tokio::time::sleep(Duration::from_millis(1)).await;
+        }
+        writer.stop(deadline).await
+    }
+}

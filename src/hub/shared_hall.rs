@@ -1,0 +1,62 @@
+//! The hall behind its lock.
+
+use std::future::poll_fn;
+use std::time::Instant;
+
+use super::doorbell::Doorbell;
+use super::hall::{Hall, SolverTurn};
+use super::lock::Lock;
+use crate::clock::Now;
+
+/// The one [`Hall`]. Whenever a change gives it a deadline sooner than the ticker knows of, this
+/// wakes the ticker, so no part of the hall has to remember to.
+pub struct SharedHall {
+    state: Lock<State>,
+    ticker: Doorbell,
+}
+
+struct State {
+    hall: Hall,
+    /// When the ticker will next come by itself, if it will.
+    planned_tick: Option<Instant>,
+}
+
+impl SharedHall {
+    pub fn new(hall: Hall) -> Self {
+        Self {
+            state: Lock::new(State {
+                hall,
+                planned_tick: None,
+            }),
+            ticker: Doorbell::default(),
+        }
+    }
+
+    /// Runs `act` under the hall's lock.
+    pub fn with<T>(&self, act: impl FnOnce(&mut Hall) -> T) -> T {
+        self.state.with(|state| {
+            let result = act(&mut state.hall);
+            if let Some(due) = state.hall.next_tick()
+                && state.planned_tick.is_none_or(|planned| due < planned)
+            {
+                state.planned_tick = Some(due);
+                self.ticker.ring();
+            }
+            result
+        })
+    }
+
+    /// [`Hall::tick`], for the ticker, which promises to come again at the time that this returns.
+    pub fn tick(&self, now: Now) -> (Vec<SolverTurn>, Option<Instant>) {
+        self.state.with(|state| {
+            let turns = state.hall.tick(now);
+            state.planned_tick = state.hall.next_tick();
+            (turns, state.planned_tick)
+        })
+    }
+
+    /// Completes when the ticker should come sooner than it has promised.
+    pub async fn deadline_moved(&self) {
+        poll_fn(|context| self.ticker.poll_rung(context)).await;
+    }
+}

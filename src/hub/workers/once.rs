@@ -1,0 +1,118 @@
+//! Doing the same job only once.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::ops::Deref;
+use std::sync::{Arc, Weak};
+
+use tokio::sync::OnceCell;
+
+use super::pool::{LONGEST_WAIT, busy};
+use crate::hub::lock::Lock;
+use crate::model::Refusal;
+
+/// Results by key, each kept for as long as someone waits for it or holds it.
+pub struct Once<K, V> {
+    table: Lock<Table<K, V>>,
+}
+
+struct Table<K, V> {
+    cells: HashMap<K, Weak<OnceCell<Arc<V>>>>,
+    /// At this size the keys that nobody holds are dropped.
+    clean_at: usize,
+}
+
+/// The result of a job. While any copy of this lives, the job is not done again.
+pub struct SharedResult<V> {
+    value: Arc<V>,
+    _cell: Arc<OnceCell<Arc<V>>>,
+}
+
+impl<K, V> Default for Once<K, V> {
+    fn default() -> Self {
+        Self {
+            table: Lock::new(Table {
+                cells: HashMap::new(),
+                clean_at: 0,
+            }),
+        }
+    }
+}
+
+impl<K: Eq + Hash, V> Once<K, V> {
+    /// The result for `key`, from `job` unless it is at hand or someone else's job is making it.
+    /// If that one fails or is given up, the next who waits runs their own.
+    pub async fn get(
+        &self,
+        key: K,
+        job: impl Future<Output = Result<V, Refusal>>,
+    ) -> Result<SharedResult<V>, Refusal> {
+        let cell = self.cell(key);
+        let result = cell.get_or_try_init(|| async { job.await.map(Arc::new) });
+        let value = tokio::time::timeout(LONGEST_WAIT, result)
+            .await
+            .map_err(|_| busy())??
+            .clone();
+        Ok(SharedResult { value, _cell: cell })
+    }
+
+    fn cell(&self, key: K) -> Arc<OnceCell<Arc<V>>> {
+        self.table.with(|table| {
+            if let Some(cell) = table.cells.get(&key).and_then(Weak::upgrade) {
+                return cell;
+            }
+            if table.cells.len() >= table.clean_at {
+                table.cells.retain(|_, cell| cell.strong_count() > 0);
+                table.clean_at = 2 * table.cells.len() + 16;
+                table.cells.shrink_to(table.clean_at);
+            }
+            let cell = Arc::default();
+            table.cells.insert(key, Arc::downgrade(&cell));
+            cell
+        })
+    }
+}
+
+impl<V> Deref for SharedResult<V> {
+    type Target = V;
+
+    fn deref(&self) -> &V {
+        &self.value
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use futures::FutureExt;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_job_is_done_once_while_anyone_waits_for_it_or_holds_its_result() {
+        let (once, runs) = (Once::default(), Cell::new(0));
+        let job = async || {
+            runs.set(runs.get() + 1);
+            tokio::task::yield_now().await;
+            Ok(runs.get())
+        };
+        let (first, second) = tokio::join!(once.get('a', job()), once.get('a', job()));
+        assert_eq!(*first.unwrap(), 1);
+        assert_eq!(*once.get('a', job()).await.unwrap(), 1);
+        assert_eq!(*once.get('b', job()).await.unwrap(), 2);
+        drop(second);
+        assert_eq!(*once.get('a', job()).await.unwrap(), 3);
+    }
+
+    #[tokio::test]
+    async fn when_the_first_gives_up_the_next_does_the_job() {
+        let once = Once::default();
+        let mut first = Box::pin(once.get('a', std::future::pending()));
+        let mut second = Box::pin(once.get('a', async { Ok(2) }));
+        assert!(first.as_mut().now_or_never().is_none());
+        assert!(second.as_mut().now_or_never().is_none());
+        drop(first);
+        assert_eq!(*second.await.unwrap(), 2);
+    }
+}

@@ -1,0 +1,260 @@
+//! The threads that run slow work.
+
+use std::io;
+use std::num::NonZero;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+use tokio::sync::oneshot;
+
+use super::queue::{Kind, Payer, Place, Queue};
+use crate::model::{Cause, Refusal};
+use crate::store::Reader;
+
+/// How long anyone waits for a job.
+pub const LONGEST_WAIT: Duration = Duration::from_secs(20);
+/// Two, so that one job which cannot be cut into slices never holds up all the others.
+const FEWEST_THREADS: usize = 2;
+/// Each may hold 19 MiB for a password.
+const MOST_THREADS: usize = 4;
+/// The scheduler then prefers the threads that answer keys.
+const NICENESS: i32 = 10;
+
+/// How far one slice of a job has come.
+pub enum Progress<T> {
+    Unfinished,
+    Done(T),
+}
+
+/// Does one slice of a job, and gives the answer to whoever waits if that was the last.
+type Job = Box<dyn FnMut(&mut Reader) -> Progress<()> + Send>;
+
+/// A few threads at low priority, each with a connection for reading the store.
+///
+/// They take jobs from one fair [`Queue`]. A long job comes in slices and goes back to the queue
+/// after each. A job is dropped, begun or not, as soon as its future is. A connection waits for one
+/// job at most, which bounds the queue.
+pub struct Workers {
+    shared: Arc<Shared>,
+    threads: Vec<JoinHandle<()>>,
+}
+
+#[derive(Default)]
+struct Shared {
+    state: Mutex<State>,
+    has_work: Condvar,
+}
+
+#[derive(Default)]
+struct State {
+    queue: Queue<Job>,
+    stopping: bool,
+}
+
+impl Shared {
+    fn lock(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Waits for a job, or returns `None` when it is time to stop.
+    fn next_job(&self) -> Option<(Place, Job)> {
+        let mut state = self.lock();
+        while !state.stopping {
+            if let Some(next) = state.queue.pop() {
+                return Some(next);
+            }
+            state = self
+                .has_work
+                .wait(state)
+                .unwrap_or_else(PoisonError::into_inner);
+        }
+        None
+    }
+
+    fn work(&self, mut reader: Reader) {
+        // Only Linux gives each thread a priority of its own.
+        if cfg!(target_os = "linux") {
+            let _ = rustix::process::nice(NICENESS);
+        }
+        while let Some((place, mut job)) = self.next_job() {
+            let started = Instant::now();
+            // A job that panics is dropped, and whoever waits for it is refused.
+            let progress = catch_unwind(AssertUnwindSafe(|| job(&mut reader)));
+            let mut state = self.lock();
+            if let Ok(Progress::Unfinished) = progress {
+                state.queue.insert(place, job);
+            }
+            state.queue.charge(place, started.elapsed());
+        }
+    }
+}
+
+impl Workers {
+    /// How many threads this machine should have: half of its cores are for keys.
+    pub fn thread_count() -> usize {
+        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+        (cores / 2).clamp(FEWEST_THREADS, MOST_THREADS)
+    }
+
+    /// Starts a thread for each reader.
+    pub fn start(readers: Vec<Reader>) -> io::Result<Self> {
+        let mut workers = Self {
+            shared: Arc::default(),
+            threads: Vec::new(),
+        };
+        for reader in readers {
+            let shared = workers.shared.clone();
+            let thread = std::thread::Builder::new().name("worker".into());
+            workers
+                .threads
+                .push(thread.spawn(move || shared.work(reader))?);
+        }
+        Ok(workers)
+    }
+
+    /// Runs a job that is short enough to be done in one go: some tens of milliseconds at most.
+    pub async fn run<T: Send + 'static>(
+        &self,
+        payer: Payer,
+        kind: Kind,
+        job: impl FnOnce(&mut Reader) -> T + Send + 'static,
+    ) -> Result<T, Refusal> {
+        let mut job = Some(job);
+        let only_slice = move |reader: &mut Reader| match job.take() {
+            Some(job) => Progress::Done(job(reader)),
+            None => Progress::Unfinished,
+        };
+        self.run_in_slices(payer, kind, 0, only_slice).await
+    }
+
+    /// Calls `slice` until it is done, with others' work in between. `size` orders it among the
+    /// payer's jobs of its kind.
+    pub async fn run_in_slices<T: Send + 'static>(
+        &self,
+        payer: Payer,
+        kind: Kind,
+        size: usize,
+        mut slice: impl FnMut(&mut Reader) -> Progress<T> + Send + 'static,
+    ) -> Result<T, Refusal> {
+        let (answer, answered) = oneshot::channel();
+        let mut answer = Some(answer);
+        let job = move |reader: &mut Reader| {
+            let Some(waiting) = answer.take().filter(|answer| !answer.is_closed()) else {
+                return Progress::Done(());
+            };
+            match slice(reader) {
+                Progress::Unfinished => {
+                    answer = Some(waiting);
+                    Progress::Unfinished
+                }
+                Progress::Done(result) => {
+                    // Whoever waited may have left during this slice.
+                    let _ = waiting.send(result);
+                    Progress::Done(())
+                }
+            }
+        };
+        let _queued = self.submit(payer, kind, size, Box::new(job));
+        match tokio::time::timeout(LONGEST_WAIT, answered).await {
+            Ok(Ok(result)) => Ok(result),
+            Ok(Err(_)) => Cause::Unavailable.refuse("That failed on the server. Try again."),
+            Err(_) => Err(busy()),
+        }
+    }
+
+    /// Tells the threads to end after the slice that they are in, which closes their readers.
+    pub fn stop(&self) {
+        self.shared.lock().stopping = true;
+        self.shared.has_work.notify_all();
+    }
+
+    pub fn have_stopped(&self) -> bool {
+        self.threads.iter().all(JoinHandle::is_finished)
+    }
+
+    fn submit(&self, payer: Payer, kind: Kind, size: usize, job: Job) -> Queued<'_> {
+        let mut state = self.shared.lock();
+        let place = state.queue.new_place(payer, kind, size);
+        state.queue.insert(place, job);
+        drop(state);
+        self.shared.has_work.notify_one();
+        Queued {
+            shared: &self.shared,
+            place,
+        }
+    }
+}
+
+impl Drop for Workers {
+    fn drop(&mut self) {
+        self.stop();
+    }
+}
+
+/// Takes a job out of the queue when it is dropped, if the job is still there.
+struct Queued<'a> {
+    shared: &'a Shared,
+    place: Place,
+}
+
+impl Drop for Queued<'_> {
+    fn drop(&mut self) {
+        // The job may hold megabytes, so it is freed after the lock.
+        let _job = self.shared.lock().queue.remove(self.place);
+    }
+}
+
+/// The answer to whoever has waited for `LONGEST_WAIT`.
+pub fn busy() -> Refusal {
+    Cause::Unavailable.because(format!(
+        "The server is busy: your address's share of its slow work did not get to this in {} s. \
+         Try again.",
+        LONGEST_WAIT.as_secs()
+    ))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc;
+
+    use futures::FutureExt;
+
+    use super::*;
+
+    fn one_worker() -> Workers {
+        Workers::start(crate::store::open(None, 1, |_| Ok(())).unwrap().readers).unwrap()
+    }
+
+    #[tokio::test]
+    async fn an_endless_job_lets_others_by_and_is_dropped_with_its_future() {
+        let workers = one_worker();
+        let (slice_done, slices) = mpsc::channel();
+        let endless = workers.run_in_slices::<()>(Payer::Server, Kind::Rebuild, 9, move |_| {
+            slice_done.send(()).unwrap();
+            Progress::Unfinished
+        });
+        let mut endless = Box::pin(endless);
+        assert!(endless.as_mut().now_or_never().is_none());
+        slices.recv().unwrap();
+        assert_eq!(
+            workers.run(Payer::Server, Kind::Rebuild, |_| 7).await,
+            Ok(7)
+        );
+        drop(endless);
+        let deadline = Instant::now() + Duration::from_secs(60);
+        // The channel closes when the job is dropped.
+        while slices.recv().is_ok() {
+            assert!(Instant::now() < deadline, "it goes on");
+        }
+    }
+
+    #[tokio::test]
+    async fn a_job_that_panics_is_refused_and_the_thread_goes_on() {
+        let workers = one_worker();
+        let failed = workers.run::<()>(Payer::Server, Kind::Search, |_| panic!("a test's bug"));
+        assert_eq!(failed.await.unwrap_err().cause, Cause::Unavailable);
+        assert_eq!(workers.run(Payer::Server, Kind::Search, |_| 7).await, Ok(7));
+    }
+}
