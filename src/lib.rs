@@ -5,6 +5,7 @@
 mod cli;
 mod clock;
 mod config;
+mod door;
 mod game;
 mod hub;
 #[cfg(feature = "internals")]
@@ -25,7 +26,6 @@ mod term;
 #[cfg(test)]
 mod testing;
 mod ui;
-mod wire;
 
 /// Runs the program with the process's arguments and environment.
 pub fn run() -> std::process::ExitCode {

@@ -1,6 +1,8 @@
 //! Sessions on one hub with no sockets and a clock that is moved by hand, for tests and the fuzzer.
 #![expect(clippy::unwrap_used, reason = "a failure here is a finding")]
 
+use std::future::poll_fn;
+use std::net::IpAddr;
 use std::sync::Arc;
 use std::task::{Context, Waker};
 use std::time::{Duration, Instant};
@@ -10,10 +12,12 @@ use tokio_util::codec::Decoder;
 
 use crate::clock::Now;
 use crate::config::Config;
+use crate::door::Door;
+use crate::door::telnet::TelnetDoor;
 use crate::hub::{Hub, WriterThread, ticker};
-use crate::session::{Session, Turn};
-use crate::wire::TelnetDecoder;
+use crate::session::Turn;
 
+/// A hub, and clients that come to it by the telnet door. A client is known by its index.
 pub struct Rig {
     pub hub: Arc<Hub>,
     pub now: Now,
@@ -25,8 +29,8 @@ pub struct Rig {
 }
 
 struct Client {
-    session: Session,
-    decoder: TelnetDecoder,
+    door: TelnetDoor,
+    decoder: <TelnetDoor as Door>::Decoder,
     unread: BytesMut,
     output: Vec<u8>,
 }
@@ -50,9 +54,12 @@ impl Rig {
     }
 
     pub fn connect(&mut self) -> usize {
-        let session = Session::new(self.hub.clone(), [127, 0, 0, 1].into(), self.now).unwrap();
+        self.connect_from([127, 0, 0, 1].into())
+    }
+
+    pub fn connect_from(&mut self, address: IpAddr) -> usize {
         self.clients.push(Client {
-            session,
+            door: TelnetDoor::new(self.hub.clone(), address, self.now),
             decoder: Default::default(),
             unread: BytesMut::new(),
             output: Vec::new(),
@@ -69,17 +76,19 @@ impl Rig {
 
     /// The link drops.
     pub fn disconnect(&mut self, client: usize) {
-        self.clients[client].session.end(self.now);
+        if let Some(session) = self.clients[client].door.session() {
+            session.end(self.now);
+        }
         self.answer_bells();
     }
 
     pub fn has_ended(&self, client: usize) -> bool {
-        self.clients[client].session.has_ended()
+        self.clients[client].door.has_ended()
     }
 
     #[cfg(test)]
     pub fn deadline(&self, client: usize) -> Option<Instant> {
-        self.clients[client].session.deadline()
+        self.clients[client].door.deadline()
     }
 
     /// Hands `read` all that the client was sent since the last call.
@@ -96,8 +105,8 @@ impl Rig {
             let sessions = self
                 .clients
                 .iter()
-                .filter(|client| !client.session.has_ended());
-            let deadlines = sessions.filter_map(|client| client.session.deadline());
+                .filter(|client| !client.door.has_ended());
+            let deadlines = sessions.filter_map(|client| client.door.deadline());
             let next = deadlines
                 .chain(self.runtime.block_on(ticker::tick(&self.hub, self.now)))
                 .fold(end, Instant::min);
@@ -108,7 +117,7 @@ impl Rig {
             self.runtime.block_on(ticker::tick(&self.hub, self.now));
             for client in 0..self.clients.len() {
                 if self.clients[client]
-                    .session
+                    .door
                     .deadline()
                     .is_some_and(|deadline| deadline <= self.now.instant)
                 {
@@ -124,30 +133,27 @@ impl Rig {
     }
 
     fn answer_bells(&mut self) {
-        let context = Context::from_waker(Waker::noop());
-        while let Some(rung) = self
-            .clients
-            .iter()
-            .position(|client| client.session.bell().poll_rung(&context).is_ready())
-        {
-            self.rings[rung] += 1;
-            let Client {
-                session, output, ..
-            } = &mut self.clients[rung];
-            if !session.has_ended() {
-                session.wake(&mut Turn {
-                    now: self.now,
-                    out: output,
-                });
-                self.serve(rung);
-            }
+        while let Some(client) = (0..self.clients.len()).find(|&client| self.was_rung(client)) {
+            self.rings[client] += 1;
+            self.serve(client);
         }
     }
 
-    /// What the connection loop does, until the session has nothing more to do at this moment.
+    fn was_rung(&mut self, client: usize) -> bool {
+        let Client { door, output, .. } = &mut self.clients[client];
+        let task = Context::from_waker(Waker::noop());
+        let turn = &mut Turn {
+            now: self.now,
+            out: output,
+        };
+        door.session()
+            .is_some_and(|session| session.poll_doorbell(&task, turn).is_ready())
+    }
+
+    /// What the connection loop does, until the client has nothing more to do at this moment.
     fn serve(&mut self, client: usize) {
         let Client {
-            session,
+            door,
             decoder,
             unread,
             output,
@@ -156,19 +162,18 @@ impl Rig {
             now: self.now,
             out: output,
         };
-        while !session.has_ended() {
-            if let Some(job) = session.job() {
-                let rest = self.runtime.block_on(job);
-                session.resume(rest, turn);
-            } else if let Some(frame) = session
-                .wants_input()
-                .then(|| decoder.decode(unread).unwrap())
-                .flatten()
+        while !door.has_ended() {
+            if let Some(session) = door.session().filter(|session| session.has_job()) {
+                self.runtime
+                    .block_on(poll_fn(|task| session.poll_job(task, turn)));
+            } else if door.wants_input()
+                && let Some(frame) = decoder.decode(unread).unwrap()
             {
-                session.input(frame, turn);
+                door.receive(frame, turn);
             } else {
-                session.settle(turn);
-                if session.job().is_none() && (unread.is_empty() || !session.wants_input()) {
+                door.settle(turn);
+                let has_job = door.session().is_some_and(|session| session.has_job());
+                if !has_job && (unread.is_empty() || !door.wants_input()) {
                     return;
                 }
             }

@@ -22,11 +22,12 @@ mod writer;
 
 pub use accounts::Claim;
 pub use archive::Replay;
-pub use doorbell::Doorbell;
 pub use gate::Slot;
 pub use hall::{Edit, Played, PlayerView, Stage};
+#[cfg(feature = "internals")]
 pub use leaderboard::Viewer;
 pub use operator::Operator;
 pub use seat::{Credentials, Mail, Seat};
 pub use server::{Hub, StartError};
+#[cfg(any(test, feature = "internals"))]
 pub use writer::WriterThread;

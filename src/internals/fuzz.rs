@@ -6,9 +6,9 @@ use std::time::Duration;
 use tokio_util::bytes::BytesMut;
 use tokio_util::codec::Decoder;
 
+use crate::door::telnet::{Frame, Negotiation, TelnetDecoder};
 use crate::rig::Rig;
 use crate::term::{Key, KeyParser, LineEditor, MAX_LINE_BYTES};
-use crate::wire::{Frame, Negotiation, TelnetDecoder};
 
 const SETTINGS: &str = "[limits]\ninputs_per_second = 0\n[race]\ngoal = 16\nseconds = 3\nlobby_seconds = 1\ncountdown_seconds = 1";
 const TELNET_REPLIES: &[u8] = b"\xff\xfd\x01\xff\xfd\x03";

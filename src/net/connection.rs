@@ -1,24 +1,21 @@
-//! The loop of one connection, over any stream. It waits on four things: input, its doorbell, a job, and one
-//! deadline. Each wake-up applies all that is there, then makes one frame and one write.
+//! The loop of one connection, over any stream and through any door.
 
 use std::cell::RefCell;
 use std::future::poll_fn;
-use std::net::IpAddr;
 use std::pin::{Pin, pin};
 use std::sync::Arc;
 use std::task::{Context, Poll};
 use std::time::{Duration, Instant};
 
-use futures::{FutureExt, StreamExt};
+use futures::StreamExt;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::time::Sleep;
 use tokio_util::codec::FramedRead;
 
 use crate::clock::Now;
-use crate::hub::Hub;
-use crate::metrics::Limit;
-use crate::session::{Session, Turn};
-use crate::wire::{READ_BYTES, TelnetDecoder};
+use crate::door::{Door, READ_BYTES};
+use crate::metrics::{Limit, Metrics};
+use crate::session::Turn;
 
 /// A client that takes no byte for this long, with its buffers full, is dropped.
 const STALL_LIMIT: Duration = Duration::from_secs(15);
@@ -32,168 +29,187 @@ thread_local! {
     static SCRATCH: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
 }
 
+/// How a connection has come to its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
+    /// All was said and sent.
     Orderly,
+    /// The stream failed.
     Broken,
+    /// The client stopped reading.
     Stalled,
+    Panicked,
 }
 
-pub struct Connection<S> {
-    frames: FramedRead<S, TelnetDecoder>,
-    session: Session,
+/// A stream whose connection is over, to be closed.
+pub struct Finished<S> {
+    pub stream: S,
+    /// Whether to cut the client off if it does not close its own side.
+    pub needs_reset: bool,
+}
+
+/// Carries bytes between a stream and a door.
+///
+/// It waits on four things: input, the session's doorbell, its job, and one deadline. Each wake-up
+/// applies all that is there, and then makes one frame and one write.
+pub struct Connection<S, D: Door> {
+    frames: FramedRead<S, D::Decoder>,
+    door: D,
     /// While there is any, nothing is read and no frame is made, so a slow client skips frames.
     unsent: Option<Box<Unsent>>,
+    metrics: Arc<Metrics>,
 }
 
+/// Output that the stream has not taken yet.
 struct Unsent {
     bytes: Vec<u8>,
     sent: usize,
+    /// The client is dropped if it has taken no more by then.
     deadline: Instant,
 }
 
-impl<S: AsyncRead + AsyncWrite + Unpin> Connection<S> {
-    pub fn new(hub: Arc<Hub>, stream: S, address: IpAddr) -> Option<Self> {
-        tracing::debug!(%address, "connected");
-        let frames = FramedRead::with_capacity(stream, TelnetDecoder::default(), READ_BYTES);
-        Some(Self {
-            frames,
-            session: Session::new(hub, address, Now::read())?,
+/// What one round of reading came to.
+struct Reading {
+    had_input: bool,
+    /// The stream has no more for now, and will wake the task when it has.
+    is_drained: bool,
+}
+
+impl<S: AsyncRead + AsyncWrite + Unpin, D: Door> Connection<S, D> {
+    pub fn new(stream: S, door: D, metrics: Arc<Metrics>) -> Self {
+        Self {
+            frames: FramedRead::with_capacity(stream, D::Decoder::default(), READ_BYTES),
+            door,
             unsent: None,
-        })
+            metrics,
+        }
     }
 
     pub async fn serve(&mut self) -> Ending {
         let mut timer = pin!(tokio::time::sleep(STALL_LIMIT));
-        poll_fn(|context| self.poll_turn(context, timer.as_mut())).await
+        poll_fn(|task| self.poll(task, timer.as_mut())).await
     }
 
-    /// Gives up the seat, after an ending or a panic (`None`). Returns the stream, and whether to reset it.
-    pub fn finish(mut self, ending: Option<Ending>) -> (S, bool) {
+    /// Gives up the player's seat, however the connection has ended.
+    pub fn finish(mut self, ending: Ending) -> Finished<S> {
         tracing::debug!(?ending, "disconnected");
         match ending {
-            None => drop(self.session.seat().hub().metrics.panics.inc()),
-            Some(Ending::Stalled) => self.session.seat().hub().metrics.refused(Limit::SlowReader),
-            Some(_) => {}
+            Ending::Panicked => drop(self.metrics.panics.inc()),
+            Ending::Stalled => self.metrics.refused(Limit::SlowReader),
+            Ending::Orderly | Ending::Broken => {}
         }
-        self.session.end(Now::read());
-        (
-            self.frames.into_inner(),
-            self.session.is_person() || ending != Some(Ending::Orderly),
-        )
+        if let Some(session) = self.door.session() {
+            session.end(Now::read());
+        }
+        Finished {
+            needs_reset: self.door.needs_reset() || ending != Ending::Orderly,
+            stream: self.frames.into_inner(),
+        }
     }
 
-    fn poll_turn(&mut self, context: &mut Context, mut timer: Pin<&mut Sleep>) -> Poll<Ending> {
-        let now = Now::read();
-        if let Err(ending) = self.flush(context, now.instant).and_then(|flushed| {
-            if flushed {
-                self.turn(context, now)
-            } else {
-                Ok(())
-            }
-        }) {
+    fn poll(&mut self, task: &mut Context, mut timer: Pin<&mut Sleep>) -> Poll<Ending> {
+        if let Err(ending) = self.advance(task, Now::read()) {
             return Poll::Ready(ending);
         }
         let deadline = match &self.unsent {
             Some(unsent) => Some(unsent.deadline),
-            None if self.session.has_ended() => return Poll::Ready(Ending::Orderly),
-            None => self.session.deadline(),
+            None if self.door.has_ended() => return Poll::Ready(Ending::Orderly),
+            None => self.door.deadline(),
         };
-        // A deadline that moves away, as the idle one does with each key, costs one early wake-up and no reset.
         if let Some(deadline) = deadline.map(tokio::time::Instant::from_std) {
+            // A deadline that moves away, as the idle one does with each key, costs one early
+            // wake-up and no reset.
             if deadline < timer.deadline() || timer.is_elapsed() {
                 timer.as_mut().reset(deadline);
             }
-            if timer.poll(context).is_ready() {
-                context.waker().wake_by_ref();
+            if timer.poll(task).is_ready() {
+                task.waker().wake_by_ref();
             }
         }
         Poll::Pending
     }
 
-    fn turn(&mut self, context: &mut Context, now: Now) -> Result<(), Ending> {
-        if self.session.has_ended() {
+    /// Sends what is left over, and then takes a turn.
+    fn advance(&mut self, task: &mut Context, now: Now) -> Result<(), Ending> {
+        self.flush(task, now.instant)?;
+        if self.unsent.is_some() || self.door.has_ended() {
             return Ok(());
         }
         SCRATCH.with_borrow_mut(|out| {
             out.clear();
             out.shrink_to(LARGEST_SCRATCH);
-            let turn = &mut Turn { now, out };
-            let session = &mut self.session;
-            if session.bell().poll_rung(context).is_ready() {
-                session.wake(turn);
-            }
-            let polled = session.job().map(|job| job.poll_unpin(context));
-            let waited = matches!(polled, Some(Poll::Pending));
-            if let Some(Poll::Ready(rest)) = polled {
-                session.resume(rest, turn);
-            }
-            let (read_any, drained) = self.read(context, turn)?;
-            self.session.settle(turn);
-            // What has not been polled to a standstill would never wake this task.
-            if (!waited && self.session.job().is_some()) || (!drained && self.session.wants_input())
-            {
-                context.waker().wake_by_ref();
-            }
-            let sent = self.write(context, out)?;
-            if sent < out.len() {
-                self.unsent = Some(Box::new(Unsent {
-                    bytes: out[sent..].to_vec(),
-                    sent: 0,
-                    deadline: now.instant + STALL_LIMIT,
-                }));
-            } else if read_any && sent > 0 {
-                self.session
-                    .seat()
-                    .hub()
-                    .metrics
-                    .key_to_frame
-                    .observe(now.instant.elapsed().as_secs_f64());
-            }
-            Ok(())
+            self.take_turn(task, &mut Turn { now, out })
         })
     }
 
-    /// Feeds the session. Returns whether there was input, and whether the stream has no more for now.
-    fn read(&mut self, context: &mut Context, turn: &mut Turn) -> Result<(bool, bool), Ending> {
-        let mut count = 0;
-        while self.session.wants_input()
-            && count < FRAMES_PER_TURN
-            && turn.out.len() < OUTPUT_PER_TURN
-        {
-            match self.frames.poll_next_unpin(context) {
-                Poll::Ready(Some(Ok(frame))) => {
-                    #[cfg(debug_assertions)]
-                    self.panic_if_asked(frame);
-                    self.session.input(frame, turn);
-                }
-                Poll::Ready(Some(Err(_))) => return Err(Ending::Broken),
-                Poll::Ready(None) => self.session.end_of_input(turn),
-                Poll::Pending => return Ok((count > 0, true)),
-            }
-            count += 1;
+    fn take_turn(&mut self, task: &mut Context, turn: &mut Turn) -> Result<(), Ending> {
+        let mut has_polled_session = false;
+        let mut awaits_job = false;
+        if let Some(session) = self.door.session() {
+            has_polled_session = true;
+            let _ = session.poll_doorbell(task, turn);
+            awaits_job = session.poll_job(task, turn).is_pending();
         }
-        Ok((count > 0, false))
+        let reading = self.read(task, turn)?;
+        self.door.settle(turn);
+
+        // What has not been polled to a standstill would never wake this task: a new session's
+        // doorbell, a new job, or input that is left over.
+        let session_needs_poll = self
+            .door
+            .session()
+            .is_some_and(|session| !has_polled_session || (session.has_job() && !awaits_job));
+        if session_needs_poll || (!reading.is_drained && self.door.wants_input()) {
+            task.waker().wake_by_ref();
+        }
+
+        let sent = self.write(task, turn.out)?;
+        if sent < turn.out.len() {
+            self.unsent = Some(Box::new(Unsent {
+                bytes: turn.out[sent..].to_vec(),
+                sent: 0,
+                deadline: turn.now.instant + STALL_LIMIT,
+            }));
+        } else if reading.had_input && sent > 0 {
+            let elapsed = turn.now.instant.elapsed();
+            self.metrics.key_to_frame.observe(elapsed.as_secs_f64());
+        }
+        Ok(())
     }
 
-    /// A bug on demand, under the hall's lock, for the test of what survives one. No release build has it.
-    #[cfg(debug_assertions)]
-    fn panic_if_asked(&self, frame: crate::wire::Frame) {
-        let asked = matches!(frame, crate::wire::Frame::Data { byte: 0x1e, .. });
-        if asked && std::env::var_os("TILEHALL_TEST_PANIC").is_some() {
-            self.session.seat().panic_under_lock();
-        }
-    }
-
-    /// Says whether all is sent.
-    fn flush(&mut self, context: &mut Context, now: Instant) -> Result<bool, Ending> {
-        let Some(mut unsent) = self.unsent.take() else {
-            return Ok(true);
+    /// Feeds the door, for as long as it wants input and its turn lasts.
+    fn read(&mut self, task: &mut Context, turn: &mut Turn) -> Result<Reading, Ending> {
+        let mut reading = Reading {
+            had_input: false,
+            is_drained: false,
         };
-        let sent = self.write(context, &unsent.bytes[unsent.sent..])?;
+        for _ in 0..FRAMES_PER_TURN {
+            if !self.door.wants_input() || turn.out.len() >= OUTPUT_PER_TURN {
+                break;
+            }
+            match self.frames.poll_next_unpin(task) {
+                Poll::Ready(Some(Ok(frame))) => self.door.receive(frame, turn),
+                Poll::Ready(Some(Err(_))) => return Err(Ending::Broken),
+                Poll::Ready(None) => self.door.end_input(turn),
+                Poll::Pending => {
+                    reading.is_drained = true;
+                    break;
+                }
+            }
+            reading.had_input = true;
+        }
+        Ok(reading)
+    }
+
+    /// Sends as much of what is unsent as the stream takes now.
+    fn flush(&mut self, task: &mut Context, now: Instant) -> Result<(), Ending> {
+        let Some(mut unsent) = self.unsent.take() else {
+            return Ok(());
+        };
+        let sent = self.write(task, &unsent.bytes[unsent.sent..])?;
         unsent.sent += sent;
         if unsent.sent == unsent.bytes.len() {
-            return Ok(true);
+            return Ok(());
         }
         if sent > 0 {
             unsent.deadline = now + STALL_LIMIT;
@@ -201,14 +217,14 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Connection<S> {
             return Err(Ending::Stalled);
         }
         self.unsent = Some(unsent);
-        Ok(false)
+        Ok(())
     }
 
-    /// Writes as much as the stream takes now.
-    fn write(&mut self, context: &mut Context, bytes: &[u8]) -> Result<usize, Ending> {
+    /// Writes as much as the stream takes now, and says how much that was.
+    fn write(&mut self, task: &mut Context, bytes: &[u8]) -> Result<usize, Ending> {
         let mut sent = 0;
         while sent < bytes.len() {
-            match Pin::new(self.frames.get_mut()).poll_write(context, &bytes[sent..]) {
+            match Pin::new(self.frames.get_mut()).poll_write(task, &bytes[sent..]) {
                 Poll::Ready(Ok(count @ 1..)) => sent += count,
                 Poll::Ready(_) => return Err(Ending::Broken),
                 Poll::Pending => break,

@@ -13,7 +13,8 @@ use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
 use tokio_util::task::TaskTracker;
 
-use super::door;
+use super::accept::PAUSE_AFTER_ERROR;
+use super::tcp::{self, Arrival};
 use crate::hub::Hub;
 use crate::metrics::Limit;
 
@@ -28,7 +29,6 @@ const KEEPALIVE: TcpKeepalive = TcpKeepalive::new()
 const POLITE_REFUSALS: usize = 12;
 /// Descriptors that no player gets: for the store, the other ports and refusals.
 const RESERVED_DESCRIPTORS: u64 = 40;
-pub const PAUSE_AFTER_ERROR: Duration = Duration::from_millis(50);
 
 /// The unspecified IPv6 address serves IPv4 too, or IPv4 alone where there is no IPv6.
 pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
@@ -57,6 +57,7 @@ pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
     })
 }
 
+/// The game port.
 pub struct Listener {
     socket: TcpListener,
     /// How many connections the descriptors allow.
@@ -102,24 +103,35 @@ impl Listener {
                 }
             };
             hub.metrics.accepted.inc();
-            let admitted = hub
-                .gate
-                .reserve_slot(self.capacity)
-                .and_then(|slot| door::admit(hub, slot, peer.ip().to_canonical()));
+            let address = peer.ip().to_canonical();
+            let admitted = hub.gate.reserve_slot(self.capacity).and_then(|mut slot| {
+                let peer = tcp::admit(hub, &mut slot, address)?;
+                Ok((slot, peer))
+            });
             match admitted {
-                Ok(arrival) => {
-                    drop(connections.spawn(door::serve(Box::new((hub.clone(), stream, arrival)))))
+                Ok((slot, peer)) => {
+                    let hub = hub.clone();
+                    connections.spawn(tcp::serve(Box::new(Arrival {
+                        hub,
+                        stream,
+                        slot,
+                        peer,
+                    })));
                 }
                 Err(limit) => {
-                    door::refuse(hub, &stream, limit);
+                    tcp::refuse(hub, &stream, limit);
                     if let Ok(permit) = polite.clone().try_acquire_owned() {
-                        tokio::spawn(async move { (door::hang_up(stream, false).await, permit) });
+                        tokio::spawn(async move {
+                            tcp::hang_up(stream, false).await;
+                            drop(permit);
+                        });
                     }
                 }
             }
         }
     }
 
+    /// After a failed accept. With no descriptor left, the spare one lets a client be told so.
     async fn recover(&mut self, error: &io::Error, hub: &Hub) {
         if error.kind() == io::ErrorKind::ConnectionAborted {
             return;
@@ -131,7 +143,7 @@ impl Listener {
             self.spare = None;
             let waiting =
                 futures::FutureExt::now_or_never(self.socket.accept()).and_then(Result::ok);
-            let refused = waiting.map(|(stream, _)| door::refuse(hub, &stream, Limit::Descriptors));
+            let refused = waiting.map(|(stream, _)| tcp::refuse(hub, &stream, Limit::Descriptors));
             self.spare = File::open("/dev/null").ok();
             if refused.is_some() {
                 return;

@@ -1,149 +1,144 @@
-//! Playing moves, and what a person is told about them.
+//! Playing moves: the player's, and those that a scene makes by itself.
 
 use std::borrow::Cow;
 
-use super::output::Display;
-use super::pace::MOVE_IN_LINE;
-use super::pastime::Pastime;
-use super::{Outcome, Session, Turn};
+use super::answer::{Answer, Outcome, later};
+use super::context::Context;
+use super::pace::Cost;
+use super::replay::MOVE_EVERY;
+use super::scene::{Scene, Strategy};
+use super::turn::Turn;
 use crate::game::Direction;
 use crate::hub::Played;
-use crate::model::{Cause, Event, GameState, Mode, Refusal};
+use crate::model::{Cause, GameState, Mode, Refusal};
 use crate::ui::{Moves, Reply};
 
-/// A dropped link has no goodbye, so the resume code is shown unasked after this many moves.
-const MOVES_BEFORE_CODE: u8 = 3;
-
-impl Session {
-    pub(super) fn own_state(&self) -> Result<GameState, Refusal> {
-        self.seat.state()
+/// Plays one key's move, or a line's. In a replay they step through it.
+pub fn play(context: &mut Context, directions: &[Direction], turn: &mut Turn) -> Outcome {
+    if let Some(viewer) = context.scene.viewer() {
+        viewer.seek(directions);
+        return viewer.reply().into();
+    }
+    if let Scene::Won(game) = context.scene
+        && context.seat.view()?.state.id == game
+    {
+        return Cause::NotAllowed.refuse("You won! Enter plays on.");
     }
 
-    pub(super) fn state(&self) -> Outcome {
-        Reply::State {
-            state: self.own_state()?,
-            moves: None,
-            note: None,
-        }
-        .into()
-    }
-
-    pub(super) fn state_with(&self, note: impl Into<Cow<'static, str>>) -> Outcome {
-        Reply::State {
-            state: self.own_state()?,
-            moves: None,
-            note: Some(note.into()),
-        }
-        .into()
-    }
-
-    /// One key's move, or a line's.
-    pub(super) fn play(&mut self, directions: &[Direction], turn: &mut Turn) -> Outcome {
-        if let Some(Pastime::Replay(replay)) = self.pastime.as_deref_mut() {
-            return replay.seek(directions).into();
-        }
-        if self.paused.is_some() && self.paused == self.seat.view().ok().map(|it| it.state.id) {
-            return Cause::NotAllowed.refuse("You won! Enter plays on.");
-        }
-        let (mut moves, mut last, mut note) = (Moves::default(), None, None);
-        for (index, &direction) in directions.iter().enumerate() {
-            let Played { before, state } = match self.play_one(direction, turn) {
-                Ok(played) => played,
-                // The line has won a race.
-                Err(_) if moves.count > 0 => break,
-                Err(refusal) => return Err(refusal),
-            };
-            last = Some(state);
-            self.pace
-                .charge(if index > 0 { MOVE_IN_LINE } else { 0 }, turn.now.instant);
-            match before {
-                Some(before) => {
-                    (moves.count, moves.gained) = (
-                        moves.count + 1,
-                        moves
-                            .gained
-                            .saturating_add(state.position.score.saturating_sub(before.score)),
-                    );
-                    if state.position.won && !before.won && state.mode != Mode::Race {
-                        note = Some(self.celebrate(&state));
-                    }
-                }
-                None if !state.position.over => {
-                    note = note.or(Some(nothing_moved(direction, directions.len())))
-                }
-                None => {}
-            }
-            if state.position.over || self.paused == Some(state.id) {
-                break;
-            }
-        }
-        let Some(state) = last else {
-            return self.state();
+    let mut moves = Moves::default();
+    let mut note = None;
+    let mut last = None;
+    for &direction in directions {
+        let Played { before, state } = match play_one(context, direction, turn) {
+            Ok(played) => played,
+            // The line has won a race.
+            Err(_) if moves.count > 0 => break,
+            Err(refusal) => return Err(refusal),
         };
-        if self.paused == Some(state.id) {
-            note = Some("You win! Enter plays on.".into());
+        if last.replace(state).is_some() {
+            context
+                .throttle
+                .charge(Cost::MOVE_IN_LINE, turn.now.instant);
         }
-        Reply::State {
+        if let Some(before) = before {
+            moves.add(state.position.score.saturating_sub(before.score));
+            if state.position.won && !before.won && state.mode != Mode::Race {
+                note = Some(celebrate(context, &state));
+            }
+        } else if note.is_none() && !state.position.over {
+            note = Some(nothing_moved(direction, directions.len()).into());
+        }
+        if state.position.over || context.scene.pauses(state.id) {
+            break;
+        }
+    }
+    match last {
+        Some(state) => Reply::State {
             state,
             moves: Some(moves),
             note,
         }
-        .into()
-    }
-
-    pub(super) fn play_one(
-        &mut self,
-        direction: Direction,
-        turn: &mut Turn,
-    ) -> Result<Played, Refusal> {
-        let played = self.seat.play(direction, turn.now)?;
-        let settings = self.seat.settings();
-        let (Some(before), after) = (&played.before, &played.state.position) else {
-            return Ok(played);
-        };
-        self.pace.stays = true;
-        match &mut self.display {
-            Display::Screen(framer) => framer.animate(
-                Some(*before).filter(|_| settings.is_ok_and(|it| it.animation)),
-                turn.now.instant,
-            ),
-            Display::Lines(display) => (*display).moved(before, after, &mut self.lines(turn)),
-        }
-        if let Some(count) = &mut self.first_moves {
-            *count = count.saturating_add(1);
-            if *count == MOVES_BEFORE_CODE
-                && let Some(code) = self.seat.code().filter(|_| self.can_ask())
-            {
-                self.tell(Event::ResumeCode(code.reveal()).into(), turn);
-            }
-        }
-        Ok(played)
-    }
-
-    fn celebrate(&mut self, state: &GameState) -> Cow<'static, str> {
-        let pauses = self
-            .seat
-            .settings()
-            .is_ok_and(|settings| settings.pause_on_win);
-        if pauses && self.can_ask() && !state.position.over {
-            self.paused = Some(state.id);
-        }
-        let variant = state.position.variant;
-        format!("You win: you made {}!", variant.value(variant.goal())).into()
+        .into(),
+        None => context.board()?.into(),
     }
 }
 
-fn nothing_moved(direction: Direction, in_line: usize) -> Cow<'static, str> {
-    let alone = [
-        "Up changes nothing.",
-        "Left changes nothing.",
-        "Down changes nothing.",
-        "Right changes nothing.",
-    ];
-    if in_line == 1 {
-        alone[direction as usize]
-    } else {
-        "Not all of those moves changed the board."
+/// Takes the next step of a replay that is running, or of a game that plays by itself.
+pub fn advance_scene(context: &mut Context, turn: &mut Turn) -> Outcome {
+    match &mut context.scene {
+        Scene::Hall | Scene::Won(_) => Ok(Answer::Nothing),
+        Scene::Replay(replay) => {
+            replay.viewer.play_on(turn.now.instant);
+            // The next frame shows it. A reply would also close an open page.
+            if context.output.screen().is_some() {
+                return Ok(Answer::Nothing);
+            }
+            replay.viewer.reply().into()
+        }
+        Scene::Autoplay(autoplay) => {
+            let Ok((position, _)) = context.seat.practice_position() else {
+                context.scene = Scene::Hall;
+                return Ok(Answer::Nothing);
+            };
+            match &mut autoplay.strategy {
+                Strategy::Solver => later(context.seat.archive().best_move(position), play_chosen),
+                Strategy::Corner(corner) => {
+                    let choice = corner.next_move(&position);
+                    play_chosen(context, choice, turn)
+                }
+            }
+        }
     }
-    .into()
+}
+
+/// Plays autoplay's choice, and stops it if there was none or that is refused.
+fn play_chosen(context: &mut Context, choice: Option<Direction>, turn: &mut Turn) -> Outcome {
+    // From now, and not from when the search began: after a slow one there must still be time for
+    // a frame.
+    if let Scene::Autoplay(autoplay) = &mut context.scene {
+        autoplay.due = turn.now.instant + MOVE_EVERY;
+    }
+    let played = choice.map(|direction| play_one(context, direction, turn));
+    if !matches!(played, Some(Ok(_))) {
+        context.scene = Scene::Hall;
+    }
+    played.transpose()?;
+    Ok(Answer::Nothing)
+}
+
+fn play_one(
+    context: &mut Context,
+    direction: Direction,
+    turn: &mut Turn,
+) -> Result<Played, Refusal> {
+    let played = context.seat.play(direction, turn.now)?;
+    if let Some(before) = &played.before {
+        let animated = context.seat.settings().is_ok_and(|it| it.animation);
+        context
+            .output
+            .moved(before, &played.state.position, animated, turn);
+        context.note_move(turn);
+    }
+    Ok(played)
+}
+
+/// Pauses a game that has just been won, for a person who wants that. Returns what to tell them.
+fn celebrate(context: &mut Context, state: &GameState) -> Cow<'static, str> {
+    let wants_pause = context.seat.settings().is_ok_and(|it| it.pause_on_win);
+    if wants_pause && context.can_ask() && !state.position.over {
+        context.scene = Scene::Won(state.id);
+        return "You win! Enter plays on.".into();
+    }
+    let variant = state.position.variant;
+    format!("You win: you made {}!", variant.value(variant.goal())).into()
+}
+
+fn nothing_moved(direction: Direction, moves_in_line: usize) -> &'static str {
+    match direction {
+        _ if moves_in_line > 1 => "Not all of those moves changed the board.",
+        Direction::Up => "Up changes nothing.",
+        Direction::Left => "Left changes nothing.",
+        Direction::Down => "Down changes nothing.",
+        Direction::Right => "Right changes nothing.",
+    }
 }

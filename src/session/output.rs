@@ -1,156 +1,185 @@
-//! Sending replies and events to the display in use, and changing displays.
+//! Sending replies and events in the format in use.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 use std::time::Instant;
 
 use super::frame::Framer;
-use super::{Session, Turn};
-use crate::model::{Event, League, Refusal};
+use super::turn::Turn;
+use crate::game::Position;
+use crate::model::Event;
+use crate::term::{Sends, Terminal};
 use crate::ui::screen::Screen;
 use crate::ui::{self, LineDisplay, Lines, Reply};
 
+/// The form that output takes.
+#[derive(Clone, Copy)]
+pub enum Format {
+    Screen,
+    Lines(&'static dyn LineDisplay),
+}
+
+/// A format, with what it remembers.
 #[expect(
     clippy::large_enum_variant,
     reason = "most sessions are screens, and a box would only add to their size"
 )]
-pub enum Display {
+enum Display {
     Screen(Framer),
     Lines(&'static dyn LineDisplay),
 }
 
-impl Display {
-    pub fn screen(&mut self) -> Option<&mut Screen> {
-        if let Self::Screen(framer) = self {
-            Some(framer.screen())
-        } else {
-            None
-        }
-    }
-
-    pub fn deadline(&self) -> Option<Instant> {
-        if let Self::Screen(framer) = self {
-            framer.deadline()
-        } else {
-            None
-        }
-    }
-
-    /// Something outside this session has changed.
-    pub fn expect_news(&mut self) {
-        if let Self::Screen(framer) = self {
-            framer.expect_news();
-        }
-    }
+/// All that a session sends goes through this.
+pub struct Output {
+    display: Display,
+    terminal: Terminal,
+    /// Whether the bytes go to a terminal and not into a pipe.
+    is_on_terminal: bool,
 }
 
-impl Session {
-    pub(super) fn is_bot(&self) -> bool {
+impl Output {
+    /// Starts in plain text. `terminal` is `None` for a pipe.
+    pub fn new(terminal: Option<Terminal>) -> Self {
+        Self {
+            display: Display::Lines(ui::PLAIN),
+            terminal: terminal.unwrap_or_default(),
+            is_on_terminal: terminal.is_some(),
+        }
+    }
+
+    pub fn terminal(&self) -> Terminal {
+        self.terminal
+    }
+
+    pub fn set_terminal(&mut self, terminal: Terminal) {
+        if terminal.size != self.terminal.size {
+            self.redraw_all();
+        }
+        self.terminal = terminal;
+    }
+
+    /// Whether a program reads the output, and counts on one reply for each of its lines.
+    pub fn is_protocol(&self) -> bool {
         matches!(self.display, Display::Lines(display) if display.is_protocol())
     }
 
-    /// Whether there is someone to ask a question.
-    pub(super) fn can_ask(&self) -> bool {
-        self.is_person() && !self.is_bot()
+    /// Whether keys come one at a time, so that the server must echo what is typed.
+    pub fn has_single_keys(&self) -> bool {
+        self.terminal.sends == Sends::Keys
     }
 
-    pub(super) fn lines<'t>(&self, turn: &'t mut Turn) -> Lines<'t> {
-        Lines {
-            bytes: turn.out,
-            ending: if self.can_ask() { "\r\n" } else { "\n" },
+    /// Whether the output is words or a screen on a terminal, where single keys make sense.
+    pub fn is_for_a_person(&self) -> bool {
+        self.is_on_terminal && !self.is_protocol()
+    }
+
+    pub fn set_format(&mut self, format: Format, turn: &mut Turn) {
+        let was_protocol = self.is_protocol();
+        let was_screen = self.framer().is_some();
+        if let Some(screen) = self.screen() {
+            screen.release_terminal(turn.out);
+        }
+        match format {
+            Format::Screen if was_screen => {}
+            Format::Screen => self.display = Display::Screen(Framer::default()),
+            Format::Lines(display) => self.display = Display::Lines(display),
+        }
+        // A program skips lines until one starts with a brace, so its first must start a line.
+        if self.is_protocol() && !was_protocol && (was_screen || self.is_on_terminal) {
+            turn.out.extend(b"\r\n");
         }
     }
 
-    /// For the last words of a connection, which a screen prints as plain text under its board.
-    pub(super) fn last_lines<'t>(
-        &mut self,
-        turn: &'t mut Turn,
-    ) -> (&'static dyn LineDisplay, Lines<'t>) {
+    /// `None` unless the format is the screen.
+    pub fn framer(&mut self) -> Option<&mut Framer> {
         match &mut self.display {
-            Display::Lines(display) => (*display, self.lines(turn)),
+            Display::Screen(framer) => Some(framer),
+            Display::Lines(_) => None,
+        }
+    }
+
+    /// `None` unless the format is the screen.
+    pub fn screen(&mut self) -> Option<&mut Screen> {
+        self.framer().map(|framer| &mut framer.screen)
+    }
+
+    /// When the screen next changes by itself.
+    pub fn deadline(&self) -> Option<Instant> {
+        match &self.display {
+            Display::Screen(framer) => framer.deadline(),
+            Display::Lines(_) => None,
+        }
+    }
+
+    /// Makes the next frame a whole one.
+    pub fn redraw_all(&mut self) {
+        if let Some(screen) = self.screen() {
+            screen.redraw_all();
+        }
+    }
+
+    /// Has the next frame look the ranks up again.
+    pub fn refresh_ranks(&mut self) {
+        if let Some(framer) = self.framer() {
+            framer.refresh_ranks();
+        }
+    }
+
+    pub fn reply(&mut self, reply: &Reply, turn: &mut Turn) {
+        match &mut self.display {
+            Display::Screen(framer) => framer.screen.reply(reply),
+            &mut Display::Lines(display) => display.reply(reply, &mut self.lines(turn)),
+        }
+    }
+
+    pub fn event(&mut self, event: Arc<Event>, turn: &mut Turn) {
+        match &mut self.display {
+            Display::Screen(framer) => framer.screen.event(event),
+            &mut Display::Lines(display) => display.event(&event, &mut self.lines(turn)),
+        }
+    }
+
+    /// A word from the server to this player.
+    pub fn notice(&mut self, text: impl Into<Cow<'static, str>>, turn: &mut Turn) {
+        self.event(Arc::new(Event::notice(text)), turn);
+    }
+
+    /// Reports one move: in words, or on the screen with an animation if the player wants one.
+    pub fn moved(&mut self, before: &Position, after: &Position, animated: bool, turn: &mut Turn) {
+        match &mut self.display {
+            Display::Screen(framer) if animated => framer.animate(*before, turn.now.instant),
+            Display::Screen(framer) => framer.stop_animation(),
+            &mut Display::Lines(display) => display.moved(before, after, &mut self.lines(turn)),
+        }
+    }
+
+    /// For writing lines with the ending that the reader expects.
+    pub fn lines<'t>(&self, turn: &'t mut Turn) -> Lines<'t> {
+        Lines {
+            bytes: turn.out,
+            ending: if self.is_for_a_person() { "\r\n" } else { "\n" },
+        }
+    }
+
+    /// Has `write` make the connection's last words. A screen prints them as plain text under its
+    /// board.
+    pub fn last_words(
+        &mut self,
+        turn: &mut Turn,
+        write: impl FnOnce(&dyn LineDisplay, &mut Lines),
+    ) {
+        match &mut self.display {
+            &mut Display::Lines(display) => write(display, &mut self.lines(turn)),
             Display::Screen(framer) => {
-                framer.screen().step_off(turn.out);
-                (
+                framer.screen.release_terminal(turn.out);
+                write(
                     ui::PLAIN,
-                    Lines {
+                    &mut Lines {
                         bytes: turn.out,
                         ending: "\r\n",
                     },
-                )
+                );
             }
         }
-    }
-
-    pub(super) fn show(&mut self, reply: &Reply, turn: &mut Turn) {
-        if let Reply::Bye { .. } = reply {
-            // Keys that came with the last one are shown played.
-            self.draw(turn);
-            let (display, mut lines) = self.last_lines(turn);
-            display.reply(reply, &mut lines);
-            return self.end(turn.now);
-        }
-        match &mut self.display {
-            Display::Screen(framer) => framer.screen().reply(reply),
-            Display::Lines(display) => (*display).reply(reply, &mut self.lines(turn)),
-        }
-    }
-
-    pub(super) fn tell(&mut self, event: Arc<Event>, turn: &mut Turn) {
-        match &mut self.display {
-            Display::Screen(framer) => framer.screen().event(event),
-            &mut Display::Lines(display) => {
-                // Where the server echoes, the event goes on a line of its own and the typing is shown again.
-                let typed = if self.has_single_keys() {
-                    self.typed()
-                } else {
-                    String::new()
-                };
-                let mut lines = self.lines(turn);
-                if !typed.is_empty() {
-                    lines.line("");
-                }
-                display.event(&event, &mut lines);
-                lines.bytes.extend(typed.bytes());
-            }
-        }
-    }
-
-    pub(super) fn notice(
-        &mut self,
-        text: impl Into<std::borrow::Cow<'static, str>>,
-        turn: &mut Turn,
-    ) {
-        self.tell(Arc::new(Event::notice(text)), turn);
-    }
-
-    /// `None` is the screen.
-    pub(super) fn change_display(
-        &mut self,
-        lines: Option<&'static dyn LineDisplay>,
-        turn: &mut Turn,
-    ) -> Result<(), Refusal> {
-        let (was_bot, bot) = (self.is_bot(), lines.is_some_and(LineDisplay::is_protocol));
-        self.seat
-            .set_league(if bot { League::Bots } else { League::People })?;
-        let on_screen = self
-            .display
-            .screen()
-            .map(|screen| screen.step_off(turn.out))
-            .is_some();
-        match lines {
-            Some(display) => self.display = Display::Lines(display),
-            None if on_screen => {}
-            None => self.display = Display::Screen(Framer::default()),
-        }
-        if self.is_person() && bot != was_bot {
-            self.keyboard.set_echo(!bot, turn.out);
-        }
-        // A bot skips lines until one starts with a brace.
-        if bot && !was_bot && (on_screen || self.is_person()) {
-            turn.out.extend(b"\r\n");
-        }
-        if bot {
-            (self.paused, self.pastime) = (None, None);
-        }
-        Ok(())
     }
 }

@@ -1,129 +1,151 @@
-//! How fast and how slowly a connection may type.
+//! How fast, and how slowly, a connection may type.
 
 use std::time::{Duration, Instant};
 
-use super::{Session, Turn};
 use crate::config::Limits;
 use crate::limit::{Bucket, Rate};
-use crate::model::Farewell;
-use crate::wire::Client;
 
+/// How many inputs may come at once before the rate holds.
 const BURST: u32 = 500;
-/// Costs, in parts of one input. Bytes and the moves of a line cost a little, so that neither comes free.
-pub const INPUT: u32 = 1024;
-pub const MOVE_IN_LINE: u32 = 64;
-pub const BYTE: u32 = 1;
-/// So that `echo /top | nc` returns even with an nc that never closes its side.
-const PASSING_SILENCE: Duration = Duration::from_secs(2);
 const LONGEST_WARNING: Duration = Duration::from_secs(60);
 
-pub struct Pace {
-    inputs_per_second: u32,
-    idle_minutes: u32,
-    bucket: Bucket,
-    /// Parts of an input that the bucket has not been charged yet.
-    owed: u32,
-    held_until: Option<Instant>,
-    active_at: Instant,
-    warned: bool,
-    /// The connection has changed something, or waits for events.
-    pub stays: bool,
+/// What something counts as against `inputs_per_second`, in 1024ths of an input.
+#[derive(Clone, Copy, Debug)]
+pub struct Cost(u32);
+
+impl Cost {
+    /// A key, or a line.
+    pub const INPUT: Self = Self(1024);
+    /// Each move of a line after its first.
+    pub const MOVE_IN_LINE: Self = Self(64);
+    /// Each byte that is read, so that nothing comes free.
+    pub const BYTE: Self = Self(1);
+
+    pub fn times(self, count: u32) -> Self {
+        Self(self.0.saturating_mul(count))
+    }
 }
 
-impl Pace {
-    pub fn new(
-        &Limits {
-            inputs_per_second,
-            idle_minutes,
-            ..
-        }: &Limits,
-        now: Instant,
-    ) -> Self {
-        let bucket = Bucket::default();
+/// Holds a connection back while it is over its rate of input. Nothing is dropped: the input waits
+/// in the socket.
+pub struct Throttle {
+    inputs_per_second: u32,
+    bucket: Bucket,
+    /// Less than one input, which the bucket has not been charged yet.
+    owed: Cost,
+    held_until: Option<Instant>,
+}
+
+impl Throttle {
+    pub fn new(limits: &Limits) -> Self {
         Self {
-            inputs_per_second,
-            idle_minutes,
-            bucket,
-            owed: 0,
+            inputs_per_second: limits.inputs_per_second,
+            bucket: Bucket::default(),
+            owed: Cost(0),
             held_until: None,
-            active_at: now,
-            warned: false,
-            stays: false,
         }
     }
 
     pub fn configure(&mut self, limits: &Limits) {
-        (self.inputs_per_second, self.idle_minutes) =
-            (limits.inputs_per_second, limits.idle_minutes);
+        self.inputs_per_second = limits.inputs_per_second;
     }
 
-    pub fn charge(&mut self, parts: u32, now: Instant) {
-        self.owed += parts;
-        if self.owed < INPUT {
+    pub fn charge(&mut self, cost: Cost, now: Instant) {
+        let owed = self.owed.0.saturating_add(cost.0);
+        let inputs = owed / Cost::INPUT.0;
+        self.owed = Cost(owed % Cost::INPUT.0);
+        if inputs == 0 {
             return;
         }
-        let inputs = self.owed / INPUT;
-        self.owed %= INPUT;
-        if let Some(rate) = Rate::per(Duration::from_secs(1), self.inputs_per_second, BURST) {
-            self.bucket.spend(rate.refill * inputs, now);
-            self.held_until = Some(now + self.bucket.wait(rate, now)).filter(|&until| until > now);
-        }
+        let Some(rate) = Rate::per(Duration::from_secs(1), self.inputs_per_second, BURST) else {
+            return;
+        };
+        self.bucket.spend(rate.refill * inputs, now);
+        let wait = self.bucket.wait(rate, now);
+        self.held_until = (!wait.is_zero()).then(|| now + wait);
     }
 
-    pub fn is_held(&self) -> bool {
-        self.held_until.is_some()
-    }
-
-    /// The connection is not idle.
-    pub fn stir(&mut self, now: Instant) {
-        (self.active_at, self.warned) = (now, false);
-    }
-
-    /// How long a silence may last, and how long before its end the warning comes.
-    fn idle_limit(&self) -> Option<(Duration, Duration)> {
-        let limit = Duration::from_secs(u64::from(self.idle_minutes) * 60);
-        (!limit.is_zero()).then_some((limit, LONGEST_WARNING.min(limit / 2)))
-    }
-
-    pub fn deadline(&self, passing: bool) -> Option<Instant> {
-        let idle = self
-            .idle_limit()
-            .map(|(limit, warning)| if self.warned { limit } else { limit - warning });
-        let silence = if passing { Some(PASSING_SILENCE) } else { idle };
+    /// When input may be read again, if it may not now.
+    pub fn held_until(&self) -> Option<Instant> {
         self.held_until
-            .or(silence.and_then(|silence| self.active_at.checked_add(silence)))
+    }
+
+    /// Lets go if the wait is over.
+    pub fn tick(&mut self, now: Instant) {
+        self.held_until.take_if(|until| *until <= now);
     }
 }
 
-impl Session {
-    /// A script that has only looked.
-    pub(super) fn is_passing(&self) -> bool {
-        self.keyboard.client() == Client::Script && !self.pace.stays
+/// Counts a silence up to `idle_minutes`.
+pub struct IdleTimer {
+    minutes: u32,
+    active_at: Instant,
+    has_warned: bool,
+}
+
+/// What a silence has come to.
+pub enum Idle {
+    /// The connection will be closed in this long.
+    Soon(Duration),
+    Now,
+}
+
+impl IdleTimer {
+    pub fn new(limits: &Limits, now: Instant) -> Self {
+        Self {
+            minutes: limits.idle_minutes,
+            active_at: now,
+            has_warned: false,
+        }
     }
 
-    pub(super) fn tick_pace(&mut self, turn: &mut Turn) {
-        let now = turn.now.instant;
-        if self
-            .pace
-            .deadline(self.is_passing())
-            .is_none_or(|deadline| now < deadline)
-        {
-            return;
+    pub fn configure(&mut self, limits: &Limits) {
+        self.minutes = limits.idle_minutes;
+    }
+
+    /// Starts the count again.
+    pub fn reset(&mut self, now: Instant) {
+        self.active_at = now;
+        self.has_warned = false;
+    }
+
+    pub fn active_at(&self) -> Instant {
+        self.active_at
+    }
+
+    /// When [`tick`](Self::tick) next has something to say. Never, if there is no limit.
+    pub fn deadline(&self) -> Option<Instant> {
+        if self.minutes == 0 {
+            return None;
         }
-        match self.pace.idle_limit() {
-            _ if self.pace.held_until.take().is_some() => {}
-            _ if self.is_passing() => self.end_of_input(turn),
-            Some((limit, warning)) if !self.pace.warned => {
-                // The whole warning time is given, even if the limit has just been lowered.
-                (self.pace.warned, self.pace.active_at) =
-                    (true, now.checked_sub(limit - warning).unwrap_or(now));
-                let seconds = warning.as_secs();
-                self.notice(
-                    format!("You are idle, and will be disconnected in {seconds} s. Your games are kept."),
-                    turn,
-                );
-            }
-            _ => self.dismiss(Farewell::Idle, turn),
+        let silence = if self.has_warned {
+            self.limit()
+        } else {
+            self.limit() - self.warning()
+        };
+        self.active_at.checked_add(silence)
+    }
+
+    pub fn tick(&mut self, now: Instant) -> Option<Idle> {
+        if now < self.deadline()? {
+            return None;
         }
+        if self.has_warned {
+            return Some(Idle::Now);
+        }
+        self.has_warned = true;
+        // The whole time of warning is given, even if the limit has just been lowered.
+        let silence = self.limit() - self.warning();
+        self.active_at = now.checked_sub(silence).unwrap_or(now);
+        Some(Idle::Soon(self.warning()))
+    }
+
+    fn limit(&self) -> Duration {
+        Duration::from_secs(u64::from(self.minutes) * 60)
+    }
+
+    /// How long before the limit the warning comes.
+    fn warning(&self) -> Duration {
+        LONGEST_WARNING.min(self.limit() / 2)
     }
 }

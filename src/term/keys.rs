@@ -19,6 +19,10 @@ pub enum Key {
 impl Key {
     /// Up, left, down, right.
     pub const ARROWS: [char; 4] = ['↑', '←', '↓', '→'];
+
+    pub fn is_arrow(self) -> bool {
+        matches!(self, Self::Char(letter) if Self::ARROWS.contains(&letter))
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default)]

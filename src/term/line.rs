@@ -1,6 +1,6 @@
 //! Keys into a line of bounded length.
 
-use super::Key;
+use super::{Key, width};
 
 pub const MAX_LINE_BYTES: usize = 1024;
 
@@ -62,6 +62,14 @@ impl LineEditor {
 
     pub fn is_empty(&self) -> bool {
         self.text.is_empty() && self.fault.is_none()
+    }
+}
+
+/// Echoes a change to a line, for a terminal that shows `before` and has its cursor after it.
+pub fn retype(before: &str, after: &str, out: &mut Vec<u8>) {
+    match after.strip_prefix(before) {
+        Some(added) => out.extend(added.bytes()),
+        None => out.extend(b"\x08 \x08".repeat(width(before).saturating_sub(width(after)))),
     }
 }
 

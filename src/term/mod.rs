@@ -10,6 +10,7 @@ mod keys;
 mod line;
 mod piece;
 mod style;
+mod terminal;
 mod wrap;
 mod writer;
 
@@ -18,6 +19,7 @@ pub use diff::{Changes, Cursor, place_cursor, repaint};
 pub use geometry::{Point, Size};
 pub use grid::{Grid, MAX_COLUMNS, Pen};
 pub use keys::{Key, KeyParser};
-pub use line::{LineEditor, LineFault, MAX_LINE_BYTES};
+pub use line::{LineEditor, LineFault, MAX_LINE_BYTES, retype};
 pub use style::{Colour, Style};
+pub use terminal::{Sends, Terminal, TerminalKind, WindowSize};
 pub use wrap::{last_columns, width, wrap};

@@ -24,7 +24,7 @@ pub trait LineDisplay: Sync {
     fn event(&self, event: &Event, out: &mut Lines);
 
     /// Says that the server is closing the connection unasked. `code` is a guest's resume code.
-    fn dismissed(&self, reason: &str, code: Option<&str>, out: &mut Lines);
+    fn goodbye(&self, reason: &str, code: Option<&str>, out: &mut Lines);
 }
 
 /// A connection's output, written a line at a time.

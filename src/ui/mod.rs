@@ -16,4 +16,4 @@ pub use json::JSON;
 pub use line_display::{LineDisplay, Lines};
 pub use page::Page;
 pub use plain::PLAIN;
-pub use reply::{Hello, Moves, ReplayInfo, Reply};
+pub use reply::{Hello, Moves, ReplayInfo, Reply, SettingRow};

@@ -78,7 +78,7 @@ impl LineDisplay for Plain {
         }
     }
 
-    fn dismissed(&self, reason: &str, code: Option<&str>, out: &mut Lines) {
+    fn goodbye(&self, reason: &str, code: Option<&str>, out: &mut Lines) {
         out.line(words::goodbye(reason, code));
     }
 }

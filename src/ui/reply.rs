@@ -20,10 +20,9 @@ pub enum Reply {
     /// A table of the leaderboard.
     Top(Box<Top>),
     /// Any text that is already a page, such as help or the rules.
-    Help(Page),
+    Page(Page),
     Hello(Box<Hello>),
-    /// Each setting's name, its value, and all its possible values.
-    Settings(Vec<(&'static str, &'static str, &'static [&'static str])>),
+    Settings(Vec<SettingRow>),
     /// The solver's move, or `None` if no move changes the board.
     Hint(Option<Direction>),
     /// The command worked, and this sentence says what it did.
@@ -53,6 +52,35 @@ pub enum Reply {
     Error(Refusal),
 }
 
+impl Reply {
+    /// A game as it stands, with nothing to add.
+    pub fn board(state: GameState) -> Self {
+        Self::State {
+            state,
+            moves: None,
+            note: None,
+        }
+    }
+
+    pub fn done(text: impl Into<Cow<'static, str>>) -> Self {
+        Self::Done(text.into())
+    }
+}
+
+impl From<Hello> for Reply {
+    fn from(hello: Hello) -> Self {
+        Self::Hello(Box::new(hello))
+    }
+}
+
+/// One of a player's settings.
+pub struct SettingRow {
+    pub key: &'static str,
+    pub value: &'static str,
+    /// All the values that it can have.
+    pub choices: &'static [&'static str],
+}
+
 /// What one line of moves did.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Moves {
@@ -60,6 +88,14 @@ pub struct Moves {
     pub count: u32,
     /// The points that they made together.
     pub gained: u64,
+}
+
+impl Moves {
+    /// Counts a move that changed the board.
+    pub fn add(&mut self, gained: u64) {
+        self.count += 1;
+        self.gained = self.gained.saturating_add(gained);
+    }
 }
 
 /// Who the connection now plays as.

@@ -1,7 +1,7 @@
 //! Lists and tables as pages.
 
-use super::Page;
 use super::phrases::count;
+use super::{Page, SettingRow};
 use crate::clock;
 use crate::model::{
     Doing, Dossier, GameStats, Listing, Merit, Mode, Period, Presence, Row, Table, Top,
@@ -77,10 +77,15 @@ fn top_title(table: Table) -> String {
     title
 }
 
-/// The page of `/set`, from each setting's name, its value and all its possible values.
-pub fn settings(settings: &[(&str, &str, &[&str])]) -> Page {
+/// The page of `/set`.
+pub fn settings(settings: &[SettingRow]) -> Page {
     let mut page = Page::titled("Settings: /set KEY VALUE");
-    for (key, value, choices) in settings {
+    for SettingRow {
+        key,
+        value,
+        choices,
+    } in settings
+    {
         page.text(format!("{key:10} {value:9} ({})", choices.join(", ")));
     }
     page

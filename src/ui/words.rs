@@ -15,7 +15,7 @@ pub fn reply(reply: &Reply) -> Option<Words> {
     Some(match reply {
         Reply::State { .. } => return None,
         Reply::Top(top) => Words::Page(tables::top(top)),
-        Reply::Help(page) => Words::Page(page.clone()),
+        Reply::Page(page) => Words::Page(page.clone()),
         Reply::Hello(hello) => Sentence(greeting(hello)),
         Reply::Settings(settings) => Words::Page(tables::settings(settings)),
         Reply::Hint(Some(direction)) => Sentence(format!("Hint: {}.", direction.word())),

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 pub enum Request {
     /// Show a leaderboard
     Top {
-        /// As after /top: [GAME [SIZE]] [today|week|all] [bots], daily or ratings
+        #[arg(help = "As after /top: [GAME [SIZE]] [today|week|all] [bots], daily or ratings")]
         words: Vec<String>,
         /// How many rows
         #[arg(long, default_value_t = 10, value_parser = clap::value_parser!(u16).range(1..=10_000))]
@@ -56,6 +56,20 @@ pub enum Request {
     Backup { file: PathBuf },
     /// Read the settings file again
     Reload,
+}
+
+/// What came of a request.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Response {
+    /// What was done, for a person and for `--json`.
+    Done {
+        text: String,
+        json: serde_json::Value,
+    },
+    /// The request itself is wrong, or the settings are.
+    Wrong(String),
+    /// It was a fair request, and could not be carried out.
+    Failed(String),
 }
 
 fn milliseconds(text: &str) -> Result<i64, String> {

@@ -1,18 +1,23 @@
 //! Names, resume codes and accounts.
 
-use super::{Args, Outcome, Session, Turn};
+use super::command::Args;
 use crate::hub::{Claim, Credentials};
-use crate::model::{Cause, Handle, Refusal};
+use crate::model::{Cause, Refusal};
 use crate::name::Name;
 use crate::secret::{Code, Password};
-use crate::session::later;
-use crate::session::question::Field;
+use crate::session::answer::Outcome;
+use crate::session::answer::later;
+use crate::session::answer::{Field, once_saved};
+use crate::session::ask::Wanted;
+use crate::session::context::Context;
+use crate::session::scene::Scene;
+use crate::session::turn::Turn;
 use crate::ui::{Hello, Reply};
 
 const NAME: Field = Field {
     request: "Which name?",
     label: "Name: ",
-    secret: false,
+    is_secret: false,
     check: |_| Ok(()),
 };
 const OWN_NAME: Field = Field {
@@ -22,222 +27,152 @@ const OWN_NAME: Field = Field {
 const PASSWORD: Field = Field {
     request: "Your password?",
     label: "Password: ",
-    secret: true,
+    is_secret: true,
     ..NAME
 };
 const NEW_PASSWORD: Field = Field {
     request: "Telnet is not encrypted, so choose a password that you use nowhere else.",
     label: "New password: ",
-    secret: true,
+    is_secret: true,
     check: |typed| Password::choose(typed).map(drop),
 };
 const NOT_ENCRYPTED: &str =
     "Telnet is not encrypted: use this password nowhere else. Next time, /login.";
 
-pub fn handle(session: &Session) -> Result<Handle, Refusal> {
-    session.seat.handle()
-}
-
-pub fn hello(
-    session: &Session,
-    left_behind: Option<String>,
-    note: Option<&'static str>,
-) -> Outcome {
-    let code = session.seat.code().map(|code| code.reveal());
-    Reply::Hello(Box::new(Hello {
-        handle: handle(session)?,
-        code,
-        left_behind,
-        note,
-    }))
-    .into()
-}
-
-pub fn whoami(session: &mut Session, args: Args, _: &mut Turn) -> Outcome {
+pub fn whoami(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
     args.none()?;
-    hello(session, None, None)
+    Reply::from(context.hello()?).into()
 }
 
-pub fn name(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
+pub fn name(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let [name] = args.words()?;
-    session.obtain((name, args.misuse()), NAME, turn, |session, name, turn| {
-        let name = name.parse()?;
-        session.seat.name_guest(name, turn.now)?;
-        session.display.expect_news();
-        hello(session, None, None)
+    args.wanted(NAME, name)
+        .obtain(context, turn, |context, name, turn| {
+            context.seat.name_guest(name.parse()?, turn.now)?;
+            context.output.refresh_ranks();
+            Reply::from(context.hello()?).into()
+        })
+}
+
+pub fn resume(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
+    let Some(code) = Code::parse(args.text) else {
+        return Cause::BadArgument
+            .refuse("Use /resume CODE. A code is 16 letters and digits, in four groups.");
+    };
+    context.seat.check_not_racing()?;
+    later(context.seat.accounts().claim_guest(code), become_player)
+}
+
+pub fn login(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
+    context.seat.check_not_racing()?;
+    let (name, password) = name_and_password(args, PASSWORD)?;
+    name.obtain(context, turn, |context, name, turn| {
+        let name: Name = name.parse()?;
+        password.obtain(context, turn, move |context, password, _| {
+            let accounts = context.seat.accounts();
+            later(
+                accounts.claim_account(name, Password::guess(password)),
+                become_player,
+            )
+        })
     })
 }
 
-pub fn resume(session: &mut Session, args: Args, _: &mut Turn) -> Outcome {
-    let malformed = || {
-        Cause::BadArgument
-            .because("Use /resume CODE. A code is 16 letters and digits, in four groups.")
-    };
-    let code = Code::parse(args.text).ok_or_else(malformed)?;
-    session.seat.check_not_racing()?;
-    later(
-        session.seat.accounts().claim_guest(code),
-        move |session, claim, turn| become_player(session, &claim, turn),
-    )
-}
-
-pub fn login(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
-    session.seat.check_not_racing()?;
-    with_name_and_password(
-        session,
-        args,
-        PASSWORD,
-        turn,
-        |_, _| Ok(()),
-        |session, name, password| {
-            let claim = session
+pub fn register(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
+    let (name, password) = name_and_password(args, NEW_PASSWORD)?;
+    name.obtain(context, turn, |context, name, turn| {
+        let name: Name = name.parse()?;
+        // Before the password is asked for.
+        context.seat.check_guest_name(name)?;
+        password.obtain(context, turn, move |context, password, _| {
+            let hashed = context
                 .seat
                 .accounts()
-                .claim_account(name, Password::guess(password));
-            later(claim, |session, claim, turn| {
-                become_player(session, &claim, turn)
+                .hash_first_password(choose(password)?);
+            later(hashed, move |context, way_in, turn| {
+                context.seat.register(name, way_in, turn.now)?;
+                context.note_new_identity();
+                Reply::from(Hello {
+                    note: Some(NOT_ENCRYPTED),
+                    ..context.hello()?
+                })
+                .into()
             })
-        },
-    )
+        })
+    })
 }
 
-fn become_player(session: &mut Session, claim: &Claim, turn: &Turn) -> Outcome {
-    let (player, code) = (session.seat.player(), session.useful_code());
-    session
-        .seat
-        .switch_to(Credentials::Proved(claim), turn.now)?;
-    if session.seat.player() == player {
-        return hello(session, None, None);
-    }
-    session.paused = None;
-    change_identity(session);
-    hello(session, code, None)
-}
-
-fn change_identity(session: &mut Session) {
-    session.first_moves = (!session.seat.is_kept()).then_some(0);
-    session.display.expect_news();
-    session
-        .display
-        .screen()
-        .into_iter()
-        .for_each(|screen| screen.forget_resume_code());
-}
-
-pub fn register(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
-    let check = |session: &Session, name| session.seat.check_guest_name(name);
-    with_name_and_password(
-        session,
-        args,
-        NEW_PASSWORD,
-        turn,
-        check,
-        |session, name, password| {
-            later(
-                session
-                    .seat
-                    .accounts()
-                    .hash_first_password(choose(password)?),
-                move |session, credential, turn| {
-                    session.seat.register(name, credential, turn.now)?;
-                    change_identity(session);
-                    hello(session, None, Some(NOT_ENCRYPTED))
-                },
-            )
-        },
-    )
-}
-
-/// Gets both from the arguments or the person, and checks the name before the password is asked for.
-fn with_name_and_password(
-    session: &mut Session,
-    args: Args,
-    field: Field,
-    turn: &mut Turn,
-    check: fn(&Session, Name) -> Result<(), Refusal>,
-    then: fn(&mut Session, Name, &str) -> Outcome,
-) -> Outcome {
-    let spaced = |_| Cause::BadArgument.because("A name and a password hold no space.");
-    let [name, password] = args.words().map_err(spaced)?;
-    let (password, missing) = (password.map(String::from), args.misuse());
-    session.obtain(
-        (name, args.misuse()),
-        NAME,
-        turn,
-        move |session, name, turn| {
-            let name = name.parse()?;
-            check(session, name)?;
-            session.obtain(
-                (password.as_deref(), missing),
-                field,
-                turn,
-                move |session, password, _| then(session, name, password),
-            )
-        },
-    )
-}
-
-fn choose(password: &str) -> Result<Password, Refusal> {
-    Password::choose(password).map_err(|why| Cause::BadArgument.because(why))
-}
-
-pub fn password(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
-    if handle(session)?.guest {
+pub fn password(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
+    if context.seat.handle()?.guest {
         return Cause::NotAllowed.refuse("A guest has no password. /register makes an account.");
     }
     let [old, new] = args.words()?;
-    let (new, missing) = (new.map(String::from), args.misuse());
-    session.obtain(
-        (old, args.misuse()),
-        PASSWORD,
-        turn,
-        move |session, old, turn| {
+    let new = args.wanted(NEW_PASSWORD, new);
+    args.wanted(PASSWORD, old)
+        .obtain(context, turn, |context, old, turn| {
             let old = Password::guess(old);
-            session.obtain(
-                (new.as_deref(), missing),
-                NEW_PASSWORD,
-                turn,
-                |session, new, _| {
-                    let renewed = session.seat.accounts().hash_new_password(
-                        session.seat.player(),
-                        old,
-                        choose(new)?,
-                    );
-                    later(renewed, |session, credential, turn| {
-                        session.seat.set_way_in(credential, turn.now)?;
-                        Reply::Done("Your password is changed.".into()).into()
-                    })
-                },
-            )
-        },
-    )
+            new.obtain(context, turn, |context, new, _| {
+                let player = context.seat.player();
+                let hashed = context
+                    .seat
+                    .accounts()
+                    .hash_new_password(player, old, choose(new)?);
+                later(hashed, |context, way_in, turn| {
+                    context.seat.set_way_in(way_in, turn.now)?;
+                    Reply::done("Your password is changed.").into()
+                })
+            })
+        })
 }
 
-pub fn forget(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
+pub fn forget(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let [name] = args.words()?;
-    session.obtain(
-        (name, args.misuse()),
-        OWN_NAME,
-        turn,
-        |session, name, turn| {
-            let own = handle(session)?.name;
+    args.wanted(OWN_NAME, name)
+        .obtain(context, turn, |context, name, turn| {
+            let own = context.seat.handle()?.name;
             if name.parse().map(Name::key) != Ok(own.key()) {
                 return Cause::BadArgument.refuse(format!(
                     "That is not your name, so nothing is erased. You are {own}."
                 ));
             }
-            session.seat.erase(turn.now)?;
-            change_identity(session);
-            session.once_saved(move |session, _| {
-                Reply::Done(
-                    format!(
-                        "{own} is erased. You are now {}, a new guest.",
-                        handle(session)?
-                    )
-                    .into(),
-                )
+            context.seat.erase(turn.now)?;
+            context.note_new_identity();
+            once_saved(context, move |context, _| {
+                let guest = context.seat.handle()?;
+                Reply::done(format!(
+                    "{own} is erased. You are now {guest}, a new guest."
+                ))
                 .into()
             })
-        },
-    )
+        })
+}
+
+fn become_player(context: &mut Context, claim: Claim, turn: &mut Turn) -> Outcome {
+    let old_player = context.seat.player();
+    let old_code = context.useful_code();
+    context
+        .seat
+        .switch_to(Credentials::Proved(&claim), turn.now)?;
+    let mut hello = context.hello()?;
+    if context.seat.player() != old_player {
+        context.scene = Scene::Hall;
+        context.note_new_identity();
+        hello.left_behind = old_code;
+    }
+    Reply::from(hello).into()
+}
+
+/// The two arguments of `/login` and `/register`.
+fn name_and_password(args: Args, password_field: Field) -> Result<(Wanted, Wanted), Refusal> {
+    let Ok([name, password]) = args.words() else {
+        return Cause::BadArgument.refuse("A name and a password hold no space.");
+    };
+    Ok((
+        args.wanted(NAME, name),
+        args.wanted(password_field, password),
+    ))
+}
+
+fn choose(password: &str) -> Result<Password, Refusal> {
+    Password::choose(password).map_err(|why| Cause::BadArgument.because(why))
 }

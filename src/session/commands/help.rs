@@ -1,60 +1,48 @@
 //! `/help` and `/rules`, made from the tables of commands and games.
 
-use super::{Args, COMMANDS, Command, Outcome, Session, Topic, Turn};
+use super::command::{Args, Command, Commands};
 use crate::game::Variant;
 use crate::model::Cause;
+use crate::session::answer::Outcome;
+use crate::session::context::Context;
+use crate::session::turn::Turn;
 use crate::term;
 use crate::ui::{Page, Reply};
 
-const TOPICS: [(Topic, &str, &str); 5] = [
-    (Topic::Play, "play", "Playing"),
-    (Topic::Practice, "practice", "The practice bench"),
-    (Topic::Players, "players", "Names, accounts and past games"),
-    (
-        Topic::Hall,
-        "hall",
-        "The hall: watching, talking and racing",
-    ),
-    (Topic::Displays, "displays", "Displays and settings"),
-];
 const USAGE_COLUMNS: usize = 26;
 
-pub fn help(session: &mut Session, args: Args, _: &mut Turn) -> Outcome {
+pub fn help(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
+    let commands = args.commands;
     let [Some(word)] = args.words()? else {
-        let keys = session.seat.settings()?.keys;
-        return Reply::Help(overview(keys.letters())).into();
+        let keys = context.seat.settings()?.keys;
+        return Reply::Page(overview(commands, keys.letters())).into();
     };
     let name = word.trim_start_matches('/');
-    if let Some(&(topic, _, title)) = TOPICS
+    let topic = commands
+        .topics
         .iter()
-        .find(|topic| topic.1.eq_ignore_ascii_case(word))
-    {
-        let mut page = Page::titled(title);
-        COMMANDS
-            .iter()
-            .filter(|command| command.topic == topic)
-            .for_each(|command| describe(command, &mut page));
-        return Reply::Help(page).into();
-    }
-    let page = match (Command::named(name), Variant::named(name)) {
-        (Some(command), _) => {
-            let mut page = Page::default();
+        .find(|topic| topic.word.eq_ignore_ascii_case(word));
+    let mut page = Page::default();
+    if let Some(topic) = topic {
+        page.heading(topic.title);
+        for command in topic.commands {
             describe(command, &mut page);
-            page
         }
-        (_, Some(variant)) => rules_page(variant),
-        _ if name.eq_ignore_ascii_case("keys") => keys(),
-        _ => {
-            let (topics, nearest) = (
-                TOPICS.map(|topic| topic.1).join(", "),
-                Command::nearest(name),
-            );
-            return Cause::NotFound.refuse(format!(
-                "No help on {name}. Try keys, {topics}, or a command such as {nearest}."
-            ));
-        }
-    };
-    Reply::Help(page).into()
+    } else if let Some(command) = commands.named(name) {
+        describe(command, &mut page);
+    } else if let Some(variant) = Variant::named(name) {
+        page = rules_page(variant);
+    } else if name.eq_ignore_ascii_case("keys") {
+        page = keys();
+    } else {
+        let topics: Vec<&str> = commands.topics.iter().map(|topic| topic.word).collect();
+        return Cause::NotFound.refuse(format!(
+            "No help on {name}. Try keys, {}, or a command such as {}.",
+            topics.join(", "),
+            commands.nearest(name)
+        ));
+    }
+    Reply::Page(page).into()
 }
 
 fn describe(command: &Command, page: &mut Page) {
@@ -67,7 +55,7 @@ fn describe(command: &Command, page: &mut Page) {
     }
 }
 
-fn overview(letters: &str) -> Page {
+fn overview(commands: &Commands, letters: &str) -> Page {
     let mut page = Page::titled("Welcome to tilehall");
     page.text(format!(
         "Move with {letters}, the arrows or hjkl. Tiles that match merge; /rules says how."
@@ -89,10 +77,11 @@ fn overview(letters: &str) -> Page {
     }
     page.gap();
     page.heading("Commands, with more in /help TOPIC");
-    for (topic, word, _) in TOPICS {
-        let names = COMMANDS
+    for topic in commands.topics {
+        let word = topic.word;
+        let names = topic
+            .commands
             .iter()
-            .filter(|command| command.topic == topic)
             .map(|command| format!("/{}", command.name()));
         for (index, line) in term::wrap(&names.collect::<Vec<_>>().join(" "), 70).enumerate() {
             page.text(format!("{:9}{line}", if index == 0 { word } else { "" }));
@@ -116,14 +105,14 @@ fn keys() -> Page {
     page
 }
 
-pub fn rules(session: &mut Session, args: Args, _: &mut Turn) -> Outcome {
+pub fn rules(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
     let variant = match args.words()? {
         [Some(name), size] => {
             Variant::parse(name, size).map_err(|why| Cause::BadArgument.because(why))?
         }
-        _ => session.own_state()?.position.variant,
+        _ => context.seat.state()?.position.variant,
     };
-    Reply::Help(rules_page(variant)).into()
+    Reply::Page(rules_page(variant)).into()
 }
 
 fn rules_page(variant: Variant) -> Page {

@@ -1,62 +1,49 @@
 //! Starting, changing and leaving games.
 
-use super::{Args, Outcome, Session, Turn};
+use super::command::Args;
 use crate::game::Variant;
-use crate::model::{Cause, Mode};
+use crate::model::Cause;
+use crate::session::answer::Outcome;
+use crate::session::ask;
+use crate::session::context::Context;
+use crate::session::scene::Scene;
+use crate::session::turn::Turn;
 use crate::ui::Reply;
 
-pub fn board(session: &mut Session, args: Args, _: &mut Turn) -> Outcome {
+pub fn board(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
     args.none()?;
-    session.repaint();
-    if let Some(viewing) = session.viewing() {
-        return viewing.reply().into();
+    context.output.redraw_all();
+    if let Some(viewer) = context.scene.viewer() {
+        return viewer.reply().into();
     }
-    if session.is_bot() {
-        return session.state();
+    // A program is told of a game that it watches by events, and here gets its own.
+    if context.output.is_protocol() {
+        return context.board()?.into();
     }
-    Reply::State {
-        state: session.seat.view()?.state,
-        moves: None,
-        note: None,
-    }
-    .into()
+    Reply::board(context.seat.view()?.state).into()
 }
 
-/// Goes on at once unless a person would give up a ranked game in play.
-pub fn giving_up(
-    session: &mut Session,
-    question: &'static str,
-    turn: &mut Turn,
-    then: impl FnOnce(&mut Session, &mut Turn) -> Outcome + Send + 'static,
-) -> Outcome {
-    let state = session.own_state()?;
-    let at_stake = state.mode != Mode::Practice && state.position.moves > 0 && !state.position.over;
-    if at_stake {
-        session.confirm(question, turn, then)
-    } else {
-        then(session, turn)
-    }
-}
-
-pub fn new(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
+pub fn new(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let seed =
         args.optional_number("a seed: that is a whole number from 0 to 18446744073709551615")?;
-    session.seat.check_replaceable()?;
-    giving_up(
-        session,
+    context.seat.check_replaceable()?;
+    ask::confirm_giving_up(
+        context,
         "Give up this game and start again? y confirms.",
         turn,
-        move |session, turn| {
-            session.seat.start_again(seed, turn.now)?;
+        move |context, turn| {
+            context.seat.start_again(seed, turn.now)?;
             match seed {
-                Some(seed) => session.state_with(format!("A practice game from seed {seed}.")),
-                None => session.state(),
+                Some(seed) => context
+                    .board_with(format!("A practice game from seed {seed}."))?
+                    .into(),
+                None => context.board()?.into(),
             }
         },
     )
 }
 
-pub fn switch(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
+pub fn switch(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let [Some(name), size] = args.words()? else {
         let games: Vec<_> = Variant::games()
             .map(|game| format!("/play {} ({})", game.name(), game.about().summary))
@@ -64,29 +51,32 @@ pub fn switch(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
         return Cause::BadArgument.refuse(format!("Use /play GAME [SIZE]: {}.", games.join(", ")));
     };
     let variant = Variant::parse(name, size).map_err(|why| Cause::BadArgument.because(why))?;
-    session.seat.switch_game(variant, turn.now)?;
-    session.state()
+    context.seat.switch_game(variant, turn.now)?;
+    context.board()?.into()
 }
 
-pub fn daily(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
+pub fn daily(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     args.none()?;
-    session.seat.open_daily(turn.now)?;
-    session.state_with("Today's board: the same for all, and one try. /leave puts it aside.")
+    context.seat.open_daily(turn.now)?;
+    context
+        .board_with("Today's board: the same for all, and one try. /leave puts it aside.")?
+        .into()
 }
 
-pub fn go_on(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
+pub fn go_on(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     args.none()?;
-    if let Some(viewing) = session.viewing() {
-        return viewing.toggle(turn.now.instant).into();
+    if let Some(viewer) = context.scene.viewer() {
+        viewer.toggle(turn.now.instant);
+        return viewer.reply().into();
     }
-    session.paused = None;
-    session.state()
+    context.scene = Scene::Hall;
+    context.board()?.into()
 }
 
-pub fn quit(session: &mut Session, args: Args, _: &mut Turn) -> Outcome {
+pub fn quit(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
     args.none()?;
     Reply::Bye {
-        code: session.useful_code(),
+        code: context.useful_code(),
     }
     .into()
 }

@@ -1,87 +1,86 @@
 //! The practice bench. The hall decides whether a game may be edited; this reads what was typed.
 
-use super::{Args, Outcome, Session, Turn, play};
+use super::command::Args;
 use crate::game::{Board, Dice, EMPTY, Position, Step, Tile, Variant};
 use crate::hub::Edit;
 use crate::model::{Cause, Refusal};
-use crate::session::later;
-use crate::session::pastime::Pastime;
+use crate::session::answer::Outcome;
+use crate::session::answer::later;
+use crate::session::ask;
+use crate::session::context::Context;
+use crate::session::scene::{Autoplay, Scene, Strategy};
+use crate::session::turn::Turn;
 use crate::solver::Corner;
 use crate::ui::Reply;
 
 const LARGEST_VALUE: i64 = 1 << 30;
 
-pub fn begin(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
+pub fn begin(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     args.none()?;
-    session.seat.check_replaceable()?;
-    play::giving_up(
-        session,
+    context.seat.check_replaceable()?;
+    ask::confirm_giving_up(
+        context,
         "Make this game unranked for good? y confirms.",
         turn,
-        |session, turn| {
-            session.seat.practise(turn.now)?;
-            session.state_with(
-                "Practice: /undo, /hint, /auto, /place, /kill, /clear and /setup are open.",
-            )
+        |context, turn| {
+            context.seat.practise(turn.now)?;
+            context
+                .board_with(
+                    "Practice: /undo, /hint, /auto, /place, /kill, /clear and /setup are open.",
+                )?
+                .into()
         },
     )
 }
 
 /// The practice game's position, and dice for what is left to chance: a seeded game stays the same everywhere.
-fn bench(session: &Session) -> Result<(Position, Dice), Refusal> {
-    session.seat.practice_position()
+fn bench(context: &Context) -> Result<(Position, Dice), Refusal> {
+    context.seat.practice_position()
 }
 
-fn edit(session: &mut Session, edit: Edit, turn: &Turn) -> Outcome {
-    session.seat.edit(edit, turn.now)?;
-    session.paused = None;
-    session.state()
+fn edit(context: &mut Context, edit: Edit, turn: &Turn) -> Outcome {
+    context.seat.edit(edit, turn.now)?;
+    context.scene = Scene::Hall;
+    context.board()?.into()
 }
 
-pub fn undo(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
+pub fn undo(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     args.none()?;
-    edit(session, Edit::Undo, turn)
+    edit(context, Edit::Undo, turn)
 }
 
-pub fn hint(session: &mut Session, args: Args, _: &mut Turn) -> Outcome {
+pub fn hint(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
     args.none()?;
     later(
-        session.seat.archive().best_move(bench(session)?.0),
+        context.seat.archive().best_move(bench(context)?.0),
         |_, direction, _| Reply::Hint(direction).into(),
     )
 }
 
-pub fn auto(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
-    let corner = match args.words()? {
-        [None] => None,
-        [Some(word)] if word.eq_ignore_ascii_case("corner") => Some(Corner::default()),
+pub fn auto(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
+    let strategy = match args.words()? {
+        [None] => Strategy::Solver,
+        [Some(word)] if word.eq_ignore_ascii_case("corner") => Strategy::Corner(Corner::default()),
         _ => return Err(args.misuse()),
     };
-    bench(session)?;
-    if session.display.screen().is_none() {
+    bench(context)?;
+    if context.output.screen().is_none() {
         return Cause::NotAllowed
             .refuse("/auto works only on /screen. /hint gives the solver's move.");
     }
-    (session.pastime, session.paused) = (
-        Some(Box::new(Pastime::Auto {
-            corner,
-            due: turn.now.instant,
-        })),
-        None,
-    );
-    session.state()
+    let due = turn.now.instant;
+    context.scene = Scene::Autoplay(Box::new(Autoplay { strategy, due }));
+    context.board()?.into()
 }
 
-pub fn place(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
-    let (
-        Position {
-            variant,
-            board,
-            supply,
-            ..
-        },
-        mut dice,
-    ) = bench(session)?;
+pub fn place(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
+    let (position, mut dice) = bench(context)?;
+    let Position {
+        variant,
+        board,
+        supply,
+        ..
+    } = position;
     let (value, place) = match args.words()? {
         [Some(row), Some(column), None] => (None, Some([row, column])),
         [value, Some(row), Some(column)] => (value, Some([row, column])),
@@ -99,7 +98,7 @@ pub fn place(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
             .ok_or_else(|| Cause::NotAllowed.because("The board is full."))?,
     };
     edit(
-        session,
+        context,
         Edit::Step(Step::Put {
             cell: cell as u8,
             tile,
@@ -108,8 +107,8 @@ pub fn place(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
     )
 }
 
-pub fn kill(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
-    let (Position { board, .. }, mut dice) = bench(session)?;
+pub fn kill(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
+    let (Position { board, .. }, mut dice) = bench(context)?;
     let cell = match args.words()? {
         [Some(row), Some(column)] => cell(&board, [row, column], true)?,
         [None, _] => dice
@@ -118,7 +117,7 @@ pub fn kill(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
         _ => return Err(args.misuse()),
     };
     edit(
-        session,
+        context,
         Edit::Step(Step::Put {
             cell: cell as u8,
             tile: EMPTY,
@@ -127,14 +126,15 @@ pub fn kill(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
     )
 }
 
-pub fn clear(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
+pub fn clear(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     args.none()?;
-    edit(session, Edit::Step(Step::Clear), turn)
+    edit(context, Edit::Step(Step::Clear), turn)
 }
 
-pub fn set_up(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
-    let variant = bench(session)?.0.variant;
-    let (size, rows) = (variant.size(), args.text.split('/').collect::<Vec<_>>());
+pub fn set_up(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
+    let variant = bench(context)?.0.variant;
+    let size = variant.size();
+    let rows: Vec<&str> = args.text.split('/').collect();
     if args.text.is_empty() {
         return Err(args.misuse());
     }
@@ -163,7 +163,7 @@ pub fn set_up(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
         }
         tiles.copy_from_slice(&row);
     }
-    edit(session, Edit::Step(Step::Setup(board)), turn)
+    edit(context, Edit::Step(Step::Setup(board)), turn)
 }
 
 fn tile(variant: Variant, typed: &str) -> Result<Tile, Refusal> {

@@ -1,8 +1,11 @@
 //! `/set`: a player's own settings.
 
-use super::{Args, Outcome, Session, Turn};
+use super::command::Args;
 use crate::model::{Cause, KeySet, Settings, Theme};
-use crate::ui::Reply;
+use crate::session::answer::Outcome;
+use crate::session::context::Context;
+use crate::session::turn::Turn;
+use crate::ui::{Reply, SettingRow};
 
 /// Values are read and written as indices into `choices`.
 struct Setting {
@@ -48,8 +51,8 @@ static SETTINGS: &[Setting] = &[
 /// Other words that people reach for.
 const SYNONYMS: [(&str, &str); 2] = [("colour", "color"), ("qwerty", "wasd")];
 
-pub fn set(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
-    let mut settings = session.seat.settings()?;
+pub fn set(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
+    let mut settings = context.seat.settings()?;
     if let [Some(key), value] = args.words()? {
         let Some(setting) = SETTINGS
             .iter()
@@ -72,15 +75,15 @@ pub fn set(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
             ));
         };
         (setting.set)(&mut settings, index);
-        session.seat.set_settings(settings, turn.now)?;
-        session.pace.stays = true;
-        if !session.is_bot() {
+        context.seat.set_settings(settings, turn.now)?;
+        context.note_change();
+        if !context.output.is_protocol() {
             return Reply::Done(format!("{} is now {value}.", setting.key).into()).into();
         }
     }
     settings
         .theme
-        .get_or_insert(if session.keyboard.has_colour() {
+        .get_or_insert(if context.output.terminal().kind.has_colour() {
             Theme::Color
         } else {
             Theme::Mono
@@ -88,7 +91,11 @@ pub fn set(session: &mut Session, args: Args, turn: &mut Turn) -> Outcome {
     Reply::Settings(
         SETTINGS
             .iter()
-            .map(|it| (it.key, it.choices[(it.get)(&settings)], it.choices))
+            .map(|it| SettingRow {
+                key: it.key,
+                value: it.choices[(it.get)(&settings)],
+                choices: it.choices,
+            })
             .collect(),
     )
     .into()

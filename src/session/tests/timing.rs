@@ -221,3 +221,77 @@ fn a_crowd_hears_a_shout_a_few_at_a_time_and_all_of_it_in_the_end() {
     let (first, rest) = (hearers(1), hearers(100));
     assert!(first < 50 && first + rest == 99, "{first}, then {rest}");
 }
+
+/// Each read arrives at its millisecond. The verdict is what the client has been sent a second
+/// after the last.
+fn taken_for(reads: &[(u64, &str)]) -> &'static str {
+    let mut rig = Rig::new("");
+    let client = rig.connect();
+    let mut elapsed = 0;
+    for &(at, text) in reads {
+        rig.advance(ms(at - elapsed));
+        elapsed = at;
+        rig.send(client, text.as_bytes());
+    }
+    rig.advance(ms(1000));
+    let mut terminal = crate::testing::terminal(80, 24);
+    let was_offered_echo = rig.receive(client, |bytes| {
+        terminal.process(bytes);
+        bytes.contains(&0xff)
+    });
+    if !was_offered_echo {
+        "script"
+    } else if terminal.screen().contents().contains("+ Enter moves") {
+        "lines"
+    } else {
+        "raw"
+    }
+}
+
+#[test]
+fn timing_tells_scripts_lines_and_raw_keys_apart() {
+    let table: &[(&[(u64, &str)], &str)] = &[
+        (&[(200, "w\n")], "script"),
+        (&[(10, "w"), (240, "a")], "script"),
+        (&[], "lines"),
+        (&[(10, "\n")], "lines"),
+        (&[(300, "/board\n")], "lines"),
+        (&[(300, "w"), (340, "\n")], "lines"),
+        (&[(10, "w")], "raw"),
+        (&[(300, "w"), (400, "/board\r")], "raw"),
+        (&[(300, "w"), (400, "\n")], "raw"),
+        (&[(300, "w"), (400, "board\n")], "lines"),
+        (&[(300, "w"), (400, "a"), (420, "\n")], "lines"),
+    ];
+    for &(reads, expected) in table {
+        assert_eq!(taken_for(reads), expected, "{reads:?}");
+    }
+}
+
+#[test]
+fn a_session_needs_no_telnet() {
+    use crate::hub::{Credentials, Seat};
+    use crate::model::League;
+    use crate::session::{Client, Session, Turn};
+
+    let rig = Rig::new("");
+    let address = [192, 0, 2, 1].into();
+    let seat = Seat::take(
+        rig.hub.clone(),
+        address,
+        League::People,
+        Credentials::Anonymous,
+        rig.now,
+    );
+    let turn = &mut Turn {
+        now: rig.now,
+        out: &mut Vec::new(),
+    };
+    let mut session = Session::new(seat.unwrap(), Client::Script, turn);
+    session.line(Ok("/new 1"), turn);
+    session.line(Ok("as"), turn);
+    session.end_input();
+    session.settle(turn);
+    assert!(session.has_ended());
+    assert!(String::from_utf8_lossy(turn.out).ends_with("moves 2\n"));
+}

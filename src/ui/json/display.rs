@@ -22,7 +22,7 @@ impl LineDisplay for Json {
         send(&Message::Event(event.into()), out);
     }
 
-    fn dismissed(&self, reason: &str, code: Option<&str>, out: &mut Lines) {
+    fn goodbye(&self, reason: &str, code: Option<&str>, out: &mut Lines) {
         send(&Message::Event(Event::Bye { reason, code }), out);
     }
 }

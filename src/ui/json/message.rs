@@ -130,7 +130,7 @@ impl<'a> From<&'a Reply> for Message<'a> {
                 Self::State(State::new(state, moves.unwrap_or_default()))
             }
             Reply::Top(top) => Self::top(top),
-            Reply::Help(page) => {
+            Reply::Page(page) => {
                 let lines: Vec<_> = page.lines.iter().map(|line| &*line.text).collect();
                 Self::Help {
                     text: lines.join("\n"),
@@ -144,12 +144,9 @@ impl<'a> From<&'a Reply> for Message<'a> {
                 left_behind: hello.left_behind.as_deref(),
                 message: hello.note,
             },
-            Reply::Settings(settings) => Self::Settings(
-                settings
-                    .iter()
-                    .map(|&(key, value, _)| (key, value))
-                    .collect(),
-            ),
+            Reply::Settings(settings) => {
+                Self::Settings(settings.iter().map(|row| (row.key, row.value)).collect())
+            }
             Reply::Hint(direction) => Self::Hint {
                 r#move: direction.map(|direction| direction.letter()),
             },

@@ -9,7 +9,7 @@ use super::view::OpenPage;
 use super::widgets::Prompt;
 use super::{Shared, Texts, View, Window};
 use crate::model::Event;
-use crate::term::{self, Changes, Cursor, Point};
+use crate::term::{self, Changes, Cursor, Point, Terminal};
 use crate::ui::words::{self, Words};
 use crate::ui::{Page, Reply};
 
@@ -38,7 +38,7 @@ impl Screen {
 
     /// Shows a reply in place of the last one.
     pub fn reply(&mut self, reply: &Reply) {
-        self.dismiss();
+        self.clear_reply();
         match reply {
             Reply::Said(text) => self.event(Arc::new(Event::notice(text.clone()))),
             Reply::State { note, .. } => self.texts.message = note.as_deref().map(Shared::from),
@@ -58,7 +58,7 @@ impl Screen {
         match *event {
             // The board shows it.
             Event::Watch { .. } => return,
-            Event::RaceStart { .. } | Event::RaceEnd { .. } => self.dismiss(),
+            Event::RaceStart { .. } | Event::RaceEnd { .. } => self.clear_reply(),
             _ => {}
         }
         let feed = self.texts.feed();
@@ -86,7 +86,7 @@ impl Screen {
     }
 
     /// Takes away the last reply, whether it is a message or a page.
-    pub fn dismiss(&mut self) {
+    pub fn clear_reply(&mut self) {
         self.texts.message = None;
         self.texts.page = None;
     }
@@ -97,11 +97,11 @@ impl Screen {
     }
 
     /// Shows the next screenful of the open page, or closes it after the last.
-    pub fn turn_page(&mut self, window: Window) {
+    pub fn turn_page(&mut self, terminal: Terminal) {
         let Some(open) = &mut self.texts.page else {
             return;
         };
-        let size = layout::page_size(window);
+        let size = layout::page_size(Window::new(terminal, false));
         open.turned += 1;
         if open.page.rows(size.columns).count() <= open.turned * size.rows {
             self.texts.page = None;
@@ -109,7 +109,7 @@ impl Screen {
     }
 
     /// Makes the next frame a whole one, for when the terminal may no longer show the last.
-    pub fn forget_frame(&mut self) {
+    pub fn redraw_all(&mut self) {
         self.shown = None;
     }
 
@@ -144,7 +144,7 @@ impl Screen {
 
     /// Hands the terminal back for ordinary lines of text. The board stays where it is, with the
     /// cursor on a clear line under it.
-    pub fn step_off(&mut self, out: &mut Vec<u8>) {
+    pub fn release_terminal(&mut self, out: &mut Vec<u8>) {
         if let Some(shown) = self.shown.take() {
             term::place_cursor(Point::new(Layout::of(&shown).prompt_row, 0), out);
             out.extend(b"\x1b[J");

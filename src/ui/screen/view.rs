@@ -31,7 +31,7 @@ pub struct View {
     pub ranks: Option<Shared<[Rank]>>,
     /// The player's own row in `ranks` shows at least this score. The game in play raises it for as
     /// long as that changes no rank, so the rows need not be looked up again.
-    pub own_score: u64,
+    pub live_score: Option<u64>,
     pub animation: Option<Box<Animation>>,
     pub texts: Texts,
     /// What is being typed, with any secret masked. Empty where the terminal does its own echo.

@@ -1,9 +1,7 @@
 //! The terminal that a view is drawn for.
 
-use crate::term::{self, Size};
+use crate::term::{self, Sends, Size, Terminal};
 
-/// Assumed of a client that reports no size.
-const USUAL: Size = Size::new(80, 24);
 /// The largest board and its panel fit in this, so a larger window costs nothing more.
 const LARGEST: Size = Size::new(term::MAX_COLUMNS, 50);
 
@@ -19,17 +17,12 @@ pub struct Window {
 }
 
 impl Window {
-    /// From the size that a client reports, where 0 means unknown.
-    pub fn new((columns, rows): (u16, u16), colour: bool, single_keys: bool) -> Self {
-        let side = |reported: u16, usual: usize, largest: usize| match reported {
-            0 => usual as u8,
-            _ => usize::from(reported).min(largest) as u8,
-        };
+    pub fn new(terminal: Terminal, colour: bool) -> Self {
         Self {
-            columns: side(columns, USUAL.columns, LARGEST.columns),
-            rows: side(rows, USUAL.rows, LARGEST.rows),
+            columns: terminal.size.columns().min(LARGEST.columns) as u8,
+            rows: terminal.size.rows().min(LARGEST.rows) as u8,
             colour,
-            single_keys,
+            single_keys: terminal.sends == Sends::Keys,
         }
     }
 

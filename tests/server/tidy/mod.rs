@@ -16,12 +16,12 @@ const ARROWS: &[(&str, &[&str])] = &[
     ("config", &[]),
     ("solver", &["game"]),
     ("term", &[]),
-    ("wire", &["term"]),
     ("ui", &["term", "game"]),
     ("store", &["game"]),
     ("hub", &["store", "solver", "game"]),
-    ("session", &["hub", "ui", "wire", "term", "solver", "game"]),
-    ("net", &["session", "hub", "ui", "wire", "store", "game"]),
+    ("session", &["hub", "ui", "term", "solver", "game"]),
+    ("door", &["session", "hub", "term"]),
+    ("net", &["door", "session", "hub", "ui", "store", "game"]),
     ("cli", &["net", "store", "solver", "game"]),
 ];
 const LEAVES: &[&str] = &[
@@ -31,7 +31,7 @@ const WITHOUT_IO: &[&str] = &[
     "game",
     "solver",
     "term",
-    "wire",
+    "door",
     "ui",
     "session",
     "hub/hall",
@@ -66,7 +66,7 @@ fn imports_follow_the_arrows() {
 }
 
 #[test]
-#[ignore = "not true yet"]
+
 fn no_files_import_each_other_in_a_circle() {
     let circles = Crate::read().circles();
     assert!(circles.is_empty(), "{}", circles.join("\n"));
@@ -86,7 +86,7 @@ fn a_circle_is_found_through_a_parent_that_passes_a_name_on() {
 }
 
 #[test]
-#[ignore = "not true yet"]
+
 fn a_types_methods_are_in_the_file_that_defines_it() {
     let mut strays = Vec::new();
     for (file, source) in Crate::read().files {

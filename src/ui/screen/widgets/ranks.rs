@@ -77,7 +77,9 @@ impl RankLines {
             }
             let mut shown = *entry;
             if entry.own {
-                shown.score = entry.score.max(view.own_score);
+                shown.score = view
+                    .live_score
+                    .map_or(entry.score, |live| live.max(entry.score));
                 above_own = above;
             }
             self.push(Content::Entry {

@@ -5,14 +5,15 @@ use std::io;
 use tokio_util::bytes::{Buf, BytesMut};
 use tokio_util::codec::Decoder;
 
-use super::{DONT, EC, EL, EOF, IAC, IP, SB, SE, TERMINAL_TYPE, WILL, WINDOW_SIZE};
+use super::codes::{DONT, EC, EL, EOF, IAC, IP, SB, SE, TERMINAL_TYPE, WILL, WINDOW_SIZE};
+use crate::door::contract::READ_BYTES;
+use crate::term::TerminalKind;
 
-/// The read buffer of each connection. A key is one to three bytes.
-pub const READ_BYTES: usize = 128;
 /// RFC 1091 allows a terminal type 40 characters, but the first few tell its kind.
 const KEPT_BYTES: usize = 24;
 const MAX_SUBNEGOTIATION_BYTES: u16 = 1024;
 
+/// One piece of a telnet stream.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Frame {
     Data {
@@ -25,7 +26,7 @@ pub enum Frame {
         verb: u8,
         option: u8,
     },
-    /// 0 means unknown.
+    /// As it was sent, so 0 means unknown.
     Window {
         columns: u16,
         rows: u16,
@@ -39,45 +40,19 @@ pub enum Frame {
     },
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum TerminalKind {
-    /// It has 256 colours, and erases in the colour in use.
-    Xterm,
-    #[default]
-    Colour,
-    /// It moves its cursor, but lacks 256 colours.
-    Basic,
-    /// It shows lines of text.
-    Dumb,
-}
-
-impl TerminalKind {
-    fn of(name: &[u8]) -> Self {
-        let name = String::from_utf8_lossy(name).to_ascii_lowercase();
-        let starts_with_any =
-            |prefixes: &[&str]| prefixes.iter().any(|prefix| name.starts_with(prefix));
-        let basic = [
-            "vt1",
-            "vt2",
-            "vt3",
-            "vt4",
-            "vt5",
-            "vtnt",
-            "ansi",
-            "linux",
-            "cons",
-            "syncterm",
-            "xterm-mono",
-        ];
-        match () {
-            _ if starts_with_any(&["dumb", "mudlet"]) => Self::Dumb,
-            _ if starts_with_any(&basic) && !name.contains("256") => Self::Basic,
-            _ if starts_with_any(&["xterm"]) => Self::Xterm,
-            _ => Self::Colour,
+impl Frame {
+    /// About how many bytes it took, for the limits on input.
+    pub fn bytes(self) -> u32 {
+        match self {
+            Self::Data { .. } => 1,
+            Self::Skipped { bytes } => bytes.into(),
+            _ => 8,
         }
     }
 }
 
+/// Where the decoder is: in data, after IAC, after a verb, in a subnegotiation, or after an IAC
+/// in one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum State {
     #[default]
@@ -88,6 +63,7 @@ enum State {
     SubCommand,
 }
 
+/// Cuts a stream into [`Frame`]s. Any split into reads gives the same ones.
 #[derive(Debug, Default)]
 pub struct TelnetDecoder {
     state: State,
@@ -144,7 +120,7 @@ impl TelnetDecoder {
 
     fn subnegotiation(&self) -> Option<Frame> {
         match self.kept() {
-            [TERMINAL_TYPE, 0, name @ ..] => Some(Frame::Terminal(TerminalKind::of(name))),
+            [TERMINAL_TYPE, 0, name @ ..] => Some(Frame::Terminal(TerminalKind::named(name))),
             [WINDOW_SIZE, sent @ ..] => {
                 let [a, b, c, d] = sent
                     .try_into()

@@ -1,6 +1,6 @@
 //! Telnet options, after RFC 1143: only a change is answered, so no exchange can loop.
 
-use super::{
+use super::codes::{
     DO, DONT, ECHO, IAC, SB, SE, SUPPRESS_GO_AHEAD, TERMINAL_TYPE, WILL, WINDOW_SIZE, WONT,
 };
 
@@ -41,7 +41,8 @@ pub struct Negotiation {
 impl Negotiation {
     /// Opens the negotiation with a person, or opens it again after `withdraw`.
     pub fn offer(&mut self, out: &mut Vec<u8>) {
-        (self.offered, self.withdrawn) = (true, false);
+        self.offered = true;
+        self.withdrawn = false;
         for (switch, &(verb, option)) in self
             .switches
             .iter_mut()
@@ -58,6 +59,11 @@ impl Negotiation {
         }
         // nc prints the bytes above; this wipes them off its screen.
         out.extend(b"\r\x1b[K");
+    }
+
+    /// Whether the offer to echo stands, whatever the client has made of it.
+    pub fn offers_echo(&self) -> bool {
+        self.offered && !self.withdrawn
     }
 
     /// Gives echo and line editing back to the client.

@@ -1,4 +1,4 @@
-//! The TCP door: one connection from its admission to its last byte.
+//! One TCP connection, from its admission to its last byte.
 
 use std::net::IpAddr;
 use std::panic::AssertUnwindSafe;
@@ -10,32 +10,39 @@ use socket2::SockRef;
 use tokio::io::AsyncWriteExt;
 use tokio::net::TcpStream;
 
-use super::connection::Connection;
+use super::connection::{Connection, Ending};
 use super::proxy;
 use crate::clock::Now;
+use crate::door::telnet::TelnetDoor;
 use crate::hub::{Hub, Slot};
 use crate::metrics::Limit;
 
 /// How long a client has to read the last words and close its side.
 const LINGER: Duration = Duration::from_secs(1);
 
+/// A connection that is within the limits so far.
 pub struct Arrival {
-    slot: Slot,
-    address: IpAddr,
-    /// The client's address is still to come, in a header.
-    proxied: bool,
+    pub hub: Arc<Hub>,
+    pub stream: TcpStream,
+    pub slot: Slot,
+    pub peer: Peer,
 }
 
-pub fn admit(hub: &Hub, mut slot: Slot, address: IpAddr) -> Result<Arrival, Limit> {
-    let proxied = hub.gate.is_trusted_proxy(address);
-    if !proxied {
-        slot.admit(address, Now::read())?;
+/// What is at the other end of a socket.
+#[derive(Clone, Copy)]
+pub enum Peer {
+    Client(IpAddr),
+    /// A trusted proxy, which has yet to name its client.
+    Proxy(IpAddr),
+}
+
+/// Counts a connection against its address, unless that is still to come in a header.
+pub fn admit(hub: &Hub, slot: &mut Slot, address: IpAddr) -> Result<Peer, Limit> {
+    if hub.gate.is_trusted_proxy(address) {
+        return Ok(Peer::Proxy(address));
     }
-    Ok(Arrival {
-        slot,
-        address,
-        proxied,
-    })
+    slot.admit(address, Now::read())?;
+    Ok(Peer::Client(address))
 }
 
 /// Writes the one line that says why. A new socket always has room for it.
@@ -57,40 +64,52 @@ pub fn refuse(hub: &Hub, stream: &TcpStream, limit: Limit) {
     let _ = SockRef::from(stream).send(line.as_bytes());
 }
 
-/// A task is as large as its largest stage, so the arguments and the rare stages are boxed.
-pub async fn serve(arguments: Box<(Arc<Hub>, TcpStream, Arrival)>) {
-    let Some((mut connection, _slot)) = Box::pin(open(arguments)).await else {
+/// A task is as large as its largest stage, so the argument and the rare stages are boxed.
+pub async fn serve(arrival: Box<Arrival>) {
+    let Some((mut connection, _slot)) = Box::pin(open(arrival)).await else {
         return;
     };
     let ending = AssertUnwindSafe(connection.serve()).catch_unwind().await;
-    let (stream, reset) = connection.finish(ending.ok());
-    Box::pin(hang_up(stream, reset)).await;
+    let finished = connection.finish(ending.unwrap_or(Ending::Panicked));
+    Box::pin(hang_up(finished.stream, finished.needs_reset)).await;
 }
 
-async fn open(
-    arguments: Box<(Arc<Hub>, TcpStream, Arrival)>,
-) -> Option<(Connection<TcpStream>, Slot)> {
-    let (
+/// `None` if a proxy's client is refused.
+async fn open(arrival: Box<Arrival>) -> Option<(Connection<TcpStream, TelnetDoor>, Slot)> {
+    let Arrival {
         hub,
         mut stream,
-        Arrival {
-            mut slot,
-            mut address,
-            proxied,
-        },
-    ) = *arguments;
-    if proxied {
-        let header = proxy::read_header(&mut stream)
-            .await
-            .map_err(|_| Limit::ProxyHeader);
-        address = header.map_or(address, |client| client.unwrap_or(address));
-        if let Err(limit) = header.and_then(|_| slot.admit(address, Now::read())) {
+        mut slot,
+        peer,
+    } = *arrival;
+    let admitted = match peer {
+        Peer::Client(address) => Ok(address),
+        Peer::Proxy(proxy) => admit_from_header(&mut stream, &mut slot, proxy).await,
+    };
+    let address = match admitted {
+        Ok(address) => address,
+        Err(limit) => {
             refuse(&hub, &stream, limit);
             hang_up(stream, false).await;
             return None;
         }
-    }
-    Some((Connection::new(hub, stream, address)?, slot))
+    };
+    tracing::debug!(%address, "connected");
+    let metrics = hub.metrics.clone();
+    let door = TelnetDoor::new(hub, address, Now::read());
+    Some((Connection::new(stream, door, metrics), slot))
+}
+
+/// Counts the client that a proxy names against the limits, and returns its address.
+async fn admit_from_header(
+    stream: &mut TcpStream,
+    slot: &mut Slot,
+    proxy: IpAddr,
+) -> Result<IpAddr, Limit> {
+    let client = proxy::read_header(stream).await;
+    let address = client.map_err(|_| Limit::ProxyHeader)?.unwrap_or(proxy);
+    slot.admit(address, Now::read())?;
+    Ok(address)
 }
 
 /// Closing with input unread would reset the connection, and some clients then lose the last lines. So the

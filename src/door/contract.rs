@@ -1,0 +1,46 @@
+//! What every door does.
+
+use std::io;
+use std::time::Instant;
+
+use tokio_util::codec::Decoder;
+
+use crate::session::{Session, Turn};
+
+/// The read buffer of each connection. A key is one to three bytes.
+pub const READ_BYTES: usize = 128;
+
+/// One connection's protocol, around its session.
+///
+/// The connection's loop drives the session as [`Session`] describes, but input, deadlines and
+/// settling go through the door.
+pub trait Door {
+    /// One unit of input.
+    type Frame;
+    /// Cuts the stream into frames.
+    type Decoder: Decoder<Item = Self::Frame, Error = io::Error> + Default;
+
+    /// `None` until the door knows who has come.
+    fn session(&mut self) -> Option<&mut Session>;
+
+    /// While this is false, input waits in the socket.
+    fn wants_input(&self) -> bool;
+
+    /// Takes one frame. Call it only while the door wants input.
+    fn receive(&mut self, frame: Self::Frame, turn: &mut Turn);
+
+    /// The client has closed its side. Call it only while the door wants input.
+    fn end_input(&mut self, turn: &mut Turn);
+
+    /// Does what is due, and then settles the session.
+    fn settle(&mut self, turn: &mut Turn);
+
+    /// When [`settle`](Self::settle) should next be called, if nothing else happens.
+    fn deadline(&self) -> Option<Instant>;
+
+    /// Whether all has been said, so that the connection can close.
+    fn has_ended(&self) -> bool;
+
+    /// Whether a client that stays after the goodbye must be cut off before it notices the end.
+    fn needs_reset(&self) -> bool;
+}

@@ -1,0 +1,96 @@
+//! From a terminal's bytes to a session's keys or lines.
+
+use crate::model::Farewell;
+use crate::session::{Session, Turn};
+use crate::term::{Key, KeyParser, LineEditor, Sends};
+
+/// A connection that sends this much without finishing a line or a key is not going to.
+const MAX_UNFINISHED_BYTES: u32 = 256 << 10;
+
+/// Parses keys, and gathers them into lines for a terminal that sends lines.
+#[derive(Default)]
+pub struct Keyboard {
+    parser: KeyParser,
+    line: LineEditor,
+    /// Something has come since the last Enter, though it may have left no text.
+    line_is_begun: bool,
+    unfinished_bytes: u32,
+}
+
+impl Keyboard {
+    /// Whether `byte` is only the second half of an Enter, such as the LF of CR LF.
+    pub fn completes_enter(&self, byte: u8) -> bool {
+        self.parser.completes_enter(byte)
+    }
+
+    /// The keys that end with this byte, for [`deliver`](Self::deliver).
+    pub fn parse(&mut self, byte: u8) -> impl Iterator<Item = Key> + use<> {
+        if !self.completes_enter(byte) && byte != b'\r' && byte != b'\n' {
+            self.line_is_begun = true;
+        }
+        self.parser.push(byte).into_iter().flatten()
+    }
+
+    /// Counts bytes of any meaning, and ends the session if they never finish anything.
+    pub fn count_bytes(&mut self, count: u32, session: &mut Session, turn: &mut Turn) {
+        session.count_bytes(count, turn.now);
+        self.unfinished_bytes += count;
+        if self.unfinished_bytes > MAX_UNFINISHED_BYTES {
+            session.send_away(Farewell::Flood, turn);
+        }
+    }
+
+    /// The bytes so far have come to something, though not to a key.
+    pub fn note_progress(&mut self) {
+        self.unfinished_bytes = 0;
+    }
+
+    /// Gives the session a key, or the line that it ends.
+    pub fn deliver(&mut self, key: Key, session: &mut Session, turn: &mut Turn) {
+        let is_single = session.terminal().sends == Sends::Keys;
+        if key == Key::Enter || (is_single && key != Key::Garbled && !session.is_mid_line()) {
+            self.note_progress();
+        }
+        if is_single || matches!(key, Key::Quit | Key::Redraw) {
+            session.key(key, turn);
+        } else {
+            match self.line.push(key) {
+                None => session.note_typing(turn.now),
+                // A line of nothing but control codes is blank, but it is not empty.
+                Some(Ok(text)) if text.is_empty() && self.line_is_begun => {
+                    session.line(Ok(" "), turn)
+                }
+                Some(Ok(text)) => session.line(Ok(&text), turn),
+                Some(Err(fault)) => session.line(Err(fault), turn),
+            }
+        }
+        if key == Key::Enter {
+            self.line_is_begun = false;
+        }
+    }
+
+    /// Call when the terminal turns out to send single keys: what was taken for the start of a line
+    /// was keys.
+    pub fn deliver_line_as_keys(&mut self, session: &mut Session, turn: &mut Turn) {
+        let line = std::mem::take(&mut self.line);
+        if !line.is_sound() {
+            return;
+        }
+        for letter in line.text().chars() {
+            session.key(Key::Char(letter), turn);
+        }
+    }
+
+    /// No more will come. An unfinished last line counts.
+    pub fn end(&mut self, session: &mut Session, turn: &mut Turn) {
+        if session.terminal().sends == Sends::Lines {
+            if self.parser.is_mid_character() {
+                self.line.push(Key::Garbled);
+            }
+            if !self.line.is_empty() {
+                self.deliver(Key::Enter, session, turn);
+            }
+        }
+        session.end_input();
+    }
+}

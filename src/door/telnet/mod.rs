@@ -1,0 +1,15 @@
+//! The door for telnet, nc and pipes, which all come to one port and must be told apart.
+
+mod codes;
+mod decoder;
+mod negotiation;
+mod opening;
+mod protocol;
+mod raw_guess;
+
+pub use protocol::TelnetDoor;
+#[cfg(feature = "internals")]
+pub use {
+    decoder::{Frame, TelnetDecoder},
+    negotiation::Negotiation,
+};

@@ -1,0 +1,333 @@
+//! [`TelnetDoor`]: one telnet or nc connection, from its first byte to its session's last.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::decoder::{Frame, TelnetDecoder};
+use super::negotiation::Negotiation;
+use super::opening::Opening;
+use super::raw_guess::RawGuess;
+use crate::clock::Now;
+use crate::door::Door;
+use crate::door::keyboard::Keyboard;
+use crate::door::resizes::Resizes;
+use crate::hub::{Credentials, Hub, Seat};
+use crate::model::League;
+use crate::session::{Client, Session, Turn};
+use crate::term::{Key, Sends, Terminal, TerminalKind, WindowSize};
+
+/// A script that has only looked is closed after this much silence, so that `echo /top | nc`
+/// returns even with an nc that never closes its side.
+const PASSING_SILENCE: Duration = Duration::from_secs(2);
+
+/// The door for telnet, nc and pipes. Everyone who comes by it starts as a new guest.
+pub struct TelnetDoor {
+    stage: Stage,
+    negotiation: Negotiation,
+    keyboard: Keyboard,
+    resizes: Resizes,
+    kind: TerminalKind,
+    /// Only a person has one.
+    raw_guess: Option<RawGuess>,
+}
+
+#[expect(
+    clippy::large_enum_variant,
+    reason = "a connection is open for nearly all of its life"
+)]
+enum Stage {
+    /// Nothing is sent, and no seat is taken, until it is known who has come.
+    Opening {
+        opening: Opening,
+        hub: Arc<Hub>,
+        address: IpAddr,
+    },
+    Open(Session),
+    /// The hall had no seat to give.
+    Refused,
+}
+
+impl TelnetDoor {
+    pub fn new(hub: Arc<Hub>, address: IpAddr, now: Now) -> Self {
+        Self {
+            stage: Stage::Opening {
+                opening: Opening::new(now.instant),
+                hub,
+                address,
+            },
+            negotiation: Negotiation::default(),
+            keyboard: Keyboard::default(),
+            resizes: Resizes::new(now.instant),
+            kind: TerminalKind::default(),
+            raw_guess: None,
+        }
+    }
+
+    /// Ends the opening, if it has not ended, and starts the session.
+    fn open(&mut self, client: Client, turn: &mut Turn) {
+        let Stage::Opening {
+            opening,
+            hub,
+            address,
+        } = &self.stage
+        else {
+            return;
+        };
+        let first_key = opening.first_key();
+        let seat = Seat::take(
+            hub.clone(),
+            *address,
+            League::People,
+            Credentials::Anonymous,
+            turn.now,
+        );
+        let Ok(seat) = seat else {
+            self.stage = Stage::Refused;
+            return;
+        };
+        if let Client::Person(_) = client {
+            self.raw_guess = Some(RawGuess::new(turn.now.instant));
+        }
+        let start = turn.out.len();
+        self.stage = Stage::Open(Session::new(seat, client, turn));
+        self.follow_session(start, turn);
+        if let Some(key) = first_key {
+            self.key(key, turn);
+        }
+    }
+
+    fn count_bytes(&mut self, count: u32, turn: &mut Turn) {
+        match &mut self.stage {
+            Stage::Opening { opening, .. } => {
+                if opening.has_too_much(count) {
+                    self.open(Client::Script, turn);
+                }
+            }
+            Stage::Open(session) => self.keyboard.count_bytes(count, session, turn),
+            Stage::Refused => {}
+        }
+    }
+
+    fn byte(&mut self, byte: u8, before_lf: bool, turn: &mut Turn) {
+        if let Some(guess) = &mut self.raw_guess
+            && !self.keyboard.completes_enter(byte)
+        {
+            guess.byte(byte, before_lf, turn.now.instant);
+            self.report_terminal(turn);
+        }
+        for key in self.keyboard.parse(byte) {
+            self.key(key, turn);
+        }
+    }
+
+    fn key(&mut self, key: Key, turn: &mut Turn) {
+        if let Stage::Opening { opening, .. } = &mut self.stage {
+            if opening.absorbs(key) {
+                return;
+            }
+            self.open(Client::Script, turn);
+        }
+        if let Some(guess) = &mut self.raw_guess {
+            guess.key(key);
+        }
+        if let Stage::Open(session) = &mut self.stage {
+            let start = turn.out.len();
+            self.keyboard.deliver(key, session, turn);
+            self.follow_session(start, turn);
+        }
+    }
+
+    fn negotiate(&mut self, verb: u8, option: u8, turn: &mut Turn) {
+        // A program that reads JSON must not find telnet's bytes among its lines.
+        let mut unsent = Vec::new();
+        let is_heard = matches!(&self.stage, Stage::Open(session) if session.wants_single_keys());
+        let answers = if is_heard {
+            &mut *turn.out
+        } else {
+            &mut unsent
+        };
+        self.negotiation.receive(verb, option, answers);
+        self.report_terminal(turn);
+    }
+
+    /// Offers to echo, or gives that back, as the session now wants. The server's echo is what
+    /// makes a telnet client send single keys. Telnet's bytes go before the session's, which begin
+    /// at `start`.
+    fn follow_session(&mut self, start: usize, turn: &mut Turn) {
+        let Stage::Open(session) = &self.stage else {
+            return;
+        };
+        let wants_echo = session.wants_single_keys() && self.kind != TerminalKind::Dumb;
+        if wants_echo == self.negotiation.offers_echo() {
+            return;
+        }
+        let sessions_output = turn.out.split_off(start);
+        if wants_echo {
+            self.negotiation.offer(turn.out);
+        } else {
+            self.negotiation.withdraw(turn.out);
+        }
+        turn.out.extend(sessions_output);
+        self.report_terminal(turn);
+    }
+
+    /// The terminal as it is known now.
+    fn terminal(&self) -> Terminal {
+        let looks_raw = self.raw_guess.as_ref().is_some_and(RawGuess::looks_raw);
+        let sends_keys = self.negotiation.single_keys().unwrap_or(looks_raw);
+        Terminal {
+            size: self.resizes.size(),
+            kind: self.kind,
+            sends: if sends_keys && self.negotiation.offers_echo() {
+                Sends::Keys
+            } else {
+                Sends::Lines
+            },
+        }
+    }
+
+    /// Tells the session if anything about the terminal has changed.
+    fn report_terminal(&mut self, turn: &mut Turn) {
+        let terminal = self.terminal();
+        let Stage::Open(session) = &mut self.stage else {
+            return;
+        };
+        if terminal == session.terminal() {
+            return;
+        }
+        session.set_terminal(terminal, turn);
+        if terminal.sends == Sends::Keys {
+            self.keyboard.deliver_line_as_keys(session, turn);
+        }
+    }
+
+    /// When a script that has only looked is taken to have finished.
+    fn passing_deadline(&self, session: &Session) -> Option<Instant> {
+        if self.raw_guess.is_some() || !session.wants_input() {
+            return None;
+        }
+        Some(session.only_looking_since()? + PASSING_SILENCE)
+    }
+}
+
+impl Door for TelnetDoor {
+    type Frame = Frame;
+    type Decoder = TelnetDecoder;
+
+    fn session(&mut self) -> Option<&mut Session> {
+        match &mut self.stage {
+            Stage::Open(session) => Some(session),
+            _ => None,
+        }
+    }
+
+    fn wants_input(&self) -> bool {
+        match &self.stage {
+            Stage::Opening { .. } => true,
+            Stage::Open(session) => session.wants_input(),
+            Stage::Refused => false,
+        }
+    }
+
+    fn receive(&mut self, frame: Frame, turn: &mut Turn) {
+        self.count_bytes(frame.bytes(), turn);
+        if self.has_ended() {
+            return;
+        }
+        match frame {
+            Frame::Data { byte, before_lf } => {
+                // A bug on demand, for the test of what survives one. No release build has it.
+                #[cfg(debug_assertions)]
+                if byte == 0x1e
+                    && std::env::var_os("TILEHALL_TEST_PANIC").is_some()
+                    && let Some(session) = self.session()
+                {
+                    session.panic_under_lock();
+                }
+                self.byte(byte, before_lf, turn);
+            }
+            Frame::Option { verb, option } => self.negotiate(verb, option, turn),
+            Frame::Window { columns, rows } => {
+                self.resizes.report(WindowSize::reported(columns, rows));
+                self.keyboard.note_progress();
+            }
+            Frame::Terminal(kind) => {
+                self.kind = kind;
+                self.follow_session(turn.out.len(), turn);
+                self.report_terminal(turn);
+            }
+            Frame::Overlong => {
+                self.open(Client::Script, turn);
+                // An event, since no line was sent and a bot counts its replies.
+                let notice = "A telnet subnegotiation is too long, and is skipped up to its end.";
+                if let Some(session) = self.session() {
+                    session.notice(notice.into(), turn);
+                }
+            }
+            Frame::Skipped { .. } => {}
+        }
+    }
+
+    fn end_input(&mut self, turn: &mut Turn) {
+        self.open(Client::Script, turn);
+        if let Stage::Open(session) = &mut self.stage {
+            self.keyboard.end(session, turn);
+        }
+    }
+
+    fn settle(&mut self, turn: &mut Turn) {
+        let now = turn.now.instant;
+        self.resizes.tick(now);
+        match &self.stage {
+            Stage::Opening { opening, .. } if opening.deadline() <= now => {
+                self.open(Client::Person(self.terminal()), turn);
+            }
+            Stage::Open(session)
+                if self.passing_deadline(session).is_some_and(|due| due <= now) =>
+            {
+                self.end_input(turn);
+            }
+            // Input that is held back is no silence, and tells nothing of how the client types.
+            Stage::Open(session) if session.wants_input() => {
+                if let Some(guess) = &mut self.raw_guess {
+                    guess.tick(now);
+                }
+            }
+            _ => {}
+        }
+        self.report_terminal(turn);
+        if let Some(session) = self.session() {
+            session.settle(turn);
+        }
+    }
+
+    fn deadline(&self) -> Option<Instant> {
+        let session = match &self.stage {
+            Stage::Opening { opening, .. } => return Some(opening.deadline()),
+            Stage::Open(session) => session,
+            Stage::Refused => return None,
+        };
+        let guess = self.raw_guess.as_ref().filter(|_| session.wants_input());
+        let deadlines = [
+            session.deadline(),
+            self.resizes.deadline(),
+            self.passing_deadline(session),
+            guess.and_then(RawGuess::deadline),
+        ];
+        deadlines.into_iter().flatten().min()
+    }
+
+    fn has_ended(&self) -> bool {
+        match &self.stage {
+            Stage::Opening { .. } => false,
+            Stage::Open(session) => session.has_ended(),
+            Stage::Refused => true,
+        }
+    }
+
+    /// OpenBSD nc would otherwise leave a person waiting until they press Enter once more.
+    fn needs_reset(&self) -> bool {
+        self.raw_guess.is_some()
+    }
+}

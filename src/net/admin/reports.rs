@@ -1,0 +1,133 @@
+//! The answers to the operator's questions.
+
+use serde_json::{Value, json};
+
+use crate::clock::{self, Now};
+use crate::game::Variant;
+use crate::hub::{Hub, Operator};
+use crate::model::{Cause, Refusal, Table};
+use crate::store::{Sanction, SanctionKind};
+use crate::ui::{self, Lines, Reply};
+
+/// The same answer for a person and for `--json`.
+pub struct Report {
+    pub text: String,
+    pub json: Value,
+}
+
+pub fn top(hub: &Hub, words: &[String], limit: usize, now: Now) -> Result<Report, Refusal> {
+    let words: Vec<&str> = words.iter().map(String::as_str).collect();
+    let table = Table::parse(&words, Variant::default())?;
+    let reply = Reply::Top(Box::new(hub.top(table, now.day(), limit, None)));
+    let mut bytes = Vec::new();
+    ui::PLAIN.reply(
+        &reply,
+        &mut Lines {
+            bytes: &mut bytes,
+            ending: "\n",
+        },
+    );
+    Ok(Report {
+        text: String::from_utf8_lossy(&bytes).trim_end().into(),
+        json: ui::json::value(&reply),
+    })
+}
+
+pub fn who(operator: &Operator, now: Now) -> Report {
+    let (players, addresses): (Vec<_>, Vec<_>) = operator.who(now).into_iter().unzip();
+    let online = players.len();
+    let mut text = format!("{online} online");
+    for (player, address) in players.iter().zip(&addresses) {
+        text += &format!(
+            "\n{:17} {address:15} {:>8}  {} {}{}",
+            player.handle,
+            player.score,
+            player.doing.word(),
+            player.variant,
+            if player.bot { " (bot)" } else { "" },
+        );
+    }
+    let mut json = ui::json::value(&Reply::Who {
+        online,
+        players,
+        page: 1,
+        pages: 1,
+    });
+    for (index, address) in addresses.iter().enumerate() {
+        json["players"][index]["address"] = json!(address);
+    }
+    Report { text, json }
+}
+
+pub fn status(hub: &Hub) -> Result<Report, Refusal> {
+    let status = hub.status();
+    if !status.saving {
+        return Cause::Unavailable.refuse(format!(
+            "The server is up with {} online, but saving fails: see its log.",
+            status.online
+        ));
+    }
+    let runtime = tokio::runtime::Handle::current();
+    let mut json = json!(status);
+    json["version"] = json!(env!("CARGO_PKG_VERSION"));
+    json["uptime_seconds"] = json!(hub.started.elapsed().as_secs());
+    json["tasks"] = json!(runtime.metrics().num_alive_tasks());
+    json["moves"] = json!(hub.metrics.moves.get());
+    json["games"] = json!(hub.metrics.games.get());
+    json["panics"] = json!(hub.metrics.panics.get());
+
+    let mut lines = Vec::new();
+    for (key, value) in json.as_object().into_iter().flatten() {
+        lines.push(format!("{key:18} {}", value.to_string().trim_matches('"')));
+    }
+    json["type"] = json!("status");
+    Ok(Report {
+        text: lines.join("\n"),
+        json,
+    })
+}
+
+/// The bans, and then the mutes.
+pub fn bans(sanctions: &[Sanction]) -> Report {
+    let mut lines = Vec::new();
+    let mut json = json!({ "type": "bans" });
+    for (kind, word, field) in [
+        (SanctionKind::Ban, "ban", "bans"),
+        (SanctionKind::Mute, "mute", "mutes"),
+    ] {
+        let mut objects = Vec::new();
+        for sanction in sanctions.iter().filter(|it| it.kind == kind) {
+            lines.push(format!("{word:4} {}", describe(sanction)));
+            objects.push(json!({
+                "target": sanction.target,
+                "network": sanction.network.map(|it| it.to_string()),
+                "until": sanction.until.map(clock::utc),
+            }));
+        }
+        json[field] = json!(objects);
+    }
+    if lines.is_empty() {
+        lines.push("No bans or mutes.".into());
+    }
+    Report {
+        text: lines.join("\n"),
+        json,
+    }
+}
+
+/// Whom a sanction is on, and for how long.
+pub fn describe(sanction: &Sanction) -> String {
+    let address = match (sanction.player, sanction.network) {
+        (Some(_), Some(network)) => format!(" and {network}"),
+        _ => String::new(),
+    };
+    format!("{}{address} {}", sanction.target, term(sanction.until))
+}
+
+/// How long a sanction lasts.
+pub fn term(until: Option<i64>) -> String {
+    match until {
+        Some(until) => format!("until {}", clock::utc(until)),
+        None => "for good".into(),
+    }
+}

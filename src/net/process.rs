@@ -1,0 +1,103 @@
+//! The server's life: its threads, its signals, and the order in which it starts and stops.
+
+use std::io;
+use std::num::NonZero;
+use std::time::{Duration, Instant};
+
+use tokio::runtime::{Builder, Runtime};
+use tokio::signal::unix::{Signal, SignalKind, signal};
+use tokio_util::task::TaskTracker;
+
+use super::error::{ServeError, cannot};
+use super::ports::Ports;
+use super::reload::reload;
+use crate::clock::Now;
+use crate::config::{Config, Source};
+use crate::hub::{Hub, ticker};
+
+/// After a signal, connections have this long to say goodbye, and all is over by `EXIT_WITHIN`.
+const GOODBYES_WITHIN: Duration = Duration::from_secs(2);
+const EXIT_WITHIN: Duration = Duration::from_millis(4800);
+/// Every move takes the hall's lock, so more would mostly wait for it.
+const MOST_KEY_THREADS: usize = 4;
+
+/// Serves until SIGINT or SIGTERM, then saves.
+pub fn serve(source: &Source, config: Config) -> Result<(), ServeError> {
+    let runtime = start_runtime().map_err(cannot("start threads"))?;
+    runtime.block_on(run(source, config))
+}
+
+/// The threads that answer keys get half of the cores. The others are for the store and slow work,
+/// and threads that outnumber their work only wake each other.
+fn start_runtime() -> io::Result<Runtime> {
+    let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+    let threads = (cores / 2).clamp(1, MOST_KEY_THREADS);
+    let mut builder = if threads == 1 {
+        Builder::new_current_thread()
+    } else {
+        Builder::new_multi_thread()
+    };
+    builder.worker_threads(threads).enable_all().build()
+}
+
+async fn run(source: &Source, config: Config) -> Result<(), ServeError> {
+    // Before anything slow, so that an early signal is not fatal.
+    let mut signals = Signals::listen().map_err(cannot("listen for signals"))?;
+    let folder = (!source.no_data).then(|| config.data.clone());
+    let (hub, writer) = Hub::open(config, folder.as_deref(), Now::read())?;
+    let connections = TaskTracker::new();
+
+    let served = match Ports::open(&hub, folder.as_deref()) {
+        Ok(ports) => {
+            tokio::select! {
+                () = ports.serve(&hub, source, &connections) => {}
+                () = ticker::run(&hub) => {}
+                () = signals.reload_until_stopped(&hub, source) => {}
+                () = writer.has_died() => {}
+            }
+            tracing::info!("shutting down");
+            Ok(())
+        }
+        Err(error) => Err(error),
+    };
+
+    let deadline = Instant::now() + EXIT_WITHIN;
+    hub.close(Now::read());
+    connections.close();
+    let _ = tokio::time::timeout(GOODBYES_WITHIN, connections.wait()).await;
+    let saved = hub.stop(writer, deadline).await;
+    served.and(saved.map_err(ServeError::Unsaved))
+}
+
+/// The signals that the server handles.
+struct Signals {
+    interrupt: Signal,
+    terminate: Signal,
+    hangup: Signal,
+    /// While this is held, a file size limit fails the write, as a full disk does, and does not
+    /// kill the process.
+    _file_too_large: Signal,
+}
+
+impl Signals {
+    fn listen() -> io::Result<Self> {
+        let file_too_large = SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw());
+        Ok(Self {
+            interrupt: signal(SignalKind::interrupt())?,
+            terminate: signal(SignalKind::terminate())?,
+            hangup: signal(SignalKind::hangup())?,
+            _file_too_large: signal(file_too_large)?,
+        })
+    }
+
+    async fn reload_until_stopped(&mut self, hub: &Hub, source: &Source) {
+        loop {
+            tokio::select! {
+                _ = self.interrupt.recv() => return,
+                _ = self.terminate.recv() => return,
+                // It logs what it did.
+                _ = self.hangup.recv() => drop(reload(hub, source)),
+            }
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! What a key, a line or a command gives back.
+
+use futures::FutureExt;
+use futures::future::BoxFuture;
+
+use super::context::Context;
+use super::turn::Turn;
+use crate::model::Refusal;
+use crate::ui::Reply;
+
+/// An answer, or why nothing was done.
+pub type Outcome = Result<Answer, Refusal>;
+
+/// The rest of a command, to be run when what it waits for has come.
+pub type Continuation = Box<dyn FnOnce(&mut Context, &mut Turn) -> Outcome + Send>;
+
+/// The rest of a command, to be run with the line that it has asked for.
+pub type TakesLine = Box<dyn FnOnce(&mut Context, &str, &mut Turn) -> Outcome + Send>;
+
+/// Slow work. It yields the rest of its command.
+pub type Job = BoxFuture<'static, Continuation>;
+
+/// What the session is to do next.
+pub enum Answer {
+    /// Shows the reply.
+    Now(Reply),
+    /// Waits for the job, and takes no input until then. So replies stay in order.
+    Later(Job),
+    /// Shows the question, and goes on only after a yes.
+    Confirm {
+        question: &'static str,
+        then: Continuation,
+    },
+    /// Asks for a line, and goes on with it.
+    Prompt {
+        field: Field,
+        then: TakesLine,
+    },
+    Nothing,
+}
+
+/// Something that a person is asked to type.
+#[derive(Clone, Copy)]
+pub struct Field {
+    /// The question, as a sentence.
+    pub request: &'static str,
+    /// What stands before the typing.
+    pub label: &'static str,
+    /// Whether the typing is masked.
+    pub is_secret: bool,
+    /// An answer that fails this is asked for again. Otherwise the second try would be played as
+    /// keys.
+    pub check: fn(&str) -> Result<(), &'static str>,
+}
+
+impl From<Reply> for Outcome {
+    fn from(reply: Reply) -> Self {
+        Ok(Answer::Now(reply))
+    }
+}
+
+/// Answers with `then`, once `work` has succeeded.
+pub fn later<T: Send + 'static>(
+    work: impl Future<Output = Result<T, Refusal>> + Send + 'static,
+    then: impl FnOnce(&mut Context, T, &mut Turn) -> Outcome + Send + 'static,
+) -> Outcome {
+    let rest = |result: Result<T, Refusal>| -> Continuation {
+        Box::new(|context, turn| then(context, result?, turn))
+    };
+    Ok(Answer::Later(work.map(rest).boxed()))
+}
+
+/// Answers with `then` once the player is saved, or has been told that saving fails.
+pub fn once_saved(
+    context: &Context,
+    then: impl FnOnce(&mut Context, &mut Turn) -> Outcome + Send + 'static,
+) -> Outcome {
+    later(context.seat.saved().map(Ok), |context, is_saved, turn| {
+        if !is_saved {
+            context.output.notice(
+                "Saving fails on the server, so a restart before it works again would undo this.",
+                turn,
+            );
+        }
+        then(context, turn)
+    })
+}

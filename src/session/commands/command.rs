@@ -1,0 +1,280 @@
+//! What a command is, and how a typed line finds and runs one.
+
+use std::str::FromStr;
+
+use futures::FutureExt;
+
+use crate::model::{Cause, Refusal, Text};
+use crate::name::Name;
+use crate::session::answer::{Answer, Field, Outcome, later};
+use crate::session::ask::Wanted;
+use crate::session::context::Context;
+use crate::session::turn::Turn;
+
+/// An argument with one of these names is masked as it is typed, and so are all after it.
+const SECRETS: [&str; 2] = ["PASSWORD", "OLD"];
+/// How much of a mistyped word is looked at, or quoted back.
+const LONGEST_WORD: usize = 20;
+
+/// Carries out a command.
+pub type Run = fn(&mut Context, Args, &mut Turn) -> Outcome;
+
+/// One row of the table.
+pub struct Command {
+    /// As it is typed, without the slash: the name, and then the arguments.
+    pub usage: &'static str,
+    pub summary: &'static str,
+    run: Run,
+    effect: Effect,
+    /// The key that runs it from the board.
+    key: Option<char>,
+    /// Another name for it.
+    alias: Option<&'static str>,
+    needs_slash: bool,
+}
+
+/// What running a command does to the session.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effect {
+    /// Nothing. A script that runs only such commands is closed when it falls silent.
+    Reads,
+    /// It changes something, but not what is in front of the player.
+    Changes,
+    /// It changes the player's own board, so it is refused while a replay hides that.
+    OnBoard,
+    /// It puts something else in front of the player, and so ends a replay.
+    Switches,
+}
+
+impl Command {
+    pub const fn new(usage: &'static str, effect: Effect, run: Run, summary: &'static str) -> Self {
+        Self {
+            usage,
+            summary,
+            run,
+            effect,
+            key: None,
+            alias: None,
+            needs_slash: false,
+        }
+    }
+
+    /// Gives it a key on the board.
+    pub const fn key(mut self, key: char) -> Self {
+        self.key = Some(key);
+        self
+    }
+
+    pub const fn alias(mut self, alias: &'static str) -> Self {
+        self.alias = Some(alias);
+        self
+    }
+
+    /// For a command that is too costly to run by accident, as a word on a line of its own.
+    pub const fn needs_slash(mut self) -> Self {
+        self.needs_slash = true;
+        self
+    }
+
+    pub fn name(&self) -> &'static str {
+        first_word(self.usage).0
+    }
+
+    fn is_called(&self, name: &str) -> bool {
+        let mut names = [self.name()].into_iter().chain(self.alias);
+        names.any(|own| own.eq_ignore_ascii_case(name))
+    }
+}
+
+/// The commands that `/help WORD` lists together.
+pub struct Topic {
+    pub word: &'static str,
+    pub title: &'static str,
+    pub commands: &'static [Command],
+}
+
+/// Every command, by topic.
+pub struct Commands {
+    pub topics: &'static [Topic],
+}
+
+impl Commands {
+    pub fn all(&self) -> impl Iterator<Item = &'static Command> + use<> {
+        self.topics.iter().flat_map(|topic| topic.commands)
+    }
+
+    pub fn named(&self, name: &str) -> Option<&'static Command> {
+        self.all().find(|command| command.is_called(name))
+    }
+
+    /// The command that a letter runs from the board.
+    pub fn with_key(&self, letter: char) -> Option<&'static Command> {
+        self.all()
+            .find(|command| command.key == Some(letter.to_ascii_lowercase()))
+    }
+
+    /// The name of the command that `word` most likely meant.
+    pub fn nearest(&self, word: &str) -> &'static str {
+        if word.is_empty() {
+            return "help";
+        }
+        let word = word
+            .chars()
+            .take(LONGEST_WORD)
+            .collect::<String>()
+            .to_lowercase();
+        let distance = |name: &&str| {
+            let edits = if name.starts_with(&word) {
+                1
+            } else {
+                strsim::osa_distance(&word, name)
+            };
+            let likeness = (strsim::jaro_winkler(&word, name) * 1e6) as i64;
+            (edits, -likeness)
+        };
+        self.all()
+            .map(Command::name)
+            .min_by_key(distance)
+            .unwrap_or("help")
+    }
+
+    /// Runs what follows a slash.
+    pub fn run(&'static self, context: &mut Context, line: &str, turn: &mut Turn) -> Outcome {
+        let (name, text) = first_word(line);
+        let Some(command) = self.named(name) else {
+            let shown = name.chars().filter(|&letter| Text::allows(letter));
+            let typed: String = shown.take(LONGEST_WORD).collect();
+            return Cause::UnknownCommand.refuse(format!(
+                "No command /{typed}. Did you mean /{}?",
+                self.nearest(name)
+            ));
+        };
+        self.call(command, context, text, turn)
+    }
+
+    /// Runs a line without a slash. It is never quoted back, since it may be a stray password.
+    pub fn run_bare(&'static self, context: &mut Context, line: &str, turn: &mut Turn) -> Outcome {
+        match self.named(line) {
+            Some(command) if !command.needs_slash => self.call(command, context, "", turn),
+            _ => Cause::UnknownCommand.refuse(format!(
+                "That is no move and no command. Did you mean /{}?",
+                self.nearest(first_word(line).0)
+            )),
+        }
+    }
+
+    /// Where a password starts in a command that is being typed.
+    pub fn secret_start(&self, typed: &str) -> Option<usize> {
+        let (name, mut rest) = first_word(typed.trim_start().strip_prefix('/')?);
+        let mut arguments = self.named(name)?.usage.split(' ').skip(1);
+        let is_secret = |argument: &str| SECRETS.contains(&argument.trim_matches(['[', ']']));
+        for _ in 0..arguments.position(is_secret)? {
+            rest = first_word(rest).1;
+        }
+        Some(typed.len() - rest.len())
+    }
+
+    fn call(
+        &'static self,
+        command: &Command,
+        context: &mut Context,
+        text: &str,
+        turn: &mut Turn,
+    ) -> Outcome {
+        let effect = command.effect;
+        if effect == Effect::OnBoard && context.scene.viewer().is_some() {
+            return Cause::NotAllowed.refuse("You are in a replay. /leave returns to your game.");
+        }
+        let args = Args {
+            text,
+            commands: self,
+            usage: command.usage,
+        };
+        let answer = (command.run)(context, args, turn)?;
+        if effect == Effect::Switches {
+            context.scene.close();
+        }
+        if effect == Effect::Reads {
+            return Ok(answer);
+        }
+        let Answer::Later(job) = answer else {
+            context.note_change();
+            return Ok(answer);
+        };
+        // It has changed something only if the rest of it succeeds too.
+        later(job.map(Ok), |context, rest, turn| {
+            let answer = rest(context, turn)?;
+            context.note_change();
+            Ok(answer)
+        })
+    }
+}
+
+/// What follows a command's name.
+#[derive(Clone, Copy)]
+pub struct Args<'a> {
+    pub text: &'a str,
+    /// The table that the command was found in, for those that tell of others.
+    pub commands: &'static Commands,
+    usage: &'static str,
+}
+
+impl<'a> Args<'a> {
+    /// The refusal that shows how the command is typed.
+    pub fn misuse(self) -> Refusal {
+        Cause::BadArgument.because(format!("Use /{}", self.usage))
+    }
+
+    /// Refuses more than `N` words.
+    pub fn words<const N: usize>(self) -> Result<[Option<&'a str>; N], Refusal> {
+        let mut words = self.text.split_whitespace();
+        let taken = std::array::from_fn(|_| words.next());
+        if words.next().is_some() {
+            return Err(self.misuse());
+        }
+        Ok(taken)
+    }
+
+    /// Refuses any word.
+    pub fn none(self) -> Result<(), Refusal> {
+        self.words::<0>().map(drop)
+    }
+
+    pub fn optional_name(self) -> Result<Option<Name>, Refusal> {
+        let [name] = self.words()?;
+        Ok(name.map(str::parse).transpose()?)
+    }
+
+    pub fn name(self) -> Result<Name, Refusal> {
+        self.optional_name()?.ok_or_else(|| self.misuse())
+    }
+
+    /// One number or none. `what` says which numbers are right.
+    pub fn optional_number<T: FromStr>(self, what: &str) -> Result<Option<T>, Refusal> {
+        let [Some(word)] = self.words()? else {
+            return Ok(None);
+        };
+        match word.parse() {
+            Ok(number) => Ok(Some(number)),
+            Err(_) => Cause::BadArgument.refuse(format!("{word} is not {what}.")),
+        }
+    }
+
+    /// An argument that a person is asked for if it was not `given`.
+    pub fn wanted(self, field: Field, given: Option<&str>) -> Wanted {
+        Wanted {
+            field,
+            given: given.map(String::from),
+            missing: self.misuse(),
+        }
+    }
+}
+
+/// The first word of a text, and what follows it.
+pub fn first_word(text: &str) -> (&str, &str) {
+    let text = text.trim_start();
+    match text.split_once(char::is_whitespace) {
+        Some((word, rest)) => (word, rest.trim_start()),
+        None => (text, ""),
+    }
+}

@@ -1,0 +1,283 @@
+//! The table of commands. A new command is a function and a row here.
+
+use super::command::Effect::{Changes, OnBoard, Reads, Switches};
+use super::command::{Command, Commands, Topic};
+use super::{account, display, help, lookup, play, practice, race, settings, talk};
+
+/// Every command, in the order in which help lists them.
+pub static COMMANDS: Commands = Commands {
+    topics: &[
+        Topic {
+            word: "play",
+            title: "Playing",
+            commands: PLAY,
+        },
+        Topic {
+            word: "practice",
+            title: "The practice bench",
+            commands: PRACTICE,
+        },
+        Topic {
+            word: "players",
+            title: "Names, accounts and past games",
+            commands: PLAYERS,
+        },
+        Topic {
+            word: "hall",
+            title: "The hall: watching, talking and racing",
+            commands: HALL,
+        },
+        Topic {
+            word: "displays",
+            title: "Displays and settings",
+            commands: DISPLAYS,
+        },
+    ],
+};
+
+const PLAY: &[Command] = &[
+    Command::new("board", Reads, play::board, "Shows the game"),
+    Command::new(
+        "new [SEED]",
+        OnBoard,
+        play::new,
+        "Starts again; with a seed, as practice",
+    )
+    .key('n'),
+    Command::new(
+        "play GAME [SIZE]",
+        Switches,
+        play::switch,
+        "Changes game; each keeps its board",
+    ),
+    Command::new(
+        "daily",
+        Switches,
+        play::daily,
+        "Today's board: the same for all, one try",
+    ),
+    Command::new(
+        "continue",
+        Reads,
+        play::go_on,
+        "Plays on after a win, as Enter does",
+    ),
+    Command::new(
+        "top [GAME [SIZE]] [today|week|all] [bots]",
+        Reads,
+        lookup::top,
+        "The leaderboard; also /top daily, /top ratings",
+    )
+    .key('t'),
+    Command::new("rules [GAME]", Reads, help::rules, "How a game is played"),
+    Command::new(
+        "help [TOPIC]",
+        Reads,
+        help::help,
+        "Help on a topic or a command",
+    )
+    .key('?'),
+    Command::new(
+        "quit",
+        Reads,
+        play::quit,
+        "Disconnects; your games are kept",
+    )
+    .key('q')
+    .alias("exit"),
+];
+
+const PRACTICE: &[Command] = &[
+    Command::new(
+        "practice",
+        OnBoard,
+        practice::begin,
+        "Makes this game unranked, and unlocks the rest",
+    ),
+    Command::new(
+        "undo",
+        OnBoard,
+        practice::undo,
+        "Takes back a move or an edit",
+    )
+    .key('u'),
+    Command::new("hint", OnBoard, practice::hint, "The solver's move"),
+    Command::new(
+        "auto [corner]",
+        OnBoard,
+        practice::auto,
+        "Plays by itself until a key is pressed",
+    ),
+    Command::new(
+        "place [VALUE] [ROW COL]",
+        OnBoard,
+        practice::place,
+        "Adds a tile",
+    ),
+    Command::new("kill [ROW COL]", OnBoard, practice::kill, "Removes a tile").needs_slash(),
+    Command::new("clear", OnBoard, practice::clear, "Empties the board").needs_slash(),
+    Command::new(
+        "setup 2,2,0,0/0,0,0,0/...",
+        OnBoard,
+        practice::set_up,
+        "Sets the position, row by row",
+    ),
+];
+
+const PLAYERS: &[Command] = &[
+    Command::new(
+        "whoami",
+        Reads,
+        account::whoami,
+        "Your name and resume code",
+    ),
+    Command::new("name NAME", Changes, account::name, "Names you, as a guest"),
+    Command::new(
+        "resume CODE",
+        Switches,
+        account::resume,
+        "Brings a guest's games back",
+    ),
+    Command::new(
+        "register NAME [PASSWORD]",
+        Changes,
+        account::register,
+        "Makes a name yours; telnet is not encrypted",
+    ),
+    Command::new(
+        "login NAME [PASSWORD]",
+        Switches,
+        account::login,
+        "Brings your account's games back",
+    ),
+    Command::new(
+        "password [OLD NEW]",
+        Changes,
+        account::password,
+        "Changes your password",
+    ),
+    Command::new(
+        "forget [NAME]",
+        Switches,
+        account::forget,
+        "Erases you and all that is yours",
+    )
+    .needs_slash(),
+    Command::new(
+        "stats [NAME]",
+        Reads,
+        lookup::stats,
+        "Finished games, and a chart of top tiles",
+    ),
+    Command::new(
+        "replay [ID]",
+        Reads,
+        lookup::replay,
+        "Steps through a finished game",
+    ),
+];
+
+const HALL: &[Command] = &[
+    Command::new(
+        "who [PAGE]",
+        Reads,
+        lookup::who,
+        "Who is on, best games first",
+    ),
+    Command::new("whois NAME", Reads, lookup::whois, "About one player"),
+    Command::new("watch [NAME]", Switches, talk::watch, "Follows a game live"),
+    Command::new("shout TEXT", Changes, talk::shout, "Talks to everyone"),
+    Command::new("tell NAME TEXT", Changes, talk::tell, "Talks to one player"),
+    Command::new(
+        "say TEXT",
+        Changes,
+        talk::say,
+        "Talks to your race, or a game's player and watchers",
+    ),
+    Command::new(
+        "messages",
+        Reads,
+        talk::messages,
+        "The latest messages, in full",
+    ),
+    Command::new("gag NAME", Changes, talk::gag, "Silences someone for you"),
+    Command::new("ungag NAME", Changes, talk::ungag, "Hears them again"),
+    Command::new("race", Switches, race::join_lobby, "Joins the open lobby"),
+    Command::new(
+        "invite NAME",
+        Switches,
+        race::invite,
+        "Invites to a private race",
+    ),
+    Command::new("join NAME", Switches, race::join, "Accepts an invitation"),
+    Command::new(
+        "rematch",
+        Switches,
+        race::rematch,
+        "Races again, from the standings",
+    )
+    .key('r'),
+    Command::new("leave", Changes, race::leave, "Returns to your own game"),
+];
+
+const DISPLAYS: &[Command] = &[
+    Command::new(
+        "set [KEY VALUE]",
+        Reads,
+        settings::set,
+        "Theme, keys, animation, win and chat",
+    ),
+    Command::new("screen", Changes, display::screen, "The coloured board"),
+    Command::new(
+        "plain",
+        Reads,
+        display::plain,
+        "Text, for pipes and screen readers",
+    ),
+    Command::new(
+        "json",
+        Changes,
+        display::json,
+        "One JSON object a line, for bots",
+    ),
+];
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_nearest_command_is_suggested() {
+        for (typed, meant) in [
+            ("tpo", "top"),
+            ("HLEP", "help"),
+            ("reg", "register"),
+            ("practise", "practice"),
+            ("", "help"),
+        ] {
+            assert_eq!(COMMANDS.nearest(typed), meant);
+        }
+    }
+
+    #[test]
+    fn passwords_are_found_for_masking() {
+        let secret =
+            |typed: &'static str| COMMANDS.secret_start(typed).map(|start| &typed[start..]);
+        assert_eq!(secret("/LOGIN  ada  hunter2"), Some("hunter2"));
+        assert_eq!(secret("/register ada"), Some(""));
+        assert_eq!(secret("/password old new"), Some("old new"));
+        assert_eq!(secret("/tell ada hello"), None);
+    }
+
+    #[test]
+    fn the_manual_has_every_command() {
+        let manual = include_str!("../../../docs/playing.md");
+        for command in COMMANDS.all() {
+            let name = command.name();
+            let is_listed = [" ", "`"]
+                .iter()
+                .any(|end| manual.contains(&format!("`/{name}{end}")));
+            assert!(is_listed, "docs/playing.md lacks /{name}");
+        }
+    }
+}

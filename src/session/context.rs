@@ -1,0 +1,150 @@
+//! What moves and commands act on.
+
+use std::borrow::Cow;
+
+use super::output::Output;
+use super::pace::Throttle;
+use super::scene::Scene;
+use super::turn::Turn;
+use crate::hub::Seat;
+use crate::model::{Event, Refusal};
+use crate::term::Terminal;
+use crate::ui::{Hello, Reply};
+
+/// A dropped link has no goodbye, so a new guest is shown their resume code after this many moves.
+const MOVES_BEFORE_CODE: u8 = 3;
+
+/// What is at the other end of a connection.
+#[derive(Clone, Copy, Debug)]
+pub enum Client {
+    /// Someone at a terminal. They start on the screen, and are asked before they lose anything.
+    Person(Terminal),
+    /// A pipe or a program. It starts in plain text, and is never asked a question.
+    Script,
+}
+
+/// The parts of a session that a move or a command may change. What has the keys is not among
+/// them: a command takes the keys only by its [`Answer`](super::answer::Answer).
+pub struct Context {
+    pub seat: Seat,
+    pub output: Output,
+    pub scene: Scene,
+    pub throttle: Throttle,
+    /// Whether a person came by the door. That never changes.
+    is_person: bool,
+    /// Whether someone is there now to answer a question, or to press Enter after a win.
+    can_ask: bool,
+    /// Whether the connection has changed nothing so far, and has not asked for events.
+    has_only_looked: bool,
+    /// `None` once the code has been shown, and for a player who has no need of it.
+    moves_until_code: Option<u8>,
+}
+
+impl Context {
+    pub fn new(seat: Seat, client: Client, throttle: Throttle) -> Self {
+        let terminal = match client {
+            Client::Person(terminal) => Some(terminal),
+            Client::Script => None,
+        };
+        Self {
+            moves_until_code: moves_until_code(&seat),
+            seat,
+            output: Output::new(terminal),
+            scene: Scene::Hall,
+            throttle,
+            is_person: terminal.is_some(),
+            can_ask: terminal.is_some(),
+            has_only_looked: true,
+        }
+    }
+
+    /// Whether someone is there to answer a question.
+    pub fn can_ask(&self) -> bool {
+        self.can_ask
+    }
+
+    /// Stops questions and pauses, or takes them up again. A script is never asked.
+    pub fn allow_questions(&mut self, allowed: bool) {
+        self.can_ask = allowed && self.is_person;
+    }
+
+    /// Whether the connection has changed nothing so far, and has not asked for events.
+    pub fn has_only_looked(&self) -> bool {
+        self.has_only_looked
+    }
+
+    pub fn note_change(&mut self) {
+        self.has_only_looked = false;
+    }
+
+    /// Call after each move that changed the board.
+    pub fn note_move(&mut self, turn: &mut Turn) {
+        self.note_change();
+        match self.moves_until_code {
+            None => {}
+            Some(left @ 2..) => self.moves_until_code = Some(left - 1),
+            Some(_) => {
+                self.moves_until_code = None;
+                if let Some(code) = self.seat.code().filter(|_| self.can_ask) {
+                    self.output
+                        .event(Event::ResumeCode(code.reveal()).into(), turn);
+                }
+            }
+        }
+    }
+
+    /// Call when the seat has another player, or its guest has registered.
+    pub fn note_new_identity(&mut self) {
+        self.moves_until_code = moves_until_code(&self.seat);
+        self.output.refresh_ranks();
+        if let Some(screen) = self.output.screen() {
+            screen.forget_resume_code();
+        }
+    }
+
+    /// Stops a game that plays by itself, and says whether there was one.
+    pub fn stop_autoplay(&mut self) -> bool {
+        if !self.scene.is_autoplay() {
+            return false;
+        }
+        self.scene = Scene::Hall;
+        if let Some(screen) = self.output.screen() {
+            screen.reply(&Reply::done("Stopped. The game is yours."));
+        }
+        true
+    }
+
+    /// The resume code, if there is anything to resume.
+    pub fn useful_code(&self) -> Option<String> {
+        let code = self.seat.code()?;
+        self.seat.is_kept().then(|| code.reveal())
+    }
+
+    /// The game that the player's moves go to.
+    pub fn board(&self) -> Result<Reply, Refusal> {
+        Ok(Reply::board(self.seat.state()?))
+    }
+
+    /// The same, with a sentence for a person.
+    pub fn board_with(&self, note: impl Into<Cow<'static, str>>) -> Result<Reply, Refusal> {
+        Ok(Reply::State {
+            state: self.seat.state()?,
+            moves: None,
+            note: Some(note.into()),
+        })
+    }
+
+    /// Who the connection plays as.
+    pub fn hello(&self) -> Result<Hello, Refusal> {
+        Ok(Hello {
+            handle: self.seat.handle()?,
+            code: self.seat.code().map(|code| code.reveal()),
+            left_behind: None,
+            note: None,
+        })
+    }
+}
+
+fn moves_until_code(seat: &Seat) -> Option<u8> {
+    (!seat.is_kept()).then_some(MOVES_BEFORE_CODE)
+}
