@@ -2,10 +2,12 @@
 
 use std::time::{Duration, Instant};
 
+/// How often something may be done.
 #[derive(Clone, Copy, Debug)]
 pub struct Rate {
     /// How long one token takes to come back.
     pub refill: Duration,
+    /// How many tokens a full bucket holds.
     pub burst: u32,
 }
 
@@ -46,15 +48,20 @@ impl Bucket {
         self.full_at = Some(now + self.debt(now) + cost);
     }
 
-    pub fn refund(&mut self, cost: Duration) {
-        self.full_at = self.full_at.and_then(|full_at| full_at.checked_sub(cost));
+    /// Gives up as much as `most` of its debt, for another bucket to take on.
+    pub fn hand_over(&mut self, most: Duration, now: Instant) -> Duration {
+        let debt = self.debt(now);
+        let handed = debt.min(most);
+        self.full_at = Some(now + (debt - handed));
+        handed
     }
 
     pub fn is_full(&self, now: Instant) -> bool {
         self.debt(now).is_zero()
     }
 
-    fn debt(&self, now: Instant) -> Duration {
+    /// How long it takes to fill again.
+    pub fn debt(&self, now: Instant) -> Duration {
         self.full_at.map_or(Duration::ZERO, |full_at| {
             full_at.saturating_duration_since(now)
         })

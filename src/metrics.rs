@@ -7,7 +7,7 @@ use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::{Metric, Registry};
 
-/// Why someone was turned away or cut off. Those that have a setting bear its name.
+/// Why someone was turned away, slowed or cut off. Those that have a setting bear its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Limit {
     Connections,
@@ -21,11 +21,13 @@ pub enum Limit {
     Idle,
     Flood,
     SlowReader,
+    Inputs,
+    Games,
 }
 
 impl Limit {
     /// In the order of the variants.
-    const LABELS: [&str; 11] = [
+    const LABELS: [&str; 13] = [
         "connections",
         "connections_per_address",
         "file_descriptors",
@@ -37,6 +39,8 @@ impl Limit {
         "idle_minutes",
         "input_too_long",
         "slow_reader",
+        "inputs_per_second",
+        "games_per_address_per_hour",
     ];
 }
 

@@ -91,6 +91,12 @@ impl Rig {
         self.clients[client].door.deadline()
     }
 
+    /// Whether some of what the client has sent is still waiting.
+    #[cfg(test)]
+    pub fn has_unread(&self, client: usize) -> bool {
+        !self.clients[client].unread.is_empty()
+    }
+
     /// Hands `read` all that the client was sent since the last call.
     pub fn receive<T>(&mut self, client: usize, read: impl FnOnce(&[u8]) -> T) -> T {
         let result = read(&self.clients[client].output);

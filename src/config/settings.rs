@@ -49,7 +49,9 @@ pub struct Limits {
     pub connections_per_address: u32,
     pub guests_per_address_per_hour: u32,
     pub registrations_per_address_per_hour: u32,
-    /// Keys or lines, for each connection.
+    /// Past this, starting another stored game is slowed.
+    pub games_per_address_per_hour: u32,
+    /// Keys or lines, for each connection. One that causes more work counts as several.
     pub inputs_per_second: u32,
     /// How long a connection may be silent before it is closed.
     pub idle_minutes: u32,
@@ -101,6 +103,7 @@ impl Default for Limits {
             connections_per_address: 64,
             guests_per_address_per_hour: 600,
             registrations_per_address_per_hour: 60,
+            games_per_address_per_hour: 20_000,
             inputs_per_second: 100,
             idle_minutes: 30,
             exempt: ["127.0.0.0/8", "::1/128"]

@@ -85,6 +85,11 @@ impl Game {
         true
     }
 
+    /// How many steps were replayed by the undo that came back to `turn`.
+    pub fn steps_of_undo(turn: u32) -> u32 {
+        turn % CHECKPOINT_EVERY
+    }
+
     /// The present position as a checkpoint.
     pub(super) fn checkpoint(&self) -> Checkpoint {
         Checkpoint {

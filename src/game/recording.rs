@@ -80,11 +80,17 @@ impl Recording {
         self.game.seek(&self.checkpoints, turn).position
     }
 
-    /// The moves as `wasd` letters. This is right only for a game without edits, and no other is
-    /// replayed.
-    pub fn letters(&self) -> String {
-        let log = self.game.log().iter();
+    /// How many steps [`at`](Self::at) replays to reach `turn`.
+    pub fn steps_to(&self, turn: u32) -> u32 {
+        let spacing = self.checkpoints.first().map(|first| first.position.turn);
+        spacing.map_or(turn, |spacing| turn % spacing)
+    }
+
+    /// The moves after the first `skip`, as `wasd` letters. This is right only for a game without
+    /// edits, and no other is replayed.
+    pub fn letters(&self, skip: usize) -> impl Iterator<Item = char> {
+        let log = self.game.log().iter().skip(skip);
         let directions = log.filter_map(|&byte| Direction::ALL.get(usize::from(byte)));
-        directions.map(|direction| direction.letter()).collect()
+        directions.map(|direction| direction.letter())
     }
 }

@@ -2,11 +2,12 @@
 
 use std::net::IpAddr;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use super::archive::{Archive, Pin};
 use super::hall::Identity;
 use super::server::Hub;
-use super::workers::{Kind, Payer};
+use super::workers::{Kind, Payer, busy};
 use crate::clock::Now;
 use crate::metrics::Limit;
 use crate::model::{Cause, PlayerId, Refusal};
@@ -14,15 +15,34 @@ use crate::name::Name;
 use crate::secret::{Code, Password, WayIn};
 use crate::store::SanctionKind;
 
+/// A guess that wrong ones would put off for longer than this is refused.
+const LONGEST_SLOWING: Duration = Duration::from_secs(6);
+/// How long a guess waits for those before it from its address.
+const LONGEST_QUEUE: Duration = Duration::from_secs(20);
+const SLOWED: &str = "That was slowed, after wrong guesses at this name or from your address.";
+
+/// A guess that was right.
+struct Right<T> {
+    found: T,
+    /// Whether wrong ones before it have put it off.
+    was_slowed: bool,
+}
+
 /// The right to become a player, for as long as the way in that was proved stays theirs.
 pub struct Claim {
     pin: Pin,
     proof: WayIn,
     /// The resume code that proved it, which a guest is shown again.
     code: Option<Code>,
+    was_slowed: bool,
 }
 
 impl Claim {
+    /// What to tell the player if they were made to wait.
+    pub fn slowing(&self) -> Option<&'static str> {
+        self.was_slowed.then_some(SLOWED)
+    }
+
     pub(super) fn identity(&self) -> Identity {
         Identity::Proved {
             player: self.pin.player(),
@@ -63,15 +83,33 @@ impl Accounts {
                 }
             }
         };
-        let player = self.guess(None, find).await?;
-        let player = player.ok_or_else(|| Cause::NotFound.because("No guest has that code."))?;
-        self.claim(player, WayIn::Code(hash), Some(code)).await
+        let wrong = Cause::NotFound.because("No guest has that code.");
+        let Right {
+            found: player,
+            was_slowed,
+        } = self.guess(None, find, wrong).await?;
+        let pin = self.load_unless_banned(player).await?;
+        Ok(Claim {
+            pin,
+            proof: WayIn::Code(hash),
+            code: Some(code),
+            was_slowed,
+        })
     }
 
     pub async fn claim_account(self, name: Name, password: Password) -> Result<Claim, Refusal> {
         let player = owner_of(&self.hub, name)?;
-        let proof = self.verify(player, password).await?;
-        self.claim(player, proof, None).await
+        let Right {
+            found: proof,
+            was_slowed,
+        } = self.verify(player, password).await?;
+        let pin = self.load_unless_banned(player).await?;
+        Ok(Claim {
+            pin,
+            proof,
+            code: None,
+            was_slowed,
+        })
     }
 
     /// The way into a new account.
@@ -97,23 +135,18 @@ impl Accounts {
         Archive::new(self.hub.clone(), self.address.into())
     }
 
-    async fn claim(
-        &self,
-        player: PlayerId,
-        proof: WayIn,
-        code: Option<Code>,
-    ) -> Result<Claim, Refusal> {
+    async fn load_unless_banned(&self, player: PlayerId) -> Result<Pin, Refusal> {
         let pin = self.archive().load_player(player).await?;
         // After the last wait, so that a ban given meanwhile counts.
         self.hub
             .gate
             .sanctions()
             .check(SanctionKind::Ban, player, Now::read())?;
-        Ok(Claim { pin, proof, code })
+        Ok(pin)
     }
 
     /// The way in that the password matches.
-    async fn verify(&self, player: PlayerId, password: Password) -> Result<WayIn, Refusal> {
+    async fn verify(&self, player: PlayerId, password: Password) -> Result<Right<WayIn>, Refusal> {
         let check = async {
             let ways_in = self.archive().profile(player).await?.ways_in;
             let is_matched = move |way_in: &WayIn| matches!(way_in, WayIn::Password(phc) if password.matches(phc));
@@ -123,8 +156,8 @@ impl Accounts {
                 .run(self.address.into(), Kind::Password, find)
                 .await
         };
-        let matched = self.guess(Some(player), check).await?;
-        matched.ok_or_else(|| Cause::NotAllowed.because("Wrong password."))
+        let wrong = Cause::NotAllowed.because("Wrong password.");
+        self.guess(Some(player), check, wrong).await
     }
 
     /// Runs a check that a stranger might repeat, slowed by the wrong ones before it. The check
@@ -133,21 +166,44 @@ impl Accounts {
         &self,
         name: Option<PlayerId>,
         check: impl Future<Output = Result<Option<T>, Refusal>>,
-    ) -> Result<Option<T>, Refusal> {
+        wrong: Refusal,
+    ) -> Result<Right<T>, Refusal> {
         let gate = &self.hub.gate;
-        let Some(wait) = gate.begin_guess(self.address, name, Now::read().instant) else {
+        // Before the address's turn, so that others from there do not wait for this name.
+        let name_wait = name.map_or(Duration::ZERO, |it| {
+            gate.guess_wait_of_name(it, Instant::now())
+        });
+        pause(name_wait).await;
+
+        let queued_at = Instant::now();
+        let lock = gate.guess_lock(self.address);
+        let Ok(_turn) = tokio::time::timeout(LONGEST_QUEUE, lock.lock()).await else {
+            return Err(busy());
+        };
+        let address_wait = gate.guess_wait_of_address(self.address, Instant::now());
+        if !address_wait.is_zero() && queued_at.elapsed() + address_wait > LONGEST_SLOWING {
             self.hub.metrics.refused(Limit::Guesses);
             return Cause::RateLimited
                 .refuse("Too many wrong guesses from your address. Wait a few seconds.");
-        };
-        if !wait.is_zero() {
-            tokio::time::sleep(wait).await;
         }
-        let verdict = check.await;
-        if !matches!(verdict, Ok(None)) {
-            gate.forgive_guess(self.address, name);
+        pause(address_wait).await;
+
+        let was_slowed = !(name_wait + address_wait).is_zero();
+        if let Some(found) = check.await? {
+            return Ok(Right { found, was_slowed });
         }
-        verdict
+        gate.count_wrong_guess(self.address, name, Instant::now());
+        if was_slowed {
+            return wrong.cause.refuse(format!("{} {SLOWED}", wrong.message));
+        }
+        Err(wrong)
+    }
+}
+
+/// Even a sleep of no length would wait for the timer's next tick.
+async fn pause(span: Duration) {
+    if !span.is_zero() {
+        tokio::time::sleep(span).await;
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::net::IpAddr;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 use super::lock::Lock;
@@ -20,10 +20,18 @@ const GUESSES: Rate = Rate {
     refill: Duration::from_secs(3),
     burst: 5,
 };
-/// An address that would have to wait longer than this for its next guess is refused.
-const LONGEST_ADDRESS_WAIT: Duration = Duration::from_secs(6);
 /// A name is only ever slowed, and by no more than this, so strangers cannot lock its owner out.
 const LONGEST_NAME_WAIT: Duration = Duration::from_secs(2);
+
+/// Wrong guesses at a name count up to this much, so that it is free again soon after they stop.
+const LONGEST_NAME_DEBT: Duration = Duration::from_secs(21);
+/// The longest that starting a game is put off, however far an address is over its limit.
+const LONGEST_GAME_WAIT: Duration = Duration::from_secs(60);
+/// An address remembers this much of the input that its closed connections have not paid for.
+const LONGEST_INPUT_DEBT: Duration = Duration::from_secs(600);
+
+/// Whoever holds this makes their address's next guess.
+pub type GuessLock = Arc<tokio::sync::Mutex<()>>;
 
 /// What one address has used.
 #[derive(Debug, Default)]
@@ -31,12 +39,24 @@ struct Usage {
     connections: u32,
     guests: Bucket,
     registrations: Bucket,
+    games: Bucket,
+    /// Wrong ones only.
     guesses: Bucket,
+    /// It exists while someone waits for it or holds it.
+    guess_lock: Weak<tokio::sync::Mutex<()>>,
+    /// What closed connections have left for the next ones to pay.
+    input: Bucket,
 }
 
 impl Usage {
     fn limits_nobody(&self, now: Instant) -> bool {
-        let buckets = [self.guests, self.registrations, self.guesses];
+        let buckets = [
+            self.guests,
+            self.registrations,
+            self.games,
+            self.guesses,
+            self.input,
+        ];
         self.connections == 0 && buckets.iter().all(|bucket| bucket.is_full(now))
     }
 }
@@ -165,43 +185,79 @@ impl Gate {
         Ok(())
     }
 
-    /// Charges a guess before it is checked, so that parallel ones queue up. Returns how long it
-    /// must wait.
-    pub(super) fn begin_guess(
+    /// Counts a game's first move, which is what makes the store keep it.
+    pub(super) fn count_game(&self, address: IpAddr, now: Instant) {
+        self.with_games(address, |games, rate| {
+            if games.wait(rate, now) < LONGEST_GAME_WAIT {
+                games.spend(rate.refill, now);
+            }
+        });
+    }
+
+    /// How long an address must wait before it starts another game.
+    pub(super) fn game_wait(&self, address: IpAddr, now: Instant) -> Duration {
+        let wait = self.with_games(address, |games, rate| games.wait(rate, now));
+        wait.unwrap_or_default().min(LONGEST_GAME_WAIT)
+    }
+
+    /// Keeps what a closing connection owes for its input.
+    pub(super) fn leave_input_debt(&self, address: IpAddr, debt: Duration, now: Instant) {
+        self.with_usage(address, |usage| {
+            let room = LONGEST_INPUT_DEBT.saturating_sub(usage.input.debt(now));
+            usage.input.spend(debt.min(room), now);
+        });
+    }
+
+    /// Hands a new connection up to `most` of what its address owes.
+    pub(super) fn take_input_debt(
         &self,
         address: IpAddr,
-        name: Option<PlayerId>,
+        most: Duration,
         now: Instant,
-    ) -> Option<Duration> {
+    ) -> Duration {
+        self.with_usage(address, |usage| usage.input.hand_over(most, now))
+            .unwrap_or_default()
+    }
+
+    /// An address's guesses take turns at this lock, so that each knows of the wrong ones before it
+    /// and many at once gain nothing. An exempt address gets a new lock each time.
+    pub(super) fn guess_lock(&self, address: IpAddr) -> GuessLock {
+        let shared = self.with_usage(address, |usage| {
+            let lock = usage.guess_lock.upgrade().unwrap_or_default();
+            usage.guess_lock = Arc::downgrade(&lock);
+            lock
+        });
+        shared.unwrap_or_default()
+    }
+
+    /// How long the wrong guesses from an address put off its next one.
+    pub(super) fn guess_wait_of_address(&self, address: IpAddr, now: Instant) -> Duration {
+        self.with_usage(address, |usage| usage.guesses.wait(GUESSES, now))
+            .unwrap_or_default()
+    }
+
+    /// How long the wrong guesses at a player's password put off the next one.
+    pub(super) fn guess_wait_of_name(&self, player: PlayerId, now: Instant) -> Duration {
+        let guesses = self
+            .state
+            .with(|state| state.guessed_names.get(&player).copied());
+        guesses
+            .unwrap_or_default()
+            .wait(GUESSES, now)
+            .min(LONGEST_NAME_WAIT)
+    }
+
+    /// `name` is the player at whom the guess was aimed, if any.
+    pub(super) fn count_wrong_guess(&self, address: IpAddr, name: Option<PlayerId>, now: Instant) {
         self.state.with(|state| {
-            let mut wait = Duration::ZERO;
             if let Some(usage) = state.usage(address) {
-                wait = usage.guesses.wait(GUESSES, now);
-                if wait > LONGEST_ADDRESS_WAIT {
-                    return None;
-                }
                 usage.guesses.spend(GUESSES.refill, now);
             }
             if let Some(player) = name.filter(|_| state.guessed_names.len() < MAX_ENTRIES) {
                 let guesses = state.guessed_names.entry(player).or_default();
-                let name_wait = guesses.wait(GUESSES, now);
-                if name_wait <= LONGEST_ADDRESS_WAIT {
+                if guesses.debt(now) < LONGEST_NAME_DEBT {
                     guesses.spend(GUESSES.refill, now);
                 }
-                wait = wait.max(name_wait.min(LONGEST_NAME_WAIT));
-            }
-            Some(wait)
-        })
-    }
-
-    /// A right guess costs nothing.
-    pub(super) fn forgive_guess(&self, address: IpAddr, name: Option<PlayerId>) {
-        self.state.with(|state| {
-            if let Some(usage) = state.usage(address) {
-                usage.guesses.refund(GUESSES.refill);
-            }
-            if let Some(guesses) = name.and_then(|player| state.guessed_names.get_mut(&player)) {
-                guesses.refund(GUESSES.refill);
             }
         });
     }
@@ -215,6 +271,24 @@ impl Gate {
                 .guessed_names
                 .retain(|_, guesses| !guesses.is_full(now));
         });
+    }
+
+    /// `None` for an exempt address.
+    fn with_usage<T>(&self, address: IpAddr, act: impl FnOnce(&mut Usage) -> T) -> Option<T> {
+        self.state.with(|state| state.usage(address).map(act))
+    }
+
+    /// `None` if the address's games are not limited.
+    fn with_games<T>(
+        &self,
+        address: IpAddr,
+        act: impl FnOnce(&mut Bucket, Rate) -> T,
+    ) -> Option<T> {
+        self.state.with(|state| {
+            let most = state.config.limits.games_per_address_per_hour;
+            let rate = Rate::per(HOUR, most, most)?;
+            Some(act(&mut state.usage(address)?.games, rate))
+        })
     }
 
     /// Takes one from a burst of `most` that refills in an hour, and says whether it was there.
@@ -287,7 +361,7 @@ impl Drop for Slot {
 mod tests {
     use super::*;
 
-    const ADA: Option<PlayerId> = Some(PlayerId(1));
+    const ADA: PlayerId = PlayerId(1);
 
     fn address(last: u8) -> IpAddr {
         [192, 0, 2, last].into()
@@ -298,55 +372,29 @@ mod tests {
     }
 
     #[test]
-    fn wrong_guesses_slow_an_address_and_then_stop_it() {
+    fn wrong_guesses_slow_their_address_alone() {
         let (gate, now) = (gate(), Instant::now());
-        let waits: Vec<_> = (0..8)
-            .map(|_| {
-                gate.begin_guess(address(1), None, now)
-                    .map(|wait| wait.as_secs())
-            })
-            .collect();
-        assert_eq!(
-            waits,
-            [
-                Some(0),
-                Some(0),
-                Some(0),
-                Some(0),
-                Some(0),
-                Some(3),
-                Some(6),
-                None
-            ]
-        );
-        assert_eq!(
-            gate.begin_guess(address(2), None, now),
-            Some(Duration::ZERO)
-        );
+        let mut waits = Vec::new();
+        for _ in 0..8 {
+            waits.push(gate.guess_wait_of_address(address(1), now).as_secs());
+            gate.count_wrong_guess(address(1), None, now);
+        }
+        assert_eq!(waits, [0, 0, 0, 0, 0, 3, 6, 9]);
+        assert_eq!(gate.guess_wait_of_address(address(2), now), Duration::ZERO);
     }
 
     #[test]
     fn strangers_can_slow_a_name_but_not_lock_it() {
         let (gate, now) = (gate(), Instant::now());
-        assert!((1..200).all(|stranger| gate.begin_guess(address(stranger), ADA, now).is_some()));
-        assert_eq!(
-            gate.begin_guess(address(200), ADA, now),
-            Some(LONGEST_NAME_WAIT)
-        );
+        for stranger in 1..200 {
+            gate.count_wrong_guess(address(stranger), Some(ADA), now);
+        }
+        assert_eq!(gate.guess_wait_of_name(ADA, now), LONGEST_NAME_WAIT);
         gate.prune(now + Duration::from_secs(30));
         assert_eq!(
             gate.state
                 .with(|state| (state.addresses.len(), state.guessed_names.len())),
             (0, 0)
         );
-    }
-
-    #[test]
-    fn right_guesses_never_add_up() {
-        let (gate, now) = (gate(), Instant::now());
-        for _ in 0..50 {
-            assert_eq!(gate.begin_guess(address(1), ADA, now), Some(Duration::ZERO));
-            gate.forgive_guess(address(1), ADA);
-        }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::net::IpAddr;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::accounts::{Accounts, Claim};
 use super::archive::Archive;
@@ -13,8 +14,8 @@ use crate::clock::Now;
 use crate::config::Config;
 use crate::game::{Dice, Direction, Position, Variant};
 use crate::model::{
-    Event, GameId, GameState, Handle, League, PlayerId, Presence, Refusal, Settings, Table, Text,
-    Top,
+    Event, GameId, GameState, Handle, League, Mode, PlayerId, Presence, Refusal, Settings, Table,
+    Text, Top,
 };
 use crate::name::Name;
 use crate::secret::{Code, WayIn};
@@ -105,6 +106,20 @@ impl Seat {
         });
     }
 
+    /// Takes on up to `most` of what closed connections from this address owe for their input, so
+    /// that connecting again earns no fresh burst.
+    pub fn take_input_debt(&self, most: Duration, now: Now) -> Duration {
+        self.hub
+            .gate
+            .take_input_debt(self.address, most, now.instant)
+    }
+
+    pub fn leave_input_debt(&self, debt: Duration, now: Now) {
+        self.hub
+            .gate
+            .leave_input_debt(self.address, debt, now.instant);
+    }
+
     pub fn hub(&self) -> &Hub {
         &self.hub
     }
@@ -191,11 +206,19 @@ impl Seat {
         if played.before.is_some() {
             self.is_kept = true;
             self.hub.metrics.moves.inc();
+            if played.state.position.moves == 1 && played.state.mode != Mode::Practice {
+                self.hub.gate.count_game(self.address, now.instant);
+            }
             if played.state.position.over {
                 self.hub.metrics.games.inc();
             }
         }
         Ok(played)
+    }
+
+    /// How long the player's address must wait before it starts another game.
+    pub fn game_wait(&self, now: Now) -> Duration {
+        self.hub.gate.game_wait(self.address, now.instant)
     }
 
     /// Refuses unless the game in front may be given up or turned into practice.

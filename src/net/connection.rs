@@ -19,6 +19,8 @@ use crate::session::Turn;
 
 /// A client that takes no byte for this long, with its buffers full, is dropped.
 const STALL_LIMIT: Duration = Duration::from_secs(15);
+/// How often a connection that waits for a job looks whether its client is still there.
+const PROBE_EVERY: Duration = Duration::from_millis(100);
 /// After this much work a connection lets the others have their turn.
 const FRAMES_PER_TURN: usize = 256;
 const OUTPUT_PER_TURN: usize = 8 << 10;
@@ -108,12 +110,15 @@ impl<S: AsyncRead + AsyncWrite + Unpin, D: Door> Connection<S, D> {
     }
 
     fn poll(&mut self, task: &mut Context, mut timer: Pin<&mut Sleep>) -> Poll<Ending> {
-        if let Err(ending) = self.advance(task, Now::read()) {
+        let now = Now::read();
+        if let Err(ending) = self.advance(task, now) {
             return Poll::Ready(ending);
         }
+        let has_job = self.door.session().is_some_and(|session| session.has_job());
         let deadline = match &self.unsent {
             Some(unsent) => Some(unsent.deadline),
             None if self.door.has_ended() => return Poll::Ready(Ending::Orderly),
+            None if has_job => Some(now.instant + PROBE_EVERY),
             None => self.door.deadline(),
         };
         if let Some(deadline) = deadline.map(tokio::time::Instant::from_std) {
@@ -149,6 +154,9 @@ impl<S: AsyncRead + AsyncWrite + Unpin, D: Door> Connection<S, D> {
             has_polled_session = true;
             let _ = session.poll_doorbell(task, turn);
             awaits_job = session.poll_job(task, turn).is_pending();
+        }
+        if awaits_job {
+            self.probe(task)?;
         }
         let reading = self.read(task, turn)?;
         self.door.settle(turn);
@@ -199,6 +207,16 @@ impl<S: AsyncRead + AsyncWrite + Unpin, D: Door> Connection<S, D> {
             reading.had_input = true;
         }
         Ok(reading)
+    }
+
+    /// Fails if the client has reset the connection, so that its job is dropped. A write of nothing
+    /// finds that out, and leaves its input unread. A client that has only closed its own side may
+    /// be a script that waits for the answer.
+    fn probe(&mut self, task: &mut Context) -> Result<(), Ending> {
+        match Pin::new(self.frames.get_mut()).poll_write(task, &[]) {
+            Poll::Ready(Err(_)) => Err(Ending::Broken),
+            _ => Ok(()),
+        }
     }
 
     /// Sends as much of what is unsent as the stream takes now.

@@ -1,5 +1,7 @@
 //! What a key, a line or a command gives back.
 
+use std::time::Instant;
+
 use futures::FutureExt;
 use futures::future::BoxFuture;
 
@@ -26,6 +28,11 @@ pub enum Answer {
     Now(Reply),
     /// Waits for the job, and takes no input until then. So replies stay in order.
     Later(Job),
+    /// Takes no input until that moment, and then goes on.
+    At {
+        moment: Instant,
+        then: Continuation,
+    },
     /// Shows the question, and goes on only after a yes.
     Confirm {
         question: &'static str,
@@ -68,6 +75,14 @@ pub fn later<T: Send + 'static>(
         Box::new(|context, turn| then(context, result?, turn))
     };
     Ok(Answer::Later(work.map(rest).boxed()))
+}
+
+/// Lets the other connections have their turn, and then goes on with `then`.
+pub fn next_turn(
+    then: impl FnOnce(&mut Context, &mut Turn) -> Outcome + Send + 'static,
+) -> Outcome {
+    let rest: Continuation = Box::new(then);
+    Ok(Answer::Later(std::future::ready(rest).boxed()))
 }
 
 /// Answers with `then` once the player is saved, or has been told that saving fails.

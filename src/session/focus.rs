@@ -28,6 +28,8 @@ pub enum Focus {
     Prompt(Box<Prompt>),
     /// Nothing has them while a job is out. Input waits at the door.
     Waiting(Box<Waiting>),
+    /// Nothing has them until a command that a limit has put off is run.
+    Delayed(Box<Delayed>),
     /// Nothing will have them again.
     Ended,
 }
@@ -45,6 +47,12 @@ pub struct Prompt {
     pub editor: LineEditor,
 }
 
+/// A command that is put off.
+pub struct Delayed {
+    pub until: Instant,
+    pub then: Continuation,
+}
+
 /// A job, and what gets the keys back when it is done.
 pub struct Waiting {
     pub job: Job,
@@ -54,7 +62,7 @@ pub struct Waiting {
 impl Focus {
     /// Whether a key or a line would be taken now.
     pub fn takes_input(&self) -> bool {
-        !matches!(self, Self::Waiting(_) | Self::Ended)
+        !matches!(self, Self::Waiting(_) | Self::Delayed(_) | Self::Ended)
     }
 
     /// Whether a line has been begun and not finished.
@@ -78,7 +86,7 @@ impl Focus {
                 }
                 self.take_line(if is_yes { "y" } else { "" }, context, turn)
             }
-            Self::Waiting(_) | Self::Ended => Ok(Answer::Nothing),
+            Self::Waiting(_) | Self::Delayed(_) | Self::Ended => Ok(Answer::Nothing),
         }
     }
 
@@ -186,7 +194,7 @@ impl Focus {
                 }
             },
             Self::Confirm(_) | Self::Prompt(_) => Reply::done("Cancelled.").into(),
-            busy @ (Self::Waiting(_) | Self::Ended) => {
+            busy @ (Self::Waiting(_) | Self::Delayed(_) | Self::Ended) => {
                 *self = busy;
                 Ok(Answer::Nothing)
             }

@@ -8,7 +8,7 @@ use futures::FutureExt;
 
 use super::answer::{Answer, Outcome, once_saved};
 use super::context::{Client, Context};
-use super::focus::{Confirmation, Focus, Prompt, Waiting};
+use super::focus::{Confirmation, Delayed, Focus, Prompt, Waiting};
 use super::moves;
 use super::output::Format;
 use super::pace::{Cost, Idle, IdleTimer, Throttle};
@@ -36,6 +36,8 @@ pub struct Session {
     idle: IdleTimer,
     /// The doorbell has rung, and the mail has not been collected yet.
     has_mail: bool,
+    /// The next frame answers input, and so is charged to it.
+    has_new_input: bool,
     input_has_ended: bool,
 }
 
@@ -44,11 +46,13 @@ impl Session {
     /// Starts a session for whoever has taken `seat`.
     pub fn new(seat: Seat, client: Client, turn: &mut Turn) -> Self {
         let config = seat.hub().config();
+        let throttle = Throttle::new(&config.limits, &seat, turn.now);
         let mut session = Self {
-            context: Context::new(seat, client, Throttle::new(&config.limits)),
+            context: Context::new(seat, client, throttle),
             focus: Focus::Board,
             idle: IdleTimer::new(&config.limits, turn.now.instant),
             has_mail: false,
+            has_new_input: false,
             input_has_ended: false,
         };
         if let Client::Person(terminal) = client {
@@ -90,6 +94,7 @@ impl Session {
     /// Gives up the seat and any job, without a word. It may be called more than once.
     pub fn end(&mut self, now: Now) {
         self.focus = Focus::Ended;
+        self.context.throttle.close(&self.context.seat, now);
         self.context.seat.give_up(now);
     }
 
@@ -102,11 +107,13 @@ impl Session {
 
 // Input.
 impl Session {
-    /// False while a job is out or the rate limit holds. Input then waits in the socket.
+    /// False while a job is out, the rate limit holds, or the turn's work is done. Input then waits
+    /// in the socket.
     pub fn wants_input(&self) -> bool {
         self.focus.takes_input()
             && !self.input_has_ended
             && self.context.throttle.held_until().is_none()
+            && !self.context.throttle.has_had_its_turn()
     }
 
     /// Whether a terminal should send single keys, if it can.
@@ -176,6 +183,7 @@ impl Session {
     pub fn set_terminal(&mut self, terminal: Terminal, turn: &mut Turn) {
         let was_dumb = self.terminal().kind == TerminalKind::Dumb;
         self.context.output.set_terminal(terminal);
+        self.has_new_input = true;
         if terminal.kind == TerminalKind::Dumb && !was_dumb && self.wants_single_keys() {
             self.fall_back_to_plain(turn);
         }
@@ -187,6 +195,7 @@ impl Session {
     }
 
     fn count_input(&mut self, now: Now) {
+        self.has_new_input = true;
         self.idle.reset(now.instant);
         self.context.throttle.charge(Cost::INPUT, now.instant);
     }
@@ -230,12 +239,14 @@ impl Session {
 
     /// When [`settle`](Self::settle) should next be called, if nothing else happens.
     pub fn deadline(&self) -> Option<Instant> {
-        if !self.focus.takes_input() {
-            return None;
-        }
-        let deadlines = [
+        let pace = match &self.focus {
+            Focus::Waiting(_) | Focus::Ended => return None,
+            Focus::Delayed(delayed) => Some(delayed.until),
             // Input that is held back is no silence.
-            self.context.throttle.held_until().or(self.idle.deadline()),
+            _ => self.context.throttle.held_until().or(self.idle.deadline()),
+        };
+        let deadlines = [
+            pace,
             self.context.scene.deadline(),
             self.context.output.deadline(),
         ];
@@ -253,10 +264,11 @@ impl Session {
         ];
         for step in steps {
             // Any step may start a job or end the session.
-            if self.focus.takes_input() {
+            if !self.has_job() && !self.has_ended() {
                 step(self, turn);
             }
         }
+        self.context.throttle.end_turn();
     }
 
     fn read_mail(&mut self, turn: &mut Turn) {
@@ -287,6 +299,20 @@ impl Session {
 
     fn keep_pace(&mut self, turn: &mut Turn) {
         let now = turn.now.instant;
+        if let Focus::Delayed(delayed) = &self.focus {
+            if delayed.until <= now
+                && let Focus::Delayed(delayed) = std::mem::take(&mut self.focus)
+            {
+                self.idle.reset(now);
+                let outcome = (delayed.then)(&mut self.context, turn);
+                self.answer(outcome, turn);
+            }
+            return;
+        }
+        if let Some(notice) = self.context.throttle.take_notice() {
+            self.context.seat.hub().metrics.refused(Limit::Inputs);
+            self.notice(notice, turn);
+        }
         if self.context.throttle.held_until().is_some() {
             return self.context.throttle.tick(now);
         }
@@ -316,7 +342,7 @@ impl Session {
     }
 
     fn end_after_input(&mut self, turn: &mut Turn) {
-        if !self.input_has_ended {
+        if !self.input_has_ended || !self.focus.takes_input() {
             return;
         }
         if self.context.output.is_for_a_person() {
@@ -337,7 +363,17 @@ impl Session {
                 self.answer(outcome, turn);
             }
             Ok(Answer::Now(Reply::Bye { .. })) => self.quit(turn),
-            Ok(Answer::Now(reply)) => self.context.output.reply(&reply, turn),
+            Ok(Answer::Now(reply)) => {
+                let start = turn.out.len();
+                self.context.output.reply(&reply, turn);
+                self.charge_output(start, turn);
+            }
+            Ok(Answer::At {
+                moment: until,
+                then,
+            }) => {
+                self.focus = Focus::Delayed(Box::new(Delayed { until, then }));
+            }
             Ok(Answer::Later(job)) => {
                 let behind = std::mem::take(&mut self.focus);
                 self.focus = Focus::Waiting(Box::new(Waiting { job, behind }));
@@ -394,9 +430,19 @@ impl Session {
             ..
         } = &mut self.context;
         let terminal = output.terminal();
+        let start = turn.out.len();
         if let Some(framer) = output.framer() {
             framer.draw(seat, scene, terminal, self.focus.prompt(), turn);
         }
+        if std::mem::take(&mut self.has_new_input) {
+            self.charge_output(start, turn);
+        }
+    }
+
+    /// Counts the making of what has been written since `start`.
+    fn charge_output(&mut self, start: usize, turn: &Turn) {
+        let cost = Cost::of_output(turn.out.len() - start);
+        self.context.throttle.charge_work(cost, turn.now.instant);
     }
 
     fn quit(&mut self, turn: &mut Turn) {

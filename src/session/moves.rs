@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::answer::{Answer, Outcome, later};
+use super::answer::{Answer, Outcome, later, next_turn};
 use super::context::Context;
 use super::pace::Cost;
 use super::replay::MOVE_EVERY;
@@ -16,7 +16,8 @@ use crate::ui::{Moves, Reply};
 /// Plays one key's move, or a line's. In a replay they step through it.
 pub fn play(context: &mut Context, directions: &[Direction], turn: &mut Turn) -> Outcome {
     if let Some(viewer) = context.scene.viewer() {
-        viewer.seek(directions);
+        let cost = viewer.seek(directions);
+        context.throttle.charge_work(cost, turn.now.instant);
         return viewer.reply().into();
     }
     if let Scene::Won(game) = context.scene
@@ -24,42 +25,70 @@ pub fn play(context: &mut Context, directions: &[Direction], turn: &mut Turn) ->
     {
         return Cause::NotAllowed.refuse("You won! Enter plays on.");
     }
+    let line = LineOfMoves {
+        length: directions.len(),
+        ..LineOfMoves::default()
+    };
+    line.play(context, directions, turn)
+}
 
-    let mut moves = Moves::default();
-    let mut note = None;
-    let mut last = None;
-    for &direction in directions {
-        let Played { before, state } = match play_one(context, direction, turn) {
-            Ok(played) => played,
-            // The line has won a race.
-            Err(_) if moves.count > 0 => break,
-            Err(refusal) => return Err(refusal),
-        };
-        if last.replace(state).is_some() {
-            context
-                .throttle
-                .charge(Cost::MOVE_IN_LINE, turn.now.instant);
-        }
-        if let Some(before) = before {
-            moves.add(state.position.score.saturating_sub(before.score));
-            if state.position.won && !before.won && state.mode != Mode::Race {
-                note = Some(celebrate(context, &state));
+/// What the moves of one key or line have done so far.
+#[derive(Default)]
+struct LineOfMoves {
+    /// How many were typed.
+    length: usize,
+    moves: Moves,
+    note: Option<Cow<'static, str>>,
+    /// The game after the last of them, once one has been tried.
+    last: Option<GameState>,
+}
+
+impl LineOfMoves {
+    /// Plays the `rest` of the line, over as many turns as that takes, and answers for all of it.
+    fn play(mut self, context: &mut Context, rest: &[Direction], turn: &mut Turn) -> Outcome {
+        for (index, &direction) in rest.iter().enumerate() {
+            if index > 0 && context.throttle.has_had_its_turn() {
+                let rest = rest[index..].to_vec();
+                return next_turn(move |context, turn| self.play(context, &rest, turn));
             }
-        } else if note.is_none() && !state.position.over {
-            note = Some(nothing_moved(direction, directions.len()).into());
+            let played = match play_one(context, direction, turn) {
+                Ok(played) => played,
+                // The line has won a race, or the clock has ended it.
+                Err(_) if self.moves.count > 0 => break,
+                Err(refusal) => return Err(refusal),
+            };
+            self.count(context, direction, &played, turn);
+            if played.state.position.over || context.scene.pauses(played.state.id) {
+                break;
+            }
         }
-        if state.position.over || context.scene.pauses(state.id) {
-            break;
+        match self.last {
+            Some(state) => Reply::State {
+                state,
+                moves: Some(self.moves),
+                note: self.note,
+            }
+            .into(),
+            None => context.board()?.into(),
         }
     }
-    match last {
-        Some(state) => Reply::State {
-            state,
-            moves: Some(moves),
-            note,
+
+    fn count(&mut self, context: &mut Context, direction: Direction, played: &Played, turn: &Turn) {
+        let state = &played.state;
+        if self.last.replace(*state).is_some() {
+            context
+                .throttle
+                .charge_work(Cost::MOVE_IN_LINE, turn.now.instant);
         }
-        .into(),
-        None => context.board()?.into(),
+        if let Some(before) = &played.before {
+            self.moves
+                .add(state.position.score.saturating_sub(before.score));
+            if state.position.won && !before.won && state.mode != Mode::Race {
+                self.note = Some(celebrate(context, state));
+            }
+        } else if self.note.is_none() && !state.position.over {
+            self.note = Some(nothing_moved(direction, self.length).into());
+        }
     }
 }
 
@@ -68,7 +97,8 @@ pub fn advance_scene(context: &mut Context, turn: &mut Turn) -> Outcome {
     match &mut context.scene {
         Scene::Hall | Scene::Won(_) => Ok(Answer::Nothing),
         Scene::Replay(replay) => {
-            replay.viewer.play_on(turn.now.instant);
+            let cost = replay.viewer.play_on(turn.now.instant);
+            context.throttle.charge_work(cost, turn.now.instant);
             // The next frame shows it. A reply would also close an open page.
             if context.output.screen().is_some() {
                 return Ok(Answer::Nothing);

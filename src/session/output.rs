@@ -10,7 +10,7 @@ use crate::game::Position;
 use crate::model::Event;
 use crate::term::{Sends, Terminal};
 use crate::ui::screen::Screen;
-use crate::ui::{self, LineDisplay, Lines, Reply};
+use crate::ui::{self, Envelope, LineDisplay, Lines, ReplayInfo, Reply};
 
 /// The form that output takes.
 #[derive(Clone, Copy)]
@@ -35,6 +35,8 @@ pub struct Output {
     terminal: Terminal,
     /// Whether the bytes go to a terminal and not into a pipe.
     is_on_terminal: bool,
+    /// A reply that is written in parts has not come to its end.
+    is_mid_line: bool,
 }
 
 impl Output {
@@ -44,6 +46,7 @@ impl Output {
             display: Display::Lines(ui::PLAIN),
             terminal: terminal.unwrap_or_default(),
             is_on_terminal: terminal.is_some(),
+            is_mid_line: false,
         }
     }
 
@@ -132,6 +135,20 @@ impl Output {
         }
     }
 
+    /// What goes around a game's moves, in a format that sends all of them in its reply.
+    pub fn envelope(&self, replay: &ReplayInfo) -> Option<Envelope> {
+        match self.display {
+            Display::Lines(display) => display.replay_envelope(replay),
+            Display::Screen(_) => None,
+        }
+    }
+
+    /// Writes part of a long reply as it is.
+    pub fn write_part(&mut self, text: &str, turn: &mut Turn) {
+        turn.out.extend(text.bytes());
+        self.is_mid_line = !text.ends_with('\n');
+    }
+
     pub fn event(&mut self, event: Arc<Event>, turn: &mut Turn) {
         match &mut self.display {
             Display::Screen(framer) => framer.screen.event(event),
@@ -168,6 +185,9 @@ impl Output {
         turn: &mut Turn,
         write: impl FnOnce(&dyn LineDisplay, &mut Lines),
     ) {
+        if self.is_mid_line {
+            self.lines(turn).line("");
+        }
         match &mut self.display {
             &mut Display::Lines(display) => write(display, &mut self.lines(turn)),
             Display::Screen(framer) => {

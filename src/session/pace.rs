@@ -2,15 +2,26 @@
 
 use std::time::{Duration, Instant};
 
+use crate::clock::Now;
 use crate::config::Limits;
+use crate::game::Position;
+use crate::hub::Seat;
 use crate::limit::{Bucket, Rate};
 
 /// How many inputs may come at once before the rate holds.
 const BURST: u32 = 500;
 const LONGEST_WARNING: Duration = Duration::from_secs(60);
 
-/// What something counts as against `inputs_per_second`, in 1024ths of an input.
-#[derive(Clone, Copy, Debug)]
+/// A new connection waits no longer than this for what its address owes.
+const LONGEST_INHERITED_WAIT: Duration = Duration::from_secs(2);
+/// After this much work a connection lets the others have their turn.
+const WORK_PER_TURN: Cost = Cost::INPUT.times(4);
+/// A reply or a frame of up to this size comes with the input that caused it.
+const FREE_OUTPUT_BYTES: usize = 1024;
+
+/// What something counts as against `inputs_per_second`, in 1024ths of an input. One input stands
+/// for about the time that a move and its frame take.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Cost(u32);
 
 impl Cost {
@@ -21,8 +32,28 @@ impl Cost {
     /// Each byte that is read, so that nothing comes free.
     pub const BYTE: Self = Self(1);
 
-    pub fn times(self, count: u32) -> Self {
+    pub const fn times(self, count: u32) -> Self {
         Self(self.0.saturating_mul(count))
+    }
+
+    /// Of making a reply or a frame: an input for each KiB beyond the first.
+    pub fn of_output(bytes: usize) -> Self {
+        Self(
+            bytes
+                .saturating_sub(FREE_OUTPUT_BYTES)
+                .try_into()
+                .unwrap_or(u32::MAX),
+        )
+    }
+
+    /// Of playing a game's steps again, to reach an earlier position.
+    pub fn of_steps(steps: u32, position: &Position) -> Self {
+        let cells = position.board.tiles().len() as u32;
+        Self(steps.saturating_mul(cells) / 4)
+    }
+
+    fn plus(self, other: Self) -> Self {
+        Self(self.0.saturating_add(other.0))
     }
 }
 
@@ -33,16 +64,34 @@ pub struct Throttle {
     bucket: Bucket,
     /// Less than one input, which the bucket has not been charged yet.
     owed: Cost,
+    work_this_turn: Cost,
     held_until: Option<Instant>,
+    has_told: bool,
 }
 
 impl Throttle {
-    pub fn new(limits: &Limits) -> Self {
-        Self {
+    /// It starts with what earlier connections from the seat's address have left unpaid.
+    pub fn new(limits: &Limits, seat: &Seat, now: Now) -> Self {
+        let mut throttle = Self {
             inputs_per_second: limits.inputs_per_second,
             bucket: Bucket::default(),
-            owed: Cost(0),
+            owed: Cost::default(),
+            work_this_turn: Cost::default(),
             held_until: None,
+            has_told: false,
+        };
+        if let Some(rate) = throttle.rate() {
+            let most = rate.refill * BURST + LONGEST_INHERITED_WAIT;
+            throttle.spend(seat.take_input_debt(most, now), rate, now.instant);
+        }
+        throttle
+    }
+
+    /// Leaves what is unpaid to the next connections from the seat's address.
+    pub fn close(&mut self, seat: &Seat, now: Now) {
+        let debt = self.bucket.hand_over(Duration::MAX, now.instant);
+        if !debt.is_zero() {
+            seat.leave_input_debt(debt, now);
         }
     }
 
@@ -50,19 +99,32 @@ impl Throttle {
         self.inputs_per_second = limits.inputs_per_second;
     }
 
+    /// Counts input as it is read.
     pub fn charge(&mut self, cost: Cost, now: Instant) {
-        let owed = self.owed.0.saturating_add(cost.0);
+        let owed = self.owed.plus(cost).0;
         let inputs = owed / Cost::INPUT.0;
         self.owed = Cost(owed % Cost::INPUT.0);
-        if inputs == 0 {
-            return;
+        if inputs > 0
+            && let Some(rate) = self.rate()
+        {
+            self.spend(rate.refill * inputs, rate, now);
         }
-        let Some(rate) = Rate::per(Duration::from_secs(1), self.inputs_per_second, BURST) else {
-            return;
-        };
-        self.bucket.spend(rate.refill * inputs, now);
-        let wait = self.bucket.wait(rate, now);
-        self.held_until = (!wait.is_zero()).then(|| now + wait);
+    }
+
+    /// Counts work that input has caused. That also uses up the connection's turn, even where the
+    /// rate has no limit.
+    pub fn charge_work(&mut self, cost: Cost, now: Instant) {
+        self.work_this_turn = self.work_this_turn.plus(cost);
+        self.charge(cost, now);
+    }
+
+    /// Whether the other connections should now go first.
+    pub fn has_had_its_turn(&self) -> bool {
+        self.work_this_turn >= WORK_PER_TURN
+    }
+
+    pub fn end_turn(&mut self) {
+        self.work_this_turn = Cost::default();
     }
 
     /// When input may be read again, if it may not now.
@@ -70,9 +132,32 @@ impl Throttle {
         self.held_until
     }
 
+    /// What to tell the player, the first time that they are held back.
+    pub fn take_notice(&mut self) -> Option<String> {
+        if self.held_until.is_none() || self.has_told {
+            return None;
+        }
+        self.has_told = true;
+        Some(format!(
+            "Your input is slowed to {} a second (inputs_per_second). None of it is lost.",
+            self.inputs_per_second
+        ))
+    }
+
     /// Lets go if the wait is over.
     pub fn tick(&mut self, now: Instant) {
         self.held_until.take_if(|until| *until <= now);
+    }
+
+    /// `None` if there is no limit.
+    fn rate(&self) -> Option<Rate> {
+        Rate::per(Duration::from_secs(1), self.inputs_per_second, BURST)
+    }
+
+    fn spend(&mut self, time: Duration, rate: Rate, now: Instant) {
+        self.bucket.spend(time, now);
+        let wait = self.bucket.wait(rate, now);
+        self.held_until = (!wait.is_zero()).then(|| now + wait);
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::pace::Cost;
 use crate::game::{Direction, Position};
 use crate::hub::Replay;
 use crate::model::{GameState, Handle};
@@ -61,8 +62,8 @@ impl ReplayViewer {
         self.due
     }
 
-    /// Right and left step, and down and up jump. It pauses there.
-    pub fn seek(&mut self, directions: &[Direction]) {
+    /// Right and left step, and down and up jump. It pauses there, and returns what that has cost.
+    pub fn seek(&mut self, directions: &[Direction]) -> Cost {
         let length = self.length();
         let jump = length.div_ceil(JUMPS);
         let mut turn = self.position.turn;
@@ -76,6 +77,7 @@ impl ReplayViewer {
         }
         self.position = self.replay.recording.at(turn);
         self.due = None;
+        Cost::of_steps(self.replay.recording.steps_to(turn), &self.position)
     }
 
     /// Plays or pauses. At the end it starts over.
@@ -90,10 +92,11 @@ impl ReplayViewer {
     }
 
     /// Shows the next move, and plays on unless that was the last.
-    pub fn play_on(&mut self, now: Instant) {
-        self.seek(&[Direction::Right]);
+    pub fn play_on(&mut self, now: Instant) -> Cost {
+        let cost = self.seek(&[Direction::Right]);
         if self.position.turn < self.length() {
             self.due = Some(now + MOVE_EVERY);
         }
+        cost
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::io::Write;
 
-use super::Reply;
+use super::{ReplayInfo, Reply};
 use crate::game::Position;
 use crate::model::Event;
 
@@ -20,11 +20,24 @@ pub trait LineDisplay: Sync {
     /// Writes the answer to a command or to a line of moves.
     fn reply(&self, reply: &Reply, out: &mut Lines);
 
+    /// The reply to `/replay` without its moves, if this display sends all of them and does not step
+    /// through the game.
+    fn replay_envelope(&self, _replay: &ReplayInfo) -> Option<Envelope> {
+        None
+    }
+
     /// Writes something that the player is told without asking.
     fn event(&self, event: &Event, out: &mut Lines);
 
     /// Says that the server is closing the connection unasked. `code` is a guest's resume code.
     fn goodbye(&self, reason: &str, code: Option<&str>, out: &mut Lines);
+}
+
+/// A reply whose middle is too long to be made at once.
+pub struct Envelope {
+    pub before: String,
+    /// With the end of the line.
+    pub after: String,
 }
 
 /// A connection's output, written a line at a time.

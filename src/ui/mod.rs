@@ -13,7 +13,7 @@ mod tile_name;
 mod words;
 
 pub use json::JSON;
-pub use line_display::{LineDisplay, Lines};
+pub use line_display::{Envelope, LineDisplay, Lines};
 pub use page::Page;
 pub use plain::PLAIN;
 pub use reply::{Hello, Moves, ReplayInfo, Reply, SettingRow};

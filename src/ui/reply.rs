@@ -109,13 +109,12 @@ pub struct Hello {
     pub note: Option<&'static str>,
 }
 
-/// A finished game, with all that is needed to play it again.
+/// A finished game, but for its moves.
+#[derive(Clone, Copy)]
 pub struct ReplayInfo {
     pub id: GameId,
     pub player: Handle,
     pub seed: u64,
-    /// The moves, as `wasd` letters.
-    pub letters: String,
     pub opening: Position,
     pub end: Position,
 }

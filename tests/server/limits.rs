@@ -62,22 +62,72 @@ fn new_guests_and_registrations_for_each_address() {
 #[test]
 fn wrong_guesses_from_one_address_are_refused_in_the_end() {
     let server = Server::with("[limits]\nexempt = []");
-    let guessers: Vec<_> = (0..12).map(|_| server.bot()).collect();
-    let codes: Vec<_> = std::thread::scope(|scope| {
-        let guess = |mut bot: crate::harness::Bot| {
-            scope.spawn(move || bot.try_ask("/resume aaaa-aaaa-aaaa-aaaa").unwrap()["code"].take())
+    let replies = all_at_once(&server, &vec!["/resume aaaa-aaaa-aaaa-aaaa".into(); 40]);
+    let count = |code| replies.iter().filter(|reply| reply["code"] == code).count();
+    // Five pass at once and two more after a wait, as if they had come one by one.
+    assert!((5..=8).contains(&count("not_found")), "{replies:?}");
+    assert_eq!(count("not_found") + count("rate_limited"), 40);
+    let slowed = replies
+        .iter()
+        .filter(|it| it["message"].as_str().unwrap().contains("slowed"));
+    assert!(slowed.count() > 0);
+}
+
+/// Sends each line on a connection of its own, all at once, and returns the replies.
+fn all_at_once(server: &Server, lines: &[String]) -> Vec<serde_json::Value> {
+    let bots: Vec<_> = lines.iter().map(|_| server.bot()).collect();
+    std::thread::scope(|scope| {
+        let ask = |(mut bot, line): (crate::harness::Bot, _)| {
+            scope.spawn(move || bot.try_ask(line).unwrap())
         };
-        guessers
+        let threads: Vec<_> = bots
             .into_iter()
-            .map(guess)
-            .collect::<Vec<_>>()
-            .into_iter()
-            .map(|thread| thread.join().unwrap())
-            .collect()
-    });
-    assert!(
-        codes.iter().any(|code| code == "rate_limited")
-            && codes.iter().filter(|&code| code == "not_found").count() >= 5,
-        "{codes:?}"
-    );
+            .zip(lines.iter().map(String::as_str))
+            .map(ask)
+            .collect();
+        threads.into_iter().map(|it| it.join().unwrap()).collect()
+    })
+}
+
+#[test]
+fn a_class_that_comes_back_together_all_gets_in() {
+    let mut server = Server::with("[limits]\nexempt = []");
+    let mut lines = Vec::new();
+    for letter in "abcdefghjkmnpqr".chars() {
+        let mut guest = server.bot();
+        guest.score_some();
+        lines.push(format!("/resume {}", guest.code()));
+        server.account(&format!("pupil-{letter}"));
+        lines.push(format!("/login pupil-{letter} pupil-{letter}-secret"));
+    }
+    server.restart();
+    for reply in all_at_once(&server, &lines) {
+        assert!(
+            reply["type"] == "hello" && reply["message"].is_null(),
+            "{reply}"
+        );
+    }
+}
+
+#[test]
+fn a_job_is_dropped_when_its_client_resets_the_connection() {
+    use std::io::Write;
+
+    let server = Server::with("[limits]\nexempt = []");
+    let (mut guesser, mut owner) = (server.bot(), server.bot());
+    for _ in 0..5 {
+        guesser.refused("/resume aaaa-aaaa-aaaa-aaaa", "not_found");
+    }
+    // The right code is put off for some seconds, and would then take the owner's seat.
+    let lines = format!("/top\n/resume {}\n", owner.code());
+    guesser
+        .stream
+        .get_mut()
+        .write_all(lines.as_bytes())
+        .unwrap();
+    guesser.stream.get_ref().peek(&mut [0]).unwrap();
+    // Closing with a reply unread resets the connection.
+    drop(guesser);
+    until("one is gone", || server.admin("status")["connections"] == 1);
+    owner.score_some();
 }

@@ -6,5 +6,6 @@ mod pool;
 mod queue;
 
 pub use once::{Once, SharedResult};
+pub use pool::busy;
 pub use pool::{Progress, Workers};
 pub use queue::{Kind, Payer};

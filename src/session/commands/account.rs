@@ -154,6 +154,7 @@ fn become_player(context: &mut Context, claim: Claim, turn: &mut Turn) -> Outcom
         .seat
         .switch_to(Credentials::Proved(&claim), turn.now)?;
     let mut hello = context.hello()?;
+    hello.note = claim.slowing();
     if context.seat.player() != old_player {
         context.scene = Scene::Hall;
         context.note_new_identity();

@@ -1,14 +1,17 @@
 //! What a command is, and how a typed line finds and runs one.
 
 use std::str::FromStr;
+use std::time::Duration;
 
 use futures::FutureExt;
 
+use crate::metrics::Limit;
 use crate::model::{Cause, Refusal, Text};
 use crate::name::Name;
 use crate::session::answer::{Answer, Field, Outcome, later};
 use crate::session::ask::Wanted;
 use crate::session::context::Context;
+use crate::session::pace::Cost;
 use crate::session::turn::Turn;
 
 /// An argument with one of these names is masked as it is typed, and so are all after it.
@@ -31,6 +34,9 @@ pub struct Command {
     /// Another name for it.
     alias: Option<&'static str>,
     needs_slash: bool,
+    starts_game: bool,
+    /// What it counts as, beside the line that it came in.
+    cost: Cost,
 }
 
 /// What running a command does to the session.
@@ -56,6 +62,8 @@ impl Command {
             key: None,
             alias: None,
             needs_slash: false,
+            starts_game: false,
+            cost: Cost::INPUT.times(0),
         }
     }
 
@@ -73,6 +81,19 @@ impl Command {
     /// For a command that is too costly to run by accident, as a word on a line of its own.
     pub const fn needs_slash(mut self) -> Self {
         self.needs_slash = true;
+        self
+    }
+
+    /// For a command that leads to another stored game. It is put off while the player's address is
+    /// over its limit of those.
+    pub const fn starts_game(mut self) -> Self {
+        self.starts_game = true;
+        self
+    }
+
+    /// For a command that keeps the hall's lock for longer than a move does.
+    pub const fn costs(mut self, inputs: u32) -> Self {
+        self.cost = Cost::INPUT.times(inputs);
         self
     }
 
@@ -174,7 +195,37 @@ impl Commands {
         Some(typed.len() - rest.len())
     }
 
+    /// Runs a command now, or when the limit on games allows.
     fn call(
+        &'static self,
+        command: &'static Command,
+        context: &mut Context,
+        text: &str,
+        turn: &mut Turn,
+    ) -> Outcome {
+        context.throttle.charge_work(command.cost, turn.now.instant);
+        let wait = if command.starts_game {
+            context.seat.game_wait(turn.now)
+        } else {
+            Duration::ZERO
+        };
+        if wait.is_zero() {
+            return self.call_now(command, context, text, turn);
+        }
+        context.seat.hub().metrics.refused(Limit::Games);
+        let notice = format!(
+            "Your address has started many games (games_per_address_per_hour), so this waits {:.1} s.",
+            wait.as_secs_f32()
+        );
+        context.output.notice(notice, turn);
+        let text = text.to_owned();
+        Ok(Answer::At {
+            moment: turn.now.instant + wait,
+            then: Box::new(move |context, turn| self.call_now(command, context, &text, turn)),
+        })
+    }
+
+    fn call_now(
         &'static self,
         command: &Command,
         context: &mut Context,

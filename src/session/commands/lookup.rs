@@ -1,15 +1,18 @@
 //! Looking things up: tables, players, statistics and replays.
 
 use super::command::Args;
+use crate::hub::Replay;
 use crate::model::{Cause, GameId, Table};
 use crate::session::answer::Outcome;
-use crate::session::answer::later;
+use crate::session::answer::{Answer, later, next_turn};
 use crate::session::context::Context;
+use crate::session::pace::Cost;
 use crate::session::replay::ReplayViewer;
 use crate::session::turn::Turn;
-use crate::ui::{ReplayInfo, Reply};
+use crate::ui::{Envelope, ReplayInfo, Reply};
 
 const TOP_ROWS: usize = 10;
+const MOVES_PER_PIECE: usize = 8 << 10;
 /// A page of `/who` fits an 80x24 screen; a bot has no such edge.
 const WHO_ROWS: usize = 15;
 const WHO_ROWS_FOR_BOTS: usize = 100;
@@ -77,16 +80,42 @@ pub fn replay(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
                 id,
                 player: replay.player,
                 seed: game.seed(),
-                letters: recording.letters(),
+
                 opening: recording.at(0),
                 end: *game.position(),
             };
-            // A bot has the whole game in the reply.
-            if !context.output.is_protocol() {
-                context.seat.return_unless_racing(turn.now)?;
-                context.scene.open_replay(ReplayViewer::new(replay));
+            if let Some(Envelope { before, after }) = context.output.envelope(&info) {
+                context.output.write_part(&before, turn);
+                return send_moves(context, replay, 0, after, turn);
             }
+            context.seat.return_unless_racing(turn.now)?;
+            context.scene.open_replay(ReplayViewer::new(replay));
             Reply::Replay(Box::new(info)).into()
         },
     )
+}
+
+/// Writes a game's moves after the first `sent`, and then `ending`. The longest game has two
+/// million, so they go a piece at a time, as fast as the client reads them.
+fn send_moves(
+    context: &mut Context,
+    replay: Replay,
+    sent: usize,
+    ending: String,
+    turn: &mut Turn,
+) -> Outcome {
+    let piece: String = replay
+        .recording
+        .letters(sent)
+        .take(MOVES_PER_PIECE)
+        .collect();
+    context.output.write_part(&piece, turn);
+    if piece.len() < MOVES_PER_PIECE {
+        context.output.write_part(&ending, turn);
+        return Ok(Answer::Nothing);
+    }
+    context.throttle.charge_work(Cost::INPUT, turn.now.instant);
+    next_turn(move |context, turn| {
+        send_moves(context, replay, sent + MOVES_PER_PIECE, ending, turn)
+    })
 }

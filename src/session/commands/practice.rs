@@ -1,13 +1,14 @@
 //! The practice bench. The hall decides whether a game may be edited; this reads what was typed.
 
 use super::command::Args;
-use crate::game::{Board, Dice, EMPTY, Position, Step, Tile, Variant};
+use crate::game::{Board, Dice, EMPTY, Game, Position, Step, Tile, Variant};
 use crate::hub::Edit;
 use crate::model::{Cause, Refusal};
 use crate::session::answer::Outcome;
 use crate::session::answer::later;
 use crate::session::ask;
 use crate::session::context::Context;
+use crate::session::pace::Cost;
 use crate::session::scene::{Autoplay, Scene, Strategy};
 use crate::session::turn::Turn;
 use crate::solver::Corner;
@@ -46,7 +47,11 @@ fn edit(context: &mut Context, edit: Edit, turn: &Turn) -> Outcome {
 
 pub fn undo(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     args.none()?;
-    edit(context, Edit::Undo, turn)
+    let answer = edit(context, Edit::Undo, turn)?;
+    let position = context.seat.state()?.position;
+    let cost = Cost::of_steps(Game::steps_of_undo(position.turn), &position);
+    context.throttle.charge_work(cost, turn.now.instant);
+    Ok(answer)
 }
 
 pub fn hint(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {

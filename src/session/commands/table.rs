@@ -43,6 +43,7 @@ const PLAY: &[Command] = &[
         play::new,
         "Starts again; with a seed, as practice",
     )
+    .starts_game()
     .key('n'),
     Command::new(
         "play GAME [SIZE]",
@@ -131,7 +132,7 @@ const PLAYERS: &[Command] = &[
         account::whoami,
         "Your name and resume code",
     ),
-    Command::new("name NAME", Changes, account::name, "Names you, as a guest"),
+    Command::new("name NAME", Changes, account::name, "Names you, as a guest").costs(4),
     Command::new(
         "resume CODE",
         Switches,
@@ -162,6 +163,7 @@ const PLAYERS: &[Command] = &[
         account::forget,
         "Erases you and all that is yours",
     )
+    .costs(4)
     .needs_slash(),
     Command::new(
         "stats [NAME]",
@@ -183,9 +185,10 @@ const HALL: &[Command] = &[
         Reads,
         lookup::who,
         "Who is on, best games first",
-    ),
+    )
+    .costs(4),
     Command::new("whois NAME", Reads, lookup::whois, "About one player"),
-    Command::new("watch [NAME]", Switches, talk::watch, "Follows a game live"),
+    Command::new("watch [NAME]", Switches, talk::watch, "Follows a game live").costs(4),
     Command::new("shout TEXT", Changes, talk::shout, "Talks to everyone"),
     Command::new("tell NAME TEXT", Changes, talk::tell, "Talks to one player"),
     Command::new(
@@ -202,20 +205,22 @@ const HALL: &[Command] = &[
     ),
     Command::new("gag NAME", Changes, talk::gag, "Silences someone for you"),
     Command::new("ungag NAME", Changes, talk::ungag, "Hears them again"),
-    Command::new("race", Switches, race::join_lobby, "Joins the open lobby"),
+    Command::new("race", Switches, race::join_lobby, "Joins the open lobby").starts_game(),
     Command::new(
         "invite NAME",
         Switches,
         race::invite,
         "Invites to a private race",
-    ),
-    Command::new("join NAME", Switches, race::join, "Accepts an invitation"),
+    )
+    .starts_game(),
+    Command::new("join NAME", Switches, race::join, "Accepts an invitation").starts_game(),
     Command::new(
         "rematch",
         Switches,
         race::rematch,
         "Races again, from the standings",
     )
+    .starts_game()
     .key('r'),
     Command::new("leave", Changes, race::leave, "Returns to your own game"),
 ];

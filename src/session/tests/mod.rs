@@ -1,6 +1,7 @@
 //! Whole sessions on a hub, with a clock that is moved by hand.
 
 mod costs;
+mod limits;
 mod races;
 mod screens;
 mod simulation;

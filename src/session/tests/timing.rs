@@ -90,7 +90,10 @@ fn input_beyond_the_burst_is_slowed_and_never_dropped() {
     rig.send(bot.0, &b"w\n".repeat(900));
     let mut replies = |span| {
         rig.advance(ms(span));
-        bot.received(&mut rig).len()
+        bot.received(&mut rig)
+            .iter()
+            .filter(|it| it["type"] == "state")
+            .count()
     };
     let counts = [replies(0), replies(1000), replies(10_000)];
     assert!(

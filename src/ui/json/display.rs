@@ -2,7 +2,7 @@
 
 use super::message::{Event, Message};
 use crate::model;
-use crate::ui::{LineDisplay, Lines, Reply};
+use crate::ui::{Envelope, LineDisplay, Lines, ReplayInfo, Reply};
 
 /// The display for programs: each reply and each event is one line of JSON.
 pub static JSON: &dyn LineDisplay = &Json;
@@ -16,6 +16,18 @@ impl LineDisplay for Json {
 
     fn reply(&self, reply: &Reply, out: &mut Lines) {
         send(&Message::from(reply), out);
+    }
+
+    fn replay_envelope(&self, replay: &ReplayInfo) -> Option<Envelope> {
+        let reply = Reply::Replay(Box::new(*replay));
+        let mut before = serde_json::to_string(&Message::from(&reply)).ok()?;
+        // The object is opened again for one more field.
+        before.pop();
+        before += r#","moves":""#;
+        Some(Envelope {
+            before,
+            after: "\"}\n".into(),
+        })
     }
 
     fn event(&self, event: &model::Event, out: &mut Lines) {

@@ -53,6 +53,7 @@ pub enum Message<'a> {
         player: Player<'a>,
         games: Vec<Stats>,
     },
+    /// Its last field, `moves`, is written apart.
     Replay {
         id: String,
         name: &'a str,
@@ -60,7 +61,6 @@ pub enum Message<'a> {
         size: usize,
         rules: u32,
         seed: String,
-        moves: &'a str,
         score: u64,
     },
     Who {
@@ -163,7 +163,7 @@ impl<'a> From<&'a Reply> for Message<'a> {
                 size: replay.end.variant.size(),
                 rules: RULES_VERSION,
                 seed: replay.seed.to_string(),
-                moves: &replay.letters,
+
                 score: replay.end.score,
             },
             &Reply::Who {

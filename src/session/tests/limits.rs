@@ -1,0 +1,120 @@
+//! Input is charged by the work that it causes, and whoever is slowed is told why.
+
+use super::*;
+
+const NO_EXEMPTIONS: &str = "[limits]\nexempt = []\n";
+
+/// How long the session takes to read all of `input`, by the rig's clock.
+fn time_to_read(rig: &mut Rig, client: usize, input: &[u8]) -> Duration {
+    let start = rig.now.instant;
+    rig.send(client, input);
+    while rig.has_unread(client) {
+        rig.advance(ms(50));
+    }
+    rig.now.instant - start
+}
+
+#[test]
+fn a_redraw_counts_as_input_from_bare_nc_too() {
+    let mut rig = Rig::new("");
+    let client = rig.connect();
+    rig.advance(ms(300));
+    assert!(time_to_read(&mut rig, client, &b"\x0c\n".repeat(500)) >= ms(4900));
+}
+
+#[test]
+fn an_undo_is_charged_for_the_steps_that_it_replays() {
+    let mut rig = Rig::new("");
+    let [small, large] = [4, 10].map(|size| {
+        let bot = Bot::new(&mut rig, &format!("size{size}"));
+        bot.ask(&mut rig, &format!("/play 2048 {size}"));
+        bot.ask(&mut rig, "/new 1");
+        for _ in 0..if size == 10 { 240 } else { 8 } {
+            bot.ask(&mut rig, "/clear");
+            bot.ask(&mut rig, "/place");
+        }
+        rig.advance(ms(10_000));
+        time_to_read(&mut rig, bot.0, &b"/clear\n/undo\n".repeat(300))
+    });
+    assert!(
+        small < ms(1500) && large > ms(10_000),
+        "{small:?} and {large:?}"
+    );
+}
+
+#[test]
+fn connecting_again_earns_no_fresh_burst() {
+    let mut rig = Rig::new(NO_EXEMPTIONS);
+    let mut visit = |address: [u8; 4]| {
+        let client = rig.connect_from(address.into());
+        let time = time_to_read(&mut rig, client, &b"/board\n".repeat(450));
+        rig.disconnect(client);
+        time
+    };
+    assert_eq!(visit([192, 0, 2, 1]), ms(0));
+    assert_eq!(visit([192, 0, 2, 2]), ms(0));
+    assert!(visit([192, 0, 2, 1]) >= ms(4000));
+    assert!(visit([192, 0, 2, 1]) >= ms(4000));
+}
+
+#[test]
+fn whoever_is_slowed_is_told_once() {
+    let mut rig = Rig::new("");
+    let bot = Bot::new(&mut rig, "bot");
+    time_to_read(&mut rig, bot.0, &b"/board\n".repeat(900));
+    let mut notices = bot.received(&mut rig);
+    notices.retain(|message| message["event"] == "notice");
+    assert_eq!(notices.len(), 1);
+    assert_shows(notices[0]["text"].as_str().unwrap(), "inputs_per_second");
+}
+
+#[test]
+fn starting_games_is_slowed_past_the_addresss_limit_and_nothing_is_lost() {
+    let mut rig = Rig::new(&format!("{NO_EXEMPTIONS}games_per_address_per_hour = 120"));
+    let [ada, bob] = ["ada", "bob"].map(|name| Bot::new(&mut rig, name));
+    for _ in 0..120 {
+        ada.ask(&mut rig, "/new");
+        ada.ask(&mut rig, "wasd");
+    }
+    rig.send(bob.0, b"/new\nwasd\n");
+    rig.advance(ms(29_000));
+    let told = bob.received(&mut rig);
+    assert_eq!(told.len(), 1, "{told:?}");
+    assert_shows(
+        told[0]["text"].as_str().unwrap(),
+        "games_per_address_per_hour",
+    );
+    assert_eq!(
+        ada.ask(&mut rig, "wasd")["type"],
+        "state",
+        "a game in play goes on"
+    );
+    rig.advance(ms(1100));
+    let replies = bob.received(&mut rig);
+    assert!(
+        replies[0]["moves"] == 0 && replies[1]["moves"] != 0,
+        "{replies:?}"
+    );
+
+    let elsewhere = Bot(rig.connect_from([192, 0, 2, 1].into()));
+    elsewhere.ask(&mut rig, "/json");
+    assert_eq!(elsewhere.ask(&mut rig, "/new")["type"], "state");
+}
+
+#[test]
+fn a_long_line_and_a_long_replay_come_whole_though_they_take_many_turns() {
+    let mut rig = Rig::new(NO_LIMIT);
+    let bot = Bot::new(&mut rig, "bot");
+    bot.ask(&mut rig, "/play 2048 10");
+    let (mut moves, mut score) = (0, 0);
+    for _ in 0..20 {
+        let state = bot.ask(&mut rig, &"wasd".repeat(250));
+        assert_eq!(state["gained"].as_u64().unwrap() + score, state["score"]);
+        score = state["score"].as_u64().unwrap();
+        moves = state["moves"].as_u64().unwrap();
+    }
+    bot.ask(&mut rig, "/new");
+    let replay = bot.ask(&mut rig, "/replay");
+    assert!(moves > 19_000);
+    assert_eq!(replay["moves"].as_str().unwrap().len() as u64, moves);
+}
