@@ -42,6 +42,8 @@ pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
         socket.set_tcp_nodelay(true)?;
         socket.set_tcp_keepalive(&KEEPALIVE)?;
         socket.set_send_buffer_size(SEND_BUFFER_BYTES)?;
+        // Otherwise the urgent half of a telnet Synch goes missing, and the next key takes its place.
+        socket.set_out_of_band_inline(true)?;
         socket.set_nonblocking(true)?;
         socket.bind(&address.into())?;
         socket.listen(BACKLOG)?;

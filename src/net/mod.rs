@@ -11,6 +11,7 @@ mod ports;
 mod process;
 mod proxy;
 mod reload;
+mod stream;
 mod tcp;
 
 pub use process::serve;

@@ -12,6 +12,7 @@ use tokio::net::TcpStream;
 
 use super::connection::{Connection, Ending};
 use super::proxy;
+use super::stream::PlayerStream;
 use crate::clock::Now;
 use crate::door::telnet::TelnetDoor;
 use crate::hub::{Hub, Slot};
@@ -71,11 +72,11 @@ pub async fn serve(arrival: Box<Arrival>) {
     };
     let ending = AssertUnwindSafe(connection.serve()).catch_unwind().await;
     let finished = connection.finish(ending.unwrap_or(Ending::Panicked));
-    Box::pin(hang_up(finished.stream, finished.needs_reset)).await;
+    Box::pin(hang_up(finished.stream.into_inner(), finished.needs_reset)).await;
 }
 
 /// `None` if a proxy's client is refused.
-async fn open(arrival: Box<Arrival>) -> Option<(Connection<TcpStream, TelnetDoor>, Slot)> {
+async fn open(arrival: Box<Arrival>) -> Option<(Connection<PlayerStream, TelnetDoor>, Slot)> {
     let Arrival {
         hub,
         mut stream,
@@ -97,7 +98,10 @@ async fn open(arrival: Box<Arrival>) -> Option<(Connection<TcpStream, TelnetDoor
     tracing::debug!(%address, "connected");
     let metrics = hub.metrics.clone();
     let door = TelnetDoor::new(hub, address, Now::read());
-    Some((Connection::new(stream, door, metrics), slot))
+    Some((
+        Connection::new(PlayerStream::new(stream), door, metrics),
+        slot,
+    ))
 }
 
 /// Counts the client that a proxy names against the limits, and returns its address.

@@ -158,3 +158,94 @@ fn no_frame_leaves_the_terminal_changed() {
     assert_eq!(player.emulator.screen().attributes_formatted(), "\x1b[m");
     assert_eq!(player.emulator.screen().cursor_position().1, 0);
 }
+
+#[test]
+fn a_timing_mark_is_answered_before_the_goodbye_and_in_json() {
+    let server = Server::start();
+    for reads in [
+        &[&b"\xff\xf4\xff\xfd\x06"[..]][..],
+        &[b"\xff\xf4\xff\xf2", b"\xff\xfd\x06"],
+    ] {
+        let mut player = server.nc();
+        player.type_line("wasdwasd").wait_for("/resume");
+        for read in reads {
+            player.press(read);
+        }
+        player.wait_for_the_end();
+        let answer = player.raw.windows(3).position(|it| it == b"\xff\xfc\x06");
+        assert_has(
+            String::from_utf8_lossy(&player.raw[answer.unwrap()..]),
+            "Goodbye! /resume",
+        );
+    }
+
+    let mut suspended = server.telnet();
+    suspended.press("/json\r").wait_for("hello");
+    suspended
+        .press(b"\xff\xed\xff\xfd\x06")
+        .wait_until("WONT TM", |it| count(&it.raw, b"\xff\xfc\x06") == 1);
+}
+
+#[test]
+fn json_and_screen_in_one_packet_leave_the_echo_with_the_server() {
+    let server = Server::start();
+    let mut player = server.telnet();
+    player.press("/json\r/screen\r").wait_for("+ Enter moves");
+    assert_eq!(
+        count(&player.raw, b"\xff\xfb\x01"),
+        1,
+        "it waits for the client's answer"
+    );
+    player
+        .press(b"\xff\xfe\x01\xff\xfe\x03")
+        .wait_until("WILL ECHO", |it| count(&it.raw, b"\xff\xfb\x01") == 2);
+    player
+        .press(b"\xff\xfd\x01\xff\xfd\x03/login ada secret")
+        .wait_for("/login ada ******");
+    assert_eq!(count(&player.raw, b"\xff\xfc\x01"), 1);
+}
+
+#[test]
+fn a_mud_client_gets_plain_text_and_a_client_that_refuses_everything_gets_the_screen() {
+    let server = Server::start();
+    let mut mud = server.nc();
+    mud.press(b"\xff\xfd\x01\xff\xfe\x03\xff\xfb\x1f\xff\xfb\x18\xff\xfa\x18\x00TinyFugue\xff\xf0")
+        .wait_for("score 0  moves 0");
+
+    let mut refuser = server.nc();
+    refuser.press(b"\xff\xfe\x01\xff\xfe\x03\xff\xfc\x1f\xff\xfc\x18");
+    refuser
+        .type_line("/new 1")
+        .type_line("a")
+        .wait_for_number("MOVES", 1);
+}
+
+#[test]
+fn a_synch_eats_no_key() {
+    let server = Server::start();
+    // The last byte that is sent out of band is the urgent one. Clients differ in which that is.
+    for (urgent, after) in [(&b"\xff\xf2"[..], &b""[..]), (b"\xff", b"\xf2")] {
+        let mut bot = server.bot();
+        bot.ok("/new 1");
+        // So that all of it has come before the server reads any.
+        server.signal(rustix::process::Signal::STOP);
+        let stream = bot.stream.get_mut();
+        socket2::SockRef::from(&*stream)
+            .send_out_of_band(urgent)
+            .unwrap();
+        stream.write_all(&[after, b"as\n"].concat()).unwrap();
+        server.signal(rustix::process::Signal::CONT);
+        let mut reply = String::new();
+        std::io::BufRead::read_line(&mut bot.stream, &mut reply).unwrap();
+        assert_has(reply, "\"moves\":2");
+    }
+}
+
+#[test]
+fn a_proxys_own_connection_is_taken_whatever_family_it_names() {
+    let server = Server::with("trusted_proxies = [\"127.0.0.1\"]");
+    for rest in [&b"\x11\0\0"[..], b"\x00\0\0", b"\x21\0\x03abc"] {
+        let input = [b"\r\n\r\n\0\r\nQUIT\n\x20", rest, b"/top\n"].concat();
+        assert_has(server.script(input), "Top of 2048");
+    }
+}

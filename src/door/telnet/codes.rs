@@ -18,3 +18,5 @@ pub const ECHO: u8 = 1;
 pub const SUPPRESS_GO_AHEAD: u8 = 3;
 pub const TERMINAL_TYPE: u8 = 24;
 pub const WINDOW_SIZE: u8 = 31;
+/// RFC 860.
+pub const TIMING_MARK: u8 = 6;

@@ -32,6 +32,8 @@ pub enum Frame {
         rows: u16,
     },
     Terminal(TerminalKind),
+    /// Ctrl-C, from a client that sends lines.
+    Interrupt,
     /// A subnegotiation has outgrown any real one. The rest of it is skipped.
     Overlong,
     /// Input that meant nothing. It is a frame so that the rate limit sees it.
@@ -88,7 +90,8 @@ impl TelnetDecoder {
                 self.sub_length = 0;
                 (State::Sub, None)
             }
-            (State::Command, IP | EOF) => (State::Data, data(0x03)),
+            (State::Command, IP) => (State::Data, Some(Frame::Interrupt)),
+            (State::Command, EOF) => (State::Data, data(0x04)),
             (State::Command, EC) => (State::Data, data(0x08)),
             (State::Command, EL) => (State::Data, data(0x15)),
             (State::Command, _) => (State::Data, None),
@@ -207,8 +210,8 @@ mod tests {
         let window = |columns, rows| Some(Frame::Window { columns, rows });
         let table: &[(&[u8], Option<Frame>)] = &[
             (b"\xff\xff", Some(data(255))),
-            (b"\xff\xf4", Some(data(3))),
-            (b"\xff\xec", Some(data(3))),
+            (b"\xff\xf4", Some(Frame::Interrupt)),
+            (b"\xff\xec", Some(data(4))),
             (b"\xff\xf1", None),
             (b"\xffw", None),
             (

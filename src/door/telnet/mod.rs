@@ -6,6 +6,7 @@ mod negotiation;
 mod opening;
 mod protocol;
 mod raw_guess;
+mod switch;
 
 pub use protocol::TelnetDoor;
 #[cfg(feature = "internals")]

@@ -1,58 +1,62 @@
-//! Telnet options, after RFC 1143: only a change is answered, so no exchange can loop.
+//! The telnet options of one connection.
 
 use super::codes::{
-    DO, DONT, ECHO, IAC, SB, SE, SUPPRESS_GO_AHEAD, TERMINAL_TYPE, WILL, WINDOW_SIZE, WONT,
+    DO, DONT, ECHO, IAC, SB, SE, SUPPRESS_GO_AHEAD, TERMINAL_TYPE, TIMING_MARK, WILL, WINDOW_SIZE,
+    WONT,
 };
+use super::switch::{Say, Switch};
 
 /// PuTTY, the most talkative client, opens with seven.
 const MAX_QUEUED: usize = 32;
 
-/// The options that may be on, each with the verb by which we ask for it or agree to it. All but the last
-/// are offered; busybox answers DO SGA with the wrong verb.
-const OPTIONS: [(u8, u8); 5] = [
-    (WILL, ECHO),
-    (WILL, SUPPRESS_GO_AHEAD),
-    (DO, WINDOW_SIZE),
-    (DO, TERMINAL_TYPE),
-    (DO, SUPPRESS_GO_AHEAD),
+/// An option on one side of the connection.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Side {
+    Ours(u8),
+    Theirs(u8),
+}
+
+/// The options that may be on. The constants below are indices into it.
+const OPTIONS: [Side; 5] = [
+    Side::Ours(ECHO),
+    Side::Ours(SUPPRESS_GO_AHEAD),
+    Side::Theirs(WINDOW_SIZE),
+    Side::Theirs(TERMINAL_TYPE),
+    // It is agreed to, but never asked for: busybox answers that with the wrong verb.
+    Side::Theirs(SUPPRESS_GO_AHEAD),
 ];
 const OUR_ECHO: usize = 0;
 const OUR_SGA: usize = 1;
+const THEIR_SIZE: usize = 2;
 const THEIR_TYPE: usize = 3;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-enum Switch {
-    #[default]
-    Off,
-    Asked,
-    On,
-}
-
+/// Offers a person's client the server's echo, and asks for its window's size and its type.
 #[derive(Debug, Default)]
 pub struct Negotiation {
     switches: [Switch; OPTIONS.len()],
-    /// Until `offer`, requests wait here: a script must never see a telnet byte.
+    offer: Offer,
+    /// Until the offer, requests wait here: a script must never see a telnet byte.
     queued: Vec<[u8; 2]>,
-    offered: bool,
-    withdrawn: bool,
-    asked_type: bool,
+    has_asked_type: bool,
+    has_agreed_to_any: bool,
+    has_refused_sga: bool,
+}
+
+/// Where the offer to echo stands.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Offer {
+    #[default]
+    NotMade,
+    Stands,
+    Withdrawn,
 }
 
 impl Negotiation {
     /// Opens the negotiation with a person, or opens it again after `withdraw`.
     pub fn offer(&mut self, out: &mut Vec<u8>) {
-        self.offered = true;
-        self.withdrawn = false;
-        for (switch, &(verb, option)) in self
-            .switches
-            .iter_mut()
-            .zip(&OPTIONS)
-            .take(OPTIONS.len() - 1)
-        {
-            if *switch == Switch::Off {
-                *switch = Switch::Asked;
-                out.extend([IAC, verb, option]);
-            }
+        self.offer = Offer::Stands;
+        for index in [OUR_ECHO, OUR_SGA, THEIR_SIZE, THEIR_TYPE] {
+            send(self.switches[index].request(), OPTIONS[index], out);
         }
         for [verb, option] in std::mem::take(&mut self.queued) {
             self.receive(verb, option, out);
@@ -63,69 +67,78 @@ impl Negotiation {
 
     /// Whether the offer to echo stands, whatever the client has made of it.
     pub fn offers_echo(&self) -> bool {
-        self.offered && !self.withdrawn
+        self.offer == Offer::Stands
     }
 
     /// Gives echo and line editing back to the client.
     pub fn withdraw(&mut self, out: &mut Vec<u8>) {
-        self.withdrawn = true;
+        self.offer = Offer::Withdrawn;
         for index in [OUR_ECHO, OUR_SGA] {
-            self.switch_off(index, out);
-            self.switches[index] = Switch::Off;
+            send(self.switches[index].cancel(), OPTIONS[index], out);
         }
     }
 
+    /// Takes a WILL, WONT, DO or DONT.
     pub fn receive(&mut self, verb: u8, option: u8, out: &mut Vec<u8>) {
-        if !self.offered {
+        // A client that asks for a timing mark throws all output away until it has an answer.
+        if self.offer == Offer::NotMade && (verb, option) != (DO, TIMING_MARK) {
             if self.queued.len() < MAX_QUEUED {
                 self.queued.push([verb, option]);
             }
             return;
         }
-        let (wanted, agree) = (
-            matches!(verb, WILL | DO),
-            if matches!(verb, DO | DONT) { WILL } else { DO },
-        );
-        let known = OPTIONS.iter().position(|&entry| entry == (agree, option));
-        let Some(index) = known.filter(|_| !(self.withdrawn && agree == WILL)) else {
-            if wanted {
-                out.extend([IAC, refusal(agree), option]);
-            }
-            return;
+        let is_yes = matches!(verb, WILL | DO);
+        let side = if matches!(verb, DO | DONT) {
+            Side::Ours(option)
+        } else {
+            Side::Theirs(option)
         };
-        match (self.switches[index], wanted) {
-            (Switch::Off, true) => out.extend([IAC, agree, option]),
-            (Switch::On, false) => out.extend([IAC, refusal(agree), option]),
-            _ => {}
+        let Some(index) = OPTIONS.iter().position(|&known| known == side) else {
+            return send(is_yes.then_some(Say::No), side, out);
+        };
+
+        let switch = &mut self.switches[index];
+        if is_yes {
+            let is_welcome = self.offer == Offer::Stands || matches!(side, Side::Theirs(_));
+            send(switch.hear_yes(is_welcome), side, out);
+            self.has_agreed_to_any = true;
+        } else {
+            self.has_refused_sga |= index == OUR_SGA && matches!(switch, Switch::TurningOn { .. });
+            send(switch.hear_no(), side, out);
         }
-        self.switches[index] = if wanted { Switch::On } else { Switch::Off };
-        if index == THEIR_TYPE && wanted && !std::mem::replace(&mut self.asked_type, true) {
+        if self.switches[THEIR_TYPE] == Switch::On && !self.has_asked_type {
+            self.has_asked_type = true;
             out.extend([IAC, SB, TERMINAL_TYPE, 1, IAC, SE]);
         }
         // A client that keeps sending whole lines must also keep echoing them.
-        if self.switches[OUR_SGA] == Switch::Off {
-            self.switch_off(OUR_ECHO, out);
+        if self.switches[OUR_SGA] == Switch::Off && self.switches[OUR_ECHO] == Switch::On {
+            send(self.switches[OUR_ECHO].cancel(), OPTIONS[OUR_ECHO], out);
         }
     }
 
-    /// Whether the client sends each key as it is pressed, once telnet has settled it either way.
+    /// Whether the client sends each key as it is pressed. `None` if it has agreed to neither of
+    /// the two options for that, as nc in a raw terminal has not.
     pub fn single_keys(&self) -> Option<bool> {
-        match [OUR_ECHO, OUR_SGA].map(|index| self.switches[index] == Switch::On) {
-            [false, false] if !self.withdrawn => None,
-            [echo, sga] => Some(echo && sga),
-        }
+        let echoes = self.switches[OUR_ECHO] == Switch::On;
+        let suppresses_go_ahead = self.switches[OUR_SGA] == Switch::On;
+        (echoes || suppresses_go_ahead).then_some(echoes && suppresses_go_ahead)
     }
 
-    fn switch_off(&mut self, index: usize, out: &mut Vec<u8>) {
-        if self.switches[index] == Switch::On {
-            self.switches[index] = Switch::Off;
-            out.extend([IAC, WONT, OPTIONS[index].1]);
-        }
+    /// Whether the client speaks telnet and still insists on lines, as MUD clients do. They have an
+    /// input area of their own and no cursor to move. `nc -t` refuses everything, and is a terminal.
+    pub fn is_mud_client(&self) -> bool {
+        self.has_refused_sga && self.has_agreed_to_any
     }
 }
 
-fn refusal(agreement: u8) -> u8 {
-    if agreement == WILL { WONT } else { DONT }
+fn send(say: Option<Say>, side: Side, out: &mut Vec<u8>) {
+    match (say, side) {
+        (None, _) => {}
+        (Some(Say::Yes), Side::Ours(option)) => out.extend([IAC, WILL, option]),
+        (Some(Say::No), Side::Ours(option)) => out.extend([IAC, WONT, option]),
+        (Some(Say::Yes), Side::Theirs(option)) => out.extend([IAC, DO, option]),
+        (Some(Say::No), Side::Theirs(option)) => out.extend([IAC, DONT, option]),
+    }
 }
 
 #[cfg(test)]
@@ -177,6 +190,35 @@ mod tests {
             );
             assert_eq!(negotiation.single_keys(), single_keys, "{requests:?}");
         }
+    }
+
+    #[test]
+    fn a_new_offer_waits_for_the_answer_to_the_withdrawal() {
+        let (mut negotiation, mut out) = (Negotiation::default(), Vec::new());
+        negotiation.offer(&mut Vec::new());
+        answers(&mut negotiation, &[(DO, 1), (DO, 3)]);
+        negotiation.withdraw(&mut out);
+        negotiation.offer(&mut out);
+        assert_eq!(out, b"\xff\xfc\x01\xff\xfc\x03\r\x1b[K");
+        assert_eq!(
+            answers(&mut negotiation, &[(DONT, 1), (DONT, 3)]),
+            b"\xff\xfb\x01\xff\xfb\x03"
+        );
+        assert_eq!(answers(&mut negotiation, &[(DO, 1), (DO, 3)]), b"");
+        assert_eq!(negotiation.single_keys(), Some(true));
+        assert!(!negotiation.is_mud_client());
+    }
+
+    #[test]
+    fn a_withdrawal_waits_for_the_answer_to_the_offer() {
+        let (mut negotiation, mut out) = (Negotiation::default(), Vec::new());
+        negotiation.offer(&mut Vec::new());
+        negotiation.withdraw(&mut out);
+        assert_eq!(out, b"");
+        assert_eq!(
+            answers(&mut negotiation, &[(DO, 1), (DO, 3)]),
+            b"\xff\xfc\x01\xff\xfc\x03"
+        );
     }
 
     #[test]

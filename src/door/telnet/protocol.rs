@@ -21,15 +21,22 @@ use crate::term::{Key, Sends, Terminal, TerminalKind, WindowSize};
 /// returns even with an nc that never closes its side.
 const PASSING_SILENCE: Duration = Duration::from_secs(2);
 
+/// A client sends its request for a timing mark right after an interrupt, and throws output away
+/// until that is answered. So the interrupt waits this long for it, or the goodbye would be lost.
+const TIMING_MARK_WITHIN: Duration = Duration::from_millis(50);
+
 /// The door for telnet, nc and pipes. Everyone who comes by it starts as a new guest.
 pub struct TelnetDoor {
     stage: Stage,
     negotiation: Negotiation,
     keyboard: Keyboard,
     resizes: Resizes,
-    kind: TerminalKind,
+    /// By the name that the terminal has given.
+    named_kind: TerminalKind,
     /// Only a person has one.
     raw_guess: Option<RawGuess>,
+    /// When an interrupt that has come takes effect.
+    interrupt_at: Option<Instant>,
 }
 
 #[expect(
@@ -59,8 +66,9 @@ impl TelnetDoor {
             negotiation: Negotiation::default(),
             keyboard: Keyboard::default(),
             resizes: Resizes::new(now.instant),
-            kind: TerminalKind::default(),
+            named_kind: TerminalKind::default(),
             raw_guess: None,
+            interrupt_at: None,
         }
     }
 
@@ -138,17 +146,19 @@ impl TelnetDoor {
         }
     }
 
-    fn negotiate(&mut self, verb: u8, option: u8, turn: &mut Turn) {
-        // A program that reads JSON must not find telnet's bytes among its lines.
-        let mut unsent = Vec::new();
-        let is_heard = matches!(&self.stage, Stage::Open(session) if session.wants_single_keys());
-        let answers = if is_heard {
-            &mut *turn.out
+    /// Acts on the interrupt that is waiting, if one is.
+    fn interrupt(&mut self, turn: &mut Turn) {
+        if self.interrupt_at.take().is_some() {
+            self.key(Key::Quit, turn);
+        }
+    }
+
+    fn kind(&self) -> TerminalKind {
+        if self.negotiation.is_mud_client() {
+            TerminalKind::Dumb
         } else {
-            &mut unsent
-        };
-        self.negotiation.receive(verb, option, answers);
-        self.report_terminal(turn);
+            self.named_kind
+        }
     }
 
     /// Offers to echo, or gives that back, as the session now wants. The server's echo is what
@@ -158,7 +168,7 @@ impl TelnetDoor {
         let Stage::Open(session) = &self.stage else {
             return;
         };
-        let wants_echo = session.wants_single_keys() && self.kind != TerminalKind::Dumb;
+        let wants_echo = session.wants_single_keys() && self.kind() != TerminalKind::Dumb;
         if wants_echo == self.negotiation.offers_echo() {
             return;
         }
@@ -178,7 +188,7 @@ impl TelnetDoor {
         let sends_keys = self.negotiation.single_keys().unwrap_or(looks_raw);
         Terminal {
             size: self.resizes.size(),
-            kind: self.kind,
+            kind: self.kind(),
             sends: if sends_keys && self.negotiation.offers_echo() {
                 Sends::Keys
             } else {
@@ -232,6 +242,9 @@ impl Door for TelnetDoor {
 
     fn receive(&mut self, frame: Frame, turn: &mut Turn) {
         self.count_bytes(frame.bytes(), turn);
+        if matches!(frame, Frame::Data { .. } | Frame::Interrupt) {
+            self.interrupt(turn);
+        }
         if self.has_ended() {
             return;
         }
@@ -247,13 +260,19 @@ impl Door for TelnetDoor {
                 }
                 self.byte(byte, before_lf, turn);
             }
-            Frame::Option { verb, option } => self.negotiate(verb, option, turn),
+            Frame::Option { verb, option } => {
+                self.negotiation.receive(verb, option, turn.out);
+                self.follow_session(turn.out.len(), turn);
+                self.report_terminal(turn);
+                self.interrupt(turn);
+            }
+            Frame::Interrupt => self.interrupt_at = Some(turn.now.instant + TIMING_MARK_WITHIN),
             Frame::Window { columns, rows } => {
                 self.resizes.report(WindowSize::reported(columns, rows));
                 self.keyboard.note_progress();
             }
             Frame::Terminal(kind) => {
-                self.kind = kind;
+                self.named_kind = kind;
                 self.follow_session(turn.out.len(), turn);
                 self.report_terminal(turn);
             }
@@ -270,8 +289,11 @@ impl Door for TelnetDoor {
     }
 
     fn end_input(&mut self, turn: &mut Turn) {
+        self.interrupt(turn);
         self.open(Client::Script, turn);
-        if let Stage::Open(session) = &mut self.stage {
+        if let Stage::Open(session) = &mut self.stage
+            && !session.has_ended()
+        {
             self.keyboard.end(session, turn);
         }
     }
@@ -279,6 +301,9 @@ impl Door for TelnetDoor {
     fn settle(&mut self, turn: &mut Turn) {
         let now = turn.now.instant;
         self.resizes.tick(now);
+        if self.interrupt_at.is_some_and(|due| due <= now) {
+            self.interrupt(turn);
+        }
         match &self.stage {
             Stage::Opening { opening, .. } if opening.deadline() <= now => {
                 self.open(Client::Person(self.terminal()), turn);
@@ -312,6 +337,7 @@ impl Door for TelnetDoor {
         let deadlines = [
             session.deadline(),
             self.resizes.deadline(),
+            self.interrupt_at,
             self.passing_deadline(session),
             guess.and_then(RawGuess::deadline),
         ];
