@@ -170,3 +170,15 @@ fn a_person_is_asked_before_giving_up_a_race() {
     rig.advance(ms(500));
     assert_shows(&ada.press(&mut rig, "y"), "MOVES         0");
 }
+
+/// The corner strategy makes 1024 in fewer than one game of a hundred.
+#[test]
+fn the_rival_of_a_lone_racer_is_the_real_solver() {
+    let makes_1024 = |_| {
+        let mut rig = Rig::new("[race]\ngoal = 1024\nseconds = 900");
+        let [bot] = started(&mut rig, ["bot"]);
+        rig.advance(ms(900_100));
+        bot.event(&mut rig, "race_end").unwrap()["standings"][0]["tile"] == 1024
+    };
+    assert!((0..4).any(makes_1024));
+}
