@@ -6,6 +6,7 @@ use std::path::Path;
 use super::failure::Failure;
 use super::output::print;
 use crate::config::Source;
+use crate::model::Text;
 use crate::net::admin::{self, Request, Response};
 use crate::store;
 
@@ -48,18 +49,33 @@ pub fn run(args: &Args, source: &Source) -> Result<(), Failure> {
 }
 
 fn perform(request: &Request, folder: &Path) -> Result<Answer, Failure> {
+    if let Request::Announce { text } = request {
+        // The server checks it too, but a very long one would not get that far.
+        Text::new(&text.join(" ")).map_err(|refusal| Failure::Usage(refusal.message.into()))?;
+    }
     let response = admin::call(folder, request).map_err(|error| call_failed(folder, &error))?;
     match response {
         Response::Done { text, json } => {
             if let Request::Backup { file } = request {
-                store::backup(folder, file)
-                    .map_err(|error| Failure::Other(format!("no backup was made: {error}")))?;
+                back_up(folder, file)?;
             }
             Ok(Answer { text, json })
         }
         Response::Wrong(message) => Err(Failure::Usage(message)),
         Response::Failed(message) => Err(Failure::Other(message)),
     }
+}
+
+/// Makes the copy, and has the server log how that went.
+fn back_up(folder: &Path, file: &Path) -> Result<(), Failure> {
+    let outcome = store::backup(folder, file).map_err(|error| error.to_string());
+    let report = Request::BackupEnded {
+        file: file.into(),
+        failure: outcome.clone().err(),
+    };
+    // The copy is as good, or as bad, if the server has stopped meanwhile.
+    let _ = admin::call(folder, &report);
+    outcome.map_err(|error| Failure::Other(format!("no backup was made: {error}")))
 }
 
 fn call_failed(folder: &Path, error: &io::Error) -> Failure {

@@ -1,6 +1,8 @@
 //! The operator's settings: their defaults, and reading them from a file and flags.
 
 mod address;
+mod data_folder;
+mod excerpt;
 mod settings;
 mod source;
 #[cfg(test)]
@@ -8,5 +10,7 @@ mod tests;
 mod text_file;
 
 pub use address::{Endpoint, Network};
+pub use data_folder::STORE_FILE;
+pub use excerpt::excerpt;
 pub use settings::{ChatPolicy, Config, Limits, RaceRules};
 pub use source::{ConfigError, Source};

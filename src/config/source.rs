@@ -4,14 +4,17 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::{Config, Endpoint, text_file};
+use super::{Config, Endpoint, data_folder, text_file};
 
-/// A settings file that cannot be read, or that holds a wrong setting.
+/// Why the settings cannot be used.
 #[derive(Debug, thiserror::Error)]
-#[error("settings file {}: {cause}", .file.display())]
-pub struct ConfigError {
-    file: PathBuf,
-    cause: String,
+pub enum ConfigError {
+    /// The file cannot be read, or holds a wrong setting.
+    #[error("settings file {}: {cause}", .file.display())]
+    File { file: PathBuf, cause: String },
+    /// The data folder may have come from a flag as well.
+    #[error("{0}")]
+    DataFolder(String),
 }
 
 /// Where the settings come from, kept so that they can be read again. A flag overrides the file,
@@ -33,12 +36,12 @@ impl Source {
     /// operator from reaching the running server.
     pub fn data_folder(&self) -> Result<PathBuf, ConfigError> {
         if let Some(folder) = &self.data {
-            return Ok(folder.clone());
+            return expand(folder);
         }
         if let Some(file) = &self.file
             && let Some(folder) = data_folder_in(file)
         {
-            return Ok(folder);
+            return expand(&folder);
         }
         // With no file this gives the default, and with a bad one it says what is wrong.
         Ok(self.load()?.data)
@@ -56,13 +59,20 @@ impl Source {
         if let Some(data) = &self.data {
             config.data = data.clone();
         }
+        if !self.no_data {
+            config.data = expand(&config.data)?;
+        }
         Ok(config)
     }
 }
 
+fn expand(folder: &Path) -> Result<PathBuf, ConfigError> {
+    data_folder::expand(folder).map_err(ConfigError::DataFolder)
+}
+
 fn load_file(file: &Path) -> Result<Config, ConfigError> {
     let config = text_file::read(file).and_then(|text| Config::parse(&text));
-    config.map_err(|cause| ConfigError {
+    config.map_err(|cause| ConfigError::File {
         file: file.into(),
         cause,
     })

@@ -11,7 +11,7 @@ use crate::game::{Direction, Playback, Position, Recording};
 use crate::model::{Cause, Dossier, GameId, GameStats, Handle, Mode, PlayerId, Refusal};
 use crate::name::Name;
 use crate::solver::{self, Effort};
-use crate::store::{self, GameInfo, Profile, Snapshot, Status, StoredGame};
+use crate::store::{self, DamagedGame, GameInfo, Profile, Snapshot, Status, StoredGame};
 
 /// How much of a game is played back in one slice: a few milliseconds' worth on the largest board.
 const STEPS_PER_SLICE: usize = 4096;
@@ -73,17 +73,15 @@ impl Archive {
             return self.profile(player).await;
         }
         let mut stored = self
-            .read(move |store| store.players().bearers(name, 1))
-            .await?
-            .pop();
+            .read(move |store| store.players().first_bearer(name))
+            .await?;
         if let Some(profile) = &stored
             && self.catch_up(profile.id).await
         {
             // That may have renamed or erased them.
             stored = self
-                .read(move |store| store.players().bearers(name, 1))
-                .await?
-                .pop();
+                .read(move |store| store.players().first_bearer(name))
+                .await?;
         }
         let last_seen = stored
             .into_iter()
@@ -205,23 +203,38 @@ impl Archive {
         is_pending
     }
 
+    /// A game that cannot be read costs its player only that game.
     async fn restore(&self, player: PlayerId) -> Result<(), Refusal> {
+        // They may be a guest who is being pruned at this moment.
+        self.catch_up(player).await;
         let stored = self
             .read(move |store| store.whole_player(player))
             .await?
             .ok_or_else(gone)?;
         let mut games = Vec::new();
+        let mut damaged = stored.damaged;
         for game in stored.games {
             let info = game.info;
-            let recording = self.play_back(game).await?;
-            let recording = recording
-                .ok_or_else(|| Cause::Unavailable.because("A saved game cannot be read."))?;
-            games.push(TrackedGame::stored(recording.into_game(), info));
+            match self.play_back(game).await? {
+                Some(recording) => games.push(TrackedGame::stored(recording.into_game(), info)),
+                None => damaged.push(DamagedGame {
+                    id: info.id,
+                    cause: "its steps are not legal".into(),
+                }),
+            }
+        }
+        for DamagedGame { id, cause } in &damaged {
+            tracing::error!(
+                "game {} of player {} cannot be read, and is set aside: {cause}",
+                id.0,
+                player.0
+            );
         }
         let restored = RestoredPlayer {
             profile: stored.profile,
             ratings: stored.ratings,
             games,
+            damaged: damaged.iter().map(|game| game.id).collect(),
         };
         self.hub.hall.with(|hall| hall.admit(restored));
         Ok(())

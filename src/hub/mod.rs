@@ -5,6 +5,7 @@
 
 mod accounts;
 mod archive;
+mod chores;
 mod doorbell;
 mod gate;
 mod hall;
@@ -12,6 +13,7 @@ mod leaderboard;
 mod lock;
 mod operator;
 mod pruner;
+mod rejects;
 mod sanctions;
 mod seat;
 mod server;

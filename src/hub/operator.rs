@@ -2,6 +2,7 @@
 
 use std::net::IpAddr;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use super::accounts;
 use super::archive::Archive;
@@ -10,16 +11,26 @@ use super::server::Hub;
 use super::workers::Payer;
 use crate::clock::Now;
 use crate::config::Network;
-use crate::model::{Cause, Farewell, GameId, Handle, PlayerId, Presence, Refusal, Text};
+use crate::model::{Cause, Farewell, GameId, Handle, PlayerId, Presence, Refusal, Term, Text};
 use crate::name::Name;
-use crate::secret::{Code, Password};
-use crate::store::{Sanction, SanctionKind};
+use crate::secret::{Code, Password, WayIn};
+use crate::store::{Chore, ChoreKind, Sanction, SanctionKind};
 
 const MAX_SANCTIONS: usize = 10_000;
 /// How many bearers of a name are renamed in one go.
 const RENAME_AT_ONCE: usize = 100;
+/// Less than the caller of the admin socket waits for an answer.
+const LONGEST_RECOUNT: Duration = Duration::from_secs(90);
+const LOOK_AT_RECOUNT_EVERY: Duration = Duration::from_millis(20);
 
-/// The hub as the admin socket sees it.
+/// What came of a strike, which is saved in either case.
+pub struct Strike {
+    pub player: Handle,
+    /// Whether the player's next best has taken the game's place. If not, it will in time.
+    pub is_recounted: bool,
+}
+
+/// The hub as the admin socket sees it. A change that it reports as made is in the store.
 pub struct Operator {
     hub: Arc<Hub>,
     archive: Archive,
@@ -68,15 +79,18 @@ impl Operator {
         &self,
         network: Network,
         until: Option<i64>,
+        now: Now,
     ) -> Result<usize, Refusal> {
         let ban = Sanction {
             kind: SanctionKind::Ban,
             target: network.to_string(),
             player: None,
             network: Some(network),
+            given_at: now.unix_ms,
             until,
         };
         self.impose(ban).await?;
+        let farewell = Farewell::Banned(Term::new(now.unix_ms, until));
         let config = self.hub.config();
         let is_banned = |address| network.contains(address) && !config.limits.exempts(address);
         Ok(self.hub.hall.with(|hall| {
@@ -88,7 +102,7 @@ impl Operator {
                     .is_ok_and(|visitor| is_banned(visitor.address))
             });
             for &player in &banned {
-                hall.disconnect(player, Farewell::Banned, Now::read());
+                hall.disconnect(player, farewell, Now::read());
             }
             banned.len()
         }))
@@ -101,6 +115,7 @@ impl Operator {
         kind: SanctionKind,
         name: Name,
         until: Option<i64>,
+        now: Now,
     ) -> Result<Sanction, Refusal> {
         let profile = self.archive.clone().find(name).await?;
         let player = profile.id;
@@ -119,13 +134,15 @@ impl Operator {
             target: profile.name.to_string(),
             player: Some(player),
             network: address.filter(|_| covers_address).map(Network::of),
+            given_at: now.unix_ms,
             until,
         };
         self.impose(sanction.clone()).await?;
         if is_ban {
+            let farewell = Farewell::Banned(Term::new(now.unix_ms, until));
             self.hub
                 .hall
-                .with(|hall| hall.disconnect(player, Farewell::Banned, Now::read()));
+                .with(|hall| hall.disconnect(player, farewell, Now::read()));
         }
         Ok(sanction)
     }
@@ -158,83 +175,160 @@ impl Operator {
 
     /// Renames everyone who bears the name, and says how many they were.
     pub async fn rename_all(&self, old: Name, new: Name) -> Result<usize, Refusal> {
-        self.hub.save_all().await?;
-        let mut renamed = self.rename_online(old, new)?;
+        self.save_before_acting().await?;
+        let online = self.rename_online(old, new)?;
+        self.save_renames(online.as_slice()).await?;
+        let mut count = usize::from(online.is_some());
+        // A look-alike of the old name is found by the same search, so this goes by id.
+        let mut after = None;
         loop {
-            self.hub.save_all().await?;
-            let mut absent = self
+            let bearers = self
                 .archive
-                .read(move |store| store.players().bearers(old, RENAME_AT_ONCE))
+                .read(move |store| store.players().bearers(old, after, RENAME_AT_ONCE))
                 .await?;
-            absent.retain(|profile| profile.name != new);
-            if absent.is_empty() {
-                return Ok(renamed);
+            let Some(&last) = bearers.last() else {
+                return Ok(count);
+            };
+            after = Some(last);
+            let mut renamed = Vec::new();
+            for player in bearers {
+                if self.rename_stored(player, new).await? {
+                    renamed.push(player);
+                }
             }
-            for profile in absent {
-                let _pin = self.archive.load_player(profile.id).await?;
-                self.hub
-                    .hall
-                    .with(|hall| hall.rename(profile.id, new, Now::read()))?;
-                renamed += 1;
-            }
+            self.save_renames(&renamed).await?;
+            count += renamed.len();
         }
     }
 
-    /// Removes a score from the tables, where the player's next best takes its place. Returns whose
-    /// it was.
-    pub async fn strike(&self, game: GameId) -> Result<Handle, Refusal> {
-        self.hub.hall.with(|hall| hall.strike(game));
-        self.hub.save_all().await?;
-        let hub = self.hub.clone();
+    /// Removes a score from the tables, and waits until the player's next best has its place.
+    pub async fn strike(&self, game: GameId) -> Result<Strike, Refusal> {
+        self.save_before_acting().await?;
+        let hall = self.hub.hall.clone();
         let struck = self.hub.writer.run(move |store| {
-            let Some(player) = store.strike(game)? else {
-                return Ok(None);
-            };
-            let mut scores = Vec::new();
-            store
-                .snapshot()
-                .games()
-                .each_score_of(player, |score| scores.push(score))?;
-            hub.leaderboard
-                .with(|board| board.replace_scores(player, &scores));
-            // They may have come back, with a copy read before the strike.
-            hub.hall.with(|hall| hall.strike(game));
-            Ok(Some(player))
+            let player = store.strike(game)?;
+            // On this thread, so that it comes before the recount's first slice.
+            if let Some(player) = player {
+                hall.with(|hall| hall.strike(player, game));
+            }
+            Ok(player)
         });
-        let Some(player) = struck.await? else {
+        let Some(player) = struck.await.map_err(nothing_changed)? else {
             return Cause::NotFound.refuse(format!("No ranked game has the id {}.", game.0));
         };
-        Ok(self.archive.profile(player).await?.handle())
+        let is_recounted = self.wait_for_recount(player).await;
+        // They may have come back meanwhile, with a copy that was read before the strike.
+        self.hub.hall.with(|hall| hall.strike(player, game));
+        Ok(Strike {
+            player: self.archive.profile(player).await?.handle(),
+            is_recounted,
+        })
     }
 
     /// Gives an account a random password, and ends its connection in case that is a thief's.
     pub async fn reset_password(&self, name: Name) -> Result<String, Refusal> {
         let player = accounts::owner_of(&self.hub, name)?;
-        self.hub.save_all().await?;
+        self.save_before_acting().await?;
         let password = Code::random().reveal();
         let way_in = accounts::hash(&self.hub, Payer::Server, Password::guess(&password)).await?;
         let _pin = self.archive.load_player(player).await?;
-        self.hub.hall.with(|hall| {
-            hall.update_player(player, Now::read(), |player| {
-                player.set_ways_in(vec![way_in])
-            });
-            hall.disconnect(player, Farewell::Kicked, Now::read());
-        });
-        self.hub.writer.saved().await;
+        let old_ways_in = self.replace_ways_in(player, vec![way_in])?;
+        if !self.hub.writer.saved_for(player).await {
+            // Nobody is told the new password, so it must not take effect when saving works again.
+            self.replace_ways_in(player, old_ways_in)?;
+            return Cause::Unavailable.refuse(
+                "The new password was not saved, so the old one stays: see the server's log.",
+            );
+        }
         Ok(password)
     }
 
-    /// Checks the new name, and renames whoever is online under the old. Returns how many that was.
-    fn rename_online(&self, old: Name, new: Name) -> Result<usize, Refusal> {
+    /// Ends the player's connection, and returns the ways in that they had.
+    fn replace_ways_in(&self, id: PlayerId, new: Vec<WayIn>) -> Result<Vec<WayIn>, Refusal> {
+        self.hub.hall.with(|hall| {
+            let now = Now::read();
+            let old = hall
+                .directory()
+                .roster
+                .player(id)?
+                .profile()
+                .ways_in
+                .clone();
+            hall.update_player(id, now, |player| player.set_ways_in(new));
+            hall.disconnect(id, Farewell::Kicked, now);
+            Ok(old)
+        })
+    }
+
+    /// So that the store knows of everyone and everything that the action is about.
+    async fn save_before_acting(&self) -> Result<(), Refusal> {
+        self.hub.save_all().await.map_err(nothing_changed)
+    }
+
+    async fn save_renames(&self, players: &[PlayerId]) -> Result<(), Refusal> {
+        let is_saved = self.hub.writer.saved().await
+            && self.hub.hall.with(|hall| {
+                let unsaved = hall.directory().unsaved;
+                players.iter().all(|&player| unsaved.is_saving(player))
+            });
+        if !is_saved {
+            return Cause::Unavailable.refuse(
+                "The new name was not saved, and some may not have it yet: see the server's log. \
+                 Rename again once saving works.",
+            );
+        }
+        Ok(())
+    }
+
+    /// Says whether the recount has ended in time.
+    async fn wait_for_recount(&self, player: PlayerId) -> bool {
+        let recount = Chore {
+            kind: ChoreKind::Recount,
+            player,
+        };
+        let deadline = Instant::now() + LONGEST_RECOUNT;
+        while Instant::now() < deadline {
+            // The writer answers between slices, when the leaderboard has had all that they found.
+            let look = self
+                .hub
+                .writer
+                .run(move |store| store.snapshot().chores().contains(recount));
+            match look.await {
+                Ok(true) => tokio::time::sleep(LOOK_AT_RECOUNT_EVERY).await,
+                Ok(false) => return true,
+                Err(_) => return false,
+            }
+        }
+        false
+    }
+
+    /// Says whether that changed their name.
+    async fn rename_stored(&self, player: PlayerId, new: Name) -> Result<bool, Refusal> {
+        let _pin = match self.archive.load_player(player).await {
+            Ok(pin) => pin,
+            // They have been pruned or erased since they were listed.
+            Err(refusal) if refusal.cause == Cause::NotFound => return Ok(false),
+            Err(refusal) => return Err(refusal),
+        };
+        self.hub.hall.with(|hall| {
+            if hall.directory().roster.player(player)?.handle().name == new {
+                return Ok(false);
+            }
+            hall.rename(player, new, Now::read())?;
+            Ok(true)
+        })
+    }
+
+    /// Checks the new name, and renames whoever is online under the old. Returns who that was.
+    fn rename_online(&self, old: Name, new: Name) -> Result<Option<PlayerId>, Refusal> {
         self.hub.hall.with(|hall| {
             let names = hall.directory().roster.names();
             let online = names.online_as(old).ok();
             hall.check_name(new, names.owner(old).or(online))?;
-            let Some(player) = online else {
-                return Ok(0);
-            };
-            hall.rename(player, new, Now::read())?;
-            Ok(1)
+            if let Some(player) = online {
+                hall.rename(player, new, Now::read())?;
+            }
+            Ok(online)
         })
     }
 
@@ -273,6 +367,12 @@ impl Operator {
             hub.gate.set_sanctions(Arc::new(Sanctions::new(all)));
             Ok(result)
         });
-        amended.await
+        amended.await.map_err(nothing_changed)
     }
+}
+
+/// Adds what a failure of the store means for an action that had not taken effect.
+fn nothing_changed(failure: Refusal) -> Refusal {
+    let message = format!("It was not saved, so nothing changed. {}", failure.message);
+    failure.cause.because(message)
 }

@@ -8,20 +8,21 @@ use super::lock::Lock;
 use super::shared_hall::SharedHall;
 use crate::clock::Now;
 use crate::model::PlayerId;
-use crate::store::{self, Batch, StaleGuest, Store};
+use crate::store::{self, Batch, StaleGuest, Store, Subject, Update};
 
 const PRUNE_EVERY: Duration = Duration::from_secs(3600);
+/// How many players are looked at in one step.
 const AT_ONCE: usize = 200;
 /// A guest this high on an all-time table is kept.
 const LEADING_ROWS: usize = 1000;
 
-/// Goes through the stale guests once an hour, a few at a time, on the writer's thread.
+/// Goes through the players once an hour, a few at a time, on the writer's thread.
 pub struct Pruner {
     hall: Arc<SharedHall>,
     leaderboard: Arc<Lock<Leaderboard>>,
     started: Now,
     due: Instant,
-    /// The last guest looked at, while a pass is under way.
+    /// The last player looked at, while a pass is under way.
     after: Option<PlayerId>,
 }
 
@@ -36,9 +37,10 @@ impl Pruner {
         }
     }
 
-    pub fn run_if_due(&mut self, store: &mut Store, now: Now) {
+    /// Takes one step if any is due, and says whether there is more to do.
+    pub fn step(&mut self, store: &mut Store, now: Now) -> bool {
         if now.instant < self.due {
-            return;
+            return false;
         }
         self.after = self.prune_some(store, now).unwrap_or_else(|error| {
             tracing::warn!("cannot prune old guests: {error}");
@@ -47,9 +49,10 @@ impl Pruner {
         if self.after.is_none() {
             self.due = now.instant + PRUNE_EVERY;
         }
+        self.after.is_some()
     }
 
-    /// Returns the last guest that it looked at, if there was any.
+    /// Returns the last player that it looked at, if there was any.
     fn prune_some(&self, store: &mut Store, now: Now) -> store::Result<Option<PlayerId>> {
         // A wall clock that leaps ahead must not make everyone stale.
         let steady = self.started + (now.instant - self.started.instant);
@@ -58,28 +61,34 @@ impl Pruner {
             .snapshot()
             .players()
             .stale_guests(now_ms, self.after, AT_ONCE)?;
-        let unwanted = stale.iter().filter(|guest| !self.is_kept(guest));
-        let batch = Batch {
-            erased: unwanted.map(|guest| guest.id).collect(),
-            ..Batch::default()
-        };
-        if !batch.is_empty() {
-            store.write(&batch)?;
-        }
-        for &player in &batch.erased {
-            self.leaderboard
-                .with(|board| board.post(&Posting::Erased(player)));
-        }
-        Ok(stale.last().map(|guest| guest.id))
+        let unwanted = stale.guests.iter().filter(|guest| !self.is_leading(guest));
+        let mut guests: Vec<PlayerId> = unwanted.map(|guest| guest.id).collect();
+        self.hall
+            .with(|hall| guests.retain(|&guest| hall.check_out_absent(guest)));
+        let erased = self.erase(store, &guests);
+        self.hall.with(|hall| hall.check_in(&guests));
+        erased.map(|()| stale.last)
     }
 
-    fn is_kept(&self, guest: &StaleGuest) -> bool {
-        if self
-            .hall
-            .with(|hall| hall.directory().roster.holds(guest.id))
-        {
-            return true;
+    fn erase(&self, store: &mut Store, guests: &[PlayerId]) -> store::Result<()> {
+        if guests.is_empty() {
+            return Ok(());
         }
+        let batch: Batch = guests.iter().copied().map(Update::Erase).collect();
+        let rejections = store.write(&batch)?;
+        for &guest in guests {
+            let subject = Subject::Player(guest);
+            if let Some(rejection) = rejections.iter().find(|it| it.subject == subject) {
+                tracing::warn!("cannot prune player {}: {}", guest.0, rejection.error);
+            } else {
+                self.leaderboard
+                    .with(|board| board.post(&Posting::Erased(guest)));
+            }
+        }
+        Ok(())
+    }
+
+    fn is_leading(&self, guest: &StaleGuest) -> bool {
         !guest.few_moves
             && self
                 .leaderboard

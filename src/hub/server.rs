@@ -141,13 +141,19 @@ impl Hub {
             .with(|board| board.best_score(table, today, player))
     }
 
-    /// Waits until every change so far is in the store.
+    /// Waits until the store has been given every change so far.
     pub async fn save_all(&self) -> Result<(), Refusal> {
         self.hall.with(|hall| hall.make_all_ready(Now::read()));
         if !self.writer.saved().await {
             return Cause::Unavailable.refuse("Saving fails: see the server's log.");
         }
         Ok(())
+    }
+
+    /// Whether the store lacks changes that it has rejected.
+    pub fn has_rejected_changes(&self) -> bool {
+        self.hall
+            .with(|hall| hall.directory().unsaved.has_rejected())
     }
 
     /// Tells every connection to end, and sends away whoever comes later.

@@ -19,6 +19,8 @@ pub async fn run(hub: &Arc<Hub>) {
     let mut shrink_at = Instant::now();
     let mut logged = hub.metrics.refusals();
     loop {
+        #[cfg(debug_assertions)]
+        panic_if_asked(hub);
         let now = Now::read();
         let (solver_turns, next_tick) = hub.hall.tick(now);
         for turn in solver_turns {
@@ -53,6 +55,15 @@ pub async fn tick(hub: &Hub, now: Now) -> Option<Instant> {
         play_solver(hub, turn, Some(now)).await;
     }
     hub.hall.with(|hall| hall.next_tick())
+}
+
+/// A bug on demand, after any other, for the test of what survives one.
+#[cfg(debug_assertions)]
+fn panic_if_asked(hub: &Hub) {
+    let is_asked = || std::env::var_os("TILEHALL_TEST_PANIC").is_some_and(|it| it == "ticker");
+    if hub.metrics.panics.get() > 0 && is_asked() {
+        panic!("asked for by a test");
+    }
 }
 
 /// Finds the solver's move and makes it: at `fixed_time` if the clock is moved by hand.

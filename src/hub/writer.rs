@@ -1,25 +1,33 @@
 //! The one thread that writes to the store.
 
 use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, mpsc};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use tokio::sync::{Semaphore, oneshot};
 
+use super::chores::Chores;
 use super::hall::Checkout;
 use super::leaderboard::Leaderboard;
 use super::lock::Lock;
 use super::pruner::Pruner;
+use super::rejects::Rejects;
 use super::shared_hall::SharedHall;
 use crate::clock::Now;
 use crate::metrics::Metrics;
 use crate::model::{Cause, PlayerId, Refusal};
-use crate::store::{self, Store};
+use crate::store::{self, Batch, Store};
 
 const LOOK_EVERY: Duration = Duration::from_millis(250);
 const RETRY_EVERY: Duration = Duration::from_secs(1);
-const SYNC_EVERY: Duration = Duration::from_secs(10);
+/// How long chores may go on before the thread looks for something to save.
+const CHORES_AT_A_TIME: Duration = Duration::from_millis(15);
+/// The pause between those. A store in memory can be read only while nothing is being written.
+const PAUSE_IN_CHORES: Duration = Duration::from_millis(5);
+/// When the server stops, so that a small erasure need not wait for the next start.
+const LAST_CHORES: Duration = Duration::from_millis(100);
 /// How long anyone waits for the thread's answer.
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
 const MAX_REQUESTS: usize = 1024;
@@ -43,6 +51,7 @@ pub struct WriterHandle {
 
 impl WriterHandle {
     /// Runs `write` on the thread, after every urgent change so far has been written or has failed.
+    /// If its turn comes only after the caller was told of a failure, it is not run at all.
     pub async fn run<T: Send + 'static>(
         &self,
         write: impl FnOnce(&mut Store) -> store::Result<T> + Send + 'static,
@@ -51,7 +60,9 @@ impl WriterHandle {
             let place = self.room.clone().acquire_owned().await.ok()?;
             let (answer, answered) = oneshot::channel();
             let request = Request::Run(Box::new(move |store| {
-                let _ = answer.send(write(store));
+                if !answer.is_closed() {
+                    let _ = answer.send(write(store));
+                }
                 drop(place);
             }));
             self.requests.send(request).ok()?;
@@ -78,6 +89,15 @@ impl WriterHandle {
             }
         }
     }
+
+    /// As [`saved`](Self::saved), but false also if the store has rejected a change of this
+    /// player's.
+    pub async fn saved_for(&self, player: PlayerId) -> bool {
+        self.saved().await
+            && self
+                .hall
+                .with(|hall| hall.directory().unsaved.is_saving(player))
+    }
 }
 
 /// Counts a failed read or write, and words it for whoever asked.
@@ -93,7 +113,7 @@ pub fn store_failed(metrics: &Metrics, cause: impl std::fmt::Display) -> Refusal
 /// The running thread, for whoever must see to it that the last changes are saved.
 pub struct WriterThread {
     requests: mpsc::Sender<Request>,
-    thread: JoinHandle<store::Result<()>>,
+    thread: JoinHandle<Result<(), String>>,
 }
 
 impl WriterThread {
@@ -107,12 +127,13 @@ impl WriterThread {
         let (requests, receiver) = mpsc::channel();
         let writer = Writer {
             store,
+            chores: Chores::new(leaderboard.clone()),
             pruner: Pruner::new(hall.clone(), leaderboard, now),
             hall: hall.clone(),
             metrics: metrics.clone(),
             to_write: Vec::new(),
             failed: None,
-            sync_at: None,
+            rejects: Rejects::default(),
         };
         let thread = std::thread::Builder::new().name("store".into());
         let thread = thread.spawn(move || writer.run(&receiver))?;
@@ -143,24 +164,24 @@ impl WriterThread {
             tokio::time::sleep(Duration::from_millis(2)).await;
         }
         match self.thread.join() {
-            Ok(saved) => saved.map_err(|error| error.to_string()),
+            Ok(saved) => saved,
             Err(_) => Err("the store's thread panicked".into()),
         }
     }
 }
 
 /// The thread's own state. It takes what has changed from the hall and writes it in batches, and
-/// between batches it runs requests and housekeeping.
+/// between batches it runs requests, chores and pruning.
 struct Writer {
     store: Store,
     hall: Arc<SharedHall>,
     metrics: Arc<Metrics>,
+    chores: Chores,
     pruner: Pruner,
     /// Players whom the hall has handed over, and who have not been checked out yet.
     to_write: Vec<PlayerId>,
     failed: Option<FailedWrite>,
-    /// When what has been committed must be forced onto the disk.
-    sync_at: Option<Instant>,
+    rejects: Rejects,
 }
 
 /// It is tried again as it is until it goes through. Newer changes wait in the hall meanwhile.
@@ -170,10 +191,14 @@ struct FailedWrite {
 }
 
 impl Writer {
-    fn run(mut self, requests: &mpsc::Receiver<Request>) -> store::Result<()> {
+    fn run(mut self, requests: &mpsc::Receiver<Request>) -> Result<(), String> {
         loop {
-            self.do_housekeeping(Now::read());
-            let mut waiting = Vec::from_iter(requests.recv_timeout(LOOK_EVERY));
+            let is_busy = self.survive(|writer| writer.do_long_work(Now::read()));
+            let pause = match is_busy {
+                Some(true) => PAUSE_IN_CHORES,
+                _ => LOOK_EVERY,
+            };
+            let mut waiting = Vec::from_iter(requests.recv_timeout(pause));
             waiting.extend(requests.try_iter().take(MAX_REQUESTS));
             let now = Now::read();
             if self
@@ -184,29 +209,65 @@ impl Writer {
                 let outcome = self.save(now);
                 self.report(outcome);
             }
+            // Before anyone is answered, so that an erased name is out of the log by then.
+            if let Err(error) = self.store.tend_log(Instant::now()) {
+                store_failed(&self.metrics, format!("cannot sync it to disk: {error}"));
+            }
             for request in waiting {
                 match request {
-                    Request::Run(write) => write(&mut self.store),
-                    Request::Stop => {
-                        self.hall.with(|hall| hall.make_all_ready(now));
-                        return self.save(now);
-                    }
-                }
+                    Request::Run(write) => self.survive(|writer| write(&mut writer.store)),
+                    Request::Stop => return self.save_last(now),
+                };
             }
         }
     }
 
-    /// Writes what a failure has left over, and then all that is ready.
-    fn save(&mut self, now: Now) -> store::Result<()> {
+    /// Runs work that is not saving, so that a bug in it does not end the thread that saves.
+    fn survive<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        let outcome = catch_unwind(AssertUnwindSafe(|| work(self)));
+        if outcome.is_err() {
+            self.metrics.panics.inc();
+        }
+        outcome.ok()
+    }
+
+    fn save_last(mut self, now: Now) -> Result<(), String> {
+        self.survive(|writer| writer.hall.with(|hall| hall.make_all_ready(now)));
+        self.save(now)?;
+        self.retry_rejects(now)?;
+        self.survive(|writer| writer.chores.work(&mut writer.store, LAST_CHORES));
+        self.store.sync().map_err(|error| error.to_string())?;
+        match self.rejects.first() {
+            Some(update) => Err(format!("the store rejects {update}")),
+            None => Ok(()),
+        }
+    }
+
+    /// Writes what failures have left over, and then all that is ready.
+    fn save(&mut self, now: Now) -> Result<(), String> {
         if let Some(failed) = self.failed.take() {
             self.write(failed.checkout, now)?;
             self.write_handed_over(now)?;
+        }
+        if self.rejects.is_due(now.instant) {
+            self.retry_rejects(now)?;
+        }
+        if self.rejects.is_full() {
+            return Err("the store rejects too many changes".into());
         }
         self.to_write = self.hall.with(|hall| hall.begin_writing());
         self.write_handed_over(now)
     }
 
-    fn write_handed_over(&mut self, now: Now) -> store::Result<()> {
+    fn retry_rejects(&mut self, now: Now) -> Result<(), String> {
+        let checkout = Checkout {
+            batch: self.rejects.retry(now.instant),
+            players: Vec::new(),
+        };
+        self.write(checkout, now)
+    }
+
+    fn write_handed_over(&mut self, now: Now) -> Result<(), String> {
         while !self.to_write.is_empty() {
             let staying = self.to_write.len().saturating_sub(PLAYERS_PER_TRANSACTION);
             let mut checkout = Checkout::default();
@@ -219,23 +280,38 @@ impl Writer {
         Ok(())
     }
 
-    fn write(&mut self, checkout: Checkout, now: Now) -> store::Result<()> {
-        if !checkout.batch.is_empty()
-            && let Err(error) = self.store.write(&checkout.batch)
-        {
+    fn write(&mut self, mut checkout: Checkout, now: Now) -> Result<(), String> {
+        if let Err(error) = self.write_batch(&mut checkout.batch, now) {
             let retry_at = now.instant + RETRY_EVERY;
             self.failed = Some(FailedWrite { checkout, retry_at });
-            return Err(error);
+            return Err(error.to_string());
         }
-        self.sync_at.get_or_insert(now.instant + SYNC_EVERY);
         for players in checkout.players.chunks(PLAYERS_PER_LOCK) {
             self.hall.with(|hall| hall.check_in(players));
         }
         Ok(())
     }
 
+    /// Empties the batch, unless the store fails.
+    fn write_batch(&mut self, batch: &mut Batch, now: Now) -> store::Result<()> {
+        if batch.updates.is_empty() {
+            return Ok(());
+        }
+        self.rejects.complete(batch);
+        let rejections = self.store.write(batch)?;
+        if !rejections.is_empty() {
+            self.metrics.store_errors.inc();
+        }
+        let batch = std::mem::take(batch);
+        if self.rejects.settle(batch, rejections, now.instant) {
+            let players = self.rejects.players();
+            self.hall.with(|hall| hall.set_rejected(players));
+        }
+        Ok(())
+    }
+
     /// Tells the log and the players when saving starts to fail, and when it works again.
-    fn report(&self, outcome: store::Result<()>) {
+    fn report(&self, outcome: Result<(), String>) {
         let failed_before = self.hall.with(|hall| hall.directory().unsaved.is_failing());
         match &outcome {
             Ok(()) if failed_before => tracing::info!("saving works again"),
@@ -253,13 +329,18 @@ impl Writer {
             .with(|hall| hall.set_saving_fails(outcome.is_err()));
     }
 
-    fn do_housekeeping(&mut self, now: Now) {
-        if self.sync_at.take_if(|due| *due <= now.instant).is_some() {
-            // A failure here shows in the next write.
-            let _ = self.store.sync();
+    /// Does a little, and says whether there is more to do. Pruning makes chores, so it waits for
+    /// those that there are.
+    fn do_long_work(&mut self, now: Now) -> bool {
+        if self.failed.is_some() {
+            return false;
         }
-        if self.failed.is_none() {
-            self.pruner.run_if_due(&mut self.store, now);
+        match self.chores.work(&mut self.store, CHORES_AT_A_TIME) {
+            Ok(has_more) => has_more || self.pruner.step(&mut self.store, now),
+            Err(error) => {
+                store_failed(&self.metrics, error);
+                false
+            }
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{GameState, Handle, Standing, Text};
+use super::{GameState, Handle, Standing, Term, Text};
 
 /// Something that reaches a player between the replies to their own commands.
 #[derive(Clone, Debug, PartialEq)]
@@ -64,19 +64,19 @@ pub enum Farewell {
     TakenOver,
     Idle,
     Kicked,
-    Banned,
+    Banned(Term),
     Flood,
 }
 
 impl Farewell {
-    pub fn reason(self) -> &'static str {
-        match self {
+    pub fn reason(self) -> Cow<'static, str> {
+        Cow::Borrowed(match self {
             Self::Shutdown => "The server is shutting down.",
             Self::TakenOver => "Another connection has taken over your games.",
             Self::Idle => "You were idle for longer than idle_minutes allows.",
             Self::Kicked => "You were kicked by the operator.",
-            Self::Banned => "You are banned.",
+            Self::Banned(term) => return format!("You are banned {term}.").into(),
             Self::Flood => "The input is too long: 256 KiB without the end of a line or sequence.",
-        }
+        })
     }
 }

@@ -10,6 +10,7 @@ mod refusal;
 mod settings;
 mod state;
 mod table;
+mod term;
 mod text;
 
 pub use event::{Channel, Event, Farewell};
@@ -22,4 +23,5 @@ pub use refusal::{Cause, Refusal};
 pub use settings::{KeySet, Settings, Theme};
 pub use state::{GameState, Mode};
 pub use table::{Listing, Merit, Period, Row, Table, Top};
+pub use term::Term;
 pub use text::Text;

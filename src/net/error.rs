@@ -13,6 +13,8 @@ pub enum ServeError {
     Io(String, io::Error),
     #[error("not everything could be saved: {0}")]
     Unsaved(String),
+    #[error("a bug has stopped the server. Every game was saved")]
+    Panicked,
 }
 
 /// For `map_err`: says what could not be done.

@@ -12,6 +12,7 @@ mod process;
 mod proxy;
 mod reload;
 mod stream;
+mod systemd;
 mod tcp;
 
 pub use process::serve;

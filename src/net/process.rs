@@ -2,8 +2,10 @@
 
 use std::io;
 use std::num::NonZero;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
+use futures::FutureExt;
 use tokio::runtime::{Builder, Runtime};
 use tokio::signal::unix::{Signal, SignalKind, signal};
 use tokio_util::task::TaskTracker;
@@ -11,6 +13,7 @@ use tokio_util::task::TaskTracker;
 use super::error::{ServeError, cannot};
 use super::ports::Ports;
 use super::reload::reload;
+use super::systemd;
 use crate::clock::Now;
 use crate::config::{Config, Source};
 use crate::hub::{Hub, ticker};
@@ -49,24 +52,33 @@ async fn run(source: &Source, config: Config) -> Result<(), ServeError> {
 
     let served = match Ports::open(&hub, folder.as_deref()) {
         Ok(ports) => {
-            tokio::select! {
-                () = ports.serve(&hub, source, &connections) => {}
-                () = ticker::run(&hub) => {}
-                () = signals.reload_until_stopped(&hub, source) => {}
-                () = writer.has_died() => {}
-            }
+            systemd::notify_ready();
+            let serving = async {
+                tokio::select! {
+                    () = ports.serve(&hub, source, &connections) => {}
+                    () = ticker::run(&hub) => {}
+                    () = signals.reload_until_stopped(&hub, source) => {}
+                    () = writer.has_died() => {}
+                }
+            };
+            // The server cannot go on without any of these, but it can still save.
+            let outcome = AssertUnwindSafe(serving).catch_unwind().await;
             tracing::info!("shutting down");
-            Ok(())
+            outcome.map_err(|_| ServeError::Panicked)
         }
         Err(error) => Err(error),
     };
 
     let deadline = Instant::now() + EXIT_WITHIN;
-    hub.close(Now::read());
+    // The bug that has stopped the server may strike here again.
+    let closed = catch_unwind(AssertUnwindSafe(|| hub.close(Now::read())));
     connections.close();
     let _ = tokio::time::timeout(GOODBYES_WITHIN, connections.wait()).await;
-    let saved = hub.stop(writer, deadline).await;
-    served.and(saved.map_err(ServeError::Unsaved))
+    hub.stop(writer, deadline)
+        .await
+        .map_err(ServeError::Unsaved)?;
+    closed.map_err(|_| ServeError::Panicked)?;
+    served
 }
 
 /// The signals that the server handles.

@@ -82,11 +82,11 @@ impl Session {
         }
         let code = match farewell {
             // Whoever took over may have changed it, and a banned player has no use for it.
-            Farewell::TakenOver | Farewell::Banned => None,
+            Farewell::TakenOver | Farewell::Banned(_) => None,
             _ => self.context.useful_code(),
         };
         self.context.output.last_words(turn, |display, lines| {
-            display.goodbye(farewell.reason(), code.as_deref(), lines);
+            display.goodbye(&farewell.reason(), code.as_deref(), lines);
         });
         self.end(turn.now);
     }

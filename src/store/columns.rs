@@ -4,7 +4,7 @@
 use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef};
 use rusqlite::{Error, Result, ToSql};
 
-use super::records::{SanctionKind, Status};
+use super::records::{ChoreKind, SanctionKind, Status};
 use crate::clock::Day;
 use crate::config::Network;
 use crate::game::Variant;
@@ -78,6 +78,7 @@ stored_as!(Name as String, Self::to_string, |text| text.parse().ok());
 stored_as!(Network as String, Self::to_string, |text| text.parse().ok());
 stored_as!(Status as String, status_word, status_of);
 stored_as!(SanctionKind as String, sanction_word, sanction_of);
+stored_as!(ChoreKind as String, chore_word, chore_of);
 
 fn league_of(bot: bool) -> Option<League> {
     Some(if bot { League::Bots } else { League::People })
@@ -88,11 +89,17 @@ fn status_word(status: &Status) -> String {
         Status::Playing => "playing".into(),
         Status::Finished => "finished".into(),
         Status::HandedOver => "handed".into(),
+        Status::Damaged => "damaged".into(),
     }
 }
 
 fn status_of(word: String) -> Option<Status> {
-    let all = [Status::Playing, Status::Finished, Status::HandedOver];
+    let all = [
+        Status::Playing,
+        Status::Finished,
+        Status::HandedOver,
+        Status::Damaged,
+    ];
     all.into_iter().find(|status| status_word(status) == word)
 }
 
@@ -106,6 +113,18 @@ fn sanction_word(kind: &SanctionKind) -> String {
 fn sanction_of(word: String) -> Option<SanctionKind> {
     let all = [SanctionKind::Ban, SanctionKind::Mute];
     all.into_iter().find(|kind| sanction_word(kind) == word)
+}
+
+fn chore_word(kind: &ChoreKind) -> String {
+    match kind {
+        ChoreKind::Erase => "erase".into(),
+        ChoreKind::Recount => "recount".into(),
+    }
+}
+
+fn chore_of(word: String) -> Option<ChoreKind> {
+    let all = [ChoreKind::Erase, ChoreKind::Recount];
+    all.into_iter().find(|kind| chore_word(kind) == word)
 }
 
 /// A `game` column. With the `size` column beside it, it makes a variant.
@@ -129,4 +148,15 @@ impl FromSql for GameName {
 /// The error for a row whose values have the right types and still make no sense.
 pub fn unreadable(what: &str) -> Error {
     FromSqlError::Other(format!("a row holds an unknown {what}").into()).into()
+}
+
+/// Whether an error is the fault of the values that were read or written. Any other is the fault of
+/// the disk, a lock or the file, and would meet the next statement too.
+pub fn is_about_values(error: &Error) -> bool {
+    use rusqlite::ErrorCode::{ConstraintViolation, TooBig, TypeMismatch, Unknown};
+    // `Unknown` is SQLite's plain error, and `None` is a value that rusqlite could not convert.
+    matches!(
+        error.sqlite_error_code(),
+        None | Some(ConstraintViolation | TooBig | TypeMismatch | Unknown)
+    )
 }

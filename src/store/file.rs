@@ -8,12 +8,14 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rusqlite::{Connection, Error, OpenFlags};
 
+use super::chores::ERASED;
 use super::reader::Reader;
 use super::schema::{self, APPLICATION_ID, MIGRATIONS};
 use super::snapshot::Snapshot;
+use super::wal::Wal;
 use super::writer::Store;
+use crate::config::STORE_FILE;
 
-const FILE_NAME: &str = "tilehall.db";
 /// The smallest database is one page of this size. SQLite takes some shorter files for empty ones.
 const SMALLEST_DATABASE_BYTES: u64 = 512;
 /// With `--no-data` saving fails at 1 GiB, as it would on a full disk.
@@ -99,7 +101,7 @@ pub fn open<T>(
         });
     };
     let lock = at(folder, || claim(folder))?;
-    let path = folder.join(FILE_NAME);
+    let path = folder.join(STORE_FILE);
     at(&path, || {
         let loaded = examine(&path, &load)?;
         // SQLite gives its other files the permissions of this one.
@@ -108,10 +110,30 @@ pub fn open<T>(
             .create(true)
             .mode(0o600)
             .open(&path)?;
-        finish(
-            Store::connect(std::path::absolute(&path)?, Some(lock))?,
-            loaded,
-        )
+        let real_path = fs::canonicalize(&path)?;
+        let mut store = Store::connect(real_path.clone(), Some(lock))?;
+        // The first read makes the log.
+        schema::version(&store.sql)?;
+        let log = OpenOptions::new().append(true).open(log_of(&real_path))?;
+        // Through links, two data folders can hold one store.
+        lock_against_others(&log)?;
+        store.wal = Wal::new(log);
+        finish(store, loaded)
+    })
+}
+
+/// SQLite keeps the log beside the file itself, not beside a link to it, and names it after that.
+fn log_of(real_path: &Path) -> PathBuf {
+    let mut name = real_path.as_os_str().to_owned();
+    name.push("-wal");
+    name.into()
+}
+
+/// The lock lasts until the file is closed.
+fn lock_against_others(file: &File) -> Result<(), Cause> {
+    file.try_lock().map_err(|error| match error {
+        TryLockError::WouldBlock => Cause::InUse,
+        TryLockError::Error(error) => error.into(),
     })
 }
 
@@ -133,10 +155,7 @@ fn claim(folder: &Path) -> Result<File, Cause> {
         .mode(0o700)
         .create(folder)?;
     let lock = File::open(folder)?;
-    lock.try_lock().map_err(|error| match error {
-        TryLockError::WouldBlock => Cause::InUse,
-        TryLockError::Error(error) => error.into(),
-    })?;
+    lock_against_others(&lock)?;
     let mode = lock.metadata()?.permissions().mode();
     if mode & 0o077 != 0 {
         // A sticky folder, such as /tmp, is shared on purpose.
@@ -184,8 +203,8 @@ fn open_read_only(path: &Path) -> Result<Option<Connection>, Cause> {
     }
     // Even a read-only connection makes a log and its index beside the file, unless it is told
     // that the file cannot change.
-    let has_log = path.with_extension("db-wal").exists();
     let real_path = fs::canonicalize(path)?;
+    let has_log = log_of(&real_path).exists();
     let bytes = real_path.as_os_str().as_bytes();
     let escaped: String = bytes.iter().map(|byte| format!("%{byte:02x}")).collect();
     let uri = format!("file:{escaped}?immutable={}", u8::from(!has_log));
@@ -219,7 +238,7 @@ fn verify(sql: &Connection, check: &str) -> Result<(), Cause> {
 
 /// Checks the store in full, beside a running server or without one, and says what it holds.
 pub fn inspect(folder: &Path) -> Result<String, OpenError> {
-    let path = folder.join(FILE_NAME);
+    let path = folder.join(STORE_FILE);
     let summary = at(&path, || {
         let Some(sql) = open_read_only(&path)? else {
             return Ok("not made yet; the first start makes it".into());
@@ -237,8 +256,8 @@ pub fn inspect(folder: &Path) -> Result<String, OpenError> {
         store.games().each_score(|_| ())?;
         let mut players = 0;
         store.players().each(|_, _| players += 1)?;
-        let count = "SELECT count(*) AS games FROM games";
-        let games: u64 = sql.query_row(count, [], |row| row.get("games"))?;
+        let count = format!("SELECT count(*) AS games FROM games WHERE player NOT IN {ERASED}");
+        let games: u64 = sql.query_row(&count, [], |row| row.get("games"))?;
         Ok(format!(
             "ok, version {version}, {players} players, {games} games"
         ))
@@ -248,7 +267,7 @@ pub fn inspect(folder: &Path) -> Result<String, OpenError> {
 
 /// Copies one consistent moment of the store to a new file, while the server goes on writing.
 pub fn backup(folder: &Path, target: &Path) -> Result<(), OpenError> {
-    let path = folder.join(FILE_NAME);
+    let path = folder.join(STORE_FILE);
     let sql = at(&path, || {
         let not_found = std::io::Error::from(std::io::ErrorKind::NotFound);
         open_read_only(&path)?.ok_or(not_found.into())

@@ -2,6 +2,7 @@
 
 use rusqlite::{Connection, OptionalExtension, Params, Result, named_params};
 
+use super::chores::ERASED;
 use super::columns::{GameName, selected_row, unreadable};
 use super::records::{GameInfo, GameSave, SaveKind, Score, Status, StoredGame};
 use crate::clock::Day;
@@ -59,13 +60,25 @@ impl Games<'_> {
     }
 
     /// The games in a player's hand, oldest first.
-    pub fn held_by(&self, player: PlayerId) -> Result<Vec<StoredGame>> {
-        let mut select = self.0.prepare_cached(&format!(
-            "SELECT {} FROM games WHERE player = ?1 AND held = 1 ORDER BY id",
-            GameRow::COLUMNS
-        ))?;
-        let rows = select.query_map([player], GameRow::read)?;
-        rows.map(|row| self.game_from(row?)).collect()
+    pub(super) fn held_by(&self, player: PlayerId) -> Result<Vec<GameId>> {
+        let query = "SELECT id FROM games WHERE player = ?1 AND held = 1 ORDER BY id";
+        let mut select = self.0.prepare_cached(query)?;
+        select.query_map([player], |row| row.get("id"))?.collect()
+    }
+
+    /// Up to `limit` of the games that have left a player's hand, oldest first, from after `after`.
+    pub(super) fn retired_by(
+        &self,
+        player: PlayerId,
+        after: Option<GameId>,
+        limit: usize,
+    ) -> Result<Vec<GameId>> {
+        let mut select = self.0.prepare_cached(
+            "SELECT id FROM games WHERE player = :player AND held = 0 AND id > coalesce(:after, -1)
+             ORDER BY id LIMIT :limit",
+        )?;
+        let values = named_params! { ":player": player, ":after": after, ":limit": limit };
+        select.query_map(values, |row| row.get("id"))?.collect()
     }
 
     /// A game's player and details, without reading its steps.
@@ -85,12 +98,14 @@ impl Games<'_> {
 
     /// Visits every score that counts.
     pub fn each_score(&self, visit: impl FnMut(Score)) -> Result<()> {
-        self.each_score_where("true", [], visit)
+        self.each_score_where(&format!("player NOT IN {ERASED}"), [], visit)
     }
 
-    /// Visits every score of one player that counts.
-    pub fn each_score_of(&self, player: PlayerId, visit: impl FnMut(Score)) -> Result<()> {
-        self.each_score_where("player = ?1", [player], visit)
+    /// A game's score, if it counts.
+    pub(super) fn score_of(&self, game: GameId) -> Result<Option<Score>> {
+        let mut found = None;
+        self.each_score_where("id = ?1", [game], |score| found = Some(score))?;
+        Ok(found)
     }
 
     pub(super) fn save(&self, save: &GameSave) -> Result<()> {
@@ -138,13 +153,36 @@ impl Games<'_> {
         Ok(())
     }
 
-    /// Marks a ranked game as struck, and returns its player.
-    pub(super) fn strike(&self, id: GameId) -> Result<Option<PlayerId>> {
-        let update = "UPDATE games SET struck = 1
-                      WHERE id = ?1 AND mode IN ('solo', 'daily') RETURNING player";
-        self.0
-            .query_row(update, [id], |row| row.get("player"))
-            .optional()
+    /// Deletes any one game of a player's, with its chunks, and says whether they had one.
+    pub(super) fn delete_one_of(&self, player: PlayerId) -> Result<bool> {
+        let mut delete = self.0.prepare_cached(
+            "DELETE FROM games WHERE id = (SELECT id FROM games WHERE player = ?1 LIMIT 1)",
+        )?;
+        Ok(delete.execute([player])? > 0)
+    }
+
+    pub(super) fn set_aside(&self, id: GameId) -> Result<()> {
+        let update =
+            "UPDATE games SET held = 0, status = iif(status = 'playing', 'damaged', status)
+                      WHERE id = ?1";
+        self.0.execute(update, [id])?;
+        Ok(())
+    }
+
+    /// The player of a ranked game.
+    pub(super) fn ranked_player(&self, id: GameId) -> Result<Option<PlayerId>> {
+        let query = format!(
+            "SELECT player FROM games
+             WHERE id = ?1 AND mode IN ('solo', 'daily') AND player NOT IN {ERASED}"
+        );
+        let player = self.0.query_row(&query, [id], |row| row.get("player"));
+        player.optional()
+    }
+
+    pub(super) fn mark_struck(&self, id: GameId) -> Result<()> {
+        let update = "UPDATE games SET struck = 1 WHERE id = ?1";
+        self.0.execute(update, [id])?;
+        Ok(())
     }
 
     /// Writes what moves do not change, and drops the chunks that an undo may have taken back.
@@ -155,8 +193,7 @@ impl Games<'_> {
                  rules, seed, score, tile, moves, won, started_at, scored_at, played_ms, tail)
              VALUES (:id, :player, :game, :size, :mode, :day, :bot, :struck, :status, :held, :origin,
                  :rules, :seed, 0, 0, 0, 0, 0, 0, 0, x'')
-             ON CONFLICT (id) DO UPDATE SET bot = :bot, struck = struck OR :struck,
-                 status = :status, held = :held",
+             ON CONFLICT (id) DO UPDATE SET bot = :bot, status = :status, held = :held",
         )?;
         upsert.execute(named_params! {
             ":id": game.info.id,
@@ -180,7 +217,10 @@ impl Games<'_> {
     }
 
     fn row(&self, id: GameId) -> Result<Option<GameRow>> {
-        let query = format!("SELECT {} FROM games WHERE id = ?1", GameRow::COLUMNS);
+        let query = format!(
+            "SELECT {} FROM games WHERE id = ?1 AND player NOT IN {ERASED}",
+            GameRow::COLUMNS
+        );
         let mut select = self.0.prepare_cached(&query)?;
         select.query_row([id], GameRow::read).optional()
     }
@@ -219,7 +259,7 @@ impl Games<'_> {
         values: impl Params,
         mut visit: impl FnMut(Score),
     ) -> Result<()> {
-        let mut select = self.0.prepare(&format!(
+        let mut select = self.0.prepare_cached(&format!(
             "SELECT {} FROM games
              WHERE {condition} AND mode IN ('solo', 'daily') AND NOT struck
                  AND score > 0 AND moves > 0",

@@ -4,6 +4,7 @@
 //! that only reads. Both are read through a [`Snapshot`], and each table's statements are in the
 //! file of its name.
 
+mod chores;
 mod columns;
 mod file;
 mod games;
@@ -13,10 +14,13 @@ mod reader;
 mod records;
 mod sanctions;
 mod schema;
+mod slices;
 mod snapshot;
 #[cfg(test)]
 mod tests;
 mod totals;
+mod update;
+mod wal;
 mod writer;
 
 pub use file::{OpenError, backup, inspect, open};
@@ -24,9 +28,10 @@ pub use games::LOG_CHUNK_BYTES;
 pub use players::{FEW_MOVES, StaleGuest};
 pub use reader::Reader;
 pub use records::{
-    Batch, GameInfo, GameSave, Membership, NextIds, Profile, RaceRecord, RaceResult, Sanction,
-    SanctionKind, SaveKind, Score, Status, StoredGame,
+    Chore, ChoreKind, DamagedGame, GameInfo, GameSave, Membership, NextIds, Profile, RaceRecord,
+    RaceResult, Sanction, SanctionKind, SaveKind, Score, Status, StoredGame,
 };
 pub use rusqlite::Result;
 pub use snapshot::Snapshot;
-pub use writer::Store;
+pub use update::{Batch, Subject, Update};
+pub use writer::{Rejection, Store};

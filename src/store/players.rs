@@ -2,6 +2,7 @@
 
 use rusqlite::{Connection, OptionalExtension, Result, named_params};
 
+use super::chores::ERASED;
 use super::columns::{GameName, selected_row, unreadable};
 use super::records::{Membership, Profile};
 use crate::clock::DAY_MS;
@@ -45,12 +46,23 @@ pub struct StaleGuest {
     pub few_moves: bool,
 }
 
+/// What one step through the players has found.
+#[derive(Debug, Default)]
+pub struct StaleGuests {
+    pub guests: Vec<StaleGuest>,
+    /// The last player looked at, stale or not. `None` once there are no more.
+    pub last: Option<PlayerId>,
+}
+
 /// The statements about players and their ways in.
 pub struct Players<'a>(pub(super) &'a Connection);
 
 impl Players<'_> {
     pub fn profile(&self, id: PlayerId) -> Result<Option<Profile>> {
-        let query = format!("SELECT {} FROM players WHERE id = ?1", PlayerRow::COLUMNS);
+        let query = format!(
+            "SELECT {} FROM players WHERE id = ?1 AND id NOT IN {ERASED}",
+            PlayerRow::COLUMNS
+        );
         let mut select = self.0.prepare_cached(&query)?;
         let row = select.query_row([id], PlayerRow::read).optional()?;
         row.map(|row| self.profile_from(row)).transpose()
@@ -63,22 +75,41 @@ impl Players<'_> {
         select.query_row([hash], |row| row.get("player")).optional()
     }
 
-    /// Up to `limit` of those who bear a name: its owner first, then the guests, last seen first.
-    pub fn bearers(&self, name: Name, limit: usize) -> Result<Vec<Profile>> {
+    /// Of those who bear a name, its owner, or else the guest last seen.
+    pub fn first_bearer(&self, name: Name) -> Result<Option<Profile>> {
         let mut select = self.0.prepare_cached(&format!(
-            "SELECT {} FROM players WHERE name_key = :key
-             ORDER BY registered_at IS NULL, seen_at DESC LIMIT :limit",
+            "SELECT {} FROM players WHERE name_key = ?1
+             ORDER BY registered_at IS NULL, seen_at DESC LIMIT 1",
             PlayerRow::COLUMNS
         ))?;
+        let row = select.query_row([name.key().as_str()], PlayerRow::read);
+        row.optional()?
+            .map(|row| self.profile_from(row))
+            .transpose()
+    }
+
+    /// Up to `limit` of those who bear a name or a look-alike, by id, from after `after`.
+    pub fn bearers(
+        &self,
+        name: Name,
+        after: Option<PlayerId>,
+        limit: usize,
+    ) -> Result<Vec<PlayerId>> {
+        let mut select = self.0.prepare_cached(
+            "SELECT id FROM players WHERE name_key = :key AND id > coalesce(:after, -1)
+             ORDER BY id LIMIT :limit",
+        )?;
         let key = name.key();
-        let values = named_params! { ":key": key.as_str(), ":limit": limit };
-        let rows = select.query_map(values, PlayerRow::read)?;
-        rows.map(|row| self.profile_from(row?)).collect()
+        let values = named_params! { ":key": key.as_str(), ":after": after, ":limit": limit };
+        select.query_map(values, |row| row.get("id"))?.collect()
     }
 
     /// Visits every player.
     pub fn each(&self, mut visit: impl FnMut(PlayerId, Handle)) -> Result<()> {
-        let query = format!("SELECT {} FROM players", NameRow::COLUMNS);
+        let query = format!(
+            "SELECT {} FROM players WHERE id NOT IN {ERASED}",
+            NameRow::COLUMNS
+        );
         for row in self.0.prepare(&query)?.query_map([], NameRow::read)? {
             let row = row?;
             let guest = row.registered_at.is_none();
@@ -93,19 +124,19 @@ impl Players<'_> {
         Ok(())
     }
 
-    /// Up to `limit` guests whose time is up, in the order of their ids, from after `after`.
+    /// The guests whose time is up, among the `limit` players whose ids come next after `after`.
     pub fn stale_guests(
         &self,
         now_ms: i64,
         after: Option<PlayerId>,
         limit: usize,
-    ) -> Result<Vec<StaleGuest>> {
-        let mut select = self.0.prepare_cached(
-            "SELECT id, moves < :few AS few_moves FROM players
-             WHERE id > coalesce(:after, -1) AND registered_at IS NULL
-                 AND seen_at < iif(moves < :few, :day_ago, :months_ago)
-             ORDER BY id LIMIT :limit",
-        )?;
+    ) -> Result<StaleGuests> {
+        let mut select = self.0.prepare_cached(&format!(
+            "SELECT id, moves < :few AS few_moves,
+                 registered_at IS NULL AND seen_at < iif(moves < :few, :day_ago, :months_ago) AS stale
+             FROM players WHERE id > coalesce(:after, -1) AND id NOT IN {ERASED}
+             ORDER BY id LIMIT :limit"
+        ))?;
         let values = named_params! {
             ":few": FEW_MOVES,
             ":after": after,
@@ -113,13 +144,17 @@ impl Players<'_> {
             ":months_ago": now_ms - GUEST_DAYS * DAY_MS,
             ":limit": limit,
         };
-        let guests = select.query_map(values, |row| {
-            Ok(StaleGuest {
-                id: row.get("id")?,
-                few_moves: row.get("few_moves")?,
-            })
-        })?;
-        guests.collect()
+        let mut found = StaleGuests::default();
+        let mut rows = select.query(values)?;
+        while let Some(row) = rows.next()? {
+            let id = row.get("id")?;
+            found.last = Some(id);
+            if row.get("stale")? {
+                let few_moves = row.get("few_moves")?;
+                found.guests.push(StaleGuest { id, few_moves });
+            }
+        }
+        Ok(found)
     }
 
     pub(super) fn save(&self, profile: &Profile) -> Result<()> {
@@ -165,7 +200,19 @@ impl Players<'_> {
         self.save_ways_in(profile.id, &profile.ways_in)
     }
 
-    /// Their ways in, games, statistics and ratings go with them.
+    /// Overwrites all that tells of a player, and deletes their ways in. The row stays for as long
+    /// as their games refer to it.
+    pub(super) fn blank(&self, id: PlayerId) -> Result<()> {
+        let mut update = self.0.prepare_cached(
+            "UPDATE players SET name = '', name_key = '', registered_at = NULL, settings = '{}',
+                 gags = '[]', last_game = NULL, moves = 0, seen_at = 0
+             WHERE id = ?1",
+        )?;
+        update.execute([id])?;
+        self.delete_ways_in(id)
+    }
+
+    /// Every row that still refers to them goes too.
     pub(super) fn delete(&self, id: PlayerId) -> Result<()> {
         let mut delete = self.0.prepare_cached("DELETE FROM players WHERE id = ?1")?;
         delete.execute([id])?;
@@ -202,15 +249,18 @@ impl Players<'_> {
         ways_in.collect()
     }
 
+    fn delete_ways_in(&self, player: PlayerId) -> Result<()> {
+        let query = "DELETE FROM ways_in WHERE player = ?1";
+        self.0.prepare_cached(query)?.execute([player])?;
+        Ok(())
+    }
+
     fn save_ways_in(&self, player: PlayerId, ways_in: &[WayIn]) -> Result<()> {
         // They seldom change, and reading them is far cheaper than writing two more pages.
         if self.ways_in(player)? == ways_in {
             return Ok(());
         }
-        let mut delete = self
-            .0
-            .prepare_cached("DELETE FROM ways_in WHERE player = ?1")?;
-        delete.execute([player])?;
+        self.delete_ways_in(player)?;
         let mut insert = self.0.prepare_cached(
             "INSERT INTO ways_in (player, kind, secret) VALUES (:player, :kind, :secret)",
         )?;

@@ -2,6 +2,7 @@
 
 use rusqlite::{Connection, Result, named_params};
 
+use super::chores::ERASED;
 use super::columns::selected_row;
 use super::records::RaceRecord;
 use crate::model::{League, PlayerId, Rating};
@@ -42,18 +43,36 @@ impl Races<'_> {
         Ok(())
     }
 
-    /// Selecting from `players` passes over a racer who has erased themselves since.
+    pub(super) fn delete_ratings_of(&self, player: PlayerId) -> Result<()> {
+        let query = "DELETE FROM ratings WHERE player = ?1";
+        self.0.prepare_cached(query)?.execute([player])?;
+        Ok(())
+    }
+
+    /// Deletes any one result of a player's, and says whether they had one.
+    pub(super) fn delete_one_result_of(&self, player: PlayerId) -> Result<bool> {
+        let mut delete = self.0.prepare_cached(
+            "DELETE FROM race_results
+             WHERE player = ?1 AND race = (SELECT min(race) FROM race_results WHERE player = ?1)",
+        )?;
+        Ok(delete.execute([player])? > 0)
+    }
+
+    /// It passes over a racer who has erased themselves since. A race that is written late, after a
+    /// failure, leaves the rating from a later one as it is.
     pub(super) fn save(&self, race: &RaceRecord) -> Result<()> {
-        let mut save_result = self.0.prepare_cached(
+        let mut save_result = self.0.prepare_cached(&format!(
             "INSERT OR REPLACE INTO race_results (player, race, place, racers, score, stayed, ended_at)
              SELECT id, :race, :place, :racers, :score, :stayed, :ended_at
-             FROM players WHERE id = :player",
-        )?;
-        let mut save_rating = self.0.prepare_cached(
-            "INSERT OR REPLACE INTO ratings (player, bot, mean, uncertainty, races, rated_at)
+             FROM players WHERE id = :player AND id NOT IN {ERASED}"
+        ))?;
+        let mut save_rating = self.0.prepare_cached(&format!(
+            "INSERT INTO ratings (player, bot, mean, uncertainty, races, rated_at)
              SELECT id, :bot, :mean, :uncertainty, :races, :rated_at
-             FROM players WHERE id = :player",
-        )?;
+             FROM players WHERE id = :player AND id NOT IN {ERASED}
+             ON CONFLICT DO UPDATE SET mean = :mean, uncertainty = :uncertainty, races = :races,
+                 rated_at = :rated_at WHERE races <= :races"
+        ))?;
         for result in &race.results {
             save_result.execute(named_params! {
                 ":player": result.player,

@@ -52,6 +52,8 @@ pub enum Status {
     Finished,
     /// The part that a person played of a game that went on in `/json`.
     HandedOver,
+    /// It was in play, and could not be read back.
+    Damaged,
 }
 
 /// All that is known of a game beside its seed and steps.
@@ -89,6 +91,16 @@ pub struct StoredPlayer {
     pub ratings: Vec<(League, Rating)>,
     /// The games in the player's hand, oldest first.
     pub games: Vec<StoredGame>,
+    /// Those in their hand whose rows make no sense.
+    pub damaged: Vec<DamagedGame>,
+}
+
+/// A stored game that cannot be read, or not be played from its seed.
+#[derive(Debug)]
+pub struct DamagedGame {
+    pub id: GameId,
+    /// For the log.
+    pub cause: String,
 }
 
 /// A game's claim to a row on the leaderboard.
@@ -108,7 +120,7 @@ pub struct Score {
 }
 
 /// What the store lacks of one game.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct GameSave {
     /// Its log starts at `log_start`.
     pub game: StoredGame,
@@ -123,6 +135,19 @@ pub struct GameSave {
     pub won: bool,
 }
 
+impl GameSave {
+    /// Takes in an earlier save of the same game that was never written.
+    pub fn absorb(&mut self, earlier: &Self) {
+        self.kind = self.kind.max(earlier.kind);
+        if earlier.log_start < self.log_start {
+            let lacking = earlier.game.log.iter().copied();
+            let lacking = lacking.take(self.log_start - earlier.log_start);
+            self.game.log.splice(..0, lacking);
+            self.log_start = earlier.log_start;
+        }
+    }
+}
+
 /// How much of a game's row must be written. Each kind includes those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum SaveKind {
@@ -134,7 +159,7 @@ pub enum SaveKind {
 }
 
 /// The outcome of a rated race.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct RaceRecord {
     pub id: RaceId,
     pub league: League,
@@ -185,26 +210,20 @@ impl NextIds {
     }
 }
 
-/// Changes that are written in one transaction.
-#[derive(Debug, Default)]
-pub struct Batch {
-    pub profiles: Vec<Profile>,
-    pub games: Vec<GameSave>,
-    /// Games that nobody will ask for again: practice, or never begun.
-    pub discarded: Vec<GameId>,
-    pub races: Vec<RaceRecord>,
-    pub erased: Vec<PlayerId>,
-    pub next_ids: NextIds,
+/// Work on one player's rows that grows with the number of their games.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Chore {
+    pub kind: ChoreKind,
+    pub player: PlayerId,
 }
 
-impl Batch {
-    pub fn is_empty(&self) -> bool {
-        self.profiles.is_empty()
-            && self.games.is_empty()
-            && self.discarded.is_empty()
-            && self.races.is_empty()
-            && self.erased.is_empty()
-    }
+/// What a [`Chore`] does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ChoreKind {
+    /// Deletes what is left of an erased player. Until then no query finds any of it.
+    Erase,
+    /// Finds their best scores again, after a game of theirs was struck.
+    Recount,
 }
 
 /// A ban keeps someone out. A mute lets them play, but not be heard.
@@ -222,6 +241,7 @@ pub struct Sanction {
     pub target: String,
     pub player: Option<PlayerId>,
     pub network: Option<Network>,
+    pub given_at: i64,
     /// When it ends, if it does.
     pub until: Option<i64>,
 }

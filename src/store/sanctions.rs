@@ -5,13 +5,15 @@ use rusqlite::{Connection, Result, named_params};
 use super::records::Sanction;
 
 pub fn all(sql: &Connection) -> Result<Vec<Sanction>> {
-    let mut select = sql.prepare("SELECT kind, target, player, network, until FROM sanctions")?;
+    let mut select =
+        sql.prepare("SELECT kind, target, player, network, given_at, until FROM sanctions")?;
     let sanctions = select.query_map([], |row| {
         Ok(Sanction {
             kind: row.get("kind")?,
             target: row.get("target")?,
             player: row.get("player")?,
             network: row.get("network")?,
+            given_at: row.get("given_at")?,
             until: row.get("until")?,
         })
     })?;
@@ -22,8 +24,8 @@ pub fn all(sql: &Connection) -> Result<Vec<Sanction>> {
 pub fn replace(sql: &Connection, sanctions: &[Sanction]) -> Result<()> {
     sql.execute("DELETE FROM sanctions", [])?;
     let mut insert = sql.prepare(
-        "INSERT INTO sanctions (kind, target, player, network, until)
-         VALUES (:kind, :target, :player, :network, :until)",
+        "INSERT INTO sanctions (kind, target, player, network, given_at, until)
+         VALUES (:kind, :target, :player, :network, :given_at, :until)",
     )?;
     for sanction in sanctions {
         insert.execute(named_params! {
@@ -31,6 +33,7 @@ pub fn replace(sql: &Connection, sanctions: &[Sanction]) -> Result<()> {
             ":target": sanction.target,
             ":player": sanction.player,
             ":network": sanction.network,
+            ":given_at": sanction.given_at,
             ":until": sanction.until,
         })?;
     }

@@ -2,10 +2,12 @@
 
 use rusqlite::{Connection, Result};
 
+use super::chores::Chores;
+use super::columns::is_about_values;
 use super::games::Games;
 use super::players::Players;
 use super::races::Races;
-use super::records::{NextIds, Sanction, StoredPlayer};
+use super::records::{DamagedGame, NextIds, Sanction, StoredPlayer};
 use super::sanctions;
 use super::totals::Totals;
 use crate::model::PlayerId;
@@ -32,6 +34,10 @@ impl<'a> Snapshot<'a> {
         Races(self.0)
     }
 
+    pub fn chores(self) -> Chores<'a> {
+        Chores(self.0)
+    }
+
     pub fn sanctions(self) -> Result<Vec<Sanction>> {
         sanctions::all(self.0)
     }
@@ -41,11 +47,23 @@ impl<'a> Snapshot<'a> {
         let Some(profile) = self.players().profile(id)? else {
             return Ok(None);
         };
-        Ok(Some(StoredPlayer {
+        let mut player = StoredPlayer {
             profile,
             ratings: self.races().ratings_of(id)?,
-            games: self.games().held_by(id)?,
-        }))
+            games: Vec::new(),
+            damaged: Vec::new(),
+        };
+        for game in self.games().held_by(id)? {
+            match self.games().get(game) {
+                Ok(game) => player.games.extend(game),
+                Err(error) if is_about_values(&error) => player.damaged.push(DamagedGame {
+                    id: game,
+                    cause: error.to_string(),
+                }),
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(Some(player))
     }
 
     pub fn daily_key(self) -> Result<DailyKey> {

@@ -1,3 +1,5 @@
+use std::time::{Duration, Instant};
+
 use super::*;
 use crate::clock::DAY_MS;
 use crate::game::Variant;
@@ -27,13 +29,52 @@ fn guest(id: u64, moves: u32, seen_at: i64) -> Profile {
 
 fn store_with_ada() -> Store {
     let mut store = open(None, 0, |_| Ok(())).unwrap().store;
+    apply(&mut store, [Update::Profile(guest(1, 0, 0))]);
     store
-        .write(&Batch {
-            profiles: vec![guest(1, 0, 0)],
-            ..Batch::default()
-        })
-        .unwrap();
-    store
+}
+
+/// Writes updates that the store must all take.
+#[track_caller]
+fn apply(store: &mut Store, updates: impl IntoIterator<Item = Update>) {
+    let rejections = store.write(&updates.into_iter().collect()).unwrap();
+    assert!(rejections.is_empty(), "{rejections:?}");
+}
+
+/// Does every chore to its end, and returns how many slices that took.
+fn finish_chores(store: &mut Store) -> usize {
+    let mut slices = 0;
+    while let Some(chore) = store.snapshot().chores().list(1).unwrap().pop() {
+        store.work_on(chore).unwrap();
+        slices += 1;
+    }
+    slices
+}
+
+fn count(store: &Store, table: &str) -> u64 {
+    let query = format!("SELECT count(*) FROM {table}");
+    store.sql.query_row(&query, [], |row| row.get(0)).unwrap()
+}
+
+fn race(id: u64, races: u32) -> RaceRecord {
+    let rating = Rating {
+        mean: 30.0,
+        uncertainty: 8.0,
+        races,
+    };
+    let result = RaceResult {
+        player: ADA,
+        place: 1,
+        score: 8,
+        stayed: true,
+        rating,
+    };
+    RaceRecord {
+        id: RaceId(id),
+        league: League::People,
+        racers: 2,
+        ended_at: 9,
+        results: vec![result],
+    }
 }
 
 fn save(id: u64, kind: SaveKind, score: u64, log_start: usize, log: &[u8]) -> GameSave {
@@ -73,13 +114,9 @@ fn save(id: u64, kind: SaveKind, score: u64, log_start: usize, log: &[u8]) -> Ga
     }
 }
 
+#[track_caller]
 fn write(store: &mut Store, games: impl IntoIterator<Item = GameSave>) {
-    store
-        .write(&Batch {
-            games: games.into_iter().collect(),
-            ..Batch::default()
-        })
-        .unwrap();
+    apply(store, games.into_iter().map(Update::Game));
 }
 
 #[test]
@@ -100,7 +137,7 @@ fn a_player_comes_back_as_saved() {
         store
             .snapshot()
             .players()
-            .bearers("aDA".parse().unwrap(), 5)
+            .bearers("aDA".parse().unwrap(), None, 5)
             .unwrap()
             .len(),
         1
@@ -127,16 +164,61 @@ fn a_log_grows_and_shrinks_by_its_end_alone() {
 }
 
 #[test]
-fn a_batch_that_fails_writes_nothing() {
+fn a_save_that_takes_in_an_unwritten_one_gives_the_same_log() {
+    // The later save starts after the earlier one, with it, and before it, as after an undo.
+    for (start, log) in [(256, &[3; 70][..]), (128, &[3; 5]), (0, &[3; 200])] {
+        let earlier = save(3, SaveKind::Finish, 8, 128, &[2; 150]);
+        let later = save(3, SaveKind::Whole, 8, start, log);
+        let mut merged = later.clone();
+        merged.absorb(&earlier);
+        assert_eq!(merged.kind, SaveKind::Finish);
+        let [in_turn, at_once] = [vec![earlier, later], vec![merged]].map(|saves| {
+            let mut store = store_with_ada();
+            write(&mut store, [save(3, SaveKind::Whole, 8, 0, &[1; 130])]);
+            write(&mut store, saves);
+            store.snapshot().games().get(GameId(3)).unwrap()
+        });
+        assert_eq!(in_turn, at_once);
+    }
+}
+
+#[test]
+fn an_update_that_fails_leaves_no_trace_and_spares_the_rest_of_its_batch() {
     let mut store = store_with_ada();
-    let mut orphan = save(4, SaveKind::Whole, 8, 0, &[]);
-    orphan.game.player = PlayerId(77);
-    let batch = Batch {
-        games: vec![save(3, SaveKind::Whole, 8, 0, &[]), orphan],
-        ..Batch::default()
-    };
+    let fault = "CREATE TRIGGER fault BEFORE INSERT ON chunks WHEN new.game = 4
+                 BEGIN SELECT raise(ABORT, 'no'); END";
+    store.sql.execute_batch(fault).unwrap();
+    let games = [3, 4, 5].map(|id| Update::Game(save(id, SaveKind::Finish, 8, 0, &[1; 300])));
+    let rejections = store.write(&games.into_iter().collect()).unwrap();
+    let subjects: Vec<_> = rejections.iter().map(|it| it.subject).collect();
+    assert_eq!(subjects, [Subject::Game(GameId(4))]);
+    assert_eq!(count(&store, "games"), 2);
+    assert_eq!(store.snapshot().totals().of(ADA).unwrap()[0].played, 2);
+}
+
+#[test]
+fn a_full_store_fails_the_batch_as_a_whole() {
+    let mut store = store_with_ada();
+    store.sql.pragma_update(None, "max_page_count", 1).unwrap();
+    let small = save(3, SaveKind::Whole, 8, 0, &[]);
+    let large = save(4, SaveKind::Whole, 8, 0, &[1; 100_000]);
+    let batch = [small, large].map(Update::Game).into_iter().collect();
     assert!(store.write(&batch).is_err());
-    assert_eq!(store.snapshot().games().get(GameId(3)).unwrap(), None);
+    assert_eq!(count(&store, "games"), 0);
+}
+
+#[test]
+fn a_race_that_is_written_late_keeps_the_later_rating() {
+    let mut store = store_with_ada();
+    apply(
+        &mut store,
+        [race(1, 1), race(3, 3), race(2, 2)].map(Update::Race),
+    );
+    assert_eq!(
+        store.snapshot().races().ratings_of(ADA).unwrap()[0].1.races,
+        3
+    );
+    assert_eq!(count(&store, "race_results"), 3);
 }
 
 #[test]
@@ -158,31 +240,112 @@ fn statistics_sum_finished_games_until_one_is_struck() {
     );
     write(&mut store, [save(1, SaveKind::Whole, 900, 0, &[])]);
     assert_eq!(summary(&store), [(3, 300, 200)]);
-    assert_eq!(store.strike(GameId(300)).unwrap(), Some(ADA));
-    assert_eq!(summary(&store), [(2, 200, 150)]);
+    // Neither a second strike nor one of a game in play takes anything more away.
+    for game in [300, 300, 1] {
+        assert_eq!(store.strike(GameId(game)).unwrap(), Some(ADA));
+        finish_chores(&mut store);
+        assert_eq!(summary(&store), [(2, 200, 150)]);
+    }
+    for game in [100, 200] {
+        store.strike(GameId(game)).unwrap();
+    }
+    assert_eq!(summary(&store), []);
 }
 
 #[test]
-fn erasing_a_player_leaves_no_row() {
+fn a_recount_goes_in_slices_and_misses_no_game_that_leaves_the_hand_meanwhile() {
     let mut store = store_with_ada();
-    write(&mut store, [save(3, SaveKind::Finish, 8, 0, &[1; 300])]);
-    store
-        .write(&Batch {
-            erased: vec![ADA],
-            ..Batch::default()
-        })
-        .unwrap();
-    for table in ["players", "ways_in", "games", "chunks", "totals"] {
-        assert!(
-            !store
-                .sql
-                .prepare(&format!("SELECT 1 FROM {table}"))
-                .unwrap()
-                .exists([])
-                .unwrap(),
-            "{table}"
-        );
+    let mut second_best = save(1, SaveKind::Finish, 5000, 0, &[]);
+    second_best.held = true;
+    write(&mut store, [second_best.clone()]);
+    write(
+        &mut store,
+        (2..1000).map(|id| save(id, SaveKind::Finish, id, 0, &[])),
+    );
+    write(&mut store, [save(1000, SaveKind::Finish, 9000, 0, &[])]);
+    store.strike(GameId(1000)).unwrap();
+    let recount = Chore {
+        kind: ChoreKind::Recount,
+        player: ADA,
+    };
+    assert!(!store.work_on(recount).unwrap().is_last);
+    second_best.held = false;
+    second_best.kind = SaveKind::Whole;
+    write(&mut store, [second_best]);
+    assert_eq!(finish_chores(&mut store), 3);
+    assert_eq!(store.snapshot().totals().of(ADA).unwrap()[0].best, 5000);
+}
+
+#[test]
+fn an_erased_player_is_found_by_no_query_at_once_and_leaves_no_row_in_the_end() {
+    let mut store = store_with_ada();
+    write(
+        &mut store,
+        (1..=20).map(|id| save(id, SaveKind::Finish, 8, 0, &[1; 12_800])),
+    );
+    apply(&mut store, [Update::Race(race(1, 1)), Update::Erase(ADA)]);
+    apply(&mut store, [Update::Race(race(2, 2))]);
+
+    let read = store.snapshot();
+    assert_eq!(count(&store, "games"), 20);
+    assert_eq!(read.players().profile(ADA).unwrap(), None);
+    assert_eq!(read.players().with_code([1; 16]).unwrap(), None);
+    assert_eq!(
+        read.players().first_bearer("Ada".parse().unwrap()).unwrap(),
+        None
+    );
+    assert_eq!(
+        read.players()
+            .stale_guests(i64::MAX, None, 9)
+            .unwrap()
+            .guests,
+        []
+    );
+    assert_eq!(read.games().info(GameId(3)).unwrap(), None);
+    assert_eq!(read.totals().of(ADA).unwrap(), []);
+    assert_eq!(read.races().ratings_of(ADA).unwrap(), []);
+    read.players().each(|id, _| panic!("{id:?}")).unwrap();
+    read.games().each_score(|it| panic!("{it:?}")).unwrap();
+    assert_eq!(store.strike(GameId(3)).unwrap(), None);
+
+    assert_eq!(finish_chores(&mut store), 7, "chunks count towards a slice");
+    for table in [
+        "players",
+        "ways_in",
+        "games",
+        "chunks",
+        "totals",
+        "race_results",
+    ] {
+        assert_eq!(count(&store, table), 0, "{table}");
     }
+}
+
+#[test]
+fn the_log_is_emptied_of_an_erased_name_once_a_reader_lets_go() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut opened = open(Some(folder.path()), 1, |_| Ok(())).unwrap();
+    let store = &mut opened.store;
+    let log_bytes = || {
+        folder
+            .path()
+            .join("tilehall.db-wal")
+            .metadata()
+            .unwrap()
+            .len()
+    };
+    apply(store, [Update::Profile(guest(1, 0, 0))]);
+    let while_reading = |read: Snapshot| {
+        read.next_ids()?;
+        apply(store, [Update::Erase(ADA)]);
+        store.tend_log(Instant::now()).unwrap();
+        Ok(log_bytes())
+    };
+    assert!(opened.readers[0].read(while_reading).unwrap() > 0);
+    store
+        .tend_log(Instant::now() + Duration::from_secs(1))
+        .unwrap();
+    assert_eq!(log_bytes(), 0);
 }
 
 #[test]
@@ -201,18 +364,12 @@ fn guests_go_stale_after_a_day_or_ninety() {
         guest(4, 20, ago(90)),
         guest(5, 20, ago(91)),
     ];
-    store
-        .write(&Batch {
-            profiles,
-            ..Batch::default()
-        })
-        .unwrap();
+    apply(&mut store, profiles.into_iter().map(Update::Profile));
+    let players = store.snapshot().players();
+    let first_step = players.stale_guests(now, None, 1).unwrap();
+    assert_eq!((first_step.guests, first_step.last), (vec![], Some(ADA)));
     assert_eq!(
-        store
-            .snapshot()
-            .players()
-            .stale_guests(now, None, 10)
-            .unwrap(),
+        players.stale_guests(now, Some(ADA), 10).unwrap().guests,
         [(2, true), (5, false)].map(|(id, few_moves)| StaleGuest {
             id: PlayerId(id),
             few_moves
@@ -283,38 +440,24 @@ fn every_table_is_written_and_read_after_a_column_is_added_to_it() {
         let add = format!("ALTER TABLE {table} ADD COLUMN extra INTEGER");
         store.sql.execute_batch(&add).unwrap();
     }
-    let rating = Rating {
-        mean: 30.0,
-        uncertainty: 8.0,
-        races: 1,
-    };
-    let result = RaceResult {
-        player: ADA,
-        place: 1,
-        score: 8,
-        stayed: true,
-        rating,
-    };
-    let batch = Batch {
-        profiles: vec![guest(2, 5, 6)],
-        games: vec![save(3, SaveKind::Finish, 8, 0, &[1; 300])],
-        races: vec![RaceRecord {
-            id: RaceId(1),
-            league: League::People,
-            racers: 2,
-            ended_at: 9,
-            results: vec![result],
-        }],
-        ..Batch::default()
-    };
+    let game = save(3, SaveKind::Finish, 8, 0, &[1; 300]);
+    let rating = race(1, 1).results[0].rating;
     let bans = [Sanction {
         kind: SanctionKind::Ban,
         target: "Ada".into(),
         player: Some(ADA),
         network: None,
+        given_at: 6,
         until: Some(7),
     }];
-    store.write(&batch).unwrap();
+    apply(
+        &mut store,
+        [
+            Update::Profile(guest(2, 5, 6)),
+            Update::Game(game.clone()),
+            Update::Race(race(1, 1)),
+        ],
+    );
     store.replace_sanctions(&bans).unwrap();
 
     let read = store.snapshot();
@@ -322,16 +465,15 @@ fn every_table_is_written_and_read_after_a_column_is_added_to_it() {
         read.players().profile(PlayerId(2)).unwrap(),
         Some(guest(2, 5, 6))
     );
-    assert_eq!(
-        read.games().get(GameId(3)).unwrap().unwrap(),
-        batch.games[0].game
-    );
+    assert_eq!(read.games().get(GameId(3)).unwrap().unwrap(), game.game);
     assert_eq!(read.totals().of(ADA).unwrap()[0].best, 8);
     assert_eq!(
         read.races().ratings_of(ADA).unwrap(),
         [(League::People, rating)]
     );
     assert_eq!(read.sanctions().unwrap(), bans);
+    apply(&mut store, [Update::Erase(ADA)]);
+    assert_eq!(finish_chores(&mut store), 1);
 }
 
 #[test]
@@ -346,12 +488,7 @@ fn a_player_may_have_several_ways_in_and_each_can_be_taken_away() {
             ways_in,
             ..guest(1, 0, 0)
         };
-        store
-            .write(&Batch {
-                profiles: vec![profile.clone()],
-                ..Batch::default()
-            })
-            .unwrap();
+        apply(&mut store, [Update::Profile(profile.clone())]);
         let players = store.snapshot().players();
         assert_eq!(players.profile(ADA).unwrap(), Some(profile));
         assert_eq!(players.with_code([7; 16]).unwrap(), found);
@@ -371,11 +508,7 @@ fn a_reader_sees_what_is_committed_in_memory_and_in_a_file() {
                 .map(|ada| ada.moves)
         };
         assert_eq!(moves(), None);
-        let batch = Batch {
-            profiles: vec![guest(1, 5, 0)],
-            ..Batch::default()
-        };
-        opened.store.write(&batch).unwrap();
+        apply(&mut opened.store, [Update::Profile(guest(1, 5, 0))]);
         assert_eq!(moves(), Some(5));
         if folder.is_some() {
             opened

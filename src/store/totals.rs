@@ -1,10 +1,16 @@
 //! The table `totals`: finished ranked games, summed, so that statistics cost the same after a
 //! million games.
 
-use rusqlite::{Connection, Params, Result};
+use rusqlite::{Connection, Result};
 
 use super::columns::{GameName, selected_row};
 use crate::model::{GameId, GameStats, PlayerId};
+
+/// Which rows of `games` are in the totals.
+const COUNTED: &str = "status = 'finished' AND mode IN ('solo', 'daily') AND NOT struck";
+/// Joins a row of `games` to the row of `totals` that it is in.
+const SAME_ROW: &str = "(totals.player, totals.game, totals.size, totals.tile)
+    = (games.player, games.game, games.size, games.tile)";
 
 selected_row! {
     struct TotalRow {
@@ -54,26 +60,46 @@ impl Totals<'_> {
 
     /// Adds a game that has just finished, if it counts.
     pub(super) fn add(&self, game: GameId) -> Result<()> {
-        self.add_where("id = ?1", [game])
-    }
-
-    /// Sums a player's games afresh.
-    pub(super) fn recount(&self, player: PlayerId) -> Result<()> {
-        self.0
-            .execute("DELETE FROM totals WHERE player = ?1", [player])?;
-        self.add_where("player = ?1", [player])
-    }
-
-    fn add_where(&self, condition: &str, values: impl Params) -> Result<()> {
         let mut upsert = self.0.prepare_cached(&format!(
             "INSERT INTO totals (player, game, size, tile, played, won, best, score, moves, played_ms)
              SELECT player, game, size, tile, 1, won, score, score, moves, played_ms FROM games
-             WHERE {condition} AND status = 'finished' AND mode IN ('solo', 'daily') AND NOT struck
+             WHERE id = ?1 AND {COUNTED}
              ON CONFLICT DO UPDATE SET played = played + 1, won = won + excluded.won,
                  best = max(best, excluded.best), score = score + excluded.score,
                  moves = moves + excluded.moves, played_ms = played_ms + excluded.played_ms"
         ))?;
-        upsert.execute(values)?;
+        upsert.execute([game])?;
+        Ok(())
+    }
+
+    /// Takes out a game that is about to be struck, if it counts. Where it was the best, that is 0
+    /// until [`raise_best`](Self::raise_best) has had the player's other games.
+    pub(super) fn subtract(&self, player: PlayerId, game: GameId) -> Result<()> {
+        let update = format!(
+            "UPDATE totals SET played = played - 1, won = totals.won - games.won,
+                 best = iif(best > games.score, best, 0), score = totals.score - games.score,
+                 moves = totals.moves - games.moves, played_ms = totals.played_ms - games.played_ms
+             FROM games WHERE games.id = ?1 AND {COUNTED} AND {SAME_ROW}"
+        );
+        self.0.execute(&update, [game])?;
+        let delete = "DELETE FROM totals WHERE player = ?1 AND played <= 0";
+        self.0.execute(delete, [player])?;
+        Ok(())
+    }
+
+    /// Makes a game the best of its row, if it counts and is better.
+    pub(super) fn raise_best(&self, game: GameId) -> Result<()> {
+        let mut update = self.0.prepare_cached(&format!(
+            "UPDATE totals SET best = games.score
+             FROM games WHERE games.id = ?1 AND {COUNTED} AND {SAME_ROW} AND best < games.score"
+        ))?;
+        update.execute([game])?;
+        Ok(())
+    }
+
+    pub(super) fn delete_of(&self, player: PlayerId) -> Result<()> {
+        let query = "DELETE FROM totals WHERE player = ?1";
+        self.0.prepare_cached(query)?.execute([player])?;
         Ok(())
     }
 }

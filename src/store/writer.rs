@@ -2,23 +2,32 @@
 
 use std::fs::File;
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::Instant;
 
-use rusqlite::{Connection, Result, named_params};
+use rusqlite::{Connection, Error, Result, Transaction, named_params};
 
+use super::columns::is_about_values;
 use super::reader::Reader;
-use super::records::{Batch, Sanction, SaveKind};
+use super::records::{Chore, ChoreKind, NextIds, Sanction, SaveKind};
 use super::sanctions;
+use super::slices::{self, Slice};
 use super::snapshot::Snapshot;
+use super::update::{Batch, Subject, Update};
+use super::wal::{LONGEST_WAIT, Wal};
 use crate::model::{GameId, PlayerId};
 
-/// How long a write waits for another connection to let go of the store.
-const LONGEST_WAIT: Duration = Duration::from_millis(250);
+/// An update that the store would not take, though it took the rest of its batch.
+#[derive(Debug)]
+pub struct Rejection {
+    pub subject: Subject,
+    pub error: Error,
+}
 
-/// The store's one writing connection. Each method that writes is one transaction: all of it is
-/// written or none, so one that has failed can be tried again as it is.
+/// The store's one writing connection. Each method that writes is one transaction: one that
+/// fails has written nothing, and can be tried again as it is.
 pub struct Store {
     pub(super) sql: Connection,
+    pub(super) wal: Wal,
     /// An absolute path, or the URI of a store in memory.
     location: PathBuf,
     /// The data folder, locked against a second server for as long as this is open.
@@ -39,9 +48,10 @@ impl Store {
              PRAGMA secure_delete = ON;",
         )?;
         sql.busy_timeout(LONGEST_WAIT)?;
-        sql.set_prepared_statement_cache_capacity(32);
+        sql.set_prepared_statement_cache_capacity(48);
         Ok(Self {
             sql,
+            wal: Wal::default(),
             location,
             _folder_lock: folder_lock,
         })
@@ -57,75 +67,115 @@ impl Store {
         Snapshot(&self.sql)
     }
 
-    pub fn write(&mut self, batch: &Batch) -> Result<()> {
-        self.in_transaction(|tables| write_batch(tables, batch))?;
-        if !batch.erased.is_empty() {
-            // The log still holds the erased rows. If a reader is in the way, they are overwritten
-            // in time.
-            let _ = self.sql.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)");
+    /// Writes every update that can be written, and returns those that cannot. It fails as a whole
+    /// only when the store does, as on a full disk.
+    pub fn write(&mut self, batch: &Batch) -> Result<Vec<Rejection>> {
+        // A savepoint copies each page that is changed under it, so the usual batch goes without.
+        let rejections = match self.in_transaction(|sql| write_together(sql, batch)) {
+            Ok(()) => Vec::new(),
+            Err(error) if is_about_values(&error) => {
+                self.in_transaction(|sql| write_one_by_one(sql, batch))?
+            }
+            Err(error) => return Err(error),
+        };
+        let is_erasure = |update: &Update| matches!(update, Update::Erase(_));
+        if batch.updates.iter().any(is_erasure) {
+            self.wal.note_erasure();
         }
-        Ok(())
+        Ok(rejections)
     }
 
-    /// Takes a ranked game out of the tables and the statistics. Returns its player.
+    /// Takes a ranked game out of the statistics, and starts a recount. Returns its player.
     pub fn strike(&mut self, game: GameId) -> Result<Option<PlayerId>> {
-        self.in_transaction(|tables| {
-            let player = tables.games().strike(game)?;
-            if let Some(player) = player {
-                tables.totals().recount(player)?;
-            }
-            Ok(player)
-        })
+        self.in_transaction(|sql| slices::begin_striking(Snapshot(sql), game))
+    }
+
+    /// Does one short slice of a chore.
+    pub fn work_on(&mut self, chore: Chore) -> Result<Slice> {
+        let slice = self.in_transaction(|sql| slices::work_on(Snapshot(sql), chore))?;
+        if slice.is_last && chore.kind == ChoreKind::Erase {
+            self.wal.note_erasure();
+        }
+        Ok(slice)
     }
 
     pub fn replace_sanctions(&mut self, all: &[Sanction]) -> Result<()> {
-        self.in_transaction(|tables| sanctions::replace(tables.0, all))
+        self.in_transaction(|sql| sanctions::replace(sql, all))
     }
 
-    /// Forces what is committed onto the disk. A commit alone outlasts the process, but not a
-    /// power cut.
-    pub fn sync(&self) -> Result<()> {
-        self.sql.execute_batch("PRAGMA wal_checkpoint(PASSIVE)")
+    /// Forces commits onto the disk and clears erased rows from the log, when each is due. Call it
+    /// a few times a second.
+    pub fn tend_log(&mut self, now: Instant) -> std::io::Result<()> {
+        self.wal.tend(&self.sql, now)
     }
 
-    fn in_transaction<T>(&mut self, work: impl FnOnce(Snapshot) -> Result<T>) -> Result<T> {
+    /// Forces every commit onto the disk now. Closing the store does so only if nobody is reading.
+    pub fn sync(&mut self) -> std::io::Result<()> {
+        self.wal.sync()
+    }
+
+    /// Every write passes here.
+    fn in_transaction<T>(&mut self, work: impl FnOnce(&mut Transaction) -> Result<T>) -> Result<T> {
         // It takes the lock at once: SQLite does not wait for one that is asked for after a read.
-        let transaction = self
+        let mut transaction = self
             .sql
             .transaction_with_behavior(rusqlite::TransactionBehavior::Immediate)?;
-        let result = work(Snapshot(&transaction))?;
+        let result = work(&mut transaction)?;
         transaction.commit()?;
+        self.wal.note_commit();
         Ok(result)
     }
 }
 
-fn write_batch(tables: Snapshot, batch: &Batch) -> Result<()> {
-    for profile in &batch.profiles {
-        tables.players().save(profile)?;
+fn write_together(sql: &Connection, batch: &Batch) -> Result<()> {
+    for update in &batch.updates {
+        apply(Snapshot(sql), update)?;
     }
-    for save in &batch.games {
-        tables.games().save(save)?;
-        if save.kind == SaveKind::Finish {
-            tables.totals().add(save.game.info.id)?;
+    save_next_ids(sql, batch.next_ids)
+}
+
+fn write_one_by_one(sql: &mut Transaction, batch: &Batch) -> Result<Vec<Rejection>> {
+    let mut rejections = Vec::new();
+    for update in &batch.updates {
+        let savepoint = sql.savepoint()?;
+        match apply(Snapshot(&savepoint), update) {
+            Ok(()) => savepoint.commit()?,
+            Err(error) if is_about_values(&error) => {
+                // This rolls back. If the error has ended the whole transaction, it fails too.
+                savepoint.finish()?;
+                let subject = update.subject();
+                rejections.push(Rejection { subject, error });
+            }
+            Err(error) => return Err(error),
         }
     }
-    for &game in &batch.discarded {
-        tables.games().delete(game)?;
+    save_next_ids(sql, batch.next_ids)?;
+    Ok(rejections)
+}
+
+fn apply(tables: Snapshot, update: &Update) -> Result<()> {
+    match update {
+        Update::Profile(profile) => tables.players().save(profile),
+        Update::Game(save) => {
+            tables.games().save(save)?;
+            if save.kind == SaveKind::Finish {
+                tables.totals().add(save.game.info.id)?;
+            }
+            Ok(())
+        }
+        Update::Discard { game, .. } => tables.games().delete(*game),
+        Update::SetAside { game, .. } => tables.games().set_aside(*game),
+        Update::Race(race) => tables.races().save(race),
+        Update::Erase(player) => slices::begin_erasing(tables, *player),
     }
-    for race in &batch.races {
-        tables.races().save(race)?;
-    }
-    for &player in &batch.erased {
-        tables.players().delete(player)?;
-    }
-    let mut save_ids = tables.0.prepare_cached(
+}
+
+fn save_next_ids(sql: &Connection, ids: NextIds) -> Result<()> {
+    let mut update = sql.prepare_cached(
         "UPDATE server SET next_player = max(next_player, :player),
              next_game = max(next_game, :game), next_race = max(next_race, :race)",
     )?;
-    save_ids.execute(named_params! {
-        ":player": batch.next_ids.player,
-        ":game": batch.next_ids.game,
-        ":race": batch.next_ids.race,
-    })?;
+    update
+        .execute(named_params! { ":player": ids.player, ":game": ids.game, ":race": ids.race })?;
     Ok(())
 }

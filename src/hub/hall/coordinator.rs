@@ -3,6 +3,8 @@
 use std::sync::Arc;
 use std::time::Instant;
 
+use rustc_hash::FxHashSet;
+
 use super::audiences::Audiences;
 use super::chat::Chat;
 use super::directory::{Directory, WhoOrder};
@@ -25,7 +27,7 @@ use crate::model::{
 };
 use crate::name::Name;
 use crate::secret::{CodeHash, DailyKey, WayIn};
-use crate::store::{self, Batch, NextIds, RaceRecord, Snapshot};
+use crate::store::{self, Batch, NextIds, RaceRecord, Snapshot, Update};
 
 /// How many players fall due in one tick, so that keys pass in between.
 const DUE_AT_ONCE: usize = 32;
@@ -219,8 +221,8 @@ impl Hall {
     /// Posts a player's scores and hands them to the writer. The leaderboard does not wait for the
     /// store, so it stays true while saving fails.
     fn post_and_save(&mut self, id: PlayerId, now: Now) {
-        self.post_scores(id, now);
         self.unsaved.make_ready(id);
+        self.post_scores(id, now);
     }
 
     /// Brings the leaderboard up to date with a player's games.
@@ -329,7 +331,7 @@ impl Hall {
             };
             self.post(&[posting], now);
         }
-        self.unsaved.add_race(record);
+        self.unsaved.add(Update::Race(record));
     }
 
     /// Delivers a letter to a few, and wakes those who took it.
@@ -404,7 +406,10 @@ impl Hall {
             visitor.bell.send_away(Farewell::Shutdown);
         } else if self.unsaved.is_failing() {
             self.deliver(&saving_notice(true), id);
+        } else if self.unsaved.is_rejected(id) {
+            self.deliver(&rejection_notice(true), id);
         }
+        self.set_aside_damaged_games(id)?;
         // Letters may have come before there was a bell to ring.
         visitor.bell.ring();
         let ticket = self.roster.seat(id, visitor)?;
@@ -493,7 +498,7 @@ impl Hall {
     fn release(&mut self, id: PlayerId) {
         let is_overflowing = self.unsaved.is_failing() && self.roster.count_away() > MAX_WAITING;
         let may_go =
-            !self.unsaved.contains(id) || (is_overflowing && !self.unsaved.is_being_written(id));
+            !self.unsaved.contains(id) || (is_overflowing && !self.unsaved.is_with_the_writer(id));
         if may_go && self.roster.remove_if_unneeded(id) {
             self.unsaved.forget(id);
         }
@@ -506,6 +511,19 @@ impl Hall {
         let player = self.roster.player(*player);
         if !player.is_ok_and(|player| player.profile().ways_in.contains(proof)) {
             return Cause::NotFound.refuse("That code or password no longer works.");
+        }
+        Ok(())
+    }
+
+    /// It waits for the player's return, so that they hear of it whoever loaded them first.
+    fn set_aside_damaged_games(&mut self, player: PlayerId) -> Result<(), Refusal> {
+        for game in self.roster.change(player, Player::take_damaged)? {
+            self.unsaved.add(Update::SetAside { player, game });
+            let text = format!(
+                "Your saved game {} cannot be read, so it was set aside. The rest is as you left it.",
+                game.0
+            );
+            self.notify(player, text);
         }
         Ok(())
     }
@@ -658,9 +676,12 @@ impl Hall {
         Ok(())
     }
 
-    /// Keeps the copies of a game that are in memory from being posted again.
-    pub fn strike(&mut self, game: GameId) {
-        self.roster.strike(game);
+    /// Takes a game that the store has struck out of the tables, and keeps its copy in memory from
+    /// being posted again.
+    pub fn strike(&mut self, player: PlayerId, game: GameId) {
+        let _ = self.roster.change(player, |player| player.strike(game));
+        self.leaderboard.with(|board| board.strike(player, game));
+        self.wakeups.schedule_refresh();
     }
 
     fn change_own_game(
@@ -899,8 +920,13 @@ impl Hall {
 
     /// Has every change so far written at the writer's next look.
     pub fn make_all_ready(&mut self, now: Now) {
-        for id in self.unsaved.scheduled() {
-            self.post_and_save(id, now);
+        let players = self.unsaved.scheduled();
+        // All are ready before any is posted, so that a bug in posting costs nobody their save.
+        for &id in &players {
+            self.unsaved.make_ready(id);
+        }
+        for id in players {
+            self.post_scores(id, now);
         }
     }
 
@@ -918,8 +944,18 @@ impl Hall {
             });
             checkout.players.push(id);
         }
-        checkout.batch.races.extend(self.unsaved.take_races());
+        checkout.batch.updates.extend(self.unsaved.take_others());
         checkout.batch.next_ids = self.ids;
+    }
+
+    /// Lets the writer erase a player who is not in memory, and says whether that is so. Whoever
+    /// loads them before `check_in` waits for it.
+    pub fn check_out_absent(&mut self, id: PlayerId) -> bool {
+        let is_absent = !self.roster.holds(id);
+        if is_absent {
+            self.unsaved.begin_writing_absent(id);
+        }
+        is_absent
     }
 
     /// What was checked out of these players is committed.
@@ -935,6 +971,14 @@ impl Hall {
         if self.unsaved.is_failing() != failing {
             self.unsaved.set_failing(failing);
             self.broadcast(saving_notice(failing));
+        }
+    }
+
+    /// Takes the players of whom the store rejects a change, and tells those to whom that is news.
+    pub fn set_rejected(&mut self, players: FxHashSet<PlayerId>) {
+        for id in self.unsaved.set_rejected(players) {
+            self.send(&rejection_notice(self.unsaved.is_rejected(id)), &[id]);
+            self.release(id);
         }
     }
 
@@ -956,5 +1000,13 @@ fn saving_notice(failing: bool) -> Letter {
         "Saving fails on the server. You can play on, but a restart would lose your latest moves."
     } else {
         "Saving works again."
+    }))
+}
+
+fn rejection_notice(is_rejected: bool) -> Letter {
+    Letter::from_server(Event::notice(if is_rejected {
+        "Something of yours cannot be saved. The server keeps trying, but a restart would lose it."
+    } else {
+        "All of yours is saved again."
     }))
 }

@@ -77,7 +77,7 @@ impl<'a> Directory<'a> {
             me: me.handle(),
             settings: me.profile().settings,
             online: self.roster.count_online(),
-            saving: !self.unsaved.is_failing(),
+            saving: self.unsaved.is_saving(id),
             stage,
             state: self.game_of(shown),
             shown_player: Viewer {

@@ -2,7 +2,7 @@
 
 use super::tracked_game::TrackedGame;
 use crate::model::{GameId, Mode, PlayerId};
-use crate::store::Batch;
+use crate::store::{Batch, Update};
 
 /// How many ended games wait for the store. From half as many their player waits too, so the limit
 /// is reached only while saving fails.
@@ -95,13 +95,18 @@ impl Hand {
     pub fn add_to(&mut self, batch: &mut Batch, player: PlayerId) {
         for mut game in std::mem::take(&mut self.retired) {
             if game.is_worth_keeping() {
-                batch.games.extend(game.take_save(player, false));
+                batch
+                    .updates
+                    .extend(game.take_save(player, false).map(Update::Game));
             } else {
-                batch.discarded.push(game.info().id);
+                let game = game.info().id;
+                batch.updates.push(Update::Discard { player, game });
             }
         }
         for game in self.all_mut() {
-            batch.games.extend(game.take_save(player, true));
+            batch
+                .updates
+                .extend(game.take_save(player, true).map(Update::Game));
         }
     }
 

@@ -10,7 +10,7 @@ use crate::hub::leaderboard::Posting;
 use crate::model::{Cause, GameId, Handle, League, Mode, PlayerId, Rating, Refusal, Settings};
 use crate::name::Name;
 use crate::secret::{CodeHash, DailyKey, WayIn};
-use crate::store::{Batch, FEW_MOVES, Membership, NextIds, Profile};
+use crate::store::{Batch, FEW_MOVES, Membership, NextIds, Profile, Update};
 
 /// A longer pause between two moves is a break, and adds only this to the time played.
 const LONGEST_THOUGHT: Duration = Duration::from_secs(30);
@@ -54,6 +54,8 @@ pub struct RestoredPlayer {
     pub ratings: Vec<(League, Rating)>,
     /// Oldest first.
     pub games: Vec<TrackedGame>,
+    /// The games in their hand that could not be played back.
+    pub damaged: Vec<GameId>,
 }
 
 /// A player in memory. They know what the store and the leaderboard lack of them, but nothing of
@@ -65,6 +67,8 @@ pub struct Player {
     storage: Storage,
     ratings: Vec<(League, Rating)>,
     hand: Hand,
+    /// Games that could not be played back, until the player has been told of them.
+    damaged: Vec<GameId>,
     /// When they last moved in a game of their own, during this visit.
     moved_at: Option<Instant>,
 }
@@ -92,6 +96,7 @@ impl Player {
             storage: Storage::NotYet,
             ratings: Vec::new(),
             hand: Hand::new(new_ranked_game(variant, ids), Vec::new()),
+            damaged: Vec::new(),
             moved_at: None,
         }
     }
@@ -102,6 +107,7 @@ impl Player {
             mut profile,
             ratings,
             mut games,
+            damaged,
         } = restored;
         let was_in_front = |game: &TrackedGame| {
             game.is_daily() == profile.in_daily
@@ -126,6 +132,7 @@ impl Player {
             storage: Storage::Kept,
             ratings,
             hand: Hand::new(front, games),
+            damaged,
             moved_at: None,
         }
     }
@@ -360,7 +367,7 @@ impl Player {
     }
 
     /// From now on their name is free and no way in leads to them. If the store has them, the
-    /// next save deletes them.
+    /// next save erases them.
     pub fn erase(&mut self) -> Change {
         if self.is_kept() {
             self.storage = Storage::Erased;
@@ -374,6 +381,11 @@ impl Player {
         for game in self.hand.all_mut().filter(|game| game.info().id == id) {
             game.strike();
         }
+    }
+
+    /// The games that were in their hand and could not be played back. Asking clears them.
+    pub fn take_damaged(&mut self) -> Vec<GameId> {
+        std::mem::take(&mut self.damaged)
     }
 
     /// The scores that the leaderboard lacks. From now on they count as posted.
@@ -396,14 +408,14 @@ impl Player {
     /// Adds all that the store lacks to `batch`. From now on it counts as saved.
     pub fn add_to(&mut self, batch: &mut Batch, is_online: bool, now: Now) {
         if self.is_erased() {
-            batch.erased.push(self.id());
+            batch.updates.push(Update::Erase(self.id()));
             return;
         }
         if is_online && now.unix_ms.abs_diff(self.profile.seen_at) > SEEN_PRECISION_MS {
             self.edit_profile().seen_at = now.unix_ms;
         }
         if std::mem::take(&mut self.profile_is_unsaved) {
-            batch.profiles.push(self.profile.clone());
+            batch.updates.push(Update::Profile(self.profile.clone()));
         }
         self.hand.add_to(batch, self.profile.id);
     }

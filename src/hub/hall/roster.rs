@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::names::{Hold, Names};
 use super::player::Player;
 use crate::hub::doorbell::Doorbell;
-use crate::model::{Cause, GameId, League, PlayerId, Refusal};
+use crate::model::{Cause, League, PlayerId, Refusal};
 use crate::name::Name;
 use crate::secret::{CodeHash, WayIn};
 use crate::store::{self, Snapshot};
@@ -224,13 +224,6 @@ impl Roster {
             for hash in codes_of(&member.player) {
                 self.codes.remove(&hash);
             }
-        }
-    }
-
-    /// Marks every copy of a game that is in memory as struck.
-    pub fn strike(&mut self, game: GameId) {
-        for member in self.members.values_mut() {
-            member.player.strike(game);
         }
     }
 

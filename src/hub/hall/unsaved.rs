@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use rustc_hash::FxHashSet;
 
 use crate::model::PlayerId;
-use crate::store::RaceRecord;
+use crate::store::Update;
 
 /// With `GATHER` and the writer's own period, this keeps a crash from costing more than 5 s of
 /// moves. Each player's wait starts with their own move, which spreads the saves out.
@@ -31,7 +31,10 @@ pub struct Unsaved {
     being_written: FxHashSet<PlayerId>,
     /// Those who must not be answered before they are saved.
     awaited: FxHashSet<PlayerId>,
-    races: Vec<RaceRecord>,
+    /// Those of whom the store has rejected a change. The writer keeps it, and tries it again.
+    rejected: FxHashSet<PlayerId>,
+    /// Updates that no player in memory carries, such as the result of a race.
+    others: Vec<Update>,
     failing: bool,
 }
 
@@ -74,9 +77,10 @@ impl Unsaved {
         self.ready.insert(player);
     }
 
-    pub fn add_race(&mut self, record: RaceRecord) {
-        if self.races.len() < MAX_WAITING {
-            self.races.push(record);
+    /// Has an update written with the next players.
+    pub fn add(&mut self, update: Update) {
+        if self.others.len() < MAX_WAITING {
+            self.others.push(update);
         }
     }
 
@@ -87,8 +91,13 @@ impl Unsaved {
         players
     }
 
-    pub fn take_races(&mut self) -> Vec<RaceRecord> {
-        std::mem::take(&mut self.races)
+    /// Notes that the writer is changing the rows of a player who is not in memory.
+    pub fn begin_writing_absent(&mut self, player: PlayerId) {
+        self.being_written.insert(player);
+    }
+
+    pub fn take_others(&mut self) -> Vec<Update> {
+        std::mem::take(&mut self.others)
     }
 
     pub fn end_writing(&mut self, player: PlayerId) {
@@ -105,18 +114,25 @@ impl Unsaved {
         !self.ready.is_empty() || !self.being_written.is_empty()
     }
 
-    pub fn is_being_written(&self, player: PlayerId) -> bool {
-        self.being_written.contains(&player)
+    /// Whether the writer holds changes of theirs that the store does not have.
+    pub fn is_with_the_writer(&self, player: PlayerId) -> bool {
+        self.being_written.contains(&player) || self.rejected.contains(&player)
     }
 
     /// Whether the store lacks anything of theirs.
     pub fn contains(&self, player: PlayerId) -> bool {
-        self.scheduled.contains(&player) || self.is_pending(player)
+        self.scheduled.contains(&player)
+            || self.ready.contains(&player)
+            || self.is_with_the_writer(player)
     }
 
-    /// How many players have changes that the writer has not taken.
+    /// How many players have changes that the writer has not taken, or that were rejected.
     pub fn count(&self) -> usize {
-        self.ready.union(&self.scheduled).count()
+        let only_rejected = self
+            .rejected
+            .iter()
+            .filter(|player| !self.ready.contains(player) && !self.scheduled.contains(player));
+        self.ready.union(&self.scheduled).count() + only_rejected.count()
     }
 
     /// The player has been dropped from memory, saved or not.
@@ -138,6 +154,30 @@ impl Unsaved {
     /// Whether the last write failed.
     pub fn is_failing(&self) -> bool {
         self.failing
+    }
+
+    /// Whether saving works, and no change of this player's has been rejected.
+    pub fn is_saving(&self, player: PlayerId) -> bool {
+        !self.failing && !self.is_rejected(player)
+    }
+
+    pub fn is_rejected(&self, player: PlayerId) -> bool {
+        self.rejected.contains(&player)
+    }
+
+    pub fn has_rejected(&self) -> bool {
+        !self.rejected.is_empty()
+    }
+
+    /// Returns those for whom this is a change, either way.
+    pub fn set_rejected(&mut self, players: FxHashSet<PlayerId>) -> Vec<PlayerId> {
+        let changed = self
+            .rejected
+            .symmetric_difference(&players)
+            .copied()
+            .collect();
+        self.rejected = players;
+        changed
     }
 
     pub fn set_failing(&mut self, failing: bool) {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::ranking::{BestGame, LatestRating, Ranked, Ranking};
 use super::scope::Scope;
 use crate::clock::Day;
-use crate::model::{Event, Handle, League, PlayerId, Rating, Row, Table, Top};
+use crate::model::{Event, GameId, Handle, League, PlayerId, Rating, Row, Table, Top};
 use crate::store::{self, Score, Snapshot};
 
 /// Today, and the two days that were today before it, so that a clock which steps away and back
@@ -123,7 +123,9 @@ impl Leaderboard {
             }
             Posting::Erased(player) => {
                 self.handles.remove(&player);
-                self.replace_scores(player, &[]);
+                for table in self.scores.values_mut() {
+                    table.remove(player);
+                }
                 for table in self.ratings.values_mut() {
                     table.remove(player);
                 }
@@ -132,13 +134,21 @@ impl Leaderboard {
         None
     }
 
-    /// Takes the player out of every table of scores, and enters these in place.
-    pub fn replace_scores(&mut self, player: PlayerId, scores: &[Score]) {
+    /// Takes a game out of every table in which it is its player's best.
+    pub fn strike(&mut self, player: PlayerId, game: GameId) {
         for table in self.scores.values_mut() {
-            table.remove(player);
+            if table.get(player).is_some_and(|best| best.game == game) {
+                table.remove(player);
+            }
         }
+    }
+
+    /// Lets stored scores fill the places that a strike has left, unless their player is erased.
+    pub fn offer_again(&mut self, scores: &[Score]) {
         for score in scores {
-            self.offer(score);
+            if self.handles.contains_key(&score.player) {
+                self.offer(score);
+            }
         }
     }
 

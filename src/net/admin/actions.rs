@@ -1,46 +1,86 @@
 //! Carrying out an operator's request, and saying what was done.
 
+use std::panic::AssertUnwindSafe;
 use std::path::Path;
 use std::sync::Arc;
 
+use futures::FutureExt;
 use serde_json::{Value, json};
 
 use super::reports::{self, Report, describe, term};
 use super::request::{Request, Response};
 use crate::clock::Now;
-use crate::config::{Network, Source};
+use crate::config::{Network, Source, excerpt};
 use crate::hub::{Hub, Operator};
-use crate::model::{Cause, GameId, Refusal, Text};
+use crate::model::{Cause, GameId, Refusal, Term, Text};
 use crate::name::Name;
 use crate::net::reload::reload;
 use crate::store::SanctionKind;
 
 type Outcome = Result<Report, Refusal>;
 
-/// Carries out a request, and logs it.
+/// Of a request in the log, or of a refusal, which may quote the request.
+const MAX_CHARACTERS: usize = 600;
+
+/// Carries out a request, and logs it. A bug in one request fails only that request.
 pub async fn perform(request: Request, hub: &Arc<Hub>, source: &Source) -> Response {
     // A health check asks for the status all day.
     let is_routine = matches!(request, Request::Status);
-    let logged = as_logged(&request);
-    let outcome = act(request, hub, source, Now::read()).await;
-    match &outcome {
-        _ if is_routine => tracing::debug!("admin: {logged}"),
-        Ok(_) => tracing::info!("admin: {logged}"),
-        Err(refusal) => tracing::warn!("admin: {logged} failed: {:?}", refusal.message),
-    }
+    let now = Now::read();
+    let logged = as_logged(&request, now);
+    let logged = excerpt(&logged, MAX_CHARACTERS);
+    let outcome = AssertUnwindSafe(act(request, hub, source, now)).catch_unwind();
+    let outcome = outcome.await.unwrap_or_else(|_| {
+        hub.metrics.panics.inc();
+        Cause::Unavailable.refuse("A bug has stopped the request: see the server's log.")
+    });
     match outcome {
-        Ok(Report { text, json }) => Response::Done { text, json },
-        Err(Refusal {
-            cause: Cause::BadArgument | Cause::TooLong,
-            message,
-        }) => Response::Wrong(message.into()),
-        Err(refusal) => Response::Failed(refusal.message.into()),
+        Ok(Report { text, json }) => {
+            if is_routine {
+                tracing::debug!("admin: {logged}");
+            } else {
+                tracing::info!("admin: {logged}");
+            }
+            Response::Done { text, json }
+        }
+        Err(refusal) => {
+            let message = excerpt(&refusal.message, MAX_CHARACTERS).into_owned();
+            if is_routine {
+                tracing::debug!("admin: {logged} failed: {message:?}");
+            } else {
+                tracing::warn!("admin: {logged} failed: {message:?}");
+            }
+            match refusal.cause {
+                Cause::BadArgument | Cause::TooLong => Response::Wrong(message),
+                _ => Response::Failed(message),
+            }
+        }
     }
+}
+
+fn as_logged(request: &Request, now: Now) -> String {
+    let term = |duration| Term::new(now.unix_ms, end_of(duration, now));
+    match request {
+        Request::Ban { target, duration } => {
+            format!("ban {{ target: {target:?} }} {}", term(*duration))
+        }
+        Request::Mute { name, duration } => {
+            format!("mute {{ name: {name:?} }} {}", term(*duration))
+        }
+        Request::Backup { file } => format!("backup {{ file: {file:?} }} begins"),
+        Request::BackupEnded { file, .. } => format!("backup {{ file: {file:?} }}"),
+        _ => as_typed(request),
+    }
+}
+
+/// When a sanction ends that is given now, if it does.
+fn end_of(duration: Option<i64>, now: Now) -> Option<i64> {
+    duration.map(|milliseconds| now.unix_ms.saturating_add(milliseconds))
 }
 
 /// `ResetPassword { .. }` as `reset-password { .. }`, the way it is typed. Debug output escapes
 /// whatever could steer a terminal.
-fn as_logged(request: &Request) -> String {
+fn as_typed(request: &Request) -> String {
     let described = format!("{request:?}");
     let (word, rest) = described.split_at(described.find(' ').unwrap_or(described.len()));
     let mut logged = String::new();
@@ -55,7 +95,8 @@ fn as_logged(request: &Request) -> String {
 
 async fn act(request: Request, hub: &Arc<Hub>, source: &Source, now: Now) -> Outcome {
     let operator = Operator::new(hub.clone());
-    let until = |duration: Option<i64>| duration.map(|it| now.unix_ms.saturating_add(it));
+    #[cfg(debug_assertions)]
+    panic_if_asked(&request);
     match request {
         Request::Top { words, limit } => reports::top(hub, &words, limit.into(), now),
         Request::Who => Ok(reports::who(&operator, now)),
@@ -66,18 +107,18 @@ async fn act(request: Request, hub: &Arc<Hub>, source: &Source, now: Now) -> Out
             operator.kick(name, now)?;
             done(format!("Kicked {name}."))
         }
-        Request::Ban { target, duration } => ban(&operator, &target, until(duration)).await,
+        Request::Ban { target, duration } => {
+            ban(&operator, &target, end_of(duration, now), now).await
+        }
         Request::Mute { name, duration } => {
-            let mute = operator.sanction_player(SanctionKind::Mute, name.parse()?, until(duration));
+            let until = end_of(duration, now);
+            let mute = operator.sanction_player(SanctionKind::Mute, name.parse()?, until, now);
             done(format!("Muted {}.", describe(&mute.await?)))
         }
         Request::Unban { target } => lift(&operator, SanctionKind::Ban, &target).await,
         Request::Unmute { name } => lift(&operator, SanctionKind::Mute, &name).await,
         Request::Rename { old, new } => rename(&operator, &old, &new).await,
-        Request::Strike { id } => {
-            let player = operator.strike(GameId(id)).await?;
-            done(format!("Struck game {id} of {player}."))
-        }
+        Request::Strike { id } => strike(&operator, id).await,
         Request::ResetPassword { name } => {
             let password = operator.reset_password(name.parse()?).await?;
             let text = format!("The password of {name} is now {password}");
@@ -88,7 +129,19 @@ async fn act(request: Request, hub: &Arc<Hub>, source: &Source, now: Now) -> Out
             done("Announced.".into())
         }
         Request::Backup { file } => prepare_backup(hub, &file).await,
+        Request::BackupEnded { failure, .. } => match failure {
+            Some(failure) => Cause::Unavailable.refuse(failure),
+            None => done(String::new()),
+        },
         Request::Reload => reload_settings(hub, source),
+    }
+}
+
+/// A bug on demand, for the test of what survives one.
+#[cfg(debug_assertions)]
+fn panic_if_asked(request: &Request) {
+    if matches!(request, Request::Bans) && std::env::var_os("TILEHALL_TEST_PANIC").is_some() {
+        panic!("asked for by a test");
     }
 }
 
@@ -103,10 +156,10 @@ fn done_with(text: String, mut json: Value) -> Outcome {
     Ok(Report { text, json })
 }
 
-async fn ban(operator: &Operator, target: &str, until: Option<i64>) -> Outcome {
+async fn ban(operator: &Operator, target: &str, until: Option<i64>, now: Now) -> Outcome {
     match (target.parse::<Network>(), target.parse::<Name>()) {
         (Ok(network), _) => {
-            let kicked = operator.ban_network(network, until).await?;
+            let kicked = operator.ban_network(network, until, now).await?;
             let text = format!(
                 "Banned {network} {}. Connections ended: {kicked}.",
                 term(until)
@@ -115,7 +168,7 @@ async fn ban(operator: &Operator, target: &str, until: Option<i64>) -> Outcome {
         }
         (_, Ok(name)) => {
             let ban = operator
-                .sanction_player(SanctionKind::Ban, name, until)
+                .sanction_player(SanctionKind::Ban, name, until, now)
                 .await?;
             done(format!("Banned {}.", describe(&ban)))
         }
@@ -143,9 +196,18 @@ async fn rename(operator: &Operator, old: &str, new: &str) -> Outcome {
     done_with(text, json!({ "renamed": renamed }))
 }
 
+async fn strike(operator: &Operator, id: u64) -> Outcome {
+    let strike = operator.strike(GameId(id)).await?;
+    let mut text = format!("Struck game {id} of {}.", strike.player);
+    if !strike.is_recounted {
+        text += " Their next best is still being looked for.";
+    }
+    done(text)
+}
+
 /// The caller makes the copy, with its own right to write wherever that is to go.
 async fn prepare_backup(hub: &Hub, file: &Path) -> Outcome {
-    let complete = hub.save_all().await.is_ok();
+    let complete = hub.save_all().await.is_ok() && !hub.has_rejected_changes();
     let mut text = format!("Backed up to {}.", file.display());
     if !complete {
         text += " Saving fails, so it lacks the latest moves.";

@@ -56,6 +56,12 @@ pub enum Request {
     Backup { file: PathBuf },
     /// Read the settings file again
     Reload,
+    /// The caller makes a backup's copy, and then sends this for the server's log.
+    #[command(skip)]
+    BackupEnded {
+        file: PathBuf,
+        failure: Option<String>,
+    },
 }
 
 /// What came of a request.

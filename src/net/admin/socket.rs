@@ -40,10 +40,17 @@ fn with_path<T>(folder: &Path, open: impl FnOnce(&Path) -> io::Result<T>) -> io:
 
 /// Sends a request to the server whose data is in `folder`.
 pub fn call(folder: &Path, request: &Request) -> io::Result<Response> {
+    let message = serde_json::to_vec(request)?;
+    if message.len() as u64 > MAX_REQUEST_BYTES {
+        return Ok(Response::Wrong(format!(
+            "the request is too long: it has {} bytes, and may have {MAX_REQUEST_BYTES}",
+            message.len()
+        )));
+    }
     let mut stream = with_path(folder, |path| std::os::unix::net::UnixStream::connect(path))?;
     stream.set_read_timeout(Some(LONGEST_ACTION))?;
     stream.set_write_timeout(Some(LONGEST_TRANSFER))?;
-    stream.write_all(&serde_json::to_vec(request)?)?;
+    stream.write_all(&message)?;
     stream.shutdown(std::net::Shutdown::Write)?;
     Ok(serde_json::from_reader(BufReader::new(stream))?)
 }
@@ -101,7 +108,7 @@ async fn answer(mut stream: UnixStream, hub: &Arc<Hub>, source: &Source) -> io::
     let response = match serde_json::from_slice(&bytes) {
         Ok(request) => actions::perform(request, hub, source).await,
         Err(error) => Response::Wrong(format!(
-            "the server cannot read the request ({error}); it may be too long, or from another release"
+            "the server cannot read the request ({error}); it may be from another release"
         )),
     };
     tokio::time::timeout(

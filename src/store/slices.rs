@@ -1,0 +1,91 @@
+//! The work that grows with a player's games: how it begins, and one slice of it.
+
+use rusqlite::Result;
+
+use super::records::{Chore, ChoreKind, Score};
+use super::snapshot::Snapshot;
+use crate::model::{GameId, PlayerId};
+
+/// A slice ends once it has read or deleted this many rows. A game is deleted together with its
+/// chunks, so a slice may go over by one game's: at most 15,625 rows.
+const ROWS_PER_SLICE: usize = 250;
+
+/// What one slice of a chore has done.
+#[derive(Debug, Default)]
+pub struct Slice {
+    pub is_last: bool,
+    /// The scores that a recount has come across, for the leaderboard.
+    pub scores: Vec<Score>,
+}
+
+/// Removes all that can be found of a player, and leaves the rest to a chore.
+pub fn begin_erasing(tables: Snapshot, player: PlayerId) -> Result<()> {
+    tables.players().blank(player)?;
+    tables.totals().delete_of(player)?;
+    tables.races().delete_ratings_of(player)?;
+    tables.chores().remove(ChoreKind::Recount, player)?;
+    tables.chores().set(ChoreKind::Erase, player, None)
+}
+
+/// Takes a ranked game out of the statistics, and leaves finding the next best to a chore. Returns
+/// its player.
+pub fn begin_striking(tables: Snapshot, game: GameId) -> Result<Option<PlayerId>> {
+    let Some(player) = tables.games().ranked_player(game)? else {
+        return Ok(None);
+    };
+    tables.totals().subtract(player, game)?;
+    tables.games().mark_struck(game)?;
+    tables.chores().set(ChoreKind::Recount, player, None)?;
+    Ok(Some(player))
+}
+
+/// Does the next slice of a chore. The last one takes the chore off the list.
+pub fn work_on(tables: Snapshot, chore: Chore) -> Result<Slice> {
+    let Some(after) = tables.chores().progress(chore)? else {
+        return Ok(Slice {
+            is_last: true,
+            scores: Vec::new(),
+        });
+    };
+    match chore.kind {
+        ChoreKind::Erase => Ok(Slice {
+            is_last: erase_some(tables, chore.player)?,
+            scores: Vec::new(),
+        }),
+        ChoreKind::Recount => recount_some(tables, chore.player, after),
+    }
+}
+
+/// Says whether the player is all gone now.
+fn erase_some(tables: Snapshot, player: PlayerId) -> Result<bool> {
+    // This count includes the chunks that go with each game.
+    let enough = tables.0.total_changes() + ROWS_PER_SLICE as u64;
+    while tables.0.total_changes() < enough {
+        let found_one =
+            tables.games().delete_one_of(player)? || tables.races().delete_one_result_of(player)?;
+        if !found_one {
+            tables.players().delete(player)?;
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+fn recount_some(tables: Snapshot, player: PlayerId, after: Option<GameId>) -> Result<Slice> {
+    let mut games = tables.games().retired_by(player, after, ROWS_PER_SLICE)?;
+    let is_last = games.len() < ROWS_PER_SLICE;
+    if is_last {
+        tables.chores().remove(ChoreKind::Recount, player)?;
+    } else {
+        let last = games.last().copied();
+        tables.chores().set(ChoreKind::Recount, player, last)?;
+    }
+    // Every slice reads the few games in hand, since one may leave it with an id already passed.
+    games.extend(tables.games().held_by(player)?);
+    let mut scores = Vec::new();
+    for game in games {
+        tables.totals().raise_best(game)?;
+        scores.extend(tables.games().score_of(game)?);
+    }
+    Ok(Slice { is_last, scores })
+}
