@@ -84,6 +84,7 @@ fn call_failed(folder: &Path, error: &io::Error) -> Failure {
         ErrorKind::NotFound | ErrorKind::ConnectionRefused => {
             format!("no server is running on the data folder {folder}")
         }
+        ErrorKind::UnexpectedEof => "the server stopped before it answered".into(),
         _ => format!("cannot reach the server through {folder}: {error}"),
     })
 }

@@ -6,8 +6,13 @@ use std::path::PathBuf;
 use serde::Deserialize;
 
 use super::address::{self, Endpoint, Network};
+use super::excerpt::excerpt;
 use crate::model::Text;
 
+/// An error quotes no more than this of a key or a line, which may be as long as the file.
+const QUOTED_CHARACTERS: usize = 80;
+/// A parser's message may quote the value, and then lists the keys that it knows.
+const MESSAGE_CHARACTERS: usize = 400;
 const MAX_RACE_SECONDS: u32 = 86_400;
 
 /// Every setting. The fields are the keys of the settings file, and each has a default.
@@ -130,8 +135,14 @@ impl Config {
     /// the line at fault.
     pub fn parse(text: &str) -> Result<Self, String> {
         let document = toml::Deserializer::parse(text).map_err(|error| describe(&error, text))?;
-        let config: Self = serde_path_to_error::deserialize(document)
-            .map_err(|error| format!("{}: {}", error.path(), describe(error.inner(), text)))?;
+        let config: Self = serde_path_to_error::deserialize(document).map_err(|error| {
+            let key = error.path().to_string();
+            format!(
+                "{}: {}",
+                excerpt(&key, QUOTED_CHARACTERS),
+                describe(error.inner(), text)
+            )
+        })?;
         config.validate()?;
         Ok(config)
     }
@@ -196,13 +207,14 @@ fn check_seconds(key: &str, value: u32, least: u32) -> Result<(), String> {
 
 /// The error's message, with the line of `text` that it points to, if there is one.
 fn describe(error: &toml::de::Error, text: &str) -> String {
-    let message = error.message();
+    let message = excerpt(error.message(), MESSAGE_CHARACTERS);
     if let Some(span) = error.span()
         && let Some(before) = text.get(..span.start)
     {
         let index = before.matches('\n').count();
         if let Some(line) = text.lines().nth(index) {
-            return format!("{message} (line {}: {})", index + 1, line.trim());
+            let line = excerpt(line.trim(), QUOTED_CHARACTERS);
+            return format!("{message} (line {}: {line})", index + 1);
         }
     }
     message.into()

@@ -59,6 +59,23 @@ fn a_wrong_setting_is_named() {
 }
 
 #[test]
+fn a_long_wrong_line_is_quoted_only_in_part() {
+    let long = "ü".repeat(450_000);
+    let table = [
+        (format!("motd = {long}"), "line 1"),
+        (format!("\n\"{long}\" = 1"), "unknown field"),
+        (format!("chat = \"{long}\""), "expected one of"),
+        (format!("trusted_proxies = [\"{long}\"]"), "not an address"),
+        (format!("motd = \"{long}\""), "holds 200 characters"),
+    ];
+    for (text, named) in table {
+        let error = Config::parse(&text).unwrap_err();
+        assert!(error.chars().count() < 600, "{named}");
+        assert!(error.contains(named), "{error}");
+    }
+}
+
+#[test]
 fn mapped_addresses_are_unwrapped_and_a_slash_64_is_one_address() {
     let of = |address: &str| Network::of(address.parse().unwrap());
     assert_eq!(of("::ffff:192.0.2.7").to_string(), "192.0.2.7/32");

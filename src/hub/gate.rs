@@ -11,7 +11,7 @@ use crate::clock::Now;
 use crate::config::{Config, Network};
 use crate::limit::{Bucket, Rate};
 use crate::metrics::{Limit, Metrics};
-use crate::model::{Cause, PlayerId, Refusal};
+use crate::model::{Cause, PlayerId, Refusal, Term};
 
 const HOUR: Duration = Duration::from_secs(3600);
 /// At this size a table forgets all that it can.
@@ -313,6 +313,29 @@ fn is_reached(limit: u32, count: u32) -> bool {
     limit != 0 && count >= limit
 }
 
+/// Why a connection is not let in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Denial {
+    Limit(Limit),
+    Banned(Term),
+}
+
+impl Denial {
+    /// What it is counted under.
+    pub fn limit(self) -> Limit {
+        match self {
+            Self::Limit(limit) => limit,
+            Self::Banned(_) => Limit::Banned,
+        }
+    }
+}
+
+impl From<Limit> for Denial {
+    fn from(limit: Limit) -> Self {
+        Self::Limit(limit)
+    }
+}
+
 /// One connection's place within the limits, given back when it is dropped.
 pub struct Slot {
     gate: Arc<Gate>,
@@ -323,18 +346,18 @@ pub struct Slot {
 impl Slot {
     /// Counts the connection against its address, which behind a proxy is known only after the
     /// header.
-    pub fn admit(&mut self, address: IpAddr, now: Now) -> Result<(), Limit> {
+    pub fn admit(&mut self, address: IpAddr, now: Now) -> Result<(), Denial> {
         self.counted = self.gate.state.with(|state| {
             let most = state.config.limits.connections_per_address;
-            let is_banned = state.sanctions.bans_address(address, now);
+            let ban = state.sanctions.ban_on_address(address, now);
             let Some(usage) = state.usage(address) else {
                 return Ok(None);
             };
-            if is_banned {
-                return Err(Limit::Banned);
+            if let Some(term) = ban {
+                return Err(Denial::Banned(term));
             }
             if is_reached(most, usage.connections) {
-                return Err(Limit::ConnectionsPerAddress);
+                return Err(Limit::ConnectionsPerAddress.into());
             }
             usage.connections += 1;
             Ok(Some(Network::of(address)))

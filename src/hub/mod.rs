@@ -24,7 +24,7 @@ mod writer;
 
 pub use accounts::Claim;
 pub use archive::Replay;
-pub use gate::Slot;
+pub use gate::{Denial, Slot};
 pub use hall::{Edit, Played, PlayerView, Stage};
 #[cfg(feature = "internals")]
 pub use leaderboard::Viewer;

@@ -109,7 +109,7 @@ impl Operator {
     }
 
     /// A guest can shed a name by connecting again, so banning one who is online bans their address
-    /// too.
+    /// too. Anyone can become a new guest, so a mute always records the address if it is known.
     pub async fn sanction_player(
         &self,
         kind: SanctionKind,
@@ -119,26 +119,37 @@ impl Operator {
     ) -> Result<Sanction, Refusal> {
         let profile = self.archive.clone().find(name).await?;
         let player = profile.id;
-        let address = self.hub.hall.with(|hall| {
-            hall.update_player(player, Now::read(), |player| player.reserve_id());
-            hall.directory()
-                .roster
-                .visitor(player)
-                .map(|visitor| visitor.address)
-                .ok()
+        let network = self.hub.hall.with(|hall| {
+            hall.update_player(player, now, |player| player.reserve_id());
+            match kind {
+                SanctionKind::Mute => hall.network_to_mute(player),
+                SanctionKind::Ban if profile.handle().guest => {
+                    let visitor = hall.directory().roster.visitor(player).ok()?;
+                    Some(Network::of(visitor.address))
+                }
+                SanctionKind::Ban => None,
+            }
         });
-        let is_ban = kind == SanctionKind::Ban;
-        let covers_address = is_ban && profile.handle().guest;
-        let sanction = Sanction {
+        let mut sanction = Sanction {
             kind,
             target: profile.name.to_string(),
             player: Some(player),
-            network: address.filter(|_| covers_address).map(Network::of),
+            network,
             given_at: now.unix_ms,
             until,
         };
+        // Changing how long a mute lasts frees nobody whom it has come to hold.
+        let sanctions = self.hub.gate.sanctions();
+        let is_earlier_mute =
+            |old: &&Sanction| old.kind == SanctionKind::Mute && old.player == Some(player);
+        if kind == SanctionKind::Mute
+            && let Some(earlier) = sanctions.in_force(now).find(is_earlier_mute)
+        {
+            sanction.network = network.or(earlier.network);
+            sanction.given_at = earlier.given_at;
+        }
         self.impose(sanction.clone()).await?;
-        if is_ban {
+        if kind == SanctionKind::Ban {
             let farewell = Farewell::Banned(Term::new(now.unix_ms, until));
             self.hub
                 .hall
@@ -233,7 +244,7 @@ impl Operator {
         let way_in = accounts::hash(&self.hub, Payer::Server, Password::guess(&password)).await?;
         let _pin = self.archive.load_player(player).await?;
         let old_ways_in = self.replace_ways_in(player, vec![way_in])?;
-        if !self.hub.writer.saved_for(player).await {
+        if !self.hub.writer.saved_for(&[player]).await {
             // Nobody is told the new password, so it must not take effect when saving works again.
             self.replace_ways_in(player, old_ways_in)?;
             return Cause::Unavailable.refuse(
@@ -266,12 +277,7 @@ impl Operator {
     }
 
     async fn save_renames(&self, players: &[PlayerId]) -> Result<(), Refusal> {
-        let is_saved = self.hub.writer.saved().await
-            && self.hub.hall.with(|hall| {
-                let unsaved = hall.directory().unsaved;
-                players.iter().all(|&player| unsaved.is_saving(player))
-            });
-        if !is_saved {
+        if !self.hub.writer.saved_for(players).await {
             return Cause::Unavailable.refuse(
                 "The new name was not saved, and some may not have it yet: see the server's log. \
                  Rename again once saving works.",
@@ -364,7 +370,9 @@ impl Operator {
                 .collect();
             let result = amend(&mut all);
             store.replace_sanctions(&all)?;
-            hub.gate.set_sanctions(Arc::new(Sanctions::new(all)));
+            let sanctions = Arc::new(Sanctions::new(all));
+            hub.gate.set_sanctions(sanctions.clone());
+            hub.hall.with(|hall| hall.set_sanctions(sanctions));
             Ok(result)
         });
         amended.await.map_err(nothing_changed)

@@ -2,8 +2,8 @@
 
 use std::net::IpAddr;
 
-use crate::clock::{self, Now};
-use crate::model::{Cause, PlayerId, Refusal};
+use crate::clock::Now;
+use crate::model::{Cause, PlayerId, Refusal, Term};
 use crate::store::{Sanction, SanctionKind};
 
 /// The operator's list. It is never changed, only replaced as a whole.
@@ -21,26 +21,35 @@ impl Sanctions {
             .filter(move |sanction| sanction.until.is_none_or(|until| now.unix_ms < until))
     }
 
-    pub fn bans_address(&self, address: IpAddr, now: Now) -> bool {
-        self.in_force(now)
-            .any(|ban| ban.network.is_some_and(|network| network.contains(address)))
+    /// For how long an address is banned, if it is.
+    pub fn ban_on_address(&self, address: IpAddr, now: Now) -> Option<Term> {
+        self.longest(SanctionKind::Ban, now, |ban| {
+            ban.network.is_some_and(|network| network.contains(address))
+        })
     }
 
     /// Refuses a player who is under a sanction of this kind.
     pub fn check(&self, kind: SanctionKind, player: PlayerId, now: Now) -> Result<(), Refusal> {
-        let found = self
-            .in_force(now)
-            .find(|sanction| sanction.kind == kind && sanction.player == Some(player));
-        let Some(sanction) = found else {
+        let Some(term) = self.longest(kind, now, |it| it.player == Some(player)) else {
             return Ok(());
         };
-        let until = sanction
-            .until
-            .map(|until| format!(" until {}", clock::utc(until)));
-        let until = until.unwrap_or_default();
         Cause::NotAllowed.refuse(match kind {
-            SanctionKind::Ban => format!("That player is banned{until}."),
-            SanctionKind::Mute => format!("The operator has muted you{until}."),
+            SanctionKind::Ban => format!("That player is banned {term}."),
+            SanctionKind::Mute => format!("The operator has muted you {term}."),
         })
+    }
+
+    /// What is left of the longest sanction of a kind that `applies`, if any does.
+    pub fn longest(
+        &self,
+        kind: SanctionKind,
+        now: Now,
+        applies: impl Fn(&Sanction) -> bool,
+    ) -> Option<Term> {
+        let longest = self
+            .in_force(now)
+            .filter(|sanction| sanction.kind == kind && applies(sanction))
+            .max_by_key(|sanction| sanction.until.unwrap_or(i64::MAX))?;
+        Some(Term::new(now.unix_ms, longest.until))
     }
 }

@@ -2,6 +2,7 @@
 
 use std::net::IpAddr;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use super::accounts::{Accounts, Claim};
@@ -19,7 +20,6 @@ use crate::model::{
 };
 use crate::name::Name;
 use crate::secret::{Code, WayIn};
-use crate::store::SanctionKind;
 
 /// Who a connection has shown itself to be.
 pub enum Credentials<'a> {
@@ -64,10 +64,13 @@ impl Seat {
         credentials: Credentials,
         now: Now,
     ) -> Result<Self, Refusal> {
+        static TAKEN: AtomicU64 = AtomicU64::new(0);
         let visitor = Visitor {
             bell: Arc::default(),
+            number: TAKEN.fetch_add(1, Ordering::Relaxed),
             address,
             league,
+            erased: None,
         };
         let (identity, code) = credentials.resolve();
         let ticket = hub.hall.with(|hall| hall.arrive(visitor, &identity, now))?;
@@ -302,10 +305,7 @@ impl Seat {
     }
 
     pub fn check_not_muted(&self, now: Now) -> Result<(), Refusal> {
-        self.hub
-            .gate
-            .sanctions()
-            .check(SanctionKind::Mute, self.player(), now)
+        self.act(|hall, me| hall.check_not_muted(me, now))
     }
 
     pub fn shout(&self, text: Text, now: Now) -> Result<(), Refusal> {
@@ -322,7 +322,7 @@ impl Seat {
     }
 
     pub fn gag(&self, other: PlayerId, now: Now) -> Result<(), Refusal> {
-        self.act(|hall, me| hall.change_player(me, now, |player, _| player.gag(other)))
+        self.act(|hall, me| hall.gag(me, other, now))
     }
 
     pub fn ungag(&self, other: PlayerId, now: Now) -> Result<(), Refusal> {
@@ -396,13 +396,25 @@ impl Seat {
     /// which.
     pub fn saved(&self) -> impl Future<Output = bool> + Send + use<> {
         let hub = self.hub.clone();
-        async move { hub.writer.saved().await }
+        let mut players = vec![self.player()];
+        let erased = self.look(|directory, me| Ok(directory.roster.visitor(me)?.erased));
+        players.extend(erased.unwrap_or(None));
+        async move { hub.writer.saved_for(&players).await }
     }
 
-    /// A bug on demand, under the hall's lock, for the test of what survives one.
+    /// A bug on demand, for the test of what survives one. It makes one move, and panics before it
+    /// has let go of the hall's lock.
     #[cfg(debug_assertions)]
     pub fn panic_under_lock(&self) {
-        self.hub.hall.with(|_| panic!("asked for by a test"));
+        self.hub.hall.with(|hall| {
+            for direction in Direction::ALL {
+                let played = hall.play(self.player(), direction, Now::read());
+                if played.is_ok_and(|played| played.before.is_some()) {
+                    break;
+                }
+            }
+            panic!("asked for by a test");
+        });
     }
 
     fn ask_if_kept(&self) -> bool {

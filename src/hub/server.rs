@@ -73,7 +73,13 @@ impl Hub {
         let opened = store::open(folder, Workers::thread_count(), |store| {
             let leaderboard = Arc::new(Lock::new(Leaderboard::load(store, now.day())?));
             let sanctions = Arc::new(Sanctions::new(store.sanctions()?));
-            let hall = Hall::load(config.clone(), store, leaderboard.clone(), now)?;
+            let hall = Hall::load(
+                config.clone(),
+                store,
+                leaderboard.clone(),
+                sanctions.clone(),
+                now,
+            )?;
             Ok((hall, leaderboard, sanctions))
         })?;
         let (hall, leaderboard, sanctions) = opened.loaded;

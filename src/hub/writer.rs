@@ -90,13 +90,14 @@ impl WriterHandle {
         }
     }
 
-    /// As [`saved`](Self::saved), but false also if the store has rejected a change of this
-    /// player's.
-    pub async fn saved_for(&self, player: PlayerId) -> bool {
+    /// As [`saved`](Self::saved), but false also if the store has rejected a change of one of these
+    /// players.
+    pub async fn saved_for(&self, players: &[PlayerId]) -> bool {
         self.saved().await
-            && self
-                .hall
-                .with(|hall| hall.directory().unsaved.is_saving(player))
+            && self.hall.with(|hall| {
+                let unsaved = hall.directory().unsaved;
+                players.iter().all(|&player| unsaved.is_saving(player))
+            })
     }
 }
 

@@ -53,4 +53,6 @@ pub struct Standing {
 pub struct RatingChange {
     pub before: u64,
     pub after: u64,
+    /// Whether the rating still is, after this race.
+    pub provisional: bool,
 }

@@ -1,5 +1,8 @@
 //! Who is compared with whom, and how strong a racer is.
 
+/// A rating that rests on fewer races than this says little.
+const SETTLED_AFTER_RACES: u32 = 5;
+
 /// People and bots are ranked and rated apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum League {
@@ -23,6 +26,11 @@ pub struct Rating {
 }
 
 impl Rating {
+    /// Whether it rests on too few races to be trusted.
+    pub fn is_provisional(&self) -> bool {
+        self.races < SETTLED_AFTER_RACES
+    }
+
     /// What a player is almost surely worth, scaled so that a newcomer has 1000.
     pub fn points(&self) -> u64 {
         let cautious = self.mean - 3.0 * self.uncertainty;

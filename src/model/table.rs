@@ -81,6 +81,7 @@ pub enum Merit {
     Rating {
         points: u64,
         races: u32,
+        provisional: bool,
     },
 }
 

@@ -15,7 +15,7 @@ use tokio_util::task::TaskTracker;
 
 use super::accept::PAUSE_AFTER_ERROR;
 use super::tcp::{self, Arrival};
-use crate::hub::Hub;
+use crate::hub::{Denial, Hub};
 use crate::metrics::Limit;
 
 /// The kernel lowers it to `net.core.somaxconn`.
@@ -106,7 +106,8 @@ impl Listener {
             };
             hub.metrics.accepted.inc();
             let address = peer.ip().to_canonical();
-            let admitted = hub.gate.reserve_slot(self.capacity).and_then(|mut slot| {
+            let slot = hub.gate.reserve_slot(self.capacity).map_err(Denial::from);
+            let admitted = slot.and_then(|mut slot| {
                 let peer = tcp::admit(hub, &mut slot, address)?;
                 Ok((slot, peer))
             });
@@ -120,8 +121,8 @@ impl Listener {
                         peer,
                     })));
                 }
-                Err(limit) => {
-                    tcp::refuse(hub, &stream, limit);
+                Err(denial) => {
+                    tcp::refuse(hub, &stream, denial);
                     if let Ok(permit) = polite.clone().try_acquire_owned() {
                         tokio::spawn(async move {
                             tcp::hang_up(stream, false).await;
@@ -145,7 +146,8 @@ impl Listener {
             self.spare = None;
             let waiting =
                 futures::FutureExt::now_or_never(self.socket.accept()).and_then(Result::ok);
-            let refused = waiting.map(|(stream, _)| tcp::refuse(hub, &stream, Limit::Descriptors));
+            let refused =
+                waiting.map(|(stream, _)| tcp::refuse(hub, &stream, Limit::Descriptors.into()));
             self.spare = File::open("/dev/null").ok();
             if refused.is_some() {
                 return;

@@ -15,7 +15,7 @@ use super::proxy;
 use super::stream::PlayerStream;
 use crate::clock::Now;
 use crate::door::telnet::TelnetDoor;
-use crate::hub::{Hub, Slot};
+use crate::hub::{Denial, Hub, Slot};
 use crate::metrics::Limit;
 
 /// How long a client has to read the last words and close its side.
@@ -38,7 +38,7 @@ pub enum Peer {
 }
 
 /// Counts a connection against its address, unless that is still to come in a header.
-pub fn admit(hub: &Hub, slot: &mut Slot, address: IpAddr) -> Result<Peer, Limit> {
+pub fn admit(hub: &Hub, slot: &mut Slot, address: IpAddr) -> Result<Peer, Denial> {
     if hub.gate.is_trusted_proxy(address) {
         return Ok(Peer::Proxy(address));
     }
@@ -47,21 +47,22 @@ pub fn admit(hub: &Hub, slot: &mut Slot, address: IpAddr) -> Result<Peer, Limit>
 }
 
 /// Writes the one line that says why. A new socket always has room for it.
-pub fn refuse(hub: &Hub, stream: &TcpStream, limit: Limit) {
-    hub.metrics.refused(limit);
-    let line = match limit {
-        Limit::Connections => {
-            "Refused: the server is full (limits.connections). Try again later.\r\n"
+pub fn refuse(hub: &Hub, stream: &TcpStream, denial: Denial) {
+    hub.metrics.refused(denial.limit());
+    let why = match denial {
+        Denial::Banned(term) => &format!("your address is banned {term}."),
+        Denial::Limit(Limit::Connections) => {
+            "the server is full (limits.connections). Try again later."
         }
-        Limit::ConnectionsPerAddress => {
-            "Refused: too many from your address (limits.connections_per_address).\r\n"
+        Denial::Limit(Limit::ConnectionsPerAddress) => {
+            "too many from your address (limits.connections_per_address)."
         }
-        Limit::Banned => "Refused: your address is banned.\r\n",
-        Limit::ProxyHeader => "Refused: trusted_proxies must open with a PROXY header.\r\n",
-        _ => {
-            "Refused: the server has no file descriptors for more connections. Try again later.\r\n"
+        Denial::Limit(Limit::ProxyHeader) => "trusted_proxies must open with a PROXY header.",
+        Denial::Limit(_) => {
+            "the server has no file descriptors for more connections. Try again later."
         }
     };
+    let line = format!("Refused: {why}\r\n");
     let _ = SockRef::from(stream).send(line.as_bytes());
 }
 
@@ -89,8 +90,8 @@ async fn open(arrival: Box<Arrival>) -> Option<(Connection<PlayerStream, TelnetD
     };
     let address = match admitted {
         Ok(address) => address,
-        Err(limit) => {
-            refuse(&hub, &stream, limit);
+        Err(denial) => {
+            refuse(&hub, &stream, denial);
             hang_up(stream, false).await;
             return None;
         }
@@ -109,7 +110,7 @@ async fn admit_from_header(
     stream: &mut TcpStream,
     slot: &mut Slot,
     proxy: IpAddr,
-) -> Result<IpAddr, Limit> {
+) -> Result<IpAddr, Denial> {
     let client = proxy::read_header(stream).await;
     let address = client.map_err(|_| Limit::ProxyHeader)?.unwrap_or(proxy);
     slot.admit(address, Now::read())?;

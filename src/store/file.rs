@@ -118,6 +118,8 @@ pub fn open<T>(
         // Through links, two data folders can hold one store.
         lock_against_others(&log)?;
         store.wal = Wal::new(log);
+        // A migration may follow.
+        store.wal.note_commit();
         finish(store, loaded)
     })
 }

@@ -520,3 +520,28 @@ fn a_reader_sees_what_is_committed_in_memory_and_in_a_file() {
         }
     }
 }
+
+#[test]
+fn any_write_is_synced_within_ten_seconds_while_a_reader_holds_the_store() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut opened = open(Some(folder.path()), 1, |_| Ok(())).unwrap();
+    let store = &mut opened.store;
+    let writes: [fn(&mut Store); 3] = [
+        |store| apply(store, [Update::Profile(guest(1, 0, 0))]),
+        |store| store.replace_sanctions(&[]).unwrap(),
+        |store| assert_eq!(store.strike(GameId(1)).unwrap(), None),
+    ];
+    let while_reading = |read: Snapshot| {
+        read.next_ids()?;
+        for write in writes {
+            // Syncing this file fails, which shows when it is tried.
+            store.wal = wal::Wal::new(std::fs::File::open("/dev/null").unwrap());
+            let in_ten_seconds = || Instant::now() + Duration::from_secs(10);
+            assert!(store.tend_log(in_ten_seconds()).is_ok());
+            write(store);
+            assert!(store.tend_log(in_ten_seconds()).is_err());
+        }
+        Ok(())
+    };
+    opened.readers[0].read(while_reading).unwrap();
+}

@@ -24,14 +24,11 @@ pub struct Wal {
 }
 
 impl Wal {
-    /// Opening a store may have migrated it, so that counts as a commit.
     pub fn new(file: File) -> Self {
-        let mut wal = Self {
+        Self {
             file: Some(file),
             ..Self::default()
-        };
-        wal.note_commit();
-        wal
+        }
     }
 
     /// A commit outlasts the process at once, but a power cut only after a sync.

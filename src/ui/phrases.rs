@@ -18,7 +18,7 @@ pub fn remarks(standing: &Standing) -> String {
     } else if standing.stuck {
         remarks.push("stuck".into());
     }
-    if let Some(RatingChange { before, after }) = standing.rating {
+    if let Some(RatingChange { before, after, .. }) = standing.rating {
         let change = after as i64 - before as i64;
         remarks.push(format!("rating {after} ({change:+})"));
     }

@@ -88,12 +88,22 @@ fn bans_and_mutes_outlast_a_restart() {
 #[test]
 fn banning_a_guest_bans_their_address_until_it_runs_out_and_spares_the_exempt() {
     let server = Server::with(NOBODY_EXEMPT);
-    let _pest = server.bot_named("pest");
-    assert_has(server.admin("ban pest 2s").to_string(), "127.0.0.1/32");
+    let mut pest = server.bot_named("pest");
+    assert_has(server.admin("ban pest 1h").to_string(), "127.0.0.1/32");
+    let term = "for 1 hour, until 2";
+    assert_has(pest.event("bye")["reason"].to_string(), term);
+    assert_has(server.log(), &format!("ban {{ target: \"pest\" }} {term}"));
+    let refusal = server.script("/top\n");
+    assert_has(&refusal, "Refused: your address is banned for ");
+    assert_has(refusal, ", until 2");
+
+    server.admin("ban 127.0.0.1 1s");
+    server.admin("unban pest");
     until("the ban runs out", || {
-        !server.script("/top\n").contains("banned")
+        server.script("/top\n").contains("Top of")
     });
     server.admin("ban 127.0.0.1");
+    assert_has(server.script("/top\n"), "banned for good");
     server.write_settings("");
     server.admin("reload");
     server.bot().ok("/top");
@@ -121,6 +131,103 @@ fn one_rename_clears_a_name_from_every_list() {
         server.restart();
     }
     server.bot().ok("/login polite RUDE-secret");
+}
+
+#[test]
+fn a_rename_to_a_look_alike_reaches_every_bearer() {
+    let mut server = Server::start();
+    server.script("/name rude\nwasdwasd\n");
+    server.stop(Signal::TERM);
+    server.execute(
+        "WITH RECURSIVE n(i) AS (SELECT 2 UNION ALL SELECT i + 1 FROM n WHERE i < 250)
+         INSERT INTO players (id, name, name_key, settings, gags, game, size, in_daily, moves, seen_at)
+             SELECT i, name, name_key, settings, gags, game, size, in_daily, moves, seen_at
+             FROM n, players WHERE id = 1;
+         UPDATE server SET next_player = 251",
+    );
+    server.launch(|_| ());
+    assert_eq!(server.admin("rename rude RUDE")["renamed"], 250);
+    assert_eq!(server.count("players WHERE name = 'RUDE'"), 250);
+}
+
+#[test]
+fn an_action_that_is_not_saved_says_so_and_exits_1() {
+    let actions = [
+        "reset-password ada",
+        "strike 1",
+        "ban ada",
+        "ban 192.0.2.1",
+        "mute ada",
+        "unban 192.0.2.9",
+        "unmute bob",
+        "rename ada eve",
+    ];
+    let mut server = Server::start();
+    let score = server.account("ada").score_some()["score"].take();
+    server.account("bob");
+    server.admin("ban 192.0.2.9");
+    server.admin("mute bob");
+    let bans = server.admin("bans");
+    for action in actions {
+        // So that the action is the first to meet the full disk.
+        until("all is saved", || {
+            server.admin("status")["players_in_memory"] == 0
+        });
+        server.fill_disk();
+        let (code, output) = server.run(&format!("admin {action}"));
+        assert!(
+            code == 1 && output.contains("not saved"),
+            "{action}: {output}"
+        );
+        let word = action.split(' ').next().unwrap();
+        let is_failure =
+            |line: &str| line.contains(&format!("admin: {word} ")) && line.contains(" failed: ");
+        assert!(server.log().lines().any(is_failure), "{}", server.log());
+
+        server.free_disk();
+        until("saving works", || server.run("admin status").0 == 0);
+        server.restart();
+        assert_eq!(server.admin("bans"), bans, "{action}");
+        assert_eq!(server.admin("top bots")["rows"][0]["score"], score);
+        // A new name is in use at once, and is saved when that works again.
+        let name = if action.starts_with("rename") {
+            "eve"
+        } else {
+            "ada"
+        };
+        server.bot().ok(&format!("/login {name} ada-secret"));
+    }
+}
+
+#[test]
+fn a_password_that_the_store_rejects_is_not_handed_out() {
+    let mut server = Server::start();
+    let _ada = server.account("ada");
+    server.reject("DELETE ON ways_in");
+    assert_has(server.run("admin reset-password ada").1, "old one stays");
+    server.restart();
+    server.bot().ok("/login ada ada-secret");
+}
+
+#[test]
+fn a_request_that_is_too_long_gets_a_short_answer_that_says_so() {
+    let server = Server::start();
+    let table = [
+        (
+            "announce",
+            20_000,
+            2,
+            "holds 200 characters; this has 20000",
+        ),
+        ("unban", 20_000, 2, "too long"),
+        ("unban", 10_000, 1, "is not banned"),
+    ];
+    for (action, length, wanted_code, cause) in table {
+        let (code, output) = server.run(&format!("admin {action} {}", "x".repeat(length)));
+        assert!(code == wanted_code && output.len() < 700, "{output}");
+        assert_has(output, cause);
+    }
+    assert!(server.log().len() < 2000);
 }
 
 #[test]
@@ -177,6 +284,11 @@ fn a_backup_made_while_people_play_restores() {
         });
         server.admin("backup copy.db");
         assert_has(server.run("admin backup copy.db").1, "exists");
+        let log = server.log();
+        for ending in ["\n", " failed: "] {
+            let line = format!("admin: backup {{ file: \"copy.db\" }}{ending}");
+            assert_eq!(log.matches(&line).count(), 1, "{log}");
+        }
         ada.ok("wasdwasd");
         server.stop(Signal::TERM);
     });

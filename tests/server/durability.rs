@@ -6,22 +6,10 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use rand::{RngExt, SeedableRng};
-use rustix::process::{Resource, Rlimit, Signal, prlimit};
+use rustix::process::Signal;
 use serde_json::Value;
 
-use crate::harness::{Bot, Server, assert_has, until};
-
-fn sql(server: &Server) -> rusqlite::Connection {
-    rusqlite::Connection::open(server.store_path()).unwrap()
-}
-
-fn count(server: &Server, rows: &str) -> u64 {
-    sql(server)
-        .query_row(&format!("SELECT count(*) FROM {rows}"), [], |row| {
-            row.get(0)
-        })
-        .unwrap()
-}
+use crate::harness::{Bot, Server, assert_has, connect_from, until};
 
 #[test]
 fn a_dropped_link_loses_nothing() {
@@ -91,8 +79,7 @@ fn kill_9_under_load_loses_no_final_score_that_was_shown() {
                 "games JOIN players ON player = players.id WHERE name = 'r{round}b{index}' AND status = 'finished' AND score = {score}"
             );
             assert!(
-                count(&server, &rows)
-                    >= shown.iter().filter(|other| *other == entry).count() as u64,
+                server.count(&rows) >= shown.iter().filter(|other| *other == entry).count() as u64,
                 "{rows}"
             );
         }
@@ -135,7 +122,7 @@ fn a_visitor_who_never_moved_leaves_nothing_and_the_folder_is_private() {
         [0o700, 0o600, 0o600, 0o600]
     );
     server.stop(Signal::TERM);
-    assert_eq!((count(&server, "players"), count(&server, "games")), (0, 0));
+    assert_eq!((server.count("players"), server.count("games")), (0, 0));
 }
 
 #[test]
@@ -146,7 +133,7 @@ fn a_damaged_or_newer_store_is_named_and_left_untouched() {
     let good = fs::read(server.store_path()).unwrap();
     let altered = |statement: &str| {
         fs::write(server.store_path(), &good).unwrap();
-        sql(&server).execute_batch(statement).unwrap();
+        server.sql().execute_batch(statement).unwrap();
         fs::read(server.store_path()).unwrap()
     };
     let mut scribbled = good.clone();
@@ -196,19 +183,7 @@ fn a_second_server_on_the_folder_is_refused() {
 fn while_writes_fail_play_goes_on_and_saving_resumes_by_itself() {
     let mut server = Server::with("[limits]\ninputs_per_second = 0");
     let (mut bot, mut person) = (server.bot_named("ada"), server.telnet());
-    let limit_files = |bytes| {
-        prlimit(
-            Some(server.pid()),
-            Resource::Fsize,
-            Rlimit {
-                current: bytes,
-                maximum: None,
-            },
-        )
-        .unwrap()
-    };
-    // The log is a file too, and is well under this.
-    limit_files(Some(4096));
+    server.fill_disk();
     let first = bot.play_to_the_end();
     assert_has(bot.event("notice")["text"].to_string(), "Saving fails");
     person.wait_for("NOT SAVING");
@@ -226,7 +201,7 @@ fn while_writes_fail_play_goes_on_and_saving_resumes_by_itself() {
     let mut back = server.resume(&code);
     assert_eq!(back.ok("/board")["board"], last["board"]);
 
-    limit_files(None);
+    server.free_disk();
     person.wait_for("Saving works again");
     assert_eq!(
         (
@@ -261,16 +236,13 @@ fn old_guests_are_pruned_unless_they_lead() {
     server.account("owner");
     server.stop(Signal::TERM);
     let age = "UPDATE players SET seen_at = seen_at - 86400000 * iif(name = 'recent', 89, iif(name = 'passer', 2, 91))";
-    sql(&server).execute(age, []).unwrap();
+    server.sql().execute(age, []).unwrap();
     server.launch(|_| ());
-    until("two are pruned", || count(&server, "players") == 3);
+    until("two are pruned", || server.count("players") == 3);
     assert_eq!(
         (
-            count(
-                &server,
-                "players WHERE name IN ('leader', 'recent', 'owner')"
-            ),
-            count(&server, "games")
+            server.count("players WHERE name IN ('leader', 'recent', 'owner')"),
+            server.count("games")
         ),
         (3, 3)
     );
@@ -279,15 +251,25 @@ fn old_guests_are_pruned_unless_they_lead() {
     });
 }
 
-/// Every later release must open this whole. Add a file for each new version, and change none.
-#[test]
-fn a_store_of_version_1_opens_whole() {
-    let mut server = Server::stopped("");
+/// Every later release must open each of these whole. Add a file for each new version, and change
+/// none. Each was made from the one before, by the release that brought its version.
+const PINNED_STORES: [&str; 3] = [
+    include_str!("stores/version-1.sql"),
+    include_str!("stores/version-2.sql"),
+    include_str!("stores/version-3.sql"),
+];
+
+fn open_pinned(version: usize) -> Server {
+    let mut server = Server::stopped("[limits]\nexempt = []");
     fs::create_dir(server.path("tilehall-data")).unwrap();
-    sql(&server)
-        .execute_batch(include_str!("stores/version-1.sql"))
-        .unwrap();
+    server.execute(PINNED_STORES[version - 1]);
+    assert_has(server.run("check").1, &format!("ok, version {version}"));
     server.launch(|_| ());
+    server
+}
+
+/// What the server says of all that version 1's store holds.
+fn report_on(server: &Server) -> String {
     let mut ada = server.bot();
     ada.ok("/login ada ada-secret");
     let commands = [
@@ -311,5 +293,44 @@ fn a_store_of_version_1_opens_whole() {
         guest.ok("/board"),
         server.admin("bans")
     );
+    // This field is newer than the snapshot.
+    report.replace("\"provisional\":true,", "")
+}
+
+#[test]
+fn a_store_of_version_1_opens_whole() {
+    let report = report_on(&open_pinned(1));
     insta::assert_snapshot!(report);
+}
+
+#[test]
+fn a_store_of_version_2_opens_whole() {
+    let server = open_pinned(2);
+    assert_eq!(report_on(&server), report_on(&open_pinned(1)));
+    let mut cyd = server.bot();
+    cyd.ok("/login cyd cyd-secret");
+    assert_eq!(cyd.ok("/top 2048 5 bots")["you"]["score"], 696);
+    assert_eq!(cyd.ok("/stats")["games"][0]["played"], 2);
+}
+
+/// It was stopped in the middle of an erasure and of a recount, and has a mute on a network.
+#[test]
+fn a_store_of_version_3_opens_whole_and_its_chores_are_finished() {
+    let server = open_pinned(3);
+    until("the chores are done", || server.count("chores") == 0);
+    assert_eq!(server.count("players WHERE name = ''"), 0);
+    let mut cyd = Bot::over(connect_from([127, 0, 0, 9], server.address));
+    assert_has(cyd.refused("/shout hi", "not_allowed"), "muted");
+    cyd.ok("/login cyd cyd-secret");
+    cyd.ok("/shout hi");
+    assert_eq!(cyd.ok("/top 2048 5 bots")["you"]["score"], 76);
+    assert_eq!(cyd.ok("/stats")["games"][0]["best"], 76);
+    server.admin("unmute pest");
+    assert_eq!(report_on(&server), report_on(&open_pinned(1)));
+}
+
+#[test]
+fn the_newest_pinned_store_is_of_the_current_version() {
+    let current = format!("ok, version {},", PINNED_STORES.len());
+    assert_has(Server::start().run("check").1, &current);
 }

@@ -230,23 +230,58 @@ fn a_flood_of_logins_hints_or_tables_holds_up_only_its_senders() {
 
 #[test]
 #[cfg(debug_assertions)]
-fn a_panic_under_the_lock_ends_one_connection() {
+fn a_panic_under_the_lock_ends_one_connection_and_keeps_what_it_changed() {
     let mut server = Server::stopped("");
     server.launch(|command| {
         command
             .env("TILEHALL_TEST_PANIC", "1")
             .env("RUST_BACKTRACE", "0");
     });
+    let mut victim = server.bot();
+    let moves = victim.score_some()["moves"].as_u64().unwrap();
     endure(&server, 8, || {
-        let mut victim = server.bot();
-        let state = victim.score_some();
+        // The server makes one more move, and panics with the lock still held.
         assert_eq!(victim.try_ask("\x1e"), None);
-        assert_eq!(
-            server.resume(&victim.code()).ok("/board")["board"],
-            state["board"]
-        );
+        until("the victim is saved and has left memory", || {
+            server.admin("status")["players_in_memory"] == 1
+        });
     });
     assert_eq!(server.admin("status")["panics"], 1);
+    server.stop(rustix::process::Signal::KILL);
+    server.launch(|_| ());
+    assert_eq!(
+        server.resume(&victim.code()).ok("/board")["moves"],
+        moves + 1
+    );
+}
+
+#[test]
+#[cfg(debug_assertions)]
+fn a_panic_fails_one_admin_request_and_one_in_the_ticker_still_ends_with_a_save() {
+    let mut server = Server::stopped("");
+    server.launch(|command| {
+        command
+            .env("TILEHALL_TEST_PANIC", "ticker")
+            .env("RUST_BACKTRACE", "0");
+    });
+    let mut player = server.bot();
+    player.ok("/play 2048 10");
+    let mut moves = player.score_some()["moves"].as_u64();
+    // The first panic is in this request, and makes the ticker panic when it next comes round.
+    let (code, output) = server.run("admin bans");
+    assert!(
+        code == 1 && output.contains("A bug has stopped the request"),
+        "{output}"
+    );
+    // Playing to the very end leaves moves that only the last save can have.
+    while let Some(state) = player.try_ask("wasd") {
+        moves = state["moves"].as_u64().or(moves);
+    }
+    assert_eq!(server.wait(), Some(1));
+    assert_has(server.log(), "a bug has stopped the server");
+    server.launch(|_| ());
+    let kept = server.resume(&player.code()).ok("/board")["moves"].as_u64();
+    assert!(kept >= moves, "{kept:?} of {moves:?}");
 }
 
 #[test]

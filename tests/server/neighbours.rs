@@ -1,12 +1,12 @@
 //! The real programs around a server: HAProxy, Prometheus's promtool and systemd.
 
 use std::io::{Read, Write};
-use std::net::{SocketAddr, TcpListener, TcpStream};
+use std::net::{TcpListener, TcpStream};
+use std::os::linux::net::SocketAddrExt;
+use std::os::unix::net::{SocketAddr, UnixDatagram};
 use std::process::{Child, Command, Stdio};
 
-use socket2::{Domain, Socket, Type};
-
-use crate::harness::{Bot, Server, assert_has, tool, until};
+use crate::harness::{Bot, Server, assert_has, connect_from, program, tool, until};
 
 struct Running(Child);
 
@@ -14,16 +14,6 @@ impl Drop for Running {
     fn drop(&mut self) {
         let _ = self.0.kill().and_then(|()| self.0.wait());
     }
-}
-
-fn connect_from(source: [u8; 4], target: SocketAddr) -> TcpStream {
-    let socket = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
-    socket.bind(&SocketAddr::from((source, 0)).into()).unwrap();
-    socket.connect(&target.into()).unwrap();
-    socket
-        .set_read_timeout(Some(std::time::Duration::from_secs(60)))
-        .unwrap();
-    socket.into()
 }
 
 fn address_of(server: &Server, bot: &Bot) -> String {
@@ -169,4 +159,35 @@ fn the_systemd_unit_verifies() {
         output.status.success() && !complaints.contains("tilehall.service"),
         "{complaints}"
     );
+}
+
+#[test]
+fn systemd_is_told_of_a_start_only_once_the_server_listens() {
+    assert_has(
+        include_str!("../../config/tilehall.service"),
+        "\nType=notify\n",
+    );
+    let mut server = Server::stopped("");
+    let path = server.path("notify").display().to_string();
+    let addresses = [
+        (SocketAddr::from_pathname(&path), path.clone()),
+        (SocketAddr::from_abstract_name(&path), format!("@{path}")),
+    ];
+    for (address, variable) in addresses {
+        let manager = UnixDatagram::bind_addr(&address.unwrap()).unwrap();
+        manager.set_nonblocking(true).unwrap();
+        server.launch(|command| {
+            command.env("NOTIFY_SOCKET", &variable);
+        });
+        let mut message = [0; 7];
+        until("it says so", || manager.recv(&mut message).is_ok());
+        assert_eq!(&message, b"READY=1");
+
+        let mut second = program();
+        second.args(["--no-data", "--listen", &server.address.to_string()]);
+        let output = second.env("NOTIFY_SOCKET", &variable).output().unwrap();
+        assert_eq!(output.status.code(), Some(1));
+        assert!(manager.recv(&mut message).is_err());
+        server.stop(rustix::process::Signal::TERM);
+    }
 }

@@ -37,6 +37,31 @@ fn a_flag_beats_the_environment_which_beats_the_file() {
 }
 
 #[test]
+fn a_tilde_is_the_home_folder_unless_a_store_is_there_already() {
+    let mut server = Server::stopped("data = \"~/tiles\"");
+    let home = server.path("home");
+    let run = |server: &Server, arguments: &str| {
+        let mut command = server.command();
+        let output = command
+            .env("HOME", &home)
+            .args(arguments.split(' '))
+            .output()
+            .unwrap();
+        String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
+    };
+    server.launch(|command| {
+        command.env("HOME", &home);
+    });
+    assert_has(run(&server, "admin who"), "0 online");
+    assert!(home.join("tiles/tilehall.db").exists() && !server.path("~").exists());
+    server.stop(rustix::process::Signal::TERM);
+    assert_has(run(&server, "--data ~ada/tiles check"), "data: ~NAME");
+
+    std::fs::rename(&home, server.path("~")).unwrap();
+    assert_has(run(&server, "check"), "store: ~/tiles/tilehall.db: ok");
+}
+
+#[test]
 fn a_bare_port_serves_both_families() {
     let mut server = Server::stopped("");
     let mut command = program();

@@ -70,7 +70,7 @@ fn the_first_to_the_goal_wins_and_ratings_follow() {
     assert_eq!(ada.ok("/replay")["score"], end["standings"][0]["score"]);
     ada.ok("/leave");
     assert_eq!(ada.ok("/board")["board"], own);
-    assert_eq!(bob.ok("/top bots")["you"], json!(null));
+    assert_eq!(end["standings"][0]["provisional"], true);
 
     server.stop(Signal::KILL);
     server.launch(|_| ());
@@ -87,6 +87,80 @@ fn the_first_to_the_goal_wins_and_ratings_follow() {
             .count(),
         2
     );
+}
+
+#[test]
+fn a_race_reaches_no_table_and_no_statistics() {
+    let mut server = Server::with("[race]\ngoal = 32\nlobby_seconds = 0\ncountdown_seconds = 0");
+    let mut ada = server.account("ada");
+    ada.ok("/race");
+    assert_eq!(ada.event("race_start")["state"]["mode"], "race");
+    let end = win(&mut ada);
+    assert_eq!(end["standings"][0]["name"], "ada");
+    assert!(end["standings"][0]["score"].as_u64() > Some(0));
+    // Tables are kept up to date by one path, and loaded at a start by another.
+    for _ in 0..2 {
+        let mut visitor = server.bot();
+        assert_eq!(visitor.ok("/top bots")["rows"], json!([]));
+        assert_eq!(visitor.ok("/stats ada")["games"], json!([]));
+        assert_eq!(server.count("games WHERE mode = 'race' AND score > 0"), 1);
+        server.restart();
+    }
+}
+
+#[test]
+fn a_race_in_which_no_rated_racer_moved_is_unrated() {
+    let server = Server::with("[race]\ngoal = 16\nlobby_seconds = 600\ncountdown_seconds = 0");
+    let mut bots = vec![server.account("ada"), server.account("bob")];
+    bots.extend((0..6).map(|_| server.bot()));
+    race_in_lobby(&mut bots);
+    assert_eq!(win(&mut bots[7])["rated"], false);
+
+    server.write_settings("[race]\nlobby_seconds = 600\ncountdown_seconds = 600");
+    server.admin("reload");
+    for bot in &mut bots {
+        bot.ok("/race");
+        bot.events.clear();
+    }
+    for bot in &mut bots[1..] {
+        bot.ok("/leave");
+    }
+    assert_eq!(bots[0].event("race_end")["rated"], false);
+    assert_eq!(ratings(&server), []);
+}
+
+#[test]
+fn who_is_rated_is_fixed_at_the_start() {
+    let server = Server::with("[race]\ngoal = 16\nlobby_seconds = 600\ncountdown_seconds = 0");
+    let mut bots = vec![server.account("ada"), server.account("bob")];
+    bots.extend((0..6).map(|_| server.bot()));
+    race_in_lobby(&mut bots);
+    bots[2].ok("/register late late-secret");
+    bots[1].ok("/leave");
+    bots[1].ok("/forget bob");
+    assert_eq!(win(&mut bots[0])["rated"], true);
+    assert_eq!(ratings(&server), [("ada".into(), 1138, 1)]);
+}
+
+#[test]
+fn a_rating_is_provisional_under_five_races() {
+    let mut server = Server::start();
+    for name in ["ada", "bob"] {
+        server.account(name);
+    }
+    server.stop(Signal::TERM);
+    server.execute(
+        "INSERT INTO ratings (player, bot, mean, uncertainty, races, rated_at)
+         VALUES (1, 1, 30, 7, 5, 0), (2, 1, 20, 7, 4, 0)",
+    );
+    server.launch(|_| ());
+    let mut visitor = server.bot();
+    let rows = visitor.ok("/top ratings bots")["rows"].take();
+    for (index, (name, provisional)) in [("ada", false), ("bob", true)].into_iter().enumerate() {
+        assert_eq!(rows[index]["provisional"], provisional);
+        let dossier = visitor.ok(&format!("/whois {name}"));
+        assert_eq!(dossier["ratings"][0]["provisional"], provisional);
+    }
 }
 
 #[test]

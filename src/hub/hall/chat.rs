@@ -1,86 +1,201 @@
-//! Who may speak, and how often.
+//! The one check on whatever a player can put on another's screen.
 
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::time::Duration;
 
-use rustc_hash::FxHashMap;
-
-use super::player::Player;
-use crate::config::ChatPolicy;
+use super::allowances::{Allowances, Spent};
+use super::speaker::{Origin, Speaker, Traces};
+use crate::clock::Now;
+use crate::config::{ChatPolicy, Network};
+use crate::hub::sanctions::Sanctions;
 use crate::limit::{Bucket, Rate};
 use crate::model::{Cause, PlayerId, Refusal};
+use crate::store::{Membership, Profile, Sanction, SanctionKind};
 
-/// For each player. Invitations count too.
+/// For each player, and for the guests of each address together.
 const MESSAGES: Rate = Rate {
     refill: Duration::from_secs(1),
     burst: 10,
 };
-/// For the whole hall, since a new connection has a new allowance.
+/// Apart from `MESSAGES`, so that playing in front of others uses up no talk.
+const MENTIONS: Rate = Rate {
+    refill: Duration::from_secs(1),
+    burst: 10,
+};
+/// For the whole hall, since it may have many addresses.
 const SHOUTS: Rate = Rate {
     refill: Duration::from_millis(200),
     burst: 30,
 };
-/// For the whole hall: wins and records.
+/// For the whole hall.
 const NEWS: Rate = Rate {
     refill: Duration::from_secs(10),
     burst: 5,
 };
 
-/// What each player and the hall as a whole may still say.
-#[derive(Debug, Default)]
+/// The ways in which a player reaches others' screens. A name can be a message, so all that shows
+/// one counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Speech {
+    Shout,
+    /// A tell, a say or an invitation.
+    Message,
+    /// A notice to a lobby, a race or watchers, of what the player has done.
+    Mention,
+    /// Their win or record, in the feed.
+    News,
+}
+
+/// Proof that a speaker has passed the check. No letter from a player can be made without one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Permit(Speaker);
+
+impl Permit {
+    pub fn speaker(self) -> PlayerId {
+        self.0.id
+    }
+}
+
+/// Decides who may speak ([`permit`](Self::permit)) and who hears it ([`reaches`](Self::reaches)).
+#[derive(Debug)]
 pub struct Chat {
-    /// Of those online who have spoken.
-    messages: FxHashMap<PlayerId, Bucket>,
+    sanctions: Arc<Sanctions>,
+    traces: Traces,
+    messages: Allowances,
+    mentions: Allowances,
     shouts: Bucket,
     news: Bucket,
 }
 
 impl Chat {
-    /// Counts a shout, tell or say, or refuses it.
-    pub fn permit_talk(
+    pub fn new(sanctions: Arc<Sanctions>) -> Self {
+        Self {
+            sanctions,
+            traces: Traces::default(),
+            messages: Allowances::new(MESSAGES),
+            mentions: Allowances::new(MENTIONS),
+            shouts: Bucket::default(),
+            news: Bucket::default(),
+        }
+    }
+
+    pub fn set_sanctions(&mut self, sanctions: Arc<Sanctions>) {
+        self.sanctions = sanctions;
+    }
+
+    /// Counts the speech against its limits, or refuses it: as `RateLimited` if it is only too much.
+    pub fn permit(
         &mut self,
-        speaker: &Player,
+        speaker: Speaker,
+        speech: Speech,
         policy: ChatPolicy,
-        now: Instant,
-    ) -> Result<(), Refusal> {
-        if policy == ChatPolicy::Off {
-            return Cause::NotAllowed.refuse("The operator has turned chat off.");
+        now: Now,
+    ) -> Result<Permit, Refusal> {
+        self.check_not_muted(speaker, now)?;
+        // The feed tells what the tables show anyway, and a player cannot fill it at will.
+        if speech != Speech::News {
+            check_policy(speaker, policy)?;
         }
-        if policy == ChatPolicy::Registered && speaker.handle().guest {
-            return Cause::NotAllowed.refuse("Chat here is for registered players: see /register.");
-        }
-        if !speaker.profile().settings.chat {
-            return Cause::NotAllowed.refuse("Your chat is off: /set chat on.");
-        }
-        self.permit_message(speaker.id(), now)
+        self.count(speaker, speech, now)?;
+        self.traces.note(speaker, now.unix_ms);
+        Ok(Permit(speaker))
     }
 
-    /// Counts a message or an invitation, or refuses it.
-    pub fn permit_message(&mut self, speaker: PlayerId, now: Instant) -> Result<(), Refusal> {
-        if !self
-            .messages
-            .entry(speaker)
-            .or_default()
-            .try_take(MESSAGES, now)
-        {
-            return Cause::RateLimited.refuse("Too many messages: ten at once, then one a second.");
+    /// Whether a reader has chat on, and has gagged neither the speaker nor anyone whom the speaker
+    /// could be.
+    pub fn reaches(&self, Permit(speaker): Permit, reader: &Profile) -> bool {
+        let is_speaker = |&gagged: &PlayerId| {
+            let trace = self.traces.of(gagged);
+            gagged == speaker.id
+                || trace.is_some_and(|trace| {
+                    speaker.origin == Some(trace.origin) && speaker.is_new_since(trace.since)
+                })
+        };
+        reader.settings.chat && !reader.gags.iter().any(is_speaker)
+    }
+
+    pub fn check_not_muted(&self, speaker: Speaker, now: Now) -> Result<(), Refusal> {
+        let sanctions = &self.sanctions;
+        sanctions.check(SanctionKind::Mute, speaker.id, now)?;
+        let is_from_its_origin = |mute: &Sanction| {
+            let trace = mute.player.and_then(|muted| self.traces.of(muted));
+            speaker.origin.is_some_and(|origin| {
+                mute.network.map(Origin::Network) == Some(origin)
+                    || trace.is_some_and(|trace| trace.origin == origin)
+            })
+        };
+        let is_inherited =
+            |mute: &Sanction| speaker.is_new_since(mute.given_at) && is_from_its_origin(mute);
+        match sanctions.longest(SanctionKind::Mute, now, is_inherited) {
+            Some(term) => Cause::NotAllowed.refuse(format!(
+                "The operator has muted guests and new accounts from your address {term}."
+            )),
+            None => Ok(()),
         }
-        Ok(())
     }
 
-    /// Counts a shout against the whole hall, or refuses it.
-    pub fn permit_shout(&mut self, now: Instant) -> Result<(), Refusal> {
-        if !self.shouts.try_take(SHOUTS, now) {
-            return Cause::RateLimited.refuse("Too many are shouting. Try again in a moment.");
+    /// Makes a gag hold for whoever the gagged player becomes next. `speaker` is `None` if they are
+    /// not in memory.
+    pub fn note_gag(&mut self, gagged: PlayerId, speaker: Option<Speaker>, now: Now) {
+        if let Some(speaker) = speaker {
+            self.traces.note(speaker, now.unix_ms);
         }
-        Ok(())
+        self.traces.note_gag(gagged, now.unix_ms);
     }
 
-    /// Counts a piece of news, and says whether there is room for it.
-    pub fn permit_news(&mut self, now: Instant) -> bool {
-        self.news.try_take(NEWS, now)
+    /// Someone who is muted or gagged may have come from a new address, to become a new guest there.
+    pub fn note_departure(&mut self, speaker: Speaker, now: Now) {
+        let mute = self.sanctions.check(SanctionKind::Mute, speaker.id, now);
+        if mute.is_err() || self.traces.of(speaker.id).is_some() {
+            self.traces.note(speaker, now.unix_ms);
+        }
     }
 
-    pub fn forget(&mut self, player: PlayerId) {
-        self.messages.remove(&player);
+    /// The network that a player last spoke from, unless it is exempt or forgotten.
+    pub fn last_network(&self, player: PlayerId) -> Option<Network> {
+        self.traces.of(player)?.origin.network()
     }
+
+    fn count(&mut self, speaker: Speaker, speech: Speech, now: Now) -> Result<(), Refusal> {
+        match speech {
+            Speech::Message => {
+                let taken = self.messages.take(speaker, now);
+                taken.map_err(|spent| too_many("messages", spent))
+            }
+            Speech::Mention => {
+                let taken = self.mentions.take(speaker, now);
+                taken.map_err(|spent| too_many("notices", spent))
+            }
+            Speech::Shout => {
+                self.count(speaker, Speech::Message, now)?;
+                if !self.shouts.try_take(SHOUTS, now.instant) {
+                    return Cause::RateLimited
+                        .refuse("Too many are shouting. Try again in a moment.");
+                }
+                Ok(())
+            }
+            Speech::News if self.news.try_take(NEWS, now.instant) => Ok(()),
+            Speech::News => Cause::RateLimited.refuse("There is too much news."),
+        }
+    }
+}
+
+fn check_policy(speaker: Speaker, policy: ChatPolicy) -> Result<(), Refusal> {
+    match policy {
+        ChatPolicy::Off => Cause::NotAllowed.refuse("The operator has turned chat off."),
+        ChatPolicy::Registered if speaker.membership == Membership::Guest => {
+            Cause::NotAllowed.refuse("Chat here is for registered players: see /register.")
+        }
+        ChatPolicy::Registered | ChatPolicy::Everyone => Ok(()),
+    }
+}
+
+fn too_many(things: &str, spent: Spent) -> Refusal {
+    let whose = match spent {
+        Spent::Own => "",
+        Spent::Shared => " from your address",
+    };
+    Cause::RateLimited.because(format!(
+        "Too many {things}{whose}: ten at once, then one a second."
+    ))
 }

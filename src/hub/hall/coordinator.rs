@@ -6,21 +6,23 @@ use std::time::Instant;
 use rustc_hash::FxHashSet;
 
 use super::audiences::Audiences;
-use super::chat::Chat;
+use super::chat::{Chat, Permit, Speech};
 use super::directory::{Directory, WhoOrder};
-use super::mail::{Author, Letter, Mail};
+use super::mail::{Letter, Mail};
 use super::player::{Change, Player, RestoredPlayer};
 use super::race::Race;
 use super::races::{self, RaceNews, Races, Rematch, SolverTurn};
 use super::roster::{Roster, Ticket, Visitor};
+use super::speaker::{Origin, Speaker};
 use super::tracked_game::Edit;
 use super::unsaved::{MAX_WAITING, Unsaved};
 use super::wakeups::{Crowd, Wakeups};
 use crate::clock::Now;
-use crate::config::Config;
+use crate::config::{Config, Network};
 use crate::game::{Direction, Position, Variant};
 use crate::hub::leaderboard::{Leaderboard, Posting};
 use crate::hub::lock::Lock;
+use crate::hub::sanctions::Sanctions;
 use crate::model::{
     Cause, Channel, Event, Farewell, GameId, GameState, Handle, League, PlayerId, RaceId, Refusal,
     Text,
@@ -69,8 +71,9 @@ pub struct Checkout {
 /// The parts of the hall, under one lock, so that two commands that cross simply take turns.
 ///
 /// The rules are in the parts. Here are the paths between them: `change_player` for whatever
-/// happens to a player, `with_races` for whatever happens in a race, and `send` and `broadcast` for
-/// what anyone is told. A method that takes `me` trusts that the caller has checked their ticket.
+/// happens to a player, `with_races` for whatever happens in a race, `permit` for whatever a player
+/// puts on another's screen, and `send` and `broadcast` for what anyone is told. A method that
+/// takes `me` trusts that the caller has checked their ticket.
 pub struct Hall {
     roster: Roster,
     races: Races,
@@ -95,13 +98,14 @@ impl Hall {
         config: Arc<Config>,
         store: Snapshot,
         leaderboard: Arc<Lock<Leaderboard>>,
+        sanctions: Arc<Sanctions>,
         now: Now,
     ) -> store::Result<Self> {
         Ok(Self {
             roster: Roster::load(store)?,
             races: Races::default(),
             audiences: Audiences::default(),
-            chat: Chat::default(),
+            chat: Chat::new(sanctions),
             mail: Mail::default(),
             wakeups: Wakeups::new(now.instant),
             unsaved: Unsaved::default(),
@@ -122,6 +126,10 @@ impl Hall {
     pub fn reconfigure(&mut self, config: Arc<Config>) {
         self.config = config;
         self.wake(Crowd::Everyone);
+    }
+
+    pub fn set_sanctions(&mut self, sanctions: Arc<Sanctions>) {
+        self.chat.set_sanctions(sanctions);
     }
 
     /// For every question about the hall.
@@ -195,11 +203,11 @@ impl Hall {
             self.unsaved.await_save(id);
         }
         if is_erased {
-            self.post(&[Posting::Erased(id)], now);
+            self.post(id, &[Posting::Erased(id)], now);
         } else if handle != old_handle {
             self.races.rename(id, handle);
             if is_kept {
-                self.post(&[Posting::Renamed(id, handle)], now);
+                self.post(id, &[Posting::Renamed(id, handle)], now);
             }
         }
         if change != Change::Details {
@@ -230,10 +238,10 @@ impl Hall {
         let scores = self
             .roster
             .change(id, |player| player.take_scores(now.day()));
-        self.post(&scores.unwrap_or_default(), now);
+        self.post(id, &scores.unwrap_or_default(), now);
     }
 
-    fn post(&mut self, postings: &[Posting], now: Now) {
+    fn post(&mut self, id: PlayerId, postings: &[Posting], now: Now) {
         if postings.is_empty() {
             return;
         }
@@ -244,7 +252,7 @@ impl Hall {
                 .collect()
         });
         for record in records {
-            self.publish_news(record, now);
+            self.publish_news(id, record, now);
         }
         self.wakeups.schedule_refresh();
     }
@@ -295,17 +303,8 @@ impl Hall {
             }
             RaceNews::Announce { to, event } => self.send(&Letter::from_server(event), &to),
             RaceNews::Mention { player, to, text } => {
-                self.send(
-                    &Letter::new(Author::Player(player), Event::notice(text)),
-                    &to,
-                );
-            }
-            RaceNews::Invite { host, to } => {
-                if let Ok(from) = self.roster.player(host).map(Player::handle) {
-                    self.send(
-                        &Letter::new(Author::Player(host), Event::Invite { from }),
-                        &to,
-                    );
+                if let Some(letter) = self.mention(player, &to, text, now) {
+                    self.send(&letter, &to);
                 }
             }
             RaceNews::Finished(result) => {
@@ -329,9 +328,54 @@ impl Hall {
                 rating: result.rating,
                 at: record.ended_at,
             };
-            self.post(&[posting], now);
+            self.post(result.player, &[posting], now);
         }
         self.unsaved.add(Update::Race(record));
+    }
+
+    /// The one way to a letter from a player.
+    fn permit(&mut self, id: PlayerId, speech: Speech, now: Now) -> Result<Permit, Refusal> {
+        let speaker = self.speaker(id)?;
+        self.chat.permit(speaker, speech, self.config.chat, now)
+    }
+
+    fn speaker(&self, id: PlayerId) -> Result<Speaker, Refusal> {
+        let origin = self.roster.visitor(id).ok().map(|visitor| {
+            if self.config.limits.exempts(visitor.address) {
+                Origin::Connection(visitor.number)
+            } else {
+                Origin::Network(Network::of(visitor.address))
+            }
+        });
+        Ok(Speaker {
+            id,
+            membership: self.roster.player(id)?.profile().membership,
+            origin,
+        })
+    }
+
+    /// A notice of what a player has done, if it has readers and is permitted. What they did stands
+    /// either way.
+    fn mention(
+        &mut self,
+        id: PlayerId,
+        readers: &[PlayerId],
+        text: String,
+        now: Now,
+    ) -> Option<Letter> {
+        if readers.iter().all(|&reader| reader == id) {
+            return None;
+        }
+        match self.permit(id, Speech::Mention, now) {
+            Ok(permit) => Some(Letter::from_player(permit, Event::notice(text))),
+            Err(refusal) => {
+                // Whoever may not talk at all hears of that when they try, not at every step.
+                if refusal.cause == Cause::RateLimited {
+                    self.notify(id, format!("The others were not told. {}", refusal.message));
+                }
+                None
+            }
+        }
     }
 
     /// Delivers a letter to a few, and wakes those who took it.
@@ -343,17 +387,26 @@ impl Hall {
         }
     }
 
-    /// Delivers a letter to these watchers of a player, who may be many.
-    fn send_to_watchers(&mut self, letter: &Letter, id: PlayerId, mut watchers: Vec<PlayerId>) {
-        watchers.retain(|&watcher| self.deliver(letter, watcher));
+    /// Delivers a letter to these watchers of a player, who may be many. Returns those who did not
+    /// take it.
+    fn send_to_watchers(
+        &mut self,
+        letter: &Letter,
+        id: PlayerId,
+        watchers: Vec<PlayerId>,
+    ) -> Vec<PlayerId> {
+        let (reached, missed) = watchers
+            .into_iter()
+            .partition(|&watcher| self.deliver(letter, watcher));
         self.wakeups
-            .wake_members(Crowd::WatchersOf(id), watchers, &self.roster);
+            .wake_members(Crowd::WatchersOf(id), reached, &self.roster);
+        missed
     }
 
     fn deliver(&mut self, letter: &Letter, to: PlayerId) -> bool {
         self.roster
             .player(to)
-            .is_ok_and(|reader| self.mail.deliver(letter, reader))
+            .is_ok_and(|reader| self.mail.deliver(letter, reader, &self.chat))
     }
 
     fn notify(&mut self, id: PlayerId, text: impl Into<String>) {
@@ -366,10 +419,10 @@ impl Hall {
         self.wake(Crowd::Everyone);
     }
 
-    /// Tells everyone of a win or a record in time, unless there have been too many lately.
-    fn publish_news(&mut self, news: Event, now: Now) {
-        if self.chat.permit_news(now.instant) {
-            self.mail.broadcast(Letter::from_server(news));
+    /// Tells everyone in time of a player's win or record, if that is permitted.
+    fn publish_news(&mut self, id: PlayerId, news: Event, now: Now) {
+        if let Ok(permit) = self.permit(id, Speech::News, now) {
+            self.mail.broadcast(Letter::from_player(permit, news));
             self.wakeups.schedule_refresh();
         }
     }
@@ -440,6 +493,8 @@ impl Hall {
         self.races.check_free(me)?;
         self.roster.forget_codes(me);
         self.update_player(me, now, Player::erase);
+        self.roster
+            .change_visitor(me, |visitor| visitor.erased = Some(me));
         Ok(())
     }
 
@@ -447,9 +502,13 @@ impl Hall {
     pub fn depart(&mut self, id: PlayerId, now: Now) {
         self.return_to_own_game(id, now);
         let watchers = self.audiences.watchers_of(id);
-        self.send_watchers_back(id, watchers, "has left");
+        self.send_watchers_back(id, watchers, "has left", now);
+        // A record is news, and whether that is permitted depends on where they are.
+        self.post_scores(id, now);
+        if let Ok(speaker) = self.speaker(id) {
+            self.chat.note_departure(speaker, now);
+        }
         self.mail.close_inbox(id);
-        self.chat.forget(id);
         self.roster.unseat(id);
         self.unsaved.take_awaited(id);
         self.update_player(id, now, |player| player.go(now));
@@ -583,7 +642,8 @@ impl Hall {
     pub fn set_league(&mut self, me: PlayerId, league: League) -> Result<(), Refusal> {
         if self.roster.visitor(me)?.league != league {
             self.races.check_free(me)?;
-            self.roster.set_league(me, league);
+            self.roster
+                .change_visitor(me, |visitor| visitor.league = league);
         }
         Ok(())
     }
@@ -611,7 +671,7 @@ impl Hall {
         if state.position.won && !before.won && state.mode.has_table() {
             let Position { variant, moves, .. } = state.position;
             let news = format!("{} won {variant} in {moves} moves", player.handle());
-            self.publish_news(Event::Feed(news), now);
+            self.publish_news(me, Event::Feed(news), now);
         }
         Ok(Played::between(before, state))
     }
@@ -624,7 +684,7 @@ impl Hall {
         now: Now,
     ) -> Result<(), Refusal> {
         self.change_own_game(me, now, |player, ids| player.start_again(seed, ids))?;
-        self.tell_watchers(me, "starts again")
+        self.tell_watchers(me, "starts again", now)
     }
 
     pub fn practise(&mut self, me: PlayerId, now: Now) -> Result<(), Refusal> {
@@ -640,7 +700,7 @@ impl Hall {
         let shown = self.directory().state_of(me)?.id;
         self.change_player(me, now, |player, ids| Ok(player.switch_to(variant, ids)))?;
         if self.directory().state_of(me)?.id != shown {
-            self.tell_watchers(me, &format!("turns to {variant}"))?;
+            self.tell_watchers(me, &format!("turns to {variant}"), now)?;
         }
         Ok(())
     }
@@ -653,7 +713,7 @@ impl Hall {
         })?;
         let mut barred = self.audiences.watchers_of(me);
         barred.retain(|&watcher| self.directory().check_watchable(watcher, me).is_err());
-        self.send_watchers_back(me, barred, "turns to the daily board");
+        self.send_watchers_back(me, barred, "turns to the daily board", now);
         Ok(())
     }
 
@@ -722,7 +782,6 @@ impl Hall {
 
     pub fn shout(&mut self, me: PlayerId, text: Text, now: Now) -> Result<(), Refusal> {
         let letter = self.write_letter(me, Channel::Shout, text, now)?;
-        self.chat.permit_shout(now.instant)?;
         self.broadcast(letter);
         Ok(())
     }
@@ -764,6 +823,25 @@ impl Hall {
         Ok(())
     }
 
+    pub fn check_not_muted(&self, me: PlayerId, now: Now) -> Result<(), Refusal> {
+        self.chat.check_not_muted(self.speaker(me)?, now)
+    }
+
+    /// The network that a player is on or last spoke from, unless it is exempt or not known.
+    pub fn network_to_mute(&self, id: PlayerId) -> Option<Network> {
+        match self.speaker(id).ok().and_then(|speaker| speaker.origin) {
+            Some(origin) => origin.network(),
+            None => self.chat.last_network(id),
+        }
+    }
+
+    pub fn gag(&mut self, me: PlayerId, other: PlayerId, now: Now) -> Result<(), Refusal> {
+        self.change_player(me, now, |player, _| player.gag(other))?;
+        let speaker = self.speaker(other).ok();
+        self.chat.note_gag(other, speaker, now);
+        Ok(())
+    }
+
     /// From the operator to everyone.
     pub fn announce(&mut self, text: Text) {
         self.broadcast(Letter::from_server(Event::Announce(text)));
@@ -771,7 +849,7 @@ impl Hall {
 
     /// Takes all that has come for a player. Of a watched game only the latest state comes.
     pub fn collect_mail(&mut self, me: PlayerId) -> Result<Vec<Arc<Event>>, Refusal> {
-        let mut events = self.mail.collect(self.roster.player(me)?);
+        let mut events = self.mail.collect(self.roster.player(me)?, &self.chat);
         if let Some(watched) = self.audiences.take_change(me) {
             events.push(Arc::new(Event::Watch {
                 player: self.roster.player(watched)?.handle(),
@@ -788,15 +866,20 @@ impl Hall {
         text: Text,
         now: Now,
     ) -> Result<Letter, Refusal> {
-        let speaker = self.roster.player(me)?;
-        self.chat
-            .permit_talk(speaker, self.config.chat, now.instant)?;
+        let player = self.roster.player(me)?;
+        if !player.profile().settings.chat {
+            return Cause::NotAllowed.refuse("Your chat is off: /set chat on.");
+        }
         let event = Event::Chat {
             channel,
-            from: speaker.handle(),
+            from: player.handle(),
             text,
         };
-        Ok(Letter::new(Author::Player(me), event))
+        let speech = match channel {
+            Channel::Shout => Speech::Shout,
+            Channel::Tell | Channel::Say => Speech::Message,
+        };
+        Ok(Letter::from_player(self.permit(me, speech, now)?, event))
     }
 
     fn stop_watching(&mut self, watcher: PlayerId) {
@@ -807,25 +890,37 @@ impl Hall {
     }
 
     /// `what` follows the player's name.
-    fn tell_watchers(&mut self, id: PlayerId, what: &str) -> Result<(), Refusal> {
+    fn tell_watchers(&mut self, id: PlayerId, what: &str, now: Now) -> Result<(), Refusal> {
         let watchers = self.audiences.watchers_of(id);
-        if !watchers.is_empty() {
-            let text = format!("{} {what}.", self.roster.player(id)?.handle());
-            self.send_to_watchers(&Letter::from_server(Event::notice(text)), id, watchers);
+        let text = format!("{} {what}.", self.roster.player(id)?.handle());
+        if let Some(letter) = self.mention(id, &watchers, text, now) {
+            self.send_to_watchers(&letter, id, watchers);
         }
         Ok(())
     }
 
     /// Returns some of a player's watchers to their own games. `why` follows the player's name.
-    fn send_watchers_back(&mut self, id: PlayerId, watchers: Vec<PlayerId>, why: &str) {
+    fn send_watchers_back(
+        &mut self,
+        id: PlayerId,
+        mut watchers: Vec<PlayerId>,
+        why: &str,
+        now: Now,
+    ) {
         let Some(player) = self.roster.player(id).ok().filter(|_| !watchers.is_empty()) else {
             return;
         };
-        let text = format!("{} {why}. You are back at your own game.", player.handle());
+        let about = |who: &str| format!("{who} {why}. You are back at your own game.");
+        let text = about(&player.handle().to_string());
         for &watcher in &watchers {
             self.audiences.stop(watcher);
         }
-        self.send_to_watchers(&Letter::from_server(Event::notice(text)), id, watchers);
+        if let Some(letter) = self.mention(id, &watchers, text, now) {
+            watchers = self.send_to_watchers(&letter, id, watchers);
+        }
+        // The rest must still learn why their screen has changed.
+        let nameless = Letter::from_server(Event::notice(about("The player")));
+        self.send_to_watchers(&nameless, id, watchers);
     }
 }
 
@@ -842,7 +937,7 @@ impl Hall {
         let id = guest.id();
         let handle = guest.handle();
         self.races.check_invitation(me, id, handle, now.instant)?;
-        self.chat.permit_message(me, now.instant)?;
+        self.announce_invitations(me, &[id], now)?;
         self.with_races(now, |races, context| races.invite(me, vec![id], context))?;
         Ok(handle)
     }
@@ -855,8 +950,8 @@ impl Hall {
     /// From the standings: the open lobby again, or a private race with the same players.
     pub fn rematch(&mut self, me: PlayerId, now: Now) -> Result<(), Refusal> {
         let plan = self.races.plan_rematch(me, &self.roster, now)?;
-        if matches!(plan, Rematch::Host(_)) {
-            self.chat.permit_message(me, now.instant)?;
+        if let Rematch::Host(rivals) = &plan {
+            self.announce_invitations(me, rivals, now)?;
         }
         self.with_races(now, |races, context| races.rematch(me, plan, context))
     }
@@ -866,6 +961,40 @@ impl Hall {
         self.with_races(now, |races, context| {
             races.play_solver(race, direction, context)
         });
+    }
+
+    /// Refuses only a host who is over the rate. Where chat is off or the host is muted, the
+    /// invitations stand unannounced, so that friends can still race, and the host is told so.
+    fn announce_invitations(
+        &mut self,
+        host: PlayerId,
+        guests: &[PlayerId],
+        now: Now,
+    ) -> Result<(), Refusal> {
+        let from = self.roster.player(host)?.handle();
+        let unannounced = |why: &str| {
+            format!(
+                "{why} Your invitation is not announced, but /join {} works.",
+                from.name
+            )
+        };
+        let permit = match self.permit(host, Speech::Message, now) {
+            Ok(permit) => permit,
+            Err(refusal) if refusal.cause == Cause::RateLimited => return Err(refusal),
+            Err(refusal) => {
+                self.notify(host, unannounced(&refusal.message));
+                return Ok(());
+            }
+        };
+        self.send(&Letter::from_player(permit, Event::Invite { from }), guests);
+        for &id in guests {
+            let guest = self.roster.player(id)?;
+            if !guest.profile().settings.chat {
+                let why = format!("{} has chat turned off.", guest.handle());
+                self.notify(host, unannounced(&why));
+            }
+        }
+        Ok(())
     }
 
     fn play_in_race(

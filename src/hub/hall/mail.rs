@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::chat::{Chat, Permit};
 use super::player::Player;
 use crate::model::{Event, PlayerId};
 
@@ -14,43 +15,38 @@ const BROADCASTS_KEPT: usize = 256;
 const INBOX_FOR_PLAYERS: usize = 64;
 const INBOX_LENGTH: usize = 96;
 
-/// Who caused an event.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Author {
-    Server,
-    Player(PlayerId),
-}
-
 /// An event on its way. All who get it share the one copy.
 #[derive(Clone, Debug)]
 pub struct Letter {
-    author: Author,
+    /// Of the player who caused it, unless the server did.
+    permit: Option<Permit>,
     event: Arc<Event>,
 }
 
 impl Letter {
-    pub fn new(author: Author, event: Event) -> Self {
+    pub fn from_player(permit: Permit, event: Event) -> Self {
         Self {
-            author,
+            permit: Some(permit),
             event: Arc::new(event),
         }
     }
 
+    /// It reaches everyone that it is sent to, so no player must be able to cause one at will with
+    /// their name in it.
     pub fn from_server(event: Event) -> Self {
-        Self::new(Author::Server, event)
+        Self {
+            permit: None,
+            event: Arc::new(event),
+        }
     }
 
-    /// Nobody gets their own letters, those of someone they have gagged, or talk with chat off.
-    fn is_wanted_by(&self, reader: &Player) -> bool {
-        let profile = reader.profile();
-        let is_talk = matches!(*self.event, Event::Chat { .. } | Event::Feed(_));
-        if is_talk && !profile.settings.chat {
-            return false;
-        }
-        match self.author {
-            Author::Server => true,
-            Author::Player(author) => author != profile.id && !profile.gags.contains(&author),
-        }
+    /// Of their own letters, a player gets only the news.
+    fn is_wanted_by(&self, reader: &Player, chat: &Chat) -> bool {
+        let Some(permit) = self.permit else {
+            return true;
+        };
+        let is_echo = permit.speaker() == reader.id() && !matches!(*self.event, Event::Feed(_));
+        !is_echo && chat.reaches(permit, reader.profile())
     }
 }
 
@@ -80,12 +76,12 @@ impl Mail {
     }
 
     /// Says whether the reader took it.
-    pub fn deliver(&mut self, letter: &Letter, reader: &Player) -> bool {
-        if !self.next_to_read.contains_key(&reader.id()) || !letter.is_wanted_by(reader) {
+    pub fn deliver(&mut self, letter: &Letter, reader: &Player, chat: &Chat) -> bool {
+        if !self.next_to_read.contains_key(&reader.id()) || !letter.is_wanted_by(reader, chat) {
             return false;
         }
         let inbox = self.inboxes.entry(reader.id()).or_default();
-        if letter.author != Author::Server && inbox.len() >= INBOX_FOR_PLAYERS {
+        if letter.permit.is_some() && inbox.len() >= INBOX_FOR_PLAYERS {
             return false;
         }
         if inbox.len() >= INBOX_LENGTH {
@@ -105,7 +101,7 @@ impl Mail {
     }
 
     /// Takes all that has come for a player: their inbox, and then the broadcasts.
-    pub fn collect(&mut self, reader: &Player) -> Vec<Arc<Event>> {
+    pub fn collect(&mut self, reader: &Player, chat: &Chat) -> Vec<Arc<Event>> {
         let end = self.next_broadcast();
         let Some(next) = self.next_to_read.get_mut(&reader.id()) else {
             return Vec::new();
@@ -114,7 +110,7 @@ impl Mail {
         *next = end;
         let mut events = Vec::from(self.inboxes.remove(&reader.id()).unwrap_or_default());
         for letter in self.broadcasts.iter().skip(already_read) {
-            if letter.is_wanted_by(reader) {
+            if letter.is_wanted_by(reader, chat) {
                 events.push(letter.event.clone());
             }
         }

@@ -5,6 +5,7 @@
 //! the file of its name. A part may read another, but changes only itself, and returns what
 //! happened. [`Hall`] owns the parts and carries each outcome to the others.
 
+mod allowances;
 mod audiences;
 mod chat;
 mod coordinator;
@@ -17,6 +18,7 @@ mod race;
 mod races;
 mod rating;
 mod roster;
+mod speaker;
 mod tracked_game;
 mod unsaved;
 mod wakeups;

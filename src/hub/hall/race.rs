@@ -77,6 +77,8 @@ struct Racer {
     game_id: GameId,
     game: Game,
     attendance: Attendance,
+    /// Whether they were registered at the start.
+    may_be_rated: bool,
     rating: Option<RatingChange>,
 }
 
@@ -332,8 +334,12 @@ impl Race {
         Event::notice(format!("The race starts in {wait} s."))
     }
 
-    /// Opens the boards. Returns what to tell the racers.
-    pub fn start(&mut self, now: Now) -> Option<Event> {
+    /// Opens the boards, and fixes who is rated. Returns what to tell the racers.
+    pub fn start(&mut self, roster: &Roster, now: Now) -> Option<Event> {
+        for racer in &mut self.racers {
+            let player = racer.player().and_then(|id| roster.player(id).ok());
+            racer.may_be_rated = player.is_some_and(|player| !player.handle().guest);
+        }
         self.begin(RaceStatus::Running, now);
         self.until = Some(now.instant + seconds(self.rules.seconds));
         if self.racer(RacerKind::Solver).is_some() {
@@ -348,36 +354,40 @@ impl Race {
         })
     }
 
-    /// Rates the registered racers against each other, if the race is open and there are two or
-    /// more. Call it just before `finish`.
+    /// Rates those who were registered at the start against each other, if the race is open, there
+    /// are two or more, and one of them has moved. Call it just before `finish`.
     pub fn rate(&mut self, id: RaceId, roster: &Roster, now: Now) -> Option<RaceRecord> {
         let Terms::Open(league) = self.terms else {
             return None;
         };
         let mut players = Vec::new();
         let mut finishers = Vec::new();
-        for racer in &self.racers {
-            let player = racer.player().and_then(|id| roster.player(id).ok());
-            if let Some(player) =
-                player.filter(|player| !player.handle().guest && !player.is_erased())
-            {
-                players.push(player.id());
-                finishers.push(Finisher {
-                    rating: player.rating(league).unwrap_or_else(rating::newcomer),
-                    place: self.standing(racer).place,
-                });
-            }
+        let mut anyone_has_moved = false;
+        for racer in self.racers.iter().filter(|racer| racer.may_be_rated) {
+            let player = roster.player(racer.player()?).ok()?;
+            players.push(player);
+            finishers.push(Finisher {
+                rating: player.rating(league).unwrap_or_else(rating::newcomer),
+                place: self.standing(racer).place,
+            });
+            anyone_has_moved |= racer.position().moves > 0;
         }
-        if finishers.len() < 2 {
+        if finishers.len() < 2 || !anyone_has_moved {
             return None;
         }
         let mut results = Vec::new();
         let ratings = rating::after_race(&finishers);
         for ((player, finisher), rating) in players.into_iter().zip(finishers).zip(ratings) {
+            // One who has erased themselves still counts as an opponent, but has no rating to keep.
+            if player.is_erased() {
+                continue;
+            }
+            let player = player.id();
             let racer = self.racer_mut(RacerKind::Player(player))?;
             racer.rating = Some(RatingChange {
                 before: finisher.rating.points(),
                 after: rating.points(),
+                provisional: rating.is_provisional(),
             });
             results.push(RaceResult {
                 player,
@@ -444,6 +454,7 @@ impl Race {
             game_id,
             game: Game::new(Variant::default(), self.seed),
             attendance: Attendance::Present,
+            may_be_rated: false,
             rating: None,
         });
     }

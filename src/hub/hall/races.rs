@@ -42,10 +42,6 @@ pub enum RaceNews {
         to: Vec<PlayerId>,
         text: String,
     },
-    Invite {
-        host: PlayerId,
-        to: Vec<PlayerId>,
-    },
     Finished(Box<PlayerResult>),
     Rated(RaceRecord),
 }
@@ -180,7 +176,6 @@ impl Races {
             let handle = context.roster.player(guest)?.handle();
             race.invite(guest, handle, context.now.instant);
         }
-        context.news.push(RaceNews::Invite { host, to: guests });
         self.advance(id, context);
         Ok(id)
     }
@@ -366,7 +361,7 @@ impl Races {
                     announce(race, event, context);
                 }
                 Some(Transition::Start) => {
-                    if let Some(event) = race.start(now) {
+                    if let Some(event) = race.start(context.roster, now) {
                         announce(race, event, context);
                     }
                 }

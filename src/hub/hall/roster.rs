@@ -18,9 +18,13 @@ use crate::store::{self, Snapshot};
 #[derive(Clone, Debug)]
 pub struct Visitor {
     pub bell: Arc<Doorbell>,
+    /// No two connections have the same.
+    pub number: u64,
     pub address: IpAddr,
     /// Where their moves count.
     pub league: League,
+    /// The player that it has last erased. It is still told if that is not saved.
+    pub erased: Option<PlayerId>,
 }
 
 /// A connection's right to act as a player. It lapses when the player leaves or is taken over by
@@ -211,10 +215,11 @@ impl Roster {
         }
     }
 
-    pub fn set_league(&mut self, id: PlayerId, league: League) {
+    /// Changes what is known of a player's connection, if they have one.
+    pub fn change_visitor(&mut self, id: PlayerId, change: impl FnOnce(&mut Visitor)) {
         let member = self.members.get_mut(&id);
         if let Some(visitor) = member.and_then(|member| member.visitor.as_mut()) {
-            visitor.league = league;
+            change(visitor);
         }
     }
 

@@ -55,6 +55,7 @@ pub struct LatestRating {
     pub points: u64,
     pub at: i64,
     pub races: u32,
+    pub provisional: bool,
 }
 
 impl Ranked for LatestRating {
@@ -62,6 +63,7 @@ impl Ranked for LatestRating {
         Merit::Rating {
             points: self.points,
             races: self.races,
+            provisional: self.provisional,
         }
     }
 

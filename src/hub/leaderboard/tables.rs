@@ -313,5 +313,6 @@ fn latest_rating(rating: Rating, at: i64) -> LatestRating {
         points: rating.points(),
         at,
         races: rating.races,
+        provisional: rating.is_provisional(),
     }
 }

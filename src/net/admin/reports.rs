@@ -118,6 +118,9 @@ pub fn bans(sanctions: &[Sanction]) -> Report {
 /// Whom a sanction is on, and for how long.
 pub fn describe(sanction: &Sanction) -> String {
     let address = match (sanction.player, sanction.network) {
+        (Some(_), Some(network)) if sanction.kind == SanctionKind::Mute => {
+            format!(" and newcomers from {network}")
+        }
         (Some(_), Some(network)) => format!(" and {network}"),
         _ => String::new(),
     };

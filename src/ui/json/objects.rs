@@ -94,6 +94,7 @@ pub enum Row<'a> {
         name: &'a str,
         rating: u64,
         races: u32,
+        provisional: bool,
     },
 }
 
@@ -102,11 +103,16 @@ impl<'a> Row<'a> {
         let rank = row.rank;
         let name = row.handle.name.as_str();
         match row.merit {
-            Merit::Rating { points, races } => Self::Rating {
+            Merit::Rating {
+                points,
+                races,
+                provisional,
+            } => Self::Rating {
                 rank,
                 name,
                 rating: points,
                 races,
+                provisional,
             },
             Merit::Game {
                 id,
@@ -140,6 +146,7 @@ struct Rating {
     bots: bool,
     rating: u64,
     races: u32,
+    provisional: bool,
 }
 
 impl<'a> Player<'a> {
@@ -148,6 +155,7 @@ impl<'a> Player<'a> {
             bots: league.is_bots(),
             rating: rating.points(),
             races: rating.races,
+            provisional: rating.is_provisional(),
         });
         Self {
             name: dossier.handle.name.as_str(),
@@ -232,6 +240,8 @@ pub struct Standing<'a> {
     left: bool,
     /// The new rating, if the race was rated.
     rating: Option<u64>,
+    /// Null where `rating` is.
+    provisional: Option<bool>,
 }
 
 impl<'a> Standing<'a> {
@@ -244,6 +254,7 @@ impl<'a> Standing<'a> {
             bot: standing.bot,
             left: standing.left,
             rating: standing.rating.map(|change| change.after),
+            provisional: standing.rating.map(|change| change.provisional),
         }
     }
 }

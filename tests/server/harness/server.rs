@@ -26,6 +26,7 @@ pub fn until(what: &str, mut holds: impl FnMut() -> bool) {
 pub fn program() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_tilehall"));
     for variable in [
+        "NOTIFY_SOCKET",
         "RUST_LOG",
         "TILEHALL_LISTEN",
         "TILEHALL_DATA",
@@ -144,6 +145,11 @@ impl Server {
     /// Returns the exit code.
     pub fn stop(&mut self, signal: Signal) -> Option<i32> {
         self.signal(signal);
+        self.wait()
+    }
+
+    /// Waits for the server to exit, and returns its code.
+    pub fn wait(&mut self) -> Option<i32> {
         until("the server exits", || {
             self.child.as_mut().unwrap().try_wait().unwrap().is_some()
         });
