@@ -121,3 +121,40 @@ impl Rejects {
 fn is_game_of(update: &Update, player: PlayerId) -> bool {
     matches!(update, Update::Game(save) if save.game.player == player)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::{Game, Variant};
+    use crate::hub::hall::TrackedGame;
+    use crate::model::{GameId, Mode};
+
+    fn game(id: u64, player: u64, held: bool) -> Update {
+        let game = Game::new(Variant::default(), 1);
+        let mut game = TrackedGame::new(GameId(id), game, Mode::Solo);
+        Update::Game(game.take_save(PlayerId(player), held).unwrap())
+    }
+
+    fn reject(rejects: &mut Rejects, update: Update) {
+        let rejection = Rejection {
+            subject: update.subject(),
+            error: rusqlite::Error::InvalidQuery,
+        };
+        rejects.settle(Batch::from_iter([update]), vec![rejection], Instant::now());
+    }
+
+    #[test]
+    fn one_player_cannot_fill_it_and_their_erasure_clears_their_games() {
+        let mut rejects = Rejects::default();
+        for id in 0..2 * MAX_PER_PLAYER as u64 {
+            reject(&mut rejects, game(id, 1, false));
+        }
+        reject(&mut rejects, game(500, 1, true));
+        reject(&mut rejects, game(501, 2, false));
+        assert_eq!(rejects.waiting.len(), MAX_PER_PLAYER + 2);
+
+        let erasure = Batch::from_iter([Update::Erase(PlayerId(1))]);
+        assert!(rejects.settle(erasure, Vec::new(), Instant::now()));
+        assert_eq!(Vec::from_iter(rejects.players()), [PlayerId(2)]);
+    }
+}

@@ -326,7 +326,7 @@ impl Seat {
     }
 
     pub fn ungag(&self, other: PlayerId, now: Now) -> Result<(), Refusal> {
-        self.act(|hall, me| hall.change_player(me, now, |player, _| player.ungag(other)))
+        self.act(|hall, me| hall.ungag(me, other, now))
     }
 
     /// All that has come for the player. It is held back while they must wait for a save.

@@ -50,6 +50,35 @@ selected_row! {
     }
 }
 
+/// Some of a player's games that lie side by side in the index `games_by_player`.
+#[derive(Clone, Copy, Debug)]
+pub struct GameRange {
+    pub player: PlayerId,
+    pub held: bool,
+    /// Where either end is `None`, the range is open there.
+    pub after: Option<GameId>,
+    pub last: Option<GameId>,
+}
+
+impl GameRange {
+    /// Picks these games, given `values`.
+    pub const CONDITION: &str = "player = ?1 AND held = ?2
+        AND id > coalesce(?3, -1) AND id <= coalesce(?4, 9223372036854775807)";
+
+    pub fn hand_of(player: PlayerId) -> Self {
+        Self {
+            player,
+            held: true,
+            after: None,
+            last: None,
+        }
+    }
+
+    pub fn values(self) -> impl Params {
+        (self.player, self.held, self.after, self.last)
+    }
+}
+
 /// The statements about games.
 pub struct Games<'a>(pub(super) &'a Connection);
 
@@ -66,19 +95,25 @@ impl Games<'_> {
         select.query_map([player], |row| row.get("id"))?.collect()
     }
 
-    /// Up to `limit` of the games that have left a player's hand, oldest first, from after `after`.
-    pub(super) fn retired_by(
+    /// The next `count` games that have left a player's hand, by id, from after `after`. It is
+    /// open-ended if there are no more than that.
+    pub(super) fn next_retired(
         &self,
         player: PlayerId,
         after: Option<GameId>,
-        limit: usize,
-    ) -> Result<Vec<GameId>> {
+        count: usize,
+    ) -> Result<GameRange> {
         let mut select = self.0.prepare_cached(
             "SELECT id FROM games WHERE player = :player AND held = 0 AND id > coalesce(:after, -1)
-             ORDER BY id LIMIT :limit",
+             ORDER BY id LIMIT 1 OFFSET :count - 1",
         )?;
-        let values = named_params! { ":player": player, ":after": after, ":limit": limit };
-        select.query_map(values, |row| row.get("id"))?.collect()
+        let values = named_params! { ":player": player, ":after": after, ":count": count };
+        Ok(GameRange {
+            player,
+            held: false,
+            after,
+            last: select.query_row(values, |row| row.get("id")).optional()?,
+        })
     }
 
     /// A game's player and details, without reading its steps.
@@ -101,11 +136,9 @@ impl Games<'_> {
         self.each_score_where(&format!("player NOT IN {ERASED}"), [], visit)
     }
 
-    /// A game's score, if it counts.
-    pub(super) fn score_of(&self, game: GameId) -> Result<Option<Score>> {
-        let mut found = None;
-        self.each_score_where("id = ?1", [game], |score| found = Some(score))?;
-        Ok(found)
+    /// Visits the scores that count among some of a player's games.
+    pub(super) fn each_score_in(&self, range: GameRange, visit: impl FnMut(Score)) -> Result<()> {
+        self.each_score_where(GameRange::CONDITION, range.values(), visit)
     }
 
     pub(super) fn save(&self, save: &GameSave) -> Result<()> {

@@ -2,6 +2,7 @@
 
 use rusqlite::Result;
 
+use super::games::GameRange;
 use super::records::{Chore, ChoreKind, Score};
 use super::snapshot::Snapshot;
 use crate::model::{GameId, PlayerId};
@@ -72,20 +73,22 @@ fn erase_some(tables: Snapshot, player: PlayerId) -> Result<bool> {
 }
 
 fn recount_some(tables: Snapshot, player: PlayerId, after: Option<GameId>) -> Result<Slice> {
-    let mut games = tables.games().retired_by(player, after, ROWS_PER_SLICE)?;
-    let is_last = games.len() < ROWS_PER_SLICE;
+    let retired = tables.games().next_retired(player, after, ROWS_PER_SLICE)?;
+    let mut scores = Vec::new();
+    // Every slice reads the few games in hand, since one may leave it with an id already passed.
+    for range in [retired, GameRange::hand_of(player)] {
+        tables.totals().raise_best(range)?;
+        tables
+            .games()
+            .each_score_in(range, |score| scores.push(score))?;
+    }
+    let is_last = retired.last.is_none();
     if is_last {
         tables.chores().remove(ChoreKind::Recount, player)?;
     } else {
-        let last = games.last().copied();
-        tables.chores().set(ChoreKind::Recount, player, last)?;
-    }
-    // Every slice reads the few games in hand, since one may leave it with an id already passed.
-    games.extend(tables.games().held_by(player)?);
-    let mut scores = Vec::new();
-    for game in games {
-        tables.totals().raise_best(game)?;
-        scores.extend(tables.games().score_of(game)?);
+        tables
+            .chores()
+            .set(ChoreKind::Recount, player, retired.last)?;
     }
     Ok(Slice { is_last, scores })
 }

@@ -4,6 +4,7 @@
 use rusqlite::{Connection, Result};
 
 use super::columns::{GameName, selected_row};
+use super::games::GameRange;
 use crate::model::{GameId, GameStats, PlayerId};
 
 /// Which rows of `games` are in the totals.
@@ -87,13 +88,16 @@ impl Totals<'_> {
         Ok(())
     }
 
-    /// Makes a game the best of its row, if it counts and is better.
-    pub(super) fn raise_best(&self, game: GameId) -> Result<()> {
+    /// Raises each row's best to the best of these games that count in it.
+    pub(super) fn raise_best(&self, range: GameRange) -> Result<()> {
         let mut update = self.0.prepare_cached(&format!(
             "UPDATE totals SET best = games.score
-             FROM games WHERE games.id = ?1 AND {COUNTED} AND {SAME_ROW} AND best < games.score"
+             FROM (SELECT player, game, size, tile, max(score) AS score FROM games
+                   WHERE {} AND {COUNTED} GROUP BY game, size, tile) AS games
+             WHERE {SAME_ROW} AND best < games.score",
+            GameRange::CONDITION
         ))?;
-        update.execute([game])?;
+        update.execute(range.values())?;
         Ok(())
     }
 

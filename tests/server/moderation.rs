@@ -136,26 +136,19 @@ fn a_gag_holds_for_newcomers_from_its_address_until_it_is_lifted() {
     let mut ada = guest(&server, OTHERS, "ada");
     let mut elder = account(&server, PESTS, "elder");
     let mut pest = guest(&server, PESTS, "pest");
-    let mut second = guest(&server, PESTS, "second");
     ada.ok("/gag pest");
-    ada.ok("/gag second");
-    second.ok("/forget second");
-    ada.ok("/ungag pest");
-    second.ok("/tell ada gagged");
+    pest.ok("/forget pest");
+    pest.ok("/name heir");
+    pest.ok("/tell ada gagged");
     account(&server, PESTS, "angel").ok("/tell ada gagged");
-    elder.ok("/tell ada heard");
-    let told = events(&server, &mut ada);
-    assert!(
-        matches!(&told[..], [only] if only["text"] == "heard"),
-        "{told:?}"
-    );
-
-    let mut bob = guest(&server, OTHERS, "bob");
-    bob.ok("/gag pest");
-    second.ok("/tell bob gagged");
-    bob.ok("/ungag pest");
-    pest.ok("/tell bob heard");
-    assert_eq!(bob.event("tell")["text"], "heard");
+    elder.ok("/tell ada one");
+    ada.refused("/ungag elder", "not_found");
+    let mut told = events(&server, &mut ada);
+    ada.ok("/ungag heir");
+    pest.ok("/tell ada two");
+    told.extend(events(&server, &mut ada));
+    let texts: Vec<&Value> = told.iter().map(|event| &event["text"]).collect();
+    assert_eq!(texts, ["one", "two"]);
 }
 
 #[test]

@@ -16,8 +16,8 @@ fn with_veteran(games: u32) -> Server {
         "WITH RECURSIVE n(i) AS (SELECT 101 UNION ALL SELECT i + 1 FROM n WHERE i < 100 + {games})
          INSERT INTO games (id, player, game, size, mode, bot, struck, score, tile, moves,
                  started_at, scored_at, status, held, won, played_ms, origin, rules, seed, tail)
-             SELECT i, 1, '2048', 4, 'solo', 1, 0, i, 64, 1, 0, 0, 'finished', 0, 0, 0, i, 1, 1, x'00'
-             FROM n;
+             SELECT i, 1, '2048', 4, 'solo', 1, 0, i, 64, 1, 0, 0, 'finished', 0, 0, 0, i, 1, 1,
+                 x'00' FROM n;
          INSERT INTO totals (player, game, size, tile, played, won, best, score, moves, played_ms)
              SELECT 1, '2048', 4, 64, count(*), 0, max(score), sum(score), sum(moves), 0
              FROM games WHERE status = 'finished';

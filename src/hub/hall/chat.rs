@@ -83,7 +83,7 @@ impl Chat {
         self.sanctions = sanctions;
     }
 
-    /// Counts the speech against its limits, or refuses it: as `RateLimited` if it is only too much.
+    /// Counts the speech against its limits, or refuses it. Only a limit gives `RateLimited`.
     pub fn permit(
         &mut self,
         speaker: Speaker,
@@ -104,14 +104,16 @@ impl Chat {
     /// Whether a reader has chat on, and has gagged neither the speaker nor anyone whom the speaker
     /// could be.
     pub fn reaches(&self, Permit(speaker): Permit, reader: &Profile) -> bool {
-        let is_speaker = |&gagged: &PlayerId| {
-            let trace = self.traces.of(gagged);
-            gagged == speaker.id
-                || trace.is_some_and(|trace| {
-                    speaker.origin == Some(trace.origin) && speaker.is_new_since(trace.since)
-                })
-        };
-        reader.settings.chat && !reader.gags.iter().any(is_speaker)
+        let is_gagged = |&gagged: &PlayerId| self.gag_covers(gagged, speaker);
+        reader.settings.chat && !reader.gags.iter().any(is_gagged)
+    }
+
+    /// Whether a gag on one player silences this speaker.
+    pub fn gag_covers(&self, gagged: PlayerId, speaker: Speaker) -> bool {
+        gagged == speaker.id
+            || self.traces.of(gagged).is_some_and(|trace| {
+                speaker.origin == Some(trace.origin) && speaker.is_new_since(trace.since)
+            })
     }
 
     pub fn check_not_muted(&self, speaker: Speaker, now: Now) -> Result<(), Refusal> {
@@ -143,7 +145,7 @@ impl Chat {
         self.traces.note_gag(gagged, now.unix_ms);
     }
 
-    /// Someone who is muted or gagged may have come from a new address, to become a new guest there.
+    /// Someone who is muted or gagged may have come to a new address to become a guest there.
     pub fn note_departure(&mut self, speaker: Speaker, now: Now) {
         let mute = self.sanctions.check(SanctionKind::Mute, speaker.id, now);
         if mute.is_err() || self.traces.of(speaker.id).is_some() {

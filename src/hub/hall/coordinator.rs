@@ -842,6 +842,18 @@ impl Hall {
         Ok(())
     }
 
+    /// Lifts every gag that silences `other`. One may be on an earlier guest from their address,
+    /// whom no name finds any more.
+    pub fn ungag(&mut self, me: PlayerId, other: PlayerId, now: Now) -> Result<(), Refusal> {
+        let speaker = self.speaker(other).ok();
+        let mut gags = self.roster.player(me)?.profile().gags.clone();
+        gags.retain(|&gagged| match speaker {
+            Some(speaker) => self.chat.gag_covers(gagged, speaker),
+            None => gagged == other,
+        });
+        self.change_player(me, now, |player, _| player.ungag(other, &gags))
+    }
+
     /// From the operator to everyone.
     pub fn announce(&mut self, text: Text) {
         self.broadcast(Letter::from_server(Event::Announce(text)));

@@ -318,12 +318,13 @@ impl Player {
         Ok(Change::Details)
     }
 
-    pub fn ungag(&mut self, other: PlayerId) -> Result<Change, Refusal> {
+    /// `gags` are those of theirs that silence `other`.
+    pub fn ungag(&mut self, other: PlayerId, gags: &[PlayerId]) -> Result<Change, Refusal> {
         self.check_is_another(other)?;
-        if !self.profile.gags.contains(&other) {
+        if gags.is_empty() {
             return Cause::NotFound.refuse("You have not gagged them.");
         }
-        self.edit_profile().gags.retain(|&gagged| gagged != other);
+        self.edit_profile().gags.retain(|gag| !gags.contains(gag));
         Ok(Change::Details)
     }
 
