@@ -177,6 +177,9 @@ impl Rig {
             {
                 door.receive(frame, turn);
             } else {
+                if door.wants_input() {
+                    door.pause(turn);
+                }
                 door.settle(turn);
                 let has_job = door.session().is_some_and(|session| session.has_job());
                 if !has_job && (unread.is_empty() || !door.wants_input()) {

@@ -5,6 +5,7 @@ use argon2::password_hash::phc::PasswordHash;
 use argon2::password_hash::{PasswordHasher, PasswordVerifier};
 use rand::RngExt;
 use sha2::{Digest, Sha256};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::clock::Day;
 
@@ -85,23 +86,36 @@ impl Password {
         Ok(Self::guess(typed))
     }
 
-    /// Takes 19 MiB and about 20 ms, as `matches` does.
+    /// Takes 19 MiB and about 20 ms. Keyboards differ in whether they send `è` as one character or
+    /// two, so it is the composed form that is hashed.
     pub fn hash(&self) -> Option<Box<str>> {
         Some(
             Argon2::default()
-                .hash_password(self.0.as_bytes())
+                .hash_password(self.0.nfc().collect::<String>().as_bytes())
                 .ok()?
                 .to_string()
                 .into(),
         )
     }
 
+    /// A store may also hold hashes of passwords as they were typed, so each form is tried that
+    /// differs from the others: one, for a password without accents.
     pub fn matches(&self, phc: &str) -> bool {
-        PasswordHash::new(phc).is_ok_and(|hash| {
+        let Ok(hash) = PasswordHash::new(phc) else {
+            return false;
+        };
+        let mut forms: Vec<String> = vec![
+            self.0.nfc().collect(),
+            self.0.clone(),
+            self.0.nfd().collect(),
+        ];
+        forms.dedup();
+        let is_right = |form: &String| {
             Argon2::default()
-                .verify_password(self.0.as_bytes(), &hash)
+                .verify_password(form.as_bytes(), &hash)
                 .is_ok()
-        })
+        };
+        forms.iter().any(is_right)
     }
 }
 
@@ -147,6 +161,22 @@ mod tests {
             !Password::guess("hunter42").matches(&hash)
                 && !Password::guess("Hunter42").matches("junk")
         );
+    }
+
+    #[test]
+    fn an_accent_may_be_typed_either_way_whichever_way_it_was_stored() {
+        let forms = ["cr\u{e8}me-1", "cre\u{300}me-1"];
+        for stored in forms {
+            let as_typed = Argon2::default()
+                .hash_password(stored.as_bytes())
+                .unwrap()
+                .to_string();
+            let hash = Password::choose(stored).unwrap().hash().unwrap();
+            for typed in forms.map(Password::guess) {
+                assert!(typed.matches(&hash) && typed.matches(&as_typed));
+            }
+            assert!(!Password::guess("creme-1").matches(&hash));
+        }
     }
 
     /// Stored codes and running dailies depend on these. The values are SHA-256 as `sha256sum` gives it.

@@ -18,20 +18,26 @@ pub fn terminal(columns: usize, rows: usize) -> vt100::Parser {
     vt100::Parser::new(side(rows), side(columns), 0)
 }
 
-/// What can be seen of each cell: its fill and, unless it is blank, its text, ink and weight.
-pub fn looks(terminal: &vt100::Parser) -> Vec<String> {
+/// What can be seen of one cell.
+#[derive(Debug, Default, PartialEq)]
+pub struct Look {
+    fill: vt100::Color,
+    /// Its text, ink and weight, unless it is blank.
+    mark: Option<(String, vt100::Color, bool)>,
+}
+
+/// Every cell, row by row.
+pub fn looks(terminal: &vt100::Parser) -> Vec<Look> {
     let screen = terminal.screen();
     let (rows, columns) = screen.size();
     let cells = (0..rows.get())
         .flat_map(|row| (0..columns.get()).filter_map(move |column| screen.cell(row, column)));
-    let look = |cell: &vt100::Cell| match cell.contents() {
-        "" | " " => format!("{:?}", cell.bgcolor()),
-        text => format!(
-            "{:?} {text} {:?} {}",
-            cell.bgcolor(),
-            cell.fgcolor(),
-            cell.bold()
-        ),
+    let look = |cell: &vt100::Cell| Look {
+        fill: cell.bgcolor(),
+        mark: match cell.contents() {
+            "" | " " => None,
+            text => Some((text.into(), cell.fgcolor(), cell.bold())),
+        },
     };
     cells.map(look).collect()
 }

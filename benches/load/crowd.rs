@@ -9,9 +9,31 @@ use mio::{Events, Interest, Poll, Token};
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
 
-/// DO ECHO, DO SGA, WILL NAWS with 80x24, and WILL TTYPE; then the type, once it is asked for.
-const TELNET_REPLIES: &[u8] =
-    b"\xff\xfd\x01\xff\xfd\x03\xff\xfb\x1f\xff\xfa\x1f\x00\x50\x00\x18\xff\xf0\xff\xfb\x18";
+/// What the clients of a crowd are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Telnet { columns: u8, rows: u8 },
+    Bots,
+}
+
+impl Kind {
+    pub const USUAL: Self = Self::Telnet {
+        columns: 80,
+        rows: 24,
+    };
+    pub const LARGE: Self = Self::Telnet {
+        columns: 160,
+        rows: 48,
+    };
+}
+
+/// DO ECHO, DO SGA, WILL NAWS with the size, and WILL TTYPE.
+fn telnet_replies(columns: u8, rows: u8) -> Vec<u8> {
+    let opening = b"\xff\xfd\x01\xff\xfd\x03\xff\xfb\x1f\xff\xfa\x1f";
+    [opening, &[0, columns, 0, rows][..], b"\xff\xf0\xff\xfb\x18"].concat()
+}
+
+/// It is sent once it is asked for.
 const TERMINAL_TYPE: &[u8] = b"\xff\xfa\x18\x00xterm-256color\xff\xf0";
 const GIVE_UP_AFTER: Duration = Duration::from_secs(60);
 
@@ -45,7 +67,7 @@ pub struct Crowd {
     poll: Poll,
     events: Events,
     clients: Vec<Client>,
-    bots: bool,
+    kind: Kind,
     rng: SmallRng,
     tally: Tally,
     /// The clients heard from in the last `listen`.
@@ -58,7 +80,7 @@ fn contains(bytes: &[u8], part: &[u8]) -> bool {
 
 impl Crowd {
     /// Returns once every client has been greeted.
-    pub fn connect(address: SocketAddr, count: usize, bots: bool) -> Self {
+    pub fn connect(address: SocketAddr, count: usize, kind: Kind) -> Self {
         let (poll, events, rng) = (
             Poll::new().unwrap(),
             Events::with_capacity(1024),
@@ -68,7 +90,7 @@ impl Crowd {
             poll,
             events,
             clients: Vec::new(),
-            bots,
+            kind,
             rng,
             tally: Tally::default(),
             answered: Vec::new(),
@@ -80,7 +102,7 @@ impl Crowd {
                 .and_then(|()| stream.set_nonblocking(true))
                 .unwrap();
             stream
-                .write_all(if bots { b"/json\n" } else { b"" })
+                .write_all(if kind == Kind::Bots { b"/json\n" } else { b"" })
                 .unwrap();
             let mut stream = TcpStream::from_std(stream);
             crowd
@@ -113,21 +135,28 @@ impl Crowd {
             let client = &mut self.clients[event.token().0];
             while let Ok(count @ 1..) = client.stream.read(&mut buffer) {
                 let (bytes, now) = (&buffer[..count], Instant::now());
-                if !std::mem::replace(&mut client.greeted, true) && !self.bots {
-                    client.stream.write_all(TELNET_REPLIES).unwrap();
+                if !std::mem::replace(&mut client.greeted, true)
+                    && let Kind::Telnet { columns, rows } = self.kind
+                {
+                    client
+                        .stream
+                        .write_all(&telnet_replies(columns, rows))
+                        .unwrap();
                 } else if contains(&bytes[..count.min(32)], b"\xff\xfa\x18\x01") {
                     client.stream.write_all(TERMINAL_TYPE).unwrap();
                 }
                 client.over |= contains(
                     bytes,
-                    if self.bots {
+                    if self.kind == Kind::Bots {
                         b"\"over\":true"
                     } else {
                         b"GAME OVER"
                     },
                 );
                 // A frame that only brings talk or ranks answers no key. It starts with the terminal's own colours.
-                let answers = self.bots || contains(bytes, b"48;5;") || contains(bytes, b"\x1b[1m");
+                let answers = self.kind == Kind::Bots
+                    || contains(bytes, b"48;5;")
+                    || contains(bytes, b"\x1b[1m");
                 self.tally
                     .waits
                     .extend(client.pressed_at.take_if(|_| answers).map(|at| now - at));
@@ -180,7 +209,7 @@ impl Crowd {
         client.pressed_at = Some(Instant::now());
         client
             .stream
-            .write_all(&line[..1 + usize::from(self.bots)])
+            .write_all(&line[..1 + usize::from(self.kind == Kind::Bots)])
             .unwrap();
         self.tally.keys += 1;
     }

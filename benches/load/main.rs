@@ -1,8 +1,12 @@
-//! The release binary under load on loopback, with its store on and default settings, beside a bare mio server.
+//! The release binary under load on loopback, with its store on and default settings, beside a bare
+//! mio server.
 //!
-//!     cargo bench --bench load                    players, bots and hall: about five minutes
+//!     cargo bench --bench load                    players, large, bots and hall: about six minutes
 //!     cargo bench --bench load -- players 10000   one of them, at one size
+//!     cargo bench --bench load -- against PATH    this build and another, by turns
+//!     cargo bench --bench load -- manners 200000  a bystander beside an ill-mannered address
 //!     cargo bench --bench load -- soak 20         minutes of mixed traffic
+
 #![expect(
     clippy::unwrap_used,
     reason = "a benchmark that goes wrong should stop"
@@ -13,13 +17,19 @@ mod baseline;
 #[expect(dead_code, reason = "shared with the tests")]
 mod bot;
 mod crowd;
+mod manners;
 mod scenarios;
 #[path = "../../tests/server/harness/server.rs"]
 #[expect(dead_code, reason = "shared with the tests")]
 mod server;
 mod soak;
+#[path = "../../tests/server/harness/store.rs"]
+#[expect(dead_code, reason = "shared with the tests")]
+mod store;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+use crowd::Kind;
 
 fn main() {
     let Rlimit { maximum, .. } = getrlimit(Resource::Nofile);
@@ -33,23 +43,35 @@ fn main() {
     .unwrap();
     let arguments: Vec<String> = std::env::args()
         .skip(1)
-        .filter(|argument| argument != "--bench")
+        .filter(|it| it != "--bench")
         .collect();
-    let number = arguments.get(1).map(|number| number.parse().unwrap());
-    match arguments.first().map(String::as_str) {
-        Some("baseline") => baseline::serve(number.unwrap()),
-        Some("players") => number
-            .map_or(vec![100, 1000, 10_000], |count| vec![count])
-            .into_iter()
-            .for_each(scenarios::players),
-        Some("bots") => scenarios::bots(),
-        Some("hall") => scenarios::hall(),
-        Some("soak") => soak::run(number.unwrap_or(20)),
-        Some(other) => panic!("no scenario {other}: there are players, bots, hall and soak"),
-        None => {
-            [100, 1000, 10_000].into_iter().for_each(scenarios::players);
-            scenarios::bots();
-            scenarios::hall();
+    let number = || {
+        arguments
+            .get(1)
+            .map(|number| number.parse::<usize>().unwrap())
+    };
+    let scenarios = match arguments.first() {
+        Some(name) => vec![name.as_str()],
+        None => vec!["players", "large", "bots", "hall"],
+    };
+    for scenario in scenarios {
+        match scenario {
+            "baseline" => baseline::serve(number().unwrap()),
+            "players" => {
+                for count in number().map_or(vec![100, 1000, 10_000], |count| vec![count]) {
+                    scenarios::players(count, Kind::USUAL, None);
+                }
+            }
+            "large" => scenarios::players(number().unwrap_or(10_000), Kind::LARGE, None),
+            "against" => scenarios::against(arguments[1].as_ref()),
+            "bots" => scenarios::bots(),
+            "hall" => scenarios::hall(),
+            "manners" => number()
+                .map_or(vec![200_000, 2_000_000], |it| vec![it])
+                .into_iter()
+                .for_each(manners::run),
+            "soak" => soak::run(number().unwrap_or(20)),
+            other => panic!("no scenario {other}: see the top of benches/load/main.rs"),
         }
     }
 }

@@ -1,12 +1,13 @@
 //! What is measured.
 
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal};
 
 use crate::baseline::Baseline;
-use crate::crowd::{Crowd, Tally};
+use crate::crowd::{Crowd, Kind, Tally};
 use crate::server::{Server, until};
 
 const SECONDS: u32 = 20;
@@ -40,13 +41,24 @@ fn waits(tally: &mut Tally) -> String {
         .join(", ")
 }
 
-pub fn players(count: usize) {
-    println!("\n{count} players, a key a second each for {SECONDS} s");
-    let mut server = Server::start();
+/// Three rounds of each, so that a change in the machine's load falls on both.
+pub fn against(other: &Path) {
+    for _ in 0..3 {
+        players(10_000, Kind::USUAL, Some(other));
+        players(10_000, Kind::USUAL, None);
+    }
+}
+
+pub fn players(count: usize, kind: Kind, other_program: Option<&Path>) {
+    let program = other_program.map_or("this build".into(), Path::to_string_lossy);
+    println!("\n{count} players of {program}, {kind:?}, a key a second each for {SECONDS} s");
+    let mut server = Server::stopped("");
+    server.other_program = other_program.map(Path::to_path_buf);
+    server.launch(|_| ());
     let empty = server.resident_kib();
     let each = |server: &Server| (server.resident_kib() - empty) as f64 / count as f64;
     let started = Instant::now();
-    let mut crowd = Crowd::connect(server.address, count, false);
+    let mut crowd = Crowd::connect(server.address, count, kind);
     println!("  all have a board after  {:.2?}", started.elapsed());
     crowd.rest(Duration::from_secs(1));
     crowd.fast_forward(36..=36);
@@ -91,7 +103,7 @@ pub fn players(count: usize) {
     drop(crowd);
 
     let baseline = Baseline::start((tally.bytes / tally.keys) as usize);
-    let mut crowd = Crowd::connect(baseline.address, count, false);
+    let mut crowd = Crowd::connect(baseline.address, count, Kind::USUAL);
     crowd.play(2);
     let (mut bare, bare_cpu) = cpu_during(Pid::from_child(&baseline.child), || crowd.play(SECONDS));
     let [cpu, bare_cpu] = [cpu / tally.keys as u32, bare_cpu / bare.keys as u32];
@@ -113,11 +125,11 @@ pub fn bots() {
     let (count, span) = (2000, Duration::from_secs(10));
     println!("\n{count} bots that never pause, for {span:?}");
     let server = Server::start();
-    let tally = Crowd::connect(server.address, count, true).saturate(span);
+    let tally = Crowd::connect(server.address, count, Kind::Bots).saturate(span);
     let moved = moves(&server);
     drop(server);
     let baseline = Baseline::start((tally.bytes / tally.keys) as usize);
-    let bare = Crowd::connect(baseline.address, count, true).saturate(span);
+    let bare = Crowd::connect(baseline.address, count, Kind::Bots).saturate(span);
     let [moved, lines, bare] = [moved, tally.keys, bare.keys].map(|count| count / span.as_secs());
     println!(
         "  moves a second          {moved}, in {lines} lines; baseline {bare} lines; {:.2}x",
@@ -133,8 +145,8 @@ pub fn hall() {
     println!("  memory when empty       {} KiB", server.resident_kib());
     for round in 1..=2 {
         let (mut star, mut shouters) = (server.bot_named("star"), [(); 9].map(|()| server.bot()));
-        let mut players = Crowd::connect(server.address, 3990, false);
-        let mut watchers = Crowd::connect(server.address, 1000, false);
+        let mut players = Crowd::connect(server.address, 3990, Kind::USUAL);
+        let mut watchers = Crowd::connect(server.address, 1000, Kind::USUAL);
         players.rest(Duration::from_secs(1));
         (0..1000).for_each(|watcher| watchers.send(watcher, b"/watch star\r"));
         until("all are watching", || {

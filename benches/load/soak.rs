@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use crate::crowd::Crowd;
+use crate::crowd::{Crowd, Kind};
 use crate::server::{Server, until};
 
 const VISITORS: usize = 40;
@@ -58,7 +58,7 @@ pub fn run(minutes: usize) {
 /// Telnet players, of whom some now and then watch, race or come back to their game.
 fn people(server: &Server, end: Instant) {
     let (count, mut rng) = (500, rand::rng());
-    let mut crowd = Crowd::connect(server.address, count, false);
+    let mut crowd = Crowd::connect(server.address, count, Kind::USUAL);
     while Instant::now() < end {
         crowd.play(2);
         for command in ["/watch\r", "/race\r", "/leave\r", "/leave\r", "/top\r"] {

@@ -29,6 +29,10 @@ pub trait Door {
     /// Takes one frame. Call it only while the door wants input.
     fn receive(&mut self, frame: Self::Frame, turn: &mut Turn);
 
+    /// All that the client has sent so far has been received. Call it only while the door wants
+    /// input.
+    fn pause(&mut self, turn: &mut Turn);
+
     /// The client has closed its side. Call it only while the door wants input.
     fn end_input(&mut self, turn: &mut Turn);
 

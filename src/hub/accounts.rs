@@ -120,15 +120,14 @@ impl Accounts {
         hash(&self.hub, self.address.into(), password).await
     }
 
-    /// The way in that takes the place of the `old` password.
-    pub async fn hash_new_password(
-        self,
-        player: PlayerId,
-        old: Password,
-        new: Password,
-    ) -> Result<WayIn, Refusal> {
-        self.verify(player, old).await?;
-        hash(&self.hub, self.address.into(), new).await
+    /// Refuses unless the password is the player's.
+    pub async fn check_password(self, player: PlayerId, password: Password) -> Result<(), Refusal> {
+        self.verify(player, password).await.map(drop)
+    }
+
+    /// The way in that takes the place of an account's password.
+    pub async fn hash_password(self, password: Password) -> Result<WayIn, Refusal> {
+        hash(&self.hub, self.address.into(), password).await
     }
 
     fn archive(&self) -> Archive {

@@ -113,7 +113,7 @@ impl Archive {
 
     /// A finished game, if nobody can gain from its seed any more.
     pub async fn replay(self, id: GameId, today: Day) -> Result<Replay, Refusal> {
-        let mut found = self.open_game(id, today).await;
+        let mut found = self.read(move |store| open_game(store, id, today)).await?;
         // The game may have ended a moment ago, and whose it is may not be known yet.
         if found.is_err()
             && self
@@ -122,7 +122,7 @@ impl Archive {
                 .with(|hall| hall.directory().unsaved.has_pending())
         {
             self.hub.writer.saved().await;
-            found = self.open_game(id, today).await;
+            found = self.read(move |store| open_game(store, id, today)).await?;
         }
         let (player, info) = found?;
         let player = self.profile(player).await?.handle();
@@ -133,6 +133,20 @@ impl Archive {
             mode: info.mode,
             recording,
         })
+    }
+
+    /// Those of these games whose replays are open.
+    pub async fn replayable(self, games: Vec<GameId>, today: Day) -> Result<Vec<GameId>, Refusal> {
+        self.read(move |store| {
+            let mut open = Vec::new();
+            for id in games {
+                if open_game(store, id, today)?.is_ok() {
+                    open.push(id);
+                }
+            }
+            Ok(open)
+        })
+        .await
     }
 
     /// The solver's move, or `None` if no move changes the board.
@@ -240,33 +254,6 @@ impl Archive {
         Ok(())
     }
 
-    /// A game's player and details, unless it is still secret.
-    async fn open_game(&self, id: GameId, today: Day) -> Result<(PlayerId, GameInfo), Refusal> {
-        let found = self.read(move |store| {
-            let Some((player, info)) = store.games().info(id)? else {
-                return Ok(None);
-            };
-            Ok(Some((
-                player,
-                info,
-                store.games().is_in_play(player, info.origin)?,
-            )))
-        });
-        let found = found
-            .await?
-            .filter(|(_, info, _)| info.mode != Mode::Practice && !info.struck);
-        let (player, info, seed_is_in_play) = found.ok_or_else(|| no_game(id))?;
-        match info.mode.day() {
-            // A daily ends with its day, wherever it stands.
-            Some(day) if day < today => Ok((player, info)),
-            Some(_) => Cause::NotAllowed
-                .refuse("Replays of the daily board open when the day is over, at midnight UTC."),
-            None if seed_is_in_play || info.status == Status::Playing => Cause::NotAllowed
-                .refuse("That game is still in play. Its replay opens when it ends."),
-            None => Ok((player, info)),
-        }
-    }
-
     async fn record(&self, id: GameId) -> Result<Recording, Refusal> {
         let game = self.read(move |store| store.games().get(id)).await?;
         let recording = self.play_back(game.ok_or_else(|| no_game(id))?).await?;
@@ -287,6 +274,32 @@ impl Archive {
             .run_in_slices(self.payer, Kind::Rebuild, size, slice)
             .await
     }
+}
+
+/// A game's player and details, or why it is still secret.
+fn open_game(
+    store: Snapshot,
+    id: GameId,
+    today: Day,
+) -> store::Result<Result<(PlayerId, GameInfo), Refusal>> {
+    let found = store.games().info(id)?;
+    let Some((player, info)) =
+        found.filter(|(_, info)| info.mode != Mode::Practice && !info.struck)
+    else {
+        return Ok(Err(no_game(id)));
+    };
+    Ok(match info.mode.day() {
+        // A daily ends with its day, wherever it stands.
+        Some(day) if day < today => Ok((player, info)),
+        Some(_) => Cause::NotAllowed
+            .refuse("Replays of the daily board open when the day is over, at midnight UTC."),
+        None if info.status == Status::Playing
+            || store.games().is_in_play(player, info.origin)? =>
+        {
+            Cause::NotAllowed.refuse("That game is still in play. Its replay opens when it ends.")
+        }
+        None => Ok((player, info)),
+    })
 }
 
 fn gone() -> Refusal {

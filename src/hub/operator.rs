@@ -58,7 +58,9 @@ impl Operator {
     }
 
     pub fn announce(&self, text: Text) {
-        self.hub.hall.with(|hall| hall.announce(text));
+        self.hub
+            .hall
+            .with(|hall| hall.messenger().announce(text, Now::read()));
     }
 
     pub fn kick(&self, name: Name, now: Now) -> Result<(), Refusal> {
@@ -122,7 +124,7 @@ impl Operator {
         let network = self.hub.hall.with(|hall| {
             hall.update_player(player, now, |player| player.reserve_id());
             match kind {
-                SanctionKind::Mute => hall.network_to_mute(player),
+                SanctionKind::Mute => hall.messenger().network_to_mute(player),
                 SanctionKind::Ban if profile.handle().guest => {
                     let visitor = hall.directory().roster.visitor(player).ok()?;
                     Some(Network::of(visitor.address))
@@ -149,6 +151,7 @@ impl Operator {
             sanction.given_at = earlier.given_at;
         }
         self.impose(sanction.clone()).await?;
+        self.hub.hall.with(|hall| hall.withdraw_letters_of(player));
         if kind == SanctionKind::Ban {
             let farewell = Farewell::Banned(Term::new(now.unix_ms, until));
             self.hub

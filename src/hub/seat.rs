@@ -15,8 +15,8 @@ use crate::clock::Now;
 use crate::config::Config;
 use crate::game::{Dice, Direction, Position, Variant};
 use crate::model::{
-    Event, GameId, GameState, Handle, League, Mode, PlayerId, Presence, Refusal, Settings, Table,
-    Text, Top,
+    Dated, Event, GameId, GameState, Handle, League, Mode, PlayerId, Presence, Refusal, Settings,
+    Table, Text, Top,
 };
 use crate::name::Name;
 use crate::secret::{Code, WayIn};
@@ -305,20 +305,25 @@ impl Seat {
     }
 
     pub fn check_not_muted(&self, now: Now) -> Result<(), Refusal> {
-        self.act(|hall, me| hall.check_not_muted(me, now))
+        self.act(|hall, me| hall.messenger().check_not_muted(me, now))
     }
 
     pub fn shout(&self, text: Text, now: Now) -> Result<(), Refusal> {
-        self.act(|hall, me| hall.shout(me, text, now))
+        self.act(|hall, me| hall.messenger().shout(me, text, now))
     }
 
     /// Returns the listener.
     pub fn tell(&self, name: Name, text: Text, now: Now) -> Result<Handle, Refusal> {
-        self.act(|hall, me| hall.tell(me, name, text, now))
+        self.act(|hall, me| hall.messenger().tell(me, name, text, now))
+    }
+
+    /// Tells whoever last told the player. Returns the listener.
+    pub fn reply(&self, text: Text, now: Now) -> Result<Handle, Refusal> {
+        self.act(|hall, me| hall.messenger().reply(me, text, now))
     }
 
     pub fn say(&self, text: Text, now: Now) -> Result<(), Refusal> {
-        self.act(|hall, me| hall.say(me, text, now))
+        self.act(|hall, me| hall.messenger().say(me, text, now))
     }
 
     pub fn gag(&self, other: PlayerId, now: Now) -> Result<(), Refusal> {
@@ -370,6 +375,50 @@ impl Seat {
                 directory.roster.count_online(),
             )
         })
+    }
+
+    /// Up to `most` of the others online whose names begin so, in the order of their names.
+    pub fn others_online(&self, start: &str, most: usize) -> Vec<Handle> {
+        let found = self.look(|directory, me| {
+            let others = directory.roster.names().online().filter(|&id| id != me);
+            let handles = others.filter_map(|id| Some(directory.roster.player(id).ok()?.handle()));
+            let begins_so = |handle: &Handle| {
+                let own = handle.name.as_str().get(..start.len());
+                own.is_some_and(|own| own.eq_ignore_ascii_case(start))
+            };
+            Ok(handles.filter(begins_so).take(most).collect())
+        });
+        let mut handles: Vec<Handle> = found.unwrap_or_default();
+        handles.sort_by(|a, b| a.name.as_str().cmp(b.name.as_str()));
+        handles
+    }
+
+    /// The latest `most` of what went to everyone and `is_wanted`, oldest first.
+    pub fn recent_broadcasts(&self, most: usize, is_wanted: impl Fn(&Dated) -> bool) -> Vec<Dated> {
+        let found = self.act(|hall, me| {
+            Ok(hall
+                .messenger()
+                .recent(me)?
+                .filter(is_wanted)
+                .take(most)
+                .collect())
+        });
+        let mut recent: Vec<Dated> = found.unwrap_or_default();
+        recent.reverse();
+        recent
+    }
+
+    /// Whether `player` is online and at that game now, so that `/watch` would show it.
+    pub fn can_watch(&self, player: Name, game: GameId) -> bool {
+        let found = self.look(|directory, me| {
+            let id = directory.roster.names().online_as(player)?;
+            if id != me {
+                directory.check_watchable(me, id)?;
+            }
+            let state = directory.state_of(id)?;
+            Ok(state.id == game && !state.position.over)
+        });
+        found.unwrap_or(false)
     }
 
     /// The player's last game that can be replayed.

@@ -84,7 +84,8 @@ impl WriterHandle {
             Ok(failing) => !failing,
             Err(_) => {
                 // A store that hangs has failed too. The thread takes this back when it gets through.
-                self.hall.with(|hall| hall.set_saving_fails(true));
+                self.hall
+                    .with(|hall| hall.set_saving_fails(true, Now::read()));
                 false
             }
         }
@@ -327,7 +328,7 @@ impl Writer {
             }
         }
         self.hall
-            .with(|hall| hall.set_saving_fails(outcome.is_err()));
+            .with(|hall| hall.set_saving_fails(outcome.is_err(), Now::read()));
     }
 
     /// Does a little, and says whether there is more to do. Pruning makes chores, so it waits for

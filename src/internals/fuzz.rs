@@ -8,7 +8,7 @@ use tokio_util::codec::Decoder;
 
 use crate::door::telnet::{Frame, Negotiation, TelnetDecoder};
 use crate::rig::Rig;
-use crate::term::{Key, KeyParser, LineEditor, MAX_LINE_BYTES};
+use crate::term::{Editor, Key, KeyParser, LineBuffer, MAX_LINE_BYTES};
 
 const SETTINGS: &str = "[limits]\ninputs_per_second = 0\n[race]\ngoal = 16\nseconds = 3\nlobby_seconds = 1\ncountdown_seconds = 1";
 const TELNET_REPLIES: &[u8] = b"\xff\xfd\x01\xff\xfd\x03";
@@ -47,7 +47,8 @@ pub fn telnet(input: &[u8]) {
 
 /// No control character becomes text, no line outgrows its limit, and Enter always gets the keyboard back.
 pub fn keys(input: &[u8]) {
-    let (mut parser, mut editor) = (KeyParser::default(), LineEditor::default());
+    let (mut parser, mut editor) = (KeyParser::default(), LineBuffer::default());
+    let mut edited = Editor::default();
     for key in input
         .iter()
         .chain(b"\n")
@@ -56,6 +57,9 @@ pub fn keys(input: &[u8]) {
     {
         assert!(!matches!(key, Key::Char(letter) if letter.is_control()));
         editor.push(key);
+        let _ = edited.edit(key);
+        assert!(edited.text().len() <= MAX_LINE_BYTES);
+        assert!(edited.text().starts_with(edited.before_cursor()));
         assert!(editor.text().len() <= MAX_LINE_BYTES);
     }
     assert!(editor.is_empty());

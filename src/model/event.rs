@@ -1,6 +1,7 @@
 //! What a player is told without asking.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use super::{GameState, Handle, Standing, Term, Text};
 
@@ -10,6 +11,12 @@ pub enum Event {
     Chat {
         channel: Channel,
         from: Handle,
+        text: Text,
+    },
+    /// What the player has said themselves, as it is shown among the answers to it.
+    Sent {
+        channel: Channel,
+        listener: Option<Handle>,
         text: Text,
     },
     Invite {
@@ -36,7 +43,11 @@ pub enum Event {
     Feed(String),
     /// Shown to a person unasked, since a dropped link has no goodbye.
     ResumeCode(String),
-    /// From the server to this player.
+    /// The operator's message of the day.
+    Welcome(Text),
+    /// The player will be disconnected in so many seconds, unless they press a key.
+    Idle(u64),
+    /// From the server to this player. It is about what they are doing at the time.
     Notice(Cow<'static, str>),
 }
 
@@ -44,6 +55,14 @@ impl Event {
     pub fn notice(text: impl Into<Cow<'static, str>>) -> Self {
         Self::Notice(text.into())
     }
+}
+
+/// An event, and when it happened.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Dated {
+    pub event: Arc<Event>,
+    /// Milliseconds since 1970.
+    pub at: i64,
 }
 
 /// Whom a message is for.

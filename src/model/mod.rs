@@ -13,14 +13,14 @@ mod table;
 mod term;
 mod text;
 
-pub use event::{Channel, Event, Farewell};
+pub use event::{Channel, Dated, Event, Farewell};
 pub use handle::Handle;
 pub use ids::{GameId, PlayerId, RaceId};
 pub use player::{Doing, Dossier, GameStats, Presence};
-pub use race::{RaceState, RaceStatus, RatingChange, Standing};
+pub use race::{RaceState, RaceStatus, RatingChange, Rival, Standing};
 pub use rating::{League, Rating};
 pub use refusal::{Cause, Refusal};
-pub use settings::{KeySet, Settings, Theme};
+pub use settings::{Blocks, KeySet, Settings, Theme};
 pub use state::{GameState, Mode};
 pub use table::{Listing, Merit, Period, Row, Table, Top};
 pub use term::Term;

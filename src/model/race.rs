@@ -16,8 +16,17 @@ pub struct RaceState {
     /// Best first.
     pub standings: Vec<Standing>,
     pub invited: Vec<Handle>,
-    /// The racer whose score is closest to the viewer's, once the race has started.
-    pub rival: Option<(Standing, Position)>,
+    /// The other racers in the order in which they joined, once the race has started.
+    pub rivals: Vec<Rival>,
+}
+
+/// Another racer, and their board.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rival {
+    pub standing: Standing,
+    pub position: Position,
+    /// How many rivals are nearer to the viewer in score.
+    pub nearness: usize,
 }
 
 /// The stages of a race, in their order.

@@ -14,6 +14,9 @@ pub struct Settings {
     pub animation: bool,
     pub pause_on_win: bool,
     pub chat: bool,
+    pub blocks: Blocks,
+    /// Whether `/plain` leaves out the board after each move, for a person.
+    pub brief: bool,
 }
 
 impl Default for Settings {
@@ -24,6 +27,8 @@ impl Default for Settings {
             animation: false,
             pause_on_win: true,
             chat: true,
+            blocks: Blocks::Auto,
+            brief: false,
         }
     }
 }
@@ -34,6 +39,16 @@ impl Default for Settings {
 pub enum Theme {
     Color,
     Mono,
+}
+
+/// Whether the screen uses block characters and coloured erases.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Blocks {
+    /// The terminal's type decides.
+    Auto,
+    On,
+    Off,
 }
 
 /// The four letters that move, for a keyboard layout.

@@ -1,5 +1,6 @@
 //! What a key, a line or a command gives back.
 
+use std::borrow::Cow;
 use std::time::Instant;
 
 use futures::FutureExt;
@@ -8,7 +9,7 @@ use futures::future::BoxFuture;
 use super::context::Context;
 use super::turn::Turn;
 use crate::model::Refusal;
-use crate::ui::Reply;
+use crate::ui::{Menu, Reply};
 
 /// An answer, or why nothing was done.
 pub type Outcome = Result<Answer, Refusal>;
@@ -38,9 +39,17 @@ pub enum Answer {
         question: &'static str,
         then: Continuation,
     },
-    /// Asks for a line, and goes on with it.
+    /// Gives the keys to a menu, and shows the reply if there is one.
+    Menu {
+        menu: Menu,
+        reply: Option<Reply>,
+    },
+    /// Shows a sentence, and leaves any page or line as it is.
+    Aside(Cow<'static, str>),
+    /// Asks for a line, and goes on with it. `complaint` says what was wrong with the last try.
     Prompt {
         field: Field,
+        complaint: Option<Refusal>,
         then: TakesLine,
     },
     Nothing,
@@ -53,11 +62,18 @@ pub struct Field {
     pub request: &'static str,
     /// What stands before the typing.
     pub label: &'static str,
-    /// Whether the typing is masked.
-    pub is_secret: bool,
-    /// An answer that fails this is asked for again. Otherwise the second try would be played as
-    /// keys.
-    pub check: fn(&str) -> Result<(), &'static str>,
+    pub kind: FieldKind,
+}
+
+/// How a field's line is treated.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum FieldKind {
+    /// If it is refused, it is asked for again. Otherwise the second try would be played as keys.
+    Word,
+    /// As a word, and masked.
+    Password,
+    /// A message, which is asked for once.
+    Talk,
 }
 
 impl From<Reply> for Outcome {

@@ -1,9 +1,13 @@
 //! Asking a person before going on. Where nobody is there to ask, a command goes on without.
 
-use super::answer::{Answer, Field, Outcome};
+use std::sync::Arc;
+
+use futures::FutureExt;
+
+use super::answer::{Answer, Field, FieldKind, Outcome, later};
 use super::context::Context;
 use super::turn::Turn;
-use crate::model::{Mode, Refusal};
+use crate::model::{Cause, Mode, Refusal};
 
 /// Goes on after a yes, or at once if nobody can be asked.
 pub fn confirm(
@@ -38,6 +42,7 @@ pub fn confirm_giving_up(
 }
 
 /// An argument that a person may leave out, and is then asked for.
+#[derive(Clone)]
 pub struct Wanted {
     pub field: Field,
     pub given: Option<String>,
@@ -45,21 +50,66 @@ pub struct Wanted {
     pub missing: Refusal,
 }
 
+/// The rest of a command, which may be tried with one line after another.
+type Attempt = Arc<dyn Fn(&mut Context, &str, &mut Turn) -> Outcome + Send + Sync>;
+
 impl Wanted {
     /// Goes on with what was given, or else with what the person types.
     pub fn obtain(
-        self,
+        &self,
         context: &mut Context,
         turn: &mut Turn,
-        then: impl FnOnce(&mut Context, &str, &mut Turn) -> Outcome + Send + 'static,
+        then: impl Fn(&mut Context, &str, &mut Turn) -> Outcome + Send + Sync + 'static,
     ) -> Outcome {
-        match self.given {
-            Some(given) => then(context, &given, turn),
-            None if context.can_ask() => Ok(Answer::Prompt {
-                field: self.field,
-                then: Box::new(then),
-            }),
-            None => Err(self.missing),
+        match &self.given {
+            Some(given) => then(context, given, turn),
+            None if context.can_ask() => Ok(prompt(self.field, None, Arc::new(then))),
+            None => Err(self.missing.clone()),
         }
+    }
+}
+
+fn prompt(field: Field, complaint: Option<Refusal>, attempt: Attempt) -> Answer {
+    let then = move |context: &mut Context, line: &str, turn: &mut Turn| {
+        let outcome = attempt(context, line, turn);
+        ask_again_if_refused(outcome, field, attempt)
+    };
+    Answer::Prompt {
+        field,
+        complaint,
+        then: Box::new(then),
+    }
+}
+
+/// Follows a command through its jobs and further questions, to where it is answered or refused.
+fn ask_again_if_refused(outcome: Outcome, field: Field, attempt: Attempt) -> Outcome {
+    match outcome {
+        Err(refusal) if field.kind == FieldKind::Talk => Err(refusal),
+        // No other password would help: it is the name that is wrong.
+        Err(refusal)
+            if field.kind == FieldKind::Password
+                && [Cause::NotFound, Cause::NameTaken].contains(&refusal.cause) =>
+        {
+            Err(refusal)
+        }
+        Err(refusal) => Ok(prompt(field, Some(refusal), attempt)),
+        Ok(Answer::Later(job)) => later(job.map(Ok), move |context, rest, turn| {
+            ask_again_if_refused(rest(context, turn), field, attempt)
+        }),
+        Ok(Answer::Prompt {
+            field: inner,
+            complaint,
+            then,
+        }) => {
+            let then = move |context: &mut Context, line: &str, turn: &mut Turn| {
+                ask_again_if_refused(then(context, line, turn), field, attempt)
+            };
+            Ok(Answer::Prompt {
+                field: inner,
+                complaint,
+                then: Box::new(then),
+            })
+        }
+        Ok(answer) => Ok(answer),
     }
 }

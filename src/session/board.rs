@@ -5,32 +5,84 @@ use super::commands::COMMANDS;
 use super::context::Context;
 use super::scene::Scene;
 use super::turn::Turn;
+use super::typist::Meaning;
 use super::{ask, moves};
 use crate::game::Direction;
 use crate::model::{KeySet, Mode};
-use crate::term::Key;
+use crate::term::{self, Key};
+use crate::ui::screen::Scroll;
 
-/// Up, left, down, right.
-const VI_KEYS: &str = "khjl";
+/// Each in the order up, left, down, right.
+const VI_KEYS: [char; 4] = ['k', 'h', 'j', 'l'];
+const ARROWS: [char; 4] = ['↑', '←', '↓', '→'];
 
-/// A single key: a move, Enter, or a command's shortcut. The player's own move keys win over the
-/// shortcuts.
+const WORDS_NOTE: &str = "That looks like words, so keys do not move. To talk, pause and press c.";
+const PAUSE_NOTE: &str = "m opens the menu and c talks, each after a short pause.";
+
+/// A single key: a move, a command's shortcut, or one that works a page. The player's own move keys
+/// win over the shortcuts.
 pub fn key(context: &mut Context, key: Key, turn: &mut Turn) -> Outcome {
     if context.stop_autoplay() {
         return Ok(Answer::Nothing);
     }
-    let letter = match key {
+    let was_writing = context.typist.is_writing();
+    let letter = key.as_text().filter(|_| key != Key::Tab);
+    if let Some(letter) = letter {
+        judge(context, letter);
+    }
+    if context.typist.is_writing() {
+        return Ok(if was_writing {
+            Answer::Nothing
+        } else {
+            Answer::Aside(WORDS_NOTE.into())
+        });
+    }
+    match key {
         Key::Enter | Key::Char(' ') => return enter(context, turn),
-        Key::Char(letter) => letter,
-        _ => return Ok(Answer::Nothing),
+        Key::Escape => return escape(context),
+        Key::Up if scroll(context, Scroll::RowUp) => return Ok(Answer::Nothing),
+        Key::Down if scroll(context, Scroll::RowDown) => return Ok(Answer::Nothing),
+        Key::PageDown if scroll(context, Scroll::PageDown) => return Ok(Answer::Nothing),
+        Key::PageUp if scroll(context, Scroll::PageUp) => return Ok(Answer::Nothing),
+        Key::PageUp => return COMMANDS.run(context, "messages", turn),
+        _ => {}
+    }
+    let Some(letter) = letter else {
+        return Ok(Answer::Nothing);
     };
-    let direction = arrow(letter)
-        .or_else(|| key_set(context).direction(letter))
-        .or_else(|| vi_key(letter));
-    match direction {
+    match direction(context, letter) {
         Some(direction) => moves::play(context, &[direction], turn),
         None => shortcut(context, letter, turn).unwrap_or(Ok(Answer::Nothing)),
     }
+}
+
+/// Lets the typist count a letter, which may show that the player is writing words.
+pub fn judge(context: &mut Context, letter: char) {
+    let meaning = if direction(context, letter).is_some() {
+        Meaning::Move
+    } else if letter == ' ' || COMMANDS.with_key(context.typist.latin(letter)).is_some() {
+        Meaning::Shortcut
+    } else {
+        Meaning::Nothing
+    };
+    context.typist.judge(letter, meaning);
+}
+
+/// The move of a single key.
+pub fn direction(context: &Context, letter: char) -> Option<Direction> {
+    let latin = context.typist.latin(letter);
+    // On a keyboard that is not Latin, the keys in the place of WASD move, whatever is set.
+    if latin != letter {
+        return KeySet::Wasd.direction(latin);
+    }
+    among(ARROWS, letter)
+        .or_else(|| key_set(context).direction(letter))
+        .or_else(|| among(VI_KEYS, letter))
+}
+
+/// Whether all of a line is moves.
+pub fn is_moves(context: &Context, line: &str) -> bool {
+    moves_of(line, key_set(context)).is_some()
 }
 
 /// A whole line: a command, moves, a shortcut, or a command's name without its slash.
@@ -63,31 +115,73 @@ pub fn line(context: &mut Context, typed: &str, turn: &mut Turn) -> Outcome {
 
 /// Enter by itself turns a page, runs a replay, or plays on after a win.
 fn enter(context: &mut Context, turn: &mut Turn) -> Outcome {
-    let terminal = context.output.terminal();
-    match context.output.screen() {
-        Some(screen) if screen.has_page() => screen.turn_page(terminal),
-        _ if !matches!(context.scene, Scene::Hall) => {
-            return COMMANDS.run(context, "continue", turn);
-        }
-        Some(screen) => screen.clear_reply(),
-        None => {}
+    if context
+        .output
+        .screen()
+        .is_some_and(|screen| screen.has_page())
+    {
+        scroll(context, Scroll::Onward);
+    } else if !matches!(context.scene, Scene::Hall) {
+        return COMMANDS.run(context, "continue", turn);
+    } else if let Some(screen) = context.output.screen() {
+        screen.clear_reply();
     }
     Ok(Answer::Nothing)
 }
 
+/// Closes a page, or else a replay, or else the card on the board.
+fn escape(context: &mut Context) -> Outcome {
+    let had_page = context
+        .output
+        .screen()
+        .is_some_and(|screen| screen.has_page());
+    if !had_page && context.scene.close() {
+        return context.board_with("Back at your own game.")?.into();
+    }
+    if let Some(screen) = context.output.screen() {
+        screen.clear_reply();
+        if !had_page {
+            screen.hide_card();
+        }
+    }
+    Ok(Answer::Nothing)
+}
+
+/// Says whether a page is open that can be scrolled. An arrow is then no move.
+fn scroll(context: &mut Context, scroll: Scroll) -> bool {
+    if !context
+        .output
+        .screen()
+        .is_some_and(|screen| screen.has_page())
+    {
+        return false;
+    }
+    let window = context.window();
+    match (context.output.screen(), context.seat.handle()) {
+        (Some(screen), Ok(me)) => screen.scroll(scroll, window, me),
+        _ => false,
+    }
+}
+
 /// Runs the command that has this letter as its key, if there is one.
 fn shortcut(context: &mut Context, letter: char, turn: &mut Turn) -> Option<Outcome> {
-    let name = COMMANDS.with_key(letter)?.name();
-    let is_racing = || context.seat.state().is_ok_and(|it| it.mode == Mode::Race);
-    if name == "rematch" && !is_racing() {
-        return None;
-    }
+    let name = COMMANDS.with_key(context.typist.latin(letter))?.name();
     let run = move |context: &mut Context, turn: &mut Turn| COMMANDS.run(context, name, turn);
-    // One key is easily pressed by accident, and a line is not.
-    if name == "quit" && context.output.has_single_keys() {
-        return Some(ask::confirm(context, "Quit? y confirms.", turn, run));
-    }
-    Some(run(context, turn))
+    let is_one_key = context.output.has_single_keys();
+    Some(match name {
+        "rematch" if !context.seat.state().is_ok_and(|it| it.mode == Mode::Race) => return None,
+        "menu" | "talk" if !context.can_ask() => return None,
+        "menu" | "talk" if is_one_key && !context.typist.has_paused() => {
+            Ok(Answer::Aside(PAUSE_NOTE.into()))
+        }
+        "talk" if is_one_key => {
+            context.typist.note_talk_key();
+            run(context, turn)
+        }
+        // One key is easily pressed by accident, and a line is not.
+        "quit" if is_one_key => ask::confirm(context, "Quit? y confirms.", turn, run),
+        _ => run(context, turn),
+    })
 }
 
 /// A protocol's letters are the same for everyone.
@@ -98,13 +192,10 @@ fn key_set(context: &Context) -> KeySet {
     context.seat.settings().unwrap_or_default().keys
 }
 
-fn arrow(letter: char) -> Option<Direction> {
-    let index = Key::ARROWS.iter().position(|&arrow| arrow == letter)?;
-    Some(Direction::ALL[index])
-}
-
-fn vi_key(letter: char) -> Option<Direction> {
-    let index = VI_KEYS.find(letter.to_ascii_lowercase())?;
+fn among(keys: [char; 4], letter: char) -> Option<Direction> {
+    let index = keys
+        .iter()
+        .position(|&key| key == letter.to_ascii_lowercase())?;
     Some(Direction::ALL[index])
 }
 
@@ -118,10 +209,16 @@ fn moves_of(line: &str, keys: KeySet) -> Option<Vec<Direction>> {
     let read_with = |set: &dyn Fn(char) -> Option<Direction>| {
         let letters = line.chars().filter(|&letter| letter != ' ');
         letters
-            .map(|letter| arrow(letter).or(set(letter)))
+            .map(|letter| among(ARROWS, letter).or(set(letter)))
             .collect::<Option<_>>()
     };
-    read_with(&|letter| keys.direction(letter)).or_else(|| read_with(&vi_key))
+    let not_latin = |letter: char| match letter {
+        '\'' if line.contains(term::is_hebrew) => Some(Direction::Up),
+        _ => KeySet::Wasd.direction(term::qwerty_letter(letter)?),
+    };
+    read_with(&|letter| keys.direction(letter))
+        .or_else(|| read_with(&|letter| among(VI_KEYS, letter)))
+        .or_else(|| read_with(&not_latin))
 }
 
 #[cfg(test)]
@@ -141,6 +238,11 @@ mod tests {
             ("wasd", KeySet::Azerty, None),
             ("was hard", KeySet::Wasd, None),
             ("hall", KeySet::Wasd, None),
+            ("цФыв", KeySet::Azerty, Some("wasd")),
+            ("'שדג", KeySet::Wasd, Some("wasd")),
+            ("ςασδ", KeySet::Wasd, Some("wasd")),
+            ("привет", KeySet::Wasd, None),
+            ("'", KeySet::Wasd, None),
         ];
         for (line, keys, expected) in table {
             let letters = moves_of(line, keys)

@@ -2,13 +2,16 @@
 
 use std::borrow::Cow;
 
+use super::history::History;
 use super::output::Output;
 use super::pace::Throttle;
 use super::scene::Scene;
 use super::turn::Turn;
+use super::typist::Typist;
 use crate::hub::Seat;
 use crate::model::{Event, Refusal};
 use crate::term::Terminal;
+use crate::ui::screen::Window;
 use crate::ui::{Hello, Reply};
 
 /// A dropped link has no goodbye, so a new guest is shown their resume code after this many moves.
@@ -30,6 +33,8 @@ pub struct Context {
     pub output: Output,
     pub scene: Scene,
     pub throttle: Throttle,
+    pub typist: Typist,
+    pub history: History,
     /// Whether a person came by the door. That never changes.
     is_person: bool,
     /// Whether someone is there now to answer a question, or to press Enter after a win.
@@ -52,6 +57,8 @@ impl Context {
             output: Output::new(terminal),
             scene: Scene::Hall,
             throttle,
+            typist: Typist::default(),
+            history: History::default(),
             is_person: terminal.is_some(),
             can_ask: terminal.is_some(),
             has_only_looked: true,
@@ -98,8 +105,23 @@ impl Context {
         self.moves_until_code = moves_until_code(&self.seat);
         self.output.refresh_ranks();
         if let Some(screen) = self.output.screen() {
-            screen.forget_resume_code();
+            screen.forget(|event| matches!(event, Event::ResumeCode(_)));
         }
+        self.follow_settings();
+    }
+
+    /// Call when the player's settings may have changed.
+    pub fn follow_settings(&mut self) {
+        let is_brief = self.seat.settings().is_ok_and(|settings| settings.brief);
+        self.output.set_brief(is_brief);
+    }
+
+    /// The terminal as the screen draws for it.
+    pub fn window(&self) -> Window {
+        Window::new(
+            self.output.terminal(),
+            &self.seat.settings().unwrap_or_default(),
+        )
     }
 
     /// Stops a game that plays by itself, and says whether there was one.
@@ -109,7 +131,7 @@ impl Context {
         }
         self.scene = Scene::Hall;
         if let Some(screen) = self.output.screen() {
-            screen.reply(&Reply::done("Stopped. The game is yours."));
+            screen.say("Stopped. The game is yours.");
         }
         true
     }

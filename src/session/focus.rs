@@ -2,17 +2,21 @@
 
 use std::time::{Duration, Instant};
 
-use super::answer::{Answer, Continuation, Field, Job, Outcome, TakesLine};
-use super::board;
-use super::commands::COMMANDS;
+use super::answer::{Answer, Continuation, Field, FieldKind, Job, Outcome, TakesLine};
 use super::context::Context;
 use super::turn::Turn;
+use super::typed_line::{Progress, Purpose, TypedLine};
+use super::{board, menu};
 use crate::model::{Cause, Refusal};
-use crate::term::{self, Key, LineEditor, LineFault, MAX_LINE_BYTES};
-use crate::ui::Reply;
+use crate::term::{Key, LineFault, MAX_LINE_BYTES, Typed};
+use crate::ui::screen::{Input, InputKind};
+use crate::ui::{Menu, Reply};
 
 /// A `y` sooner than this was typed before the question could be read, as in the word `anyone`.
 const READING_TIME: Duration = Duration::from_millis(500);
+const MOST_CHOICES_SHOWN: usize = 12;
+const DOUBTFUL_TALK: &str =
+    "That followed c at once, and may be a password. Enter sends it; Esc drops it.";
 
 /// The one thing that the next key or line goes to.
 #[derive(Default)]
@@ -20,12 +24,15 @@ pub enum Focus {
     /// Moves and shortcuts.
     #[default]
     Board,
+    /// Pasted keys are gathered, to be taken as a line is: moves only if all of them are.
+    Pasted(Box<Pasted>),
     /// A command is being typed, a key at a time.
-    CommandLine(Box<LineEditor>),
+    CommandLine(Box<TypedLine>),
     /// A question that takes a yes.
     Confirm(Box<Confirmation>),
     /// A question that takes a line.
     Prompt(Box<Prompt>),
+    Menu(Box<Menu>),
     /// Nothing has them while a job is out. Input waits at the door.
     Waiting(Box<Waiting>),
     /// Nothing has them until a command that a limit has put off is run.
@@ -34,17 +41,24 @@ pub enum Focus {
     Ended,
 }
 
+/// What has been pasted on the board since the last Enter.
+#[derive(Default)]
+pub struct Pasted {
+    text: String,
+}
+
 /// A command that goes on if the player says yes.
 pub struct Confirmation {
+    pub question: &'static str,
     pub asked_at: Instant,
     pub then: Continuation,
 }
 
 /// A command that goes on with what the player types.
 pub struct Prompt {
-    pub field: Field,
-    pub then: TakesLine,
-    pub editor: LineEditor,
+    field: Field,
+    then: TakesLine,
+    line: TypedLine,
 }
 
 /// A command that is put off.
@@ -59,6 +73,28 @@ pub struct Waiting {
     pub behind: Focus,
 }
 
+impl Prompt {
+    pub fn new(field: Field, then: TakesLine) -> Self {
+        let purpose = if field.kind == FieldKind::Password {
+            Purpose::Secret
+        } else {
+            Purpose::Answer
+        };
+        Self {
+            field,
+            then,
+            line: TypedLine::new(purpose),
+        }
+    }
+
+    /// Whether the player has turned to a command instead. A password may start with a slash, but
+    /// it has no space and is longer than `/quit`.
+    fn is_left_by(&self, answer: &str) -> bool {
+        let could_be_password = answer.len() > "/quit".len() && !answer.contains(' ');
+        answer.starts_with('/') && !(self.field.kind == FieldKind::Password && could_be_password)
+    }
+}
+
 impl Focus {
     /// Whether a key or a line would be taken now.
     pub fn takes_input(&self) -> bool {
@@ -67,24 +103,61 @@ impl Focus {
 
     /// Whether a line has been begun and not finished.
     pub fn is_mid_line(&self) -> bool {
-        self.editor().is_some_and(|editor| !editor.is_empty())
+        self.typed_line().is_some_and(|line| !line.is_empty())
+    }
+
+    /// The line being typed, with any password masked.
+    pub fn typed(&self) -> Typed {
+        self.typed_line().map(TypedLine::shown).unwrap_or_default()
+    }
+
+    /// What the screen shows of it.
+    pub fn input(&self) -> Option<Box<Input>> {
+        let (kind, label) = match self {
+            Self::CommandLine(_) => (InputKind::Command, ""),
+            Self::Prompt(prompt) => (InputKind::Line, prompt.field.label),
+            Self::Confirm(_) => (InputKind::YesOrNo, ""),
+            _ => return None,
+        };
+        Some(Box::new(Input {
+            kind,
+            label,
+            typed: self.typed(),
+        }))
     }
 
     pub fn key(&mut self, key: Key, context: &mut Context, turn: &mut Turn) -> Outcome {
+        // A paste whose closing bracket never came is dropped.
+        if matches!(self, Self::Pasted(_)) && !context.typist.is_pasting() {
+            *self = Self::Board;
+        }
         match self {
-            Self::Board if key == Key::Char('/') => {
-                context.stop_autoplay();
-                *self = Self::CommandLine(Box::default());
-                self.type_key(key, context, turn)
+            Self::CommandLine(_) | Self::Prompt(_) => self.type_key(key, context, turn),
+            Self::Pasted(_) => self.paste_key(key, context, turn),
+            Self::Board | Self::Confirm(_) | Self::Menu(_) if key == Key::Char('/') => {
+                self.open_command_line(context, turn)
+            }
+            Self::Board if context.typist.is_pasting() && key.as_text().is_some() => {
+                *self = Self::Pasted(Box::default());
+                self.paste_key(key, context, turn)
             }
             Self::Board => board::key(context, key, turn),
-            Self::CommandLine(_) | Self::Prompt(_) => self.type_key(key, context, turn),
             Self::Confirm(confirmation) => {
-                let is_yes = matches!(key, Key::Char('y' | 'Y'));
+                let letter = key.as_text().map(|letter| context.typist.latin(letter));
+                let is_yes = matches!(letter, Some('y' | 'Y'));
                 if is_yes && turn.now.instant < confirmation.asked_at + READING_TIME {
                     return Ok(Answer::Nothing);
                 }
+                // The key that cancels may be the next letter of a word.
+                if let Some(letter) = letter.filter(|_| !is_yes) {
+                    board::judge(context, letter);
+                }
                 self.take_line(if is_yes { "y" } else { "" }, context, turn)
+            }
+            Self::Menu(open) => {
+                let open = (**open).clone();
+                *self = Self::Board;
+                menu::key(open, key, context, turn)
             }
             Self::Waiting(_) | Self::Delayed(_) | Self::Ended => Ok(Answer::Nothing),
         }
@@ -97,102 +170,130 @@ impl Focus {
         context: &mut Context,
         turn: &mut Turn,
     ) -> Outcome {
-        match (line, self.editor()) {
+        match (line, self.typed_line()) {
             // The terminal has gone over from keys to lines in the middle of this one.
             (Ok(rest), Some(begun)) if !begun.is_empty() => {
                 let whole = begun.text().to_owned() + rest;
                 self.take_line(&whole, context, turn)
             }
             (Ok(line), _) => self.take_line(line, context, turn),
-            (Err(fault), _) => {
-                *self = Self::Board;
-                Err(refuse_line(fault))
-            }
+            (Err(fault), _) => self.refuse_line(fault),
         }
     }
 
-    /// The line being typed, with any password masked.
-    pub fn typed(&self) -> String {
-        let (text, secret_from) = match self {
-            Self::Prompt(prompt) if prompt.field.is_secret => (prompt.editor.text(), Some(0)),
-            Self::Prompt(prompt) => (
-                prompt.editor.text(),
-                COMMANDS.secret_start(prompt.editor.text()),
-            ),
-            Self::CommandLine(editor) => (editor.text(), COMMANDS.secret_start(editor.text())),
-            _ => return String::new(),
+    /// The paste has ended, if there was one.
+    pub fn end_paste(&mut self, context: &mut Context, turn: &mut Turn) -> Outcome {
+        let Self::Pasted(pasted) = self else {
+            return Ok(Answer::Nothing);
         };
-        let (open, secret) = text.split_at(secret_from.unwrap_or(text.len()));
-        let masked = secret
-            .chars()
-            .map(|letter| if letter == ' ' { ' ' } else { '*' });
-        open.chars().chain(masked).collect()
-    }
-
-    /// What stands after the screen's `>`.
-    pub fn prompt(&self) -> String {
-        match self {
-            Self::Prompt(prompt) => prompt.field.label.to_owned() + &self.typed(),
-            _ => self.typed(),
+        let text = std::mem::take(&mut pasted.text);
+        *self = Self::Board;
+        // If these are words, so is the rest of them, which may come in a later read.
+        for letter in text.chars() {
+            board::judge(context, letter);
         }
+        board::line(context, &text, turn)
     }
 
-    fn editor(&self) -> Option<&LineEditor> {
+    fn typed_line(&self) -> Option<&TypedLine> {
         match self {
-            Self::CommandLine(editor) => Some(editor),
-            Self::Prompt(prompt) => Some(&prompt.editor),
+            Self::CommandLine(line) => Some(line),
+            Self::Prompt(prompt) => Some(&prompt.line),
             _ => None,
         }
     }
 
-    /// A key of a line that the server must echo. The screen does that in its next frame.
-    fn type_key(&mut self, key: Key, context: &mut Context, turn: &mut Turn) -> Outcome {
-        let echoes_here = context.output.screen().is_none();
-        let shown = if echoes_here {
-            self.typed()
-        } else {
-            String::new()
+    /// It cancels a question, and closes the menu.
+    fn open_command_line(&mut self, context: &mut Context, turn: &mut Turn) -> Outcome {
+        context.stop_autoplay();
+        if let Self::Confirm(_) = self {
+            context.output.reply(&Reply::done("Cancelled."), turn);
+        } else if let (Self::Menu(_), Some(screen)) = (&self, context.output.screen()) {
+            screen.clear_reply();
+        }
+        *self = Self::CommandLine(Box::new(TypedLine::new(Purpose::Command)));
+        self.type_key(Key::Char('/'), context, turn)
+    }
+
+    fn paste_key(&mut self, key: Key, context: &mut Context, turn: &mut Turn) -> Outcome {
+        let Self::Pasted(pasted) = self else {
+            return Ok(Answer::Nothing);
         };
-        let editor = match self {
-            _ if key.is_arrow() => return Ok(Answer::Nothing),
-            Self::CommandLine(editor) => &mut **editor,
-            Self::Prompt(prompt) => &mut prompt.editor,
+        let is_full = pasted.text.len() >= MAX_LINE_BYTES;
+        match key {
+            Key::Enter => return self.end_paste(context, turn),
+            Key::Escape => *self = Self::Board,
+            Key::Char('/') if board::is_moves(context, &pasted.text) => {
+                let outcome = self.end_paste(context, turn);
+                self.open_command_line(context, turn)?;
+                return outcome;
+            }
+            // Moves are played a line's worth at a time. Of words, that much says enough.
+            _ if is_full && board::is_moves(context, &pasted.text) => {
+                let moves =
+                    std::mem::replace(&mut pasted.text, key.as_text().into_iter().collect());
+                return board::line(context, &moves, turn);
+            }
+            _ if is_full => {}
+            _ => pasted.text.extend(key.as_text()),
+        }
+        Ok(Answer::Nothing)
+    }
+
+    fn type_key(&mut self, key: Key, context: &mut Context, turn: &mut Turn) -> Outcome {
+        let line = match self {
+            Self::CommandLine(line) => &mut **line,
+            Self::Prompt(prompt) => {
+                let sends_talk = key == Key::Enter && prompt.field.kind == FieldKind::Talk;
+                if sends_talk && context.typist.doubts_talk(prompt.line.text()) {
+                    return Ok(Answer::Aside(DOUBTFUL_TALK.into()));
+                }
+                &mut prompt.line
+            }
             _ => return Ok(Answer::Nothing),
         };
-        let finished = editor.push(key);
-        if let Some(Err(_)) = finished {
-            // The rest of a line that is too long must not be played as keys.
-            *self = Self::CommandLine(Box::new(std::mem::take(editor)));
+        match line.key(key, context, turn) {
+            Progress::Editing => Ok(Answer::Nothing),
+            Progress::Choices(mut choices) => {
+                if choices.len() > MOST_CHOICES_SHOWN {
+                    choices.truncate(MOST_CHOICES_SHOWN);
+                    choices.push("...".into());
+                }
+                Ok(Answer::Aside(choices.join("  ").into()))
+            }
+            Progress::Finished(line) => self.take_line(&line, context, turn),
+            // The line stays open, or the rest of it would be played as keys.
+            Progress::Refused(fault @ LineFault::TooLong) => Err(refusal(fault)),
+            Progress::Refused(fault) => self.refuse_line(fault),
+            Progress::Closed if matches!(self, Self::Prompt(_)) => {
+                self.take_line("", context, turn)
+            }
+            Progress::Closed => {
+                *self = Self::Board;
+                Ok(Answer::Nothing)
+            }
         }
-        if echoes_here && key == Key::Enter {
-            context.output.lines(turn).line("");
-        } else if echoes_here {
-            term::retype(&shown, &self.typed(), turn.out);
-        }
-        if matches!(self, Self::CommandLine(editor) if editor.is_empty()) {
+    }
+
+    /// A prompt keeps the keys, for the second try.
+    fn refuse_line(&mut self, fault: LineFault) -> Outcome {
+        if !matches!(self, Self::Prompt(_)) {
             *self = Self::Board;
         }
-        match finished {
-            Some(Ok(line)) => self.take_line(&line, context, turn),
-            Some(Err(fault)) => Err(refuse_line(fault)),
-            None => Ok(Answer::Nothing),
-        }
+        Err(refusal(fault))
     }
 
     /// Gives a finished line to whatever waits for it, and the keys back to the board.
     fn take_line(&mut self, line: &str, context: &mut Context, turn: &mut Turn) -> Outcome {
         let answer = line.trim();
         match std::mem::take(self) {
-            Self::Board | Self::CommandLine(_) => board::line(context, line, turn),
+            Self::Board | Self::Pasted(_) | Self::CommandLine(_) => {
+                board::line(context, line, turn)
+            }
+            Self::Menu(open) => menu::line(*open, line, context, turn),
             Self::Confirm(asked) if answer.eq_ignore_ascii_case("y") => (asked.then)(context, turn),
-            Self::Prompt(mut prompt) if !answer.is_empty() => match (prompt.field.check)(answer) {
-                Ok(()) => (prompt.then)(context, answer, turn),
-                Err(why) => {
-                    prompt.editor = LineEditor::default();
-                    *self = Self::Prompt(prompt);
-                    Reply::Question(format!("{why} Try again.").into()).into()
-                }
-            },
+            Self::Prompt(prompt) if prompt.is_left_by(answer) => board::line(context, line, turn),
+            Self::Prompt(prompt) if !answer.is_empty() => (prompt.then)(context, answer, turn),
             Self::Confirm(_) | Self::Prompt(_) => Reply::done("Cancelled.").into(),
             busy @ (Self::Waiting(_) | Self::Delayed(_) | Self::Ended) => {
                 *self = busy;
@@ -202,7 +303,7 @@ impl Focus {
     }
 }
 
-fn refuse_line(fault: LineFault) -> Refusal {
+fn refusal(fault: LineFault) -> Refusal {
     match fault {
         LineFault::TooLong => Cause::TooLong.because(format!(
             "That line is too long: the limit is {MAX_LINE_BYTES} bytes."

@@ -2,16 +2,21 @@
 
 use std::time::{Duration, Instant};
 
+use super::live_page::{LivePage, Subject};
 use super::ranks::Ranks;
 use super::scene::Scene;
 use super::turn::Turn;
+use crate::clock::Now;
 use crate::game::Position;
-use crate::hub::{Seat, Stage};
-use crate::model::{GameId, Mode, Theme};
+use crate::hub::{PlayerView, Seat, Stage};
+use crate::model::{Event, Handle, Mode, RaceStatus};
 use crate::term::Terminal;
-use crate::ui::screen::{self, Animation, Screen, View, Window};
+use crate::ui::Reply;
+use crate::ui::screen::{self, Animation, Frame, Input, RaceScene, Screen, Shared, View, Window};
 
 const ANIMATION_FRAME: Duration = Duration::from_millis(35);
+/// How many of those online are named.
+const MOST_NAMES: usize = 24;
 
 /// A [`Screen`], with what a session keeps in order to make its views.
 #[derive(Default)]
@@ -19,9 +24,28 @@ pub struct Framer {
     pub screen: Screen,
     /// `None` until a scene has needed them.
     ranks: Option<Ranks>,
-    animation: Option<Box<Animation>>,
-    /// When the screen changes by itself: an animation's next frame, or a race clock's next second.
+    /// `None` until a window that shows them needs them again.
+    here: Option<Shared<Vec<Handle>>>,
+    animation: Option<Box<RunningAnimation>>,
+    live_page: Option<Box<LivePage>>,
+    /// Where the last frame found the player.
+    place: Place,
+    /// When the screen next changes by itself.
     due: Option<Instant>,
+}
+
+struct RunningAnimation {
+    animation: Animation,
+    next_frame_at: Instant,
+}
+
+/// What notices are about. They go when this changes.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Place {
+    #[default]
+    OwnGame,
+    Watching,
+    Race(RaceStatus),
 }
 
 impl Framer {
@@ -29,124 +53,176 @@ impl Framer {
         self.due
     }
 
-    /// Has the next frame look the ranks up again.
+    /// Has the next frame look up the ranks, and who is here, again.
     pub fn refresh_ranks(&mut self) {
         if let Some(ranks) = &mut self.ranks {
             ranks.mark_stale();
         }
+        self.here = None;
+    }
+
+    pub fn reply(&mut self, reply: &Reply, now: Now) {
+        self.screen.reply(reply, now.unix_ms);
+        self.live_page = LivePage::of(reply, now.instant);
+    }
+
+    /// Whether the open page keeps itself up to date.
+    pub fn has_live_page(&self) -> bool {
+        self.live_page.is_some() && self.screen.has_page()
+    }
+
+    /// What the open page shows, if it is time to look that up again.
+    pub fn take_due_page(&mut self, now: Instant) -> Option<Subject> {
+        if !self.screen.has_page() {
+            self.live_page = None;
+        }
+        self.live_page.as_mut()?.take_due(now)
     }
 
     /// Shows the move that was made from `before` in a few frames.
     pub fn animate(&mut self, before: Position, now: Instant) {
-        self.animation = Some(Box::new(Animation { before, frame: 1 }));
-        self.due = Some(now + ANIMATION_FRAME);
+        self.animation = Some(Box::new(RunningAnimation {
+            animation: Animation { before, frame: 1 },
+            next_frame_at: now + ANIMATION_FRAME,
+        }));
     }
 
     pub fn stop_animation(&mut self) {
         self.animation = None;
-        self.due = None;
     }
 
-    /// Sends whatever has changed since the last frame. `prompt` is what is being typed.
+    /// Sends whatever has changed since the last frame.
     pub fn draw(
         &mut self,
         seat: &Seat,
         scene: &Scene,
         terminal: Terminal,
-        prompt: String,
+        input: Option<Box<Input>>,
         turn: &mut Turn,
     ) {
         let Ok(hall) = seat.view() else {
             return;
         };
-        let now = turn.now.instant;
-        self.advance_animation(now);
-
-        let mut state = hall.state;
-        let mut best = 0;
-        let mut ranks = None;
-        let mut live_score = None;
-        if let Scene::Replay(replay) = scene {
-            state = replay.viewer.state();
-            best = replay.viewer.final_score();
-        } else if state.mode != Mode::Race {
-            let found = Ranks::refresh(self.ranks.take(), seat.hub(), &hall, turn.now);
-            best = found.best(&state);
-            ranks = Some(found.rows());
-            live_score = found.live_score(&state);
-            self.ranks = Some(found);
+        let now = turn.now;
+        self.due = self.live_page.as_ref().map(|page| page.due);
+        self.advance_animation(now.instant);
+        self.follow_place(&hall.stage);
+        if let Some(left) = self.screen.expire(now.unix_ms) {
+            self.ask_for_frame(now.instant + left);
         }
-        let colour = match hall.settings.theme {
-            Some(theme) => theme == Theme::Color,
-            None => terminal.kind.has_colour(),
-        };
-        let watched = screen::Scene::Watching(hall.shown_player.handle);
-        let view = View {
-            window: Window::new(terminal, colour),
+
+        let window = Window::new(terminal, &hall.settings);
+        let mut view = View {
+            window,
             keys: hall.settings.keys,
             me: hall.me,
             online: hall.online as u32,
             saving: hall.saving,
-            scene: self.shown_scene(scene, hall.stage, watched, state.id, now),
-            state,
-            best,
+            scene: screen::Scene::Playing,
+            state: hall.state,
+            best: hall.state.position.score,
             watchers: hall.watchers as u32,
-            ranks,
-            live_score,
-            animation: self.animation.clone(),
+            ranks: None,
+            own_rank_is_live: false,
+            here: self.company(seat, window),
+            animation: self
+                .animation
+                .as_ref()
+                .map(|it| Box::new(it.animation.clone())),
             texts: self.screen.texts(),
-            prompt: prompt.into(),
+            input,
         };
-        self.screen
-            .draw(view, terminal.kind.erases_in_colour(), turn.out);
+        if let Scene::Replay(replay) = scene {
+            view.state = replay.viewer.state();
+            view.best = replay.viewer.final_score();
+        } else if view.state.mode != Mode::Race && !matches!(hall.stage, Stage::Race(_)) {
+            let ranks = Ranks::refresh(self.ranks.take(), seat.hub(), &hall, window, now);
+            view.best = ranks.best(&view.state);
+            view.ranks = Some(ranks.rows());
+            view.own_rank_is_live = ranks.follows(&view.state);
+            self.ranks = Some(ranks);
+        }
+        view.scene = self.shown_scene(scene, hall, now.instant);
+        self.screen.draw(view, turn.out);
     }
 
     /// The session's own scene if it has one, and else the hall's.
-    fn shown_scene(
-        &mut self,
-        scene: &Scene,
-        stage: Stage,
-        watched: screen::Scene,
-        game: GameId,
-        now: Instant,
-    ) -> screen::Scene {
-        match (scene, stage) {
+    fn shown_scene(&mut self, scene: &Scene, hall: PlayerView, now: Instant) -> screen::Scene {
+        let shown_player = hall.shown_player.handle;
+        match (scene, hall.stage) {
             (Scene::Autoplay(_), _) => screen::Scene::Auto,
             (Scene::Replay(replay), _) => screen::Scene::Replay {
                 player: replay.viewer.player(),
                 length: replay.viewer.length(),
                 running: replay.viewer.deadline().is_some(),
             },
-            (_, Stage::Own) if scene.pauses(game) => screen::Scene::Won,
+            (_, Stage::Own) if scene.pauses(hall.state.id) => screen::Scene::Won,
             (_, Stage::Own) => screen::Scene::Playing,
-            (_, Stage::Watching) => watched,
-            (_, Stage::Race(race)) => {
-                let seconds_left = race.until.map(|until| self.count_down(until, now));
-                screen::Scene::Race { race, seconds_left }
-            }
+            (_, Stage::Watching) => screen::Scene::Watching(shown_player),
+            (_, Stage::Race(race)) => screen::Scene::Race(Box::new(RaceScene {
+                seconds_left: race.until.map(|until| self.count_down(until, now)),
+                racer: shown_player,
+                is_watched: shown_player != hall.me,
+                state: *race,
+            })),
         }
+    }
+
+    fn company(&mut self, seat: &Seat, window: Window) -> Option<Shared<Vec<Handle>>> {
+        if self.here.is_none() && Frame::of(window).has_hall_cards() {
+            self.here = Some(Shared::from(seat.others_online("", MOST_NAMES)));
+        }
+        self.here.clone()
+    }
+
+    fn follow_place(&mut self, stage: &Stage) {
+        let place = match stage {
+            Stage::Own => Place::OwnGame,
+            Stage::Watching => Place::Watching,
+            Stage::Race(race) => Place::Race(race.status),
+        };
+        if place == self.place {
+            return;
+        }
+        self.place = place;
+        let is_entering_race = matches!(
+            place,
+            Place::Race(RaceStatus::Gathering | RaceStatus::Countdown)
+        );
+        self.screen.forget_old(|event| match event {
+            Event::Notice(_) | Event::RaceStart { .. } | Event::RaceEnd { .. } => true,
+            Event::Invite { .. } => is_entering_race,
+            _ => false,
+        });
     }
 
     /// The seconds left, rounded up. It asks for a frame when that number changes.
     fn count_down(&mut self, until: Instant, now: Instant) -> u32 {
         let left = until.saturating_duration_since(now);
-        if self.due.is_none() && !left.is_zero() {
+        if !left.is_zero() {
             let rest_of_second = Duration::new(0, left.subsec_nanos());
-            self.due = Some(now + rest_of_second + Duration::from_millis(1));
+            self.ask_for_frame(now + rest_of_second + Duration::from_millis(1));
         }
         left.as_millis().div_ceil(1000) as u32
     }
 
     fn advance_animation(&mut self, now: Instant) {
-        if self.due.take_if(|due| *due <= now).is_none() {
+        let Some(running) = &mut self.animation else {
             return;
-        }
-        match &mut self.animation {
-            Some(animation) if animation.frame < Animation::FRAMES => {
-                animation.frame += 1;
-                self.due = Some(now + ANIMATION_FRAME);
+        };
+        if running.next_frame_at <= now {
+            if running.animation.frame == Animation::FRAMES {
+                self.animation = None;
+                return;
             }
-            _ => self.animation = None,
+            running.animation.frame += 1;
+            running.next_frame_at = now + ANIMATION_FRAME;
         }
+        let next = running.next_frame_at;
+        self.ask_for_frame(next);
+    }
+
+    fn ask_for_frame(&mut self, moment: Instant) {
+        self.due = Some(self.due.map_or(moment, |due| due.min(moment)));
     }
 }

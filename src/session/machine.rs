@@ -6,25 +6,29 @@ use std::time::Instant;
 
 use futures::FutureExt;
 
-use super::answer::{Answer, Outcome, once_saved};
+use super::answer::{Answer, Field, FieldKind, Outcome, once_saved};
 use super::context::{Client, Context};
 use super::focus::{Confirmation, Delayed, Focus, Prompt, Waiting};
-use super::moves;
-use super::output::Format;
+use super::output::{Format, Output};
 use super::pace::{Cost, Idle, IdleTimer, Throttle};
 use super::turn::Turn;
-use crate::clock::Now;
-use crate::hub::{Mail, Seat};
+use super::{ask, commands, moves};
+use crate::clock::{DAY_MS, Now};
+use crate::hub::{Mail, Seat, Stage};
 use crate::metrics::Limit;
-use crate::model::{Event, Farewell, Text};
-use crate::term::{Key, LineEditor, LineFault, Terminal, TerminalKind};
-use crate::ui::{self, Reply};
+use crate::model::{Dated, Event, Farewell, Mode, Refusal, Text};
+use crate::term::{self, Key, LineFault, Terminal, TerminalKind, Typed};
+use crate::ui::Reply;
+
+const RECENT_SHOUTS: usize = 5;
+const QUIT_RACE: &str = "Quit, and give up the race? y or Ctrl-C again confirms.";
 
 /// One connection's player.
 ///
 /// Whoever drives it does this whenever anything has happened:
 /// 1. [`poll_doorbell`](Self::poll_doorbell) and [`poll_job`](Self::poll_job).
-/// 2. Gives it keys and lines for as long as it [`wants_input`](Self::wants_input).
+/// 2. Gives it keys and lines for as long as it [`wants_input`](Self::wants_input), and calls
+///    [`pause`](Self::pause) if they run out first.
 /// 3. [`settle`](Self::settle), and sends what is in the turn's output.
 /// 4. Stops if it [`has_ended`](Self::has_ended), or else comes again by its
 ///    [`deadline`](Self::deadline).
@@ -60,9 +64,10 @@ impl Session {
                 session.fall_back_to_plain(turn);
             } else {
                 session.context.output.set_format(Format::Screen, turn);
+                session.show_recent_shouts(turn.now);
             }
             if let Ok(motd) = Text::new(&config.motd) {
-                session.notice(motd.to_string(), turn);
+                session.show_event(Arc::new(Event::Welcome(motd)), turn);
             }
         }
         session
@@ -145,19 +150,38 @@ impl Session {
         self.idle.reset(now.instant);
     }
 
-    /// A single key. Quit and Redraw may also come from a terminal that sends lines.
+    /// Whether an arrow would move the board.
+    pub fn is_at_board(&self) -> bool {
+        matches!(self.focus, Focus::Board)
+    }
+
+    /// A single key. Interrupt, Quit and Redraw may also come from a terminal that sends lines.
     pub fn key(&mut self, key: Key, turn: &mut Turn) {
         self.count_input(turn.now);
-        match key {
-            Key::Quit => self.quit(turn),
-            Key::Redraw => self.context.output.redraw_all(),
-            _ => {
-                if let Some(framer) = self.context.output.framer() {
-                    framer.stop_animation();
-                }
-                let outcome = self.focus.key(key, &mut self.context, turn);
-                self.answer(outcome, turn);
-            }
+        if key != Key::Redraw
+            && let Some(framer) = self.context.output.framer()
+        {
+            framer.stop_animation();
+        }
+        let context = &mut self.context;
+        let outcome = match context.typist.take(key, turn.now.instant) {
+            None => self.focus.end_paste(context, turn),
+            Some(Key::Redraw) => return context.output.redraw_all(),
+            Some(Key::Interrupt | Key::Quit) if !self.focus.is_mid_line() => self.interrupt(turn),
+            Some(key) => self.focus.key(key, context, turn),
+        };
+        if key == Key::Enter {
+            self.context.typist.note_enter();
+        }
+        self.answer(outcome, turn);
+    }
+
+    /// The input has run dry for now. That ends a paste that came without brackets.
+    pub fn pause(&mut self, turn: &mut Turn) {
+        self.context.typist.pause();
+        if !self.context.typist.is_pasting() {
+            let outcome = self.focus.end_paste(&mut self.context, turn);
+            self.answer(outcome, turn);
         }
     }
 
@@ -194,8 +218,24 @@ impl Session {
         self.show_event(Arc::new(Event::notice(text)), turn);
     }
 
+    /// Quits, but asks first where that would give up a race.
+    fn interrupt(&mut self, turn: &mut Turn) -> Outcome {
+        let quit = |_: &mut Context, _: &mut Turn| Reply::Bye { code: None }.into();
+        let was_asked = matches!(&self.focus, Focus::Confirm(asked) if asked.question == QUIT_RACE);
+        let is_racing = self.context.seat.check_not_racing().is_err();
+        if is_racing && !was_asked {
+            return ask::confirm(&mut self.context, QUIT_RACE, turn, quit);
+        }
+        quit(&mut self.context, turn)
+    }
+
     fn count_input(&mut self, now: Now) {
         self.has_new_input = true;
+        if self.idle.has_warned()
+            && let Some(screen) = self.context.output.screen()
+        {
+            screen.forget(|event| matches!(event, Event::Idle(_)));
+        }
         self.idle.reset(now.instant);
         self.context.throttle.charge(Cost::INPUT, now.instant);
     }
@@ -228,8 +268,13 @@ impl Session {
         };
         let rest = ready!(waiting.job.poll_unpin(task));
         self.focus = std::mem::take(&mut waiting.behind);
-        // Waiting for an answer is not being idle, but watching a game play by itself is.
-        if !self.context.scene.is_autoplay() {
+        // Waiting for an answer is not being idle, but watching a game or a page go on by itself is.
+        let has_live_page = self
+            .context
+            .output
+            .framer()
+            .is_some_and(|it| it.has_live_page());
+        if !self.context.scene.is_autoplay() && !has_live_page {
             self.idle.reset(turn.now.instant);
         }
         let outcome = rest(&mut self.context, turn);
@@ -259,6 +304,7 @@ impl Session {
             Self::read_mail,
             Self::keep_pace,
             Self::advance_scene,
+            Self::refresh_page,
             Self::draw,
             Self::end_after_input,
         ];
@@ -288,9 +334,9 @@ impl Session {
         self.idle.configure(&config.limits);
         self.context.output.refresh_ranks();
         for event in events {
-            // A question from before is no longer about the game in front.
+            // A question or a menu from before is no longer about the game in front.
             let changes_game = matches!(*event, Event::RaceStart { .. } | Event::RaceEnd { .. });
-            if changes_game && matches!(self.focus, Focus::Confirm(_)) {
+            if changes_game && matches!(self.focus, Focus::Confirm(_) | Focus::Menu(_)) {
                 self.focus = Focus::Board;
             }
             self.show_event(event, turn);
@@ -319,13 +365,15 @@ impl Session {
         match self.idle.tick(now) {
             None => {}
             Some(Idle::Now) => self.send_away(Farewell::Idle, turn),
-            Some(Idle::Soon(left)) => {
-                let warning = format!(
-                    "You are idle, and will be disconnected in {} s. Your games are kept.",
-                    left.as_secs()
-                );
-                self.notice(warning, turn);
-            }
+            Some(Idle::Soon(left)) => self.show_event(Arc::new(Event::Idle(left.as_secs())), turn),
+        }
+    }
+
+    fn refresh_page(&mut self, turn: &mut Turn) {
+        let framer = self.context.output.framer();
+        if let Some(subject) = framer.and_then(|framer| framer.take_due_page(turn.now.instant)) {
+            let outcome = commands::refresh_page(&mut self.context, subject, turn);
+            self.answer(outcome, turn);
         }
     }
 
@@ -366,6 +414,7 @@ impl Session {
             Ok(Answer::Now(reply)) => {
                 let start = turn.out.len();
                 self.context.output.reply(&reply, turn);
+                self.describe_race(&reply, turn);
                 self.charge_output(start, turn);
             }
             Ok(Answer::At {
@@ -380,45 +429,84 @@ impl Session {
             }
             Ok(Answer::Confirm { question, then }) => {
                 let asked_at = turn.now.instant;
-                self.focus = Focus::Confirm(Box::new(Confirmation { asked_at, then }));
+                self.focus = Focus::Confirm(Box::new(Confirmation {
+                    question,
+                    asked_at,
+                    then,
+                }));
                 self.context
                     .output
                     .reply(&Reply::Question(question.into()), turn);
             }
-            Ok(Answer::Prompt { field, then }) => {
-                let editor = LineEditor::default();
-                self.focus = Focus::Prompt(Box::new(Prompt {
-                    field,
-                    then,
-                    editor,
-                }));
-                let is_visible = field.is_secret && !self.context.output.has_single_keys();
-                let warning = if is_visible {
-                    " Your terminal will show it."
-                } else {
-                    ""
-                };
-                let question = format!("{}{warning} Enter alone cancels.", field.request);
-                self.context
-                    .output
-                    .reply(&Reply::Question(question.into()), turn);
+            Ok(Answer::Prompt {
+                field,
+                complaint,
+                then,
+            }) => {
+                self.focus = Focus::Prompt(Box::new(Prompt::new(field, then)));
+                self.show_request(field, complaint, turn);
+            }
+            Ok(Answer::Menu { menu, reply }) => {
+                self.focus = Focus::Menu(Box::new(menu));
+                if let Some(reply) = reply {
+                    self.context.output.reply(&reply, turn);
+                }
+            }
+            Ok(Answer::Aside(text)) => {
+                self.between_typing(turn, |output, turn| output.aside(text, turn))
             }
             Ok(Answer::Nothing) => {}
             Err(refusal) => self.context.output.reply(&Reply::Error(refusal), turn),
         }
     }
 
-    /// Where the server echoes into lines of text, the event goes on a line of its own and the
-    /// typing is shown again.
+    fn show_request(&mut self, field: Field, complaint: Option<Refusal>, turn: &mut Turn) {
+        let output = &mut self.context.output;
+        // The screen's prompt says whom a message is for, and the talk stays in view.
+        if field.kind == FieldKind::Talk && output.screen().is_some() {
+            return;
+        }
+        let is_visible = field.kind == FieldKind::Password && !output.has_single_keys();
+        let question = match complaint {
+            Some(refusal) => format!("{} Try again, or Enter alone cancels.", refusal.message),
+            None if is_visible => format!(
+                "{} Your terminal will show it. Enter alone cancels.",
+                field.request
+            ),
+            None => format!("{} Enter alone cancels.", field.request),
+        };
+        output.reply(&Reply::Question(question.into()), turn);
+    }
+
+    /// After a board in plain text, a person in a race hears the clock and the nearest rival.
+    fn describe_race(&mut self, reply: &Reply, turn: &mut Turn) {
+        let Context { seat, output, .. } = &mut self.context;
+        let is_race = matches!(reply, Reply::State { state, .. } if state.mode == Mode::Race);
+        if is_race
+            && output.is_for_a_person()
+            && output.screen().is_none()
+            && let Ok(view) = seat.view()
+            && let Stage::Race(race) = &view.stage
+        {
+            output.race(race, view.shown_player.handle, turn);
+        }
+    }
+
     fn show_event(&mut self, event: Arc<Event>, turn: &mut Turn) {
+        self.between_typing(turn, |output, turn| output.event(event, turn));
+    }
+
+    /// Where the server echoes into lines of text, what `write` has to say goes on a line of its
+    /// own, and the typing is shown again.
+    fn between_typing(&mut self, turn: &mut Turn, write: impl FnOnce(&mut Output, &mut Turn)) {
         let output = &mut self.context.output;
         let interrupts = output.screen().is_none() && self.focus.is_mid_line();
         if interrupts {
             output.lines(turn).line("");
         }
-        output.event(event, turn);
+        write(output, turn);
         if interrupts {
-            turn.out.extend(self.focus.typed().bytes());
+            term::retype(&Typed::default(), &self.focus.typed(), turn.out);
         }
     }
 
@@ -432,7 +520,7 @@ impl Session {
         let terminal = output.terminal();
         let start = turn.out.len();
         if let Some(framer) = output.framer() {
-            framer.draw(seat, scene, terminal, self.focus.prompt(), turn);
+            framer.draw(seat, scene, terminal, self.focus.input(), turn);
         }
         if std::mem::take(&mut self.has_new_input) {
             self.charge_output(start, turn);
@@ -457,9 +545,27 @@ impl Session {
         self.end(turn.now);
     }
 
+    /// So that a newcomer sees whether the hall is talking.
+    fn show_recent_shouts(&mut self, now: Now) {
+        let is_recent_shout = |entry: &Dated| {
+            matches!(*entry.event, Event::Chat { .. })
+                && now.unix_ms.saturating_sub(entry.at) < DAY_MS
+        };
+        let shouts = self
+            .context
+            .seat
+            .recent_broadcasts(RECENT_SHOUTS, is_recent_shout);
+        if let Some(screen) = self.context.output.screen() {
+            for shout in shouts {
+                screen.event(shout);
+            }
+        }
+    }
+
     fn fall_back_to_plain(&mut self, turn: &mut Turn) {
         let context = &mut self.context;
-        context.output.set_format(Format::Lines(ui::PLAIN), turn);
+        context.output.set_format(Format::Plain, turn);
+        context.follow_settings();
         context.output.lines(turn).line("");
         let board =
             context.board_with("Type w, a, s or d and Enter to move. /help lists the commands.");

@@ -11,7 +11,10 @@ mod commands;
 mod context;
 mod focus;
 mod frame;
+mod history;
+mod live_page;
 mod machine;
+mod menu;
 mod moves;
 mod output;
 mod pace;
@@ -21,6 +24,8 @@ mod scene;
 #[cfg(test)]
 mod tests;
 mod turn;
+mod typed_line;
+mod typist;
 
 pub use context::Client;
 pub use machine::Session;

@@ -7,7 +7,7 @@ use std::time::Instant;
 use super::frame::Framer;
 use super::turn::Turn;
 use crate::game::Position;
-use crate::model::Event;
+use crate::model::{Dated, Event, Handle, RaceState};
 use crate::term::{Sends, Terminal};
 use crate::ui::screen::Screen;
 use crate::ui::{self, Envelope, LineDisplay, Lines, ReplayInfo, Reply};
@@ -16,7 +16,9 @@ use crate::ui::{self, Envelope, LineDisplay, Lines, ReplayInfo, Reply};
 #[derive(Clone, Copy)]
 pub enum Format {
     Screen,
-    Lines(&'static dyn LineDisplay),
+    /// Sentences for a person, and fixed lines for a script.
+    Plain,
+    Json,
 }
 
 /// A format, with what it remembers.
@@ -57,6 +59,7 @@ impl Output {
     pub fn set_terminal(&mut self, terminal: Terminal) {
         if terminal.size != self.terminal.size {
             self.redraw_all();
+            self.refresh_ranks();
         }
         self.terminal = terminal;
     }
@@ -85,11 +88,22 @@ impl Output {
         match format {
             Format::Screen if was_screen => {}
             Format::Screen => self.display = Display::Screen(Framer::default()),
-            Format::Lines(display) => self.display = Display::Lines(display),
+            Format::Plain if self.is_on_terminal => self.display = Display::Lines(ui::SPOKEN),
+            Format::Plain => self.display = Display::Lines(ui::PLAIN),
+            Format::Json => self.display = Display::Lines(ui::JSON),
         }
         // A program skips lines until one starts with a brace, so its first must start a line.
         if self.is_protocol() && !was_protocol && (was_screen || self.is_on_terminal) {
             turn.out.extend(b"\r\n");
+        }
+    }
+
+    /// Chooses between the two forms of a person's plain text.
+    pub fn set_brief(&mut self, is_brief: bool) {
+        if self.is_for_a_person()
+            && let Display::Lines(display) = &mut self.display
+        {
+            *display = if is_brief { ui::BRIEF } else { ui::SPOKEN };
         }
     }
 
@@ -130,7 +144,7 @@ impl Output {
 
     pub fn reply(&mut self, reply: &Reply, turn: &mut Turn) {
         match &mut self.display {
-            Display::Screen(framer) => framer.screen.reply(reply),
+            Display::Screen(framer) => framer.reply(reply, turn.now),
             &mut Display::Lines(display) => display.reply(reply, &mut self.lines(turn)),
         }
     }
@@ -151,7 +165,10 @@ impl Output {
 
     pub fn event(&mut self, event: Arc<Event>, turn: &mut Turn) {
         match &mut self.display {
-            Display::Screen(framer) => framer.screen.event(event),
+            Display::Screen(framer) => framer.screen.event(Dated {
+                event,
+                at: turn.now.unix_ms,
+            }),
             &mut Display::Lines(display) => display.event(&event, &mut self.lines(turn)),
         }
     }
@@ -159,6 +176,29 @@ impl Output {
     /// A word from the server to this player.
     pub fn notice(&mut self, text: impl Into<Cow<'static, str>>, turn: &mut Turn) {
         self.event(Arc::new(Event::notice(text)), turn);
+    }
+
+    /// A sentence that leaves any page as it is.
+    pub fn aside(&mut self, text: impl Into<Cow<'static, str>>, turn: &mut Turn) {
+        match self.screen() {
+            Some(screen) => screen.say(&text.into()),
+            None => self.notice(text, turn),
+        }
+    }
+
+    /// Says how a race stands, where no screen shows that.
+    pub fn race(&mut self, race: &RaceState, racer: Handle, turn: &mut Turn) {
+        if let Display::Lines(display) = self.display {
+            let left = race
+                .until
+                .map(|until| until.saturating_duration_since(turn.now.instant));
+            display.race(
+                race,
+                racer,
+                left.unwrap_or_default().as_secs(),
+                &mut self.lines(turn),
+            );
+        }
     }
 
     /// Reports one move: in words, or on the screen with an animation if the player wants one.
@@ -172,9 +212,10 @@ impl Output {
 
     /// For writing lines with the ending that the reader expects.
     pub fn lines<'t>(&self, turn: &'t mut Turn) -> Lines<'t> {
-        Lines {
-            bytes: turn.out,
-            ending: if self.is_for_a_person() { "\r\n" } else { "\n" },
+        if self.is_for_a_person() {
+            Lines::for_a_terminal(turn.out, self.terminal.size.columns())
+        } else {
+            Lines::for_a_program(turn.out)
         }
     }
 
@@ -194,10 +235,7 @@ impl Output {
                 framer.screen.release_terminal(turn.out);
                 write(
                     ui::PLAIN,
-                    &mut Lines {
-                        bytes: turn.out,
-                        ending: "\r\n",
-                    },
+                    &mut Lines::for_a_terminal(turn.out, self.terminal.size.columns()),
                 );
             }
         }

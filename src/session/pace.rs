@@ -194,6 +194,10 @@ impl IdleTimer {
         self.has_warned = false;
     }
 
+    pub fn has_warned(&self) -> bool {
+        self.has_warned
+    }
+
     pub fn active_at(&self) -> Instant {
         self.active_at
     }

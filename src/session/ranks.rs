@@ -1,13 +1,11 @@
 //! The rows of the leaderboard that stand beside the board.
 
 use crate::clock::Now;
+use crate::game::Tile;
 use crate::hub::{Hub, PlayerView};
-use crate::model::{GameId, GameState, Listing, Mode, Period, Table};
-use crate::ui::screen::{Rank, Shared};
+use crate::model::{GameId, GameState, Listing, Merit, Mode, Period, Table};
+use crate::ui::screen::{Frame, Rank, Shared, Window};
 
-const ROWS: u32 = 5;
-/// How many of the rows go to the leaders, once the player is further down.
-const LEADER_ROWS: u32 = 2;
 /// Below this rank nearly every move passes someone, so the rows stand still for some moves at a
 /// time.
 const CROWDED_FROM_RANK: u32 = 100;
@@ -36,14 +34,20 @@ enum GoodUntil {
 
 impl Ranks {
     /// The ranks for `view`: the `old` ones if they are still good.
-    pub fn refresh(old: Option<Self>, hub: &Hub, view: &PlayerView, now: Now) -> Self {
+    pub fn refresh(
+        old: Option<Self>,
+        hub: &Hub,
+        view: &PlayerView,
+        window: Window,
+        now: Now,
+    ) -> Self {
         let Some(old) = old else {
-            return Self::look_up(hub, view, now);
+            return Self::look_up(hub, view, window, now);
         };
         if old.is_good_for(&view.state) {
             return old;
         }
-        let mut new = Self::look_up(hub, view, now);
+        let mut new = Self::look_up(hub, view, window, now);
         // A screen compares rows by identity, so equal ones keep theirs.
         if *new.rows == *old.rows {
             new.rows = old.rows;
@@ -64,11 +68,11 @@ impl Ranks {
         self.rows.clone()
     }
 
-    /// The score in play, if the player's own row can show it without a change of rank.
-    pub fn live_score(&self, state: &GameState) -> Option<u64> {
-        let score = state.position.score;
-        let keeps_rank = matches!(self.good_until, GoodUntil::Score(most) if score <= most);
-        (state.mode.has_table() && keeps_rank).then_some(score)
+    /// Whether the player's own row can show the score in play without a change of rank.
+    pub fn follows(&self, state: &GameState) -> bool {
+        let keeps_rank =
+            matches!(self.good_until, GoodUntil::Score(most) if state.position.score <= most);
+        state.mode.has_table() && keeps_rank
     }
 
     fn is_good_for(&self, state: &GameState) -> bool {
@@ -80,7 +84,7 @@ impl Ranks {
         is_within && self.game == state.id && !state.position.over
     }
 
-    fn look_up(hub: &Hub, view: &PlayerView, now: Now) -> Self {
+    fn look_up(hub: &Hub, view: &PlayerView, window: Window, now: Now) -> Self {
         let state = &view.state;
         let table = |listing| Table {
             listing,
@@ -92,16 +96,18 @@ impl Ranks {
             _ => (scores(Period::Today), scores(Period::All)),
         };
         let day = state.mode.day().unwrap_or(now.day());
-        let top = hub.top(shown_table, day, ROWS as usize, Some(view.shown_player));
+        let count = Frame::of(window).rank_rows();
+        let top = hub.top(shown_table, day, count, Some(view.shown_player));
         let best = hub.best_score(best_table, day, view.shown_player.player);
 
         let own_rank = top.you.map(|row| row.rank);
         let rows: Vec<Rank> = (top.first.iter().chain(&top.near))
-            .filter(|row| is_shown(row.rank, own_rank))
+            .filter(|row| is_shown(row.rank, own_rank, count as u32))
             .map(|row| Rank {
                 rank: row.rank,
                 handle: row.handle,
                 score: row.merit.points(),
+                tile: top_tile(row.merit, state),
                 own: own_rank == Some(row.rank),
             })
             .collect();
@@ -126,10 +132,17 @@ impl Ranks {
 }
 
 /// The first rows, or else the leaders and the player with a neighbour on each side.
-fn is_shown(rank: u32, own_rank: Option<u32>) -> bool {
+fn is_shown(rank: u32, own_rank: Option<u32>, count: u32) -> bool {
     match own_rank {
-        Some(own) if own >= ROWS => rank <= LEADER_ROWS || rank.abs_diff(own) <= 1,
-        _ => rank <= ROWS,
+        Some(own) if own > count => rank <= count - 3 || rank.abs_diff(own) <= 1,
+        _ => rank <= count,
+    }
+}
+
+fn top_tile(merit: Merit, state: &GameState) -> Tile {
+    match merit {
+        Merit::Game { tile, .. } => state.position.variant.tile(tile.into()).unwrap_or_default(),
+        Merit::Rating { .. } => Tile::default(),
     }
 }
 

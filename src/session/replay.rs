@@ -6,7 +6,7 @@ use super::pace::Cost;
 use crate::game::{Direction, Position};
 use crate::hub::Replay;
 use crate::model::{GameState, Handle};
-use crate::ui::Reply;
+use crate::ui::{ReplayStep, Reply};
 
 /// Between the moves of a game that plays by itself: about as fast as an eye can follow.
 pub const MOVE_EVERY: Duration = Duration::from_millis(160);
@@ -45,7 +45,12 @@ impl ReplayViewer {
     }
 
     pub fn reply(&self) -> Reply {
-        Reply::board(self.state())
+        let earlier = self.position.turn.checked_sub(1);
+        Reply::Step(Box::new(ReplayStep {
+            state: self.state(),
+            before: earlier.map(|turn| self.replay.recording.at(turn)),
+            length: self.length(),
+        }))
     }
 
     pub fn final_score(&self) -> u64 {
@@ -77,7 +82,8 @@ impl ReplayViewer {
         }
         self.position = self.replay.recording.at(turn);
         self.due = None;
-        Cost::of_steps(self.replay.recording.steps_to(turn), &self.position)
+        // The reply finds the position before it too.
+        Cost::of_steps(2 * self.replay.recording.steps_to(turn), &self.position)
     }
 
     /// Plays or pauses. At the end it starts over.

@@ -6,7 +6,7 @@ use super::{Colour, Style};
 /// such characters beside its cells.
 pub const NO_LETTER: u8 = 0;
 
-/// An ASCII letter and its style in one word, so that cells are filled and compared many at a time.
+/// An ASCII letter or a glyph and its style in one word, so that cells are filled and compared many at a time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cell(u32);
 

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use super::block::MAX_LABEL;
 use super::cell::{Cell, NO_LETTER};
-use super::grid::stretches;
-use super::writer::Writer;
+use super::grid::{Extra, stretches};
+use super::writer::{Surface, Writer};
 use super::{Block, Grid, Point, Size, Style};
 
 /// Rewriting this many unchanged cells is cheaper than stepping over them.
@@ -21,21 +21,30 @@ pub enum Cursor {
 }
 
 /// Draws all of `grid` over whatever is on the screen.
-pub fn repaint(grid: &Grid, cursor: Point, out: &mut Vec<u8>) {
-    out.extend_from_slice(b"\x1b[m\x1b[H");
-    for row in 0..grid.rows() {
-        if row > 0 {
-            out.extend_from_slice(b"\r\n");
+pub fn repaint(grid: &Grid, cursor: Point, surface: Surface, out: &mut Vec<u8>) {
+    out.extend_from_slice(b"\x1b[m");
+    let mut writer = Writer::new(out, surface);
+    // Row by row, since clearing the screen at once flickers, and some terminals keep a copy of it.
+    for row in 0..surface.origin.row + grid.rows() {
+        writer.clear_row(row);
+        let Some(row) = row.checked_sub(surface.origin.row) else {
+            continue;
+        };
+        for stretch in grid.touched(row).stretches() {
+            write_cells(grid, row, stretch, &mut writer);
         }
-        write_whole_row(grid, row, out);
+        write_extras(grid, row, &mut writer);
     }
-    out.extend_from_slice(b"\x1b[J");
-    place_cursor(cursor, out);
+    writer.set_style(Style::PLAIN);
+    let last_row = grid.rows().saturating_sub(1);
+    writer.move_to(Point::new(last_row, grid.row(last_row).len()));
+    writer.out.extend_from_slice(b"\x1b[J");
+    place_cursor(cursor, surface, out);
 }
 
 /// Moves the cursor, wherever it was.
-pub fn place_cursor(cursor: Point, out: &mut Vec<u8>) {
-    Writer::new(out, false).move_to(cursor);
+pub fn place_cursor(cursor: Point, surface: Surface, out: &mut Vec<u8>) {
+    Writer::new(out, surface).move_to(cursor);
 }
 
 /// What turns one screen into the next. The caller paints whatever may have changed into both
@@ -72,37 +81,36 @@ impl Changes {
             let width = MAX_LABEL.min(end - offset);
             let corner = Point::new(start.row, start.column + offset);
             let block = Block::new(corner, Size::new(width, 1), style);
-            self.blocks.push(block.labelled(b"", &letters[..width]));
+            self.blocks.push(block.labelled(&letters[..width]));
         }
     }
 
-    /// Writes the changes, or nothing at all if there are none. A terminal whose erased cells take
-    /// the current fill (`erases_in_colour`) gets fewer bytes; not all do that.
-    pub fn write(&mut self, cursor: Cursor, erases_in_colour: bool, out: &mut Vec<u8>) {
+    /// Writes the changes, or nothing at all if there are none.
+    pub fn write(&mut self, cursor: Cursor, surface: Surface, out: &mut Vec<u8>) {
         let frame_start = out.len();
         if cursor == Cursor::Preserved {
             out.extend_from_slice(b"\x1b7");
         }
         let changes_start = out.len();
-        let mut writer = Writer::new(out, erases_in_colour);
+        let mut writer = Writer::new(out, surface);
         write_blocks(&mut self.blocks, &mut writer);
         let Self { old, new, .. } = &*self;
         for row in stretches(old.touched_rows() | new.touched_rows()).flatten() {
             let is_ascii = old.extras(row).chain(new.extras(row)).next().is_none();
             if is_ascii {
                 changed_runs(old, new, row, |columns| {
-                    writer.move_to(Point::new(row, columns.start));
-                    write_cells(&new.row(row)[columns], &mut writer);
+                    write_cells(new, row, columns, &mut writer)
                 });
             } else if old.row(row) != new.row(row) || !old.extras(row).eq(new.extras(row)) {
-                // No column after a character beyond ASCII can be trusted, so its row is written
-                // whole, and then the cursor's place is unknown.
-                writer.set_style(Style::PLAIN);
-                writer.move_to(Point::new(row, 0));
-                write_whole_row(new, row, writer.out);
-                writer = Writer::new(writer.out, erases_in_colour);
+                // A terminal may have given such a character more or fewer columns than the grid
+                // has, so all that is painted on its row is written again.
+                for stretch in old.touched(row).union(new.touched(row)).stretches() {
+                    write_cells(new, row, stretch, &mut writer);
+                }
+                write_extras(new, row, &mut writer);
             }
         }
+
         if writer.out.len() == changes_start {
             writer.out.truncate(frame_start);
             return;
@@ -126,7 +134,9 @@ fn write_blocks(blocks: &mut [Block], writer: &mut Writer) {
         a.style.fill == b.style.fill && a.corner.row == b.corner.row && a.size.rows == b.size.rows
     };
     for band in blocks.chunk_by(are_side_by_side) {
-        for row in 0..band[0].size.rows {
+        // An erase leaves the cursor in its column and a label does not, so the middle comes last.
+        let rows = band[0].size.rows;
+        for row in (0..rows).filter(|&row| row != rows / 2).chain([rows / 2]) {
             for block in band {
                 write_block_row(block, row, writer);
             }
@@ -135,13 +145,20 @@ fn write_blocks(blocks: &mut [Block], writer: &mut Writer) {
 }
 
 fn write_block_row(block: &Block, row: usize, writer: &mut Writer) {
-    writer.move_to(Point::new(block.corner.row + row, block.corner.column));
+    let start = Point::new(block.corner.row + row, block.corner.column);
+    let fill = block.style.fill;
+    writer.move_to(start);
     match block.label_in(row) {
-        None => writer.erase(block.size.columns, block.style.fill),
+        None => writer.erase(block.size.columns, fill),
+        Some(row) if writer.prefers_erase(row.spaces_before + row.spaces_after) => {
+            writer.erase(block.size.columns, fill);
+            writer.move_to(Point::new(start.row, start.column + row.spaces_before));
+            writer.letters(row.cells(), block.style);
+        }
         Some(row) => {
-            writer.spaces(row.spaces_before, block.style.fill);
-            writer.ascii(row.label, block.style);
-            writer.spaces(row.spaces_after, block.style.fill);
+            writer.spaces(row.spaces_before, fill);
+            writer.letters(row.cells(), block.style);
+            writer.spaces(row.spaces_after, fill);
         }
     }
 }
@@ -149,7 +166,7 @@ fn write_block_row(block: &Block, row: usize, writer: &mut Writer) {
 /// Visits each run of columns in which a row of the two grids differs. Runs that are close
 /// together count as one.
 fn changed_runs(old: &Grid, new: &Grid, row: usize, mut visit: impl FnMut(Range<usize>)) {
-    for stretch in stretches(old.touched(row) | new.touched(row)) {
+    for stretch in old.touched(row).union(new.touched(row)).stretches() {
         let old_cells = &old.row(row)[stretch.clone()];
         let new_cells = &new.row(row)[stretch.clone()];
         let mut run: Option<Range<usize>> = None;
@@ -173,35 +190,36 @@ fn changed_runs(old: &Grid, new: &Grid, row: usize, mut visit: impl FnMut(Range<
     }
 }
 
-/// Of a cell under a character beyond ASCII it sets only the style. The caller writes the
-/// character.
-fn write_cells(cells: &[Cell], writer: &mut Writer) {
-    for cell in cells {
-        match cell.letter() {
-            b' ' => writer.spaces(1, cell.style().fill),
-            NO_LETTER => writer.set_style(cell.style()),
-            letter => writer.ascii(&[letter], cell.style()),
+/// Cells under characters beyond ASCII are written as spaces, for `write_extras` to cover.
+fn write_cells(grid: &Grid, row: usize, columns: Range<usize>, writer: &mut Writer) {
+    let is_space = |cell: &Cell| matches!(cell.letter(), b' ' | NO_LETTER);
+    let mut column = columns.start;
+    for run in grid.row(row)[columns].chunk_by(|a, b| a == b && is_space(a)) {
+        let first = run[0];
+        writer.move_to(Point::new(row, column));
+        if !is_space(&first) {
+            writer.letters(&[first.letter()], first.style());
+        } else if writer.prefers_erase(run.len()) {
+            writer.erase(run.len(), first.style().fill);
+        } else {
+            writer.spaces(run.len(), first.style().fill);
         }
+        column += run.len();
     }
 }
 
-/// Writes a row up to its last mark, and erases the rest. The cursor must be in its first column.
-fn write_whole_row(grid: &Grid, row: usize, out: &mut Vec<u8>) {
-    let cells = grid.row(row);
-    let last_cell = cells.iter().rposition(|&cell| cell != Cell::BLANK);
-    let last_extra = grid.extras(row).map(|extra| extra.column).max();
-    let end = last_cell.max(last_extra).map_or(0, |last| last + 1);
-    let mut writer = Writer::new(out, false);
-    let mut written = 0;
+/// Characters that stand side by side are written together, so that the terminal can join them.
+fn write_extras(grid: &Grid, row: usize, writer: &mut Writer) {
+    let mut last: Option<Extra> = None;
     for extra in grid.extras(row) {
-        let until = written.max(extra.column + 1);
-        write_cells(&cells[written..until], &mut writer);
-        written = until;
+        let follows = |last: Extra| [last.column, last.column + last.width].contains(&extra.column);
+        if !last.is_some_and(follows) {
+            writer.move_to(Point::new(row, extra.column));
+        }
+        writer.set_style(grid.row(row)[extra.column].style());
         writer.character(extra.letter);
+        last = Some(extra);
     }
-    write_cells(&cells[written..end], &mut writer);
-    writer.set_style(Style::PLAIN);
-    out.extend_from_slice(b"\x1b[K");
 }
 
 #[cfg(test)]
@@ -214,6 +232,13 @@ mod tests {
 
     const COLUMNS: usize = 24;
     const ROWS: usize = 5;
+
+    fn surface(erases_in_colour: bool) -> Surface {
+        Surface {
+            origin: Point::new(0, 0),
+            erases_in_colour,
+        }
+    }
 
     /// Up to three texts a row, side by side.
     fn any_grid() -> impl Strategy<Value = Grid> {
@@ -242,7 +267,7 @@ mod tests {
     fn painted(grid: &Grid) -> vt100::Parser {
         let mut screen = terminal(COLUMNS, ROWS);
         let mut bytes = Vec::new();
-        repaint(grid, Point::new(3, 2), &mut bytes);
+        repaint(grid, Point::new(3, 2), surface(false), &mut bytes);
         screen.process(&bytes);
         screen
     }
@@ -281,7 +306,7 @@ mod tests {
             let expected = painted(&new);
             let mut bytes = Vec::new();
             let cursor = if preserved { Cursor::Preserved } else { Cursor::At(Point::new(3, 2)) };
-            Changes { old, new, blocks: Vec::new() }.write(cursor, false, &mut bytes);
+            Changes { old, new, blocks: Vec::new() }.write(cursor, surface(false), &mut bytes);
             screen.process(&bytes);
             prop_assert_eq!(looks(&screen), looks(&expected));
             prop_assert_eq!(screen.screen().cursor_position(), (3, 2));
@@ -289,14 +314,15 @@ mod tests {
         }
 
         #[test]
-        fn a_block_looks_the_same_sent_or_stamped((columns, rows) in (1..12usize, 1..4usize), label in "[a-z]{0,7}", erases: bool) {
+        fn a_block_looks_the_same_sent_or_stamped((columns, rows) in (1..20usize, 1..5usize), label in "[0-9]{0,7}", erases: bool, large: bool) {
             let style = Style { ink: Colour::xterm(16), fill: Colour::xterm(231), bold: true };
-            let block = Block::new(Point::new(1, 3), Size::new(columns, rows), style).labelled(b"+", label.as_bytes());
+            let block = Block::new(Point::new(1, 3), Size::new(columns, rows), style).labelled(label.as_bytes());
+            let block = if large { block.enlarged() } else { block };
             let mut changes = Changes::default();
             let mut bytes = Vec::new();
             changes.reset(Size::new(COLUMNS - 1, ROWS));
             changes.blocks.push(block);
-            changes.write(Cursor::Preserved, erases, &mut bytes);
+            changes.write(Cursor::Preserved, surface(erases), &mut bytes);
             let mut screen = painted(&changes.old);
             screen.process(&bytes);
             block.stamp(&mut changes.new);
@@ -306,7 +332,7 @@ mod tests {
         #[test]
         fn an_unchanged_grid_sends_nothing(grid in any_grid()) {
             let mut bytes = Vec::new();
-            Changes { old: grid.clone(), new: grid, blocks: Vec::new() }.write(Cursor::Preserved, true, &mut bytes);
+            Changes { old: grid.clone(), new: grid, blocks: Vec::new() }.write(Cursor::Preserved, surface(true), &mut bytes);
             prop_assert_eq!(bytes, b"");
         }
     }

@@ -25,3 +25,57 @@ impl Size {
         Self { columns, rows }
     }
 }
+
+/// A rectangle of cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Rect {
+    pub top: usize,
+    pub left: usize,
+    pub columns: usize,
+    pub rows: usize,
+}
+
+impl Rect {
+    pub const fn new(corner: Point, size: Size) -> Self {
+        Self {
+            top: corner.row,
+            left: corner.column,
+            columns: size.columns,
+            rows: size.rows,
+        }
+    }
+
+    /// The row after its last.
+    pub fn bottom(self) -> usize {
+        self.top + self.rows
+    }
+
+    /// The column after its last.
+    pub fn right(self) -> usize {
+        self.left + self.columns
+    }
+
+    /// Takes so many rows off its top, or all that it has, and then one more as a gap.
+    pub fn take_rows(&mut self, rows: usize) -> Self {
+        let taken = Self {
+            rows: rows.min(self.rows),
+            ..*self
+        };
+        let used = (rows + 1).min(self.rows);
+        self.top += used;
+        self.rows -= used;
+        taken
+    }
+
+    /// A rectangle of `size`, or as much of that as fits, in the middle of this one.
+    pub fn centre(self, size: Size) -> Self {
+        let columns = size.columns.min(self.columns);
+        let rows = size.rows.min(self.rows);
+        Self {
+            top: self.top + (self.rows - rows) / 2,
+            left: self.left + (self.columns - columns) / 2,
+            columns,
+            rows,
+        }
+    }
+}

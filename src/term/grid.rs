@@ -5,12 +5,13 @@ use std::ops::Range;
 
 use super::cell::{Cell, NO_LETTER};
 use super::wrap::letter_width;
-use super::{Size, Style};
+use super::{Size, Style, glyph};
 use crate::model::Text;
 
-/// The most columns that a grid has, and the most rows: one for each bit of the masks that say what
-/// was drawn on.
-pub const MAX_COLUMNS: usize = u128::BITS as usize;
+/// A grid keeps one bit for each row, and for each column of a row, to say what was drawn on.
+const MASK_BITS: usize = u128::BITS as usize;
+const MAX_ROWS: usize = MASK_BITS;
+pub const MAX_COLUMNS: usize = 2 * MASK_BITS;
 /// The most characters on one cell, combining marks included. No script needs more, and they would
 /// smear the rows around it.
 const MAX_EXTRAS_A_CELL: usize = 5;
@@ -21,6 +22,8 @@ const MAX_EXTRAS_A_CELL: usize = 5;
 pub(super) struct Extra {
     row: usize,
     pub column: usize,
+    /// The cells that it takes. A combining mark has the column and width of its letter.
+    pub width: usize,
     pub letter: char,
 }
 
@@ -31,8 +34,8 @@ pub struct Grid {
     columns: usize,
     /// Row by row.
     cells: Vec<Cell>,
-    /// For each row, a bit for each column that may not be blank.
-    touched: Vec<u128>,
+    /// For each row, the columns that may not be blank.
+    touched: Vec<Columns>,
     /// A bit for each row that may not be blank.
     touched_rows: u128,
     extras: Vec<Extra>,
@@ -51,6 +54,34 @@ pub(super) fn stretches(mut bits: u128) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
+/// A set of the columns of one row.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Columns([u128; 2]);
+
+impl Columns {
+    #[inline]
+    fn insert(&mut self, columns: &Range<usize>) {
+        for (half, bits) in self.0.iter_mut().enumerate() {
+            let start = columns.start.saturating_sub(half * MASK_BITS);
+            let end = columns.end.saturating_sub(half * MASK_BITS).min(MASK_BITS);
+            if start < end {
+                *bits |= u128::MAX >> (MASK_BITS - (end - start)) << start;
+            }
+        }
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self([self.0[0] | other.0[0], self.0[1] | other.0[1]])
+    }
+
+    /// Each unbroken stretch, from the left. One that crosses the middle comes in two parts.
+    pub fn stretches(self) -> impl Iterator<Item = Range<usize>> {
+        let [left, right] = self.0;
+        let shifted = |stretch: Range<usize>| stretch.start + MASK_BITS..stretch.end + MASK_BITS;
+        stretches(left).chain(stretches(right).map(shifted))
+    }
+}
+
 fn is_printable_ascii(byte: u8) -> bool {
     (b' '..=b'~').contains(&byte)
 }
@@ -60,14 +91,14 @@ impl Grid {
     pub fn reset(&mut self, size: Size) {
         for row in stretches(std::mem::take(&mut self.touched_rows)).flatten() {
             let cells = &mut self.cells[row * self.columns..];
-            for stretch in stretches(std::mem::take(&mut self.touched[row])) {
+            for stretch in std::mem::take(&mut self.touched[row]).stretches() {
                 cells[stretch].fill(Cell::BLANK);
             }
         }
-        let rows = size.rows.min(MAX_COLUMNS);
+        let rows = size.rows.min(MAX_ROWS);
         self.columns = size.columns.min(MAX_COLUMNS);
         self.cells.resize(self.columns * rows, Cell::BLANK);
-        self.touched.resize(rows, 0);
+        self.touched.resize(rows, Columns::default());
         self.extras.clear();
     }
 
@@ -96,8 +127,8 @@ impl Grid {
         self.touched_rows
     }
 
-    /// A bit for each column of `row` that may not be blank.
-    pub(super) fn touched(&self, row: usize) -> u128 {
+    /// The columns of `row` that may not be blank.
+    pub(super) fn touched(&self, row: usize) -> Columns {
         self.touched[row]
     }
 
@@ -154,11 +185,15 @@ impl Pen<'_> {
         if columns.is_empty() {
             return &mut [];
         }
-        grid.touched[row] |= u128::MAX >> (MAX_COLUMNS - columns.len()) << columns.start;
+        grid.touched[row].insert(&columns);
         grid.touched_rows |= 1 << row;
         if !grid.extras.is_empty() {
+            // A wide character goes whole, whichever half is covered.
+            let is_covered = |extra: &Extra| {
+                extra.column < columns.end && columns.start < extra.column + extra.width
+            };
             grid.extras
-                .retain(|extra| extra.row != row || !columns.contains(&extra.column));
+                .retain(|extra| extra.row != row || !is_covered(extra));
         }
         &mut grid.cells[row * grid.columns..][columns]
     }
@@ -182,6 +217,15 @@ impl Pen<'_> {
             } else {
                 b'?'
             };
+            *cell = Cell::new(letter, style);
+        }
+        self
+    }
+
+    /// Writes printable ASCII and glyphs as they are.
+    pub(super) fn cells(&mut self, letters: &[u8]) -> &mut Self {
+        let style = self.style;
+        for (cell, &letter) in self.take(letters.len()).iter_mut().zip(letters) {
             *cell = Cell::new(letter, style);
         }
         self
@@ -212,35 +256,48 @@ impl Pen<'_> {
         let row = self.row;
         let column = self.column;
         let width = letter_width(letter);
-        let has_no_cell = column + width > self.end || column + width == 0;
-        if has_no_cell {
+        if column + width > self.end || column + width == 0 {
             self.column += width;
+        } else if width == 0 {
+            self.combining_mark(letter);
         } else if letter.is_ascii() {
             self.repeat(letter, 1);
-        } else if width > 0 {
+        } else if let Some(code) = glyph::code(letter) {
+            self.cells(&[code]);
+        } else {
             self.repeat(NO_LETTER.into(), width);
             self.grid.extras.push(Extra {
                 row,
                 column,
+                width,
                 letter,
             });
-        } else {
-            self.combining_mark(letter);
         }
     }
 
-    /// Adds a character of no width to the cell before the pen.
-    fn combining_mark(&mut self, letter: char) {
-        let row = self.row;
-        let column = self.column - 1;
-        let on_cell = self.grid.extras(row).filter(|extra| extra.column == column);
-        if on_cell.count() < MAX_EXTRAS_A_CELL {
-            self.grid.touched[row] |= 1 << column;
-            self.grid.touched_rows |= 1 << row;
+    /// Adds a character of no width to the letter before the pen.
+    fn combining_mark(&mut self, mark: char) {
+        let before = self.grid.row(self.row)[self.column - 1];
+        if before.letter() != NO_LETTER {
+            // The two must reach the terminal together, so the letter becomes an extra too.
+            self.column -= 1;
+            let base = Extra {
+                row: self.row,
+                column: self.column,
+                width: 1,
+                letter: glyph::letter(before.letter()),
+            };
+            self.repeat(NO_LETTER.into(), 1);
+            self.grid.extras.push(base);
+        }
+        let ends_here = |extra: &Extra| extra.column + extra.width == self.column;
+        let on_cell: Vec<Extra> = self.grid.extras(self.row).filter(ends_here).collect();
+        if let Some(&base) = on_cell.first()
+            && on_cell.len() < MAX_EXTRAS_A_CELL
+        {
             self.grid.extras.push(Extra {
-                row,
-                column,
-                letter,
+                letter: mark,
+                ..base
             });
         }
     }

@@ -1,51 +1,50 @@
-//! Keys into a line of bounded length.
+//! Gathering the keys of a line that the terminal has edited itself.
 
-use super::{Key, width};
+use super::Key;
 
 pub const MAX_LINE_BYTES: usize = 1024;
 
+/// Why a line is refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LineFault {
     TooLong,
     NotUtf8,
 }
 
+/// A line of bounded length that grows at its end.
 #[derive(Debug, Default)]
-pub struct LineEditor {
+pub struct LineBuffer {
     text: String,
     fault: Option<LineFault>,
 }
 
-impl LineEditor {
-    /// Gives each line once: at its Enter, or as soon as it is too long, since its Enter may never come.
+impl LineBuffer {
+    /// Gives each line once: at its Enter, or as soon as it is too long, since its Enter may never
+    /// come.
     pub fn push(&mut self, key: Key) -> Option<Result<String, LineFault>> {
-        match (key, self.fault) {
-            (Key::Enter, _) => {
-                return match std::mem::take(self) {
-                    Self {
-                        fault: Some(LineFault::TooLong),
-                        ..
-                    } => None,
-                    Self {
-                        fault: Some(fault), ..
-                    } => Some(Err(fault)),
-                    Self { text, fault: None } => Some(Ok(text)),
-                };
-            }
-            (_, Some(LineFault::TooLong)) | (Key::Redraw | Key::Quit, _) => {}
-            (Key::Char(letter), _) => self.text.push(letter),
-            (Key::Garbled, _) => {
+        if key == Key::Enter {
+            let Self { text, fault } = std::mem::take(self);
+            return match fault {
+                None => Some(Ok(text)),
+                Some(LineFault::TooLong) => None,
+                Some(fault) => Some(Err(fault)),
+            };
+        }
+        if self.fault == Some(LineFault::TooLong) {
+            return None;
+        }
+        match key {
+            Key::Garbled => {
                 self.text.push('?');
                 self.fault = Some(LineFault::NotUtf8);
             }
-            (Key::Erase, _) if self.text.chars().nth(1).is_some() => drop(self.text.pop()),
-            (Key::Erase | Key::EraseLine, _) => *self = Self::default(),
+            Key::Erase if self.text.chars().nth(1).is_some() => drop(self.text.pop()),
+            Key::Erase | Key::EraseToStart => *self = Self::default(),
+            _ => self.text.extend(key.as_text()),
         }
         if self.text.len() > MAX_LINE_BYTES {
-            *self = Self {
-                text: String::new(),
-                fault: Some(LineFault::TooLong),
-            };
+            self.text = String::new();
+            self.fault = Some(LineFault::TooLong);
             return Some(Err(LineFault::TooLong));
         }
         None
@@ -65,20 +64,12 @@ impl LineEditor {
     }
 }
 
-/// Echoes a change to a line, for a terminal that shows `before` and has its cursor after it.
-pub fn retype(before: &str, after: &str, out: &mut Vec<u8>) {
-    match after.strip_prefix(before) {
-        Some(added) => out.extend(added.bytes()),
-        None => out.extend(b"\x08 \x08".repeat(width(before).saturating_sub(width(after)))),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn lines(keys: impl IntoIterator<Item = Key>) -> Vec<Result<String, LineFault>> {
-        let mut editor = LineEditor::default();
+        let mut editor = LineBuffer::default();
         keys.into_iter()
             .filter_map(|key| editor.push(key))
             .collect()
@@ -111,7 +102,7 @@ mod tests {
             a,
             Key::Enter,
             a,
-            Key::EraseLine,
+            Key::EraseToStart,
             Key::Enter,
         ]);
         assert_eq!(

@@ -42,7 +42,7 @@ impl Piece {
         }
     }
 
-    /// Adds a number up to 255, in decimal.
+    /// Adds a number up to 999, in decimal.
     #[inline]
     pub fn number(self, number: usize) -> Self {
         let [first, second, third, length] = DECIMALS[number % DECIMALS.len()];
@@ -65,13 +65,13 @@ impl Piece {
 
 /// For each number, up to three digits and then how many they are. Working them out each time
 /// takes branches that a processor cannot predict.
-static DECIMALS: [[u8; 4]; 256] = {
-    let mut table = [[0; 4]; 256];
+static DECIMALS: [[u8; 4]; 1000] = {
+    let mut table = [[0; 4]; 1000];
     let mut number = 0;
     while number < table.len() {
-        let hundreds = b'0' + number as u8 / 100;
-        let tens = b'0' + number as u8 / 10 % 10;
-        let ones = b'0' + number as u8 % 10;
+        let hundreds = b'0' + (number / 100) as u8;
+        let tens = b'0' + (number / 10 % 10) as u8;
+        let ones = b'0' + (number % 10) as u8;
         table[number] = match number {
             ..10 => [ones, 0, 0, 1],
             10..100 => [tens, ones, 0, 2],

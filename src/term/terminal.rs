@@ -57,8 +57,10 @@ impl WindowSize {
 /// The families of terminals that are drawn for differently.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum TerminalKind {
-    /// It has 256 colours, and erases in the colour in use.
+    /// It has 256 colours, can be taken for UTF-8, and erases in the colour in use. So does tmux.
     Xterm,
+    /// GNU screen, which is the same but erases in the default colour.
+    Screen,
     /// It has 256 colours. This is assumed of a terminal that does not say what it is.
     #[default]
     Colour,
@@ -93,15 +95,22 @@ impl TerminalKind {
             Self::Dumb
         } else if starts_with_any(&BASIC_NAMES) && !name.contains("256") {
             Self::Basic
-        } else if name.starts_with("xterm") {
+        } else if starts_with_any(&["xterm", "tmux"]) {
             Self::Xterm
+        } else if name.starts_with("screen") {
+            Self::Screen
         } else {
             Self::Colour
         }
     }
 
     pub fn has_colour(self) -> bool {
-        matches!(self, Self::Xterm | Self::Colour)
+        matches!(self, Self::Xterm | Self::Screen | Self::Colour)
+    }
+
+    /// Whether it can be taken to show block characters.
+    pub fn has_blocks(self) -> bool {
+        matches!(self, Self::Xterm | Self::Screen)
     }
 
     /// Whether erased cells take the background colour in use.

@@ -13,6 +13,18 @@ pub fn width(text: &str) -> usize {
     text.chars().map(letter_width).sum()
 }
 
+/// The start of `text` that fits in `columns`.
+pub fn first_columns(text: &str, columns: usize) -> &str {
+    let mut used = 0;
+    for (index, letter) in text.char_indices() {
+        used += letter_width(letter);
+        if used > columns {
+            return &text[..index];
+        }
+    }
+    text
+}
+
 /// The end of `text` that fits in `columns`.
 pub fn last_columns(text: &str, columns: usize) -> &str {
     let mut used = 0;

@@ -1,30 +1,38 @@
 //! Text, colours and cursor moves as escape sequences.
 
 use super::piece::Piece;
-use super::{Colour, Point, Style};
+use super::{Colour, Point, Style, glyph};
 
 /// Fewer spaces than this are shorter than the sequence that erases them.
 const SHORTEST_ERASE: usize = 5;
+
+/// Where a grid lies on a terminal, and how it may be written there.
+#[derive(Clone, Copy, Debug)]
+pub struct Surface {
+    /// The terminal's cell that the grid's top left one is drawn on. No cell lies beyond 998.
+    pub origin: Point,
+    /// Whether cells that the terminal erases take the current fill, which saves bytes.
+    pub erases_in_colour: bool,
+}
 
 /// Writes to a terminal. It remembers the style and the cursor that it has set, and sends only what
 /// differs from them.
 pub struct Writer<'a> {
     pub out: &'a mut Vec<u8>,
     style: Style,
-    /// `None` while it is not known.
+    /// On the terminal. `None` while it is not known.
     cursor: Option<Point>,
-    /// Whether cells that the terminal erases take the current fill.
-    erases_in_colour: bool,
+    surface: Surface,
 }
 
 impl<'a> Writer<'a> {
     /// The terminal must be in the plain style. Its cursor may be anywhere.
-    pub fn new(out: &'a mut Vec<u8>, erases_in_colour: bool) -> Self {
+    pub fn new(out: &'a mut Vec<u8>, surface: Surface) -> Self {
         Self {
             out,
             style: Style::PLAIN,
             cursor: None,
-            erases_in_colour,
+            surface,
         }
     }
 
@@ -55,14 +63,19 @@ impl<'a> Writer<'a> {
         self.cursor = None;
     }
 
-    /// Writes a few letters of printable ASCII.
+    /// Writes a few cells of printable ASCII or glyphs.
     #[inline]
-    pub fn ascii(&mut self, text: &[u8], style: Style) {
+    pub fn letters(&mut self, text: &[u8], style: Style) {
         if style != self.style {
             self.set_style(style);
         }
         for &letter in text {
-            self.out.push(letter);
+            if letter.is_ascii() {
+                self.out.push(letter);
+            } else {
+                self.out
+                    .extend_from_slice(glyph::letter(letter).encode_utf8(&mut [0; 4]).as_bytes());
+            }
         }
         self.advance(text.len());
     }
@@ -77,10 +90,25 @@ impl<'a> Writer<'a> {
         self.advance(count);
     }
 
+    /// Whether erasing so many cells and stepping over them is shorter than spaces.
+    #[inline]
+    pub fn prefers_erase(&self, count: usize) -> bool {
+        self.surface.erases_in_colour && count > 2 * SHORTEST_ERASE
+    }
+
+    /// Goes to the start of a row of the terminal, which is the first or the one after the last
+    /// cleared, and erases it.
+    pub fn clear_row(&mut self, row: usize) {
+        self.set_style(Style::PLAIN);
+        self.put(Piece::of(if row == 0 { b"\x1b[H" } else { b"\r\n" }));
+        self.put(Piece::of(b"\x1b[K"));
+        self.cursor = Some(Point::new(row, 0));
+    }
+
     /// As `spaces`, in fewer bytes where the terminal allows. It may leave the cursor where it was.
     #[inline]
     pub fn erase(&mut self, count: usize, fill: Colour) {
-        if self.erases_in_colour && count >= SHORTEST_ERASE {
+        if self.surface.erases_in_colour && count >= SHORTEST_ERASE {
             self.set_fill(fill);
             self.counted(count, b'X');
         } else {
@@ -136,9 +164,11 @@ impl<'a> Writer<'a> {
         self.out.push(b';');
     }
 
-    /// Moves the cursor, by a short relative sequence where there is one.
+    /// Moves the cursor to a cell of the grid, by a short relative sequence where there is one.
     #[inline]
     pub fn move_to(&mut self, to: Point) {
+        let origin = self.surface.origin;
+        let to = Point::new(origin.row + to.row, origin.column + to.column);
         match self.cursor.replace(to) {
             Some(from) if from == to => {}
             Some(from) if from.row == to.row && from.column < to.column => {
@@ -147,6 +177,12 @@ impl<'a> Writer<'a> {
             Some(from) if from.row == to.row => self.counted(from.column - to.column, b'D'),
             Some(from) if from.row + 1 == to.row && from.column == to.column => {
                 self.put(Piece::of(b"\x1b[B"));
+            }
+            Some(from) if from.column == to.column && from.row < to.row => {
+                self.counted(to.row - from.row, b'B')
+            }
+            Some(from) if from.column == to.column && from.row == to.row + 1 => {
+                self.put(Piece::of(b"\x1b[A"))
             }
             Some(from) if from.row + 1 == to.row && to.column > 0 => {
                 self.put(Piece::of(b"\r\n\x1b[").number(to.column).and(b'C'));

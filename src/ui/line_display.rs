@@ -5,7 +5,8 @@ use std::io::Write;
 
 use super::{ReplayInfo, Reply};
 use crate::game::Position;
-use crate::model::Event;
+use crate::model::{Event, Handle, RaceState};
+use crate::term;
 
 /// A display that answers with whole lines and remembers nothing, so one value serves every
 /// connection. The screen is the only display that is not of this kind.
@@ -16,6 +17,9 @@ pub trait LineDisplay: Sync {
     /// Reports one move. A typed line may hold several moves: this is called for each, and then
     /// `reply` once.
     fn moved(&self, _before: &Position, _after: &Position, _out: &mut Lines) {}
+
+    /// Says how the race stands for `racer`, after the reply to a move in it.
+    fn race(&self, _race: &RaceState, _racer: Handle, _seconds_left: u64, _out: &mut Lines) {}
 
     /// Writes the answer to a command or to a line of moves.
     fn reply(&self, reply: &Reply, out: &mut Lines);
@@ -43,14 +47,46 @@ pub struct Envelope {
 /// A connection's output, written a line at a time.
 pub struct Lines<'a> {
     pub bytes: &'a mut Vec<u8>,
-    /// CR LF for a person's terminal, LF for a program.
-    pub ending: &'static str,
+    /// The width of the terminal, if a person reads them.
+    columns: Option<usize>,
 }
 
-impl Lines<'_> {
+impl<'a> Lines<'a> {
+    /// Lines of any length, which end in LF.
+    pub fn for_a_program(bytes: &'a mut Vec<u8>) -> Self {
+        Self {
+            bytes,
+            columns: None,
+        }
+    }
+
+    /// Lines that end in CR LF.
+    pub fn for_a_terminal(bytes: &'a mut Vec<u8>, columns: usize) -> Self {
+        Self {
+            bytes,
+            columns: Some(columns),
+        }
+    }
+
     /// Writes `text` and the line ending.
     pub fn line(&mut self, text: impl fmt::Display) {
+        let ending = if self.columns.is_some() { "\r\n" } else { "\n" };
         // Writing to a vector cannot fail.
-        let _ = write!(self.bytes, "{text}{}", self.ending);
+        let _ = write!(self.bytes, "{text}{ending}");
+    }
+
+    /// Writes a line that holds a player's words. Left to the terminal, a long one would go on at
+    /// the start of a row, where it could pass for the server's or another player's.
+    pub fn hanging_line(&mut self, text: &str) {
+        const INDENT: &str = "    ";
+        let Some(columns) = self.columns else {
+            return self.line(text);
+        };
+        for (index, row) in term::wrap(text, columns.saturating_sub(INDENT.len() + 1)).enumerate() {
+            self.line(format_args!(
+                "{}{row}",
+                if index == 0 { "" } else { INDENT }
+            ));
+        }
     }
 }

@@ -1,22 +1,27 @@
-//! Several lines of text, which the screen shows in place of the board and the plain display
-//! prints.
+//! Several lines of text, which the screen shows on a card and the other displays print.
 
 use crate::term;
 
-/// Headings, paragraphs and table rows. It is wrapped only when it is shown, so it suits any width.
+/// Headings, paragraphs and lists. It is wrapped only when it is shown, so it suits any width.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Page {
     pub lines: Vec<Line>,
 }
 
-/// One heading, paragraph or table row.
+/// One part of a page.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Line {
-    pub text: String,
-    /// Whether it is bold, on a display that can show that.
-    pub strong: bool,
-    /// Whether it takes more rows when it is too long for the window. If not, it is cut.
-    pub wraps: bool,
+pub enum Line {
+    Heading(String),
+    /// A paragraph. An empty one is a gap.
+    Text(String),
+    /// A row of a table, which is never wrapped.
+    Row(String),
+    /// A key or a command, and what it does. In plain text the term is padded to `columns`.
+    Entry {
+        term: String,
+        text: String,
+        columns: usize,
+    },
 }
 
 impl Page {
@@ -27,22 +32,13 @@ impl Page {
         page
     }
 
-    /// Adds a line in bold.
     pub fn heading(&mut self, text: impl Into<String>) {
-        self.lines.push(Line {
-            text: text.into(),
-            strong: true,
-            wraps: true,
-        });
+        self.lines.push(Line::Heading(text.into()));
     }
 
     /// Adds a paragraph.
     pub fn text(&mut self, text: impl Into<String>) {
-        self.lines.push(Line {
-            text: text.into(),
-            strong: false,
-            wraps: true,
-        });
+        self.lines.push(Line::Text(text.into()));
     }
 
     /// Adds an empty line.
@@ -50,30 +46,51 @@ impl Page {
         self.text("");
     }
 
-    /// Adds a row of a table, which is never wrapped.
-    pub fn row(&mut self, text: String, strong: bool) {
-        self.lines.push(Line {
-            text: text.trim_end().into(),
-            strong,
-            wraps: false,
+    /// Adds a row of a table.
+    pub fn row(&mut self, text: &str) {
+        self.lines.push(Line::Row(text.trim_end().into()));
+    }
+
+    /// Adds a key or a command, and what it does.
+    pub fn entry(&mut self, term: impl Into<String>, columns: usize, text: impl Into<String>) {
+        self.lines.push(Line::Entry {
+            term: term.into(),
+            text: text.into(),
+            columns,
         });
     }
 
-    /// The rows that it takes at this width, each with whether it is strong.
-    pub fn rows(&self, columns: usize) -> impl Iterator<Item = (&str, bool)> {
-        self.lines
-            .iter()
-            .flat_map(move |line| line.rows(columns).map(|row| (row, line.strong)))
-    }
-}
-
-impl Line {
-    /// Always at least one row.
-    fn rows(&self, columns: usize) -> impl Iterator<Item = &str> {
-        // Wrapping an empty text yields no row at all.
-        let is_one_row = !self.wraps || self.text.is_empty();
-        let whole = if is_one_row { Some(&*self.text) } else { None };
-        let to_wrap = if is_one_row { "" } else { &*self.text };
-        whole.into_iter().chain(term::wrap(to_wrap, columns))
+    /// The page as plain text, with its paragraphs wrapped at `width`.
+    pub fn plain_rows(&self, width: usize) -> Vec<String> {
+        let mut rows = Vec::new();
+        for line in &self.lines {
+            let paragraphs = match line {
+                Line::Row(text) => {
+                    rows.push(text.clone());
+                    continue;
+                }
+                Line::Heading(text) | Line::Text(text) => vec![text.clone()],
+                Line::Entry {
+                    term,
+                    text,
+                    columns,
+                } if term.len() > *columns => {
+                    vec![term.clone(), format!("{:columns$} {text}", "")]
+                }
+                Line::Entry {
+                    term,
+                    text,
+                    columns,
+                } => vec![format!("{term:columns$} {text}")],
+            };
+            for paragraph in paragraphs {
+                if paragraph.is_empty() {
+                    rows.push(paragraph);
+                } else {
+                    rows.extend(term::wrap(&paragraph, width).map(String::from));
+                }
+            }
+        }
+        rows
     }
 }

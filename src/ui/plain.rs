@@ -1,4 +1,4 @@
-//! `/plain`: text with no control codes, for pipes and screen readers.
+//! `/plain` as a script gets it: text with no control codes, whose lines never change.
 
 use super::tile_name::TileName;
 use super::words::{self, Words};
@@ -45,7 +45,7 @@ impl LineDisplay for Plain {
         match words::reply(reply) {
             Some(Words::Sentence(text)) => out.line(text),
             Some(Words::Page(page)) => {
-                for (row, _) in page.rows(PAGE_COLUMNS) {
+                for row in page.plain_rows(PAGE_COLUMNS) {
                     out.line(row);
                 }
             }
@@ -59,6 +59,10 @@ impl LineDisplay for Plain {
                 write_board(&state.position, out);
                 write_ending(state, out);
             }
+            Reply::Step(step) => {
+                write_board(&step.state.position, out);
+                write_ending(&step.state, out);
+            }
             Reply::Replay(replay) => {
                 out.line("Right and left step, down and up jump, Enter plays, /leave returns to your game.");
                 write_board(&replay.opening, out);
@@ -68,7 +72,7 @@ impl LineDisplay for Plain {
     }
 
     fn event(&self, event: &Event, out: &mut Lines) {
-        out.line(words::event(event));
+        out.hanging_line(&words::event(event));
         match event {
             Event::Watch { state, .. } | Event::RaceStart { state, .. } => {
                 write_board(&state.position, out)
@@ -83,7 +87,8 @@ impl LineDisplay for Plain {
     }
 }
 
-fn write_board(position: &Position, out: &mut Lines) {
+/// The next tile if the game shows it, a line for each row, and the score.
+pub fn write_board(position: &Position, out: &mut Lines) {
     let Position {
         variant,
         board,
@@ -111,7 +116,7 @@ fn write_board(position: &Position, out: &mut Lines) {
 }
 
 /// Writes nothing while the game goes on.
-fn write_ending(state: &GameState, out: &mut Lines) {
+pub fn write_ending(state: &GameState, out: &mut Lines) {
     if !state.position.over {
         return;
     }

@@ -1,10 +1,13 @@
 //! What a command answers, in a form that every display can show.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
-use super::Page;
+use super::{Menu, Page};
 use crate::game::{Direction, Position};
-use crate::model::{Dossier, GameId, GameState, GameStats, Handle, Presence, Refusal, Top};
+use crate::model::{
+    Dated, Dossier, Event, GameId, GameState, GameStats, Handle, Presence, Refusal, Top,
+};
 
 /// The answer to one command, or to one line of moves. It holds facts, and each display puts them
 /// in its own form.
@@ -18,7 +21,12 @@ pub enum Reply {
         note: Option<Cow<'static, str>>,
     },
     /// A table of the leaderboard.
-    Top(Box<Top>),
+    Top(Box<TopPage>),
+    /// Where a replay now stands.
+    Step(Box<ReplayStep>),
+    Menu(Menu),
+    /// The latest messages, oldest first.
+    Messages(Vec<Dated>),
     /// Any text that is already a page, such as help or the rules.
     Page(Page),
     Hello(Box<Hello>),
@@ -29,21 +37,13 @@ pub enum Reply {
     Done(Cow<'static, str>),
     /// Confirms what the player said or joined. The screen puts it in the feed, among the answers
     /// to it.
-    Said(String),
+    Posted(Arc<Event>),
     /// Asks for a confirmation, a name or a password. Only a person is asked.
     Question(Cow<'static, str>),
     /// A player, and their finished games of each variant.
     Stats(Box<Dossier>, Vec<GameStats>),
     Replay(Box<ReplayInfo>),
-    /// One page of the players who are online.
-    Who {
-        players: Vec<Presence>,
-        /// From 1.
-        page: usize,
-        pages: usize,
-        /// How many are online, on all pages together.
-        online: usize,
-    },
+    Who(Box<WhoPage>),
     Whois(Box<Dossier>),
     /// The player has quit. `code` is a guest's resume code.
     Bye {
@@ -73,10 +73,67 @@ impl From<Hello> for Reply {
     }
 }
 
+/// A table of the leaderboard.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TopPage {
+    pub top: Top,
+    /// What can be done with the games of its rows. Only a person is told.
+    pub links: Vec<(GameId, GameLink)>,
+}
+
+/// How a game on a table can be seen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GameLink {
+    Replay,
+    /// Its player is at it now.
+    Watch,
+    /// It is put aside, or its seed is still secret.
+    Closed,
+}
+
+impl TopPage {
+    pub fn link(&self, game: GameId) -> Option<GameLink> {
+        let found = self.links.iter().find(|&&(id, _)| id == game);
+        found.map(|&(_, link)| link)
+    }
+}
+
+impl From<Top> for Reply {
+    fn from(top: Top) -> Self {
+        Self::Top(Box::new(TopPage {
+            top,
+            links: Vec::new(),
+        }))
+    }
+}
+
+/// One page of the players who are online.
+#[derive(Clone, Debug, PartialEq)]
+pub struct WhoPage {
+    pub players: Vec<Presence>,
+    /// From 1.
+    pub page: usize,
+    pub pages: usize,
+    /// How many are online, on all pages together.
+    pub online: usize,
+}
+
+/// One position of a replay.
+pub struct ReplayStep {
+    pub state: GameState,
+    /// The position one move earlier, unless this is the first.
+    pub before: Option<Position>,
+    /// How many moves the whole game has.
+    pub length: u32,
+}
+
 /// One of a player's settings.
+#[derive(Clone, Debug, PartialEq)]
 pub struct SettingRow {
     pub key: &'static str,
     pub value: &'static str,
+    /// A few words on what it decides.
+    pub summary: &'static str,
     /// All the values that it can have.
     pub choices: &'static [&'static str],
 }

@@ -1,18 +1,16 @@
-//! Lists and tables as pages.
+//! Lists and tables in plain text, as scripts read them.
 
-use super::phrases::count;
-use super::{Page, SettingRow};
+use super::phrases::{self, count, duration, empty_table, occupation, table_title};
+use super::{Menu, Page, SettingRow, WhoPage};
 use crate::clock;
-use crate::model::{
-    Doing, Dossier, GameStats, Listing, Merit, Mode, Period, Presence, Row, Table, Top,
-};
+use crate::model::{Dossier, GameStats, Listing, Merit, Presence, Row, Top};
 
 /// The length of the longest bar in the chart of top tiles.
 const CHART_COLUMNS: u64 = 40;
 
 /// The page of `/top`: the first rows of a table, and those around the viewer's.
 pub fn top(top: &Top) -> Page {
-    let mut page = Page::titled(top_title(top.table));
+    let mut page = Page::titled(table_title(top.table));
     let rows = || top.first.iter().chain(&top.near);
     // As narrow as its rows allow, so that a small window still shows the score.
     let widest = |width: fn(&Row) -> usize, least| rows().map(width).fold(least, usize::max);
@@ -27,12 +25,9 @@ pub fn top(top: &Top) -> Page {
         )
     };
     match top.table.listing {
-        Listing::Ratings if top.first.is_empty() => {
-            page.text("No ratings yet. They come from /race, between registered players.");
-        }
-        Listing::Ratings => page.row(headings("RATING", " RACES"), false),
-        _ if top.first.is_empty() => page.text("No scores yet. Be the first!"),
-        _ => page.row(headings("SCORE", "   TILE   MOVES  REPLAY"), false),
+        _ if top.first.is_empty() => page.text(empty_table(top.table)),
+        Listing::Ratings => page.row(&headings("RATING", " RACES")),
+        _ => page.row(&headings("SCORE", "   TILE   MOVES  REPLAY")),
     }
 
     let mut next_rank = 1;
@@ -43,7 +38,7 @@ pub fn top(top: &Top) -> Page {
             merit,
         } = *row;
         if rank != next_rank {
-            page.row(format!("{:>rank_width$}", ".."), false);
+            page.row(&format!("{:>rank_width$}", ".."));
         }
         next_rank = rank + 1;
         let points = merit.points();
@@ -58,23 +53,9 @@ pub fn top(top: &Top) -> Page {
         let text = format!(
             "{rank:>rank_width$} {handle:name_width$} {points:>points_width$} {details}  {mark}"
         );
-        page.row(text, is_yours);
+        page.row(&text);
     }
     page
-}
-
-fn top_title(table: Table) -> String {
-    let mut title = match table.listing {
-        Listing::Scores(variant, Period::Today) => format!("Top of {variant}, today"),
-        Listing::Scores(variant, Period::Week) => format!("Top of {variant}, this week"),
-        Listing::Scores(variant, Period::All) => format!("Top of {variant}, all time"),
-        Listing::Daily => "Top of the daily board".into(),
-        Listing::Ratings => "Top race ratings".into(),
-    };
-    if table.league.is_bots() {
-        title += ", bots";
-    }
-    title
 }
 
 /// The page of `/set`.
@@ -84,6 +65,7 @@ pub fn settings(settings: &[SettingRow]) -> Page {
         key,
         value,
         choices,
+        ..
     } in settings
     {
         page.text(format!("{key:10} {value:9} ({})", choices.join(", ")));
@@ -91,21 +73,17 @@ pub fn settings(settings: &[SettingRow]) -> Page {
     page
 }
 
-/// What someone is doing, such as `playing the daily`.
-fn occupation(presence: &Presence) -> String {
-    match (presence.doing, presence.mode) {
-        (Doing::Watching | Doing::Racing, _) => presence.doing.word().into(),
-        (_, Mode::Daily(_)) => format!("{} the daily", presence.doing.word()),
-        (_, Mode::Practice) => format!("practising {}", presence.variant),
-        _ => format!("{} {}", presence.doing.word(), presence.variant),
-    }
-}
-
-/// Page `number` of the `pages` of `/who`, counted from 1.
-pub fn who(players: &[Presence], number: usize, pages: usize, online: usize) -> Page {
+/// One page of `/who`.
+pub fn who(who: &WhoPage) -> Page {
+    let WhoPage {
+        players,
+        page: number,
+        pages,
+        online,
+    } = who;
     let mut page = Page::titled(format!("{online} online, best games first"));
     let headings = format!("{:17} {:>8} {:>7}  DOING", "NAME", "SCORE", "TILE");
-    page.row(headings, false);
+    page.row(&headings);
     for player in players {
         let Presence {
             handle,
@@ -120,9 +98,9 @@ pub fn who(players: &[Presence], number: usize, pages: usize, online: usize) -> 
         if player.watchers > 0 {
             text += &format!(", {} watching", player.watchers);
         }
-        page.row(text, false);
+        page.row(&text);
     }
-    if pages > 1 {
+    if *pages > 1 {
         let next = number % pages + 1;
         page.text(format!("Page {number} of {pages}. /who {next} turns it."));
     }
@@ -131,9 +109,11 @@ pub fn who(players: &[Presence], number: usize, pages: usize, online: usize) -> 
 
 fn add_ratings(page: &mut Page, dossier: &Dossier) {
     for (league, rating) in &dossier.ratings {
-        let among = if league.is_bots() { " among bots" } else { "" };
-        let races = count(rating.races.into(), "race");
-        page.text(format!("Rating {}{among}, after {races}", rating.points()));
+        page.text(phrases::rating(*league, rating));
+        // On a line of its own, so that the one above stays as scripts know it.
+        if rating.is_provisional() {
+            page.text("That rating is provisional.");
+        }
     }
 }
 
@@ -153,7 +133,8 @@ pub fn whois(dossier: &Dossier) -> Page {
     page
 }
 
-fn online_summary(presence: &Presence) -> String {
+/// What someone who is online is doing, and how it goes.
+pub fn online_summary(presence: &Presence) -> String {
     format!(
         "Online{}, {}: score {}, top tile {}, {}, {} watching",
         if presence.bot { " as a bot" } else { "" },
@@ -189,24 +170,26 @@ pub fn stats(dossier: &Dossier, games: &[GameStats]) -> Page {
     page
 }
 
-/// As `1:02:03`.
-fn duration(milliseconds: u64) -> String {
-    let seconds = milliseconds / 1000;
-    format!(
-        "{}:{:02}:{:02}",
-        seconds / 3600,
-        seconds / 60 % 60,
-        seconds % 60
-    )
-}
-
 /// How many games ended with each top tile, from the largest tile down.
 fn add_top_tile_chart(page: &mut Page, stats: &GameStats) {
-    page.row(format!("{:>7} {:>5}", "TILE", "GAMES"), false);
+    page.row(&format!("{:>7} {:>5}", "TILE", "GAMES"));
     let counts = stats.top_tiles.iter().map(|&(_, games)| games);
     let most = counts.fold(1, u64::max);
     for (tile, games) in stats.top_tiles.iter().rev() {
         let bar = "#".repeat((games * CHART_COLUMNS).div_ceil(most) as usize);
-        page.row(format!("{tile:>7} {games:>5} {bar}"), false);
+        page.row(&format!("{tile:>7} {games:>5} {bar}"));
     }
+}
+
+/// A menu as a list of commands.
+pub fn menu(menu: &Menu) -> Page {
+    let mut page = Page::titled(menu.title);
+    for (index, item) in menu.items.iter().enumerate() {
+        if menu.starts_section(index) {
+            page.gap();
+            page.heading(item.section.title());
+        }
+        page.entry(menu.choice(index), 22, item.words());
+    }
+    page
 }

@@ -1,7 +1,7 @@
 //! Replies and events in words, for the screen and the plain display alike.
 
-use super::{Hello, Page, ReplayInfo, Reply, tables};
-use crate::model::{Channel, Event};
+use super::{Hello, Page, ReplayInfo, Reply, phrases, tables};
+use crate::model::{Channel, Dated, Event};
 
 /// A reply as a person reads it.
 pub enum Words {
@@ -13,23 +13,20 @@ pub enum Words {
 pub fn reply(reply: &Reply) -> Option<Words> {
     use Words::Sentence;
     Some(match reply {
-        Reply::State { .. } => return None,
-        Reply::Top(top) => Words::Page(tables::top(top)),
+        Reply::State { .. } | Reply::Step(_) => return None,
+        Reply::Menu(menu) => Words::Page(tables::menu(menu)),
+        Reply::Messages(messages) => Words::Page(latest(messages)),
+        Reply::Top(top) => Words::Page(tables::top(&top.top)),
         Reply::Page(page) => Words::Page(page.clone()),
         Reply::Hello(hello) => Sentence(greeting(hello)),
         Reply::Settings(settings) => Words::Page(tables::settings(settings)),
         Reply::Hint(Some(direction)) => Sentence(format!("Hint: {}.", direction.word())),
         Reply::Hint(None) => Sentence("No move changes the board.".into()),
         Reply::Done(text) | Reply::Question(text) => Sentence(text.to_string()),
-        Reply::Said(text) => Sentence(text.clone()),
+        Reply::Posted(posted) => Sentence(bare_event(posted)),
         Reply::Stats(dossier, games) => Words::Page(tables::stats(dossier, games)),
         Reply::Replay(replay) => Sentence(replay_summary(replay)),
-        Reply::Who {
-            players,
-            page,
-            pages,
-            online,
-        } => Words::Page(tables::who(players, *page, *pages, *online)),
+        Reply::Who(who) => Words::Page(tables::who(who)),
         Reply::Whois(dossier) => Words::Page(tables::whois(dossier)),
         Reply::Bye { code } => Sentence(goodbye("", code.as_deref())),
         Reply::Error(refusal) => Sentence(refusal.message.to_string()),
@@ -66,13 +63,36 @@ pub fn goodbye(reason: &str, code: Option<&str>) -> String {
 }
 
 /// The command comes first, so that even the narrowest window shows it.
-fn resume_hint(code: &str) -> String {
+pub fn resume_hint(code: &str) -> String {
     format!("/resume {code} brings your games back. Keep it secret.")
+}
+
+fn latest(messages: &[Dated]) -> Page {
+    let mut page = Page::titled("The hall's latest messages, with times in UTC");
+    for message in messages {
+        page.row(&format!(
+            "{} {}",
+            phrases::time_of_day(message.at),
+            event(&message.event)
+        ));
+    }
+    if messages.is_empty() {
+        page.text("Nobody has said anything yet.");
+    }
+    page
 }
 
 /// An event as one line. Only the server's own lines start with `*`, and no name can, so a player
 /// cannot pass for the server.
 pub fn event(event: &Event) -> String {
+    match event {
+        Event::Chat { .. } | Event::Sent { .. } => bare_event(event),
+        _ => format!("* {}", bare_event(event)),
+    }
+}
+
+/// An event in words, without the server's mark.
+pub fn bare_event(event: &Event) -> String {
     match event {
         Event::Chat {
             channel,
@@ -83,19 +103,34 @@ pub fn event(event: &Event) -> String {
             Channel::Tell => format!("{from} tells you: {text}"),
             Channel::Say => format!("{from} says: {text}"),
         },
-        Event::Invite { from } => format!("* {from} invites you to a race: /join {}", from.name),
-        Event::Watch { player, .. } => format!("* Watching {player}:"),
+        Event::Sent {
+            listener: Some(listener),
+            text,
+            ..
+        } => format!("You tell {listener}: {text}"),
+        Event::Sent {
+            channel: Channel::Shout,
+            text,
+            ..
+        } => format!("You shout: {text}"),
+        Event::Sent { text, .. } => format!("You say: {text}"),
+        Event::Invite { from } => format!("{from} invites you to a race: /join {}", from.name),
+        Event::Watch { player, .. } => format!("Watching {player}:"),
         Event::RaceStart { goal, seconds, .. } => {
-            format!("* Go! The first to {goal} wins, or the best score in {seconds} s.")
+            format!("Go! The first to {goal} wins, or the best score in {seconds} s.")
         }
         Event::RaceEnd { standings, .. } => match &standings[..] {
-            [_, second, ..] if second.place == 1 => "* The race is over: a tie.".into(),
-            [first, ..] => format!("* The race is over: {} wins.", first.handle),
-            [] => "* The race is over.".into(),
+            [_, second, ..] if second.place == 1 => "The race is over: a tie.".into(),
+            [first, ..] => format!("The race is over: {} wins.", first.handle),
+            [] => "The race is over.".into(),
         },
-        Event::Announce(text) => format!("* From the operator: {text}"),
-        Event::Feed(text) => format!("* {text}"),
-        Event::ResumeCode(code) => format!("* {}", resume_hint(code)),
-        Event::Notice(text) => format!("* {text}"),
+        Event::Announce(text) => format!("From the operator: {text}"),
+        Event::Feed(text) => text.clone(),
+        Event::ResumeCode(code) => resume_hint(code),
+        Event::Welcome(text) => text.to_string(),
+        Event::Idle(seconds) => {
+            format!("You are idle, and will be disconnected in {seconds} s. Your games are kept.")
+        }
+        Event::Notice(text) => text.to_string(),
     }
 }

@@ -60,7 +60,9 @@ fn nc_plays_by_lines() {
             continue;
         };
         assert!(
-            player.wait_for("+ Enter moves").starts_with(" 2048"),
+            player
+                .wait_for("+ Enter moves")
+                .starts_with(" tilehall   2048"),
             "{client}: {}",
             player.text()
         );
@@ -82,7 +84,7 @@ fn nc_in_a_raw_terminal_plays_with_single_keys() {
             continue;
         };
         player.wait_for("SCORE");
-        player.press("/").wait_for("? help");
+        player.press("/").wait_for("Enter runs");
         player.press("new 1\r").wait_for("seed 1");
         player.press("a").wait_for_number("MOVES", 1);
         player.press("\x03").wait_for("Goodbye");

@@ -293,8 +293,15 @@ fn report_on(server: &Server) -> String {
         guest.ok("/board"),
         server.admin("bans")
     );
-    // This field is newer than the snapshot.
-    report.replace("\"provisional\":true,", "")
+    // These fields are newer than the snapshot.
+    let newer = [
+        "\"provisional\":true,",
+        "\"blocks\":\"auto\",",
+        "\"speech\":\"full\",",
+    ];
+    newer
+        .iter()
+        .fold(report, |report, field| report.replace(field, ""))
 }
 
 #[test]

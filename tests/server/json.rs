@@ -108,7 +108,13 @@ fn a_slow_bot_is_answered_on_a_fresh_line_and_never_asked() {
     let start = slow.raw.windows(2).position(|pair| pair == b"\n{").unwrap();
     slow.press(b"\xff\xfd\x01\xff\xfd\x06wasd\n/new\n/quit\n")
         .wait_for_the_end();
-    let output = String::from_utf8(slow.raw[start + 1..].to_vec()).unwrap();
+    // Only what speaks telnet is answered in it.
+    let output = String::from_utf8_lossy(&slow.raw[start + 1..]).replacen(
+        "\u{fffd}\u{fffd}\x01\u{fffd}\u{fffd}\x06",
+        "",
+        1,
+    );
+    assert!(output.is_ascii(), "{output:?}");
     assert!(
         output.lines().count() == 4 && !output.contains(['\r', '\x1b']),
         "{output:?}"

@@ -101,5 +101,5 @@ fn the_screen_shows_the_ranks_around_you() {
         .press("/name ada\rwasdwasdwasd")
         .wait_for("to pass ~grace");
     assert_has(&screen, "  1 ~grace");
-    assert_has(&screen, "> 2 ~ada");
+    assert_has(&screen, "  2 ~ada");
 }

@@ -7,26 +7,6 @@ use serde_json::json;
 
 use crate::harness::{Bot, Server, assert_has, until};
 
-/// A server on which `veteran` has finished so many games. Game N has the id and the score N + 100.
-fn with_veteran(games: u32) -> Server {
-    let mut server = Server::start();
-    server.account("veteran");
-    server.stop(Signal::TERM);
-    server.execute(&format!(
-        "WITH RECURSIVE n(i) AS (SELECT 101 UNION ALL SELECT i + 1 FROM n WHERE i < 100 + {games})
-         INSERT INTO games (id, player, game, size, mode, bot, struck, score, tile, moves,
-                 started_at, scored_at, status, held, won, played_ms, origin, rules, seed, tail)
-             SELECT i, 1, '2048', 4, 'solo', 1, 0, i, 64, 1, 0, 0, 'finished', 0, 0, 0, i, 1, 1,
-                 x'00' FROM n;
-         INSERT INTO totals (player, game, size, tile, played, won, best, score, moves, played_ms)
-             SELECT 1, '2048', 4, 64, count(*), 0, max(score), sum(score), sum(moves), 0
-             FROM games WHERE status = 'finished';
-         UPDATE server SET next_game = 101 + {games};"
-    ));
-    server.launch(|_| ());
-    server
-}
-
 fn log_in(server: &Server, name: &str) -> Bot {
     let mut bot = server.bot();
     bot.ok(&format!("/login {name} {name}-secret"));
@@ -35,7 +15,7 @@ fn log_in(server: &Server, name: &str) -> Bot {
 
 #[test]
 fn a_long_erasure_holds_up_no_save_and_goes_on_after_a_restart() {
-    let mut server = with_veteran(100_000);
+    let mut server = Server::with_veteran("", 100_000);
     let is_gone = |server: &Server| {
         let mut visitor = server.bot();
         visitor.refused("/login veteran veteran-secret", "not_found");
@@ -61,7 +41,7 @@ fn a_long_erasure_holds_up_no_save_and_goes_on_after_a_restart() {
 
 #[test]
 fn a_strike_is_answered_once_the_next_best_of_many_games_is_found() {
-    let server = with_veteran(10_000);
+    let server = Server::with_veteran("", 10_000);
     let mut visitor = server.bot();
     server.admin("strike 10100");
     assert_eq!(visitor.ok("/top bots")["rows"][0]["score"], 10_099);
@@ -71,7 +51,7 @@ fn a_strike_is_answered_once_the_next_best_of_many_games_is_found() {
 
 #[test]
 fn a_chore_that_fails_holds_up_no_other() {
-    let server = with_veteran(10);
+    let server = Server::with_veteran("", 10);
     server.reject("DELETE ON games WHEN old.player = 1");
     log_in(&server, "veteran").ok("/forget veteran");
     let mut other = server.bot_named("other");

@@ -96,7 +96,7 @@ fn raw_nc_gets_single_keys_and_cooked_nc_gets_its_lines_back() {
     player.press("s").wait_for_number("MOVES", 2);
     player.type_line("help").wait_for("Welcome to tilehall");
     assert_has(
-        player.type_line("").wait_for_number("MOVES", 2),
+        player.type_line("/board").wait_for_number("MOVES", 2),
         "+ Enter moves",
     );
 }
@@ -142,7 +142,7 @@ fn no_frame_leaves_the_terminal_changed() {
     player.press("/set animation on\rwasd").wait_for("/resume");
     player.press("?").wait_for("Welcome");
     player.press("\r/race\r").wait_for("LOBBY");
-    player.press("\x03").wait_for_the_end();
+    player.press("\x03\x03").wait_for_the_end();
     let text = String::from_utf8_lossy(&player.raw).into_owned();
     for sequence in text.split('\x1b').skip(1) {
         let verb = sequence
@@ -150,7 +150,7 @@ fn no_frame_leaves_the_terminal_changed() {
             .chars()
             .next();
         assert!(
-            sequence.starts_with(['7', '8']) || "mHKJBCD".contains(verb.unwrap()),
+            sequence.starts_with(['7', '8']) || "mHKJABCD".contains(verb.unwrap()),
             "{sequence:?}"
         );
     }

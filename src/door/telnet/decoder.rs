@@ -242,7 +242,7 @@ mod tests {
             ),
             (
                 b"\xff\xfa\x18\x00screen\xff\xf0",
-                Some(Frame::Terminal(TerminalKind::Colour)),
+                Some(Frame::Terminal(TerminalKind::Screen)),
             ),
             (
                 b"\xff\xfa\x18\x00VT100\xff\xf0",

@@ -45,7 +45,7 @@ impl Opening {
 
     /// Takes a key unless it shows a script, and says whether it has.
     pub fn absorbs(&mut self, key: Key) -> bool {
-        if self.first_key.is_some() || key == Key::Quit {
+        if self.first_key.is_some() || matches!(key, Key::Interrupt | Key::Quit) {
             return false;
         }
         if key != Key::Enter {

@@ -124,7 +124,7 @@ impl TelnetDoor {
             guess.byte(byte, before_lf, turn.now.instant);
             self.report_terminal(turn);
         }
-        for key in self.keyboard.parse(byte) {
+        for key in self.keyboard.parse(byte, turn.now.instant) {
             self.key(key, turn);
         }
     }
@@ -149,7 +149,7 @@ impl TelnetDoor {
     /// Acts on the interrupt that is waiting, if one is.
     fn interrupt(&mut self, turn: &mut Turn) {
         if self.interrupt_at.take().is_some() {
-            self.key(Key::Quit, turn);
+            self.key(Key::Interrupt, turn);
         }
     }
 
@@ -288,6 +288,15 @@ impl Door for TelnetDoor {
         }
     }
 
+    fn pause(&mut self, turn: &mut Turn) {
+        self.keyboard.pause(turn.now.instant);
+        if let Stage::Open(session) = &mut self.stage {
+            let start = turn.out.len();
+            session.pause(turn);
+            self.follow_session(start, turn);
+        }
+    }
+
     fn end_input(&mut self, turn: &mut Turn) {
         self.interrupt(turn);
         self.open(Client::Script, turn);
@@ -301,6 +310,9 @@ impl Door for TelnetDoor {
     fn settle(&mut self, turn: &mut Turn) {
         let now = turn.now.instant;
         self.resizes.tick(now);
+        if let Some(key) = self.keyboard.tick(now) {
+            self.key(key, turn);
+        }
         if self.interrupt_at.is_some_and(|due| due <= now) {
             self.interrupt(turn);
         }
@@ -338,6 +350,7 @@ impl Door for TelnetDoor {
             session.deadline(),
             self.resizes.deadline(),
             self.interrupt_at,
+            self.keyboard.deadline(),
             self.passing_deadline(session),
             guess.and_then(RawGuess::deadline),
         ];

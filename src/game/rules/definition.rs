@@ -53,9 +53,19 @@ pub trait Rules: Sync {
     /// Merging to this tile wins, on a board of `size`.
     fn goal(&self, size: usize) -> Tile;
 
-    /// The score, in a game that scores its board. The others score each merge by its value.
-    fn board_score(&self, _board: &Board) -> Option<u64> {
+    /// What a tile is worth, in a game that scores its board. The others score each merge by its
+    /// value.
+    fn tile_score(&self, _tile: Tile) -> Option<u64> {
         None
+    }
+
+    /// The sum of `tile_score` over a board.
+    fn board_score(&self, board: &Board) -> Option<u64> {
+        board
+            .tiles()
+            .iter()
+            .map(|&tile| self.tile_score(tile))
+            .sum()
     }
 
     /// Chooses what to show as the next tile, in a game that shows it.

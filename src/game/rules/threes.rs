@@ -62,9 +62,12 @@ impl Rules for Threes {
         ABOUT.largest
     }
 
-    fn board_score(&self, board: &Board) -> Option<u64> {
-        let scoring = board.tiles().iter().filter(|&&tile| tile >= THREE);
-        Some(scoring.map(|&tile| 3u64.pow(u32::from(tile) - 2)).sum())
+    fn tile_score(&self, tile: Tile) -> Option<u64> {
+        Some(if tile >= THREE {
+            3u64.pow(u32::from(tile) - 2)
+        } else {
+            0
+        })
     }
 
     fn prepare(&self, supply: &mut Supply, board: &Board, dice: &mut Dice) {

@@ -6,26 +6,26 @@ use std::time::Instant;
 use rustc_hash::FxHashSet;
 
 use super::audiences::Audiences;
-use super::chat::{Chat, Permit, Speech};
+use super::chat::Chat;
 use super::directory::{Directory, WhoOrder};
 use super::mail::{Letter, Mail};
+use super::messenger::Messenger;
 use super::player::{Change, Player, RestoredPlayer};
-use super::race::Race;
+
 use super::races::{self, RaceNews, Races, Rematch, SolverTurn};
 use super::roster::{Roster, Ticket, Visitor};
-use super::speaker::{Origin, Speaker};
+
 use super::tracked_game::Edit;
 use super::unsaved::{MAX_WAITING, Unsaved};
 use super::wakeups::{Crowd, Wakeups};
 use crate::clock::Now;
-use crate::config::{Config, Network};
+use crate::config::Config;
 use crate::game::{Direction, Position, Variant};
 use crate::hub::leaderboard::{Leaderboard, Posting};
 use crate::hub::lock::Lock;
 use crate::hub::sanctions::Sanctions;
 use crate::model::{
-    Cause, Channel, Event, Farewell, GameId, GameState, Handle, League, PlayerId, RaceId, Refusal,
-    Text,
+    Cause, Event, Farewell, GameId, GameState, Handle, League, PlayerId, RaceId, Refusal,
 };
 use crate::name::Name;
 use crate::secret::{CodeHash, DailyKey, WayIn};
@@ -71,9 +71,9 @@ pub struct Checkout {
 /// The parts of the hall, under one lock, so that two commands that cross simply take turns.
 ///
 /// The rules are in the parts. Here are the paths between them: `change_player` for whatever
-/// happens to a player, `with_races` for whatever happens in a race, `permit` for whatever a player
-/// puts on another's screen, and `send` and `broadcast` for what anyone is told. A method that
-/// takes `me` trusts that the caller has checked their ticket.
+/// happens to a player, and `with_races` for whatever happens in a race. Questions are for its
+/// [`Directory`], and all that is said or told is for its [`Messenger`]. A method that takes `me`
+/// trusts that the caller has checked their ticket.
 pub struct Hall {
     roster: Roster,
     races: Races,
@@ -125,7 +125,7 @@ impl Hall {
     /// Wakes everyone, since each session keeps a copy of its limits.
     pub fn reconfigure(&mut self, config: Arc<Config>) {
         self.config = config;
-        self.wake(Crowd::Everyone);
+        self.messenger().wake(Crowd::Everyone);
     }
 
     pub fn set_sanctions(&mut self, sanctions: Arc<Sanctions>) {
@@ -139,6 +139,19 @@ impl Hall {
             races: &self.races,
             audiences: &self.audiences,
             unsaved: &self.unsaved,
+        }
+    }
+
+    /// For all that anyone says or is told.
+    pub fn messenger(&mut self) -> Messenger<'_> {
+        Messenger {
+            roster: &self.roster,
+            races: &self.races,
+            audiences: &self.audiences,
+            config: &self.config,
+            chat: &mut self.chat,
+            mail: &mut self.mail,
+            wakeups: &mut self.wakeups,
         }
     }
 
@@ -206,6 +219,7 @@ impl Hall {
             self.post(id, &[Posting::Erased(id)], now);
         } else if handle != old_handle {
             self.races.rename(id, handle);
+            self.wakeups.schedule_refresh();
             if is_kept {
                 self.post(id, &[Posting::Renamed(id, handle)], now);
             }
@@ -252,14 +266,14 @@ impl Hall {
                 .collect()
         });
         for record in records {
-            self.publish_news(id, record, now);
+            self.messenger().publish_news(id, record, now);
         }
         self.wakeups.schedule_refresh();
     }
 
     fn show_to_watchers(&mut self, id: PlayerId) {
         if self.audiences.note_change(id) {
-            self.wake(Crowd::WatchersOf(id));
+            self.messenger().wake(Crowd::WatchersOf(id));
         }
     }
 
@@ -294,6 +308,10 @@ impl Hall {
             RaceNews::Wake(players) => {
                 for player in players {
                     self.roster.ring(player);
+                    // Whoever watches a racer sees the whole race.
+                    if self.audiences.count_watchers(player) > 0 {
+                        self.messenger().wake(Crowd::WatchersOf(player));
+                    }
                 }
             }
             RaceNews::NewBoards(players) => {
@@ -301,10 +319,12 @@ impl Hall {
                     self.show_to_watchers(player);
                 }
             }
-            RaceNews::Announce { to, event } => self.send(&Letter::from_server(event), &to),
+            RaceNews::Announce { to, event } => {
+                self.messenger().send(&Letter::from_server(event), &to)
+            }
             RaceNews::Mention { player, to, text } => {
-                if let Some(letter) = self.mention(player, &to, text, now) {
-                    self.send(&letter, &to);
+                if let Some(letter) = self.messenger().mention(player, &to, text, now) {
+                    self.messenger().send(&letter, &to);
                 }
             }
             RaceNews::Finished(result) => {
@@ -331,104 +351,6 @@ impl Hall {
             self.post(result.player, &[posting], now);
         }
         self.unsaved.add(Update::Race(record));
-    }
-
-    /// The one way to a letter from a player.
-    fn permit(&mut self, id: PlayerId, speech: Speech, now: Now) -> Result<Permit, Refusal> {
-        let speaker = self.speaker(id)?;
-        self.chat.permit(speaker, speech, self.config.chat, now)
-    }
-
-    fn speaker(&self, id: PlayerId) -> Result<Speaker, Refusal> {
-        let origin = self.roster.visitor(id).ok().map(|visitor| {
-            if self.config.limits.exempts(visitor.address) {
-                Origin::Connection(visitor.number)
-            } else {
-                Origin::Network(Network::of(visitor.address))
-            }
-        });
-        Ok(Speaker {
-            id,
-            membership: self.roster.player(id)?.profile().membership,
-            origin,
-        })
-    }
-
-    /// A notice of what a player has done, if it has readers and is permitted. What they did stands
-    /// either way.
-    fn mention(
-        &mut self,
-        id: PlayerId,
-        readers: &[PlayerId],
-        text: String,
-        now: Now,
-    ) -> Option<Letter> {
-        if readers.iter().all(|&reader| reader == id) {
-            return None;
-        }
-        match self.permit(id, Speech::Mention, now) {
-            Ok(permit) => Some(Letter::from_player(permit, Event::notice(text))),
-            Err(refusal) => {
-                // Whoever may not talk at all hears of that when they try, not at every step.
-                if refusal.cause == Cause::RateLimited {
-                    self.notify(id, format!("The others were not told. {}", refusal.message));
-                }
-                None
-            }
-        }
-    }
-
-    /// Delivers a letter to a few, and wakes those who took it.
-    fn send(&mut self, letter: &Letter, to: &[PlayerId]) {
-        for &id in to {
-            if self.deliver(letter, id) {
-                self.roster.ring(id);
-            }
-        }
-    }
-
-    /// Delivers a letter to these watchers of a player, who may be many. Returns those who did not
-    /// take it.
-    fn send_to_watchers(
-        &mut self,
-        letter: &Letter,
-        id: PlayerId,
-        watchers: Vec<PlayerId>,
-    ) -> Vec<PlayerId> {
-        let (reached, missed) = watchers
-            .into_iter()
-            .partition(|&watcher| self.deliver(letter, watcher));
-        self.wakeups
-            .wake_members(Crowd::WatchersOf(id), reached, &self.roster);
-        missed
-    }
-
-    fn deliver(&mut self, letter: &Letter, to: PlayerId) -> bool {
-        self.roster
-            .player(to)
-            .is_ok_and(|reader| self.mail.deliver(letter, reader, &self.chat))
-    }
-
-    fn notify(&mut self, id: PlayerId, text: impl Into<String>) {
-        self.send(&Letter::from_server(Event::notice(text.into())), &[id]);
-    }
-
-    /// Tells everyone at once.
-    fn broadcast(&mut self, letter: Letter) {
-        self.mail.broadcast(letter);
-        self.wake(Crowd::Everyone);
-    }
-
-    /// Tells everyone in time of a player's win or record, if that is permitted.
-    fn publish_news(&mut self, id: PlayerId, news: Event, now: Now) {
-        if let Ok(permit) = self.permit(id, Speech::News, now) {
-            self.mail.broadcast(Letter::from_player(permit, news));
-            self.wakeups.schedule_refresh();
-        }
-    }
-
-    fn wake(&mut self, crowd: Crowd) {
-        self.wakeups.wake(crowd, &self.roster, &self.audiences);
     }
 }
 
@@ -458,9 +380,9 @@ impl Hall {
         if self.closed {
             visitor.bell.send_away(Farewell::Shutdown);
         } else if self.unsaved.is_failing() {
-            self.deliver(&saving_notice(true), id);
+            self.messenger().deliver(&saving_notice(true), id);
         } else if self.unsaved.is_rejected(id) {
-            self.deliver(&rejection_notice(true), id);
+            self.messenger().deliver(&rejection_notice(true), id);
         }
         self.set_aside_damaged_games(id)?;
         // Letters may have come before there was a bell to ring.
@@ -492,6 +414,7 @@ impl Hall {
     pub fn erase(&mut self, me: PlayerId, now: Now) -> Result<(), Refusal> {
         self.races.check_free(me)?;
         self.roster.forget_codes(me);
+        self.mail.withdraw_letters_of(me);
         self.update_player(me, now, Player::erase);
         self.roster
             .change_visitor(me, |visitor| visitor.erased = Some(me));
@@ -505,7 +428,7 @@ impl Hall {
         self.send_watchers_back(id, watchers, "has left", now);
         // A record is news, and whether that is permitted depends on where they are.
         self.post_scores(id, now);
-        if let Ok(speaker) = self.speaker(id) {
+        if let Ok(speaker) = self.messenger().speaker(id) {
             self.chat.note_departure(speaker, now);
         }
         self.mail.close_inbox(id);
@@ -582,7 +505,7 @@ impl Hall {
                 "Your saved game {} cannot be read, so it was set aside. The rest is as you left it.",
                 game.0
             );
-            self.notify(player, text);
+            self.messenger().notify(player, text);
         }
         Ok(())
     }
@@ -594,7 +517,7 @@ impl Hall {
         if old.guest && player.is_kept() && self.check_name(old.name, None).is_err() {
             let new = self.roster.names().suggest(&self.config.denied_words);
             self.update_player(id, now, |player| player.rename(new));
-            self.notify(
+            self.messenger().notify(
                 id,
                 format!(
                     "The name {} is taken now, so you are ~{new}. /name changes it.",
@@ -634,7 +557,8 @@ impl Hall {
             self.check_name(name, Some(id))?;
         }
         self.update_player(id, now, |player| player.rename(name));
-        self.notify(id, format!("The operator has renamed you to {name}."));
+        self.messenger()
+            .notify(id, format!("The operator has renamed you to {name}."));
         Ok(())
     }
 
@@ -671,7 +595,7 @@ impl Hall {
         if state.position.won && !before.won && state.mode.has_table() {
             let Position { variant, moves, .. } = state.position;
             let news = format!("{} won {variant} in {moves} moves", player.handle());
-            self.publish_news(me, Event::Feed(news), now);
+            self.messenger().publish_news(me, Event::Feed(news), now);
         }
         Ok(Played::between(before, state))
     }
@@ -684,7 +608,7 @@ impl Hall {
         now: Now,
     ) -> Result<(), Refusal> {
         self.change_own_game(me, now, |player, ids| player.start_again(seed, ids))?;
-        self.tell_watchers(me, "starts again", now)
+        self.messenger().tell_watchers(me, "starts again", now)
     }
 
     pub fn practise(&mut self, me: PlayerId, now: Now) -> Result<(), Refusal> {
@@ -700,7 +624,8 @@ impl Hall {
         let shown = self.directory().state_of(me)?.id;
         self.change_player(me, now, |player, ids| Ok(player.switch_to(variant, ids)))?;
         if self.directory().state_of(me)?.id != shown {
-            self.tell_watchers(me, &format!("turns to {variant}"), now)?;
+            self.messenger()
+                .tell_watchers(me, &format!("turns to {variant}"), now)?;
         }
         Ok(())
     }
@@ -760,7 +685,7 @@ impl Hall {
     }
 }
 
-// Watching and talking.
+// Watching, and what a player hears.
 impl Hall {
     /// Follows the named player, or else the best game in play. Returns whom.
     pub fn watch(&mut self, me: PlayerId, name: Option<Name>, now: Now) -> Result<Handle, Refusal> {
@@ -780,64 +705,14 @@ impl Hall {
         Ok(self.roster.player(id)?.handle())
     }
 
-    pub fn shout(&mut self, me: PlayerId, text: Text, now: Now) -> Result<(), Refusal> {
-        let letter = self.write_letter(me, Channel::Shout, text, now)?;
-        self.broadcast(letter);
-        Ok(())
-    }
-
-    /// Returns the listener. The sender is not told of a gag, which would only invite a way round.
-    pub fn tell(
-        &mut self,
-        me: PlayerId,
-        name: Name,
-        text: Text,
-        now: Now,
-    ) -> Result<Handle, Refusal> {
-        let listener = self.roster.other_online(me, name)?;
-        let id = listener.id();
-        let handle = listener.handle();
-        if !listener.profile().settings.chat {
-            return Cause::NotAllowed.refuse(format!("{handle} has chat turned off."));
-        }
-        let letter = self.write_letter(me, Channel::Tell, text, now)?;
-        self.send(&letter, &[id]);
-        Ok(handle)
-    }
-
-    /// To the sender's race, or to the player and watchers of the game that they play or watch.
-    pub fn say(&mut self, me: PlayerId, text: Text, now: Now) -> Result<(), Refusal> {
-        if let Some(racers) = self.races.of(me).map(Race::present) {
-            let letter = self.write_letter(me, Channel::Say, text, now)?;
-            self.send(&letter, &racers);
-            return Ok(());
-        }
-        let player = self.audiences.watched_by(me).unwrap_or(me);
-        if self.audiences.count_watchers(player) == 0 {
-            return Cause::NotAllowed
-                .refuse("Nobody is watching or racing you. /shout reaches everyone.");
-        }
-        let letter = self.write_letter(me, Channel::Say, text, now)?;
-        self.send(&letter, &[player]);
-        self.send_to_watchers(&letter, player, self.audiences.watchers_of(player));
-        Ok(())
-    }
-
-    pub fn check_not_muted(&self, me: PlayerId, now: Now) -> Result<(), Refusal> {
-        self.chat.check_not_muted(self.speaker(me)?, now)
-    }
-
-    /// The network that a player is on or last spoke from, unless it is exempt or not known.
-    pub fn network_to_mute(&self, id: PlayerId) -> Option<Network> {
-        match self.speaker(id).ok().and_then(|speaker| speaker.origin) {
-            Some(origin) => origin.network(),
-            None => self.chat.last_network(id),
-        }
+    /// Newcomers are not shown what a muted or banned player has shouted.
+    pub fn withdraw_letters_of(&mut self, player: PlayerId) {
+        self.mail.withdraw_letters_of(player);
     }
 
     pub fn gag(&mut self, me: PlayerId, other: PlayerId, now: Now) -> Result<(), Refusal> {
         self.change_player(me, now, |player, _| player.gag(other))?;
-        let speaker = self.speaker(other).ok();
+        let speaker = self.messenger().speaker(other).ok();
         self.chat.note_gag(other, speaker, now);
         Ok(())
     }
@@ -845,18 +720,13 @@ impl Hall {
     /// Lifts every gag that silences `other`. One may be on an earlier guest from their address,
     /// whom no name finds any more.
     pub fn ungag(&mut self, me: PlayerId, other: PlayerId, now: Now) -> Result<(), Refusal> {
-        let speaker = self.speaker(other).ok();
+        let speaker = self.messenger().speaker(other).ok();
         let mut gags = self.roster.player(me)?.profile().gags.clone();
         gags.retain(|&gagged| match speaker {
             Some(speaker) => self.chat.gag_covers(gagged, speaker),
             None => gagged == other,
         });
         self.change_player(me, now, |player, _| player.ungag(other, &gags))
-    }
-
-    /// From the operator to everyone.
-    pub fn announce(&mut self, text: Text) {
-        self.broadcast(Letter::from_server(Event::Announce(text)));
     }
 
     /// Takes all that has come for a player. Of a watched game only the latest state comes.
@@ -871,44 +741,11 @@ impl Hall {
         Ok(events)
     }
 
-    fn write_letter(
-        &mut self,
-        me: PlayerId,
-        channel: Channel,
-        text: Text,
-        now: Now,
-    ) -> Result<Letter, Refusal> {
-        let player = self.roster.player(me)?;
-        if !player.profile().settings.chat {
-            return Cause::NotAllowed.refuse("Your chat is off: /set chat on.");
-        }
-        let event = Event::Chat {
-            channel,
-            from: player.handle(),
-            text,
-        };
-        let speech = match channel {
-            Channel::Shout => Speech::Shout,
-            Channel::Tell | Channel::Say => Speech::Message,
-        };
-        Ok(Letter::from_player(self.permit(me, speech, now)?, event))
-    }
-
     fn stop_watching(&mut self, watcher: PlayerId) {
         if let Some(watched) = self.audiences.stop(watcher) {
             // Their screen shows how many watch.
             self.roster.ring(watched);
         }
-    }
-
-    /// `what` follows the player's name.
-    fn tell_watchers(&mut self, id: PlayerId, what: &str, now: Now) -> Result<(), Refusal> {
-        let watchers = self.audiences.watchers_of(id);
-        let text = format!("{} {what}.", self.roster.player(id)?.handle());
-        if let Some(letter) = self.mention(id, &watchers, text, now) {
-            self.send_to_watchers(&letter, id, watchers);
-        }
-        Ok(())
     }
 
     /// Returns some of a player's watchers to their own games. `why` follows the player's name.
@@ -927,12 +764,12 @@ impl Hall {
         for &watcher in &watchers {
             self.audiences.stop(watcher);
         }
-        if let Some(letter) = self.mention(id, &watchers, text, now) {
-            watchers = self.send_to_watchers(&letter, id, watchers);
+        if let Some(letter) = self.messenger().mention(id, &watchers, text, now) {
+            watchers = self.messenger().send_to_watchers(&letter, id, watchers);
         }
         // The rest must still learn why their screen has changed.
         let nameless = Letter::from_server(Event::notice(about("The player")));
-        self.send_to_watchers(&nameless, id, watchers);
+        self.messenger().send_to_watchers(&nameless, id, watchers);
     }
 }
 
@@ -949,7 +786,7 @@ impl Hall {
         let id = guest.id();
         let handle = guest.handle();
         self.races.check_invitation(me, id, handle, now.instant)?;
-        self.announce_invitations(me, &[id], now)?;
+        self.messenger().announce_invitations(me, &[id], now)?;
         self.with_races(now, |races, context| races.invite(me, vec![id], context))?;
         Ok(handle)
     }
@@ -963,7 +800,7 @@ impl Hall {
     pub fn rematch(&mut self, me: PlayerId, now: Now) -> Result<(), Refusal> {
         let plan = self.races.plan_rematch(me, &self.roster, now)?;
         if let Rematch::Host(rivals) = &plan {
-            self.announce_invitations(me, rivals, now)?;
+            self.messenger().announce_invitations(me, rivals, now)?;
         }
         self.with_races(now, |races, context| races.rematch(me, plan, context))
     }
@@ -973,40 +810,6 @@ impl Hall {
         self.with_races(now, |races, context| {
             races.play_solver(race, direction, context)
         });
-    }
-
-    /// Refuses only a host who is over the rate. Where chat is off or the host is muted, the
-    /// invitations stand unannounced, so that friends can still race, and the host is told so.
-    fn announce_invitations(
-        &mut self,
-        host: PlayerId,
-        guests: &[PlayerId],
-        now: Now,
-    ) -> Result<(), Refusal> {
-        let from = self.roster.player(host)?.handle();
-        let unannounced = |why: &str| {
-            format!(
-                "{why} Your invitation is not announced, but /join {} works.",
-                from.name
-            )
-        };
-        let permit = match self.permit(host, Speech::Message, now) {
-            Ok(permit) => permit,
-            Err(refusal) if refusal.cause == Cause::RateLimited => return Err(refusal),
-            Err(refusal) => {
-                self.notify(host, unannounced(&refusal.message));
-                return Ok(());
-            }
-        };
-        self.send(&Letter::from_player(permit, Event::Invite { from }), guests);
-        for &id in guests {
-            let guest = self.roster.player(id)?;
-            if !guest.profile().settings.chat {
-                let why = format!("{} has chat turned off.", guest.handle());
-                self.notify(host, unannounced(&why));
-            }
-        }
-        Ok(())
     }
 
     fn play_in_race(
@@ -1108,17 +911,18 @@ impl Hall {
     }
 
     /// Tells everyone, if this is a change.
-    pub fn set_saving_fails(&mut self, failing: bool) {
+    pub fn set_saving_fails(&mut self, failing: bool, now: Now) {
         if self.unsaved.is_failing() != failing {
             self.unsaved.set_failing(failing);
-            self.broadcast(saving_notice(failing));
+            self.messenger().broadcast(saving_notice(failing), now);
         }
     }
 
     /// Takes the players of whom the store rejects a change, and tells those to whom that is news.
     pub fn set_rejected(&mut self, players: FxHashSet<PlayerId>) {
         for id in self.unsaved.set_rejected(players) {
-            self.send(&rejection_notice(self.unsaved.is_rejected(id)), &[id]);
+            let notice = rejection_notice(self.unsaved.is_rejected(id));
+            self.messenger().send(&notice, &[id]);
             self.release(id);
         }
     }

@@ -45,6 +45,7 @@ pub struct PlayerView {
 pub enum Stage {
     Own,
     Watching,
+    /// In a race, or watching someone who is.
     Race(Box<RaceState>),
 }
 
@@ -61,9 +62,10 @@ impl<'a> Directory<'a> {
     pub fn view_of(self, id: PlayerId) -> Result<PlayerView, Refusal> {
         let me = self.roster.player(id)?;
         let watched = self.audiences.watched_by(id);
-        let stage = match (watched, self.races.of(id)) {
-            (Some(_), _) => Stage::Watching,
-            (None, Some(race)) => Stage::Race(Box::new(race.seen_by(id))),
+        let racer = watched.unwrap_or(id);
+        let stage = match (self.races.of(racer), watched) {
+            (Some(race), _) => Stage::Race(Box::new(race.seen_by(racer))),
+            (None, Some(_)) => Stage::Watching,
             (None, None) => Stage::Own,
         };
         let shown = watched.map_or(Ok(me), |watched| self.roster.player(watched))?;

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::chat::{Chat, Permit};
 use super::player::Player;
-use crate::model::{Event, PlayerId};
+use crate::model::{Channel, Dated, Event, PlayerId};
 
 /// Someone who falls further behind than this misses the oldest broadcasts.
 const BROADCASTS_KEPT: usize = 256;
@@ -50,17 +50,27 @@ impl Letter {
     }
 }
 
+/// A letter to everyone.
+#[derive(Debug)]
+struct Broadcast {
+    /// `None` once it is withdrawn. It keeps its place, since readers count them.
+    letter: Option<Letter>,
+    sent_at: i64,
+}
+
 /// The events that wait for those online: a small inbox each, and one numbered list of what goes to
 /// everyone. It wakes nobody; the hall does that.
 #[derive(Debug, Default)]
 pub struct Mail {
     /// Only those that hold something.
     inboxes: FxHashMap<PlayerId, VecDeque<Arc<Event>>>,
-    broadcasts: VecDeque<Letter>,
+    broadcasts: VecDeque<Broadcast>,
     /// The number of the oldest broadcast that is kept.
     first_broadcast: u64,
     /// For everyone online, the number of the next broadcast to read.
     next_to_read: FxHashMap<PlayerId, u64>,
+    /// For those online who have been told something, who told them last.
+    last_tellers: FxHashMap<PlayerId, PlayerId>,
 }
 
 impl Mail {
@@ -73,6 +83,7 @@ impl Mail {
     pub fn close_inbox(&mut self, player: PlayerId) {
         self.next_to_read.remove(&player);
         self.inboxes.remove(&player);
+        self.last_tellers.remove(&player);
     }
 
     /// Says whether the reader took it.
@@ -88,16 +99,57 @@ impl Mail {
             inbox.pop_front();
         }
         inbox.push_back(letter.event.clone());
+        if let (
+            Some(permit),
+            Event::Chat {
+                channel: Channel::Tell,
+                ..
+            },
+        ) = (letter.permit, &*letter.event)
+        {
+            self.last_tellers.insert(reader.id(), permit.speaker());
+        }
         true
     }
 
     /// Costs the same however many are online: each reads it from the one list.
-    pub fn broadcast(&mut self, letter: Letter) {
+    pub fn broadcast(&mut self, letter: Letter, sent_at: i64) {
         if self.broadcasts.len() == BROADCASTS_KEPT {
             self.broadcasts.pop_front();
             self.first_broadcast += 1;
         }
-        self.broadcasts.push_back(letter);
+        self.broadcasts.push_back(Broadcast {
+            letter: Some(letter),
+            sent_at,
+        });
+    }
+
+    /// What a player has said to everyone is shown to nobody else from now on.
+    pub fn withdraw_letters_of(&mut self, player: PlayerId) {
+        for broadcast in &mut self.broadcasts {
+            let is_theirs =
+                |letter: &mut Letter| letter.permit.is_some_and(|it| it.speaker() == player);
+            broadcast.letter.take_if(is_theirs);
+        }
+    }
+
+    /// The broadcasts that are kept and that the reader wants, newest first.
+    pub fn recent<'a>(&'a self, reader: &'a Player, chat: &'a Chat) -> impl Iterator<Item = Dated> {
+        self.broadcasts.iter().rev().filter_map(|broadcast| {
+            let letter = broadcast
+                .letter
+                .as_ref()
+                .filter(|it| it.is_wanted_by(reader, chat))?;
+            Some(Dated {
+                event: letter.event.clone(),
+                at: broadcast.sent_at,
+            })
+        })
+    }
+
+    /// Who last told the player something, since they came online.
+    pub fn last_teller(&self, player: PlayerId) -> Option<PlayerId> {
+        self.last_tellers.get(&player).copied()
     }
 
     /// Takes all that has come for a player: their inbox, and then the broadcasts.
@@ -109,7 +161,8 @@ impl Mail {
         let already_read = next.saturating_sub(self.first_broadcast) as usize;
         *next = end;
         let mut events = Vec::from(self.inboxes.remove(&reader.id()).unwrap_or_default());
-        for letter in self.broadcasts.iter().skip(already_read) {
+        let unread = self.broadcasts.iter().skip(already_read);
+        for letter in unread.filter_map(|broadcast| broadcast.letter.as_ref()) {
             if letter.is_wanted_by(reader, chat) {
                 events.push(letter.event.clone());
             }
@@ -120,6 +173,7 @@ impl Mail {
     pub fn shrink(&mut self) {
         self.inboxes.shrink_to_fit();
         self.next_to_read.shrink_to_fit();
+        self.last_tellers.shrink_to_fit();
     }
 
     fn next_broadcast(&self) -> u64 {

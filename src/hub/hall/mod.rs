@@ -12,6 +12,7 @@ mod coordinator;
 mod directory;
 mod hand;
 mod mail;
+mod messenger;
 mod names;
 mod player;
 mod race;

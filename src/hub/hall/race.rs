@@ -12,7 +12,7 @@ use crate::config::RaceRules;
 use crate::game::{Direction, Game, Position, Step, Variant};
 use crate::model::{
     Event, GameId, GameState, Handle, League, Mode, PlayerId, RaceId, RaceState, RaceStatus,
-    Rating, RatingChange, Standing,
+    Rating, RatingChange, Rival, Standing,
 };
 use crate::name::Name;
 use crate::store::{RaceRecord, RaceResult};
@@ -198,7 +198,6 @@ impl Race {
     }
 
     pub fn seen_by(&self, player: PlayerId) -> RaceState {
-        let rival = self.closest_rival(RacerKind::Player(player));
         RaceState {
             status: self.status,
             until: self.until,
@@ -209,7 +208,7 @@ impl Race {
                 .iter()
                 .map(|invitation| invitation.handle)
                 .collect(),
-            rival: rival.map(|racer| (self.standing(racer), *racer.position())),
+            rivals: self.rivals_of(RacerKind::Player(player)),
         }
     }
 
@@ -513,18 +512,31 @@ impl Race {
         }
     }
 
-    /// Of those who have stayed, if any, the one nearest in score; of two as near, the one ahead.
-    fn closest_rival(&self, kind: RacerKind) -> Option<&Racer> {
-        let own_score = self.state_of(kind)?.position.score;
-        let rivals = self.racers.iter().filter(|racer| racer.kind != kind);
-        rivals.min_by_key(|racer| {
-            let score = racer.position().score;
+    /// Nobody has rivals before the start.
+    fn rivals_of(&self, kind: RacerKind) -> Vec<Rival> {
+        let Some(own) = self.state_of(kind) else {
+            return Vec::new();
+        };
+        let others = self.racers.iter().filter(|racer| racer.kind != kind);
+        let rival = |racer: &Racer| Rival {
+            standing: self.standing(racer),
+            position: *racer.position(),
+            nearness: 0,
+        };
+        let mut rivals: Vec<Rival> = others.map(rival).collect();
+        // Those who have stayed come first, and of two as near, the one ahead.
+        let mut nearest_first: Vec<&mut Rival> = rivals.iter_mut().collect();
+        nearest_first.sort_by_key(|Rival { standing, .. }| {
             (
-                !racer.has_stayed(),
-                score.abs_diff(own_score),
-                Reverse(score),
+                standing.left,
+                standing.score.abs_diff(own.position.score),
+                Reverse(standing.score),
             )
-        })
+        });
+        for (nearness, rival) in nearest_first.into_iter().enumerate() {
+            rival.nearness = nearness;
+        }
+        rivals
     }
 }
 

@@ -7,7 +7,7 @@ use crate::game::Variant;
 use crate::hub::{Hub, Operator};
 use crate::model::{Cause, Refusal, Table};
 use crate::store::{Sanction, SanctionKind};
-use crate::ui::{self, Lines, Reply};
+use crate::ui::{self, Lines, Reply, WhoPage};
 
 /// The same answer for a person and for `--json`.
 pub struct Report {
@@ -18,15 +18,9 @@ pub struct Report {
 pub fn top(hub: &Hub, words: &[String], limit: usize, now: Now) -> Result<Report, Refusal> {
     let words: Vec<&str> = words.iter().map(String::as_str).collect();
     let table = Table::parse(&words, Variant::default())?;
-    let reply = Reply::Top(Box::new(hub.top(table, now.day(), limit, None)));
+    let reply = Reply::from(hub.top(table, now.day(), limit, None));
     let mut bytes = Vec::new();
-    ui::PLAIN.reply(
-        &reply,
-        &mut Lines {
-            bytes: &mut bytes,
-            ending: "\n",
-        },
-    );
+    ui::PLAIN.reply(&reply, &mut Lines::for_a_program(&mut bytes));
     Ok(Report {
         text: String::from_utf8_lossy(&bytes).trim_end().into(),
         json: ui::json::value(&reply),
@@ -47,12 +41,12 @@ pub fn who(operator: &Operator, now: Now) -> Report {
             if player.bot { " (bot)" } else { "" },
         );
     }
-    let mut json = ui::json::value(&Reply::Who {
+    let mut json = ui::json::value(&Reply::Who(Box::new(WhoPage {
         online,
         players,
         page: 1,
         pages: 1,
-    });
+    })));
     for (index, address) in addresses.iter().enumerate() {
         json["players"][index]["address"] = json!(address);
     }

@@ -1,40 +1,42 @@
 //! Names, resume codes and accounts.
 
-use super::command::Args;
+use super::command::{Args, Offer};
 use crate::hub::{Claim, Credentials};
 use crate::model::{Cause, Refusal};
 use crate::name::Name;
 use crate::secret::{Code, Password};
 use crate::session::answer::Outcome;
 use crate::session::answer::later;
-use crate::session::answer::{Field, once_saved};
+use crate::session::answer::{Field, FieldKind, once_saved};
 use crate::session::ask::Wanted;
 use crate::session::context::Context;
 use crate::session::scene::Scene;
 use crate::session::turn::Turn;
-use crate::ui::{Hello, Reply};
+use crate::ui::{Hello, Reply, Section};
 
 const NAME: Field = Field {
     request: "Which name?",
     label: "Name: ",
-    is_secret: false,
-    check: |_| Ok(()),
+    kind: FieldKind::Word,
 };
 const OWN_NAME: Field = Field {
     request: "To erase yourself and all your games and scores, type your name.",
     ..NAME
 };
+const CODE: Field = Field {
+    request: "Your resume code?",
+    label: "Code: ",
+    kind: FieldKind::Word,
+};
 const PASSWORD: Field = Field {
     request: "Your password?",
     label: "Password: ",
-    is_secret: true,
-    ..NAME
+    kind: FieldKind::Password,
 };
 const NEW_PASSWORD: Field = Field {
     request: "Telnet is not encrypted, so choose a password that you use nowhere else.",
     label: "New password: ",
-    is_secret: true,
-    check: |typed| Password::choose(typed).map(drop),
+    kind: FieldKind::Password,
 };
 const NOT_ENCRYPTED: &str =
     "Telnet is not encrypted: use this password nowhere else. Next time, /login.";
@@ -54,19 +56,63 @@ pub fn name(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
         })
 }
 
-pub fn resume(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
-    let Some(code) = Code::parse(args.text) else {
-        return Cause::BadArgument
-            .refuse("Use /resume CODE. A code is 16 letters and digits, in four groups.");
+pub fn resume(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
+    let malformed = || {
+        Cause::BadArgument
+            .because("Use /resume CODE. A code is 16 letters and digits, in four groups.")
     };
-    context.seat.check_not_racing()?;
-    later(context.seat.accounts().claim_guest(code), become_player)
+    let wanted = Wanted {
+        missing: malformed(),
+        ..args.wanted(CODE, args.all())
+    };
+    wanted.obtain(context, turn, move |context, typed, _| {
+        let code = Code::parse(typed).ok_or_else(malformed)?;
+        context.seat.check_not_racing()?;
+        later(context.seat.accounts().claim_guest(code), become_player)
+    })
+}
+
+/// For the menu: the ways to be known, as far as they apply.
+pub fn offers(context: &Context) -> Vec<Offer> {
+    let offer =
+        |label, command, key, summary| Offer::new(Section::You, label, command, summary).key(key);
+    let mut offers = if context.seat.handle().is_ok_and(|me| me.guest) {
+        vec![
+            offer("Choose a name", "name", 'k', "Names you, as a guest"),
+            offer(
+                "Register",
+                "register",
+                'g',
+                "Makes a name yours, with a password",
+            ),
+        ]
+    } else {
+        vec![offer(
+            "Change password",
+            "password",
+            'g',
+            "Asks for the old one first",
+        )]
+    };
+    offers.push(offer(
+        "Sign in",
+        "login",
+        'l',
+        "Brings your account's games back",
+    ));
+    offers.push(offer(
+        "Resume by code",
+        "resume",
+        '8',
+        "Brings a guest's games back",
+    ));
+    offers
 }
 
 pub fn login(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     context.seat.check_not_racing()?;
     let (name, password) = name_and_password(args, PASSWORD)?;
-    name.obtain(context, turn, |context, name, turn| {
+    name.obtain(context, turn, move |context, name, turn| {
         let name: Name = name.parse()?;
         password.obtain(context, turn, move |context, password, _| {
             let accounts = context.seat.accounts();
@@ -80,7 +126,7 @@ pub fn login(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
 
 pub fn register(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let (name, password) = name_and_password(args, NEW_PASSWORD)?;
-    name.obtain(context, turn, |context, name, turn| {
+    name.obtain(context, turn, move |context, name, turn| {
         let name: Name = name.parse()?;
         // Before the password is asked for.
         context.seat.check_guest_name(name)?;
@@ -109,20 +155,25 @@ pub fn password(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let [old, new] = args.words()?;
     let new = args.wanted(NEW_PASSWORD, new);
     args.wanted(PASSWORD, old)
-        .obtain(context, turn, |context, old, turn| {
-            let old = Password::guess(old);
-            new.obtain(context, turn, |context, new, _| {
-                let player = context.seat.player();
-                let hashed = context
-                    .seat
-                    .accounts()
-                    .hash_new_password(player, old, choose(new)?);
-                later(hashed, |context, way_in, turn| {
-                    context.seat.set_way_in(way_in, turn.now)?;
-                    Reply::done("Your password is changed.").into()
-                })
+        .obtain(context, turn, move |context, old, _| {
+            let new = new.clone();
+            // The old one is checked before the new one is asked for, so that it can be tried again.
+            let checked = context
+                .seat
+                .accounts()
+                .check_password(context.seat.player(), Password::guess(old));
+            later(checked, move |context, (), turn| {
+                new.obtain(context, turn, set_password)
             })
         })
+}
+
+fn set_password(context: &mut Context, typed: &str, _: &mut Turn) -> Outcome {
+    let hashed = context.seat.accounts().hash_password(choose(typed)?);
+    later(hashed, |context, way_in, turn| {
+        context.seat.set_way_in(way_in, turn.now)?;
+        Reply::done("Your password is changed.").into()
+    })
 }
 
 pub fn forget(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {

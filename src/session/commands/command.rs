@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use futures::FutureExt;
 
+use crate::game::Variant;
 use crate::metrics::Limit;
 use crate::model::{Cause, Refusal, Text};
 use crate::name::Name;
@@ -13,6 +14,7 @@ use crate::session::ask::Wanted;
 use crate::session::context::Context;
 use crate::session::pace::Cost;
 use crate::session::turn::Turn;
+use crate::ui::Section;
 
 /// An argument with one of these names is masked as it is typed, and so are all after it.
 const SECRETS: [&str; 2] = ["PASSWORD", "OLD"];
@@ -37,6 +39,61 @@ pub struct Command {
     starts_game: bool,
     /// What it counts as, beside the line that it came in.
     cost: Cost,
+    pub menu: InMenu,
+    /// The words that may follow those typed so far, where `usage` does not tell.
+    pub words: Option<Words>,
+}
+
+/// For completion: given a command's earlier arguments, what the next may be.
+pub type Words = fn(&Commands, &[&str]) -> Vec<&'static str>;
+
+/// What a command puts in the menu.
+#[derive(Clone, Copy)]
+pub enum InMenu {
+    Nothing,
+    /// Itself, with no arguments.
+    Itself {
+        section: Section,
+        key: char,
+        label: &'static str,
+    },
+    /// Whatever suits the player just now.
+    Offers(fn(&Context) -> Vec<Offer>),
+}
+
+/// One item that a command offers to the menu.
+pub struct Offer {
+    pub section: Section,
+    /// Without one, it gets a key that is free.
+    pub key: Option<char>,
+    pub label: String,
+    pub value: Option<String>,
+    /// What picking it runs, without the slash.
+    pub command: String,
+    pub summary: &'static str,
+}
+
+impl Offer {
+    pub fn new(
+        section: Section,
+        label: impl Into<String>,
+        command: impl Into<String>,
+        summary: &'static str,
+    ) -> Self {
+        Self {
+            section,
+            key: None,
+            label: label.into(),
+            value: None,
+            command: command.into(),
+            summary,
+        }
+    }
+
+    pub fn key(mut self, key: char) -> Self {
+        self.key = Some(key);
+        self
+    }
 }
 
 /// What running a command does to the session.
@@ -64,6 +121,8 @@ impl Command {
             needs_slash: false,
             starts_game: false,
             cost: Cost::INPUT.times(0),
+            menu: InMenu::Nothing,
+            words: None,
         }
     }
 
@@ -95,6 +154,33 @@ impl Command {
     pub const fn costs(mut self, inputs: u32) -> Self {
         self.cost = Cost::INPUT.times(inputs);
         self
+    }
+
+    /// Puts it in the menu.
+    pub const fn menu(mut self, section: Section, key: char, label: &'static str) -> Self {
+        self.menu = InMenu::Itself {
+            section,
+            key,
+            label,
+        };
+        self
+    }
+
+    /// Has it put several items in the menu, or ones that depend on the player.
+    pub const fn offers(mut self, offers: fn(&Context) -> Vec<Offer>) -> Self {
+        self.menu = InMenu::Offers(offers);
+        self
+    }
+
+    pub const fn words(mut self, words: Words) -> Self {
+        self.words = Some(words);
+        self
+    }
+
+    /// The names of its arguments in `usage`, without their brackets.
+    pub fn arguments(&self) -> impl Iterator<Item = &'static str> + use<> {
+        let words = self.usage.split(' ').skip(1);
+        words.map(|word| word.trim_matches(['[', ']']))
     }
 
     pub fn name(&self) -> &'static str {
@@ -134,65 +220,93 @@ impl Commands {
             .find(|command| command.key == Some(letter.to_ascii_lowercase()))
     }
 
-    /// The name of the command that `word` most likely meant.
-    pub fn nearest(&self, word: &str) -> &'static str {
-        if word.is_empty() {
-            return "help";
+    /// What `word` most likely meant, without the slash. No guess is better than a far one.
+    pub fn nearest(&self, word: &str) -> Option<String> {
+        if let Some(variant) = Variant::named(word) {
+            return Some(format!("play {}", variant.name()));
         }
         let word = word
             .chars()
             .take(LONGEST_WORD)
             .collect::<String>()
             .to_lowercase();
-        let distance = |name: &&str| {
-            let edits = if name.starts_with(&word) {
+        let edits = |name: &str| {
+            if word.len() > 1 && name.starts_with(&word) {
                 1
             } else {
                 strsim::osa_distance(&word, name)
-            };
-            let likeness = (strsim::jaro_winkler(&word, name) * 1e6) as i64;
-            (edits, -likeness)
+            }
         };
-        self.all()
-            .map(Command::name)
-            .min_by_key(distance)
-            .unwrap_or("help")
+        let likeness = |name: &str| (strsim::jaro_winkler(&word, name) * 1e6) as i64;
+        let names = self.all().map(Command::name);
+        let nearest = names.min_by_key(|name| (edits(name), -likeness(name)))?;
+        let most_edits = if word.len() > 5 { 2 } else { 1 };
+        (edits(nearest) <= most_edits).then(|| nearest.into())
     }
 
     /// Runs what follows a slash.
     pub fn run(&'static self, context: &mut Context, line: &str, turn: &mut Turn) -> Outcome {
         let (name, text) = first_word(line);
-        let Some(command) = self.named(name) else {
-            let shown = name.chars().filter(|&letter| Text::allows(letter));
-            let typed: String = shown.take(LONGEST_WORD).collect();
-            return Cause::UnknownCommand.refuse(format!(
-                "No command /{typed}. Did you mean /{}?",
-                self.nearest(name)
-            ));
-        };
-        self.call(command, context, text, turn)
+        if let Some(command) = self.named(name) {
+            return self.call(command, context, text, turn);
+        }
+        // A person who types a game's name can mean only one thing.
+        if Variant::named(name).is_some() && context.can_ask() {
+            return self.run(context, &format!("play {line}"), turn);
+        }
+        let shown = name.chars().filter(|&letter| Text::allows(letter));
+        let typed: String = shown.take(LONGEST_WORD).collect();
+        Cause::UnknownCommand.refuse(format!("No command /{typed}. {}", self.suggestion(name)))
     }
 
     /// Runs a line without a slash. It is never quoted back, since it may be a stray password.
     pub fn run_bare(&'static self, context: &mut Context, line: &str, turn: &mut Turn) -> Outcome {
         match self.named(line) {
             Some(command) if !command.needs_slash => self.call(command, context, "", turn),
-            _ => Cause::UnknownCommand.refuse(format!(
-                "That is no move and no command. Did you mean /{}?",
-                self.nearest(first_word(line).0)
-            )),
+            _ => {
+                let suggestion = self.suggestion(first_word(line).0);
+                Cause::UnknownCommand
+                    .refuse(format!("That is no move and no command. {suggestion}"))
+            }
         }
     }
 
-    /// Where a password starts in a command that is being typed.
+    /// Where a password starts in a command that is being typed. After a name that is no command's,
+    /// anything may be one.
     pub fn secret_start(&self, typed: &str) -> Option<usize> {
+        self.argument_start(typed, &SECRETS)
+    }
+
+    /// The part of a typed command that may be kept for recall, if any.
+    pub fn without_secrets<'t>(&self, typed: &'t str) -> Option<&'t str> {
+        let end = self
+            .secret_start(typed)
+            .or(self.argument_start(typed, &["CODE"]));
+        let kept = &typed[..end.unwrap_or(typed.len())];
+        (kept.starts_with('/') && kept.len() > 1).then_some(kept)
+    }
+
+    /// Where the first argument with one of these names starts.
+    fn argument_start(&self, typed: &str, names: &[&str]) -> Option<usize> {
         let (name, mut rest) = first_word(typed.trim_start().strip_prefix('/')?);
-        let mut arguments = self.named(name)?.usage.split(' ').skip(1);
-        let is_secret = |argument: &str| SECRETS.contains(&argument.trim_matches(['[', ']']));
-        for _ in 0..arguments.position(is_secret)? {
+        let before = match self.named(name) {
+            Some(command) => command
+                .arguments()
+                .position(|argument| names.contains(&argument))?,
+            None if Variant::named(name).is_some() => return None,
+            None => 0,
+        };
+        for _ in 0..before {
             rest = first_word(rest).1;
         }
         Some(typed.len() - rest.len())
+    }
+
+    fn suggestion(&self, word: &str) -> String {
+        match self.nearest(word) {
+            Some(meant) => format!("Did you mean /{meant}?"),
+            None => "/help lists the commands.".into(),
+        }
     }
 
     /// Runs a command now, or when the limit on games allows.
@@ -284,6 +398,11 @@ impl<'a> Args<'a> {
             return Err(self.misuse());
         }
         Ok(taken)
+    }
+
+    /// All of the text, if there is any.
+    pub fn all(self) -> Option<&'a str> {
+        (!self.text.is_empty()).then_some(self.text)
     }
 
     /// Refuses any word.

@@ -8,14 +8,14 @@ use crate::session::context::Context;
 use crate::session::output::Format;
 use crate::session::scene::Scene;
 use crate::session::turn::Turn;
-use crate::ui::{self, Reply};
+use crate::ui::Reply;
 
 pub fn screen(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     for_people(Format::Screen, context, args, turn)
 }
 
 pub fn plain(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    for_people(Format::Lines(ui::PLAIN), context, args, turn)
+    for_people(Format::Plain, context, args, turn)
 }
 
 /// Whoever sends this says that they are a bot. That is three things: the format is JSON, their
@@ -23,7 +23,7 @@ pub fn plain(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
 pub fn json(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     args.none()?;
     context.seat.set_league(League::Bots)?;
-    context.output.set_format(Format::Lines(ui::JSON), turn);
+    context.output.set_format(Format::Json, turn);
     context.allow_questions(false);
     context.scene = Scene::Hall;
     Reply::from(context.hello()?).into()
@@ -34,6 +34,10 @@ fn for_people(format: Format, context: &mut Context, args: Args, turn: &mut Turn
     args.none()?;
     context.seat.set_league(League::People)?;
     context.output.set_format(format, turn);
+    context.follow_settings();
     context.allow_questions(true);
+    if context.can_ask() && context.output.screen().is_none() {
+        context.output.notice("/menu lists what there is to do. /set speech brief leaves out the board after each move.", turn);
+    }
     play::board(context, args, turn)
 }

@@ -1,15 +1,17 @@
 //! `/help` and `/rules`, made from the tables of commands and games.
 
 use super::command::{Args, Command, Commands};
+use super::settings::SETTINGS;
 use crate::game::Variant;
 use crate::model::Cause;
 use crate::session::answer::Outcome;
 use crate::session::context::Context;
 use crate::session::turn::Turn;
-use crate::term;
+
 use crate::ui::{Page, Reply};
 
 const USAGE_COLUMNS: usize = 26;
+const KEY_COLUMNS: usize = 8;
 
 pub fn help(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
     let commands = args.commands;
@@ -30,37 +32,70 @@ pub fn help(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
         }
     } else if let Some(command) = commands.named(name) {
         describe(command, &mut page);
+        if command.name() == "set" {
+            describe_settings(&mut page);
+        }
     } else if let Some(variant) = Variant::named(name) {
         page = rules_page(variant);
     } else if name.eq_ignore_ascii_case("keys") {
         page = keys();
     } else {
         let topics: Vec<&str> = commands.topics.iter().map(|topic| topic.word).collect();
+        let example = commands.nearest(name).unwrap_or_else(|| "top".into());
         return Cause::NotFound.refuse(format!(
-            "No help on {name}. Try keys, {}, or a command such as {}.",
-            topics.join(", "),
-            commands.nearest(name)
+            "No help on {name}. Try keys, {}, or a command such as {example}.",
+            topics.join(", ")
         ));
     }
     Reply::Page(page).into()
 }
 
+pub fn words(commands: &Commands, _: &[&str]) -> Vec<&'static str> {
+    let topics = commands.topics.iter().map(|topic| topic.word);
+    topics
+        .chain(commands.all().map(Command::name))
+        .chain(["keys"])
+        .collect()
+}
+
 fn describe(command: &Command, page: &mut Page) {
-    let usage = format!("/{}", command.usage);
-    if usage.len() > USAGE_COLUMNS {
-        page.text(usage);
-        page.text(format!("{:USAGE_COLUMNS$} {}", "", command.summary));
-    } else {
-        page.text(format!("{usage:USAGE_COLUMNS$} {}", command.summary));
+    page.entry(
+        format!("/{}", command.usage),
+        USAGE_COLUMNS,
+        command.summary,
+    );
+}
+
+fn describe_settings(page: &mut Page) {
+    page.gap();
+    for setting in SETTINGS {
+        let usage = format!("/set {} {}", setting.key, setting.choices.join("|"));
+        page.entry(usage, USAGE_COLUMNS, setting.summary);
     }
 }
 
+/// It starts with the five things that a beginner needs.
 fn overview(commands: &Commands, letters: &str) -> Page {
     let mut page = Page::titled("Welcome to tilehall");
-    page.text(format!(
-        "Move with {letters}, the arrows or hjkl. Tiles that match merge; /rules says how."
-    ));
-    page.text("Keys: / command, ? help, t top, n new game, u undo, q quit. More in /help keys.");
+    page.entry(
+        letters,
+        KEY_COLUMNS,
+        "Or the arrows: slide the tiles. Equal ones merge",
+    );
+    page.entry(
+        "m",
+        KEY_COLUMNS,
+        "The menu: other games, races, tables, settings",
+    );
+    page.entry("n", KEY_COLUMNS, "A new game");
+    page.entry("c", KEY_COLUMNS, "Talk to the others here");
+    page.entry(
+        "q",
+        KEY_COLUMNS,
+        "Quit. Your games are kept, and you are told how to return",
+    );
+    page.gap();
+    page.text("/ opens the command line. /rules explains the game; /help keys has more.");
     page.gap();
     page.heading("Games");
     for game in Variant::games() {
@@ -69,34 +104,62 @@ fn overview(commands: &Commands, letters: &str) -> Page {
         } else {
             ""
         };
-        page.text(format!(
-            "{:18} {}",
+        page.entry(
             format!("/play {}{size}", game.name()),
-            game.about().summary
-        ));
+            18,
+            game.about().summary,
+        );
     }
     page.gap();
-    page.heading("Commands, with more in /help TOPIC");
+    page.heading("Commands, by topic");
     for topic in commands.topics {
-        let word = topic.word;
-        let names = topic
+        let names: Vec<String> = topic
             .commands
             .iter()
-            .map(|command| format!("/{}", command.name()));
-        for (index, line) in term::wrap(&names.collect::<Vec<_>>().join(" "), 70).enumerate() {
-            page.text(format!("{:9}{line}", if index == 0 { word } else { "" }));
-        }
+            .map(|it| format!("/{}", it.name()))
+            .collect();
+        page.entry(format!("/help {}", topic.word), 18, names.join(" "));
     }
     page
 }
 
 fn keys() -> Page {
     let mut page = Page::titled("Keys");
-    page.text("w a s d, the arrows or h j k l move. /set keys azerty or dvorak replaces w a s d.");
-    page.text("/ opens the command line, ? shows help, t the top, n starts again, u undoes in practice, q quits.");
-    page.text(
-        "Enter turns a page and plays on after a win. Ctrl-L redraws. Ctrl-C and Ctrl-D quit.",
-    );
+    for (key, action) in [
+        (
+            "wasd",
+            "Or the arrows, or hjkl: move. /set keys has other letters",
+        ),
+        (
+            "m c",
+            "The menu, and talk. Each needs a short pause before it",
+        ),
+        ("? t", "Help, and the top"),
+        ("n u q", "A new game, undo in practice, and quit"),
+        (
+            "Enter",
+            "Turns a page, plays on after a win, and runs a replay",
+        ),
+        ("Esc", "Closes the line, a question, the menu or a page"),
+        ("PgUp", "Earlier messages"),
+        ("^L ^C", "Ctrl-L redraws, and Ctrl-C quits"),
+    ] {
+        page.entry(key, KEY_COLUMNS, action);
+    }
+    page.gap();
+    page.heading("On the command line");
+    for (key, action) in [
+        ("Tab", "Completes commands, their words and names"),
+        ("Up", "Recalls earlier lines"),
+        ("^A ^E", "To the start, and to the end"),
+        (
+            "^W ^U ^K",
+            "Erase a word, all before the cursor, and all after it",
+        ),
+        ("^C", "Clears the line"),
+    ] {
+        page.entry(key, KEY_COLUMNS, action);
+    }
     page.gap();
     page.text(
         "With nc your terminal sends whole lines: type one or more moves, such as wasd, and Enter.",

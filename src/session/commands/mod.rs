@@ -1,11 +1,13 @@
-//! The commands. One table, in `table.rs`, gives dispatch, shortcuts, help, suggestions and what to
-//! mask. Each command is a function in the file of its topic.
+//! The commands. One table, in `table.rs`, gives dispatch, shortcuts, help, the menu,
+//! completion and what to mask. Each command is a function in the file of its topic.
 
 mod account;
 mod command;
+mod completion;
 mod display;
 mod help;
 mod lookup;
+mod menu;
 mod play;
 mod practice;
 mod race;
@@ -13,4 +15,7 @@ mod settings;
 mod table;
 mod talk;
 
+pub use completion::complete;
+pub use lookup::refresh_page;
+pub use menu::main_menu;
 pub use table::COMMANDS;

@@ -1,18 +1,23 @@
 //! Starting, changing and leaving games.
 
-use super::command::Args;
+use super::command::{Args, Offer};
 use crate::game::Variant;
-use crate::model::Cause;
+use crate::model::{Cause, Listing, Refusal, Table};
 use crate::session::answer::Outcome;
 use crate::session::ask;
 use crate::session::context::Context;
 use crate::session::scene::Scene;
 use crate::session::turn::Turn;
-use crate::ui::Reply;
+
+use crate::clock::DAY_MS;
+use crate::ui::{self, Digits, Reply, Section};
 
 pub fn board(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
     args.none()?;
     context.output.redraw_all();
+    if let Some(screen) = context.output.screen() {
+        screen.hide_card();
+    }
     if let Some(viewer) = context.scene.viewer() {
         return viewer.reply().into();
     }
@@ -45,6 +50,9 @@ pub fn new(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
 
 pub fn switch(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let [Some(name), size] = args.words()? else {
+        if context.can_ask() {
+            return args.commands.run(context, "menu games", turn);
+        }
         let games: Vec<_> = Variant::games()
             .map(|game| format!("/play {} ({})", game.name(), game.about().summary))
             .collect();
@@ -58,9 +66,74 @@ pub fn switch(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
 pub fn daily(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     args.none()?;
     context.seat.open_daily(turn.now)?;
+    if context.seat.state()?.position.over {
+        return context.board_with(daily_result(context, turn)?)?.into();
+    }
     context
         .board_with("Today's board: the same for all, and one try. /leave puts it aside.")?
         .into()
+}
+
+fn daily_result(context: &Context, turn: &Turn) -> Result<String, Refusal> {
+    let view = context.seat.view()?;
+    let table = Table {
+        listing: Listing::Daily,
+        league: view.league,
+    };
+    let own = context.seat.top(table, 0, turn.now)?.you;
+    let rank = own.map_or_else(String::new, |row| format!(", rank {}", row.rank));
+    let minutes_left = (DAY_MS - turn.now.unix_ms.rem_euclid(DAY_MS))
+        .unsigned_abs()
+        .div_ceil(60_000);
+    Ok(format!(
+        "You have played today's board: {} points{rank}. The next opens in {}.",
+        Digits::grouped(view.state.position.score),
+        ui::time_span(minutes_left * 60)
+    ))
+}
+
+/// For the menu: each game at its usual size, and the way to the others.
+pub fn offers(_: &Context) -> Vec<Offer> {
+    let mut offers: Vec<Offer> = Variant::games().map(offer).collect();
+    offers.push(
+        Offer::new(
+            Section::Play,
+            "Other sizes",
+            "menu games",
+            "Smaller and larger boards",
+        )
+        .key('z'),
+    );
+    offers
+}
+
+/// Every game at every size. A size's key is its last digit.
+pub fn all_games() -> Vec<Offer> {
+    let mut offers = Vec::new();
+    for game in Variant::games() {
+        let sizes = game.about().sizes.clone();
+        for variant in sizes.clone().filter_map(|size| game.sized(size)) {
+            let key = char::from_digit(variant.size() as u32 % 10, 10);
+            offers.push(Offer {
+                key: key.filter(|_| sizes.len() > 1),
+                ..offer(variant)
+            });
+        }
+    }
+    offers
+}
+
+fn offer(variant: Variant) -> Offer {
+    let mut command = format!("play {}", variant.name());
+    if !variant.has_usual_size() {
+        command += &format!(" {}", variant.size());
+    }
+    Offer::new(
+        Section::Play,
+        variant.to_string(),
+        command,
+        variant.about().summary,
+    )
 }
 
 pub fn go_on(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {

@@ -1,50 +1,70 @@
 //! `/set`: a player's own settings.
 
-use super::command::Args;
-use crate::model::{Cause, KeySet, Settings, Theme};
+use super::command::{Args, Commands, Offer};
+use crate::model::{Blocks, Cause, KeySet, Settings, Theme};
 use crate::session::answer::Outcome;
 use crate::session::context::Context;
 use crate::session::turn::Turn;
-use crate::ui::{Reply, SettingRow};
+use crate::ui::{Reply, Section, SettingRow};
 
-/// Values are read and written as indices into `choices`.
-struct Setting {
-    key: &'static str,
-    choices: &'static [&'static str],
+/// One thing that `/set` changes. Its values are read and written as indices into `choices`.
+pub struct Setting {
+    pub key: &'static str,
+    pub choices: &'static [&'static str],
+    pub summary: &'static str,
     get: fn(&Settings) -> usize,
     set: fn(&mut Settings, usize),
 }
 
-static SETTINGS: &[Setting] = &[
+pub static SETTINGS: &[Setting] = &[
     Setting {
         key: "theme",
         choices: &["color", "mono"],
+        summary: "Colours, or a grid of lines",
         get: |it| usize::from(it.theme == Some(Theme::Mono)),
         set: |it, index| it.theme = Some([Theme::Color, Theme::Mono][index]),
     },
     Setting {
         key: "keys",
         choices: &["wasd", "azerty", "dvorak"],
+        summary: "The letters that move",
         get: |it| it.keys as usize,
         set: |it, index| it.keys = [KeySet::Wasd, KeySet::Azerty, KeySet::Dvorak][index],
     },
     Setting {
         key: "animation",
         choices: &["off", "on"],
+        summary: "Tiles slide, merges flash",
         get: |it| it.animation.into(),
         set: |it, index| it.animation = index == 1,
     },
     Setting {
         key: "win",
         choices: &["continue", "pause"],
+        summary: "Whether a win waits for Enter",
         get: |it| it.pause_on_win.into(),
         set: |it, index| it.pause_on_win = index == 1,
     },
     Setting {
         key: "chat",
         choices: &["off", "on"],
+        summary: "Others' talk, and the news",
         get: |it| it.chat.into(),
         set: |it, index| it.chat = index == 1,
+    },
+    Setting {
+        key: "blocks",
+        choices: &["auto", "on", "off"],
+        summary: "Off cures holes and odd signs",
+        get: |it| it.blocks as usize,
+        set: |it, index| it.blocks = [Blocks::Auto, Blocks::On, Blocks::Off][index],
+    },
+    Setting {
+        key: "speech",
+        choices: &["full", "brief"],
+        summary: "Whether /plain reads each board",
+        get: |it| it.brief.into(),
+        set: |it, index| it.brief = index == 1,
     },
 ];
 
@@ -52,21 +72,15 @@ static SETTINGS: &[Setting] = &[
 const SYNONYMS: [(&str, &str); 2] = [("colour", "color"), ("qwerty", "wasd")];
 
 pub fn set(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    let mut settings = context.seat.settings()?;
     if let [Some(key), value] = args.words()? {
-        let Some(setting) = SETTINGS
-            .iter()
-            .find(|setting| setting.key.eq_ignore_ascii_case(key))
-        else {
-            let keys: Vec<_> = SETTINGS.iter().map(|setting| setting.key).collect();
+        let Some(setting) = named(key) else {
+            let keys: Vec<&str> = SETTINGS.iter().map(|setting| setting.key).collect();
             return Cause::BadArgument
                 .refuse(format!("No setting {key}. There are {}.", keys.join(", ")));
         };
         let typed = value.unwrap_or_default().to_ascii_lowercase();
-        let value = SYNONYMS
-            .iter()
-            .find(|synonym| synonym.0 == typed)
-            .map_or(&*typed, |synonym| synonym.1);
+        let synonym = SYNONYMS.iter().find(|(other, _)| *other == typed);
+        let value = synonym.map_or(&*typed, |(_, own)| own);
         let Some(index) = setting.choices.iter().position(|&choice| choice == value) else {
             return Cause::BadArgument.refuse(format!(
                 "No {0} {value:?}. Use /set {0} {1}",
@@ -74,29 +88,64 @@ pub fn set(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
                 setting.choices.join("|")
             ));
         };
+        let mut settings = context.seat.settings()?;
         (setting.set)(&mut settings, index);
         context.seat.set_settings(settings, turn.now)?;
+        context.follow_settings();
         context.note_change();
         if !context.output.is_protocol() {
-            return Reply::Done(format!("{} is now {value}.", setting.key).into()).into();
+            return Reply::done(format!("{} is now {value}.", setting.key)).into();
         }
     }
-    settings
-        .theme
-        .get_or_insert(if context.output.terminal().kind.has_colour() {
-            Theme::Color
-        } else {
-            Theme::Mono
-        });
-    Reply::Settings(
-        SETTINGS
+    Reply::Settings(rows(context)).into()
+}
+
+/// For the menu: each setting with its value. Picking one takes it to its next.
+pub fn offers(context: &Context) -> Vec<Offer> {
+    let mut offers = Vec::new();
+    for (row, key) in rows(context).into_iter().zip('1'..) {
+        let after = row
+            .choices
             .iter()
-            .map(|it| SettingRow {
-                key: it.key,
-                value: it.choices[(it.get)(&settings)],
-                choices: it.choices,
-            })
-            .collect(),
-    )
-    .into()
+            .cycle()
+            .skip_while(|&&it| it != row.value)
+            .nth(1);
+        let command = format!("set {} {}", row.key, after.unwrap_or(&row.value));
+        let offer = Offer::new(Section::Settings, row.key, command, row.summary).key(key);
+        offers.push(Offer {
+            value: Some(row.value.into()),
+            ..offer
+        });
+    }
+    offers
+}
+
+pub fn words(_: &Commands, earlier: &[&str]) -> Vec<&'static str> {
+    match earlier {
+        [] => SETTINGS.iter().map(|setting| setting.key).collect(),
+        [key] => named(key).map_or_else(Vec::new, |setting| setting.choices.to_vec()),
+        _ => Vec::new(),
+    }
+}
+
+fn named(key: &str) -> Option<&'static Setting> {
+    SETTINGS
+        .iter()
+        .find(|setting| setting.key.eq_ignore_ascii_case(key))
+}
+
+fn rows(context: &Context) -> Vec<SettingRow> {
+    let mut settings = context.seat.settings().unwrap_or_default();
+    settings.theme = Some(if context.window().colour {
+        Theme::Color
+    } else {
+        Theme::Mono
+    });
+    let row = |it: &Setting| SettingRow {
+        key: it.key,
+        value: it.choices[(it.get)(&settings)],
+        summary: it.summary,
+        choices: it.choices,
+    };
+    SETTINGS.iter().map(row).collect()
 }

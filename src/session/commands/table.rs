@@ -2,7 +2,9 @@
 
 use super::command::Effect::{Changes, OnBoard, Reads, Switches};
 use super::command::{Command, Commands, Topic};
-use super::{account, display, help, lookup, play, practice, race, settings, talk};
+use super::{account, display, help, lookup, menu, play, practice, race, settings, talk};
+
+use crate::ui::Section::{Help, Play, Settings, Tables, Together};
 
 /// Every command, in the order in which help lists them.
 pub static COMMANDS: Commands = Commands {
@@ -36,27 +38,38 @@ pub static COMMANDS: Commands = Commands {
 };
 
 const PLAY: &[Command] = &[
+    Command::new(
+        "menu [games|tables]",
+        Reads,
+        menu::menu,
+        "What there is to do, to pick from",
+    )
+    .key('m')
+    .words(menu::words),
     Command::new("board", Reads, play::board, "Shows the game"),
+    Command::new(
+        "play GAME [SIZE]",
+        Switches,
+        play::switch,
+        "Changes game; each keeps its board",
+    )
+    .offers(play::offers),
+    Command::new(
+        "daily",
+        Switches,
+        play::daily,
+        "Today's board: the same for all, one try",
+    )
+    .menu(Play, 'y', "Daily board"),
     Command::new(
         "new [SEED]",
         OnBoard,
         play::new,
         "Starts again; with a seed, as practice",
     )
+    .menu(Play, 'n', "New game")
     .starts_game()
     .key('n'),
-    Command::new(
-        "play GAME [SIZE]",
-        Switches,
-        play::switch,
-        "Changes game; each keeps its board",
-    ),
-    Command::new(
-        "daily",
-        Switches,
-        play::daily,
-        "Today's board: the same for all, one try",
-    ),
     Command::new(
         "continue",
         Reads,
@@ -69,14 +82,19 @@ const PLAY: &[Command] = &[
         lookup::top,
         "The leaderboard; also /top daily, /top ratings",
     )
+    .offers(lookup::offers)
+    .words(lookup::top_words)
     .key('t'),
-    Command::new("rules [GAME]", Reads, help::rules, "How a game is played"),
+    Command::new("rules [GAME]", Reads, help::rules, "How a game is played")
+        .menu(Help, '9', "Rules"),
     Command::new(
         "help [TOPIC]",
         Reads,
         help::help,
         "Help on a topic or a command",
     )
+    .menu(Help, '?', "Help")
+    .words(help::words)
     .key('?'),
     Command::new(
         "quit",
@@ -84,6 +102,7 @@ const PLAY: &[Command] = &[
         play::quit,
         "Disconnects; your games are kept",
     )
+    .menu(Help, 'q', "Quit")
     .key('q')
     .alias("exit"),
 ];
@@ -94,7 +113,8 @@ const PRACTICE: &[Command] = &[
         OnBoard,
         practice::begin,
         "Makes this game unranked, and unlocks the rest",
-    ),
+    )
+    .menu(Play, 'p', "Practice"),
     Command::new(
         "undo",
         OnBoard,
@@ -132,7 +152,9 @@ const PLAYERS: &[Command] = &[
         account::whoami,
         "Your name and resume code",
     ),
-    Command::new("name NAME", Changes, account::name, "Names you, as a guest").costs(4),
+    Command::new("name NAME", Changes, account::name, "Names you, as a guest")
+        .offers(account::offers)
+        .costs(4),
     Command::new(
         "resume CODE",
         Switches,
@@ -170,27 +192,66 @@ const PLAYERS: &[Command] = &[
         Reads,
         lookup::stats,
         "Finished games, and a chart of top tiles",
-    ),
+    )
+    .menu(Tables, 'x', "Your statistics"),
     Command::new(
         "replay [ID]",
         Reads,
         lookup::replay,
         "Steps through a finished game",
-    ),
+    )
+    .menu(Tables, 'j', "Your last game"),
 ];
 
 const HALL: &[Command] = &[
+    Command::new("race", Switches, race::join_lobby, "Joins the open lobby")
+        .menu(Together, 'r', "Race")
+        .starts_game(),
+    Command::new(
+        "invite NAME",
+        Switches,
+        race::invite,
+        "Invites to a private race",
+    )
+    .menu(Together, 'i', "Invite to a race")
+    .starts_game(),
+    Command::new("join NAME", Switches, race::join, "Accepts an invitation").starts_game(),
+    Command::new(
+        "rematch",
+        Switches,
+        race::rematch,
+        "Races again, from the standings",
+    )
+    .starts_game()
+    .key('r'),
     Command::new(
         "who [PAGE]",
         Reads,
         lookup::who,
         "Who is on, best games first",
     )
+    .menu(Together, 'o', "Who is here")
     .costs(4),
     Command::new("whois NAME", Reads, lookup::whois, "About one player"),
-    Command::new("watch [NAME]", Switches, talk::watch, "Follows a game live").costs(4),
+    Command::new("watch [NAME]", Switches, talk::watch, "Follows a game live")
+        .menu(Together, 'v', "Watch a game")
+        .costs(4),
+    Command::new(
+        "talk TEXT",
+        Changes,
+        talk::talk,
+        "Talks to your race or watched game, else to everyone",
+    )
+    .key('c')
+    .menu(Together, 'c', "Talk"),
     Command::new("shout TEXT", Changes, talk::shout, "Talks to everyone"),
     Command::new("tell NAME TEXT", Changes, talk::tell, "Talks to one player"),
+    Command::new(
+        "reply TEXT",
+        Changes,
+        talk::reply,
+        "Tells whoever last told you",
+    ),
     Command::new(
         "say TEXT",
         Changes,
@@ -202,26 +263,11 @@ const HALL: &[Command] = &[
         Reads,
         talk::messages,
         "The latest messages, in full",
-    ),
+    )
+    .costs(4)
+    .menu(Together, 'e', "Messages"),
     Command::new("gag NAME", Changes, talk::gag, "Silences someone for you"),
     Command::new("ungag NAME", Changes, talk::ungag, "Hears them again"),
-    Command::new("race", Switches, race::join_lobby, "Joins the open lobby").starts_game(),
-    Command::new(
-        "invite NAME",
-        Switches,
-        race::invite,
-        "Invites to a private race",
-    )
-    .starts_game(),
-    Command::new("join NAME", Switches, race::join, "Accepts an invitation").starts_game(),
-    Command::new(
-        "rematch",
-        Switches,
-        race::rematch,
-        "Races again, from the standings",
-    )
-    .starts_game()
-    .key('r'),
     Command::new("leave", Changes, race::leave, "Returns to your own game"),
 ];
 
@@ -230,15 +276,18 @@ const DISPLAYS: &[Command] = &[
         "set [KEY VALUE]",
         Reads,
         settings::set,
-        "Theme, keys, animation, win and chat",
-    ),
+        "Shows or changes your settings",
+    )
+    .offers(settings::offers)
+    .words(settings::words),
     Command::new("screen", Changes, display::screen, "The coloured board"),
     Command::new(
         "plain",
         Reads,
         display::plain,
         "Text, for pipes and screen readers",
-    ),
+    )
+    .menu(Settings, '0', "Screen reader"),
     Command::new(
         "json",
         Changes,
@@ -258,9 +307,12 @@ mod tests {
             ("HLEP", "help"),
             ("reg", "register"),
             ("practise", "practice"),
-            ("", "help"),
+            ("threes", "play threes"),
         ] {
-            assert_eq!(COMMANDS.nearest(typed), meant);
+            assert_eq!(COMMANDS.nearest(typed).unwrap(), meant);
+        }
+        for far in ["", "x", "xyzzy", "hello"] {
+            assert_eq!(COMMANDS.nearest(far), None, "{far}");
         }
     }
 
@@ -272,6 +324,15 @@ mod tests {
         assert_eq!(secret("/register ada"), Some(""));
         assert_eq!(secret("/password old new"), Some("old new"));
         assert_eq!(secret("/tell ada hello"), None);
+        assert_eq!(secret("/logni ada hunter2"), Some("ada hunter2"));
+        let kept = [
+            "/login ada hunter2",
+            "/logni ada hunter2",
+            "/resume abcd-efgh",
+            "/top week",
+        ]
+        .map(|it| COMMANDS.without_secrets(it).unwrap());
+        assert_eq!(kept, ["/login ada ", "/logni ", "/resume ", "/top week"]);
     }
 
     #[test]

@@ -1,12 +1,30 @@
 //! Watching and talking.
 
 use super::command::{Args, first_word};
-use crate::model::{Refusal, Text};
-use crate::session::answer::Outcome;
-use crate::session::answer::later;
+use crate::hub::Stage;
+use crate::model::{Channel, Dated, Event, Handle, Text};
+use crate::session::answer::{Field, FieldKind, Outcome, later};
 use crate::session::context::Context;
 use crate::session::turn::Turn;
 use crate::ui::{Page, Reply};
+
+const MOST_MESSAGES: usize = 100;
+const TO_THE_HALL: Field = talk_field("What do you shout to the hall?", "Shout to the hall: ");
+const TO_THE_RACE: Field = talk_field("What do you say to the race?", "Say to the race: ");
+const TO_THE_GAME: Field = talk_field(
+    "What do you say to this game's player and watchers?",
+    "Say to the game: ",
+);
+
+const IN_REPLY: Field = talk_field("What do you reply?", "Reply: ");
+
+const fn talk_field(request: &'static str, label: &'static str) -> Field {
+    Field {
+        request,
+        label,
+        kind: FieldKind::Talk,
+    }
+}
 
 pub fn watch(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let name = args.optional_name()?;
@@ -14,46 +32,84 @@ pub fn watch(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     Reply::Done(format!("You are watching {player}. /leave returns to your game.").into()).into()
 }
 
-fn message(context: &Context, args: Args, typed: &str, turn: &Turn) -> Result<Text, Refusal> {
-    context.seat.check_not_muted(turn.now)?;
-    if typed.is_empty() {
-        Err(args.misuse())
-    } else {
-        Text::new(typed)
+/// To the race or the watched game, and else to the hall.
+pub fn talk(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
+    match context.seat.view()?.stage {
+        Stage::Own => shout(context, args, turn),
+        Stage::Watching | Stage::Race(_) => say(context, args, turn),
     }
 }
 
 pub fn shout(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    let text = message(context, args, args.text, turn)?;
-    let said = format!("You shout: {text}");
-    context.seat.shout(text, turn.now)?;
-    Reply::Said(said).into()
+    // Before a person types it all.
+    context.seat.check_not_muted(turn.now)?;
+    args.wanted(TO_THE_HALL, args.all())
+        .obtain(context, turn, |context, typed, turn| {
+            let text = Text::new(typed)?;
+            context.seat.shout(text.clone(), turn.now)?;
+            sent(Channel::Shout, None, text)
+        })
+}
+
+pub fn say(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
+    context.seat.check_not_muted(turn.now)?;
+    let view = context.seat.view()?;
+    let is_racer = matches!(view.stage, Stage::Race(_)) && view.shown_player.handle == view.me;
+    let field = if is_racer { TO_THE_RACE } else { TO_THE_GAME };
+    args.wanted(field, args.all())
+        .obtain(context, turn, |context, typed, turn| {
+            let text = Text::new(typed)?;
+            context.seat.say(text.clone(), turn.now)?;
+            sent(Channel::Say, None, text)
+        })
 }
 
 pub fn tell(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let (name, typed) = first_word(args.text);
-    let text = message(context, args, typed, turn)?;
-    let name = name.parse()?;
-    let listener = context.seat.tell(name, text.clone(), turn.now)?;
-    Reply::Said(format!("You tell {listener}: {text}")).into()
+    if typed.is_empty() {
+        return Err(args.misuse());
+    }
+    let text = Text::new(typed)?;
+    let listener = context.seat.tell(name.parse()?, text.clone(), turn.now)?;
+    sent(Channel::Tell, Some(listener), text)
 }
 
-pub fn say(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    let text = message(context, args, args.text, turn)?;
-    let said = format!("You say: {text}");
-    context.seat.say(text, turn.now)?;
-    Reply::Said(said).into()
+pub fn reply(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
+    args.wanted(IN_REPLY, args.all())
+        .obtain(context, turn, |context, typed, turn| {
+            let text = Text::new(typed)?;
+            let listener = context.seat.reply(text.clone(), turn.now)?;
+            sent(Channel::Tell, Some(listener), text)
+        })
 }
 
-pub fn messages(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
-    args.none()?;
-    let page = context.output.screen().map(|screen| screen.feed_page());
-    Reply::Page(
-        page.unwrap_or_else(|| {
-            Page::titled("This display prints each message in full as it comes.")
-        }),
+fn sent(channel: Channel, listener: Option<Handle>, text: Text) -> Outcome {
+    Reply::Posted(
+        Event::Sent {
+            channel,
+            listener,
+            text,
+        }
+        .into(),
     )
     .into()
+}
+
+/// What the hall has kept for everyone, and what the screen has kept for this player.
+pub fn messages(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
+    args.none()?;
+    if !context.output.is_for_a_person() && context.output.screen().is_none() {
+        return Reply::Page(Page::titled(
+            "This display prints each message in full as it comes.",
+        ))
+        .into();
+    }
+    let mut messages: Vec<Dated> = context.seat.recent_broadcasts(MOST_MESSAGES, |_| true);
+    if let Some(screen) = context.output.screen() {
+        messages.extend(screen.own_messages());
+    }
+    messages.sort_by_key(|message| message.at);
+    Reply::Messages(messages).into()
 }
 
 pub fn gag(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {

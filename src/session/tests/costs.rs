@@ -4,9 +4,9 @@ use super::*;
 use crate::session::Session;
 
 /// 120 moves of the game from seed 1, a key at a time. Going round in a circle moves the most tiles.
-fn pinned_game(mut each_key: impl FnMut(&mut Rig, usize, &[u8])) {
+fn pinned_game(size: (usize, usize), mut each_key: impl FnMut(&mut Rig, usize, &[u8])) {
     let mut rig = Rig::new(NO_LIMIT);
-    let mut ada = Person::new(&mut rig, "ada", (80, 24));
+    let mut ada = Person::new(&mut rig, "ada", size);
     ada.press(&mut rig, "/new 1\rasdw");
     for key in b"asdw".repeat(30).chunks(1) {
         each_key(&mut rig, ada.client, key);
@@ -19,23 +19,26 @@ fn a_session_stays_small() {
 }
 
 #[test]
-fn a_move_of_the_pinned_game_stays_under_450_bytes() {
-    let mut bytes = 0;
-    pinned_game(|rig, client, key| {
-        rig.send(client, key);
-        bytes += rig.receive(client, <[u8]>::len);
-    });
-    assert!(
-        (200..=450).contains(&(bytes / 120)),
-        "{} bytes a move",
-        bytes / 120
-    );
+fn a_move_of_the_pinned_game_stays_under_450_bytes_and_2000_in_a_large_window() {
+    for (size, most) in [((80, 24), 450), ((160, 48), 2000)] {
+        let mut bytes = 0;
+        pinned_game(size, |rig, client, key| {
+            rig.send(client, key);
+            bytes += rig.receive(client, <[u8]>::len);
+        });
+        println!("{size:?}: {} bytes a move", bytes / 120);
+        assert!(
+            (200..most).contains(&(bytes / 120)),
+            "{} bytes a move",
+            bytes / 120
+        );
+    }
 }
 
 #[test]
 fn most_moves_allocate_nothing() {
     let mut counts = Vec::new();
-    pinned_game(|rig, client, key| {
+    pinned_game((80, 24), |rig, client, key| {
         counts.push(allocation_counter::measure(|| rig.send(client, key)).count_total);
         rig.receive(client, |_| ());
     });

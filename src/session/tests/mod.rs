@@ -2,10 +2,15 @@
 
 mod costs;
 mod limits;
+mod menu;
+mod plain;
 mod races;
 mod screens;
+mod seeing;
 mod simulation;
+mod talk;
 mod timing;
+mod typing;
 
 use std::time::Duration;
 
@@ -17,6 +22,13 @@ const NO_LIMIT: &str = "[limits]\ninputs_per_second = 0\n";
 
 fn ms(count: u64) -> Duration {
     Duration::from_millis(count)
+}
+
+fn window_report(columns: usize, rows: usize) -> Vec<u8> {
+    let sides = [columns, rows]
+        .map(|side| (side as u16).to_be_bytes())
+        .concat();
+    [b"\xff\xfa\x1f", &sides[..], b"\xff\xf0"].concat()
 }
 
 /// A telnet client and its terminal.
@@ -34,7 +46,7 @@ impl Person {
             client,
             terminal: crate::testing::terminal(columns, rows),
         };
-        let size = [0xff, 0xfa, 31, 0, columns as u8, 0, rows as u8, 0xff, 0xf0];
+        let size = window_report(columns, rows);
         rig.send(
             client,
             &[
@@ -45,6 +57,64 @@ impl Person {
         );
         person.press(rig, &format!("/name {name}\r\r"));
         person
+    }
+
+    /// Presses a key after a second's quiet.
+    fn pause_and_press(&mut self, rig: &mut Rig, keys: &str) -> String {
+        rig.advance(ms(1000));
+        self.press(rig, keys)
+    }
+
+    /// Presses each key by itself, at a typist's pace.
+    fn type_slowly(&mut self, rig: &mut Rig, text: &str) -> String {
+        for letter in text.chars() {
+            self.press(rig, &letter.to_string());
+            rig.advance(ms(150));
+        }
+        self.press(rig, "")
+    }
+
+    /// Presses Escape, and waits until that is known to be no arrow.
+    fn escape(&mut self, rig: &mut Rig) -> String {
+        self.press(rig, "\x1b");
+        self.pause_and_press(rig, "")
+    }
+
+    fn resize(&mut self, rig: &mut Rig, (columns, rows): (usize, usize)) {
+        self.press(rig, "");
+        self.terminal = crate::testing::terminal(columns, rows);
+        // So that the size changes even if it is the same, since the new terminal is blank.
+        for size in [
+            window_report(columns + 1, rows),
+            window_report(columns, rows),
+        ] {
+            rig.advance(ms(100));
+            rig.receive(self.client, |_| ());
+            rig.send(self.client, &size);
+        }
+    }
+
+    /// The number after `MOVES`.
+    fn moves(&mut self, rig: &mut Rig) -> u32 {
+        let screen = self.press(rig, "");
+        let after = screen
+            .split_once("MOVES")
+            .unwrap_or_else(|| panic!("{screen}"))
+            .1;
+        after
+            .split_whitespace()
+            .next()
+            .unwrap()
+            .replace(',', "")
+            .parse()
+            .unwrap()
+    }
+
+    /// The row that has the cursor.
+    fn prompt(&mut self, rig: &mut Rig, keys: &str) -> String {
+        let screen = self.press(rig, keys);
+        let row = self.terminal.screen().cursor_position().0;
+        screen.lines().nth(row.into()).unwrap().trim().into()
     }
 
     /// Returns the screen afterwards.
@@ -102,4 +172,16 @@ impl Bot {
 #[track_caller]
 fn assert_shows(screen: &str, text: &str) {
     assert!(screen.contains(text), "no {text:?} in\n{screen}");
+}
+
+#[track_caller]
+fn assert_lacks(screen: &str, text: &str) {
+    assert!(!screen.contains(text), "{text:?} in\n{screen}");
+}
+
+/// A hall with one person in it, at 80x24.
+fn alone() -> (Rig, Person) {
+    let mut rig = Rig::new(NO_LIMIT);
+    let ada = Person::new(&mut rig, "ada", (80, 24));
+    (rig, ada)
 }

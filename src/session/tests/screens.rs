@@ -14,8 +14,8 @@ fn picture(size: (usize, usize), keys: &str) -> String {
     screen
         .lines()
         .map(|row| {
-            row.split_once("* /resume")
-                .map_or(row.into(), |_| "* CODE".to_owned())
+            row.split_once("/resume ")
+                .map_or(row.into(), |_| "CODE".to_owned())
                 + "\n"
         })
         .collect()
@@ -41,6 +41,8 @@ fn snapshots() {
         ),
         ("duo", (80, 24), format!("{mono}/play duo\r/new 1\ras")),
         ("help", (80, 24), "?".into()),
+        ("menu", (80, 24), format!("{mono}/menu\r")),
+        ("large", (124, 39), LADDER.to_owned()),
         (
             "game_over",
             (80, 24),
@@ -146,13 +148,28 @@ fn a_race_shows_two_boards_the_clock_and_the_standings() {
         .for_each(|text| assert_shows(&screen, text));
 }
 
+const RESIZE: &str = "the next size";
+
+fn any_size() -> impl Strategy<Value = (usize, usize)> {
+    let usual = vec![
+        (80, 24),
+        (30, 12),
+        (120, 30),
+        (124, 39),
+        (160, 48),
+        (200, 50),
+    ];
+    prop_oneof![prop::sample::select(usual), (2..250usize, 1..70usize)]
+}
+
 fn any_action() -> impl Strategy<Value = (usize, &'static str, u64)> {
     #[rustfmt::skip]
     let keys = vec![
         "w", "a", "s", "d", "wasdwasdwasdwasdwasdwasdwasdwasd", "?", "t", "n", "y", "u", "r", "\r", "/sh", "/login ada hid", "\x15",
         "/play threes\r", "/play duo\r", "/play 2048 3\r", "/play 2048 7\r", "/play 2048\r", "/practice\r", "/auto corner\r",
         "/set animation on\r", "/set theme mono\r", "/watch\r", "/leave\r", "/race\r", "/invite bob\r", "/join ada\r", "/daily\r",
-        "/replay\r", "/stats\r", "/whoami\r", "/play\r", "/place 1073741824\r", "/new 1\r/setup 1073741824,1073741824,0,0/0,0,0,0/0,0,0,0/0,0,0,0\ra", "/shout 界界 e\u{301} and a line that is long enough to wrap in a narrow window\r",
+        "/replay\r", "/stats\r", "/menu\r", "\x1b[B", "\x1b[D", "\x1b[5~", "\x1b", "c", "/who\r", "/set blocks off\r", "/set\r",
+        "/new 1\r/setup 1024,1024,8,16/16,8,16,8/8,16,8,16/2,32,64,128\ra", RESIZE, RESIZE, "/whoami\r", "/play\r", "/place 1073741824\r", "/new 1\r/setup 1073741824,1073741824,0,0/0,0,0,0/0,0,0,0/0,0,0,0\ra", "/shout 界界 e\u{301} and a line that is long enough to wrap in a narrow window\r",
     ];
     (
         0..2usize,
@@ -167,18 +184,25 @@ proptest! {
     /// Frames leave out the parts that did not change. This holds that nothing else is left out.
     #[test]
     fn a_screen_built_from_changes_equals_a_redrawn_one(
-        size in prop_oneof![Just((80, 24)), Just((30, 12)), (2..140usize, 1..55usize)],
+        sizes in prop::collection::vec(any_size(), 3),
         actions in prop::collection::vec(any_action(), 1..40),
     ) {
         let mut rig = Rig::new("[limits]\ninputs_per_second = 0\n[race]\ngoal = 32\nlobby_seconds = 1\ncountdown_seconds = 1");
-        let mut people = ["ada", "bob"].map(|name| Person::new(&mut rig, name, size));
+        let mut people = ["ada", "bob"].map(|name| Person::new(&mut rig, name, sizes[0]));
+        let mut next_sizes = sizes.iter().copied().cycle().skip(1);
         for (who, keys, pause) in actions {
-            people[who].press(&mut rig, keys);
+            match keys {
+                RESIZE => people[who].resize(&mut rig, next_sizes.next().unwrap()),
+                _ => drop(people[who].press(&mut rig, keys)),
+            }
+            // So that an Escape has taken effect before the screens are compared.
+            rig.advance(ms(if keys == "\x1b" { 50 } else { 0 }));
             rig.advance(ms(pause));
             for person in &mut people {
                 let built = person.press(&mut rig, "");
+                let columns = usize::from(person.terminal.screen().size().1.get());
                 let (cells, cursor) = (looks(&person.terminal), person.terminal.screen().cursor_position());
-                prop_assert!(cells.chunks(size.0).all(|row| row[size.0 - 1] == "Default"), "the last column is written");
+                prop_assert!(cells.chunks(columns).all(|row| row[columns - 1] == Default::default()), "the last column is written");
                 prop_assert_eq!(&built, &person.press(&mut rig, "\x0c"));
                 prop_assert!(cells == looks(&person.terminal), "colours differ in\n{}", built);
                 prop_assert_eq!(cursor, person.terminal.screen().cursor_position());

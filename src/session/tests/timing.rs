@@ -10,6 +10,7 @@ fn only_a_y_that_follows_the_question_by_half_a_second_confirms() {
             !ada.press(&mut rig, stray).contains("MOVES         0") && !rig.has_ended(ada.client),
             "{stray}"
         );
+        rig.advance(ms(1000));
     }
     assert_shows(&ada.press(&mut rig, "n"), "y confirms");
     rig.advance(ms(499));
@@ -159,6 +160,9 @@ fn animation_ends_by_itself_and_a_key_cuts_it_short() {
         board(plain.press(&mut rig, "")),
         board(animated.press(&mut rig, ""))
     );
+    // The resume code goes first.
+    rig.advance(ms(30_000));
+    animated.press(&mut rig, "");
     rig.advance(ms(60_000));
     assert_eq!(
         rig.receive(animated.client, <[u8]>::len),

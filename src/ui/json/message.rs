@@ -8,6 +8,7 @@ use super::objects::{Online, Player, Row, Standing, State, Stats};
 use crate::clock;
 use crate::game::{RULES_VERSION, Variant};
 use crate::model::{self, Cause, Channel, GameState, Listing, Period, Top};
+use crate::ui::words::{self, Words};
 use crate::ui::{Moves, Reply};
 
 /// The version of the protocol, which every `hello` names.
@@ -46,7 +47,7 @@ pub enum Message<'a> {
         r#move: Option<char>,
     },
     Ok {
-        message: &'a str,
+        message: String,
     },
     Stats {
         #[serde(flatten)]
@@ -129,11 +130,15 @@ impl<'a> From<&'a Reply> for Message<'a> {
             Reply::State { state, moves, .. } => {
                 Self::State(State::new(state, moves.unwrap_or_default()))
             }
-            Reply::Top(top) => Self::top(top),
-            Reply::Page(page) => {
-                let lines: Vec<_> = page.lines.iter().map(|line| &*line.text).collect();
+            Reply::Step(step) => Self::State(State::new(&step.state, Moves::default())),
+            Reply::Top(page) => Self::top(&page.top),
+            Reply::Menu(_) | Reply::Messages(_) | Reply::Page(_) => {
+                let rows = match words::reply(reply) {
+                    Some(Words::Page(page)) => page.plain_rows(usize::MAX),
+                    _ => Vec::new(),
+                };
                 Self::Help {
-                    text: lines.join("\n"),
+                    text: rows.join("\n"),
                 }
             }
             Reply::Hello(hello) => Self::Hello {
@@ -150,8 +155,12 @@ impl<'a> From<&'a Reply> for Message<'a> {
             Reply::Hint(direction) => Self::Hint {
                 r#move: direction.map(|direction| direction.letter()),
             },
-            Reply::Done(message) | Reply::Question(message) => Self::Ok { message },
-            Reply::Said(message) => Self::Ok { message },
+            Reply::Done(message) | Reply::Question(message) => Self::Ok {
+                message: message.to_string(),
+            },
+            Reply::Posted(event) => Self::Ok {
+                message: words::bare_event(event),
+            },
             Reply::Stats(dossier, games) => Self::Stats {
                 player: Player::new(dossier),
                 games: games.iter().map(Stats::new).collect(),
@@ -166,16 +175,11 @@ impl<'a> From<&'a Reply> for Message<'a> {
 
                 score: replay.end.score,
             },
-            &Reply::Who {
-                ref players,
-                page,
-                pages,
-                online,
-            } => Self::Who {
-                players: players.iter().map(Online::new).collect(),
-                page,
-                pages,
-                online,
+            Reply::Who(who) => Self::Who {
+                players: who.players.iter().map(Online::new).collect(),
+                page: who.page,
+                pages: who.pages,
+                online: who.online,
             },
             Reply::Whois(dossier) => Self::Whois {
                 player: Player::new(dossier),
@@ -247,7 +251,7 @@ pub enum Event<'a> {
         text: &'a str,
     },
     Notice {
-        text: &'a str,
+        text: String,
     },
     Bye {
         reason: &'a str,
@@ -298,8 +302,13 @@ impl<'a> From<&'a model::Event> for Event<'a> {
                 text: text.as_str(),
             },
             Source::Feed(text) => Self::Feed { text },
-            Source::ResumeCode(text) => Self::Notice { text },
-            Source::Notice(text) => Self::Notice { text },
+            Source::Sent { .. }
+            | Source::ResumeCode(_)
+            | Source::Welcome(_)
+            | Source::Idle(_)
+            | Source::Notice(_) => Self::Notice {
+                text: words::bare_event(event),
+            },
         }
     }
 }

@@ -1,233 +1,229 @@
-//! Where things go. From the top: the title, the board with its panel, the message, the feed, the
+//! Where things go. From the top: the title, the board with its cards, the message, the feed, the
 //! prompt, the keys.
 
 use std::ops::Range;
 
-use super::shape::Shape;
-use super::{View, Window};
-use crate::game::Variant;
+use super::View;
+use super::content::Content;
+use super::frame::{Frame, GAP, Sides, fit_board};
+use super::race_layout::RaceBoards;
+use super::shape::BoardPlace;
+use super::side_layout::{Cards, Wanted};
 use crate::model::RaceStatus;
-use crate::term::{self, Point, Size};
+use crate::term::{self, Point, Rect, Size};
 
-/// The row under the title that holds the scores when there is no panel.
-pub const SCORE_ROW: usize = 1;
-
-const USUAL_WIDTH: usize = 79;
-/// The columns between the board and what stands beside it.
-const PANEL_GAP: usize = 3;
-const NARROWEST_PANEL: usize = 25;
-const WIDEST_PANEL: usize = 38;
-const PANEL_HEIGHT: usize = 17;
-const SHORTEST_PANEL: usize = 7;
-const MOST_FEED_ROWS: usize = 6;
+/// Beside a short board the cards still get this many rows, if the window has them.
+const USUAL_CARD_ROWS: usize = 17;
+const MOST_FEED_ROWS: usize = 8;
 const MOST_MESSAGE_ROWS: usize = 6;
-const STANDINGS_A_ROW: usize = 4;
-/// The title, the message, the prompt and the keys.
-const FIXED_ROWS: usize = 4;
+/// The columns that one racer needs in the standings.
+pub const STANDING_COLUMNS: usize = 19;
+/// A page takes the board's place, between the cards, only if that is at least this wide.
+const NARROWEST_PAGE: usize = 60;
+const NARROWEST_MENU: usize = 76;
 
 /// The place of everything in one view. Widgets take all their positions from it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Layout {
     pub colour: bool,
-    /// The first of the columns that anything is drawn in. They are centred in the window.
-    pub left: usize,
-    pub width: usize,
-    /// The number of tiles along one side of the board.
-    pub side: usize,
-    pub shape: Shape,
-    pub board_left: usize,
-    /// The rows of the board and what stands beside it.
-    pub body: Range<usize>,
-    pub beside: Beside,
+    pub blocks: bool,
+    pub frame: Frame,
+    pub middle: Middle,
+    pub cards: Cards,
     /// The rows of the standings, while a race runs.
     pub standings: Range<usize>,
     pub message: Range<usize>,
+    /// The rows for events, where they have no card.
     pub feed: Range<usize>,
-    pub prompt_row: usize,
-    /// Whether the whole board is in the window. If not, none of it is shown.
-    pub board_fits: bool,
-    /// Whether widgets may overlap, so that none can be painted alone.
+    /// Whether the message lies over other widgets, so that none can be painted alone.
     pub overlaps: bool,
 }
 
-/// What stands to the right of the board.
+/// What has the middle of the screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Beside {
-    Nothing,
-    /// The scores and ranks, or the racers before and after a race.
-    Panel {
-        left: usize,
-        width: usize,
-    },
-    /// Another racer's board.
-    Rival {
-        left: usize,
-    },
+pub enum Middle {
+    /// If it has no card for its score, the row above it is for that.
+    Board(BoardPlace),
+    Race(RaceBoards),
+    Page(Rect),
+    /// The whole board is not in the window, so none of it is shown.
+    TooSmall,
 }
 
 impl Layout {
     /// The roomiest layout that fits the view's window.
     pub fn of(view: &View) -> Self {
-        let colour = view.window.colour;
-        let variant = view
-            .position()
-            .map_or(Variant::default(), |position| position.variant);
-        let running_race = view
-            .race()
-            .filter(|race| race.status == RaceStatus::Running);
-        let space = Space {
-            window: view.window.size(),
-            side: variant.size(),
-            racing: running_race.is_some(),
+        let frame = Frame::of(view.window);
+        let mut layout = Self {
+            colour: view.window.colour,
+            blocks: view.window.blocks,
+            frame,
+            middle: Middle::TooSmall,
+            cards: Cards::default(),
+            standings: 0..0,
+            message: 0..0,
+            feed: 0..0,
+            overlaps: false,
         };
-        let fitting = Shape::ALL
-            .iter()
-            .map(|shape| shape.for_terminal(colour))
-            .find(|&shape| space.fits(shape));
-        let shape = fitting.unwrap_or(Shape::TIGHTEST.for_terminal(colour));
-        let columns = space.columns(shape);
-        let body = space.body_rows(shape);
-        let prompt_row = prompt_row(view.window, body.end);
+        let body_end = match &view.texts.page {
+            Some(content) => layout.place_page(view, content),
+            None if view.race_status() == Some(RaceStatus::Running) => layout.place_race(view),
+            None => layout.place_board(view),
+        };
+        layout.place_texts(view, body_end.unwrap_or(frame.body().bottom()));
+        layout
+    }
 
-        let racers = running_race.map_or(0, |race| race.standings.len());
-        let spare_rows = prompt_row.saturating_sub(body.end + 1);
-        let standings = body.end..body.end + racers.div_ceil(STANDINGS_A_ROW).min(spare_rows);
-        let message = message_rows(view, columns.width, standings.end..prompt_row);
-        Self {
-            colour,
-            left: columns.left,
-            width: columns.width,
-            side: space.side,
+    pub fn width(&self) -> usize {
+        self.frame.size.columns
+    }
+
+    /// The board that the player's moves go to, if it is shown.
+    pub fn board(&self) -> Option<BoardPlace> {
+        match self.middle {
+            Middle::Board(place) => Some(place),
+            Middle::Race(boards) => Some(boards.own),
+            Middle::Page(_) | Middle::TooSmall => None,
+        }
+    }
+
+    /// Each of these returns the row after what it has placed, or `None` if that does not fit.
+    fn place_board(&mut self, view: &View) -> Option<usize> {
+        let side = view.variant().size();
+        let shape = fit_board(side, self.frame.room(), self.colour)?;
+        let (middle, sides) = middle_and_sides(&self.frame, shape.size(side));
+        let score_rows = usize::from(sides == Sides::None);
+        let corner = Point::new(middle.top + score_rows, middle.left);
+        self.middle = Middle::Board(BoardPlace {
+            corner,
             shape,
-            board_left: columns.board_left,
-            beside: columns.beside,
-            board_fits: fitting.is_some(),
-            overlaps: message.start < standings.end || fitting.is_none(),
-            feed: message.end..prompt_row,
-            body,
-            standings,
-            message,
-            prompt_row,
-        }
+            side,
+        });
+        self.cards = Cards::around(middle, sides, wanted_cards(view, shape.tile));
+        Some(middle.bottom())
     }
 
-    /// The column after the last one that anything is drawn in.
-    pub fn right(&self) -> usize {
-        self.left + self.width
+    fn place_page(&mut self, view: &View, content: &Content) -> Option<usize> {
+        let (area, sides) = page_area(&self.frame, content);
+        self.middle = Middle::Page(area);
+        let tile = Size::new(area.columns / 4, area.rows / 4);
+        self.cards = Cards::around(area, sides, wanted_cards(view, tile));
+        Some(area.bottom())
     }
 
-    /// The top left of a cell, on the board that begins at column `board_left`.
-    pub fn tile_corner(&self, board_left: usize, cell: usize) -> Point {
-        let pitch = self.shape.pitch();
-        Point {
-            row: self.body.start + self.shape.rim + cell / self.side * pitch.rows,
-            column: board_left + self.shape.gap.columns + cell % self.side * pitch.columns,
-        }
-    }
-}
-
-/// A window, and the board that has to go in it.
-struct Space {
-    window: Size,
-    /// The number of tiles along one side of the board.
-    side: usize,
-    /// While a race runs, the rival's board takes the place of the panel.
-    racing: bool,
-}
-
-/// How the window is divided from left to right. The fields are those of `Layout`.
-struct Columns {
-    left: usize,
-    width: usize,
-    board_left: usize,
-    beside: Beside,
-}
-
-impl Space {
-    fn has_panel(&self, shape: Shape) -> bool {
-        !self.racing
-            && shape.width(self.side) + PANEL_GAP + NARROWEST_PANEL <= self.window.columns
-            && FIXED_ROWS + SHORTEST_PANEL <= self.window.rows
-    }
-
-    fn fits(&self, shape: Shape) -> bool {
-        let score_rows = usize::from(!self.has_panel(shape));
-        shape.width(self.side) <= self.window.columns
-            && FIXED_ROWS + score_rows + shape.height(self.side) <= self.window.rows
-    }
-
-    fn columns(&self, shape: Shape) -> Columns {
-        let has_panel = self.has_panel(shape);
-        let board_width = shape.width(self.side);
-        let board_and_gap = board_width + PANEL_GAP;
-        let wanted = if has_panel {
-            board_and_gap + WIDEST_PANEL
-        } else {
-            board_width
+    fn place_race(&mut self, view: &View) -> Option<usize> {
+        let racers = view.race()?.state.standings.len();
+        let wanted_rows = racers
+            .div_ceil((self.width() / STANDING_COLUMNS).max(2))
+            .min(2);
+        let body = self.frame.body();
+        let fit = |room| {
+            RaceBoards::fit(
+                room,
+                view.variant().size(),
+                view.rivals().len(),
+                self.colour,
+            )
         };
-        let width = wanted.max(USUAL_WIDTH).min(self.window.columns);
-        let left = (self.window.columns - width) / 2;
-        let beside = if has_panel {
-            Beside::Panel {
-                left: left + board_and_gap,
-                width: (width - board_and_gap).min(WIDEST_PANEL),
-            }
-        } else if self.racing && board_and_gap + board_width <= width {
-            Beside::Rival {
-                left: left + width - board_width,
-            }
-        } else {
-            Beside::Nothing
+        let short = Rect {
+            rows: body.rows.saturating_sub(wanted_rows),
+            ..body
         };
-        let board_left = match beside {
-            Beside::Nothing => left + width.saturating_sub(board_width) / 2,
-            Beside::Panel { .. } | Beside::Rival { .. } => left,
+        // Where every rival has a board, with their place and score, the standings may give way.
+        let mut boards = match fit(body) {
+            Some(boards) if boards.rivals + 1 == racers => boards,
+            whole => fit(short).or(whole)?,
         };
-        Columns {
-            left,
-            width,
-            board_left,
-            beside,
+        if body.bottom() > boards.bottom() + wanted_rows + 2 {
+            boards.lower();
         }
+        let bottom = boards.bottom();
+        self.middle = Middle::Race(boards);
+        self.standings = bottom..body.bottom().min(bottom + wanted_rows);
+        Some(self.standings.end)
     }
 
-    fn body_rows(&self, shape: Shape) -> Range<usize> {
-        let board_height = shape.height(self.side);
-        if self.has_panel(shape) {
-            let panel_height = PANEL_HEIGHT.min(self.window.rows - FIXED_ROWS);
-            1..1 + board_height.max(panel_height)
+    /// The message begins under the body. A long one takes rows from the feed, and then from the
+    /// body, until the next key takes it away. It never covers the title.
+    fn place_texts(&mut self, view: &View, body_end: usize) {
+        let prompt_row = self.frame.prompt_row;
+        let wanted = match &view.texts.message {
+            Some(message) => term::wrap(message, self.width()).count(),
+            None => view.texts.feed.code().map_or(1, |code| {
+                (code.len() + "/resume ".len()).div_ceil(self.width().max(1))
+            }),
+        };
+        let wanted = wanted.clamp(1, MOST_MESSAGE_ROWS);
+        let has_feed = self.cards.talk.is_none();
+        // Without a feed between them, the message stands right above the prompt.
+        let end = if has_feed {
+            (body_end + wanted).min(prompt_row)
         } else {
-            let top = SCORE_ROW + 1;
-            top..top + board_height
-        }
+            prompt_row
+        };
+        let start = end.saturating_sub(wanted).max(1).min(end);
+        self.message = start..end;
+        self.feed = end.max(prompt_row.saturating_sub(MOST_FEED_ROWS))..prompt_row;
+        self.overlaps = start < body_end || self.middle == Middle::TooSmall;
     }
 }
 
-/// The message begins at the top of the `free` rows. A long one takes rows from the feed, and then
-/// from the board, until the next key takes it away. It never covers the title.
-fn message_rows(view: &View, width: usize, free: Range<usize>) -> Range<usize> {
-    let wanted = match &view.texts.message {
-        Some(message) => term::wrap(message, width)
-            .count()
-            .clamp(1, MOST_MESSAGE_ROWS),
-        None => 1,
+/// The place of a page, and the columns of cards that stay beside it.
+pub fn page_area(frame: &Frame, content: &Content) -> (Rect, Sides) {
+    let narrowest = if matches!(content, Content::Menu(_)) {
+        NARROWEST_MENU
+    } else {
+        NARROWEST_PAGE
     };
-    let end = (free.start + wanted).min(free.end);
-    let start = end.saturating_sub(wanted).max(1).min(end);
-    start..end
-}
-
-/// One screenful of a page: all the rows between the title and the row above the prompt.
-pub fn page_size(window: Window) -> Size {
-    Size {
-        columns: window.size().columns.min(USUAL_WIDTH),
-        rows: prompt_row(window, 0).saturating_sub(2).max(1),
+    let (area, sides) = middle_and_sides(frame, frame.usual_board());
+    if area.columns >= narrowest && sides != Sides::None {
+        return (area, sides);
     }
+    if frame.usual_board().rows > USUAL_CARD_ROWS {
+        return (
+            Rect {
+                left: 0,
+                columns: frame.size.columns,
+                ..area
+            },
+            Sides::None,
+        );
+    }
+    (frame.body(), Sides::None)
 }
 
-/// The prompt does not move for a message or a race, because a terminal that does its own echo may
-/// be showing half a line there. And it is never on the last row, where Enter would scroll.
-fn prompt_row(window: Window, body_end: usize) -> usize {
-    let under_feed = body_end.max(2 + PANEL_HEIGHT) + 1 + MOST_FEED_ROWS;
-    under_feed.min(window.size().rows.saturating_sub(2))
+/// Centres something of this size and its cards in the frame. Without cards it gets one more row.
+fn middle_and_sides(frame: &Frame, size: Size) -> (Rect, Sides) {
+    let body = frame.body();
+    let sides = Sides::beside(size.columns, frame.room());
+    let rows = match sides {
+        Sides::None => size.rows + 1,
+        _ => size.rows.max(USUAL_CARD_ROWS),
+    };
+    let mut middle = body.centre(Size::new(size.columns + sides.width(), rows));
+    middle.columns = size.columns.min(middle.columns);
+    if let Sides::Both(width) = sides {
+        middle.left += width + GAP;
+    }
+    // Rows to spare go to the feed first, where there may be no card for talk.
+    let spare = body.rows - middle.rows;
+    let for_feed = if frame.has_hall_cards() && middle.columns + sides.width() > 90 {
+        0
+    } else {
+        3
+    };
+    middle.top = body.top + spare.saturating_sub(for_feed).div_ceil(2);
+    (middle, sides)
+}
+
+fn wanted_cards(view: &View, tile: Size) -> Wanted {
+    let shows_next = view
+        .position()
+        .is_some_and(|it| !it.supply.shown().is_empty() && !it.over);
+    Wanted {
+        next_tile: shows_next.then_some(tile),
+        score: view.position().is_some(),
+        ranks: view.ranks.is_some(),
+        blocks: view.window.blocks,
+    }
 }

@@ -3,21 +3,30 @@
 //! A connection keeps the view that it last sent, not its cells. For each frame, the widgets that
 //! differ between that view and the new one are painted into two scratch grids, which are compared.
 //!
-//! Each module uses only those before it: `view` says what to show, `layout` where it goes,
-//! `widgets` what each piece looks like, `paint` which pieces have changed, and `display` keeps one
-//! connection's last view and sends the bytes.
+//! Each module uses only those before it: `view` says what to show; `frame` and `layout` where it
+//! goes; `rich`, `pages` and `widgets` what each piece looks like; `paint` which pieces have
+//! changed; and `display` keeps one connection's last view and sends the bytes.
 
+mod content;
 mod display;
+mod feed;
+mod frame;
 mod layout;
+mod pages;
 mod paint;
 mod palette;
+mod race_layout;
+mod rich;
 mod shape;
 mod shared;
+mod side_layout;
+mod talk;
 mod view;
 mod widgets;
 mod window;
 
-pub use display::Screen;
+pub use display::{Screen, Scroll};
+pub use frame::Frame;
 pub use shared::Shared;
-pub use view::{Animation, Rank, Scene, Texts, View};
+pub use view::{Animation, Input, InputKind, RaceScene, Rank, Scene, View};
 pub use window::Window;

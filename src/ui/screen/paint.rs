@@ -1,19 +1,20 @@
 //! Views into grids: which widgets a view has, and which of them need painting.
 
 use super::View;
-use super::layout::{Beside, Layout};
+use super::layout::{Layout, Middle};
+use super::race_layout::RaceBoards;
+use super::shape::BoardPlace;
 use super::widgets::{
-    Background, BoardCell, Card, CardFooter, Feed, Figure, KeyHints, Message, MoveAnimation,
-    PageText, Prompt, RacePanel, RankLines, RivalScore, ScoreRow, Standings, Tiles, Title,
-    TooSmall, WatcherCount, Widget,
+    Background, BoardCard, BoardCell, EmptyCard, FeedRows, Figure, Goal, HereCard, KeyHints,
+    LargeScore, Message, MoveAnimation, NextTile, PageCard, Prompt, RankLines, RivalName, ScoreRow,
+    Standings, TalkCard, Tiles, Title, TooSmall, Widget,
 };
-use crate::game::Position;
 use crate::term::Changes;
 
 /// Puts into `changes` all that differs between the two views, and perhaps more. With no old view,
 /// the new grid holds the whole of the new one.
 pub fn paint(old: Option<&View>, view: &View, layout: &Layout, changes: &mut Changes) {
-    changes.reset(view.window.size());
+    changes.reset(layout.frame.size);
     let Some(old) = old else {
         paint_whole(view, layout, changes);
         return;
@@ -45,13 +46,11 @@ fn paint_whole(view: &View, layout: &Layout, changes: &mut Changes) {
     painter.screen();
 }
 
-/// Whether two views of one layout can be compared widget by widget. They must have the same
-/// widgets, and no animation, which is painted over others.
+/// Whether two views of one layout can be compared widget by widget. Neither may have an animation
+/// or a card on the board, which are painted over other widgets.
 fn widgets_pair_up(old: &View, new: &View) -> bool {
-    old.texts.page.is_some() == new.texts.page.is_some()
-        && old.race().is_some() == new.race().is_some()
-        && old.animation.is_none()
-        && new.animation.is_none()
+    let is_flat = |view: &View| view.animation.is_none() && BoardCard::of(view).is_none();
+    is_flat(old) && is_flat(new)
 }
 
 /// Goes through the widgets of a view, and paints those that differ from the last view's.
@@ -69,53 +68,86 @@ impl<'v> Painter<'v, '_> {
     fn screen(&mut self) {
         let layout = self.layout;
         self.widget(Title::of);
-        if self.view.texts.page.is_some() {
-            self.widget(PageText::of);
-        } else if !layout.board_fits {
-            self.widget(TooSmall::of);
-            self.widget(Message::reply);
-        } else {
-            self.board(layout.board_left, View::position);
-            self.beside_board();
-            self.widget(Standings::of);
-            self.widget(MoveAnimation::of);
-            self.widget(|view| Message::of(view, layout));
-            self.widget(Feed::of);
+        match &layout.middle {
+            Middle::Page(_) => self.widget(PageCard::of),
+            Middle::TooSmall => self.widget(TooSmall::of),
+            Middle::Board(board) => self.own_board(board),
+            Middle::Race(boards) => {
+                self.own_board(&boards.own);
+                self.rivals(boards);
+            }
         }
+        self.cards();
+        self.widget(|view| Message::of(view, layout));
+        self.widget(FeedRows::of);
         self.widget(Prompt::of);
         self.widget(KeyHints::of);
     }
 
-    fn board(&mut self, left: usize, position: fn(&'v View) -> Option<&'v Position>) {
-        self.widget(|_| Background::at(left));
-        self.widgets(
-            self.layout.side * self.layout.side,
-            |view| position(view).map(Tiles::of).unwrap_or_default(),
-            |tiles, cell| BoardCell::new(left, cell, tiles.at(cell)),
-        );
-    }
-
-    fn beside_board(&mut self) {
-        match self.layout.beside {
-            Beside::Panel { .. } if self.view.race().is_some() => self.widget(RacePanel::of),
-            Beside::Panel { .. } => self.score_panel(),
-            Beside::Rival { left } => {
-                self.board(left, View::rival_position);
-                self.widget(ScoreRow::of);
-                self.widget(RivalScore::of);
-            }
-            Beside::Nothing => self.widget(ScoreRow::of),
+    fn own_board(&mut self, board: &BoardPlace) {
+        self.board(board, |view| {
+            let mut tiles = view.position().map(Tiles::of).unwrap_or_default();
+            tiles.dimmed = BoardCard::of(view).is_some();
+            tiles
+        });
+        if self.layout.cards.score.is_none() {
+            self.widget(ScoreRow::of);
         }
+        self.widget(MoveAnimation::of);
+        self.widget(BoardCard::of);
     }
 
-    fn score_panel(&mut self) {
-        self.widget(|_| Card);
-        self.widget(Figure::score);
-        self.widget(Figure::best);
-        self.widget(Figure::moves);
-        self.widget(CardFooter::of);
-        self.widgets(RankLines::COUNT, RankLines::of, RankLines::line);
-        self.widget(WatcherCount::of);
+    fn rivals(&mut self, boards: &RaceBoards) {
+        for index in 0..boards.rivals {
+            let board = boards.rival(index);
+            let rival = move |view: &'v View| view.shown_rival(index, boards.rivals);
+            self.board(&board, |view| {
+                rival(view)
+                    .map(|it| Tiles::of(&it.position))
+                    .unwrap_or_default()
+            });
+            self.widget(|view| {
+                rival(view).map(|it| RivalName {
+                    board: board.area(),
+                    rival: &it.standing,
+                })
+            });
+        }
+        self.widget(Standings::of);
+    }
+
+    fn board(&mut self, board: &BoardPlace, tiles: impl Fn(&'v View) -> Tiles<'v>) {
+        self.widget(|_| Background(*board));
+        self.widgets(board.side * board.side, tiles, |tiles, cell| BoardCell {
+            board,
+            cell,
+            look: tiles.at(cell),
+        });
+    }
+
+    fn cards(&mut self) {
+        let cards = &self.layout.cards;
+        if cards.next.is_some() {
+            self.widget(NextTile::of);
+        }
+        if let Some(score) = cards.score {
+            self.widget(|_| EmptyCard(score.area));
+            self.widget(Figure::score);
+            self.widget(LargeScore::of);
+            self.widget(Figure::best);
+            self.widget(Figure::moves);
+            self.widget(Goal::of);
+        }
+        if let Some(area) = cards.ranks {
+            self.widget(|_| EmptyCard(area));
+            self.widgets(
+                RankLines::count(area),
+                |view| RankLines::of(view, area),
+                RankLines::line,
+            );
+        }
+        self.widget(TalkCard::of);
+        self.widget(HereCard::of);
     }
 
     /// One widget, which `make` takes from a view.

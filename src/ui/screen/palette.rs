@@ -23,28 +23,41 @@ const fn bold(fill: u8, ink: u8) -> Style {
     }
 }
 
-/// Behind the tiles, and behind the panel's card.
-pub const BACKGROUND: Style = plain(DARK_GREY, 250);
-/// A number on the card.
+/// Behind the tiles, and behind every card.
+pub const BACKGROUND: Style = plain(DARK_GREY, 252);
+/// Behind the row of a card that is the player's own, or is picked.
+pub const MARKED: Colour = Colour::xterm(239);
+/// The card that lies on the board.
+pub const RAISED: Colour = Colour::xterm(234);
+/// A label on a card.
+pub const LABEL: Style = plain(DARK_GREY, 247);
+/// A number on a card.
 pub const FIGURE: Style = bold(DARK_GREY, WHITE);
-/// The points of the last move.
-pub const GAIN: Style = bold(DARK_GREY, 220);
+/// What should catch the eye on a card, such as the points of the last move.
+pub const ACCENT: Style = bold(DARK_GREY, 220);
+pub const NAME: Style = bold(DARK_GREY, 117);
+pub const COMMAND: Style = plain(DARK_GREY, 222);
+pub const GOOD: Style = plain(DARK_GREY, 114);
+pub const BAD: Style = plain(DARK_GREY, 210);
+/// A key, and on the same cap what it does.
+pub const KEY: Style = bold(238, 220);
+pub const KEY_LABEL: Style = plain(238, 254);
 /// A cell with no tile.
-pub const VACANT: Style = plain(239, 245);
+pub const VACANT: Style = plain(238, 245);
 /// A tile that has just merged.
 pub const FLASH: Style = bold(230, BLACK);
 pub const GOLD: Style = bold(220, BLACK);
 pub const ALARM: Style = bold(124, WHITE);
 pub const BADGE: Style = bold(117, BLACK);
 
-/// The tiles 2, 4, 8 and on. Neighbours differ in lightness as well as hue, and each ink has a
-/// contrast above 5:1 with its fill.
+/// The tiles 2, 4, 8 and on. They climb through the hues to 2048, and from there start again,
+/// brighter. Neighbours differ in lightness too, and each ink has a contrast above 4.5:1.
 #[rustfmt::skip]
 const POWERS: [Style; 17] = [
-    bold(255, BLACK), bold(223, BLACK), bold(215, BLACK), bold(166, BLACK), bold(124, WHITE),
-    bold(218, BLACK), bold(133, BLACK), bold(55, WHITE), bold(117, BLACK), bold(26, WHITE),
-    bold(220, BLACK), bold(23, WHITE), bold(121, BLACK), bold(90, WHITE), bold(159, BLACK),
-    bold(52, WHITE), bold(BLACK, WHITE),
+    bold(255, BLACK), bold(223, BLACK), bold(215, BLACK), bold(208, BLACK), bold(160, WHITE),
+    bold(125, WHITE), bold(91, WHITE), bold(26, WHITE), bold(38, BLACK), bold(35, BLACK),
+    bold(220, BLACK), bold(203, BLACK), bold(213, BLACK), bold(99, BLACK), bold(51, BLACK),
+    bold(28, WHITE), bold(BLACK, 220),
 ];
 
 /// A tile's style, from its code and whether it is the largest on its board.
@@ -92,3 +105,7 @@ pub fn or_mono(colour: bool, style: Style) -> Style {
         Style::bold_if(style.bold)
     }
 }
+
+/// A tile under a card. The darker shades of xterm's colours are muddy, so all turn grey.
+pub const DIMMED: Style = plain(239, 247);
+pub const DIMMED_VACANT: Style = plain(237, 243);

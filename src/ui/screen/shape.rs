@@ -1,6 +1,6 @@
 //! The sizes that a board can be drawn at.
 
-use crate::term::Size;
+use crate::term::{Point, Rect, Size};
 
 /// The size of a tile and of what surrounds it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,8 +15,13 @@ pub struct Shape {
 impl Shape {
     /// From the roomiest to the tightest. Gaps are given up last, because without them equal
     /// neighbours look like one tile.
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 15] = [
         // The tile, the gap and the rim.
+        Self::new(Size::new(25, 11), Size::new(2, 1), 1),
+        Self::new(Size::new(21, 9), Size::new(2, 1), 1),
+        Self::new(Size::new(17, 7), Size::new(2, 1), 1),
+        Self::new(Size::new(13, 5), Size::new(2, 1), 1),
+        Self::new(Size::new(11, 5), Size::new(2, 1), 1),
         Self::new(Size::new(7, 3), Size::new(2, 1), 1),
         Self::new(Size::new(7, 3), Size::new(2, 1), 0),
         Self::new(Size::new(6, 3), Size::new(1, 1), 1),
@@ -29,6 +34,21 @@ impl Shape {
         Self::new(Size::new(3, 1), Size::new(1, 0), 0),
     ];
     pub const TIGHTEST: Self = Self::ALL[Self::ALL.len() - 1];
+
+    /// Whether it is larger than in a window of 80x24.
+    pub fn is_roomy(self) -> bool {
+        self.tile.rows > 3
+    }
+
+    /// Whether four large digits fit on a tile.
+    pub fn suits_large_digits(self) -> bool {
+        self.tile.rows >= 7
+    }
+
+    /// Of a board with `side` tiles in a row.
+    pub fn size(self, side: usize) -> Size {
+        Size::new(self.width(side), self.height(side))
+    }
 
     const fn new(tile: Size, gap: Size, rim: usize) -> Self {
         Self { tile, gap, rim }
@@ -58,5 +78,29 @@ impl Shape {
     /// The rows of a board with `side` tiles in a column.
     pub fn height(self, side: usize) -> usize {
         side * self.pitch().rows - self.gap.rows + 2 * self.rim
+    }
+}
+
+/// Where one board is, and at what size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BoardPlace {
+    pub corner: Point,
+    pub shape: Shape,
+    /// The number of tiles along one side.
+    pub side: usize,
+}
+
+impl BoardPlace {
+    pub fn area(self) -> Rect {
+        Rect::new(self.corner, self.shape.size(self.side))
+    }
+
+    /// The top left of a cell.
+    pub fn tile_corner(self, cell: usize) -> Point {
+        let pitch = self.shape.pitch();
+        Point {
+            row: self.corner.row + self.shape.rim + cell / self.side * pitch.rows,
+            column: self.corner.column + self.shape.gap.columns + cell % self.side * pitch.columns,
+        }
     }
 }

@@ -1,11 +1,11 @@
 //! Everything that a frame shows, as a small value.
 
-use std::sync::Arc;
-
+use super::content::Content;
+use super::feed::Feed;
 use super::{Shared, Window};
-use crate::game::Position;
-use crate::model::{Event, GameState, Handle, KeySet, RaceState, RaceStatus, Standing};
-use crate::ui::Page;
+use crate::game::{Position, Tile, Variant};
+use crate::model::{GameState, Handle, KeySet, RaceState, RaceStatus, Rival};
+use crate::term::Typed;
 
 /// Everything that one frame shows: equal views look the same. Every connection keeps the last one
 /// that it sent, so it must stay small.
@@ -29,25 +29,27 @@ pub struct View {
     pub watchers: u32,
     /// The rows of the leaderboard beside the board, best first, in the scenes that have them.
     pub ranks: Option<Shared<[Rank]>>,
-    /// The player's own row in `ranks` shows at least this score. The game in play raises it for as
-    /// long as that changes no rank, so the rows need not be looked up again.
-    pub live_score: Option<u64>,
+    /// Whether the player's own row in `ranks` follows the score in play. It does for as long as
+    /// that changes no rank, so the rows need not be looked up again.
+    pub own_rank_is_live: bool,
+    /// Some of the others who are online, in a window that shows them.
+    pub here: Option<Shared<Vec<Handle>>>,
     pub animation: Option<Box<Animation>>,
     pub texts: Texts,
-    /// What is being typed, with any secret masked. Empty where the terminal does its own echo.
-    pub prompt: Box<str>,
+    /// `None` while the board, a page or a menu has the keys.
+    pub input: Option<Box<Input>>,
 }
 
 impl View {
-    pub(super) fn race(&self) -> Option<&RaceState> {
+    pub(super) fn race(&self) -> Option<&RaceScene> {
         match &self.scene {
-            Scene::Race { race, .. } => Some(race),
+            Scene::Race(race) => Some(race),
             _ => None,
         }
     }
 
     pub(super) fn race_status(&self) -> Option<RaceStatus> {
-        self.race().map(|race| race.status)
+        self.race().map(|race| race.state.status)
     }
 
     /// What the main board shows. `None` before a race starts, when it stands empty.
@@ -58,16 +60,31 @@ impl View {
         }
     }
 
-    /// What the second board shows in a race.
-    pub(super) fn rival_position(&self) -> Option<&Position> {
-        let (_, position) = self.race()?.rival.as_ref()?;
-        Some(position)
+    pub(super) fn variant(&self) -> Variant {
+        self.position().map_or(Variant::default(), |it| it.variant)
     }
 
-    /// The racer whose board is the second one.
-    pub(super) fn rival_standing(&self) -> Option<&Standing> {
-        let (standing, _) = self.race()?.rival.as_ref()?;
-        Some(standing)
+    pub(super) fn rivals(&self) -> &[Rival] {
+        self.race().map_or(&[], |race| &race.state.rivals)
+    }
+
+    /// One of the `count` rivals who are nearest in score. They keep their order, so that boards do
+    /// not change places as scores do.
+    pub(super) fn shown_rival(&self, index: usize, count: usize) -> Option<&Rival> {
+        self.rivals()
+            .iter()
+            .filter(|rival| rival.nearness < count)
+            .nth(index)
+    }
+
+    /// Whether the game or race on show waits or has ended, which a card on the board says.
+    pub(super) fn is_at_a_halt(&self) -> bool {
+        match &self.scene {
+            Scene::Won => true,
+            Scene::Playing | Scene::Watching(_) => self.state.position.over,
+            Scene::Race(race) => race.state.status != RaceStatus::Running,
+            Scene::Auto | Scene::Replay { .. } => false,
+        }
     }
 }
 
@@ -88,11 +105,19 @@ pub enum Scene {
         /// Whether it plays by itself, or is paused.
         running: bool,
     },
-    Race {
-        race: Box<RaceState>,
-        /// Until the race's status changes, if it does by the clock.
-        seconds_left: Option<u32>,
-    },
+    Race(Box<RaceScene>),
+}
+
+/// A race, from one racer's seat.
+#[derive(Clone, Debug, PartialEq)]
+pub struct RaceScene {
+    pub state: RaceState,
+    /// Whose board is the main one.
+    pub racer: Handle,
+    /// Whether that is someone whom the player watches.
+    pub is_watched: bool,
+    /// Until the race's status changes, if it does by the clock.
+    pub seconds_left: Option<u32>,
 }
 
 /// One row of the leaderboard beside the board.
@@ -101,6 +126,8 @@ pub struct Rank {
     pub rank: u32,
     pub handle: Handle,
     pub score: u64,
+    /// The largest tile of that game.
+    pub tile: Tile,
     /// Whether this is the row of whoever plays the game on show.
     pub own: bool,
 }
@@ -118,28 +145,36 @@ impl Animation {
     pub const FRAMES: u8 = 3;
 }
 
+/// A line or an answer that the player is giving.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Input {
+    pub kind: InputKind,
+    /// What stands before the typing.
+    pub label: &'static str,
+    /// With any secret masked. Empty where the terminal does its own echo.
+    pub typed: Typed,
+}
+
+/// What is being asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum InputKind {
+    Command,
+    /// A name, a password or a message.
+    Line,
+    YesOrNo,
+}
+
 /// The replies and events on show. A `Screen` collects them, and they are cheap to copy into each
 /// view.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Texts {
     /// The last reply, if it was a sentence.
-    pub(super) message: Option<Shared<str>>,
+    pub(super) message: Option<Shared<String>>,
     /// The last reply, if it was a page. It is shown in place of the board.
-    pub(super) page: Option<OpenPage>,
-    /// The latest events, oldest first. `None` until there has been one, which saves an allocation.
-    pub(super) feed: Option<Shared<[Arc<Event>]>>,
-}
-
-impl Texts {
-    pub(super) fn feed(&self) -> &[Arc<Event>] {
-        self.feed.as_deref().unwrap_or_default()
-    }
-}
-
-/// A page that is being read, a screenful at a time.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) struct OpenPage {
-    pub page: Shared<Page>,
-    /// How many screenfuls have been read before the one on show.
-    pub turned: usize,
+    pub(super) page: Option<Shared<Content>>,
+    /// How many rows that has been scrolled from where it opens.
+    pub(super) scrolled: u32,
+    pub(super) feed: Feed,
+    /// The player has closed the card on the board, to see the tiles under it.
+    pub(super) hides_card: bool,
 }

@@ -1,27 +1,42 @@
 //! The terminal that a view is drawn for.
 
-use crate::term::{self, Sends, Size, Terminal};
+use crate::model::{Blocks, Settings, Theme};
+use crate::term::{Sends, Size, Terminal};
 
-/// The largest board and its panel fit in this, so a larger window costs nothing more.
-const LARGEST: Size = Size::new(term::MAX_COLUMNS, 50);
+/// A larger window is taken for this one. That only moves the middle: what is drawn is smaller.
+const LARGEST: Size = Size::new(998, 200);
 
-/// A terminal's size and what it can do. Neither side is ever 0, or larger than a grid.
+/// A terminal's size and what may be drawn on it. Neither side is ever 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Window {
-    columns: u8,
+    columns: u16,
     rows: u8,
     pub colour: bool,
+    /// Whether block characters may be used.
+    pub blocks: bool,
+    pub erases_in_colour: bool,
     /// Whether each key is sent as it is pressed. If not, the terminal edits and echoes whole
     /// lines.
     pub single_keys: bool,
 }
 
 impl Window {
-    pub fn new(terminal: Terminal, colour: bool) -> Self {
+    /// The player's settings overrule what the terminal's type suggests.
+    pub fn new(terminal: Terminal, settings: &Settings) -> Self {
+        let with_blocks = |by_type: bool| match settings.blocks {
+            Blocks::Auto => by_type,
+            Blocks::On => true,
+            Blocks::Off => false,
+        };
         Self {
-            columns: terminal.size.columns().min(LARGEST.columns) as u8,
+            columns: terminal.size.columns().min(LARGEST.columns) as u16,
             rows: terminal.size.rows().min(LARGEST.rows) as u8,
-            colour,
+            colour: match settings.theme {
+                Some(theme) => theme == Theme::Color,
+                None => terminal.kind.has_colour(),
+            },
+            blocks: with_blocks(terminal.kind.has_blocks()),
+            erases_in_colour: with_blocks(terminal.kind.erases_in_colour()),
             single_keys: terminal.sends == Sends::Keys,
         }
     }

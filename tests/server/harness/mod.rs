@@ -5,13 +5,10 @@ mod server;
 mod store;
 mod terminal;
 
-use std::net::{SocketAddr, TcpStream};
 use std::path::PathBuf;
 
-use socket2::{Domain, Socket, Type};
-
 pub use bot::Bot;
-pub use server::{Server, program, until};
+pub use server::{Server, connect_from, program, until};
 pub use terminal::Terminal;
 
 /// A program or file from Debian's packages. A test that needs a missing one is passed over, except where
@@ -30,15 +27,6 @@ pub fn tool(name: &str) -> Option<PathBuf> {
         eprintln!("passed over: {name} is not installed");
     }
     found
-}
-
-/// Connects from another loopback address, such as 127.0.0.7.
-pub fn connect_from(source: [u8; 4], target: SocketAddr) -> TcpStream {
-    let socket = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
-    socket.bind(&SocketAddr::from((source, 0)).into()).unwrap();
-    socket.connect(&target.into()).unwrap();
-    socket.set_read_timeout(Some(server::PATIENCE)).unwrap();
-    socket.into()
 }
 
 #[track_caller]

@@ -3,12 +3,13 @@
 use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::net::{Shutdown, SocketAddr, TcpStream};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
+use socket2::{Domain, Socket, Type};
 use tempfile::TempDir;
 
 /// Only a failing test waits this long.
@@ -24,7 +25,11 @@ pub fn until(what: &str, mut holds: impl FnMut() -> bool) {
 }
 
 pub fn program() -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_tilehall"));
+    command_for(env!("CARGO_BIN_EXE_tilehall").as_ref())
+}
+
+fn command_for(program: &Path) -> Command {
+    let mut command = Command::new(program);
     for variable in [
         "NOTIFY_SOCKET",
         "RUST_LOG",
@@ -38,7 +43,18 @@ pub fn program() -> Command {
     command
 }
 
+/// Connects from another loopback address, such as 127.0.0.7.
+pub fn connect_from(source: [u8; 4], target: SocketAddr) -> TcpStream {
+    let socket = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
+    socket.bind(&SocketAddr::from((source, 0)).into()).unwrap();
+    socket.connect(&target.into()).unwrap();
+    socket.set_read_timeout(Some(PATIENCE)).unwrap();
+    socket.into()
+}
+
 pub struct Server {
+    /// Another build, to be run in place of this one.
+    pub other_program: Option<PathBuf>,
     pub address: SocketAddr,
     pub folder: TempDir,
     child: Option<Child>,
@@ -57,6 +73,7 @@ impl Server {
 
     pub fn stopped(settings: &str) -> Self {
         let server = Self {
+            other_program: None,
             address: ([127, 0, 0, 1], 0).into(),
             folder: TempDir::new().unwrap(),
             child: None,
@@ -79,7 +96,10 @@ impl Server {
 
     /// The program, set to this server's folder and settings.
     pub fn command(&self) -> Command {
-        let mut command = program();
+        let mut command = self
+            .other_program
+            .as_deref()
+            .map_or_else(program, command_for);
         command.current_dir(&self.folder).args([
             "--listen",
             "127.0.0.1:0",

@@ -1,11 +1,31 @@
 //! Looking into a server's store, and making it fail.
 
 use rusqlite::Connection;
-use rustix::process::{Resource, Rlimit, prlimit};
+use rustix::process::{Resource, Rlimit, Signal, prlimit};
 
 use super::server::Server;
 
 impl Server {
+    /// A server on which `veteran` has finished so many games. Game N has the id and the score N + 100.
+    pub fn with_veteran(settings: &str, games: u32) -> Self {
+        let mut server = Self::with(settings);
+        server.account("veteran");
+        server.stop(Signal::TERM);
+        server.execute(&format!(
+        "WITH RECURSIVE n(i) AS (SELECT 101 UNION ALL SELECT i + 1 FROM n WHERE i < 100 + {games})
+         INSERT INTO games (id, player, game, size, mode, bot, struck, score, tile, moves,
+                 started_at, scored_at, status, held, won, played_ms, origin, rules, seed, tail)
+             SELECT i, 1, '2048', 4, 'solo', 1, 0, i, 64, 1, 0, 0, 'finished', 0, 0, 0, i, 1, 1,
+                 x'00' FROM n;
+         INSERT INTO totals (player, game, size, tile, played, won, best, score, moves, played_ms)
+             SELECT 1, '2048', 4, 64, count(*), 0, max(score), sum(score), sum(moves), 0
+             FROM games WHERE status = 'finished';
+         UPDATE server SET next_game = 101 + {games};"
+    ));
+        server.launch(|_| ());
+        server
+    }
+
     pub fn sql(&self) -> Connection {
         let sql = Connection::open(self.store_path()).unwrap();
         // Waiting for the disk with the write lock held could make the server's own saving fail.

@@ -3,30 +3,26 @@
 use super::Widget;
 use super::face::TileLook;
 use crate::game::{EMPTY, Position, Tile, Variant};
-use crate::term::{Block, Changes, Grid};
+use crate::term::{Changes, Grid, Rect};
 use crate::ui::screen::layout::Layout;
 use crate::ui::screen::palette;
+use crate::ui::screen::shape::BoardPlace;
 
 /// What lies around and between a board's tiles: a fill, or a grid of lines where there is no
 /// colour.
 #[derive(PartialEq)]
-pub struct Background {
-    left: usize,
-}
-
-impl Background {
-    /// For the board that begins at column `left`.
-    pub fn at(left: usize) -> Self {
-        Self { left }
-    }
-}
+pub struct Background(pub BoardPlace);
 
 impl Widget for Background {
     fn paint(&self, grid: &mut Grid, layout: &Layout) {
-        let Layout { shape, side, .. } = *layout;
+        let BoardPlace {
+            corner,
+            shape,
+            side,
+        } = self.0;
         let pitch = shape.pitch().rows;
         for row in 0..shape.height(side) {
-            let mut pen = grid.pen(layout.body.start + row, self.left);
+            let mut pen = grid.pen(corner.row + row, corner.column);
             if layout.colour {
                 pen.style(palette::BACKGROUND)
                     .repeat(' ', shape.width(side));
@@ -51,6 +47,7 @@ pub struct Tiles<'p> {
     top: Tile,
     /// The cell of the tile that the last move brought.
     newest: Option<u8>,
+    pub dimmed: bool,
 }
 
 impl<'p> Tiles<'p> {
@@ -60,6 +57,7 @@ impl<'p> Tiles<'p> {
             tiles: position.board.tiles(),
             top: position.board.top(),
             newest: position.last.and_then(|last| last.spawned),
+            dimmed: false,
         }
     }
 
@@ -71,48 +69,56 @@ impl<'p> Tiles<'p> {
             tile,
             top: tile == self.top,
             newest: self.newest == Some(cell as u8),
+            dimmed: self.dimmed,
         }
     }
 }
 
 /// One cell of a board, with its tile if it has one.
-#[derive(PartialEq)]
-pub struct BoardCell {
-    board_left: usize,
-    cell: usize,
-    look: TileLook,
+pub struct BoardCell<'p> {
+    pub board: &'p BoardPlace,
+    pub cell: usize,
+    pub look: TileLook,
 }
 
-impl BoardCell {
-    pub fn new(board_left: usize, cell: usize, look: TileLook) -> Self {
-        Self {
-            board_left,
-            cell,
-            look,
-        }
-    }
-
-    fn block(&self, layout: &Layout) -> Block {
-        let corner = layout.tile_corner(self.board_left, self.cell);
-        self.look
-            .face()
-            .block(corner, layout.shape.tile, layout.colour)
+/// Only two at the same place are ever compared.
+impl PartialEq for BoardCell<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.look == other.look
     }
 }
 
-impl Widget for BoardCell {
+impl BoardCell<'_> {
+    fn area(&self) -> Rect {
+        Rect::new(self.board.tile_corner(self.cell), self.board.shape.tile)
+    }
+}
+
+impl Widget for BoardCell<'_> {
     fn paint(&self, grid: &mut Grid, layout: &Layout) {
-        self.block(layout).stamp(grid);
+        let is_large = self.board.shape.suits_large_digits();
+        self.look.face().stamp(self.area(), is_large, grid, layout);
     }
 
     /// Tiles are most of every frame, so they skip the grids. If the fill has changed, the whole
-    /// tile is sent, and otherwise at most the row with its label.
+    /// tile is sent, and otherwise at most its label and its mark.
     fn replace(&self, old: &Self, changes: &mut Changes, layout: &Layout) {
-        let block = self.block(layout);
-        if layout.colour && self.look.style().fill != old.look.style().fill {
+        let area = self.area();
+        let is_large = self.board.shape.suits_large_digits();
+        let face = self.look.face();
+        let block = face.block(area, is_large, layout);
+        let mut has_mark = old.look.newest;
+        if layout.colour && face.style.fill != old.look.style().fill {
             changes.blocks.push(block);
-        } else if block != old.block(layout) {
-            changes.blocks.push(block.middle());
+            has_mark = false;
+        } else if block != old.look.face().block(area, is_large, layout) {
+            changes.blocks.push(block.middle(is_large && layout.blocks));
+            // On a tile of one row, the new label wipes out the mark.
+            has_mark &= area.rows > 1;
+        }
+        let keeps_mark = has_mark && face.newest && face.style == old.look.style();
+        if (has_mark || face.newest) && !keeps_mark {
+            changes.blocks.extend(face.mark(area, layout));
         }
     }
 }

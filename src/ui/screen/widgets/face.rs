@@ -1,8 +1,9 @@
 //! What one tile looks like.
 
 use crate::game::{EMPTY, Tile, Variant};
-use crate::term::{Block, Point, Size, Style};
+use crate::term::{Block, DOT, Grid, Point, Rect, Size, Style};
 use crate::ui::digits::Digits;
+use crate::ui::screen::layout::Layout;
 use crate::ui::screen::palette;
 use crate::ui::tile_name::TileName;
 
@@ -16,14 +17,17 @@ pub struct TileLook {
     pub top: bool,
     /// Whether the last move brought it.
     pub newest: bool,
+    /// Whether a card lies on its board.
+    pub dimmed: bool,
 }
 
 impl TileLook {
     pub fn style(self) -> Style {
-        if self.tile == EMPTY {
-            palette::VACANT
-        } else {
-            palette::tile(self.variant, self.tile, self.top)
+        match (self.tile, self.dimmed) {
+            (EMPTY, false) => palette::VACANT,
+            (EMPTY, true) => palette::DIMMED_VACANT,
+            (tile, false) => palette::tile(self.variant, tile, self.top),
+            (_, true) => palette::DIMMED,
         }
     }
 
@@ -46,34 +50,83 @@ pub struct Face {
     /// `None` for an empty cell.
     name: Option<TileName>,
     pub style: Style,
-    /// Whether it is marked with a `+`, as the tile that the last move brought.
+    /// Whether it has a mark in its corner, as the tile that the last move brought.
     pub newest: bool,
 }
 
 impl Face {
     /// The face of a tile that is on no board, such as the next one.
     pub fn of(variant: Variant, tile: Tile) -> Self {
-        let look = TileLook {
+        TileLook {
             variant,
             tile,
-            top: false,
-            newest: false,
-        };
-        look.face()
+            ..TileLook::default()
+        }
+        .face()
     }
 
-    pub fn block(&self, corner: Point, size: Size, colour: bool) -> Block {
-        let block = Block::new(corner, size, palette::or_mono(colour, self.style));
+    /// The tile without its mark. `is_large` asks for large digits, where they can be drawn.
+    pub fn block(&self, area: Rect, is_large: bool, layout: &Layout) -> Block {
+        let corner = Point::new(area.top, area.left);
+        let size = Size::new(area.columns, area.rows);
+        let block = Block::new(corner, size, palette::or_mono(layout.colour, self.style));
+        let is_large = is_large && layout.blocks;
         let digits = match self.name {
             // Here the fill alone would not show an empty cell.
-            None if !colour || size.rows == 1 => return block.labelled(b"", b"."),
+            None if !layout.colour || size.rows == 1 => return block.labelled(b"."),
             None => return block,
+            Some(TileName::Number(number)) if is_large => {
+                shortened(number, (size.columns / 4).max(3))
+            }
             Some(TileName::Number(number)) => shortened(number, size.columns),
-            Some(TileName::Black(number)) => Digits::between("#", number, "#"),
-            Some(TileName::White(number)) => Digits::between("(", number, ")"),
+            // A large tile's fill says plainly enough whether it is black or white.
+            Some(TileName::Black(number) | TileName::White(number))
+                if is_large && layout.colour =>
+            {
+                shortened(number, 1)
+            }
+            Some(TileName::Black(number)) => {
+                return block.labelled(Digits::between("#", number, "#").bytes());
+            }
+            Some(TileName::White(number)) => {
+                return block.labelled(Digits::between("(", number, ")").bytes());
+            }
         };
-        let mark: &[u8] = if self.newest { b"+" } else { b"" };
-        block.labelled(mark, digits.bytes())
+        let block = block.labelled(digits.bytes());
+        if is_large { block.enlarged() } else { block }
+    }
+
+    /// The cell in the top right corner, with the mark if it has one. `None` on a tile so small
+    /// that its label needs that cell.
+    pub fn mark(&self, area: Rect, layout: &Layout) -> Option<Block> {
+        let label_length = match self.name {
+            Some(TileName::Number(number)) => number.max(1).ilog10() as usize + 1,
+            _ => 3,
+        };
+        if area.rows == 1 && label_length + 2 > area.columns {
+            return None;
+        }
+        let inset = if area.rows >= 5 { 2 } else { 1 };
+        let corner = Point::new(area.top, area.right() - inset);
+        let block = Block::new(
+            corner,
+            Size::new(1, 1),
+            palette::or_mono(layout.colour, self.style),
+        );
+        Some(match (self.newest, layout.blocks) {
+            (false, _) => block,
+            (true, true) => block.labelled(&[DOT]),
+            (true, false) => block.labelled(b"*"),
+        })
+    }
+
+    pub fn stamp(&self, area: Rect, is_large: bool, grid: &mut Grid, layout: &Layout) {
+        self.block(area, is_large, layout).stamp(grid);
+        if self.newest
+            && let Some(mark) = self.mark(area, layout)
+        {
+            mark.stamp(grid);
+        }
     }
 }
 

@@ -3,133 +3,255 @@
 use super::Widget;
 use crate::model::{KeySet, Mode, RaceStatus};
 use crate::term::{Grid, Style};
+use crate::ui::screen::content::Content;
 use crate::ui::screen::layout::Layout;
-use crate::ui::screen::{Scene, View};
+use crate::ui::screen::{InputKind, Scene, View, palette};
 
-/// One entry in the row.
-#[derive(Clone, Copy, PartialEq)]
-enum Hint {
-    /// What the player's own four letters do.
-    Letters(&'static str),
-    /// A key or a command, and what it does.
-    Key(&'static str, &'static str),
-    /// A command whose name says enough.
-    Command(&'static str),
-}
+/// A key or a command, and what it does.
+type Hint = (&'static str, &'static str);
 
-use Hint::{Command, Key, Letters};
+/// Stands for the player's own four letters.
+const LETTERS: &str = "wasd";
+const MOVE: Hint = (LETTERS, "move");
+const MENU: Hint = ("m", "menu");
+const TALK: Hint = ("c", "talk");
+const HELP: Hint = ("?", "help");
+const COMMAND: Hint = ("/", "command");
+const LEAVE: Hint = ("/leave", "returns");
+const MOVE_BY_LINES: Hint = (LETTERS, "+ Enter moves");
+const SAY: Hint = ("/say", "talks");
 
-const LEAVE: Hint = Key("/leave", "returns");
-const SAY: Hint = Key("/say", "talks");
+/// The hints of one situation: with single keys, and where the terminal sends lines. Each list has
+/// the most needed first, since those that do not fit are left out.
+type Hints = [&'static [Hint]; 2];
 
-// Each list has the most needed first, since those that do not fit are left out.
-const ON_A_PAGE: &[Hint] = &[
-    Key("Enter", "goes on"),
-    Key("/", "command"),
-    Letters("plays"),
+const COMMAND_LINE: Hints = [
+    &[
+        ("Enter", "runs"),
+        ("Esc", "closes"),
+        ("Tab", "completes"),
+        ("Up", "recalls"),
+    ],
+    &[],
 ];
-const AUTO_BY_KEYS: &[Hint] = &[Key("Any key", "stops")];
-const AUTO_BY_LINES: &[Hint] = &[Key("Enter", "stops")];
-const WATCHING: &[Hint] = &[LEAVE, SAY, Key("/who", "lists players")];
-const REPLAY_RUNNING: &[Hint] = &[Key("Enter", "pauses"), LEAVE];
-const REPLAY_PAUSED: &[Hint] = &[
-    Key("Enter", "plays"),
-    LEAVE,
-    Key("right/left", "step"),
-    Key("down/up", "jump"),
+const LINE: Hints = [
+    &[("Enter", "sends"), ("Esc", "cancels")],
+    &[("Enter", "alone cancels")],
 ];
-const BEFORE_A_RACE: &[Hint] = &[LEAVE, SAY];
-const IN_A_RACE: &[Hint] = &[Letters("move"), Key("/leave", "gives up"), SAY];
-const AFTER_A_RACE: &[Hint] = &[Key("r", "rematch"), LEAVE, SAY];
-const PRACTICE_BY_KEYS: &[Hint] = &[
-    Letters("move"),
-    Key("?", "help"),
-    Key("u", "undo"),
-    Command("/hint"),
-    Command("/auto"),
-    Key("n", "new"),
-    Key("/", "command"),
+const YES_OR_NO: Hints = [
+    &[("y", "yes"), ("any other key", "no")],
+    &[("y", "+ Enter confirms")],
 ];
-const PLAY_BY_KEYS: &[Hint] = &[
-    Letters("move"),
-    Key("?", "help"),
-    Key("/", "command"),
-    Key("t", "top"),
-    Key("n", "new"),
-    Command("/quit"),
+const IN_THE_MENU: Hints = [
+    &[
+        ("Enter", "picks"),
+        ("Esc", "closes"),
+        ("arrows", "choose"),
+        COMMAND,
+    ],
+    &[("NUMBER", "+ Enter picks"), ("Enter", "goes on")],
 ];
-const PLAY_BY_LINES: &[Hint] = &[
-    Letters("+ Enter moves"),
-    Command("/help"),
-    Command("/top"),
-    Command("/new"),
-    Command("/play"),
-    Command("/quit"),
+const IN_MESSAGES: Hints = [
+    &[("Up/Down", "scroll"), ("Esc", "closes"), TALK, COMMAND],
+    &[("Enter", "goes on"), ("/shout", "talks")],
+];
+const ON_A_PAGE: Hints = [
+    &[
+        ("Enter", "goes on"),
+        ("Esc", "closes"),
+        (LETTERS, "plays"),
+        MENU,
+        COMMAND,
+    ],
+    &[("Enter", "goes on"), MOVE_BY_LINES, ("/menu", "")],
+];
+const AUTO: Hints = [&[("Any key", "stops")], &[("Enter", "stops")]];
+const WATCHING: Hints = [
+    &[LEAVE, TALK, MENU, ("/who", "lists players")],
+    &[LEAVE, SAY, ("/who", "lists players")],
+];
+const REPLAY_RUNNING: Hints = [
+    &[("Enter", "pauses"), ("Esc", "returns")],
+    &[("Enter", "pauses"), LEAVE],
+];
+const REPLAY_PAUSED: Hints = [
+    &[
+        ("Enter", "plays"),
+        ("Esc", "returns"),
+        ("right/left", "step"),
+        ("down/up", "jump"),
+    ],
+    &[
+        ("Enter", "plays"),
+        LEAVE,
+        ("right/left", "step"),
+        ("down/up", "jump"),
+    ],
+];
+const BEFORE_A_RACE: Hints = [&[LEAVE, TALK], &[LEAVE, SAY]];
+const IN_A_RACE: Hints = [
+    &[MOVE, ("/leave", "gives up"), TALK],
+    &[MOVE_BY_LINES, ("/leave", "gives up"), SAY],
+];
+const AFTER_A_RACE: Hints = [
+    &[("r", "rematch"), LEAVE, TALK, ("Esc", "shows the board")],
+    &[("/rematch", ""), LEAVE, SAY],
+];
+const WON: Hints = [
+    &[("Enter", "plays on"), MENU, ("Esc", "shows the board")],
+    &[("Enter", "plays on"), ("/menu", "")],
+];
+const DAILY_OVER: Hints = [
+    &[LEAVE, MENU, ("Esc", "shows the board")],
+    &[LEAVE, ("/menu", ""), ("/top daily", "")],
+];
+const OVER: Hints = [
+    &[
+        ("n", "new game"),
+        MENU,
+        ("t", "top"),
+        TALK,
+        ("Esc", "shows the board"),
+    ],
+    &[
+        ("/new", "starts again"),
+        ("/menu", ""),
+        ("/top", ""),
+        ("/board", "shows it"),
+    ],
+];
+const BY_LINES: &[Hint] = &[
+    MOVE_BY_LINES,
+    ("/menu", ""),
+    ("/help", ""),
+    ("/top", ""),
+    ("/new", ""),
+    ("/quit", ""),
+];
+const PRACTICE: Hints = [
+    &[
+        MOVE,
+        MENU,
+        HELP,
+        ("u", "undo"),
+        ("/hint", ""),
+        ("/auto", ""),
+        ("n", "new"),
+        COMMAND,
+    ],
+    BY_LINES,
+];
+const PLAYING: Hints = [
+    &[
+        MOVE,
+        MENU,
+        HELP,
+        TALK,
+        ("t", "top"),
+        ("n", "new"),
+        COMMAND,
+        ("q", "quit"),
+    ],
+    BY_LINES,
 ];
 
-/// The keys and commands that are of most use in the present scene.
+/// The keys and commands that are of most use just now.
 #[derive(PartialEq)]
 pub struct KeyHints {
-    hints: &'static [Hint],
+    hints: List,
     keys: KeySet,
+}
+
+/// Lists are compared by where they are, which is quicker than by what they say.
+struct List(&'static [Hint]);
+
+impl PartialEq for List {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.0, other.0)
+    }
 }
 
 impl KeyHints {
     pub fn of(view: &View) -> Self {
+        let [by_keys, by_lines] = hints(view);
+        let hints = if view.window.single_keys {
+            by_keys
+        } else {
+            by_lines
+        };
         Self {
-            hints: hints(view),
+            hints: List(hints),
             keys: view.keys,
         }
     }
 }
 
-fn hints(view: &View) -> &'static [Hint] {
-    if view.texts.page.is_some() {
-        return ON_A_PAGE;
+fn hints(view: &View) -> Hints {
+    if let Some(input) = &view.input {
+        return match input.kind {
+            InputKind::Command => COMMAND_LINE,
+            InputKind::Line => LINE,
+            InputKind::YesOrNo => YES_OR_NO,
+        };
     }
-    let single_keys = view.window.single_keys;
-    match &view.scene {
-        Scene::Auto if single_keys => AUTO_BY_KEYS,
-        Scene::Auto => AUTO_BY_LINES,
-        Scene::Watching(_) => WATCHING,
-        Scene::Replay { running: true, .. } => REPLAY_RUNNING,
-        Scene::Replay { running: false, .. } => REPLAY_PAUSED,
-        Scene::Race { race, .. } => match race.status {
+    if let Some(open) = &view.texts.page {
+        return match **open {
+            Content::Menu(_) => IN_THE_MENU,
+            Content::Messages(_) => IN_MESSAGES,
+            _ => ON_A_PAGE,
+        };
+    }
+    match (&view.scene, view.state.mode) {
+        (Scene::Auto, _) => AUTO,
+        (Scene::Watching(_), _) => WATCHING,
+        (Scene::Replay { running: true, .. }, _) => REPLAY_RUNNING,
+        (Scene::Replay { running: false, .. }, _) => REPLAY_PAUSED,
+        (Scene::Race(race), _) if race.is_watched => WATCHING,
+        (Scene::Race(race), _) => match race.state.status {
             RaceStatus::Gathering | RaceStatus::Countdown => BEFORE_A_RACE,
             RaceStatus::Running => IN_A_RACE,
             RaceStatus::Over => AFTER_A_RACE,
         },
-        Scene::Playing | Scene::Won if !single_keys => PLAY_BY_LINES,
-        Scene::Playing | Scene::Won if view.state.mode == Mode::Practice => PRACTICE_BY_KEYS,
-        Scene::Playing | Scene::Won => PLAY_BY_KEYS,
+        (Scene::Won, _) => WON,
+        (Scene::Playing, Mode::Daily(_)) if view.state.position.over => DAILY_OVER,
+        (Scene::Playing, _) if view.state.position.over => OVER,
+        (Scene::Playing, Mode::Practice) => PRACTICE,
+        (Scene::Playing, _) => PLAYING,
     }
 }
 
 impl Widget for KeyHints {
     fn paint(&self, grid: &mut Grid, layout: &Layout) {
-        let roomy = layout.width >= 70;
-        let arrows = if roomy { "arrows/" } else { "" };
-        let gap = if roomy { 3 } else { 2 };
-        let mut pen = grid.pen(layout.prompt_row + 1, layout.left);
-        let mut add_if_it_fits = |bold: &[&str], plain: &[&str]| {
-            let width: usize = bold.iter().chain(plain).map(|text| text.len()).sum();
-            if pen.column() + width > layout.right() {
-                return;
-            }
-            for text in bold {
-                pen.style(Style::BOLD).text(text);
-            }
-            for text in plain {
-                pen.style(Style::PLAIN).text(text);
-            }
-            pen.repeat(' ', gap);
+        // Caps take room that a narrow window does not have.
+        let has_caps = layout.colour && layout.width() >= 60;
+        let (key_style, label_style) = if has_caps {
+            (palette::KEY, palette::KEY_LABEL)
+        } else {
+            (Style::BOLD, Style::PLAIN)
         };
-        for &hint in self.hints {
-            match hint {
-                Letters(action) => add_if_it_fits(&[arrows, self.keys.letters()], &[" ", action]),
-                Key(key, action) => add_if_it_fits(&[key], &[" ", action]),
-                Command(name) => add_if_it_fits(&[name], &[]),
+        let padding = usize::from(has_caps);
+        let gap = if has_caps {
+            1
+        } else {
+            2 + usize::from(layout.width() >= 60)
+        };
+        let mut pen = grid.pen(layout.frame.size.rows - 1, 0);
+        for &(key, action) in self.hints.0 {
+            let key = if key == LETTERS {
+                self.keys.letters()
+            } else {
+                key
+            };
+            let space = usize::from(!action.is_empty());
+            if pen.column() + key.len() + space + action.len() + 2 * padding > layout.width() {
+                continue;
             }
+            pen.style(key_style).repeat(' ', padding).text(key);
+            pen.style(label_style)
+                .repeat(' ', space)
+                .text(action)
+                .repeat(' ', padding);
+            pen.style(Style::PLAIN).repeat(' ', gap);
         }
     }
 }

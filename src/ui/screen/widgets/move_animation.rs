@@ -4,8 +4,9 @@ use super::Widget;
 use super::board::{Background, BoardCell, Tiles};
 use super::face::TileLook;
 use crate::game::Position;
-use crate::term::{Grid, Point};
+use crate::term::{Grid, Point, Rect};
 use crate::ui::screen::layout::Layout;
+use crate::ui::screen::shape::BoardPlace;
 use crate::ui::screen::{Animation, View, palette};
 
 /// One frame of a move. It is painted over the board as that will be once the move is done.
@@ -38,10 +39,11 @@ impl<'v> MoveAnimation<'v> {
 impl Widget for MoveAnimation<'_> {
     fn paint(&self, grid: &mut Grid, layout: &Layout) {
         let Some(last) = self.after.last else { return };
+        let Some(board) = layout.board() else { return };
         let before = &self.animation.before;
         let is_sliding = self.animation.frame < Animation::FRAMES;
         if is_sliding {
-            paint_empty_board(grid, layout);
+            paint_empty_board(&board, grid, layout);
         }
         before.slide(last.direction, |motion| {
             let face = if is_sliding {
@@ -55,18 +57,27 @@ impl Widget for MoveAnimation<'_> {
             } else {
                 return;
             };
-            let from = layout.tile_corner(layout.board_left, motion.from);
-            let to = layout.tile_corner(layout.board_left, motion.to);
+            let from = board.tile_corner(motion.from);
+            let to = board.tile_corner(motion.to);
             let corner = self.on_the_way(from, to);
-            face.block(corner, layout.shape.tile, layout.colour)
-                .stamp(grid);
+            face.stamp(
+                Rect::new(corner, board.shape.tile),
+                board.shape.suits_large_digits(),
+                grid,
+                layout,
+            );
         });
     }
 }
 
-fn paint_empty_board(grid: &mut Grid, layout: &Layout) {
-    Background::at(layout.board_left).paint(grid, layout);
-    for cell in 0..layout.side * layout.side {
-        BoardCell::new(layout.board_left, cell, TileLook::default()).paint(grid, layout);
+fn paint_empty_board(board: &BoardPlace, grid: &mut Grid, layout: &Layout) {
+    Background(*board).paint(grid, layout);
+    for cell in 0..board.side * board.side {
+        BoardCell {
+            board,
+            cell,
+            look: TileLook::default(),
+        }
+        .paint(grid, layout);
     }
 }

@@ -1,26 +1,32 @@
-//! The leaderboard around the player, under the panel's card.
+//! The card with the leaderboard around the player.
 
 use super::Widget;
-use super::panel::{PADDING, Panel};
+use super::face::Face;
+use crate::game::Variant;
 use crate::model::{Handle, Mode};
-use crate::term::{Grid, Pen, Style};
+use crate::term::{Grid, Rect};
 use crate::ui::digits::Digits;
 use crate::ui::screen::layout::Layout;
+use crate::ui::screen::rich::{Card, Tone};
 use crate::ui::screen::{Rank, View};
 
-/// The panel's row that has the first line.
-const FIRST_ROW: usize = 8;
+/// The card's row that has the first line.
+const FIRST_ROW: usize = 1;
+/// A narrower card has no room for each game's top tile.
+const NARROWEST_WITH_TILES: usize = 34;
+const TILE_COLUMNS: usize = 6;
+const SCORE_COLUMNS: usize = " 999,999".len();
 
-/// What one line of the leaderboard says.
+/// What one line of the card says.
 #[derive(Clone, Copy, PartialEq)]
 enum Content {
     Blank,
-    Heading(&'static str),
     Note(&'static str),
     Entry {
         entry: Rank,
+        variant: Variant,
         /// The width of the longest rank on show.
-        rank_digits: usize,
+        rank_digits: u8,
     },
     /// The points that the game in play still needs to pass the player above.
     ToPass {
@@ -29,87 +35,94 @@ enum Content {
     },
 }
 
-/// All the lines of the leaderboard. Each is a widget of its own, so that only those that change
-/// are painted.
+/// The lines of the card. Each is a widget of its own, so that only those that change are painted.
 #[derive(PartialEq)]
-pub struct RankLines {
-    lines: [Content; Self::COUNT],
-    used: usize,
+pub struct RankLines<'v> {
+    /// As many as the card has rows for, around the player's own.
+    entries: &'v [Rank],
+    /// The player's own row, if the game in play has raised it.
+    live: Option<Rank>,
+    heading: &'static str,
+    variant: Variant,
+    to_pass: Content,
 }
 
-impl RankLines {
-    pub const COUNT: usize = 8;
-
-    pub fn of(view: &View) -> Self {
-        let mut lines = Self {
-            lines: [Content::Blank; Self::COUNT],
-            used: 0,
-        };
-        if let Some(entries) = &view.ranks {
-            lines.fill(entries, view);
-        }
-        lines
+impl<'v> RankLines<'v> {
+    /// How many lines a card has.
+    pub fn count(area: Rect) -> usize {
+        area.rows.saturating_sub(FIRST_ROW)
     }
 
+    pub fn of(view: &'v View, area: Rect) -> Self {
+        let all = view.ranks.as_deref().unwrap_or_default();
+        let position = &view.state.position;
+        let own_index = all.iter().position(|entry| entry.own);
+        let has_last_line = area.rows >= 6;
+        let room = Self::count(area)
+            .saturating_sub(1 + usize::from(has_last_line))
+            .min(all.len());
+        let first = own_index.map_or(0, |own| {
+            (own + 2).min(all.len()).saturating_sub(room).min(own)
+        });
+
+        let own = own_index.map(|index| all[index]);
+        let live = own.filter(|own| view.own_rank_is_live && position.score > own.score);
+        let above = own_index.and_then(|own| all.get(own.checked_sub(1)?));
+        let to_pass = match above {
+            Some(above)
+                if has_last_line
+                    && view.state.mode.has_table()
+                    && above.score >= position.score
+                    && !position.over =>
+            {
+                Content::ToPass {
+                    points: above.score - position.score + 1,
+                    player: above.handle,
+                }
+            }
+            _ => Content::Blank,
+        };
+        Self {
+            entries: &all[first..first + room],
+            live: live.map(|own| Rank {
+                score: position.score,
+                tile: position.board.top(),
+                ..own
+            }),
+            heading: if matches!(view.state.mode, Mode::Daily(_)) {
+                "DAILY BOARD"
+            } else {
+                "TODAY"
+            },
+            variant: position.variant,
+            to_pass,
+        }
+    }
+
+    #[inline]
     pub fn line(&self, index: usize) -> RankLine {
+        let content = match (index, self.entries.last()) {
+            (0, _) => Content::Note(self.heading),
+            (1, None) => Content::Note("No scores yet."),
+            (_, Some(last)) if index <= self.entries.len() => {
+                let entry = self.entries[index - 1];
+                Content::Entry {
+                    entry: self.live.filter(|_| entry.own).unwrap_or(entry),
+                    variant: self.variant,
+                    rank_digits: last.rank.max(1).ilog10() as u8 + 1,
+                }
+            }
+            _ if index == self.entries.len() + 1 => self.to_pass,
+            _ => Content::Blank,
+        };
         RankLine {
             row: FIRST_ROW + index,
-            content: self.lines[index],
-        }
-    }
-
-    fn fill(&mut self, entries: &[Rank], view: &View) {
-        self.push(Content::Heading(match view.state.mode {
-            Mode::Daily(_) => "DAILY BOARD",
-            _ => "TODAY",
-        }));
-        let Some(last) = entries.last() else {
-            self.push(Content::Note("No scores yet."));
-            return;
-        };
-        let rank_digits = last.rank.max(1).ilog10() as usize + 1;
-        let mut above: Option<Rank> = None;
-        let mut above_own = None;
-        for entry in entries {
-            let next_rank = above.map_or(1, |above| above.rank + 1);
-            if entry.rank != next_rank {
-                self.push(Content::Note("..."));
-            }
-            let mut shown = *entry;
-            if entry.own {
-                shown.score = view
-                    .live_score
-                    .map_or(entry.score, |live| live.max(entry.score));
-                above_own = above;
-            }
-            self.push(Content::Entry {
-                entry: shown,
-                rank_digits,
-            });
-            above = Some(shown);
-        }
-        let score = view.state.position.score;
-        if let Some(above) = above_own
-            && view.state.mode.has_table()
-            && above.score >= score
-        {
-            self.push(Content::ToPass {
-                points: above.score - score + 1,
-                player: above.handle,
-            });
-        }
-    }
-
-    /// Adds a line, if there is room for one more.
-    fn push(&mut self, content: Content) {
-        if let Some(line) = self.lines.get_mut(self.used) {
-            *line = content;
-            self.used += 1;
+            content,
         }
     }
 }
 
-/// One line of the leaderboard, at its row of the panel.
+/// One line of the leaderboard, at its row of the card.
 #[derive(PartialEq)]
 pub struct RankLine {
     row: usize,
@@ -118,43 +131,66 @@ pub struct RankLine {
 
 impl Widget for RankLine {
     fn paint(&self, grid: &mut Grid, layout: &Layout) {
-        let Some(panel) = Panel::of(layout) else {
+        let Some(area) = layout.cards.ranks else {
             return;
         };
-        // The last row belongs to the count of watchers.
-        if self.row + 1 >= panel.height {
-            return;
-        }
-        let mut pen = panel.line(grid, self.row);
+        let card = Card::new(area, layout.colour);
+        let mut pen = card.clear_row(grid, self.row);
+        pen.style(card.ground.style(Tone::Dim));
         match self.content {
             Content::Blank => {}
-            Content::Heading(text) => {
-                pen.style(Style::BOLD).text(text);
-            }
             Content::Note(text) => {
                 pen.text(text);
             }
-            Content::Entry { entry, rank_digits } => {
-                paint_entry(&mut pen, panel, entry, rank_digits)
-            }
             Content::ToPass { points, player } => {
-                pen.ascii(Digits::grouped(points).bytes());
-                pen.text(" to pass ").print(player);
+                pen.ascii(Digits::grouped(points).bytes())
+                    .text(" to pass ")
+                    .print(player);
+            }
+            Content::Entry {
+                entry,
+                variant,
+                rank_digits,
+            } => {
+                self.paint_entry(card, entry, rank_digits.into(), grid);
+                if card.text_width() >= NARROWEST_WITH_TILES && entry.score < 1_000_000 {
+                    let left = area.right() - card.margin() - SCORE_COLUMNS - TILE_COLUMNS;
+                    let chip = Rect {
+                        top: area.top + self.row,
+                        left,
+                        columns: TILE_COLUMNS,
+                        rows: 1,
+                    };
+                    Face::of(variant, entry.tile).stamp(chip, false, grid, layout);
+                }
             }
         }
     }
 }
 
-/// The rank and the name, and at the right the score, which covers the end of a name that is too
-/// long.
-fn paint_entry(pen: &mut Pen, panel: Panel, entry: Rank, rank_digits: usize) {
-    if entry.own {
-        pen.style(Style::BOLD).seek(panel.left).text("> ");
+impl RankLine {
+    /// The rank and the name, and at the right the score, which covers the end of a name that is
+    /// too long.
+    fn paint_entry(&self, card: Card, entry: Rank, rank_digits: usize, grid: &mut Grid) {
+        let (mut pen, ground, tone) = if entry.own {
+            (
+                card.mark_row(grid, self.row),
+                card.marked().ground,
+                Tone::Strong,
+            )
+        } else {
+            (card.pen(grid, self.row), card.ground, Tone::Text)
+        };
+        pen.style(ground.style(if entry.own { tone } else { Tone::Dim }));
+        pen.ascii(Digits::between("", entry.rank.into(), " ").padded(rank_digits + 1));
+        pen.style(ground.style(tone)).print(entry.handle);
+        let digits = Digits::grouped(entry.score);
+        let score = digits.padded(SCORE_COLUMNS.max(digits.bytes().len() + 1));
+        pen.seek(
+            card.area
+                .right()
+                .saturating_sub(card.margin() + score.len()),
+        );
+        pen.ascii(score).repeat(' ', card.margin());
     }
-    pen.ascii(Digits::between("", entry.rank.into(), " ").padded(rank_digits + 1));
-    pen.print(entry.handle);
-    let digits = Digits::grouped(entry.score);
-    let score = digits.padded(digits.bytes().len() + 1);
-    pen.seek(panel.right().saturating_sub(PADDING + score.len()));
-    pen.ascii(score).repeat(' ', PADDING);
 }

@@ -1,14 +1,14 @@
-//! The row above the board that stands in for the panel.
+//! The row above the board that stands in for the cards.
 
 use std::ops::Range;
 
 use super::Widget;
 use super::face::Face;
 use crate::game::{Tile, Variant};
-use crate::term::{Grid, Pen, Point, Size, Style};
+use crate::term::{Grid, Pen, Point, Rect, Size, Style};
 use crate::ui::digits::Digits;
 use crate::ui::screen::View;
-use crate::ui::screen::layout::{Beside, Layout, SCORE_ROW};
+use crate::ui::screen::layout::{Layout, Middle};
 
 /// The score, the moves and the next tile in one row, with as much else as fits.
 #[derive(PartialEq)]
@@ -20,7 +20,6 @@ pub struct ScoreRow {
     variant: Variant,
     /// The tiles that the next one may be, in a game that shows it.
     candidates: Range<Tile>,
-    watchers: u32,
 }
 
 impl ScoreRow {
@@ -32,7 +31,6 @@ impl ScoreRow {
             moves: position.moves,
             variant: position.variant,
             candidates: position.supply.shown(),
-            watchers: view.watchers,
         })
     }
 
@@ -50,47 +48,54 @@ impl ScoreRow {
     }
 
     /// Of several candidates there may be room for only the smallest, which a `+` then follows.
-    fn paint_candidates(&self, grid: &mut Grid, columns: Range<usize>, colour: bool) {
+    fn paint_candidates(
+        &self,
+        grid: &mut Grid,
+        row: usize,
+        columns: Range<usize>,
+        layout: &Layout,
+    ) {
         const LABEL: &str = "  NEXT ";
         const TILE: Size = Size::new(3, 1);
         const PITCH: usize = TILE.columns + 1;
         let fit = |tiles: usize| LABEL.len() + PITCH * tiles <= columns.len();
         let all = self.candidates.len();
         let count = if fit(all) { all } else { 1 };
-        let mut pen = grid.pen(SCORE_ROW, columns.start).until(columns.end);
+        let mut pen = grid.pen(row, columns.start).until(columns.end);
         pen.text(if fit(count) { LABEL } else { " >" });
         let left = pen.column();
         if count < all {
             pen.seek(left + TILE.columns).text("+");
         }
         for (index, tile) in self.candidates.clone().take(count).enumerate() {
-            let corner = Point::new(SCORE_ROW, left + PITCH * index);
-            Face::of(self.variant, tile)
-                .block(corner, TILE, colour)
-                .stamp(grid);
+            let corner = Point::new(row, left + PITCH * index);
+            Face::of(self.variant, tile).stamp(Rect::new(corner, TILE), false, grid, layout);
         }
     }
 }
 
 impl Widget for ScoreRow {
     fn paint(&self, grid: &mut Grid, layout: &Layout) {
-        let left = if layout.width > 60 {
-            layout.board_left
+        let Some(board) = layout.board().map(|board| board.area()) else {
+            return;
+        };
+        let has_rivals = matches!(layout.middle, Middle::Race(boards) if boards.rivals > 0);
+        let left = if has_rivals || layout.width() > 60 {
+            board.left
         } else {
-            layout.left
+            0
         };
-        let end = match layout.beside {
-            Beside::Rival { left } => left - 1,
-            _ => layout.right(),
+        let end = if has_rivals {
+            board.right()
+        } else {
+            layout.width()
         };
-        let roomy = end - left >= 38;
-        let mut pen = grid.pen(SCORE_ROW, left).until(end);
-        self.paint_figures(&mut pen, roomy);
+        let row = board.top - 1;
+        let mut pen = grid.pen(row, left).until(end);
+        self.paint_figures(&mut pen, end - left >= 38);
         let rest = pen.column()..end;
         if !self.candidates.is_empty() {
-            self.paint_candidates(grid, rest, layout.colour);
-        } else if self.watchers > 0 && rest.len() >= 16 {
-            pen.text("  ").print(self.watchers).text(" watching");
+            self.paint_candidates(grid, row, rest, layout);
         }
     }
 }

@@ -3,15 +3,15 @@
 use super::Widget;
 use super::race_words::headline;
 use crate::game::Variant;
-use crate::model::{Handle, Mode};
-use crate::term::{Grid, Pen, Style};
+use crate::model::{Handle, Mode, RaceStatus};
+use crate::term::{Grid, Style};
 use crate::ui::digits::Digits;
-use crate::ui::phrases;
 use crate::ui::screen::layout::Layout;
+use crate::ui::screen::rich::{Ground, Row, Tone};
 use crate::ui::screen::{Scene, View, palette};
 
-/// Badges for the game and what is happening in it and, at the right, the player's name and how
-/// many are online.
+/// The game and what is happening in it and, at the right, the player's name and how many are
+/// online.
 #[derive(PartialEq)]
 pub struct Title<'v> {
     variant: Variant,
@@ -20,95 +20,115 @@ pub struct Title<'v> {
     saving: bool,
     me: Handle,
     online: u32,
+    watchers: u32,
 }
 
 impl<'v> Title<'v> {
     pub fn of(view: &'v View) -> Self {
-        let variant = match view.scene {
-            Scene::Race { .. } => Variant::default(),
-            _ => view.state.position.variant,
-        };
+        let is_replay = matches!(view.scene, Scene::Replay { .. });
         Self {
-            variant,
+            variant: view.variant(),
             mode: view.state.mode,
             scene: &view.scene,
             saving: view.saving,
             me: view.me,
             online: view.online,
+            watchers: if is_replay { 0 } else { view.watchers },
         }
     }
 
-    fn mode_badge(&self, layout: &Layout) -> Option<&'static str> {
-        if let Scene::Race { .. } = self.scene {
+    /// Each with its style, and the narrowest frame that shows it.
+    fn badges(&self) -> Vec<(String, Style, usize)> {
+        let mut badges = Vec::new();
+        let mode = match (self.scene, self.mode) {
             // A narrow window needs the room for the race's clock.
-            return if layout.width > 40 {
-                Some("RACE")
-            } else {
-                None
-            };
+            (Scene::Race(_), _) => Some(("RACE", 41)),
+            (_, Mode::Race) => Some(("RACE", 0)),
+            (_, Mode::Practice) => Some(("PRACTICE", 0)),
+            (_, Mode::Daily(_)) => Some(("DAILY", 0)),
+            (_, Mode::Solo) => None,
+        };
+        badges.extend(mode.map(|(text, narrowest)| (text.into(), palette::BADGE, narrowest)));
+        if !self.saving {
+            badges.push(("NOT SAVING".into(), palette::ALARM, 0));
         }
-        match self.mode {
-            Mode::Solo => None,
-            Mode::Practice => Some("PRACTICE"),
-            Mode::Daily(_) => Some("DAILY"),
-            Mode::Race => Some("RACE"),
-        }
-    }
-
-    fn scene_badge(&self) -> Option<String> {
+        let mut add = |text, narrowest| badges.push((text, palette::FIGURE, narrowest));
         match self.scene {
-            Scene::Playing | Scene::Won => None,
-            Scene::Auto => Some("AUTO".into()),
-            Scene::Watching(player) => Some(format!("WATCHING {player}")),
+            Scene::Playing | Scene::Won => {}
+            Scene::Auto => add("AUTO".into(), 0),
+            Scene::Watching(player) => add(format!("WATCHING {player}"), 0),
             Scene::Replay { player, length, .. } => {
-                let moves = phrases::count((*length).into(), "move");
-                Some(format!("REPLAY {player}, {moves}"))
+                let moves = if *length == 1 { "move" } else { "moves" };
+                add(
+                    format!(
+                        "REPLAY {player}, {} {moves}",
+                        Digits::grouped((*length).into())
+                    ),
+                    0,
+                );
             }
-            Scene::Race { race, seconds_left } => Some(headline(race, *seconds_left, self.me)),
+            Scene::Race(race) => {
+                if race.state.status == RaceStatus::Running {
+                    add(headline(race), 0);
+                }
+                if race.is_watched {
+                    add(format!("WATCHING {}", race.racer), 0);
+                }
+            }
         }
+        badges
     }
 
-    /// At the right end, as much as the badges have left room for.
-    fn paint_name_and_online(&self, pen: &mut Pen, layout: &Layout) {
-        const GAP: &str = "   ";
-        let name = self.me.to_string();
-        let online = format!("{} online", Digits::grouped(self.online.into()));
-        let width_of_both = name.len() + GAP.len() + online.len();
-        let room = layout.right().saturating_sub(pen.column());
-        if width_of_both <= room {
-            pen.seek(layout.right() - width_of_both);
-            pen.style(Style::BOLD).text(&name);
-            pen.style(Style::PLAIN).text(GAP).text(&online);
-        } else if name.len() <= room {
-            pen.seek(layout.right() - name.len()).text(&name);
-        }
+    /// From the fullest to the shortest.
+    fn right_ends(&self) -> [Row; 3] {
+        let name = Row::of(self.me, Tone::Strong);
+        let figure = |count: u32, word: &str| {
+            Row::of(
+                format!("   {} {word}", Digits::grouped(count.into())),
+                Tone::Text,
+            )
+        };
+        let online = figure(self.online, "online");
+        let watchers = if self.watchers > 0 {
+            figure(self.watchers, "watching")
+        } else {
+            Row::default()
+        };
+        [
+            name.clone().then(watchers.clone()).then(online),
+            name.clone().then(watchers),
+            name,
+        ]
     }
 }
 
 impl Widget for Title<'_> {
     fn paint(&self, grid: &mut Grid, layout: &Layout) {
-        let mut pen = grid.pen(0, layout.left).until(layout.right());
-        paint_badge(&mut pen, &self.variant.to_string(), palette::GOLD, layout);
-        if let Some(mode) = self.mode_badge(layout) {
-            paint_badge(&mut pen, mode, palette::BADGE, layout);
+        let width = layout.width();
+        let badge = |text: &str, style: Style| {
+            let text = if layout.colour {
+                format!(" {text} ")
+            } else {
+                format!("[{text}]")
+            };
+            Row::of(text, Tone::Chip(style)).gap(1)
+        };
+        let mut row = Row::of(self.variant, Tone::Strong).gap(if width >= 60 { 2 } else { 1 });
+        for (text, style, narrowest) in self.badges() {
+            if width >= narrowest {
+                row = row.then(badge(&text, style));
+            }
         }
-        if !self.saving {
-            paint_badge(&mut pen, "NOT SAVING", palette::ALARM, layout);
+        let end = self
+            .right_ends()
+            .into_iter()
+            .find(|end| row.width() + end.width() < width);
+        let end = end.unwrap_or_default();
+        let brand = badge("tilehall", palette::GOLD).gap(1);
+        if brand.width() + row.width() + end.width() < width {
+            row = brand.then(row);
         }
-        if let Some(scene) = self.scene_badge() {
-            paint_badge(&mut pen, &scene, palette::FIGURE, layout);
-        }
-        self.paint_name_and_online(&mut pen, layout);
+        let row = row.fitted(width - end.width()).then(end);
+        row.paint(&mut grid.pen(0, 0), Ground::bare(layout.colour));
     }
-}
-
-/// A few words on a fill, or in brackets where there is no colour.
-fn paint_badge(pen: &mut Pen, text: &str, style: Style, layout: &Layout) {
-    pen.style(palette::or_mono(layout.colour, style));
-    if layout.colour {
-        pen.text(" ").text(text).text(" ");
-    } else {
-        pen.text("[").text(text).text("]");
-    }
-    pen.style(Style::PLAIN).text(" ");
 }

@@ -26,8 +26,8 @@ impl Widget for TooSmall {
             "This window is too small for {}. Enlarge it, or try /play or /plain.",
             self.variant
         );
-        for (row, text) in (1..layout.prompt_row).zip(term::wrap(&text, layout.width)) {
-            grid.pen(row, layout.left).text(text);
+        for (row, text) in (1..layout.message.start).zip(term::wrap(&text, layout.width())) {
+            grid.pen(row, 0).text(text);
         }
     }
 }

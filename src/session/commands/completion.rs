@@ -1,0 +1,60 @@
+//! What Tab can make of a word.
+
+use super::command::{Commands, first_word};
+use crate::game::Variant;
+use crate::session::context::Context;
+use crate::session::pace::Cost;
+use crate::session::turn::Turn;
+
+const MOST_NAMES: usize = 20;
+
+/// The length of the word at the end of `typed`, and all the words that begin with it and could
+/// stand there. They are ASCII.
+pub fn complete(
+    commands: &Commands,
+    typed: &str,
+    context: &mut Context,
+    turn: &Turn,
+) -> (usize, Vec<String>) {
+    let (earlier, word) = typed.rsplit_once(' ').unwrap_or(("", typed));
+    let (name, arguments) = first_word(earlier.trim_start_matches('/'));
+    let arguments: Vec<&str> = arguments.split_whitespace().collect();
+    let mut choices: Vec<String> = match commands.named(name) {
+        None if earlier.is_empty() => commands.all().map(|it| format!("/{}", it.name())).collect(),
+        None => Vec::new(),
+        Some(command) => match (command.words, command.arguments().nth(arguments.len())) {
+            (Some(words), _) => words(commands, &arguments)
+                .into_iter()
+                .map(String::from)
+                .collect(),
+            (_, Some("GAME")) => Variant::games().map(|game| game.name().into()).collect(),
+            (_, Some(literal)) if literal.chars().all(|it| it.is_ascii_lowercase()) => {
+                vec![literal.into()]
+            }
+            (_, Some("NAME")) => names(word, context, turn),
+            // Any word of a message may be a name.
+            _ if command.usage.contains("TEXT") && !word.is_empty() => names(word, context, turn),
+            _ => Vec::new(),
+        },
+    };
+    choices.retain(|choice| {
+        choice
+            .get(..word.len())
+            .is_some_and(|start| start.eq_ignore_ascii_case(word))
+    });
+    choices.sort();
+    choices.dedup();
+    (word.len(), choices)
+}
+
+fn names(start: &str, context: &mut Context, turn: &Turn) -> Vec<String> {
+    // It may look at everyone who is online.
+    context
+        .throttle
+        .charge_work(Cost::INPUT.times(8), turn.now.instant);
+    let handles = context.seat.others_online(start, MOST_NAMES);
+    handles
+        .iter()
+        .map(|handle| handle.name.to_string())
+        .collect()
+}

@@ -1,0 +1,115 @@
+//! Picking from the menu.
+
+use super::answer::{Answer, Outcome};
+use super::board;
+use super::commands::{COMMANDS, main_menu};
+use super::context::Context;
+use super::turn::Turn;
+use crate::game::Direction;
+use crate::term::Key;
+use crate::ui::{Menu, Picking, Reply, Section};
+
+/// A key picks, moves the choice or closes the menu.
+pub fn key(mut menu: Menu, key: Key, context: &mut Context, turn: &mut Turn) -> Outcome {
+    let chosen = match menu.picking {
+        Picking::Keys(index) => index,
+        Picking::Numbers | Picking::Commands => 0,
+    };
+    let letter = key
+        .as_text()
+        .map(|letter| context.typist.latin(letter).to_ascii_lowercase());
+    if let Some(index) = menu.items.iter().position(|item| Some(item.key) == letter) {
+        return pick(menu, index, context, turn);
+    }
+    let count = menu.items.len();
+    let mut sections = (0..count).filter(|&index| menu.starts_section(index));
+    let next = match (
+        key,
+        letter.and_then(|letter| board::direction(context, letter)),
+    ) {
+        (Key::Enter | Key::Char(' '), _) => return pick(menu, chosen, context, turn),
+        _ if key == Key::Escape || letter == Some('m') => return close(context),
+        (_, Some(Direction::Up)) => (chosen + count - 1) % count,
+        (Key::Tab, _) | (_, Some(Direction::Down)) => (chosen + 1) % count,
+        (Key::PageUp, _) | (_, Some(Direction::Left)) => {
+            sections.rfind(|&start| start < chosen).unwrap_or(0)
+        }
+        (Key::PageDown, _) | (_, Some(Direction::Right)) => {
+            sections.find(|&start| start > chosen).unwrap_or(chosen)
+        }
+        (Key::Home, _) => 0,
+        (Key::End, _) => count - 1,
+        _ => chosen,
+    };
+    menu.picking = Picking::Keys(next);
+    let reply = match context.output.screen() {
+        Some(_) => Reply::Menu(menu.clone()),
+        None => Reply::done(menu.items[next].words()),
+    };
+    Ok(Answer::Menu {
+        menu,
+        reply: Some(reply),
+    })
+}
+
+/// A number picks. Any other line is the board's.
+pub fn line(menu: Menu, line: &str, context: &mut Context, turn: &mut Turn) -> Outcome {
+    let count = menu.items.len();
+    match line.trim().parse::<usize>() {
+        Ok(number) if (1..=count).contains(&number) => pick(menu, number - 1, context, turn),
+        Ok(_) => {
+            context
+                .output
+                .aside(format!("The numbers go from 1 to {count}."), turn);
+            Ok(Answer::Menu { menu, reply: None })
+        }
+        Err(_) => {
+            let outcome = board::line(context, line, turn);
+            // An empty line may only have turned the menu's page.
+            let is_open =
+                line.trim().is_empty() && context.output.screen().is_some_and(|it| it.has_page());
+            if is_open {
+                Ok(Answer::Menu { menu, reply: None })
+            } else {
+                outcome
+            }
+        }
+    }
+}
+
+fn close(context: &mut Context) -> Outcome {
+    match context.output.screen() {
+        Some(screen) => {
+            screen.clear_reply();
+            Ok(Answer::Nothing)
+        }
+        None => Reply::done("The menu is closed.").into(),
+    }
+}
+
+/// A setting's next value leaves the menu open, and shows there.
+fn pick(menu: Menu, index: usize, context: &mut Context, turn: &mut Turn) -> Outcome {
+    let item = &menu.items[index];
+    if let Some(screen) = context.output.screen() {
+        screen.clear_reply();
+    }
+    let answer = COMMANDS.run(context, &item.command, turn)?;
+    let stays = item.section == Section::Settings && item.value.is_some();
+    let reply = match answer {
+        Answer::Now(reply) if stays => reply,
+        other => return Ok(other),
+    };
+    let mut renewed = main_menu(&COMMANDS, context);
+    if let Picking::Keys(_) = menu.picking {
+        renewed.picking = Picking::Keys(index);
+    }
+    let reply = if context.output.screen().is_some() {
+        Reply::Menu(renewed.clone())
+    } else {
+        reply
+    };
+    Ok(Answer::Menu {
+        menu: renewed,
+        reply: Some(reply),
+    })
+}

@@ -1,0 +1,99 @@
+use super::*;
+
+#[test]
+fn the_menu_shows_all_there_is_to_do_at_80x24_and_only_after_a_pause() {
+    let (mut rig, mut ada) = alone();
+    assert_lacks(&ada.press(&mut rig, "m"), "Threes!");
+    let menu = ada.pause_and_press(&mut rig, "m");
+    for item in [
+        "Threes!", "Duo", "sizes", "Daily", "Race", "Watch", "Top", "theme", "color", "Sign in",
+        "Quit",
+    ] {
+        assert_shows(&menu, item);
+    }
+    assert_lacks(&menu, "more below");
+    assert_shows(&ada.escape(&mut rig), "SCORE");
+}
+
+#[test]
+fn an_item_is_picked_by_arrows_or_by_its_key() {
+    let (mut rig, mut ada) = alone();
+    assert_shows(&ada.pause_and_press(&mut rig, "m\x1b[B\r"), "NEXT");
+    assert_shows(&ada.pause_and_press(&mut rig, "mz5"), "2048 5x5");
+    let menu = ada.pause_and_press(&mut rig, "m1");
+    assert!(menu.contains("mono") && menu.contains("Sign in"), "{menu}");
+    assert_eq!(ada.prompt(&mut rig, "l"), "> Name:");
+}
+
+#[test]
+fn in_line_mode_an_item_is_picked_by_its_number() {
+    let mut rig = Rig::new("");
+    let client = rig.connect();
+    rig.advance(ms(250));
+    let mut nc = Person {
+        client,
+        terminal: crate::testing::terminal(80, 24),
+    };
+    assert_shows(&nc.press(&mut rig, "/menu\n"), " 2  Threes!");
+    assert_shows(&nc.press(&mut rig, "99\n"), "The numbers go from 1 to");
+    assert_shows(&nc.press(&mut rig, "2\n"), "NEXT");
+}
+
+#[test]
+fn every_item_has_a_key_of_its_own_and_a_command_that_runs() {
+    for word in ["", "games", "tables"] {
+        let (mut rig, mut ada) = alone();
+        ada.press(&mut rig, "/plain\r");
+        rig.send(ada.client, format!("/menu {word}\r").as_bytes());
+        let spoken = rig.receive(ada.client, |bytes| {
+            String::from_utf8_lossy(bytes).into_owned()
+        });
+        let words: Vec<&str> = spoken.split_whitespace().collect();
+        let mut keys: Vec<&str> = words
+            .windows(2)
+            .filter(|it| it[1] == "for")
+            .map(|it| it[0])
+            .collect();
+        let count = keys.len();
+        keys.sort();
+        keys.dedup();
+        assert!(
+            keys.len() == count && !keys.iter().any(|key| "wasdm-".contains(key)),
+            "{spoken}"
+        );
+
+        let listing = Bot::new(&mut rig, "lister").ask(&mut rig, &format!("/menu {word}"));
+        let lines = listing["text"].as_str().unwrap().lines();
+        let commands: Vec<&str> = lines.filter(|it| it.starts_with('/')).collect();
+        assert_eq!(commands.len(), count);
+        for line in commands.iter().filter(|it| !it.starts_with("/plain")) {
+            let bot = Bot(rig.connect());
+            bot.ask(&mut rig, "/json");
+            let reply = bot.ask(&mut rig, line.split("  ").next().unwrap());
+            let needs_more = reply["message"]
+                .as_str()
+                .is_some_and(|it| it.starts_with("Use /"));
+            assert!(
+                needs_more
+                    || !["unknown_command", "bad_argument"]
+                        .iter()
+                        .any(|&it| reply["code"] == it),
+                "{line}: {reply}"
+            );
+        }
+    }
+}
+
+#[test]
+fn what_was_meant_is_done_or_offered() {
+    let (mut rig, mut ada) = alone();
+    assert_shows(&ada.press(&mut rig, "/threes\r"), "NEXT");
+    assert_shows(&ada.press(&mut rig, "/help set\r"), "wasd|azerty|dvorak");
+    assert_shows(&ada.press(&mut rig, "/play\r"), "2048 10x10");
+    assert_lacks(&ada.press(&mut rig, "/xyzzy\r"), "Did you mean");
+    let bot = Bot::new(&mut rig, "bot");
+    assert_shows(
+        bot.ask(&mut rig, "/threes")["message"].as_str().unwrap(),
+        "/play threes?",
+    );
+}

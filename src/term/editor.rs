@@ -1,0 +1,247 @@
+//! Editing a line a key at a time, as a shell does.
+
+use std::ops::Range;
+
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::{Key, LineFault, MAX_LINE_BYTES, width};
+
+/// A line and a cursor in it. The cursor moves and erases by whole characters as a reader sees
+/// them: a letter with its accents, a flag, a family.
+#[derive(Debug, Default)]
+pub struct Editor {
+    text: String,
+    /// A byte index.
+    cursor: usize,
+    /// The line has been refused, and what is typed until it ends is thrown away.
+    is_too_long: bool,
+}
+
+/// A line as it is shown.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Typed {
+    pub before_cursor: String,
+    pub after_cursor: String,
+}
+
+impl Editor {
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn before_cursor(&self) -> &str {
+        &self.text[..self.cursor]
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.text.is_empty() && !self.is_too_long
+    }
+
+    /// Replaces the line, and puts the cursor at its end.
+    pub fn set(&mut self, text: &str) {
+        *self = Self {
+            text: text.into(),
+            cursor: text.len(),
+            is_too_long: false,
+        };
+    }
+
+    /// Applies a key that types, moves or erases, and ignores any other. It fails once, when the
+    /// line outgrows its limit.
+    pub fn edit(&mut self, key: Key) -> Result<(), LineFault> {
+        if self.is_too_long {
+            self.is_too_long = key != Key::EraseToStart;
+            return Ok(());
+        }
+        match key {
+            Key::Char(letter) => return self.insert(letter.encode_utf8(&mut [0; 4])),
+            Key::Garbled => return self.insert("\u{fffd}"),
+            Key::Left => self.cursor = self.previous(),
+            Key::Right => self.cursor = self.next(),
+            Key::WordLeft => self.cursor = self.word_start(),
+            Key::WordRight => self.cursor = self.word_end(),
+            Key::Home => self.cursor = 0,
+            Key::End => self.cursor = self.text.len(),
+            Key::Erase => self.erase(self.previous()..self.cursor),
+            Key::Delete | Key::Quit => self.erase(self.cursor..self.next()),
+            Key::EraseWord => self.erase(self.word_start()..self.cursor),
+            Key::EraseToStart => self.erase(0..self.cursor),
+            Key::EraseToEnd => self.erase(self.cursor..self.text.len()),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub fn insert(&mut self, text: &str) -> Result<(), LineFault> {
+        if self.text.len() + text.len() > MAX_LINE_BYTES {
+            self.set("");
+            self.is_too_long = true;
+            return Err(LineFault::TooLong);
+        }
+        self.text.insert_str(self.cursor, text);
+        self.cursor += text.len();
+        Ok(())
+    }
+
+    /// Erases this many bytes before the cursor.
+    pub fn erase_back(&mut self, bytes: usize) {
+        self.erase(self.cursor - bytes..self.cursor);
+    }
+
+    /// Ends the line. `None` if it has been refused already.
+    pub fn finish(&mut self) -> Option<Result<String, LineFault>> {
+        let Self {
+            text, is_too_long, ..
+        } = std::mem::take(self);
+        if is_too_long {
+            return None;
+        }
+        if text.contains(char::REPLACEMENT_CHARACTER) {
+            return Some(Err(LineFault::NotUtf8));
+        }
+        Some(Ok(text))
+    }
+
+    /// The line with a star for each character from the byte `secret_from` on.
+    pub fn shown(&self, secret_from: Option<usize>) -> Typed {
+        let mut typed = Typed::default();
+        for (index, character) in self.text.grapheme_indices(true) {
+            let is_secret = secret_from.is_some_and(|from| index >= from) && character != " ";
+            let side = if index < self.cursor {
+                &mut typed.before_cursor
+            } else {
+                &mut typed.after_cursor
+            };
+            match character {
+                _ if is_secret => side.push('*'),
+                // Whoever sends such bytes may not be able to show the usual sign for them.
+                "\u{fffd}" => side.push('?'),
+                _ => side.extend(
+                    character
+                        .chars()
+                        .filter(|&letter| crate::model::Text::allows(letter)),
+                ),
+            }
+        }
+        typed
+    }
+
+    fn erase(&mut self, range: Range<usize>) {
+        self.cursor = range.start;
+        self.text.replace_range(range, "");
+    }
+
+    fn previous(&self) -> usize {
+        let last = self.before_cursor().graphemes(true).next_back();
+        self.cursor - last.map_or(0, str::len)
+    }
+
+    fn next(&self) -> usize {
+        let first = self.text[self.cursor..].graphemes(true).next();
+        self.cursor + first.map_or(0, str::len)
+    }
+
+    fn word_start(&self) -> usize {
+        let before = self.before_cursor().trim_end_matches(' ');
+        before.rfind(' ').map_or(0, |space| space + 1)
+    }
+
+    fn word_end(&self) -> usize {
+        let rest = self.text[self.cursor..].trim_start_matches(' ');
+        self.text.len() - rest.len() + rest.find(' ').unwrap_or(rest.len())
+    }
+}
+
+/// Echoes a change to a line with nothing but text and backspaces, for a display that sends no
+/// escape sequences.
+pub fn retype(old: &Typed, new: &Typed, out: &mut Vec<u8>) {
+    let back = |columns: usize, out: &mut Vec<u8>| out.extend(b"\x08".repeat(columns));
+    let old_text = old.before_cursor.clone() + &old.after_cursor;
+    let new_text = new.before_cursor.clone() + &new.after_cursor;
+    let pairs = old
+        .before_cursor
+        .graphemes(true)
+        .zip(new.before_cursor.graphemes(true));
+    let same: usize = pairs
+        .take_while(|(a, b)| a == b)
+        .map(|(a, _)| a.len())
+        .sum();
+
+    back(width(&old.before_cursor[same..]), out);
+    out.extend(new.before_cursor[same..].bytes());
+    if new_text != old_text {
+        let left_over = width(&old_text).saturating_sub(width(&new_text));
+        out.extend(new.after_cursor.bytes());
+        out.extend(b" ".repeat(left_over));
+        back(width(&new.after_cursor) + left_over, out);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::Key::*;
+    use super::*;
+
+    /// The line after the keys, with `|` for the cursor.
+    fn edited(text: &str, keys: &[Key]) -> String {
+        let mut editor = Editor::default();
+        editor.set(text);
+        keys.iter().for_each(|&key| editor.edit(key).unwrap());
+        let shown = editor.shown(None);
+        format!("{}|{}", shown.before_cursor, shown.after_cursor)
+    }
+
+    #[test]
+    fn keys_and_what_they_do() {
+        let table: &[(&str, &[Key], &str)] = &[
+            ("helo", &[Left, Char('l')], "hell|o"),
+            ("one two  ", &[EraseWord], "one |"),
+            ("one two", &[WordLeft, EraseToStart], "|two"),
+            ("one two", &[Home, WordRight, EraseToEnd], "one|"),
+            ("ab", &[Home, Left, Delete, End, Right, Delete], "b|"),
+            ("xe\u{301}\u{323}", &[Erase], "x|"),
+            ("x👩\u{200d}💻🇳🇴", &[Erase, Erase], "x|"),
+            ("界e\u{301}z", &[Left, Left, Char('a')], "界a|e\u{301}z"),
+            ("a", &[Garbled], "a?|"),
+        ];
+        for (text, keys, expected) in table {
+            assert_eq!(edited(text, keys), *expected);
+        }
+    }
+
+    #[test]
+    fn erased_garbage_is_gone_and_a_long_line_is_refused_once() {
+        let mut editor = Editor::default();
+        [Char('a'), Garbled, Erase]
+            .into_iter()
+            .for_each(|key| editor.edit(key).unwrap());
+        assert_eq!(editor.finish(), Some(Ok("a".into())));
+        let refusals = (0..3000).filter(|_| editor.edit(Char('w')).is_err());
+        assert_eq!(refusals.count(), 1);
+        assert_eq!(editor.finish(), None);
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(200))]
+
+        #[test]
+        fn the_echo_leaves_the_terminal_showing_the_line(keys in prop::collection::vec(prop::sample::select(vec![
+            Char('a'), Char(' '), Char('界'), Left, Right, Home, End, Erase, Delete, EraseWord, EraseToStart, EraseToEnd,
+        ]), 0..30)) {
+            let mut terminal = crate::testing::terminal(80, 2);
+            let mut editor = Editor::default();
+            for key in keys {
+                let old = editor.shown(None);
+                editor.edit(key).unwrap();
+                let mut bytes = Vec::new();
+                retype(&old, &editor.shown(None), &mut bytes);
+                terminal.process(&bytes);
+                let shown = terminal.screen().contents();
+                prop_assert_eq!(shown.trim_end(), editor.text().trim_end());
+                prop_assert_eq!(usize::from(terminal.screen().cursor_position().1), width(editor.before_cursor()));
+            }
+        }
+    }
+}

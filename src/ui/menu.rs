@@ -1,0 +1,89 @@
+//! A list of things to do, to pick one from.
+
+use std::sync::Arc;
+
+/// A menu as it is shown.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Menu {
+    pub title: &'static str,
+    /// In the order of their sections.
+    pub items: Arc<[MenuItem]>,
+    pub picking: Picking,
+}
+
+/// How the player picks an item.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Picking {
+    /// By its key, or with the arrows and Enter. This is the index of the one that Enter picks.
+    Keys(usize),
+    /// By its number from 1, on a line.
+    Numbers,
+    /// Nobody is there to pick, so each item gives its command.
+    Commands,
+}
+
+/// One thing to do.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct MenuItem {
+    pub section: Section,
+    pub key: char,
+    pub label: String,
+    /// How it stands now, such as a setting's value.
+    pub value: Option<String>,
+    /// What picking it runs, without the slash.
+    pub command: String,
+    /// A few words on what that does.
+    pub summary: &'static str,
+}
+
+/// The groups of a menu, in their order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Section {
+    Play,
+    Tables,
+    Together,
+    You,
+    /// Picking one of these leaves the menu open.
+    Settings,
+    Help,
+}
+
+impl Section {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Play => "Play",
+            Self::Together => "Together",
+            Self::Tables => "Tables",
+            Self::You => "You",
+            Self::Settings => "Settings",
+            Self::Help => "Help",
+        }
+    }
+}
+
+impl Menu {
+    /// What is typed to pick the item at `index`.
+    pub fn choice(&self, index: usize) -> String {
+        let item = &self.items[index];
+        match self.picking {
+            Picking::Keys(_) => item.key.into(),
+            Picking::Numbers => (index + 1).to_string(),
+            Picking::Commands => format!("/{}", item.command),
+        }
+    }
+
+    /// Whether the item at `index` is the first of its section.
+    pub fn starts_section(&self, index: usize) -> bool {
+        index == 0 || self.items[index - 1].section != self.items[index].section
+    }
+}
+
+impl MenuItem {
+    /// Its label, with its value if it has one.
+    pub fn words(&self) -> String {
+        match &self.value {
+            Some(value) => format!("{}: {value}", self.label),
+            None => self.label.clone(),
+        }
+    }
+}

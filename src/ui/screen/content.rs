@@ -1,0 +1,34 @@
+//! What a page can show.
+
+use crate::model::{Dated, Dossier, GameStats};
+use crate::ui::{Menu, Page, Reply, SettingRow, TopPage, WhoPage};
+
+/// The facts of a reply that takes more than a sentence. They are laid out anew for each window.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Content {
+    Text(Page),
+    Top(TopPage),
+    Who(WhoPage),
+    Whois(Dossier),
+    Stats(Dossier, Vec<GameStats>),
+    Settings(Vec<SettingRow>),
+    Messages(Vec<Dated>),
+    Menu(Menu),
+}
+
+impl Content {
+    /// `None` for a reply that is no page.
+    pub fn of(reply: &Reply) -> Option<Self> {
+        Some(match reply {
+            Reply::Page(page) => Self::Text(page.clone()),
+            Reply::Top(page) => Self::Top((**page).clone()),
+            Reply::Who(who) => Self::Who((**who).clone()),
+            Reply::Whois(dossier) => Self::Whois((**dossier).clone()),
+            Reply::Stats(dossier, games) => Self::Stats((**dossier).clone(), games.clone()),
+            Reply::Settings(settings) => Self::Settings(settings.clone()),
+            Reply::Messages(messages) => Self::Messages(messages.clone()),
+            Reply::Menu(menu) => Self::Menu(menu.clone()),
+            _ => return None,
+        })
+    }
+}

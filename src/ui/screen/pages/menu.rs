@@ -1,0 +1,105 @@
+//! The menu, in as many columns as its card needs and has room for.
+
+use super::Sheet;
+use crate::ui::screen::palette;
+use crate::ui::screen::rich::{Row, Tone};
+use crate::ui::{Menu, Picking};
+
+const NARROWEST_COLUMN: usize = 24;
+const WIDEST_COLUMN: usize = 34;
+const COLUMN_GAP: usize = 2;
+const MOST_COLUMNS: usize = 3;
+
+/// `height` is how many rows the card shows at once.
+pub fn menu(menu: &Menu, width: usize, height: usize) -> Sheet {
+    let mut sheet = Sheet::titled(menu.title);
+    let picked = match menu.picking {
+        Picking::Keys(index) => Some(index),
+        Picking::Numbers | Picking::Commands => None,
+    };
+    let indices: Vec<usize> = (0..menu.items.len()).collect();
+    let sections: Vec<&[usize]> = indices
+        .chunk_by(|_, &next| !menu.starts_section(next))
+        .collect();
+    let count = ((width + 1) / NARROWEST_COLUMN).clamp(1, MOST_COLUMNS);
+    let column_width = ((width + COLUMN_GAP) / count)
+        .saturating_sub(COLUMN_GAP)
+        .min(WIDEST_COLUMN);
+    let columns: Vec<&[&[usize]]> = sections
+        .chunks(sections.len().div_ceil(count).max(1))
+        .collect();
+    // Where the card is tall enough, a row stays empty between items.
+    let tallest = columns
+        .iter()
+        .map(|column| column.iter().map(|it| it.len() + 2).sum::<usize>())
+        .max();
+    let pitch = if tallest.is_some_and(|rows| 2 * rows <= height + 6) {
+        2
+    } else {
+        1
+    };
+
+    for (number, column) in columns.into_iter().enumerate() {
+        let mut row = 0;
+        let mut put = |row: usize, text: Row| {
+            if sheet.rows.len() <= row {
+                sheet.rows.resize(row + 1, Row::default());
+            }
+            let before = std::mem::take(&mut sheet.rows[row]);
+            sheet.rows[row] = before
+                .fitted(number * (column_width + COLUMN_GAP))
+                .then(text);
+        };
+        for &section in column {
+            put(
+                row,
+                Row::of(
+                    menu.items[section[0]].section.title().to_uppercase(),
+                    Tone::Dim,
+                ),
+            );
+            for &index in section {
+                row += pitch;
+                put(row, item(menu, index, picked == Some(index), column_width));
+                if picked == Some(index) {
+                    sheet.picked_row = Some(row);
+                }
+            }
+            row += 2;
+        }
+    }
+    sheet.footer = match picked.and_then(|index| menu.items.get(index)) {
+        Some(item) => Row::of(format!("/{}", item.command), Tone::Command)
+            .gap(2)
+            .and(item.summary, Tone::Text),
+        None => Row::of("Type a number and Enter.", Tone::Text),
+    };
+    sheet
+}
+
+fn item(menu: &Menu, index: usize, is_picked: bool, width: usize) -> Row {
+    let item = &menu.items[index];
+    let choice = menu.choice(index);
+    let is_numbered = menu.picking == Picking::Numbers;
+    let key = Row::key(if is_numbered {
+        format!("{choice:>2}")
+    } else {
+        choice.clone()
+    });
+    let value = Row::of(item.value.as_deref().unwrap_or_default(), Tone::Good);
+    if !is_picked {
+        return key
+            .gap(1)
+            .and(&item.label, Tone::Text)
+            .ending_in(value, width.saturating_sub(1))
+            .gap(1);
+    }
+    // The sign is for a terminal without colour.
+    let mut row = Row::of(format!(">{choice}  {}", item.label), Tone::Text)
+        .ending_in(value, width.saturating_sub(1))
+        .gap(1);
+    for span in &mut row.spans {
+        span.tone = Tone::Chip(palette::GOLD);
+    }
+    row
+}

@@ -1,0 +1,96 @@
+//! The card that lies on the board when a game or a race waits or has ended.
+
+use super::Widget;
+use super::results::{self, Line};
+use crate::term::{Grid, Rect, Size};
+use crate::ui::screen::layout::Layout;
+use crate::ui::screen::rich::{Card, Ground};
+use crate::ui::screen::{View, palette};
+
+const USUAL_WIDTH: usize = 34;
+const ROOMY_WIDTH: usize = 44;
+
+/// The result, and the keys for what comes next. It is painted over the board, which is dimmed.
+#[derive(PartialEq)]
+pub struct BoardCard<'v>(&'v View);
+
+impl<'v> BoardCard<'v> {
+    pub fn of(view: &'v View) -> Option<Self> {
+        let is_shown = view.is_at_a_halt() && !view.texts.hides_card && view.animation.is_none();
+        is_shown.then_some(Self(view))
+    }
+}
+
+impl Widget for BoardCard<'_> {
+    fn paint(&self, grid: &mut Grid, layout: &Layout) {
+        let Some(board) = layout.board() else {
+            return;
+        };
+        let mut room = board.area();
+        // On a small board it may be wider than that, if no other card is in the way.
+        if layout.cards.score.is_none() && layout.cards.talk.is_none() {
+            room = Rect {
+                left: 0,
+                columns: layout.width(),
+                ..room
+            };
+        }
+        let wanted_width = if room.columns >= 60 && board.shape.is_roomy() {
+            ROOMY_WIDTH
+        } else {
+            USUAL_WIDTH
+        };
+        let ground = if layout.colour {
+            Ground::Card(palette::RAISED)
+        } else {
+            Ground::Mono
+        };
+        let mut card = Card {
+            area: room.centre(Size::new(wanted_width, room.rows)),
+            ground,
+        };
+
+        let has_large_digits = layout.blocks && board.shape.is_roomy();
+        let mut lines = results::lines(self.0, card.text_width(), has_large_digits);
+        let edge = usize::from(room.rows >= 9);
+        drop_least_needed(&mut lines, room.rows - 2 * edge);
+        card.area = room.centre(Size::new(wanted_width, lines.len() + 2 * edge));
+        card.paint(grid);
+        if !layout.colour {
+            outline(card, edge > 0, grid);
+        }
+        for (index, line) in lines.into_iter().enumerate() {
+            let mut row = line.row;
+            // The outline has the margin, so the player's own row cannot have its sign there.
+            row.is_marked &= layout.colour;
+            card.write(grid, edge + index, &row);
+        }
+    }
+}
+
+/// Of those that are needed equally little, the last goes first.
+fn drop_least_needed(lines: &mut Vec<Line>, most: usize) {
+    while lines.len() > most {
+        let least = lines
+            .iter()
+            .enumerate()
+            .max_by_key(|(_, line)| line.dispensability);
+        let index = least.map_or(0, |(index, _)| index);
+        lines.remove(index);
+    }
+}
+
+fn outline(card: Card, has_edges: bool, grid: &mut Grid) {
+    let area = card.area;
+    for row in 0..area.rows {
+        let mut pen = card.pen(grid, row);
+        pen.seek(area.left);
+        if has_edges && (row == 0 || row + 1 == area.rows) {
+            pen.repeat('#', area.columns);
+        } else {
+            pen.repeat('#', 1)
+                .seek(area.right().saturating_sub(1))
+                .repeat('#', 1);
+        }
+    }
+}

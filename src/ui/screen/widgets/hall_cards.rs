@@ -1,0 +1,159 @@
+//! The cards with the hall's talk, and with who is here.
+
+use super::Widget;
+use crate::model::Handle;
+use crate::term::Grid;
+use crate::ui::digits::Digits;
+use crate::ui::screen::feed::Feed;
+use crate::ui::screen::layout::Layout;
+use crate::ui::screen::rich::{Card, Row, Tone};
+use crate::ui::screen::{Shared, View, talk};
+
+/// A card with fewer rows than this has none for names under its talk.
+const SHORTEST_WITH_NAMES: usize = 11;
+
+/// The others who are online: some by name, and how many there are.
+#[derive(PartialEq)]
+struct Company<'v> {
+    named: Option<&'v Shared<Vec<Handle>>>,
+    count: usize,
+}
+
+impl<'v> Company<'v> {
+    fn of(view: &'v View) -> Self {
+        Self {
+            named: view.here.as_ref(),
+            count: view.online.saturating_sub(1) as usize,
+        }
+    }
+
+    /// All the names in two columns, if they fit in so many rows.
+    fn list(&self, columns: usize, most_rows: usize) -> Option<Vec<Row>> {
+        let named = self.named.filter(|named| {
+            named.len() == self.count && (1..=2 * most_rows).contains(&self.count)
+        })?;
+        let entry = |handle: &Handle| {
+            Row::of(handle, if handle.guest { Tone::Text } else { Tone::Name })
+                .fitted(columns / 2 - 1)
+                .gap(1)
+        };
+        let row = |pair: &[Handle]| pair.iter().map(entry).fold(Row::default(), Row::then);
+        Some(named.chunks(2).map(row).collect())
+    }
+
+    /// As many names as fit in so many rows, and then how many more there are.
+    fn rows(&self, columns: usize, most_rows: usize) -> Vec<Row> {
+        let named = self.named.map_or(&[][..], |named| named);
+        if self.count == 0 {
+            return vec![Row::of("Nobody else is here yet.", Tone::Dim)];
+        }
+        for shown in (0..=named.len()).rev() {
+            let mut row = Row::default();
+            for handle in &named[..shown] {
+                row = row.and(handle, Tone::Text).gap(2);
+            }
+            let more = self.count.saturating_sub(shown);
+            if more > 0 {
+                let and = if shown > 0 { "and " } else { "" };
+                row = row.and(
+                    format!("{and}{} more", Digits::grouped(more as u64)),
+                    Tone::Dim,
+                );
+            }
+            let rows = row.wrapped(columns, 0);
+            if rows.len() <= most_rows {
+                return rows;
+            }
+        }
+        Vec::new()
+    }
+}
+
+/// The latest events, with the newest at the bottom.
+#[derive(PartialEq)]
+pub struct TalkCard<'v> {
+    feed: &'v Feed,
+    company: Company<'v>,
+    single_keys: bool,
+}
+
+impl<'v> TalkCard<'v> {
+    pub fn of(view: &'v View) -> Self {
+        Self {
+            feed: &view.texts.feed,
+            company: Company::of(view),
+            single_keys: view.window.single_keys,
+        }
+    }
+}
+
+impl Widget for TalkCard<'_> {
+    fn paint(&self, grid: &mut Grid, layout: &Layout) {
+        let Some(area) = layout.cards.talk else {
+            return;
+        };
+        let card = Card::new(area, layout.colour);
+        let width = card.text_width();
+        card.paint(grid);
+
+        let mut heading = Row::of("THE HALL", Tone::Dim);
+        let mut room = area.rows.saturating_sub(3);
+        if layout.cards.here.is_none() && area.rows >= SHORTEST_WITH_NAMES {
+            room -= 2;
+            card.write(
+                grid,
+                area.rows - 2,
+                &self.company.rows(width, 1).pop().unwrap_or_default(),
+            );
+        } else if layout.cards.here.is_none() && self.company.count > 0 {
+            let names = self
+                .company
+                .rows(width.saturating_sub(heading.width() + 2), 1)
+                .pop();
+            heading = heading.gap(2).then(names.unwrap_or_default());
+        }
+        card.write(grid, 1, &heading);
+
+        let mut rows = talk::latest_rows(self.feed.listed(), width, room);
+        if rows.is_empty() {
+            let invitation = if self.single_keys {
+                "It is quiet. c talks."
+            } else {
+                "It is quiet. /shout talks."
+            };
+            rows.push(Row::prose(invitation, Tone::Dim));
+        }
+        for (index, row) in rows.iter().enumerate() {
+            card.write(grid, 2 + index, row);
+        }
+    }
+}
+
+/// The names of those online.
+#[derive(PartialEq)]
+pub struct HereCard<'v>(Company<'v>);
+
+impl<'v> HereCard<'v> {
+    pub fn of(view: &'v View) -> Self {
+        Self(Company::of(view))
+    }
+}
+
+impl Widget for HereCard<'_> {
+    fn paint(&self, grid: &mut Grid, layout: &Layout) {
+        let Some(area) = layout.cards.here else {
+            return;
+        };
+        let card = Card::new(area, layout.colour);
+        card.paint(grid);
+        card.write(grid, 1, &Row::of("HERE", Tone::Dim));
+        let room = area.rows.saturating_sub(3);
+        let rows = self
+            .0
+            .list(card.text_width(), room)
+            .unwrap_or_else(|| self.0.rows(card.text_width(), room));
+        for (index, row) in rows.iter().enumerate() {
+            card.write(grid, 2 + index, row);
+        }
+    }
+}
