@@ -178,7 +178,7 @@ impl Rig {
                 door.receive(frame, turn);
             } else {
                 if door.wants_input() {
-                    door.pause(turn);
+                    door.input_ran_dry(turn);
                 }
                 door.settle(turn);
                 let has_job = door.session().is_some_and(|session| session.has_job());

@@ -31,7 +31,7 @@ pub trait Door {
 
     /// All that the client has sent so far has been received. Call it only while the door wants
     /// input.
-    fn pause(&mut self, turn: &mut Turn);
+    fn input_ran_dry(&mut self, turn: &mut Turn);
 
     /// The client has closed its side. Call it only while the door wants input.
     fn end_input(&mut self, turn: &mut Turn);

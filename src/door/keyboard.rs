@@ -45,7 +45,7 @@ impl Keyboard {
     }
 
     /// The input has run dry for now.
-    pub fn pause(&mut self, now: Instant) {
+    pub fn input_ran_dry(&mut self, now: Instant) {
         if self.parser.is_mid_sequence() {
             self.quiet_since.get_or_insert(now);
         }
@@ -113,6 +113,7 @@ impl Keyboard {
         for letter in line.text().chars() {
             session.key(Key::Char(letter), turn);
         }
+        session.input_ran_dry(turn);
     }
 
     /// No more will come. An unfinished last line counts.

@@ -29,7 +29,7 @@ pub use hall::{Edit, Played, PlayerView, Stage};
 #[cfg(feature = "internals")]
 pub use leaderboard::Viewer;
 pub use operator::Operator;
-pub use seat::{Credentials, Mail, Seat};
+pub use seat::{Collected, Credentials, Seat};
 pub use server::{Hub, StartError};
 #[cfg(any(test, feature = "internals"))]
 pub use writer::WriterThread;

@@ -335,12 +335,12 @@ impl Seat {
     }
 
     /// All that has come for the player. It is held back while they must wait for a save.
-    pub fn collect_mail(&self) -> Result<Mail, Refusal> {
+    pub fn collect_mail(&self) -> Result<Collected, Refusal> {
         self.act(|hall, me| {
             if hall.take_awaited_save(me) {
-                return Ok(Mail::AfterSave);
+                return Ok(Collected::AfterSave);
             }
-            Ok(Mail::Events {
+            Ok(Collected::Events {
                 events: hall.collect_mail(me)?,
                 config: hall.config().clone(),
             })
@@ -490,7 +490,7 @@ impl Seat {
 }
 
 /// What [`Seat::collect_mail`] finds.
-pub enum Mail {
+pub enum Collected {
     /// With the settings as they are now, since a reload rings every doorbell.
     Events {
         events: Vec<Arc<Event>>,

@@ -200,7 +200,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin, D: Door> Connection<S, D> {
                 Poll::Ready(Some(Err(_))) => return Err(Ending::Broken),
                 Poll::Ready(None) => self.door.end_input(turn),
                 Poll::Pending => {
-                    self.door.pause(turn);
+                    self.door.input_ran_dry(turn);
                     reading.is_drained = true;
                     break;
                 }

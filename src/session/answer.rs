@@ -52,6 +52,8 @@ pub enum Answer {
         complaint: Option<Refusal>,
         then: TakesLine,
     },
+    /// Says goodbye, and ends the session.
+    Quit,
     Nothing,
 }
 

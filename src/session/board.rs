@@ -1,7 +1,7 @@
 //! What a key or a line means while the board has the keys.
 
 use super::answer::{Answer, Outcome};
-use super::commands::COMMANDS;
+use super::commands::{COMMANDS, KeyGuard};
 use super::context::Context;
 use super::scene::Scene;
 use super::turn::Turn;
@@ -17,6 +17,7 @@ const VI_KEYS: [char; 4] = ['k', 'h', 'j', 'l'];
 const ARROWS: [char; 4] = ['↑', '←', '↓', '→'];
 
 const WORDS_NOTE: &str = "That looks like words, so keys do not move. To talk, pause and press c.";
+const NOT_UTF8_NOTE: &str = "That key is not UTF-8. The arrows move in any encoding.";
 const PAUSE_NOTE: &str = "m opens the menu and c talks, each after a short pause.";
 
 /// A single key: a move, a command's shortcut, or one that works a page. The player's own move keys
@@ -40,6 +41,7 @@ pub fn key(context: &mut Context, key: Key, turn: &mut Turn) -> Outcome {
     match key {
         Key::Enter | Key::Char(' ') => return enter(context, turn),
         Key::Escape => return escape(context),
+        Key::Garbled => return Ok(Answer::Aside(NOT_UTF8_NOTE.into())),
         Key::Up if scroll(context, Scroll::RowUp) => return Ok(Answer::Nothing),
         Key::Down if scroll(context, Scroll::RowDown) => return Ok(Answer::Nothing),
         Key::PageDown if scroll(context, Scroll::PageDown) => return Ok(Answer::Nothing),
@@ -59,7 +61,13 @@ pub fn key(context: &mut Context, key: Key, turn: &mut Turn) -> Outcome {
 /// Lets the typist count a letter, which may show that the player is writing words.
 pub fn judge(context: &mut Context, letter: char) {
     let meaning = if direction(context, letter).is_some() {
-        Meaning::Move
+        if ARROWS.contains(&letter) {
+            Meaning::Arrow
+        } else if among(VI_KEYS, letter).is_some() {
+            Meaning::ViMove
+        } else {
+            Meaning::Move
+        }
     } else if letter == ' ' || COMMANDS.with_key(context.typist.latin(letter)).is_some() {
         Meaning::Shortcut
     } else {
@@ -165,23 +173,35 @@ fn scroll(context: &mut Context, scroll: Scroll) -> bool {
 
 /// Runs the command that has this letter as its key, if there is one.
 fn shortcut(context: &mut Context, letter: char, turn: &mut Turn) -> Option<Outcome> {
-    let name = COMMANDS.with_key(context.typist.latin(letter))?.name();
-    let run = move |context: &mut Context, turn: &mut Turn| COMMANDS.run(context, name, turn);
-    let is_one_key = context.output.has_single_keys();
-    Some(match name {
-        "rematch" if !context.seat.state().is_ok_and(|it| it.mode == Mode::Race) => return None,
-        "menu" | "talk" if !context.can_ask() => return None,
-        "menu" | "talk" if is_one_key && !context.typist.has_paused() => {
-            Ok(Answer::Aside(PAUSE_NOTE.into()))
+    let command = COMMANDS.with_key(context.typist.latin(letter))?;
+    match command.key_guard {
+        KeyGuard::InRace if !context.seat.state().is_ok_and(|it| it.mode == Mode::Race) => {
+            return None;
         }
-        "talk" if is_one_key => {
-            context.typist.note_talk_key();
-            run(context, turn)
+        KeyGuard::Pause if !context.can_ask() => return None,
+        KeyGuard::Pause if context.output.has_single_keys() && !context.typist.has_paused() => {
+            return Some(Ok(Answer::Aside(PAUSE_NOTE.into())));
         }
-        // One key is easily pressed by accident, and a line is not.
-        "quit" if is_one_key => ask::confirm(context, "Quit? y confirms.", turn, run),
+        _ => {}
+    }
+    let outcome = run_by_key(context, command.name().into(), turn);
+    if let Ok(Answer::Prompt { .. }) = outcome {
+        context.typist.note_talk_key();
+    }
+    Some(outcome)
+}
+
+/// Runs a command that was picked with a key, on the board or in the menu. One key is easily
+/// pressed by accident, and a line is not.
+pub fn run_by_key(context: &mut Context, line: String, turn: &mut Turn) -> Outcome {
+    let guard = COMMANDS.named(&line).map(|command| command.key_guard);
+    let run = move |context: &mut Context, turn: &mut Turn| COMMANDS.run(context, &line, turn);
+    match guard {
+        Some(KeyGuard::Question(question)) if context.output.has_single_keys() => {
+            ask::confirm(context, question, turn, run)
+        }
         _ => run(context, turn),
-    })
+    }
 }
 
 /// A protocol's letters are the same for everyone.

@@ -103,7 +103,7 @@ impl Context {
     /// Call when the seat has another player, or its guest has registered.
     pub fn note_new_identity(&mut self) {
         self.moves_until_code = moves_until_code(&self.seat);
-        self.output.refresh_ranks();
+        self.output.refresh_cards();
         if let Some(screen) = self.output.screen() {
             screen.forget(|event| matches!(event, Event::ResumeCode(_)));
         }

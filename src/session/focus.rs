@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::answer::{Answer, Continuation, Field, FieldKind, Job, Outcome, TakesLine};
+use super::commands::COMMANDS;
 use super::context::Context;
 use super::turn::Turn;
 use super::typed_line::{Progress, Purpose, TypedLine};
@@ -87,11 +88,16 @@ impl Prompt {
         }
     }
 
-    /// Whether the player has turned to a command instead. A password may start with a slash, but
-    /// it has no space and is longer than `/quit`.
+    /// Whether the player has turned to a command instead. A password may start with a slash, so
+    /// there it must be a command's name, and too short for a password or followed by a space.
     fn is_left_by(&self, answer: &str) -> bool {
+        let Some(line) = answer.strip_prefix('/') else {
+            return false;
+        };
+        let name = line.split(' ').next().unwrap_or_default();
         let could_be_password = answer.len() > "/quit".len() && !answer.contains(' ');
-        answer.starts_with('/') && !(self.field.kind == FieldKind::Password && could_be_password)
+        self.field.kind != FieldKind::Password
+            || (COMMANDS.named(name).is_some() && !could_be_password)
     }
 }
 

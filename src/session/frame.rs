@@ -45,7 +45,8 @@ enum Place {
     #[default]
     OwnGame,
     Watching,
-    Race(RaceStatus),
+    /// With the number of racers.
+    Race(RaceStatus, u8),
 }
 
 impl Framer {
@@ -54,7 +55,7 @@ impl Framer {
     }
 
     /// Has the next frame look up the ranks, and who is here, again.
-    pub fn refresh_ranks(&mut self) {
+    pub fn refresh_cards(&mut self) {
         if let Some(ranks) = &mut self.ranks {
             ranks.mark_stale();
         }
@@ -100,14 +101,17 @@ impl Framer {
         input: Option<Box<Input>>,
         turn: &mut Turn,
     ) {
+        self.due = self.live_page.as_ref().map(|page| page.due);
         let Ok(hall) = seat.view() else {
             return;
         };
         let now = turn.now;
-        self.due = self.live_page.as_ref().map(|page| page.due);
         self.advance_animation(now.instant);
         self.follow_place(&hall.stage);
-        if let Some(left) = self.screen.expire(now.unix_ms) {
+        if let Some(left) = self
+            .screen
+            .expire(now.unix_ms, matches!(self.place, Place::Race(..)))
+        {
             self.ask_for_frame(now.instant + left);
         }
 
@@ -179,7 +183,7 @@ impl Framer {
         let place = match stage {
             Stage::Own => Place::OwnGame,
             Stage::Watching => Place::Watching,
-            Stage::Race(race) => Place::Race(race.status),
+            Stage::Race(race) => Place::Race(race.status, race.standings.len() as u8),
         };
         if place == self.place {
             return;
@@ -187,7 +191,7 @@ impl Framer {
         self.place = place;
         let is_entering_race = matches!(
             place,
-            Place::Race(RaceStatus::Gathering | RaceStatus::Countdown)
+            Place::Race(RaceStatus::Gathering | RaceStatus::Countdown, _)
         );
         self.screen.forget_old(|event| match event {
             Event::Notice(_) | Event::RaceStart { .. } | Event::RaceEnd { .. } => true,

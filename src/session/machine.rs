@@ -14,7 +14,7 @@ use super::pace::{Cost, Idle, IdleTimer, Throttle};
 use super::turn::Turn;
 use super::{ask, commands, moves};
 use crate::clock::{DAY_MS, Now};
-use crate::hub::{Mail, Seat, Stage};
+use crate::hub::{Collected, Seat, Stage};
 use crate::metrics::Limit;
 use crate::model::{Dated, Event, Farewell, Mode, Refusal, Text};
 use crate::term::{self, Key, LineFault, Terminal, TerminalKind, Typed};
@@ -28,7 +28,7 @@ const QUIT_RACE: &str = "Quit, and give up the race? y or Ctrl-C again confirms.
 /// Whoever drives it does this whenever anything has happened:
 /// 1. [`poll_doorbell`](Self::poll_doorbell) and [`poll_job`](Self::poll_job).
 /// 2. Gives it keys and lines for as long as it [`wants_input`](Self::wants_input), and calls
-///    [`pause`](Self::pause) if they run out first.
+///    [`input_ran_dry`](Self::input_ran_dry) if they run out first.
 /// 3. [`settle`](Self::settle), and sends what is in the turn's output.
 /// 4. Stops if it [`has_ended`](Self::has_ended), or else comes again by its
 ///    [`deadline`](Self::deadline).
@@ -177,8 +177,8 @@ impl Session {
     }
 
     /// The input has run dry for now. That ends a paste that came without brackets.
-    pub fn pause(&mut self, turn: &mut Turn) {
-        self.context.typist.pause();
+    pub fn input_ran_dry(&mut self, turn: &mut Turn) {
+        self.context.typist.input_ran_dry();
         if !self.context.typist.is_pasting() {
             let outcome = self.focus.end_paste(&mut self.context, turn);
             self.answer(outcome, turn);
@@ -220,7 +220,7 @@ impl Session {
 
     /// Quits, but asks first where that would give up a race.
     fn interrupt(&mut self, turn: &mut Turn) -> Outcome {
-        let quit = |_: &mut Context, _: &mut Turn| Reply::Bye { code: None }.into();
+        let quit = |_: &mut Context, _: &mut Turn| Ok(Answer::Quit);
         let was_asked = matches!(&self.focus, Focus::Confirm(asked) if asked.question == QUIT_RACE);
         let is_racing = self.context.seat.check_not_racing().is_err();
         if is_racing && !was_asked {
@@ -322,8 +322,8 @@ impl Session {
             return;
         }
         let (events, config) = match self.context.seat.collect_mail() {
-            Ok(Mail::Events { events, config }) => (events, config),
-            Ok(Mail::AfterSave) => {
+            Ok(Collected::Events { events, config }) => (events, config),
+            Ok(Collected::AfterSave) => {
                 let outcome = once_saved(&self.context, |_, _| Ok(Answer::Nothing));
                 return self.answer(outcome, turn);
             }
@@ -332,7 +332,7 @@ impl Session {
         self.has_mail = false;
         self.context.throttle.configure(&config.limits);
         self.idle.configure(&config.limits);
-        self.context.output.refresh_ranks();
+        self.context.output.refresh_cards();
         for event in events {
             // A question or a menu from before is no longer about the game in front.
             let changes_game = matches!(*event, Event::RaceStart { .. } | Event::RaceEnd { .. });
@@ -406,11 +406,13 @@ impl Session {
     /// Shows an outcome, or gives the keys to whatever it waits for.
     fn answer(&mut self, outcome: Outcome, turn: &mut Turn) {
         match outcome {
-            Ok(Answer::Now(reply)) if self.context.seat.take_awaited_save() => {
-                let outcome = once_saved(&self.context, |_, _| reply.into());
+            Ok(answer @ (Answer::Now(_) | Answer::Quit))
+                if self.context.seat.take_awaited_save() =>
+            {
+                let outcome = once_saved(&self.context, |_, _| Ok(answer));
                 self.answer(outcome, turn);
             }
-            Ok(Answer::Now(Reply::Bye { .. })) => self.quit(turn),
+            Ok(Answer::Quit) => self.quit(turn),
             Ok(Answer::Now(reply)) => {
                 let start = turn.out.len();
                 self.context.output.reply(&reply, turn);

@@ -5,6 +5,7 @@ use super::board;
 use super::commands::{COMMANDS, main_menu};
 use super::context::Context;
 use super::turn::Turn;
+use super::typist::Meaning;
 use crate::game::Direction;
 use crate::term::Key;
 use crate::ui::{Menu, Picking, Reply, Section};
@@ -19,6 +20,12 @@ pub fn key(mut menu: Menu, key: Key, context: &mut Context, turn: &mut Turn) -> 
         .as_text()
         .map(|letter| context.typist.latin(letter).to_ascii_lowercase());
     if let Some(index) = menu.items.iter().position(|item| Some(item.key) == letter) {
+        // `m` and this may be the start of a word. Then the rest of it is no moves.
+        if !context.typist.has_paused() {
+            context
+                .typist
+                .judge(menu.items[index].key, Meaning::Shortcut);
+        }
         return pick(menu, index, context, turn);
     }
     let count = menu.items.len();
@@ -93,7 +100,7 @@ fn pick(menu: Menu, index: usize, context: &mut Context, turn: &mut Turn) -> Out
     if let Some(screen) = context.output.screen() {
         screen.clear_reply();
     }
-    let answer = COMMANDS.run(context, &item.command, turn)?;
+    let answer = board::run_by_key(context, item.command.clone(), turn)?;
     let stays = item.section == Section::Settings && item.value.is_some();
     let reply = match answer {
         Answer::Now(reply) if stays => reply,

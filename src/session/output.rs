@@ -59,7 +59,7 @@ impl Output {
     pub fn set_terminal(&mut self, terminal: Terminal) {
         if terminal.size != self.terminal.size {
             self.redraw_all();
-            self.refresh_ranks();
+            self.refresh_cards();
         }
         self.terminal = terminal;
     }
@@ -135,10 +135,10 @@ impl Output {
         }
     }
 
-    /// Has the next frame look the ranks up again.
-    pub fn refresh_ranks(&mut self) {
+    /// Has the next frame look up the ranks, and who is here, again.
+    pub fn refresh_cards(&mut self) {
         if let Some(framer) = self.framer() {
-            framer.refresh_ranks();
+            framer.refresh_cards();
         }
     }
 

@@ -28,6 +28,9 @@ pub enum Progress {
 pub struct TypedLine {
     purpose: Purpose,
     editor: Editor,
+    /// The byte from which the line is masked. What has been masked stays so, whatever is edited
+    /// before it.
+    secret_from: Option<usize>,
     /// While an earlier line is shown.
     recall: Option<Recall>,
 }
@@ -35,7 +38,7 @@ pub struct TypedLine {
 struct Recall {
     /// How far back in the history that is.
     back: usize,
-    /// What was being typed before.
+    /// What was being typed before, without any secret.
     draft: String,
 }
 
@@ -44,6 +47,7 @@ impl TypedLine {
         Self {
             purpose,
             editor: Editor::default(),
+            secret_from: None,
             recall: None,
         }
     }
@@ -58,11 +62,7 @@ impl TypedLine {
 
     /// The line with any password masked.
     pub fn shown(&self) -> Typed {
-        let secret_from = match self.purpose {
-            Purpose::Secret => Some(0),
-            Purpose::Command | Purpose::Answer => COMMANDS.secret_start(self.text()),
-        };
-        self.editor.shown(secret_from)
+        self.editor.shown(self.secret_from)
     }
 
     /// Acts on a key. The screen echoes it in its next frame, and any other display here.
@@ -81,6 +81,39 @@ impl TypedLine {
     }
 
     fn act(&mut self, key: Key, context: &mut Context, turn: &Turn) -> Progress {
+        let old = self.text().to_owned();
+        let progress = self.edit(key, context, turn);
+        self.follow_secret(&old);
+        progress
+    }
+
+    /// Moves the start of the mask with an edit that has turned `old` into the line.
+    fn follow_secret(&mut self, old: &str) {
+        let new = self.editor.text();
+        let same = old
+            .bytes()
+            .zip(new.bytes())
+            .take_while(|(a, b)| a == b)
+            .count();
+        let moved = self.secret_from.map(|from| {
+            if same >= from {
+                from
+            } else {
+                (from + new.len()).saturating_sub(old.len()).max(same)
+            }
+        });
+        let by_its_words = match self.purpose {
+            Purpose::Secret => Some(0),
+            Purpose::Command | Purpose::Answer => COMMANDS.secret_start(new),
+        };
+        self.secret_from = moved
+            .into_iter()
+            .chain(by_its_words)
+            .min()
+            .filter(|&from| from < new.len());
+    }
+
+    fn edit(&mut self, key: Key, context: &mut Context, turn: &Turn) -> Progress {
         let is_command = self.purpose == Purpose::Command;
         let edited = match key {
             Key::Enter => return self.finish(context),
@@ -106,13 +139,21 @@ impl TypedLine {
         }
     }
 
+    /// The line up to its mask.
+    fn open_part(&self) -> &str {
+        let text = self.text();
+        text.get(..self.secret_from.unwrap_or(text.len()))
+            .unwrap_or_default()
+    }
+
     fn finish(&mut self, context: &mut Context) -> Progress {
+        let open_part = self.open_part().to_owned();
         match self.editor.finish() {
             None => Progress::Closed,
             Some(Err(fault)) => Progress::Refused(fault),
             Some(Ok(line)) => {
                 if self.purpose == Purpose::Command
-                    && let Some(kept) = COMMANDS.without_secrets(&line)
+                    && let Some(kept) = COMMANDS.without_secrets(&open_part)
                 {
                     context.history.push(kept);
                 }
@@ -131,13 +172,15 @@ impl TypedLine {
         let Some(back) = back else {
             if let Some(recall) = self.recall.take() {
                 self.editor.set(&recall.draft);
+                self.secret_from = None;
             }
             return;
         };
         if let Some(line) = context.history.get(back) {
-            let draft = self.editor.text().to_owned();
+            let draft = self.open_part().to_owned();
             self.recall.get_or_insert(Recall { back, draft }).back = back;
             self.editor.set(line);
+            self.secret_from = None;
         }
     }
 

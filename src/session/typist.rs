@@ -9,8 +9,11 @@ use crate::term::{self, Key};
 const PAUSE: Duration = Duration::from_millis(500);
 /// After this much quiet, what came before says nothing about the next key.
 const FRESH_START: Duration = Duration::from_secs(1);
-/// Two keys that are no moves are words only if fewer than this many moves lie between them.
+/// After this many plain moves in a row, earlier signs of words are forgotten.
 const WORD_LENGTH: u8 = 5;
+/// The weight of signs that makes words. A key that means nothing weighs 2, and a shortcut or a
+/// change between two sets of move letters weighs 1. So no single slip is enough.
+const WEIGHT_OF_WORDS: u8 = 3;
 /// No word has this many move keys in a row, so they are play again.
 const MOVES_THAT_END_WORDS: u8 = 6;
 /// With the letter that the talk key has taken, this is the shortest password.
@@ -19,7 +22,12 @@ const SHORTEST_DOUBTFUL: usize = 5;
 /// What a key means on the board.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Meaning {
+    /// By an arrow, which says nothing of words.
+    Arrow,
+    /// By one of the player's own four letters.
     Move,
+    /// By one of `h j k l`.
+    ViMove,
     /// A command's key, or the space bar.
     Shortcut,
     Nothing,
@@ -37,18 +45,17 @@ enum Gap {
 
 /// What the latest keys on the board look like.
 #[derive(Clone, Copy, Default)]
-enum Run {
-    #[default]
-    Play,
-    /// One of them was no move.
-    Doubt {
-        letter: char,
-        meaning: Meaning,
-        moves_since: u8,
-    },
-    Words {
-        moves_in_a_row: u8,
-    },
+struct Run {
+    /// Of the signs of words so far.
+    weight: u8,
+    /// Shortcuts alone are never words.
+    has_more_than_shortcuts: bool,
+    /// The key of the last sign. Pressing it again adds nothing.
+    last_sign: char,
+    /// How many plain moves have followed that.
+    moves_since: u8,
+    /// Whether the last letter that moved was one of `h j k l`, once one has.
+    was_vi: Option<bool>,
 }
 
 /// How a line of talk was begun.
@@ -58,8 +65,10 @@ enum TalkStart {
     Calm,
     /// The talk key was the last key.
     Opened,
-    /// Its first letter followed the talk key after this gap.
-    After(Gap),
+    /// One letter has followed it at a typist's pace.
+    FirstLetter,
+    /// The letters ran on from the talk key, as if that were the first of them.
+    RanOn,
 }
 
 /// What one person's single keys have shown so far.
@@ -91,13 +100,20 @@ impl Typist {
             Gap::Pause
         };
         if !self.is_in_one_read && quiet.is_none_or(|quiet| quiet >= FRESH_START) {
-            self.run = Run::Play;
+            self.run = Run::default();
             self.is_in_brackets = false;
         }
         self.is_in_one_read = true;
-        if self.talk_start == TalkStart::Opened {
-            self.talk_start = TalkStart::After(self.gap);
-        }
+        self.talk_start = match (self.talk_start, self.gap) {
+            (TalkStart::Opened, Gap::Short) => TalkStart::FirstLetter,
+            (TalkStart::Opened, Gap::SameRead) => TalkStart::RanOn,
+            // Whoever presses the key and then pastes means to talk.
+            (TalkStart::Opened, Gap::Pause) | (TalkStart::FirstLetter, Gap::SameRead) => {
+                TalkStart::Calm
+            }
+            (TalkStart::FirstLetter, _) => TalkStart::RanOn,
+            (settled, _) => settled,
+        };
         match key {
             Key::PasteStart | Key::PasteEnd => {
                 self.is_in_brackets = key == Key::PasteStart;
@@ -105,6 +121,7 @@ impl Typist {
             }
             // A pasted line break sends nothing.
             Key::Enter | Key::Tab if self.is_in_brackets => return Some(Key::Char(' ')),
+            Key::Escape => self.run = Run::default(),
             Key::Char(letter) if letter.is_alphabetic() => self.is_hebrew = term::is_hebrew(letter),
             _ => {}
         }
@@ -114,11 +131,11 @@ impl Typist {
     /// Call after an Enter has been acted on.
     pub fn note_enter(&mut self) {
         self.follows_enter = true;
-        self.run = Run::Play;
+        self.run = Run::default();
     }
 
     /// The input has run dry.
-    pub fn pause(&mut self) {
+    pub fn input_ran_dry(&mut self) {
         self.is_in_one_read = false;
         self.follows_enter = false;
     }
@@ -143,54 +160,43 @@ impl Typist {
 
     /// Whether the keys on the board are plainly words just now.
     pub fn is_writing(&self) -> bool {
-        matches!(self.run, Run::Words { .. })
+        self.run.weight >= WEIGHT_OF_WORDS && self.run.has_more_than_shortcuts
     }
 
-    /// Counts a letter on the board. One stray key is a slip. Two different keys close together
-    /// that are no moves are words, unless both are shortcuts.
+    /// Counts a key on the board for or against words.
     pub fn judge(&mut self, letter: char, meaning: Meaning) {
-        self.run = match (self.run, meaning) {
-            (Run::Play, Meaning::Move) => Run::Play,
-            (Run::Words { moves_in_a_row }, Meaning::Move)
-                if moves_in_a_row + 1 == MOVES_THAT_END_WORDS =>
-            {
-                Run::Play
-            }
-            (Run::Words { moves_in_a_row }, Meaning::Move) => Run::Words {
-                moves_in_a_row: moves_in_a_row + 1,
-            },
-            (Run::Words { .. }, _) => Run::Words { moves_in_a_row: 0 },
-            (Run::Doubt { moves_since, .. }, Meaning::Move) if moves_since + 1 == WORD_LENGTH => {
-                Run::Play
-            }
-            (
-                Run::Doubt {
-                    letter,
-                    meaning,
-                    moves_since,
-                },
-                Meaning::Move,
-            ) => Run::Doubt {
-                letter,
-                meaning,
-                moves_since: moves_since + 1,
-            },
-            (
-                Run::Doubt {
-                    letter: other,
-                    meaning: earlier,
-                    ..
-                },
-                _,
-            ) if other != letter && [earlier, meaning].contains(&Meaning::Nothing) => {
-                Run::Words { moves_in_a_row: 0 }
-            }
-            (Run::Play | Run::Doubt { .. }, _) => Run::Doubt {
-                letter,
-                meaning,
-                moves_since: 0,
-            },
+        let moves_to_forget = if self.is_writing() {
+            MOVES_THAT_END_WORDS
+        } else {
+            WORD_LENGTH
         };
+        let run = &mut self.run;
+        let weight = match meaning {
+            Meaning::Arrow => 0,
+            Meaning::Move | Meaning::ViMove => {
+                let is_vi = meaning == Meaning::ViMove;
+                let was_vi = run.was_vi.replace(is_vi);
+                u8::from(was_vi.is_some_and(|was_vi| was_vi != is_vi))
+            }
+            Meaning::Shortcut => 1,
+            Meaning::Nothing => 2,
+        };
+        if weight == 0 {
+            run.moves_since += 1;
+            if run.moves_since >= moves_to_forget {
+                *run = Run {
+                    was_vi: run.was_vi,
+                    ..Run::default()
+                };
+            }
+            return;
+        }
+        run.moves_since = 0;
+        if letter != run.last_sign {
+            run.last_sign = letter;
+            run.weight = run.weight.saturating_add(weight);
+            run.has_more_than_shortcuts |= meaning != Meaning::Shortcut;
+        }
     }
 
     /// The talk key has opened a line.
@@ -199,15 +205,9 @@ impl Typist {
     }
 
     /// Whether a line of talk may be the rest of a password that began with the talk key: one word
-    /// that was pasted with that key, or followed it at once and has letters and digits. It says so
-    /// only once.
+    /// that ran on from that key. It says so only once.
     pub fn doubts_talk(&mut self, text: &str) -> bool {
         let is_one_word = text.chars().count() >= SHORTEST_DOUBTFUL && !text.contains(' ');
-        let is_mixed = text.contains(char::is_alphabetic) && text.contains(char::is_numeric);
-        match std::mem::take(&mut self.talk_start) {
-            TalkStart::After(Gap::SameRead) => is_one_word,
-            TalkStart::After(Gap::Short) => is_one_word && is_mixed,
-            _ => false,
-        }
+        std::mem::take(&mut self.talk_start) == TalkStart::RanOn && is_one_word
     }
 }

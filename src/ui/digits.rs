@@ -40,6 +40,13 @@ impl Digits {
         digits
     }
 
+    /// As `grouped`, after a plus sign.
+    pub fn gain(number: u64) -> Self {
+        let mut digits = Self::grouped(number);
+        digits.prepend(b'+');
+        digits
+    }
+
     fn prepend_number(&mut self, mut number: u64, group_length: Option<usize>) {
         let mut in_group = 0;
         while number > 0 || in_group == 0 {

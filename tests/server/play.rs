@@ -41,7 +41,7 @@ fn the_win_is_celebrated_once_and_pauses_a_person() {
     assert_eq!(player.number("MOVES"), Some(1));
     let screen = player.press("\ra").wait_for_number("MOVES", 2);
     assert!(
-        screen.contains("+2048") && !screen.to_lowercase().contains("win"),
+        screen.contains("+2,048") && !screen.to_lowercase().contains("win"),
         "{screen}"
     );
 }

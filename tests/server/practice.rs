@@ -110,3 +110,14 @@ fn full_and_empty_boards_in_every_game() {
     assert_eq!(bot.ok("a")["board"][0], 4);
     assert_has(bot.refused("/auto", "not_allowed"), "/screen");
 }
+
+#[test]
+fn escape_stops_auto_even_while_the_solver_thinks() {
+    let server = Server::start();
+    let mut player = server.telnet();
+    player.press("/play 2048 10\r/new 1\r");
+    for _ in 0..3 {
+        player.press("/auto\r").wait_for("Any key stops");
+        player.press("\x1b").wait_for("Stopped.");
+    }
+}

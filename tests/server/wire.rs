@@ -80,8 +80,8 @@ fn an_interrupt_ends_only_that_connection() {
 fn a_broken_sequence_is_no_move() {
     let server = Server::start();
     let mut player = server.telnet();
+    player.press("/new 1\r").wait_for("seed 1");
     player
-        .press("/new 1\r")
         .press(b"\x1b[6~\x1b[1;2D\xff\xfa\x63wasd\xff\xf0\xffd\xff\xfba\x1bs\xc3\x28/whoami\r")
         .wait_for("resume code");
     assert_eq!(player.number("MOVES"), Some(0));

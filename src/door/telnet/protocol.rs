@@ -153,6 +153,11 @@ impl TelnetDoor {
         }
     }
 
+    /// False until the opening is over.
+    fn is_person(&self) -> bool {
+        self.raw_guess.is_some()
+    }
+
     fn kind(&self) -> TerminalKind {
         if self.negotiation.is_mud_client() {
             TerminalKind::Dumb
@@ -214,7 +219,7 @@ impl TelnetDoor {
 
     /// When a script that has only looked is taken to have finished.
     fn passing_deadline(&self, session: &Session) -> Option<Instant> {
-        if self.raw_guess.is_some() || !session.wants_input() {
+        if self.is_person() || !session.wants_input() {
             return None;
         }
         Some(session.only_looking_since()? + PASSING_SILENCE)
@@ -288,11 +293,11 @@ impl Door for TelnetDoor {
         }
     }
 
-    fn pause(&mut self, turn: &mut Turn) {
-        self.keyboard.pause(turn.now.instant);
+    fn input_ran_dry(&mut self, turn: &mut Turn) {
+        self.keyboard.input_ran_dry(turn.now.instant);
         if let Stage::Open(session) = &mut self.stage {
             let start = turn.out.len();
-            session.pause(turn);
+            session.input_ran_dry(turn);
             self.follow_session(start, turn);
         }
     }
@@ -310,10 +315,14 @@ impl Door for TelnetDoor {
     fn settle(&mut self, turn: &mut Turn) {
         let now = turn.now.instant;
         self.resizes.tick(now);
-        if let Some(key) = self.keyboard.tick(now) {
+        // These are input too, so they wait while the session takes none.
+        if self.wants_input()
+            && let Some(key) = self.keyboard.tick(now)
+        {
             self.key(key, turn);
+            self.input_ran_dry(turn);
         }
-        if self.interrupt_at.is_some_and(|due| due <= now) {
+        if self.wants_input() && self.interrupt_at.is_some_and(|due| due <= now) {
             self.interrupt(turn);
         }
         match &self.stage {
@@ -345,14 +354,14 @@ impl Door for TelnetDoor {
             Stage::Open(session) => session,
             Stage::Refused => return None,
         };
-        let guess = self.raw_guess.as_ref().filter(|_| session.wants_input());
+        let for_input = |deadline: Option<Instant>| deadline.filter(|_| session.wants_input());
         let deadlines = [
             session.deadline(),
             self.resizes.deadline(),
-            self.interrupt_at,
-            self.keyboard.deadline(),
             self.passing_deadline(session),
-            guess.and_then(RawGuess::deadline),
+            for_input(self.interrupt_at),
+            for_input(self.keyboard.deadline()),
+            for_input(self.raw_guess.as_ref().and_then(RawGuess::deadline)),
         ];
         deadlines.into_iter().flatten().min()
     }
@@ -367,6 +376,6 @@ impl Door for TelnetDoor {
 
     /// OpenBSD nc would otherwise leave a person waiting until they press Enter once more.
     fn needs_reset(&self) -> bool {
-        self.raw_guess.is_some()
+        self.is_person()
     }
 }

@@ -277,7 +277,8 @@ impl Hall {
         }
     }
 
-    /// The one way to change a race. It applies the news that `act` leaves.
+    /// The way to any change of a race that others must hear of. It applies the news that `act`
+    /// leaves.
     fn with_races<T>(
         &mut self,
         now: Now,
@@ -497,7 +498,7 @@ impl Hall {
         Ok(())
     }
 
-    /// It waits for the player's return, so that they hear of it whoever loaded them first.
+    /// Done when the player comes, and not when they are loaded, so that they are there to be told.
     fn set_aside_damaged_games(&mut self, player: PlayerId) -> Result<(), Refusal> {
         for game in self.roster.change(player, Player::take_damaged)? {
             self.unsaved.add(Update::SetAside { player, game });

@@ -128,11 +128,11 @@ impl Races {
         Ok(waiting + 1)
     }
 
-    /// Refuses unless `host` may invite `guest` now.
+    /// Refuses unless `host` may invite `invitee` now.
     pub fn check_invitation(
         &self,
         host: PlayerId,
-        guest: PlayerId,
+        invitee: PlayerId,
         handle: Handle,
         now: Instant,
     ) -> Result<(), Refusal> {
@@ -141,7 +141,7 @@ impl Races {
             .and_then(|id| self.races.get(&id))
         {
             None => self.check_free(host)?,
-            Some(race) if race.has_racer(guest) || race.has_invited(guest, now) => {
+            Some(race) if race.has_racer(invitee) || race.has_invited(invitee, now) => {
                 return Cause::NotAllowed.refuse(format!("{handle} is invited already."));
             }
             Some(race) if race.is_booked_out() => {
@@ -149,7 +149,7 @@ impl Races {
             }
             Some(_) => {}
         }
-        let status = self.of(guest).map(Race::status);
+        let status = self.of(invitee).map(Race::status);
         if matches!(status, Some(RaceStatus::Countdown | RaceStatus::Running)) {
             return Cause::NotAllowed.refuse(format!("{handle} is in a race."));
         }
@@ -160,7 +160,7 @@ impl Races {
     pub fn invite(
         &mut self,
         host: PlayerId,
-        guests: Vec<PlayerId>,
+        invitees: Vec<PlayerId>,
         context: &mut Context,
     ) -> Result<RaceId, Refusal> {
         let id = match self.private_lobby_of(host) {
@@ -172,9 +172,9 @@ impl Races {
             }
         };
         let race = self.race_mut(id)?;
-        for &guest in &guests {
-            let handle = context.roster.player(guest)?.handle();
-            race.invite(guest, handle, context.now.instant);
+        for &invitee in &invitees {
+            let handle = context.roster.player(invitee)?.handle();
+            race.invite(invitee, handle, context.now.instant);
         }
         self.advance(id, context);
         Ok(id)

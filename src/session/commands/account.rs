@@ -10,6 +10,7 @@ use crate::session::answer::later;
 use crate::session::answer::{Field, FieldKind, once_saved};
 use crate::session::ask::Wanted;
 use crate::session::context::Context;
+use crate::session::history::History;
 use crate::session::scene::Scene;
 use crate::session::turn::Turn;
 use crate::ui::{Hello, Reply, Section};
@@ -51,7 +52,7 @@ pub fn name(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     args.wanted(NAME, name)
         .obtain(context, turn, |context, name, turn| {
             context.seat.name_guest(name.parse()?, turn.now)?;
-            context.output.refresh_ranks();
+            context.output.refresh_cards();
             Reply::from(context.hello()?).into()
         })
 }
@@ -187,6 +188,7 @@ pub fn forget(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
                 ));
             }
             context.seat.erase(turn.now)?;
+            context.history = History::default();
             context.note_new_identity();
             once_saved(context, move |context, _| {
                 let guest = context.seat.handle()?;
@@ -208,6 +210,7 @@ fn become_player(context: &mut Context, claim: Claim, turn: &mut Turn) -> Outcom
     hello.note = claim.slowing();
     if context.seat.player() != old_player {
         context.scene = Scene::Hall;
+        context.history = History::default();
         context.note_new_identity();
         hello.left_behind = old_code;
     }

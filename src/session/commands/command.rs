@@ -33,6 +33,7 @@ pub struct Command {
     effect: Effect,
     /// The key that runs it from the board.
     key: Option<char>,
+    pub key_guard: KeyGuard,
     /// Another name for it.
     alias: Option<&'static str>,
     needs_slash: bool,
@@ -64,7 +65,7 @@ pub enum InMenu {
 /// One item that a command offers to the menu.
 pub struct Offer {
     pub section: Section,
-    /// Without one, it gets a key that is free.
+    /// The key that it would like. Without one, or if that is taken, it gets one that is free.
     pub key: Option<char>,
     pub label: String,
     pub value: Option<String>,
@@ -96,10 +97,23 @@ impl Offer {
     }
 }
 
+/// What keeps one key from running a command by accident.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum KeyGuard {
+    None,
+    /// The key means nothing outside a race.
+    InRace,
+    /// It acts only for a person, and only after a pause.
+    Pause,
+    /// This question comes first, from the menu too.
+    Question(&'static str),
+}
+
 /// What running a command does to the session.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Effect {
-    /// Nothing. A script that runs only such commands is closed when it falls silent.
+    /// It gives a script no reason to stay: one that runs only such commands is closed when it
+    /// falls silent. `/set` says for itself when it has changed something.
     Reads,
     /// It changes something, but not what is in front of the player.
     Changes,
@@ -117,6 +131,7 @@ impl Command {
             run,
             effect,
             key: None,
+            key_guard: KeyGuard::None,
             alias: None,
             needs_slash: false,
             starts_game: false,
@@ -130,6 +145,11 @@ impl Command {
     pub const fn key(mut self, key: char) -> Self {
         self.key = Some(key);
         self
+    }
+
+    pub const fn guarded_key(mut self, key: char, guard: KeyGuard) -> Self {
+        self.key_guard = guard;
+        self.key(key)
     }
 
     pub const fn alias(mut self, alias: &'static str) -> Self {
@@ -156,7 +176,7 @@ impl Command {
         self
     }
 
-    /// Puts it in the menu.
+    /// Puts it in the menu. If another item has the key, or it moves, a free one takes its place.
     pub const fn menu(mut self, section: Section, key: char, label: &'static str) -> Self {
         self.menu = InMenu::Itself {
             section,

@@ -80,7 +80,7 @@ fn overview(commands: &Commands, letters: &str) -> Page {
     page.entry(
         letters,
         KEY_COLUMNS,
-        "Or the arrows: slide the tiles. Equal ones merge",
+        "Slide the tiles, as the arrows do. Equal ones merge",
     );
     page.entry(
         "m",
@@ -128,7 +128,7 @@ fn keys() -> Page {
     for (key, action) in [
         (
             "wasd",
-            "Or the arrows, or hjkl: move. /set keys has other letters",
+            "Move, as the arrows and hjkl do. /set keys has others",
         ),
         (
             "m c",

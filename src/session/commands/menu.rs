@@ -7,8 +7,8 @@ use crate::session::context::Context;
 use crate::session::turn::Turn;
 use crate::ui::{Menu, MenuItem, Picking, Reply};
 
-/// Keys that an item may be given. `w a s d` move the choice, and `m` closes the menu.
-const FREE_KEYS: &str = "bcefghijklnopqrtuvxyz1234567890";
+/// The keys that items are given, but for the player's move keys, which move the choice.
+const KEYS: &str = "bcefghijklnopqrtuvxyz1234567890wasd?!@#$%&*+=";
 
 pub fn menu(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
     let menu = match args.words()? {
@@ -53,7 +53,12 @@ pub fn main_menu(commands: &Commands, context: &Context) -> Menu {
 
 fn build(title: &'static str, mut offers: Vec<Offer>, context: &Context) -> Menu {
     offers.sort_by_key(|offer| offer.section);
-    let mut taken: Vec<char> = offers.iter().filter_map(|offer| offer.key).collect();
+    let moves = context.seat.settings().unwrap_or_default().keys.letters();
+    let mut free: Vec<char> = KEYS.chars().filter(|&key| !moves.contains(key)).collect();
+    // Wishes are granted first, in the order of the menu.
+    for offer in &mut offers {
+        offer.key = take_first(&mut free, offer.key.into_iter());
+    }
     let mut items = Vec::new();
     for Offer {
         section,
@@ -64,8 +69,11 @@ fn build(title: &'static str, mut offers: Vec<Offer>, context: &Context) -> Menu
         summary,
     } in offers
     {
-        let key = key.unwrap_or_else(|| free_key(&label, &taken));
-        taken.push(key);
+        let candidates = label.to_lowercase() + KEYS;
+        // With no key left at all, the arrows still reach the item.
+        let key = key
+            .or_else(|| take_first(&mut free, candidates.chars()))
+            .unwrap_or('-');
         items.push(MenuItem {
             section,
             key,
@@ -89,10 +97,8 @@ fn build(title: &'static str, mut offers: Vec<Offer>, context: &Context) -> Menu
     }
 }
 
-/// A letter of the label if one is free. With no key left at all, the arrows still reach the item.
-fn free_key(label: &str, taken: &[char]) -> char {
-    let own = label.chars().map(|letter| letter.to_ascii_lowercase());
-    let mut keys = own.chain(FREE_KEYS.chars());
-    keys.find(|key| FREE_KEYS.contains(*key) && !taken.contains(key))
-        .unwrap_or('-')
+/// Takes the first of the `wanted` keys that is still `free`.
+fn take_first(free: &mut Vec<char>, mut wanted: impl Iterator<Item = char>) -> Option<char> {
+    let index = wanted.find_map(|key| free.iter().position(|&other| other == key))?;
+    Some(free.remove(index))
 }

@@ -15,6 +15,7 @@ mod settings;
 mod table;
 mod talk;
 
+pub use command::KeyGuard;
 pub use completion::complete;
 pub use lookup::refresh_page;
 pub use menu::main_menu;

@@ -3,7 +3,7 @@
 use super::command::{Args, Offer};
 use crate::game::Variant;
 use crate::model::{Cause, Listing, Refusal, Table};
-use crate::session::answer::Outcome;
+use crate::session::answer::{Answer, Outcome};
 use crate::session::ask;
 use crate::session::context::Context;
 use crate::session::scene::Scene;
@@ -42,6 +42,9 @@ pub fn new(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
                 Some(seed) => context
                     .board_with(format!("A practice game from seed {seed}."))?
                     .into(),
+                None if context.can_ask() && context.output.screen().is_none() => {
+                    context.board_with("A new game.")?.into()
+                }
                 None => context.board()?.into(),
             }
         },
@@ -146,10 +149,7 @@ pub fn go_on(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     context.board()?.into()
 }
 
-pub fn quit(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
+pub fn quit(_: &mut Context, args: Args, _: &mut Turn) -> Outcome {
     args.none()?;
-    Reply::Bye {
-        code: context.useful_code(),
-    }
-    .into()
+    Ok(Answer::Quit)
 }

@@ -1,7 +1,7 @@
 //! The table of commands. A new command is a function and a row here.
 
 use super::command::Effect::{Changes, OnBoard, Reads, Switches};
-use super::command::{Command, Commands, Topic};
+use super::command::{Command, Commands, KeyGuard, Topic};
 use super::{account, display, help, lookup, menu, play, practice, race, settings, talk};
 
 use crate::ui::Section::{Help, Play, Settings, Tables, Together};
@@ -44,7 +44,7 @@ const PLAY: &[Command] = &[
         menu::menu,
         "What there is to do, to pick from",
     )
-    .key('m')
+    .guarded_key('m', KeyGuard::Pause)
     .words(menu::words),
     Command::new("board", Reads, play::board, "Shows the game"),
     Command::new(
@@ -54,13 +54,14 @@ const PLAY: &[Command] = &[
         "Changes game; each keeps its board",
     )
     .offers(play::offers),
+    // Its key is one that no word has after `m`: a stray move there spoils the day's one try.
     Command::new(
         "daily",
         Switches,
         play::daily,
         "Today's board: the same for all, one try",
     )
-    .menu(Play, 'y', "Daily board"),
+    .menu(Play, 'x', "Daily board"),
     Command::new(
         "new [SEED]",
         OnBoard,
@@ -103,7 +104,7 @@ const PLAY: &[Command] = &[
         "Disconnects; your games are kept",
     )
     .menu(Help, 'q', "Quit")
-    .key('q')
+    .guarded_key('q', KeyGuard::Question("Quit? y confirms."))
     .alias("exit"),
 ];
 
@@ -193,7 +194,7 @@ const PLAYERS: &[Command] = &[
         lookup::stats,
         "Finished games, and a chart of top tiles",
     )
-    .menu(Tables, 'x', "Your statistics"),
+    .menu(Tables, 'y', "Your statistics"),
     Command::new(
         "replay [ID]",
         Reads,
@@ -223,7 +224,7 @@ const HALL: &[Command] = &[
         "Races again, from the standings",
     )
     .starts_game()
-    .key('r'),
+    .guarded_key('r', KeyGuard::InRace),
     Command::new(
         "who [PAGE]",
         Reads,
@@ -242,7 +243,7 @@ const HALL: &[Command] = &[
         talk::talk,
         "Talks to your race or watched game, else to everyone",
     )
-    .key('c')
+    .guarded_key('c', KeyGuard::Pause)
     .menu(Together, 'c', "Talk"),
     Command::new("shout TEXT", Changes, talk::shout, "Talks to everyone"),
     Command::new("tell NAME TEXT", Changes, talk::tell, "Talks to one player"),

@@ -26,6 +26,16 @@ fn an_item_is_picked_by_arrows_or_by_its_key() {
 }
 
 #[test]
+fn no_move_key_picks_and_quitting_is_asked_first() {
+    let (mut rig, mut ada) = alone();
+    for (keys, letters) in [("azerty", "sdqz"), ("dvorak", "oea,"), ("wasd", "sdaw")] {
+        ada.press(&mut rig, &format!("/set keys {keys}\r/menu\r"));
+        assert_shows(&ada.press(&mut rig, letters), "Sign in");
+    }
+    assert_shows(&ada.press(&mut rig, "q"), "Quit? y confirms.");
+}
+
+#[test]
 fn in_line_mode_an_item_is_picked_by_its_number() {
     let mut rig = Rig::new("");
     let client = rig.connect();

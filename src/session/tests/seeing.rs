@@ -110,7 +110,7 @@ fn a_table_stays_up_to_date_and_says_how_to_see_each_game() {
     rig.advance(ms(6000));
     assert_shows(&ada.press(&mut rig, ""), "/watch bob");
     bob.press(&mut rig, "/play threes\r");
-    assert_shows(&ada.pause_and_press(&mut rig, ""), "not open yet");
+    assert_shows(&ada.pause_and_press(&mut rig, ""), "unfinished");
     bob.press(&mut rig, "/play 2048\r");
     play_to_the_end(&mut rig, &mut bob);
     let table = ada.pause_and_press(&mut rig, "");

@@ -140,7 +140,13 @@ fn a_password_on_the_board_is_not_shouted() {
     assert_shows(&ada.press(&mut rig, "correcthorse\r"), "may be a password");
     ada.escape(&mut rig);
     assert_eq!(bob.event(&mut rig, "shout"), None);
-    ada.type_slowly(&mut rig, "cthanks\r");
+    assert_shows(
+        &ada.type_slowly(&mut rig, "correcthorse\r"),
+        "may be a password",
+    );
+    ada.escape(&mut rig);
+    ada.press(&mut rig, "c");
+    ada.press(&mut rig, "thanks\r");
     assert_eq!(bob.event(&mut rig, "shout").unwrap()["text"], "thanks");
 }
 
@@ -237,4 +243,47 @@ fn arrows_scroll_a_long_page_and_play_nothing() {
     assert_shows(&ada.press(&mut rig, &"\x1b[B".repeat(20)), "/json");
     ada.escape(&mut rig);
     assert_eq!(ada.moves(&mut rig), 0);
+}
+
+#[test]
+fn a_password_stays_masked_while_the_name_before_it_is_corrected() {
+    let (mut rig, mut ada) = alone();
+    assert_eq!(
+        ada.prompt(&mut rig, "/login adda hunter22\x1bb\x1b[D\x17"),
+        "> /login  ********"
+    );
+    assert_eq!(ada.prompt(&mut rig, "bob"), "> /login bob ********");
+    assert_eq!(ada.prompt(&mut rig, "\x17\x05\r\r/\x1b[A"), "> /login");
+    ada.escape(&mut rig);
+    assert_lacks(
+        &ada.press(&mut rig, "/login bob\r/hunter22 x\r"),
+        "hunter22",
+    );
+    assert_eq!(ada.prompt(&mut rig, "/forget ada\r/\x1b[A"), "> /");
+}
+
+#[test]
+fn no_ordinary_sentence_makes_more_than_its_first_few_moves() {
+    for sentence in [
+        "what was that",
+        "that was sad",
+        "help",
+        "anyone there?",
+        "all done",
+        "my way",
+        "maybe later",
+    ] {
+        let (mut rig, mut ada) = at_a_large_board();
+        ada.type_slowly(&mut rig, sentence);
+        assert_lacks(&ada.escape(&mut rig), "DAILY");
+        assert!(ada.moves(&mut rig) <= 3, "{sentence}");
+    }
+}
+
+#[test]
+fn the_menu_opens_after_escape_has_closed_a_page() {
+    let (mut rig, mut ada) = alone();
+    ada.press(&mut rig, "t\x1b");
+    rig.advance(ms(1000));
+    assert_shows(&ada.press(&mut rig, "m"), "Sign in");
 }

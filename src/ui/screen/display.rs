@@ -186,8 +186,8 @@ impl Screen {
     }
 
     /// Takes out the events whose time is up. Returns how long it is until the next one's is.
-    pub fn expire(&mut self, now_ms: i64) -> Option<Duration> {
-        let left = self.texts.feed.expire(now_ms)?;
+    pub fn expire(&mut self, now_ms: i64, is_in_race: bool) -> Option<Duration> {
+        let left = self.texts.feed.expire(now_ms, is_in_race)?;
         Some(Duration::from_millis(left.unsigned_abs()))
     }
 }

@@ -11,6 +11,8 @@ const MOST_KEPT: usize = 100;
 /// A secret should not be in every screenshot.
 const CODE_LASTS_MS: i64 = 30_000;
 const INVITATION_LASTS_MS: i64 = 60_000;
+/// A lobby is over in about this time, and so is what is said of it.
+const RACE_NOTICE_LASTS_MS: i64 = 10_000;
 
 /// The latest events, oldest first. It is cheap to copy into each view, and holds no memory until
 /// there has been one.
@@ -77,10 +79,10 @@ impl Feed {
     }
 
     /// Takes out those whose time is up. Returns the milliseconds until the next one's is.
-    pub fn expire(&mut self, now_ms: i64) -> Option<i64> {
+    pub fn expire(&mut self, now_ms: i64, is_in_race: bool) -> Option<i64> {
         // A clock that has been set back ends them too.
         let left = |entry: &Dated| {
-            let lasts = lifetime(&entry.event)?;
+            let lasts = lifetime(&entry.event, is_in_race)?;
             let age = now_ms.saturating_sub(entry.at);
             Some(if (0..lasts).contains(&age) {
                 lasts - age
@@ -105,10 +107,11 @@ pub fn is_public(event: &Event) -> bool {
     )
 }
 
-fn lifetime(event: &Event) -> Option<i64> {
+fn lifetime(event: &Event, is_in_race: bool) -> Option<i64> {
     match event {
         Event::ResumeCode(_) => Some(CODE_LASTS_MS),
         Event::Invite { .. } => Some(INVITATION_LASTS_MS),
+        Event::Notice(_) if is_in_race => Some(RACE_NOTICE_LASTS_MS),
         _ => None,
     }
 }

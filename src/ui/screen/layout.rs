@@ -223,6 +223,7 @@ fn wanted_cards(view: &View, tile: Size) -> Wanted {
     Wanted {
         next_tile: shows_next.then_some(tile),
         score: view.position().is_some(),
+        goal: view.race().is_none(),
         ranks: view.ranks.is_some(),
         blocks: view.window.blocks,
     }

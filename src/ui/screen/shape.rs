@@ -15,13 +15,15 @@ pub struct Shape {
 impl Shape {
     /// From the roomiest to the tightest. Gaps are given up last, because without them equal
     /// neighbours look like one tile.
-    pub const ALL: [Self; 15] = [
+    pub const ALL: [Self; 17] = [
         // The tile, the gap and the rim.
         Self::new(Size::new(25, 11), Size::new(2, 1), 1),
         Self::new(Size::new(21, 9), Size::new(2, 1), 1),
         Self::new(Size::new(17, 7), Size::new(2, 1), 1),
         Self::new(Size::new(13, 5), Size::new(2, 1), 1),
         Self::new(Size::new(11, 5), Size::new(2, 1), 1),
+        Self::new(Size::new(13, 5), Size::new(2, 1), 0),
+        Self::new(Size::new(11, 5), Size::new(2, 1), 0),
         Self::new(Size::new(7, 3), Size::new(2, 1), 1),
         Self::new(Size::new(7, 3), Size::new(2, 1), 0),
         Self::new(Size::new(6, 3), Size::new(1, 1), 1),
@@ -93,6 +95,24 @@ pub struct BoardPlace {
 impl BoardPlace {
     pub fn area(self) -> Rect {
         Rect::new(self.corner, self.shape.size(self.side))
+    }
+
+    /// The smallest rectangle in its middle that is at least of this size and cuts through no tile.
+    pub fn whole_tiles(self, least: Size) -> Rect {
+        let Self { shape, side, .. } = self;
+        let span = |least: usize, pitch: usize, gap: usize| {
+            let spans = (side % 2..=side)
+                .step_by(2)
+                .map(|tiles| tiles * pitch + gap);
+            spans
+                .into_iter()
+                .find(|&span| span >= least)
+                .unwrap_or(usize::MAX)
+        };
+        self.area().centre(Size {
+            columns: span(least.columns, shape.pitch().columns, shape.gap.columns),
+            rows: span(least.rows, shape.pitch().rows, shape.gap.rows),
+        })
     }
 
     /// The top left of a cell.

@@ -16,6 +16,8 @@ pub struct Wanted {
     /// The size of the board's tiles, in a game that shows its next one.
     pub next_tile: Option<Size>,
     pub score: bool,
+    /// A race has a goal of its own, which is not the game's.
+    pub goal: bool,
     pub ranks: bool,
     /// Whether large digits can be drawn.
     pub blocks: bool,
@@ -79,7 +81,7 @@ impl Cards {
         let is_large = wanted.blocks
             && column.columns >= NARROWEST_LARGE_SCORE
             && column.rows >= if has_talk_elsewhere { 20 } else { 31 };
-        let has_goal = self.next.is_none();
+        let has_goal = wanted.goal && self.next.is_none();
         let rows = 5 + 3 * usize::from(is_large) + 2 * usize::from(has_goal);
         self.score = Some(ScoreCard {
             area: column.take_rows(rows),

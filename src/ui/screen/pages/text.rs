@@ -82,6 +82,11 @@ pub fn settings(settings: &[SettingRow], width: usize) -> Sheet {
     const KEY_COLUMNS: usize = 11;
     const CHOICES_COLUMNS: usize = 26;
     let mut sheet = Sheet::titled("Settings");
+    let longest_summary = settings
+        .iter()
+        .map(|it| it.summary.len())
+        .max()
+        .unwrap_or(0);
     for setting in settings {
         let mut choices = Row::default();
         for &choice in setting.choices {
@@ -91,19 +96,20 @@ pub fn settings(settings: &[SettingRow], width: usize) -> Sheet {
                 choices.and(format!(" {choice} "), Tone::Dim)
             };
         }
-        let row = Row::of(setting.key, Tone::Strong).fitted(KEY_COLUMNS);
-        sheet.rows.push(
-            if KEY_COLUMNS + CHOICES_COLUMNS + setting.summary.len() <= width {
-                row.then(choices.fitted(CHOICES_COLUMNS))
-                    .and(setting.summary, Tone::Text)
-            } else if KEY_COLUMNS + choices.width() <= width {
-                row.then(choices)
-            } else {
-                row.then(Row::key(setting.value))
-            },
-        );
-        if width >= KEY_COLUMNS + CHOICES_COLUMNS {
+        let key = Row::of(setting.key, Tone::Strong).fitted(KEY_COLUMNS);
+        let summary = Row::of(setting.summary, Tone::Text);
+        if KEY_COLUMNS + CHOICES_COLUMNS + longest_summary <= width {
+            sheet
+                .rows
+                .push(key.then(choices.fitted(CHOICES_COLUMNS)).then(summary));
             sheet.gap();
+        } else if KEY_COLUMNS + longest_summary <= width {
+            sheet.rows.push(key.then(choices));
+            sheet
+                .rows
+                .push(Row::default().gap(KEY_COLUMNS + 1).then(summary));
+        } else {
+            sheet.rows.extend([key, choices]);
         }
     }
     sheet.footer = Row::prose("/set KEY VALUE changes one.", Tone::Dim);

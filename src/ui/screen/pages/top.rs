@@ -62,7 +62,10 @@ fn scores(page: &TopPage, variant: Variant, width: usize) -> Vec<Row> {
             Some(GameLink::Replay) => Row::of(format!("/replay {}", id.0), Tone::Command),
             Some(GameLink::Watch) if is_own(page, row) => Row::of("playing", Tone::Good),
             Some(GameLink::Watch) => Row::of(format!("/watch {}", row.handle.name), Tone::Good),
-            Some(GameLink::Closed) => Row::of("not open yet", Tone::Dim),
+            Some(GameLink::Closed) if page.top.table.listing == Listing::Daily => {
+                Row::of("opens tomorrow", Tone::Dim)
+            }
+            Some(GameLink::Closed) => Row::of("unfinished", Tone::Dim),
             None => Row::default(),
         };
         let chip = variant

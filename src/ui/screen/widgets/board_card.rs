@@ -8,7 +8,8 @@ use crate::ui::screen::rich::{Card, Ground};
 use crate::ui::screen::{View, palette};
 
 const USUAL_WIDTH: usize = 34;
-const ROOMY_WIDTH: usize = 44;
+/// On a board of large tiles, the card covers whole ones, and is at least this wide.
+const NARROWEST: usize = 32;
 
 /// The result, and the keys for what comes next. It is painted over the board, which is dimmed.
 #[derive(PartialEq)]
@@ -35,8 +36,9 @@ impl Widget for BoardCard<'_> {
                 ..room
             };
         }
-        let wanted_width = if room.columns >= 60 && board.shape.is_roomy() {
-            ROOMY_WIDTH
+        let is_roomy = board.shape.is_roomy();
+        let wanted_width = if is_roomy {
+            board.whole_tiles(Size::new(NARROWEST, 0)).columns
         } else {
             USUAL_WIDTH
         };
@@ -50,11 +52,17 @@ impl Widget for BoardCard<'_> {
             ground,
         };
 
-        let has_large_digits = layout.blocks && board.shape.is_roomy();
+        let has_large_digits = layout.blocks && board.shape.suits_large_digits();
         let mut lines = results::lines(self.0, card.text_width(), has_large_digits);
         let edge = usize::from(room.rows >= 9);
         drop_least_needed(&mut lines, room.rows - 2 * edge);
-        card.area = room.centre(Size::new(wanted_width, lines.len() + 2 * edge));
+        let size = Size::new(wanted_width, lines.len() + 2 * edge);
+        card.area = if is_roomy {
+            board.whole_tiles(size)
+        } else {
+            room.centre(size)
+        };
+        let first_row = card.area.rows.saturating_sub(lines.len()) / 2;
         card.paint(grid);
         if !layout.colour {
             outline(card, edge > 0, grid);
@@ -63,7 +71,7 @@ impl Widget for BoardCard<'_> {
             let mut row = line.row;
             // The outline has the margin, so the player's own row cannot have its sign there.
             row.is_marked &= layout.colour;
-            card.write(grid, edge + index, &row);
+            card.write(grid, first_row + index, &row);
         }
     }
 }

@@ -54,11 +54,13 @@ impl<'v> Company<'v> {
             }
             let more = self.count.saturating_sub(shown);
             if more > 0 {
-                let and = if shown > 0 { "and " } else { "" };
-                row = row.and(
-                    format!("{and}{} more", Digits::grouped(more as u64)),
-                    Tone::Dim,
-                );
+                let more = Digits::grouped(more as u64);
+                let text = if shown > 0 {
+                    format!("and {more} more")
+                } else {
+                    format!("{more} here")
+                };
+                row = row.and(text, Tone::Dim);
             }
             let rows = row.wrapped(columns, 0);
             if rows.len() <= most_rows {

@@ -27,8 +27,9 @@ pub fn headline(race: &RaceScene) -> String {
                 race.state.goal
             )
         }
-        RaceStatus::Over if place != 1 || race.is_watched => format!("PLACE {place} OF {racers}"),
+        RaceStatus::Over if place != 1 => format!("PLACE {place} OF {racers}"),
         RaceStatus::Over if is_tied => "A TIE".into(),
+        RaceStatus::Over if race.is_watched => format!("{} WINS", race.racer),
         RaceStatus::Over => "YOU WIN!".into(),
     }
 }

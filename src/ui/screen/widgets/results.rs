@@ -54,7 +54,8 @@ impl Lines {
         }
         let top = Row::tile(position.variant, position.board.top(), 7);
         let moves = Digits::grouped(position.moves.into());
-        self.centred(top.and(format!(" in {moves} moves"), Tone::Dim), 3);
+        let noun = if position.moves == 1 { "move" } else { "moves" };
+        self.centred(top.and(format!(" in {moves} {noun}"), Tone::Dim), 3);
         if let Some(rank) = rank(view) {
             self.centred(rank, 1);
         }

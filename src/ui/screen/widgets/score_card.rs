@@ -15,7 +15,7 @@ const VALUE_COLUMNS: usize = "9,999,999".len();
 /// Between a value and what follows it.
 const GAP: usize = 2;
 const FIGURE_COLUMNS: usize = LABEL_COLUMNS + VALUE_COLUMNS + GAP;
-const GAIN_COLUMNS: usize = "+99999".len();
+const GAIN_COLUMNS: usize = "+99,999".len();
 
 /// A card's fill, under widgets that each paint a part of it.
 #[derive(PartialEq)]
@@ -114,7 +114,7 @@ impl Figure {
         let gain = self
             .gain
             .filter(|_| place.start + FIGURE_COLUMNS + GAIN_COLUMNS <= place.end)?;
-        Some(Digits::between("+", gain.get(), ""))
+        Some(Digits::gain(gain.get()))
     }
 }
 

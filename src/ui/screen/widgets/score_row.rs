@@ -40,7 +40,7 @@ impl ScoreRow {
         pen.style(Style::PLAIN);
         let gain_fits = roomy || (self.candidates.is_empty() && self.score < 100_000);
         if self.gain > 0 && gain_fits {
-            pen.text(" +").print(self.gain);
+            pen.text(" ").print(Digits::gain(self.gain));
         }
         pen.text(if roomy { "  MOVES " } else { " MOVES " });
         pen.style(Style::BOLD).print(self.moves);

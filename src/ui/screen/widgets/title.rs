@@ -59,13 +59,8 @@ impl<'v> Title<'v> {
             Scene::Watching(player) => add(format!("WATCHING {player}"), 0),
             Scene::Replay { player, length, .. } => {
                 let moves = if *length == 1 { "move" } else { "moves" };
-                add(
-                    format!(
-                        "REPLAY {player}, {} {moves}",
-                        Digits::grouped((*length).into())
-                    ),
-                    0,
-                );
+                add(format!("REPLAY {player}"), 0);
+                add(format!("{} {moves}", Digits::grouped((*length).into())), 50);
             }
             Scene::Race(race) => {
                 if race.state.status == RaceStatus::Running {
