@@ -23,9 +23,10 @@ use crate::store::{self, Batch, Store};
 const LOOK_EVERY: Duration = Duration::from_millis(250);
 const RETRY_EVERY: Duration = Duration::from_secs(1);
 /// How long chores may go on before the thread looks for something to save.
-const CHORES_AT_A_TIME: Duration = Duration::from_millis(15);
-/// The pause between those. A store in memory can be read only while nothing is being written.
-const PAUSE_IN_CHORES: Duration = Duration::from_millis(5);
+const CHORES_AT_A_TIME: Duration = Duration::from_millis(10);
+/// The pause between those. It leaves most of a core to the players, and a store in memory can be
+/// read only while nothing is being written.
+const PAUSE_IN_CHORES: Duration = Duration::from_millis(15);
 /// When the server stops, so that a small erasure need not wait for the next start.
 const LAST_CHORES: Duration = Duration::from_millis(100);
 /// How long anyone waits for the thread's answer.

@@ -50,7 +50,32 @@ struct Shared {
 #[derive(Default)]
 struct State {
     queue: Queue<Job>,
+    /// Whose jobs are in the threads now.
+    running: Vec<Payer>,
+    threads: usize,
     stopping: bool,
+}
+
+impl State {
+    /// No address gets every thread. So one is always there for the others, and a single address
+    /// cannot keep all the cores busy.
+    fn start_job(&mut self) -> Option<(Place, Job)> {
+        let most = self.threads.saturating_sub(1).max(1);
+        let running = &self.running;
+        let may_start = |payer| {
+            payer == Payer::Server || running.iter().filter(|&&it| it == payer).count() < most
+        };
+        let (place, job) = self.queue.pop(may_start)?;
+        self.running.push(place.payer);
+        Some((place, job))
+    }
+
+    fn end_job(&mut self, place: Place, time: Duration) {
+        if let Some(index) = self.running.iter().position(|&it| it == place.payer) {
+            self.running.swap_remove(index);
+        }
+        self.queue.charge(place, time);
+    }
 }
 
 impl Shared {
@@ -62,7 +87,7 @@ impl Shared {
     fn next_job(&self) -> Option<(Place, Job)> {
         let mut state = self.lock();
         while !state.stopping {
-            if let Some(next) = state.queue.pop() {
+            if let Some(next) = state.start_job() {
                 return Some(next);
             }
             state = self
@@ -86,7 +111,7 @@ impl Shared {
             if let Ok(Progress::Unfinished) = progress {
                 state.queue.insert(place, job);
             }
-            state.queue.charge(place, started.elapsed());
+            state.end_job(place, started.elapsed());
         }
     }
 }
@@ -104,6 +129,7 @@ impl Workers {
             shared: Arc::default(),
             threads: Vec::new(),
         };
+        workers.shared.lock().threads = readers.len();
         for reader in readers {
             let shared = workers.shared.clone();
             let thread = std::thread::Builder::new().name("worker".into());
@@ -247,6 +273,24 @@ mod tests {
         // The channel closes when the job is dropped.
         while slices.recv().is_ok() {
             assert!(Instant::now() < deadline, "it goes on");
+        }
+    }
+
+    #[tokio::test]
+    async fn one_address_leaves_a_thread_for_the_others() {
+        let workers =
+            Workers::start(crate::store::open(None, 2, |_| Ok(())).unwrap().readers).unwrap();
+        let [greedy, other] =
+            [1, 2].map(|last| Payer::from(std::net::IpAddr::from([192, 0, 2, last])));
+        let mut stuck = Vec::new();
+        for _ in 0..2 {
+            let (release, released) = mpsc::channel::<()>();
+            let mut job = Box::pin(workers.run(greedy, Kind::Search, move |_| released.recv()));
+            assert!(job.as_mut().now_or_never().is_none());
+            stuck.push((release, job));
+        }
+        for _ in 0..3 {
+            assert_eq!(workers.run(other, Kind::Read, |_| 7).await, Ok(7));
         }
     }
 

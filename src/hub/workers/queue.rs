@@ -34,7 +34,7 @@ pub enum Kind {
 /// A job's place in the queue, by which it can be found again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Place {
-    payer: Payer,
+    pub payer: Payer,
     kind: Kind,
     order: Order,
 }
@@ -82,10 +82,10 @@ impl<J> Queue<J> {
         jobs.insert(place.order, job);
     }
 
-    /// Takes out the job whose turn it is.
-    pub fn pop(&mut self) -> Option<(Place, J)> {
-        let (payer, kinds) = self.payers.take_turn()?;
-        let (kind, jobs) = kinds.take_turn()?;
+    /// Takes out the job whose turn it is, of the payers who `may_start` one.
+    pub fn pop(&mut self, may_start: impl Fn(Payer) -> bool) -> Option<(Place, J)> {
+        let (payer, kinds) = self.payers.take_turn(may_start)?;
+        let (kind, jobs) = kinds.take_turn(|_| true)?;
         let order = *jobs.first_key_value()?.0;
         let place = Place { payer, kind, order };
         Some((place, self.remove(place)?))
@@ -178,9 +178,9 @@ impl<K: Copy + Ord, V: Default> Shares<K, V> {
         }
     }
 
-    fn take_turn(&mut self) -> Option<(K, &mut V)> {
-        let &(standing, key) = self.order.first()?;
-        self.level = standing.charged;
+    fn take_turn(&mut self, is_ready: impl Fn(K) -> bool) -> Option<(K, &mut V)> {
+        let &(_, key) = self.order.iter().find(|&&(_, key)| is_ready(key))?;
+        self.level = self.order.first()?.0.charged;
         Some((key, self.get_mut(key)?))
     }
 
@@ -221,7 +221,7 @@ mod tests {
 
     fn run(queue: &mut Queue<(char, u64)>, count: usize) -> String {
         let run_one = |_| {
-            let (place, (label, ms)) = queue.pop()?;
+            let (place, (label, ms)) = queue.pop(|_| true)?;
             queue.charge(place, Duration::from_millis(ms));
             Some(label)
         };
@@ -283,6 +283,6 @@ mod tests {
         let mut queue = Queue::default();
         let place = add(&mut queue, 1, Kind::Search, 0, ('a', 1));
         assert_eq!(queue.remove(place), Some(('a', 1)));
-        assert!(queue.pop().is_none() && queue.payers.is_empty());
+        assert!(queue.pop(|_| true).is_none() && queue.payers.is_empty());
     }
 }

@@ -80,7 +80,7 @@ fn overview(commands: &Commands, letters: &str) -> Page {
     page.entry(
         letters,
         KEY_COLUMNS,
-        "Slide the tiles, as the arrows do. Equal ones merge",
+        "Slide the tiles, or use arrows. Equal ones merge",
     );
     page.entry(
         "m",
@@ -89,11 +89,7 @@ fn overview(commands: &Commands, letters: &str) -> Page {
     );
     page.entry("n", KEY_COLUMNS, "A new game");
     page.entry("c", KEY_COLUMNS, "Talk to the others here");
-    page.entry(
-        "q",
-        KEY_COLUMNS,
-        "Quit. Your games are kept, and you are told how to return",
-    );
+    page.entry("q", KEY_COLUMNS, "Quit. Your games are kept");
     page.gap();
     page.text("/ opens the command line. /rules explains the game; /help keys has more.");
     page.gap();

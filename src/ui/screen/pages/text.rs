@@ -97,7 +97,7 @@ pub fn settings(settings: &[SettingRow], width: usize) -> Sheet {
             };
         }
         let key = Row::of(setting.key, Tone::Strong).fitted(KEY_COLUMNS);
-        let summary = Row::of(setting.summary, Tone::Text);
+        let summary = Row::of(setting.summary, Tone::Dim);
         if KEY_COLUMNS + CHOICES_COLUMNS + longest_summary <= width {
             sheet
                 .rows

@@ -58,7 +58,7 @@ impl<'v> Company<'v> {
                 let text = if shown > 0 {
                     format!("and {more} more")
                 } else {
-                    format!("{more} here")
+                    format!("{more} here with you")
                 };
                 row = row.and(text, Tone::Dim);
             }
