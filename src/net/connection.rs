@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use futures::StreamExt;
 use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::sync::Semaphore;
 use tokio::time::Sleep;
 use tokio_util::codec::FramedRead;
 
@@ -29,6 +30,23 @@ const LARGEST_SCRATCH: usize = 256 << 10;
 thread_local! {
     /// Output is made here, and a connection keeps only what its socket would not take.
     static SCRATCH: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Connections that have more to do after a whole turn pass this one at a time, and the sockets are
+/// looked at in between. So a key waits for one such turn, and not for one of each.
+static BUSY_LANE: Semaphore = Semaphore::const_new(1);
+
+/// Why a connection's loop stops.
+enum Stop {
+    /// It has had its turn, and has more to do at once.
+    Busy,
+    Ended(Ending),
+}
+
+impl From<Ending> for Stop {
+    fn from(ending: Ending) -> Self {
+        Self::Ended(ending)
+    }
 }
 
 /// How a connection has come to its end.
@@ -89,7 +107,13 @@ impl<S: AsyncRead + AsyncWrite + Unpin, D: Door> Connection<S, D> {
 
     pub async fn serve(&mut self) -> Ending {
         let mut timer = pin!(tokio::time::sleep(STALL_LIMIT));
-        poll_fn(|task| self.poll(task, timer.as_mut())).await
+        loop {
+            match poll_fn(|task| self.poll(task, timer.as_mut())).await {
+                Stop::Ended(ending) => return ending,
+                // Boxed, so that it does not add to the size of every task.
+                Stop::Busy => Box::pin(pass_busy_lane()).await,
+            }
+        }
     }
 
     /// Gives up the player's seat, however the connection has ended.
@@ -109,15 +133,15 @@ impl<S: AsyncRead + AsyncWrite + Unpin, D: Door> Connection<S, D> {
         }
     }
 
-    fn poll(&mut self, task: &mut Context, mut timer: Pin<&mut Sleep>) -> Poll<Ending> {
+    fn poll(&mut self, task: &mut Context, mut timer: Pin<&mut Sleep>) -> Poll<Stop> {
         let now = Now::read();
-        if let Err(ending) = self.advance(task, now) {
-            return Poll::Ready(ending);
+        if let Err(stop) = self.advance(task, now) {
+            return Poll::Ready(stop);
         }
         let has_job = self.door.session().is_some_and(|session| session.has_job());
         let deadline = match &self.unsent {
             Some(unsent) => Some(unsent.deadline),
-            None if self.door.has_ended() => return Poll::Ready(Ending::Orderly),
+            None if self.door.has_ended() => return Poll::Ready(Ending::Orderly.into()),
             None if has_job => Some(now.instant + PROBE_EVERY),
             None => self.door.deadline(),
         };
@@ -135,7 +159,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin, D: Door> Connection<S, D> {
     }
 
     /// Sends what is left over, and then takes a turn.
-    fn advance(&mut self, task: &mut Context, now: Now) -> Result<(), Ending> {
+    fn advance(&mut self, task: &mut Context, now: Now) -> Result<(), Stop> {
         self.flush(task, now.instant)?;
         if self.unsent.is_some() || self.door.has_ended() {
             return Ok(());
@@ -147,12 +171,14 @@ impl<S: AsyncRead + AsyncWrite + Unpin, D: Door> Connection<S, D> {
         })
     }
 
-    fn take_turn(&mut self, task: &mut Context, turn: &mut Turn) -> Result<(), Ending> {
+    fn take_turn(&mut self, task: &mut Context, turn: &mut Turn) -> Result<(), Stop> {
         let mut has_polled_session = false;
+        let mut had_job = false;
         let mut awaits_job = false;
         if let Some(session) = self.door.session() {
             has_polled_session = true;
             let _ = session.poll_doorbell(task, turn);
+            had_job = session.has_job();
             awaits_job = session.poll_job(task, turn).is_pending();
         }
         if awaits_job {
@@ -163,11 +189,10 @@ impl<S: AsyncRead + AsyncWrite + Unpin, D: Door> Connection<S, D> {
 
         // What has not been polled to a standstill would never wake this task: a new session's
         // doorbell, a new job, or input that is left over.
-        let session_needs_poll = self
-            .door
-            .session()
-            .is_some_and(|session| !has_polled_session || (session.has_job() && !awaits_job));
-        if session_needs_poll || (!reading.is_drained && self.door.wants_input()) {
+        let has_session = self.door.session().is_some();
+        let has_new_job = !awaits_job && self.door.session().is_some_and(|it| it.has_job());
+        let is_busy = (had_job && has_new_job) || (!reading.is_drained && self.door.wants_input());
+        if !is_busy && (has_new_job || (has_session && !has_polled_session)) {
             task.waker().wake_by_ref();
         }
 
@@ -182,7 +207,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin, D: Door> Connection<S, D> {
             let elapsed = turn.now.instant.elapsed();
             self.metrics.key_to_frame.observe(elapsed.as_secs_f64());
         }
-        Ok(())
+        if is_busy { Err(Stop::Busy) } else { Ok(()) }
     }
 
     /// Feeds the door, for as long as it wants input and its turn lasts.
@@ -251,4 +276,10 @@ impl<S: AsyncRead + AsyncWrite + Unpin, D: Door> Connection<S, D> {
         }
         Ok(sent)
     }
+}
+
+async fn pass_busy_lane() {
+    let _place = BUSY_LANE.acquire().await;
+    // The runtime looks at the sockets before it comes back to a task that has yielded.
+    tokio::task::yield_now().await;
 }

@@ -28,9 +28,7 @@ pub fn key(context: &mut Context, key: Key, turn: &mut Turn) -> Outcome {
     }
     let was_writing = context.typist.is_writing();
     let letter = key.as_text().filter(|_| key != Key::Tab);
-    if let Some(letter) = letter {
-        judge(context, letter);
-    }
+    let direction = letter.and_then(|letter| judge(context, letter));
     if context.typist.is_writing() {
         return Ok(if was_writing {
             Answer::Nothing
@@ -52,15 +50,17 @@ pub fn key(context: &mut Context, key: Key, turn: &mut Turn) -> Outcome {
     let Some(letter) = letter else {
         return Ok(Answer::Nothing);
     };
-    match direction(context, letter) {
+    match direction {
         Some(direction) => moves::play(context, &[direction], turn),
         None => shortcut(context, letter, turn).unwrap_or(Ok(Answer::Nothing)),
     }
 }
 
-/// Lets the typist count a letter, which may show that the player is writing words.
-pub fn judge(context: &mut Context, letter: char) {
-    let meaning = if direction(context, letter).is_some() {
+/// Lets the typist count a letter, which may show that the player is writing words. Returns
+/// its move, if it has one.
+pub fn judge(context: &mut Context, letter: char) -> Option<Direction> {
+    let direction = direction(context, letter);
+    let meaning = if direction.is_some() {
         if ARROWS.contains(&letter) {
             Meaning::Arrow
         } else if among(VI_KEYS, letter).is_some() {
@@ -74,6 +74,7 @@ pub fn judge(context: &mut Context, letter: char) {
         Meaning::Nothing
     };
     context.typist.judge(letter, meaning);
+    direction
 }
 
 /// The move of a single key.

@@ -9,7 +9,9 @@ const PUBLIC_KEPT_WITH_CARD: usize = 40;
 /// In all, with what was said to or by this player alone.
 const MOST_KEPT: usize = 100;
 /// A secret should not be in every screenshot.
-const CODE_LASTS_MS: i64 = 30_000;
+const CODE_LASTS_MS: i64 = 15_000;
+/// It goes with the next frame after that, and gets a frame of its own only if none comes so soon.
+const CODE_MAY_WAIT_MS: i64 = 15_000;
 const INVITATION_LASTS_MS: i64 = 60_000;
 /// A lobby is over in about this time, and so is what is said of it.
 const RACE_NOTICE_LASTS_MS: i64 = 10_000;
@@ -78,7 +80,7 @@ impl Feed {
         self.entries = (!kept.is_empty()).then(|| Shared::from(kept));
     }
 
-    /// Takes out those whose time is up. Returns the milliseconds until the next one's is.
+    /// Takes out those whose time is up. Returns the milliseconds until this must be done again.
     pub fn expire(&mut self, now_ms: i64, is_in_race: bool) -> Option<i64> {
         // A clock that has been set back ends them too.
         let left = |entry: &Dated| {
@@ -91,7 +93,17 @@ impl Feed {
             })
         };
         self.remove(|_, entry| left(entry) == Some(0));
-        self.entries().iter().filter_map(left).min()
+        let may_wait = |entry: &Dated| {
+            if matches!(*entry.event, Event::ResumeCode(_)) {
+                CODE_MAY_WAIT_MS
+            } else {
+                0
+            }
+        };
+        self.entries()
+            .iter()
+            .filter_map(|entry| Some(left(entry)? + may_wait(entry)))
+            .min()
     }
 }
 

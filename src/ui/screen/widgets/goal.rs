@@ -2,9 +2,10 @@
 
 use super::Widget;
 use crate::game::{Tile, Variant};
-use crate::term::Grid;
+use crate::term::{Grid, Pen, Style};
+use crate::ui::digits::Digits;
 use crate::ui::screen::layout::Layout;
-use crate::ui::screen::rich::{Card, Row, Tone};
+use crate::ui::screen::rich::{Card, Ground, Tone};
 use crate::ui::screen::{Scene, View, palette};
 
 /// A bar that shows how far the game has come.
@@ -38,39 +39,43 @@ impl Widget for Goal {
             return;
         };
         let card = Card::new(score.area, layout.colour);
-        let bar = match *self {
-            Self::Tiles { variant, top } => tile_steps(variant, top, card.text_width()),
+        let room = card.text_width();
+        let mut pen = card.clear_row(grid, score.area.rows.saturating_sub(2));
+        match *self {
+            Self::Tiles { variant, top } => tile_steps(&mut pen, card.ground, variant, top, room),
             Self::Replay { moves, length } => {
-                let lit = card.text_width() * moves as usize / length.max(1) as usize;
-                let unlit = card.text_width().saturating_sub(lit);
-                Row::of("#".repeat(lit), Tone::Bar(palette::BADGE))
-                    .and(".".repeat(unlit), Tone::Bar(palette::VACANT))
+                let lit = room * moves as usize / length.max(1) as usize;
+                bar(&mut pen, card.ground, Some(palette::BADGE), lit);
+                bar(&mut pen, card.ground, None, room.saturating_sub(lit));
             }
-        };
-        let row = score.area.rows.saturating_sub(2);
-        card.clear_row(grid, row);
-        card.write(grid, row, &bar);
+        }
     }
 }
 
 /// Once the game's goal is reached, the bar leads to the tile after `top`.
-fn tile_steps(variant: Variant, top: Tile, room: usize) -> Row {
+fn tile_steps(pen: &mut Pen, ground: Ground, variant: Variant, top: Tile, room: usize) {
     const LABEL: &str = "GOAL  ";
     let goal = variant.goal().max(top + 1).min(variant.about().largest);
-    let goal_text = variant.value(goal).to_string();
-    let bar_width = room.saturating_sub(LABEL.len() + 1 + goal_text.len());
+    let goal_text = Digits::between(" ", variant.value(goal).unsigned_abs(), "");
+    let bar_width = room.saturating_sub(LABEL.len() + goal_text.bytes().len());
     let step_width = (bar_width / usize::from(variant.goal())).max(1);
     let steps = (bar_width / step_width).min(variant.goal().into()) as Tile;
-    let mut row = Row::of(LABEL, Tone::Dim);
+    pen.style(ground.style(Tone::Dim)).text(LABEL);
     for tile in goal + 1 - steps..=goal {
-        row = if tile <= top {
-            row.and(
-                "#".repeat(step_width),
-                Tone::Bar(palette::tile(variant, tile, false)),
-            )
-        } else {
-            row.and(".".repeat(step_width), Tone::Bar(palette::VACANT))
-        };
+        let lit = (tile <= top).then(|| palette::tile(variant, tile, false));
+        bar(pen, ground, lit, step_width);
     }
-    row.gap(1).and(goal_text, Tone::Strong)
+    pen.style(ground.style(Tone::Strong))
+        .ascii(goal_text.bytes());
+}
+
+/// A piece of the bar, with its style if it is `lit`.
+fn bar(pen: &mut Pen, ground: Ground, lit: Option<Style>, columns: usize) {
+    let letter = match (ground, lit) {
+        (Ground::Mono, Some(_)) => '#',
+        (Ground::Mono, None) => '.',
+        _ => ' ',
+    };
+    pen.style(ground.style(Tone::Bar(lit.unwrap_or(palette::VACANT))))
+        .repeat(letter, columns);
 }
