@@ -108,7 +108,8 @@ impl<S: AsyncRead + AsyncWrite + Unpin, D: Door> Connection<S, D> {
     pub async fn serve(&mut self) -> Ending {
         let mut timer = pin!(tokio::time::sleep(STALL_LIMIT));
         loop {
-            match poll_fn(|task| self.poll(task, timer.as_mut())).await {
+            let stop = poll_fn(|task| self.poll(task, timer.as_mut())).await;
+            match stop {
                 Stop::Ended(ending) => return ending,
                 // Boxed, so that it does not add to the size of every task.
                 Stop::Busy => Box::pin(pass_busy_lane()).await,
