@@ -6,12 +6,14 @@ mod cli;
 mod clock;
 mod config;
 mod door;
+mod door_kind;
 mod game;
 mod hub;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals;
 mod limit;
+mod lock;
 mod metrics;
 mod model;
 mod name;

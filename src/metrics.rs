@@ -7,6 +7,8 @@ use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::{Metric, Registry};
 
+use crate::door_kind::DoorKind;
+
 /// Why someone was turned away, slowed or cut off. Those that have a setting bear its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Limit {
@@ -23,11 +25,14 @@ pub enum Limit {
     SlowReader,
     Inputs,
     Games,
+    SshConnections,
+    SshHandshakes,
+    SshTimeout,
 }
 
 impl Limit {
     /// In the order of the variants.
-    const LABELS: [&str; 13] = [
+    const LABELS: [&str; 16] = [
         "connections",
         "connections_per_address",
         "file_descriptors",
@@ -41,16 +46,30 @@ impl Limit {
         "slow_reader",
         "inputs_per_second",
         "games_per_address_per_hour",
+        "ssh_connections",
+        "ssh_handshakes",
+        "ssh_timeout",
     ];
 }
 
 /// Each cause of a refusal, with how many there have been.
 pub type RefusalCounts = [(&'static str, u64); Limit::LABELS.len()];
 
+/// One label and its value.
+type Label = [(&'static str, &'static str); 1];
+
+/// The series that each door has.
+pub struct DoorMetrics {
+    pub connections: Gauge,
+    pub sessions: Counter,
+    pub moves: Counter,
+}
+
 /// Every series of `/metrics`. Any thread may count without a lock.
 pub struct Metrics {
     registry: Registry,
-    refusals: Family<[(&'static str, &'static str); 1], Counter>,
+    refusals: Family<Label, Counter>,
+    doors: [DoorMetrics; DoorKind::ALL.len()],
     pub connections: Gauge,
     pub accepted: Counter,
     pub players: Gauge,
@@ -72,7 +91,34 @@ impl Default for Metrics {
         let mut registry = Registry::with_prefix("tilehall");
         let into = &mut registry;
         let from_10us_to_3s = Histogram::new(exponential_buckets(1e-5, 4.0, 10));
+        let connections: Family<Label, Gauge> = add(
+            into,
+            "door_connections",
+            "Open connections, by door",
+            Family::default(),
+        );
+        let sessions: Family<Label, Counter> = add(
+            into,
+            "door_sessions",
+            "Connections that reached the hall, by door",
+            Family::default(),
+        );
+        let moves: Family<Label, Counter> = add(
+            into,
+            "door_moves",
+            "Moves that changed a board, by door",
+            Family::default(),
+        );
+        let of_door = |door: DoorKind| {
+            let label: Label = [("door", door.word())];
+            DoorMetrics {
+                connections: connections.get_or_create(&label).clone(),
+                sessions: sessions.get_or_create(&label).clone(),
+                moves: moves.get_or_create(&label).clone(),
+            }
+        };
         Self {
+            doors: DoorKind::ALL.map(of_door),
             refusals: add(
                 into,
                 "refusals",
@@ -135,6 +181,10 @@ impl Default for Metrics {
 }
 
 impl Metrics {
+    pub fn door(&self, door: DoorKind) -> &DoorMetrics {
+        &self.doors[door as usize]
+    }
+
     /// Counts one refusal.
     pub fn refused(&self, limit: Limit) {
         self.refusals

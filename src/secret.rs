@@ -13,15 +13,6 @@ use crate::clock::Day;
 const CODE_ALPHABET: &[u8] = b"abcdefghjkmnpqrstuvwxyz23456789";
 const PASSWORD_CHARACTERS: std::ops::RangeInclusive<usize> = 6..=128;
 
-/// One way to prove that one is a certain player, in the form in which it is kept.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum WayIn {
-    /// A guest's resume code.
-    Code(CodeHash),
-    /// An Argon2id hash as a PHC string.
-    Password(Box<str>),
-}
-
 /// The first half of a resume code's SHA-256.
 pub type CodeHash = [u8; 16];
 
@@ -118,6 +109,10 @@ impl Password {
         forms.iter().any(is_right)
     }
 }
+
+/// The seed of the Ed25519 key by which SSH clients know this server.
+#[derive(Clone, Copy)]
+pub struct HostKey(pub [u8; 32]);
 
 /// One server's source of daily seeds. A published seed tells nothing of another day's.
 #[derive(Clone, Copy)]

@@ -74,7 +74,12 @@ pub struct Crowd {
     answered: Vec<usize>,
 }
 
-fn contains(bytes: &[u8], part: &[u8]) -> bool {
+/// A frame that only brings talk or ranks answers no key. It starts with the terminal's own colours.
+pub fn answers_a_key(frame: &[u8]) -> bool {
+    contains(frame, b"48;5;") || contains(frame, b"\x1b[1m")
+}
+
+pub fn contains(bytes: &[u8], part: &[u8]) -> bool {
     bytes.windows(part.len()).any(|window| window == part)
 }
 
@@ -153,10 +158,7 @@ impl Crowd {
                         b"GAME OVER"
                     },
                 );
-                // A frame that only brings talk or ranks answers no key. It starts with the terminal's own colours.
-                let answers = self.kind == Kind::Bots
-                    || contains(bytes, b"48;5;")
-                    || contains(bytes, b"\x1b[1m");
+                let answers = self.kind == Kind::Bots || answers_a_key(bytes);
                 self.tally
                     .waits
                     .extend(client.pressed_at.take_if(|_| answers).map(|at| now - at));

@@ -1,7 +1,7 @@
 //! The release binary under load on loopback, with its store on and default settings, beside a bare
 //! mio server.
 //!
-//!     cargo bench --bench load                    players, large, bots and hall: about six minutes
+//!     cargo bench --bench load                    players, large, bots, hall, ssh and handshakes
 //!     cargo bench --bench load -- players 10000   one of them, at one size
 //!     cargo bench --bench load -- against PATH    this build and another, by turns
 //!     cargo bench --bench load -- manners 200000  a bystander beside an ill-mannered address
@@ -23,6 +23,7 @@ mod scenarios;
 #[expect(dead_code, reason = "shared with the tests")]
 mod server;
 mod soak;
+mod ssh;
 #[path = "../../tests/server/harness/store.rs"]
 #[expect(dead_code, reason = "shared with the tests")]
 mod store;
@@ -52,7 +53,7 @@ fn main() {
     };
     let scenarios = match arguments.first() {
         Some(name) => vec![name.as_str()],
-        None => vec!["players", "large", "bots", "hall"],
+        None => vec!["players", "large", "bots", "hall", "ssh", "handshakes"],
     };
     for scenario in scenarios {
         match scenario {
@@ -62,9 +63,11 @@ fn main() {
                     scenarios::players(count, Kind::USUAL, None);
                 }
             }
-            "large" => scenarios::players(number().unwrap_or(10_000), Kind::LARGE, None),
+            "large" => scenarios::players(number().unwrap_or(5000), Kind::LARGE, None),
             "against" => scenarios::against(arguments[1].as_ref()),
             "bots" => scenarios::bots(),
+            "ssh" => ssh::players(number().unwrap_or(1000)),
+            "handshakes" => ssh::handshakes(),
             "hall" => scenarios::hall(),
             "manners" => number()
                 .map_or(vec![200_000, 2_000_000], |it| vec![it])

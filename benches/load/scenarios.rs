@@ -10,12 +10,12 @@ use crate::baseline::Baseline;
 use crate::crowd::{Crowd, Kind, Tally};
 use crate::server::{Server, until};
 
-const SECONDS: u32 = 20;
+pub const SECONDS: u32 = 20;
 /// Longer than any change waits to be saved.
 const SAVED: Duration = Duration::from_secs(5);
 
 /// User and system time of all of a process's threads, during `work`.
-fn cpu_during<T>(pid: Pid, work: impl FnOnce() -> T) -> (T, Duration) {
+pub fn cpu_during<T>(pid: Pid, work: impl FnOnce() -> T) -> (T, Duration) {
     let used = || {
         let threads = std::fs::read_dir(format!("/proc/{}/task", pid.as_raw_nonzero())).unwrap();
         let stats = threads.filter_map(|thread| {
@@ -35,7 +35,7 @@ fn moves(server: &Server) -> u64 {
     server.admin("status")["moves"].as_u64().unwrap()
 }
 
-fn waits(tally: &mut Tally) -> String {
+pub fn waits(tally: &mut Tally) -> String {
     [50.0, 99.0, 99.9]
         .map(|percent| format!("p{percent} {:.2?}", tally.percentile(percent)))
         .join(", ")

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use clap::{Parser, Subcommand};
 
 use super::{admin, simulate};
-use crate::config::{Endpoint, Source};
+use crate::config::{DoorSetting, Endpoint, Source};
 
-/// 2048 and Threes! over telnet and nc. With no subcommand it serves.
+/// 2048 and Threes! over telnet, nc and SSH. With no subcommand it serves.
 #[derive(Parser)]
 #[command(name = "tilehall", version)]
 pub struct Cli {
@@ -16,6 +16,9 @@ pub struct Cli {
     /// HOST:PORT or a bare port [default: 4321, on IPv4 and IPv6]
     #[arg(long, global = true, env = "TILEHALL_LISTEN", value_name = "ADDR")]
     listen: Option<Endpoint>,
+    /// SSH on the game port: on, off, or an address for a port of its own as well [default: on]
+    #[arg(long, global = true, env = "TILEHALL_SSH", value_name = "on|off|ADDR")]
+    ssh: Option<DoorSetting>,
     /// The folder of the store and the admin socket [default: tilehall-data]
     #[arg(long, global = true, env = "TILEHALL_DATA", value_name = "DIR")]
     data: Option<PathBuf>,
@@ -33,6 +36,7 @@ impl Cli {
         Source {
             file: self.config.clone(),
             listen: self.listen,
+            ssh: self.ssh,
             data: self.data.clone(),
             no_data: self.no_data,
         }

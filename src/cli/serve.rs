@@ -21,11 +21,14 @@ fn start_logs() {
     let filter = EnvFilter::builder()
         .with_default_directive(LevelFilter::INFO.into())
         .from_env_lossy();
-    tracing_subscriber::fmt()
+    let subscriber = tracing_subscriber::fmt()
         .with_env_filter(filter)
         .with_target(false)
         .with_writer(std::io::stderr)
         .with_ansi(std::io::stderr().is_terminal())
         .log_internal_errors(false)
-        .init();
+        .finish();
+    // Not `init`, which would also pass on what libraries write through the `log` crate. The SSH
+    // library quotes user names and other text of the client's there.
+    let _ = tracing::subscriber::set_global_default(subscriber);
 }

@@ -64,6 +64,52 @@ pub fn endpoint_or_empty<'de, D: Deserializer<'de>>(
     }
 }
 
+/// Whether a further door is open, and where.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DoorSetting {
+    Off,
+    /// In its usual place.
+    On,
+    At(Endpoint),
+}
+
+impl FromStr for DoorSetting {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text.to_ascii_lowercase().as_str() {
+            "on" => Ok(Self::On),
+            "off" => Ok(Self::Off),
+            _ => text
+                .parse()
+                .map(Self::At)
+                .map_err(|why| format!("{why}, and is neither \"on\" nor \"off\"")),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for DoorSetting {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        #[serde(
+            untagged,
+            expecting = "expected \"on\", \"off\", \"HOST:PORT\" or a port"
+        )]
+        enum WrittenDoor {
+            Switch(bool),
+            Port(u16),
+            Text(String),
+        }
+
+        match WrittenDoor::deserialize(input)? {
+            WrittenDoor::Switch(true) => Ok(Self::On),
+            WrittenDoor::Switch(false) => Ok(Self::Off),
+            WrittenDoor::Port(port) => Ok(Self::At(Endpoint::everywhere(port))),
+            WrittenDoor::Text(text) => text.parse().map_err(de::Error::custom),
+        }
+    }
+}
+
 /// A network such as `10.0.0.0/8`, or one address. An IPv4 address written inside an IPv6 one
 /// (`::ffff:10.0.0.1`) is kept as IPv4, as clients' addresses are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Deserialize)]

@@ -9,7 +9,7 @@ mod source;
 mod tests;
 mod text_file;
 
-pub use address::{Endpoint, Network};
+pub use address::{DoorSetting, Endpoint, Network};
 pub use data_folder::STORE_FILE;
 pub use excerpt::excerpt;
 pub use settings::{ChatPolicy, Config, Limits, RaceRules};

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 
-use super::address::{self, Endpoint, Network};
+use super::address::{self, DoorSetting, Endpoint, Network};
 use super::excerpt::excerpt;
 use crate::model::Text;
 
@@ -20,6 +20,8 @@ const MAX_RACE_SECONDS: u32 = 86_400;
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
     pub listen: Endpoint,
+    /// SSH shares the game port. An address gives it a port of its own as well.
+    pub ssh: DoorSetting,
     /// The folder of the store and the admin socket.
     pub data: PathBuf,
     /// The message of the day, shown to each person who arrives. It may be empty.
@@ -51,6 +53,8 @@ pub enum ChatPolicy {
 #[serde(default, deny_unknown_fields)]
 pub struct Limits {
     pub connections: u32,
+    /// Of those, how many may be SSH, which takes about ten times the memory.
+    pub ssh_connections: u32,
     pub connections_per_address: u32,
     pub guests_per_address_per_hour: u32,
     pub registrations_per_address_per_hour: u32,
@@ -89,6 +93,7 @@ impl Default for Config {
     fn default() -> Self {
         Self {
             listen: Endpoint::everywhere(4321),
+            ssh: DoorSetting::On,
             data: "tilehall-data".into(),
             motd: String::new(),
             metrics: None,
@@ -105,6 +110,7 @@ impl Default for Limits {
     fn default() -> Self {
         Self {
             connections: 15_000,
+            ssh_connections: 2000,
             connections_per_address: 64,
             guests_per_address_per_hour: 600,
             registrations_per_address_per_hour: 60,
@@ -169,6 +175,9 @@ impl Config {
         if self.listen != running.listen {
             differed.push("listen");
         }
+        if self.ssh != running.ssh {
+            differed.push("ssh");
+        }
         if self.data != running.data {
             differed.push("data");
         }
@@ -176,6 +185,7 @@ impl Config {
             differed.push("metrics");
         }
         self.listen = running.listen;
+        self.ssh = running.ssh;
         self.data = running.data.clone();
         self.metrics = running.metrics;
         differed

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::{Config, Endpoint, data_folder, text_file};
+use super::{Config, DoorSetting, Endpoint, data_folder, text_file};
 
 /// Why the settings cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -25,6 +25,8 @@ pub struct Source {
     pub file: Option<PathBuf>,
     /// From `--listen`.
     pub listen: Option<Endpoint>,
+    /// From `--ssh`.
+    pub ssh: Option<DoorSetting>,
     /// From `--data`.
     pub data: Option<PathBuf>,
     /// Whether everything is kept in memory, with no data folder.
@@ -55,6 +57,9 @@ impl Source {
         };
         if let Some(listen) = self.listen {
             config.listen = listen;
+        }
+        if let Some(ssh) = self.ssh {
+            config.ssh = ssh;
         }
         if let Some(data) = &self.data {
             config.data = data.clone();

@@ -5,6 +5,7 @@
 mod contract;
 mod keyboard;
 mod resizes;
+pub mod ssh;
 pub mod telnet;
 
 pub use contract::{Door, READ_BYTES};

@@ -1,4 +1,4 @@
-//! Proving who one is: resume codes and passwords.
+//! Proving who one is: codes, passwords and SSH keys.
 
 use std::net::IpAddr;
 use std::sync::Arc;
@@ -10,9 +10,9 @@ use super::server::Hub;
 use super::workers::{Kind, Payer, busy};
 use crate::clock::Now;
 use crate::metrics::Limit;
-use crate::model::{Cause, PlayerId, Refusal};
+use crate::model::{Cause, Fingerprint, PlayerId, Refusal, WayIn};
 use crate::name::Name;
-use crate::secret::{Code, Password, WayIn};
+use crate::secret::{Code, Password};
 use crate::store::SanctionKind;
 
 /// A guess that wrong ones would put off for longer than this is refused.
@@ -32,7 +32,7 @@ struct Right<T> {
 pub struct Claim {
     pin: Pin,
     proof: WayIn,
-    /// The resume code that proved it, which a guest is shown again.
+    /// The code that proved it.
     code: Option<Code>,
     was_slowed: bool,
 }
@@ -50,9 +50,22 @@ impl Claim {
         }
     }
 
-    pub(super) fn code(&self) -> Option<Code> {
-        self.code
+    /// The resume code that proved it, which a guest is shown again.
+    pub(super) fn resume_code(&self) -> Option<Code> {
+        self.code.filter(|_| !self.proof.is_link())
     }
+
+    /// The link that proved it, which must work no second time.
+    pub(super) fn link(&self) -> Option<&WayIn> {
+        self.proof.is_link().then_some(&self.proof)
+    }
+}
+
+/// An SSH key whose private half a connection has. While this is held its player is in memory, so
+/// the hall knows whose it is.
+pub struct KeyClaim {
+    pub(super) key: Fingerprint,
+    _player: Option<Pin>,
 }
 
 /// Checks and makes ways in for one address, within that address's limits.
@@ -62,23 +75,24 @@ pub struct Accounts {
 }
 
 impl Accounts {
-    pub(super) fn new(hub: Arc<Hub>, address: IpAddr) -> Self {
+    pub fn new(hub: Arc<Hub>, address: IpAddr) -> Self {
         Self { hub, address }
     }
 
-    pub async fn claim_guest(self, code: Code) -> Result<Claim, Refusal> {
+    /// By a resume code or a link.
+    pub async fn claim_by_code(self, code: Code) -> Result<Claim, Refusal> {
         let hash = code.hash();
         let find = async {
             // The hall comes first: a guest leaves its memory only once the store has them.
             match self
                 .hub
                 .hall
-                .with(|hall| hall.directory().roster.with_code(hash))
+                .with(|hall| hall.directory().roster.with_token(hash))
             {
                 Some(player) => Ok(Some(player)),
                 None => {
                     self.archive()
-                        .read(move |store| store.players().with_code(hash))
+                        .read(move |store| store.ways_in().with_code(hash))
                         .await
                 }
             }
@@ -87,11 +101,12 @@ impl Accounts {
         let Right {
             found: player,
             was_slowed,
-        } = self.guess(None, find, wrong).await?;
+        } = self.guess(None, find, wrong.clone()).await?;
         let pin = self.load_unless_banned(player).await?;
+        let ways_in = self.archive().profile(player).await?.ways_in;
         Ok(Claim {
             pin,
-            proof: WayIn::Code(hash),
+            proof: ways_in.with_code(hash).ok_or(wrong)?.clone(),
             code: Some(code),
             was_slowed,
         })
@@ -112,12 +127,38 @@ impl Accounts {
         })
     }
 
-    /// The way into a new account.
-    pub async fn hash_first_password(self, password: Password) -> Result<WayIn, Refusal> {
-        self.hub
-            .gate
-            .admit_registration(self.address, Now::read().instant)?;
-        hash(&self.hub, self.address.into(), password).await
+    /// Finds whose key this is, if anyone's. It must have been proved: this is no guess.
+    pub async fn claim_key(self, key: Fingerprint) -> Result<KeyClaim, Refusal> {
+        let in_memory = self
+            .hub
+            .hall
+            .with(|hall| hall.directory().roster.with_token(key.token()));
+        let holder = match in_memory {
+            Some(player) => Some(player),
+            None => {
+                self.archive()
+                    .read(move |store| store.ways_in().with_key(key))
+                    .await?
+            }
+        };
+        let player = match holder {
+            Some(player) => match self.load_unless_banned(player).await {
+                Ok(pin) => Some(pin),
+                // They were erased meanwhile, or were a guest who left before their first move.
+                Err(refusal) if refusal.cause == Cause::NotFound => None,
+                Err(refusal) => return Err(refusal),
+            },
+            None => None,
+        };
+        Ok(KeyClaim {
+            key,
+            _player: player,
+        })
+    }
+
+    /// Counts a new account against the address's limit.
+    pub fn admit_registration(&self, now: Now) -> Result<(), Refusal> {
+        self.hub.gate.admit_registration(self.address, now.instant)
     }
 
     /// Refuses unless the password is the player's.
@@ -125,7 +166,7 @@ impl Accounts {
         self.verify(player, password).await.map(drop)
     }
 
-    /// The way in that takes the place of an account's password.
+    /// The way in that a new password makes.
     pub async fn hash_password(self, password: Password) -> Result<WayIn, Refusal> {
         hash(&self.hub, self.address.into(), password).await
     }
@@ -149,7 +190,7 @@ impl Accounts {
         let check = async {
             let ways_in = self.archive().profile(player).await?.ways_in;
             let is_matched = move |way_in: &WayIn| matches!(way_in, WayIn::Password(phc) if password.matches(phc));
-            let find = move |_: &mut _| ways_in.into_iter().find(is_matched);
+            let find = move |_: &mut _| ways_in.iter().find(|it| is_matched(it)).cloned();
             self.hub
                 .workers
                 .run(self.address.into(), Kind::Password, find)

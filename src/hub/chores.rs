@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use rustc_hash::FxHashSet;
 
 use super::leaderboard::Leaderboard;
-use super::lock::Lock;
+use crate::lock::Lock;
 use crate::store::{self, Chore, ChoreKind, Store};
 
 /// Chores beyond this many wait until others are finished.

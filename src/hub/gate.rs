@@ -5,11 +5,11 @@ use std::net::IpAddr;
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
-use super::lock::Lock;
 use super::sanctions::Sanctions;
 use crate::clock::Now;
 use crate::config::{Config, Network};
 use crate::limit::{Bucket, Rate};
+use crate::lock::Lock;
 use crate::metrics::{Limit, Metrics};
 use crate::model::{Cause, PlayerId, Refusal, Term};
 
@@ -30,6 +30,13 @@ const LONGEST_GAME_WAIT: Duration = Duration::from_secs(60);
 /// An address remembers this much of the input that its closed connections have not paid for.
 const LONGEST_INPUT_DEBT: Duration = Duration::from_secs(600);
 
+/// An SSH handshake takes as long as some thirty moves.
+const HANDSHAKES: Rate = Rate {
+    refill: Duration::from_millis(50),
+    burst: 64,
+};
+const LONGEST_HANDSHAKE_WAIT: Duration = Duration::from_secs(5);
+
 /// Whoever holds this makes their address's next guess.
 pub type GuessLock = Arc<tokio::sync::Mutex<()>>;
 
@@ -40,6 +47,7 @@ struct Usage {
     guests: Bucket,
     registrations: Bucket,
     games: Bucket,
+    handshakes: Bucket,
     /// Wrong ones only.
     guesses: Bucket,
     /// It exists while someone waits for it or holds it.
@@ -54,6 +62,7 @@ impl Usage {
             self.guests,
             self.registrations,
             self.games,
+            self.handshakes,
             self.guesses,
             self.input,
         ];
@@ -65,6 +74,7 @@ struct State {
     config: Arc<Config>,
     sanctions: Arc<Sanctions>,
     connections: u32,
+    ssh_connections: u32,
     addresses: HashMap<Network, Usage>,
     guessed_names: HashMap<PlayerId, Bucket>,
 }
@@ -99,6 +109,7 @@ impl Gate {
             config,
             sanctions,
             connections: 0,
+            ssh_connections: 0,
             addresses: HashMap::new(),
             guessed_names: HashMap::new(),
         };
@@ -133,6 +144,7 @@ impl Gate {
         Ok(Slot {
             gate: self.clone(),
             counted: None,
+            is_ssh: false,
         })
     }
 
@@ -154,6 +166,22 @@ impl Gate {
 
     pub(super) fn count_connections(&self) -> u32 {
         self.state.with(|state| state.connections)
+    }
+
+    pub(super) fn count_ssh_connections(&self) -> u32 {
+        self.state.with(|state| state.ssh_connections)
+    }
+
+    /// Counts an SSH handshake, and says how long it must wait for its address's turn.
+    pub fn queue_handshake(&self, address: IpAddr, now: Instant) -> Duration {
+        let wait = self.with_usage(address, |usage| {
+            let wait = usage.handshakes.wait(HANDSHAKES, now);
+            if wait < LONGEST_HANDSHAKE_WAIT {
+                usage.handshakes.spend(HANDSHAKES.refill, now);
+            }
+            wait
+        });
+        wait.unwrap_or_default()
     }
 
     pub(super) fn count_addresses(&self) -> usize {
@@ -341,6 +369,7 @@ pub struct Slot {
     gate: Arc<Gate>,
     /// The address that it counts against, once that is known and unless it is exempt.
     counted: Option<Network>,
+    is_ssh: bool,
 }
 
 impl Slot {
@@ -364,12 +393,26 @@ impl Slot {
         })?;
         Ok(())
     }
+
+    /// Counts the connection among those of SSH, once it has turned out to be one.
+    pub fn admit_ssh(&mut self) -> Result<(), Denial> {
+        self.gate.state.with(|state| {
+            if is_reached(state.config.limits.ssh_connections, state.ssh_connections) {
+                return Err(Limit::SshConnections);
+            }
+            state.ssh_connections += 1;
+            Ok(())
+        })?;
+        self.is_ssh = true;
+        Ok(())
+    }
 }
 
 impl Drop for Slot {
     fn drop(&mut self) {
         self.gate.state.with(|state| {
             state.connections -= 1;
+            state.ssh_connections -= u32::from(self.is_ssh);
             if let Some(usage) = self
                 .counted
                 .and_then(|network| state.addresses.get_mut(&network))

@@ -10,7 +10,6 @@ mod doorbell;
 mod gate;
 mod hall;
 mod leaderboard;
-mod lock;
 mod operator;
 mod pruner;
 mod rejects;
@@ -22,14 +21,14 @@ pub mod ticker;
 mod workers;
 mod writer;
 
-pub use accounts::Claim;
+pub use accounts::{Accounts, Claim, KeyClaim};
 pub use archive::Replay;
 pub use gate::{Denial, Slot};
-pub use hall::{Edit, Played, PlayerView, Stage};
+pub use hall::{Edit, Ended, Played, PlayerView, Stage};
 #[cfg(feature = "internals")]
 pub use leaderboard::Viewer;
 pub use operator::Operator;
-pub use seat::{Collected, Credentials, Seat};
-pub use server::{Hub, StartError};
+pub use seat::{Collected, Credentials, Entrance, Seat};
+pub use server::{Hub, SshAddress, StartError};
 #[cfg(any(test, feature = "internals"))]
 pub use writer::WriterThread;

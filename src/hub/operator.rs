@@ -6,14 +6,17 @@ use std::time::{Duration, Instant};
 
 use super::accounts;
 use super::archive::Archive;
+use super::hall::Ended;
 use super::sanctions::Sanctions;
 use super::server::Hub;
 use super::workers::Payer;
 use crate::clock::Now;
 use crate::config::Network;
-use crate::model::{Cause, Farewell, GameId, Handle, PlayerId, Presence, Refusal, Term, Text};
+use crate::model::{
+    Cause, Farewell, GameId, Handle, PlayerId, Presence, Refusal, Term, Text, WaysIn,
+};
 use crate::name::Name;
-use crate::secret::{Code, Password, WayIn};
+use crate::secret::{Code, Password};
 use crate::store::{Chore, ChoreKind, Sanction, SanctionKind};
 
 const MAX_SANCTIONS: usize = 10_000;
@@ -96,6 +99,8 @@ impl Operator {
         let config = self.hub.config();
         let is_banned = |address| network.contains(address) && !config.limits.exempts(address);
         Ok(self.hub.hall.with(|hall| {
+            let onlookers = hall.directory().onlookers;
+            onlookers.send_away(farewell, |_, visitor| is_banned(visitor.address));
             let roster = hall.directory().roster;
             let mut banned: Vec<PlayerId> = roster.names().online().collect();
             banned.retain(|&id| {
@@ -240,13 +245,15 @@ impl Operator {
     }
 
     /// Gives an account a random password, and ends its connection in case that is a thief's.
-    pub async fn reset_password(&self, name: Name) -> Result<String, Refusal> {
+    /// Every other way in ends too.
+    pub async fn reset_password(&self, name: Name) -> Result<(String, Ended), Refusal> {
         let player = accounts::owner_of(&self.hub, name)?;
         self.save_before_acting().await?;
         let password = Code::random().reveal();
         let way_in = accounts::hash(&self.hub, Payer::Server, Password::guess(&password)).await?;
         let _pin = self.archive.load_player(player).await?;
-        let old_ways_in = self.replace_ways_in(player, vec![way_in])?;
+        let ways_in = WaysIn::only(way_in);
+        let old_ways_in = self.replace_ways_in(player, ways_in.clone())?;
         if !self.hub.writer.saved_for(&[player]).await {
             // Nobody is told the new password, so it must not take effect when saving works again.
             self.replace_ways_in(player, old_ways_in)?;
@@ -254,11 +261,11 @@ impl Operator {
                 "The new password was not saved, so the old one stays: see the server's log.",
             );
         }
-        Ok(password)
+        Ok((password, Ended::between(&old_ways_in, &ways_in)))
     }
 
     /// Ends the player's connection, and returns the ways in that they had.
-    fn replace_ways_in(&self, id: PlayerId, new: Vec<WayIn>) -> Result<Vec<WayIn>, Refusal> {
+    fn replace_ways_in(&self, id: PlayerId, new: WaysIn) -> Result<WaysIn, Refusal> {
         self.hub.hall.with(|hall| {
             let now = Now::read();
             let old = hall
@@ -268,7 +275,7 @@ impl Operator {
                 .profile()
                 .ways_in
                 .clone();
-            hall.update_player(id, now, |player| player.set_ways_in(new));
+            hall.set_ways_in(id, new, now);
             hall.disconnect(id, Farewell::Kicked, now);
             Ok(old)
         })

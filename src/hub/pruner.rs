@@ -4,9 +4,9 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::leaderboard::{Leaderboard, Posting};
-use super::lock::Lock;
 use super::shared_hall::SharedHall;
 use crate::clock::Now;
+use crate::lock::Lock;
 use crate::model::PlayerId;
 use crate::store::{self, Batch, StaleGuest, Store, Subject, Update};
 

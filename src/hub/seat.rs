@@ -5,40 +5,62 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use super::accounts::{Accounts, Claim};
+use super::accounts::{Accounts, Claim, KeyClaim};
 use super::archive::Archive;
 use super::doorbell::Doorbell;
-use super::hall::{Directory, Edit, Hall, Identity, Played, PlayerView, Ticket, Visitor};
+use super::hall::{
+    Access, Directory, Edit, Ended, Hall, Identity, Played, PlayerView, Ticket, Visitor,
+};
 use super::leaderboard::Viewer;
 use super::server::Hub;
 use crate::clock::Now;
 use crate::config::Config;
+use crate::door_kind::DoorKind;
 use crate::game::{Dice, Direction, Position, Variant};
 use crate::model::{
-    Dated, Event, GameId, GameState, Handle, League, Mode, PlayerId, Presence, Refusal, Settings,
-    Table, Text, Top,
+    Cause, Dated, Event, Fingerprint, GameId, GameState, Handle, Keyring, League, Mode, PlayerId,
+    Presence, Refusal, Settings, Table, Text, Top, WayIn,
 };
 use crate::name::Name;
-use crate::secret::{Code, WayIn};
+use crate::secret::Code;
 
-/// Who a connection has shown itself to be.
+const ONLY_LOOKING: &str =
+    "Another connection has your games, so this one may only look. Give a bot a key of its own.";
+
+/// Where a connection comes from.
+#[derive(Clone, Copy, Debug)]
+pub struct Entrance {
+    pub door: DoorKind,
+    pub address: IpAddr,
+}
+
+/// Who a connection has shown itself to be, as it arrives.
+#[derive(Clone, Copy)]
 pub enum Credentials<'a> {
     /// Nobody yet, so it becomes a new guest.
     Anonymous,
-    Proved(&'a Claim),
+    /// The key's player, or a new guest if it has none. Whoever has that player is disconnected.
+    Key(&'a KeyClaim),
+    /// The same, but if the key's player is online, this connection only looks on.
+    YieldingKey(&'a KeyClaim),
 }
 
 impl Credentials<'_> {
-    /// Who that is for the hall, and their resume code if they are a guest.
-    fn resolve(&self) -> (Identity, Option<Code>) {
+    fn key(self) -> Option<Fingerprint> {
         match self {
-            Self::Anonymous => {
-                let code = Code::random();
-                (Identity::NewGuest(code.hash()), Some(code))
-            }
-            Self::Proved(claim) => (claim.identity(), claim.code()),
+            Self::Anonymous => None,
+            Self::Key(claim) | Self::YieldingKey(claim) => Some(claim.key),
         }
     }
+}
+
+/// A guest whom `key` brings back, or without one the resume code that is returned.
+fn new_guest(key: Option<Fingerprint>) -> (Identity, Option<Code>) {
+    if let Some(key) = key {
+        return (Identity::NewGuest(WayIn::key(key)), None);
+    }
+    let code = Code::random();
+    (Identity::NewGuest(WayIn::Code(code.hash())), Some(code))
 }
 
 /// A connection's place in the hall, and all that it can do there.
@@ -48,65 +70,118 @@ impl Credentials<'_> {
 pub struct Seat {
     hub: Arc<Hub>,
     ticket: Ticket,
-    address: IpAddr,
-    /// A guest's resume code. Only this connection knows it; the hall has its hash.
+    entrance: Entrance,
+    /// A guest's resume code, unless they came by a key. Only this connection knows it; the hall
+    /// has its hash.
     code: Option<Code>,
     /// Whether the store keeps this player, as it does from their first move.
     is_kept: bool,
+    /// Whether another connection has the player, so that this one can change nothing.
+    is_onlooker: bool,
 }
 
 // Coming, going, and who one is.
 impl Seat {
     pub fn take(
         hub: Arc<Hub>,
-        address: IpAddr,
-        league: League,
+        entrance: Entrance,
         credentials: Credentials,
         now: Now,
     ) -> Result<Self, Refusal> {
         static TAKEN: AtomicU64 = AtomicU64::new(0);
+        let key = credentials.key();
         let visitor = Visitor {
             bell: Arc::default(),
             number: TAKEN.fetch_add(1, Ordering::Relaxed),
-            address,
-            league,
+            address: entrance.address,
+            league: League::People,
             erased: None,
+            key: key.map(Box::new),
+            has_shown_ownership: false,
         };
-        let (identity, code) = credentials.resolve();
-        let ticket = hub.hall.with(|hall| hall.arrive(visitor, &identity, now))?;
+        let yields = matches!(credentials, Credentials::YieldingKey(_));
+        let (guest, code) = new_guest(key);
+        let ticket = hub.hall.with(|hall| {
+            let roster = hall.directory().roster;
+            let holder = key.and_then(|key| Some((roster.with_key(key)?.id(), WayIn::key(key))));
+            match holder {
+                Some((player, _)) if yields && roster.is_online(player) => {
+                    Ok(hall.add_onlooker(player, visitor))
+                }
+                Some((player, proof)) => {
+                    // A guest who has not moved would be dropped as their connection is ended.
+                    hall.pin(player);
+                    let ticket = hall.arrive(visitor, &Identity::Proved { player, proof }, now);
+                    hall.unpin(player);
+                    ticket
+                }
+                None => hall.arrive(visitor, &guest, now),
+            }
+        })?;
+        let is_onlooker = hub
+            .hall
+            .with(|hall| hall.directory().onlookers.get(&ticket).is_some());
+        hub.metrics.door(entrance.door).sessions.inc();
         let mut seat = Self {
             hub,
             ticket,
-            address,
+            entrance,
             code,
             is_kept: false,
+            is_onlooker,
         };
         seat.is_kept = seat.ask_if_kept();
         Ok(seat)
     }
 
+    /// An onlooker takes their player's place, once that is free.
+    pub fn stop_looking_if_free(&mut self, now: Now) {
+        if self.is_onlooker
+            && self
+                .hub
+                .hall
+                .with(|hall| hall.seat_onlooker(&self.ticket, now))
+        {
+            self.is_onlooker = false;
+            self.is_kept = self.ask_if_kept();
+        }
+    }
+
     /// Becomes another player. Whoever has that player now is disconnected.
-    pub fn switch_to(&mut self, credentials: Credentials, now: Now) -> Result<(), Refusal> {
-        let (identity, code) = credentials.resolve();
-        self.ticket = self.act(|hall, me| hall.switch_identity(me, &identity, now))?;
-        self.code = code;
-        self.is_kept = self.ask_if_kept();
+    pub fn switch_to(&mut self, claim: &Claim, now: Now) -> Result<(), Refusal> {
+        let (ticket, code) = self.act(|hall, me| {
+            let ticket = hall.switch_identity(me, &claim.identity(), now)?;
+            let me = ticket.player();
+            let code = match claim.link() {
+                Some(link) => Access { hall, me, now }.spend_link(link)?,
+                None => claim.resume_code(),
+            };
+            Ok((ticket, code))
+        })?;
+        self.hold(ticket, code);
         Ok(())
     }
 
-    /// Erases the player and all that is theirs, and becomes a new guest.
-    pub fn erase(&mut self, now: Now) -> Result<(), Refusal> {
-        self.act(|hall, me| hall.erase(me, now))?;
-        self.switch_to(Credentials::Anonymous, now)
+    /// Becomes a new guest. A key stays with the player that it had.
+    pub fn log_out(&mut self, now: Now) -> Result<(), Refusal> {
+        self.become_new_guest(None, now)
     }
 
-    /// Leaves the hall. It does nothing if the player has been taken over, so a dying connection
-    /// cannot unseat the one that came after it.
+    /// Erases the player and all that is theirs, and becomes a new guest. A key of theirs is a new
+    /// key then, and so is that guest's.
+    pub fn erase(&mut self, now: Now) -> Result<(), Refusal> {
+        let key = self.keyring()?.own_key();
+        self.act(|hall, me| hall.erase(me, now))?;
+        self.become_new_guest(key, now)
+    }
+
+    /// Leaves the hall.
     pub fn give_up(&self, now: Now) {
-        let _ = self.act(|hall, me| {
-            hall.depart(me, now);
-            Ok(())
-        });
+        self.hub.hall.with(|hall| hall.give_up(&self.ticket, now));
+    }
+
+    pub fn door(&self) -> DoorKind {
+        self.entrance.door
     }
 
     /// Takes on up to `most` of what closed connections from this address owe for their input, so
@@ -114,13 +189,13 @@ impl Seat {
     pub fn take_input_debt(&self, most: Duration, now: Now) -> Duration {
         self.hub
             .gate
-            .take_input_debt(self.address, most, now.instant)
+            .take_input_debt(self.entrance.address, most, now.instant)
     }
 
     pub fn leave_input_debt(&self, debt: Duration, now: Now) {
         self.hub
             .gate
-            .leave_input_debt(self.address, debt, now.instant);
+            .leave_input_debt(self.entrance.address, debt, now.instant);
     }
 
     pub fn hub(&self) -> &Hub {
@@ -145,6 +220,11 @@ impl Seat {
         self.code
     }
 
+    /// Refuses a connection that may only look.
+    pub fn check_not_onlooker(&self) -> Result<(), Refusal> {
+        self.act(|_, _| Ok(()))
+    }
+
     /// Whether there is anything to come back to.
     pub fn is_kept(&self) -> bool {
         self.is_kept
@@ -158,21 +238,6 @@ impl Seat {
         self.act(|hall, me| hall.name_guest(me, name, now))
     }
 
-    /// Makes the guest's name their own, and ends their resume code.
-    pub fn register(&mut self, name: Name, way_in: WayIn, now: Now) -> Result<(), Refusal> {
-        self.act(|hall, me| hall.register(me, name, way_in, now))?;
-        self.code = None;
-        self.is_kept = true;
-        Ok(())
-    }
-
-    /// Ends every other way in.
-    pub fn set_way_in(&self, way_in: WayIn, now: Now) -> Result<(), Refusal> {
-        self.act(|hall, me| {
-            hall.change_player(me, now, |player, _| Ok(player.set_ways_in(vec![way_in])))
-        })
-    }
-
     pub fn settings(&self) -> Result<Settings, Refusal> {
         self.look(|directory, me| Ok(directory.roster.player(me)?.profile().settings))
     }
@@ -184,7 +249,100 @@ impl Seat {
     }
 
     pub fn set_league(&self, league: League) -> Result<(), Refusal> {
-        self.act(|hall, me| hall.set_league(me, league))
+        self.hub
+            .hall
+            .with(|hall| hall.set_league(&self.ticket, league))
+    }
+
+    fn become_new_guest(&mut self, key: Option<Fingerprint>, now: Now) -> Result<(), Refusal> {
+        let (guest, code) = new_guest(key);
+        let ticket = self.act(|hall, me| hall.switch_identity(me, &guest, now))?;
+        self.hold(ticket, code);
+        Ok(())
+    }
+
+    fn hold(&mut self, ticket: Ticket, code: Option<Code>) {
+        self.ticket = ticket;
+        self.code = code;
+        self.is_kept = self.ask_if_kept();
+    }
+}
+
+// Ways in. `Access` has the rules.
+impl Seat {
+    pub fn keyring(&self) -> Result<Keyring, Refusal> {
+        self.look(|directory, me| directory.keyring(me, directory.holder_of(&self.ticket)?))
+    }
+
+    /// Makes the guest's name their own, and ends their resume code.
+    pub fn register(
+        &mut self,
+        name: Name,
+        password: Option<WayIn>,
+        now: Now,
+    ) -> Result<Ended, Refusal> {
+        let ended = self.access(now, |access| access.register(name, password))?;
+        self.code = None;
+        Ok(ended)
+    }
+
+    pub fn change_password(&mut self, password: WayIn, now: Now) -> Result<Ended, Refusal> {
+        self.access(now, |access| access.change_password(password))
+    }
+
+    pub fn set_first_password(&mut self, password: WayIn, now: Now) -> Result<Ended, Refusal> {
+        self.access(now, |access| access.set_first_password(password))
+    }
+
+    pub fn add_link(&mut self, now: Now) -> Result<Code, Refusal> {
+        self.admit_guest(now)?;
+        self.access(now, |access| access.add_link())
+    }
+
+    /// The connection's key, if the player may add it.
+    pub fn key_to_add(&self) -> Result<Fingerprint, Refusal> {
+        self.act(|hall, me| hall.directory().key_to_add(me))
+    }
+
+    /// Whether whoever has `key` would need a fresh code without it. They must be in memory.
+    pub fn holder_needs_code(&self, key: Fingerprint) -> Result<bool, Refusal> {
+        self.look(|directory, _| match directory.roster.with_key(key) {
+            Some(holder) => directory.needs_code_without(holder.id(), key),
+            None => Ok(false),
+        })
+    }
+
+    /// Returns the fresh code of the guest who had the key, if they need one.
+    pub fn add_key(&mut self, _holder: &KeyClaim, now: Now) -> Result<Option<Code>, Refusal> {
+        self.admit_guest(now)?;
+        self.access(now, |access| access.add_key())
+    }
+
+    /// Returns the player's fresh code, if they need one.
+    pub fn remove_key(&mut self, key: Fingerprint, now: Now) -> Result<Option<Code>, Refusal> {
+        let code = self.access(now, |access| access.remove_key(key))?;
+        self.code = code.or(self.code);
+        Ok(code)
+    }
+
+    fn access<T>(
+        &mut self,
+        now: Now,
+        change: impl FnOnce(&mut Access) -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
+        let result = self.act(|hall, me| change(&mut Access { hall, me, now }))?;
+        self.is_kept = self.ask_if_kept();
+        Ok(result)
+    }
+
+    /// Call before whatever makes the store keep the player.
+    fn admit_guest(&self, now: Now) -> Result<(), Refusal> {
+        if self.is_kept {
+            return Ok(());
+        }
+        self.hub
+            .gate
+            .admit_guest(self.entrance.address, now.instant)
     }
 }
 
@@ -203,14 +361,15 @@ impl Seat {
     pub fn play(&mut self, direction: Direction, now: Now) -> Result<Played, Refusal> {
         // Only a move that is really made counts a guest against their address.
         if !self.is_kept && self.look(|directory, me| Ok(directory.would_move(me, direction)))? {
-            self.hub.gate.admit_guest(self.address, now.instant)?;
+            self.admit_guest(now)?;
         }
         let played = self.act(|hall, me| hall.play(me, direction, now))?;
         if played.before.is_some() {
             self.is_kept = true;
             self.hub.metrics.moves.inc();
+            self.hub.metrics.door(self.door()).moves.inc();
             if played.state.position.moves == 1 && played.state.mode != Mode::Practice {
-                self.hub.gate.count_game(self.address, now.instant);
+                self.hub.gate.count_game(self.entrance.address, now.instant);
             }
             if played.state.position.over {
                 self.hub.metrics.games.inc();
@@ -221,7 +380,7 @@ impl Seat {
 
     /// How long the player's address must wait before it starts another game.
     pub fn game_wait(&self, now: Now) -> Duration {
-        self.hub.gate.game_wait(self.address, now.instant)
+        self.hub.gate.game_wait(self.entrance.address, now.instant)
     }
 
     /// Refuses unless the game in front may be given up or turned into practice.
@@ -268,8 +427,12 @@ impl Seat {
         self.act(|hall, me| hall.leave(me, now))
     }
 
-    /// Returns to the player's own game, unless that would give up a race.
+    /// Returns to the player's own game, unless that would give up a race. An onlooker leaves them
+    /// where they are.
     pub fn return_unless_racing(&self, now: Now) -> Result<(), Refusal> {
+        if self.is_onlooker {
+            return Ok(());
+        }
         self.act(|hall, me| hall.return_unless_racing(me, now))
     }
 }
@@ -352,7 +515,7 @@ impl Seat {
 impl Seat {
     /// The `first` rows of a table, and the player's own with their latest score.
     pub fn top(&self, table: Table, first: usize, now: Now) -> Result<Top, Refusal> {
-        let viewer = self.act(|hall, me| {
+        let viewer = self.enter(|hall, me| {
             hall.post_scores(me, now);
             let handle = hall.directory().roster.player(me)?.handle();
             Ok(Viewer {
@@ -395,7 +558,7 @@ impl Seat {
 
     /// The latest `most` of what went to everyone and `is_wanted`, oldest first.
     pub fn recent_broadcasts(&self, most: usize, is_wanted: impl Fn(&Dated) -> bool) -> Vec<Dated> {
-        let found = self.act(|hall, me| {
+        let found = self.enter(|hall, me| {
             Ok(hall
                 .messenger()
                 .recent(me)?
@@ -427,11 +590,11 @@ impl Seat {
     }
 
     pub fn archive(&self) -> Archive {
-        Archive::new(self.hub.clone(), self.address.into())
+        Archive::new(self.hub.clone(), self.entrance.address.into())
     }
 
     pub fn accounts(&self) -> Accounts {
-        Accounts::new(self.hub.clone(), self.address)
+        Accounts::new(self.hub.clone(), self.entrance.address)
     }
 
     /// Whether something was decided that the player must not see before it is saved. Asking clears
@@ -471,13 +634,30 @@ impl Seat {
             .unwrap_or(false)
     }
 
+    /// For whatever changes anything.
     fn act<T>(
         &self,
         act: impl FnOnce(&mut Hall, PlayerId) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
+        if self.is_onlooker {
+            return Cause::NotAllowed.refuse(ONLY_LOOKING);
+        }
+        self.enter(act)
+    }
+
+    /// For what an onlooker may do too.
+    fn enter<T>(
+        &self,
+        visit: impl FnOnce(&mut Hall, PlayerId) -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
         self.hub.hall.with(|hall| {
-            let me = hall.directory().roster.check(&self.ticket)?;
-            act(hall, me)
+            let directory = hall.directory();
+            if self.is_onlooker {
+                directory.holder_of(&self.ticket)?;
+            } else {
+                directory.roster.check(&self.ticket)?;
+            }
+            visit(hall, self.player())
         })
     }
 
@@ -485,7 +665,7 @@ impl Seat {
         &self,
         look: impl FnOnce(Directory, PlayerId) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
-        self.act(|hall, me| look(hall.directory(), me))
+        self.enter(|hall, me| look(hall.directory(), me))
     }
 }
 

@@ -1,7 +1,7 @@
 //! [`Hub`]: everything that is shared, started and stopped together.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
@@ -9,7 +9,6 @@ use serde::Serialize;
 use super::gate::Gate;
 use super::hall::Hall;
 use super::leaderboard::{Leaderboard, Viewer};
-use super::lock::Lock;
 use super::sanctions::Sanctions;
 use super::shared_hall::SharedHall;
 use super::workers::{Once, Workers};
@@ -17,8 +16,10 @@ use super::writer::{WriterHandle, WriterThread};
 use crate::clock::{Day, Now};
 use crate::config::Config;
 use crate::game::{Direction, Position, Recording};
+use crate::lock::Lock;
 use crate::metrics::Metrics;
-use crate::model::{Cause, GameId, PlayerId, Refusal, Table, Top};
+use crate::model::{Cause, Fingerprint, GameId, PlayerId, Refusal, Table, Top};
+use crate::secret::HostKey;
 use crate::store::{self, OpenError};
 
 /// Why the hub cannot start.
@@ -34,6 +35,8 @@ pub enum StartError {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Status {
     pub connections: u32,
+    /// Those of them that have turned out to be SSH.
+    pub ssh_connections: u32,
     pub online: usize,
     /// Those online, and those who left and are not saved yet or are still in a race.
     pub players_in_memory: usize,
@@ -41,6 +44,13 @@ pub struct Status {
     pub addresses: usize,
     pub unsaved: usize,
     pub saving: bool,
+}
+
+/// Where the SSH door is, and how a client knows it.
+#[derive(Clone, Copy, Debug)]
+pub struct SshAddress {
+    pub port: u16,
+    pub host_key: Fingerprint,
 }
 
 /// What all connections share.
@@ -59,6 +69,9 @@ pub struct Hub {
     pub gate: Arc<Gate>,
     pub metrics: Arc<Metrics>,
     pub started: Instant,
+    pub host_key: HostKey,
+    /// It is set once that door is open.
+    pub ssh: OnceLock<SshAddress>,
 }
 
 impl Hub {
@@ -80,9 +93,9 @@ impl Hub {
                 sanctions.clone(),
                 now,
             )?;
-            Ok((hall, leaderboard, sanctions))
+            Ok((hall, leaderboard, sanctions, store.host_key()?))
         })?;
-        let (hall, leaderboard, sanctions) = opened.loaded;
+        let (hall, leaderboard, sanctions, host_key) = opened.loaded;
         let hall = Arc::new(SharedHall::new(hall));
         let metrics = Arc::<Metrics>::default();
         let workers = Workers::start(opened.readers)?;
@@ -104,6 +117,8 @@ impl Hub {
             gate: Arc::new(Gate::new(config, sanctions, metrics.clone())),
             metrics,
             started: now.instant,
+            host_key,
+            ssh: OnceLock::new(),
         };
         Ok((Arc::new(hub), thread))
     }
@@ -120,11 +135,13 @@ impl Hub {
 
     pub fn status(&self) -> Status {
         let connections = self.gate.count_connections();
+        let ssh_connections = self.gate.count_ssh_connections();
         let addresses = self.gate.count_addresses();
         self.hall.with(|hall| {
             let parts = hall.directory();
             Status {
                 connections,
+                ssh_connections,
                 online: parts.roster.count_online(),
                 players_in_memory: parts.roster.count_online() + parts.roster.count_away(),
                 races: parts.races.count(),

@@ -5,8 +5,8 @@ use std::time::Instant;
 
 use super::doorbell::Doorbell;
 use super::hall::{Hall, SolverTurn};
-use super::lock::Lock;
 use crate::clock::Now;
+use crate::lock::Lock;
 
 /// The one [`Hall`]. Whenever a change gives it a deadline sooner than the ticker knows of, this
 /// wakes the ticker, so no part of the hall has to remember to.

@@ -8,8 +8,9 @@ use std::path::Path;
 
 use crate::clock::Now;
 use crate::config::Config;
+use crate::door_kind::DoorKind;
 use crate::game::{Direction, Variant};
-use crate::hub::{Credentials, Hub, Seat, Viewer};
+use crate::hub::{Credentials, Entrance, Hub, Seat, Viewer};
 use crate::model::{Handle, League, Listing, Period, PlayerId, Table};
 use crate::name::Name;
 
@@ -47,8 +48,10 @@ pub fn game_saver(folder: &Path, moves: u32) -> impl FnMut() {
     let address = [127, 0, 0, 1].into();
     let mut seat = Seat::take(
         hub.clone(),
-        address,
-        League::People,
+        Entrance {
+            door: DoorKind::Telnet,
+            address,
+        },
         Credentials::Anonymous,
         now,
     )

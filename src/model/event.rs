@@ -85,6 +85,8 @@ pub enum Farewell {
     Kicked,
     Banned(Term),
     Flood,
+    /// The key by which the connection looks on is no longer its player's.
+    KeyRemoved,
 }
 
 impl Farewell {
@@ -93,6 +95,7 @@ impl Farewell {
             Self::Shutdown => "The server is shutting down.",
             Self::TakenOver => "Another connection has taken over your games.",
             Self::Idle => "You were idle for longer than idle_minutes allows.",
+            Self::KeyRemoved => "Your key no longer opens this player.",
             Self::Kicked => "You were kicked by the operator.",
             Self::Banned(term) => return format!("You are banned {term}.").into(),
             Self::Flood => "The input is too long: 256 KiB without the end of a line or sequence.",

@@ -12,6 +12,7 @@ mod state;
 mod table;
 mod term;
 mod text;
+mod ways_in;
 
 pub use event::{Channel, Dated, Event, Farewell};
 pub use handle::Handle;
@@ -25,3 +26,4 @@ pub use state::{GameState, Mode};
 pub use table::{Listing, Merit, Period, Row, Table, Top};
 pub use term::Term;
 pub use text::Text;
+pub use ways_in::{Fingerprint, Keyring, Token, WayIn, WaysIn};

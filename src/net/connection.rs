@@ -9,17 +9,17 @@ use std::time::{Duration, Instant};
 
 use futures::StreamExt;
 use tokio::io::{AsyncRead, AsyncWrite};
-use tokio::sync::Semaphore;
 use tokio::time::Sleep;
 use tokio_util::codec::FramedRead;
 
+use super::lane::Lane;
 use crate::clock::Now;
 use crate::door::{Door, READ_BYTES};
 use crate::metrics::{Limit, Metrics};
 use crate::session::Turn;
 
 /// A client that takes no byte for this long, with its buffers full, is dropped.
-const STALL_LIMIT: Duration = Duration::from_secs(15);
+pub const STALL_LIMIT: Duration = Duration::from_secs(15);
 /// How often a connection that waits for a job looks whether its client is still there.
 const PROBE_EVERY: Duration = Duration::from_millis(100);
 /// After this much work a connection lets the others have their turn.
@@ -32,9 +32,8 @@ thread_local! {
     static SCRATCH: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
 }
 
-/// Connections that have more to do after a whole turn pass this one at a time, and the sockets are
-/// looked at in between. So a key waits for one such turn, and not for one of each.
-static BUSY_LANE: Semaphore = Semaphore::const_new(1);
+/// For connections that have more to do after a whole turn.
+static BUSY_LANE: Lane = Lane::new();
 
 /// Why a connection's loop stops.
 enum Stop {
@@ -112,9 +111,13 @@ impl<S: AsyncRead + AsyncWrite + Unpin, D: Door> Connection<S, D> {
             match stop {
                 Stop::Ended(ending) => return ending,
                 // Boxed, so that it does not add to the size of every task.
-                Stop::Busy => Box::pin(pass_busy_lane()).await,
+                Stop::Busy => Box::pin(BUSY_LANE.pass()).await,
             }
         }
+    }
+
+    pub fn door(&self) -> &D {
+        &self.door
     }
 
     /// Gives up the player's seat, however the connection has ended.
@@ -277,10 +280,4 @@ impl<S: AsyncRead + AsyncWrite + Unpin, D: Door> Connection<S, D> {
         }
         Ok(sent)
     }
-}
-
-async fn pass_busy_lane() {
-    let _place = BUSY_LANE.acquire().await;
-    // The runtime looks at the sockets before it comes back to a task that has yielded.
-    tokio::task::yield_now().await;
 }

@@ -8,6 +8,7 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
 
 use super::accept;
+use crate::door_kind::DoorKind;
 use crate::hub::Hub;
 
 const LONGEST_REQUEST: Duration = Duration::from_secs(2);
@@ -100,6 +101,15 @@ fn metrics(hub: &Hub) -> String {
     let status = hub.status();
     let metrics = &hub.metrics;
     metrics.connections.set(status.connections.into());
+    let by_telnet = status.connections.saturating_sub(status.ssh_connections);
+    metrics
+        .door(DoorKind::Telnet)
+        .connections
+        .set(by_telnet.into());
+    metrics
+        .door(DoorKind::Ssh)
+        .connections
+        .set(status.ssh_connections.into());
     metrics.players.set(status.online as i64);
     metrics.races.set(status.races as i64);
     metrics.store_queue.set(status.unsaved as i64);

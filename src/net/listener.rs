@@ -14,7 +14,8 @@ use tokio::sync::Semaphore;
 use tokio_util::task::TaskTracker;
 
 use super::accept::PAUSE_AFTER_ERROR;
-use super::tcp::{self, Arrival};
+use super::refusal::{refuse, see_off};
+use super::tcp::{self, Arrival, Port};
 use crate::hub::{Denial, Hub};
 use crate::metrics::Limit;
 
@@ -59,36 +60,42 @@ pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
     })
 }
 
-/// The game port.
+/// Raises the descriptor limit as far as it may go, and says how many connections that allows.
+pub fn make_room_for(wanted: u32) -> u64 {
+    let Rlimit { maximum, .. } = getrlimit(Resource::Nofile);
+    // If this fails, the limit read below is simply the old one.
+    let _ = setrlimit(
+        Resource::Nofile,
+        Rlimit {
+            current: maximum.or(Some(1 << 16)),
+            maximum,
+        },
+    );
+    let descriptors = getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX);
+    let capacity = descriptors - RESERVED_DESCRIPTORS.min(descriptors * 3 / 4);
+    if capacity < wanted.into() {
+        tracing::warn!(
+            "the limit of {descriptors} file descriptors allows only {capacity} connections"
+        );
+    }
+    capacity
+}
+
+/// A port that players come to.
 pub struct Listener {
     socket: TcpListener,
-    /// How many connections the descriptors allow.
+    port: Port,
+    /// How many connections the descriptors allow, on all ports together.
     capacity: u64,
     /// Closed to make room for one more, when descriptors run out all the same.
     spare: Option<File>,
 }
 
 impl Listener {
-    /// Raises the descriptor limit as far as it may go.
-    pub fn new(socket: TcpListener, wanted: u32) -> Self {
-        let Rlimit { maximum, .. } = getrlimit(Resource::Nofile);
-        // If this fails, the limit read below is simply the old one.
-        let _ = setrlimit(
-            Resource::Nofile,
-            Rlimit {
-                current: maximum.or(Some(1 << 16)),
-                maximum,
-            },
-        );
-        let descriptors = getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX);
-        let capacity = descriptors - RESERVED_DESCRIPTORS.min(descriptors * 3 / 4);
-        if capacity < wanted.into() {
-            tracing::warn!(
-                "the limit of {descriptors} file descriptors allows only {capacity} connections"
-            );
-        }
+    pub fn new(socket: TcpListener, port: Port, capacity: u64) -> Self {
         Self {
             socket,
+            port,
             capacity,
             spare: File::open("/dev/null").ok(),
         }
@@ -119,13 +126,14 @@ impl Listener {
                         stream,
                         slot,
                         peer,
+                        port: self.port.clone(),
                     })));
                 }
                 Err(denial) => {
-                    tcp::refuse(hub, &stream, denial);
+                    refuse(hub, &stream, denial);
                     if let Ok(permit) = polite.clone().try_acquire_owned() {
                         tokio::spawn(async move {
-                            tcp::hang_up(stream, false).await;
+                            see_off(stream, denial).await;
                             drop(permit);
                         });
                     }
@@ -147,7 +155,7 @@ impl Listener {
             let waiting =
                 futures::FutureExt::now_or_never(self.socket.accept()).and_then(Result::ok);
             let refused =
-                waiting.map(|(stream, _)| tcp::refuse(hub, &stream, Limit::Descriptors.into()));
+                waiting.map(|(stream, _)| refuse(hub, &stream, Limit::Descriptors.into()));
             self.spare = File::open("/dev/null").ok();
             if refused.is_some() {
                 return;

@@ -10,41 +10,53 @@ use tokio_util::task::TaskTracker;
 
 use super::error::{ServeError, cannot};
 use super::listener::{self, Listener};
+use super::ssh::SshServer;
+use super::tcp::Port;
 use super::{admin, http};
-use crate::config::Source;
-use crate::hub::Hub;
+use crate::config::{DoorSetting, Source};
+use crate::hub::{Hub, SshAddress};
 
-/// The game port, and the operator's two if they are wanted.
+/// The game port, and the others if they are wanted.
 pub struct Ports {
     game: Listener,
+    /// SSH's own port.
+    ssh: Option<Listener>,
     admin: Option<admin::Socket>,
     metrics: Option<TcpListener>,
 }
 
 impl Ports {
     /// Opens them all or none, and logs where they are. The admin socket is in the data `folder`.
-    pub fn open(hub: &Hub, folder: Option<&Path>) -> Result<Self, ServeError> {
+    pub fn open(
+        hub: &Hub,
+        folder: Option<&Path>,
+        ssh: Option<Arc<SshServer>>,
+    ) -> Result<Self, ServeError> {
         let config = hub.config();
         let game = bind(config.listen.0, "")?;
+        let ssh_socket = match config.ssh {
+            DoorSetting::At(endpoint) => Some(bind(endpoint.0, " for ssh")?),
+            DoorSetting::On | DoorSetting::Off => None,
+        };
         let metrics = config
             .metrics
             .map(|it| bind(it.0, " for metrics"))
             .transpose()?;
         let admin = folder.map(bind_admin).transpose()?;
-
         if let Some(Ok(address)) = metrics.as_ref().map(TcpListener::local_addr) {
             tracing::info!("metrics on http://{address}/metrics");
         }
-        let address = game.local_addr().map_err(cannot("read the port"))?;
-        let game = Listener::new(game, config.limits.connections);
-        tracing::info!("listening on {address}");
-        if address.ip().is_unspecified() {
-            tracing::info!("try: telnet localhost {}", address.port());
-        } else {
-            tracing::info!("try: telnet {} {}", address.ip(), address.port());
+        let capacity = listener::make_room_for(config.limits.connections);
+        if let Some(ssh) = &ssh {
+            announce_ssh(hub, ssh, address_of(ssh_socket.as_ref().unwrap_or(&game))?);
         }
+        let address = address_of(&game)?;
+        tracing::info!("listening on {address}");
+        tracing::info!("try: telnet {} {}", host_to_try(address), address.port());
+        let own_port = ssh_socket.zip(ssh.clone());
         Ok(Self {
-            game,
+            game: Listener::new(game, Port::Game(ssh), capacity),
+            ssh: own_port.map(|(socket, ssh)| Listener::new(socket, Port::Ssh(ssh), capacity)),
             admin,
             metrics,
         })
@@ -52,14 +64,38 @@ impl Ports {
 
     /// Runs until it is dropped, which closes the ports.
     pub async fn serve(self, hub: &Arc<Hub>, source: &Source, connections: &TaskTracker) {
+        let ssh = self.ssh.map(|listener| listener.serve(hub, connections));
         let admin = self.admin.map(|socket| socket.serve(hub, source));
         let metrics = self.metrics.map(|listener| http::serve(listener, hub));
         tokio::join!(
             self.game.serve(hub, connections),
+            OptionFuture::from(ssh),
             OptionFuture::from(admin),
             OptionFuture::from(metrics)
         );
     }
+}
+
+/// Tells the hub and the log where the SSH door is.
+fn announce_ssh(hub: &Hub, ssh: &SshServer, address: SocketAddr) {
+    let port = address.port();
+    let host_key = ssh.host_key();
+    let _ = hub.ssh.set(SshAddress { port, host_key });
+    tracing::info!("ssh on {address}");
+    tracing::info!("the ssh host key is ED25519 {host_key}");
+    tracing::info!("try: ssh -p {port} {}", host_to_try(address));
+}
+
+fn host_to_try(address: SocketAddr) -> String {
+    if address.ip().is_unspecified() {
+        "localhost".into()
+    } else {
+        address.ip().to_string()
+    }
+}
+
+fn address_of(socket: &TcpListener) -> Result<SocketAddr, ServeError> {
+    socket.local_addr().map_err(cannot("read the port"))
 }
 
 fn bind(address: SocketAddr, purpose: &str) -> Result<TcpListener, ServeError> {

@@ -6,16 +6,17 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
 use futures::FutureExt;
-use tokio::runtime::{Builder, Runtime};
+use tokio::runtime::{Builder, Handle, Runtime};
 use tokio::signal::unix::{Signal, SignalKind, signal};
 use tokio_util::task::TaskTracker;
 
 use super::error::{ServeError, cannot};
 use super::ports::Ports;
 use super::reload::reload;
+use super::ssh::SshServer;
 use super::systemd;
 use crate::clock::Now;
-use crate::config::{Config, Source};
+use crate::config::{Config, DoorSetting, Source};
 use crate::hub::{Hub, ticker};
 
 /// After a signal, connections have this long to say goodbye, and all is over by `EXIT_WITHIN`.
@@ -27,14 +28,23 @@ const MOST_KEY_THREADS: usize = 4;
 /// Serves until SIGINT or SIGTERM, then saves.
 pub fn serve(source: &Source, config: Config) -> Result<(), ServeError> {
     let runtime = start_runtime().map_err(cannot("start threads"))?;
-    runtime.block_on(run(source, config))
+    let ssh_runtime = match config.ssh {
+        DoorSetting::Off => None,
+        _ => Some(start_ssh_runtime().map_err(cannot("start threads"))?),
+    };
+    let ssh_threads = ssh_runtime.as_ref().map(|it| it.handle().clone());
+    runtime.block_on(run(source, config, ssh_threads))
 }
 
 /// The threads that answer keys get half of the cores. The others are for the store and slow work,
 /// and threads that outnumber their work only wake each other.
-fn start_runtime() -> io::Result<Runtime> {
+fn key_threads() -> usize {
     let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
-    let threads = (cores / 2).clamp(1, MOST_KEY_THREADS);
+    (cores / 2).clamp(1, MOST_KEY_THREADS)
+}
+
+fn start_runtime() -> io::Result<Runtime> {
+    let threads = key_threads();
     let mut builder = if threads == 1 {
         Builder::new_current_thread()
     } else {
@@ -43,14 +53,28 @@ fn start_runtime() -> io::Result<Runtime> {
     builder.worker_threads(threads).enable_all().build()
 }
 
-async fn run(source: &Source, config: Config) -> Result<(), ServeError> {
+/// SSH connections have threads of their own, so that no telnet key waits for their cryptography.
+fn start_ssh_runtime() -> io::Result<Runtime> {
+    Builder::new_multi_thread()
+        .worker_threads(key_threads())
+        .thread_name("ssh")
+        .enable_all()
+        .build()
+}
+
+async fn run(
+    source: &Source,
+    config: Config,
+    ssh_threads: Option<Handle>,
+) -> Result<(), ServeError> {
     // Before anything slow, so that an early signal is not fatal.
     let mut signals = Signals::listen().map_err(cannot("listen for signals"))?;
     let folder = (!source.no_data).then(|| config.data.clone());
     let (hub, writer) = Hub::open(config, folder.as_deref(), Now::read())?;
     let connections = TaskTracker::new();
 
-    let served = match Ports::open(&hub, folder.as_deref()) {
+    let ssh = ssh_threads.map(|threads| SshServer::new(hub.clone(), threads, connections.clone()));
+    let served = match Ports::open(&hub, folder.as_deref(), ssh) {
         Ok(ports) => {
             systemd::notify_ready();
             let serving = async {

@@ -3,23 +3,27 @@
 use std::net::IpAddr;
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
-use std::time::Duration;
 
 use futures::FutureExt;
-use socket2::SockRef;
-use tokio::io::AsyncWriteExt;
 use tokio::net::TcpStream;
 
 use super::connection::{Connection, Ending};
 use super::proxy;
+use super::refusal::{hang_up, refuse, see_off};
+use super::ssh::{self, SshServer};
 use super::stream::PlayerStream;
 use crate::clock::Now;
-use crate::door::telnet::TelnetDoor;
+use crate::door::telnet::{FIRST_WORDS, TelnetDoor};
 use crate::hub::{Denial, Hub, Slot};
 use crate::metrics::Limit;
 
-/// How long a client has to read the last words and close its side.
-const LINGER: Duration = Duration::from_secs(1);
+/// What a port is for.
+#[derive(Clone)]
+pub enum Port {
+    /// Telnet, nc and pipes, and SSH too if that door is open.
+    Game(Option<Arc<SshServer>>),
+    Ssh(Arc<SshServer>),
+}
 
 /// A connection that is within the limits so far.
 pub struct Arrival {
@@ -27,6 +31,7 @@ pub struct Arrival {
     pub stream: TcpStream,
     pub slot: Slot,
     pub peer: Peer,
+    pub port: Port,
 }
 
 /// What is at the other end of a socket.
@@ -46,26 +51,6 @@ pub fn admit(hub: &Hub, slot: &mut Slot, address: IpAddr) -> Result<Peer, Denial
     Ok(Peer::Client(address))
 }
 
-/// Writes the one line that says why. A new socket always has room for it.
-pub fn refuse(hub: &Hub, stream: &TcpStream, denial: Denial) {
-    hub.metrics.refused(denial.limit());
-    let why = match denial {
-        Denial::Banned(term) => &format!("your address is banned {term}."),
-        Denial::Limit(Limit::Connections) => {
-            "the server is full (limits.connections). Try again later."
-        }
-        Denial::Limit(Limit::ConnectionsPerAddress) => {
-            "too many from your address (limits.connections_per_address)."
-        }
-        Denial::Limit(Limit::ProxyHeader) => "trusted_proxies must open with a PROXY header.",
-        Denial::Limit(_) => {
-            "the server has no file descriptors for more connections. Try again later."
-        }
-    };
-    let line = format!("Refused: {why}\r\n");
-    let _ = SockRef::from(stream).send(line.as_bytes());
-}
-
 /// A task is as large as its largest stage, so the argument and the rare stages are boxed.
 pub async fn serve(arrival: Box<Arrival>) {
     let Some((mut connection, _slot)) = Box::pin(open(arrival)).await else {
@@ -76,13 +61,14 @@ pub async fn serve(arrival: Box<Arrival>) {
     Box::pin(hang_up(finished.stream.into_inner(), finished.needs_reset)).await;
 }
 
-/// `None` if a proxy's client is refused.
+/// `None` if the client is refused, or has gone on to the SSH door.
 async fn open(arrival: Box<Arrival>) -> Option<(Connection<PlayerStream, TelnetDoor>, Slot)> {
     let Arrival {
         hub,
         mut stream,
         mut slot,
         peer,
+        port,
     } = *arrival;
     let admitted = match peer {
         Peer::Client(address) => Ok(address),
@@ -91,18 +77,35 @@ async fn open(arrival: Box<Arrival>) -> Option<(Connection<PlayerStream, TelnetD
     let address = match admitted {
         Ok(address) => address,
         Err(denial) => {
-            refuse(&hub, &stream, denial);
-            hang_up(stream, false).await;
+            turn_away(&hub, stream, denial).await;
             return None;
         }
     };
     tracing::debug!(%address, "connected");
-    let metrics = hub.metrics.clone();
-    let door = TelnetDoor::new(hub, address, Now::read());
-    Some((
-        Connection::new(PlayerStream::new(stream), door, metrics),
-        slot,
-    ))
+    // The telnet door sends nothing in its first moments, so looking for SSH in them delays nobody.
+    let connected_at = Now::read();
+    let ssh = match port {
+        Port::Ssh(ssh) => ssh,
+        Port::Game(Some(ssh)) if ssh::opens_with_ssh(&stream, FIRST_WORDS).await => ssh,
+        Port::Game(_) => {
+            let metrics = hub.metrics.clone();
+            let door = TelnetDoor::new(hub, address, connected_at);
+            return Some((
+                Connection::new(PlayerStream::new(stream), door, metrics),
+                slot,
+            ));
+        }
+    };
+    match slot.admit_ssh() {
+        Ok(()) => ssh.take_over(stream, address, slot),
+        Err(denial) => turn_away(&hub, stream, denial).await,
+    }
+    None
+}
+
+async fn turn_away(hub: &Hub, stream: TcpStream, denial: Denial) {
+    refuse(hub, &stream, denial);
+    see_off(stream, denial).await;
 }
 
 /// Counts the client that a proxy names against the limits, and returns its address.
@@ -115,29 +118,6 @@ async fn admit_from_header(
     let address = client.map_err(|_| Limit::ProxyHeader)?.unwrap_or(proxy);
     slot.admit(address, Now::read())?;
     Ok(address)
-}
-
-/// Closing with input unread would reset the connection, and some clients then lose the last lines. So the
-/// write side is shut and input is thrown away until the client closes too.
-///
-/// If it does not, `reset` tells it the hard way: OpenBSD nc would otherwise wait for one more Enter.
-pub async fn hang_up(mut stream: TcpStream, reset: bool) {
-    let drained = tokio::time::timeout(LINGER, async {
-        stream.shutdown().await?;
-        while stream.ready(tokio::io::Interest::READABLE).await.is_ok() {
-            // Its own statement, so that the buffer is not held across an await and stays out of the future.
-            let read = stream.try_read(&mut [0; 16 << 10]);
-            match read {
-                Ok(0) => break,
-                Err(error) if error.kind() != std::io::ErrorKind::WouldBlock => return Err(error),
-                _ => tokio::task::coop::consume_budget().await,
-            }
-        }
-        Ok(())
-    });
-    if drained.await.is_err() && reset {
-        let _ = SockRef::from(&stream).set_linger(Some(Duration::ZERO));
-    }
 }
 
 #[cfg(test)]

@@ -100,12 +100,13 @@ impl Context {
         }
     }
 
-    /// Call when the seat has another player, or its guest has registered.
+    /// Call when the seat has another player, or its player's ways in have changed. What the screen
+    /// has said of them goes.
     pub fn note_new_identity(&mut self) {
         self.moves_until_code = moves_until_code(&self.seat);
         self.output.refresh_cards();
         if let Some(screen) = self.output.screen() {
-            screen.forget(|event| matches!(event, Event::ResumeCode(_)));
+            screen.forget(|event| matches!(event, Event::ResumeCode(_) | Event::Notice(_)));
         }
         self.follow_settings();
     }
@@ -163,6 +164,7 @@ impl Context {
             code: self.seat.code().map(|code| code.reveal()),
             left_behind: None,
             note: None,
+            advice: Vec::new(),
         })
     }
 }

@@ -43,6 +43,8 @@ pub struct Session {
     /// The next frame answers input, and so is charged to it.
     has_new_input: bool,
     input_has_ended: bool,
+    /// Something was refused, or the server has ended the session.
+    has_failed: bool,
 }
 
 // Coming and going.
@@ -58,6 +60,7 @@ impl Session {
             has_mail: false,
             has_new_input: false,
             input_has_ended: false,
+            has_failed: false,
         };
         if let Client::Person(terminal) = client {
             if terminal.kind == TerminalKind::Dumb {
@@ -77,8 +80,19 @@ impl Session {
         matches!(self.focus, Focus::Ended)
     }
 
+    /// Whether something was refused, or the server has ended the session.
+    pub fn has_failed(&self) -> bool {
+        self.has_failed
+    }
+
+    /// Whether a program reads the output.
+    pub fn is_protocol(&self) -> bool {
+        self.context.output.is_protocol()
+    }
+
     /// Tells the player why the server ends the connection, and ends it.
     pub fn send_away(&mut self, farewell: Farewell, turn: &mut Turn) {
+        self.has_failed = true;
         let metrics = &self.context.seat.hub().metrics;
         match farewell {
             Farewell::Idle => metrics.refused(Limit::Idle),
@@ -188,6 +202,7 @@ impl Session {
     /// A whole line, or why the door could not take one.
     pub fn line(&mut self, line: Result<&str, LineFault>, turn: &mut Turn) {
         self.count_input(turn.now);
+        self.context.seat.stop_looking_if_free(turn.now);
         // The terminal has echoed the line, and may have scrolled.
         self.context.output.redraw_all();
         let outcome = self.focus.line(line, &mut self.context, turn);
@@ -458,7 +473,10 @@ impl Session {
                 self.between_typing(turn, |output, turn| output.aside(text, turn))
             }
             Ok(Answer::Nothing) => {}
-            Err(refusal) => self.context.output.reply(&Reply::Error(refusal), turn),
+            Err(refusal) => {
+                self.has_failed = true;
+                self.context.output.reply(&Reply::Error(refusal), turn);
+            }
         }
     }
 

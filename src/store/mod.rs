@@ -21,6 +21,7 @@ mod tests;
 mod totals;
 mod update;
 mod wal;
+mod ways_in;
 mod writer;
 
 pub use file::{OpenError, backup, inspect, open};

@@ -1,14 +1,14 @@
-//! The tables `players` and `ways_in`.
+//! The table `players`.
 
 use rusqlite::{Connection, OptionalExtension, Result, named_params};
 
 use super::chores::ERASED;
 use super::columns::{GameName, selected_row, unreadable};
 use super::records::{Membership, Profile};
+use super::ways_in::WaysInTable;
 use crate::clock::DAY_MS;
 use crate::model::{GameId, Handle, PlayerId};
 use crate::name::Name;
-use crate::secret::{CodeHash, WayIn};
 
 /// A guest with fewer moves than this is kept for a day, and any other for `GUEST_DAYS`.
 pub const FEW_MOVES: u32 = 20;
@@ -54,7 +54,7 @@ pub struct StaleGuests {
     pub last: Option<PlayerId>,
 }
 
-/// The statements about players and their ways in.
+/// The statements about players.
 pub struct Players<'a>(pub(super) &'a Connection);
 
 impl Players<'_> {
@@ -66,13 +66,6 @@ impl Players<'_> {
         let mut select = self.0.prepare_cached(&query)?;
         let row = select.query_row([id], PlayerRow::read).optional()?;
         row.map(|row| self.profile_from(row)).transpose()
-    }
-
-    /// The guest whom a resume code brings back.
-    pub fn with_code(&self, hash: CodeHash) -> Result<Option<PlayerId>> {
-        let query = "SELECT player FROM ways_in WHERE kind = 'code' AND secret = ?1";
-        let mut select = self.0.prepare_cached(query)?;
-        select.query_row([hash], |row| row.get("player")).optional()
     }
 
     /// Of those who bear a name, its owner, or else the guest last seen.
@@ -125,6 +118,7 @@ impl Players<'_> {
     }
 
     /// The guests whose time is up, among the `limit` players whose ids come next after `after`.
+    /// The time of one who has a key is never up.
     pub fn stale_guests(
         &self,
         now_ms: i64,
@@ -133,7 +127,8 @@ impl Players<'_> {
     ) -> Result<StaleGuests> {
         let mut select = self.0.prepare_cached(&format!(
             "SELECT id, moves < :few AS few_moves,
-                 registered_at IS NULL AND seen_at < iif(moves < :few, :day_ago, :months_ago) AS stale
+                 registered_at IS NULL AND seen_at < iif(moves < :few, :day_ago, :months_ago)
+                 AND NOT EXISTS (SELECT 1 FROM ways_in WHERE player = id AND kind = 'key') AS stale
              FROM players WHERE id > coalesce(:after, -1) AND id NOT IN {ERASED}
              ORDER BY id LIMIT :limit"
         ))?;
@@ -197,7 +192,7 @@ impl Players<'_> {
             ":name": profile.name,
             ":name_key": key.as_str(),
         })?;
-        self.save_ways_in(profile.id, &profile.ways_in)
+        WaysInTable(self.0).save(profile.id, &profile.ways_in)
     }
 
     /// Overwrites all that tells of a player, and deletes their ways in. The row stays for as long
@@ -209,7 +204,7 @@ impl Players<'_> {
              WHERE id = ?1",
         )?;
         update.execute([id])?;
-        self.delete_ways_in(id)
+        WaysInTable(self.0).delete(id)
     }
 
     /// Every row that still refers to them goes too.
@@ -228,7 +223,7 @@ impl Players<'_> {
             membership: row
                 .registered_at
                 .map_or(Membership::Guest, |at| Membership::Registered { at }),
-            ways_in: self.ways_in(row.id)?,
+            ways_in: WaysInTable(self.0).of(row.id)?,
             settings: serde_json::from_str(&row.settings).map_err(|_| unreadable("setting"))?,
             gags: gags.into_iter().map(PlayerId).collect(),
             variant: row.game.sized(row.size)?,
@@ -237,54 +232,5 @@ impl Players<'_> {
             moves: row.moves,
             seen_at: row.seen_at,
         })
-    }
-
-    fn ways_in(&self, player: PlayerId) -> Result<Vec<WayIn>> {
-        let query = "SELECT kind, secret FROM ways_in WHERE player = ?1";
-        let mut select = self.0.prepare_cached(query)?;
-        let ways_in = select.query_map([player], |row| {
-            let kind: String = row.get("kind")?;
-            decode_way_in(&kind, row.get("secret")?).ok_or_else(|| unreadable("way in"))
-        })?;
-        ways_in.collect()
-    }
-
-    fn delete_ways_in(&self, player: PlayerId) -> Result<()> {
-        let query = "DELETE FROM ways_in WHERE player = ?1";
-        self.0.prepare_cached(query)?.execute([player])?;
-        Ok(())
-    }
-
-    fn save_ways_in(&self, player: PlayerId, ways_in: &[WayIn]) -> Result<()> {
-        // They seldom change, and reading them is far cheaper than writing two more pages.
-        if self.ways_in(player)? == ways_in {
-            return Ok(());
-        }
-        self.delete_ways_in(player)?;
-        let mut insert = self.0.prepare_cached(
-            "INSERT INTO ways_in (player, kind, secret) VALUES (:player, :kind, :secret)",
-        )?;
-        for way_in in ways_in {
-            let (kind, secret) = encode_way_in(way_in);
-            insert
-                .execute(named_params! { ":player": player, ":kind": kind, ":secret": secret })?;
-        }
-        Ok(())
-    }
-}
-
-/// The `kind` and `secret` columns.
-fn encode_way_in(way_in: &WayIn) -> (&'static str, &[u8]) {
-    match way_in {
-        WayIn::Code(hash) => ("code", hash),
-        WayIn::Password(phc) => ("password", phc.as_bytes()),
-    }
-}
-
-fn decode_way_in(kind: &str, secret: Vec<u8>) -> Option<WayIn> {
-    match kind {
-        "code" => Some(WayIn::Code(secret.try_into().ok()?)),
-        "password" => Some(WayIn::Password(String::from_utf8(secret).ok()?.into())),
-        _ => None,
     }
 }

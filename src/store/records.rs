@@ -3,9 +3,8 @@
 use crate::clock::Day;
 use crate::config::Network;
 use crate::game::Variant;
-use crate::model::{GameId, Handle, League, Mode, PlayerId, RaceId, Rating, Settings};
+use crate::model::{GameId, Handle, League, Mode, PlayerId, RaceId, Rating, Settings, WaysIn};
 use crate::name::Name;
-use crate::secret::WayIn;
 
 /// All that is kept about a player, except their games and ratings.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,7 +13,7 @@ pub struct Profile {
     pub name: Name,
     pub membership: Membership,
     /// Whoever proves one of these is this player.
-    pub ways_in: Vec<WayIn>,
+    pub ways_in: WaysIn,
     pub settings: Settings,
     /// Those whom this player does not want to hear, oldest first.
     pub gags: Vec<PlayerId>,

@@ -10,8 +10,9 @@ use super::races::Races;
 use super::records::{DamagedGame, NextIds, Sanction, StoredPlayer};
 use super::sanctions;
 use super::totals::Totals;
+use super::ways_in::WaysInTable;
 use crate::model::PlayerId;
-use crate::secret::DailyKey;
+use crate::secret::{DailyKey, HostKey};
 
 /// The store at one moment. Outside this module, nothing can be written through it.
 #[derive(Clone, Copy)]
@@ -20,6 +21,10 @@ pub struct Snapshot<'a>(pub(super) &'a Connection);
 impl<'a> Snapshot<'a> {
     pub fn players(self) -> Players<'a> {
         Players(self.0)
+    }
+
+    pub fn ways_in(self) -> WaysInTable<'a> {
+        WaysInTable(self.0)
     }
 
     pub fn games(self) -> Games<'a> {
@@ -70,6 +75,12 @@ impl<'a> Snapshot<'a> {
         let query = "SELECT daily_key FROM server";
         self.0
             .query_row(query, [], |row| row.get("daily_key").map(DailyKey))
+    }
+
+    pub fn host_key(self) -> Result<HostKey> {
+        let query = "SELECT host_key FROM server";
+        self.0
+            .query_row(query, [], |row| row.get("host_key").map(HostKey))
     }
 
     pub fn next_ids(self) -> Result<NextIds> {

@@ -3,8 +3,8 @@ use std::time::{Duration, Instant};
 use super::*;
 use crate::clock::DAY_MS;
 use crate::game::Variant;
+use crate::model::{Fingerprint, WayIn, WaysIn};
 use crate::model::{GameId, League, Mode, PlayerId, RaceId, Rating, Settings};
-use crate::secret::WayIn;
 
 const ADA: PlayerId = PlayerId(1);
 
@@ -13,7 +13,7 @@ fn guest(id: u64, moves: u32, seen_at: i64) -> Profile {
         id: PlayerId(id),
         name: "Ada".parse().unwrap(),
         membership: Membership::Guest,
-        ways_in: vec![WayIn::Code([id as u8; 16])],
+        ways_in: WaysIn::only(WayIn::Code([id as u8; 16])),
         settings: Settings {
             chat: false,
             ..Settings::default()
@@ -130,7 +130,7 @@ fn a_player_comes_back_as_saved() {
         [save(3, SaveKind::Whole, 8, 0, &[1; 300]).game]
     );
     assert_eq!(
-        store.snapshot().players().with_code([1; 16]).unwrap(),
+        store.snapshot().ways_in().with_code([1; 16]).unwrap(),
         Some(ADA)
     );
     assert_eq!(
@@ -289,7 +289,7 @@ fn an_erased_player_is_found_by_no_query_at_once_and_leaves_no_row_in_the_end() 
     let read = store.snapshot();
     assert_eq!(count(&store, "games"), 20);
     assert_eq!(read.players().profile(ADA).unwrap(), None);
-    assert_eq!(read.players().with_code([1; 16]).unwrap(), None);
+    assert_eq!(read.ways_in().with_code([1; 16]).unwrap(), None);
     assert_eq!(
         read.players().first_bearer("Ada".parse().unwrap()).unwrap(),
         None
@@ -354,7 +354,7 @@ fn guests_go_stale_after_a_day_or_ninety() {
     let ago = |days: i64| now - days * DAY_MS;
     let owner = Profile {
         membership: Membership::Registered { at: 0 },
-        ways_in: Vec::new(),
+        ways_in: WaysIn::default(),
         ..guest(1, 0, 0)
     };
     let profiles = vec![
@@ -480,19 +480,30 @@ fn every_table_is_written_and_read_after_a_column_is_added_to_it() {
 fn a_player_may_have_several_ways_in_and_each_can_be_taken_away() {
     let mut store = store_with_ada();
     let password = WayIn::Password("hash".into());
-    for (ways_in, found) in [
-        (vec![WayIn::Code([7; 16]), password.clone()], Some(ADA)),
-        (vec![password], None),
-    ] {
+    let key = Fingerprint([9; 32]);
+    let link = WayIn::Link {
+        hash: [8; 16],
+        expires_at: 5,
+    };
+    let all = vec![
+        link,
+        WayIn::key(key),
+        password.clone(),
+        WayIn::Code([7; 16]),
+    ];
+    for (ways_in, found) in [(all, Some(ADA)), (vec![password], None)] {
         let profile = Profile {
-            ways_in,
+            ways_in: ways_in.into_iter().collect(),
             ..guest(1, 0, 0)
         };
         apply(&mut store, [Update::Profile(profile.clone())]);
         let players = store.snapshot().players();
         assert_eq!(players.profile(ADA).unwrap(), Some(profile));
-        assert_eq!(players.with_code([7; 16]).unwrap(), found);
-        assert_eq!(players.with_code([1; 16]).unwrap(), None);
+        let ways_in = store.snapshot().ways_in();
+        assert_eq!(ways_in.with_code([7; 16]).unwrap(), found);
+        assert_eq!(ways_in.with_code([8; 16]).unwrap(), found);
+        assert_eq!(ways_in.with_key(key).unwrap(), found);
+        assert_eq!(ways_in.with_code([1; 16]).unwrap(), None);
     }
 }
 

@@ -59,7 +59,7 @@ impl WindowSize {
 pub enum TerminalKind {
     /// It has 256 colours, can be taken for UTF-8, and erases in the colour in use. So does tmux.
     Xterm,
-    /// GNU screen, which is the same but erases in the default colour.
+    /// The same, but it may erase in the default colour, as GNU screen does.
     Screen,
     /// It has 256 colours. This is assumed of a terminal that does not say what it is.
     #[default]
@@ -101,6 +101,15 @@ impl TerminalKind {
             Self::Screen
         } else {
             Self::Colour
+        }
+    }
+
+    /// For a terminal behind a client that is modern enough to be taken for UTF-8.
+    pub fn with_utf8(self) -> Self {
+        if self == Self::Colour {
+            Self::Screen
+        } else {
+            self
         }
     }
 

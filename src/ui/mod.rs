@@ -23,6 +23,6 @@ pub use page::Page;
 pub use phrases::time_span;
 pub use plain::PLAIN;
 pub use reply::{
-    GameLink, Hello, Moves, ReplayInfo, ReplayStep, Reply, SettingRow, TopPage, WhoPage,
+    GameLink, Hello, KeyList, Moves, ReplayInfo, ReplayStep, Reply, SettingRow, TopPage, WhoPage,
 };
 pub use spoken::{BRIEF, SPOKEN};

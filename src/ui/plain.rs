@@ -59,6 +59,11 @@ impl LineDisplay for Plain {
                 write_board(&state.position, out);
                 write_ending(state, out);
             }
+            Reply::Hello(hello) => {
+                for advice in &hello.advice {
+                    out.line(advice);
+                }
+            }
             Reply::Step(step) => {
                 write_board(&step.state.position, out);
                 write_ending(&step.state, out);

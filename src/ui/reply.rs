@@ -6,7 +6,8 @@ use std::sync::Arc;
 use super::{Menu, Page};
 use crate::game::{Direction, Position};
 use crate::model::{
-    Dated, Dossier, Event, GameId, GameState, GameStats, Handle, Presence, Refusal, Top,
+    Dated, Dossier, Event, Fingerprint, GameId, GameState, GameStats, Handle, Presence, Refusal,
+    Top,
 };
 
 /// The answer to one command, or to one line of moves. It holds facts, and each display puts them
@@ -30,6 +31,11 @@ pub enum Reply {
     /// Any text that is already a page, such as help or the rules.
     Page(Page),
     Hello(Box<Hello>),
+    /// A code that `/resume` takes once.
+    Link {
+        code: String,
+    },
+    Keys(Box<KeyList>),
     Settings(Vec<SettingRow>),
     /// The solver's move, or `None` if no move changes the board.
     Hint(Option<Direction>),
@@ -158,12 +164,27 @@ impl Moves {
 /// Who the connection now plays as.
 pub struct Hello {
     pub handle: Handle,
-    /// A guest's resume code.
+    /// A guest's resume code. One who came by an SSH key has none.
     pub code: Option<String>,
     /// The resume code of the guest that this connection was until now, if that guest has games.
     pub left_behind: Option<String>,
     /// A further sentence for the player.
     pub note: Option<&'static str>,
+    /// Yet more, each on a line of its own.
+    pub advice: Vec<String>,
+}
+
+/// A player's SSH keys.
+#[derive(Clone, Debug, PartialEq)]
+pub struct KeyList {
+    /// Oldest first. They are numbered from 1.
+    pub keys: Vec<Fingerprint>,
+    /// The key that this connection has proved, which need not be among them.
+    pub in_use: Option<Fingerprint>,
+    /// What has just changed, if anything.
+    pub note: Option<String>,
+    /// The fresh resume code of a guest whose last way in that change has taken.
+    pub left_behind: Option<String>,
 }
 
 /// A finished game, but for its moves.

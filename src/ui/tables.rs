@@ -1,7 +1,7 @@
 //! Lists and tables in plain text, as scripts read them.
 
 use super::phrases::{self, count, duration, empty_table, occupation, table_title};
-use super::{Menu, Page, SettingRow, WhoPage};
+use super::{KeyList, Menu, Page, SettingRow, WhoPage};
 use crate::clock;
 use crate::model::{Dossier, GameStats, Listing, Merit, Presence, Row, Top};
 
@@ -69,6 +69,44 @@ pub fn settings(settings: &[SettingRow]) -> Page {
     } in settings
     {
         page.text(format!("{key:10} {value:9} ({})", choices.join(", ")));
+    }
+    page
+}
+
+/// The page of `/sshkeys`.
+pub fn keys(list: &KeyList) -> Page {
+    let mut page = Page::titled("Your SSH keys");
+    if let Some(note) = &list.note {
+        page.text(note);
+    }
+    if let Some(code) = &list.left_behind {
+        page.text(format!(
+            "That guest's games now come back with /resume {code}"
+        ));
+    }
+    if list.note.is_some() {
+        page.gap();
+    }
+    for (index, &key) in list.keys.iter().enumerate() {
+        let mark = if list.in_use == Some(key) {
+            "(in use)"
+        } else {
+            ""
+        };
+        page.row(&format!("{} {key} {mark}", index + 1));
+    }
+    if list.keys.is_empty() {
+        page.text("You have none.");
+    }
+    page.gap();
+    match list.in_use {
+        Some(key) if !list.keys.contains(&key) => {
+            page.text(format!("/sshkeys add makes this connection's key yours: {key}"));
+        }
+        _ => page.text("To add a key, come by ssh with it, /login or /resume a /link code, and type /sshkeys add."),
+    }
+    if !list.keys.is_empty() {
+        page.text("/sshkeys remove N takes one away.");
     }
     page
 }

@@ -19,6 +19,10 @@ pub fn reply(reply: &Reply) -> Option<Words> {
         Reply::Top(top) => Words::Page(tables::top(&top.top)),
         Reply::Page(page) => Words::Page(page.clone()),
         Reply::Hello(hello) => Sentence(greeting(hello)),
+        Reply::Link { code } => Sentence(format!(
+            "/resume {code} brings you to any other connection, once, within ten minutes. Keep it secret."
+        )),
+        Reply::Keys(list) => Words::Page(tables::keys(list)),
         Reply::Settings(settings) => Words::Page(tables::settings(settings)),
         Reply::Hint(Some(direction)) => Sentence(format!("Hint: {}.", direction.word())),
         Reply::Hint(None) => Sentence("No move changes the board.".into()),
@@ -44,6 +48,9 @@ fn greeting(hello: &Hello) -> String {
     let handle = hello.handle;
     let mut text = match &hello.code {
         Some(code) => format!("You are {handle}, a guest. Your resume code is {code}."),
+        None if handle.guest => {
+            format!("You are {handle}, a guest. Your SSH key brings your games back.")
+        }
         None => format!("You are {handle}, registered."),
     };
     if let Some(note) = hello.note {

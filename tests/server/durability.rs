@@ -9,6 +9,7 @@ use rand::{RngExt, SeedableRng};
 use rustix::process::Signal;
 use serde_json::Value;
 
+use crate::harness::ssh::fingerprint;
 use crate::harness::{Bot, Server, assert_has, connect_from, until};
 
 #[test]
@@ -253,10 +254,11 @@ fn old_guests_are_pruned_unless_they_lead() {
 
 /// Every later release must open each of these whole. Add a file for each new version, and change
 /// none. Each was made from the one before, by the release that brought its version.
-const PINNED_STORES: [&str; 3] = [
+const PINNED_STORES: [&str; 4] = [
     include_str!("stores/version-1.sql"),
     include_str!("stores/version-2.sql"),
     include_str!("stores/version-3.sql"),
+    include_str!("stores/version-4.sql"),
 ];
 
 fn open_pinned(version: usize) -> Server {
@@ -333,6 +335,23 @@ fn a_store_of_version_3_opens_whole_and_its_chores_are_finished() {
     assert_eq!(cyd.ok("/top 2048 5 bots")["you"]["score"], 76);
     assert_eq!(cyd.ok("/stats")["games"][0]["best"], 76);
     server.admin("unmute pest");
+    assert_eq!(report_on(&server), report_on(&open_pinned(1)));
+}
+
+#[test]
+fn a_store_of_version_4_opens_whole_with_its_keys() {
+    let server = open_pinned(4);
+    assert_eq!(
+        server.admin("status")["ssh_host_key"],
+        "SHA256:z2YyQFDQmzeYIiKVG9lKSsUw9oFVt7JOJOOVxNRxz7M"
+    );
+    let keys = server.ssh(1).bot().ok("/sshkeys")["keys"].take();
+    assert_eq!(
+        [0, 1].map(|index| keys[index]["fingerprint"].clone()),
+        [2, 1].map(fingerprint)
+    );
+    assert_has(server.ssh(3).run("/whoami").1, "~eve");
+    server.bot().ok("/login dee dee-secret");
     assert_eq!(report_on(&server), report_on(&open_pinned(1)));
 }
 

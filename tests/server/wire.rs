@@ -167,7 +167,8 @@ fn a_timing_mark_is_answered_before_the_goodbye_and_in_json() {
         &[b"\xff\xf4\xff\xf2", b"\xff\xfd\x06"],
     ] {
         let mut player = server.nc();
-        player.type_line("wasdwasd").wait_for("/resume");
+        player.type_line("/new 1").wait_for("seed 1");
+        player.type_line("as").wait_for_number("MOVES", 2);
         for read in reads {
             player.press(read);
         }

@@ -6,7 +6,7 @@ use crate::term::Key;
 
 /// A pipe speaks within this time, even from a slow producer. A person has seen nothing to answer
 /// yet.
-const FIRST_WORDS: Duration = Duration::from_millis(250);
+pub const FIRST_WORDS: Duration = Duration::from_millis(250);
 /// No terminal opens with this much.
 const MAX_BYTES: u32 = 4096;
 

@@ -12,8 +12,8 @@ use crate::clock::Now;
 use crate::door::Door;
 use crate::door::keyboard::Keyboard;
 use crate::door::resizes::Resizes;
-use crate::hub::{Credentials, Hub, Seat};
-use crate::model::League;
+use crate::door_kind::DoorKind;
+use crate::hub::{Credentials, Entrance, Hub, Seat};
 use crate::session::{Client, Session, Turn};
 use crate::term::{Key, Sends, Terminal, TerminalKind, WindowSize};
 
@@ -83,13 +83,11 @@ impl TelnetDoor {
             return;
         };
         let first_key = opening.first_key();
-        let seat = Seat::take(
-            hub.clone(),
-            *address,
-            League::People,
-            Credentials::Anonymous,
-            turn.now,
-        );
+        let entrance = Entrance {
+            door: DoorKind::Telnet,
+            address: *address,
+        };
+        let seat = Seat::take(hub.clone(), entrance, Credentials::Anonymous, turn.now);
         let Ok(seat) = seat else {
             self.stage = Stage::Refused;
             return;

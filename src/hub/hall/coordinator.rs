@@ -10,6 +10,7 @@ use super::chat::Chat;
 use super::directory::{Directory, WhoOrder};
 use super::mail::{Letter, Mail};
 use super::messenger::Messenger;
+use super::onlookers::Onlookers;
 use super::player::{Change, Player, RestoredPlayer};
 
 use super::races::{self, RaceNews, Races, Rematch, SolverTurn};
@@ -22,13 +23,14 @@ use crate::clock::Now;
 use crate::config::Config;
 use crate::game::{Direction, Position, Variant};
 use crate::hub::leaderboard::{Leaderboard, Posting};
-use crate::hub::lock::Lock;
 use crate::hub::sanctions::Sanctions;
+use crate::lock::Lock;
 use crate::model::{
-    Cause, Event, Farewell, GameId, GameState, Handle, League, PlayerId, RaceId, Refusal,
+    Cause, Event, Farewell, GameId, GameState, Handle, League, PlayerId, RaceId, Refusal, WayIn,
+    WaysIn,
 };
 use crate::name::Name;
-use crate::secret::{CodeHash, DailyKey, WayIn};
+use crate::secret::DailyKey;
 use crate::store::{self, Batch, NextIds, RaceRecord, Snapshot, Update};
 
 /// How many players fall due in one tick, so that keys pass in between.
@@ -37,10 +39,16 @@ const DUE_AT_ONCE: usize = 32;
 /// Who a connection is to be.
 #[derive(Clone, Debug)]
 pub enum Identity {
-    /// A new guest, whom this code will bring back.
-    NewGuest(CodeHash),
+    /// A new guest, whom this will bring back.
+    NewGuest(WayIn),
     /// A player who is in memory, for as long as `proof` is one of their ways in.
     Proved { player: PlayerId, proof: WayIn },
+}
+
+impl Identity {
+    fn shows_ownership(&self) -> bool {
+        matches!(self, Self::Proved { proof, .. } if proof.shows_ownership())
+    }
 }
 
 /// What came of one move.
@@ -76,6 +84,7 @@ pub struct Checkout {
 /// trusts that the caller has checked their ticket.
 pub struct Hall {
     roster: Roster,
+    onlookers: Onlookers,
     races: Races,
     audiences: Audiences,
     chat: Chat,
@@ -103,6 +112,7 @@ impl Hall {
     ) -> store::Result<Self> {
         Ok(Self {
             roster: Roster::load(store)?,
+            onlookers: Onlookers::default(),
             races: Races::default(),
             audiences: Audiences::default(),
             chat: Chat::new(sanctions),
@@ -139,6 +149,7 @@ impl Hall {
             races: &self.races,
             audiences: &self.audiences,
             unsaved: &self.unsaved,
+            onlookers: &self.onlookers,
         }
     }
 
@@ -360,20 +371,21 @@ impl Hall {
     /// Seats a connection as `identity`. Whoever had that player is disconnected.
     pub fn arrive(
         &mut self,
-        visitor: Visitor,
+        mut visitor: Visitor,
         identity: &Identity,
         now: Now,
     ) -> Result<Ticket, Refusal> {
-        self.check_identity(identity)?;
-        let id = match *identity {
-            Identity::NewGuest(code) => {
+        self.check_identity(identity, now)?;
+        visitor.has_shown_ownership = identity.shows_ownership();
+        let id = match identity {
+            Identity::NewGuest(way_in) => {
                 let name = self.roster.names().suggest(&self.config.denied_words);
-                let guest = Player::new_guest(name, code, &mut self.ids, now);
+                let guest = Player::new_guest(name, way_in.clone(), &mut self.ids, now);
                 let id = guest.id();
                 self.roster.add(guest);
                 id
             }
-            Identity::Proved { player, .. } => player,
+            Identity::Proved { player, .. } => *player,
         };
         self.disconnect(id, Farewell::TakenOver, now);
         self.mail.open_inbox(id);
@@ -402,9 +414,10 @@ impl Hall {
         now: Now,
     ) -> Result<Ticket, Refusal> {
         self.races.check_free(me)?;
-        self.check_identity(identity)?;
-        let visitor = self.roster.visitor(me)?.clone();
+        self.check_identity(identity, now)?;
+        let mut visitor = self.roster.visitor(me)?.clone();
         if matches!(identity, Identity::Proved { player, .. } if *player == me) {
+            visitor.has_shown_ownership |= identity.shows_ownership();
             return self.roster.seat(me, visitor);
         }
         self.depart(me, now);
@@ -414,9 +427,9 @@ impl Hall {
     /// Erases the player and all that is theirs. Their connection should become someone else next.
     pub fn erase(&mut self, me: PlayerId, now: Now) -> Result<(), Refusal> {
         self.races.check_free(me)?;
-        self.roster.forget_codes(me);
         self.mail.withdraw_letters_of(me);
         self.update_player(me, now, Player::erase);
+        self.set_ways_in(me, WaysIn::default(), now);
         self.roster
             .change_visitor(me, |visitor| visitor.erased = Some(me));
         Ok(())
@@ -440,8 +453,12 @@ impl Hall {
         self.wakeups.schedule_refresh();
     }
 
-    /// Ends a player's connection, if they have one.
+    /// Ends a player's connection, if they have one. Unless another takes it over, those who look
+    /// on go too.
     pub fn disconnect(&mut self, id: PlayerId, farewell: Farewell, now: Now) {
+        if farewell != Farewell::TakenOver {
+            self.onlookers.send_away(farewell, |player, _| player == id);
+        }
         if let Ok(visitor) = self.roster.visitor(id) {
             visitor.bell.send_away(farewell);
             self.depart(id, now);
@@ -453,11 +470,52 @@ impl Hall {
         self.closed = true;
         self.with_races(now, Races::call_off_all);
         self.make_all_ready(now);
+        self.onlookers.send_away(Farewell::Shutdown, |_, _| true);
         for id in self.roster.names().online() {
             if let Ok(visitor) = self.roster.visitor(id) {
                 visitor.bell.send_away(Farewell::Shutdown);
             }
         }
+    }
+
+    /// Lets a connection look at a player whom another has.
+    pub fn add_onlooker(&mut self, id: PlayerId, visitor: Visitor) -> Ticket {
+        if self.closed {
+            visitor.bell.send_away(Farewell::Shutdown);
+        }
+        self.onlookers.add(id, visitor)
+    }
+
+    /// Seats an onlooker whose player has left, and says whether it has.
+    pub fn seat_onlooker(&mut self, ticket: &Ticket, now: Now) -> bool {
+        let player = ticket.player();
+        if !self.roster.is_online(player)
+            && ticket.bell().farewell().is_none()
+            && let Some(visitor) = self.onlookers.get(ticket).cloned()
+            && let Some(proof) = visitor.key.clone().map(WayIn::Key)
+            && self
+                .arrive(visitor, &Identity::Proved { player, proof }, now)
+                .is_ok()
+        {
+            self.onlookers.remove(ticket);
+            return true;
+        }
+        false
+    }
+
+    /// Ends whatever a ticket stands for. One that has lapsed ends nothing, so a dying connection
+    /// cannot unseat the one that came after it.
+    pub fn give_up(&mut self, ticket: &Ticket, now: Now) {
+        if let Ok(player) = self.roster.check(ticket) {
+            self.depart(player, now);
+        } else if self.onlookers.remove(ticket).is_some() {
+            self.release(ticket.player());
+        }
+    }
+
+    /// Changes what is known of a player's connection.
+    pub fn change_visitor(&mut self, id: PlayerId, change: impl FnOnce(&mut Visitor)) {
+        self.roster.change_visitor(id, change);
     }
 
     /// Adds a player read from the store, unless a live copy is here. They must be pinned.
@@ -482,18 +540,21 @@ impl Hall {
         let is_overflowing = self.unsaved.is_failing() && self.roster.count_away() > MAX_WAITING;
         let may_go =
             !self.unsaved.contains(id) || (is_overflowing && !self.unsaved.is_with_the_writer(id));
-        if may_go && self.roster.remove_if_unneeded(id) {
+        if may_go && !self.onlookers.has_any(id) && self.roster.remove_if_unneeded(id) {
             self.unsaved.forget(id);
         }
     }
 
-    fn check_identity(&self, identity: &Identity) -> Result<(), Refusal> {
+    fn check_identity(&self, identity: &Identity, now: Now) -> Result<(), Refusal> {
         let Identity::Proved { player, proof } = identity else {
             return Ok(());
         };
         let player = self.roster.player(*player);
         if !player.is_ok_and(|player| player.profile().ways_in.contains(proof)) {
             return Cause::NotFound.refuse("That code or password no longer works.");
+        }
+        if proof.has_expired(now.unix_ms) {
+            return Cause::NotFound.refuse("That link has expired: each lasts ten minutes.");
         }
         Ok(())
     }
@@ -538,17 +599,20 @@ impl Hall {
         Ok(())
     }
 
-    pub fn register(
-        &mut self,
-        me: PlayerId,
-        name: Name,
-        way_in: WayIn,
-        now: Now,
-    ) -> Result<(), Refusal> {
-        self.check_guest_name(me, name)?;
-        self.roster.forget_codes(me);
-        self.update_player(me, now, |player| player.register(name, way_in, now));
-        Ok(())
+    /// The one way to change how a player is reached. Whoever looks on by a key that has gone is
+    /// sent away.
+    pub fn set_ways_in(&mut self, id: PlayerId, ways_in: WaysIn, now: Now) {
+        self.onlookers
+            .send_away(Farewell::KeyRemoved, |player, visitor| {
+                player == id
+                    && !visitor
+                        .key
+                        .as_deref()
+                        .is_some_and(|&key| ways_in.has_key(key))
+            });
+        self.roster.unindex_ways_in(id);
+        self.update_player(id, now, |player| player.set_ways_in(ways_in));
+        self.roster.index_ways_in(id);
     }
 
     /// The operator's rename of one player in memory. Guests who are away may share a name; nobody
@@ -564,7 +628,12 @@ impl Hall {
     }
 
     /// Nobody changes leagues during a race.
-    pub fn set_league(&mut self, me: PlayerId, league: League) -> Result<(), Refusal> {
+    pub fn set_league(&mut self, ticket: &Ticket, league: League) -> Result<(), Refusal> {
+        if let Some(onlooker) = self.onlookers.get_mut(ticket) {
+            onlooker.league = league;
+            return Ok(());
+        }
+        let me = self.roster.check(ticket)?;
         if self.roster.visitor(me)?.league != league {
             self.races.check_free(me)?;
             self.roster

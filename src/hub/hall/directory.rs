@@ -5,16 +5,17 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::audiences::Audiences;
+use super::onlookers::Onlookers;
 use super::player::Player;
 use super::races::Races;
-use super::roster::Roster;
+use super::roster::{Roster, Ticket, Visitor};
 use super::tracked_game::TrackedGame;
 use super::unsaved::Unsaved;
 use crate::game::Direction;
 use crate::hub::leaderboard::Viewer;
 use crate::model::{
-    Cause, Doing, GameState, Handle, League, Mode, PlayerId, Presence, RaceState, RaceStatus,
-    Refusal, Settings,
+    Cause, Doing, Fingerprint, GameState, Handle, Keyring, League, Mode, PlayerId, Presence,
+    RaceState, RaceStatus, Refusal, Settings, WayIn,
 };
 
 /// With more online than this, their order is reused for `ORDER_LASTS`, so that a flood of `/who`
@@ -56,6 +57,7 @@ pub struct Directory<'a> {
     pub races: &'a Races,
     pub audiences: &'a Audiences,
     pub unsaved: &'a Unsaved,
+    pub onlookers: &'a Onlookers,
 }
 
 impl<'a> Directory<'a> {
@@ -188,6 +190,61 @@ impl<'a> Directory<'a> {
     fn game_of(self, player: &Player) -> GameState {
         let in_race = self.races.state_of(player.id());
         in_race.unwrap_or_else(|| player.game().state())
+    }
+}
+
+// Connections, and ways in.
+impl<'a> Directory<'a> {
+    /// The connection that holds a ticket, whether it plays or looks on.
+    pub fn holder_of(self, ticket: &Ticket) -> Result<&'a Visitor, Refusal> {
+        match self.roster.check(ticket) {
+            Ok(player) => self.roster.visitor(player),
+            Err(lapsed) => self.onlookers.get(ticket).ok_or(lapsed),
+        }
+    }
+
+    /// A player's ways in, as one of their connections sees them.
+    pub fn keyring(self, id: PlayerId, visitor: &Visitor) -> Result<Keyring, Refusal> {
+        let player = self.roster.player(id)?;
+        let ways_in = &player.profile().ways_in;
+        let in_use = visitor.key.as_deref().copied();
+        Ok(Keyring {
+            keys: ways_in.keys().collect(),
+            in_use,
+            has_password: ways_in.has_password(),
+            may_change: player.handle().guest
+                || visitor.has_shown_ownership
+                || in_use.is_some_and(|key| ways_in.has_key(key)),
+        })
+    }
+
+    /// The connection's key, if its player may add it.
+    pub fn key_to_add(self, me: PlayerId) -> Result<Fingerprint, Refusal> {
+        let keyring = self.keyring(me, self.roster.visitor(me)?)?;
+        let Some(key) = keyring.in_use else {
+            return Cause::NotAllowed.refuse(
+                "This connection has no key. Come by ssh with the key, /login or /resume, and add it there.",
+            );
+        };
+        if keyring.own_key().is_some() {
+            return Cause::NotAllowed.refuse("This connection's key is yours already.");
+        }
+        keyring.check_may_change()?;
+        Ok(key)
+    }
+
+    /// Whether taking `key` from a player must get them a fresh code: they are a guest who has
+    /// games, or may yet have, and no other way in. It refuses an account's last way in.
+    pub fn needs_code_without(self, id: PlayerId, key: Fingerprint) -> Result<bool, Refusal> {
+        let player = self.roster.player(id)?;
+        let handle = player.handle();
+        let is_last = player.profile().ways_in.is_last(&WayIn::key(key));
+        if is_last && !handle.guest {
+            return Cause::NotAllowed.refuse(format!(
+                "That key is the only way into {handle}. As {handle}, first set a /password or add another key."
+            ));
+        }
+        Ok(is_last && (player.is_kept() || self.roster.is_online(id)))
     }
 }
 

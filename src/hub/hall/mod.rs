@@ -5,6 +5,7 @@
 //! the file of its name. A part may read another, but changes only itself, and returns what
 //! happened. [`Hall`] owns the parts and carries each outcome to the others.
 
+mod access;
 mod allowances;
 mod audiences;
 mod chat;
@@ -14,6 +15,7 @@ mod hand;
 mod mail;
 mod messenger;
 mod names;
+mod onlookers;
 mod player;
 mod race;
 mod races;
@@ -24,6 +26,7 @@ mod tracked_game;
 mod unsaved;
 mod wakeups;
 
+pub use access::{Access, Ended};
 pub use coordinator::{Checkout, Hall, Identity, Played};
 pub use directory::{Directory, PlayerView, Stage};
 pub use player::RestoredPlayer;

@@ -7,9 +7,11 @@ use super::tracked_game::{Edit, TrackedGame};
 use crate::clock::{Day, Now};
 use crate::game::{Direction, Game, Variant};
 use crate::hub::leaderboard::Posting;
-use crate::model::{Cause, GameId, Handle, League, Mode, PlayerId, Rating, Refusal, Settings};
+use crate::model::{
+    Cause, GameId, Handle, League, Mode, PlayerId, Rating, Refusal, Settings, WayIn, WaysIn,
+};
 use crate::name::Name;
-use crate::secret::{CodeHash, DailyKey, WayIn};
+use crate::secret::DailyKey;
 use crate::store::{Batch, FEW_MOVES, Membership, NextIds, Profile, Update};
 
 /// A longer pause between two moves is a break, and adds only this to the time played.
@@ -75,13 +77,13 @@ pub struct Player {
 
 impl Player {
     /// A guest with a new game.
-    pub fn new_guest(name: Name, code: CodeHash, ids: &mut NextIds, now: Now) -> Self {
+    pub fn new_guest(name: Name, way_in: WayIn, ids: &mut NextIds, now: Now) -> Self {
         let variant = Variant::default();
         let profile = Profile {
             id: ids.take_player(),
             name,
             membership: Membership::Guest,
-            ways_in: vec![WayIn::Code(code)],
+            ways_in: WaysIn::only(way_in),
             settings: Settings::default(),
             gags: Vec::new(),
             variant,
@@ -334,17 +336,17 @@ impl Player {
         Change::Identity
     }
 
-    /// Makes a free name their own. `way_in` takes the place of their resume code.
-    pub fn register(&mut self, name: Name, way_in: WayIn, now: Now) -> Change {
+    /// Makes a free name their own.
+    pub fn register(&mut self, name: Name, now: Now) -> Change {
+        self.keep();
         let profile = self.edit_profile();
         profile.name = name;
         profile.membership = Membership::Registered { at: now.unix_ms };
-        self.set_ways_in(vec![way_in])
+        Change::Account
     }
 
-    /// Ends every way in but these.
-    pub fn set_ways_in(&mut self, ways_in: Vec<WayIn>) -> Change {
-        self.keep();
+    /// Only for `Hall::set_ways_in`, which keeps the roster's index of them true.
+    pub(super) fn set_ways_in(&mut self, ways_in: WaysIn) -> Change {
         self.edit_profile().ways_in = ways_in;
         Change::Account
     }
@@ -367,13 +369,11 @@ impl Player {
         Change::Identity
     }
 
-    /// From now on their name is free and no way in leads to them. If the store has them, the
-    /// next save erases them.
+    /// From now on their name is free. If the store has them, the next save erases them.
     pub fn erase(&mut self) -> Change {
         if self.is_kept() {
             self.storage = Storage::Erased;
         }
-        self.profile.ways_in.clear();
         Change::Identity
     }
 

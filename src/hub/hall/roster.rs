@@ -9,9 +9,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::names::{Hold, Names};
 use super::player::Player;
 use crate::hub::doorbell::Doorbell;
-use crate::model::{Cause, League, PlayerId, Refusal};
+use crate::model::{Cause, Fingerprint, League, PlayerId, Refusal, Token, WayIn};
 use crate::name::Name;
-use crate::secret::{CodeHash, WayIn};
 use crate::store::{self, Snapshot};
 
 /// A connection, as the hall knows it.
@@ -25,6 +24,10 @@ pub struct Visitor {
     pub league: League,
     /// The player that it has last erased. It is still told if that is not saved.
     pub erased: Option<PlayerId>,
+    /// The SSH key whose private half it has, whoever that key belongs to.
+    pub key: Option<Box<Fingerprint>>,
+    /// Whether it has become its player by their password or one of their keys.
+    pub has_shown_ownership: bool,
 }
 
 /// A connection's right to act as a player. It lapses when the player leaves or is taken over by
@@ -36,6 +39,18 @@ pub struct Ticket {
 }
 
 impl Ticket {
+    pub(super) fn new(player: PlayerId, visitor: &Visitor) -> Self {
+        Self {
+            player,
+            bell: visitor.bell.clone(),
+        }
+    }
+
+    /// Whether it was given to this connection.
+    pub(super) fn is_of(&self, visitor: &Visitor) -> bool {
+        Arc::ptr_eq(&visitor.bell, &self.bell)
+    }
+
     pub fn player(&self) -> PlayerId {
         self.player
     }
@@ -71,8 +86,8 @@ pub struct Roster {
     members: FxHashMap<PlayerId, Box<Member>>,
     /// The members who are not online.
     away: FxHashSet<PlayerId>,
-    /// The codes that members had when they came into memory. The store may not have them yet.
-    codes: HashMap<CodeHash, PlayerId>,
+    /// The members' codes and keys. The store may not have them yet.
+    tokens: HashMap<Token, PlayerId>,
     /// Who must stay in memory though they may have left, and for how many reasons.
     pins: FxHashMap<PlayerId, u32>,
     names: Names,
@@ -85,7 +100,7 @@ impl Roster {
         Ok(Self {
             members: FxHashMap::default(),
             away: FxHashSet::default(),
-            codes: HashMap::new(),
+            tokens: HashMap::new(),
             pins: FxHashMap::default(),
             names: Names::load(store)?,
             peak: 0,
@@ -107,7 +122,7 @@ impl Roster {
     /// The player whom a ticket stands for, unless it has lapsed.
     pub fn check(&self, ticket: &Ticket) -> Result<PlayerId, Refusal> {
         match self.visitor(ticket.player) {
-            Ok(visitor) if Arc::ptr_eq(&visitor.bell, &ticket.bell) => Ok(ticket.player),
+            Ok(visitor) if ticket.is_of(visitor) => Ok(ticket.player),
             _ => Cause::NotAllowed.refuse("This connection no longer has your games."),
         }
     }
@@ -137,9 +152,15 @@ impl Roster {
         self.player(id)
     }
 
-    /// The guest in memory whose code this is, or was.
-    pub fn with_code(&self, hash: CodeHash) -> Option<PlayerId> {
-        self.codes.get(&hash).copied()
+    /// The member who has a way in with this token.
+    pub fn with_token(&self, token: Token) -> Option<PlayerId> {
+        self.tokens.get(&token).copied()
+    }
+
+    /// The member whose key this is.
+    pub fn with_key(&self, key: Fingerprint) -> Option<&Player> {
+        let player = self.player(self.with_token(key.token())?).ok()?;
+        player.profile().ways_in.has_key(key).then_some(player)
     }
 
     /// Of those who are away but in memory, the last seen who bears a name.
@@ -163,7 +184,6 @@ impl Roster {
         if self.members.contains_key(&id) {
             return;
         }
-        self.codes.extend(codes_of(&player).map(|hash| (hash, id)));
         self.away.insert(id);
         self.members.insert(
             id,
@@ -172,6 +192,7 @@ impl Roster {
                 visitor: None,
             }),
         );
+        self.index_ways_in(id);
         self.peak = self.peak.max(self.members.len());
     }
 
@@ -180,7 +201,7 @@ impl Roster {
         if self.pins.contains_key(&id) || !self.away.remove(&id) {
             return false;
         }
-        self.forget_codes(id);
+        self.unindex_ways_in(id);
         self.members.remove(&id);
         true
     }
@@ -196,10 +217,7 @@ impl Roster {
 
     /// Gives a player who is away to a connection.
     pub fn seat(&mut self, id: PlayerId, visitor: Visitor) -> Result<Ticket, Refusal> {
-        let ticket = Ticket {
-            player: id,
-            bell: visitor.bell.clone(),
-        };
+        let ticket = Ticket::new(id, &visitor);
         self.change_member(id, |member| member.visitor = Some(visitor))?;
         self.away.remove(&id);
         Ok(ticket)
@@ -223,12 +241,19 @@ impl Roster {
         }
     }
 
-    /// Call before a player's ways in change, which ends their codes.
-    pub fn forget_codes(&mut self, id: PlayerId) {
+    /// Call before a player's ways in change, and `index_ways_in` after.
+    pub fn unindex_ways_in(&mut self, id: PlayerId) {
         if let Some(member) = self.members.get(&id) {
-            for hash in codes_of(&member.player) {
-                self.codes.remove(&hash);
+            for token in tokens_of(&member.player) {
+                self.tokens.remove(&token);
             }
+        }
+    }
+
+    pub fn index_ways_in(&mut self, id: PlayerId) {
+        if let Some(member) = self.members.get(&id) {
+            let tokens = tokens_of(&member.player);
+            self.tokens.extend(tokens.map(|token| (token, id)));
         }
     }
 
@@ -258,7 +283,7 @@ impl Roster {
             self.peak = self.members.len();
             self.members.shrink_to_fit();
             self.away.shrink_to_fit();
-            self.codes.shrink_to_fit();
+            self.tokens.shrink_to_fit();
             self.pins.shrink_to_fit();
             self.names.shrink();
         }
@@ -281,15 +306,8 @@ impl Roster {
     }
 }
 
-fn codes_of(player: &Player) -> impl Iterator<Item = CodeHash> {
-    player
-        .profile()
-        .ways_in
-        .iter()
-        .filter_map(|way_in| match way_in {
-            WayIn::Code(hash) => Some(*hash),
-            WayIn::Password(_) => None,
-        })
+fn tokens_of(player: &Player) -> impl Iterator<Item = Token> {
+    player.profile().ways_in.iter().filter_map(WayIn::token)
 }
 
 fn gone() -> Refusal {

@@ -8,7 +8,7 @@ use std::sync::{Arc, Weak};
 use tokio::sync::OnceCell;
 
 use super::pool::{LONGEST_WAIT, busy};
-use crate::hub::lock::Lock;
+use crate::lock::Lock;
 use crate::model::Refusal;
 
 /// Results by key, each kept for as long as someone waits for it or holds it.

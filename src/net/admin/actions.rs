@@ -120,8 +120,11 @@ async fn act(request: Request, hub: &Arc<Hub>, source: &Source, now: Now) -> Out
         Request::Rename { old, new } => rename(&operator, &old, &new).await,
         Request::Strike { id } => strike(&operator, id).await,
         Request::ResetPassword { name } => {
-            let password = operator.reset_password(name.parse()?).await?;
-            let text = format!("The password of {name} is now {password}");
+            let (password, ended) = operator.reset_password(name.parse()?).await?;
+            let mut text = format!("The password of {name} is now {password}");
+            if let Some(ended) = ended.sentence() {
+                text += &format!("\n{ended}");
+            }
             done_with(text, json!({ "password": password }))
         }
         Request::Announce { text } => {

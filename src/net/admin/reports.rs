@@ -70,6 +70,9 @@ pub fn status(hub: &Hub) -> Result<Report, Refusal> {
     json["games"] = json!(hub.metrics.games.get());
     json["panics"] = json!(hub.metrics.panics.get());
 
+    if let Some(ssh) = hub.ssh.get() {
+        json["ssh_host_key"] = json!(ssh.host_key.to_string());
+    }
     let mut lines = Vec::new();
     for (key, value) in json.as_object().into_iter().flatten() {
         lines.push(format!("{key:18} {}", value.to_string().trim_matches('"')));

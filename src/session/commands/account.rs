@@ -1,8 +1,8 @@
 //! Names, resume codes and accounts.
 
 use super::command::{Args, Offer};
-use crate::hub::{Claim, Credentials};
-use crate::model::{Cause, Refusal};
+use crate::hub::{Claim, Ended};
+use crate::model::{Cause, Refusal, WayIn};
 use crate::name::Name;
 use crate::secret::{Code, Password};
 use crate::session::answer::Outcome;
@@ -13,7 +13,7 @@ use crate::session::context::Context;
 use crate::session::history::History;
 use crate::session::scene::Scene;
 use crate::session::turn::Turn;
-use crate::ui::{Hello, Reply, Section};
+use crate::ui::{Reply, Section};
 
 const NAME: Field = Field {
     request: "Which name?",
@@ -35,9 +35,13 @@ const PASSWORD: Field = Field {
     kind: FieldKind::Password,
 };
 const NEW_PASSWORD: Field = Field {
-    request: "Telnet is not encrypted, so choose a password that you use nowhere else.",
+    request: "Choose a password.",
     label: "New password: ",
     kind: FieldKind::Password,
+};
+const NEW_PASSWORD_IN_CLEAR: Field = Field {
+    request: "Telnet is not encrypted, so choose a password that you use nowhere else.",
+    ..NEW_PASSWORD
 };
 const NOT_ENCRYPTED: &str =
     "Telnet is not encrypted: use this password nowhere else. Next time, /login.";
@@ -68,8 +72,9 @@ pub fn resume(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     };
     wanted.obtain(context, turn, move |context, typed, _| {
         let code = Code::parse(typed).ok_or_else(malformed)?;
+        context.seat.check_not_onlooker()?;
         context.seat.check_not_racing()?;
-        later(context.seat.accounts().claim_guest(code), become_player)
+        later(context.seat.accounts().claim_by_code(code), become_player)
     })
 }
 
@@ -80,19 +85,14 @@ pub fn offers(context: &Context) -> Vec<Offer> {
     let mut offers = if context.seat.handle().is_ok_and(|me| me.guest) {
         vec![
             offer("Choose a name", "name", 'k', "Names you, as a guest"),
-            offer(
-                "Register",
-                "register",
-                'g',
-                "Makes a name yours, with a password",
-            ),
+            offer("Register", "register", 'g', "Makes a name yours for good"),
         ]
     } else {
         vec![offer(
             "Change password",
             "password",
             'g',
-            "Asks for the old one first",
+            "Ends every other way in",
         )]
     };
     offers.push(offer(
@@ -111,6 +111,7 @@ pub fn offers(context: &Context) -> Vec<Offer> {
 }
 
 pub fn login(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
+    context.seat.check_not_onlooker()?;
     context.seat.check_not_racing()?;
     let (name, password) = name_and_password(args, PASSWORD)?;
     name.obtain(context, turn, move |context, name, turn| {
@@ -125,36 +126,89 @@ pub fn login(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     })
 }
 
+pub fn logout(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
+    args.none()?;
+    let old = context.seat.handle()?;
+    let old_code = context.useful_code();
+    let key_returns = context.seat.is_kept() && context.seat.keyring()?.own_key().is_some();
+    context.seat.log_out(turn.now)?;
+    start_afresh(context);
+    let mut hello = context.hello()?;
+    hello.left_behind = old_code;
+    if key_returns {
+        hello
+            .advice
+            .push(format!("Your SSH key still brings back {old}."));
+    }
+    Reply::from(hello).into()
+}
+
 pub fn register(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    let (name, password) = name_and_password(args, NEW_PASSWORD)?;
+    let (name, password) = name_and_password(args, new_password_field(context))?;
     name.obtain(context, turn, move |context, name, turn| {
         let name: Name = name.parse()?;
         // Before the password is asked for.
         context.seat.check_guest_name(name)?;
-        password.obtain(context, turn, move |context, password, _| {
-            let hashed = context
-                .seat
-                .accounts()
-                .hash_first_password(choose(password)?);
-            later(hashed, move |context, way_in, turn| {
-                context.seat.register(name, way_in, turn.now)?;
-                context.note_new_identity();
-                Reply::from(Hello {
-                    note: Some(NOT_ENCRYPTED),
-                    ..context.hello()?
-                })
-                .into()
-            })
+        if password.given.is_none() && context.seat.keyring()?.own_key().is_some() {
+            context.seat.accounts().admit_registration(turn.now)?;
+            return finish_registering(context, name, None, turn);
+        }
+        password.obtain(context, turn, move |context, password, turn| {
+            let password = choose(password)?;
+            let accounts = context.seat.accounts();
+            accounts.admit_registration(turn.now)?;
+            later(
+                accounts.hash_password(password),
+                move |context, way_in, turn| finish_registering(context, name, Some(way_in), turn),
+            )
         })
     })
+}
+
+fn finish_registering(
+    context: &mut Context,
+    name: Name,
+    password: Option<WayIn>,
+    turn: &mut Turn,
+) -> Outcome {
+    let had_code = context.useful_code().is_some();
+    let ended = context.seat.register(name, password, turn.now)?;
+    context.note_new_identity();
+    let keyring = context.seat.keyring()?;
+    let is_clear_text = context.seat.door().is_clear_text();
+    let mut hello = context.hello()?;
+    hello.note = Some(match (keyring.own_key(), keyring.has_password) {
+        _ if is_clear_text => NOT_ENCRYPTED,
+        (None, _) => "Next time, /login.",
+        (Some(_), true) => "Your SSH key signs you in, and elsewhere /login does.",
+        (Some(_), false) => "Your SSH key signs you in. /password sets a password too.",
+    });
+    if had_code {
+        hello
+            .advice
+            .push("Your resume code no longer works.".into());
+    }
+    hello.advice.extend(ended.sentence());
+    hello.advice.extend(advice_on_key(context));
+    if is_clear_text && let Some(ssh) = context.seat.hub().ssh.get() {
+        hello.advice.push(format!(
+            "SSH is encrypted, and is here too: ssh -p {} to this host.",
+            ssh.port
+        ));
+    }
+    Reply::from(hello).into()
 }
 
 pub fn password(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     if context.seat.handle()?.guest {
         return Cause::NotAllowed.refuse("A guest has no password. /register makes an account.");
     }
+    context.seat.check_not_onlooker()?;
+    if !context.seat.keyring()?.has_password {
+        return set_first_password(context, args, turn);
+    }
     let [old, new] = args.words()?;
-    let new = args.wanted(NEW_PASSWORD, new);
+    let new = args.wanted(new_password_field(context), new);
     args.wanted(PASSWORD, old)
         .obtain(context, turn, move |context, old, _| {
             let new = new.clone();
@@ -164,17 +218,49 @@ pub fn password(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
                 .accounts()
                 .check_password(context.seat.player(), Password::guess(old));
             later(checked, move |context, (), turn| {
-                new.obtain(context, turn, set_password)
+                new.obtain(context, turn, change_password)
             })
         })
 }
 
-fn set_password(context: &mut Context, typed: &str, _: &mut Turn) -> Outcome {
+fn change_password(context: &mut Context, typed: &str, _: &mut Turn) -> Outcome {
     let hashed = context.seat.accounts().hash_password(choose(typed)?);
     later(hashed, |context, way_in, turn| {
-        context.seat.set_way_in(way_in, turn.now)?;
-        Reply::done("Your password is changed.").into()
+        let ended = context.seat.change_password(way_in, turn.now)?;
+        report_password("Your password is changed.", ended)
     })
+}
+
+fn set_first_password(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
+    context.seat.keyring()?.check_may_change()?;
+    let misuse = Cause::BadArgument.because("You have no password yet. Use /password NEW");
+    let [new] = args.words().map_err(|_| misuse.clone())?;
+    let wanted = Wanted {
+        missing: misuse,
+        ..args.wanted(new_password_field(context), new)
+    };
+    wanted.obtain(context, turn, |context, typed, _| {
+        let hashed = context.seat.accounts().hash_password(choose(typed)?);
+        later(hashed, |context, way_in, turn| {
+            let ended = context.seat.set_first_password(way_in, turn.now)?;
+            report_password("Your password is set.", ended)
+        })
+    })
+}
+
+fn report_password(done: &'static str, ended: Ended) -> Outcome {
+    match ended.sentence() {
+        Some(ended) => Reply::done(format!("{done} {ended}")).into(),
+        None => Reply::done(done).into(),
+    }
+}
+
+fn new_password_field(context: &Context) -> Field {
+    if context.seat.door().is_clear_text() {
+        NEW_PASSWORD_IN_CLEAR
+    } else {
+        NEW_PASSWORD
+    }
 }
 
 pub fn forget(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
@@ -188,8 +274,7 @@ pub fn forget(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
                 ));
             }
             context.seat.erase(turn.now)?;
-            context.history = History::default();
-            context.note_new_identity();
+            start_afresh(context);
             once_saved(context, move |context, _| {
                 let guest = context.seat.handle()?;
                 Reply::done(format!(
@@ -203,18 +288,36 @@ pub fn forget(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
 fn become_player(context: &mut Context, claim: Claim, turn: &mut Turn) -> Outcome {
     let old_player = context.seat.player();
     let old_code = context.useful_code();
-    context
-        .seat
-        .switch_to(Credentials::Proved(&claim), turn.now)?;
+    context.seat.switch_to(&claim, turn.now)?;
     let mut hello = context.hello()?;
     hello.note = claim.slowing();
     if context.seat.player() != old_player {
-        context.scene = Scene::Hall;
-        context.history = History::default();
-        context.note_new_identity();
+        start_afresh(context);
         hello.left_behind = old_code;
     }
+    hello.advice.extend(advice_on_key(context));
     Reply::from(hello).into()
+}
+
+/// Call when the seat has another player: nothing of the last one's stays on show or in recall.
+fn start_afresh(context: &mut Context) {
+    context.scene = Scene::Hall;
+    context.history = History::default();
+    context.note_new_identity();
+}
+
+/// For a connection whose key is not its player's. A key is never added unasked.
+fn advice_on_key(context: &Context) -> Option<String> {
+    let keyring = context.seat.keyring().ok()?;
+    if keyring.in_use.is_none() || keyring.own_key().is_some() {
+        return None;
+    }
+    let advice = if keyring.may_change {
+        "This SSH key is not yours yet. After /sshkeys add, it brings you here."
+    } else {
+        "This SSH key is not yours. To add it, /login with your password, and then /sshkeys add."
+    };
+    Some(advice.into())
 }
 
 /// The two arguments of `/login` and `/register`.

@@ -14,6 +14,7 @@ mod race;
 mod settings;
 mod table;
 mod talk;
+mod ways_in;
 
 pub use command::KeyGuard;
 pub use completion::complete;

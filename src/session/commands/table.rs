@@ -2,7 +2,7 @@
 
 use super::command::Effect::{Changes, OnBoard, Reads, Switches};
 use super::command::{Command, Commands, KeyGuard, Topic};
-use super::{account, display, help, lookup, menu, play, practice, race, settings, talk};
+use super::{account, display, help, lookup, menu, play, practice, race, settings, talk, ways_in};
 
 use crate::ui::Section::{Help, Play, Settings, Tables, Together};
 
@@ -160,13 +160,13 @@ const PLAYERS: &[Command] = &[
         "resume CODE",
         Switches,
         account::resume,
-        "Brings a guest's games back",
+        "Brings games back, by a resume or /link code",
     ),
     Command::new(
         "register NAME [PASSWORD]",
         Changes,
         account::register,
-        "Makes a name yours; telnet is not encrypted",
+        "Makes a name yours for good",
     ),
     Command::new(
         "login NAME [PASSWORD]",
@@ -178,8 +178,27 @@ const PLAYERS: &[Command] = &[
         "password [OLD NEW]",
         Changes,
         account::password,
-        "Changes your password",
+        "Changes your password, or sets your first",
     ),
+    Command::new(
+        "link",
+        Changes,
+        ways_in::link,
+        "A code that brings you to another connection, once",
+    )
+    .costs(4),
+    Command::new(
+        "sshkeys [add|remove N]",
+        Changes,
+        ways_in::keys,
+        "Lists, adds or removes your SSH keys",
+    )
+    .offers(ways_in::offers)
+    .words(ways_in::words)
+    .costs(4),
+    Command::new("logout", Switches, account::logout, "Becomes a new guest")
+        .costs(4)
+        .needs_slash(),
     Command::new(
         "forget [NAME]",
         Switches,

@@ -277,16 +277,18 @@ fn timing_tells_scripts_lines_and_raw_keys_apart() {
 
 #[test]
 fn a_session_needs_no_telnet() {
-    use crate::hub::{Credentials, Seat};
-    use crate::model::League;
+    use crate::door_kind::DoorKind;
+    use crate::hub::{Credentials, Entrance, Seat};
     use crate::session::{Client, Session, Turn};
 
     let rig = Rig::new("");
     let address = [192, 0, 2, 1].into();
     let seat = Seat::take(
         rig.hub.clone(),
-        address,
-        League::People,
+        Entrance {
+            door: DoorKind::Ssh,
+            address,
+        },
         Credentials::Anonymous,
         rig.now,
     );

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::objects::{Online, Player, Row, Standing, State, Stats};
+use super::objects::{Key, Online, Player, Row, Standing, State, Stats};
 use crate::clock;
 use crate::game::{RULES_VERSION, Variant};
 use crate::model::{self, Cause, Channel, GameState, Listing, Period, Top};
 use crate::ui::words::{self, Words};
-use crate::ui::{Moves, Reply};
+use crate::ui::{Hello, Moves, Reply};
 
 /// The version of the protocol, which every `hello` names.
 const PROTOCOL: u32 = 1;
@@ -24,6 +24,18 @@ pub enum Message<'a> {
         name: &'a str,
         guest: bool,
         code: Option<&'a str>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        left_behind: Option<&'a str>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        message: Option<String>,
+    },
+    Link {
+        code: &'a str,
+        /// Null while there is no web page to open it in.
+        url: Option<&'a str>,
+    },
+    Sshkeys {
+        keys: Vec<Key>,
         #[serde(skip_serializing_if = "Option::is_none")]
         left_behind: Option<&'a str>,
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -147,7 +159,17 @@ impl<'a> From<&'a Reply> for Message<'a> {
                 guest: hello.handle.guest,
                 code: hello.code.as_deref(),
                 left_behind: hello.left_behind.as_deref(),
-                message: hello.note,
+                message: hello_message(hello),
+            },
+            Reply::Link { code } => Self::Link { code, url: None },
+            Reply::Keys(list) => Self::Sshkeys {
+                keys: list
+                    .keys
+                    .iter()
+                    .map(|&key| Key::new(key, list.in_use))
+                    .collect(),
+                left_behind: list.left_behind.as_deref(),
+                message: list.note.as_deref(),
             },
             Reply::Settings(settings) => {
                 Self::Settings(settings.iter().map(|row| (row.key, row.value)).collect())
@@ -196,6 +218,12 @@ impl<'a> From<&'a Reply> for Message<'a> {
             },
         }
     }
+}
+
+fn hello_message(hello: &Hello) -> Option<String> {
+    let advice = hello.advice.iter().map(String::as_str);
+    let sentences: Vec<&str> = hello.note.into_iter().chain(advice).collect();
+    (!sentences.is_empty()).then(|| sentences.join(" "))
 }
 
 fn error_code(cause: Cause) -> &'static str {

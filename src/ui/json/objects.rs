@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::model::{self, Dossier, GameState, GameStats, Merit, Presence};
+use crate::model::{self, Dossier, Fingerprint, GameState, GameStats, Merit, Presence};
 use crate::ui::Moves;
 
 /// A game as it stands, and what the line of moves that led here did.
@@ -255,6 +255,23 @@ impl<'a> Standing<'a> {
             left: standing.left,
             rating: standing.rating.map(|change| change.after),
             provisional: standing.rating.map(|change| change.provisional),
+        }
+    }
+}
+
+/// One of a player's SSH keys.
+#[derive(Serialize)]
+pub struct Key {
+    fingerprint: String,
+    /// Whether this connection has come with it.
+    in_use: bool,
+}
+
+impl Key {
+    pub fn new(key: Fingerprint, in_use: Option<Fingerprint>) -> Self {
+        Self {
+            fingerprint: key.to_string(),
+            in_use: in_use == Some(key),
         }
     }
 }

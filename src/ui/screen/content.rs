@@ -1,7 +1,7 @@
 //! What a page can show.
 
 use crate::model::{Dated, Dossier, GameStats};
-use crate::ui::{Menu, Page, Reply, SettingRow, TopPage, WhoPage};
+use crate::ui::{Menu, Page, Reply, SettingRow, TopPage, WhoPage, tables};
 
 /// The facts of a reply that takes more than a sentence. They are laid out anew for each window.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,6 +21,7 @@ impl Content {
     pub fn of(reply: &Reply) -> Option<Self> {
         Some(match reply {
             Reply::Page(page) => Self::Text(page.clone()),
+            Reply::Keys(list) => Self::Text(tables::keys(list)),
             Reply::Top(page) => Self::Top((**page).clone()),
             Reply::Who(who) => Self::Who((**who).clone()),
             Reply::Whois(dossier) => Self::Whois((**dossier).clone()),

@@ -76,6 +76,14 @@ impl Screen {
                 }
             }
         }
+        if let Reply::Hello(hello) = reply {
+            for advice in &hello.advice {
+                self.event(Dated {
+                    event: Event::notice(advice.clone()).into(),
+                    at: now_ms,
+                });
+            }
+        }
     }
 
     /// Shows a sentence, and leaves any page open.

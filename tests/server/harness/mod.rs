@@ -2,6 +2,7 @@
 
 mod bot;
 mod server;
+pub mod ssh;
 mod store;
 mod terminal;
 

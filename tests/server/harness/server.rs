@@ -34,6 +34,7 @@ fn command_for(program: &Path) -> Command {
         "NOTIFY_SOCKET",
         "RUST_LOG",
         "TILEHALL_LISTEN",
+        "TILEHALL_SSH",
         "TILEHALL_DATA",
         "TILEHALL_CONFIG",
     ] {
@@ -218,6 +219,18 @@ impl Server {
             .and_then(|()| stream.shutdown(Shutdown::Write));
         let _ = stream.read_to_end(&mut output);
         String::from_utf8(output).unwrap()
+    }
+
+    /// The page of metrics, if the settings ask for one.
+    pub fn metrics(&self) -> String {
+        let address = self
+            .logged_after("metrics on http://")
+            .replace("/metrics", "");
+        let mut stream = TcpStream::connect(address).unwrap();
+        stream
+            .write_all(b"GET /metrics HTTP/1.1\r\nHost: localhost\r\n\r\n")
+            .unwrap();
+        std::io::read_to_string(stream).unwrap()
     }
 
     fn proc(&self, name: &str) -> String {

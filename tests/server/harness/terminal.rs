@@ -45,9 +45,7 @@ impl Write for Shared {
 impl Server {
     /// A client that answers nothing, as nc does, with the first board on its screen.
     pub fn nc(&self) -> Terminal {
-        let stream = self.connect();
-        let [reader, writer] = [(); 2].map(|()| stream.try_clone().unwrap());
-        let mut terminal = Terminal::new(reader, writer, Link::Socket(stream));
+        let mut terminal = Terminal::over(self.connect());
         terminal.wait_for("+ Enter moves");
         terminal
     }
@@ -85,6 +83,11 @@ impl Terminal {
             shown: 0,
             link,
         }
+    }
+
+    pub fn over(stream: std::net::TcpStream) -> Self {
+        let [reader, writer] = [(); 2].map(|()| stream.try_clone().unwrap());
+        Self::new(reader, writer, Link::Socket(stream))
     }
 
     /// Runs a shell command in a pty of 80x24.

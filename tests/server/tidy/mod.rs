@@ -8,6 +8,8 @@ use imports::Crate;
 const ARROWS: &[(&str, &[&str])] = &[
     ("clock", &[]),
     ("limit", &[]),
+    ("lock", &[]),
+    ("door_kind", &[]),
     ("name", &[]),
     ("metrics", &[]),
     ("secret", &[]),
@@ -21,11 +23,22 @@ const ARROWS: &[(&str, &[&str])] = &[
     ("hub", &["store", "solver", "game"]),
     ("session", &["hub", "ui", "term", "solver", "game"]),
     ("door", &["session", "hub", "term"]),
-    ("net", &["door", "session", "hub", "ui", "store", "game"]),
+    (
+        "net",
+        &["door", "session", "hub", "ui", "term", "store", "game"],
+    ),
     ("cli", &["net", "store", "solver", "game"]),
 ];
 const LEAVES: &[&str] = &[
-    "clock", "limit", "name", "metrics", "secret", "model", "config",
+    "clock",
+    "limit",
+    "lock",
+    "door_kind",
+    "name",
+    "metrics",
+    "secret",
+    "model",
+    "config",
 ];
 const WITHOUT_IO: &[&str] = &[
     "game",

@@ -1,4 +1,4 @@
-//! The mutex behind everything that the hub shares.
+//! The mutex behind everything that tasks and threads share.
 
 use std::sync::{Mutex, PoisonError};
 

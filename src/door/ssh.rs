@@ -1,0 +1,330 @@
+//! The door for SSH, behind its encryption: a channel of plain bytes, and what came with it.
+
+use std::collections::VecDeque;
+use std::io;
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::time::Instant;
+
+use tokio_util::bytes::{Buf, BytesMut};
+use tokio_util::codec::Decoder;
+
+use super::contract::Door;
+use super::keyboard::Keyboard;
+use super::resizes::Resizes;
+use crate::clock::Now;
+use crate::door_kind::DoorKind;
+use crate::hub::{Credentials, Entrance, Hub, KeyClaim, Seat};
+use crate::lock::Lock;
+use crate::model::Refusal;
+use crate::session::{Client, Session, Turn};
+use crate::term::{KeyParser, LineBuffer, LineFault, Sends, Terminal, TerminalKind, WindowSize};
+
+/// The window's size as the client last reported it. It does not come among the channel's bytes.
+pub type LatestSize = Arc<Lock<WindowSize>>;
+
+/// What a client has asked for.
+#[derive(Default)]
+pub struct Request {
+    /// The name of its terminal's type, if it has asked for a terminal.
+    pub terminal: Option<String>,
+    /// As in `ssh HOST COMMAND`.
+    pub command: Option<Vec<u8>>,
+}
+
+/// Who has come, and for what.
+pub struct Visit {
+    pub hub: Arc<Hub>,
+    pub address: IpAddr,
+    /// The key that the client has proved, if any, or why its player cannot come in.
+    pub key: Result<Option<KeyClaim>, Refusal>,
+    pub request: Request,
+    pub size: LatestSize,
+}
+
+/// The door for SSH. With a terminal the client is a person, and without one a script.
+pub struct SshDoor {
+    stage: Stage,
+    /// `None` for a script.
+    kind: Option<TerminalKind>,
+    /// The lines of the command that have not been run yet. Input waits for them.
+    command: VecDeque<Result<String, LineFault>>,
+    /// A script that gives a command has said all, unless that makes it a bot.
+    ends_after_command: bool,
+    keyboard: Keyboard,
+    reported_size: LatestSize,
+    resizes: Resizes,
+    /// When the door was last settled. While it has a command to run, it is due again at once.
+    settled_at: Instant,
+}
+
+#[expect(
+    clippy::large_enum_variant,
+    reason = "a connection is open for nearly all of its life"
+)]
+enum Stage {
+    /// The session starts with the first turn.
+    Arriving(Box<Visit>),
+    Open(Session),
+    Refused,
+}
+
+/// Every byte is a frame.
+#[derive(Default)]
+pub struct Bytes;
+
+impl Decoder for Bytes {
+    type Item = u8;
+    type Error = io::Error;
+
+    fn decode(&mut self, bytes: &mut BytesMut) -> io::Result<Option<u8>> {
+        Ok(bytes.try_get_u8().ok())
+    }
+}
+
+impl SshDoor {
+    pub fn new(visit: Visit, now: Now) -> Self {
+        let Request { terminal, command } = &visit.request;
+        let kind = terminal
+            .as_ref()
+            .map(|name| TerminalKind::named(name.as_bytes()).with_utf8());
+        Self {
+            kind,
+            command: command.as_deref().map(lines_of).unwrap_or_default(),
+            ends_after_command: kind.is_none() && command.is_some(),
+            keyboard: Keyboard::default(),
+            reported_size: visit.size.clone(),
+            resizes: Resizes::new(now.instant),
+            settled_at: now.instant,
+            stage: Stage::Arriving(Box::new(visit)),
+        }
+    }
+
+    /// 1 for a client that was not let in, and for a script of which something was refused or that
+    /// was cut short. People and bots read their errors as they come.
+    pub fn exit_status(&self) -> u32 {
+        match &self.stage {
+            Stage::Open(session) => {
+                u32::from(self.kind.is_none() && !session.is_protocol() && session.has_failed())
+            }
+            Stage::Arriving(_) | Stage::Refused => 1,
+        }
+    }
+
+    /// Starts the session, if it has not started.
+    fn open(&mut self, turn: &mut Turn) {
+        let Stage::Arriving(visit) = &self.stage else {
+            return;
+        };
+        let seat = match self.take_seat(visit, turn.now) {
+            Ok(seat) => seat,
+            Err(refusal) => {
+                turn.out
+                    .extend(format!("Refused: {}\n", refusal.message).bytes());
+                self.stage = Stage::Refused;
+                return;
+            }
+        };
+        let (client, greeting) = match self.kind {
+            Some(kind) => (
+                Client::Person(self.terminal(kind, Sends::Keys)),
+                greeting(&seat),
+            ),
+            None => (Client::Script, None),
+        };
+        let mut session = Session::new(seat, client, turn);
+        if let Some(greeting) = greeting {
+            session.notice(greeting, turn);
+        }
+        self.stage = Stage::Open(session);
+    }
+
+    fn take_seat(&self, visit: &Visit, now: Now) -> Result<Seat, Refusal> {
+        let credentials = match visit.key.as_ref().map_err(Refusal::clone)? {
+            None => Credentials::Anonymous,
+            Some(key) if self.kind.is_some() => Credentials::Key(key),
+            Some(key) => Credentials::YieldingKey(key),
+        };
+        let entrance = Entrance {
+            door: DoorKind::Ssh,
+            address: visit.address,
+        };
+        Seat::take(visit.hub.clone(), entrance, credentials, now)
+    }
+
+    fn terminal(&self, kind: TerminalKind, sends: Sends) -> Terminal {
+        Terminal {
+            size: self.resizes.size(),
+            kind,
+            sends,
+        }
+    }
+
+    /// Tells a person's session if their window has changed. In `/json` their keys are gathered
+    /// into lines.
+    fn report_terminal(&mut self, turn: &mut Turn) {
+        let (Some(kind), Stage::Open(session)) = (self.kind, &self.stage) else {
+            return;
+        };
+        let sends = if session.wants_single_keys() {
+            Sends::Keys
+        } else {
+            Sends::Lines
+        };
+        let terminal = self.terminal(kind, sends);
+        if terminal != session.terminal()
+            && let Some(session) = self.session()
+        {
+            session.set_terminal(terminal, turn);
+        }
+    }
+
+    fn has_command_to_run(&self) -> bool {
+        !self.command.is_empty() || self.ends_after_command
+    }
+
+    fn run_command(&mut self, turn: &mut Turn) {
+        let Stage::Open(session) = &mut self.stage else {
+            return;
+        };
+        while session.wants_input()
+            && let Some(line) = self.command.pop_front()
+        {
+            session.line(line.as_deref().map_err(|&fault| fault), turn);
+        }
+        if self.ends_after_command && self.command.is_empty() {
+            self.ends_after_command = false;
+            if !session.is_protocol() {
+                session.end_input();
+            }
+        }
+    }
+}
+
+impl Door for SshDoor {
+    type Frame = u8;
+    type Decoder = Bytes;
+
+    fn session(&mut self) -> Option<&mut Session> {
+        match &mut self.stage {
+            Stage::Open(session) => Some(session),
+            _ => None,
+        }
+    }
+
+    fn wants_input(&self) -> bool {
+        matches!(&self.stage, Stage::Open(session) if session.wants_input())
+            && !self.has_command_to_run()
+    }
+
+    fn receive(&mut self, byte: u8, turn: &mut Turn) {
+        let Stage::Open(session) = &mut self.stage else {
+            return;
+        };
+        self.keyboard.count_bytes(1, session, turn);
+        for key in self.keyboard.parse(byte, turn.now.instant) {
+            if !session.has_ended() {
+                self.keyboard.deliver(key, session, turn);
+            }
+        }
+        self.report_terminal(turn);
+    }
+
+    fn input_ran_dry(&mut self, turn: &mut Turn) {
+        self.keyboard.input_ran_dry(turn.now.instant);
+        if let Some(session) = self.session() {
+            session.input_ran_dry(turn);
+        }
+    }
+
+    fn end_input(&mut self, turn: &mut Turn) {
+        if let Stage::Open(session) = &mut self.stage {
+            session.input_ran_dry(turn);
+            self.keyboard.end(session, turn);
+        }
+    }
+
+    fn settle(&mut self, turn: &mut Turn) {
+        let now = turn.now.instant;
+        self.settled_at = now;
+        self.resizes.report(self.reported_size.with(|size| *size));
+        self.resizes.tick(now);
+        self.open(turn);
+        self.run_command(turn);
+        if self.wants_input()
+            && let Stage::Open(session) = &mut self.stage
+            && let Some(key) = self.keyboard.tick(now)
+        {
+            self.keyboard.deliver(key, session, turn);
+            self.input_ran_dry(turn);
+        }
+        self.report_terminal(turn);
+        if let Some(session) = self.session() {
+            session.settle(turn);
+        }
+        if self.kind.is_some() {
+            return_carriages(turn.out);
+        }
+    }
+
+    fn deadline(&self) -> Option<Instant> {
+        let Stage::Open(session) = &self.stage else {
+            return None;
+        };
+        let for_input = |deadline: Option<Instant>| deadline.filter(|_| session.wants_input());
+        let deadlines = [
+            session.deadline(),
+            self.resizes.deadline(),
+            for_input(self.keyboard.deadline()),
+            for_input(self.has_command_to_run().then_some(self.settled_at)),
+        ];
+        deadlines.into_iter().flatten().min()
+    }
+
+    fn has_ended(&self) -> bool {
+        match &self.stage {
+            Stage::Arriving(_) => false,
+            Stage::Open(session) => session.has_ended(),
+            Stage::Refused => true,
+        }
+    }
+
+    fn needs_reset(&self) -> bool {
+        false
+    }
+}
+
+/// A client offers its keys in an order of its own, so a person is told which one it was.
+fn greeting(seat: &Seat) -> Option<String> {
+    let key = seat.keyring().ok()?.own_key()?;
+    Some(if seat.is_kept() {
+        format!("Welcome back. Key {key}")
+    } else {
+        format!("Your way back is key {key}")
+    })
+}
+
+/// Reads a command as piped input is read.
+fn lines_of(command: &[u8]) -> VecDeque<Result<String, LineFault>> {
+    let mut parser = KeyParser::default();
+    let mut line = LineBuffer::default();
+    let bytes = command.trim_ascii_end().iter().chain(b"\n");
+    let keys = bytes.flat_map(|&byte| parser.push(byte)).flatten();
+    keys.filter_map(|key| line.push(key)).collect()
+}
+
+/// Makes each bare LF a CR LF. The client's terminal is raw, and this end has no terminal driver to
+/// do it.
+fn return_carriages(output: &mut Vec<u8>) {
+    let is_bare = |line: &[u8]| line.ends_with(b"\n") && !line.ends_with(b"\r\n");
+    if !output.split_inclusive(|&byte| byte == b'\n').any(is_bare) {
+        return;
+    }
+    for line in std::mem::take(output).split_inclusive(|&byte| byte == b'\n') {
+        output.extend(line);
+        if is_bare(line) {
+            output.pop();
+            output.extend(b"\r\n");
+        }
+    }
+}

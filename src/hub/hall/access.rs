@@ -1,0 +1,161 @@
+//! Changing who can become a player: passwords, SSH keys and links.
+
+use super::coordinator::Hall;
+use super::player::Player;
+use crate::clock::Now;
+use crate::model::{Cause, Fingerprint, Keyring, PlayerId, Refusal, WayIn, WaysIn};
+use crate::name::Name;
+use crate::secret::Code;
+
+/// The hall, lent to one connection for changing ways in. It leaves nobody without one: a guest
+/// whose last is taken gets a fresh code, and an account's last cannot be taken.
+pub struct Access<'a> {
+    pub hall: &'a mut Hall,
+    /// Their ticket has been checked.
+    pub me: PlayerId,
+    pub now: Now,
+}
+
+/// The ways in that registering or a new password has ended, beside the password and resume codes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Ended {
+    keys: usize,
+    has_link: bool,
+}
+
+impl Ended {
+    pub fn between(old: &WaysIn, new: &WaysIn) -> Self {
+        Self {
+            keys: old.keys().filter(|&key| !new.has_key(key)).count(),
+            has_link: old.iter().any(WayIn::is_link),
+        }
+    }
+
+    /// `None` if there were none.
+    pub fn sentence(self) -> Option<String> {
+        let mut parts: Vec<String> = Vec::new();
+        match self.keys {
+            0 => {}
+            1 => parts.push("1 SSH key".into()),
+            keys => parts.push(format!("{keys} SSH keys")),
+        }
+        if self.has_link {
+            parts.push("a /link code".into());
+        }
+        (!parts.is_empty())
+            .then(|| format!("Every other way in has ended: {}.", parts.join(" and ")))
+    }
+}
+
+impl Access<'_> {
+    /// Makes a guest's name their own. Without a password, the connection's key must be theirs.
+    pub fn register(&mut self, name: Name, password: Option<WayIn>) -> Result<Ended, Refusal> {
+        self.hall.check_guest_name(self.me, name)?;
+        let ended = self.replace_all(password)?;
+        let now = self.now;
+        self.hall
+            .update_player(self.me, now, |player| player.register(name, now));
+        Ok(ended)
+    }
+
+    /// For a connection that has just given the old password.
+    pub fn change_password(&mut self, password: WayIn) -> Result<Ended, Refusal> {
+        self.replace_all(Some(password))
+    }
+
+    /// For an account that has only keys.
+    pub fn set_first_password(&mut self, password: WayIn) -> Result<Ended, Refusal> {
+        self.keyring()?.check_may_change()?;
+        self.replace_all(Some(password))
+    }
+
+    /// Returns a code that works once.
+    pub fn add_link(&mut self) -> Result<Code, Refusal> {
+        let code = Code::random();
+        let mut ways_in = self.ways_in_of(self.me)?;
+        ways_in.add_link(code.hash(), self.now.unix_ms);
+        self.keep_with(ways_in);
+        Ok(code)
+    }
+
+    /// Ends the link by which the connection has come. A guest gets a resume code in its place,
+    /// since this connection knows no other way back to them.
+    pub fn spend_link(&mut self, link: &WayIn) -> Result<Option<Code>, Refusal> {
+        let mut ways_in = self.ways_in_of(self.me)?;
+        ways_in.remove(link);
+        let code = self.player(self.me)?.handle().guest.then(Code::random);
+        if let Some(code) = code {
+            ways_in.add_code(code.hash());
+        }
+        self.keep_with(ways_in);
+        Ok(code)
+    }
+
+    /// Adds the connection's key, and takes it from whoever had it. They must be in memory. Returns
+    /// their fresh code, if they are a guest with games who had no other way in.
+    pub fn add_key(&mut self) -> Result<Option<Code>, Refusal> {
+        let directory = self.hall.directory();
+        let key = directory.key_to_add(self.me)?;
+        let holder = directory.roster.with_key(key).map(Player::id);
+        let mut own = self.ways_in_of(self.me)?;
+        own.add_key(key)?;
+        let code = match holder {
+            Some(holder) => self.take_key(holder, key)?,
+            None => None,
+        };
+        self.keep_with(own);
+        Ok(code)
+    }
+
+    /// Returns the player's fresh code, if they are a guest who had no other way in.
+    pub fn remove_key(&mut self, key: Fingerprint) -> Result<Option<Code>, Refusal> {
+        self.keyring()?.check_may_change()?;
+        self.take_key(self.me, key)
+    }
+
+    fn take_key(&mut self, holder: PlayerId, key: Fingerprint) -> Result<Option<Code>, Refusal> {
+        let needs_code = self.hall.directory().needs_code_without(holder, key)?;
+        let code = needs_code.then(Code::random);
+        let mut ways_in = self.ways_in_of(holder)?;
+        ways_in.remove(&WayIn::key(key));
+        if let Some(code) = code {
+            ways_in.add_code(code.hash());
+        }
+        self.hall.set_ways_in(holder, ways_in, self.now);
+        Ok(code)
+    }
+
+    /// Leaves only `password` and the key in use.
+    fn replace_all(&mut self, password: Option<WayIn>) -> Result<Ended, Refusal> {
+        let key = self.keyring()?.own_key().map(WayIn::key);
+        if password.is_none() && key.is_none() {
+            return Cause::BadArgument.refuse("That needs a password.");
+        }
+        let new: WaysIn = key.into_iter().chain(password).collect();
+        let ended = Ended::between(&self.ways_in_of(self.me)?, &new);
+        self.keep_with(new);
+        self.hall
+            .change_visitor(self.me, |visitor| visitor.has_shown_ownership = true);
+        Ok(ended)
+    }
+
+    /// A way in is of no use unless its player is stored.
+    fn keep_with(&mut self, ways_in: WaysIn) {
+        self.hall
+            .update_player(self.me, self.now, Player::reserve_id);
+        self.hall.set_ways_in(self.me, ways_in, self.now);
+    }
+
+    fn player(&self, id: PlayerId) -> Result<&Player, Refusal> {
+        self.hall.directory().roster.player(id)
+    }
+
+    fn ways_in_of(&self, id: PlayerId) -> Result<WaysIn, Refusal> {
+        Ok(self.player(id)?.profile().ways_in.clone())
+    }
+
+    fn keyring(&self) -> Result<Keyring, Refusal> {
+        let directory = self.hall.directory();
+        directory.keyring(self.me, directory.roster.visitor(self.me)?)
+    }
+}

@@ -1,0 +1,220 @@
+//! The ways in which a connection can become a player, and the rules for changing them.
+
+use std::fmt;
+
+use base64ct::{Base64Unpadded, Encoding};
+
+use super::{Cause, Refusal};
+use crate::secret::CodeHash;
+
+const LINK_LASTS_MS: i64 = 10 * 60_000;
+const MAX_KEYS: usize = 16;
+/// A guest gets another code each time that a link brings them to a terminal.
+const MAX_CODES: usize = 8;
+
+/// The SHA-256 of an SSH public key. It is shown as `ssh-keygen -l` shows it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fingerprint(pub [u8; 32]);
+
+impl Fingerprint {
+    pub fn token(self) -> Token {
+        std::array::from_fn(|index| self.0[index])
+    }
+}
+
+impl fmt::Display for Fingerprint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "SHA256:{}", Base64Unpadded::encode_string(&self.0))
+    }
+}
+
+/// Enough of a code's hash or of a fingerprint to look its player up by.
+pub type Token = [u8; 16];
+
+/// One way to prove that one is a certain player, in the form in which it is kept.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum WayIn {
+    /// A guest's resume code.
+    Code(CodeHash),
+    /// A code that works once, until a time in Unix milliseconds.
+    Link { hash: CodeHash, expires_at: i64 },
+    /// An Argon2id hash as a PHC string.
+    Password(Box<str>),
+    /// Boxed, since most players have none and every way in is as large as the largest.
+    Key(Box<Fingerprint>),
+}
+
+impl WayIn {
+    pub fn key(key: Fingerprint) -> Self {
+        Self::Key(Box::new(key))
+    }
+
+    /// `None` for a password, which is looked up by its player's name.
+    pub fn token(&self) -> Option<Token> {
+        match self {
+            Self::Code(hash) | Self::Link { hash, .. } => Some(*hash),
+            Self::Key(key) => Some(key.token()),
+            Self::Password(_) => None,
+        }
+    }
+
+    pub fn is_link(&self) -> bool {
+        matches!(self, Self::Link { .. })
+    }
+
+    /// Whether it shows an account's owner, who may change its keys. A link does not: it is made
+    /// to be carried about, and may have been seen on the way.
+    pub fn shows_ownership(&self) -> bool {
+        matches!(self, Self::Password(_) | Self::Key(_))
+    }
+
+    /// A clock that has been set back makes no link last longer.
+    pub fn has_expired(&self, now_ms: i64) -> bool {
+        match self {
+            Self::Link { expires_at, .. } => {
+                !(1..=LINK_LASTS_MS).contains(&expires_at.saturating_sub(now_ms))
+            }
+            _ => false,
+        }
+    }
+}
+
+/// All of one player's ways in, oldest first. Each kind is bounded in number.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct WaysIn(Vec<WayIn>);
+
+impl WaysIn {
+    pub fn only(way_in: WayIn) -> Self {
+        Self(vec![way_in])
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &WayIn> {
+        self.0.iter()
+    }
+
+    pub fn contains(&self, way_in: &WayIn) -> bool {
+        self.0.contains(way_in)
+    }
+
+    /// The resume code or the link that has this hash.
+    pub fn with_code(&self, wanted: CodeHash) -> Option<&WayIn> {
+        self.iter().find(
+            |way_in| matches!(way_in, WayIn::Code(hash) | WayIn::Link { hash, .. } if *hash == wanted),
+        )
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = Fingerprint> {
+        self.iter().filter_map(|way_in| match way_in {
+            WayIn::Key(key) => Some(**key),
+            _ => None,
+        })
+    }
+
+    pub fn has_key(&self, key: Fingerprint) -> bool {
+        self.keys().any(|own| own == key)
+    }
+
+    pub fn has_password(&self) -> bool {
+        self.iter().any(|it| matches!(it, WayIn::Password(_)))
+    }
+
+    /// Whether nothing would be left that lasts, without this one.
+    pub fn is_last(&self, way_in: &WayIn) -> bool {
+        self.iter().all(|other| other == way_in || other.is_link())
+    }
+
+    /// Past the limit the second oldest gives way: the first is the likeliest to be written down.
+    pub fn add_code(&mut self, hash: CodeHash) {
+        let codes = self.iter().filter(|it| matches!(it, WayIn::Code(_)));
+        let codes: Vec<WayIn> = codes.cloned().collect();
+        if codes.len() >= MAX_CODES {
+            self.remove(&codes[1]);
+        }
+        self.0.push(WayIn::Code(hash));
+    }
+
+    /// It takes the place of any earlier link.
+    pub fn add_link(&mut self, hash: CodeHash, now_ms: i64) {
+        self.0.retain(|way_in| !way_in.is_link());
+        self.0.push(WayIn::Link {
+            hash,
+            expires_at: now_ms.saturating_add(LINK_LASTS_MS),
+        });
+    }
+
+    pub fn add_key(&mut self, key: Fingerprint) -> Result<(), Refusal> {
+        if self.keys().count() >= MAX_KEYS {
+            return Cause::TooLong.refuse(format!(
+                "A player has at most {MAX_KEYS} keys. /sshkeys remove N makes room."
+            ));
+        }
+        self.0.push(WayIn::key(key));
+        Ok(())
+    }
+
+    pub fn remove(&mut self, way_in: &WayIn) {
+        self.0.retain(|other| other != way_in);
+    }
+}
+
+impl FromIterator<WayIn> for WaysIn {
+    fn from_iter<T: IntoIterator<Item = WayIn>>(ways_in: T) -> Self {
+        Self(ways_in.into_iter().collect())
+    }
+}
+
+/// What one connection may know of its player's ways in.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Keyring {
+    /// Oldest first.
+    pub keys: Vec<Fingerprint>,
+    /// The key that the connection has proved, which need not be among them.
+    pub in_use: Option<Fingerprint>,
+    pub has_password: bool,
+    /// Whether the connection may change the keys, or set a first password.
+    pub may_change: bool,
+}
+
+impl Keyring {
+    /// The connection's key, if that is one of the player's.
+    pub fn own_key(&self) -> Option<Fingerprint> {
+        self.in_use.filter(|key| self.keys.contains(key))
+    }
+
+    pub fn check_may_change(&self) -> Result<(), Refusal> {
+        if !self.may_change {
+            return Cause::NotAllowed.refuse(
+                "A /link code is not enough for that. Come with your password or one of your keys.",
+            );
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_link_lasts_ten_minutes_whichever_way_the_clock_goes() {
+        let mut ways_in = WaysIn::default();
+        ways_in.add_link([1; 16], 5000);
+        let link = ways_in.with_code([1; 16]).unwrap();
+        let expired = [4999, 5000, 604_999, 605_000].map(|now| link.has_expired(now));
+        assert_eq!(expired, [true, false, false, true]);
+    }
+
+    #[test]
+    fn each_kind_is_bounded_and_the_first_code_stays() {
+        let mut ways_in = WaysIn::default();
+        for number in 0..40 {
+            ways_in.add_code([number; 16]);
+            ways_in.add_link([100 + number; 16], 0);
+            let added = ways_in.add_key(Fingerprint([number; 32]));
+            assert_eq!(added.is_ok(), number < 16);
+        }
+        assert_eq!(ways_in.iter().count(), 8 + 1 + 16);
+        let known = [0, 1, 39, 138, 139].map(|it| ways_in.with_code([it; 16]).is_some());
+        assert_eq!(known, [true, false, true, false, true]);
+    }
+}

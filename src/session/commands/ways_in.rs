@@ -1,0 +1,129 @@
+//! `/link` and `/sshkeys`: being the same player from several places.
+
+use super::command::{Args, Commands, Offer};
+use crate::hub::KeyClaim;
+use crate::model::{Cause, Fingerprint, Refusal};
+use crate::secret::Code;
+use crate::session::answer::{Outcome, later};
+use crate::session::ask;
+use crate::session::context::Context;
+use crate::session::turn::Turn;
+use crate::ui::{KeyList, Reply, Section};
+
+const TAKE_FROM_GUEST: &str =
+    "This key is a guest's only way in. Take it, and get a resume code for them? y confirms.";
+const REMOVE_LAST: &str =
+    "That key is your only way in. Remove it, and get a resume code instead? y confirms.";
+
+pub fn link(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
+    args.none()?;
+    let code = context.seat.add_link(turn.now)?;
+    Reply::Link {
+        code: code.reveal(),
+    }
+    .into()
+}
+
+pub fn keys(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
+    match args.words()? {
+        [None, _] => list(context, None, None),
+        [Some(word), None] if word.eq_ignore_ascii_case("add") => {
+            let key = context.seat.key_to_add()?;
+            later(
+                context.seat.accounts().claim_key(key),
+                move |context, holder, turn| {
+                    ask_if_last(context, key, TAKE_FROM_GUEST, turn, move |context, turn| {
+                        add(context, &holder, turn)
+                    })
+                },
+            )
+        }
+        [Some(word), Some(number)] if word.eq_ignore_ascii_case("remove") => {
+            let key = numbered(context, number)?;
+            ask_if_last(context, key, REMOVE_LAST, turn, move |context, turn| {
+                remove(context, key, turn)
+            })
+        }
+        _ => Err(args.misuse()),
+    }
+}
+
+pub fn words(_: &Commands, earlier: &[&str]) -> Vec<&'static str> {
+    if earlier.is_empty() {
+        vec!["add", "remove"]
+    } else {
+        Vec::new()
+    }
+}
+
+/// For the menu, where the player has a key or has come with one.
+pub fn offers(context: &Context) -> Vec<Offer> {
+    let keyring = context.seat.keyring();
+    if keyring.is_ok_and(|keyring| keyring.in_use.is_some() || !keyring.keys.is_empty()) {
+        let summary = "The keys that bring you back";
+        return vec![Offer::new(Section::You, "SSH keys", "sshkeys", summary)];
+    }
+    Vec::new()
+}
+
+/// The player's key that has this number in the list, if they may remove it.
+fn numbered(context: &Context, number: &str) -> Result<Fingerprint, Refusal> {
+    context.seat.check_not_onlooker()?;
+    let keyring = context.seat.keyring()?;
+    keyring.check_may_change()?;
+    let Ok(number) = number.parse::<usize>() else {
+        return Cause::BadArgument.refuse("Use /sshkeys remove N, with a number from /sshkeys.");
+    };
+    let key = number
+        .checked_sub(1)
+        .and_then(|index| keyring.keys.get(index));
+    key.copied().ok_or_else(|| {
+        Cause::NotFound.because(format!("You have no key {number}. /sshkeys lists them."))
+    })
+}
+
+/// Asks first if `key` is the last way in of the guest who has it.
+fn ask_if_last(
+    context: &mut Context,
+    key: Fingerprint,
+    question: &'static str,
+    turn: &mut Turn,
+    then: impl FnOnce(&mut Context, &mut Turn) -> Outcome + Send + 'static,
+) -> Outcome {
+    if context.seat.holder_needs_code(key)? {
+        ask::confirm(context, question, turn, then)
+    } else {
+        then(context, turn)
+    }
+}
+
+fn add(context: &mut Context, holder: &KeyClaim, turn: &mut Turn) -> Outcome {
+    let code = context.seat.add_key(holder, turn.now)?;
+    context.note_new_identity();
+    let note = match code {
+        Some(_) => "This key is yours now. It was a guest's.",
+        None => "This key is yours now.",
+    };
+    list(context, Some(note.into()), code)
+}
+
+fn remove(context: &mut Context, key: Fingerprint, turn: &mut Turn) -> Outcome {
+    let code = context.seat.remove_key(key, turn.now)?;
+    context.note_new_identity();
+    let note = match code {
+        Some(_) => format!("{key} is removed. It was this guest's only way in."),
+        None => format!("{key} is removed."),
+    };
+    list(context, Some(note), code)
+}
+
+fn list(context: &Context, note: Option<String>, left_behind: Option<Code>) -> Outcome {
+    let keyring = context.seat.keyring()?;
+    Reply::Keys(Box::new(KeyList {
+        keys: keyring.keys,
+        in_use: keyring.in_use,
+        note,
+        left_behind: left_behind.map(|code| code.reveal()),
+    }))
+    .into()
+}
