@@ -30,6 +30,12 @@ impl Now {
     pub fn day(self) -> Day {
         Day::of(self.unix_ms)
     }
+
+    /// The minutes until midnight UTC, rounded up.
+    pub fn minutes_left_today(self) -> u16 {
+        let left = DAY_MS - self.unix_ms.rem_euclid(DAY_MS);
+        left.unsigned_abs().div_ceil(60_000) as u16
+    }
 }
 
 impl Add<Duration> for Now {
@@ -64,6 +70,15 @@ impl Day {
     /// The day of a time. One that is out of range gets the first or the last day.
     pub fn of(unix_ms: i64) -> Self {
         Self(unix_ms.div_euclid(DAY_MS).clamp(0, i32::MAX.into()) as i32)
+    }
+
+    pub fn before(self) -> Self {
+        Self(self.0.saturating_sub(1))
+    }
+
+    /// Its midnight, in milliseconds since 1970.
+    pub fn start_ms(self) -> i64 {
+        i64::from(self.0) * DAY_MS
     }
 
     /// The first day of this day's week.

@@ -119,10 +119,12 @@ pub struct HostKey(pub [u8; 32]);
 pub struct DailyKey(pub [u8; 32]);
 
 impl DailyKey {
-    pub fn seed(&self, day: Day) -> u64 {
+    /// Each `salt` gives seeds that are unrelated to any other's.
+    pub fn seed(&self, day: Day, salt: &str) -> u64 {
         let digest = Sha256::new()
             .chain_update(self.0)
             .chain_update(day.0.to_le_bytes())
+            .chain_update(salt)
             .finalize();
         u64::from_le_bytes(std::array::from_fn(|index| digest[index]))
     }
@@ -182,7 +184,7 @@ mod tests {
             [0x0c, 0x0b, 0xea, 0xce]
         );
         assert_eq!(
-            DailyKey([0; 32]).seed(Day(0)).to_le_bytes()[..4],
+            DailyKey([0; 32]).seed(Day(0), "").to_le_bytes()[..4],
             [0x6d, 0xb6, 0x5f, 0xd5]
         );
     }

@@ -12,5 +12,5 @@ mod text_file;
 pub use address::{DoorSetting, Endpoint, Network};
 pub use data_folder::STORE_FILE;
 pub use excerpt::excerpt;
-pub use settings::{ChatPolicy, Config, Limits, RaceRules};
+pub use settings::{ChatPolicy, Config, Limits, MAX_RACE_SECONDS, RaceRules};
 pub use source::{ConfigError, Source};

@@ -7,13 +7,15 @@ use serde::Deserialize;
 
 use super::address::{self, DoorSetting, Endpoint, Network};
 use super::excerpt::excerpt;
+use crate::game::Variant;
+use crate::model::Course;
 use crate::model::Text;
 
 /// An error quotes no more than this of a key or a line, which may be as long as the file.
 const QUOTED_CHARACTERS: usize = 80;
 /// A parser's message may quote the value, and then lists the keys that it knows.
 const MESSAGE_CHARACTERS: usize = 400;
-const MAX_RACE_SECONDS: u32 = 86_400;
+pub const MAX_RACE_SECONDS: u32 = 86_400;
 
 /// Every setting. The fields are the keys of the settings file, and each has a default.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -193,6 +195,16 @@ impl Config {
 }
 
 impl RaceRules {
+    /// The usual course of a game: to its largest tile that is not above the goal.
+    pub fn course(self, variant: Variant) -> Course {
+        let goals = variant.race_goals().take_while(|&goal| goal <= self.goal);
+        Course {
+            variant,
+            goal: goals.last().unwrap_or(self.goal),
+            seconds: self.seconds,
+        }
+    }
+
     fn validate(&self) -> Result<(), String> {
         let goal = self.goal;
         if !goal.is_power_of_two() || !(8..=131_072).contains(&goal) {

@@ -41,6 +41,21 @@ impl Game {
         }
     }
 
+    /// Goes on from a position with other dice. It cannot be taken back beyond that position, and
+    /// its log alone does not make it again, so it is never stored.
+    pub fn from_position(position: Position, seed: u64) -> Self {
+        Self {
+            seed,
+            log: Vec::new(),
+            position,
+            checkpoints: vec![Checkpoint {
+                position,
+                log_bytes: 0,
+            }],
+            undo_limit: position.turn,
+        }
+    }
+
     pub fn seed(&self) -> u64 {
         self.seed
     }

@@ -1,5 +1,7 @@
 //! Playing a stored game back, and opening it at any turn.
 
+use std::ops::RangeInclusive;
+
 use super::history::{Checkpoint, Game};
 use super::{Direction, Position, Step, Variant};
 
@@ -27,6 +29,7 @@ impl Playback {
             recording: Recording {
                 game: Game::new(variant, seed),
                 checkpoints: Vec::new(),
+                milestones: Vec::new(),
             },
             log,
         }
@@ -35,7 +38,11 @@ impl Playback {
     /// Plays up to so many more steps. Returns the recording once there are none left, after which
     /// it starts over.
     pub fn advance(&mut self, steps: usize) -> Result<Option<Recording>, IllegalStep> {
-        let Recording { game, checkpoints } = &mut self.recording;
+        let Recording {
+            game,
+            checkpoints,
+            milestones,
+        } = &mut self.recording;
         let variant = game.position().variant;
         for _ in 0..steps {
             let rest = &self.log[game.log().len()..];
@@ -43,12 +50,22 @@ impl Playback {
                 let empty = Recording {
                     game: Game::new(variant, game.seed()),
                     checkpoints: Vec::new(),
+                    milestones: Vec::new(),
                 };
                 return Ok(Some(std::mem::replace(&mut self.recording, empty)));
             }
             let next = Step::decode(rest, variant.size()).ok_or(IllegalStep)?;
+            let top_before = game.position().top_value();
             if !game.apply(&next.step) {
                 return Err(IllegalStep);
+            }
+            let top = game.position().top_value();
+            // Edits can take the top tile away and bring it back.
+            if top > milestones.last().map_or(top_before, |last| last.tile) {
+                milestones.push(Milestone {
+                    tile: top,
+                    moves: game.position().moves,
+                });
             }
             if game.position().turn.is_multiple_of(self.checkpoint_every) {
                 checkpoints.push(game.checkpoint());
@@ -63,6 +80,15 @@ impl Playback {
 pub struct Recording {
     game: Game,
     checkpoints: Vec<Checkpoint>,
+    milestones: Vec<Milestone>,
+}
+
+/// The move that brought a game a new top tile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Milestone {
+    /// The number on the tile.
+    pub tile: u64,
+    pub moves: u32,
 }
 
 impl Recording {
@@ -78,6 +104,33 @@ impl Recording {
     /// The position after `turn` steps, or the last one if there are fewer.
     pub fn at(&self, turn: u32) -> Position {
         self.game.seek(&self.checkpoints, turn).position
+    }
+
+    /// The positions after each of these numbers of steps, as far as the game goes.
+    pub fn positions(&self, turns: RangeInclusive<u32>) -> Vec<Position> {
+        let mut at = self.game.seek(&self.checkpoints, *turns.start());
+        let mut positions = vec![at.position];
+        for turn in *turns.start()..self.length().min(*turns.end()) {
+            at = self.game.seek(&[at], turn + 1);
+            positions.push(at.position);
+        }
+        positions
+    }
+
+    /// How many steps the game has.
+    pub fn length(&self) -> u32 {
+        self.game.position().turn
+    }
+
+    /// The direction of a move, counted from 1, in a game without edits.
+    pub fn direction_of(&self, number: u32) -> Option<Direction> {
+        let byte = self.game.log().get(number.checked_sub(1)? as usize)?;
+        Direction::ALL.get(usize::from(*byte)).copied()
+    }
+
+    /// In the game's order.
+    pub fn milestones(&self) -> &[Milestone] {
+        &self.milestones
     }
 
     /// How many steps [`at`](Self::at) replays to reach `turn`.

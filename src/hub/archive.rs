@@ -1,29 +1,23 @@
-//! Questions that take a moment: about players who may be away, finished games, and the best move.
+//! Questions that take a moment: about players who may be away, and the best move.
 
 use std::sync::Arc;
 
 use super::hall::{RestoredPlayer, TrackedGame};
 use super::server::Hub;
-use super::workers::{Kind, Payer, Progress, SharedResult};
+use super::workers::{Kind, Payer, Progress};
 use super::writer::store_failed;
 use crate::clock::Day;
 use crate::game::{Direction, Playback, Position, Recording};
-use crate::model::{Cause, Dossier, GameId, GameStats, Handle, Mode, PlayerId, Refusal};
+use crate::model::{Cause, Dossier, GameStats, PlayerId, Refusal, Risks};
 use crate::name::Name;
 use crate::solver::{self, Effort};
-use crate::store::{self, DamagedGame, GameInfo, Profile, Snapshot, Status, StoredGame};
+use crate::store::{self, DamagedGame, Profile, Snapshot, StoredGame};
 
 /// How much of a game is played back in one slice: a few milliseconds' worth on the largest board.
 const STEPS_PER_SLICE: usize = 4096;
-
-/// A finished game that is open to all.
-pub struct Replay {
-    pub id: GameId,
-    pub player: Handle,
-    pub mode: Mode,
-    /// All who look at the game at the same time share one.
-    pub recording: SharedResult<Recording>,
-}
+/// A trend has up to so many scores of each game, from among so many of the latest games.
+const RECENT_SCORES: usize = 30;
+const GAMES_FOR_TRENDS: usize = 200;
 
 /// Keeps a player in the hall's memory until it is dropped.
 pub struct Pin {
@@ -56,6 +50,14 @@ pub struct Archive {
 impl Archive {
     pub(super) fn new(hub: Arc<Hub>, payer: Payer) -> Self {
         Self { hub, payer }
+    }
+
+    pub(super) fn hub(&self) -> &Hub {
+        &self.hub
+    }
+
+    pub(super) fn payer(&self) -> Payer {
+        self.payer
     }
 
     /// Whom a typed name means: its owner, else the guest online, else the one last seen.
@@ -91,7 +93,11 @@ impl Archive {
     }
 
     /// What anyone may know about a player, with their statistics.
-    pub async fn dossier(self, name: Name) -> Result<(Dossier, Vec<GameStats>), Refusal> {
+    pub async fn dossier(
+        self,
+        name: Name,
+        today: Day,
+    ) -> Result<(Dossier, Vec<GameStats>), Refusal> {
         let profile = self.clone().find(name).await?;
         let player = profile.id;
         self.catch_up(player).await;
@@ -99,54 +105,25 @@ impl Archive {
             Ok((
                 store.races().ratings_of(player)?,
                 store.totals().of(player)?,
+                store.finished().of(player, 0, GAMES_FOR_TRENDS)?,
             ))
         });
-        let (ratings, stats) = read.await?;
+        let (ratings, mut stats, latest) = read.await?;
+        for stats in &mut stats {
+            let counted = latest
+                .iter()
+                .filter(|game| game.variant == stats.variant && game.mode.has_table());
+            stats.recent = counted.take(RECENT_SCORES).map(|game| game.score).collect();
+            stats.recent.reverse();
+        }
         let dossier = Dossier {
             handle: profile.handle(),
             presence: self.hub.hall.with(|hall| hall.directory().presence(player)),
             seen_at: profile.seen_at,
+            streak: profile.streak_on(today),
             ratings,
         };
         Ok((dossier, stats))
-    }
-
-    /// A finished game, if nobody can gain from its seed any more.
-    pub async fn replay(self, id: GameId, today: Day) -> Result<Replay, Refusal> {
-        let mut found = self.read(move |store| open_game(store, id, today)).await?;
-        // The game may have ended a moment ago, and whose it is may not be known yet.
-        if found.is_err()
-            && self
-                .hub
-                .hall
-                .with(|hall| hall.directory().unsaved.has_pending())
-        {
-            self.hub.writer.saved().await;
-            found = self.read(move |store| open_game(store, id, today)).await?;
-        }
-        let (player, info) = found?;
-        let player = self.profile(player).await?.handle();
-        let recording = self.hub.recordings.get(id, self.record(id)).await?;
-        Ok(Replay {
-            id,
-            player,
-            mode: info.mode,
-            recording,
-        })
-    }
-
-    /// Those of these games whose replays are open.
-    pub async fn replayable(self, games: Vec<GameId>, today: Day) -> Result<Vec<GameId>, Refusal> {
-        self.read(move |store| {
-            let mut open = Vec::new();
-            for id in games {
-                if open_game(store, id, today)?.is_ok() {
-                    open.push(id);
-                }
-            }
-            Ok(open)
-        })
-        .await
     }
 
     /// The solver's move, or `None` if no move changes the board.
@@ -154,6 +131,22 @@ impl Archive {
         let search = move |_: &mut _| solver::best_move(&position, Effort::Full);
         let search = self.hub.workers.run(self.payer, Kind::Search, search);
         Ok(*self.hub.searches.get(position, search).await?)
+    }
+
+    /// The solver's move, and the risk of each move unless the position has too many futures to
+    /// search.
+    pub async fn hint(
+        self,
+        position: Position,
+    ) -> Result<(Option<Direction>, Option<Risks>), Refusal> {
+        let direction = self.clone().best_move(position).await?;
+        let assess = move |_: &mut _| solver::assess(&position).risks;
+        let risks = self
+            .hub
+            .workers
+            .run(self.payer, Kind::Search, assess)
+            .await?;
+        Ok((direction, risks))
     }
 
     /// Runs a query on a worker's connection.
@@ -206,7 +199,7 @@ impl Archive {
     }
 
     /// Waits until the store has a player's urgent changes, and says whether there were any.
-    async fn catch_up(&self, player: PlayerId) -> bool {
+    pub(super) async fn catch_up(&self, player: PlayerId) -> bool {
         let is_pending = self
             .hub
             .hall
@@ -229,8 +222,11 @@ impl Archive {
         let mut damaged = stored.damaged;
         for game in stored.games {
             let info = game.info;
+            let splits = game.splits.clone();
             match self.play_back(game).await? {
-                Some(recording) => games.push(TrackedGame::stored(recording.into_game(), info)),
+                Some(recording) => {
+                    games.push(TrackedGame::stored(recording.into_game(), info, splits))
+                }
                 None => damaged.push(DamagedGame {
                     id: info.id,
                     cause: "its steps are not legal".into(),
@@ -254,14 +250,8 @@ impl Archive {
         Ok(())
     }
 
-    async fn record(&self, id: GameId) -> Result<Recording, Refusal> {
-        let game = self.read(move |store| store.games().get(id)).await?;
-        let recording = self.play_back(game.ok_or_else(|| no_game(id))?).await?;
-        recording.ok_or_else(|| Cause::Unavailable.because("That game cannot be read."))
-    }
-
     /// Plays a stored game from its seed, in slices. `None` if its steps are not legal.
-    async fn play_back(&self, game: StoredGame) -> Result<Option<Recording>, Refusal> {
+    pub(super) async fn play_back(&self, game: StoredGame) -> Result<Option<Recording>, Refusal> {
         let size = game.log.len();
         let mut playback = Playback::new(game.variant, game.seed, game.log);
         let slice = move |_: &mut _| match playback.advance(STEPS_PER_SLICE) {
@@ -276,36 +266,6 @@ impl Archive {
     }
 }
 
-/// A game's player and details, or why it is still secret.
-fn open_game(
-    store: Snapshot,
-    id: GameId,
-    today: Day,
-) -> store::Result<Result<(PlayerId, GameInfo), Refusal>> {
-    let found = store.games().info(id)?;
-    let Some((player, info)) =
-        found.filter(|(_, info)| info.mode != Mode::Practice && !info.struck)
-    else {
-        return Ok(Err(no_game(id)));
-    };
-    Ok(match info.mode.day() {
-        // A daily ends with its day, wherever it stands.
-        Some(day) if day < today => Ok((player, info)),
-        Some(_) => Cause::NotAllowed
-            .refuse("Replays of the daily board open when the day is over, at midnight UTC."),
-        None if info.status == Status::Playing
-            || store.games().is_in_play(player, info.origin)? =>
-        {
-            Cause::NotAllowed.refuse("That game is still in play. Its replay opens when it ends.")
-        }
-        None => Ok((player, info)),
-    })
-}
-
 fn gone() -> Refusal {
     Cause::NotFound.because("That player is gone.")
-}
-
-fn no_game(id: GameId) -> Refusal {
-    Cause::NotFound.because(format!("No finished game has the id {}.", id.0))
 }

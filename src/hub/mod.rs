@@ -11,8 +11,11 @@ mod gate;
 mod hall;
 mod leaderboard;
 mod operator;
+mod past_games;
 mod pruner;
+mod recorded;
 mod rejects;
+mod reviews;
 mod sanctions;
 mod seat;
 mod server;
@@ -22,12 +25,14 @@ mod workers;
 mod writer;
 
 pub use accounts::{Accounts, Claim, KeyClaim};
-pub use archive::Replay;
+
 pub use gate::{Denial, Slot};
-pub use hall::{Edit, Ended, Played, PlayerView, Stage};
+pub use hall::{Edit, Ended, Opponent, Played, PlayerView, Stage};
 #[cfg(feature = "internals")]
 pub use leaderboard::Viewer;
 pub use operator::Operator;
+pub use past_games::{PendingReview, Purpose, Replay};
+pub use reviews::ReviewProgress;
 pub use seat::{Collected, Credentials, Entrance, Seat};
 pub use server::{Hub, SshAddress, StartError};
 #[cfg(any(test, feature = "internals"))]

@@ -9,17 +9,18 @@ use super::accounts::{Accounts, Claim, KeyClaim};
 use super::archive::Archive;
 use super::doorbell::Doorbell;
 use super::hall::{
-    Access, Directory, Edit, Ended, Hall, Identity, Played, PlayerView, Ticket, Visitor,
+    Access, Directory, Edit, Ended, Hall, Identity, Opponent, Played, PlayerView, Ticket, Visitor,
 };
 use super::leaderboard::Viewer;
+use super::past_games::PastGames;
 use super::server::Hub;
 use crate::clock::Now;
 use crate::config::Config;
 use crate::door_kind::DoorKind;
 use crate::game::{Dice, Direction, Position, Variant};
 use crate::model::{
-    Cause, Dated, Event, Fingerprint, GameId, GameState, Handle, Keyring, League, Mode, PlayerId,
-    Presence, Refusal, Settings, Table, Text, Top, WayIn,
+    Cause, Course, Dated, Event, Fingerprint, GameId, GameState, Handle, Keyring, League, Mode,
+    PlayerId, Presence, Refusal, Settings, Table, Text, Top, WayIn,
 };
 use crate::name::Name;
 use crate::secret::Code;
@@ -397,8 +398,8 @@ impl Seat {
         self.act(|hall, me| hall.switch_game(me, variant, now))
     }
 
-    pub fn open_daily(&self, now: Now) -> Result<(), Refusal> {
-        self.act(|hall, me| hall.open_daily(me, now))
+    pub fn open_daily(&self, variant: Variant, now: Now) -> Result<(), Refusal> {
+        self.act(|hall, me| hall.open_daily(me, variant, now))
     }
 
     pub fn practise(&self, now: Now) -> Result<(), Refusal> {
@@ -427,13 +428,13 @@ impl Seat {
         self.act(|hall, me| hall.leave(me, now))
     }
 
-    /// Returns to the player's own game, unless that would give up a race. An onlooker leaves them
-    /// where they are.
-    pub fn return_unless_racing(&self, now: Now) -> Result<(), Refusal> {
+    /// Before something that hides the player's game. It is refused if that would give up a race.
+    /// An onlooker leaves the player where they are.
+    pub fn step_aside(&self, now: Now) -> Result<(), Refusal> {
         if self.is_onlooker {
             return Ok(());
         }
-        self.act(|hall, me| hall.return_unless_racing(me, now))
+        self.act(|hall, me| hall.step_aside(me, now))
     }
 }
 
@@ -456,6 +457,23 @@ impl Seat {
 
     pub fn accept(&self, host: Name, now: Now) -> Result<(), Refusal> {
         self.act(|hall, me| hall.accept(me, host, now))
+    }
+
+    pub fn race_against(
+        &self,
+        opponent: Opponent,
+        course: Course,
+        now: Now,
+    ) -> Result<(), Refusal> {
+        self.act(|hall, me| hall.race_against(me, opponent, course, now))
+    }
+
+    pub fn host(&self, course: Course, now: Now) -> Result<(), Refusal> {
+        self.act(|hall, me| hall.host(me, course, now))
+    }
+
+    pub fn start_round(&self, now: Now) -> Result<(), Refusal> {
+        self.act(|hall, me| hall.start_round(me, now))
     }
 
     pub fn rematch(&self, now: Now) -> Result<(), Refusal> {
@@ -591,6 +609,10 @@ impl Seat {
 
     pub fn archive(&self) -> Archive {
         Archive::new(self.hub.clone(), self.entrance.address.into())
+    }
+
+    pub fn past_games(&self, now: Now) -> PastGames {
+        PastGames::new(self.archive(), now.day())
     }
 
     pub fn accounts(&self) -> Accounts {

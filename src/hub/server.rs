@@ -9,16 +9,18 @@ use serde::Serialize;
 use super::gate::Gate;
 use super::hall::Hall;
 use super::leaderboard::{Leaderboard, Viewer};
+use super::recorded::Recorded;
+use super::reviews::Reviews;
 use super::sanctions::Sanctions;
 use super::shared_hall::SharedHall;
 use super::workers::{Once, Workers};
 use super::writer::{WriterHandle, WriterThread};
 use crate::clock::{Day, Now};
 use crate::config::Config;
-use crate::game::{Direction, Position, Recording};
+use crate::game::{Direction, Position};
 use crate::lock::Lock;
 use crate::metrics::Metrics;
-use crate::model::{Cause, Fingerprint, GameId, PlayerId, Refusal, Table, Top};
+use crate::model::{Cause, Fingerprint, GameId, Merit, PlayerId, Refusal, Table, Top};
 use crate::secret::HostKey;
 use crate::store::{self, OpenError};
 
@@ -64,8 +66,9 @@ pub struct Hub {
     pub(super) workers: Workers,
     /// The jobs that several may want at once.
     pub(super) loads: Once<PlayerId, ()>,
-    pub(super) recordings: Once<GameId, Recording>,
+    pub(super) recordings: Once<GameId, Recorded>,
     pub(super) searches: Once<Position, Option<Direction>>,
+    pub(super) reviews: Lock<Reviews>,
     pub gate: Arc<Gate>,
     pub metrics: Arc<Metrics>,
     pub started: Instant,
@@ -114,6 +117,7 @@ impl Hub {
             loads: Once::default(),
             recordings: Once::default(),
             searches: Once::default(),
+            reviews: Lock::new(Reviews::default()),
             gate: Arc::new(Gate::new(config, sanctions, metrics.clone())),
             metrics,
             started: now.instant,
@@ -159,9 +163,9 @@ impl Hub {
     }
 
     /// A player's best in a table of scores.
-    pub fn best_score(&self, table: Table, today: Day, player: PlayerId) -> Option<u64> {
+    pub fn best(&self, table: Table, today: Day, player: PlayerId) -> Option<Merit> {
         self.leaderboard
-            .with(|board| board.best_score(table, today, player))
+            .with(|board| board.best(table, today, player))
     }
 
     /// Waits until the store has been given every change so far.

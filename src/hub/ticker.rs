@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 
 use super::hall::SolverTurn;
 use super::server::Hub;
-use super::workers::{Kind, Payer};
+use super::workers::Kind;
 use crate::clock::Now;
 use crate::metrics::RefusalCounts;
-use crate::solver::{self, Effort};
+use crate::solver;
 
 const HOUSEKEEPING_EVERY: Duration = Duration::from_secs(60);
 const SHRINK_EVERY: Duration = Duration::from_secs(3);
@@ -68,8 +68,11 @@ fn panic_if_asked(hub: &Hub) {
 
 /// Finds the solver's move and makes it: at `fixed_time` if the clock is moved by hand.
 async fn play_solver(hub: &Hub, turn: SolverTurn, fixed_time: Option<Now>) {
-    let search = move |_: &mut _| solver::best_move(&turn.position, Effort::Casual);
-    let found = hub.workers.run(Payer::Server, Kind::Search, search).await;
+    let search = move |_: &mut _| solver::best_move(&turn.position, turn.effort);
+    let found = hub
+        .workers
+        .run(turn.address.into(), Kind::Search, search)
+        .await;
     let now = fixed_time.unwrap_or_else(Now::read);
     hub.hall
         .with(|hall| hall.play_solver(turn.race, found.ok().flatten(), now));

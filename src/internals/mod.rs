@@ -2,3 +2,4 @@
 
 pub mod fuzz;
 pub mod parts;
+pub mod reviews;

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::{GameState, Handle, Standing, Term, Text};
+use super::{Course, GameState, Handle, Lobby, Standing, Term, Text};
 
 /// Something that reaches a player between the replies to their own commands.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,6 +32,19 @@ pub enum Event {
         goal: u32,
         seconds: u32,
         state: Box<GameState>,
+    },
+    /// How a running race stands, once a second.
+    RaceClock {
+        seconds: u32,
+        standings: Vec<Standing>,
+        /// Only a few are, since words take time to read out.
+        is_worth_saying: bool,
+    },
+    /// Someone has opened a race that anyone may enter.
+    LobbyOpened {
+        opener: Handle,
+        lobby: Lobby,
+        course: Course,
     },
     RaceEnd {
         standings: Vec<Standing>,

@@ -49,6 +49,8 @@ pub struct GameStats {
     pub played_ms: u64,
     /// Each top tile, smallest first, and how many games ended with it.
     pub top_tiles: Vec<(u64, u64)>,
+    /// The scores of the latest games, oldest first.
+    pub recent: Vec<u64>,
 }
 
 impl GameStats {
@@ -58,6 +60,31 @@ impl GameStats {
             .checked_div(self.played)
             .unwrap_or(0)
     }
+
+    /// How the latest games compare with as many before them. It takes four games to tell.
+    pub fn trend(&self) -> Option<Trend> {
+        const MOST_GAMES: usize = 10;
+        let games = (self.recent.len() / 2).min(MOST_GAMES);
+        if games < 2 {
+            return None;
+        }
+        let mut means = self.recent.rchunks(games).map(|scores| {
+            (scores.iter().copied().map(u128::from).sum::<u128>() / games as u128) as u64
+        });
+        Some(Trend {
+            games,
+            latest: means.next()?,
+            earlier: means.next()?,
+        })
+    }
+}
+
+/// The mean scores of a player's latest `games`, and of as many before those.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Trend {
+    pub games: usize,
+    pub latest: u64,
+    pub earlier: u64,
 }
 
 /// What anyone may know about a player.
@@ -66,5 +93,7 @@ pub struct Dossier {
     pub handle: Handle,
     pub presence: Option<Presence>,
     pub seen_at: i64,
+    /// Days in a row, up to today or yesterday, with a move in a daily.
+    pub streak: u32,
     pub ratings: Vec<(League, Rating)>,
 }

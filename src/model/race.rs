@@ -2,8 +2,50 @@
 
 use std::time::Instant;
 
-use super::Handle;
-use crate::game::Position;
+use super::{Handle, League};
+use crate::game::{Position, Variant};
+
+/// How many a hosted race holds.
+pub const MAX_HOSTED: usize = 32;
+
+/// What a race is run on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Course {
+    pub variant: Variant,
+    /// The number on the tile that wins.
+    pub goal: u32,
+    /// When these run out, the higher score wins.
+    pub seconds: u32,
+}
+
+/// How well, and how fast, the solver races.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Level {
+    Easy,
+    Normal,
+    Hard,
+}
+
+impl Level {
+    pub const ALL: [Self; 3] = [Self::Easy, Self::Normal, Self::Hard];
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Easy => "easy",
+            Self::Normal => "normal",
+            Self::Hard => "hard",
+        }
+    }
+}
+
+/// A race that anyone may enter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Lobby {
+    /// By `/race`, for this league.
+    Open(League),
+    /// By `/join`.
+    Hosted,
+}
 
 /// A race as one of its racers sees it.
 #[derive(Clone, Debug, PartialEq)]
@@ -11,13 +53,35 @@ pub struct RaceState {
     pub status: RaceStatus,
     /// When this status ends, if it does by the clock.
     pub until: Option<Instant>,
-    /// The tile that wins.
-    pub goal: u32,
+    pub course: Course,
     /// Best first.
     pub standings: Vec<Standing>,
     pub invited: Vec<Handle>,
     /// The other racers in the order in which they joined, once the race has started.
     pub rivals: Vec<Rival>,
+    /// In a hosted race.
+    pub series: Option<SeriesState>,
+    /// Whether the viewer sits this round out, and is shown it from a racer's seat.
+    pub is_sitting_out: bool,
+}
+
+/// The rounds of a hosted race.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SeriesState {
+    pub host: Handle,
+    /// How many have been started.
+    pub rounds: u32,
+    /// Those who came too late for this round.
+    pub waiting: Vec<Handle>,
+}
+
+/// A racer's points in a hosted race.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Points {
+    /// Over all the rounds that have ended.
+    pub total: u32,
+    /// In this round, once it is over.
+    pub gained: u32,
 }
 
 /// Another racer, and their board.
@@ -47,6 +111,8 @@ pub struct Standing {
     pub place: u8,
     pub handle: Handle,
     pub bot: bool,
+    /// Whether this is a finished game of that player's, played again.
+    pub ghost: bool,
     pub score: u64,
     pub tile: u64,
     /// No move changes their board.
@@ -55,6 +121,24 @@ pub struct Standing {
     pub left: bool,
     /// Once a race in which they were rated is over.
     pub rating: Option<RatingChange>,
+    /// In a hosted race.
+    pub points: Option<Points>,
+}
+
+impl Standing {
+    /// Whether this is that player, and not their ghost.
+    pub fn is_of(&self, player: Handle) -> bool {
+        self.handle == player && !self.ghost
+    }
+
+    /// The racer in a sentence.
+    pub fn name(&self) -> String {
+        if self.ghost {
+            format!("{}'s ghost", self.handle)
+        } else {
+            self.handle.to_string()
+        }
+    }
 }
 
 /// What a race did to a rating, in points.

@@ -1,8 +1,8 @@
 //! A game as it is shown.
 
-use super::GameId;
+use super::{GameId, Timing};
 use crate::clock::Day;
-use crate::game::Position;
+use crate::game::{Position, Variant};
 
 /// What a game is played for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,4 +47,21 @@ pub struct GameState {
     pub id: GameId,
     pub position: Position,
     pub mode: Mode,
+    /// `None` where the game has no clock.
+    pub timing: Option<Timing>,
+}
+
+/// A finished game, as a list shows it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct GameSummary {
+    pub id: GameId,
+    pub variant: Variant,
+    pub mode: Mode,
+    pub score: u64,
+    /// The number on its top tile.
+    pub tile: u64,
+    pub moves: u32,
+    pub played_ms: u64,
+    /// In milliseconds since 1970.
+    pub started_at: i64,
 }

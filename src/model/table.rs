@@ -1,9 +1,10 @@
 //! The leaderboard's tables, as they are asked for and shown.
 
 use super::{Cause, GameId, Handle, League, Refusal};
+use crate::clock::Day;
 use crate::game::Variant;
 
-const USAGE: &str = "Use /top [GAME [SIZE]] [today|week|all] [bots], /top daily or /top ratings.";
+const USAGE: &str = "Use /top [GAME [SIZE]] [today|week|all] [bots], /top daily [threes] [yesterday] or /top ratings.";
 
 /// How far back a table of scores reaches. Days and weeks are UTC's, and weeks start on Monday.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,8 +18,34 @@ pub enum Period {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Listing {
     Scores(Variant, Period),
-    Daily,
+    Daily(Variant, DailyDay),
     Ratings,
+}
+
+impl Listing {
+    /// The game whose scores it ranks. Ratings are from races of the usual one.
+    pub fn variant(self) -> Variant {
+        match self {
+            Self::Scores(variant, _) | Self::Daily(variant, _) => variant,
+            Self::Ratings => Variant::default(),
+        }
+    }
+}
+
+/// The days whose daily tables can be asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DailyDay {
+    Today,
+    Yesterday,
+}
+
+impl DailyDay {
+    pub fn on(self, today: Day) -> Day {
+        match self {
+            Self::Today => today,
+            Self::Yesterday => today.before(),
+        }
+    }
 }
 
 /// Names one table of the leaderboard.
@@ -33,7 +60,9 @@ impl Table {
     pub fn parse(words: &[&str], usual: Variant) -> Result<Self, Refusal> {
         let mut league = League::People;
         let mut period = None;
-        let mut named_listing = None;
+        let mut is_daily = false;
+        let mut is_ratings = false;
+        let mut daily_day = DailyDay::Today;
         let mut game_words = Vec::new();
         for &word in words {
             match word.to_ascii_lowercase().as_str() {
@@ -41,19 +70,35 @@ impl Table {
                 "today" => period = Some(Period::Today),
                 "week" => period = Some(Period::Week),
                 "all" => period = Some(Period::All),
-                "daily" => named_listing = Some(Listing::Daily),
-                "ratings" => named_listing = Some(Listing::Ratings),
+                "daily" => is_daily = true,
+                "ratings" => is_ratings = true,
+                "yesterday" => daily_day = DailyDay::Yesterday,
                 _ => game_words.push(word),
             }
         }
-        let listing = match (named_listing, &game_words[..]) {
-            (Some(listing), []) if period.is_none() => listing,
-            (None, []) => Listing::Scores(usual, period.unwrap_or(Period::All)),
-            (None, [name, size @ ..]) if size.len() <= 1 => {
-                let variant = Variant::parse(name, size.first().copied())
-                    .map_err(|why| Cause::BadArgument.because(format!("{why} {USAGE}")))?;
-                Listing::Scores(variant, period.unwrap_or(Period::All))
+        let variant = match game_words[..] {
+            [] => None,
+            [name] => Some(Variant::parse(name, None)),
+            [name, size] => Some(Variant::parse(name, Some(size))),
+            _ => return Cause::BadArgument.refuse(USAGE),
+        };
+        let variant = variant
+            .transpose()
+            .map_err(|why| Cause::BadArgument.because(format!("{why} {USAGE}")))?;
+        // Only the daily has a table for yesterday.
+        is_daily |= daily_day == DailyDay::Yesterday;
+        let listing = match (is_daily, is_ratings, period) {
+            (false, false, _) => {
+                Listing::Scores(variant.unwrap_or(usual), period.unwrap_or(Period::All))
             }
+            (true, false, None) => {
+                let variant = variant.unwrap_or_default();
+                variant
+                    .check_has_daily()
+                    .map_err(|why| Cause::BadArgument.because(why))?;
+                Listing::Daily(variant, daily_day)
+            }
+            (false, true, None) if variant.is_none() => Listing::Ratings,
             _ => return Cause::BadArgument.refuse(USAGE),
         };
         Ok(Self { listing, league })
@@ -99,9 +144,21 @@ impl Merit {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Top {
     pub table: Table,
+    /// The day on which it was read.
+    pub today: Day,
     pub first: Vec<Row>,
     /// The viewer's row, if they have one.
     pub you: Option<Row>,
     /// The viewer's row and its neighbours, as far as they are not among the first.
     pub near: Vec<Row>,
+}
+
+impl Top {
+    /// The day of a daily board's table.
+    pub fn daily_day(&self) -> Option<Day> {
+        match self.table.listing {
+            Listing::Daily(_, day) => Some(day.on(self.today)),
+            _ => None,
+        }
+    }
 }

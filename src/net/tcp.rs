@@ -129,7 +129,7 @@ mod tests {
         fn size_of_result<A, R>(_: fn(A) -> R) -> usize {
             size_of::<R>()
         }
-        assert!(size_of_result(serve) <= 1150, "{}", size_of_result(serve));
+        assert!(size_of_result(serve) <= 1200, "{}", size_of_result(serve));
         assert!(
             size_of_result(|stream| hang_up(stream, true)) <= 600,
             "every connection has one at a shutdown"

@@ -1,14 +1,14 @@
 //! What a key or a line means while the board has the keys.
 
 use super::answer::{Answer, Outcome};
-use super::commands::{COMMANDS, KeyGuard};
+use super::commands::{COMMANDS, Command, KeyGuard};
 use super::context::Context;
 use super::scene::Scene;
 use super::turn::Turn;
 use super::typist::Meaning;
-use super::{ask, moves};
+use super::{ask, moves, replay_keys};
 use crate::game::Direction;
-use crate::model::{KeySet, Mode};
+use crate::model::KeySet;
 use crate::term::{self, Key};
 use crate::ui::screen::Scroll;
 
@@ -27,6 +27,9 @@ pub fn key(context: &mut Context, key: Key, turn: &mut Turn) -> Outcome {
         return Ok(Answer::Nothing);
     }
     let was_writing = context.typist.is_writing();
+    if !was_writing && let Some(outcome) = replay_key(context, key, turn) {
+        return outcome;
+    }
     let letter = key.as_text().filter(|_| key != Key::Tab);
     let direction = letter.and_then(|letter| judge(context, letter));
     if context.typist.is_writing() {
@@ -68,7 +71,7 @@ pub fn judge(context: &mut Context, letter: char) -> Option<Direction> {
         } else {
             Meaning::Move
         }
-    } else if letter == ' ' || COMMANDS.with_key(context.typist.latin(letter)).is_some() {
+    } else if letter == ' ' || command_of(context, letter).is_some() {
         Meaning::Shortcut
     } else {
         Meaning::Nothing
@@ -115,7 +118,8 @@ pub fn line(context: &mut Context, typed: &str, turn: &mut Turn) -> Outcome {
         return moves::play(context, &directions, turn);
     }
     if let Ok(letter) = line.parse()
-        && let Some(outcome) = shortcut(context, letter, turn)
+        && let Some(outcome) =
+            replay_key(context, Key::Char(letter), turn).or_else(|| shortcut(context, letter, turn))
     {
         return outcome;
     }
@@ -144,8 +148,8 @@ fn escape(context: &mut Context) -> Outcome {
         .output
         .screen()
         .is_some_and(|screen| screen.has_page());
-    if !had_page && context.scene.close() {
-        return context.board_with("Back at your own game.")?.into();
+    if !had_page && context.scene.close().is_some() {
+        return context.board_with(context.return_note())?.into();
     }
     if let Some(screen) = context.output.screen() {
         screen.clear_reply();
@@ -172,13 +176,29 @@ fn scroll(context: &mut Context, scroll: Scroll) -> bool {
     }
 }
 
-/// Runs the command that has this letter as its key, if there is one.
-fn shortcut(context: &mut Context, letter: char, turn: &mut Turn) -> Option<Outcome> {
+/// Runs what a key means in a replay, if one is on show and it means anything there.
+fn replay_key(context: &mut Context, key: Key, turn: &mut Turn) -> Option<Outcome> {
+    let key = match key {
+        Key::Char(letter) => Key::Char(context.typist.latin(letter).to_ascii_lowercase()),
+        other => other,
+    };
+    let line = replay_keys::command(context.scene.viewer()?, key)?;
+    Some(COMMANDS.run(context, &line, turn))
+}
+
+/// The command whose key this letter is, if that key means anything just now.
+fn command_of(context: &Context, letter: char) -> Option<&'static Command> {
     let command = COMMANDS.with_key(context.typist.latin(letter))?;
     match command.key_guard {
-        KeyGuard::InRace if !context.seat.state().is_ok_and(|it| it.mode == Mode::Race) => {
-            return None;
-        }
+        KeyGuard::Only(applies) if !applies(context) => None,
+        _ => Some(command),
+    }
+}
+
+/// Runs the command that has this letter as its key, if there is one.
+fn shortcut(context: &mut Context, letter: char, turn: &mut Turn) -> Option<Outcome> {
+    let command = command_of(context, letter)?;
+    match command.key_guard {
         KeyGuard::Pause if !context.can_ask() => return None,
         KeyGuard::Pause if context.output.has_single_keys() && !context.typist.has_paused() => {
             return Some(Ok(Answer::Aside(PAUSE_NOTE.into())));

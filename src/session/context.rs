@@ -5,11 +5,15 @@ use std::borrow::Cow;
 use super::history::History;
 use super::output::Output;
 use super::pace::Throttle;
+use super::replay::ReplayViewer;
+use super::retry::Retry;
 use super::scene::Scene;
 use super::turn::Turn;
 use super::typist::Typist;
-use crate::hub::Seat;
-use crate::model::{Event, Refusal};
+use crate::clock::Now;
+use crate::game::{Dice, Direction, Position};
+use crate::hub::{Edit, Played, Seat, Stage};
+use crate::model::{Event, GameState, Refusal};
 use crate::term::Terminal;
 use crate::ui::screen::Window;
 use crate::ui::{Hello, Reply};
@@ -32,6 +36,8 @@ pub struct Context {
     pub seat: Seat,
     pub output: Output,
     pub scene: Scene,
+    /// While there is one, moves and the practice bench act on it, and not on the hall's game.
+    pub retry: Option<Box<Retry>>,
     pub throttle: Throttle,
     pub typist: Typist,
     pub history: History,
@@ -56,6 +62,7 @@ impl Context {
             seat,
             output: Output::new(terminal),
             scene: Scene::Hall,
+            retry: None,
             throttle,
             typist: Typist::default(),
             history: History::default(),
@@ -143,15 +150,15 @@ impl Context {
         self.seat.is_kept().then(|| code.reveal())
     }
 
-    /// The game that the player's moves go to.
+    /// The reply that shows the game which the player's moves go to.
     pub fn board(&self) -> Result<Reply, Refusal> {
-        Ok(Reply::board(self.seat.state()?))
+        Ok(Reply::board(self.state()?))
     }
 
     /// The same, with a sentence for a person.
     pub fn board_with(&self, note: impl Into<Cow<'static, str>>) -> Result<Reply, Refusal> {
         Ok(Reply::State {
-            state: self.seat.state()?,
+            state: self.state()?,
             moves: None,
             note: Some(note.into()),
         })
@@ -166,6 +173,94 @@ impl Context {
             note: None,
             advice: Vec::new(),
         })
+    }
+}
+
+// The game that moves go to: a retry if there is one, and else the hall's.
+impl Context {
+    pub fn state(&self) -> Result<GameState, Refusal> {
+        match &self.retry {
+            Some(retry) => Ok(retry.state()),
+            None => self.seat.state(),
+        }
+    }
+
+    pub fn play(&mut self, direction: Direction, now: Now) -> Result<Played, Refusal> {
+        match &mut self.retry {
+            Some(retry) => Ok(retry.play(direction)),
+            None => self.seat.play(direction, now),
+        }
+    }
+
+    /// The position, if the game is practice, and dice for what is left to chance: a seeded game
+    /// stays the same everywhere.
+    pub fn practice_position(&self) -> Result<(Position, Dice), Refusal> {
+        match &self.retry {
+            Some(retry) => Ok((retry.state().position, retry.dice())),
+            None => self.seat.practice_position(),
+        }
+    }
+
+    pub fn edit(&mut self, edit: Edit, now: Now) -> Result<(), Refusal> {
+        match &mut self.retry {
+            Some(retry) => retry.edit(edit),
+            None => self.seat.edit(edit, now),
+        }
+    }
+}
+
+// What hides the hall's game.
+impl Context {
+    /// Takes away any replay, autoplay or retry, and returns that.
+    pub fn uncover(&mut self) -> Cover {
+        Cover {
+            scene: self.scene.close(),
+            retry: self.retry.take(),
+        }
+    }
+
+    /// What to tell a player who has closed a replay or a retry.
+    pub fn return_note(&self) -> &'static str {
+        match self.seat.view().map(|view| view.stage) {
+            Ok(Stage::Race(_)) => "Back at the race.",
+            _ => "Back at your own game.",
+        }
+    }
+
+    /// Undoes `uncover`.
+    pub fn cover(&mut self, cover: Cover) {
+        if let Some(scene) = cover.scene {
+            self.scene = scene;
+        }
+        self.retry = cover.retry;
+    }
+
+    /// It is refused if that would give up a race.
+    pub fn open_replay(&mut self, viewer: ReplayViewer, now: Now) -> Result<(), Refusal> {
+        self.seat.step_aside(now)?;
+        self.uncover();
+        self.scene.open_replay(viewer);
+        Ok(())
+    }
+
+    /// It is refused if that would give up a race.
+    pub fn open_retry(&mut self, retry: Retry, now: Now) -> Result<(), Refusal> {
+        self.seat.step_aside(now)?;
+        self.uncover();
+        self.retry = Some(Box::new(retry));
+        Ok(())
+    }
+}
+
+/// What a session had put in front of the hall's game.
+pub struct Cover {
+    scene: Option<Scene>,
+    retry: Option<Box<Retry>>,
+}
+
+impl Cover {
+    pub fn was_anything(&self) -> bool {
+        self.scene.is_some() || self.retry.is_some()
     }
 }
 

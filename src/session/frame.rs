@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::live_page::{LivePage, Subject};
 use super::ranks::Ranks;
+use super::retry::Retry;
 use super::scene::Scene;
 use super::turn::Turn;
 use crate::clock::Now;
@@ -32,6 +33,13 @@ pub struct Framer {
     place: Place,
     /// When the screen next changes by itself.
     due: Option<Instant>,
+}
+
+/// What the session has put in front of the hall's game.
+#[derive(Clone, Copy)]
+pub struct Front<'a> {
+    pub scene: &'a Scene,
+    pub retry: Option<&'a Retry>,
 }
 
 struct RunningAnimation {
@@ -96,7 +104,7 @@ impl Framer {
     pub fn draw(
         &mut self,
         seat: &Seat,
-        scene: &Scene,
+        front: Front,
         terminal: Terminal,
         input: Option<Box<Input>>,
         turn: &mut Turn,
@@ -122,6 +130,12 @@ impl Framer {
             me: hall.me,
             online: hall.online as u32,
             saving: hall.saving,
+            streak: hall
+                .streak
+                .map_or(0, |streak| streak.days_on(now.day()))
+                .try_into()
+                .unwrap_or(u16::MAX),
+            minutes_to_daily: None,
             scene: screen::Scene::Playing,
             state: hall.state,
             best: hall.state.position.score,
@@ -136,9 +150,12 @@ impl Framer {
             texts: self.screen.texts(),
             input,
         };
-        if let Scene::Replay(replay) = scene {
+        if let Scene::Replay(replay) = front.scene {
             view.state = replay.viewer.state();
             view.best = replay.viewer.final_score();
+        } else if let Some(retry) = front.retry {
+            view.state = retry.state();
+            view.best = retry.score_to_beat();
         } else if view.state.mode != Mode::Race && !matches!(hall.stage, Stage::Race(_)) {
             let ranks = Ranks::refresh(self.ranks.take(), seat.hub(), &hall, window, now);
             view.best = ranks.best(&view.state);
@@ -146,20 +163,27 @@ impl Framer {
             view.own_rank_is_live = ranks.follows(&view.state);
             self.ranks = Some(ranks);
         }
-        view.scene = self.shown_scene(scene, hall, now.instant);
+        if view.state.position.over && view.state.mode == Mode::Daily(now.day()) {
+            view.minutes_to_daily = Some(now.minutes_left_today());
+            let rest_of_minute = 60_000 - now.unix_ms.rem_euclid(60_000);
+            self.ask_for_frame(now.instant + Duration::from_millis(rest_of_minute.unsigned_abs()));
+        }
+        view.scene = self.shown_scene(front, hall, now.instant);
         self.screen.draw(view, turn.out);
     }
 
     /// The session's own scene if it has one, and else the hall's.
-    fn shown_scene(&mut self, scene: &Scene, hall: PlayerView, now: Instant) -> screen::Scene {
+    fn shown_scene(&mut self, front: Front, hall: PlayerView, now: Instant) -> screen::Scene {
+        let Front { scene, retry } = front;
+        if let Some(retry) = retry.filter(|_| !scene.is_autoplay()) {
+            return screen::Scene::Retry {
+                number: retry.number(),
+            };
+        }
         let shown_player = hall.shown_player.handle;
         match (scene, hall.stage) {
             (Scene::Autoplay(_), _) => screen::Scene::Auto,
-            (Scene::Replay(replay), _) => screen::Scene::Replay {
-                player: replay.viewer.player(),
-                length: replay.viewer.length(),
-                running: replay.viewer.deadline().is_some(),
-            },
+            (Scene::Replay(replay), _) => screen::Scene::Replay(Box::new(replay.viewer.scene())),
             (_, Stage::Own) if scene.pauses(hall.state.id) => screen::Scene::Won,
             (_, Stage::Own) => screen::Scene::Playing,
             (_, Stage::Watching) => screen::Scene::Watching(shown_player),
@@ -195,7 +219,7 @@ impl Framer {
         );
         self.screen.forget_old(|event| match event {
             Event::Notice(_) | Event::RaceStart { .. } | Event::RaceEnd { .. } => true,
-            Event::Invite { .. } => is_entering_race,
+            Event::Invite { .. } | Event::LobbyOpened { .. } => is_entering_race,
             _ => false,
         });
     }

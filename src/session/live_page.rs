@@ -20,6 +20,7 @@ pub enum Subject {
     Top(Table),
     /// This page of those online.
     Who(usize),
+    Standings,
 }
 
 impl LivePage {
@@ -28,6 +29,7 @@ impl LivePage {
         let subject = match reply {
             Reply::Top(page) => Subject::Top(page.top.table),
             Reply::Who(who) => Subject::Who(who.page),
+            Reply::Standings(_) => Subject::Standings,
             _ => return None,
         };
         Some(Box::new(Self {

@@ -9,6 +9,7 @@ use futures::FutureExt;
 use super::answer::{Answer, Field, FieldKind, Outcome, once_saved};
 use super::context::{Client, Context};
 use super::focus::{Confirmation, Delayed, Focus, Prompt, Waiting};
+use super::frame::Front;
 use super::output::{Format, Output};
 use super::pace::{Cost, Idle, IdleTimer, Throttle};
 use super::turn::Turn;
@@ -351,8 +352,16 @@ impl Session {
         for event in events {
             // A question or a menu from before is no longer about the game in front.
             let changes_game = matches!(*event, Event::RaceStart { .. } | Event::RaceEnd { .. });
-            if changes_game && matches!(self.focus, Focus::Confirm(_) | Focus::Menu(_)) {
+            if changes_game
+                && matches!(
+                    self.focus,
+                    Focus::Confirm(_) | Focus::Menu(_) | Focus::Games(_)
+                )
+            {
                 self.focus = Focus::Board;
+            }
+            if let Event::RaceStart { .. } = *event {
+                self.context.uncover();
             }
             self.show_event(event, turn);
         }
@@ -469,6 +478,12 @@ impl Session {
                     self.context.output.reply(&reply, turn);
                 }
             }
+            Ok(Answer::Games(list)) => {
+                self.focus = Focus::Games(Box::new(list.clone()));
+                self.context
+                    .output
+                    .reply(&Reply::Games(Box::new(list)), turn);
+            }
             Ok(Answer::Aside(text)) => {
                 self.between_typing(turn, |output, turn| output.aside(text, turn))
             }
@@ -535,12 +550,17 @@ impl Session {
             seat,
             output,
             scene,
+            retry,
             ..
         } = &mut self.context;
         let terminal = output.terminal();
         let start = turn.out.len();
         if let Some(framer) = output.framer() {
-            framer.draw(seat, scene, terminal, self.focus.input(), turn);
+            let front = Front {
+                scene,
+                retry: retry.as_deref(),
+            };
+            framer.draw(seat, front, terminal, self.focus.input(), turn);
         }
         if std::mem::take(&mut self.has_new_input) {
             self.charge_output(start, turn);

@@ -11,6 +11,7 @@ mod commands;
 mod context;
 mod focus;
 mod frame;
+mod game_list;
 mod history;
 mod live_page;
 mod machine;
@@ -20,6 +21,8 @@ mod output;
 mod pace;
 mod ranks;
 mod replay;
+mod replay_keys;
+mod retry;
 mod scene;
 #[cfg(test)]
 mod tests;

@@ -1,17 +1,25 @@
 //! Playing moves: the player's, and those that a scene makes by itself.
 
 use std::borrow::Cow;
+use std::time::Duration;
+
+use futures::FutureExt;
 
 use super::answer::{Answer, Outcome, later, next_turn};
 use super::context::Context;
 use super::pace::Cost;
-use super::replay::MOVE_EVERY;
+use super::replay::review_reply;
 use super::scene::{Scene, Strategy};
 use super::turn::Turn;
 use crate::game::Direction;
-use crate::hub::Played;
+use crate::hub::{Played, ReviewProgress};
 use crate::model::{Cause, GameState, Mode, Refusal};
-use crate::ui::{Moves, Reply};
+use crate::ui::{Moves, Reply, split_sentence};
+
+/// Between the moves of a game that plays by itself: about as fast as an eye can follow.
+const MOVE_EVERY: Duration = Duration::from_millis(160);
+/// Without a screen, a review's progress is told in steps of so many percent.
+const TOLD_EVERY_PERCENT: u8 = 25;
 
 /// Plays one key's move, or a line's. In a replay they step through it.
 pub fn play(context: &mut Context, directions: &[Direction], turn: &mut Turn) -> Outcome {
@@ -21,6 +29,7 @@ pub fn play(context: &mut Context, directions: &[Direction], turn: &mut Turn) ->
         return viewer.reply().into();
     }
     if let Scene::Won(game) = context.scene
+        && context.retry.is_none()
         && context.seat.view()?.state.id == game
     {
         return Cause::NotAllowed.refuse("You won! Enter plays on.");
@@ -85,6 +94,12 @@ impl LineOfMoves {
                 .add(state.position.score.saturating_sub(before.score));
             if state.position.won && !before.won && state.mode != Mode::Race {
                 self.note = Some(celebrate(context, state));
+            } else if state.position.board.top() > before.board.top()
+                && context.can_ask()
+                && context.output.screen().is_none()
+                && let Some(passed) = state.timing.and_then(|timing| timing.latest)
+            {
+                self.note = Some(split_sentence(state.position.variant, passed).into());
             }
         } else if self.note.is_none() && !state.position.over {
             self.note = Some(nothing_moved(direction, self.length).into());
@@ -92,11 +107,20 @@ impl LineOfMoves {
     }
 }
 
-/// Takes the next step of a replay that is running, or of a game that plays by itself.
+/// Takes the next step of a replay that is running, of its review, or of a game that plays by itself.
 pub fn advance_scene(context: &mut Context, turn: &mut Turn) -> Outcome {
+    let practice = context
+        .scene
+        .is_autoplay()
+        .then(|| context.practice_position());
     match &mut context.scene {
         Scene::Hall | Scene::Won(_) => Ok(Answer::Nothing),
         Scene::Replay(replay) => {
+            if let Some((pending, percent)) = replay.viewer.pending_review() {
+                return later(pending.step().map(Ok), move |context, progress, turn| {
+                    follow_review(context, percent, progress, turn)
+                });
+            }
             let cost = replay.viewer.play_on(turn.now.instant);
             context.throttle.charge_work(cost, turn.now.instant);
             // The next frame shows it. A reply would also close an open page.
@@ -106,7 +130,7 @@ pub fn advance_scene(context: &mut Context, turn: &mut Turn) -> Outcome {
             replay.viewer.reply().into()
         }
         Scene::Autoplay(autoplay) => {
-            let Ok((position, _)) = context.seat.practice_position() else {
+            let Some(Ok((position, _))) = practice else {
                 context.scene = Scene::Hall;
                 return Ok(Answer::Nothing);
             };
@@ -117,6 +141,41 @@ pub fn advance_scene(context: &mut Context, turn: &mut Turn) -> Outcome {
                     play_chosen(context, choice, turn)
                 }
             }
+        }
+    }
+}
+
+/// Shows what a step has made of the review, which had come to `before` percent.
+fn follow_review(
+    context: &mut Context,
+    before: u8,
+    progress: Result<ReviewProgress, Refusal>,
+    turn: &mut Turn,
+) -> Outcome {
+    let has_screen = context.output.screen().is_some();
+    let Some(viewer) = context.scene.viewer() else {
+        return Ok(Answer::Nothing);
+    };
+    match progress.inspect_err(|_| viewer.end_review())? {
+        ReviewProgress::Percent(percent) => {
+            viewer.note_progress(percent, turn.now.instant);
+            if !has_screen && percent / TOLD_EVERY_PERCENT > before / TOLD_EVERY_PERCENT {
+                return Ok(Answer::Aside(
+                    format!("The review is {percent}% done.").into(),
+                ));
+            }
+            Ok(Answer::Nothing)
+        }
+        ReviewProgress::Done(review) => {
+            let cost = viewer.show_review(review.clone());
+            context.throttle.charge_work(cost, turn.now.instant);
+            // The screen has all that on a card.
+            if !has_screen {
+                context
+                    .output
+                    .reply(&review_reply(viewer.replay(), review), turn);
+            }
+            viewer.reply().into()
         }
     }
 }
@@ -141,13 +200,15 @@ fn play_one(
     direction: Direction,
     turn: &mut Turn,
 ) -> Result<Played, Refusal> {
-    let played = context.seat.play(direction, turn.now)?;
+    let played = context.play(direction, turn.now)?;
     if let Some(before) = &played.before {
         let animated = context.seat.settings().is_ok_and(|it| it.animation);
         context
             .output
             .moved(before, &played.state.position, animated, turn);
-        context.note_move(turn);
+        if context.retry.is_none() {
+            context.note_move(turn);
+        }
     }
     Ok(played)
 }
@@ -155,7 +216,7 @@ fn play_one(
 /// Pauses a game that has just been won, for a person who wants that. Returns what to tell them.
 fn celebrate(context: &mut Context, state: &GameState) -> Cow<'static, str> {
     let wants_pause = context.seat.settings().is_ok_and(|it| it.pause_on_win);
-    if wants_pause && context.can_ask() && !state.position.over {
+    if wants_pause && context.can_ask() && context.retry.is_none() && !state.position.over {
         context.scene = Scene::Won(state.id);
         return "You win! Enter plays on.".into();
     }

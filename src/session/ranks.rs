@@ -3,7 +3,7 @@
 use crate::clock::Now;
 use crate::game::Tile;
 use crate::hub::{Hub, PlayerView};
-use crate::model::{GameId, GameState, Listing, Merit, Mode, Period, Table};
+use crate::model::{DailyDay, GameId, GameState, Listing, Merit, Mode, Period, Table};
 use crate::ui::screen::{Frame, Rank, Shared, Window};
 
 /// Below this rank nearly every move passes someone, so the rows stand still for some moves at a
@@ -91,14 +91,15 @@ impl Ranks {
             league: view.league,
         };
         let scores = |period| table(Listing::Scores(state.position.variant, period));
+        let daily = table(Listing::Daily(state.position.variant, DailyDay::Today));
         let (shown_table, best_table) = match state.mode {
-            Mode::Daily(_) => (table(Listing::Daily), table(Listing::Daily)),
+            Mode::Daily(_) => (daily, daily),
             _ => (scores(Period::Today), scores(Period::All)),
         };
         let day = state.mode.day().unwrap_or(now.day());
         let count = Frame::of(window).rank_rows();
         let top = hub.top(shown_table, day, count, Some(view.shown_player));
-        let best = hub.best_score(best_table, day, view.shown_player.player);
+        let best = hub.best(best_table, day, view.shown_player.player);
 
         let own_rank = top.you.map(|row| row.rank);
         let rows: Vec<Rank> = (top.first.iter().chain(&top.near))
@@ -125,7 +126,7 @@ impl Ranks {
         Self {
             game: state.id,
             good_until,
-            best: best.unwrap_or_default(),
+            best: best.map_or(0, Merit::points),
             rows: Shared::from(rows),
         }
     }

@@ -15,7 +15,7 @@ pub enum Scene {
     /// The same, but this game has just been won, and takes no move until the player goes on.
     Won(GameId),
     Autoplay(Box<Autoplay>),
-    Replay(Box<ReplayScene>),
+    Replay(Box<OpenReplay>),
 }
 
 /// A practice game that plays by itself.
@@ -32,9 +32,10 @@ pub enum Strategy {
 }
 
 /// A replay, in front of the scene that comes back when it is closed.
-pub struct ReplayScene {
+pub struct OpenReplay {
     pub viewer: ReplayViewer,
-    behind: Scene,
+    /// The game that waits behind it after a win, if one does.
+    won: Option<GameId>,
 }
 
 impl Scene {
@@ -65,18 +66,24 @@ impl Scene {
     }
 
     pub fn open_replay(&mut self, viewer: ReplayViewer) {
-        self.close();
-        let behind = std::mem::take(self);
-        *self = Self::Replay(Box::new(ReplayScene { viewer, behind }));
+        let won = self.won();
+        *self = Self::Replay(Box::new(OpenReplay { viewer, won }));
     }
 
-    /// Ends a replay or autoplay, and says whether there was one.
-    pub fn close(&mut self) -> bool {
-        *self = match self {
-            Self::Hall | Self::Won(_) => return false,
-            Self::Autoplay(_) => Self::Hall,
-            Self::Replay(replay) => std::mem::take(&mut replay.behind),
-        };
-        true
+    /// Ends a replay or autoplay, and returns that.
+    pub fn close(&mut self) -> Option<Self> {
+        if let Self::Hall | Self::Won(_) = self {
+            return None;
+        }
+        let behind = self.won().map_or(Self::Hall, Self::Won);
+        Some(std::mem::replace(self, behind))
+    }
+
+    fn won(&self) -> Option<GameId> {
+        match self {
+            Self::Won(game) => Some(*game),
+            Self::Replay(replay) => replay.won,
+            Self::Hall | Self::Autoplay(_) => None,
+        }
     }
 }

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use super::deepen::{self, Budget, Meter};
 use super::memo::{Key, Memo};
+use super::opinion::Opinion;
 use super::packed::{self, LEFT, Packed, RIGHT, Row, SIDE};
 use super::row_table::{self, RowTable};
 use super::value::{NO_MOVE, higher};
@@ -21,10 +22,11 @@ const NODES: [u64; 10] = [
 
 static TABLES: LazyLock<Tables> = LazyLock::new(Tables::new);
 
-/// The best move, or `None` if no move changes the board.
-pub fn best_move(board: Packed, _position: &Position, effort: Effort) -> Option<Direction> {
+/// What it thinks of each move, or `None` if no move changes the board.
+pub fn opinion(board: Packed, _position: &Position, effort: Effort) -> Option<Opinion> {
     let nodes = NODES[(board.kinds_from(SIXTEEN) as usize).min(NODES.len() - 1)];
     let depth = match effort {
+        Effort::Glance => 1,
         Effort::Casual => 3,
         Effort::Full => 16,
     };

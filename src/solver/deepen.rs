@@ -1,6 +1,7 @@
 //! Searching ever deeper until a budget of nodes is spent. A clock would make results differ
 //! between runs.
 
+use super::opinion::Opinion;
 use crate::game::Direction;
 
 /// A pass that has begun may overrun the budget by this factor before it is abandoned.
@@ -54,7 +55,7 @@ struct Candidate<State> {
     value: f64,
 }
 
-/// The best of `moves`, each given with the state that it leads to; `None` if there are none.
+/// The opinion of `moves`, each given with the state that it leads to; `None` if there are none.
 ///
 /// Each pass calls `value(state, depth, meter)` for every move, and the deepest pass that finishes
 /// decides.
@@ -62,7 +63,7 @@ pub fn choose<State>(
     moves: impl IntoIterator<Item = (Direction, State)>,
     budget: Budget,
     mut value: impl FnMut(&State, u8, &mut Meter) -> f64,
-) -> Option<Direction> {
+) -> Option<Opinion> {
     let mut candidates: Vec<_> = moves
         .into_iter()
         .map(|(direction, state)| Candidate {
@@ -71,7 +72,7 @@ pub fn choose<State>(
             value: 0.0,
         })
         .collect();
-    let mut choice = candidates.first()?.direction;
+    let mut opinion = Opinion::only(candidates.first()?.direction);
     let mut meter = Meter {
         spent: 0,
         limit: budget.nodes * OVERRUN,
@@ -90,14 +91,18 @@ pub fn choose<State>(
             .iter()
             .max_by(|a, b| a.value.total_cmp(&b.value))?;
         let best_value = best.value;
-        choice = best.direction;
+        opinion.best = best.direction;
+        for candidate in &candidates {
+            let shortfall = (best_value - candidate.value) / budget.margin;
+            opinion.set_shortfall(candidate.direction, shortfall);
+        }
         if depth >= TRUSTED_DEPTH {
             candidates.retain(|candidate| {
-                candidate.direction == choice || best_value - candidate.value <= budget.margin
+                candidate.direction == opinion.best || best_value - candidate.value <= budget.margin
             });
         }
     }
-    Some(choice)
+    Some(opinion)
 }
 
 #[cfg(test)]
@@ -123,7 +128,7 @@ mod tests {
                 if direction == Left { left(depth) } else { 0.0 }
             },
         );
-        (choice, deepest)
+        (choice.map(|it| it.best), deepest)
     }
 
     #[test]

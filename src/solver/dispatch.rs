@@ -1,6 +1,7 @@
 //! Choosing the search that suits a position.
 
 use super::mirror::Mirror;
+use super::opinion::Opinion;
 use super::packed::Packed;
 use super::{Effort, classic, general, threes};
 use crate::game::{Direction, Position};
@@ -8,24 +9,29 @@ use crate::game::{Direction, Position};
 /// A fast search written for one game.
 struct PackedSearch {
     game: &'static str,
-    best_move: fn(Packed, &Position, Effort) -> Option<Direction>,
+    opinion: fn(Packed, &Position, Effort) -> Option<Opinion>,
 }
 
 /// The games with a search of their own, used whenever the board can be packed.
 const PACKED_SEARCHES: [PackedSearch; 2] = [
     PackedSearch {
         game: "2048",
-        best_move: classic::best_move,
+        opinion: classic::opinion,
     },
     PackedSearch {
         game: "threes",
-        best_move: threes::best_move,
+        opinion: threes::opinion,
     },
 ];
 
 /// The solver's move, or `None` if the game is over or no move changes the board. The answer
 /// depends on the arguments alone.
 pub fn best_move(position: &Position, effort: Effort) -> Option<Direction> {
+    Some(opinion(position, effort)?.best)
+}
+
+/// As [`best_move`], with what the solver thinks of the other moves.
+pub fn opinion(position: &Position, effort: Effort) -> Option<Opinion> {
     if position.over {
         return None;
     }
@@ -34,16 +40,16 @@ pub fn best_move(position: &Position, effort: Effort) -> Option<Direction> {
         board: mirror.board(position.board),
         ..*position
     };
-    let choice = search(&mirrored, effort)?;
-    Some(mirror.direction(choice))
+    let opinion = search(&mirrored, effort)?;
+    Some(opinion.reflected(|direction| mirror.direction(direction)))
 }
 
-fn search(position: &Position, effort: Effort) -> Option<Direction> {
+fn search(position: &Position, effort: Effort) -> Option<Opinion> {
     let game = position.variant.name();
     if let Some(search) = PACKED_SEARCHES.iter().find(|search| search.game == game)
         && let Some(board) = Packed::new(&position.board)
     {
-        return (search.best_move)(board, position, effort);
+        return (search.opinion)(board, position, effort);
     }
-    general::best_move(position, effort)
+    general::opinion(position, effort)
 }

@@ -1,10 +1,13 @@
-//! How hard the solver thinks.
+//! How hard the solver thinks. The doc comments on the efforts are the text of `--help`.
 
 /// How much searching one move gets. It is counted in nodes and depth, and never in time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Effort {
-    /// Three moves ahead at most, for an opponent that moves many times a second.
+    /// One move ahead, as in an easy race
+    Glance,
+    /// Three moves ahead at most, as in a normal race
     Casual,
-    /// The solver's best, for hints and `/auto`.
+    /// The solver's best, as in hints and a hard race
     Full,
 }

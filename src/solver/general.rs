@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use super::deepen::{self, Budget, Meter};
+use super::opinion::Opinion;
 use super::{Effort, shape};
 use crate::game::{Board, Cells, Deck, Direction, EMPTY, Position, Tile, Variant};
 
@@ -50,10 +51,11 @@ fn neighbours(game: Variant) -> Box<Neighbours> {
 
 fn budget(board: &Board, effort: Effort) -> Budget {
     let nodes = match effort {
-        Effort::Casual => CASUAL_NODES_A_CELL * board.tiles().len() as u64,
+        Effort::Glance | Effort::Casual => CASUAL_NODES_A_CELL * board.tiles().len() as u64,
         Effort::Full => FULL_NODES,
     };
     let depth = match effort {
+        Effort::Glance => 1,
         Effort::Casual => 3,
         Effort::Full if board.vacant().len() > ROOMY => 2,
         Effort::Full => 12,
@@ -65,8 +67,8 @@ fn budget(board: &Board, effort: Effort) -> Budget {
     }
 }
 
-/// The best move, or `None` if no move changes the board.
-pub fn best_move(position: &Position, effort: Effort) -> Option<Direction> {
+/// What it thinks of each move, or `None` if no move changes the board.
+pub fn opinion(position: &Position, effort: Effort) -> Option<Opinion> {
     let budget = budget(&position.board, effort);
     let neighbours = &**NEIGHBOURS.get(position.variant.name())?;
     let shown: Vec<_> = position.supply.shown().map(|tile| (tile, 1)).collect();

@@ -9,7 +9,9 @@ mod effort;
 mod general;
 mod memo;
 mod mirror;
+mod opinion;
 mod packed;
+mod risk;
 mod row_table;
 mod shape;
 #[cfg(test)]
@@ -18,5 +20,7 @@ mod threes;
 mod value;
 
 pub use corner::Corner;
-pub use dispatch::best_move;
+pub use dispatch::{best_move, opinion};
 pub use effort::Effort;
+pub use opinion::Opinion;
+pub use risk::{Assessment, assess};

@@ -15,7 +15,7 @@ pub const RIGHT: usize = 1;
 pub type Row = u16;
 
 /// A 4x4 board as four rows, the top one in the lowest bits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Packed(pub u64);
 
 impl Packed {
@@ -63,6 +63,11 @@ impl Packed {
     pub fn vacancies(self) -> u64 {
         let pairs = self.0 | self.0 >> 2;
         !(pairs | pairs >> 1) & 0x1111_1111_1111_1111
+    }
+
+    pub fn has(self, tile: Tile) -> bool {
+        const EVERY_CELL: u64 = 0x1111_1111_1111_1111;
+        Self(self.0 ^ (EVERY_CELL * u64::from(tile))).vacancies() != 0
     }
 
     /// The board with `tile` on an empty cell, which is given as its lowest bit.

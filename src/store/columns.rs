@@ -7,8 +7,8 @@ use rusqlite::{Error, Result, ToSql};
 use super::records::{ChoreKind, SanctionKind, Status};
 use crate::clock::Day;
 use crate::config::Network;
-use crate::game::Variant;
-use crate::model::{GameId, League, PlayerId, RaceId};
+use crate::game::{Tile, Variant};
+use crate::model::{BestSplit, BestSplits, GameId, League, Mode, PlayerId, RaceId, SplitTimes};
 use crate::name::Name;
 
 /// Declares a struct whose fields are named after columns. `COLUMNS` is their list for a `SELECT`,
@@ -79,6 +79,46 @@ stored_as!(Network as String, Self::to_string, |text| text.parse().ok());
 stored_as!(Status as String, status_word, status_of);
 stored_as!(SanctionKind as String, sanction_word, sanction_of);
 stored_as!(ChoreKind as String, chore_word, chore_of);
+stored_as!(SplitTimes as Vec<u8>, splits_bytes, splits_of);
+stored_as!(BestSplits as String, best_splits_json, best_splits_of);
+
+/// Five bytes a split: the tile's code, and the milliseconds with their low byte first.
+fn splits_bytes(splits: &SplitTimes) -> Vec<u8> {
+    let bytes = |(tile, ms): (Tile, u32)| [tile].into_iter().chain(ms.to_le_bytes());
+    splits.iter().flat_map(bytes).collect()
+}
+
+fn splits_of(bytes: Vec<u8>) -> Option<SplitTimes> {
+    let (splits, []) = bytes.as_chunks::<5>() else {
+        return None;
+    };
+    let split = |&[tile, ms @ ..]: &[u8; 5]| (tile, u32::from_le_bytes(ms));
+    Some(splits.iter().map(split).collect())
+}
+
+/// A list of the game, its size, the tile's code and the milliseconds.
+fn best_splits_json(bests: &BestSplits) -> String {
+    let row = |best: BestSplit| (best.variant.name(), best.variant.size(), best.tile, best.ms);
+    serde_json::json!(bests.iter().map(row).collect::<Vec<_>>()).to_string()
+}
+
+fn best_splits_of(json: String) -> Option<BestSplits> {
+    let rows: Vec<(&str, u8, Tile, u32)> = serde_json::from_str(&json).ok()?;
+    let best = |(game, size, tile, ms)| {
+        let variant = Variant::named(game)?.sized(size)?;
+        Some(BestSplit { variant, tile, ms })
+    };
+    rows.into_iter().map(best).collect()
+}
+
+/// From the `mode` and `day` columns.
+pub fn mode_of(word: &str, day: Option<Day>) -> Result<Mode> {
+    let modes = [Mode::Solo, Mode::Practice, Mode::Race];
+    let mut modes = modes.into_iter().chain(day.map(Mode::Daily));
+    modes
+        .find(|mode| mode.word() == word)
+        .ok_or_else(|| unreadable("mode"))
+}
 
 fn league_of(bot: bool) -> Option<League> {
     Some(if bot { League::Bots } else { League::People })
@@ -131,6 +171,10 @@ fn chore_of(word: String) -> Option<ChoreKind> {
 pub struct GameName(Variant);
 
 impl GameName {
+    pub fn at_usual_size(&self) -> Variant {
+        self.0
+    }
+
     pub fn sized(&self, size: u8) -> Result<Variant> {
         self.0
             .sized(size)

@@ -3,11 +3,11 @@
 use rusqlite::{Connection, OptionalExtension, Params, Result, named_params};
 
 use super::chores::ERASED;
-use super::columns::{GameName, selected_row, unreadable};
+use super::columns::{GameName, mode_of, selected_row, unreadable};
 use super::records::{GameInfo, GameSave, SaveKind, Score, Status, StoredGame};
 use crate::clock::Day;
 use crate::game::RULES_VERSION;
-use crate::model::{GameId, League, Mode, PlayerId};
+use crate::model::{GameId, League, PlayerId, SplitTimes};
 
 /// Full chunks are written once and only the tail is rewritten, so a save costs the same at any
 /// length.
@@ -31,6 +31,7 @@ selected_row! {
         rules: u32,
         seed: i64,
         tail: Vec<u8>,
+        splits: SplitTimes,
     }
 }
 
@@ -151,7 +152,8 @@ impl Games<'_> {
         let mut update = self.0.prepare_cached(
             "UPDATE games SET score = :score, tile = :tile, moves = :moves, won = :won,
                  started_at = :started_at, scored_at = :scored_at, played_ms = :played_ms,
-                 tail = :tail
+                 tail = :tail,
+                 splits = :splits
              WHERE id = :id",
         )?;
         update.execute(named_params! {
@@ -164,6 +166,7 @@ impl Games<'_> {
             ":scored_at": info.scored_at,
             ":played_ms": info.played_ms,
             ":tail": tail,
+            ":splits": save.game.splits,
         })?;
         for (index, chunk) in chunks.iter().enumerate() {
             let mut append = self.0.prepare_cached(
@@ -271,6 +274,7 @@ impl Games<'_> {
             variant: row.game.sized(row.size)?,
             seed: row.seed.cast_unsigned(),
             log,
+            splits: row.splits,
         })
     }
 
@@ -329,13 +333,4 @@ fn info_of(row: &GameRow) -> Result<GameInfo> {
         scored_at: row.scored_at,
         played_ms: row.played_ms,
     })
-}
-
-/// From the `mode` and `day` columns.
-fn mode_of(word: &str, day: Option<Day>) -> Result<Mode> {
-    let modes = [Mode::Solo, Mode::Practice, Mode::Race];
-    let mut modes = modes.into_iter().chain(day.map(Mode::Daily));
-    modes
-        .find(|mode| mode.word() == word)
-        .ok_or_else(|| unreadable("mode"))
 }

@@ -7,6 +7,7 @@
 mod chores;
 mod columns;
 mod file;
+mod finished;
 mod games;
 mod players;
 mod races;

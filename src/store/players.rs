@@ -6,8 +6,8 @@ use super::chores::ERASED;
 use super::columns::{GameName, selected_row, unreadable};
 use super::records::{Membership, Profile};
 use super::ways_in::WaysInTable;
-use crate::clock::DAY_MS;
-use crate::model::{GameId, Handle, PlayerId};
+use crate::clock::{DAY_MS, Day};
+use crate::model::{BestSplits, GameId, Handle, PlayerId, Streak};
 use crate::name::Name;
 
 /// A guest with fewer moves than this is kept for a day, and any other for `GUEST_DAYS`.
@@ -24,6 +24,10 @@ selected_row! {
         game: GameName,
         size: u8,
         in_daily: bool,
+        daily_game: GameName,
+        streak: u32,
+        streak_day: Option<Day>,
+        best_splits: BestSplits,
         last_game: Option<GameId>,
         moves: u32,
         seen_at: i64,
@@ -155,11 +159,14 @@ impl Players<'_> {
     pub(super) fn save(&self, profile: &Profile) -> Result<()> {
         let mut upsert = self.0.prepare_cached(
             "INSERT INTO players (id, name, name_key, registered_at, settings, gags, game, size,
-                 in_daily, last_game, moves, seen_at)
+                 in_daily, daily_game, streak, streak_day, best_splits, last_game, moves, seen_at)
              VALUES (:id, :name, :name_key, :registered_at, :settings, :gags, :game, :size,
-                 :in_daily, :last_game, :moves, :seen_at)
+                 :in_daily, :daily_game, :streak, :streak_day, :best_splits, :last_game, :moves,
+                 :seen_at)
              ON CONFLICT (id) DO UPDATE SET registered_at = :registered_at, settings = :settings,
-                 gags = :gags, game = :game, size = :size, in_daily = :in_daily,
+                 gags = :gags, game = :game, size = :size, in_daily = :in_daily, daily_game = :daily_game,
+                 streak = :streak, streak_day = :streak_day, best_splits = :best_splits,
+                
                  last_game = :last_game, moves = :moves, seen_at = :seen_at",
         )?;
         let key = profile.name.key();
@@ -177,7 +184,11 @@ impl Players<'_> {
             ":gags": serde_json::json!(gags).to_string(),
             ":game": profile.variant.name(),
             ":size": profile.variant.size(),
-            ":in_daily": profile.in_daily,
+            ":in_daily": profile.daily.is_some(),
+            ":daily_game": profile.daily.unwrap_or_default().name(),
+            ":streak": profile.streak.map_or(0, |streak| streak.days),
+            ":streak_day": profile.streak.map(|streak| streak.last),
+            ":best_splits": profile.best_splits,
             ":last_game": profile.last_game,
             ":moves": profile.moves,
             ":seen_at": profile.seen_at,
@@ -200,7 +211,8 @@ impl Players<'_> {
     pub(super) fn blank(&self, id: PlayerId) -> Result<()> {
         let mut update = self.0.prepare_cached(
             "UPDATE players SET name = '', name_key = '', registered_at = NULL, settings = '{}',
-                 gags = '[]', last_game = NULL, moves = 0, seen_at = 0
+                 gags = '[]', last_game = NULL, moves = 0, seen_at = 0, streak = 0, streak_day = NULL,
+                 best_splits = '[]'
              WHERE id = ?1",
         )?;
         update.execute([id])?;
@@ -227,7 +239,12 @@ impl Players<'_> {
             settings: serde_json::from_str(&row.settings).map_err(|_| unreadable("setting"))?,
             gags: gags.into_iter().map(PlayerId).collect(),
             variant: row.game.sized(row.size)?,
-            in_daily: row.in_daily,
+            daily: row.in_daily.then(|| row.daily_game.at_usual_size()),
+            streak: row.streak_day.map(|last| Streak {
+                days: row.streak,
+                last,
+            }),
+            best_splits: row.best_splits,
             last_game: row.last_game,
             moves: row.moves,
             seen_at: row.seen_at,

@@ -3,7 +3,10 @@
 use crate::clock::Day;
 use crate::config::Network;
 use crate::game::Variant;
-use crate::model::{GameId, Handle, League, Mode, PlayerId, RaceId, Rating, Settings, WaysIn};
+use crate::model::{
+    BestSplits, GameId, Handle, League, Mode, PlayerId, RaceId, Rating, Settings, SplitTimes,
+    Streak, WaysIn,
+};
 use crate::name::Name;
 
 /// All that is kept about a player, except their games and ratings.
@@ -19,7 +22,10 @@ pub struct Profile {
     pub gags: Vec<PlayerId>,
     /// The game in front of the player, or the one that they return to from the daily.
     pub variant: Variant,
-    pub in_daily: bool,
+    /// The game whose daily board is in front, if one is.
+    pub daily: Option<Variant>,
+    pub streak: Option<Streak>,
+    pub best_splits: BestSplits,
     /// What `/replay` shows by default, once a game has ended.
     pub last_game: Option<GameId>,
     /// In all games together.
@@ -33,6 +39,11 @@ impl Profile {
             name: self.name,
             guest: self.membership == Membership::Guest,
         }
+    }
+
+    /// Days in a row, up to today or yesterday, with a move in a daily.
+    pub fn streak_on(&self, today: Day) -> u32 {
+        self.streak.map_or(0, |streak| streak.days_on(today))
     }
 }
 
@@ -81,6 +92,7 @@ pub struct StoredGame {
     pub variant: Variant,
     pub seed: u64,
     pub log: Vec<u8>,
+    pub splits: SplitTimes,
 }
 
 /// All that is needed to seat a player again.

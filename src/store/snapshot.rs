@@ -4,6 +4,7 @@ use rusqlite::{Connection, Result};
 
 use super::chores::Chores;
 use super::columns::is_about_values;
+use super::finished::Finished;
 use super::games::Games;
 use super::players::Players;
 use super::races::Races;
@@ -29,6 +30,10 @@ impl<'a> Snapshot<'a> {
 
     pub fn games(self) -> Games<'a> {
         Games(self.0)
+    }
+
+    pub fn finished(self) -> Finished<'a> {
+        Finished(self.0)
     }
 
     pub fn totals(self) -> Totals<'a> {

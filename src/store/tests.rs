@@ -20,7 +20,9 @@ fn guest(id: u64, moves: u32, seen_at: i64) -> Profile {
         },
         gags: vec![PlayerId(9)],
         variant: Variant::default(),
-        in_daily: false,
+        daily: None,
+        streak: None,
+        best_splits: Default::default(),
         last_game: Some(GameId(4)),
         moves,
         seen_at,
@@ -101,6 +103,7 @@ fn save(id: u64, kind: SaveKind, score: u64, log_start: usize, log: &[u8]) -> Ga
         variant: Variant::default(),
         seed: u64::MAX,
         log: log.to_vec(),
+        splits: Default::default(),
     };
     GameSave {
         game,

@@ -47,6 +47,20 @@ impl Digits {
         digits
     }
 
+    /// Seconds as `5:58`, or from an hour on as `1:02:03`.
+    pub fn clock(seconds: u64) -> Self {
+        let mut digits = Self::EMPTY;
+        let mut rest = seconds;
+        for _ in 0..if seconds < 3600 { 1 } else { 2 } {
+            digits.prepend(b'0' + (rest % 10) as u8);
+            digits.prepend(b'0' + (rest % 60 / 10) as u8);
+            digits.prepend(b':');
+            rest /= 60;
+        }
+        digits.prepend_number(rest, None);
+        digits
+    }
+
     fn prepend_number(&mut self, mut number: u64, group_length: Option<usize>) {
         let mut in_group = 0;
         while number > 0 || in_group == 0 {
@@ -98,6 +112,16 @@ mod tests {
                 "35,412",
                 "18,446,744,073,709,551,615"
             ]
+        );
+    }
+
+    #[test]
+    fn a_clock_gains_its_hours_only_when_it_has_some() {
+        let clocks =
+            [0, 59, 60, 3599, 3600, 36_061].map(|seconds| Digits::clock(seconds).to_string());
+        assert_eq!(
+            clocks,
+            ["0:00", "0:59", "1:00", "59:59", "1:00:00", "10:01:01"]
         );
     }
 }

@@ -8,8 +8,10 @@ mod page;
 mod phrases;
 mod plain;
 mod reply;
+mod review_words;
 pub mod screen;
 mod sentences;
+mod share;
 mod spoken;
 mod tables;
 mod tile_name;
@@ -20,9 +22,11 @@ pub use json::JSON;
 pub use line_display::{Envelope, LineDisplay, Lines};
 pub use menu::{Menu, MenuItem, Picking, Section};
 pub use page::Page;
-pub use phrases::time_span;
+pub use phrases::{course_words, split_sentence, time_span};
 pub use plain::PLAIN;
 pub use reply::{
-    GameLink, Hello, KeyList, Moves, ReplayInfo, ReplayStep, Reply, SettingRow, TopPage, WhoPage,
+    GameLink, GamesPage, Hello, KeyList, Moves, ReplayInfo, ReplayStep, Reply, ReviewInfo,
+    SettingRow, TopPage, WhoPage,
 };
+pub use share::Share;
 pub use spoken::{BRIEF, SPOKEN};

@@ -2,7 +2,7 @@
 
 use super::tile_name::TileName;
 use super::words::{self, Words};
-use super::{LineDisplay, Lines, Reply, phrases};
+use super::{LineDisplay, Lines, Reply, phrases, tables};
 use crate::game::Position;
 use crate::model::{Event, GameState, Mode, Standing};
 
@@ -51,6 +51,9 @@ impl LineDisplay for Plain {
             }
             None => {}
         }
+        if let Some(addition) = words::addition(reply) {
+            out.line(addition);
+        }
         match reply {
             Reply::State { state, note, .. } => {
                 if let Some(note) = note {
@@ -70,13 +73,20 @@ impl LineDisplay for Plain {
             }
             Reply::Replay(replay) => {
                 out.line("Right and left step, down and up jump, Enter plays, /leave returns to your game.");
-                write_board(&replay.opening, out);
+                write_board(&replay.shown, out);
             }
             _ => {}
         }
     }
 
     fn event(&self, event: &Event, out: &mut Lines) {
+        if let Event::RaceClock {
+            is_worth_saying: false,
+            ..
+        } = event
+        {
+            return;
+        }
         out.hanging_line(&words::event(event));
         match event {
             Event::Watch { state, .. } | Event::RaceStart { state, .. } => {
@@ -135,14 +145,7 @@ pub fn write_ending(state: &GameState, out: &mut Lines) {
 
 fn write_standings(standings: &[Standing], out: &mut Lines) {
     for standing in standings {
-        let Standing {
-            place,
-            handle,
-            score,
-            ..
-        } = standing;
-        let remarks = phrases::remarks(standing);
-        out.line(format!("{place} {handle:17} {score:>7}  {remarks}").trim_end());
+        out.line(tables::standing_row(standing));
     }
-    out.line("/rematch races again; /leave returns to your game.");
+    out.line(phrases::after_race(standings));
 }

@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::{Menu, Page};
+use super::{Menu, Page, Share};
+use crate::clock::Day;
 use crate::game::{Direction, Position};
 use crate::model::{
-    Dated, Dossier, Event, Fingerprint, GameId, GameState, GameStats, Handle, Presence, Refusal,
-    Top,
+    Dated, Dossier, Event, Fingerprint, GameId, GameState, GameStats, GameSummary, Handle,
+    Presence, RaceState, Refusal, Review, Risks, Split, Top, Verdict,
 };
 
 /// The answer to one command, or to one line of moves. It holds facts, and each display puts them
@@ -37,8 +38,12 @@ pub enum Reply {
     },
     Keys(Box<KeyList>),
     Settings(Vec<SettingRow>),
-    /// The solver's move, or `None` if no move changes the board.
-    Hint(Option<Direction>),
+    Hint {
+        /// The solver's move, or `None` if no move changes the board.
+        direction: Option<Direction>,
+        /// `None` if the position has too many futures to search.
+        risks: Option<Risks>,
+    },
     /// The command worked, and this sentence says what it did.
     Done(Cow<'static, str>),
     /// Confirms what the player said or joined. The screen puts it in the feed, among the answers
@@ -49,6 +54,10 @@ pub enum Reply {
     /// A player, and their finished games of each variant.
     Stats(Box<Dossier>, Vec<GameStats>),
     Replay(Box<ReplayInfo>),
+    Games(Box<GamesPage>),
+    Review(Box<ReviewInfo>),
+    Share(Box<Share>),
+    Standings(Box<RaceState>),
     Who(Box<WhoPage>),
     Whois(Box<Dossier>),
     /// The player has quit. `code` is a guest's resume code.
@@ -131,6 +140,8 @@ pub struct ReplayStep {
     pub before: Option<Position>,
     /// How many moves the whole game has.
     pub length: u32,
+    /// In a review, what it says of the move that comes next.
+    pub verdict: Option<Verdict>,
 }
 
 /// One of a player's settings.
@@ -188,11 +199,35 @@ pub struct KeyList {
 }
 
 /// A finished game, but for its moves.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct ReplayInfo {
     pub id: GameId,
     pub player: Handle,
     pub seed: u64,
-    pub opening: Position,
+    /// Where its replay opens.
+    pub shown: Position,
     pub end: Position,
+    pub splits: Vec<Split>,
+}
+
+/// One page of a player's finished games, newest first.
+#[derive(Clone, Debug, PartialEq)]
+pub struct GamesPage {
+    pub player: Handle,
+    pub games: Arc<[GameSummary]>,
+    /// From 1.
+    pub page: usize,
+    pub pages: usize,
+    pub today: Day,
+    /// The index of the game that Enter opens, where keys pick one.
+    pub picked: Option<usize>,
+}
+
+/// A finished game, and its review.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ReviewInfo {
+    pub id: GameId,
+    pub player: Handle,
+    pub end: Position,
+    pub review: Arc<Review>,
 }

@@ -2,7 +2,7 @@
 
 use super::digits::Digits;
 use super::phrases::{self, count, time_span};
-use super::{GameLink, Menu, Picking, SettingRow, TopPage, WhoPage};
+use super::{GameLink, GamesPage, Menu, Picking, SettingRow, TopPage, WhoPage, tables};
 use crate::model::{Dossier, GameStats, Handle, Merit, RaceState, RaceStatus, Standing};
 
 pub fn top(page: &TopPage) -> Vec<String> {
@@ -42,6 +42,35 @@ pub fn top(page: &TopPage) -> Vec<String> {
     sentences
 }
 
+pub fn games(list: &GamesPage) -> Vec<String> {
+    if list.games.is_empty() {
+        return vec![format!("{} has finished no game yet.", list.player)];
+    }
+    let mut sentences = vec![format!("Games of {}, newest first.", list.player)];
+    for game in list.games.iter() {
+        sentences.push(format!(
+            "Game {}, {}: {}, {} points, top tile {}, in {}.",
+            game.id.0,
+            phrases::days_ago(game.started_at, list.today),
+            phrases::game_kind(game.variant, game.mode),
+            Digits::grouped(game.score),
+            game.tile,
+            count(game.moves.into(), "move")
+        ));
+    }
+    sentences.push(tables::games_footer(list));
+    sentences
+}
+
+pub fn standings(race: &RaceState) -> Vec<String> {
+    let mut sentences = vec![format!("{}.", tables::race_title(race))];
+    sentences.extend(race.standings.iter().map(standing));
+    for handle in race.series.iter().flat_map(|series| &series.waiting) {
+        sentences.push(format!("{handle} is in the next round."));
+    }
+    sentences
+}
+
 pub fn who(who: &WhoPage) -> Vec<String> {
     let mut sentences = vec![format!("{} online, best games first.", who.online)];
     for player in &who.players {
@@ -72,6 +101,9 @@ pub fn stats(dossier: &Dossier, games: &[GameStats]) -> Vec<String> {
             phrases::provisional(rating.is_provisional())
         ));
     }
+    if dossier.streak > 0 {
+        sentences.push(format!("{}.", phrases::streak(dossier.streak)));
+    }
     if games.is_empty() {
         sentences.push("No ranked game has ended yet.".into());
     }
@@ -91,6 +123,7 @@ pub fn stats(dossier: &Dossier, games: &[GameStats]) -> Vec<String> {
             .map(|&(tile, games)| format!("{tile} in {}", count(games, "game")))
             .collect();
         sentences.push(format!("The top tile was {}.", tiles.join(", ")));
+        sentences.extend(stats.trend().map(phrases::trend));
     }
     sentences
 }
@@ -133,7 +166,7 @@ pub fn menu(menu: &Menu) -> Vec<String> {
 /// The clock, the racer's place, and the rival just ahead or else just behind.
 pub fn race(race: &RaceState, racer: Handle, seconds_left: u64) -> Option<String> {
     let standings = &race.standings;
-    let index = standings.iter().position(|it| it.handle == racer)?;
+    let index = standings.iter().position(|it| it.is_of(racer))?;
     let own = &standings[index];
     let rival = standings.get(if index == 0 { 1 } else { index - 1 })?;
     let gap = Digits::grouped(own.score.abs_diff(rival.score));
@@ -147,7 +180,7 @@ pub fn race(race: &RaceState, racer: Handle, seconds_left: u64) -> Option<String
             "Place {} of {}, {comparison} {}. {} left.",
             own.place,
             standings.len(),
-            rival.handle,
+            rival.name(),
             time_span(seconds_left)
         )
     })

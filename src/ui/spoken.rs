@@ -3,7 +3,7 @@
 use super::digits::Digits;
 use super::plain::{PLAIN, write_board, write_ending};
 use super::tile_name::TileName;
-use super::{LineDisplay, Lines, ReplayStep, Reply, sentences, words};
+use super::{LineDisplay, Lines, ReplayStep, Reply, phrases, review_words, sentences, words};
 use crate::game::Position;
 use crate::model::{Event, GameState, Handle, RaceState};
 
@@ -32,8 +32,19 @@ impl Spoken {
         write_ending(state, out);
     }
 
+    fn offer_review(state: &GameState, out: &mut Lines) {
+        if state.position.over && state.mode.has_table() {
+            out.line("v reviews it.");
+        }
+    }
+
     fn step(&self, step: &ReplayStep, out: &mut Lines) {
         let position = &step.state.position;
+        if let Some(verdict) = &step.verdict {
+            out.hanging_line(&review_words::verdict(verdict));
+            out.hanging_line(&review_words::risks_sentence(&verdict.risks));
+            return self.after_move(&step.state, out);
+        }
         match &step.before {
             Some(before) => {
                 out.line(format_args!("Move {} of {}.", position.moves, step.length));
@@ -70,10 +81,18 @@ impl LineDisplay for Spoken {
                 if let Some(note) = note {
                     out.line(note);
                 }
-                return self.after_move(state, out);
+                self.after_move(state, out);
+                return Self::offer_review(state, out);
             }
             Reply::Step(step) => return self.step(step, out),
             Reply::Top(page) => sentences::top(page),
+            Reply::Games(list) => sentences::games(list),
+            Reply::Standings(race) => sentences::standings(race),
+            Reply::Review(info) => {
+                let mut sentences = review_words::page(info).plain_rows(usize::MAX);
+                sentences.push("Enter goes to the next mistake, right and left step, r tries a move again, and /leave returns.".into());
+                sentences
+            }
             Reply::Who(who) => sentences::who(who),
             Reply::Stats(dossier, games) => sentences::stats(dossier, games),
             Reply::Settings(settings) => sentences::settings(settings),
@@ -112,7 +131,7 @@ impl LineDisplay for Spoken {
                 for standing in standings {
                     out.line(sentences::standing(standing));
                 }
-                out.line("/rematch races again; /leave returns to your game.");
+                out.line(phrases::after_race(standings));
             }
             _ => PLAIN.event(event, out),
         }

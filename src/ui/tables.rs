@@ -1,9 +1,11 @@
 //! Lists and tables in plain text, as scripts read them.
 
 use super::phrases::{self, count, duration, empty_table, occupation, table_title};
-use super::{KeyList, Menu, Page, SettingRow, WhoPage};
+use super::{GamesPage, KeyList, Menu, Page, SettingRow, WhoPage};
 use crate::clock;
-use crate::model::{Dossier, GameStats, Listing, Merit, Presence, Row, Top};
+use crate::model::{
+    Dossier, GameStats, GameSummary, Listing, Merit, Presence, RaceState, Row, Standing, Top,
+};
 
 /// The length of the longest bar in the chart of top tiles.
 const CHART_COLUMNS: u64 = 40;
@@ -56,6 +58,91 @@ pub fn top(top: &Top) -> Page {
         page.row(&text);
     }
     page
+}
+
+/// One page of `/games`.
+pub fn games(list: &GamesPage) -> Page {
+    let mut page = Page::titled(format!("Games of {}", list.player));
+    if list.games.is_empty() {
+        page.text("No game has ended yet.");
+        return page;
+    }
+    page.row(&format!(
+        "{:>7} {:19} {:>8} {:>6} {:>7} {:>8}  STARTED",
+        "ID", "GAME", "SCORE", "TILE", "MOVES", "TIME"
+    ));
+    for game in list.games.iter() {
+        let GameSummary {
+            id,
+            score,
+            tile,
+            moves,
+            ..
+        } = game;
+        page.row(&format!(
+            "{:>7} {:19} {score:>8} {tile:>6} {moves:>7} {:>8}  {}",
+            id.0,
+            phrases::game_kind(game.variant, game.mode),
+            phrases::clock(game.played_ms),
+            clock::utc(game.started_at)
+        ));
+    }
+    page.text(games_footer(list));
+    page
+}
+
+/// How to open a game, and how to turn the page.
+pub fn games_footer(list: &GamesPage) -> String {
+    let GamesPage {
+        player,
+        page,
+        pages,
+        ..
+    } = list;
+    if *pages == 1 {
+        return "/replay, /review and /race take a game's id.".into();
+    }
+    format!(
+        "Page {page} of {pages}; /games {} {} turns it. /replay takes an id.",
+        player.name,
+        page % pages + 1
+    )
+}
+
+/// The page of `/standings`.
+pub fn standings(race: &RaceState) -> Page {
+    let mut page = Page::titled(race_title(race));
+    for standing in &race.standings {
+        page.row(&standing_row(standing));
+    }
+    for handle in race.series.iter().flat_map(|series| &series.waiting) {
+        page.row(&format!("- {handle:17} in the next round"));
+    }
+    page
+}
+
+/// Such as `ada's race, round 2: 2048 to 512, for 3 minutes`.
+pub fn race_title(race: &RaceState) -> String {
+    let course = phrases::course_words(race.course);
+    match &race.series {
+        None => format!("A race: {course}"),
+        Some(series) if series.rounds == 0 => format!("{}'s race: {course}", series.host),
+        Some(series) => format!("{}'s race, round {}: {course}", series.host, series.rounds),
+    }
+}
+
+pub fn standing_row(standing: &Standing) -> String {
+    let Standing {
+        place,
+        handle,
+        score,
+        ..
+    } = standing;
+    let row = format!(
+        "{place} {handle:17} {score:>7}  {}",
+        phrases::remarks(standing)
+    );
+    row.trim_end().into()
 }
 
 /// The page of `/set`.
@@ -188,6 +275,9 @@ pub fn online_summary(presence: &Presence) -> String {
 pub fn stats(dossier: &Dossier, games: &[GameStats]) -> Page {
     let mut page = Page::titled(format!("Statistics of {}", dossier.handle));
     add_ratings(&mut page, dossier);
+    if dossier.streak > 0 {
+        page.text(phrases::streak(dossier.streak));
+    }
     if games.is_empty() {
         page.text("No ranked game has ended yet.");
     }
@@ -204,6 +294,9 @@ pub fn stats(dossier: &Dossier, games: &[GameStats]) -> Page {
             duration(stats.played_ms),
         ));
         add_top_tile_chart(&mut page, stats);
+        if let Some(trend) = stats.trend() {
+            page.text(phrases::trend(trend));
+        }
     }
     page
 }

@@ -1,7 +1,8 @@
 //! Replies and events in words, for the screen and the plain display alike.
 
-use super::{Hello, Page, ReplayInfo, Reply, phrases, tables};
-use crate::model::{Channel, Dated, Event};
+use super::page::Line;
+use super::{Hello, Page, ReplayInfo, Reply, phrases, review_words, tables};
+use crate::model::{Channel, Dated, Event, Lobby, Standing};
 
 /// A reply as a person reads it.
 pub enum Words {
@@ -24,8 +25,19 @@ pub fn reply(reply: &Reply) -> Option<Words> {
         )),
         Reply::Keys(list) => Words::Page(tables::keys(list)),
         Reply::Settings(settings) => Words::Page(tables::settings(settings)),
-        Reply::Hint(Some(direction)) => Sentence(format!("Hint: {}.", direction.word())),
-        Reply::Hint(None) => Sentence("No move changes the board.".into()),
+        Reply::Games(list) => Words::Page(tables::games(list)),
+        Reply::Review(info) => Words::Page(review_words::page(info)),
+        Reply::Share(share) => Words::Page(Page {
+            lines: share.lines().into_iter().map(Line::Row).collect(),
+        }),
+        Reply::Standings(race) => Words::Page(tables::standings(race)),
+        Reply::Hint {
+            direction: Some(direction),
+            ..
+        } => Sentence(format!("Hint: {}.", direction.word())),
+        Reply::Hint {
+            direction: None, ..
+        } => Sentence("No move changes the board.".into()),
         Reply::Done(text) | Reply::Question(text) => Sentence(text.to_string()),
         Reply::Posted(posted) => Sentence(bare_event(posted)),
         Reply::Stats(dossier, games) => Words::Page(tables::stats(dossier, games)),
@@ -128,8 +140,23 @@ pub fn bare_event(event: &Event) -> String {
         }
         Event::RaceEnd { standings, .. } => match &standings[..] {
             [_, second, ..] if second.place == 1 => "The race is over: a tie.".into(),
-            [first, ..] => format!("The race is over: {} wins.", first.handle),
+            [first, ..] => format!("The race is over: {} wins.", first.name()),
             [] => "The race is over.".into(),
+        },
+        Event::RaceClock {
+            seconds, standings, ..
+        } => race_clock(*seconds, standings),
+        Event::LobbyOpened {
+            opener,
+            lobby,
+            course,
+        } => match lobby {
+            Lobby::Open(_) => format!("{opener} has opened a race: /race"),
+            Lobby::Hosted => format!(
+                "{opener} hosts {}: /join {}",
+                phrases::course_words(*course),
+                opener.name
+            ),
         },
         Event::Announce(text) => format!("From the operator: {text}"),
         Event::Feed(text) => text.clone(),
@@ -140,4 +167,29 @@ pub fn bare_event(event: &Event) -> String {
         }
         Event::Notice(text) => text.to_string(),
     }
+}
+
+/// A sentence that follows a reply's own. A script knows that one as a whole line.
+pub fn addition(reply: &Reply) -> Option<String> {
+    match reply {
+        Reply::Hint {
+            direction: Some(_),
+            risks: Some(risks),
+        } => Some(review_words::risks_sentence(risks)),
+        _ => None,
+    }
+}
+
+fn race_clock(seconds: u32, standings: &[Standing]) -> String {
+    const MOST_NAMED: usize = 5;
+    let entry = |it: &Standing| format!("{} has {}", it.name(), it.score);
+    let mut entries: Vec<String> = standings.iter().take(MOST_NAMED).map(entry).collect();
+    if standings.len() > MOST_NAMED {
+        entries.push("and /standings has the rest".into());
+    }
+    format!(
+        "{} left: {}.",
+        phrases::time_span(seconds.into()),
+        entries.join(", ")
+    )
 }

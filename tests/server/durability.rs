@@ -254,11 +254,12 @@ fn old_guests_are_pruned_unless_they_lead() {
 
 /// Every later release must open each of these whole. Add a file for each new version, and change
 /// none. Each was made from the one before, by the release that brought its version.
-const PINNED_STORES: [&str; 4] = [
+const PINNED_STORES: [&str; 5] = [
     include_str!("stores/version-1.sql"),
     include_str!("stores/version-2.sql"),
     include_str!("stores/version-3.sql"),
     include_str!("stores/version-4.sql"),
+    include_str!("stores/version-5.sql"),
 ];
 
 fn open_pinned(version: usize) -> Server {
@@ -286,7 +287,7 @@ fn report_on(server: &Server) -> String {
         "/replay 1",
     ];
     let mut report = commands
-        .map(|command| format!("{command}\n{}\n", ada.ok(command)))
+        .map(|command| format!("{command}\n{}\n", as_version_1_knew(ada.ok(command))))
         .concat();
     let mut guest = server.resume("nc8k-5hcd-hvyp-demy");
     report += &format!(
@@ -295,21 +296,81 @@ fn report_on(server: &Server) -> String {
         guest.ok("/board"),
         server.admin("bans")
     );
-    // These fields are newer than the snapshot.
-    let newer = [
-        "\"provisional\":true,",
-        "\"blocks\":\"auto\",",
-        "\"speech\":\"full\",",
+    report
+}
+
+/// Takes out the fields that are newer than the snapshot.
+fn as_version_1_knew(mut reply: Value) -> Value {
+    const NEWER: [&str; 6] = [
+        "provisional",
+        "blocks",
+        "speech",
+        "streak",
+        "recent",
+        "splits",
     ];
-    newer
-        .iter()
-        .fold(report, |report, field| report.replace(field, ""))
+    let inner: Vec<&mut Value> = match &mut reply {
+        Value::Object(fields) => {
+            fields.retain(|name, _| !NEWER.contains(&name.as_str()));
+            fields.values_mut().collect()
+        }
+        Value::Array(items) => items.iter_mut().collect(),
+        _ => Vec::new(),
+    };
+    for value in inner {
+        *value = as_version_1_knew(value.take());
+    }
+    reply
 }
 
 #[test]
 fn a_store_of_version_1_opens_whole() {
     let report = report_on(&open_pinned(1));
     insta::assert_snapshot!(report);
+}
+
+#[test]
+fn a_game_of_version_1_is_listed_reviewed_and_raced() {
+    let server = open_pinned(1);
+    let mut bot = server.bot();
+    let games = bot.ok("/games ada")["games"].take();
+    assert!(
+        games
+            .as_array()
+            .unwrap()
+            .iter()
+            .any(|game| game["id"] == "1"),
+        "{games}"
+    );
+    let replay = bot.ok("/replay 1");
+    assert!(
+        replay["splits"][0]["moves"].is_u64() && replay["splits"][0]["ms"].is_null(),
+        "{replay}"
+    );
+    assert_eq!(
+        bot.ok("/review 1")["moves"],
+        replay["moves"].as_str().unwrap().len()
+    );
+    bot.ok("/race 1");
+    while bot.event("race")["standings"][0]["score"] == 0 {}
+}
+
+#[test]
+fn a_streak_counts_the_dailies_that_version_4_has_stored() {
+    let mut server = Server::stopped("");
+    fs::create_dir(server.path("tilehall-data")).unwrap();
+    server.execute(PINNED_STORES[3]);
+    server.execute(
+        "WITH ago(days) AS (VALUES (1), (2), (3), (5))
+        INSERT INTO games (id, player, game, size, mode, day, bot, struck, score, tile, moves, started_at,
+            scored_at, status, held, won, played_ms, origin, rules, seed, tail)
+        SELECT 900 + days, (SELECT id FROM players WHERE name = 'dee'), '2048', 4, 'daily',
+            unixepoch() / 86400 - days, 0, 0, 0, 2, 1, 0, 0, 'finished', 0, 0, 0, 900 + days, 1, 1, x'00'
+        FROM ago;
+        UPDATE server SET next_game = 1000;",
+    );
+    server.launch(|_| ());
+    assert_eq!(server.bot().ok("/stats dee")["streak"], 3);
 }
 
 #[test]
@@ -352,6 +413,24 @@ fn a_store_of_version_4_opens_whole_with_its_keys() {
     );
     assert_has(server.ssh(3).run("/whoami").1, "~eve");
     server.bot().ok("/login dee dee-secret");
+    assert_eq!(report_on(&server), report_on(&open_pinned(1)));
+}
+
+#[test]
+fn a_store_of_version_5_opens_whole_with_its_splits() {
+    let server = open_pinned(5);
+    let mut fay = server.bot();
+    fay.ok("/login fay fay-secret");
+    let splits = fay.ok("/replay")["splits"].take();
+    assert!(
+        splits
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|it| it["ms"].is_u64()),
+        "{splits}"
+    );
+    assert_eq!(fay.ok("/games")["games"].as_array().unwrap().len(), 2);
     assert_eq!(report_on(&server), report_on(&open_pinned(1)));
 }
 

@@ -5,6 +5,7 @@ use clap::value_parser;
 use super::play::{Plan, Strategy};
 use crate::cli::failure::Failure;
 use crate::game::Variant;
+use crate::solver::Effort;
 
 /// The median needs every game's score: 16 MB at this many.
 const MOST_GAMES: i64 = 2_000_000;
@@ -21,6 +22,9 @@ pub struct Args {
     /// How moves are chosen
     #[arg(long, value_enum, default_value_t = Strategy::Search)]
     strategy: Strategy,
+    /// How hard the search thinks [default: full]
+    #[arg(long, value_enum)]
+    effort: Option<Effort>,
     /// How many games to play [default: 10 by search, otherwise 1000]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MOST_GAMES))]
     games: Option<u32>,
@@ -38,6 +42,9 @@ pub struct Args {
 impl Args {
     /// What to play, with every default filled in.
     pub(super) fn plan(&self) -> Result<Plan, Failure> {
+        if self.effort.is_some() && self.strategy != Strategy::Search {
+            return Err(Failure::Usage("--effort is for --strategy search.".into()));
+        }
         let usual_games = match self.strategy {
             Strategy::Search => 10,
             Strategy::Random | Strategy::Corner => 1000,
@@ -45,6 +52,7 @@ impl Args {
         Ok(Plan {
             variant: Variant::parse(&self.game, self.size.as_deref()).map_err(Failure::Usage)?,
             strategy: self.strategy,
+            effort: self.effort.unwrap_or(Effort::Full),
             games: self.games.unwrap_or(usual_games),
             // Short enough to retype, and for any reader of JSON to keep exact.
             seed: self.seed.unwrap_or_else(|| rand::random::<u32>().into()),

@@ -25,6 +25,8 @@ pub enum Strategy {
 pub struct Plan {
     pub variant: Variant,
     pub strategy: Strategy,
+    /// Of the search.
+    pub effort: Effort,
     pub games: u32,
     pub seed: u64,
     /// A game stops here, and counts as unfinished.
@@ -91,7 +93,7 @@ impl Plan {
             let direction = match self.strategy {
                 Strategy::Random => random_move(&position, &mut dice),
                 Strategy::Corner => corner.next_move(&position),
-                Strategy::Search => solver::best_move(&position, Effort::Full),
+                Strategy::Search => solver::best_move(&position, self.effort),
             };
             let Some(direction) = direction else { break };
             if !position.apply(&Step::Move(direction), seed) {

@@ -5,6 +5,7 @@ use std::fmt;
 use std::time::Duration;
 
 use super::play::{Plan, Strategy, Tally};
+use crate::solver::Effort;
 
 const LONGEST_BAR: u32 = 40;
 
@@ -15,6 +16,8 @@ pub struct Report {
     game: &'static str,
     size: usize,
     strategy: Strategy,
+    /// Null unless the strategy is the search.
+    effort: Option<Effort>,
     seed: u64,
     games: u32,
     unfinished: u32,
@@ -42,6 +45,7 @@ impl Report {
             game: plan.variant.name(),
             size: plan.variant.size(),
             strategy: plan.strategy,
+            effort: (plan.strategy == Strategy::Search).then_some(plan.effort),
             seed: plan.seed,
             games: plan.games,
             unfinished,
@@ -55,9 +59,13 @@ impl Report {
     }
 
     fn write_table(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let strategy = match self.effort {
+            None | Some(Effort::Full) => format!("{:?}", self.strategy),
+            Some(effort) => format!("{:?}, {effort:?} effort", self.strategy),
+        };
         let rows = [
             ("Game", format!("{0}, {1}x{1}", self.game, self.size)),
-            ("Strategy", format!("{:?}", self.strategy).to_lowercase()),
+            ("Strategy", strategy.to_lowercase()),
             ("Seed", self.seed.to_string()),
             ("Games", self.games.to_string()),
             ("Unfinished", self.unfinished.to_string()),

@@ -119,7 +119,7 @@ fn json_is_one_line_with_every_field() {
     let expected = json!({
         "game": "2048", "size": 4, "strategy": "corner", "seed": 7, "games": 4, "unfinished": 1,
         "mean_score": 800.5, "median_score": 650, "best_score": 1402, "mean_moves": 100.5,
-        "top_tiles": {"64": 3, "128": 1}, "cpu_ms_per_move": 0.5,
+        "top_tiles": {"64": 3, "128": 1}, "cpu_ms_per_move": 0.5, "effort": null,
     });
     assert_eq!(serde_json::from_str::<Value>(&line).unwrap(), expected);
 }

@@ -23,6 +23,7 @@ static ABOUT: About = About {
     // Far beyond what the longest game can make, and still an `i64`.
     largest: 62,
     ends_on_win: false,
+    has_daily: true,
 };
 
 impl Rules for Classic {

@@ -28,6 +28,15 @@ pub struct About {
     pub largest: Tile,
     /// Whether making the goal tile ends the game.
     pub ends_on_win: bool,
+    /// Whether it has a daily board.
+    pub has_daily: bool,
+}
+
+impl About {
+    /// Whether a new tile enters behind a line that moved, and not on any empty cell.
+    pub fn enters_behind(&self) -> bool {
+        self.reach == Reach::OneCell
+    }
 }
 
 /// How far a move takes the tiles.

@@ -30,6 +30,7 @@ static ABOUT: About = About {
     reach: Reach::Wall,
     largest: 63,
     ends_on_win: false,
+    has_daily: false,
 };
 
 impl Rules for Duo {

@@ -35,6 +35,7 @@ static ABOUT: About = About {
     reach: Reach::OneCell,
     largest: 15,
     ends_on_win: true,
+    has_daily: true,
 };
 
 impl Rules for Threes {

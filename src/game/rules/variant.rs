@@ -13,6 +13,7 @@ use crate::game::{EMPTY, Tile};
 static GAMES: &[&dyn Rules] = &[&Classic, &Threes, &Duo];
 
 const DEFAULT_SIZE: u8 = 4;
+const RACE_GOALS: std::ops::RangeInclusive<u32> = 6..=131_072;
 
 /// A game at a size that it can be played at. Each has its own leaderboard.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -99,6 +100,32 @@ impl Variant {
     /// Merging to this tile wins.
     pub fn goal(self) -> Tile {
         self.rules().goal(self.size())
+    }
+
+    /// The games that have a daily board.
+    pub fn dailies() -> impl Iterator<Item = Self> {
+        Self::games().filter(|game| game.about().has_daily)
+    }
+
+    /// The error is a sentence for whoever asked for the daily.
+    pub fn check_has_daily(self) -> Result<(), String> {
+        if Self::dailies().any(|daily| daily == self) {
+            return Ok(());
+        }
+        let names: Vec<_> = Self::dailies().map(Self::name).collect();
+        Err(format!(
+            "{self} has no daily board. Those that do are {}.",
+            names.join(" and ")
+        ))
+    }
+
+    /// The numbers of the tiles that a race may be run to, from the smallest: those that no opening
+    /// has, and that this board has room to make.
+    pub fn race_goals(self) -> impl Iterator<Item = u32> {
+        let largest = usize::from(self.about().largest).min(self.size().pow(2) + 1);
+        let values =
+            (1..=largest).filter_map(move |tile| u32::try_from(self.value(tile as Tile)).ok());
+        values.filter(|value| RACE_GOALS.contains(value))
     }
 
     /// A tile's number, or 0 for an empty cell.

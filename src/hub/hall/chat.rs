@@ -1,5 +1,6 @@
 //! The one check on whatever a player can put on another's screen.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,7 +10,7 @@ use crate::clock::Now;
 use crate::config::{ChatPolicy, Network};
 use crate::hub::sanctions::Sanctions;
 use crate::limit::{Bucket, Rate};
-use crate::model::{Cause, PlayerId, Refusal};
+use crate::model::{Cause, Lobby, PlayerId, Refusal};
 use crate::store::{Membership, Profile, Sanction, SanctionKind};
 
 /// For each player, and for the guests of each address together.
@@ -32,6 +33,11 @@ const NEWS: Rate = Rate {
     refill: Duration::from_secs(10),
     burst: 5,
 };
+/// For the whole hall, and each kind of lobby.
+const LOBBIES: Rate = Rate {
+    refill: Duration::from_secs(60),
+    burst: 1,
+};
 
 /// The ways in which a player reaches others' screens. A name can be a message, so all that shows
 /// one counts.
@@ -44,6 +50,8 @@ pub enum Speech {
     Mention,
     /// Their win or record, in the feed.
     News,
+    /// That they have opened a lobby, in the feed.
+    Lobby(Lobby),
 }
 
 /// Proof that a speaker has passed the check. No letter from a player can be made without one.
@@ -65,6 +73,7 @@ pub struct Chat {
     mentions: Allowances,
     shouts: Bucket,
     news: Bucket,
+    lobbies: HashMap<Lobby, Bucket>,
 }
 
 impl Chat {
@@ -76,6 +85,7 @@ impl Chat {
             mentions: Allowances::new(MENTIONS),
             shouts: Bucket::default(),
             news: Bucket::default(),
+            lobbies: HashMap::new(),
         }
     }
 
@@ -178,6 +188,13 @@ impl Chat {
             }
             Speech::News if self.news.try_take(NEWS, now.instant) => Ok(()),
             Speech::News => Cause::RateLimited.refuse("There is too much news."),
+            Speech::Lobby(lobby) => {
+                let bucket = self.lobbies.entry(lobby).or_default();
+                if !bucket.try_take(LOBBIES, now.instant) {
+                    return Cause::RateLimited.refuse("A lobby was announced a moment ago.");
+                }
+                Ok(())
+            }
         }
     }
 }

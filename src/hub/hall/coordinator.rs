@@ -11,6 +11,7 @@ use super::directory::{Directory, WhoOrder};
 use super::mail::{Letter, Mail};
 use super::messenger::Messenger;
 use super::onlookers::Onlookers;
+use super::opponent::Opponent;
 use super::player::{Change, Player, RestoredPlayer};
 
 use super::races::{self, RaceNews, Races, Rematch, SolverTurn};
@@ -26,8 +27,8 @@ use crate::hub::leaderboard::{Leaderboard, Posting};
 use crate::hub::sanctions::Sanctions;
 use crate::lock::Lock;
 use crate::model::{
-    Cause, Event, Farewell, GameId, GameState, Handle, League, PlayerId, RaceId, Refusal, WayIn,
-    WaysIn,
+    Cause, Course, Event, Farewell, GameId, GameState, Handle, League, Lobby, PlayerId, RaceId,
+    Refusal, WayIn, WaysIn,
 };
 use crate::name::Name;
 use crate::secret::DailyKey;
@@ -334,6 +335,12 @@ impl Hall {
             RaceNews::Announce { to, event } => {
                 self.messenger().send(&Letter::from_server(event), &to)
             }
+            RaceNews::Report { to, event } => self.messenger().report(event, &to),
+            RaceNews::Opened {
+                player,
+                lobby,
+                course,
+            } => self.messenger().announce_lobby(player, lobby, course, now),
             RaceNews::Mention { player, to, text } => {
                 if let Some(letter) = self.messenger().mention(player, &to, text, now) {
                     self.messenger().send(&letter, &to);
@@ -700,11 +707,11 @@ impl Hall {
         Ok(())
     }
 
-    pub fn open_daily(&mut self, me: PlayerId, now: Now) -> Result<(), Refusal> {
+    pub fn open_daily(&mut self, me: PlayerId, variant: Variant, now: Now) -> Result<(), Refusal> {
         self.return_unless_racing(me, now)?;
         let key = self.daily_key;
         self.change_player(me, now, |player, ids| {
-            Ok(player.open_daily(now.day(), &key, ids))
+            Ok(player.open_daily(variant, now.day(), &key, ids))
         })?;
         let mut barred = self.audiences.watchers_of(me);
         barred.retain(|&watcher| self.directory().check_watchable(watcher, me).is_err());
@@ -729,6 +736,19 @@ impl Hall {
         self.races.check_free(me)?;
         self.return_to_own_game(me, now);
         Ok(())
+    }
+
+    /// Before something that hides the player's game, such as a replay. Between the rounds of a
+    /// hosted race they keep their place in it.
+    pub fn step_aside(&mut self, me: PlayerId, now: Now) -> Result<(), Refusal> {
+        if self
+            .races
+            .of(me)
+            .is_some_and(|race| race.series().is_some())
+        {
+            return self.races.check_free(me);
+        }
+        self.return_unless_racing(me, now)
     }
 
     /// Takes a game that the store has struck out of the tables, and keeps its copy in memory from
@@ -802,6 +822,14 @@ impl Hall {
     /// Takes all that has come for a player. Of a watched game only the latest state comes.
     pub fn collect_mail(&mut self, me: PlayerId) -> Result<Vec<Arc<Event>>, Refusal> {
         let mut events = self.mail.collect(self.roster.player(me)?, &self.chat);
+        let league = self.roster.visitor(me)?.league;
+        events.retain(|event| match **event {
+            Event::LobbyOpened {
+                lobby: Lobby::Open(open_to),
+                ..
+            } => open_to == league,
+            _ => true,
+        });
         if let Some(watched) = self.audiences.take_change(me) {
             events.push(Arc::new(Event::Watch {
                 player: self.roster.player(watched)?.handle(),
@@ -866,10 +894,30 @@ impl Hall {
         self.with_races(now, |races, context| races.accept(me, host, context))
     }
 
-    /// From the standings: the open lobby again, or a private race with the same players.
+    pub fn race_against(
+        &mut self,
+        me: PlayerId,
+        opponent: Opponent,
+        course: Course,
+        now: Now,
+    ) -> Result<(), Refusal> {
+        self.with_races(now, |races, context| {
+            races.race_against(me, opponent, course, context)
+        })
+    }
+
+    pub fn host(&mut self, me: PlayerId, course: Course, now: Now) -> Result<(), Refusal> {
+        self.with_races(now, |races, context| races.host(me, course, context))
+    }
+
+    pub fn start_round(&mut self, me: PlayerId, now: Now) -> Result<(), Refusal> {
+        self.with_races(now, |races, context| races.start_round(me, context))
+    }
+
+    /// From the standings: the same kind of race again.
     pub fn rematch(&mut self, me: PlayerId, now: Now) -> Result<(), Refusal> {
         let plan = self.races.plan_rematch(me, &self.roster, now)?;
-        if let Rematch::Host(rivals) = &plan {
+        if let Rematch::Invite(rivals) = &plan {
             self.messenger().announce_invitations(me, rivals, now)?;
         }
         self.with_races(now, |races, context| races.rematch(me, plan, context))
@@ -912,7 +960,7 @@ impl Hall {
         // One at a time, so that a player's rating from one race is there when the next is rated.
         for id in self.races.take_due(now.instant) {
             self.with_races(now, |races, context| races.advance(id, context));
-            turns.extend(self.races.take_solver_turn(id, now.instant));
+            turns.extend(self.races.take_solver_turn(id, &self.roster, now.instant));
         }
         turns
     }

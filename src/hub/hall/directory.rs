@@ -15,7 +15,7 @@ use crate::game::Direction;
 use crate::hub::leaderboard::Viewer;
 use crate::model::{
     Cause, Doing, Fingerprint, GameState, Handle, Keyring, League, Mode, PlayerId, Presence,
-    RaceState, RaceStatus, Refusal, Settings, WayIn,
+    RaceState, RaceStatus, Refusal, Settings, Streak, WayIn,
 };
 
 /// With more online than this, their order is reused for `ORDER_LASTS`, so that a flood of `/who`
@@ -28,6 +28,7 @@ const ORDER_LASTS: Duration = Duration::from_secs(2);
 pub struct PlayerView {
     pub me: Handle,
     pub settings: Settings,
+    pub streak: Option<Streak>,
     pub online: usize,
     pub saving: bool,
     pub stage: Stage,
@@ -64,13 +65,22 @@ impl<'a> Directory<'a> {
     pub fn view_of(self, id: PlayerId) -> Result<PlayerView, Refusal> {
         let me = self.roster.player(id)?;
         let watched = self.audiences.watched_by(id);
-        let racer = watched.unwrap_or(id);
-        let stage = match (self.races.of(racer), watched) {
-            (Some(race), _) => Stage::Race(Box::new(race.seen_by(racer))),
+        let mut shown_id = watched.unwrap_or(id);
+        let stage = match (self.races.of(shown_id), watched) {
+            (Some(race), _) => {
+                shown_id = race.seat_of(shown_id);
+                let mut state = race.seen_by(shown_id);
+                state.is_sitting_out = watched.is_none() && shown_id != id;
+                Stage::Race(Box::new(state))
+            }
             (None, Some(_)) => Stage::Watching,
             (None, None) => Stage::Own,
         };
-        let shown = watched.map_or(Ok(me), |watched| self.roster.player(watched))?;
+        let shown = if shown_id == id {
+            me
+        } else {
+            self.roster.player(shown_id)?
+        };
         let game = shown.game();
         let league = if game.position().moves > 0 {
             game.info().league
@@ -80,6 +90,7 @@ impl<'a> Directory<'a> {
         Ok(PlayerView {
             me: me.handle(),
             settings: me.profile().settings,
+            streak: me.profile().streak,
             online: self.roster.count_online(),
             saving: self.unsaved.is_saving(id),
             stage,
@@ -157,14 +168,15 @@ impl<'a> Directory<'a> {
         if race.is_some_and(|race| race.status() != RaceStatus::Over && race.has_racer(watcher)) {
             return Cause::NotAllowed.refuse("You cannot watch a rival while your race is on.");
         }
-        let Some(day) = self.roster.player(id)?.game().info().mode.day() else {
+        let game = self.roster.player(id)?.game();
+        let Some(day) = game.info().mode.day() else {
             return Ok(());
         };
         let is_past_it = |own: &TrackedGame| {
-            own.info()
-                .mode
-                .day()
-                .is_some_and(|own_day| own_day > day || (own_day == day && own.position().over))
+            let own_day = own.info().mode.day();
+            let is_same_board =
+                own_day == Some(day) && own.position().variant == game.position().variant;
+            own_day > Some(day) || (is_same_board && own.position().over)
         };
         if !self.roster.player(watcher)?.hand().held().any(is_past_it) {
             return Cause::NotAllowed

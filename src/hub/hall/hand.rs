@@ -8,7 +8,7 @@ use crate::store::{Batch, Update};
 /// is reached only while saving fails.
 const MAX_RETIRED: usize = 64;
 
-/// A player's games: at most one of each variant and one daily, of which one is in front, and those
+/// A player's games: at most one game and one daily of each variant, of which one is in front, and those
 /// that have left the hand since the last save.
 #[derive(Debug)]
 pub struct Hand {

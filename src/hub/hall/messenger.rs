@@ -10,7 +10,7 @@ use super::speaker::{Origin, Speaker};
 use super::wakeups::{Crowd, Wakeups};
 use crate::clock::Now;
 use crate::config::{Config, Network};
-use crate::model::{Cause, Channel, Dated, Event, Handle, PlayerId, Refusal, Text};
+use crate::model::{Cause, Channel, Course, Dated, Event, Handle, Lobby, PlayerId, Refusal, Text};
 use crate::name::Name;
 
 /// The hall's parts, lent for telling people things. It can change what may be said, what waits to
@@ -159,6 +159,20 @@ impl Messenger<'_> {
         }
     }
 
+    /// Tells everyone of a lobby that a player has opened, if that is permitted.
+    pub fn announce_lobby(&mut self, id: PlayerId, lobby: Lobby, course: Course, now: Now) {
+        if let Ok(opener) = self.roster.player(id).map(|player| player.handle())
+            && let Ok(permit) = self.permit(id, Speech::Lobby(lobby), now)
+        {
+            let event = Event::LobbyOpened {
+                opener,
+                lobby,
+                course,
+            };
+            self.broadcast(Letter::from_player(permit, event), now);
+        }
+    }
+
     /// A notice of what a player has done, if it has readers and is permitted. What they did stands
     /// either way.
     pub fn mention(
@@ -245,6 +259,15 @@ impl Messenger<'_> {
             if self.deliver(letter, id) {
                 self.roster.ring(id);
             }
+        }
+    }
+
+    /// From the server to these players, and to whoever watches them.
+    pub fn report(&mut self, event: Event, to: &[PlayerId]) {
+        let letter = Letter::from_server(event);
+        self.send(&letter, to);
+        for &id in to {
+            self.send_to_watchers(&letter, id, self.audiences.watchers_of(id));
         }
     }
 

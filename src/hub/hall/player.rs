@@ -8,7 +8,8 @@ use crate::clock::{Day, Now};
 use crate::game::{Direction, Game, Variant};
 use crate::hub::leaderboard::Posting;
 use crate::model::{
-    Cause, GameId, Handle, League, Mode, PlayerId, Rating, Refusal, Settings, WayIn, WaysIn,
+    BestSplit, BestSplits, Cause, GameId, Handle, League, Mode, PlayerId, Rating, Refusal,
+    Settings, Streak, WayIn, WaysIn,
 };
 use crate::name::Name;
 use crate::secret::DailyKey;
@@ -87,7 +88,9 @@ impl Player {
             settings: Settings::default(),
             gags: Vec::new(),
             variant,
-            in_daily: false,
+            daily: None,
+            streak: None,
+            best_splits: BestSplits::default(),
             last_game: None,
             moves: 0,
             seen_at: now.unix_ms,
@@ -111,14 +114,14 @@ impl Player {
             mut games,
             damaged,
         } = restored;
-        let was_in_front = |game: &TrackedGame| {
-            game.is_daily() == profile.in_daily
-                && (profile.in_daily || game.position().variant == profile.variant)
+        let was_in_front = |game: &TrackedGame| match profile.daily {
+            Some(variant) => is_daily_of(game, variant),
+            None => is_own_game_of(game, profile.variant),
         };
         let front = match games.iter().rposition(was_in_front) {
             Some(index) => games.remove(index),
             None => {
-                profile.in_daily = false;
+                profile.daily = None;
                 let own = games
                     .iter()
                     .rposition(|game| is_own_game_of(game, profile.variant));
@@ -216,10 +219,17 @@ impl Player {
         }
         let pause = now.instant - self.moved_at.unwrap_or(now.instant);
         let game = self.hand.front_mut();
+        let split_before = game.latest_split();
         if !game.play(direction, pause.min(LONGEST_THOUGHT), now) {
             return Ok(Change::Nothing);
         }
         let has_ended = game.position().over && info.mode.has_table();
+        if game.latest_split() != split_before {
+            self.compare_split();
+        }
+        if let Some(day) = info.mode.day() {
+            self.extend_streak(day);
+        }
         self.moved_at = Some(now.instant);
         let moved = self.count_move();
         if has_ended {
@@ -263,12 +273,25 @@ impl Player {
     }
 
     /// Brings forward their try at today's daily board, or starts it.
-    pub fn open_daily(&mut self, today: Day, key: &DailyKey, ids: &mut NextIds) -> Change {
+    pub fn open_daily(
+        &mut self,
+        variant: Variant,
+        today: Day,
+        key: &DailyKey,
+        ids: &mut NextIds,
+    ) -> Change {
         // A later day counts too, so that a clock set back gives no second try.
-        let is_current =
-            |game: &TrackedGame| game.info().mode.day().is_some_and(|day| day >= today);
+        let is_current = |game: &TrackedGame| {
+            is_daily_of(game, variant) && game.info().mode.day() >= Some(today)
+        };
+        // The seeds of the usual game have no salt, and must stay as they are.
+        let salt = if variant == Variant::default() {
+            ""
+        } else {
+            variant.name()
+        };
         self.bring_forward(is_current, || {
-            let game = Game::new(Variant::default(), key.seed(today));
+            let game = Game::new(variant, key.seed(today, salt));
             TrackedGame::new(ids.take_game(), game, Mode::Daily(today))
         })
     }
@@ -440,6 +463,33 @@ impl Player {
         Ok(())
     }
 
+    /// Holds the split that the game in front has just passed against the player's best.
+    fn compare_split(&mut self) {
+        let game = self.hand.front_mut();
+        // A bot's time would be one that its owner could never beat.
+        let Some((tile, ms)) = game
+            .latest_split()
+            .filter(|_| !game.info().league.is_bots())
+        else {
+            return;
+        };
+        let variant = game.position().variant;
+        let best = self.profile.best_splits.of(variant, tile);
+        game.set_time_to_beat(best);
+        if best.is_none_or(|best| ms < best) {
+            self.edit_profile()
+                .best_splits
+                .set(BestSplit { variant, tile, ms });
+        }
+    }
+
+    fn extend_streak(&mut self, day: Day) {
+        let streak = Some(Streak::extended(self.profile.streak, day));
+        if streak != self.profile.streak {
+            self.edit_profile().streak = streak;
+        }
+    }
+
     /// From its first move by a bot a game counts for the bots. What a person had scored in it
     /// stays theirs.
     fn hand_to_bots(&mut self, ids: &mut NextIds) {
@@ -466,7 +516,7 @@ impl Player {
 
     fn put_in_front(&mut self, game: TrackedGame) {
         let profile = self.edit_profile();
-        profile.in_daily = game.is_daily();
+        profile.daily = game.is_daily().then_some(game.position().variant);
         if !game.is_daily() {
             profile.variant = game.position().variant;
         }
@@ -493,4 +543,8 @@ fn new_ranked_game(variant: Variant, ids: &mut NextIds) -> TrackedGame {
 /// Whether this is what `/play` brings forward for a variant: a daily board never is.
 fn is_own_game_of(game: &TrackedGame, variant: Variant) -> bool {
     !game.is_daily() && game.position().variant == variant
+}
+
+fn is_daily_of(game: &TrackedGame, variant: Variant) -> bool {
+    game.is_daily() && game.position().variant == variant
 }

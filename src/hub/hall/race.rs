@@ -1,41 +1,40 @@
-//! One race: who is in it, how they stand, and when each stage ends.
+//! One race: who may enter it, and when each stage ends.
 
-use std::cmp::Reverse;
-use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use super::rating::{self, Finisher};
+use super::field::{Attendance, Entrant, Field, PlayerResult, RacerKind};
+use super::opponent::{Opponent, Pacer};
 use super::roster::Roster;
-use super::tracked_game::TrackedGame;
+use super::series::Series;
 use crate::clock::Now;
 use crate::config::RaceRules;
-use crate::game::{Direction, Game, Position, Step, Variant};
+use crate::game::{Direction, Position};
 use crate::model::{
-    Event, GameId, GameState, Handle, League, Mode, PlayerId, RaceId, RaceState, RaceStatus,
-    Rating, RatingChange, Rival, Standing,
+    Course, Event, GameId, GameState, Handle, League, Level, PlayerId, Points, RaceId, RaceState,
+    RaceStatus, SeriesState, Standing,
 };
 use crate::name::Name;
-use crate::store::{RaceRecord, RaceResult};
+use crate::solver::Effort;
+use crate::store::RaceRecord;
 
+/// Of a race that has no host.
 pub const MAX_RACERS: usize = 8;
 const INVITATION_LASTS: Duration = Duration::from_secs(60);
-/// The solver's pause between moves: about two a second, as a practised person plays.
-const SOLVER_PAUSE_MS: Range<u64> = 350..750;
+/// In words, the clock is told at the start, this often, and once more near the end.
+const SAID_EVERY_SECONDS: u32 = 15;
+const SAID_LAST_SECONDS: u32 = 5;
 
-/// Who may enter a race, and what it counts for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Who may enter a race, and what it counts for. Only an open one is rated.
+#[derive(Debug)]
 pub enum Terms {
-    /// Anyone of this league. It is rated.
+    /// Anyone of this league.
     Open(League),
-    /// Only those who are invited. It is not rated.
+    /// Only those who are invited.
     Private,
-}
-
-/// Who makes a racer's moves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum RacerKind {
-    Player(PlayerId),
-    Solver,
+    /// One player, who need not wait.
+    Against(Opponent),
+    /// Anyone, for as many rounds as its host starts.
+    Hosted(Series),
 }
 
 /// The step that a race is due to take.
@@ -50,55 +49,6 @@ pub enum Transition {
     Close,
 }
 
-/// What a finished race leaves to one of its players.
-#[derive(Debug)]
-pub struct PlayerResult {
-    pub player: PlayerId,
-    pub game: TrackedGame,
-    /// Their new rating, if they were rated.
-    pub rating: Option<Rating>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Attendance {
-    /// In the race, or looking at its standings.
-    Present,
-    /// Left before the end.
-    Forfeited,
-    /// Left the standings.
-    Gone,
-}
-
-#[derive(Debug)]
-struct Racer {
-    kind: RacerKind,
-    handle: Handle,
-    league: League,
-    game_id: GameId,
-    game: Game,
-    attendance: Attendance,
-    /// Whether they were registered at the start.
-    may_be_rated: bool,
-    rating: Option<RatingChange>,
-}
-
-impl Racer {
-    fn player(&self) -> Option<PlayerId> {
-        match self.kind {
-            RacerKind::Player(player) => Some(player),
-            RacerKind::Solver => None,
-        }
-    }
-
-    fn position(&self) -> &Position {
-        self.game.position()
-    }
-
-    fn has_stayed(&self) -> bool {
-        self.attendance != Attendance::Forfeited
-    }
-}
-
 #[derive(Clone, Copy, Debug)]
 struct Invitation {
     player: PlayerId,
@@ -106,44 +56,47 @@ struct Invitation {
     until: Instant,
 }
 
-/// One race, from its lobby to its standings. All its racers play the same seed.
+/// The last time that the racers were told the clock.
+#[derive(Clone, Copy, Debug)]
+struct Told {
+    at: Instant,
+    /// The seconds that were left, unless that was the start.
+    seconds: Option<u32>,
+}
+
+/// One race, from its lobby to its standings. A hosted one goes from there to its next countdown.
 #[derive(Debug)]
 pub struct Race {
     terms: Terms,
     /// As they were when the lobby opened.
     rules: RaceRules,
-    seed: u64,
     status: RaceStatus,
     /// When this status ends, if it does by the clock.
     until: Option<Instant>,
-    /// When this status began, in Unix milliseconds.
-    since: i64,
-    racers: Vec<Racer>,
+    field: Field,
     invitations: Vec<Invitation>,
-    /// When the solver should next start to think, if it is waiting for that.
-    solver_due: Option<Instant>,
+    /// The solver or a ghost, if one races.
+    pacer: Option<Pacer>,
+    told: Told,
     /// The private race that one of its players has opened to follow this one.
     rematch: Option<RaceId>,
 }
 
+// Questions.
 impl Race {
-    pub fn new(terms: Terms, rules: RaceRules, now: Now) -> Self {
-        Self {
-            terms,
-            rules,
-            seed: rand::random(),
-            status: RaceStatus::Gathering,
-            until: None,
-            since: now.unix_ms,
-            racers: Vec::new(),
-            invitations: Vec::new(),
-            solver_due: None,
-            rematch: None,
+    pub fn terms(&self) -> &Terms {
+        &self.terms
+    }
+
+    pub fn series(&self) -> Option<&Series> {
+        match &self.terms {
+            Terms::Hosted(series) => Some(series),
+            _ => None,
         }
     }
 
-    pub fn terms(&self) -> Terms {
-        self.terms
+    pub fn course(&self) -> Course {
+        self.field.course()
     }
 
     pub fn status(&self) -> RaceStatus {
@@ -155,25 +108,32 @@ impl Race {
     }
 
     pub fn count_racers(&self) -> usize {
-        self.racers.len()
+        self.field.count()
     }
 
-    /// Every player who is in it or has left it since the lobby closed.
+    /// Every player who is in this round, or has left it since the lobby closed.
     pub fn players(&self) -> Vec<PlayerId> {
-        self.racers.iter().filter_map(Racer::player).collect()
+        self.field.players()
     }
 
-    /// The players who have not left.
+    /// The players who have not left, with any who wait for the next round.
     pub fn present(&self) -> Vec<PlayerId> {
-        let present = self
-            .racers
-            .iter()
-            .filter(|racer| racer.attendance == Attendance::Present);
-        present.filter_map(Racer::player).collect()
+        match self.series() {
+            Some(series) => series.members().iter().map(|&(id, _)| id).collect(),
+            None => self.field.present().collect(),
+        }
     }
 
     pub fn has_racer(&self, player: PlayerId) -> bool {
-        self.racer(RacerKind::Player(player)).is_some()
+        self.field.has(RacerKind::Player(player))
+    }
+
+    /// From whose seat a player sees the race: their own, unless they sit this round out.
+    pub fn seat_of(&self, player: PlayerId) -> PlayerId {
+        if self.is_in_round(player) {
+            return player;
+        }
+        self.field.present().next().unwrap_or(player)
     }
 
     /// Whether the player may still accept an invitation to it.
@@ -184,47 +144,121 @@ impl Race {
 
     /// Whether racers and invitations together take every place.
     pub fn is_booked_out(&self) -> bool {
-        self.racers.len() + self.invitations.len() >= MAX_RACERS
+        self.field.count() + self.invitations.len() >= MAX_RACERS
     }
 
     /// A racer's game. No board is shown before the start.
     pub fn state_of(&self, kind: RacerKind) -> Option<GameState> {
-        let racer = self.racer(kind).filter(|_| self.has_started())?;
-        Some(GameState {
-            id: racer.game_id,
-            position: *racer.position(),
-            mode: Mode::Race,
-        })
+        self.field.state_of(kind).filter(|_| self.has_started())
+    }
+
+    /// Best first.
+    pub fn standings(&self) -> Vec<Standing> {
+        self.field.standings()
     }
 
     pub fn seen_by(&self, player: PlayerId) -> RaceState {
+        let rivals = if self.has_started() {
+            self.field.rivals_of(RacerKind::Player(player))
+        } else {
+            Vec::new()
+        };
         RaceState {
             status: self.status,
             until: self.until,
-            goal: self.rules.goal,
+            course: self.course(),
             standings: self.standings(),
-            invited: self
-                .invitations
-                .iter()
-                .map(|invitation| invitation.handle)
-                .collect(),
-            rivals: self.rivals_of(RacerKind::Player(player)),
+            invited: self.invitations.iter().map(|it| it.handle).collect(),
+            rivals,
+            series: self.series_state(),
+            is_sitting_out: false,
         }
     }
 
-    /// Takes a player into the lobby.
-    pub fn enter(
-        &mut self,
-        player: PlayerId,
-        handle: Handle,
-        league: League,
-        game_id: GameId,
-        now: Instant,
-    ) {
-        self.add_racer(RacerKind::Player(player), handle, league, game_id);
+    pub fn due_transition(&self, now: Instant) -> Option<Transition> {
+        let time_is_up = self.until.is_some_and(|until| until <= now);
+        match self.status {
+            RaceStatus::Gathering => {
+                let nobody_may_come = match self.terms {
+                    Terms::Open(_) | Terms::Hosted(_) => false,
+                    Terms::Private => self.invitations.is_empty(),
+                    Terms::Against(_) => true,
+                };
+                if self.field.count() == 0 || (self.inviter_is_alone() && nobody_may_come) {
+                    return Some(Transition::CallOff);
+                }
+                let is_full = self.field.count() >= MAX_RACERS && self.series().is_none();
+                (nobody_may_come || is_full || time_is_up).then_some(Transition::CountDown)
+            }
+            RaceStatus::Countdown => {
+                (time_is_up || self.field.is_decided()).then_some(Transition::Start)
+            }
+            RaceStatus::Running => {
+                (time_is_up || self.field.is_decided()).then_some(Transition::Finish)
+            }
+            RaceStatus::Over => self.present().is_empty().then_some(Transition::Close),
+        }
+    }
+
+    fn is_in_round(&self, player: PlayerId) -> bool {
+        self.field.present().any(|racer| racer == player)
+    }
+
+    fn series_state(&self) -> Option<SeriesState> {
+        let series = self.series()?;
+        let waiting = series.members().iter().filter(|it| !self.is_in_round(it.0));
+        Some(SeriesState {
+            host: series.host()?.1,
+            rounds: series.rounds(),
+            waiting: waiting.map(|&(_, handle)| handle).collect(),
+        })
+    }
+
+    /// A private lobby's clock runs only while it has a guest.
+    fn inviter_is_alone(&self) -> bool {
+        matches!(self.terms, Terms::Private) && self.field.count() < 2
+    }
+
+    fn has_started(&self) -> bool {
+        matches!(self.status, RaceStatus::Running | RaceStatus::Over)
+    }
+}
+
+// Coming and going.
+impl Race {
+    pub fn new(terms: Terms, course: Course, rules: RaceRules, now: Instant) -> Self {
+        let seed = match &terms {
+            Terms::Against(Opponent::Ghost(ghost)) => ghost.recording.game().seed(),
+            _ => rand::random(),
+        };
+        Self {
+            terms,
+            rules,
+            status: RaceStatus::Gathering,
+            until: None,
+            field: Field::new(course, seed),
+            invitations: Vec::new(),
+            pacer: None,
+            told: Told {
+                at: now,
+                seconds: None,
+            },
+            rematch: None,
+        }
+    }
+
+    /// Takes a player into the lobby, or of a hosted race that has begun, into its next round.
+    pub fn enter(&mut self, player: PlayerId, entrant: Entrant, now: Instant) {
+        if let Terms::Hosted(series) = &mut self.terms {
+            series.add(player, entrant.handle);
+        }
+        if self.status != RaceStatus::Gathering {
+            return;
+        }
+        self.field.add(entrant, None);
         self.invitations
             .retain(|invitation| invitation.player != player);
-        if self.until.is_none() && !self.host_is_alone() {
+        if self.until.is_none() && !self.inviter_is_alone() && self.series().is_none() {
             self.until = Some(now + seconds(self.rules.lobby_seconds));
         }
     }
@@ -246,26 +280,27 @@ impl Race {
     /// A player who leaves the lobby was never in the race. One who leaves later stays in its
     /// standings.
     pub fn leave(&mut self, player: PlayerId) {
-        let kind = RacerKind::Player(player);
-        let attendance = match self.status {
+        if let Terms::Hosted(series) = &mut self.terms {
+            series.remove(player);
+        }
+        match self.status {
             RaceStatus::Gathering => {
-                self.racers.retain(|racer| racer.kind != kind);
-                if self.host_is_alone() {
+                self.field.remove(player);
+                if self.inviter_is_alone() {
                     self.until = None;
                 }
-                return;
             }
-            RaceStatus::Countdown | RaceStatus::Running => Attendance::Forfeited,
-            RaceStatus::Over => Attendance::Gone,
-        };
-        if let Some(racer) = self.racer_mut(kind) {
-            racer.attendance = attendance;
+            RaceStatus::Countdown | RaceStatus::Running => {
+                self.field.note_departure(player, Attendance::Forfeited)
+            }
+            RaceStatus::Over => self.field.note_departure(player, Attendance::Gone),
         }
     }
 
     pub fn rename(&mut self, player: PlayerId, handle: Handle) {
-        if let Some(racer) = self.racer_mut(RacerKind::Player(player)) {
-            racer.handle = handle;
+        self.field.rename(player, handle);
+        if let Terms::Hosted(series) = &mut self.terms {
+            series.rename(player, handle);
         }
         for invitation in &mut self.invitations {
             if invitation.player == player {
@@ -277,266 +312,185 @@ impl Race {
     pub fn set_rematch(&mut self, next: RaceId) {
         self.rematch = Some(next);
     }
+}
 
-    /// Says whether the move changed the racer's board.
-    pub fn play(&mut self, kind: RacerKind, direction: Direction) -> bool {
-        let racer = self.racer_mut(kind);
-        racer.is_some_and(|racer| racer.game.apply(&Step::Move(direction)))
-    }
-
-    /// The solver's position, if it should start to think now. It has no other turn until `rest_solver`.
-    pub fn take_solver_turn(&mut self, now: Instant) -> Option<Position> {
-        self.solver_due.take_if(|due| *due <= now)?;
-        Some(*self.racer(RacerKind::Solver)?.position())
-    }
-
-    /// Sets the time of the solver's next turn.
-    pub fn rest_solver(&mut self, now: Instant) {
-        if self.status == RaceStatus::Running {
-            let pause = Duration::from_millis(rand::random_range(SOLVER_PAUSE_MS));
-            self.solver_due = Some(now + pause);
-        }
-    }
-
-    pub fn due_transition(&self, now: Instant) -> Option<Transition> {
-        let time_is_up = self.until.is_some_and(|until| until <= now);
-        match self.status {
-            RaceStatus::Gathering => {
-                let nobody_may_come = self.terms == Terms::Private && self.invitations.is_empty();
-                if self.racers.is_empty() || (self.host_is_alone() && nobody_may_come) {
-                    return Some(Transition::CallOff);
-                }
-                let is_complete = nobody_may_come || self.racers.len() >= MAX_RACERS;
-                (is_complete || time_is_up).then_some(Transition::CountDown)
-            }
-            RaceStatus::Countdown => (time_is_up || self.is_decided()).then_some(Transition::Start),
-            RaceStatus::Running => (time_is_up || self.is_decided()).then_some(Transition::Finish),
-            RaceStatus::Over => self.present().is_empty().then_some(Transition::Close),
-        }
-    }
-
+// From stage to stage.
+impl Race {
     /// Gives someone who is alone in the lobby an opponent.
-    pub fn add_solver(&mut self, game_id: GameId) {
-        let handle = Handle {
-            name: Name::SOLVER,
-            guest: false,
+    pub fn add_opponent(&mut self, game: GameId, now: Instant) {
+        let opponent = match &self.terms {
+            Terms::Against(opponent) => opponent.clone(),
+            _ => Opponent::Solver(Level::Normal),
         };
-        self.add_racer(RacerKind::Solver, handle, League::Bots, game_id);
+        let entrant = match &opponent {
+            Opponent::Solver(_) => Entrant {
+                kind: RacerKind::Solver,
+                handle: Handle {
+                    name: Name::SOLVER,
+                    guest: false,
+                },
+                league: League::Bots,
+                game,
+            },
+            Opponent::Ghost(ghost) => Entrant {
+                kind: RacerKind::Ghost,
+                handle: ghost.handle,
+                league: ghost.league,
+                game,
+            },
+        };
+        self.field.add(entrant, None);
+        self.pacer = Some(Pacer::new(opponent, now));
+    }
+
+    /// Lines up a hosted race's members on a fresh seed. Call `count_down` next.
+    pub fn line_up(&mut self, entrants: Vec<(PlayerId, Entrant)>) {
+        let Terms::Hosted(series) = &mut self.terms else {
+            return;
+        };
+        series.begin_round();
+        self.field = Field::new(self.field.course(), rand::random());
+        for (player, entrant) in entrants {
+            let total = series.points_of(player);
+            self.field.add(entrant, Some(Points { total, gained: 0 }));
+        }
     }
 
     /// Closes the lobby. Returns what to tell the racers.
-    pub fn count_down(&mut self, now: Now) -> Event {
+    pub fn count_down(&mut self, now: Instant) -> Event {
         let wait = self.rules.countdown_seconds;
-        self.begin(RaceStatus::Countdown, now);
-        self.until = Some(now.instant + seconds(wait));
+        self.status = RaceStatus::Countdown;
+        self.until = Some(now + seconds(wait));
         self.invitations.clear();
-        Event::notice(format!("The race starts in {wait} s."))
+        Event::notice(match self.series() {
+            Some(series) => format!("Round {} starts in {wait} s.", series.rounds()),
+            None => format!("The race starts in {wait} s."),
+        })
     }
 
-    /// Opens the boards, and fixes who is rated. Returns what to tell the racers.
-    pub fn start(&mut self, roster: &Roster, now: Now) -> Option<Event> {
-        for racer in &mut self.racers {
-            let player = racer.player().and_then(|id| roster.player(id).ok());
-            racer.may_be_rated = player.is_some_and(|player| !player.handle().guest);
+    /// Opens the boards. Returns whom to tell, and what.
+    pub fn start(&mut self, roster: &Roster, now: Instant) -> Option<(Vec<PlayerId>, Event)> {
+        let course = self.course();
+        self.field.note_accounts(roster);
+        self.status = RaceStatus::Running;
+        self.until = Some(now + seconds(course.seconds));
+        self.told = Told {
+            at: now,
+            seconds: None,
+        };
+        if let Some(pacer) = &mut self.pacer {
+            pacer.start(now);
         }
-        self.begin(RaceStatus::Running, now);
-        self.until = Some(now.instant + seconds(self.rules.seconds));
-        if self.racer(RacerKind::Solver).is_some() {
-            self.solver_due = Some(now.instant + Duration::from_millis(SOLVER_PAUSE_MS.end));
-        }
-        Some(Event::RaceStart {
-            players: self.racers.iter().map(|racer| racer.handle).collect(),
-            goal: self.rules.goal,
-            seconds: self.rules.seconds,
+        let racers: Vec<PlayerId> = self.field.present().collect();
+        let event = Event::RaceStart {
+            players: self.field.handles(),
+            goal: course.goal,
+            seconds: course.seconds,
             // Nobody has moved, so every board is the same.
-            state: Box::new(self.state_of(self.racers.first()?.kind)?),
-        })
+            state: Box::new(self.state_of(RacerKind::Player(*racers.first()?))?),
+        };
+        Some((racers, event))
     }
 
-    /// Rates those who were registered at the start against each other, if the race is open, there
-    /// are two or more, and one of them has moved. Call it just before `finish`.
-    pub fn rate(&mut self, id: RaceId, roster: &Roster, now: Now) -> Option<RaceRecord> {
-        let Terms::Open(league) = self.terms else {
-            return None;
+    /// Says whether the move changed the racer's board.
+    pub fn play(&mut self, kind: RacerKind, direction: Direction, now: Now) -> bool {
+        self.field.play(kind, direction, now)
+    }
+
+    /// The solver's position and effort, if it should start to think now. It has no other turn
+    /// until `rest_solver`.
+    pub fn take_solver_turn(&mut self, now: Instant) -> Option<(Position, Effort)> {
+        let effort = self.running_pacer()?.take_solver_turn(now)?;
+        Some((self.field.state_of(RacerKind::Solver)?.position, effort))
+    }
+
+    pub fn rest_solver(&mut self, now: Instant) {
+        if let Some(pacer) = self.running_pacer() {
+            pacer.rest(now);
+        }
+    }
+
+    /// Brings a ghost up to the clock, and says whether it has moved.
+    pub fn move_ghost(&mut self, now: Now) -> bool {
+        let Some(ghost) = self.state_of(RacerKind::Ghost) else {
+            return false;
         };
-        let mut players = Vec::new();
-        let mut finishers = Vec::new();
-        let mut anyone_has_moved = false;
-        for racer in self.racers.iter().filter(|racer| racer.may_be_rated) {
-            let player = roster.player(racer.player()?).ok()?;
-            players.push(player);
-            finishers.push(Finisher {
-                rating: player.rating(league).unwrap_or_else(rating::newcomer),
-                place: self.standing(racer).place,
-            });
-            anyone_has_moved |= racer.position().moves > 0;
-        }
-        if finishers.len() < 2 || !anyone_has_moved {
-            return None;
-        }
-        let mut results = Vec::new();
-        let ratings = rating::after_race(&finishers);
-        for ((player, finisher), rating) in players.into_iter().zip(finishers).zip(ratings) {
-            // One who has erased themselves still counts as an opponent, but has no rating to keep.
-            if player.is_erased() {
-                continue;
+        let Some(pacer) = self.running_pacer() else {
+            return false;
+        };
+        let moves = pacer.take_ghost_moves(ghost.position.moves, now.instant);
+        let runs_out = pacer.has_run_out(ghost.position.moves + moves.len() as u32);
+        for &direction in &moves {
+            // It must not run on past the goal.
+            if self.field.is_decided() {
+                return true;
             }
-            let player = player.id();
-            let racer = self.racer_mut(RacerKind::Player(player))?;
-            racer.rating = Some(RatingChange {
-                before: finisher.rating.points(),
-                after: rating.points(),
-                provisional: rating.is_provisional(),
-            });
-            results.push(RaceResult {
-                player,
-                place: finisher.place,
-                score: racer.position().score,
-                stayed: racer.has_stayed(),
-                rating,
-            });
+            self.field.play(RacerKind::Ghost, direction, now);
         }
-        Some(RaceRecord {
-            id,
-            league,
-            racers: self.racers.len(),
-            ended_at: now.unix_ms,
-            results,
+        if runs_out {
+            self.field.stop(RacerKind::Ghost);
+        }
+        !moves.is_empty()
+    }
+
+    /// The clock and the standings, if the racers have gone a second without them.
+    pub fn take_clock(&mut self, now: Instant) -> Option<Event> {
+        if self.status != RaceStatus::Running || now < self.told.at + seconds(1) {
+            return None;
+        }
+        let left = self.until?.saturating_duration_since(now);
+        let seconds = left.as_secs_f32().round() as u32;
+        let is_worth_saying = self.told.seconds.is_none_or(|before| {
+            let has_passed_mark =
+                before.div_ceil(SAID_EVERY_SECONDS) > seconds.div_ceil(SAID_EVERY_SECONDS);
+            has_passed_mark || (seconds <= SAID_LAST_SECONDS && before > SAID_LAST_SECONDS)
+        });
+        self.told = Told {
+            at: now,
+            seconds: Some(seconds),
+        };
+        Some(Event::RaceClock {
+            seconds,
+            standings: self.standings(),
+            is_worth_saying,
         })
     }
 
-    /// Ends the race, and returns what each player takes from it.
-    pub fn finish(&mut self, rated: &[RaceResult], now: Now) -> Vec<PlayerResult> {
-        let started_at = self.since;
-        self.begin(RaceStatus::Over, now);
+    /// Ends the race. Returns what each player takes from it, and its record if it was rated.
+    pub fn finish(
+        &mut self,
+        id: RaceId,
+        roster: &Roster,
+        now: Now,
+    ) -> (Vec<PlayerResult>, Option<RaceRecord>) {
+        self.status = RaceStatus::Over;
         self.until = None;
-        self.solver_due = None;
-        let result_of = |racer: &Racer| {
-            let player = racer.player()?;
-            let rated = rated.iter().find(|result| result.player == player);
-            Some(PlayerResult {
-                player,
-                game: TrackedGame::raced(
-                    racer.game_id,
-                    racer.game.clone(),
-                    racer.league,
-                    started_at,
-                    now.unix_ms,
-                ),
-                rating: rated.map(|result| result.rating),
-            })
-        };
-        self.racers.iter().filter_map(result_of).collect()
-    }
-
-    /// Best first.
-    pub fn standings(&self) -> Vec<Standing> {
-        let mut standings: Vec<Standing> = self
-            .racers
-            .iter()
-            .map(|racer| self.standing(racer))
-            .collect();
-        standings.sort_by_key(|standing| standing.place);
-        standings
-    }
-
-    fn begin(&mut self, status: RaceStatus, now: Now) {
-        self.status = status;
-        self.since = now.unix_ms;
-    }
-
-    fn add_racer(&mut self, kind: RacerKind, handle: Handle, league: League, game_id: GameId) {
-        self.racers.push(Racer {
-            kind,
-            handle,
-            league,
-            game_id,
-            game: Game::new(Variant::default(), self.seed),
-            attendance: Attendance::Present,
-            may_be_rated: false,
-            rating: None,
-        });
-    }
-
-    fn racer(&self, kind: RacerKind) -> Option<&Racer> {
-        self.racers.iter().find(|racer| racer.kind == kind)
-    }
-
-    fn racer_mut(&mut self, kind: RacerKind) -> Option<&mut Racer> {
-        self.racers.iter_mut().find(|racer| racer.kind == kind)
-    }
-
-    /// A private lobby's clock runs only while it has a guest.
-    fn host_is_alone(&self) -> bool {
-        self.terms == Terms::Private && self.racers.len() < 2
-    }
-
-    fn has_started(&self) -> bool {
-        matches!(self.status, RaceStatus::Running | RaceStatus::Over)
-    }
-
-    fn has_reached_goal(&self, racer: &Racer) -> bool {
-        racer.position().top_value() >= self.rules.goal.into()
-    }
-
-    /// Someone has the goal tile, every board is stuck, or there is nobody left to race.
-    fn is_decided(&self) -> bool {
-        let staying = || self.racers.iter().filter(|racer| racer.has_stayed());
-        staying().count() < 2
-            || staying().any(|racer| self.has_reached_goal(racer))
-            || staying().all(|racer| racer.position().over)
-    }
-
-    fn standing(&self, racer: &Racer) -> Standing {
-        // Staying comes first, then the goal, then the score.
-        let merit = |racer: &Racer| {
-            (
-                racer.has_stayed(),
-                self.has_reached_goal(racer),
-                racer.position().score,
-            )
-        };
-        let ahead = self
-            .racers
-            .iter()
-            .filter(|other| merit(other) > merit(racer));
-        Standing {
-            place: 1 + ahead.count() as u8,
-            handle: racer.handle,
-            bot: racer.league.is_bots(),
-            score: racer.position().score,
-            tile: racer.position().top_value(),
-            stuck: racer.position().over,
-            left: !racer.has_stayed(),
-            rating: racer.rating,
+        let mut record = None;
+        match &mut self.terms {
+            &mut Terms::Open(league) => {
+                record = self.field.rate(league, roster).map(|results| RaceRecord {
+                    id,
+                    league,
+                    racers: self.field.count(),
+                    ended_at: now.unix_ms,
+                    results,
+                });
+            }
+            Terms::Hosted(series) => {
+                for (player, points) in self.field.award_points() {
+                    series.award(player, points);
+                }
+            }
+            Terms::Private | Terms::Against(_) => {}
         }
+        let rated = record.as_ref().map_or(&[][..], |record| &record.results);
+        (self.field.results(rated), record)
     }
 
-    /// Nobody has rivals before the start.
-    fn rivals_of(&self, kind: RacerKind) -> Vec<Rival> {
-        let Some(own) = self.state_of(kind) else {
-            return Vec::new();
-        };
-        let others = self.racers.iter().filter(|racer| racer.kind != kind);
-        let rival = |racer: &Racer| Rival {
-            standing: self.standing(racer),
-            position: *racer.position(),
-            nearness: 0,
-        };
-        let mut rivals: Vec<Rival> = others.map(rival).collect();
-        // Those who have stayed come first, and of two as near, the one ahead.
-        let mut nearest_first: Vec<&mut Rival> = rivals.iter_mut().collect();
-        nearest_first.sort_by_key(|Rival { standing, .. }| {
-            (
-                standing.left,
-                standing.score.abs_diff(own.position.score),
-                Reverse(standing.score),
-            )
-        });
-        for (nearness, rival) in nearest_first.into_iter().enumerate() {
-            rival.nearness = nearness;
-        }
-        rivals
+    fn running_pacer(&mut self) -> Option<&mut Pacer> {
+        self.pacer
+            .as_mut()
+            .filter(|_| self.status == RaceStatus::Running)
     }
 }
 

@@ -1,18 +1,24 @@
 //! All the races: getting into one, moving in it, and taking each from stage to stage.
 
 use std::collections::BTreeMap;
+use std::net::IpAddr;
 use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashMap;
 
-use super::race::{MAX_RACERS, PlayerResult, Race, RacerKind, Terms, Transition};
+use super::field::{Entrant, PlayerResult, RacerKind};
+use super::opponent::Opponent;
+use super::race::{MAX_RACERS, Race, Terms, Transition};
 use super::roster::Roster;
+use super::series::Series;
 use crate::clock::Now;
 use crate::config::RaceRules;
-use crate::game::{Direction, Position};
+use crate::game::{Direction, Position, Variant};
 use crate::model::{
-    Cause, Event, GameState, Handle, League, PlayerId, RaceId, RaceStatus, Refusal,
+    Cause, Course, Event, GameState, Handle, League, Lobby, MAX_HOSTED, PlayerId, RaceId,
+    RaceStatus, Refusal,
 };
+use crate::solver::Effort;
 use crate::store::{NextIds, RaceRecord};
 
 /// How often the clocks of races are looked at, while there are any.
@@ -36,6 +42,17 @@ pub enum RaceNews {
         to: Vec<PlayerId>,
         event: Event,
     },
+    /// The same, for whoever watches them too.
+    Report {
+        to: Vec<PlayerId>,
+        event: Event,
+    },
+    /// The hall may like to know of this lobby.
+    Opened {
+        player: PlayerId,
+        lobby: Lobby,
+        course: Course,
+    },
     /// What a player has done, which the others may like to know.
     Mention {
         player: PlayerId,
@@ -55,11 +72,26 @@ pub struct Context<'a> {
     pub news: Vec<RaceNews>,
 }
 
+impl Context<'_> {
+    /// Someone who is online, as they enter a race now.
+    fn entrant(&mut self, player: PlayerId) -> Result<Entrant, Refusal> {
+        Ok(Entrant {
+            kind: RacerKind::Player(player),
+            handle: self.roster.player(player)?.handle(),
+            league: self.roster.visitor(player)?.league,
+            game: self.ids.take_game(),
+        })
+    }
+}
+
 /// A race whose solver should now find a move, for `Hall::play_solver`.
 #[derive(Clone, Copy, Debug)]
 pub struct SolverTurn {
     pub race: RaceId,
     pub position: Position,
+    pub effort: Effort,
+    /// Of its rival, whose share of the workers pays for the thinking.
+    pub address: IpAddr,
 }
 
 /// Where `/rematch` leads.
@@ -69,7 +101,10 @@ pub enum Rematch {
     /// A rival has asked first.
     Accept(RaceId),
     /// A new private race, with these rivals invited.
-    Host(Vec<PlayerId>),
+    Invite(Vec<PlayerId>),
+    Against(Opponent, Course),
+    /// Of a hosted race.
+    NextRound,
 }
 
 /// Every lobby, running race and set of standings. A player is in one at most.
@@ -118,14 +153,88 @@ impl Races {
     ) -> Result<usize, Refusal> {
         self.check_free(player)?;
         let league = context.roster.visitor(player)?.league;
+        let usual = context.rules.course(Variant::default());
         let latest = self.lobbies.get(&league).copied();
         let gathering = latest.filter(|&id| self.status(id) == Some(RaceStatus::Gathering));
-        let id = gathering.unwrap_or_else(|| self.open(Terms::Open(league), context));
+        let id = gathering.unwrap_or_else(|| self.open(Terms::Open(league), usual, context));
         self.lobbies.insert(league, id);
         let waiting = self.races.get(&id).map_or(0, Race::count_racers);
         self.enter(player, id, context)?;
         self.advance(id, context);
+        if waiting == 0 && self.status(id) == Some(RaceStatus::Gathering) {
+            context.news.push(RaceNews::Opened {
+                player,
+                lobby: Lobby::Open(league),
+                course: usual,
+            });
+        }
         Ok(waiting + 1)
+    }
+
+    /// Starts a race against the solver or a ghost.
+    pub fn race_against(
+        &mut self,
+        player: PlayerId,
+        opponent: Opponent,
+        course: Course,
+        context: &mut Context,
+    ) -> Result<(), Refusal> {
+        self.check_free(player)?;
+        let id = self.open(Terms::Against(opponent), course, context);
+        self.enter(player, id, context)?;
+        self.advance(id, context);
+        Ok(())
+    }
+
+    /// Opens a race that anyone may join, and that starts when its host says so.
+    pub fn host(
+        &mut self,
+        player: PlayerId,
+        course: Course,
+        context: &mut Context,
+    ) -> Result<(), Refusal> {
+        self.check_free(player)?;
+        let id = self.open(Terms::Hosted(Series::default()), course, context);
+        self.enter(player, id, context)?;
+        context.news.push(RaceNews::Opened {
+            player,
+            lobby: Lobby::Hosted,
+            course,
+        });
+        Ok(())
+    }
+
+    /// Starts the next round of the race that `player` hosts.
+    pub fn start_round(&mut self, player: PlayerId, context: &mut Context) -> Result<(), Refusal> {
+        let host = self
+            .of(player)
+            .and_then(Race::series)
+            .and_then(Series::host);
+        let (Some(&id), Some((host, handle))) = (self.entered.get(&player), host) else {
+            return Cause::NotAllowed.refuse("You host no race. /host opens one.");
+        };
+        if host != player {
+            return Cause::NotAllowed
+                .refuse(format!("{handle} is the host, and starts each round."));
+        }
+        let race = self.race_mut(id)?;
+        if matches!(race.status(), RaceStatus::Countdown | RaceStatus::Running) {
+            return Cause::NotAllowed.refuse("This round is still on.");
+        }
+        let mut entrants = Vec::new();
+        for member in race.present() {
+            entrants.push((member, context.entrant(member)?));
+        }
+        if race.status() == RaceStatus::Over {
+            context
+                .news
+                .extend(race.present().into_iter().map(RaceNews::Entered));
+        }
+        race.line_up(entrants);
+        let event = race.count_down(context.now.instant);
+        announce(race, event, context);
+        self.advance(id, context);
+        Ok(())
     }
 
     /// Refuses unless `host` may invite `invitee` now.
@@ -166,7 +275,8 @@ impl Races {
         let id = match self.private_lobby_of(host) {
             Some(id) => id,
             None => {
-                let id = self.open(Terms::Private, context);
+                let course = context.rules.course(Variant::default());
+                let id = self.open(Terms::Private, course, context);
                 self.enter(host, id, context)?;
                 id
             }
@@ -180,7 +290,8 @@ impl Races {
         Ok(id)
     }
 
-    /// Enters the private lobby that `host` is in, if it has invited the player.
+    /// Enters the race that `host` is in, if it is a hosted one, or a private one that has invited
+    /// the player.
     pub fn accept(
         &mut self,
         player: PlayerId,
@@ -193,13 +304,7 @@ impl Races {
         if !waits_alone {
             self.check_free(player)?;
         }
-        let lobby = self.private_lobby_of(host);
-        let Some(id) = lobby.filter(|&id| self.has_invited(id, player, context.now)) else {
-            let name = context.roster.player(host)?.handle().name;
-            return Cause::NotFound.refuse(format!(
-                "You have no invitation from {name}, or it has run out."
-            ));
-        };
+        let id = self.race_to_join(player, host, context)?;
         self.enter(player, id, context)?;
         self.advance(id, context);
         Ok(())
@@ -218,8 +323,13 @@ impl Races {
         else {
             return Cause::NotAllowed.refuse("A rematch follows a race. /race starts one.");
         };
-        if last.terms() != Terms::Private {
-            return Ok(Rematch::OpenLobby);
+        match last.terms() {
+            Terms::Open(_) => return Ok(Rematch::OpenLobby),
+            Terms::Against(opponent) => {
+                return Ok(Rematch::Against(opponent.clone(), last.course()));
+            }
+            Terms::Hosted(_) => return Ok(Rematch::NextRound),
+            Terms::Private => {}
         }
         if let Some(id) = last
             .rematch()
@@ -232,7 +342,7 @@ impl Races {
         if rivals.is_empty() {
             return Cause::NotFound.refuse("Your rivals have gone. /race joins the open lobby.");
         }
-        Ok(Rematch::Host(rivals))
+        Ok(Rematch::Invite(rivals))
     }
 
     /// Carries out what `plan_rematch` has just returned.
@@ -256,7 +366,11 @@ impl Races {
                 self.enter(player, id, context)?;
                 self.advance(id, context);
             }
-            Rematch::Host(rivals) => {
+            Rematch::Against(opponent, course) => {
+                self.race_against(player, opponent, course, context)?
+            }
+            Rematch::NextRound => self.start_round(player, context)?,
+            Rematch::Invite(rivals) => {
                 let last = self.entered.get(&player).copied();
                 let next = self.invite(player, rivals, context)?;
                 if let Some(last) = last.and_then(|id| self.races.get_mut(&id)) {
@@ -273,8 +387,13 @@ impl Races {
             return;
         };
         let Ok(race) = self.race_mut(id) else { return };
+        let host = |race: &Race| race.series().and_then(Series::host);
+        let old_host = host(race);
         race.leave(player);
-        if race.status() != RaceStatus::Over {
+        if let Some(new_host) = host(race).filter(|&new| Some(new) != old_host) {
+            hand_over(race, new_host, context);
+        }
+        if race.status() != RaceStatus::Over || race.series().is_some() {
             if let Ok(leaver) = context.roster.player(player) {
                 let text = format!("{} has left the race.", leaver.handle());
                 context.news.push(RaceNews::Mention {
@@ -333,9 +452,21 @@ impl Races {
         self.unfinished()
     }
 
-    pub fn take_solver_turn(&mut self, id: RaceId, now: Instant) -> Option<SolverTurn> {
-        let position = self.races.get_mut(&id)?.take_solver_turn(now)?;
-        Some(SolverTurn { race: id, position })
+    pub fn take_solver_turn(
+        &mut self,
+        id: RaceId,
+        roster: &Roster,
+        now: Instant,
+    ) -> Option<SolverTurn> {
+        let race = self.races.get_mut(&id)?;
+        let (position, effort) = race.take_solver_turn(now)?;
+        let rival = roster.visitor(*race.present().first()?).ok()?;
+        Some(SolverTurn {
+            race: id,
+            position,
+            effort,
+            address: rival.address,
+        })
     }
 
     /// Takes a race as far as the time and its racers allow. Every change to a race ends here.
@@ -344,8 +475,19 @@ impl Races {
         self.next_look.get_or_insert(now.instant + LOOK_EVERY);
         while let Some(race) = self.races.get_mut(&id) {
             race.drop_stale_invitations(context.roster, now.instant);
+            if race.move_ghost(now) {
+                context.news.push(RaceNews::Wake(race.present()));
+            }
             match race.due_transition(now.instant) {
-                None => return,
+                None => {
+                    if let Some(event) = race.take_clock(now.instant) {
+                        context.news.push(RaceNews::Report {
+                            to: race.present(),
+                            event,
+                        });
+                    }
+                    return;
+                }
                 Some(Transition::CallOff) => {
                     self.call_off(
                         id,
@@ -355,15 +497,17 @@ impl Races {
                 }
                 Some(Transition::CountDown) => {
                     if race.count_racers() == 1 {
-                        race.add_solver(context.ids.take_game());
+                        race.add_opponent(context.ids.take_game(), now.instant);
                     }
-                    let event = race.count_down(now);
+                    let event = race.count_down(now.instant);
                     announce(race, event, context);
                 }
                 Some(Transition::Start) => {
-                    if let Some(event) = race.start(context.roster, now) {
-                        announce(race, event, context);
+                    if let Some((to, event)) = race.start(context.roster, now.instant) {
+                        context.news.push(RaceNews::Announce { to, event });
                     }
+                    context.news.push(RaceNews::NewBoards(race.present()));
+                    context.news.push(RaceNews::Wake(race.present()));
                 }
                 Some(Transition::Finish) => finish(id, race, context),
                 Some(Transition::Close) => {
@@ -410,7 +554,37 @@ impl Races {
     fn private_lobby_of(&self, player: PlayerId) -> Option<RaceId> {
         let id = *self.entered.get(&player)?;
         let race = self.races.get(&id)?;
-        (race.terms() == Terms::Private && race.status() == RaceStatus::Gathering).then_some(id)
+        let is_private = matches!(race.terms(), Terms::Private);
+        (is_private && race.status() == RaceStatus::Gathering).then_some(id)
+    }
+
+    /// The race that `/join` with the name of `host` leads to.
+    fn race_to_join(
+        &self,
+        player: PlayerId,
+        host: PlayerId,
+        context: &Context,
+    ) -> Result<RaceId, Refusal> {
+        if let Some(series) = self.of(host).and_then(Race::series)
+            && let Some(&id) = self.entered.get(&host)
+        {
+            if self.entered.get(&player) == Some(&id) {
+                return Cause::NotAllowed.refuse("You are in that race already.");
+            }
+            if series.is_full() {
+                return Cause::NotAllowed
+                    .refuse(format!("That race is full: it holds {MAX_HOSTED}."));
+            }
+            return Ok(id);
+        }
+        let lobby = self.private_lobby_of(host);
+        if let Some(id) = lobby.filter(|&id| self.has_invited(id, player, context.now)) {
+            return Ok(id);
+        }
+        let name = context.roster.player(host)?.handle().name;
+        Cause::NotFound.refuse(format!(
+            "You have no invitation from {name}, or it has run out."
+        ))
     }
 
     fn has_invited(&self, id: RaceId, player: PlayerId, now: Now) -> bool {
@@ -419,10 +593,10 @@ impl Races {
             .is_some_and(|race| race.has_invited(player, now.instant))
     }
 
-    fn open(&mut self, terms: Terms, context: &mut Context) -> RaceId {
+    fn open(&mut self, terms: Terms, course: Course, context: &mut Context) -> RaceId {
         let id = context.ids.take_race();
-        self.races
-            .insert(id, Race::new(terms, context.rules, context.now));
+        let race = Race::new(terms, course, context.rules, context.now.instant);
+        self.races.insert(id, race);
         id
     }
 
@@ -432,20 +606,18 @@ impl Races {
         id: RaceId,
         context: &mut Context,
     ) -> Result<(), Refusal> {
-        let handle = context.roster.player(player)?.handle();
-        let league = context.roster.visitor(player)?.league;
+        let entrant = context.entrant(player)?;
+        let handle = entrant.handle;
         self.leave(player, context);
         let race = self.race_mut(id)?;
         let waiting = race.present();
-        race.enter(
-            player,
-            handle,
-            league,
-            context.ids.take_game(),
-            context.now.instant,
-        );
-        self.entered.insert(player, id);
+        race.enter(player, entrant, context.now.instant);
         context.news.push(RaceNews::Entered(player));
+        if race.status() != RaceStatus::Gathering {
+            // No result is coming for a late-comer until the next round.
+            context.news.push(RaceNews::Released(player));
+        }
+        self.entered.insert(player, id);
         context.news.push(RaceNews::Mention {
             player,
             to: waiting.clone(),
@@ -465,6 +637,11 @@ impl Races {
         let race = self.race_mut(id)?;
         match race.status() {
             RaceStatus::Gathering | RaceStatus::Countdown => return Err(not_started()),
+            RaceStatus::Over if race.series().is_some() => {
+                return Cause::NotAllowed.refuse(
+                    "The round is over. Its host starts the next; /leave returns to your game.",
+                );
+            }
             RaceStatus::Over => {
                 return Cause::NotAllowed.refuse(
                     "The race is over. /rematch races again; /leave returns to your game.",
@@ -472,8 +649,10 @@ impl Races {
             }
             RaceStatus::Running => {}
         }
-        let moved = race.play(kind, direction);
-        let state = race.state_of(kind).ok_or_else(not_started)?;
+        let moved = race.play(kind, direction, context.now);
+        let Some(state) = race.state_of(kind) else {
+            return Cause::NotAllowed.refuse("This round began without you. You are in the next.");
+        };
         if moved {
             let mut rivals = race.present();
             rivals.retain(|&rival| RacerKind::Player(rival) != kind);
@@ -510,10 +689,21 @@ fn announce(race: &Race, event: Event, context: &mut Context) {
     context.news.push(RaceNews::NewBoards(race.present()));
 }
 
+fn hand_over(race: &Race, (player, handle): (PlayerId, Handle), context: &mut Context) {
+    context.news.push(RaceNews::Announce {
+        to: vec![player],
+        event: Event::notice("You are the host now: /start begins each round."),
+    });
+    context.news.push(RaceNews::Mention {
+        player,
+        to: race.present(),
+        text: format!("{handle} is the host now."),
+    });
+}
+
 fn finish(id: RaceId, race: &mut Race, context: &mut Context) {
-    let record = race.rate(id, context.roster, context.now);
-    let rated = record.as_ref().map_or(&[][..], |record| &record.results);
-    for result in race.finish(rated, context.now) {
+    let (results, record) = race.finish(id, context.roster, context.now);
+    for result in results {
         context.news.push(RaceNews::Finished(Box::new(result)));
     }
     let event = Event::RaceEnd {
@@ -521,7 +711,12 @@ fn finish(id: RaceId, race: &mut Race, context: &mut Context) {
         rated: record.is_some(),
     };
     context.news.extend(record.map(RaceNews::Rated));
-    announce(race, event, context);
+    let to = race.present();
+    context.news.push(match race.series() {
+        Some(_) => RaceNews::Report { to, event },
+        None => RaceNews::Announce { to, event },
+    });
+    context.news.push(RaceNews::NewBoards(race.present()));
     context
         .news
         .extend(race.players().into_iter().map(RaceNews::Released));

@@ -3,8 +3,10 @@
 use std::time::Duration;
 
 use crate::clock::{self, Day, Now};
-use crate::game::{Direction, Game, Position, Step, UNDO_DEPTH};
-use crate::model::{Cause, GameId, GameState, League, Mode, PlayerId, Refusal};
+use crate::game::{Direction, Game, Position, Step, Tile, UNDO_DEPTH};
+use crate::model::{
+    Cause, GameId, GameState, League, Mode, Passed, PlayerId, Refusal, SplitTimes, Timing,
+};
 use crate::store::{GameInfo, GameSave, LOG_CHUNK_BYTES, SaveKind, Score, Status, StoredGame};
 
 /// A change to a practice game that is not a move.
@@ -14,11 +16,28 @@ pub enum Edit {
     Step(Step),
 }
 
+impl Edit {
+    pub fn apply_to(self, game: &mut Game) -> Result<(), Refusal> {
+        match self {
+            Self::Undo if !game.undo() => Cause::NotAllowed.refuse(format!(
+                "Nothing to take back: undo reaches {UNDO_DEPTH} moves."
+            )),
+            Self::Step(step) if !game.apply(&step) => Cause::TooLong.refuse(
+                "This game has reached the longest that a game can be. /new starts another.",
+            ),
+            _ => Ok(()),
+        }
+    }
+}
+
 /// A game that notes its own changes, so that none can be left out of a save.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct TrackedGame {
     game: Game,
     info: GameInfo,
+    splits: SplitTimes,
+    /// Its player's best time to the tile of the latest split, before this game reached it.
+    time_to_beat: Option<u32>,
     /// How much of the log the store has right, once it has the game at all.
     saved_bytes: Option<usize>,
     /// What must be written, if anything has changed since the last save.
@@ -40,33 +59,28 @@ impl TrackedGame {
             scored_at: 0,
             played_ms: 0,
         };
-        Self::unstored(game, info)
-    }
-
-    /// A racer's game, at the end of its race.
-    pub fn raced(id: GameId, game: Game, league: League, started_at: i64, ended_at: i64) -> Self {
-        let mut raced = Self::new(id, game, Mode::Race);
-        raced.info.league = league;
-        raced.info.started_at = started_at;
-        raced.info.scored_at = ended_at;
-        raced
+        Self::unstored(game, info, SplitTimes::default())
     }
 
     /// A game that has been rebuilt from the store.
-    pub fn stored(game: Game, info: GameInfo) -> Self {
+    pub fn stored(game: Game, info: GameInfo, splits: SplitTimes) -> Self {
         Self {
             saved_bytes: Some(game.log().len()),
             unsaved: None,
             unposted: false,
             game,
             info,
+            splits,
+            time_to_beat: None,
         }
     }
 
-    fn unstored(game: Game, info: GameInfo) -> Self {
+    fn unstored(game: Game, info: GameInfo, splits: SplitTimes) -> Self {
         Self {
             game,
             info,
+            splits,
+            time_to_beat: None,
             saved_bytes: None,
             unsaved: Some(SaveKind::Whole),
             unposted: false,
@@ -90,7 +104,25 @@ impl TrackedGame {
             id: self.info.id,
             position: *self.position(),
             mode: self.info.mode,
+            timing: Some(Timing {
+                played_ms: self.info.played_ms,
+                latest: self.latest_split().map(|(tile, ms)| Passed {
+                    tile,
+                    ms,
+                    best_ms: self.time_to_beat,
+                }),
+            }),
         }
+    }
+
+    /// The top tile and the time to it, if that is worth showing.
+    pub fn latest_split(&self) -> Option<(Tile, u32)> {
+        let (tile, ms) = self.splits.last().filter(|_| self.info.mode.has_table())?;
+        Passed::is_worth_showing(self.position().variant, tile).then_some((tile, ms))
+    }
+
+    pub fn set_time_to_beat(&mut self, ms: Option<u32>) {
+        self.time_to_beat = ms;
     }
 
     pub fn is_daily(&self) -> bool {
@@ -111,6 +143,7 @@ impl TrackedGame {
     pub fn play(&mut self, direction: Direction, thought: Duration, now: Now) -> bool {
         let is_first = self.position().moves == 0;
         let score_before = self.position().score;
+        let top_before = self.position().top_value();
         if !self.game.apply(&Step::Move(direction)) {
             return false;
         }
@@ -123,6 +156,11 @@ impl TrackedGame {
         if is_first || self.position().score > score_before {
             self.info.scored_at = now.unix_ms;
         }
+        if self.position().top_value() > top_before && self.info.mode != Mode::Practice {
+            let top = self.position().board.top();
+            self.splits.add(top, self.info.played_ms);
+            self.time_to_beat = None;
+        }
         self.unposted = true;
         self.mark_unsaved(SaveKind::Progress);
         if self.position().over && self.info.mode.has_table() {
@@ -133,20 +171,7 @@ impl TrackedGame {
 
     /// The caller has seen to it that this is a practice game.
     pub fn edit(&mut self, edit: Edit) -> Result<(), Refusal> {
-        let done = match edit {
-            Edit::Undo => self.game.undo(),
-            Edit::Step(step) => self.game.apply(&step),
-        };
-        if !done {
-            return match edit {
-                Edit::Undo => Cause::NotAllowed.refuse(format!(
-                    "Nothing to take back: undo reaches {UNDO_DEPTH} moves."
-                )),
-                Edit::Step(_) => Cause::TooLong.refuse(
-                    "This game has reached the longest that a game can be. /new starts another.",
-                ),
-            };
-        }
+        edit.apply_to(&mut self.game)?;
         self.mark_unsaved(SaveKind::Whole);
         Ok(())
     }
@@ -231,6 +256,7 @@ impl TrackedGame {
                 variant: position.variant,
                 seed: self.game.seed(),
                 log: log[log_start..].to_vec(),
+                splits: self.splits.clone(),
             },
             log_start,
             kind,
@@ -253,7 +279,7 @@ impl TrackedGame {
             status: Status::Playing,
             ..self.info
         };
-        Self::unstored(self.game.clone(), info)
+        Self::unstored(self.game.clone(), info, self.splits.clone())
     }
 
     fn finish(&mut self) {

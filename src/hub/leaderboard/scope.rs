@@ -13,7 +13,7 @@ pub enum Scope {
     /// By its Monday.
     Week(Variant, Day),
     Day(Variant, Day),
-    Daily(Day),
+    Daily(Variant, Day),
 }
 
 impl Scope {
@@ -23,7 +23,7 @@ impl Scope {
             Listing::Scores(variant, Period::All) => Some(Self::AllTime(variant)),
             Listing::Scores(variant, Period::Week) => Some(Self::Week(variant, today.monday())),
             Listing::Scores(variant, Period::Today) => Some(Self::Day(variant, today)),
-            Listing::Daily => Some(Self::Daily(today)),
+            Listing::Daily(variant, day) => Some(Self::Daily(variant, day.on(today))),
             Listing::Ratings => None,
         }
     }
@@ -31,7 +31,7 @@ impl Scope {
     /// Every scope that a score counts in.
     pub fn all_for(score: &Score) -> impl Iterator<Item = Self> {
         let scopes = if score.daily {
-            [Some(Self::Daily(score.day)), None, None]
+            [Some(Self::Daily(score.variant, score.day)), None, None]
         } else {
             [
                 Some(Self::AllTime(score.variant)),
@@ -47,7 +47,7 @@ impl Scope {
         match self {
             Self::AllTime(_) => true,
             Self::Week(_, monday) => days.iter().any(|day| day.monday() == monday),
-            Self::Day(_, day) | Self::Daily(day) => days.contains(&day),
+            Self::Day(_, day) | Self::Daily(_, day) => days.contains(&day),
         }
     }
 }

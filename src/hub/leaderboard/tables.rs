@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::ranking::{BestGame, LatestRating, Ranked, Ranking};
 use super::scope::Scope;
 use crate::clock::Day;
-use crate::model::{Event, GameId, Handle, League, PlayerId, Rating, Row, Table, Top};
+use crate::model::{Event, GameId, Handle, League, Merit, PlayerId, Rating, Row, Table, Top};
 use crate::store::{self, Score, Snapshot};
 
 /// Today, and the two days that were today before it, so that a clock which steps away and back
@@ -163,9 +163,14 @@ impl Leaderboard {
     }
 
     /// A player's best in a table of scores.
-    pub fn best_score(&self, table: Table, today: Day, player: PlayerId) -> Option<u64> {
+    pub fn best(&self, table: Table, today: Day, player: PlayerId) -> Option<Merit> {
         let scope = Scope::of(table.listing, today)?;
-        Some(self.scores.get(&(scope, table.league))?.get(player)?.points)
+        Some(
+            self.scores
+                .get(&(scope, table.league))?
+                .get(player)?
+                .merit(),
+        )
     }
 
     /// The `first` rows of a table, and the rows around `viewer`.
@@ -173,7 +178,7 @@ impl Leaderboard {
         let Some(scope) = Scope::of(table.listing, today) else {
             let ranking = self.ratings.get(&table.league);
             let own = viewer.and_then(|viewer| OwnRow::of(viewer, ranking, None));
-            return self.excerpt(table, ranking, first, own);
+            return self.excerpt(table, today, ranking, first, own);
         };
         let ranking = self.scores.get(&(scope, table.league));
         let own = viewer.and_then(|viewer| {
@@ -186,12 +191,13 @@ impl Leaderboard {
                 .filter(|live| posted.is_none_or(|posted| live.beats(posted)));
             OwnRow::of(viewer, ranking, better)
         });
-        self.excerpt(table, ranking, first, own)
+        self.excerpt(table, today, ranking, first, own)
     }
 
     fn excerpt<T: Ranked>(
         &self,
         table: Table,
+        today: Day,
         ranking: Option<&Ranking<T>>,
         first: usize,
         own: Option<OwnRow>,
@@ -211,6 +217,7 @@ impl Leaderboard {
         };
         Top {
             table,
+            today,
             first: (0..first).map_while(row_at).collect(),
             you: own.map(|own| own.row),
             near: near.filter_map(row_at).collect(),

@@ -101,7 +101,7 @@ fn a_game_belongs_to_its_day_week_and_league() {
     );
     assert_eq!(
         first(Table {
-            listing: Listing::Daily,
+            listing: Listing::Daily(Variant::default(), crate::model::DailyDay::Today),
             league: League::People
         }),
         ["1 p5 98"]

@@ -9,7 +9,7 @@ use crate::config::Network;
 /// Whose share of the workers a job is paid from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Payer {
-    /// The operator's requests, and the solver in races.
+    /// The operator's requests.
     Server,
     Address(Network),
 }
@@ -29,6 +29,7 @@ pub enum Kind {
     Search,
     /// Playing stored games back. Of these, the one with the fewest steps goes first.
     Rebuild,
+    Review,
 }
 
 /// A job's place in the queue, by which it can be found again.

@@ -302,6 +302,7 @@ fn become_player(context: &mut Context, claim: Claim, turn: &mut Turn) -> Outcom
 /// Call when the seat has another player: nothing of the last one's stays on show or in recall.
 fn start_afresh(context: &mut Context) {
     context.scene = Scene::Hall;
+    context.retry = None;
     context.history = History::default();
     context.note_new_identity();
 }

@@ -7,9 +7,9 @@ use futures::FutureExt;
 
 use crate::game::Variant;
 use crate::metrics::Limit;
-use crate::model::{Cause, Refusal, Text};
+use crate::model::{Cause, GameId, Refusal, Text};
 use crate::name::Name;
-use crate::session::answer::{Answer, Field, Outcome, later};
+use crate::session::answer::{Answer, Field, Job, Outcome, later};
 use crate::session::ask::Wanted;
 use crate::session::context::Context;
 use crate::session::pace::Cost;
@@ -98,11 +98,11 @@ impl Offer {
 }
 
 /// What keeps one key from running a command by accident.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub enum KeyGuard {
     None,
-    /// The key means nothing outside a race.
-    InRace,
+    /// The key means nothing unless this holds.
+    Only(fn(&Context) -> bool),
     /// It acts only for a person, and only after a pause.
     Pause,
     /// This question comes first, from the menu too.
@@ -119,7 +119,7 @@ pub enum Effect {
     Changes,
     /// It changes the player's own board, so it is refused while a replay hides that.
     OnBoard,
-    /// It puts something else in front of the player, and so ends a replay.
+    /// It puts something else in front of the player, and so ends a replay or a retry.
     Switches,
 }
 
@@ -375,10 +375,10 @@ impl Commands {
             commands: self,
             usage: command.usage,
         };
-        let answer = (command.run)(context, args, turn)?;
-        if effect == Effect::Switches {
-            context.scene.close();
-        }
+        let answer = match effect {
+            Effect::Switches => switch(context, |context| (command.run)(context, args, turn))?,
+            _ => (command.run)(context, args, turn)?,
+        };
         if effect == Effect::Reads {
             return Ok(answer);
         }
@@ -393,6 +393,26 @@ impl Commands {
             Ok(answer)
         })
     }
+}
+
+/// Runs one part of a command with nothing in front of the hall's game. What was there comes back
+/// if the command is refused, now or after a job.
+fn switch(context: &mut Context, run: impl FnOnce(&mut Context) -> Outcome) -> Outcome {
+    let cover = context.uncover();
+    let outcome = run(context);
+    if let Ok(Answer::Later(_)) | Err(_) = outcome {
+        context.cover(cover);
+    }
+    match outcome? {
+        Answer::Later(job) => switch_after(job),
+        answer => Ok(answer),
+    }
+}
+
+fn switch_after(job: Job) -> Outcome {
+    later(job.map(Ok), |context, rest, turn| {
+        switch(context, |context| rest(context, turn))
+    })
 }
 
 /// What follows a command's name.
@@ -441,13 +461,14 @@ impl<'a> Args<'a> {
 
     /// One number or none. `what` says which numbers are right.
     pub fn optional_number<T: FromStr>(self, what: &str) -> Result<Option<T>, Refusal> {
-        let [Some(word)] = self.words()? else {
-            return Ok(None);
-        };
-        match word.parse() {
-            Ok(number) => Ok(Some(number)),
-            Err(_) => Cause::BadArgument.refuse(format!("{word} is not {what}.")),
-        }
+        let [word] = self.words()?;
+        word.map(|word| number(word, what)).transpose()
+    }
+
+    /// A game's id, if one was typed.
+    pub fn game_id(word: Option<&str>) -> Result<Option<GameId>, Refusal> {
+        word.map(|word| number(word, "a game's id: those are in /games and /top").map(GameId))
+            .transpose()
     }
 
     /// An argument that a person is asked for if it was not `given`.
@@ -458,6 +479,18 @@ impl<'a> Args<'a> {
             missing: self.misuse(),
         }
     }
+}
+
+/// `what` says which numbers are right.
+pub fn number<T: FromStr>(word: &str, what: &str) -> Result<T, Refusal> {
+    word.parse().map_err(|_| {
+        let shown: String = word
+            .chars()
+            .filter(|&letter| Text::allows(letter))
+            .take(2 * LONGEST_WORD)
+            .collect();
+        Cause::BadArgument.because(format!("{shown} is not {what}."))
+    })
 }
 
 /// The first word of a text, and what follows it.

@@ -26,6 +26,7 @@ pub fn json(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     context.output.set_format(Format::Json, turn);
     context.allow_questions(false);
     context.scene = Scene::Hall;
+    context.retry = None;
     Reply::from(context.hello()?).into()
 }
 

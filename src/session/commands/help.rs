@@ -132,6 +132,7 @@ fn keys() -> Page {
         ),
         ("? t", "Help, and the top"),
         ("n u q", "A new game, undo in practice, and quit"),
+        ("v", "Reviews a game that has just ended"),
         (
             "Enter",
             "Turns a page, plays on after a win, and runs a replay",
@@ -139,6 +140,26 @@ fn keys() -> Page {
         ("Esc", "Closes the line, a question, the menu or a page"),
         ("PgUp", "Earlier messages"),
         ("^L ^C", "Ctrl-L redraws, and Ctrl-C quits"),
+    ] {
+        page.entry(key, KEY_COLUMNS, action);
+    }
+    page.gap();
+    page.heading("In a replay or a review");
+    for (key, action) in [
+        ("a d", "Step back and forward"),
+        (
+            "w s",
+            "Jump; in a review, from mistake to mistake, as Tab does",
+        ),
+        (
+            "g",
+            "Goes to a move. Home and End go to the start and the end",
+        ),
+        ("+ -", "Faster and slower"),
+        (
+            "v r x",
+            "Review the game, try this position again, and race its ghost",
+        ),
     ] {
         page.entry(key, KEY_COLUMNS, action);
     }
@@ -169,7 +190,7 @@ pub fn rules(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
         [Some(name), size] => {
             Variant::parse(name, size).map_err(|why| Cause::BadArgument.because(why))?
         }
-        _ => context.seat.state()?.position.variant,
+        _ => context.state()?.position.variant,
     };
     Reply::Page(rules_page(variant)).into()
 }

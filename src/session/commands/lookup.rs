@@ -1,32 +1,32 @@
-//! Looking things up: tables, players, statistics and replays.
+//! Looking things up: tables, players and statistics.
 
 use std::num::NonZeroU16;
 
 use futures::FutureExt;
 
 use super::command::{Args, Commands, Offer};
+use super::host;
 use crate::game::Variant;
-use crate::hub::Replay;
-use crate::model::{Cause, GameId, Listing, Merit, Refusal, Table};
+
+use crate::model::{Cause, Listing, Merit, Refusal, Table};
 use crate::session::answer::Outcome;
-use crate::session::answer::{Answer, later, next_turn};
+use crate::session::answer::{Answer, later};
 use crate::session::context::Context;
 use crate::session::live_page::Subject;
-use crate::session::pace::Cost;
-use crate::session::replay::ReplayViewer;
+
 use crate::session::turn::Turn;
 use crate::ui::screen::Frame;
-use crate::ui::{Envelope, GameLink, ReplayInfo, Reply, Section, TopPage, WhoPage};
+use crate::ui::{GameLink, Reply, Section, TopPage, WhoPage};
 
 const TOP_ROWS: usize = 10;
-const MOVES_PER_PIECE: usize = 8 << 10;
+
 /// A page of `/who` fits an 80x24 screen; a bot has no such edge.
 const WHO_ROWS: usize = 15;
 const WHO_ROWS_FOR_BOTS: usize = 100;
 
 pub fn top(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let words: Vec<&str> = args.text.split_whitespace().collect();
-    let table = Table::parse(&words, context.seat.state()?.position.variant)?;
+    let table = Table::parse(&words, context.state()?.position.variant)?;
     with_top(context, table, turn, |_, reply| reply.into())
 }
 
@@ -46,6 +46,9 @@ pub fn refresh_page(context: &mut Context, subject: Subject, turn: &mut Turn) ->
     match subject {
         Subject::Top(table) => with_top(context, table, turn, show),
         // A page that is no longer there stays as it was.
+        Subject::Standings => host::race_in_front(context).map_or(Ok(Answer::Nothing), |race| {
+            show(context, Reply::Standings(race))
+        }),
         Subject::Who(page) => {
             who_page(context, page, turn).map_or(Ok(Answer::Nothing), |reply| show(context, reply))
         }
@@ -72,11 +75,7 @@ fn with_top(
     }
     let ids = games.iter().map(|&(_, id)| id).collect();
     // The table itself needs no store, so it is shown even if that cannot be read.
-    let replayable = context
-        .seat
-        .archive()
-        .replayable(ids, turn.now.day())
-        .map(Ok);
+    let replayable = context.seat.past_games(turn.now).replayable(ids).map(Ok);
     later(replayable, move |context, replayable, _| {
         let mut links = Vec::new();
         for (player, id) in games {
@@ -149,6 +148,16 @@ pub fn all_tables() -> Vec<Offer> {
             "Today's board, one try each",
         ),
         (
+            "The daily Threes!",
+            "top daily threes",
+            "Today's board, one try each",
+        ),
+        (
+            "Yesterday's daily",
+            "top daily yesterday",
+            "How it ended, with its replays",
+        ),
+        (
             "Race ratings",
             "top ratings",
             "From open races between registered players",
@@ -162,78 +171,29 @@ pub fn all_tables() -> Vec<Offer> {
 pub fn top_words(_: &Commands, _: &[&str]) -> Vec<&'static str> {
     let games = Variant::games().map(Variant::name);
     games
-        .chain(["today", "week", "all", "daily", "ratings", "bots"])
+        .chain([
+            "today",
+            "week",
+            "all",
+            "daily",
+            "yesterday",
+            "ratings",
+            "bots",
+        ])
         .collect()
 }
 
-pub fn whois(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
+pub fn whois(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     later(
-        context.seat.archive().dossier(args.name()?),
+        context.seat.archive().dossier(args.name()?, turn.now.day()),
         |_, (dossier, _), _| Reply::Whois(Box::new(dossier)).into(),
     )
 }
 
-pub fn stats(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
+pub fn stats(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let name = args.optional_name()?.unwrap_or(context.seat.handle()?.name);
     later(
-        context.seat.archive().dossier(name),
+        context.seat.archive().dossier(name, turn.now.day()),
         |_, (dossier, games), _| Reply::Stats(Box::new(dossier), games).into(),
     )
-}
-
-pub fn replay(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    let given = args
-        .optional_number("a game's id: those are in /top")?
-        .map(GameId);
-    let last = || context.seat.last_game().ok()?;
-    let id = given.or_else(last).ok_or_else(|| {
-        Cause::NotFound.because("You have finished no game yet. /top has others' ids.")
-    })?;
-    later(
-        context.seat.archive().replay(id, turn.now.day()),
-        move |context, replay, turn| {
-            let recording = &replay.recording;
-            let game = recording.game();
-            let info = ReplayInfo {
-                id,
-                player: replay.player,
-                seed: game.seed(),
-
-                opening: recording.at(0),
-                end: *game.position(),
-            };
-            if let Some(Envelope { before, after }) = context.output.envelope(&info) {
-                context.output.write_part(&before, turn);
-                return send_moves(context, replay, 0, after, turn);
-            }
-            context.seat.return_unless_racing(turn.now)?;
-            context.scene.open_replay(ReplayViewer::new(replay));
-            Reply::Replay(Box::new(info)).into()
-        },
-    )
-}
-
-/// Writes a game's moves after the first `sent`, and then `ending`. The longest game has two
-/// million, so they go a piece at a time, as fast as the client reads them.
-fn send_moves(
-    context: &mut Context,
-    replay: Replay,
-    sent: usize,
-    ending: String,
-    turn: &mut Turn,
-) -> Outcome {
-    let piece: String = replay
-        .recording
-        .letters(sent)
-        .take(MOVES_PER_PIECE)
-        .collect();
-    context.output.write_part(&piece, turn);
-    if piece.len() < MOVES_PER_PIECE {
-        context.output.write_part(&ending, turn);
-        return Ok(Answer::Nothing);
-    }
-    context.throttle.charge_work(Cost::INPUT, turn.now.instant);
-    next_turn(move |context, turn| {
-        send_moves(context, replay, sent + MOVES_PER_PIECE, ending, turn)
-    })
 }

@@ -1,7 +1,7 @@
 //! `/menu`, made from the table of commands.
 
 use super::command::{Args, Commands, InMenu, Offer};
-use super::{lookup, play};
+use super::{lookup, play, race};
 use crate::session::answer::{Answer, Outcome};
 use crate::session::context::Context;
 use crate::session::turn::Turn;
@@ -19,6 +19,9 @@ pub fn menu(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
         [Some(word)] if word.eq_ignore_ascii_case("tables") => {
             build("Tables", lookup::all_tables(), context)
         }
+        [Some(word)] if word.eq_ignore_ascii_case("races") => {
+            build("More races", race::other_races(), context)
+        }
         _ => return Err(args.misuse()),
     };
     if !context.can_ask() {
@@ -29,7 +32,7 @@ pub fn menu(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
 }
 
 pub fn words(_: &Commands, _: &[&str]) -> Vec<&'static str> {
-    vec!["games", "tables"]
+    vec!["games", "tables", "races"]
 }
 
 /// All that the commands offer.

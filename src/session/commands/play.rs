@@ -1,15 +1,14 @@
 //! Starting, changing and leaving games.
 
-use super::command::{Args, Offer};
+use super::command::{Args, Commands, Offer};
 use crate::game::Variant;
-use crate::model::{Cause, Listing, Refusal, Table};
+use crate::model::{Cause, DailyDay, Listing, Refusal, Table, daily_number};
 use crate::session::answer::{Answer, Outcome};
 use crate::session::ask;
 use crate::session::context::Context;
 use crate::session::scene::Scene;
 use crate::session::turn::Turn;
 
-use crate::clock::DAY_MS;
 use crate::ui::{self, Digits, Reply, Section};
 
 pub fn board(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
@@ -22,7 +21,7 @@ pub fn board(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
         return viewer.reply().into();
     }
     // A program is told of a game that it watches by events, and here gets its own.
-    if context.output.is_protocol() {
+    if context.output.is_protocol() || context.retry.is_some() {
         return context.board()?.into();
     }
     Reply::board(context.seat.view()?.state).into()
@@ -31,6 +30,12 @@ pub fn board(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
 pub fn new(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let seed =
         args.optional_number("a seed: that is a whole number from 0 to 18446744073709551615")?;
+    if let Some(retry) = &mut context.retry {
+        retry.start_again(seed.unwrap_or_else(rand::random));
+        return context
+            .board_with("The same position, with other dice.")?
+            .into();
+    }
     context.seat.check_replaceable()?;
     ask::confirm_giving_up(
         context,
@@ -67,32 +72,63 @@ pub fn switch(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
 }
 
 pub fn daily(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    args.none()?;
-    context.seat.open_daily(turn.now)?;
-    if context.seat.state()?.position.over {
-        return context.board_with(daily_result(context, turn)?)?.into();
-    }
-    context
-        .board_with("Today's board: the same for all, and one try. /leave puts it aside.")?
-        .into()
+    let variant = match args.words()? {
+        [None] => Variant::default(),
+        [Some(name)] => Variant::parse(name, None)
+            .and_then(|variant| variant.check_has_daily().map(|()| variant))
+            .map_err(|why| Cause::BadArgument.because(why))?,
+    };
+    context.seat.open_daily(variant, turn.now)?;
+    let note = if context.seat.state()?.position.over {
+        daily_result(context, variant, turn)?
+    } else if context.can_ask() {
+        format!(
+            "Daily #{}: the same for all, and one try. /leave puts it aside.",
+            daily_number(turn.now.day())
+        )
+    } else {
+        "Today's board: the same for all, and one try. /leave puts it aside.".into()
+    };
+    context.board_with(note)?.into()
 }
 
-fn daily_result(context: &Context, turn: &Turn) -> Result<String, Refusal> {
+fn daily_result(context: &Context, variant: Variant, turn: &Turn) -> Result<String, Refusal> {
     let view = context.seat.view()?;
     let table = Table {
-        listing: Listing::Daily,
+        listing: Listing::Daily(variant, DailyDay::Today),
         league: view.league,
     };
     let own = context.seat.top(table, 0, turn.now)?.you;
     let rank = own.map_or_else(String::new, |row| format!(", rank {}", row.rank));
-    let minutes_left = (DAY_MS - turn.now.unix_ms.rem_euclid(DAY_MS))
-        .unsigned_abs()
-        .div_ceil(60_000);
     Ok(format!(
         "You have played today's board: {} points{rank}. The next opens in {}.",
         Digits::grouped(view.state.position.score),
-        ui::time_span(minutes_left * 60)
+        ui::time_span(u64::from(turn.now.minutes_left_today()) * 60)
     ))
+}
+
+pub fn daily_words(_: &Commands, _: &[&str]) -> Vec<&'static str> {
+    Variant::dailies().map(Variant::name).collect()
+}
+
+/// For the menu. Their keys are ones that no word has after `m`: a stray move spoils the day's one
+/// try.
+pub fn daily_offers(_: &Context) -> Vec<Offer> {
+    let summary = "Today's board: the same for all, one try";
+    let offer = |(variant, key): (Variant, char)| {
+        let offer = if variant == Variant::default() {
+            Offer::new(Section::Play, "Daily board", "daily", summary)
+        } else {
+            Offer::new(
+                Section::Play,
+                format!("Daily {variant}"),
+                format!("daily {}", variant.name()),
+                summary,
+            )
+        };
+        offer.key(key)
+    };
+    Variant::dailies().zip("x#".chars()).map(offer).collect()
 }
 
 /// For the menu: each game at its usual size, and the way to the others.
@@ -142,7 +178,8 @@ fn offer(variant: Variant) -> Offer {
 pub fn go_on(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     args.none()?;
     if let Some(viewer) = context.scene.viewer() {
-        viewer.toggle(turn.now.instant);
+        let cost = viewer.go_on(turn.now.instant);
+        context.throttle.charge_work(cost, turn.now.instant);
         return viewer.reply().into();
     }
     context.scene = Scene::Hall;

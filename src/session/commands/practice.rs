@@ -1,7 +1,7 @@
 //! The practice bench. The hall decides whether a game may be edited; this reads what was typed.
 
 use super::command::Args;
-use crate::game::{Board, Dice, EMPTY, Game, Position, Step, Tile, Variant};
+use crate::game::{Board, EMPTY, Game, Position, Step, Tile, Variant};
 use crate::hub::Edit;
 use crate::model::{Cause, Refusal};
 use crate::session::answer::Outcome;
@@ -18,6 +18,9 @@ const LARGEST_VALUE: i64 = 1 << 30;
 
 pub fn begin(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     args.none()?;
+    if context.retry.is_some() {
+        return context.board()?.into();
+    }
     context.seat.check_replaceable()?;
     ask::confirm_giving_up(
         context,
@@ -34,13 +37,8 @@ pub fn begin(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     )
 }
 
-/// The practice game's position, and dice for what is left to chance: a seeded game stays the same everywhere.
-fn bench(context: &Context) -> Result<(Position, Dice), Refusal> {
-    context.seat.practice_position()
-}
-
 fn edit(context: &mut Context, edit: Edit, turn: &Turn) -> Outcome {
-    context.seat.edit(edit, turn.now)?;
+    context.edit(edit, turn.now)?;
     context.scene = Scene::Hall;
     context.board()?.into()
 }
@@ -48,7 +46,7 @@ fn edit(context: &mut Context, edit: Edit, turn: &Turn) -> Outcome {
 pub fn undo(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     args.none()?;
     let answer = edit(context, Edit::Undo, turn)?;
-    let position = context.seat.state()?.position;
+    let position = context.state()?.position;
     let cost = Cost::of_steps(Game::steps_of_undo(position.turn), &position);
     context.throttle.charge_work(cost, turn.now.instant);
     Ok(answer)
@@ -56,9 +54,10 @@ pub fn undo(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
 
 pub fn hint(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
     args.none()?;
+    let (position, _) = context.practice_position()?;
     later(
-        context.seat.archive().best_move(bench(context)?.0),
-        |_, direction, _| Reply::Hint(direction).into(),
+        context.seat.archive().hint(position),
+        |_, (direction, risks), _| Reply::Hint { direction, risks }.into(),
     )
 }
 
@@ -68,7 +67,7 @@ pub fn auto(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
         [Some(word)] if word.eq_ignore_ascii_case("corner") => Strategy::Corner(Corner::default()),
         _ => return Err(args.misuse()),
     };
-    bench(context)?;
+    context.practice_position()?;
     if context.output.screen().is_none() {
         return Cause::NotAllowed
             .refuse("/auto works only on /screen. /hint gives the solver's move.");
@@ -79,7 +78,7 @@ pub fn auto(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
 }
 
 pub fn place(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    let (position, mut dice) = bench(context)?;
+    let (position, mut dice) = context.practice_position()?;
     let Position {
         variant,
         board,
@@ -113,7 +112,7 @@ pub fn place(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
 }
 
 pub fn kill(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    let (Position { board, .. }, mut dice) = bench(context)?;
+    let (Position { board, .. }, mut dice) = context.practice_position()?;
     let cell = match args.words()? {
         [Some(row), Some(column)] => cell(&board, [row, column], true)?,
         [None, _] => dice
@@ -137,7 +136,7 @@ pub fn clear(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
 }
 
 pub fn set_up(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    let variant = bench(context)?.0.variant;
+    let variant = context.practice_position()?.0.variant;
     let size = variant.size();
     let rows: Vec<&str> = args.text.split('/').collect();
     if args.text.is_empty() {

@@ -2,7 +2,10 @@
 
 use super::command::Effect::{Changes, OnBoard, Reads, Switches};
 use super::command::{Command, Commands, KeyGuard, Topic};
-use super::{account, display, help, lookup, menu, play, practice, race, settings, talk, ways_in};
+use super::{
+    account, display, help, host, lookup, menu, past, play, practice, race, replay, settings, talk,
+    ways_in,
+};
 
 use crate::ui::Section::{Help, Play, Settings, Tables, Together};
 
@@ -21,12 +24,22 @@ pub static COMMANDS: Commands = Commands {
         },
         Topic {
             word: "players",
-            title: "Names, accounts and past games",
+            title: "Names and accounts",
             commands: PLAYERS,
         },
         Topic {
+            word: "past",
+            title: "Finished games",
+            commands: PAST,
+        },
+        Topic {
+            word: "races",
+            title: "Racing",
+            commands: RACES,
+        },
+        Topic {
             word: "hall",
-            title: "The hall: watching, talking and racing",
+            title: "The hall: watching and talking",
             commands: HALL,
         },
         Topic {
@@ -39,7 +52,7 @@ pub static COMMANDS: Commands = Commands {
 
 const PLAY: &[Command] = &[
     Command::new(
-        "menu [games|tables]",
+        "menu [games|tables|races]",
         Reads,
         menu::menu,
         "What there is to do, to pick from",
@@ -54,14 +67,14 @@ const PLAY: &[Command] = &[
         "Changes game; each keeps its board",
     )
     .offers(play::offers),
-    // Its key is one that no word has after `m`: a stray move there spoils the day's one try.
     Command::new(
-        "daily",
+        "daily [threes]",
         Switches,
         play::daily,
         "Today's board: the same for all, one try",
     )
-    .menu(Play, 'x', "Daily board"),
+    .offers(play::daily_offers)
+    .words(play::daily_words),
     Command::new(
         "new [SEED]",
         OnBoard,
@@ -123,7 +136,12 @@ const PRACTICE: &[Command] = &[
         "Takes back a move or an edit",
     )
     .key('u'),
-    Command::new("hint", OnBoard, practice::hint, "The solver's move"),
+    Command::new(
+        "hint",
+        OnBoard,
+        practice::hint,
+        "The solver's move, and each move's risk",
+    ),
     Command::new(
         "auto [corner]",
         OnBoard,
@@ -214,28 +232,81 @@ const PLAYERS: &[Command] = &[
         "Finished games, and a chart of top tiles",
     )
     .menu(Tables, 'y', "Your statistics"),
-    Command::new(
-        "replay [ID]",
-        Reads,
-        lookup::replay,
-        "Steps through a finished game",
-    )
-    .menu(Tables, 'j', "Your last game"),
 ];
 
-const HALL: &[Command] = &[
-    Command::new("race", Switches, race::join_lobby, "Joins the open lobby")
-        .menu(Together, 'r', "Race")
-        .starts_game(),
+const PAST: &[Command] = &[
+    Command::new(
+        "games [NAME] [PAGE]",
+        Reads,
+        past::games,
+        "Finished games, to replay, review or race",
+    )
+    .menu(Tables, 'j', "Your games"),
+    Command::new(
+        "replay [ID [MOVE]]",
+        Reads,
+        replay::replay,
+        "Steps through a finished game",
+    ),
+    Command::new(
+        "goto MOVE",
+        Reads,
+        replay::go_to,
+        "In a replay: to a move, or the start or end",
+    )
+    .words(replay::go_to_words),
+    Command::new(
+        "speed N",
+        Reads,
+        replay::speed,
+        "In a replay: so many moves a second",
+    )
+    .words(replay::speed_words),
+    Command::new(
+        "review [ID]",
+        Reads,
+        past::review,
+        "Where a game went wrong",
+    )
+    .guarded_key('v', KeyGuard::Only(past::is_after_a_game)),
+    Command::new(
+        "retry ID MOVE",
+        Changes,
+        past::retry,
+        "Practice from before that move, with fresh dice",
+    ),
+    Command::new(
+        "share [ID]",
+        Reads,
+        past::share,
+        "A few lines about a game, to paste",
+    ),
+];
+
+const RACES: &[Command] = &[
+    Command::new(
+        "race [ID|best|today|solver [easy|normal|hard]]",
+        Switches,
+        race::race,
+        "Joins the open lobby, or races a ghost or the solver",
+    )
+    .offers(race::offers)
+    .words(race::words)
+    .starts_game(),
     Command::new(
         "invite NAME",
         Switches,
         race::invite,
         "Invites to a private race",
     )
-    .menu(Together, 'i', "Invite to a race")
     .starts_game(),
-    Command::new("join NAME", Switches, race::join, "Accepts an invitation").starts_game(),
+    Command::new(
+        "join NAME",
+        Switches,
+        race::join,
+        "Accepts an invitation, or enters a hosted race",
+    )
+    .starts_game(),
     Command::new(
         "rematch",
         Switches,
@@ -243,7 +314,35 @@ const HALL: &[Command] = &[
         "Races again, from the standings",
     )
     .starts_game()
-    .guarded_key('r', KeyGuard::InRace),
+    .guarded_key('r', KeyGuard::Only(race::is_in_race)),
+    Command::new(
+        "host [GAME [SIZE]] [to TILE] [for SECONDS]",
+        Switches,
+        host::host,
+        "Opens a race of many rounds, for up to 32",
+    )
+    .words(host::words)
+    .starts_game(),
+    Command::new(
+        "start",
+        Switches,
+        host::start,
+        "Starts a round of the race that you host",
+    )
+    .starts_game()
+    .costs(4)
+    .needs_slash()
+    .guarded_key('g', KeyGuard::Only(host::may_start)),
+    Command::new(
+        "standings",
+        Reads,
+        host::standings,
+        "Everyone in the race, with their points",
+    )
+    .costs(4),
+];
+
+const HALL: &[Command] = &[
     Command::new(
         "who [PAGE]",
         Reads,

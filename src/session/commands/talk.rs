@@ -2,11 +2,12 @@
 
 use super::command::{Args, first_word};
 use crate::hub::Stage;
-use crate::model::{Channel, Dated, Event, Handle, Text};
+use crate::model::{Cause, Channel, Dated, Event, Handle, Refusal, Text};
 use crate::session::answer::{Field, FieldKind, Outcome, later};
 use crate::session::context::Context;
+use crate::session::replay::ReplayViewer;
 use crate::session::turn::Turn;
-use crate::ui::{Page, Reply};
+use crate::ui::{Digits, Page, Reply};
 
 const MOST_MESSAGES: usize = 100;
 const TO_THE_HALL: Field = talk_field("What do you shout to the hall?", "Shout to the hall: ");
@@ -28,8 +29,36 @@ const fn talk_field(request: &'static str, label: &'static str) -> Field {
 
 pub fn watch(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let name = args.optional_name()?;
-    let player = context.seat.watch(name, turn.now)?;
+    let player = match context.seat.watch(name, turn.now) {
+        Err(refusal)
+            if name.is_none()
+                && refusal.cause == Cause::NotFound
+                && context.output.screen().is_some() =>
+        {
+            return play_best_of_today(context, refusal, turn);
+        }
+        watched => watched?,
+    };
     Reply::Done(format!("You are watching {player}. /leave returns to your game.").into()).into()
+}
+
+/// In place of a live game. `refusal` stands if there is none of those either.
+fn play_best_of_today(context: &Context, refusal: Refusal, turn: &Turn) -> Outcome {
+    let variant = context.seat.state()?.position.variant;
+    later(
+        context.seat.past_games(turn.now).best_of_today(variant),
+        |context, best, turn| {
+            let mut viewer = ReplayViewer::new(best.ok_or(refusal)?);
+            let note = format!(
+                "Nobody else is playing, so here is the day's best: {} scored {}.",
+                viewer.replay().player,
+                Digits::grouped(viewer.final_score())
+            );
+            viewer.go_on(turn.now.instant);
+            context.open_replay(viewer, turn.now)?;
+            Reply::done(note).into()
+        },
+    )
 }
 
 /// To the race or the watched game, and else to the hall.
@@ -54,7 +83,7 @@ pub fn shout(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
 pub fn say(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     context.seat.check_not_muted(turn.now)?;
     let view = context.seat.view()?;
-    let is_racer = matches!(view.stage, Stage::Race(_)) && view.shown_player.handle == view.me;
+    let is_racer = matches!(view.stage, Stage::Race(race) if race.is_sitting_out || view.shown_player.handle == view.me);
     let field = if is_racer { TO_THE_RACE } else { TO_THE_GAME };
     args.wanted(field, args.all())
         .obtain(context, turn, |context, typed, turn| {

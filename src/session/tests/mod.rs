@@ -1,8 +1,12 @@
 //! Whole sessions on a hub, with a clock that is moved by hand.
 
 mod costs;
+mod daily;
+mod ghosts;
+mod hosted;
 mod limits;
 mod menu;
+mod past;
 mod plain;
 mod races;
 mod screens;
@@ -167,6 +171,32 @@ impl Bot {
             .into_iter()
             .find(|message| message["event"] == name)
     }
+
+    /// Plays the game in front to its end, and returns its last state.
+    fn finish_game(self, rig: &mut Rig) -> Value {
+        loop {
+            let state = self.ask(rig, &"wasd".repeat(25));
+            assert_eq!(state["type"], "state", "{state}");
+            if state["over"] == true {
+                return self.ask(rig, "/board");
+            }
+        }
+    }
+
+    /// The id of the player's latest finished game.
+    fn last_id(self, rig: &mut Rig) -> String {
+        text(&self.ask(rig, "/games")["games"][0]["id"]).into()
+    }
+
+    /// Asserts the error's code and that the game is as it was, and returns the message.
+    #[track_caller]
+    fn refused(self, rig: &mut Rig, line: &str, code: &str) -> String {
+        let before = self.ask(rig, "/board");
+        let reply = self.ask(rig, line);
+        assert_eq!(reply["code"], code, "{line}: {reply}");
+        assert_eq!(self.ask(rig, "/board"), before, "{line}");
+        text(&reply["message"]).into()
+    }
 }
 
 #[track_caller]
@@ -184,4 +214,20 @@ fn alone() -> (Rig, Person) {
     let mut rig = Rig::new(NO_LIMIT);
     let ada = Person::new(&mut rig, "ada", (80, 24));
     (rig, ada)
+}
+
+#[track_caller]
+fn text(value: &Value) -> &str {
+    value
+        .as_str()
+        .unwrap_or_else(|| panic!("{value} is no text"))
+}
+
+/// One field of each object in a list.
+fn column(list: &Value, key: &str) -> Vec<Value> {
+    list.as_array()
+        .unwrap()
+        .iter()
+        .map(|it| it[key].clone())
+        .collect()
 }

@@ -169,7 +169,10 @@ fn any_action() -> impl Strategy<Value = (usize, &'static str, u64)> {
         "/play threes\r", "/play duo\r", "/play 2048 3\r", "/play 2048 7\r", "/play 2048\r", "/practice\r", "/auto corner\r",
         "/set animation on\r", "/set theme mono\r", "/watch\r", "/leave\r", "/race\r", "/invite bob\r", "/join ada\r", "/daily\r",
         "/replay\r", "/stats\r", "/menu\r", "\x1b[B", "\x1b[D", "\x1b[5~", "\x1b", "c", "/who\r", "/set blocks off\r", "/set\r",
-        "/new 1\r/setup 1024,1024,8,16/16,8,16,8/8,16,8,16/2,32,64,128\ra", RESIZE, RESIZE, "/whoami\r", "/play\r", "/place 1073741824\r", "/new 1\r/setup 1073741824,1073741824,0,0/0,0,0,0/0,0,0,0/0,0,0,0\ra", "/shout 界界 e\u{301} and a line that is long enough to wrap in a narrow window\r",
+        "/new 1\r/setup 1024,1024,8,16/16,8,16,8/8,16,8,16/2,32,64,128\ra", RESIZE, RESIZE, "/whoami\r", "/play\r",
+        "/games\r", "/review\r", "v", "x", "g", "+", "\t", "\x1b[F", "/share\r", "/daily threes\r", "/host\r", "/start\r",
+        "/standings\r", "/race solver hard\r", "/race best\r", "/hint\r", "wasdwasd/new\r",
+        "/place 1073741824\r", "/new 1\r/setup 1073741824,1073741824,0,0/0,0,0,0/0,0,0,0/0,0,0,0\ra", "/shout 界界 e\u{301} and a line that is long enough to wrap in a narrow window\r",
     ];
     (
         0..2usize,

@@ -23,13 +23,13 @@ fn is_moved_on(reply: &Value, before: &Value) -> bool {
         && (has_more_moves || reply["board"] == before["board"])
 }
 
-/// Each line, with what its reply must be unless it is refused. `NAME` and `CODE` are filled in.
+/// Each line, with what its reply must be unless it is refused. `NAME`, `CODE` and `ID` are filled in.
 #[rustfmt::skip]
 const LINES: &[(&str, Check)] = &[
     ("wasd", is_moved_on),
     ("wasdwasdwasdwasdwasdwasdwasdwasd", is_moved_on),
-    ("/new", |it, was| it["moves"] == 0 && it["ranked"] == true && it["game"] == was["game"]),
-    ("/new 3", |it, _| it["moves"] == 0 && it["mode"] == "practice"),
+    ("/new", |it, was| it["game"] == was["game"] && (was["mode"] == "practice" || (it["moves"] == 0 && it["ranked"] == true))),
+    ("/new 3", |it, was| it["mode"] == "practice" && (was["mode"] == "practice" || it["moves"] == 0)),
     ("/play threes", |it, _| it["game"] == "threes"),
     ("/play 2048 3", |it, _| it["game"] == "2048" && it["size"] == 3),
     ("/practice", |it, was| it["ranked"] == false && it["board"] == was["board"]),
@@ -44,7 +44,98 @@ const LINES: &[(&str, Check)] = &[
     ("/who", |it, _| it["online"] == it["players"].as_array().unwrap().len()),
     ("/top", |it, _| it["type"] == "top"),
     ("/replay", |it, _| it["moves"].as_str().is_some_and(|moves| !moves.is_empty())),
+    ("/replay ID", |it, _| it["type"] == "replay"),
+    ("/games NAME", |it, _| column(&it["games"], "mode").iter().all(|mode| mode != "practice")),
+    ("/review ID", |it, _| it["accuracy"].as_f64().is_some_and(|it| (0.0..=100.0).contains(&it))),
+    ("/retry ID 1", |it, _| it["ranked"] == false && it["moves"] == 0),
+    ("/share ID", |it, _| it["type"] == "share"),
+    ("/hint", |it, was| it["type"] == "hint" && was["ranked"] == false),
+    ("/daily threes", |it, _| it["mode"] == "daily" && it["game"] == "threes"),
+    ("/race ID", is_ok),
+    ("/race solver easy", is_ok),
+    ("/host to 16 for 3", is_ok),
+    ("/start", is_ok),
+    ("/start", is_ok),
+    ("/standings", |it, _| it["type"] == "standings"),
 ];
+
+/// The ids of the games on some tables.
+fn ids_on(rig: &mut Rig, bot: Bot, tables: &[&str]) -> Vec<Value> {
+    let mut ids = Vec::new();
+    for table in tables {
+        ids.extend(column(
+            &bot.ask(rig, &format!("/top {table} bots"))["rows"],
+            "id",
+        ));
+    }
+    ids
+}
+
+/// No seed is open that would deal a game in play, and no race is on a table.
+fn assert_fair(rig: &mut Rig, online: &[Bot], highest_id: u64) {
+    let auditor = Bot(rig.connect());
+    auditor.ask(rig, "/json");
+    for id in ids_on(rig, auditor, &["daily", "daily threes"]) {
+        for pattern in [
+            "/replay ID",
+            "/race ID",
+            "/review ID",
+            "/retry ID 1",
+            "/share ID",
+        ] {
+            let reply = auditor.ask(rig, &pattern.replace("ID", text(&id)));
+            assert_eq!(reply["type"], "error", "{pattern} of a daily: {reply}");
+        }
+    }
+    let on_tables = ids_on(
+        rig,
+        auditor,
+        &["2048", "2048 3", "threes", "daily", "daily threes"],
+    );
+    for bot in online {
+        for game in bot.ask(rig, "/games")["games"].as_array().unwrap() {
+            assert!(
+                game["mode"] != "race" || !on_tables.contains(&game["id"]),
+                "{game}"
+            );
+        }
+    }
+    let ranked: Vec<Value> = online
+        .iter()
+        .map(|bot| bot.ask(rig, "/board"))
+        .filter(is_far_into_ranked_play)
+        .collect();
+    for id in 1..=highest_id {
+        let replay = auditor.ask(rig, &format!("/replay {id}"));
+        let Some(moves) = replay["moves"].as_str().filter(|it| it.len() >= FAR) else {
+            continue;
+        };
+        auditor.ask(
+            rig,
+            &format!("/play {} {}", text(&replay["game"]), replay["size"]),
+        );
+        auditor.ask(rig, &format!("/new {}", text(&replay["seed"])));
+        let end = auditor.ask(rig, moves);
+        let is_same = |state: &Value| {
+            ["board", "score", "moves"]
+                .iter()
+                .all(|key| state[key] == end[key])
+        };
+        assert!(
+            !ranked.iter().any(is_same),
+            "game {id} is open while it is in play"
+        );
+    }
+    rig.disconnect(auditor.0);
+}
+
+/// After so many moves, two games are not alike by chance.
+const FAR: usize = 15;
+
+fn is_far_into_ranked_play(state: &Value) -> bool {
+    let is_ranked = state["mode"] == "solo" || state["mode"] == "daily";
+    is_ranked && state["over"] == false && state["moves"].as_u64() >= Some(FAR as u64)
+}
 
 /// Sends a line, and checks its reply. Returns whether it was carried out.
 fn try_line(rig: &mut Rig, bot: Bot, line: &str, is_right: Check) -> bool {
@@ -87,7 +178,8 @@ fn replies_are_right_and_nothing_leaks_and_every_race_ends() {
             .iter()
             .map(|bot| bot.ask(&mut rig, "/whoami")["code"].clone())
             .collect();
-        for _ in 0..600 {
+        for step in 0..700 {
+            let highest_id = 20 + step / 4;
             let (bot, name) = (
                 &mut bots[rng.random_range(..NAMES.len())],
                 NAMES.choose(&mut rng).unwrap(),
@@ -104,7 +196,11 @@ fn replies_are_right_and_nothing_leaks_and_every_race_ends() {
                 1..4 => rig.advance(ms(rng.random_range(0..1500))),
                 _ => {
                     let &(pattern, is_right) = LINES.choose(&mut rng).unwrap();
-                    let line = pattern.replace("NAME", name).replace("CODE", code);
+                    let id = rng.random_range(1..highest_id).to_string();
+                    let line = pattern
+                        .replace("ID", &id)
+                        .replace("NAME", name)
+                        .replace("CODE", code);
                     if try_line(&mut rig, *bot, &line, is_right) {
                         never_done.retain(|&other| other != pattern);
                     }
@@ -112,14 +208,20 @@ fn replies_are_right_and_nothing_leaks_and_every_race_ends() {
             }
         }
 
-        // With nobody acting, every lobby and race runs out, and everyone can go back to a game of their own.
-        rig.advance(ms(70_000));
         let online: Vec<Bot> = bots
             .into_iter()
             .filter(|bot| !rig.has_ended(bot.0))
             .collect();
+        assert_fair(&mut rig, &online, 300);
+
+        // With nobody acting, every lobby and race runs out, and everyone can go back to a game of their own.
+        rig.advance(ms(70_000));
         assert_eq!(rig.hub.status().online, online.len(), "seed {seed}");
         for bot in &online {
+            // A hosted race waits for its host for as long as anyone stays.
+            if bot.ask(&mut rig, "/standings")["host"].is_string() {
+                bot.ask(&mut rig, "/leave");
+            }
             assert_eq!(
                 bot.ask(&mut rig, "/play duo")["mode"],
                 "solo",

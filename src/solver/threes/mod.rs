@@ -3,4 +3,4 @@
 mod search;
 mod shape;
 
-pub use search::best_move;
+pub use search::opinion;

@@ -9,6 +9,7 @@ use crate::game::{Deck, Direction, Position, Tile, Variant};
 use crate::solver::Effort;
 use crate::solver::deepen::{self, Budget, Meter};
 use crate::solver::memo::{Key, Memo};
+use crate::solver::opinion::Opinion;
 use crate::solver::packed::{self, LEFT, Packed, RIGHT, Row, SIDE};
 use crate::solver::row_table::{self, RowTable};
 use crate::solver::value::{NO_MOVE, higher};
@@ -21,8 +22,8 @@ const NODES: [u64; 8] = [500, 500, 500, 700, 1200, 2000, 3500, 6000];
 
 static TABLES: OnceLock<Tables> = OnceLock::new();
 
-/// The best move, or `None` if no move changes the board.
-pub fn best_move(board: Packed, position: &Position, effort: Effort) -> Option<Direction> {
+/// What it thinks of each move, or `None` if no move changes the board.
+pub fn opinion(board: Packed, position: &Position, effort: Effort) -> Option<Opinion> {
     let tables = TABLES.get_or_init(|| Tables::new(position.variant));
     let moves = Direction::ALL
         .into_iter()
@@ -31,11 +32,12 @@ pub fn best_move(board: Packed, position: &Position, effort: Effort) -> Option<D
     // To the search a win next move is as good as a win now, so it might put it off for ever.
     for (direction, push) in moves.clone() {
         if winning_tiles(push.board) > winning_tiles(board) {
-            return Some(direction);
+            return Some(Opinion::only(direction));
         }
     }
     let nodes = NODES[(board.kinds_from(TWELVE) as usize).min(NODES.len() - 1)];
     let depth = match effort {
+        Effort::Glance => 1,
         Effort::Casual => 3,
         Effort::Full => 12,
     };

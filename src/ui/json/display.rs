@@ -19,7 +19,7 @@ impl LineDisplay for Json {
     }
 
     fn replay_envelope(&self, replay: &ReplayInfo) -> Option<Envelope> {
-        let reply = Reply::Replay(Box::new(*replay));
+        let reply = Reply::Replay(Box::new(replay.clone()));
         let mut before = serde_json::to_string(&Message::from(&reply)).ok()?;
         // The object is opened again for one more field.
         before.pop();

@@ -4,12 +4,16 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::objects::{Key, Online, Player, Row, Standing, State, Stats};
+use super::objects::{
+    Game, Key, Mistake, Online, Player, Risks, Row, Split, Standing, State, Stats,
+};
 use crate::clock;
-use crate::game::{RULES_VERSION, Variant};
-use crate::model::{self, Cause, Channel, GameState, Listing, Period, Top};
+use crate::game::RULES_VERSION;
+use crate::model::{
+    self, Cause, Channel, GameState, Listing, Period, RaceState, RaceStatus, Top, daily_number,
+};
 use crate::ui::words::{self, Words};
-use crate::ui::{Hello, Moves, Reply};
+use crate::ui::{Hello, Moves, Reply, review_words};
 
 /// The version of the protocol, which every `hello` names.
 const PROTOCOL: u32 = 1;
@@ -50,6 +54,9 @@ pub enum Message<'a> {
         rows: Vec<Row<'a>>,
         you: Option<Row<'a>>,
         near: Vec<Row<'a>>,
+        /// The number of a daily board.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        daily: Option<u32>,
     },
     Help {
         text: String,
@@ -57,6 +64,38 @@ pub enum Message<'a> {
     Settings(BTreeMap<&'a str, &'a str>),
     Hint {
         r#move: Option<char>,
+        risks: Option<Risks>,
+    },
+    Games {
+        name: &'a str,
+        page: usize,
+        pages: usize,
+        games: Vec<Game>,
+    },
+    Review {
+        id: String,
+        accuracy: f64,
+        /// The first move that was reviewed, and how many the game has.
+        from: u32,
+        moves: u32,
+        mistakes: Vec<Mistake>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        message: Option<String>,
+    },
+    Share {
+        text: String,
+        /// Null while there is no web page for the game.
+        url: Option<&'a str>,
+    },
+    Standings {
+        status: &'static str,
+        game: &'static str,
+        size: usize,
+        goal: u32,
+        /// These two are null unless the race is hosted.
+        host: Option<&'a str>,
+        round: Option<u32>,
+        standings: Vec<Standing<'a>>,
     },
     Ok {
         message: String,
@@ -64,6 +103,7 @@ pub enum Message<'a> {
     Stats {
         #[serde(flatten)]
         player: Player<'a>,
+        streak: u32,
         games: Vec<Stats>,
     },
     /// Its last field, `moves`, is written apart.
@@ -75,6 +115,7 @@ pub enum Message<'a> {
         rules: u32,
         seed: String,
         score: u64,
+        splits: Vec<Split>,
     },
     Who {
         players: Vec<Online<'a>>,
@@ -101,15 +142,12 @@ pub enum Message<'a> {
 
 impl<'a> Message<'a> {
     fn top(top: &'a Top) -> Self {
-        let variant = match top.table.listing {
-            Listing::Scores(variant, _) => variant,
-            Listing::Daily | Listing::Ratings => Variant::default(),
-        };
+        let variant = top.table.listing.variant();
         let period = match top.table.listing {
             Listing::Scores(_, Period::Today) => "today",
             Listing::Scores(_, Period::Week) => "week",
             Listing::Scores(_, Period::All) => "all",
-            Listing::Daily => "daily",
+            Listing::Daily(..) => "daily",
             Listing::Ratings => "ratings",
         };
         Self::Top {
@@ -120,6 +158,25 @@ impl<'a> Message<'a> {
             rows: top.first.iter().map(Row::new).collect(),
             you: top.you.as_ref().map(Row::new),
             near: top.near.iter().map(Row::new).collect(),
+            daily: top.daily_day().map(daily_number),
+        }
+    }
+
+    fn standings(race: &'a RaceState) -> Self {
+        let series = race.series.as_ref();
+        Self::Standings {
+            status: match race.status {
+                RaceStatus::Gathering => "lobby",
+                RaceStatus::Countdown => "countdown",
+                RaceStatus::Running => "running",
+                RaceStatus::Over => "over",
+            },
+            game: race.course.variant.name(),
+            size: race.course.variant.size(),
+            goal: race.course.goal,
+            host: series.map(|series| series.host.name.as_str()),
+            round: series.map(|series| series.rounds),
+            standings: race.standings.iter().map(Standing::new).collect(),
         }
     }
 
@@ -174,9 +231,29 @@ impl<'a> From<&'a Reply> for Message<'a> {
             Reply::Settings(settings) => {
                 Self::Settings(settings.iter().map(|row| (row.key, row.value)).collect())
             }
-            Reply::Hint(direction) => Self::Hint {
+            Reply::Hint { direction, risks } => Self::Hint {
                 r#move: direction.map(|direction| direction.letter()),
+                risks: risks.as_ref().map(Risks::new),
             },
+            Reply::Games(list) => Self::Games {
+                name: list.player.name.as_str(),
+                page: list.page,
+                pages: list.pages,
+                games: list.games.iter().map(Game::new).collect(),
+            },
+            Reply::Review(info) => Self::Review {
+                id: info.id.0.to_string(),
+                accuracy: info.review.accuracy,
+                from: info.review.from,
+                moves: info.review.length,
+                mistakes: info.review.mistakes.iter().map(Mistake::new).collect(),
+                message: review_words::shortfall(&info.review),
+            },
+            Reply::Share(share) => Self::Share {
+                text: share.lines().join("\n"),
+                url: None,
+            },
+            Reply::Standings(race) => Self::standings(race),
             Reply::Done(message) | Reply::Question(message) => Self::Ok {
                 message: message.to_string(),
             },
@@ -185,6 +262,7 @@ impl<'a> From<&'a Reply> for Message<'a> {
             },
             Reply::Stats(dossier, games) => Self::Stats {
                 player: Player::new(dossier),
+                streak: dossier.streak,
                 games: games.iter().map(Stats::new).collect(),
             },
             Reply::Replay(replay) => Self::Replay {
@@ -196,6 +274,7 @@ impl<'a> From<&'a Reply> for Message<'a> {
                 seed: replay.seed.to_string(),
 
                 score: replay.end.score,
+                splits: replay.splits.iter().map(Split::new).collect(),
             },
             Reply::Who(who) => Self::Who {
                 players: who.players.iter().map(Online::new).collect(),
@@ -268,6 +347,10 @@ pub enum Event<'a> {
         seconds: u32,
         state: Box<Message<'a>>,
     },
+    Race {
+        seconds: u32,
+        standings: Vec<Standing<'a>>,
+    },
     RaceEnd {
         standings: Vec<Standing<'a>>,
         rated: bool,
@@ -276,7 +359,7 @@ pub enum Event<'a> {
         text: &'a str,
     },
     Feed {
-        text: &'a str,
+        text: String,
     },
     Notice {
         text: String,
@@ -329,7 +412,15 @@ impl<'a> From<&'a model::Event> for Event<'a> {
             Source::Announce(text) => Self::Announce {
                 text: text.as_str(),
             },
-            Source::Feed(text) => Self::Feed { text },
+            Source::RaceClock {
+                seconds, standings, ..
+            } => Self::Race {
+                seconds: *seconds,
+                standings: standings.iter().map(Standing::new).collect(),
+            },
+            Source::Feed(_) | Source::LobbyOpened { .. } => Self::Feed {
+                text: words::bare_event(event),
+            },
             Source::Sent { .. }
             | Source::ResumeCode(_)
             | Source::Welcome(_)

@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::model::{self, Dossier, Fingerprint, GameState, GameStats, Merit, Presence};
+use crate::clock;
+use crate::model::{
+    self, Dossier, Fingerprint, GameState, GameStats, GameSummary, Merit, Presence,
+};
 use crate::ui::Moves;
 
 /// A game as it stands, and what the line of moves that led here did.
@@ -211,6 +214,8 @@ pub struct Stats {
     moves: u64,
     seconds: u64,
     top_tiles: BTreeMap<u64, u64>,
+    /// The scores of the latest games, oldest first.
+    recent: Vec<u64>,
 }
 
 impl Stats {
@@ -225,6 +230,7 @@ impl Stats {
             moves: stats.moves,
             seconds: stats.played_ms / 1000,
             top_tiles: stats.top_tiles.iter().copied().collect(),
+            recent: stats.recent.clone(),
         }
     }
 }
@@ -242,6 +248,9 @@ pub struct Standing<'a> {
     rating: Option<u64>,
     /// Null where `rating` is.
     provisional: Option<bool>,
+    ghost: bool,
+    /// Over all the rounds of a hosted race, and else null.
+    points: Option<u32>,
 }
 
 impl<'a> Standing<'a> {
@@ -255,6 +264,8 @@ impl<'a> Standing<'a> {
             left: standing.left,
             rating: standing.rating.map(|change| change.after),
             provisional: standing.rating.map(|change| change.provisional),
+            ghost: standing.ghost,
+            points: standing.points.map(|points| points.total),
         }
     }
 }
@@ -272,6 +283,91 @@ impl Key {
         Self {
             fingerprint: key.to_string(),
             in_use: in_use == Some(key),
+        }
+    }
+}
+
+/// A finished game in a list.
+#[derive(Serialize)]
+pub struct Game {
+    id: String,
+    game: &'static str,
+    size: usize,
+    mode: &'static str,
+    score: u64,
+    tile: u64,
+    moves: u32,
+    seconds: u64,
+    started: String,
+}
+
+impl Game {
+    pub fn new(game: &GameSummary) -> Self {
+        Self {
+            id: game.id.0.to_string(),
+            game: game.variant.name(),
+            size: game.variant.size(),
+            mode: game.mode.word(),
+            score: game.score,
+            tile: game.tile,
+            moves: game.moves,
+            seconds: game.played_ms / 1000,
+            started: clock::utc(game.started_at),
+        }
+    }
+}
+
+/// One new top tile of a finished game.
+#[derive(Serialize)]
+pub struct Split {
+    tile: u64,
+    moves: u32,
+    ms: Option<u32>,
+}
+
+impl Split {
+    pub fn new(split: &model::Split) -> Self {
+        Self {
+            tile: split.tile,
+            moves: split.moves,
+            ms: split.ms,
+        }
+    }
+}
+
+/// From 0 to 1, by the letter of each move that changes the board.
+#[derive(Serialize)]
+pub struct Risks(BTreeMap<char, f64>);
+
+impl Risks {
+    pub fn new(risks: &model::Risks) -> Self {
+        Self(
+            risks
+                .iter()
+                .map(|(direction, risk)| (direction.letter(), risk.chance()))
+                .collect(),
+        )
+    }
+}
+
+/// A move for which a review has found a better one.
+#[derive(Serialize)]
+pub struct Mistake {
+    r#move: u32,
+    played: char,
+    best: char,
+    kind: &'static str,
+    risks: Risks,
+}
+
+impl Mistake {
+    pub fn new(mistake: &model::Mistake) -> Self {
+        Self {
+            r#move: mistake.number,
+            played: mistake.played.letter(),
+            best: mistake.best.letter(),
+            kind: mistake.kind.word(),
+            risks: Risks::new(&mistake.risks),
         }
     }
 }

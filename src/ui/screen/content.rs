@@ -1,7 +1,7 @@
 //! What a page can show.
 
-use crate::model::{Dated, Dossier, GameStats};
-use crate::ui::{Menu, Page, Reply, SettingRow, TopPage, WhoPage, tables};
+use crate::model::{Dated, Dossier, GameStats, RaceState};
+use crate::ui::{GamesPage, Menu, Page, Reply, SettingRow, TopPage, WhoPage, review_words, tables};
 
 /// The facts of a reply that takes more than a sentence. They are laid out anew for each window.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,6 +14,9 @@ pub enum Content {
     Settings(Vec<SettingRow>),
     Messages(Vec<Dated>),
     Menu(Menu),
+    Games(GamesPage),
+    Share(Vec<String>),
+    Standings(RaceState),
 }
 
 impl Content {
@@ -29,6 +32,10 @@ impl Content {
             Reply::Settings(settings) => Self::Settings(settings.clone()),
             Reply::Messages(messages) => Self::Messages(messages.clone()),
             Reply::Menu(menu) => Self::Menu(menu.clone()),
+            Reply::Games(list) => Self::Games((**list).clone()),
+            Reply::Review(info) => Self::Text(review_words::page(info)),
+            Reply::Share(share) => Self::Share(share.lines()),
+            Reply::Standings(race) => Self::Standings((**race).clone()),
             _ => return None,
         })
     }

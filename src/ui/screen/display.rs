@@ -15,8 +15,8 @@ use super::widgets::Prompt;
 use super::{Frame, Shared, View, Window};
 use crate::model::{Dated, Event, Handle};
 use crate::term::{self, Changes, Cursor, Point, Surface};
-use crate::ui::Reply;
 use crate::ui::words::{self, Words};
+use crate::ui::{Reply, review_words};
 
 thread_local! {
     /// The scratch grids. They belong to the thread, so that no connection pays for any.
@@ -70,9 +70,17 @@ impl Screen {
             Reply::State { note, .. } => {
                 self.texts.message = note.as_ref().map(|it| Shared::from(it.to_string()))
             }
+            Reply::Step(step) => {
+                if let Some(verdict) = &step.verdict {
+                    self.say(&review_words::verdict(verdict));
+                }
+            }
             _ => {
                 if let Some(Words::Sentence(text)) = words::reply(reply) {
-                    self.say(&text);
+                    match words::addition(reply) {
+                        Some(addition) => self.say(&format!("{text} {addition}")),
+                        None => self.say(&text),
+                    }
                 }
             }
         }
@@ -126,7 +134,7 @@ impl Screen {
         };
         let (area, _) = layout::page_area(&Frame::of(window), open);
         let card = Card::new(area, window.colour);
-        let sheet = pages::sheet(open, card, me);
+        let sheet = pages::sheet(open, card, me, window.blocks);
         let most = sheet.most_scrolled(card);
         let scrolled = most.min(self.texts.scrolled as usize);
         if scroll == Scroll::Onward && scrolled == most {
@@ -154,8 +162,8 @@ impl Screen {
     /// Adds an event to the feed. The start or end of a race also takes away the last reply.
     pub fn event(&mut self, entry: Dated) {
         match *entry.event {
-            // The board shows it.
-            Event::Watch { .. } => return,
+            // The boards and the title show these.
+            Event::Watch { .. } | Event::RaceClock { .. } => return,
             Event::RaceStart { .. } | Event::RaceEnd { .. } => {
                 self.clear_reply();
                 self.texts.hides_card = false;

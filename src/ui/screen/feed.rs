@@ -115,6 +115,7 @@ pub fn is_public(event: &Event) -> bool {
             channel: Channel::Shout,
             ..
         } | Event::Feed(_)
+            | Event::LobbyOpened { .. }
             | Event::Announce(_)
     )
 }
@@ -122,7 +123,7 @@ pub fn is_public(event: &Event) -> bool {
 fn lifetime(event: &Event, is_in_race: bool) -> Option<i64> {
     match event {
         Event::ResumeCode(_) => Some(CODE_LASTS_MS),
-        Event::Invite { .. } => Some(INVITATION_LASTS_MS),
+        Event::Invite { .. } | Event::LobbyOpened { .. } => Some(INVITATION_LASTS_MS),
         Event::Notice(_) if is_in_race => Some(RACE_NOTICE_LASTS_MS),
         _ => None,
     }

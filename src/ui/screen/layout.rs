@@ -115,7 +115,7 @@ impl Layout {
         let racers = view.race()?.state.standings.len();
         let wanted_rows = racers
             .div_ceil((self.width() / STANDING_COLUMNS).max(2))
-            .min(2);
+            .min((self.frame.body().rows / 5).max(2));
         let body = self.frame.body();
         let fit = |room| {
             RaceBoards::fit(
@@ -170,10 +170,11 @@ impl Layout {
 
 /// The place of a page, and the columns of cards that stay beside it.
 pub fn page_area(frame: &Frame, content: &Content) -> (Rect, Sides) {
-    let narrowest = if matches!(content, Content::Menu(_)) {
-        NARROWEST_MENU
-    } else {
-        NARROWEST_PAGE
+    let narrowest = match content {
+        Content::Menu(_) | Content::Games(_) => NARROWEST_MENU,
+        // Its lines are selected with a mouse, which would take in any cards beside them.
+        Content::Share(_) => usize::MAX,
+        _ => NARROWEST_PAGE,
     };
     let (area, sides) = middle_and_sides(frame, frame.usual_board());
     if area.columns >= narrowest && sides != Sides::None {
@@ -223,6 +224,7 @@ fn wanted_cards(view: &View, tile: Size) -> Wanted {
     Wanted {
         next_tile: shows_next.then_some(tile),
         score: view.position().is_some(),
+        review: view.review().is_some(),
         goal: view.race().is_none(),
         ranks: view.ranks.is_some(),
         blocks: view.window.blocks,

@@ -7,6 +7,7 @@
 //! goes; `rich`, `pages` and `widgets` what each piece looks like; `paint` which pieces have
 //! changed; and `display` keeps one connection's last view and sends the bytes.
 
+mod chart;
 mod content;
 mod display;
 mod feed;
@@ -28,5 +29,7 @@ mod window;
 pub use display::{Screen, Scroll};
 pub use frame::Frame;
 pub use shared::Shared;
-pub use view::{Animation, Input, InputKind, RaceScene, Rank, Scene, View};
+pub use view::{
+    Animation, Input, InputKind, RaceScene, Rank, ReplayScene, ReviewScene, Scene, View, Viewing,
+};
 pub use window::Window;

@@ -5,9 +5,9 @@ use super::layout::{Layout, Middle};
 use super::race_layout::RaceBoards;
 use super::shape::BoardPlace;
 use super::widgets::{
-    Background, BoardCard, BoardCell, EmptyCard, FeedRows, Figure, Goal, HereCard, KeyHints,
-    LargeScore, Message, MoveAnimation, NextTile, PageCard, Prompt, RankLines, RivalName, ScoreRow,
-    Standings, TalkCard, Tiles, Title, TooSmall, Widget,
+    Background, BoardCard, BoardCell, Clock, EmptyCard, FeedRows, Figure, Goal, HereCard, KeyHints,
+    LargeScore, Message, MoveAnimation, NextTile, PageCard, Prompt, RankLines, ReviewCard, RiskRow,
+    RivalName, ScoreRow, SplitLine, Standings, TalkCard, Tiles, Title, TooSmall, Widget,
 };
 use crate::term::Changes;
 
@@ -47,10 +47,11 @@ fn paint_whole(view: &View, layout: &Layout, changes: &mut Changes) {
 }
 
 /// Whether two views of one layout can be compared widget by widget. Neither may have an animation
-/// or a card on the board, which are painted over other widgets.
+/// or a card on the board, which are painted over other widgets. A review has other widgets
+/// in the same places.
 fn widgets_pair_up(old: &View, new: &View) -> bool {
     let is_flat = |view: &View| view.animation.is_none() && BoardCard::of(view).is_none();
-    is_flat(old) && is_flat(new)
+    is_flat(old) && is_flat(new) && old.review().is_some() == new.review().is_some()
 }
 
 /// Goes through the widgets of a view, and paints those that differ from the last view's.
@@ -90,8 +91,9 @@ impl<'v> Painter<'v, '_> {
             tiles.dimmed = BoardCard::of(view).is_some();
             tiles
         });
-        if self.layout.cards.score.is_none() {
-            self.widget(ScoreRow::of);
+        if self.layout.cards.score.is_none() && self.layout.cards.review.is_none() {
+            self.widget(|view| ScoreRow::of(view).filter(|_| view.review().is_none()));
+            self.widget(RiskRow::of);
         }
         self.widget(MoveAnimation::of);
         self.widget(BoardCard::of);
@@ -136,7 +138,12 @@ impl<'v> Painter<'v, '_> {
             self.widget(LargeScore::of);
             self.widget(Figure::best);
             self.widget(Figure::moves);
+            self.widget(Clock::of);
+            self.widget(SplitLine::of);
             self.widget(Goal::of);
+        }
+        if cards.review.is_some() {
+            self.widget(ReviewCard::of);
         }
         if let Some(area) = cards.ranks {
             self.widget(|_| EmptyCard(area));

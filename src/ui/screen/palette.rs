@@ -39,6 +39,12 @@ pub const NAME: Style = bold(DARK_GREY, 117);
 pub const COMMAND: Style = plain(DARK_GREY, 222);
 pub const GOOD: Style = plain(DARK_GREY, 114);
 pub const BAD: Style = plain(DARK_GREY, 210);
+/// The fills of bars: of what is safe, what is doubtful and what is dangerous.
+pub const SAFE: Style = plain(114, BLACK);
+pub const WARNING: Style = plain(215, BLACK);
+pub const DANGER: Style = plain(203, BLACK);
+/// Of a bar that stands for nothing special.
+pub const NEUTRAL: Style = plain(244, BLACK);
 /// A key, and on the same cap what it does.
 pub const KEY: Style = bold(238, 220);
 pub const KEY_LABEL: Style = plain(238, 254);

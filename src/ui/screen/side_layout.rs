@@ -16,6 +16,8 @@ pub struct Wanted {
     /// The size of the board's tiles, in a game that shows its next one.
     pub next_tile: Option<Size>,
     pub score: bool,
+    /// It takes the place of all that is at the right.
+    pub review: bool,
     /// A race has a goal of its own, which is not the game's.
     pub goal: bool,
     pub ranks: bool,
@@ -28,6 +30,7 @@ pub struct Wanted {
 pub struct Cards {
     pub next: Option<Rect>,
     pub score: Option<ScoreCard>,
+    pub review: Option<Rect>,
     pub ranks: Option<Rect>,
     pub talk: Option<Rect>,
     pub here: Option<Rect>,
@@ -63,6 +66,10 @@ impl Cards {
             columns,
             ..middle
         };
+        if wanted.review {
+            cards.review = Some(right);
+            return cards;
+        }
         cards.place_game(&mut right, wanted);
         cards.place_hall(right, wanted);
         cards

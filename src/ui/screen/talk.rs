@@ -52,7 +52,7 @@ fn words_of(event: &Event, is_wide: bool) -> Row {
                 .and(verb, Tone::Dim)
                 .and(text, Tone::Text)
         }
-        Event::Invite { .. } | Event::Announce(_) | Event::Idle(_) => {
+        Event::Invite { .. } | Event::LobbyOpened { .. } | Event::Announce(_) | Event::Idle(_) => {
             Row::of(words::event(event), Tone::Accent)
         }
         _ => Row::prose(&words::event(event), Tone::Dim),

@@ -4,7 +4,7 @@ use super::content::Content;
 use super::feed::Feed;
 use super::{Shared, Window};
 use crate::game::{Position, Tile, Variant};
-use crate::model::{GameState, Handle, KeySet, RaceState, RaceStatus, Rival};
+use crate::model::{GameState, Handle, KeySet, RaceState, RaceStatus, Review, Rival, Verdict};
 use crate::term::Typed;
 
 /// Everything that one frame shows: equal views look the same. Every connection keeps the last one
@@ -20,6 +20,10 @@ pub struct View {
     pub online: u32,
     /// False while the store cannot be written, which the title then warns of.
     pub saving: bool,
+    /// The player's days in a row with a move in a daily.
+    pub streak: u16,
+    /// Until the next daily board opens, while today's is on show and over.
+    pub minutes_to_daily: Option<u16>,
     pub scene: Scene,
     /// The game on show, which may be someone else's.
     pub state: GameState,
@@ -61,7 +65,19 @@ impl View {
     }
 
     pub(super) fn variant(&self) -> Variant {
-        self.position().map_or(Variant::default(), |it| it.variant)
+        self.race().map_or(self.state.position.variant, |race| {
+            race.state.course.variant
+        })
+    }
+
+    pub(super) fn review(&self) -> Option<&ReviewScene> {
+        match &self.scene {
+            Scene::Replay(replay) => match &replay.viewing {
+                Viewing::Review(review) => Some(review),
+                _ => None,
+            },
+            _ => None,
+        }
     }
 
     pub(super) fn rivals(&self) -> &[Rival] {
@@ -81,9 +97,9 @@ impl View {
     pub(super) fn is_at_a_halt(&self) -> bool {
         match &self.scene {
             Scene::Won => true,
-            Scene::Playing | Scene::Watching(_) => self.state.position.over,
+            Scene::Playing | Scene::Watching(_) | Scene::Retry { .. } => self.state.position.over,
             Scene::Race(race) => race.state.status != RaceStatus::Running,
-            Scene::Auto | Scene::Replay { .. } => false,
+            Scene::Auto | Scene::Replay(_) => false,
         }
     }
 }
@@ -97,15 +113,40 @@ pub enum Scene {
     /// The solver is playing.
     Auto,
     Watching(Handle),
-    /// `player`'s finished game is shown again.
-    Replay {
-        player: Handle,
-        /// Its number of moves.
-        length: u32,
-        /// Whether it plays by itself, or is paused.
-        running: bool,
+    Replay(Box<ReplayScene>),
+    /// This move of a finished game is tried again.
+    Retry {
+        number: u32,
     },
     Race(Box<RaceScene>),
+}
+
+/// A finished game that is shown again.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ReplayScene {
+    pub player: Handle,
+    /// Its number of moves.
+    pub length: u32,
+    /// In moves a second.
+    pub speed: u8,
+    pub viewing: Viewing,
+}
+
+/// What is being done with a finished game.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Viewing {
+    Paused,
+    Running,
+    /// Its review has come to this many percent.
+    Analysing(u8),
+    Review(ReviewScene),
+}
+
+/// A review, at the move that follows the position on show.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ReviewScene {
+    pub review: Shared<Review>,
+    pub verdict: Option<Verdict>,
 }
 
 /// A race, from one racer's seat.

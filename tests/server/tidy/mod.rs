@@ -15,12 +15,13 @@ const ARROWS: &[(&str, &[&str])] = &[
     ("secret", &[]),
     ("game", &[]),
     ("model", &["game"]),
-    ("config", &[]),
+    ("config", &["game"]),
     ("solver", &["game"]),
+    ("review", &["solver", "game"]),
     ("term", &[]),
     ("ui", &["term", "game"]),
     ("store", &["game"]),
-    ("hub", &["store", "solver", "game"]),
+    ("hub", &["store", "review", "solver", "game"]),
     ("session", &["hub", "ui", "term", "solver", "game"]),
     ("door", &["session", "hub", "term"]),
     (
@@ -43,6 +44,7 @@ const LEAVES: &[&str] = &[
 const WITHOUT_IO: &[&str] = &[
     "game",
     "solver",
+    "review",
     "term",
     "door",
     "ui",

@@ -6,8 +6,8 @@ use crate::clock;
 use crate::game::Variant;
 use crate::model::{Doing, Dossier, GameStats, Handle, Presence};
 use crate::ui::digits::Digits;
-use crate::ui::screen::palette;
 use crate::ui::screen::rich::{Row, Tone};
+use crate::ui::screen::{chart, palette};
 use crate::ui::{WhoPage, phrases};
 
 const CHIP_COLUMNS: usize = 7;
@@ -86,9 +86,12 @@ pub fn whois(dossier: &Dossier, width: usize) -> Sheet {
     sheet
 }
 
-pub fn stats(dossier: &Dossier, games: &[GameStats], width: usize) -> Sheet {
+pub fn stats(dossier: &Dossier, games: &[GameStats], width: usize, has_blocks: bool) -> Sheet {
     let mut sheet = Sheet::titled(format!("Statistics of {}", dossier.handle));
     add_ratings(&mut sheet, dossier, width);
+    if dossier.streak > 0 {
+        sheet.paragraph(&Row::of(phrases::streak(dossier.streak), Tone::Good), width);
+    }
     if games.is_empty() {
         sheet.paragraph(&Row::of("No ranked game has ended yet.", Tone::Text), width);
     }
@@ -109,6 +112,7 @@ pub fn stats(dossier: &Dossier, games: &[GameStats], width: usize) -> Sheet {
             width,
         );
         sheet.paragraph(&games.then(time), width);
+        add_trend(&mut sheet, stats, width, has_blocks);
         sheet.gap();
         add_top_tile_chart(&mut sheet, stats, width);
     }
@@ -124,6 +128,33 @@ fn add_ratings(sheet: &mut Sheet, dossier: &Dossier, width: usize) {
             width,
         );
     }
+}
+
+/// The latest scores as columns, with the best of them lit.
+fn add_trend(sheet: &mut Sheet, stats: &GameStats, width: usize, has_blocks: bool) {
+    const ROWS: usize = 3;
+    let Some(trend) = stats.trend() else {
+        return;
+    };
+    let scores = &stats.recent[stats.recent.len().saturating_sub(width)..];
+    let best = scores.iter().copied().fold(1, u64::max);
+    let column = |&score: &u64| chart::Column {
+        height: score as f64 / best as f64,
+        style: if score == best {
+            palette::GOLD
+        } else {
+            palette::BADGE
+        },
+    };
+    let columns: Vec<chart::Column> = scores.iter().map(column).collect();
+    sheet.gap();
+    sheet.rows.extend(chart::rows(
+        &columns,
+        (width / scores.len().max(1)).min(2),
+        ROWS,
+        has_blocks,
+    ));
+    sheet.paragraph(&Row::of(phrases::trend(trend), Tone::Text), width);
 }
 
 /// From the largest tile down, each bar in its tile's colour.

@@ -134,3 +134,16 @@ pub fn messages(messages: &[Dated], width: usize) -> Sheet {
     sheet.opens_at_end = true;
     sheet
 }
+
+pub fn share(lines: &[String]) -> Sheet {
+    let mut sheet = Sheet::titled("Select these lines, and paste them to a friend");
+    sheet.rows = lines
+        .iter()
+        .map(|line| Row::of(line, Tone::Strong))
+        .collect();
+    sheet.footer = Row::of(
+        "The squares show how full the board was, from start to end.",
+        Tone::Dim,
+    );
+    sheet
+}

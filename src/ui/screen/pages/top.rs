@@ -3,7 +3,7 @@
 use super::Sheet;
 use super::table::{Column, Table};
 use crate::game::Variant;
-use crate::model::{self, Listing, Merit};
+use crate::model::{self, Listing, Merit, daily_number};
 use crate::ui::digits::Digits;
 use crate::ui::screen::rich::{Row, Tone};
 use crate::ui::{GameLink, TopPage, phrases};
@@ -14,7 +14,13 @@ const NAME: Column = Column::left("NAME", 0);
 pub fn top(page: &TopPage, width: usize) -> Sheet {
     let top = &page.top;
     let mut sheet = Sheet::titled(phrases::table_title(top.table));
-    sheet.footer = Row::prose("Also /top today, week, daily, ratings or bots.", Tone::Dim);
+    if let Some(day) = top.daily_day() {
+        sheet.title += &format!(", #{}", daily_number(day));
+    }
+    sheet.footer = Row::prose(
+        "Also /top today, week, daily, yesterday, ratings or bots.",
+        Tone::Dim,
+    );
     if top.first.is_empty() {
         sheet.paragraph(
             &Row::prose(phrases::empty_table(top.table), Tone::Text),
@@ -24,8 +30,7 @@ pub fn top(page: &TopPage, width: usize) -> Sheet {
     }
     sheet.rows = match top.table.listing {
         Listing::Ratings => ratings(page, width),
-        Listing::Daily => scores(page, Variant::default(), width),
-        Listing::Scores(variant, _) => scores(page, variant, width),
+        Listing::Daily(variant, _) | Listing::Scores(variant, _) => scores(page, variant, width),
     };
     let is_apart = top
         .near
@@ -62,7 +67,7 @@ fn scores(page: &TopPage, variant: Variant, width: usize) -> Vec<Row> {
             Some(GameLink::Replay) => Row::of(format!("/replay {}", id.0), Tone::Command),
             Some(GameLink::Watch) if is_own(page, row) => Row::of("playing", Tone::Good),
             Some(GameLink::Watch) => Row::of(format!("/watch {}", row.handle.name), Tone::Good),
-            Some(GameLink::Closed) if page.top.table.listing == Listing::Daily => {
+            Some(GameLink::Closed) if page.top.daily_day().is_some() => {
                 Row::of("opens tomorrow", Tone::Dim)
             }
             Some(GameLink::Closed) => Row::of("unfinished", Tone::Dim),

@@ -1,7 +1,7 @@
 //! The card that lies on the board when a game or a race waits or has ended.
 
 use super::Widget;
-use super::results::{self, Line};
+use super::results;
 use crate::term::{Grid, Rect, Size};
 use crate::ui::screen::layout::Layout;
 use crate::ui::screen::rich::{Card, Ground};
@@ -53,9 +53,9 @@ impl Widget for BoardCard<'_> {
         };
 
         let has_large_digits = layout.blocks && board.shape.suits_large_digits();
-        let mut lines = results::lines(self.0, card.text_width(), has_large_digits);
         let edge = usize::from(room.rows >= 9);
-        drop_least_needed(&mut lines, room.rows - 2 * edge);
+        let lines = results::lines(self.0, card.text_width(), has_large_digits)
+            .fitted(room.rows - 2 * edge);
         let size = Size::new(wanted_width, lines.len() + 2 * edge);
         card.area = if is_roomy {
             board.whole_tiles(size)
@@ -67,24 +67,11 @@ impl Widget for BoardCard<'_> {
         if !layout.colour {
             outline(card, edge > 0, grid);
         }
-        for (index, line) in lines.into_iter().enumerate() {
-            let mut row = line.row;
+        for (index, mut row) in lines.into_iter().enumerate() {
             // The outline has the margin, so the player's own row cannot have its sign there.
             row.is_marked &= layout.colour;
             card.write(grid, first_row + index, &row);
         }
-    }
-}
-
-/// Of those that are needed equally little, the last goes first.
-fn drop_least_needed(lines: &mut Vec<Line>, most: usize) {
-    while lines.len() > most {
-        let least = lines
-            .iter()
-            .enumerate()
-            .max_by_key(|(_, line)| line.dispensability);
-        let index = least.map_or(0, |(index, _)| index);
-        lines.remove(index);
     }
 }
 

@@ -6,24 +6,30 @@ use crate::term::{Grid, Pen, Style};
 use crate::ui::digits::Digits;
 use crate::ui::screen::layout::Layout;
 use crate::ui::screen::rich::{Card, Ground, Tone};
-use crate::ui::screen::{Scene, View, palette};
+use crate::ui::screen::{Scene, View, Viewing, palette};
 
 /// A bar that shows how far the game has come.
 #[derive(PartialEq)]
 pub enum Goal {
     /// A step for each tile up to the goal, lit as far as the `top` tile.
     Tiles { variant: Variant, top: Tile },
-    /// How much of a replay has been shown.
-    Replay { moves: u32, length: u32 },
+    /// How much of a replay has been shown, or of its review made.
+    Part { done: u32, of: u32 },
 }
 
 impl Goal {
     pub fn of(view: &View) -> Self {
         let position = &view.state.position;
-        match view.scene {
-            Scene::Replay { length, .. } => Self::Replay {
-                moves: position.moves,
-                length,
+        match &view.scene {
+            Scene::Replay(replay) => match replay.viewing {
+                Viewing::Analysing(percent) => Self::Part {
+                    done: percent.into(),
+                    of: 100,
+                },
+                _ => Self::Part {
+                    done: position.moves,
+                    of: replay.length,
+                },
             },
             _ => Self::Tiles {
                 variant: position.variant,
@@ -43,8 +49,8 @@ impl Widget for Goal {
         let mut pen = card.clear_row(grid, score.area.rows.saturating_sub(2));
         match *self {
             Self::Tiles { variant, top } => tile_steps(&mut pen, card.ground, variant, top, room),
-            Self::Replay { moves, length } => {
-                let lit = room * moves as usize / length.max(1) as usize;
+            Self::Part { done, of } => {
+                let lit = room * done as usize / of.max(1) as usize;
                 bar(&mut pen, card.ground, Some(palette::BADGE), lit);
                 bar(&mut pen, card.ground, None, room.saturating_sub(lit));
             }

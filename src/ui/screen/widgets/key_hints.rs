@@ -5,7 +5,7 @@ use crate::model::{KeySet, Mode, RaceStatus};
 use crate::term::{Grid, Style};
 use crate::ui::screen::content::Content;
 use crate::ui::screen::layout::Layout;
-use crate::ui::screen::{InputKind, Scene, View, palette};
+use crate::ui::screen::{InputKind, Scene, View, Viewing, palette};
 
 /// A key or a command, and what it does.
 type Hint = (&'static str, &'static str);
@@ -16,6 +16,8 @@ const MOVE: Hint = (LETTERS, "move");
 const MENU: Hint = ("m", "menu");
 const TALK: Hint = ("c", "talk");
 const HELP: Hint = ("?", "help");
+const REVIEW: Hint = ("v", "review");
+const RACE_IT: Hint = ("x", "race it");
 const COMMAND: Hint = ("/", "command");
 const LEAVE: Hint = ("/leave", "returns");
 const MOVE_BY_LINES: Hint = (LETTERS, "+ Enter moves");
@@ -71,22 +73,95 @@ const WATCHING: Hints = [
     &[LEAVE, SAY, ("/who", "lists players")],
 ];
 const REPLAY_RUNNING: Hints = [
-    &[("Enter", "pauses"), ("Esc", "returns")],
-    &[("Enter", "pauses"), LEAVE],
+    &[
+        ("Enter", "pauses"),
+        ("Esc", "returns"),
+        ("+ -", "speed"),
+        REVIEW,
+        RACE_IT,
+    ],
+    &[("Enter", "pauses"), LEAVE, ("/speed", "N")],
 ];
 const REPLAY_PAUSED: Hints = [
     &[
         ("Enter", "plays"),
         ("Esc", "returns"),
-        ("right/left", "step"),
-        ("down/up", "jump"),
+        ("arrows", "step"),
+        ("g", "go to"),
+        REVIEW,
+        ("r", "retry"),
+        RACE_IT,
+        ("+ -", "speed"),
+        ("Home End", ""),
     ],
     &[
         ("Enter", "plays"),
         LEAVE,
         ("right/left", "step"),
-        ("down/up", "jump"),
+        ("/goto", "MOVE"),
+        ("/review", ""),
     ],
+];
+const ANALYSING: Hints = [&[("Esc", "stops")], &[("/leave", "stops")]];
+const IN_A_REVIEW: Hints = [
+    &[
+        ("Tab", "next mistake"),
+        ("r", "try it again"),
+        ("Esc", "returns"),
+        ("arrows", "step"),
+        ("v", "list"),
+        ("g", "go to"),
+    ],
+    &[
+        ("Enter", "next mistake"),
+        ("/retry", ""),
+        LEAVE,
+        ("right/left", "step"),
+        ("/review", "lists"),
+    ],
+];
+const RETRYING: Hints = [
+    &[
+        MOVE,
+        ("v", "review"),
+        LEAVE,
+        ("u", "undo"),
+        ("n", "again"),
+        ("/hint", ""),
+        ("/auto", ""),
+    ],
+    &[
+        MOVE_BY_LINES,
+        LEAVE,
+        ("/review", ""),
+        ("/undo", ""),
+        ("/new", "again"),
+        ("/hint", ""),
+    ],
+];
+const IN_THE_GAMES: Hints = [
+    &[
+        ("Enter", "replays"),
+        REVIEW,
+        ("Esc", "closes"),
+        ("arrows", "choose"),
+        RACE_IT,
+        ("p", "share"),
+    ],
+    &[
+        ("Enter", "goes on"),
+        ("/replay", "ID"),
+        ("/review", "ID"),
+        ("/race", "ID"),
+    ],
+];
+const HOSTING: Hints = [
+    &[("g", "starts"), LEAVE, TALK, ("/standings", "")],
+    &[("/start", ""), LEAVE, SAY, ("/standings", "")],
+];
+const BETWEEN_ROUNDS: Hints = [
+    &[LEAVE, TALK, ("/standings", "")],
+    &[LEAVE, SAY, ("/standings", "")],
 ];
 const BEFORE_A_RACE: Hints = [&[LEAVE, TALK], &[LEAVE, SAY]];
 const IN_A_RACE: Hints = [
@@ -94,7 +169,13 @@ const IN_A_RACE: Hints = [
     &[MOVE_BY_LINES, ("/leave", "gives up"), SAY],
 ];
 const AFTER_A_RACE: Hints = [
-    &[("r", "rematch"), LEAVE, TALK, ("Esc", "shows the board")],
+    &[
+        ("r", "rematch"),
+        LEAVE,
+        REVIEW,
+        TALK,
+        ("Esc", "shows the board"),
+    ],
     &[("/rematch", ""), LEAVE, SAY],
 ];
 const WON: Hints = [
@@ -102,12 +183,40 @@ const WON: Hints = [
     &[("Enter", "plays on"), ("/menu", "")],
 ];
 const DAILY_OVER: Hints = [
-    &[LEAVE, MENU, ("Esc", "shows the board")],
-    &[LEAVE, ("/menu", ""), ("/top daily", "")],
+    &[
+        LEAVE,
+        REVIEW,
+        ("/share", ""),
+        MENU,
+        ("Esc", "shows the board"),
+    ],
+    &[
+        LEAVE,
+        ("/review", ""),
+        ("/share", ""),
+        ("/menu", ""),
+        ("/top daily", ""),
+    ],
+];
+const PRACTICE_OVER: Hints = [
+    &[
+        ("n", "new game"),
+        ("u", "undo"),
+        MENU,
+        TALK,
+        ("Esc", "shows the board"),
+    ],
+    &[
+        ("/new", "starts again"),
+        ("/undo", ""),
+        ("/menu", ""),
+        ("/board", "shows it"),
+    ],
 ];
 const OVER: Hints = [
     &[
         ("n", "new game"),
+        REVIEW,
         MENU,
         ("t", "top"),
         TALK,
@@ -115,6 +224,7 @@ const OVER: Hints = [
     ],
     &[
         ("/new", "starts again"),
+        ("/review", ""),
         ("/menu", ""),
         ("/top", ""),
         ("/board", "shows it"),
@@ -195,8 +305,9 @@ fn hints(view: &View) -> Hints {
         };
     }
     if let Some(open) = &view.texts.page {
-        return match **open {
+        return match &**open {
             Content::Menu(_) => IN_THE_MENU,
+            Content::Games(list) if !list.games.is_empty() => IN_THE_GAMES,
             Content::Messages(_) => IN_MESSAGES,
             _ => ON_A_PAGE,
         };
@@ -204,16 +315,25 @@ fn hints(view: &View) -> Hints {
     match (&view.scene, view.state.mode) {
         (Scene::Auto, _) => AUTO,
         (Scene::Watching(_), _) => WATCHING,
-        (Scene::Replay { running: true, .. }, _) => REPLAY_RUNNING,
-        (Scene::Replay { running: false, .. }, _) => REPLAY_PAUSED,
-        (Scene::Race(race), _) if race.is_watched => WATCHING,
-        (Scene::Race(race), _) => match race.state.status {
-            RaceStatus::Gathering | RaceStatus::Countdown => BEFORE_A_RACE,
-            RaceStatus::Running => IN_A_RACE,
-            RaceStatus::Over => AFTER_A_RACE,
+        (Scene::Replay(replay), _) => match replay.viewing {
+            Viewing::Paused => REPLAY_PAUSED,
+            Viewing::Running => REPLAY_RUNNING,
+            Viewing::Analysing(_) => ANALYSING,
+            Viewing::Review(_) => IN_A_REVIEW,
+        },
+        (Scene::Retry { .. }, _) => RETRYING,
+        (Scene::Race(race), _) if race.is_watched && !race.state.is_sitting_out => WATCHING,
+        (Scene::Race(race), _) => match (race.state.status, &race.state.series) {
+            (RaceStatus::Running, _) if race.state.is_sitting_out => BETWEEN_ROUNDS,
+            (RaceStatus::Running, _) => IN_A_RACE,
+            (RaceStatus::Countdown, _) | (RaceStatus::Gathering, None) => BEFORE_A_RACE,
+            (RaceStatus::Over, None) => AFTER_A_RACE,
+            (_, Some(series)) if series.host == view.me => HOSTING,
+            (_, Some(_)) => BETWEEN_ROUNDS,
         },
         (Scene::Won, _) => WON,
         (Scene::Playing, Mode::Daily(_)) if view.state.position.over => DAILY_OVER,
+        (Scene::Playing, Mode::Practice) if view.state.position.over => PRACTICE_OVER,
         (Scene::Playing, _) if view.state.position.over => OVER,
         (Scene::Playing, Mode::Practice) => PRACTICE,
         (Scene::Playing, _) => PLAYING,

@@ -1,13 +1,14 @@
 //! The line under the board.
 
 use super::Widget;
-use crate::model::{Mode, RaceStatus};
+use crate::game::Variant;
+use crate::model::{Mode, Passed, RaceStatus, Timing};
 use crate::term::{self, Grid, Style};
 use crate::ui::screen::feed::Feed;
 use crate::ui::screen::layout::{Layout, Middle};
 use crate::ui::screen::rich::Ground;
 use crate::ui::screen::{Scene, Shared, View, talk};
-use crate::ui::words;
+use crate::ui::{phrases, words};
 
 /// What the first screen says, from the longest to the shortest. The first that fits is shown.
 const WELCOME: [&str; 3] = [
@@ -22,6 +23,8 @@ pub enum Message<'v> {
     Reply(&'v Shared<String>),
     ResumeCode(&'v str),
     Advice(&'static str),
+    /// What the last move has passed, where no card shows that.
+    Split(Variant, Passed),
     /// Before the first move.
     Welcome,
     /// The newest event, where there is no other place for it.
@@ -39,6 +42,12 @@ impl<'v> Message<'v> {
         }
         if let Some(code) = texts.feed.code() {
             return Self::ResumeCode(code);
+        }
+        if layout.cards.score.is_none()
+            && view.scene == Scene::Playing
+            && let Some(passed) = view.state.timing.and_then(Timing::just_passed)
+        {
+            return Self::Split(position.variant, passed);
         }
         let shows_board = !matches!(layout.middle, Middle::Page(_));
         let is_new_game = position.moves == 0 && view.state.mode == Mode::Solo;
@@ -74,6 +83,9 @@ impl Widget for Message<'_> {
         match self {
             Self::Reply(text) => show(text, Style::BOLD),
             Self::Advice(text) => show(text, Style::BOLD),
+            Self::Split(variant, passed) => {
+                show(&phrases::split_sentence(*variant, *passed), Style::PLAIN)
+            }
             Self::ResumeCode(code) => {
                 let hint = words::resume_hint(code);
                 show(

@@ -45,7 +45,7 @@ impl Widget for PageCard<'_> {
             return;
         };
         let card = Card::new(area, layout.colour);
-        let sheet = pages::sheet(self.content, card, self.me);
+        let sheet = pages::sheet(self.content, card, self.me, layout.blocks);
         let shown = sheet.in_view(card, self.scrolled);
         let body = Sheet::body(card);
         card.paint(grid);

@@ -8,14 +8,14 @@ use crate::ui::screen::rich::{Row, Tone};
 /// The state of a race in a few words.
 pub fn headline(race: &RaceScene) -> String {
     let standings = &race.state.standings;
-    let own = standings
-        .iter()
-        .find(|standing| standing.handle == race.racer);
+    let own = standings.iter().find(|standing| standing.is_of(race.racer));
     let place = own.map_or(0, |standing| standing.place);
     let racers = standings.len();
     let seconds = race.seconds_left.unwrap_or(0);
     let is_tied = standings.get(1).is_some_and(|second| second.place == 1);
     match race.state.status {
+        RaceStatus::Gathering if race.state.series.is_some() => format!("{racers} IN THE LOBBY"),
+        RaceStatus::Over if race.state.is_sitting_out => "THE ROUND IS OVER".into(),
         RaceStatus::Gathering if seconds == 0 => "WAITING".into(),
         RaceStatus::Gathering => format!("LOBBY CLOSES IN {seconds}"),
         RaceStatus::Countdown => format!("GET READY: {seconds}"),
@@ -24,7 +24,7 @@ pub fn headline(race: &RaceScene) -> String {
                 "{}:{:02}  {place}/{racers}  to {}",
                 seconds / 60,
                 seconds % 60,
-                race.state.goal
+                race.state.course.goal
             )
         }
         RaceStatus::Over if place != 1 => format!("PLACE {place} OF {racers}"),
@@ -40,7 +40,9 @@ pub fn standing_row(standing: &Standing, is_own: bool, has_started: bool, width:
         standing.handle,
         if is_own { Tone::Strong } else { Tone::Text },
     );
-    if standing.bot {
+    if standing.ghost {
+        name = name.and(" (ghost)", Tone::Dim);
+    } else if standing.bot {
         name = name.and(" (bot)", Tone::Dim);
     }
     if !has_started {
@@ -71,4 +73,18 @@ pub fn standing_row(standing: &Standing, is_own: bool, has_started: bool, width:
         },
     );
     place.gap(1).then(name).ending_in(score, width)
+}
+
+/// Who has the most points in a hosted race.
+pub fn leader(standings: &[Standing]) -> Option<String> {
+    let total = |standing: &Standing| standing.points.map(|points| points.total);
+    let most = standings.iter().filter_map(total).max()?;
+    let leaders: Vec<&Standing> = standings
+        .iter()
+        .filter(|it| total(it) == Some(most))
+        .collect();
+    Some(match leaders[..] {
+        [leader] => format!("{} leads with {most}", leader.handle),
+        _ => format!("{} lead with {most}", leaders.len()),
+    })
 }

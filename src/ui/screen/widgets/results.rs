@@ -1,36 +1,30 @@
 //! What the card on the board says.
 
-use super::race_words::{headline, standing_row};
+use super::card_lines::CardLines;
+use super::race_words::{self, headline, standing_row};
 use crate::game::{EMPTY, Position};
-use crate::model::{Mode, RaceStatus};
+use crate::model::{Handle, Mode, RaceStatus, SeriesState};
 use crate::term::{self, LARGE_ROWS, Style};
 use crate::ui::digits::Digits;
 use crate::ui::phrases;
 use crate::ui::screen::rich::{Row, Tone};
 use crate::ui::screen::{RaceScene, Scene, View, palette};
 
-/// One line of the card.
-pub struct Line {
-    pub row: Row,
-    /// On a small board, lines with a higher number are left out first.
-    pub dispensability: u8,
-}
-
 /// Gathers the lines of a card of one width.
 struct Lines {
-    lines: Vec<Line>,
+    lines: CardLines,
     width: usize,
     has_large_digits: bool,
 }
 
-pub fn lines(view: &View, width: usize, has_large_digits: bool) -> Vec<Line> {
+pub fn lines(view: &View, width: usize, has_large_digits: bool) -> CardLines {
     let mut lines = Lines {
-        lines: Vec::new(),
+        lines: CardLines::default(),
         width,
         has_large_digits,
     };
     match view.race() {
-        Some(race) => lines.race(race),
+        Some(race) => lines.race(race, view.me),
         None => lines.game(view),
     }
     lines.lines
@@ -110,14 +104,28 @@ impl Lines {
         let steps = match (&view.scene, view.state.mode) {
             (Scene::Won, _) => [step("Enter", "plays on"), step("n", "new")],
             (Scene::Watching(_), _) => [command("/leave returns"), Row::default()],
+            (Scene::Retry { .. }, _) => [step("n", "again"), step("v", "review")],
             (_, Mode::Daily(_)) => {
-                self.centred(Row::of("The next is at midnight UTC.", Tone::Dim), 2);
-                [command("/leave goes back"), Row::default()]
+                if view.streak > 1 {
+                    self.centred(
+                        Row::of(format!("{} days in a row", view.streak), Tone::Good),
+                        2,
+                    );
+                }
+                let next = match view.minutes_to_daily {
+                    Some(minutes) => {
+                        format!("The next opens in {} h {} min", minutes / 60, minutes % 60)
+                    }
+                    None => "/daily opens today's".into(),
+                };
+                self.centred(Row::prose(&next, Tone::Dim), 2);
+                self.centred(command("/share it, or /leave"), 1);
+                [step("v", "review"), step("m", "menu")]
             }
             (_, Mode::Practice) => [step("n", "new game"), step("u", "undo")],
             _ => {
                 self.centred(command(&format!("/replay {} shows it", view.state.id.0)), 2);
-                [step("n", "new game"), step("t", "top")]
+                [step("n", "new game"), step("v", "review")]
             }
         };
         let [first, second] = steps;
@@ -125,7 +133,7 @@ impl Lines {
         self.centred(first.gap(gap).then(second), 0);
     }
 
-    fn race(&mut self, race: &RaceScene) {
+    fn race(&mut self, race: &RaceScene, me: Handle) {
         let is_over = race.state.status == RaceStatus::Over;
         self.banner(
             &headline(race),
@@ -141,25 +149,23 @@ impl Lines {
         }
         if !is_over {
             self.centred(
-                Row::of(format!("The first to {} wins", race.state.goal), Tone::Text),
+                Row::of(
+                    format!("The first to {} wins", race.state.course.goal),
+                    Tone::Text,
+                ),
                 2,
             );
             self.gap();
         }
-        for standing in &race.state.standings {
-            let is_own = standing.handle == race.racer;
-            let mut row = standing_row(standing, is_own, is_over, self.width);
-            row.is_marked = is_own;
-            self.add(row, if is_own { 0 } else { 1 });
+        if is_over {
+            self.standings(race);
+        } else {
+            self.entrants(race);
         }
         for handle in &race.state.invited {
             self.add(Row::of(format!("{handle}, invited"), Tone::Dim), 1);
         }
-        let own = race
-            .state
-            .standings
-            .iter()
-            .find(|it| it.handle == race.racer);
+        let own = race.state.standings.iter().find(|it| it.is_of(race.racer));
         if let Some(change) = own.and_then(|own| own.rating) {
             self.gap();
             let rating =
@@ -170,13 +176,75 @@ impl Lines {
             );
         }
         self.gap();
-        let leave = Row::prose("/leave returns", Tone::Text);
-        if is_over && !race.is_watched {
-            let rematch = Row::key("r").and(" rematch  ", Tone::Text);
-            self.centred(rematch.then(leave), 3);
-        } else {
-            self.centred(leave, 3);
+        match &race.state.series {
+            Some(series) if race.state.status != RaceStatus::Countdown => {
+                self.series_steps(race, series, me)
+            }
+            None if is_over && !race.is_watched => self.centred(
+                Row::key("r")
+                    .and(" rematch  ", Tone::Text)
+                    .then(Row::key("v"))
+                    .and(" review", Tone::Text),
+                3,
+            ),
+            _ => self.centred(Row::prose("/leave returns", Tone::Text), 3),
         }
+    }
+
+    fn standings(&mut self, race: &RaceScene) {
+        for standing in &race.state.standings {
+            let is_own = standing.is_of(race.racer) && !race.state.is_sitting_out;
+            let mut row = standing_row(standing, is_own, true, self.width);
+            if let Some(points) = standing.points {
+                let total = Row::of(points.total, Tone::Accent).right_aligned(4);
+                row = standing_row(
+                    standing,
+                    is_own,
+                    true,
+                    self.width.saturating_sub(total.width()),
+                )
+                .then(total);
+            }
+            row.is_marked = is_own;
+            self.add(row, if is_own { 0 } else { 1 });
+        }
+    }
+
+    /// More than an open race holds stand two to a row.
+    fn entrants(&mut self, race: &RaceScene) {
+        let standings = &race.state.standings;
+        let in_a_row = if standings.len() > 8 { 2 } else { 1 };
+        for entrants in standings.chunks(in_a_row) {
+            let width = self.width / in_a_row;
+            let name = |it| {
+                standing_row(it, it.is_of(race.racer), false, width)
+                    .fitted(width.saturating_sub(1))
+                    .gap(1)
+            };
+            let mut row = entrants.iter().map(name).fold(Row::default(), Row::then);
+            let has_own = entrants.iter().any(|it| it.is_of(race.racer));
+            row.is_marked = has_own && in_a_row == 1;
+            self.add(row, if has_own { 0 } else { 1 });
+        }
+    }
+
+    /// In a hosted race that waits for its host.
+    fn series_steps(&mut self, race: &RaceScene, series: &SeriesState, me: Handle) {
+        if series.rounds == 0 {
+            self.centred(
+                Row::prose(&format!("To enter: /join {}", series.host.name), Tone::Text),
+                0,
+            );
+        } else if let Some(leader) = race_words::leader(&race.state.standings) {
+            self.centred(Row::of(leader, Tone::Accent), 0);
+        }
+        let next = format!(" starts round {}", series.rounds + 1);
+        let starter = if series.host == me {
+            Row::key("g")
+        } else {
+            Row::of(series.host, Tone::Strong)
+        };
+        self.centred(starter.and(next, Tone::Text), 0);
     }
 
     fn banner(&mut self, text: &str, style: Style) {
@@ -207,16 +275,19 @@ impl Lines {
     }
 
     fn add(&mut self, row: Row, dispensability: u8) {
-        self.lines.push(Line {
-            row,
-            dispensability,
-        });
+        self.lines.add(row, dispensability);
     }
 }
 
 /// Today's rank if this game has earned it, or else the better score that holds it.
 fn rank(view: &View) -> Option<Row> {
     let score = view.state.position.score;
+    if let Scene::Retry { .. } = view.scene {
+        return Some(Row::of(
+            format!("The game itself scored {}", Digits::grouped(view.best)),
+            Tone::Dim,
+        ));
+    }
     if view.state.mode == Mode::Practice {
         return Some(Row::of("Practice, so not ranked", Tone::Dim));
     }

@@ -8,6 +8,7 @@ use crate::ui::digits::Digits;
 use crate::ui::screen::View;
 use crate::ui::screen::layout::Layout;
 use crate::ui::screen::rich::{Card, Tone};
+use crate::ui::screen::side_layout::ScoreCard;
 
 const SCORE_ROW: usize = 1;
 const LABEL_COLUMNS: usize = "SCORE ".len();
@@ -16,6 +17,30 @@ const VALUE_COLUMNS: usize = "9,999,999".len();
 const GAP: usize = 2;
 const FIGURE_COLUMNS: usize = LABEL_COLUMNS + VALUE_COLUMNS + GAP;
 const GAIN_COLUMNS: usize = "+99,999".len();
+pub const CLOCK_COLUMNS: usize = "9:59:59".len();
+
+/// Where the clock goes, if the card has room: at the right of the moves, or of a large score.
+pub fn clock_corner(layout: &Layout) -> Option<Point> {
+    let score = layout.cards.score?;
+    let card = Card::new(score.area, layout.colour);
+    let row = if score.is_large {
+        SCORE_ROW
+    } else {
+        SCORE_ROW + 2
+    };
+    let fits = card.text_width() >= FIGURE_COLUMNS + CLOCK_COLUMNS && row < score.area.rows;
+    fits.then(|| {
+        Point::new(
+            score.area.top + row,
+            score.area.right() - card.margin() - CLOCK_COLUMNS,
+        )
+    })
+}
+
+/// The card's row under its figures.
+pub fn split_row(score: ScoreCard) -> usize {
+    SCORE_ROW + 3 + if score.is_large { LARGE_ROWS } else { 0 }
+}
 
 /// A card's fill, under widgets that each paint a part of it.
 #[derive(PartialEq)]
@@ -94,6 +119,8 @@ impl Figure {
             (Kind::Best, true) => (SCORE_ROW + LARGE_ROWS + 2, left, left + FIGURE_COLUMNS),
             (Kind::Moves, true) => (SCORE_ROW + LARGE_ROWS + 2, left + FIGURE_COLUMNS, right),
         };
+        let clock = clock_corner(layout).filter(|clock| clock.row == score.area.top + row);
+        let end = clock.map_or(end, |clock| clock.column);
         let padding = if score.is_large { 0 } else { VALUE_COLUMNS };
         Some(Place {
             card,

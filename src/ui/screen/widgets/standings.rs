@@ -30,13 +30,13 @@ impl<'v> Standings<'v> {
     }
 
     fn entry(&self, standing: &Standing, width: usize, colour: bool) -> Row {
-        let tone = match (standing.handle == self.racer, colour) {
+        let tone = match (standing.is_of(self.racer), colour) {
             (true, true) => Tone::Chip(palette::BADGE),
             (true, false) => Tone::Strong,
             (false, _) => Tone::Text,
         };
         let score = Digits::grouped(standing.score);
-        let mut name = standing.handle.to_string();
+        let mut name = standing.name();
         name.truncate(width.saturating_sub(score.bytes().len() + "1  ".len() + 1));
         Row::of(format!("{} {name} {score}", standing.place), tone).fitted(width)
     }
@@ -50,7 +50,7 @@ impl Widget for Standings<'_> {
         let rows = layout.standings.clone();
         let most_in_a_row = (layout.width() / STANDING_COLUMNS).max(2);
         let count = self.standings.len().min(most_in_a_row * rows.len());
-        let own = self.standings.iter().position(|it| it.handle == self.racer);
+        let own = self.standings.iter().position(|it| it.is_of(self.racer));
         let first = own.map_or(0, |own| (own + 1).saturating_sub(count));
         let in_a_row = count.div_ceil(rows.len().max(1)).max(1);
         let width = ((layout.width() + 1) / in_a_row).min(WIDEST_ENTRY);

@@ -1,0 +1,67 @@
+//! The rounds of a hosted race: who is in it, who hosts, and their points.
+
+use crate::model::{Handle, MAX_HOSTED, PlayerId};
+
+/// Points are kept for this many, so that someone whose link drops comes back to theirs.
+const MOST_SCORED: usize = 4 * MAX_HOSTED;
+
+/// What a hosted race keeps from round to round.
+#[derive(Debug, Default)]
+pub struct Series {
+    /// Those who will be in the next round, in the order in which they came. The first is the host.
+    members: Vec<(PlayerId, Handle)>,
+    /// Whoever scored longest ago is first.
+    points: Vec<(PlayerId, u32)>,
+    rounds: u32,
+}
+
+impl Series {
+    pub fn members(&self) -> &[(PlayerId, Handle)] {
+        &self.members
+    }
+
+    pub fn host(&self) -> Option<(PlayerId, Handle)> {
+        self.members.first().copied()
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.members.len() >= MAX_HOSTED
+    }
+
+    /// How many have been started.
+    pub fn rounds(&self) -> u32 {
+        self.rounds
+    }
+
+    pub fn points_of(&self, player: PlayerId) -> u32 {
+        let found = self.points.iter().find(|&&(id, _)| id == player);
+        found.map_or(0, |&(_, points)| points)
+    }
+
+    pub fn add(&mut self, player: PlayerId, handle: Handle) {
+        self.members.push((player, handle));
+    }
+
+    pub fn remove(&mut self, player: PlayerId) {
+        self.members.retain(|&(id, _)| id != player);
+    }
+
+    pub fn rename(&mut self, player: PlayerId, handle: Handle) {
+        for member in self.members.iter_mut().filter(|it| it.0 == player) {
+            member.1 = handle;
+        }
+    }
+
+    pub fn begin_round(&mut self) {
+        self.rounds = self.rounds.saturating_add(1);
+    }
+
+    pub fn award(&mut self, player: PlayerId, points: u32) {
+        let total = self.points_of(player).saturating_add(points);
+        self.points.retain(|&(id, _)| id != player);
+        self.points.push((player, total));
+        if self.points.len() > MOST_SCORED {
+            self.points.remove(0);
+        }
+    }
+}

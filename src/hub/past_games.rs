@@ -1,0 +1,331 @@
+//! Finished games: listing them, opening one, and reviewing it. The rule for which are open is here.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use super::archive::Archive;
+use super::hall::Ghost;
+use super::recorded::Recorded;
+use super::reviews::{ReviewJob, ReviewProgress};
+use super::workers::{Kind, Progress, SharedResult};
+use crate::clock::Day;
+use crate::game::{Recording, Variant};
+use crate::model::{
+    Cause, GameId, GameSummary, Handle, League, Listing, Merit, Mode, Period, PlayerId, Refusal,
+    Table, Timeline,
+};
+use crate::name::Name;
+use crate::store::{self, GameInfo, Snapshot, Status};
+
+const GAMES_A_PAGE: usize = 20;
+/// A step of a review takes some tens of milliseconds, so that it can be left between two.
+const SLICES_PER_STEP: u32 = 8;
+/// How many rows of a table, and how many of a player's own latest games, a best is looked for in.
+const TABLE_ROWS: usize = 20;
+const OWN_GAMES: usize = 1000;
+
+/// A finished game that has been opened.
+pub struct Replay {
+    pub id: GameId,
+    pub player: Handle,
+    pub mode: Mode,
+    pub league: League,
+    /// All who look at the game at the same time share one.
+    recorded: SharedResult<Recorded>,
+}
+
+impl Replay {
+    pub fn recording(&self) -> &Recording {
+        &self.recorded.recording
+    }
+
+    pub fn timeline(&self) -> &Timeline {
+        &self.recorded.timeline
+    }
+
+    pub fn ghost(&self) -> Ghost {
+        Ghost {
+            handle: self.player,
+            league: self.league,
+            recording: self.recorded.recording.clone(),
+            timeline: self.timeline().clone(),
+        }
+    }
+
+    /// Refuses a number that is none of the game's moves.
+    pub fn check_move(&self, number: u64) -> Result<u32, Refusal> {
+        let length = self.recording().length();
+        match u32::try_from(number) {
+            Ok(number) if (1..=length).contains(&number) => Ok(number),
+            _ => Cause::BadArgument.refuse(format!(
+                "There is no move {number}: game {} has moves 1 to {length}.",
+                self.id.0
+            )),
+        }
+    }
+}
+
+/// Why a game is opened.
+#[derive(Clone, Copy)]
+pub enum Purpose {
+    /// For anything that shows or uses its seed.
+    Replay,
+    /// For a review, a retry or a share by this player. These show no seed, so the player's own
+    /// daily is open to them as soon as it is over.
+    Study(PlayerId),
+}
+
+/// One page of a player's finished games, newest first.
+#[derive(Clone, Debug)]
+pub struct GameList {
+    pub player: Handle,
+    pub games: Vec<GameSummary>,
+    pub pages: usize,
+}
+
+/// A review that may have yet to be finished.
+#[derive(Clone)]
+pub struct PendingReview {
+    archive: Archive,
+    job: Arc<ReviewJob>,
+    recording: Arc<Recording>,
+}
+
+impl PendingReview {
+    pub fn progress(&self) -> ReviewProgress {
+        self.job.progress()
+    }
+
+    /// Does a little more of it.
+    pub async fn step(self) -> Result<ReviewProgress, Refusal> {
+        let Self {
+            archive,
+            job,
+            recording,
+        } = self;
+        let mut slices = 0;
+        let slice = move |_: &mut _| {
+            slices += 1;
+            match job.advance(&recording) {
+                ReviewProgress::Percent(_) if slices < SLICES_PER_STEP => Progress::Unfinished,
+                progress => Progress::Done(progress),
+            }
+        };
+        archive
+            .hub()
+            .workers
+            .run_in_slices(archive.payer(), Kind::Review, 0, slice)
+            .await
+    }
+}
+
+/// Finished games as they are on one day, looked up with one payer's share of the workers.
+#[derive(Clone)]
+pub struct PastGames {
+    archive: Archive,
+    today: Day,
+}
+
+impl PastGames {
+    pub(super) fn new(archive: Archive, today: Day) -> Self {
+        Self { archive, today }
+    }
+
+    /// `page` counts from 1.
+    pub async fn list(self, name: Name, page: usize) -> Result<GameList, Refusal> {
+        let profile = self.archive.clone().find(name).await?;
+        let player = profile.id;
+        self.archive.catch_up(player).await;
+        let read = self.archive.read(move |store| {
+            let skip = (page - 1).saturating_mul(GAMES_A_PAGE);
+            let games = store.finished().of(player, skip, GAMES_A_PAGE)?;
+            Ok((games, store.finished().count_of(player)?))
+        });
+        let (games, count) = read.await?;
+        let pages = count.div_ceil(GAMES_A_PAGE).max(1);
+        if page > pages {
+            return Cause::BadArgument
+                .refuse(format!("There is no page {page}: the last is {pages}."));
+        }
+        Ok(GameList {
+            player: profile.handle(),
+            games,
+            pages,
+        })
+    }
+
+    /// A finished game, if nobody can gain from that any more.
+    pub async fn open(self, id: GameId, purpose: Purpose) -> Result<Replay, Refusal> {
+        let Self { archive, today } = &self;
+        let today = *today;
+        let look = move |store: Snapshot| open_game(store, id, purpose, today);
+        let mut found = archive.read(look).await?;
+        // The game may have ended a moment ago, and whose it is may not be known yet.
+        if found.is_err() && self.catch_up_with_all().await {
+            found = archive.read(look).await?;
+        }
+        let (player, info) = found?;
+        Ok(Replay {
+            id,
+            player: archive.profile(player).await?.handle(),
+            mode: info.mode,
+            league: info.league,
+            recorded: archive.hub().recordings.get(id, self.record(id)).await?,
+        })
+    }
+
+    /// Those of these games whose replays are open.
+    pub async fn replayable(self, games: Vec<GameId>) -> Result<Vec<GameId>, Refusal> {
+        let today = self.today;
+        let read = self.archive.read(move |store| {
+            let mut open = Vec::new();
+            for id in games {
+                if open_game(store, id, Purpose::Replay, today)?.is_ok() {
+                    open.push(id);
+                }
+            }
+            Ok(open)
+        });
+        read.await
+    }
+
+    /// The best open game that was begun today. One of `variant` comes before others, and a
+    /// person's before a bot's.
+    pub async fn best_of_today(self, variant: Variant) -> Result<Option<Replay>, Refusal> {
+        self.catch_up_with_all().await;
+        let today = self.today;
+        let mut candidates = Vec::new();
+        for league in [League::People, League::Bots] {
+            let table = Table {
+                listing: Listing::Scores(variant, Period::Today),
+                league,
+            };
+            // The table has each player's best, which may be in play and hide a finished one.
+            for row in self.archive.hub().top(table, today, TABLE_ROWS, None).first {
+                if let Merit::Game { id, score, .. } = row.merit {
+                    candidates.push((true, !league.is_bots(), score, id));
+                }
+            }
+            let latest = self
+                .archive
+                .read(move |store| store.finished().best_of(today, league));
+            for game in latest.await? {
+                candidates.push((
+                    game.variant == variant,
+                    !league.is_bots(),
+                    game.score,
+                    game.id,
+                ));
+            }
+        }
+        candidates.sort_by_key(|&candidate| Reverse(candidate));
+        self.first_open(candidates.into_iter().map(|(.., id)| id).collect())
+            .await
+    }
+
+    /// A player's best open game of a variant.
+    pub async fn best_of(
+        self,
+        player: PlayerId,
+        variant: Variant,
+    ) -> Result<Option<Replay>, Refusal> {
+        self.archive.catch_up(player).await;
+        let latest = self
+            .archive
+            .read(move |store| store.finished().of(player, 0, OWN_GAMES));
+        let latest = latest
+            .await?
+            .into_iter()
+            .filter(|game| game.variant == variant);
+        let mut candidates: Vec<_> = latest.map(|game| (game.score, game.id)).collect();
+        for league in [League::People, League::Bots] {
+            let table = Table {
+                listing: Listing::Scores(variant, Period::All),
+                league,
+            };
+            if let Some(Merit::Game { id, score, .. }) =
+                self.archive.hub().best(table, self.today, player)
+            {
+                candidates.push((score, id));
+            }
+        }
+        candidates.sort_by_key(|&candidate| Reverse(candidate));
+        candidates.truncate(TABLE_ROWS);
+        self.first_open(candidates.into_iter().map(|(_, id)| id).collect())
+            .await
+    }
+
+    /// The review of a game, as far as anyone has got with it.
+    pub fn review(self, replay: &Replay) -> PendingReview {
+        let reviews = &self.archive.hub().reviews;
+        PendingReview {
+            job: reviews.with(|reviews| reviews.job(replay.id, replay.recording())),
+            recording: replay.recorded.recording.clone(),
+            archive: self.archive,
+        }
+    }
+
+    async fn first_open(self, games: Vec<GameId>) -> Result<Option<Replay>, Refusal> {
+        match self.clone().replayable(games).await?.first() {
+            Some(&id) => self.open(id, Purpose::Replay).await.map(Some),
+            None => Ok(None),
+        }
+    }
+
+    /// Waits until the store has everyone's urgent changes, and says whether there were any.
+    async fn catch_up_with_all(&self) -> bool {
+        let hub = self.archive.hub();
+        let has_pending = hub.hall.with(|hall| hall.directory().unsaved.has_pending());
+        if has_pending {
+            hub.writer.saved().await;
+        }
+        has_pending
+    }
+
+    async fn record(&self, id: GameId) -> Result<Recorded, Refusal> {
+        let game = self
+            .archive
+            .read(move |store| store.games().get(id))
+            .await?;
+        let game = game.ok_or_else(|| no_game(id))?;
+        let splits = game.splits.clone();
+        let played_ms = game.info.played_ms;
+        let Some(recording) = self.archive.play_back(game).await? else {
+            return Cause::Unavailable.refuse("That game cannot be read.");
+        };
+        Ok(Recorded {
+            timeline: Timeline::new(&recording, &splits, played_ms),
+            recording: Arc::new(recording),
+        })
+    }
+}
+
+/// A game's player and details, or why it is still secret.
+fn open_game(
+    store: Snapshot,
+    id: GameId,
+    purpose: Purpose,
+    today: Day,
+) -> store::Result<Result<(PlayerId, GameInfo), Refusal>> {
+    let found = store.games().info(id)?;
+    let Some((player, info)) =
+        found.filter(|(_, info)| info.mode != Mode::Practice && !info.struck)
+    else {
+        return Ok(Err(no_game(id)));
+    };
+    let is_own_study = matches!(purpose, Purpose::Study(student) if student == player);
+    Ok(match info.mode.day() {
+        // A daily ends with its day, wherever it stands.
+        Some(day) if day < today => Ok((player, info)),
+        Some(_) if !is_own_study => Cause::NotAllowed
+            .refuse("Replays of the daily board open when the day is over, at midnight UTC."),
+        _ if info.status == Status::Playing || store.games().is_in_play(player, info.origin)? => {
+            Cause::NotAllowed.refuse("That game is still in play. Its replay opens when it ends.")
+        }
+        _ => Ok((player, info)),
+    })
+}
+
+fn no_game(id: GameId) -> Refusal {
+    Cause::NotFound.because(format!("No finished game has the id {}.", id.0))
+}

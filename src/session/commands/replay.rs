@@ -1,0 +1,149 @@
+//! Opening a replay, and moving about in it.
+
+use super::command::{Args, Commands, number};
+use super::past;
+use crate::hub::{Purpose, Replay};
+use crate::model::{Cause, Refusal};
+use crate::session::answer::{Answer, Field, FieldKind, Outcome, later, next_turn};
+use crate::session::context::Context;
+use crate::session::pace::Cost;
+use crate::session::replay::{ReplayViewer, SPEEDS};
+use crate::session::scene::Scene;
+use crate::session::turn::Turn;
+use crate::ui::{Envelope, ReplayInfo, Reply};
+
+const MOVES_PER_PIECE: usize = 8 << 10;
+/// What `faster` and `slower` step through.
+const SPEED_STEPS: [u8; 8] = [1, 2, 4, 6, 10, 20, 50, 100];
+const MOVE: Field = Field {
+    request: "To which move?",
+    label: "Move: ",
+    kind: FieldKind::Word,
+};
+
+pub fn replay(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
+    let [id, at] = args.words()?;
+    let id = match Args::game_id(id)? {
+        Some(id) => id,
+        None => past::last_game(context)?,
+    };
+    let at: Option<u64> = at.map(|at| number(at, "a move's number")).transpose()?;
+    let opened = context.seat.past_games(turn.now).open(id, Purpose::Replay);
+    later(opened, move |context, replay, turn| {
+        let at = at.map(|at| replay.check_move(at)).transpose()?;
+        let game = replay.recording().game();
+        let mut info = ReplayInfo {
+            id,
+            player: replay.player,
+            seed: game.seed(),
+            shown: replay.recording().at(0),
+            end: *game.position(),
+            splits: replay.timeline().splits.clone(),
+        };
+        if let Some(Envelope { before, after }) = context.output.envelope(&info) {
+            context.output.write_part(&before, turn);
+            return send_moves(context, replay, 0, after, turn);
+        }
+        let mut viewer = ReplayViewer::new(replay);
+        if let Some(at) = at {
+            context
+                .throttle
+                .charge_work(viewer.go_to_move(at), turn.now.instant);
+            info.shown = *viewer.position();
+        }
+        context.open_replay(viewer, turn.now)?;
+        Reply::Replay(Box::new(info)).into()
+    })
+}
+
+/// Writes a game's moves after the first `sent`, and then `ending`. The longest game has two
+/// million, so they go a piece at a time, as fast as the client reads them.
+fn send_moves(
+    context: &mut Context,
+    replay: Replay,
+    sent: usize,
+    ending: String,
+    turn: &mut Turn,
+) -> Outcome {
+    let piece: String = replay
+        .recording()
+        .letters(sent)
+        .take(MOVES_PER_PIECE)
+        .collect();
+    context.output.write_part(&piece, turn);
+    if piece.len() < MOVES_PER_PIECE {
+        context.output.write_part(&ending, turn);
+        return Ok(Answer::Nothing);
+    }
+    context.throttle.charge_work(Cost::INPUT, turn.now.instant);
+    next_turn(move |context, turn| {
+        send_moves(context, replay, sent + MOVES_PER_PIECE, ending, turn)
+    })
+}
+
+pub fn go_to(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
+    viewer(&mut context.scene)?;
+    let [word] = args.words()?;
+    args.wanted(MOVE, word)
+        .obtain(context, turn, |context, word, turn| {
+            let viewer = viewer(&mut context.scene)?;
+            let cost = match word.to_ascii_lowercase().as_str() {
+                "start" => viewer.go_to_move(0),
+                "end" => viewer.go_to_end(),
+                _ => {
+                    let at = viewer
+                        .replay()
+                        .check_move(number(word, "a move's number, start or end")?)?;
+                    if let Some(review) = viewer.review().filter(|review| at < review.from) {
+                        return Cause::BadArgument.refuse(format!(
+                            "Move {at} was not reviewed: the review begins at move {}.",
+                            review.from
+                        ));
+                    }
+                    viewer.go_to_move(at)
+                }
+            };
+            context.throttle.charge_work(cost, turn.now.instant);
+            viewer.reply().into()
+        })
+}
+
+pub fn speed(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
+    let viewer = viewer(&mut context.scene)?;
+    let [Some(word)] = args.words()? else {
+        return Err(args.misuse());
+    };
+    let old = viewer.speed();
+    let mut steps = SPEED_STEPS.into_iter();
+    let speed = match word.to_ascii_lowercase().as_str() {
+        "faster" => steps.find(|&step| step > old).unwrap_or(old),
+        "slower" => steps.rfind(|&step| step < old).unwrap_or(old),
+        typed => typed
+            .parse()
+            .ok()
+            .filter(|speed| SPEEDS.contains(speed))
+            .ok_or_else(|| {
+                Cause::BadArgument.because(format!(
+                    "A speed is from {} to {} moves a second, or faster or slower.",
+                    SPEEDS.start(),
+                    SPEEDS.end()
+                ))
+            })?,
+    };
+    viewer.set_speed(speed);
+    Reply::done(format!("It plays {speed} a second.")).into()
+}
+
+pub fn go_to_words(_: &Commands, _: &[&str]) -> Vec<&'static str> {
+    vec!["start", "end"]
+}
+
+pub fn speed_words(_: &Commands, _: &[&str]) -> Vec<&'static str> {
+    vec!["faster", "slower"]
+}
+
+fn viewer(scene: &mut Scene) -> Result<&mut ReplayViewer, Refusal> {
+    scene
+        .viewer()
+        .ok_or_else(|| Cause::NotAllowed.because("No replay is open. /games lists some."))
+}

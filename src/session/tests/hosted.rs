@@ -1,0 +1,158 @@
+//! Hosted races.
+
+use serde_json::json;
+
+use super::*;
+
+/// `ada` hosts rounds of ten seconds, and `bob` has joined.
+fn hosted() -> (Rig, Bot, Bot) {
+    let mut rig = Rig::new(NO_LIMIT);
+    let [ada, bob] = ["ada", "bob"].map(|name| Bot::new(&mut rig, name));
+    assert_eq!(
+        ada.ask(&mut rig, "/host 2048 5 to 1024 for 10")["type"],
+        "ok"
+    );
+    assert_eq!(bob.ask(&mut rig, "/join ada")["type"], "ok");
+    (rig, ada, bob)
+}
+
+/// Returns the round's `race_start`.
+fn start(rig: &mut Rig, host: Bot) -> Value {
+    assert_eq!(host.ask(rig, "/start")["type"], "ok");
+    rig.advance(ms(3100));
+    host.event(rig, "race_start").unwrap()
+}
+
+/// Lets `winner` alone score, and returns the standings when time is up.
+fn win(rig: &mut Rig, winner: Bot) -> Value {
+    winner.ask(rig, &"wasd".repeat(8));
+    rig.advance(ms(10_000));
+    let mut end = winner.event(rig, "race_end").unwrap();
+    assert_eq!(end["rated"], false);
+    end["standings"].take()
+}
+
+#[test]
+fn the_host_starts_each_round_and_points_add_up() {
+    let (mut rig, ada, bob) = hosted();
+    rig.advance(ms(120_000));
+    assert_shows(&bob.refused(&mut rig, "/start", "not_allowed"), "ada");
+    let first = start(&mut rig, ada);
+    assert_eq!(
+        [&first["goal"], &first["seconds"], &first["state"]["size"]],
+        [1024, 10, 5]
+    );
+    ada.refused(&mut rig, "/start", "not_allowed");
+    let standings = win(&mut rig, bob);
+    assert_eq!(column(&standings, "name"), ["bob", "ada"]);
+    let points = standings[0]["points"].as_u64().unwrap();
+    assert!(
+        Some(points) > standings[1]["points"].as_u64(),
+        "{standings}"
+    );
+    let first_seed = bob.ask(&mut rig, "/replay")["seed"].take();
+
+    start(&mut rig, ada);
+    assert_eq!(win(&mut rig, bob)[0]["points"], 2 * points);
+    assert_ne!(bob.ask(&mut rig, "/replay")["seed"], first_seed);
+    assert_eq!(bob.ask(&mut rig, "/top 2048 5 bots")["rows"], json!([]));
+}
+
+#[test]
+fn a_late_comer_sits_out_the_round_and_is_in_the_next() {
+    let (mut rig, ada, bob) = hosted();
+    start(&mut rig, ada);
+    let cyd = Bot::new(&mut rig, "cyd");
+    assert_shows(
+        text(&cyd.ask(&mut rig, "/join ada")["message"]),
+        "next round",
+    );
+    assert_eq!(cyd.ask(&mut rig, "w")["code"], "not_allowed");
+    assert_eq!(column(&win(&mut rig, bob), "name"), ["bob", "ada"]);
+    assert_eq!(
+        start(&mut rig, ada)["players"],
+        json!(["ada", "bob", "cyd"])
+    );
+    assert_eq!(cyd.ask(&mut rig, "wasd")["mode"], "race");
+}
+
+#[test]
+fn when_the_host_leaves_another_takes_over() {
+    let (mut rig, ada, bob) = hosted();
+    let cyd = Bot::new(&mut rig, "cyd");
+    cyd.ask(&mut rig, "/join ada");
+    rig.disconnect(ada.0);
+    assert_eq!(cyd.ask(&mut rig, "/standings")["host"], "bob");
+    assert_eq!(start(&mut rig, bob)["players"], json!(["bob", "cyd"]));
+    for bot in [bob, cyd] {
+        bot.ask(&mut rig, "/leave");
+    }
+    assert_eq!(rig.hub.status().races, 0);
+}
+
+#[test]
+fn it_holds_32() {
+    let (mut rig, ada, _) = hosted();
+    for number in 0..30 {
+        let reply = Bot::new(&mut rig, &format!("p{number}")).ask(&mut rig, "/join ada");
+        assert_eq!(reply["type"], "ok");
+    }
+    let refusal = Bot::new(&mut rig, "late").refused(&mut rig, "/join ada", "not_allowed");
+    assert_shows(&refusal, "full");
+    assert_eq!(
+        start(&mut rig, ada)["players"].as_array().unwrap().len(),
+        32
+    );
+}
+
+#[test]
+fn racers_and_watchers_hear_the_clock_at_most_once_a_second() {
+    let (mut rig, ada, bob) = hosted();
+    let watcher = Bot::new(&mut rig, "cyd");
+    watcher.ask(&mut rig, "/watch bob");
+    start(&mut rig, ada);
+    rig.advance(ms(10_000));
+    for bot in [bob, watcher] {
+        let events = bot.received(&mut rig);
+        let clocks = events.iter().filter(|it| it["event"] == "race");
+        let seconds: Vec<u64> = clocks.map(|it| it["seconds"].as_u64().unwrap()).collect();
+        assert!(
+            seconds.len() >= 8 && seconds.is_sorted_by(|a, b| a > b),
+            "{seconds:?}"
+        );
+        assert!(
+            events.iter().any(|it| it["event"] == "race_end"),
+            "{events:?}"
+        );
+    }
+}
+
+#[test]
+fn plain_text_tells_the_clock_and_the_points() {
+    let (mut rig, ada, _) = hosted();
+    let mut cyd = Person::new(&mut rig, "cyd", (100, 60));
+    cyd.press(&mut rig, "/plain\r/join ada\r");
+    start(&mut rig, ada);
+    assert_shows(&cyd.press(&mut rig, "wasd"), "left");
+    win(&mut rig, ada);
+    assert_shows(&cyd.press(&mut rig, ""), "points");
+}
+
+#[test]
+fn a_goal_or_a_length_that_cannot_be_is_refused_by_name() {
+    let mut rig = Rig::new("");
+    let ada = Bot::new(&mut rig, "ada");
+    for (words, named) in [
+        ("threes to 512", "512"),
+        ("to 384", "384"),
+        ("for 0", "0"),
+        ("chess", "chess"),
+        ("to", "/host"),
+    ] {
+        assert_shows(
+            &ada.refused(&mut rig, &format!("/host {words}"), "bad_argument"),
+            named,
+        );
+    }
+    assert_eq!(rig.hub.status().races, 0);
+}

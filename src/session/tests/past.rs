@@ -1,0 +1,274 @@
+//! Finished games: the list, splits, replays, reviews, retries and shares.
+
+use serde_json::json;
+
+use super::*;
+
+/// A hall in which the bot `bob` has finished one game of `game`. Returns its id too.
+fn with_a_game(game: &str) -> (Rig, Bot, String) {
+    let mut rig = Rig::new(NO_LIMIT);
+    let bob = Bot::new(&mut rig, "bob");
+    bob.ask(&mut rig, &format!("/play {game}"));
+    bob.finish_game(&mut rig);
+    let id = bob.last_id(&mut rig);
+    (rig, bob, id)
+}
+
+/// Plays until the screen says that the game is over.
+fn lose(rig: &mut Rig, person: &mut Person) -> String {
+    loop {
+        let screen = person.press(rig, "wasdwasdwasdwasd");
+        if screen.contains("GAME OVER") {
+            return person.pause_and_press(rig, "");
+        }
+    }
+}
+
+#[test]
+fn games_are_listed_newest_first_twenty_to_a_page_and_without_practice() {
+    let mut rig = Rig::new(NO_LIMIT);
+    let [ada, bob] = ["ada", "bob"].map(|name| Bot::new(&mut rig, name));
+    assert_eq!(ada.ask(&mut rig, "/games")["games"], json!([]));
+    let mut scores = Vec::new();
+    for _ in 0..23 {
+        scores.insert(0, ada.ask(&mut rig, "wasdwasd")["score"].clone());
+        rig.advance(ms(10));
+        ada.ask(&mut rig, "/new 1");
+        ada.ask(&mut rig, "wasd");
+        ada.ask(&mut rig, "/new");
+    }
+    let first = bob.ask(&mut rig, "/games ada");
+    let second = ada.ask(&mut rig, "/games 2");
+    assert_eq!(
+        [&first["page"], &first["pages"], &second["page"]],
+        [1, 2, 2]
+    );
+    assert_eq!(column(&first["games"], "score"), scores[..20]);
+    assert_eq!(column(&second["games"], "score"), scores[20..]);
+    assert_shows(
+        &bob.refused(&mut rig, "/games ada 3", "bad_argument"),
+        "page 3",
+    );
+    assert_shows(
+        &bob.refused(&mut rig, "/games nobody", "not_found"),
+        "nobody",
+    );
+}
+
+#[test]
+fn a_game_has_a_split_for_each_new_top_tile() {
+    let mut rig = Rig::new(NO_LIMIT);
+    let ada = Bot::new(&mut rig, "ada");
+    let top = |state: &Value| {
+        state["board"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter_map(Value::as_u64)
+            .max()
+    };
+    let mut best = top(&ada.ask(&mut rig, "/board"));
+    let mut expected = Vec::new();
+    for key in ["w", "a", "s", "d"].iter().cycle() {
+        let state = ada.ask(&mut rig, key);
+        if top(&state) > best {
+            best = top(&state);
+            let moves = state["moves"].as_u64().unwrap();
+            expected.push(json!({"tile": best, "moves": moves, "ms": 250 * (moves - 1)}));
+        }
+        if state["over"] == true {
+            break;
+        }
+        if state["moved"] == true {
+            rig.advance(ms(250));
+        }
+    }
+    assert_eq!(ada.ask(&mut rig, "/replay")["splits"], json!(expected));
+}
+
+#[test]
+fn a_review_in_each_game_agrees_with_the_replay_and_with_hints() {
+    for game in ["2048", "threes", "duo", "2048 3"] {
+        let mut rig = Rig::new(NO_LIMIT);
+        let bob = Bot::new(&mut rig, "bob");
+        bob.ask(&mut rig, &format!("/play {game}"));
+        // Now and then a game is lost with no mistake.
+        let review = loop {
+            bob.ask(&mut rig, "/new");
+            bob.finish_game(&mut rig);
+            let review = bob.ask(&mut rig, "/review");
+            if review["mistakes"] != json!([]) {
+                break review;
+            }
+        };
+        assert!(
+            (0.0..100.0).contains(&review["accuracy"].as_f64().unwrap()),
+            "{review}"
+        );
+        let id = text(&review["id"]);
+        let replay = bob.ask(&mut rig, &format!("/replay {id}"));
+        let mut earlier = 0;
+        for mistake in review["mistakes"].as_array().unwrap() {
+            let number = mistake["move"].as_u64().unwrap() as usize;
+            assert!(number > earlier, "{review}");
+            earlier = number;
+            assert_eq!(
+                mistake["played"],
+                text(&replay["moves"])[number - 1..number]
+            );
+            let risk = |which: &str| mistake["risks"][text(&mistake[which])].as_f64().unwrap();
+            let kind = match risk("played") - risk("best") + 1e-9 {
+                0.3.. => "blunder",
+                0.1.. => "mistake",
+                _ => "doubt",
+            };
+            assert_eq!(mistake["kind"], kind, "{mistake}");
+            let retry = bob.ask(&mut rig, &format!("/retry {id} {number}"));
+            assert_eq!(retry["moves"], number - 1);
+            assert_eq!(
+                bob.ask(&mut rig, "/hint")["risks"],
+                mistake["risks"],
+                "{game}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_retry_touches_no_game_in_play_and_reaches_no_table() {
+    let (mut rig, bob, id) = with_a_game("2048");
+    let ada = Bot::new(&mut rig, "ada");
+    ada.ask(&mut rig, "wasd");
+    let own = ada.ask(&mut rig, "/board");
+    let table = ada.ask(&mut rig, "/top bots");
+    let retry = ada.ask(&mut rig, &format!("/retry {id} 30"));
+    assert_eq!(
+        (&retry["mode"], &retry["ranked"]),
+        (&json!("practice"), &json!(false))
+    );
+
+    let replay = bob.ask(&mut rig, "/replay");
+    bob.ask(&mut rig, &format!("/new {}", text(&replay["seed"])));
+    assert_eq!(
+        bob.ask(&mut rig, &text(&replay["moves"])[..29])["board"],
+        retry["board"]
+    );
+    let later = &text(&replay["moves"])[29..];
+    assert_ne!(
+        ada.ask(&mut rig, later)["board"],
+        bob.ask(&mut rig, later)["board"]
+    );
+
+    ada.finish_game(&mut rig);
+    assert_eq!(ada.ask(&mut rig, "/new")["board"], retry["board"]);
+    ada.ask(&mut rig, "/leave");
+    assert_eq!(ada.ask(&mut rig, "/board"), own);
+    assert_eq!(ada.ask(&mut rig, "/top bots"), table);
+    assert_eq!(ada.ask(&mut rig, "/games")["games"], json!([]));
+    ada.refused(&mut rig, "/hint", "not_allowed");
+}
+
+#[test]
+fn what_is_unknown_out_of_range_or_in_play_is_refused_by_name() {
+    let (mut rig, bob, id) = with_a_game("2048");
+    bob.ask(&mut rig, "/play duo");
+    while bob.ask(&mut rig, "wasd")["score"] == 0 {}
+    let in_play = bob.ask(&mut rig, "/top duo bots")["you"]["id"].take();
+    rig.save_all();
+    for pattern in [
+        "/review ID",
+        "/retry ID 1",
+        "/share ID",
+        "/race ID",
+        "/replay ID 1",
+    ] {
+        let unknown = bob.refused(&mut rig, &pattern.replace("ID", "987654"), "not_found");
+        assert_shows(&unknown, "987654");
+        let secret = bob.refused(
+            &mut rig,
+            &pattern.replace("ID", text(&in_play)),
+            "not_allowed",
+        );
+        assert_shows(&secret, "still in play");
+        assert_shows(
+            &bob.refused(&mut rig, &pattern.replace("ID", "x1"), "bad_argument"),
+            "x1",
+        );
+    }
+    for command in ["retry", "replay"] {
+        for number in ["0", "99999", "-1"] {
+            let refusal = bob.refused(
+                &mut rig,
+                &format!("/{command} {id} {number}"),
+                "bad_argument",
+            );
+            assert_shows(&refusal, number);
+        }
+    }
+}
+
+#[test]
+fn one_key_reviews_a_lost_game_and_one_tries_the_position_again() {
+    let (mut rig, mut ada) = alone();
+    assert_shows(&lose(&mut rig, &mut ada), "review");
+    let length = ada.moves(&mut rig);
+    ada.press(&mut rig, "v");
+    let review = ada.pause_and_press(&mut rig, "");
+    for shown in ["REVIEW", "ACCURACY", "left", "right"] {
+        assert_shows(&review, shown);
+    }
+    ada.press(&mut rig, "/goto 20\r");
+    assert_shows(&ada.pause_and_press(&mut rig, "r"), "Move 20 of game");
+    assert_eq!(ada.moves(&mut rig), 19);
+    ada.press(&mut rig, "/leave\r");
+    assert_eq!(ada.moves(&mut rig), length);
+}
+
+#[test]
+fn a_review_shows_its_progress_and_can_be_left() {
+    let (mut rig, _, id) = with_a_game("2048");
+    let mut ada = Person::new(&mut rig, "ada", (80, 24));
+    assert_shows(&ada.press(&mut rig, &format!("/review {id}\r")), "%");
+    assert_shows(&ada.press(&mut rig, "/leave\r"), "Back at your own game");
+    assert_lacks(&ada.pause_and_press(&mut rig, ""), "ACCURACY");
+}
+
+#[test]
+fn a_game_is_opened_from_the_list_and_played_at_a_chosen_speed() {
+    let (mut rig, bob, id) = with_a_game("2048");
+    let length = text(&bob.ask(&mut rig, "/replay")["moves"]).len() as u32;
+    let mut ada = Person::new(&mut rig, "ada", (80, 24));
+    assert_shows(&ada.press(&mut rig, "/games bob\r"), "2048");
+    assert_shows(&ada.press(&mut rig, "\r"), "REPLAY");
+    for (keys, moves) in [("\x1b[F", length), ("\x1b[H", 0), ("g17\r", 17), ("a", 16)] {
+        ada.pause_and_press(&mut rig, keys);
+        assert_eq!(ada.moves(&mut rig), moves, "{keys:?}");
+    }
+    ada.press(&mut rig, &format!("/replay {id} 5\r/speed 10\r/continue\r"));
+    rig.advance(ms(1050));
+    assert_eq!(ada.moves(&mut rig), 15);
+}
+
+#[test]
+fn with_nobody_to_watch_the_screen_plays_the_best_game_of_the_day() {
+    let (mut rig, bob, _) = with_a_game("2048");
+    bob.refused(&mut rig, "/watch", "not_found");
+    rig.disconnect(bob.0);
+    let mut ada = Person::new(&mut rig, "ada", (80, 24));
+    assert_shows(&ada.press(&mut rig, "/watch\r"), "~bob");
+    rig.advance(ms(2000));
+    assert!(ada.moves(&mut rig) > 5);
+}
+
+#[test]
+fn a_share_names_the_game_and_how_to_race_it() {
+    let (mut rig, bob, id) = with_a_game("threes");
+    let share = bob.ask(&mut rig, "/share");
+    let lines: Vec<&str> = text(&share["text"]).lines().collect();
+    assert_shows(lines[0], "Threes!");
+    assert!(
+        lines[2].chars().count() == 10 && lines[2].ends_with('🟥'),
+        "{share}"
+    );
+    assert_shows(lines[3], &format!("/race {id}"));
+}

@@ -1,0 +1,8 @@
+//! Exact risks: the chance of losing within a few moves, however well one plays.
+
+mod boards;
+mod search;
+#[cfg(test)]
+mod tests;
+
+pub use search::{Assessment, assess};

@@ -1,0 +1,89 @@
+//! Lists of finished games. None reads more than a fixed number of rows of `games`.
+
+use rusqlite::{Connection, Params, Result};
+
+use super::chores::ERASED;
+use super::columns::{GameName, mode_of, selected_row};
+use crate::clock::Day;
+use crate::model::{GameId, GameSummary, League, Mode, PlayerId};
+
+/// The condition of the index `games_listed`, which is used only where this stands word for word.
+const LISTED: &str = "status IN ('finished', 'handed') AND mode != 'practice' AND NOT struck";
+/// How far back among all players' ids the day's best is looked for.
+const LATEST_IDS: u32 = 5000;
+
+selected_row! {
+    struct SummaryRow {
+        id: GameId,
+        game: GameName,
+        size: u8,
+        mode: String,
+        day: Option<Day>,
+        score: u64,
+        tile: u64,
+        moves: u32,
+        started_at: i64,
+        scored_at: i64,
+        played_ms: u64,
+    }
+}
+
+/// The statements that list finished games.
+pub struct Finished<'a>(pub(super) &'a Connection);
+
+impl Finished<'_> {
+    pub fn count_of(&self, player: PlayerId) -> Result<usize> {
+        let query = format!("SELECT count(*) FROM games WHERE player = ?1 AND {LISTED}");
+        let mut select = self.0.prepare_cached(&query)?;
+        select.query_row([player], |row| row.get(0))
+    }
+
+    /// A player's games, newest first, after the first `skip`.
+    pub fn of(&self, player: PlayerId, skip: usize, count: usize) -> Result<Vec<GameSummary>> {
+        let rest = format!(
+            "player = ?1 AND {LISTED} ORDER BY started_at DESC, id DESC LIMIT ?3 OFFSET ?2"
+        );
+        self.select(&rest, (player, skip, count))
+    }
+
+    /// Of the latest games of all, the best few in each variant that a league began on `day`.
+    pub fn best_of(&self, day: Day, league: League) -> Result<Vec<GameSummary>> {
+        let rest = format!(
+            "id IN (SELECT id FROM (
+                 SELECT id, row_number() OVER (PARTITION BY game, size ORDER BY score DESC) AS place
+                 FROM games
+                 WHERE id > (SELECT max(id) FROM games) - {LATEST_IDS} AND status = 'finished'
+                     AND mode = 'solo' AND NOT struck AND started_at >= ?1 AND bot = ?2
+                     AND player NOT IN {ERASED}
+             ) WHERE place <= 3)"
+        );
+        self.select(&rest, (day.start_ms(), league))
+    }
+
+    /// `rest` is what follows `WHERE`.
+    fn select(&self, rest: &str, values: impl Params) -> Result<Vec<GameSummary>> {
+        let query = format!("SELECT {} FROM games WHERE {rest}", SummaryRow::COLUMNS);
+        let mut select = self.0.prepare_cached(&query)?;
+        let rows = select.query_map(values, SummaryRow::read)?;
+        rows.map(|row| summary_of(row?)).collect()
+    }
+}
+
+fn summary_of(row: SummaryRow) -> Result<GameSummary> {
+    let mode = mode_of(&row.mode, row.day)?;
+    let played_ms = match mode {
+        // Before version 5 a race's game had no clock, only the race's start and end.
+        Mode::Race if row.played_ms == 0 => row.scored_at.abs_diff(row.started_at),
+        _ => row.played_ms,
+    };
+    Ok(GameSummary {
+        id: row.id,
+        variant: row.game.sized(row.size)?,
+        mode,
+        score: row.score,
+        tile: row.tile,
+        moves: row.moves,
+        played_ms,
+        started_at: row.started_at,
+    })
+}

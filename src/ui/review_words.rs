@@ -1,0 +1,140 @@
+//! A review in words. Risks are stated as facts, and the solver's preference as its opinion.
+
+use super::digits::Digits;
+use super::phrases::count;
+use super::{Page, ReviewInfo};
+use crate::game::Direction;
+use crate::model::{Mistake, MistakeKind, RISK_MOVES, Reason, Review, Risks, Verdict};
+
+/// Such as `81`. Only a game without a fault has 100.
+pub fn accuracy(review: &Review) -> u32 {
+    review.accuracy.floor() as u32
+}
+
+/// Such as `1 blunder, 2 doubts`.
+pub fn tally(review: &Review) -> String {
+    let kinds = [
+        MistakeKind::Blunder,
+        MistakeKind::Mistake,
+        MistakeKind::Doubt,
+    ];
+    let found = kinds.into_iter().filter(|&kind| review.count(kind) > 0);
+    let counts: Vec<String> = found
+        .map(|kind| count(review.count(kind) as u64, kind.word()))
+        .collect();
+    if counts.is_empty() {
+        return "no mistakes".into();
+    }
+    counts.join(", ")
+}
+
+/// What to say of a review that leaves out the beginning.
+pub fn shortfall(review: &Review) -> Option<String> {
+    let reviewed = Digits::grouped((review.length + 1 - review.from).into());
+    (!review.is_whole()).then(|| format!("The game is too long or too wide to review whole, so this is of its last {reviewed} moves."))
+}
+
+/// Such as `up 46%, left 2%`.
+pub fn risks(risks: &Risks) -> String {
+    let each: Vec<String> = risks
+        .iter()
+        .map(|(direction, risk)| format!("{} {risk}", direction.word()))
+        .collect();
+    each.join(", ")
+}
+
+pub fn risks_sentence(all: &Risks) -> String {
+    if all.are_all_none() {
+        return format!("No move risks being stuck within {RISK_MOVES} moves.");
+    }
+    format!(
+        "Chance of being stuck within {RISK_MOVES} moves: {}.",
+        risks(all)
+    )
+}
+
+/// What the review says of any one move.
+pub fn verdict(verdict: &Verdict) -> String {
+    let played = verdict.played.word();
+    match &verdict.mistake {
+        Some(found) => mistake(found),
+        None if verdict.risks.iter().count() == 1 => {
+            format!("Move {}, {played}, was the only one.", verdict.number)
+        }
+        None => format!("Move {} was {played}.", verdict.number),
+    }
+}
+
+pub fn mistake(mistake: &Mistake) -> String {
+    let Mistake {
+        number,
+        played,
+        best,
+        kind,
+        reason,
+        ..
+    } = *mistake;
+    let mut sentence = match kind {
+        MistakeKind::Doubt => format!(
+            "Move {number}, {}, is a doubt: the solver much prefers {}.",
+            played.word(),
+            best.word()
+        ),
+        _ => format!(
+            "Move {number}, {}, is a {}: it risks {}, and {} {}.",
+            played.word(),
+            kind.word(),
+            mistake.taken(),
+            best.word(),
+            mistake.offered()
+        ),
+    };
+    if let Some(reason) = reason {
+        sentence += &format!(" {} {}.", capitalised(best), deed(reason));
+    }
+    sentence
+}
+
+/// The whole review. Its footer is left to each display.
+pub fn page(info: &ReviewInfo) -> Page {
+    let ReviewInfo {
+        id,
+        player,
+        end,
+        review,
+    } = info;
+    let mut page = Page::titled(format!(
+        "Review of game {}: {player} scored {} in {}",
+        id.0, end.score, end.variant
+    ));
+    page.text(format!(
+        "Accuracy {}, with {}.",
+        accuracy(review),
+        tally(review)
+    ));
+    if let Some(shortfall) = shortfall(review) {
+        page.text(shortfall);
+    }
+    for found in &review.mistakes {
+        page.text(mistake(found));
+    }
+    if let Some(worst) = review.worst_move() {
+        page.text(format!("A risk is the chance of being stuck within {RISK_MOVES} moves. /retry {} {worst} tries the worst again.", id.0));
+    }
+    page
+}
+
+fn deed(reason: Reason) -> String {
+    match reason {
+        Reason::KeepsTopInCorner => "keeps the top tile in its corner".into(),
+        Reason::BringsTopToCorner => "brings the top tile to a corner".into(),
+        Reason::Makes(tile) => format!("makes {tile}"),
+        Reason::Frees(1) => "frees one more cell".into(),
+        Reason::Frees(cells) => format!("frees {cells} more cells"),
+    }
+}
+
+fn capitalised(direction: Direction) -> String {
+    let (first, rest) = direction.word().split_at(1);
+    first.to_ascii_uppercase() + rest
+}

@@ -1,0 +1,100 @@
+//! A game's clock and its latest split, on the score's card.
+
+use super::Widget;
+use super::score_card::{CLOCK_COLUMNS, clock_corner, split_row};
+use crate::game::Variant;
+use crate::model::Passed;
+use crate::term::{Changes, Grid};
+use crate::ui::digits::Digits;
+use crate::ui::phrases;
+use crate::ui::screen::View;
+use crate::ui::screen::layout::Layout;
+use crate::ui::screen::rich::{Card, Ground, Row, Tone};
+
+/// A longer time does not fit, and is shown as this.
+const MOST_SECONDS: u32 = 10 * 3600 - 1;
+
+/// The seconds played. It is brought up to date by each move, so a game that rests sends nothing.
+#[derive(PartialEq)]
+pub struct Clock(Option<u32>);
+
+impl Clock {
+    pub fn of(view: &View) -> Self {
+        Self(
+            view.state
+                .timing
+                .map(|timing| MOST_SECONDS.min(timing.played_ms / 1000)),
+        )
+    }
+
+    fn digits(&self) -> Option<Digits> {
+        self.0.map(|seconds| Digits::clock(seconds.into()))
+    }
+}
+
+impl Widget for Clock {
+    fn paint(&self, grid: &mut Grid, layout: &Layout) {
+        if let (Some(corner), Some(digits)) = (clock_corner(layout), self.digits()) {
+            grid.pen(corner.row, corner.column)
+                .style(Ground::card(layout.colour).style(Tone::Strong))
+                .ascii(digits.padded(CLOCK_COLUMNS));
+        }
+    }
+
+    /// It changes with most moves, so it skips the grids.
+    fn replace(&self, old: &Self, changes: &mut Changes, layout: &Layout) {
+        fn text(digits: &Option<Digits>) -> &[u8] {
+            digits.as_ref().map_or(b"", |it| it.padded(CLOCK_COLUMNS))
+        }
+        if let Some(corner) = clock_corner(layout) {
+            let style = Ground::card(layout.colour).style(Tone::Strong);
+            changes.replace_text(corner, style, text(&old.digits()), text(&self.digits()));
+        }
+    }
+}
+
+/// The time to the top tile, against the player's best.
+#[derive(PartialEq)]
+pub struct SplitLine {
+    variant: Variant,
+    passed: Option<Passed>,
+}
+
+impl SplitLine {
+    pub fn of(view: &View) -> Self {
+        Self {
+            variant: view.state.position.variant,
+            passed: view.state.timing.and_then(|timing| timing.latest),
+        }
+    }
+}
+
+impl Widget for SplitLine {
+    fn paint(&self, grid: &mut Grid, layout: &Layout) {
+        let Some(score) = layout.cards.score else {
+            return;
+        };
+        let card = Card::new(score.area, layout.colour);
+        card.clear_row(grid, split_row(score));
+        let Some(passed) = self.passed else {
+            return;
+        };
+        let mut row = Row::of(phrases::split(self.variant, passed), Tone::Dim);
+        if let Some((mut comparison, is_good)) = phrases::against_best(passed) {
+            // On a narrow card it loses its last words.
+            while row.width() + 2 + comparison.len() > card.text_width() && !comparison.is_empty() {
+                comparison.truncate(
+                    comparison
+                        .rfind(" your")
+                        .or(comparison.rfind(" with"))
+                        .unwrap_or(0),
+                );
+            }
+            row = row.ending_in(
+                Row::of(comparison, if is_good { Tone::Good } else { Tone::Bad }),
+                card.text_width(),
+            );
+        }
+        card.write(grid, split_row(score), &row);
+    }
+}

@@ -1,0 +1,113 @@
+//! The lines that `/share` gives.
+
+use super::digits::Digits;
+use super::phrases::{self, count};
+use crate::game::{Board, Position};
+use crate::model::{GameId, Handle, Mode, daily_number};
+
+const SQUARES: usize = 10;
+
+/// How full a board is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Crowding {
+    Roomy,
+    Tight,
+    Crowded,
+    Full,
+}
+
+impl Crowding {
+    fn of(board: &Board) -> Self {
+        // In sixteenths of the board, which on the usual one are cells.
+        match (16 * board.vacant().len()).div_ceil(board.tiles().len()) {
+            0 => Self::Full,
+            1..=2 => Self::Crowded,
+            3..=4 => Self::Tight,
+            _ => Self::Roomy,
+        }
+    }
+
+    fn square(self, has_emoji: bool) -> char {
+        let (emoji, ascii) = match self {
+            Self::Roomy => ('🟩', '.'),
+            Self::Tight => ('🟨', 'o'),
+            Self::Crowded => ('🟧', 'O'),
+            Self::Full => ('🟥', '#'),
+        };
+        if has_emoji { emoji } else { ascii }
+    }
+}
+
+/// What is told of a finished game. It has no seed, and of a daily it tells no tile.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Share {
+    pub id: GameId,
+    /// Whose game it is, unless it is the sharer's own.
+    pub other_player: Option<Handle>,
+    pub mode: Mode,
+    pub end: Position,
+    pub played_ms: u32,
+    /// After each tenth of the game.
+    pub crowding: [Crowding; SQUARES],
+    /// The days in a row that this daily has made.
+    pub streak: Option<u32>,
+    pub has_emoji: bool,
+}
+
+impl Share {
+    /// For a game of `length` moves, given its board after any number of them.
+    pub fn crowding(length: u32, mut board_after: impl FnMut(u32) -> Board) -> [Crowding; SQUARES] {
+        std::array::from_fn(|index| {
+            Crowding::of(&board_after(
+                (length * (index as u32 + 1)).div_ceil(SQUARES as u32),
+            ))
+        })
+    }
+
+    pub fn lines(&self) -> Vec<String> {
+        let Position {
+            variant,
+            score,
+            moves,
+            ..
+        } = self.end;
+        let mut heading = match self.mode {
+            Mode::Daily(day) => format!("tilehall daily #{}, {variant}", daily_number(day)),
+            _ => format!("tilehall {variant}, top tile {}", self.end.top_value()),
+        };
+        if let Some(player) = self.other_player {
+            heading += &format!(", by {player}");
+        }
+        let mut result = format!(
+            "{} points in {}",
+            Digits::grouped(score),
+            phrases::grouped_count(moves.into(), "move")
+        );
+        if self.played_ms >= 1000 {
+            result += &format!(", {}", phrases::clock(self.played_ms.into()));
+        }
+
+        let squares: String = self
+            .crowding
+            .iter()
+            .map(|it| it.square(self.has_emoji))
+            .collect();
+        let mut lines = vec![
+            heading,
+            result,
+            if self.has_emoji {
+                squares
+            } else {
+                format!("[{squares}]")
+            },
+        ];
+        match (self.mode, self.streak) {
+            (Mode::Daily(_), Some(days @ 2..)) => {
+                lines.push(format!("{} in a row", count(days.into(), "day")))
+            }
+            (Mode::Daily(_), _) => {}
+            _ => lines.push(format!("Race it: /race {}", self.id.0)),
+        }
+        lines
+    }
+}
