@@ -9,6 +9,6 @@ RUN install -d -o 10001 -g 10001 -m 700 /data
 USER 10001:10001
 ENV TILEHALL_DATA=/data
 VOLUME /data
-EXPOSE 4321
+EXPOSE 4321 4380
 HEALTHCHECK --interval=30s --timeout=5s CMD ["tilehall", "admin", "status"]
 ENTRYPOINT ["tilehall"]

@@ -6,21 +6,24 @@ pub enum DoorKind {
     /// Telnet, nc and pipes.
     Telnet,
     Ssh,
+    /// Pages and WebSockets.
+    Web,
 }
 
 impl DoorKind {
     /// In the order of the variants.
-    pub const ALL: [Self; 2] = [Self::Telnet, Self::Ssh];
+    pub const ALL: [Self; 3] = [Self::Telnet, Self::Ssh, Self::Web];
 
     /// As in the metrics.
     pub fn word(self) -> &'static str {
         match self {
             Self::Telnet => "telnet",
             Self::Ssh => "ssh",
+            Self::Web => "web",
         }
     }
 
-    /// Whether what is typed can be read on its way.
+    /// Whether what is typed can be read on its way. For the web, the browser says that itself.
     pub fn is_clear_text(self) -> bool {
         self == Self::Telnet
     }

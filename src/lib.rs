@@ -1,4 +1,4 @@
-//! 2048 and Threes! over telnet and nc. `docs/architecture.md` is the map.
+//! 2048 and Threes! over telnet, nc, SSH and the web. `docs/architecture.md` is the map.
 //!
 //! The promises to users are the flags, the settings, the commands, the protocol and the store. No Rust type is one.
 

@@ -28,11 +28,12 @@ pub enum Limit {
     SshConnections,
     SshHandshakes,
     SshTimeout,
+    WebRequests,
 }
 
 impl Limit {
     /// In the order of the variants.
-    const LABELS: [&str; 16] = [
+    const LABELS: [&str; 17] = [
         "connections",
         "connections_per_address",
         "file_descriptors",
@@ -49,6 +50,7 @@ impl Limit {
         "ssh_connections",
         "ssh_handshakes",
         "ssh_timeout",
+        "web_requests",
     ];
 }
 

@@ -25,6 +25,8 @@ pub struct InvalidName;
 impl Name {
     /// The opponent of someone who races alone. Nobody can take this name.
     pub const SOLVER: Self = Self(*b"solver\0\0\0\0\0\0\0\0\0\0");
+    /// What a page that only looks is called. Nobody else is shown it.
+    pub const SPECTATOR: Self = Self(*b"spectator\0\0\0\0\0\0\0");
 
     pub fn as_str(&self) -> &str {
         let length = self

@@ -1,8 +1,10 @@
-//! Resume codes and passwords. Only their hashes are stored, and neither type can be logged: they have no `Debug`.
+//! Resume codes, browsers' secrets and passwords. Only their hashes are stored, and none can be
+//! logged: they have no `Debug`.
 
 use argon2::Argon2;
 use argon2::password_hash::phc::PasswordHash;
 use argon2::password_hash::{PasswordHasher, PasswordVerifier};
+use base64ct::{Base64UrlUnpadded, Encoding};
 use rand::RngExt;
 use sha2::{Digest, Sha256};
 use unicode_normalization::UnicodeNormalization;
@@ -13,7 +15,7 @@ use crate::clock::Day;
 const CODE_ALPHABET: &[u8] = b"abcdefghjkmnpqrstuvwxyz23456789";
 const PASSWORD_CHARACTERS: std::ops::RangeInclusive<usize> = 6..=128;
 
-/// The first half of a resume code's SHA-256.
+/// The first half of the SHA-256 of a code or of a browser's secret.
 pub type CodeHash = [u8; 16];
 
 /// A resume code. Its 79 random bits are too many to guess, so a fast hash without salt protects it
@@ -43,8 +45,7 @@ impl Code {
     }
 
     pub fn hash(&self) -> CodeHash {
-        let digest = Sha256::digest(self.0);
-        std::array::from_fn(|index| digest[index])
+        short_hash(&self.0)
     }
 
     /// The code for its owner's eyes.
@@ -55,6 +56,36 @@ impl Code {
             .collect::<Vec<_>>()
             .join("-")
     }
+}
+
+/// What a browser keeps in its cookie.
+#[derive(Clone, Copy)]
+pub struct BrowserSecret([u8; 32]);
+
+impl BrowserSecret {
+    pub fn random() -> Self {
+        Self(rand::random())
+    }
+
+    pub fn parse(text: &str) -> Option<Self> {
+        Some(Self(
+            Base64UrlUnpadded::decode_vec(text).ok()?.try_into().ok()?,
+        ))
+    }
+
+    pub fn hash(&self) -> CodeHash {
+        short_hash(&self.0)
+    }
+
+    /// For the cookie alone.
+    pub fn reveal(&self) -> String {
+        Base64UrlUnpadded::encode_string(&self.0)
+    }
+}
+
+fn short_hash(secret: &[u8]) -> CodeHash {
+    let digest = Sha256::digest(secret);
+    std::array::from_fn(|index| digest[index])
 }
 
 /// A password as it was typed.

@@ -7,7 +7,7 @@ use clap::{Parser, Subcommand};
 use super::{admin, simulate};
 use crate::config::{DoorSetting, Endpoint, Source};
 
-/// 2048 and Threes! over telnet, nc and SSH. With no subcommand it serves.
+/// 2048 and Threes! over telnet, nc, SSH and the web. With no subcommand it serves.
 #[derive(Parser)]
 #[command(name = "tilehall", version)]
 pub struct Cli {
@@ -19,6 +19,9 @@ pub struct Cli {
     /// SSH on the game port: on, off, or an address for a port of its own as well [default: on]
     #[arg(long, global = true, env = "TILEHALL_SSH", value_name = "on|off|ADDR")]
     ssh: Option<DoorSetting>,
+    /// The browser door: on, off, or an address [default: on, at port 4380]
+    #[arg(long, global = true, env = "TILEHALL_WEB", value_name = "on|off|ADDR")]
+    web: Option<DoorSetting>,
     /// The folder of the store and the admin socket [default: tilehall-data]
     #[arg(long, global = true, env = "TILEHALL_DATA", value_name = "DIR")]
     data: Option<PathBuf>,
@@ -37,6 +40,7 @@ impl Cli {
             file: self.config.clone(),
             listen: self.listen,
             ssh: self.ssh,
+            web: self.web,
             data: self.data.clone(),
             no_data: self.no_data,
         }

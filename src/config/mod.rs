@@ -8,6 +8,7 @@ mod source;
 #[cfg(test)]
 mod tests;
 mod text_file;
+mod web_url;
 
 pub use address::{DoorSetting, Endpoint, Network};
 pub use data_folder::STORE_FILE;

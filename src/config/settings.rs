@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use super::address::{self, DoorSetting, Endpoint, Network};
 use super::excerpt::excerpt;
+use super::web_url::{self, WebUrl};
 use crate::game::Variant;
 use crate::model::Course;
 use crate::model::Text;
@@ -24,6 +25,13 @@ pub struct Config {
     pub listen: Endpoint,
     /// SSH shares the game port. An address gives it a port of its own as well.
     pub ssh: DoorSetting,
+    /// The browser door. Unless it has an address, it is on `listen`'s host.
+    pub web: DoorSetting,
+    /// How the outside reaches that, for links.
+    #[serde(deserialize_with = "web_url::url_or_empty")]
+    pub web_url: Option<WebUrl>,
+    /// Networks whose `X-Forwarded-For` is believed.
+    pub web_proxies: Vec<Network>,
     /// The folder of the store and the admin socket.
     pub data: PathBuf,
     /// The message of the day, shown to each person who arrives. It may be empty.
@@ -96,6 +104,9 @@ impl Default for Config {
         Self {
             listen: Endpoint::everywhere(4321),
             ssh: DoorSetting::On,
+            web: DoorSetting::On,
+            web_url: None,
+            web_proxies: Vec::new(),
             data: "tilehall-data".into(),
             motd: String::new(),
             metrics: None,
@@ -155,6 +166,12 @@ impl Config {
         Ok(config)
     }
 
+    pub fn is_web_proxy(&self, address: IpAddr) -> bool {
+        self.web_proxies
+            .iter()
+            .any(|network| network.contains(address))
+    }
+
     fn validate(&self) -> Result<(), String> {
         self.race.validate()?;
         if self.data.as_os_str().is_empty() {
@@ -180,6 +197,9 @@ impl Config {
         if self.ssh != running.ssh {
             differed.push("ssh");
         }
+        if self.web != running.web {
+            differed.push("web");
+        }
         if self.data != running.data {
             differed.push("data");
         }
@@ -188,6 +208,7 @@ impl Config {
         }
         self.listen = running.listen;
         self.ssh = running.ssh;
+        self.web = running.web;
         self.data = running.data.clone();
         self.metrics = running.metrics;
         differed

@@ -27,6 +27,8 @@ pub struct Source {
     pub listen: Option<Endpoint>,
     /// From `--ssh`.
     pub ssh: Option<DoorSetting>,
+    /// From `--web`.
+    pub web: Option<DoorSetting>,
     /// From `--data`.
     pub data: Option<PathBuf>,
     /// Whether everything is kept in memory, with no data folder.
@@ -60,6 +62,9 @@ impl Source {
         }
         if let Some(ssh) = self.ssh {
             config.ssh = ssh;
+        }
+        if let Some(web) = self.web {
+            config.web = web;
         }
         if let Some(data) = &self.data {
             config.data = data.clone();

@@ -7,5 +7,6 @@ mod keyboard;
 mod resizes;
 pub mod ssh;
 pub mod telnet;
+pub mod web;
 
 pub use contract::{Door, READ_BYTES};

@@ -1,4 +1,4 @@
-//! Proving who one is: codes, passwords and SSH keys.
+//! Proving who one is: codes, passwords, SSH keys and browsers.
 
 use std::net::IpAddr;
 use std::sync::Arc;
@@ -10,10 +10,10 @@ use super::server::Hub;
 use super::workers::{Kind, Payer, busy};
 use crate::clock::Now;
 use crate::metrics::Limit;
-use crate::model::{Cause, Fingerprint, PlayerId, Refusal, WayIn};
+use crate::model::{Cause, Fingerprint, PlayerId, Refusal, Token, WayIn};
 use crate::name::Name;
-use crate::secret::{Code, Password};
-use crate::store::SanctionKind;
+use crate::secret::{BrowserSecret, Code, CodeHash, Password};
+use crate::store::{self, SanctionKind, Snapshot};
 
 /// A guess that wrong ones would put off for longer than this is refused.
 const LONGEST_SLOWING: Duration = Duration::from_secs(6);
@@ -68,6 +68,12 @@ pub struct KeyClaim {
     _player: Option<Pin>,
 }
 
+/// A browser's secret. While this is held its player is in memory, so the hall knows whose it is.
+pub struct BrowserClaim {
+    pub(super) hash: CodeHash,
+    _player: Option<Pin>,
+}
+
 /// Checks and makes ways in for one address, within that address's limits.
 pub struct Accounts {
     hub: Arc<Hub>,
@@ -82,21 +88,7 @@ impl Accounts {
     /// By a resume code or a link.
     pub async fn claim_by_code(self, code: Code) -> Result<Claim, Refusal> {
         let hash = code.hash();
-        let find = async {
-            // The hall comes first: a guest leaves its memory only once the store has them.
-            match self
-                .hub
-                .hall
-                .with(|hall| hall.directory().roster.with_token(hash))
-            {
-                Some(player) => Ok(Some(player)),
-                None => {
-                    self.archive()
-                        .read(move |store| store.ways_in().with_code(hash))
-                        .await
-                }
-            }
-        };
+        let find = self.holder(hash, move |store| store.ways_in().with_code(hash));
         let wrong = Cause::NotFound.because("No guest has that code.");
         let Right {
             found: player,
@@ -129,31 +121,34 @@ impl Accounts {
 
     /// Finds whose key this is, if anyone's. It must have been proved: this is no guess.
     pub async fn claim_key(self, key: Fingerprint) -> Result<KeyClaim, Refusal> {
-        let in_memory = self
-            .hub
-            .hall
-            .with(|hall| hall.directory().roster.with_token(key.token()));
-        let holder = match in_memory {
-            Some(player) => Some(player),
-            None => {
-                self.archive()
-                    .read(move |store| store.ways_in().with_key(key))
-                    .await?
-            }
-        };
-        let player = match holder {
-            Some(player) => match self.load_unless_banned(player).await {
-                Ok(pin) => Some(pin),
-                // They were erased meanwhile, or were a guest who left before their first move.
-                Err(refusal) if refusal.cause == Cause::NotFound => None,
-                Err(refusal) => return Err(refusal),
-            },
-            None => None,
-        };
+        let holder = self
+            .holder(key.token(), move |store| store.ways_in().with_key(key))
+            .await?;
         Ok(KeyClaim {
             key,
-            _player: player,
+            _player: self.load_holder(holder).await?,
         })
+    }
+
+    /// Finds whose browser this is, if anyone's. Its secret is too long to be guessed.
+    pub async fn claim_browser(self, secret: BrowserSecret) -> Result<BrowserClaim, Refusal> {
+        let hash = secret.hash();
+        Ok(BrowserClaim {
+            hash,
+            _player: self.load_holder(self.browser_holder(hash).await?).await?,
+        })
+    }
+
+    /// Whose browser this is, for a page that takes no seat.
+    pub async fn owner_of_browser(self, secret: BrowserSecret) -> Option<PlayerId> {
+        let hash = secret.hash();
+        let holder = self.browser_holder(hash).await.ok()??;
+        // The store may be behind the hall.
+        let profile = self.archive().profile(holder).await.ok()?;
+        profile
+            .ways_in
+            .contains(&WayIn::Browser(hash))
+            .then_some(holder)
     }
 
     /// Counts a new account against the address's limit.
@@ -173,6 +168,40 @@ impl Accounts {
 
     fn archive(&self) -> Archive {
         Archive::new(self.hub.clone(), self.address.into())
+    }
+
+    async fn browser_holder(&self, hash: CodeHash) -> Result<Option<PlayerId>, Refusal> {
+        self.holder(hash, move |store| store.ways_in().with_browser(hash))
+            .await
+    }
+
+    /// Who has the way in with this token. The hall comes first: a player leaves its memory only once
+    /// the store has them.
+    async fn holder(
+        &self,
+        token: Token,
+        stored: impl FnOnce(Snapshot) -> store::Result<Option<PlayerId>> + Send + 'static,
+    ) -> Result<Option<PlayerId>, Refusal> {
+        match self
+            .hub
+            .hall
+            .with(|hall| hall.directory().roster.with_token(token))
+        {
+            Some(player) => Ok(Some(player)),
+            None => self.archive().read(stored).await,
+        }
+    }
+
+    async fn load_holder(&self, holder: Option<PlayerId>) -> Result<Option<Pin>, Refusal> {
+        let Some(player) = holder else {
+            return Ok(None);
+        };
+        match self.load_unless_banned(player).await {
+            Ok(pin) => Ok(Some(pin)),
+            // They were erased meanwhile, or were a guest who left before their first move.
+            Err(refusal) if refusal.cause == Cause::NotFound => Ok(None),
+            Err(refusal) => Err(refusal),
+        }
     }
 
     async fn load_unless_banned(&self, player: PlayerId) -> Result<Pin, Refusal> {

@@ -1,5 +1,6 @@
 //! Questions that take a moment: about players who may be away, and the best move.
 
+use std::net::IpAddr;
 use std::sync::Arc;
 
 use super::hall::{RestoredPlayer, TrackedGame};
@@ -50,6 +51,10 @@ pub struct Archive {
 impl Archive {
     pub(super) fn new(hub: Arc<Hub>, payer: Payer) -> Self {
         Self { hub, payer }
+    }
+
+    pub fn for_address(hub: Arc<Hub>, address: IpAddr) -> Self {
+        Self::new(hub, address.into())
     }
 
     pub(super) fn hub(&self) -> &Hub {

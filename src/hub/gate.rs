@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use super::sanctions::Sanctions;
 use crate::clock::Now;
 use crate::config::{Config, Network};
+use crate::door_kind::DoorKind;
 use crate::limit::{Bucket, Rate};
 use crate::lock::Lock;
 use crate::metrics::{Limit, Metrics};
@@ -37,6 +38,12 @@ const HANDSHAKES: Rate = Rate {
 };
 const LONGEST_HANDSHAKE_WAIT: Duration = Duration::from_secs(5);
 
+/// An office with a table on every screen stays well within this.
+const REQUESTS: Rate = Rate {
+    refill: Duration::from_millis(50),
+    burst: 200,
+};
+
 /// Whoever holds this makes their address's next guess.
 pub type GuessLock = Arc<tokio::sync::Mutex<()>>;
 
@@ -48,6 +55,7 @@ struct Usage {
     registrations: Bucket,
     games: Bucket,
     handshakes: Bucket,
+    requests: Bucket,
     /// Wrong ones only.
     guesses: Bucket,
     /// It exists while someone waits for it or holds it.
@@ -63,6 +71,7 @@ impl Usage {
             self.registrations,
             self.games,
             self.handshakes,
+            self.requests,
             self.guesses,
             self.input,
         ];
@@ -73,19 +82,30 @@ impl Usage {
 struct State {
     config: Arc<Config>,
     sanctions: Arc<Sanctions>,
-    connections: u32,
-    ssh_connections: u32,
+    /// By door.
+    connections: [u32; DoorKind::ALL.len()],
     addresses: HashMap<Network, Usage>,
     guessed_names: HashMap<PlayerId, Bucket>,
 }
 
 impl State {
+    fn all_connections(&self) -> u32 {
+        self.connections.iter().sum()
+    }
+
+    /// Takes one connection off an address.
+    fn uncount(&mut self, network: Option<Network>) {
+        if let Some(usage) = network.and_then(|network| self.addresses.get_mut(&network)) {
+            usage.connections -= 1;
+        }
+    }
+
     /// An exempt address has no usage.
     fn usage(&mut self, address: IpAddr) -> Option<&mut Usage> {
         if self.config.limits.exempts(address) {
             return None;
         }
-        if self.addresses.len() >= MAX_ENTRIES + self.connections as usize {
+        if self.addresses.len() >= MAX_ENTRIES + self.all_connections() as usize {
             self.addresses.retain(|_, usage| usage.connections > 0);
         }
         Some(self.addresses.entry(Network::of(address)).or_default())
@@ -108,8 +128,7 @@ impl Gate {
         let state = State {
             config,
             sanctions,
-            connections: 0,
-            ssh_connections: 0,
+            connections: Default::default(),
             addresses: HashMap::new(),
             guessed_names: HashMap::new(),
         };
@@ -130,21 +149,21 @@ impl Gate {
     }
 
     /// Counts a new connection. `descriptors` is how many the process can hold.
-    pub fn reserve_slot(self: &Arc<Self>, descriptors: u64) -> Result<Slot, Limit> {
+    pub fn reserve_slot(self: &Arc<Self>, door: DoorKind, descriptors: u64) -> Result<Slot, Limit> {
         self.state.with(|state| {
-            if is_reached(state.config.limits.connections, state.connections) {
+            if is_reached(state.config.limits.connections, state.all_connections()) {
                 return Err(Limit::Connections);
             }
-            if u64::from(state.connections) >= descriptors {
+            if u64::from(state.all_connections()) >= descriptors {
                 return Err(Limit::Descriptors);
             }
-            state.connections += 1;
+            state.connections[door as usize] += 1;
             Ok(())
         })?;
         Ok(Slot {
             gate: self.clone(),
             counted: None,
-            is_ssh: false,
+            door,
         })
     }
 
@@ -164,12 +183,15 @@ impl Gate {
         self.state.with(|state| state.sanctions = sanctions);
     }
 
-    pub(super) fn count_connections(&self) -> u32 {
+    /// By door.
+    pub(super) fn count_connections(&self) -> [u32; DoorKind::ALL.len()] {
         self.state.with(|state| state.connections)
     }
 
-    pub(super) fn count_ssh_connections(&self) -> u32 {
-        self.state.with(|state| state.ssh_connections)
+    /// Counts a request for a page, and says whether its address is within its rate.
+    pub fn admit_request(&self, address: IpAddr, now: Instant) -> bool {
+        self.with_usage(address, |usage| usage.requests.try_take(REQUESTS, now))
+            .unwrap_or(true)
     }
 
     /// Counts an SSH handshake, and says how long it must wait for its address's turn.
@@ -369,14 +391,15 @@ pub struct Slot {
     gate: Arc<Gate>,
     /// The address that it counts against, once that is known and unless it is exempt.
     counted: Option<Network>,
-    is_ssh: bool,
+    door: DoorKind,
 }
 
 impl Slot {
     /// Counts the connection against its address, which behind a proxy is known only after the
-    /// header.
+    /// header. A web proxy's connection may be admitted again, for each client in turn.
     pub fn admit(&mut self, address: IpAddr, now: Now) -> Result<(), Denial> {
         self.counted = self.gate.state.with(|state| {
+            state.uncount(self.counted.take());
             let most = state.config.limits.connections_per_address;
             let ban = state.sanctions.ban_on_address(address, now);
             let Some(usage) = state.usage(address) else {
@@ -397,13 +420,17 @@ impl Slot {
     /// Counts the connection among those of SSH, once it has turned out to be one.
     pub fn admit_ssh(&mut self) -> Result<(), Denial> {
         self.gate.state.with(|state| {
-            if is_reached(state.config.limits.ssh_connections, state.ssh_connections) {
+            if is_reached(
+                state.config.limits.ssh_connections,
+                state.connections[DoorKind::Ssh as usize],
+            ) {
                 return Err(Limit::SshConnections);
             }
-            state.ssh_connections += 1;
+            state.connections[self.door as usize] -= 1;
+            state.connections[DoorKind::Ssh as usize] += 1;
             Ok(())
         })?;
-        self.is_ssh = true;
+        self.door = DoorKind::Ssh;
         Ok(())
     }
 }
@@ -411,14 +438,8 @@ impl Slot {
 impl Drop for Slot {
     fn drop(&mut self) {
         self.gate.state.with(|state| {
-            state.connections -= 1;
-            state.ssh_connections -= u32::from(self.is_ssh);
-            if let Some(usage) = self
-                .counted
-                .and_then(|network| state.addresses.get_mut(&network))
-            {
-                usage.connections -= 1;
-            }
+            state.connections[self.door as usize] -= 1;
+            state.uncount(self.counted);
         });
     }
 }

@@ -6,6 +6,7 @@
 mod accounts;
 mod archive;
 mod chores;
+mod credentials;
 mod doorbell;
 mod gate;
 mod hall;
@@ -24,16 +25,18 @@ pub mod ticker;
 mod workers;
 mod writer;
 
-pub use accounts::{Accounts, Claim, KeyClaim};
+pub use accounts::{Accounts, BrowserClaim, Claim, KeyClaim};
+pub use archive::Archive;
 
+pub use credentials::{Credentials, Entrance};
 pub use gate::{Denial, Slot};
 pub use hall::{Edit, Ended, Opponent, Played, PlayerView, Stage};
 #[cfg(feature = "internals")]
 pub use leaderboard::Viewer;
 pub use operator::Operator;
-pub use past_games::{PendingReview, Purpose, Replay};
+pub use past_games::{PastGames, PendingReview, Purpose, Replay};
 pub use reviews::ReviewProgress;
-pub use seat::{Collected, Credentials, Entrance, Seat};
+pub use seat::{Collected, Seat};
 pub use server::{Hub, SshAddress, StartError};
 #[cfg(any(test, feature = "internals"))]
 pub use writer::WriterThread;

@@ -102,12 +102,10 @@ impl Operator {
             let onlookers = hall.directory().onlookers;
             onlookers.send_away(farewell, |_, visitor| is_banned(visitor.address));
             let roster = hall.directory().roster;
-            let mut banned: Vec<PlayerId> = roster.names().online().collect();
-            banned.retain(|&id| {
-                roster
-                    .visitor(id)
-                    .is_ok_and(|visitor| is_banned(visitor.address))
-            });
+            let visitors = roster
+                .visitors()
+                .filter(|(_, visitor)| is_banned(visitor.address));
+            let banned: Vec<PlayerId> = visitors.map(|(id, _)| id).collect();
             for &player in &banned {
                 hall.disconnect(player, farewell, Now::read());
             }

@@ -12,7 +12,7 @@ use crate::clock::Day;
 use crate::game::{Recording, Variant};
 use crate::model::{
     Cause, GameId, GameSummary, Handle, League, Listing, Merit, Mode, Period, PlayerId, Refusal,
-    Table, Timeline,
+    Review, Table, Timeline,
 };
 use crate::name::Name;
 use crate::store::{self, GameInfo, Snapshot, Status};
@@ -127,7 +127,7 @@ pub struct PastGames {
 }
 
 impl PastGames {
-    pub(super) fn new(archive: Archive, today: Day) -> Self {
+    pub fn new(archive: Archive, today: Day) -> Self {
         Self { archive, today }
     }
 
@@ -263,6 +263,14 @@ impl PastGames {
             recording: replay.recorded.recording.clone(),
             archive: self.archive,
         }
+    }
+
+    /// The game's review, if that is finished and at hand.
+    pub fn finished_review(&self, id: GameId) -> Option<Arc<Review>> {
+        self.archive
+            .hub()
+            .reviews
+            .with(|reviews| reviews.finished(id))
     }
 
     async fn first_open(self, games: Vec<GameId>) -> Result<Option<Replay>, Refusal> {

@@ -1,12 +1,12 @@
 //! One connection's handle on the hub.
 
-use std::net::IpAddr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use super::accounts::{Accounts, Claim, KeyClaim};
 use super::archive::Archive;
+use super::credentials::{Credentials, Entrance};
 use super::doorbell::Doorbell;
 use super::hall::{
     Access, Directory, Edit, Ended, Hall, Identity, Opponent, Played, PlayerView, Ticket, Visitor,
@@ -20,7 +20,7 @@ use crate::door_kind::DoorKind;
 use crate::game::{Dice, Direction, Position, Variant};
 use crate::model::{
     Cause, Course, Dated, Event, Fingerprint, GameId, GameState, Handle, Keyring, League, Mode,
-    PlayerId, Presence, Refusal, Settings, Table, Text, Top, WayIn,
+    PlayerId, Refusal, Settings, Site, Table, Text, Top, WayIn,
 };
 use crate::name::Name;
 use crate::secret::Code;
@@ -28,37 +28,22 @@ use crate::secret::Code;
 const ONLY_LOOKING: &str =
     "Another connection has your games, so this one may only look. Give a bot a key of its own.";
 
-/// Where a connection comes from.
-#[derive(Clone, Copy, Debug)]
-pub struct Entrance {
-    pub door: DoorKind,
-    pub address: IpAddr,
+const ONLY_WATCHING: &str = "This page only looks and watches. The game's own page plays.";
+
+/// What a seat may do.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    Player,
+    /// Another connection has the player, so this one can change nothing.
+    Onlooker,
+    /// It can only look things up and watch.
+    Spectator,
 }
 
-/// Who a connection has shown itself to be, as it arrives.
-#[derive(Clone, Copy)]
-pub enum Credentials<'a> {
-    /// Nobody yet, so it becomes a new guest.
-    Anonymous,
-    /// The key's player, or a new guest if it has none. Whoever has that player is disconnected.
-    Key(&'a KeyClaim),
-    /// The same, but if the key's player is online, this connection only looks on.
-    YieldingKey(&'a KeyClaim),
-}
-
-impl Credentials<'_> {
-    fn key(self) -> Option<Fingerprint> {
-        match self {
-            Self::Anonymous => None,
-            Self::Key(claim) | Self::YieldingKey(claim) => Some(claim.key),
-        }
-    }
-}
-
-/// A guest whom `key` brings back, or without one the resume code that is returned.
-fn new_guest(key: Option<Fingerprint>) -> (Identity, Option<Code>) {
-    if let Some(key) = key {
-        return (Identity::NewGuest(WayIn::key(key)), None);
+/// A guest whom `way_in` brings back, or without one the resume code that is returned.
+fn new_guest(way_in: Option<WayIn>) -> (Identity, Option<Code>) {
+    if let Some(way_in) = way_in {
+        return (Identity::NewGuest(way_in), None);
     }
     let code = Code::random();
     (Identity::NewGuest(WayIn::Code(code.hash())), Some(code))
@@ -72,13 +57,12 @@ pub struct Seat {
     hub: Arc<Hub>,
     ticket: Ticket,
     entrance: Entrance,
-    /// A guest's resume code, unless they came by a key. Only this connection knows it; the hall
+    /// A guest's resume code, unless they came by a key or a browser. Only this connection knows it; the hall
     /// has its hash.
     code: Option<Code>,
     /// Whether the store keeps this player, as it does from their first move.
     is_kept: bool,
-    /// Whether another connection has the player, so that this one can change nothing.
-    is_onlooker: bool,
+    role: Role,
 }
 
 // Coming, going, and who one is.
@@ -90,21 +74,25 @@ impl Seat {
         now: Now,
     ) -> Result<Self, Refusal> {
         static TAKEN: AtomicU64 = AtomicU64::new(0);
-        let key = credentials.key();
+        let is_spectator = matches!(credentials, Credentials::Spectator);
         let visitor = Visitor {
             bell: Arc::default(),
             number: TAKEN.fetch_add(1, Ordering::Relaxed),
             address: entrance.address,
             league: League::People,
             erased: None,
-            key: key.map(Box::new),
+            key: credentials.key().map(Box::new),
+            browser: credentials.browser().map(Box::new),
+            is_spectator,
             has_shown_ownership: false,
         };
         let yields = matches!(credentials, Credentials::YieldingKey(_));
-        let (guest, code) = new_guest(key);
+        let (guest, code) = new_guest(credentials.way_in());
         let ticket = hub.hall.with(|hall| {
             let roster = hall.directory().roster;
-            let holder = key.and_then(|key| Some((roster.with_key(key)?.id(), WayIn::key(key))));
+            let holder = credentials
+                .way_in()
+                .and_then(|proof| Some((roster.with_way_in(&proof)?.id(), proof)));
             match holder {
                 Some((player, _)) if yields && roster.is_online(player) => {
                     Ok(hall.add_onlooker(player, visitor))
@@ -122,14 +110,21 @@ impl Seat {
         let is_onlooker = hub
             .hall
             .with(|hall| hall.directory().onlookers.get(&ticket).is_some());
+        let role = if is_spectator {
+            Role::Spectator
+        } else if is_onlooker {
+            Role::Onlooker
+        } else {
+            Role::Player
+        };
         hub.metrics.door(entrance.door).sessions.inc();
         let mut seat = Self {
             hub,
             ticket,
             entrance,
-            code,
+            code: code.filter(|_| !is_spectator),
             is_kept: false,
-            is_onlooker,
+            role,
         };
         seat.is_kept = seat.ask_if_kept();
         Ok(seat)
@@ -137,34 +132,29 @@ impl Seat {
 
     /// An onlooker takes their player's place, once that is free.
     pub fn stop_looking_if_free(&mut self, now: Now) {
-        if self.is_onlooker
+        if self.role == Role::Onlooker
             && self
                 .hub
                 .hall
                 .with(|hall| hall.seat_onlooker(&self.ticket, now))
         {
-            self.is_onlooker = false;
+            self.role = Role::Player;
             self.is_kept = self.ask_if_kept();
         }
     }
 
-    /// Becomes another player. Whoever has that player now is disconnected.
-    pub fn switch_to(&mut self, claim: &Claim, now: Now) -> Result<(), Refusal> {
-        let (ticket, code) = self.act(|hall, me| {
-            let ticket = hall.switch_identity(me, &claim.identity(), now)?;
-            let me = ticket.player();
-            let code = match claim.link() {
-                Some(link) => Access { hall, me, now }.spend_link(link)?,
-                None => claim.resume_code(),
-            };
-            Ok((ticket, code))
-        })?;
-        self.hold(ticket, code);
-        Ok(())
+    /// Becomes another player. Whoever has that player now is disconnected. Returns a fresh code
+    /// for the player that it was, if they need one.
+    pub fn switch_to(&mut self, claim: &Claim, now: Now) -> Result<Option<Code>, Refusal> {
+        self.become_other(&claim.identity(), now, |access| match claim.link() {
+            Some(link) => access.spend_link(link),
+            None => Ok(claim.resume_code()),
+        })
     }
 
-    /// Becomes a new guest. A key stays with the player that it had.
-    pub fn log_out(&mut self, now: Now) -> Result<(), Refusal> {
+    /// Becomes a new guest. A key stays with the player that it had, and a browser comes along.
+    /// Returns a fresh code for that player, if they need one.
+    pub fn log_out(&mut self, now: Now) -> Result<Option<Code>, Refusal> {
         self.become_new_guest(None, now)
     }
 
@@ -173,12 +163,17 @@ impl Seat {
     pub fn erase(&mut self, now: Now) -> Result<(), Refusal> {
         let key = self.keyring()?.own_key();
         self.act(|hall, me| hall.erase(me, now))?;
-        self.become_new_guest(key, now)
+        self.become_new_guest(key, now).map(drop)
     }
 
     /// Leaves the hall.
     pub fn give_up(&self, now: Now) {
         self.hub.hall.with(|hall| hall.give_up(&self.ticket, now));
+    }
+
+    /// The address of the hall's pages, as far as it is known how this client reaches them.
+    pub fn site(&self) -> Option<Site> {
+        self.hub.site(self.entrance.address)
     }
 
     pub fn door(&self) -> DoorKind {
@@ -226,6 +221,19 @@ impl Seat {
         self.act(|_, _| Ok(()))
     }
 
+    pub fn check_not_spectator(&self) -> Result<(), Refusal> {
+        if self.role == Role::Spectator {
+            return Cause::NotAllowed.refuse(ONLY_WATCHING);
+        }
+        Ok(())
+    }
+
+    /// For a command that means the player unless it names someone.
+    pub fn own_name(&self) -> Result<Name, Refusal> {
+        self.check_not_spectator()?;
+        Ok(self.handle()?.name)
+    }
+
     /// Whether there is anything to come back to.
     pub fn is_kept(&self) -> bool {
         self.is_kept
@@ -255,17 +263,50 @@ impl Seat {
             .with(|hall| hall.set_league(&self.ticket, league))
     }
 
-    fn become_new_guest(&mut self, key: Option<Fingerprint>, now: Now) -> Result<(), Refusal> {
-        let (guest, code) = new_guest(key);
-        let ticket = self.act(|hall, me| hall.switch_identity(me, &guest, now))?;
-        self.hold(ticket, code);
-        Ok(())
+    fn become_new_guest(
+        &mut self,
+        key: Option<Fingerprint>,
+        now: Now,
+    ) -> Result<Option<Code>, Refusal> {
+        let browser =
+            self.look(|directory, me| Ok(directory.roster.visitor(me)?.browser.clone()))?;
+        let (guest, code) = new_guest(
+            key.map(WayIn::key)
+                .or(browser.map(|hash| WayIn::Browser(*hash))),
+        );
+        self.become_other(&guest, now, |_| Ok(code))
     }
 
-    fn hold(&mut self, ticket: Ticket, code: Option<Code>) {
+    /// `own_code` gives the resume code of the player that it becomes.
+    fn become_other(
+        &mut self,
+        identity: &Identity,
+        now: Now,
+        own_code: impl FnOnce(&mut Access) -> Result<Option<Code>, Refusal>,
+    ) -> Result<Option<Code>, Refusal> {
+        let switch = |hall: &mut Hall, old: PlayerId| {
+            let ticket = hall.switch_identity(old, identity, now)?;
+            let mut access = Access {
+                hall,
+                me: ticket.player(),
+                now,
+            };
+            Ok((
+                ticket,
+                access.take_browser_from(old)?,
+                own_code(&mut access)?,
+            ))
+        };
+        let (ticket, left_behind, code) = self.act(|hall, old| {
+            hall.pin(old);
+            let switched = switch(hall, old);
+            hall.unpin(old);
+            switched
+        })?;
         self.ticket = ticket;
         self.code = code;
         self.is_kept = self.ask_if_kept();
+        Ok(left_behind)
     }
 }
 
@@ -360,6 +401,7 @@ impl Seat {
     }
 
     pub fn play(&mut self, direction: Direction, now: Now) -> Result<Played, Refusal> {
+        self.check_not_spectator()?;
         // Only a move that is really made counts a guest against their address.
         if !self.is_kept && self.look(|directory, me| Ok(directory.would_move(me, direction)))? {
             self.admit_guest(now)?;
@@ -425,13 +467,13 @@ impl Seat {
 
     /// Stops watching, gives up a race, or puts the daily aside.
     pub fn leave(&self, now: Now) -> Result<(), Refusal> {
-        self.act(|hall, me| hall.leave(me, now))
+        self.attend(|hall, me| hall.leave(me, now))
     }
 
     /// Before something that hides the player's game. It is refused if that would give up a race.
     /// An onlooker leaves the player where they are.
     pub fn step_aside(&self, now: Now) -> Result<(), Refusal> {
-        if self.is_onlooker {
+        if self.role != Role::Player {
             return Ok(());
         }
         self.act(|hall, me| hall.step_aside(me, now))
@@ -482,7 +524,7 @@ impl Seat {
 
     /// Follows the named player, or else the best game in play. Returns whom.
     pub fn watch(&self, name: Option<Name>, now: Now) -> Result<Handle, Refusal> {
-        self.act(|hall, me| hall.watch(me, name, now))
+        self.attend(|hall, me| hall.watch(me, name, now))
     }
 
     pub fn check_not_muted(&self, now: Now) -> Result<(), Refusal> {
@@ -517,7 +559,7 @@ impl Seat {
 
     /// All that has come for the player. It is held back while they must wait for a save.
     pub fn collect_mail(&self) -> Result<Collected, Refusal> {
-        self.act(|hall, me| {
+        self.attend(|hall, me| {
             if hall.take_awaited_save(me) {
                 return Ok(Collected::AfterSave);
             }
@@ -543,19 +585,6 @@ impl Seat {
             })
         })?;
         Ok(self.hub.top(table, now.day(), first, Some(viewer)))
-    }
-
-    /// Some of those online, best games first, and how many there are in all.
-    pub fn who(&self, skip: usize, count: usize, now: Now) -> (Vec<Presence>, usize) {
-        self.hub.hall.with(|hall| {
-            let order = hall.best_first(now);
-            let directory = hall.directory();
-            let page = order.iter().skip(skip).take(count);
-            (
-                page.filter_map(|&id| directory.presence(id)).collect(),
-                directory.roster.count_online(),
-            )
-        })
     }
 
     /// Up to `most` of the others online whose names begin so, in the order of their names.
@@ -608,7 +637,7 @@ impl Seat {
     }
 
     pub fn archive(&self) -> Archive {
-        Archive::new(self.hub.clone(), self.entrance.address.into())
+        Archive::for_address(self.hub.clone(), self.entrance.address)
     }
 
     pub fn past_games(&self, now: Now) -> PastGames {
@@ -661,7 +690,16 @@ impl Seat {
         &self,
         act: impl FnOnce(&mut Hall, PlayerId) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
-        if self.is_onlooker {
+        self.check_not_spectator()?;
+        self.attend(act)
+    }
+
+    /// For what a spectator may do too.
+    fn attend<T>(
+        &self,
+        act: impl FnOnce(&mut Hall, PlayerId) -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
+        if self.role == Role::Onlooker {
             return Cause::NotAllowed.refuse(ONLY_LOOKING);
         }
         self.enter(act)
@@ -674,7 +712,7 @@ impl Seat {
     ) -> Result<T, Refusal> {
         self.hub.hall.with(|hall| {
             let directory = hall.directory();
-            if self.is_onlooker {
+            if self.role == Role::Onlooker {
                 directory.holder_of(&self.ticket)?;
             } else {
                 directory.roster.check(&self.ticket)?;

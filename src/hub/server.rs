@@ -1,5 +1,6 @@
 //! [`Hub`]: everything that is shared, started and stopped together.
 
+use std::net::{IpAddr, SocketAddr};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
@@ -17,10 +18,13 @@ use super::workers::{Once, Workers};
 use super::writer::{WriterHandle, WriterThread};
 use crate::clock::{Day, Now};
 use crate::config::Config;
+use crate::door_kind::DoorKind;
 use crate::game::{Direction, Position};
 use crate::lock::Lock;
 use crate::metrics::Metrics;
-use crate::model::{Cause, Fingerprint, GameId, Merit, PlayerId, Refusal, Table, Top};
+use crate::model::{
+    Cause, Fingerprint, GameId, HostedRace, Merit, PlayerId, Presence, Refusal, Site, Table, Top,
+};
 use crate::secret::HostKey;
 use crate::store::{self, OpenError};
 
@@ -39,6 +43,8 @@ pub struct Status {
     pub connections: u32,
     /// Those of them that have turned out to be SSH.
     pub ssh_connections: u32,
+    /// Those of them at the web door, for pages or WebSockets.
+    pub web_connections: u32,
     pub online: usize,
     /// Those online, and those who left and are not saved yet or are still in a race.
     pub players_in_memory: usize,
@@ -73,8 +79,9 @@ pub struct Hub {
     pub metrics: Arc<Metrics>,
     pub started: Instant,
     pub host_key: HostKey,
-    /// It is set once that door is open.
+    /// Each is set once that door is open.
     pub ssh: OnceLock<SshAddress>,
+    pub web: OnceLock<SocketAddr>,
 }
 
 impl Hub {
@@ -123,6 +130,7 @@ impl Hub {
             started: now.instant,
             host_key,
             ssh: OnceLock::new(),
+            web: OnceLock::new(),
         };
         Ok((Arc::new(hub), thread))
     }
@@ -138,14 +146,14 @@ impl Hub {
     }
 
     pub fn status(&self) -> Status {
-        let connections = self.gate.count_connections();
-        let ssh_connections = self.gate.count_ssh_connections();
+        let by_door = self.gate.count_connections();
         let addresses = self.gate.count_addresses();
         self.hall.with(|hall| {
             let parts = hall.directory();
             Status {
-                connections,
-                ssh_connections,
+                connections: by_door.iter().sum(),
+                ssh_connections: by_door[DoorKind::Ssh as usize],
+                web_connections: by_door[DoorKind::Web as usize],
                 online: parts.roster.count_online(),
                 players_in_memory: parts.roster.count_online() + parts.roster.count_away(),
                 races: parts.races.count(),
@@ -154,6 +162,40 @@ impl Hub {
                 saving: !parts.unsaved.is_failing(),
             }
         })
+    }
+
+    /// Where `client` finds the web door. Without `web_url` that is known only if the door is on one
+    /// address, or the client is on this machine.
+    pub fn site(&self, client: IpAddr) -> Option<Site> {
+        let door = self.web.get()?;
+        if let Some(url) = &self.config().web_url {
+            return Some(Site(url.to_string()));
+        }
+        if door.ip().is_unspecified() {
+            return client
+                .is_loopback()
+                .then(|| Site(format!("http://localhost:{}", door.port())));
+        }
+        (client.is_loopback() || !door.ip().is_loopback()).then(|| Site(format!("http://{door}")))
+    }
+
+    /// Some of those online, best games first, and how many there are in all.
+    pub fn who(&self, skip: usize, count: usize, now: Now) -> (Vec<Presence>, usize) {
+        self.hall.with(|hall| {
+            let order = hall.best_first(now);
+            let directory = hall.directory();
+            let page = order.iter().skip(skip).take(count);
+            (
+                page.filter_map(|&id| directory.presence(id)).collect(),
+                directory.roster.count_online(),
+            )
+        })
+    }
+
+    /// The newest `most`.
+    pub fn hosted_races(&self, most: usize) -> Vec<HostedRace> {
+        self.hall
+            .with(|hall| hall.directory().races.hosted().take(most).collect())
     }
 
     /// The `first` rows of a table, and the rows around `viewer`.

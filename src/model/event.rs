@@ -103,6 +103,19 @@ pub enum Farewell {
 }
 
 impl Farewell {
+    /// As in JSON.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Shutdown => "shutdown",
+            Self::TakenOver => "taken_over",
+            Self::Idle => "idle",
+            Self::Kicked => "kicked",
+            Self::Banned(_) => "banned",
+            Self::Flood => "too_long",
+            Self::KeyRemoved => "key_removed",
+        }
+    }
+
     pub fn reason(self) -> Cow<'static, str> {
         Cow::Borrowed(match self {
             Self::Shutdown => "The server is shutting down.",

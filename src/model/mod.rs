@@ -10,6 +10,7 @@ mod rating;
 mod refusal;
 mod review;
 mod settings;
+mod site;
 mod state;
 mod table;
 mod term;
@@ -23,13 +24,14 @@ pub use handle::Handle;
 pub use ids::{GameId, PlayerId, RaceId};
 pub use player::{Doing, Dossier, GameStats, Presence, Trend};
 pub use race::{
-    Course, Level, Lobby, MAX_HOSTED, Points, RaceState, RaceStatus, RatingChange, Rival,
-    SeriesState, Standing,
+    Course, HostedRace, Level, Lobby, MAX_HOSTED, Points, RaceState, RaceStatus, RatingChange,
+    Rival, SeriesState, Standing,
 };
 pub use rating::{League, Rating};
 pub use refusal::{Cause, Refusal};
 pub use review::{Mistake, MistakeKind, RISK_MOVES, Reason, Review, Risk, Risks, Verdict};
 pub use settings::{Blocks, KeySet, Settings, Theme};
+pub use site::Site;
 pub use state::{GameState, GameSummary, Mode};
 pub use table::{DailyDay, Listing, Merit, Period, Row, Table, Top};
 pub use term::Term;

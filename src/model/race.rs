@@ -104,6 +104,18 @@ pub enum RaceStatus {
     Over,
 }
 
+impl RaceStatus {
+    /// As in JSON.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Gathering => "lobby",
+            Self::Countdown => "countdown",
+            Self::Running => "running",
+            Self::Over => "over",
+        }
+    }
+}
+
 /// One racer's line in the standings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Standing {
@@ -148,4 +160,12 @@ pub struct RatingChange {
     pub after: u64,
     /// Whether the rating still is, after this race.
     pub provisional: bool,
+}
+
+/// A hosted race, as it is listed for those who might join.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct HostedRace {
+    pub host: Handle,
+    pub course: Course,
+    pub members: usize,
 }

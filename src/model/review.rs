@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::game::Direction;
+use crate::game::{Direction, Position};
 
 /// A risk looks this many moves ahead, its own being the first.
 pub const RISK_MOVES: u8 = 6;
@@ -185,6 +185,17 @@ impl Review {
             .rev()
             .max_by_key(|it| it.taken().above(it.offered()));
         worst.map(|it| it.number)
+    }
+
+    /// What it says of the move `played` from `position`. `None` if that was not reviewed.
+    pub fn verdict(&self, position: &Position, played: Direction) -> Option<Verdict> {
+        let number = position.turn + 1;
+        Some(Verdict {
+            number,
+            played,
+            risks: self.risks_at(number, |direction| position.allows(direction))?,
+            mistake: self.mistake_at(number).copied(),
+        })
     }
 
     /// The risks of a move, given which directions were open to it. `None` if it was not reviewed.

@@ -11,6 +11,7 @@ const LINK_LASTS_MS: i64 = 10 * 60_000;
 const MAX_KEYS: usize = 16;
 /// A guest gets another code each time that a link brings them to a terminal.
 const MAX_CODES: usize = 8;
+const MAX_BROWSERS: usize = 16;
 
 /// The SHA-256 of an SSH public key. It is shown as `ssh-keygen -l` shows it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +39,8 @@ pub enum WayIn {
     Code(CodeHash),
     /// A code that works once, until a time in Unix milliseconds.
     Link { hash: CodeHash, expires_at: i64 },
+    /// The secret in a browser's cookie.
+    Browser(CodeHash),
     /// An Argon2id hash as a PHC string.
     Password(Box<str>),
     /// Boxed, since most players have none and every way in is as large as the largest.
@@ -52,7 +55,7 @@ impl WayIn {
     /// `None` for a password, which is looked up by its player's name.
     pub fn token(&self) -> Option<Token> {
         match self {
-            Self::Code(hash) | Self::Link { hash, .. } => Some(*hash),
+            Self::Code(hash) | Self::Link { hash, .. } | Self::Browser(hash) => Some(*hash),
             Self::Key(key) => Some(key.token()),
             Self::Password(_) => None,
         }
@@ -63,7 +66,8 @@ impl WayIn {
     }
 
     /// Whether it shows an account's owner, who may change its keys. A link does not: it is made
-    /// to be carried about, and may have been seen on the way.
+    /// to be carried about, and may have been seen on the way. Nor does a browser, which a link may
+    /// have let in.
     pub fn shows_ownership(&self) -> bool {
         matches!(self, Self::Password(_) | Self::Key(_))
     }
@@ -118,9 +122,28 @@ impl WaysIn {
         self.iter().any(|it| matches!(it, WayIn::Password(_)))
     }
 
-    /// Whether nothing would be left that lasts, without this one.
-    pub fn is_last(&self, way_in: &WayIn) -> bool {
-        self.iter().all(|other| other == way_in || other.is_link())
+    pub fn count_browsers(&self) -> usize {
+        self.iter()
+            .filter(|it| matches!(it, WayIn::Browser(_)))
+            .count()
+    }
+
+    /// Whether nothing would be left that lasts, without this one. An account must keep a way in
+    /// that shows its owner.
+    pub fn is_last(&self, way_in: &WayIn, is_guest: bool) -> bool {
+        let lasts = |other: &WayIn| other.shows_ownership() || (is_guest && !other.is_link());
+        !self.iter().any(|other| other != way_in && lasts(other))
+    }
+
+    /// It goes to the end of the list, and past the limit the one that came longest ago gives way.
+    pub fn add_browser(&mut self, hash: CodeHash) {
+        self.remove(&WayIn::Browser(hash));
+        if self.count_browsers() >= MAX_BROWSERS
+            && let Some(oldest) = self.0.iter().position(|it| matches!(it, WayIn::Browser(_)))
+        {
+            self.0.remove(oldest);
+        }
+        self.0.push(WayIn::Browser(hash));
     }
 
     /// Past the limit the second oldest gives way: the first is the likeliest to be written down.

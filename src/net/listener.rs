@@ -113,9 +113,12 @@ impl Listener {
             };
             hub.metrics.accepted.inc();
             let address = peer.ip().to_canonical();
-            let slot = hub.gate.reserve_slot(self.capacity).map_err(Denial::from);
+            let slot = hub
+                .gate
+                .reserve_slot(self.port.door(), self.capacity)
+                .map_err(Denial::from);
             let admitted = slot.and_then(|mut slot| {
-                let peer = tcp::admit(hub, &mut slot, address)?;
+                let peer = self.port.admit(hub, &mut slot, address)?;
                 Ok((slot, peer))
             });
             match admitted {
@@ -130,7 +133,7 @@ impl Listener {
                     })));
                 }
                 Err(denial) => {
-                    refuse(hub, &stream, denial);
+                    refuse(hub, &stream, self.port.door(), denial);
                     if let Ok(permit) = polite.clone().try_acquire_owned() {
                         tokio::spawn(async move {
                             see_off(stream, denial).await;
@@ -154,8 +157,9 @@ impl Listener {
             self.spare = None;
             let waiting =
                 futures::FutureExt::now_or_never(self.socket.accept()).and_then(Result::ok);
-            let refused =
-                waiting.map(|(stream, _)| refuse(hub, &stream, Limit::Descriptors.into()));
+            let refused = waiting.map(|(stream, _)| {
+                refuse(hub, &stream, self.port.door(), Limit::Descriptors.into())
+            });
             self.spare = File::open("/dev/null").ok();
             if refused.is_some() {
                 return;

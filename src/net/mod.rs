@@ -5,9 +5,11 @@ mod accept;
 pub mod admin;
 mod connection;
 mod error;
+mod first_bytes;
 mod http;
 mod lane;
 mod listener;
+mod metrics_port;
 mod ports;
 mod process;
 mod proxy;
@@ -17,5 +19,6 @@ mod ssh;
 mod stream;
 mod systemd;
 mod tcp;
+mod web;
 
 pub use process::serve;

@@ -12,15 +12,19 @@ use super::error::{ServeError, cannot};
 use super::listener::{self, Listener};
 use super::ssh::SshServer;
 use super::tcp::Port;
-use super::{admin, http};
-use crate::config::{DoorSetting, Source};
+use super::web::WebServer;
+use super::{admin, metrics_port};
+use crate::config::{Config, DoorSetting, Source};
 use crate::hub::{Hub, SshAddress};
+
+const USUAL_WEB_PORT: u16 = 4380;
 
 /// The game port, and the others if they are wanted.
 pub struct Ports {
     game: Listener,
     /// SSH's own port.
     ssh: Option<Listener>,
+    web: Option<Listener>,
     admin: Option<admin::Socket>,
     metrics: Option<TcpListener>,
 }
@@ -31,6 +35,7 @@ impl Ports {
         hub: &Hub,
         folder: Option<&Path>,
         ssh: Option<Arc<SshServer>>,
+        web: Option<Arc<WebServer>>,
     ) -> Result<Self, ServeError> {
         let config = hub.config();
         let game = bind(config.listen.0, "")?;
@@ -42,6 +47,8 @@ impl Ports {
             .metrics
             .map(|it| bind(it.0, " for metrics"))
             .transpose()?;
+        // Last, so that the usual port is given up to any other that names it.
+        let web_socket = bind_web(&config)?;
         let admin = folder.map(bind_admin).transpose()?;
         if let Some(Ok(address)) = metrics.as_ref().map(TcpListener::local_addr) {
             tracing::info!("metrics on http://{address}/metrics");
@@ -50,6 +57,9 @@ impl Ports {
         if let Some(ssh) = &ssh {
             announce_ssh(hub, ssh, address_of(ssh_socket.as_ref().unwrap_or(&game))?);
         }
+        if let Some(socket) = &web_socket {
+            announce_web(hub, address_of(socket)?);
+        }
         let address = address_of(&game)?;
         tracing::info!("listening on {address}");
         tracing::info!("try: telnet {} {}", host_to_try(address), address.port());
@@ -57,6 +67,9 @@ impl Ports {
         Ok(Self {
             game: Listener::new(game, Port::Game(ssh), capacity),
             ssh: own_port.map(|(socket, ssh)| Listener::new(socket, Port::Ssh(ssh), capacity)),
+            web: web_socket
+                .zip(web)
+                .map(|(socket, web)| Listener::new(socket, Port::Web(web), capacity)),
             admin,
             metrics,
         })
@@ -65,11 +78,15 @@ impl Ports {
     /// Runs until it is dropped, which closes the ports.
     pub async fn serve(self, hub: &Arc<Hub>, source: &Source, connections: &TaskTracker) {
         let ssh = self.ssh.map(|listener| listener.serve(hub, connections));
+        let web = self.web.map(|listener| listener.serve(hub, connections));
         let admin = self.admin.map(|socket| socket.serve(hub, source));
-        let metrics = self.metrics.map(|listener| http::serve(listener, hub));
+        let metrics = self
+            .metrics
+            .map(|listener| metrics_port::serve(listener, hub));
         tokio::join!(
             self.game.serve(hub, connections),
             OptionFuture::from(ssh),
+            OptionFuture::from(web),
             OptionFuture::from(admin),
             OptionFuture::from(metrics)
         );
@@ -84,6 +101,35 @@ fn announce_ssh(hub: &Hub, ssh: &SshServer, address: SocketAddr) {
     tracing::info!("ssh on {address}");
     tracing::info!("the ssh host key is ED25519 {host_key}");
     tracing::info!("try: ssh -p {port} {}", host_to_try(address));
+}
+
+fn announce_web(hub: &Hub, address: SocketAddr) {
+    let _ = hub.web.set(address);
+    tracing::info!("web on {address}");
+    match &hub.config().web_url {
+        Some(url) => tracing::info!("try: {url}/"),
+        None if address.ip().is_unspecified() => {
+            tracing::info!("try: http://localhost:{}/", address.port())
+        }
+        None => tracing::info!("try: http://{address}/"),
+    }
+}
+
+/// A port that nobody has named stops no server from starting.
+fn bind_web(config: &Config) -> Result<Option<TcpListener>, ServeError> {
+    let mut address = config.listen.0;
+    match config.web {
+        DoorSetting::Off => return Ok(None),
+        DoorSetting::At(endpoint) => return bind(endpoint.0, " for web").map(Some),
+        DoorSetting::On if address.port() == 0 => {}
+        DoorSetting::On => address.set_port(USUAL_WEB_PORT),
+    }
+    let warn = |error: &ServeError| {
+        tracing::warn!(
+            "{error}. There is no browser door: --web gives it another address, or \"off\""
+        )
+    };
+    Ok(bind(address, " for web").inspect_err(warn).ok())
 }
 
 fn host_to_try(address: SocketAddr) -> String {

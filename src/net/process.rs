@@ -15,6 +15,7 @@ use super::ports::Ports;
 use super::reload::reload;
 use super::ssh::SshServer;
 use super::systemd;
+use super::web::WebServer;
 use crate::clock::Now;
 use crate::config::{Config, DoorSetting, Source};
 use crate::hub::{Hub, ticker};
@@ -28,12 +29,21 @@ const MOST_KEY_THREADS: usize = 4;
 /// Serves until SIGINT or SIGTERM, then saves.
 pub fn serve(source: &Source, config: Config) -> Result<(), ServeError> {
     let runtime = start_runtime().map_err(cannot("start threads"))?;
-    let ssh_runtime = match config.ssh {
-        DoorSetting::Off => None,
-        _ => Some(start_ssh_runtime().map_err(cannot("start threads"))?),
+    // SSH's cryptography and the making of pages have threads of their own, so that no key waits for them.
+    let ssh = start_door_runtime(config.ssh, "ssh", key_threads())?;
+    let web = start_door_runtime(config.web, "web", 1)?;
+    let handle = |runtime: &Runtime| runtime.handle().clone();
+    let threads = DoorThreads {
+        ssh: ssh.as_ref().map(handle),
+        web: web.as_ref().map(handle),
     };
-    let ssh_threads = ssh_runtime.as_ref().map(|it| it.handle().clone());
-    runtime.block_on(run(source, config, ssh_threads))
+    runtime.block_on(run(source, config, threads))
+}
+
+/// The threads of the further doors that are open.
+struct DoorThreads {
+    ssh: Option<Handle>,
+    web: Option<Handle>,
 }
 
 /// The threads that answer keys get half of the cores. The others are for the store and slow work,
@@ -53,28 +63,37 @@ fn start_runtime() -> io::Result<Runtime> {
     builder.worker_threads(threads).enable_all().build()
 }
 
-/// SSH connections have threads of their own, so that no telnet key waits for their cryptography.
-fn start_ssh_runtime() -> io::Result<Runtime> {
-    Builder::new_multi_thread()
-        .worker_threads(key_threads())
-        .thread_name("ssh")
+/// `None` for a door that is off.
+fn start_door_runtime(
+    door: DoorSetting,
+    name: &str,
+    threads: usize,
+) -> Result<Option<Runtime>, ServeError> {
+    if door == DoorSetting::Off {
+        return Ok(None);
+    }
+    let runtime = Builder::new_multi_thread()
+        .worker_threads(threads)
+        .thread_name(name)
         .enable_all()
-        .build()
+        .build();
+    runtime.map(Some).map_err(cannot("start threads"))
 }
 
-async fn run(
-    source: &Source,
-    config: Config,
-    ssh_threads: Option<Handle>,
-) -> Result<(), ServeError> {
+async fn run(source: &Source, config: Config, threads: DoorThreads) -> Result<(), ServeError> {
     // Before anything slow, so that an early signal is not fatal.
     let mut signals = Signals::listen().map_err(cannot("listen for signals"))?;
     let folder = (!source.no_data).then(|| config.data.clone());
     let (hub, writer) = Hub::open(config, folder.as_deref(), Now::read())?;
     let connections = TaskTracker::new();
 
-    let ssh = ssh_threads.map(|threads| SshServer::new(hub.clone(), threads, connections.clone()));
-    let served = match Ports::open(&hub, folder.as_deref(), ssh) {
+    let ssh = threads
+        .ssh
+        .map(|threads| SshServer::new(hub.clone(), threads, connections.clone()));
+    let web = threads
+        .web
+        .map(|thread| WebServer::new(hub.clone(), thread, connections.clone()));
+    let served = match Ports::open(&hub, folder.as_deref(), ssh, web) {
         Ok(ports) => {
             systemd::notify_ready();
             let serving = async {

@@ -2,11 +2,14 @@
 
 use std::time::Duration;
 
+use hyper::StatusCode;
 use socket2::SockRef;
 use tokio::io::{AsyncWriteExt, Interest};
 use tokio::net::TcpStream;
 
-use super::ssh;
+use super::first_bytes::{Protocol, protocol_of};
+use super::{http, ssh};
+use crate::door_kind::DoorKind;
 use crate::hub::{Denial, Hub};
 use crate::metrics::Limit;
 
@@ -16,22 +19,33 @@ const LINGER: Duration = Duration::from_secs(1);
 const SSH_SPEAKS_WITHIN: Duration = Duration::from_millis(50);
 
 /// Counts a refusal, and writes the one line that says why. A new socket always has room for it.
-pub fn refuse(hub: &Hub, stream: &TcpStream, denial: Denial) {
+pub fn refuse(hub: &Hub, stream: &TcpStream, door: DoorKind, denial: Denial) {
     hub.metrics.refused(denial.limit());
-    let line = format!("{}\r\n", reason(denial));
+    let line = match door {
+        DoorKind::Web => http::refusal_bytes(http_status(denial), &reason(denial)),
+        DoorKind::Telnet | DoorKind::Ssh => format!("{}\r\n", reason(denial)),
+    };
     let _ = SockRef::from(stream).send(line.as_bytes());
 }
 
 /// Closes a connection that has been refused. An SSH client shows no line that comes before the
 /// server's version, so it is told again in its own protocol.
 pub async fn see_off(stream: TcpStream, denial: Denial) {
-    if ssh::opens_with_ssh(&stream, SSH_SPEAKS_WITHIN).await {
+    if protocol_of(&stream, SSH_SPEAKS_WITHIN).await == Some(Protocol::Ssh) {
         let _ = SockRef::from(&stream).send(&ssh::refusal(&reason(denial)));
     }
     hang_up(stream, false).await;
 }
 
-fn reason(denial: Denial) -> String {
+pub fn http_status(denial: Denial) -> StatusCode {
+    match denial {
+        Denial::Banned(_) => StatusCode::FORBIDDEN,
+        Denial::Limit(Limit::ConnectionsPerAddress) => StatusCode::TOO_MANY_REQUESTS,
+        Denial::Limit(_) => StatusCode::SERVICE_UNAVAILABLE,
+    }
+}
+
+pub fn reason(denial: Denial) -> String {
     let why = match denial {
         Denial::Banned(term) => &format!("your address is banned {term}."),
         Denial::Limit(Limit::Connections) => {

@@ -8,12 +8,15 @@ use futures::FutureExt;
 use tokio::net::TcpStream;
 
 use super::connection::{Connection, Ending};
-use super::proxy;
+use super::first_bytes::{Protocol, protocol_of};
 use super::refusal::{hang_up, refuse, see_off};
-use super::ssh::{self, SshServer};
+use super::ssh::SshServer;
 use super::stream::PlayerStream;
+use super::web::{self, WebServer};
+use super::{http, proxy};
 use crate::clock::Now;
 use crate::door::telnet::{FIRST_WORDS, TelnetDoor};
+use crate::door_kind::DoorKind;
 use crate::hub::{Denial, Hub, Slot};
 use crate::metrics::Limit;
 
@@ -23,6 +26,30 @@ pub enum Port {
     /// Telnet, nc and pipes, and SSH too if that door is open.
     Game(Option<Arc<SshServer>>),
     Ssh(Arc<SshServer>),
+    Web(Arc<WebServer>),
+}
+
+impl Port {
+    /// The door that a connection counts for, until it shows otherwise.
+    pub fn door(&self) -> DoorKind {
+        match self {
+            Self::Game(_) | Self::Ssh(_) => DoorKind::Telnet,
+            Self::Web(_) => DoorKind::Web,
+        }
+    }
+
+    /// Counts a connection against its address, unless that is still to come in a header.
+    pub fn admit(&self, hub: &Hub, slot: &mut Slot, address: IpAddr) -> Result<Peer, Denial> {
+        let is_proxy = match self {
+            Self::Game(_) | Self::Ssh(_) => hub.gate.is_trusted_proxy(address),
+            Self::Web(_) => hub.config().is_web_proxy(address),
+        };
+        if is_proxy {
+            return Ok(Peer::Proxy(address));
+        }
+        slot.admit(address, Now::read())?;
+        Ok(Peer::Client(address))
+    }
 }
 
 /// A connection that is within the limits so far.
@@ -42,15 +69,6 @@ pub enum Peer {
     Proxy(IpAddr),
 }
 
-/// Counts a connection against its address, unless that is still to come in a header.
-pub fn admit(hub: &Hub, slot: &mut Slot, address: IpAddr) -> Result<Peer, Denial> {
-    if hub.gate.is_trusted_proxy(address) {
-        return Ok(Peer::Proxy(address));
-    }
-    slot.admit(address, Now::read())?;
-    Ok(Peer::Client(address))
-}
-
 /// A task is as large as its largest stage, so the argument and the rare stages are boxed.
 pub async fn serve(arrival: Box<Arrival>) {
     let Some((mut connection, _slot)) = Box::pin(open(arrival)).await else {
@@ -61,7 +79,7 @@ pub async fn serve(arrival: Box<Arrival>) {
     Box::pin(hang_up(finished.stream.into_inner(), finished.needs_reset)).await;
 }
 
-/// `None` if the client is refused, or has gone on to the SSH door.
+/// `None` if the client is refused, has been answered, or has gone on to another door.
 async fn open(arrival: Box<Arrival>) -> Option<(Connection<PlayerStream, TelnetDoor>, Slot)> {
     let Arrival {
         hub,
@@ -70,6 +88,15 @@ async fn open(arrival: Box<Arrival>) -> Option<(Connection<PlayerStream, TelnetD
         peer,
         port,
     } = *arrival;
+    let (ssh, is_only_ssh) = match port {
+        Port::Game(ssh) => (ssh, false),
+        Port::Ssh(ssh) => (Some(ssh), true),
+        Port::Web(web) => {
+            let (Peer::Client(address) | Peer::Proxy(address)) = peer;
+            web.take_over(stream, address, slot);
+            return None;
+        }
+    };
     let admitted = match peer {
         Peer::Client(address) => Ok(address),
         Peer::Proxy(proxy) => admit_from_header(&mut stream, &mut slot, proxy).await,
@@ -82,12 +109,25 @@ async fn open(arrival: Box<Arrival>) -> Option<(Connection<PlayerStream, TelnetD
         }
     };
     tracing::debug!(%address, "connected");
-    // The telnet door sends nothing in its first moments, so looking for SSH in them delays nobody.
+    // The telnet door sends nothing in its first moments, so looking for others in them delays nobody.
     let connected_at = Now::read();
-    let ssh = match port {
-        Port::Ssh(ssh) => ssh,
-        Port::Game(Some(ssh)) if ssh::opens_with_ssh(&stream, FIRST_WORDS).await => ssh,
-        Port::Game(_) => {
+    let protocol = if is_only_ssh {
+        Some(Protocol::Ssh)
+    } else {
+        protocol_of(&stream, FIRST_WORDS).await
+    };
+    let ssh = match (protocol, ssh) {
+        (Some(Protocol::Ssh), Some(ssh)) => ssh,
+        (Some(Protocol::Http), _) => {
+            // Boxed, since every connection has this future for its first moments.
+            Box::pin(http::answer_once(&mut stream, |request| {
+                web::redirect(request, &hub)
+            }))
+            .await;
+            hang_up(stream, false).await;
+            return None;
+        }
+        _ => {
             let metrics = hub.metrics.clone();
             let door = TelnetDoor::new(hub, address, connected_at);
             return Some((
@@ -104,7 +144,7 @@ async fn open(arrival: Box<Arrival>) -> Option<(Connection<PlayerStream, TelnetD
 }
 
 async fn turn_away(hub: &Hub, stream: TcpStream, denial: Denial) {
-    refuse(hub, &stream, denial);
+    refuse(hub, &stream, DoorKind::Telnet, denial);
     see_off(stream, denial).await;
 }
 

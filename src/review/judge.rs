@@ -11,6 +11,9 @@ const MISTAKE: Risk = Risk::percent(10);
 const DOUBTFUL: f64 = 0.25 * Opinion::HOPELESS;
 /// Where all moves are closer than this, even the worst of them is only a little wrong.
 const SMALL_SPREAD: f64 = 0.15 * Opinion::HOPELESS;
+/// A move within this share of the way from the best to the worst is no fault: the solver's quick
+/// and long looks often differ by as much.
+const MATTER_OF_TASTE: f64 = 0.2;
 
 /// A move that had others beside it, with the facts about all of them and a quick opinion.
 #[derive(Clone, Copy, Debug)]
@@ -43,7 +46,8 @@ impl Choice {
     pub fn fault(&self) -> f64 {
         let by_risk = self.needless_risk().chance() / BLUNDER.chance();
         let shortfalls = self.risks.iter().map(|(it, _)| self.opinion.shortfall(it));
-        let by_opinion = self.shortfall() / shortfalls.fold(SMALL_SPREAD, f64::max);
+        let share = self.shortfall() / shortfalls.fold(SMALL_SPREAD, f64::max);
+        let by_opinion = (share - MATTER_OF_TASTE) / (1.0 - MATTER_OF_TASTE);
         by_risk.max(by_opinion).min(1.0)
     }
 

@@ -28,6 +28,8 @@ pub enum Client {
     Person(Terminal),
     /// A pipe or a program. It starts in plain text, and is never asked a question.
     Script,
+    /// A web page. It speaks JSON but plays among the people, and asks its own questions.
+    Page,
 }
 
 /// The parts of a session that a move or a command may change. What has the keys is not among
@@ -55,7 +57,7 @@ impl Context {
     pub fn new(seat: Seat, client: Client, throttle: Throttle) -> Self {
         let terminal = match client {
             Client::Person(terminal) => Some(terminal),
-            Client::Script => None,
+            Client::Script | Client::Page => None,
         };
         Self {
             moves_until_code: moves_until_code(&seat),

@@ -11,6 +11,7 @@ use super::context::{Client, Context};
 use super::focus::{Confirmation, Delayed, Focus, Prompt, Waiting};
 use super::frame::Front;
 use super::output::{Format, Output};
+use super::overviews::Overviews;
 use super::pace::{Cost, Idle, IdleTimer, Throttle};
 use super::turn::Turn;
 use super::{ask, commands, moves};
@@ -63,16 +64,29 @@ impl Session {
             input_has_ended: false,
             has_failed: false,
         };
-        if let Client::Person(terminal) = client {
-            if terminal.kind == TerminalKind::Dumb {
-                session.fall_back_to_plain(turn);
-            } else {
+        match client {
+            Client::Script => return session,
+            Client::Person(terminal) if terminal.kind == TerminalKind::Dumb => {
+                session.fall_back_to_plain(turn)
+            }
+            Client::Person(_) => {
                 session.context.output.set_format(Format::Screen, turn);
-                session.show_recent_shouts(turn.now);
+                session.show_recent_shouts(turn);
             }
-            if let Ok(motd) = Text::new(&config.motd) {
-                session.show_event(Arc::new(Event::Welcome(motd)), turn);
+            Client::Page => {
+                session.context.output.set_format(Format::Web, turn);
+                session.answer(
+                    session
+                        .context
+                        .hello()
+                        .map(|hello| Answer::Now(hello.into())),
+                    turn,
+                );
+                session.show_recent_shouts(turn);
             }
+        }
+        if let Ok(motd) = Text::new(&config.motd) {
+            session.show_event(Arc::new(Event::Welcome(motd)), turn);
         }
         session
     }
@@ -106,7 +120,7 @@ impl Session {
             _ => self.context.useful_code(),
         };
         self.context.output.last_words(turn, |display, lines| {
-            display.goodbye(&farewell.reason(), code.as_deref(), lines);
+            display.goodbye(farewell, code.as_deref(), lines);
         });
         self.end(turn.now);
     }
@@ -331,6 +345,13 @@ impl Session {
             }
         }
         self.context.throttle.end_turn();
+    }
+
+    /// For a page, after [`settle`](Self::settle). A reply that is under way is not broken into.
+    pub fn show_overview(&self, overviews: &mut Overviews, turn: &mut Turn) {
+        if !self.has_job() && !self.has_ended() {
+            overviews.update(&self.context, turn);
+        }
     }
 
     fn read_mail(&mut self, turn: &mut Turn) {
@@ -586,7 +607,8 @@ impl Session {
     }
 
     /// So that a newcomer sees whether the hall is talking.
-    fn show_recent_shouts(&mut self, now: Now) {
+    fn show_recent_shouts(&mut self, turn: &mut Turn) {
+        let now = turn.now;
         let is_recent_shout = |entry: &Dated| {
             matches!(*entry.event, Event::Chat { .. })
                 && now.unix_ms.saturating_sub(entry.at) < DAY_MS
@@ -595,9 +617,10 @@ impl Session {
             .context
             .seat
             .recent_broadcasts(RECENT_SHOUTS, is_recent_shout);
-        if let Some(screen) = self.context.output.screen() {
-            for shout in shouts {
-                screen.event(shout);
+        for shout in shouts {
+            match self.context.output.screen() {
+                Some(screen) => screen.event(shout),
+                None => self.context.output.event(shout.event, turn),
             }
         }
     }

@@ -18,6 +18,7 @@ mod machine;
 mod menu;
 mod moves;
 mod output;
+mod overviews;
 mod pace;
 mod ranks;
 mod replay;
@@ -32,4 +33,5 @@ mod typist;
 
 pub use context::Client;
 pub use machine::Session;
+pub use overviews::Overviews;
 pub use turn::Turn;

@@ -82,7 +82,13 @@ impl LineOfMoves {
         }
     }
 
-    fn count(&mut self, context: &mut Context, direction: Direction, played: &Played, turn: &Turn) {
+    fn count(
+        &mut self,
+        context: &mut Context,
+        direction: Direction,
+        played: &Played,
+        turn: &mut Turn,
+    ) {
         let state = &played.state;
         if self.last.replace(*state).is_some() {
             context
@@ -92,6 +98,9 @@ impl LineOfMoves {
         if let Some(before) = &played.before {
             self.moves
                 .add(state.position.score.saturating_sub(before.score));
+            if state.position.over {
+                offer_link(context, state, turn);
+            }
             if state.position.won && !before.won && state.mode != Mode::Race {
                 self.note = Some(celebrate(context, state));
             } else if state.position.board.top() > before.board.top()
@@ -211,6 +220,23 @@ fn play_one(
         }
     }
     Ok(played)
+}
+
+/// Tells a person where the game that has just ended can be seen.
+fn offer_link(context: &mut Context, state: &GameState, turn: &mut Turn) {
+    if context.can_ask()
+        && state.mode.has_table()
+        && let Some(site) = context.seat.site()
+    {
+        let when = if state.mode.day().is_some() {
+            "From tomorrow, this game is at"
+        } else {
+            "This game is at"
+        };
+        context
+            .output
+            .notice(format!("{when} {}", site.game(state.id)), turn);
+    }
 }
 
 /// Pauses a game that has just been won, for a person who wants that. Returns what to tell them.

@@ -19,6 +19,8 @@ pub enum Format {
     /// Sentences for a person, and fixed lines for a script.
     Plain,
     Json,
+    /// JSON, with what a page needs besides.
+    Web,
 }
 
 /// A format, with what it remembers.
@@ -91,6 +93,7 @@ impl Output {
             Format::Plain if self.is_on_terminal => self.display = Display::Lines(ui::SPOKEN),
             Format::Plain => self.display = Display::Lines(ui::PLAIN),
             Format::Json => self.display = Display::Lines(ui::JSON),
+            Format::Web => self.display = Display::Lines(ui::json::WEB),
         }
         // A program skips lines until one starts with a brace, so its first must start a line.
         if self.is_protocol() && !was_protocol && (was_screen || self.is_on_terminal) {

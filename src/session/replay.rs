@@ -141,14 +141,8 @@ impl ReplayViewer {
 
     /// `None` also for a move that was left out of the review.
     fn verdict(&self) -> Option<Verdict> {
-        let review = self.review()?;
-        let number = self.next_move();
-        Some(Verdict {
-            number,
-            played: self.replay.recording().direction_of(number)?,
-            risks: review.risks_at(number, |direction| self.position.allows(direction))?,
-            mistake: review.mistake_at(number).copied(),
-        })
+        let played = self.replay.recording().direction_of(self.next_move())?;
+        self.review()?.verdict(&self.position, played)
     }
 
     fn timing(&self) -> Option<Timing> {

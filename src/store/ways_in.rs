@@ -25,6 +25,13 @@ impl WaysInTable<'_> {
         select.query_row([hash], |row| row.get("player")).optional()
     }
 
+    /// Whose browser this is.
+    pub fn with_browser(&self, hash: CodeHash) -> Result<Option<PlayerId>> {
+        let query = "SELECT player FROM ways_in WHERE kind = 'browser' AND secret = ?1";
+        let mut select = self.0.prepare_cached(query)?;
+        select.query_row([hash], |row| row.get("player")).optional()
+    }
+
     /// Whose key this is.
     pub fn with_key(&self, key: Fingerprint) -> Result<Option<PlayerId>> {
         let query = "SELECT player FROM ways_in WHERE kind = 'key' AND secret = ?1";
@@ -82,6 +89,7 @@ fn encode(way_in: &WayIn) -> WayInRow {
     };
     match way_in {
         WayIn::Code(hash) => row("code", hash, None),
+        WayIn::Browser(hash) => row("browser", hash, None),
         WayIn::Link { hash, expires_at } => row("link", hash, Some(*expires_at)),
         WayIn::Password(phc) => row("password", phc.as_bytes(), None),
         WayIn::Key(key) => row("key", &key.0, None),
@@ -91,6 +99,7 @@ fn encode(way_in: &WayIn) -> WayInRow {
 fn decode(row: WayInRow) -> Option<WayIn> {
     Some(match row.kind.as_str() {
         "code" => WayIn::Code(row.secret.try_into().ok()?),
+        "browser" => WayIn::Browser(row.secret.try_into().ok()?),
         "link" => WayIn::Link {
             hash: row.secret.try_into().ok()?,
             expires_at: row.expires_at?,

@@ -13,6 +13,15 @@ impl Colour {
         Self(index)
     }
 
+    /// Its red, green and blue, as xterm shows it.
+    pub fn rgb(self) -> [u8; 3] {
+        let level = |step: u8| if step == 0 { 0 } else { 55 + 40 * step };
+        match self.0.saturating_sub(16) {
+            cube @ ..216 => [cube / 36, cube / 6 % 6, cube % 6].map(level),
+            grey => [8 + 10 * (grey - 216); 3],
+        }
+    }
+
     /// The reverse of `xterm`. `DEFAULT` has an index too, which is never sent.
     pub(super) const fn index(self) -> u8 {
         self.0

@@ -5,6 +5,7 @@ use std::io::Write;
 
 use super::{ReplayInfo, Reply};
 use crate::game::Position;
+use crate::model::Farewell;
 use crate::model::{Event, Handle, RaceState};
 use crate::term;
 
@@ -34,7 +35,7 @@ pub trait LineDisplay: Sync {
     fn event(&self, event: &Event, out: &mut Lines);
 
     /// Says that the server is closing the connection unasked. `code` is a guest's resume code.
-    fn goodbye(&self, reason: &str, code: Option<&str>, out: &mut Lines);
+    fn goodbye(&self, farewell: Farewell, code: Option<&str>, out: &mut Lines);
 }
 
 /// A reply whose middle is too long to be made at once.

@@ -4,6 +4,7 @@ use super::tile_name::TileName;
 use super::words::{self, Words};
 use super::{LineDisplay, Lines, Reply, phrases, tables};
 use crate::game::Position;
+use crate::model::Farewell;
 use crate::model::{Event, GameState, Mode, Standing};
 
 const PAGE_COLUMNS: usize = 79;
@@ -97,8 +98,8 @@ impl LineDisplay for Plain {
         }
     }
 
-    fn goodbye(&self, reason: &str, code: Option<&str>, out: &mut Lines) {
-        out.line(words::goodbye(reason, code));
+    fn goodbye(&self, farewell: Farewell, code: Option<&str>, out: &mut Lines) {
+        out.line(words::goodbye(&farewell.reason(), code));
     }
 }
 

@@ -35,6 +35,8 @@ pub enum Reply {
     /// A code that `/resume` takes once.
     Link {
         code: String,
+        /// A page that takes it, if it is known where the web door is.
+        url: Option<String>,
     },
     Keys(Box<KeyList>),
     Settings(Vec<SettingRow>),

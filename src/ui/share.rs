@@ -52,6 +52,8 @@ pub struct Share {
     /// The days in a row that this daily has made.
     pub streak: Option<u32>,
     pub has_emoji: bool,
+    /// A page to go with it, if it is known where the web door is.
+    pub url: Option<String>,
 }
 
 impl Share {
@@ -62,6 +64,10 @@ impl Share {
                 (length * (index as u32 + 1)).div_ceil(SQUARES as u32),
             ))
         })
+    }
+
+    pub fn lines_with_url(&self) -> Vec<String> {
+        self.lines().into_iter().chain(self.url.clone()).collect()
     }
 
     pub fn lines(&self) -> Vec<String> {

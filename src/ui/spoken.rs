@@ -5,6 +5,7 @@ use super::plain::{PLAIN, write_board, write_ending};
 use super::tile_name::TileName;
 use super::{LineDisplay, Lines, ReplayStep, Reply, phrases, review_words, sentences, words};
 use crate::game::Position;
+use crate::model::Farewell;
 use crate::model::{Event, GameState, Handle, RaceState};
 
 /// Says what each move did, and then reads out the board.
@@ -137,7 +138,7 @@ impl LineDisplay for Spoken {
         }
     }
 
-    fn goodbye(&self, reason: &str, code: Option<&str>, out: &mut Lines) {
-        PLAIN.goodbye(reason, code, out);
+    fn goodbye(&self, farewell: Farewell, code: Option<&str>, out: &mut Lines) {
+        PLAIN.goodbye(farewell, code, out);
     }
 }

@@ -20,7 +20,7 @@ pub fn reply(reply: &Reply) -> Option<Words> {
         Reply::Top(top) => Words::Page(tables::top(&top.top)),
         Reply::Page(page) => Words::Page(page.clone()),
         Reply::Hello(hello) => Sentence(greeting(hello)),
-        Reply::Link { code } => Sentence(format!(
+        Reply::Link { code, .. } => Sentence(format!(
             "/resume {code} brings you to any other connection, once, within ten minutes. Keep it secret."
         )),
         Reply::Keys(list) => Words::Page(tables::keys(list)),
@@ -28,7 +28,7 @@ pub fn reply(reply: &Reply) -> Option<Words> {
         Reply::Games(list) => Words::Page(tables::games(list)),
         Reply::Review(info) => Words::Page(review_words::page(info)),
         Reply::Share(share) => Words::Page(Page {
-            lines: share.lines().into_iter().map(Line::Row).collect(),
+            lines: share.lines_with_url().into_iter().map(Line::Row).collect(),
         }),
         Reply::Standings(race) => Words::Page(tables::standings(race)),
         Reply::Hint {
@@ -176,6 +176,7 @@ pub fn addition(reply: &Reply) -> Option<String> {
             direction: Some(_),
             risks: Some(risks),
         } => Some(review_words::risks_sentence(risks)),
+        Reply::Link { url: Some(url), .. } => Some(format!("Or open {url}")),
         _ => None,
     }
 }

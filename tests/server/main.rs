@@ -23,4 +23,8 @@ mod ssh_clients;
 mod ssh_limits;
 mod tidy;
 mod ways_in;
+mod web_identity;
+mod web_limits;
+mod web_pages;
+mod web_socket;
 mod wire;

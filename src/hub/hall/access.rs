@@ -1,11 +1,11 @@
-//! Changing who can become a player: passwords, SSH keys and links.
+//! Changing who can become a player: passwords, SSH keys, browsers and links.
 
 use super::coordinator::Hall;
 use super::player::Player;
 use crate::clock::Now;
 use crate::model::{Cause, Fingerprint, Keyring, PlayerId, Refusal, WayIn, WaysIn};
 use crate::name::Name;
-use crate::secret::Code;
+use crate::secret::{Code, CodeHash};
 
 /// The hall, lent to one connection for changing ways in. It leaves nobody without one: a guest
 /// whose last is taken gets a fresh code, and an account's last cannot be taken.
@@ -20,6 +20,7 @@ pub struct Access<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Ended {
     keys: usize,
+    browsers: usize,
     has_link: bool,
 }
 
@@ -27,6 +28,7 @@ impl Ended {
     pub fn between(old: &WaysIn, new: &WaysIn) -> Self {
         Self {
             keys: old.keys().filter(|&key| !new.has_key(key)).count(),
+            browsers: old.count_browsers().saturating_sub(new.count_browsers()),
             has_link: old.iter().any(WayIn::is_link),
         }
     }
@@ -38,6 +40,11 @@ impl Ended {
             0 => {}
             1 => parts.push("1 SSH key".into()),
             keys => parts.push(format!("{keys} SSH keys")),
+        }
+        match self.browsers {
+            0 => {}
+            1 => parts.push("1 browser".into()),
+            browsers => parts.push(format!("{browsers} browsers")),
         }
         if self.has_link {
             parts.push("a /link code".into());
@@ -79,11 +86,12 @@ impl Access<'_> {
     }
 
     /// Ends the link by which the connection has come. A guest gets a resume code in its place,
-    /// since this connection knows no other way back to them.
+    /// unless this connection is a browser: it knows no other way back to them.
     pub fn spend_link(&mut self, link: &WayIn) -> Result<Option<Code>, Refusal> {
         let mut ways_in = self.ways_in_of(self.me)?;
         ways_in.remove(link);
-        let code = self.player(self.me)?.handle().guest.then(Code::random);
+        let needs_code = self.player(self.me)?.handle().guest && self.browser()?.is_none();
+        let code = needs_code.then(Code::random);
         if let Some(code) = code {
             ways_in.add_code(code.hash());
         }
@@ -113,11 +121,40 @@ impl Access<'_> {
         self.take_key(self.me, key)
     }
 
+    /// Brings the connection's browser along from the player that it was, who must be in memory.
+    /// Returns their fresh code, if they are a guest with games who had no other way in.
+    pub fn take_browser_from(&mut self, holder: PlayerId) -> Result<Option<Code>, Refusal> {
+        let Some(browser) = self.browser()?.filter(|_| holder != self.me) else {
+            return Ok(None);
+        };
+        let way_in = WayIn::Browser(browser);
+        let old = self.player(holder)?;
+        let ways_in = &old.profile().ways_in;
+        let needs_code = old.is_kept()
+            && old.handle().guest
+            && ways_in.contains(&way_in)
+            && ways_in.is_last(&way_in, true);
+        let code = self.take_way_in(holder, &way_in, needs_code)?;
+        let mut own = self.ways_in_of(self.me)?;
+        own.add_browser(browser);
+        self.hall.set_ways_in(self.me, own, self.now);
+        Ok(code)
+    }
+
     fn take_key(&mut self, holder: PlayerId, key: Fingerprint) -> Result<Option<Code>, Refusal> {
         let needs_code = self.hall.directory().needs_code_without(holder, key)?;
+        self.take_way_in(holder, &WayIn::key(key), needs_code)
+    }
+
+    fn take_way_in(
+        &mut self,
+        holder: PlayerId,
+        way_in: &WayIn,
+        needs_code: bool,
+    ) -> Result<Option<Code>, Refusal> {
         let code = needs_code.then(Code::random);
         let mut ways_in = self.ways_in_of(holder)?;
-        ways_in.remove(&WayIn::key(key));
+        ways_in.remove(way_in);
         if let Some(code) = code {
             ways_in.add_code(code.hash());
         }
@@ -125,13 +162,14 @@ impl Access<'_> {
         Ok(code)
     }
 
-    /// Leaves only `password` and the key in use.
+    /// Leaves only `password` and the key or browser in use.
     fn replace_all(&mut self, password: Option<WayIn>) -> Result<Ended, Refusal> {
         let key = self.keyring()?.own_key().map(WayIn::key);
         if password.is_none() && key.is_none() {
             return Cause::BadArgument.refuse("That needs a password.");
         }
-        let new: WaysIn = key.into_iter().chain(password).collect();
+        let browser = self.browser()?.map(WayIn::Browser);
+        let new: WaysIn = key.into_iter().chain(browser).chain(password).collect();
         let ended = Ended::between(&self.ways_in_of(self.me)?, &new);
         self.keep_with(new);
         self.hall
@@ -152,6 +190,17 @@ impl Access<'_> {
 
     fn ways_in_of(&self, id: PlayerId) -> Result<WaysIn, Refusal> {
         Ok(self.player(id)?.profile().ways_in.clone())
+    }
+
+    fn browser(&self) -> Result<Option<CodeHash>, Refusal> {
+        Ok(self
+            .hall
+            .directory()
+            .roster
+            .visitor(self.me)?
+            .browser
+            .as_deref()
+            .copied())
     }
 
     fn keyring(&self) -> Result<Keyring, Refusal> {

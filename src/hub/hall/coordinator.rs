@@ -386,7 +386,11 @@ impl Hall {
         visitor.has_shown_ownership = identity.shows_ownership();
         let id = match identity {
             Identity::NewGuest(way_in) => {
-                let name = self.roster.names().suggest(&self.config.denied_words);
+                let name = if visitor.is_spectator {
+                    Name::SPECTATOR
+                } else {
+                    self.roster.names().suggest(&self.config.denied_words)
+                };
                 let guest = Player::new_guest(name, way_in.clone(), &mut self.ids, now);
                 let id = guest.id();
                 self.roster.add(guest);
@@ -478,10 +482,8 @@ impl Hall {
         self.with_races(now, Races::call_off_all);
         self.make_all_ready(now);
         self.onlookers.send_away(Farewell::Shutdown, |_, _| true);
-        for id in self.roster.names().online() {
-            if let Ok(visitor) = self.roster.visitor(id) {
-                visitor.bell.send_away(Farewell::Shutdown);
-            }
+        for (_, visitor) in self.roster.visitors() {
+            visitor.bell.send_away(Farewell::Shutdown);
         }
     }
 

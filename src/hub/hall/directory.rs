@@ -250,7 +250,10 @@ impl<'a> Directory<'a> {
     pub fn needs_code_without(self, id: PlayerId, key: Fingerprint) -> Result<bool, Refusal> {
         let player = self.roster.player(id)?;
         let handle = player.handle();
-        let is_last = player.profile().ways_in.is_last(&WayIn::key(key));
+        let is_last = player
+            .profile()
+            .ways_in
+            .is_last(&WayIn::key(key), handle.guest);
         if is_last && !handle.guest {
             return Cause::NotAllowed.refuse(format!(
                 "That key is the only way into {handle}. As {handle}, first set a /password or add another key."

@@ -15,8 +15,8 @@ use crate::clock::Now;
 use crate::config::RaceRules;
 use crate::game::{Direction, Position, Variant};
 use crate::model::{
-    Cause, Course, Event, GameState, Handle, League, Lobby, MAX_HOSTED, PlayerId, RaceId,
-    RaceStatus, Refusal,
+    Cause, Course, Event, GameState, Handle, HostedRace, League, Lobby, MAX_HOSTED, PlayerId,
+    RaceId, RaceStatus, Refusal,
 };
 use crate::solver::Effort;
 use crate::store::{NextIds, RaceRecord};
@@ -120,6 +120,18 @@ pub struct Races {
 impl Races {
     pub fn count(&self) -> usize {
         self.races.len()
+    }
+
+    /// The hosted races, newest first.
+    pub fn hosted(&self) -> impl Iterator<Item = HostedRace> {
+        self.races.values().rev().filter_map(|race| {
+            let series = race.series()?;
+            Some(HostedRace {
+                host: series.host()?.1,
+                course: race.course(),
+                members: series.members().len(),
+            })
+        })
     }
 
     /// The race that a player is in, from its lobby to its standings.

@@ -11,6 +11,7 @@ use super::player::Player;
 use crate::hub::doorbell::Doorbell;
 use crate::model::{Cause, Fingerprint, League, PlayerId, Refusal, Token, WayIn};
 use crate::name::Name;
+use crate::secret::CodeHash;
 use crate::store::{self, Snapshot};
 
 /// A connection, as the hall knows it.
@@ -26,6 +27,11 @@ pub struct Visitor {
     pub erased: Option<PlayerId>,
     /// The SSH key whose private half it has, whoever that key belongs to.
     pub key: Option<Box<Fingerprint>>,
+    /// The browser that it comes from. That belongs to whichever player the connection is.
+    pub browser: Option<Box<CodeHash>>,
+    /// Whether it only looks and watches. Its player is a stand-in, who has no name in the hall,
+    /// is not counted as online and is never stored.
+    pub is_spectator: bool,
     /// Whether it has become its player by their password or one of their keys.
     pub has_shown_ownership: bool,
 }
@@ -72,7 +78,7 @@ impl Member {
         let handle = self.player.handle();
         Hold {
             name: handle.name,
-            online: self.visitor.is_some(),
+            online: self.visitor.as_ref().is_some_and(|it| !it.is_spectator),
             registered: !handle.guest && !self.player.is_erased(),
         }
     }
@@ -119,6 +125,12 @@ impl Roster {
         self.away.len()
     }
 
+    /// Every connection that has a player, spectators too.
+    pub fn visitors(&self) -> impl Iterator<Item = (PlayerId, &Visitor)> {
+        let members = self.members.iter();
+        members.filter_map(|(&id, member)| Some((id, member.visitor.as_ref()?)))
+    }
+
     /// The player whom a ticket stands for, unless it has lapsed.
     pub fn check(&self, ticket: &Ticket) -> Result<PlayerId, Refusal> {
         match self.visitor(ticket.player) {
@@ -157,10 +169,14 @@ impl Roster {
         self.tokens.get(&token).copied()
     }
 
-    /// The member whose key this is.
+    /// The member who has this way in, which is not a password.
+    pub fn with_way_in(&self, way_in: &WayIn) -> Option<&Player> {
+        let player = self.player(self.with_token(way_in.token()?)?).ok()?;
+        player.profile().ways_in.contains(way_in).then_some(player)
+    }
+
     pub fn with_key(&self, key: Fingerprint) -> Option<&Player> {
-        let player = self.player(self.with_token(key.token())?).ok()?;
-        player.profile().ways_in.has_key(key).then_some(player)
+        self.with_way_in(&WayIn::key(key))
     }
 
     /// Of those who are away but in memory, the last seen who bears a name.

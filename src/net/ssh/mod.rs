@@ -12,5 +12,5 @@ mod socket;
 mod transport;
 mod visit;
 
-pub use opening::{opens_with_ssh, refusal};
+pub use opening::refusal;
 pub use server::SshServer;

@@ -131,10 +131,10 @@ pub fn logout(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let old = context.seat.handle()?;
     let old_code = context.useful_code();
     let key_returns = context.seat.is_kept() && context.seat.keyring()?.own_key().is_some();
-    context.seat.log_out(turn.now)?;
+    let fresh_code = context.seat.log_out(turn.now)?;
     start_afresh(context);
     let mut hello = context.hello()?;
-    hello.left_behind = old_code;
+    hello.left_behind = fresh_code.map(|code| code.reveal()).or(old_code);
     if key_returns {
         hello
             .advice
@@ -288,12 +288,12 @@ pub fn forget(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
 fn become_player(context: &mut Context, claim: Claim, turn: &mut Turn) -> Outcome {
     let old_player = context.seat.player();
     let old_code = context.useful_code();
-    context.seat.switch_to(&claim, turn.now)?;
+    let fresh_code = context.seat.switch_to(&claim, turn.now)?;
     let mut hello = context.hello()?;
     hello.note = claim.slowing();
     if context.seat.player() != old_player {
         start_afresh(context);
-        hello.left_behind = old_code;
+        hello.left_behind = fresh_code.map(|code| code.reveal()).or(old_code);
     }
     hello.advice.extend(advice_on_key(context));
     Reply::from(hello).into()

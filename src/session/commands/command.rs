@@ -37,6 +37,7 @@ pub struct Command {
     /// Another name for it.
     alias: Option<&'static str>,
     needs_slash: bool,
+    is_for_spectators: bool,
     starts_game: bool,
     /// What it counts as, beside the line that it came in.
     cost: Cost,
@@ -134,6 +135,7 @@ impl Command {
             key_guard: KeyGuard::None,
             alias: None,
             needs_slash: false,
+            is_for_spectators: false,
             starts_game: false,
             cost: Cost::INPUT.times(0),
             menu: InMenu::Nothing,
@@ -160,6 +162,12 @@ impl Command {
     /// For a command that is too costly to run by accident, as a word on a line of its own.
     pub const fn needs_slash(mut self) -> Self {
         self.needs_slash = true;
+        self
+    }
+
+    /// Lets a page that only looks run it too.
+    pub const fn for_spectators(mut self) -> Self {
+        self.is_for_spectators = true;
         self
     }
 
@@ -337,6 +345,9 @@ impl Commands {
         text: &str,
         turn: &mut Turn,
     ) -> Outcome {
+        if !command.is_for_spectators {
+            context.seat.check_not_spectator()?;
+        }
         context.throttle.charge_work(command.cost, turn.now.instant);
         let wait = if command.starts_game {
             context.seat.game_wait(turn.now)

@@ -2,7 +2,8 @@
 
 use super::command::Args;
 use super::play;
-use crate::model::League;
+use crate::door_kind::DoorKind;
+use crate::model::{Cause, League};
 use crate::session::answer::Outcome;
 use crate::session::context::Context;
 use crate::session::output::Format;
@@ -23,7 +24,9 @@ pub fn plain(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
 pub fn json(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     args.none()?;
     context.seat.set_league(League::Bots)?;
-    context.output.set_format(Format::Json, turn);
+    if context.seat.door() != DoorKind::Web {
+        context.output.set_format(Format::Json, turn);
+    }
     context.allow_questions(false);
     context.scene = Scene::Hall;
     context.retry = None;
@@ -33,6 +36,10 @@ pub fn json(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
 /// Undoes all that `/json` does.
 fn for_people(format: Format, context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     args.none()?;
+    if context.seat.door() == DoorKind::Web {
+        return Cause::NotAllowed
+            .refuse("A page has its own display. That one is for telnet and SSH.");
+    }
     context.seat.set_league(League::People)?;
     context.output.set_format(format, turn);
     context.follow_settings();

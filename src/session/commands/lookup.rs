@@ -96,7 +96,7 @@ fn who_page(context: &mut Context, page: usize, turn: &Turn) -> Result<Reply, Re
     } else {
         WHO_ROWS.max(screen_rows(context))
     };
-    let (players, online) = context.seat.who((page - 1) * rows, rows, turn.now);
+    let (players, online) = context.seat.hub().who((page - 1) * rows, rows, turn.now);
     let pages = online.div_ceil(rows);
     if page > pages {
         return Cause::BadArgument.refuse(format!("There is no page {page}: the last is {pages}."));
@@ -191,7 +191,9 @@ pub fn whois(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
 }
 
 pub fn stats(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    let name = args.optional_name()?.unwrap_or(context.seat.handle()?.name);
+    let name = args
+        .optional_name()?
+        .map_or_else(|| context.seat.own_name(), Ok)?;
     later(
         context.seat.archive().dossier(name, turn.now.day()),
         |_, (dossier, games), _| Reply::Stats(Box::new(dossier), games).into(),

@@ -23,7 +23,7 @@ pub fn games(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     };
     let name = match name {
         Some(name) => name.parse()?,
-        None => context.seat.handle()?.name,
+        None => context.seat.own_name()?,
     };
     let page = match page {
         Some(page) => number::<NonZeroU32>(page, "a page number")?.get() as usize,
@@ -151,6 +151,10 @@ pub fn share(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
                 crowding,
                 streak: streak.map(|streak| streak.days),
                 has_emoji: context.output.is_protocol() || context.window().blocks,
+                url: context
+                    .seat
+                    .site()
+                    .map(|site| site.to_share(replay.id, replay.mode)),
             }))
             .into()
         },

@@ -96,10 +96,12 @@ const PLAY: &[Command] = &[
         lookup::top,
         "The leaderboard; also /top daily, /top ratings",
     )
+    .for_spectators()
     .offers(lookup::offers)
     .words(lookup::top_words)
     .key('t'),
     Command::new("rules [GAME]", Reads, help::rules, "How a game is played")
+        .for_spectators()
         .menu(Help, '9', "Rules"),
     Command::new(
         "help [TOPIC]",
@@ -107,6 +109,7 @@ const PLAY: &[Command] = &[
         help::help,
         "Help on a topic or a command",
     )
+    .for_spectators()
     .menu(Help, '?', "Help")
     .words(help::words)
     .key('?'),
@@ -116,6 +119,7 @@ const PLAY: &[Command] = &[
         play::quit,
         "Disconnects; your games are kept",
     )
+    .for_spectators()
     .menu(Help, 'q', "Quit")
     .guarded_key('q', KeyGuard::Question("Quit? y confirms."))
     .alias("exit"),
@@ -170,7 +174,8 @@ const PLAYERS: &[Command] = &[
         Reads,
         account::whoami,
         "Your name and resume code",
-    ),
+    )
+    .for_spectators(),
     Command::new("name NAME", Changes, account::name, "Names you, as a guest")
         .offers(account::offers)
         .costs(4),
@@ -231,6 +236,7 @@ const PLAYERS: &[Command] = &[
         lookup::stats,
         "Finished games, and a chart of top tiles",
     )
+    .for_spectators()
     .menu(Tables, 'y', "Your statistics"),
 ];
 
@@ -241,13 +247,15 @@ const PAST: &[Command] = &[
         past::games,
         "Finished games, to replay, review or race",
     )
+    .for_spectators()
     .menu(Tables, 'j', "Your games"),
     Command::new(
         "replay [ID [MOVE]]",
         Reads,
         replay::replay,
         "Steps through a finished game",
-    ),
+    )
+    .for_spectators(),
     Command::new(
         "goto MOVE",
         Reads,
@@ -268,6 +276,7 @@ const PAST: &[Command] = &[
         past::review,
         "Where a game went wrong",
     )
+    .for_spectators()
     .guarded_key('v', KeyGuard::Only(past::is_after_a_game)),
     Command::new(
         "retry ID MOVE",
@@ -280,7 +289,8 @@ const PAST: &[Command] = &[
         Reads,
         past::share,
         "A few lines about a game, to paste",
-    ),
+    )
+    .for_spectators(),
 ];
 
 const RACES: &[Command] = &[
@@ -339,6 +349,7 @@ const RACES: &[Command] = &[
         host::standings,
         "Everyone in the race, with their points",
     )
+    .for_spectators()
     .costs(4),
 ];
 
@@ -349,10 +360,12 @@ const HALL: &[Command] = &[
         lookup::who,
         "Who is on, best games first",
     )
+    .for_spectators()
     .menu(Together, 'o', "Who is here")
     .costs(4),
-    Command::new("whois NAME", Reads, lookup::whois, "About one player"),
+    Command::new("whois NAME", Reads, lookup::whois, "About one player").for_spectators(),
     Command::new("watch [NAME]", Switches, talk::watch, "Follows a game live")
+        .for_spectators()
         .menu(Together, 'v', "Watch a game")
         .costs(4),
     Command::new(
@@ -387,7 +400,7 @@ const HALL: &[Command] = &[
     .menu(Together, 'e', "Messages"),
     Command::new("gag NAME", Changes, talk::gag, "Silences someone for you"),
     Command::new("ungag NAME", Changes, talk::ungag, "Hears them again"),
-    Command::new("leave", Changes, race::leave, "Returns to your own game"),
+    Command::new("leave", Changes, race::leave, "Returns to your own game").for_spectators(),
 ];
 
 const DISPLAYS: &[Command] = &[
@@ -412,7 +425,8 @@ const DISPLAYS: &[Command] = &[
         Changes,
         display::json,
         "One JSON object a line, for bots",
-    ),
+    )
+    .for_spectators(),
 ];
 
 #[cfg(test)]

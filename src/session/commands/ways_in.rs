@@ -17,11 +17,9 @@ const REMOVE_LAST: &str =
 
 pub fn link(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     args.none()?;
-    let code = context.seat.add_link(turn.now)?;
-    Reply::Link {
-        code: code.reveal(),
-    }
-    .into()
+    let code = context.seat.add_link(turn.now)?.reveal();
+    let url = context.seat.site().map(|site| site.link(&code));
+    Reply::Link { code, url }.into()
 }
 
 pub fn keys(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {

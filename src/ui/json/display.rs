@@ -2,6 +2,7 @@
 
 use super::message::{Event, Message};
 use crate::model;
+use crate::model::Farewell;
 use crate::ui::{Envelope, LineDisplay, Lines, ReplayInfo, Reply};
 
 /// The display for programs: each reply and each event is one line of JSON.
@@ -34,12 +35,17 @@ impl LineDisplay for Json {
         send(&Message::Event(event.into()), out);
     }
 
-    fn goodbye(&self, reason: &str, code: Option<&str>, out: &mut Lines) {
-        send(&Message::Event(Event::Bye { reason, code }), out);
+    fn goodbye(&self, farewell: Farewell, code: Option<&str>, out: &mut Lines) {
+        let bye = Event::Bye {
+            reason: &farewell.reason(),
+            cause: farewell.word(),
+            code,
+        };
+        send(&Message::Event(bye), out);
     }
 }
 
-fn send(message: &Message, out: &mut Lines) {
+pub(super) fn send(message: &impl serde::Serialize, out: &mut Lines) {
     // Neither these types nor a vector can make it fail.
     let _ = serde_json::to_writer(&mut *out.bytes, message);
     out.line("");

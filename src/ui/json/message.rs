@@ -10,7 +10,7 @@ use super::objects::{
 use crate::clock;
 use crate::game::RULES_VERSION;
 use crate::model::{
-    self, Cause, Channel, GameState, Listing, Period, RaceState, RaceStatus, Top, daily_number,
+    self, Cause, Channel, GameState, Listing, Period, RaceState, Top, daily_number,
 };
 use crate::ui::words::{self, Words};
 use crate::ui::{Hello, Moves, Reply, review_words};
@@ -35,7 +35,7 @@ pub enum Message<'a> {
     },
     Link {
         code: &'a str,
-        /// Null while there is no web page to open it in.
+        /// Null if it is not known where the web door is.
         url: Option<&'a str>,
     },
     Sshkeys {
@@ -83,8 +83,9 @@ pub enum Message<'a> {
         message: Option<String>,
     },
     Share {
+        id: String,
+        daily: bool,
         text: String,
-        /// Null while there is no web page for the game.
         url: Option<&'a str>,
     },
     Standings {
@@ -165,12 +166,7 @@ impl<'a> Message<'a> {
     fn standings(race: &'a RaceState) -> Self {
         let series = race.series.as_ref();
         Self::Standings {
-            status: match race.status {
-                RaceStatus::Gathering => "lobby",
-                RaceStatus::Countdown => "countdown",
-                RaceStatus::Running => "running",
-                RaceStatus::Over => "over",
-            },
+            status: race.status.word(),
             game: race.course.variant.name(),
             size: race.course.variant.size(),
             goal: race.course.goal,
@@ -218,7 +214,10 @@ impl<'a> From<&'a Reply> for Message<'a> {
                 left_behind: hello.left_behind.as_deref(),
                 message: hello_message(hello),
             },
-            Reply::Link { code } => Self::Link { code, url: None },
+            Reply::Link { code, url } => Self::Link {
+                code,
+                url: url.as_deref(),
+            },
             Reply::Keys(list) => Self::Sshkeys {
                 keys: list
                     .keys
@@ -250,8 +249,10 @@ impl<'a> From<&'a Reply> for Message<'a> {
                 message: review_words::shortfall(&info.review),
             },
             Reply::Share(share) => Self::Share {
+                id: share.id.0.to_string(),
+                daily: share.mode.day().is_some(),
                 text: share.lines().join("\n"),
-                url: None,
+                url: share.url.as_deref(),
             },
             Reply::Standings(race) => Self::standings(race),
             Reply::Done(message) | Reply::Question(message) => Self::Ok {
@@ -366,6 +367,7 @@ pub enum Event<'a> {
     },
     Bye {
         reason: &'a str,
+        cause: &'static str,
         code: Option<&'a str>,
     },
 }

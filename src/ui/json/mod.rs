@@ -4,5 +4,11 @@
 mod display;
 mod message;
 mod objects;
+mod page_fields;
+mod positions;
+mod web;
 
 pub use display::{JSON, value};
+
+pub use positions::replay_positions;
+pub use web::{WEB, write_overview, write_refusal};

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::page_fields::PageFields;
 use crate::clock;
+use crate::game::Position;
 use crate::model::{
     self, Dossier, Fingerprint, GameState, GameStats, GameSummary, Merit, Presence,
 };
@@ -28,6 +30,9 @@ pub struct State {
     over: bool,
     ranked: bool,
     mode: &'static str,
+    /// Only at the web door.
+    #[serde(flatten)]
+    pub for_pages: Option<Box<PageFields>>,
 }
 
 /// The tile that the last move brought, and its index in `board`.
@@ -41,22 +46,11 @@ impl State {
     pub fn new(state: &GameState, line: Moves) -> Self {
         let GameState { position, mode, .. } = state;
         let variant = position.variant;
-        let board: Vec<i64> = position
-            .board
-            .tiles()
-            .iter()
-            .map(|&tile| variant.value(tile))
-            .collect();
+        let board = board_of(position);
         let moved = line.count > 0;
         let spawned = match position.last {
             Some(last) if moved => last.spawned.map(usize::from),
             _ => None,
-        };
-        let shown = position.supply.shown();
-        let next = if shown.is_empty() {
-            None
-        } else {
-            Some(shown.map(|tile| variant.value(tile)).collect())
         };
         Self {
             game: variant.name(),
@@ -70,13 +64,30 @@ impl State {
             moves: position.moves,
             moved,
             gained: line.gained,
-            next,
+            next: next_of(position),
             won: position.won,
             over: position.over,
             ranked: *mode != model::Mode::Practice,
             mode: mode.word(),
+            for_pages: None,
         }
     }
+}
+
+/// The tiles' numbers row by row.
+pub fn board_of(position: &Position) -> Vec<i64> {
+    position
+        .board
+        .tiles()
+        .iter()
+        .map(|&tile| position.variant.value(tile))
+        .collect()
+}
+
+/// What the next tile may be, in a game that shows it.
+pub fn next_of(position: &Position) -> Option<Vec<i64>> {
+    let shown = position.supply.shown();
+    (!shown.is_empty()).then(|| shown.map(|tile| position.variant.value(tile)).collect())
 }
 
 /// One row of a leaderboard's table.

@@ -34,7 +34,7 @@ impl Content {
             Reply::Menu(menu) => Self::Menu(menu.clone()),
             Reply::Games(list) => Self::Games((**list).clone()),
             Reply::Review(info) => Self::Text(review_words::page(info)),
-            Reply::Share(share) => Self::Share(share.lines()),
+            Reply::Share(share) => Self::Share(share.lines_with_url()),
             Reply::Standings(race) => Self::Standings((**race).clone()),
             _ => return None,
         })

@@ -15,7 +15,7 @@ mod frame;
 mod layout;
 mod pages;
 mod paint;
-mod palette;
+pub(super) mod palette;
 mod race_layout;
 mod rich;
 mod shape;

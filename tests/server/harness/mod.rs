@@ -5,6 +5,7 @@ mod server;
 pub mod ssh;
 mod store;
 mod terminal;
+pub mod web;
 
 use std::path::PathBuf;
 

@@ -35,6 +35,7 @@ fn command_for(program: &Path) -> Command {
         "RUST_LOG",
         "TILEHALL_LISTEN",
         "TILEHALL_SSH",
+        "TILEHALL_WEB",
         "TILEHALL_DATA",
         "TILEHALL_CONFIG",
     ] {

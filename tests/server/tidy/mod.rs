@@ -23,7 +23,7 @@ const ARROWS: &[(&str, &[&str])] = &[
     ("store", &["game"]),
     ("hub", &["store", "review", "solver", "game"]),
     ("session", &["hub", "ui", "term", "solver", "game"]),
-    ("door", &["session", "hub", "term"]),
+    ("door", &["session", "hub", "ui", "term"]),
     (
         "net",
         &["door", "session", "hub", "ui", "term", "store", "game"],

@@ -1,0 +1,217 @@
+//! [`WebDoor`]: one WebSocket, from its greeting to its closing frame.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use tungstenite::protocol::frame::coding::CloseCode;
+
+use super::decoder::{Content, Frame, WebSocketDecoder};
+use super::frames::{LineFramer, write_close};
+use crate::door::Door;
+use crate::door_kind::DoorKind;
+use crate::hub::{BrowserClaim, Credentials, Entrance, Hub, Seat};
+use crate::model::Refusal;
+use crate::session::{Client, Overviews, Session, Turn};
+use crate::term::{LineFault, MAX_LINE_BYTES};
+use crate::ui::{Lines, json};
+
+/// A message that has begun must end within this time, and within so many bytes on the wire.
+const MESSAGE_WITHIN: Duration = Duration::from_secs(5);
+const MAX_UNFINISHED_BYTES: usize = 32 << 10;
+
+/// Who has opened a WebSocket.
+pub enum Visitor {
+    /// A browser, unless its player cannot come in.
+    Browser(Result<BrowserClaim, Refusal>),
+    Spectator,
+}
+
+/// Who has come, and from where.
+pub struct Visit {
+    pub hub: Arc<Hub>,
+    pub address: IpAddr,
+    pub visitor: Visitor,
+}
+
+/// The door for browsers. Each text message is one line of the JSON protocol.
+pub struct WebDoor {
+    stage: Stage,
+    overviews: Overviews,
+    framer: LineFramer,
+    /// Answers to pings, which go out after the session's lines.
+    pongs: Vec<u8>,
+    unfinished: Option<Unfinished>,
+    /// Why the door itself ends the connection, if it does.
+    ending: Option<(CloseCode, &'static str)>,
+}
+
+#[expect(
+    clippy::large_enum_variant,
+    reason = "a connection is open for nearly all of its life"
+)]
+enum Stage {
+    /// The session starts with the first turn.
+    Arriving(Box<Visit>),
+    Open(Session),
+    /// The closing frame is written.
+    Closed,
+}
+
+/// A message of which only a part has come.
+struct Unfinished {
+    bytes: usize,
+    deadline: Instant,
+}
+
+impl WebDoor {
+    pub fn new(visit: Visit) -> Self {
+        Self {
+            stage: Stage::Arriving(Box::new(visit)),
+            overviews: Overviews::default(),
+            framer: LineFramer::default(),
+            pongs: Vec::new(),
+            unfinished: None,
+            ending: None,
+        }
+    }
+
+    /// Starts the session, if it has not started.
+    fn open(&mut self, turn: &mut Turn) {
+        let Stage::Arriving(visit) = &self.stage else {
+            return;
+        };
+        let credentials = match &visit.visitor {
+            Visitor::Browser(claim) => claim
+                .as_ref()
+                .map(Credentials::Browser)
+                .map_err(Refusal::clone),
+            Visitor::Spectator => Ok(Credentials::Spectator),
+        };
+        let entrance = Entrance {
+            door: DoorKind::Web,
+            address: visit.address,
+        };
+        match credentials.and_then(|it| Seat::take(visit.hub.clone(), entrance, it, turn.now)) {
+            Ok(seat) => self.stage = Stage::Open(Session::new(seat, Client::Page, turn)),
+            Err(refusal) => {
+                json::write_refusal(&refusal, &mut Lines::for_a_program(turn.out));
+                self.ending = Some((CloseCode::Policy, "Refused."));
+            }
+        }
+    }
+
+    fn count_part(&mut self, bytes: usize, now: Instant) {
+        let unfinished = self.unfinished.get_or_insert(Unfinished {
+            bytes: 0,
+            deadline: now + MESSAGE_WITHIN,
+        });
+        unfinished.bytes += bytes;
+        if unfinished.bytes > MAX_UNFINISHED_BYTES {
+            self.ending = Some((CloseCode::Size, "That message does not end."));
+        }
+    }
+
+    /// Time for which input is held back does not count against a message.
+    fn message_deadline(&self) -> Option<Instant> {
+        self.unfinished
+            .as_ref()
+            .filter(|_| self.wants_input())
+            .map(|it| it.deadline)
+    }
+}
+
+impl Door for WebDoor {
+    type Frame = Frame;
+    type Decoder = WebSocketDecoder;
+
+    fn session(&mut self) -> Option<&mut Session> {
+        match &mut self.stage {
+            Stage::Open(session) => Some(session),
+            _ => None,
+        }
+    }
+
+    fn wants_input(&self) -> bool {
+        matches!(&self.stage, Stage::Open(session) if session.wants_input())
+            && self.ending.is_none()
+    }
+
+    fn receive(&mut self, frame: Frame, turn: &mut Turn) {
+        let Stage::Open(session) = &mut self.stage else {
+            return;
+        };
+        session.count_bytes(frame.bytes as u32, turn.now);
+        match frame.content {
+            Content::Part => return self.count_part(frame.bytes, turn.now.instant),
+            Content::Text(text) if text.len() > MAX_LINE_BYTES => {
+                session.line(Err(LineFault::TooLong), turn)
+            }
+            Content::Text(text) => session.line(Ok(text.trim_end_matches(['\r', '\n'])), turn),
+            Content::Control(pong) => {
+                // It takes a write, as a move does.
+                session.count_bytes(MAX_LINE_BYTES as u32, turn.now);
+                self.pongs.extend(pong);
+            }
+            Content::End(code, reason) => self.ending = Some((code, reason)),
+        }
+        self.unfinished = None;
+    }
+
+    fn input_ran_dry(&mut self, _: &mut Turn) {}
+
+    fn end_input(&mut self, _: &mut Turn) {
+        self.ending = Some((CloseCode::Normal, ""));
+    }
+
+    fn settle(&mut self, turn: &mut Turn) {
+        let now = turn.now;
+        self.open(turn);
+        if self
+            .message_deadline()
+            .is_some_and(|deadline| deadline <= now.instant)
+        {
+            self.ending = Some((CloseCode::Policy, "That message is too slow."));
+        } else if !self.wants_input() {
+            self.unfinished = None;
+        }
+        if let Stage::Open(session) = &mut self.stage {
+            session.settle(turn);
+            session.show_overview(&mut self.overviews, turn);
+            if session.has_ended() {
+                self.ending.get_or_insert((CloseCode::Normal, ""));
+            }
+        }
+        self.framer.frame(turn.out);
+        turn.out.extend(std::mem::take(&mut self.pongs));
+        if let Some((code, reason)) = self.ending.take() {
+            if let Some(session) = self.session() {
+                session.end(now);
+            }
+            write_close(code, reason, turn.out);
+            self.stage = Stage::Closed;
+        }
+    }
+
+    fn deadline(&self) -> Option<Instant> {
+        let Stage::Open(session) = &self.stage else {
+            return None;
+        };
+        [
+            session.deadline(),
+            self.overviews.deadline(),
+            self.message_deadline(),
+        ]
+        .into_iter()
+        .flatten()
+        .min()
+    }
+
+    fn has_ended(&self) -> bool {
+        matches!(self.stage, Stage::Closed)
+    }
+
+    fn needs_reset(&self) -> bool {
+        false
+    }
+}

@@ -1,0 +1,52 @@
+//! What a connection brings when it asks for a seat.
+
+use std::net::IpAddr;
+
+use super::accounts::{BrowserClaim, KeyClaim};
+use crate::door_kind::DoorKind;
+use crate::model::{Fingerprint, WayIn};
+use crate::secret::CodeHash;
+
+/// Where a connection comes from.
+#[derive(Clone, Copy, Debug)]
+pub struct Entrance {
+    pub door: DoorKind,
+    pub address: IpAddr,
+}
+
+/// Who a connection has shown itself to be, as it arrives.
+#[derive(Clone, Copy)]
+pub enum Credentials<'a> {
+    /// Nobody yet, so it becomes a new guest.
+    Anonymous,
+    /// The key's player, or a new guest if it has none. Whoever has that player is disconnected.
+    Key(&'a KeyClaim),
+    /// The same, but if the key's player is online, this connection only looks on.
+    YieldingKey(&'a KeyClaim),
+    /// As with a key.
+    Browser(&'a BrowserClaim),
+    /// Nobody, and it only looks and watches.
+    Spectator,
+}
+
+impl Credentials<'_> {
+    pub(super) fn key(self) -> Option<Fingerprint> {
+        match self {
+            Self::Key(claim) | Self::YieldingKey(claim) => Some(claim.key),
+            _ => None,
+        }
+    }
+
+    pub(super) fn browser(self) -> Option<CodeHash> {
+        match self {
+            Self::Browser(claim) => Some(claim.hash),
+            _ => None,
+        }
+    }
+
+    pub(super) fn way_in(self) -> Option<WayIn> {
+        self.key()
+            .map(WayIn::key)
+            .or(self.browser().map(WayIn::Browser))
+    }
+}

@@ -1,0 +1,7 @@
+//! HTTP, for the web door and the metrics port alike.
+
+mod exchange;
+mod response;
+
+pub use exchange::{Exchanges, Request, answer_once};
+pub use response::{Response, refusal_bytes, set_header, text, with_body};

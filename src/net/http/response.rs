@@ -1,0 +1,36 @@
+//! Making responses.
+
+use http_body_util::Full;
+use hyper::StatusCode;
+use hyper::body::Bytes;
+use hyper::header::{CONTENT_TYPE, HeaderName, HeaderValue};
+
+/// Every response is made whole before it is sent.
+pub type Response = hyper::Response<Full<Bytes>>;
+
+pub fn with_body(status: StatusCode, content_type: &str, body: impl Into<Bytes>) -> Response {
+    let mut response = Response::new(Full::new(body.into()));
+    *response.status_mut() = status;
+    set_header(&mut response, CONTENT_TYPE, content_type);
+    response
+}
+
+/// One line of plain text.
+pub fn text(status: StatusCode, line: &str) -> Response {
+    with_body(status, "text/plain; charset=utf-8", format!("{line}\n"))
+}
+
+/// A value that no header can hold is left out.
+pub fn set_header(response: &mut Response, name: HeaderName, value: &str) {
+    if let Ok(value) = HeaderValue::from_str(value) {
+        response.headers_mut().insert(name, value);
+    }
+}
+
+/// A whole response for a client whose request is never read.
+pub fn refusal_bytes(status: StatusCode, line: &str) -> String {
+    let length = line.len() + 1;
+    format!(
+        "HTTP/1.1 {status}\r\nContent-Type: text/plain\r\nContent-Length: {length}\r\nConnection: close\r\n\r\n{line}\n"
+    )
+}

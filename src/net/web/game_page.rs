@@ -1,0 +1,82 @@
+//! The routes of one finished game.
+
+use hyper::StatusCode;
+use hyper::header::LOCATION;
+
+use super::headers::parameter;
+use super::pages::Call;
+use super::reviewing::{self, UnaskedReviews};
+use super::{cookie, responses};
+use crate::hub::{Accounts, Purpose, Replay};
+use crate::model::{Cause, GameId, Refusal};
+use crate::net::http::{Response, set_header, text};
+use crate::ui::json;
+use crate::ui::web::{self, GamePage};
+
+pub async fn show(call: &Call, id: &str, unasked: &UnaskedReviews) -> Result<Response, Refusal> {
+    let replay = open(call, id).await?;
+    let wanted_move = call.number("move")?;
+    // One more than the last is the end.
+    if let Some(number) = wanted_move.filter(|&number| number != replay.recording().length() + 1) {
+        replay.check_move(number.into())?;
+    }
+    let review = match call.past_games().finished_review(replay.id) {
+        Some(review) => Some(review),
+        None => unasked.attempt(|| call.past_games().review(&replay)).await,
+    };
+    let page = GamePage {
+        id: replay.id,
+        player: replay.player,
+        mode: replay.mode,
+        recording: replay.recording(),
+        timeline: replay.timeline(),
+        review: review.as_deref(),
+        wanted_move,
+        is_public: replay.mode.day().is_none_or(|day| day < call.now.day()),
+    };
+    Ok(call.show(&web::game(&page, &call.location())))
+}
+
+/// Makes the review, and sends the browser on to the game's page.
+pub async fn review(call: &Call, id: &str) -> Result<Response, Refusal> {
+    let replay = open(call, id).await?;
+    reviewing::asked_for(call.past_games().review(&replay)).await;
+    let mut response = text(StatusCode::SEE_OTHER, "see the game's page");
+    set_header(&mut response, LOCATION, &replay.id.0.to_string());
+    Ok(response)
+}
+
+pub async fn positions(call: &Call, id: &str) -> Result<Response, Refusal> {
+    let replay = open(call, id).await?;
+    let from = parameter(&call.request, "from").unwrap_or("0").parse().ok();
+    let Some(from) = from.filter(|&from| from <= replay.recording().length()) else {
+        return Cause::BadArgument.refuse("The game has no position after so many moves.");
+    };
+    let review = call.past_games().finished_review(replay.id);
+    let list = json::replay_positions(replay.recording(), review.as_deref(), from);
+    Ok(responses::made(
+        &call.request,
+        StatusCode::OK,
+        "application/json",
+        list,
+    ))
+}
+
+/// A browser also sees its own player's daily of today, as `/review` would show it.
+async fn open(call: &Call, id: &str) -> Result<Replay, Refusal> {
+    let id = id
+        .parse()
+        .map(GameId)
+        .map_err(|_| Cause::NotFound.because("No game has such an id."))?;
+    let viewer = match cookie::read(&call.request) {
+        Some(secret) => {
+            Accounts::new(call.hub.clone(), call.address)
+                .owner_of_browser(secret)
+                .await
+        }
+        None => None,
+    };
+    call.past_games()
+        .open(id, viewer.map_or(Purpose::Replay, Purpose::Study))
+        .await
+}

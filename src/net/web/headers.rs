@@ -1,0 +1,82 @@
+//! Reading a request: where it really comes from, and what it asks for.
+
+use std::net::{IpAddr, SocketAddr};
+
+use hyper::header::{ACCEPT_ENCODING, AsHeaderName, HOST, ORIGIN};
+
+use crate::config::Config;
+use crate::net::http::Request;
+
+/// The first header of this name, if it is text.
+pub fn header(request: &Request, name: impl AsHeaderName) -> Option<&str> {
+    request.headers().get(name)?.to_str().ok()
+}
+
+/// The value of `key=VALUE` in the query.
+pub fn parameter<'r>(request: &'r Request, key: &str) -> Option<&'r str> {
+    let mut pairs = request.uri().query()?.split('&');
+    pairs.find_map(|pair| match pair.split_once('=') {
+        Some((name, value)) => (name == key).then_some(value),
+        None => (pair == key).then_some(""),
+    })
+}
+
+/// The last address in `X-Forwarded-For` that is no proxy's. Those before it are the client's own
+/// word. Where there is none, or one cannot be read, it is the proxy that last passed the request on.
+pub fn client_address(request: &Request, peer: IpAddr, config: &Config) -> IpAddr {
+    let lines = request
+        .headers()
+        .get_all("x-forwarded-for")
+        .into_iter()
+        .rev();
+    let mut hops = lines.flat_map(|line| line.as_bytes().rsplit(|&byte| byte == b','));
+    let mut address = peer;
+    while config.is_web_proxy(address)
+        && let Some(earlier) = hops.next().and_then(parse_hop)
+    {
+        address = earlier.to_canonical();
+    }
+    address
+}
+
+/// Some proxies add the port.
+fn parse_hop(hop: &[u8]) -> Option<IpAddr> {
+    let hop = str::from_utf8(hop).ok()?.trim();
+    hop.parse()
+        .ok()
+        .or_else(|| hop.parse::<SocketAddr>().ok().map(|it| it.ip()))
+}
+
+/// Whether it comes from one of the hall's own pages, or from no page at all.
+pub fn is_own_origin(request: &Request, config: &Config) -> bool {
+    if !request.headers().contains_key(ORIGIN) {
+        return true;
+    }
+    let origin = header(request, ORIGIN).unwrap_or_default();
+    let is_host = |(_, site): (&str, &str)| {
+        header(request, HOST).is_some_and(|host| host.eq_ignore_ascii_case(site))
+    };
+    origin.split_once("://").is_some_and(is_host)
+        || config
+            .web_url
+            .as_ref()
+            .is_some_and(|url| url.origin() == origin)
+}
+
+/// Whether the browser has come by HTTPS, through a proxy. A client that lies fools only itself.
+pub fn is_secure(request: &Request) -> bool {
+    header(request, "x-forwarded-proto") == Some("https")
+        || header(request, ORIGIN).is_some_and(|origin| origin.starts_with("https:"))
+}
+
+pub fn accepts_gzip(request: &Request) -> bool {
+    let mut codings = header(request, ACCEPT_ENCODING)
+        .unwrap_or_default()
+        .split(',');
+    codings.any(|coding| match coding.split_once(';') {
+        Some((name, weight)) => {
+            name.trim() == "gzip" && weight.contains(|digit| ('1'..='9').contains(&digit))
+        }
+        None => coding.trim() == "gzip",
+    })
+}

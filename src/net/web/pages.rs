@@ -1,0 +1,153 @@
+//! Looking up what a page shows.
+
+use std::net::IpAddr;
+use std::num::NonZeroU32;
+use std::sync::Arc;
+
+use hyper::StatusCode;
+
+use super::headers::parameter;
+use super::responses;
+use crate::clock::Now;
+use crate::game::Variant;
+use crate::hub::{Archive, Hub, PastGames};
+use crate::model::{Cause, Refusal, Table};
+use crate::name::Name;
+use crate::net::http::{Request, Response};
+use crate::ui::GamesPage;
+use crate::ui::web::{self, Document, Location, PlayerPage, WatchPage};
+
+const TOP_ROWS: usize = 50;
+const WHO_ROWS: usize = 30;
+const RACE_ROWS: usize = 10;
+
+/// One request that has been let in.
+pub struct Call {
+    pub hub: Arc<Hub>,
+    pub request: Request,
+    /// The client's, and never a proxy's.
+    pub address: IpAddr,
+    pub now: Now,
+}
+
+impl Call {
+    pub fn location(&self) -> Location {
+        let uri = self.request.uri();
+        let depth = uri.path().matches('/').count().saturating_sub(1);
+        let site = self.hub.config().web_url.clone();
+        Location {
+            root: if depth == 0 {
+                "./".into()
+            } else {
+                "../".repeat(depth)
+            },
+            url: site
+                .zip(uri.path_and_query())
+                .map(|(site, rest)| format!("{site}{rest}")),
+        }
+    }
+
+    pub fn archive(&self) -> Archive {
+        Archive::for_address(self.hub.clone(), self.address)
+    }
+
+    pub fn past_games(&self) -> PastGames {
+        PastGames::new(self.archive(), self.now.day())
+    }
+
+    pub fn show(&self, document: &Document) -> Response {
+        self.show_as(StatusCode::OK, document)
+    }
+
+    pub fn show_refusal(&self, refusal: &Refusal) -> Response {
+        let (status, title) = match refusal.cause {
+            Cause::NotFound => (StatusCode::NOT_FOUND, "Not found"),
+            Cause::NotAllowed => (StatusCode::FORBIDDEN, "Still secret"),
+            Cause::RateLimited => (StatusCode::TOO_MANY_REQUESTS, "Too many requests"),
+            Cause::Unavailable => (StatusCode::SERVICE_UNAVAILABLE, "Busy"),
+            _ => (StatusCode::BAD_REQUEST, "A wrong address"),
+        };
+        self.show_as(
+            status,
+            &web::problem(title, &refusal.message, &self.location()),
+        )
+    }
+
+    /// A number in the query, counted from 1.
+    pub fn number(&self, key: &str) -> Result<Option<u32>, Refusal> {
+        let parse = |text: &str| text.parse().map(NonZeroU32::get);
+        let number = parameter(&self.request, key).map(parse).transpose();
+        number
+            .map_err(|_| Cause::BadArgument.because(format!("The {key} must be a number, from 1.")))
+    }
+
+    fn show_as(&self, status: StatusCode, document: &Document) -> Response {
+        let page = document.render(&self.location());
+        responses::made(
+            &self.request,
+            status,
+            "text/html; charset=utf-8",
+            page.into(),
+        )
+    }
+}
+
+/// The query has the words of `/top`, bare or as values: `?threes&week`, or `?game=threes&period=week`.
+pub fn top(call: &Call) -> Result<Response, Refusal> {
+    let pairs = call
+        .request
+        .uri()
+        .query()
+        .unwrap_or_default()
+        .split(['&', '+']);
+    let words = pairs.filter_map(|pair| match pair.split_once('=') {
+        None => Some(pair),
+        Some(("game" | "size" | "period", value)) => Some(value),
+        // Other sites add their own to a link.
+        Some(_) => None,
+    });
+    let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
+    let table = Table::parse(&words, Variant::default())?;
+    let top = call.hub.top(table, call.now.day(), TOP_ROWS, None);
+    Ok(call.show(&web::top(&top, &call.location())))
+}
+
+pub async fn player(call: &Call, name: &str) -> Result<Response, Refusal> {
+    let name = name_in_path(name)?;
+    let page = call.number("page")?.map_or(1, |page| page as usize);
+    let today = call.now.day();
+    let (dossier, stats) = call.archive().dossier(name, today).await?;
+    let list = call.past_games().list(name, page).await?;
+    let games = GamesPage {
+        player: list.player,
+        games: list.games.into(),
+        page,
+        pages: list.pages,
+        today,
+        picked: None,
+    };
+    Ok(call.show(&web::player(
+        &PlayerPage {
+            dossier,
+            stats,
+            games,
+        },
+        &call.location(),
+    )))
+}
+
+pub fn watch(call: &Call, name: Option<&str>) -> Result<Response, Refusal> {
+    let (players, online) = call.hub.who(0, WHO_ROWS, call.now);
+    let page = WatchPage {
+        name: name.map(name_in_path).transpose()?,
+        players,
+        online,
+        races: call.hub.hosted_races(RACE_ROWS),
+    };
+    Ok(call.show(&web::watch(&page, &call.location())))
+}
+
+fn name_in_path(text: &str) -> Result<Name, Refusal> {
+    let name = text.strip_prefix("%7E").unwrap_or(text).parse();
+    name.map_err(|_| Cause::NotFound.because("Nobody has such a name."))
+}

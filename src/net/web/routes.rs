@@ -1,0 +1,69 @@
+//! Which address leads where.
+
+use hyper::header::ALLOW;
+use hyper::{Method, StatusCode};
+
+use super::pages::{self, Call};
+use super::reviewing::UnaskedReviews;
+use super::{cookie, game_page, responses};
+use crate::metrics::Limit;
+use crate::model::{Cause, Refusal};
+use crate::net::http::{Response, set_header, text};
+use crate::secret::BrowserSecret;
+use crate::ui::web;
+
+/// A crawler that heeds it leaves out each step of each game.
+const ROBOTS: &str = "User-agent: *\nDisallow: /*?\nDisallow: /watch";
+
+/// Every route but the WebSocket's.
+pub async fn answer(call: &Call, unasked: &UnaskedReviews) -> Result<Response, Refusal> {
+    let request = &call.request;
+    let segments: Vec<&str> = request.uri().path().split('/').skip(1).collect();
+    let is_post = request.method() == Method::POST;
+    if let ["assets", version, name] = segments[..]
+        && let Some(asset) = web::asset(name).filter(|_| !is_post)
+    {
+        return Ok(responses::asset(
+            request,
+            asset,
+            version == web::assets_version(),
+        ));
+    }
+    admit(call)?;
+    match segments[..] {
+        ["game", id] if is_post => game_page::review(call, id).await,
+        _ if is_post => Ok(only_get()),
+        [""] => Ok(play(call)),
+        ["top"] => pages::top(call),
+        ["player", name] => pages::player(call, name).await,
+        ["game", id] => game_page::show(call, id, unasked).await,
+        ["game", id, "positions"] => game_page::positions(call, id).await,
+        ["watch"] => pages::watch(call, None),
+        ["watch", name] => pages::watch(call, Some(name)),
+        ["robots.txt"] => Ok(text(StatusCode::OK, ROBOTS)),
+        _ => Cause::NotFound.refuse("There is no such page."),
+    }
+}
+
+/// Counts a request against its address's rate.
+pub fn admit(call: &Call) -> Result<(), Refusal> {
+    if !call.hub.gate.admit_request(call.address, call.now.instant) {
+        call.hub.metrics.refused(Limit::WebRequests);
+        return Cause::RateLimited
+            .refuse("Your address asks for more than 20 pages a second. Wait a moment.");
+    }
+    Ok(())
+}
+
+fn play(call: &Call) -> Response {
+    let mut response = call.show(&web::play());
+    let secret = cookie::read(&call.request).unwrap_or_else(BrowserSecret::random);
+    cookie::write(secret, &call.request, &mut response);
+    response
+}
+
+fn only_get() -> Response {
+    let mut response = text(StatusCode::METHOD_NOT_ALLOWED, "only GET and HEAD");
+    set_header(&mut response, ALLOW, "GET, HEAD");
+    response
+}

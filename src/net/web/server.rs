@@ -1,0 +1,119 @@
+//! [`WebServer`]: one connection to the web port, from thread to thread.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use hyper::Method;
+use tokio::net::TcpStream;
+use tokio::runtime::Handle;
+use tokio_util::task::TaskTracker;
+
+use super::headers::client_address;
+use super::pages::Call;
+use super::reviewing::UnaskedReviews;
+use super::socket::{self, Upgrade};
+use super::{responses, routes};
+use crate::clock::Now;
+use crate::hub::{Hub, Slot};
+use crate::lock::Lock;
+use crate::net::http::{self, Exchanges, Request, Response};
+use crate::net::refusal::{hang_up, http_status, reason};
+
+const EXCHANGES: Exchanges = Exchanges {
+    methods: &[Method::GET, Method::HEAD, Method::POST],
+    head_within: Duration::from_secs(5),
+    kept_for: Some(Duration::from_secs(30)),
+};
+
+/// What all connections to the web port share.
+pub struct WebServer {
+    hub: Arc<Hub>,
+    unasked_reviews: UnaskedReviews,
+    page_thread: Handle,
+    key_threads: Handle,
+    /// WebSockets are counted among these, since they have a goodbye to say.
+    tasks: TaskTracker,
+}
+
+/// What the requests of one connection share.
+struct Line {
+    peer: IpAddr,
+    slot: Lock<Slot>,
+    upgrade: Lock<Option<Upgrade>>,
+}
+
+impl WebServer {
+    /// Call it on the threads that answer keys.
+    pub fn new(hub: Arc<Hub>, page_thread: Handle, tasks: TaskTracker) -> Arc<Self> {
+        Arc::new(Self {
+            hub,
+            unasked_reviews: UnaskedReviews::default(),
+            page_thread,
+            key_threads: Handle::current(),
+            tasks,
+        })
+    }
+
+    /// Moves a connection to the thread for pages, and serves it there.
+    pub fn take_over(self: Arc<Self>, stream: TcpStream, peer: IpAddr, slot: Slot) {
+        let Ok(stream) = stream.into_std() else {
+            return;
+        };
+        let line = Line {
+            peer,
+            slot: Lock::new(slot),
+            upgrade: Lock::new(None),
+        };
+        self.page_thread.clone().spawn(async move {
+            if let Ok(stream) = TcpStream::from_std(stream) {
+                self.serve(stream, line).await;
+            }
+        });
+    }
+
+    async fn serve(&self, mut stream: TcpStream, line: Line) {
+        let respond = async |request| responses::guarded(self.respond(request, &line).await);
+        let is_orderly = EXCHANGES.serve(&mut stream, respond).await;
+        let Some(upgrade) = line.upgrade.with(Option::take).filter(|_| is_orderly) else {
+            return hang_up(stream, !is_orderly).await;
+        };
+        let Ok(stream) = stream.into_std() else {
+            return;
+        };
+        let hub = self.hub.clone();
+        let slot = line.slot;
+        let serve = async move {
+            if let Ok(stream) = TcpStream::from_std(stream) {
+                socket::serve(hub, stream, upgrade).await;
+            }
+            drop(slot);
+        };
+        self.tasks.spawn_on(serve, &self.key_threads);
+    }
+
+    async fn respond(&self, request: Request, line: &Line) -> Response {
+        let now = Now::read();
+        let address = client_address(&request, line.peer, &self.hub.config());
+        if let Err(denial) = line.slot.with(|slot| slot.admit(address, now)) {
+            self.hub.metrics.refused(denial.limit());
+            return http::text(http_status(denial), &reason(denial));
+        }
+        let call = Call {
+            hub: self.hub.clone(),
+            request,
+            address,
+            now,
+        };
+        let answer = if call.request.uri().path() == "/ws" {
+            routes::admit(&call).map(|()| {
+                let (response, upgrade) = socket::agree(&call);
+                line.upgrade.with(|agreed| *agreed = upgrade);
+                response
+            })
+        } else {
+            routes::answer(&call, &self.unasked_reviews).await
+        };
+        answer.unwrap_or_else(|refusal| call.show_refusal(&refusal))
+    }
+}

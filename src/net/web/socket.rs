@@ -1,0 +1,80 @@
+//! Opening a WebSocket, and serving it.
+
+use std::net::IpAddr;
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+
+use futures::FutureExt;
+use hyper::StatusCode;
+use hyper::header::SEC_WEBSOCKET_VERSION;
+use tokio::net::TcpStream;
+use tungstenite::handshake::server::create_response_with_body;
+
+use super::cookie;
+use super::headers::{is_own_origin, parameter};
+use super::pages::Call;
+use crate::door::web::{Visit, Visitor, WebDoor};
+use crate::hub::{Accounts, Hub};
+use crate::net::connection::{Connection, Ending};
+use crate::net::http::{Response, set_header, text};
+use crate::net::refusal::hang_up;
+use crate::secret::BrowserSecret;
+
+/// A WebSocket that has been agreed to.
+#[derive(Clone, Copy)]
+pub struct Upgrade {
+    address: IpAddr,
+    /// `None` for one that only looks.
+    browser: Option<BrowserSecret>,
+}
+
+/// The answer to a request for a WebSocket, and what to serve if it is yes.
+pub fn agree(call: &Call) -> (Response, Option<Upgrade>) {
+    let request = &call.request;
+    if !is_own_origin(request, &call.hub.config()) {
+        let reason = "This socket is only for the hall's own pages. Behind a proxy, set web_url.";
+        return (text(StatusCode::FORBIDDEN, reason), None);
+    }
+    let Ok(mut response) = create_response_with_body(request, Default::default) else {
+        let mut response = text(StatusCode::BAD_REQUEST, "This address is for a WebSocket.");
+        set_header(&mut response, SEC_WEBSOCKET_VERSION, "13");
+        return (response, None);
+    };
+    let takes_seat = parameter(request, "look").is_none();
+    let browser = takes_seat.then(|| cookie::read(request).unwrap_or_else(BrowserSecret::random));
+    if let Some(secret) = browser {
+        cookie::write(secret, request, &mut response);
+    }
+    (
+        response,
+        Some(Upgrade {
+            address: call.address,
+            browser,
+        }),
+    )
+}
+
+/// Finds whose browser it is, and serves them.
+pub async fn serve(hub: Arc<Hub>, stream: TcpStream, upgrade: Upgrade) {
+    let Upgrade { address, browser } = upgrade;
+    let visitor = match browser {
+        // Boxed, so that it does not add to the size of the task for good.
+        Some(secret) => Visitor::Browser(
+            Box::pin(Accounts::new(hub.clone(), address).claim_browser(secret)).await,
+        ),
+        None => Visitor::Spectator,
+    };
+    let metrics = hub.metrics.clone();
+    let mut connection = Connection::new(
+        stream,
+        WebDoor::new(Visit {
+            hub,
+            address,
+            visitor,
+        }),
+        metrics,
+    );
+    let ending = AssertUnwindSafe(connection.serve()).catch_unwind().await;
+    let finished = connection.finish(ending.unwrap_or(Ending::Panicked));
+    Box::pin(hang_up(finished.stream, finished.needs_reset)).await;
+}

@@ -1,0 +1,54 @@
+//! A stretch of a finished game, for the page that replays it.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::objects::{board_of, next_of};
+use super::page_fields::{Motion, motions};
+use crate::game::Recording;
+use crate::model::Review;
+use crate::ui::review_words;
+
+/// How many positions one answer holds. The page's script has the same number.
+const PER_BATCH: u32 = 64;
+
+/// One position, and the move that came next.
+#[derive(Serialize)]
+struct ReplayPosition {
+    board: Vec<i64>,
+    score: u64,
+    next: Option<Vec<i64>>,
+    played: Option<char>,
+    motions: Vec<Motion>,
+    /// These two are null where there is no review.
+    verdict: Option<String>,
+    risks: Option<BTreeMap<char, String>>,
+}
+
+/// A list that begins with the position after `from` moves.
+pub fn replay_positions(recording: &Recording, review: Option<&Review>, from: u32) -> Vec<u8> {
+    let positions = recording.positions(from..=from.saturating_add(PER_BATCH - 1));
+    let described = positions.iter().map(|position| {
+        let played = recording.direction_of(position.turn + 1);
+        let verdict = review.and_then(|review| review.verdict(position, played?));
+        ReplayPosition {
+            board: board_of(position),
+            score: position.score,
+            next: next_of(position),
+            played: played.map(|direction| direction.letter()),
+            motions: played
+                .and_then(|direction| motions(position, direction))
+                .unwrap_or_default(),
+            verdict: verdict.as_ref().map(review_words::verdict),
+            risks: verdict.map(|verdict| {
+                verdict
+                    .risks
+                    .iter()
+                    .map(|(direction, risk)| (direction.letter(), risk.to_string()))
+                    .collect()
+            }),
+        }
+    });
+    serde_json::to_vec(&described.collect::<Vec<_>>()).unwrap_or_default()
+}

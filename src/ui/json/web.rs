@@ -1,0 +1,211 @@
+//! The protocol at the web door: the bots' own, with what a page needs besides.
+
+use std::time::Instant;
+
+use serde::Serialize;
+
+use super::display::{JSON, send};
+use super::message::{Event, Message};
+use super::objects::{Standing, State, board_of};
+use super::page_fields::PageFields;
+use crate::clock;
+use crate::model::{self, Cause, Farewell, GameState, RaceState, Refusal};
+use crate::ui::words::{self, Words};
+use crate::ui::{
+    DailyFacts, Envelope, LineDisplay, Lines, Moves, Overview, Place, ReplayInfo, Reply, phrases,
+};
+
+/// A page shows the boards of this many rivals.
+const MOST_RIVALS: usize = 3;
+
+/// The display for pages.
+pub static WEB: &dyn LineDisplay = &Web;
+
+struct Web;
+
+/// A reply, with what a terminal would show of it. So a page can show one that it does not know.
+#[derive(Serialize)]
+struct WithWords<'a> {
+    #[serde(flatten)]
+    message: Message<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    words: Option<String>,
+}
+
+impl LineDisplay for Web {
+    fn is_protocol(&self) -> bool {
+        true
+    }
+
+    fn reply(&self, reply: &Reply, out: &mut Lines) {
+        let mut message = Message::from(reply);
+        if let Reply::State { state, moves, note } = reply {
+            let has_moved = moves.is_some_and(|moves| moves.count > 0);
+            let note = note
+                .as_deref()
+                .map(String::from)
+                .or_else(|| split(state).filter(|_| has_moved));
+            add_page_fields(&mut message, state, note);
+            return send(&message, out);
+        }
+        let words = match message {
+            Message::Hello { .. } | Message::Ok { .. } | Message::Error { .. } => None,
+            _ => words_of(reply),
+        };
+        send(&WithWords { message, words }, out);
+    }
+
+    fn replay_envelope(&self, replay: &ReplayInfo) -> Option<Envelope> {
+        JSON.replay_envelope(replay)
+    }
+
+    fn event(&self, event: &model::Event, out: &mut Lines) {
+        let mut message = Event::from(event);
+        if let Event::Watch { state: nested, .. } | Event::RaceStart { state: nested, .. } =
+            &mut message
+            && let model::Event::Watch { state, .. } | model::Event::RaceStart { state, .. } = event
+        {
+            add_page_fields(nested, state, None);
+        }
+        send(&Message::Event(message), out);
+    }
+
+    fn goodbye(&self, farewell: Farewell, code: Option<&str>, out: &mut Lines) {
+        JSON.goodbye(farewell, code, out);
+    }
+}
+
+fn add_page_fields(message: &mut Message, state: &GameState, note: Option<String>) {
+    if let Message::State(fields) = message {
+        fields.for_pages = Some(Box::new(PageFields::new(state, note)));
+    }
+}
+
+/// The split that the game's last move has passed, if it has.
+fn split(state: &GameState) -> Option<String> {
+    let timing = state.timing?;
+    let passed = timing
+        .latest
+        .filter(|passed| passed.ms == timing.played_ms)?;
+    Some(phrases::split_sentence(state.position.variant, passed))
+}
+
+fn words_of(reply: &Reply) -> Option<String> {
+    Some(match words::reply(reply)? {
+        Words::Page(page) => page.plain_rows(80).join("\n"),
+        Words::Sentence(sentence) => match words::addition(reply) {
+            Some(addition) => format!("{sentence} {addition}"),
+            None => sentence,
+        },
+    })
+}
+
+/// The event `view`.
+#[derive(Serialize)]
+struct View<'a> {
+    r#type: &'static str,
+    event: &'static str,
+    name: &'a str,
+    guest: bool,
+    kept: bool,
+    online: usize,
+    stage: Place,
+    player: &'a str,
+    best: u64,
+    daily: Option<DailyFacts>,
+    race: Option<Race<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    state: Option<Message<'a>>,
+}
+
+#[derive(Serialize)]
+struct Race<'a> {
+    status: &'static str,
+    /// Until that status ends, if it does by the clock.
+    ms: Option<i64>,
+    goal: u32,
+    host: Option<&'a str>,
+    round: Option<u32>,
+    standings: Vec<Standing<'a>>,
+    /// The nearest in score, in the order in which they joined.
+    rivals: Vec<Rival<'a>>,
+}
+
+#[derive(Serialize)]
+struct Rival<'a> {
+    name: &'a str,
+    ghost: bool,
+    board: Vec<i64>,
+}
+
+impl<'a> Race<'a> {
+    fn new(race: &'a RaceState, now: Instant) -> Self {
+        let series = race.series.as_ref();
+        let nearest = race
+            .rivals
+            .iter()
+            .filter(|rival| rival.nearness < MOST_RIVALS);
+        let rivals = nearest.map(|rival| Rival {
+            name: rival.standing.handle.name.as_str(),
+            ghost: rival.standing.ghost,
+            board: board_of(&rival.position),
+        });
+        Self {
+            status: race.status.word(),
+            ms: race
+                .until
+                .map(|until| clock::millis(until.saturating_duration_since(now))),
+            goal: race.course.goal,
+            host: series.map(|series| series.host.name.as_str()),
+            round: series.map(|series| series.rounds),
+            standings: race.standings.iter().map(Standing::new).collect(),
+            rivals: rivals.collect(),
+        }
+    }
+}
+
+/// `state` is the game on show, if the page may not have it.
+pub fn write_overview(
+    overview: &Overview,
+    state: Option<&GameState>,
+    now: Instant,
+    out: &mut Lines,
+) {
+    let state = state.map(|state| {
+        let mut message = Message::State(State::new(state, Moves::default()));
+        add_page_fields(&mut message, state, None);
+        message
+    });
+    let view = View {
+        r#type: "event",
+        event: "view",
+        name: overview.me.name.as_str(),
+        guest: overview.me.guest,
+        kept: overview.is_kept,
+        online: overview.online,
+        stage: overview.place,
+        player: overview.player.name.as_str(),
+        best: overview.best,
+        daily: overview.daily,
+        race: overview.race.as_deref().map(|race| Race::new(race, now)),
+        state,
+    };
+    send(&view, out);
+}
+
+/// Says why a page is not let in. It tries again by itself only if the cause may pass.
+pub fn write_refusal(refusal: &Refusal, out: &mut Lines) {
+    let cause = if refusal.cause == Cause::NotAllowed {
+        "banned"
+    } else {
+        "unavailable"
+    };
+    send(
+        &Message::Event(Event::Bye {
+            reason: &refusal.message,
+            cause,
+            code: None,
+        }),
+        out,
+    );
+}

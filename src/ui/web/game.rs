@@ -1,0 +1,155 @@
+//! A finished game: its replay, and its review. Each step is a link, so it needs no script.
+
+use maud::{Markup, html};
+
+use super::board::{board, next_tile};
+use super::document::{Document, Location, figure};
+use super::review;
+use crate::game::{Position, Recording};
+use crate::model::{GameId, Handle, Mode, Review, Timeline};
+use crate::ui::{Digits, phrases, review_words};
+
+/// In moves a second.
+const SPEEDS: [u8; 6] = [2, 4, 6, 10, 20, 50];
+const USUAL_SPEED: u8 = 6;
+
+/// What is shown of a game. None of it tells the seed.
+pub struct GamePage<'a> {
+    pub id: GameId,
+    pub player: Handle,
+    pub mode: Mode,
+    pub recording: &'a Recording,
+    pub timeline: &'a Timeline,
+    pub review: Option<&'a Review>,
+    /// The board is as it was before this move. With none it is at the worst one, or else at the end.
+    pub wanted_move: Option<u32>,
+    /// False for a daily of today, which only its player sees.
+    pub is_public: bool,
+}
+
+pub fn game(page: &GamePage, location: &Location) -> Document {
+    let root = &location.root;
+    let end = page.recording.game().position();
+    let kind = phrases::game_kind(end.variant, page.mode);
+    let title = format!(
+        "{} scored {} in {kind}",
+        page.player,
+        Digits::grouped(end.score)
+    );
+    let mut description = format!(
+        "Top tile {}, in {}.",
+        end.top_value(),
+        phrases::grouped_count(end.moves.into(), "move")
+    );
+    if let Some(review) = page.review {
+        description += &format!(
+            " Accuracy {}, with {}.",
+            review_words::accuracy(review),
+            review_words::tally(review)
+        );
+    }
+    let number = page
+        .wanted_move
+        .or(page.review.and_then(Review::worst_move));
+    let position = page
+        .recording
+        .at(number.map_or(end.turn, |number| number.saturating_sub(1)));
+    let main = html! {
+        h1 {
+            a href={ (root) "player/" (page.player.name) } { (page.player) }
+            " scored " (Digits::grouped(end.score)) " in " (kind)
+        }
+        #replay data-id=(page.id.0) data-game=(end.variant.name()) data-at=(position.turn) {
+            .stack {
+                (board(&position, "The board", Some("board")))
+                (controls(position.turn, end.turn))
+            }
+            .stack { (beside_board(page, &position, root)) }
+        }
+        @if let Some(review) = page.review { (review::mistakes(review, page.recording, page.id, root)) }
+        (splits(page.timeline))
+    };
+    Document {
+        script: Some("replay.js"),
+        ..Document::titled(title, description, location, main)
+    }
+}
+
+/// `made` of the game's `length` moves lie before the board.
+fn controls(made: u32, length: u32) -> Markup {
+    let step = |name: &str, label: &str, sign: &str, made: u32| {
+        html! { a.button href={ "?move=" (made + 1) } rel="nofollow" data-step=(name) aria-label=(label) { (sign) } }
+    };
+    html! {
+        input #slider type="range" min="0" max=(length) value=(made) aria-label="Moves made" data-needs-script hidden;
+        .buttons.steps {
+            (step("start", "The start", "«", 0))
+            (step("a", "One move back", "‹", made.saturating_sub(1)))
+            button #run.main data-needs-script hidden { "Play" }
+            (step("d", "One move on", "›", length.min(made + 1)))
+            (step("end", "The end", "»", length))
+            select #speed aria-label="Moves a second" data-needs-script hidden {
+                @for speed in SPEEDS { option value=(speed) selected[speed == USUAL_SPEED] { (speed) "/s" } }
+            }
+        }
+    }
+}
+
+fn beside_board(page: &GamePage, position: &Position, root: &str) -> Markup {
+    let length = page.recording.length();
+    let number = length.min(position.turn + 1);
+    let played = page.recording.direction_of(position.turn + 1);
+    let verdict = page
+        .review
+        .and_then(|review| review.verdict(position, played?));
+    html! {
+        dl.figures.many {
+            (next_tile(Some(position)))
+            div { dt { "Score" } dd #score { (Digits::grouped(position.score)) } }
+            @if let Some(review) = page.review { (figure("Accuracy", review_words::accuracy(review))) }
+            (figure("Time", phrases::clock(page.timeline.played_ms.into())))
+        }
+        h2 #place {
+            @if played.is_some() {
+                "Move " (Digits::grouped(number.into())) " of " (Digits::grouped(length.into()))
+            } @else {
+                "The end"
+            }
+        }
+        p #verdict role="status" { @if let Some(verdict) = &verdict { (review_words::verdict(verdict)) } }
+        (review::risks(verdict.as_ref(), page.review.is_some()))
+        @if let Some(review) = page.review { (review::chart(review, number)) }
+        .buttons {
+            @match page.review {
+                None => { form method="post" { button.main { "Review this game" } } }
+                Some(review) => {
+                    @if let Some(next) = review.mistake_after(number) {
+                        a.button.main href={ "?move=" (next) } rel="nofollow" data-step="s" { "Next mistake" }
+                    }
+                }
+            }
+            a #retry.button href={ (root) "#retry=" (page.id.0) "," (number) } { "Try from here" }
+            @if page.is_public { a.button href={ (root) "#race=" (page.id.0) } { "Race it" } }
+        }
+    }
+}
+
+fn splits(timeline: &Timeline) -> Markup {
+    html! {
+        @if !timeline.splits.is_empty() {
+            h2 { "Splits" }
+            table.listed {
+                thead { tr { th { "Tile" } th { "Move" } th { "Time" } } }
+                tbody {
+                    @for split in timeline.splits.iter().rev() {
+                        tr {
+                            td { (split.tile) }
+                            td { (review::move_link(split.moves, &Digits::grouped(split.moves.into()).to_string())) }
+                            td { @if let Some(ms) = split.ms { (phrases::clock(ms.into())) } }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}

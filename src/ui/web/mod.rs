@@ -1,0 +1,26 @@
+//! The pages of the web door, and the files that they load. All HTML is made by maud, which escapes
+//! whatever is put in it.
+//!
+//! Every address in a page is relative, so the hall works under any path of a proxy's.
+
+mod assets;
+mod board;
+mod colours;
+mod dialogs;
+mod document;
+mod game;
+mod play;
+mod player;
+mod problem;
+mod review;
+mod top;
+mod watch;
+
+pub use assets::{Asset, asset, assets_version, gzip};
+pub use document::{Document, Location};
+pub use game::{GamePage, game};
+pub use play::play;
+pub use player::{PlayerPage, player};
+pub use problem::problem;
+pub use top::top;
+pub use watch::{WatchPage, watch};

@@ -1,0 +1,60 @@
+//! The game's page. A button's `data-command` is the line that it sends.
+
+use maud::html;
+
+use super::board::{live_board, live_scores};
+use super::dialogs::dialogs;
+use super::document::Document;
+
+/// It is the same for everyone: all that is the player's comes over the WebSocket.
+pub fn play() -> Document {
+    let body = html! {
+        main #play {
+            (live_scores())
+            p #message role="status" {
+                "Swipe, or use the arrows or W A S D."
+                noscript { " The game needs JavaScript. " a href="top" { "The tables" } " do not." }
+            }
+            (live_board())
+            p #speech.spoken aria-live="polite" {}
+            #bench hidden {
+                button.small data-command="/undo" { "Undo" }
+                button.small data-command="/hint" { "Hint" }
+            }
+            nav #actions aria-label="Actions" {
+                button.main data-opens="menu" { "Menu" }
+                button #new data-command="/new" { "New" }
+                button #leave data-command="/leave" hidden { "Leave" }
+                button data-opens="races" { "Race" }
+                a #tables.button href="top" data-sheet { "Tables" }
+                button #open-talk { "Talk" }
+            }
+        }
+        aside #ranks aria-labelledby="ranks-title" {
+            h2 #ranks-title { "Today" }
+            table.ranked { tbody #ranks-rows {} }
+        }
+        aside #talk aria-label="Talk" {
+            header {
+                h2 { "Talk" }
+                a #online href="watch" data-sheet { "Who is here" }
+                button #close-talk.small { "Close" }
+            }
+            #lines role="log" aria-label="Messages" tabindex="0" data-scrolls {}
+            form #line-form {
+                input #line aria-label="A message, or a command" maxlength="1000" autocomplete="off"
+                    autocapitalize="none" enterkeyhint="send";
+                button { "Send" }
+            }
+        }
+        (dialogs())
+    };
+    Document {
+        title: "2048 and Threes!".into(),
+        description: "Play 2048 and Threes! at once, with no sign-up. Race, watch, and see where a game went wrong.".into(),
+        styles: &["play.css"],
+        script: Some("play.js"),
+        class: "game",
+        body,
+    }
+}

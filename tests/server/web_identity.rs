@@ -1,0 +1,153 @@
+//! Whose a browser is.
+
+use rustix::process::Signal;
+use serde_json::Value;
+
+use crate::harness::web::Tab;
+use crate::harness::{Server, assert_has};
+
+/// A guest who has moved. Returns their board too.
+fn guest(server: &Server, name: &str) -> (Tab, Value) {
+    let mut tab = server.tab();
+    tab.ok(&format!("/name {name}"));
+    let board = tab.ok("wasd")["board"].take();
+    (tab, board)
+}
+
+#[test]
+fn a_cookie_brings_its_player_back_and_is_stored_only_hashed() {
+    let mut server = Server::start();
+    let page = server.get("/");
+    let set = page.header("set-cookie").unwrap();
+    assert!(
+        set.contains("HttpOnly") && set.contains("SameSite") && !set.contains("Secure"),
+        "{set}"
+    );
+    let cookie = set.split(';').next().unwrap();
+    let mut tab = server.tab_with(cookie);
+    let board = tab.ok("wasd")["board"].take();
+    server.stop(Signal::TERM);
+    assert_eq!(tab.event("bye")["cause"], "shutdown");
+    let secret = cookie.split_once('=').unwrap().1;
+    let store = std::fs::read(server.store_path()).unwrap();
+    assert!(!String::from_utf8_lossy(&store).contains(secret) && !server.log().contains(secret));
+    assert_eq!(
+        server.count("ways_in WHERE kind = 'browser' AND length(secret) = 16"),
+        1
+    );
+
+    server.launch(|_| ());
+    let mut again = server.tab_with(&format!("other=1; {cookie}"));
+    assert_eq!(
+        (&again.hello["name"], &again.hello["code"]),
+        (&tab.hello["name"], &Value::Null)
+    );
+    assert_eq!(again.ok("/board")["board"], board);
+    let by_https = server.request("GET /", &[("x-forwarded-proto", "https")]);
+    assert_has(by_https.header("set-cookie").unwrap(), "Secure");
+}
+
+#[test]
+fn the_newer_tab_takes_over_and_no_other_page_does() {
+    let server = Server::start();
+    let (mut older, board) = guest(&server, "ada");
+    let cookie = older.cookie.clone();
+    let _look = server
+        .open_socket("/ws?look", &[("cookie", &cookie)])
+        .unwrap();
+    for page in ["/top", "/player/ada", "/watch/ada", "/game/1"] {
+        server.request(&format!("GET {page}"), &[("cookie", &cookie)]);
+    }
+    older.ok("/board");
+    assert_eq!(server.tab_with(&cookie).ok("/board")["board"], board);
+    assert_eq!(older.event("bye")["cause"], "taken_over");
+    assert_eq!(older.closing_code(), 1000);
+}
+
+#[test]
+fn signing_in_and_out_moves_the_cookie_and_leaves_nobody_without_a_way_in() {
+    let mut server = Server::start();
+    server.account("bob");
+    let (mut tab, board) = guest(&server, "ada");
+    tab.refused("/login bob wrong-secret", "not_allowed");
+    let code = tab.ok("/login bob bob-secret")["left_behind"].take();
+    server.restart();
+    assert_eq!(
+        server.resume(code.as_str().unwrap()).ok("/board")["board"],
+        board
+    );
+
+    let mut tab = server.tab_with(&tab.cookie);
+    assert_eq!(tab.hello["name"], "bob");
+    let out = tab.ok("/logout");
+    assert_eq!(
+        (&out["guest"], out.get("left_behind")),
+        (&true.into(), None)
+    );
+    let board = tab.ok("wasd")["board"].take();
+    server.restart();
+    let mut tab = server.tab_with(&tab.cookie);
+    assert_eq!(tab.hello["name"], out["name"]);
+    let code = tab.ok("/logout")["left_behind"].take();
+    assert_eq!(
+        tab.ok(&format!("/resume {}", code.as_str().unwrap()))["name"],
+        out["name"]
+    );
+    assert_eq!(server.tab_with(&tab.cookie).ok("/board")["board"], board);
+}
+
+#[test]
+fn a_link_moves_between_a_terminal_and_a_browser() {
+    let server = Server::start();
+    let mut terminal = server.account("bob");
+    let code = terminal.ok("/link")["code"].take();
+    let mut tab = server.tab();
+    assert_eq!(
+        tab.ok(&format!("/resume {}", code.as_str().unwrap()))["name"],
+        "bob"
+    );
+    let mut tab = server.tab_with(&tab.cookie);
+    tab.refused("/sshkeys remove 1", "not_allowed");
+    let back = tab.ok("/link")["code"].take();
+    assert_eq!(server.resume(back.as_str().unwrap()).hello["name"], "bob");
+    assert!(!server.log().contains(code.as_str().unwrap()));
+}
+
+#[test]
+fn a_new_password_ends_every_browser_but_the_one_in_use() {
+    let server = Server::start();
+    let (mut first, _) = guest(&server, "ada");
+    first.ok("/register ada ada-secret");
+    assert_eq!(server.tab_with(&first.cookie).hello["name"], "ada");
+    let mut second = server.tab();
+    second.ok("/login ada ada-secret");
+    assert_has(
+        second.ok("/password ada-secret new-secret")["message"]
+            .as_str()
+            .unwrap(),
+        "1 browser",
+    );
+    assert_eq!(server.tab_with(&first.cookie).hello["guest"], true);
+    assert_eq!(server.tab_with(&second.cookie).hello["name"], "ada");
+    server.admin("reset-password ada");
+    assert_eq!(server.tab_with(&second.cookie).hello["guest"], true);
+}
+
+#[test]
+fn a_browser_that_erases_its_player_keeps_the_next() {
+    let server = Server::start();
+    let (mut tab, _) = guest(&server, "ada");
+    tab.ok("/forget ada");
+    let board = tab.ok("wasd")["board"].take();
+    assert_eq!(server.tab_with(&tab.cookie).ok("/board")["board"], board);
+    assert_eq!(server.get("/player/ada").status, 404);
+}
+
+#[test]
+fn a_banned_players_browser_is_told_so() {
+    let server = Server::start();
+    let (mut tab, _) = guest(&server, "ada");
+    server.admin("ban ada");
+    assert_eq!(tab.event("bye")["cause"], "banned");
+    assert_eq!(server.tab_with(&tab.cookie).hello["cause"], "banned");
+}

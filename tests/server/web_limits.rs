@@ -1,0 +1,216 @@
+//! The web door in public.
+
+use std::io::{Read, Write};
+
+use tungstenite::Message;
+use tungstenite::protocol::frame::Frame;
+use tungstenite::protocol::frame::coding::{Data, OpCode};
+
+use crate::harness::web::Response;
+use crate::harness::{Server, assert_has, until};
+
+#[test]
+fn another_sites_origin_is_refused() {
+    let server = Server::with("web_url = \"https://example.org/2048\"");
+    let status = |path, origin| server.open_socket(path, &[("origin", origin)]).err();
+    for path in ["/ws", "/ws?look"] {
+        for origin in ["http://hall", "https://example.org"] {
+            assert_eq!(status(path, origin), None);
+        }
+        for origin in [
+            "http://hall.test",
+            "http://hall:81",
+            "null",
+            "https://example.org.test",
+            "",
+        ] {
+            assert_eq!(status(path, origin), Some(403), "{origin}");
+        }
+    }
+    assert_eq!(server.get("/ws").status, 400);
+}
+
+#[test]
+fn huge_and_odd_requests_are_refused() {
+    let server = Server::start();
+    assert_eq!(
+        server
+            .request("GET /", &[("x", &"y".repeat(40_000))])
+            .status,
+        431
+    );
+    assert_eq!(
+        server
+            .request("POST /game/1", &[("content-length", "1000000000")])
+            .status,
+        413
+    );
+    assert_eq!(
+        server
+            .request("POST /game/1", &[("transfer-encoding", "chunked")])
+            .status,
+        413
+    );
+    assert_eq!(server.request("DELETE /", &[]).status, 405);
+    assert_eq!(server.request("POST /", &[]).status, 405);
+    assert_eq!(
+        Response::to(server.connect_to_web(), "not http at all\r\n\r\n").status,
+        400
+    );
+    assert!(server.request("HEAD /top", &[]).bytes.is_empty());
+}
+
+#[test]
+fn silent_and_slow_clients_are_dropped() {
+    let server = Server::start();
+    let silent = server.connect_to_web();
+    let mut slow = server.connect_to_web();
+    slow.write_all(b"GET / HTTP/1.1\r\nHost:").unwrap();
+    let mut kept = server.connect_to_web();
+    kept.write_all(b"GET /top HTTP/1.1\r\nHost: hall\r\n\r\n")
+        .unwrap();
+    let mut tab = server.tab();
+    tab.socket.get_mut().write_all(b"\x81\x85").unwrap();
+    assert_eq!(tab.closing_code(), 1008);
+    for mut stream in [silent, slow, kept] {
+        let error = stream.read_to_end(&mut Vec::new()).err();
+        assert!(error.is_none_or(|it| it.kind() == std::io::ErrorKind::ConnectionReset));
+    }
+    until("all are gone", || {
+        server.admin("status")["web_connections"] == 0
+    });
+}
+
+#[test]
+fn a_long_line_is_an_error_and_a_huge_endless_or_binary_message_ends_the_socket() {
+    let server = Server::start();
+    let mut tab = server.tab();
+    tab.refused(&"w".repeat(1025), "too_long");
+    assert_eq!(tab.ok("/board")["moves"], 0);
+    tab.socket
+        .get_mut()
+        .write_all(b"\x81\xff\x7f\0\0\0\0\0\0\0mask")
+        .unwrap();
+    assert_eq!(tab.closing_code(), 1009);
+
+    let mut tab = server.tab();
+    tab.socket.send(Message::binary(&b"w"[..])).unwrap();
+    assert_eq!(tab.closing_code(), 1003);
+
+    let mut tab = server.tab();
+    for kind in [Data::Text].into_iter().chain([Data::Continue; 8000]) {
+        tab.socket
+            .write(Message::Frame(Frame::message(
+                "",
+                OpCode::Data(kind),
+                false,
+            )))
+            .unwrap();
+    }
+    tab.socket.flush().unwrap();
+    assert_eq!(tab.closing_code(), 1009);
+}
+
+#[test]
+fn pings_are_answered_and_count_as_input() {
+    let server = Server::start();
+    let mut tab = server.tab();
+    tab.socket.send(Message::Ping("there?".into())).unwrap();
+    while tab.socket.read().unwrap() != Message::Pong("there?".into()) {}
+    for _ in 0..600 {
+        tab.socket.send(Message::Ping("".into())).unwrap();
+    }
+    assert_has(
+        tab.event("notice")["text"].as_str().unwrap(),
+        "inputs_per_second",
+    );
+}
+
+#[test]
+fn bans_and_limits_follow_the_address_that_a_trusted_proxy_names() {
+    let server = Server::with(
+        "web_proxies = [\"127.0.0.1\", \"10.0.0.0/8\"]\n[limits]\nconnections_per_address = 2",
+    );
+    let from = |hops| [("x-forwarded-for", hops)];
+    let mut tab = server
+        .open_socket("/ws", &from("192.0.2.9, 192.0.2.1, 10.0.0.1"))
+        .unwrap();
+    assert_has(server.run("admin who").1, "192.0.2.1");
+    let mut look = server.open_socket("/ws?look", &from("192.0.2.1")).unwrap();
+    assert_eq!(
+        server.open_socket("/ws", &from("192.0.2.1")).err(),
+        Some(429)
+    );
+    server.admin("ban 192.0.2.1");
+    for socket in [&mut tab, &mut look] {
+        assert_eq!(socket.event("bye")["cause"], "banned");
+    }
+    assert_eq!(
+        server
+            .request("GET /top", &from("192.0.2.2, 192.0.2.1"))
+            .status,
+        403
+    );
+    assert_eq!(
+        server
+            .request("GET /top", &from("192.0.2.1, 192.0.2.2"))
+            .status,
+        200
+    );
+}
+
+#[test]
+fn anyone_elses_forwarded_address_is_not_believed() {
+    let server = Server::with("[limits]\nexempt = []");
+    server.admin("ban 127.0.0.1");
+    let page = server.request("GET /top", &[("x-forwarded-for", "192.0.2.1")]);
+    assert_eq!(page.status, 403);
+    assert_has(page.text(), "banned");
+}
+
+#[test]
+fn an_address_that_asks_for_too_many_pages_is_told_so() {
+    let server = Server::with("metrics = \"127.0.0.1:0\"\n[limits]\nexempt = []");
+    until("a request is refused", || {
+        let request =
+            "GET /robots.txt HTTP/1.1\r\nHost: hall\r\n\r\n".repeat(300) + "GET / HTTP/1.0\r\n\r\n";
+        Response::to(server.connect_to_web(), &request)
+            .text()
+            .contains("429 Too Many")
+    });
+    assert!(!server.metrics().contains("cause=\"web_requests\"} 0"));
+    assert_has(server.metrics(), "door_connections{door=\"web\"}");
+}
+
+#[test]
+fn a_crawler_starts_no_flood_of_reviews() {
+    let server = Server::with("[limits]\ninputs_per_second = 0");
+    let mut bot = server.bot();
+    bot.ok("/play 2048 6");
+    let games = 60;
+    for _ in 0..games {
+        bot.ok(&"wasd".repeat(250));
+        bot.ok(&"wasd".repeat(250));
+        bot.ok("/new");
+    }
+    let first: u32 = bot.ok("/games 3")["games"][19]["id"]
+        .as_str()
+        .unwrap()
+        .parse()
+        .unwrap();
+    let is_reviewed = |id: u32| {
+        let page = server.get(&format!("/game/{id}"));
+        assert_eq!(page.status, 200);
+        page.text().contains("Accuracy")
+    };
+    let reviewed = std::thread::scope(|scope| {
+        let crawlers: Vec<_> = (first..first + games)
+            .map(|id| scope.spawn(move || is_reviewed(id)))
+            .collect();
+        crawlers
+            .into_iter()
+            .map(|crawler| u32::from(crawler.join().unwrap()))
+            .sum::<u32>()
+    });
+    assert!(reviewed < games / 2, "{reviewed}");
+}

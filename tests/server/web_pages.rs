@@ -1,0 +1,208 @@
+//! The pages, as a client with no script reads them.
+
+use std::net::TcpListener;
+
+use serde_json::Value;
+
+use crate::harness::web::Response;
+use crate::harness::{Server, assert_has};
+
+/// Each value of an attribute in a page.
+fn values_of<'p>(attribute: &str, page: &'p str) -> Vec<&'p str> {
+    let marker = format!(" {attribute}=\"");
+    let rests = page
+        .match_indices(&marker)
+        .map(|(at, _)| &page[at + marker.len()..]);
+    rests.map(|rest| rest.split('"').next().unwrap()).collect()
+}
+
+/// `ada` has finished game 1. Returns its last state too.
+fn with_a_game() -> (Server, Value) {
+    let server = Server::start();
+    let mut tab = server.tab();
+    tab.ok("/name ada");
+    let end = tab.play_to_the_end();
+    (server, end)
+}
+
+#[test]
+fn every_page_has_a_preview_a_policy_and_only_relative_addresses() {
+    let (server, _) = with_a_game();
+    for path in [
+        "/",
+        "/top",
+        "/top?threes&week&bots",
+        "/top?ratings",
+        "/player/ada",
+        "/game/1",
+        "/watch",
+        "/watch/ada",
+    ] {
+        let page = server.get(path);
+        assert_eq!(page.status, 200, "{path}");
+        assert_has(
+            page.header("content-security-policy").unwrap(),
+            "script-src 'self';",
+        );
+        for part in [
+            "<title>",
+            "og:title",
+            "og:description",
+            "name=\"description\"",
+        ] {
+            assert_has(page.text(), part);
+        }
+        assert!(
+            !page.text().contains(" style=") && !page.text().contains("<script>"),
+            "{path}"
+        );
+        for address in [
+            values_of("href", page.text()),
+            values_of("src", page.text()),
+        ]
+        .concat()
+        {
+            assert!(
+                !address.starts_with('/') && !address.contains("://"),
+                "{address} in {path}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_first_load_is_under_60_kb() {
+    let server = Server::start();
+    let page = server.get("/");
+    let addresses = [
+        values_of("href", page.text()),
+        values_of("src", page.text()),
+    ]
+    .concat();
+    let assets = addresses
+        .iter()
+        .filter_map(|it| it.strip_prefix('.'))
+        .filter(|it| it.starts_with("/assets"));
+    let mut total = 0;
+    for path in assets.chain(["/"]) {
+        let file = server.request(&format!("GET {path}"), &[("accept-encoding", "gzip, br")]);
+        assert_eq!(
+            (file.status, file.header("content-encoding")),
+            (200, Some("gzip")),
+            "{path}"
+        );
+        total += file.head.len() + file.bytes.len();
+    }
+    println!("{total} bytes");
+    assert!((10_000..60_000).contains(&total), "{total}");
+}
+
+#[test]
+fn tables_and_a_profile_lead_to_a_game_with_its_replay_and_review() {
+    let (server, end) = with_a_game();
+    for path in [
+        "/top",
+        "/top?game=2048&period=today&fbclid=x",
+        "/player/ada",
+    ] {
+        assert_has(server.get(path).text(), "game/1\"");
+    }
+    let redirect = server.request("POST /game/1", &[]);
+    assert_eq!(
+        (redirect.status, redirect.header("location")),
+        (303, Some("1"))
+    );
+    let accuracy = server.bot().ok("/review 1")["accuracy"].as_f64().unwrap();
+    assert_has(
+        server.get("/game/1").text(),
+        &format!("Accuracy {}", accuracy.floor()),
+    );
+    assert_has(server.get("/game/1?move=7").text(), "Move 7 of");
+
+    let last = server.get(&format!(
+        "/game/1/positions?from={}",
+        end["moves"].as_u64().unwrap() - 1
+    ));
+    let positions: Value = serde_json::from_slice(&last.bytes).unwrap();
+    assert_eq!(
+        (&positions[0]["played"], &positions[1]["board"]),
+        (&end["last"], &end["board"])
+    );
+}
+
+#[test]
+fn what_is_missing_or_secret_gets_a_page_that_says_which() {
+    let (server, _) = with_a_game();
+    let mut tab = server.tab();
+    let in_play = tab.ok("wasd")["id"].take();
+    tab.ok("/daily");
+    let daily = tab.play_to_the_end()["id"].take();
+    let [in_play, daily] = [in_play, daily].map(|id| format!("/game/{}", id.as_str().unwrap()));
+    for (path, status, words) in [
+        ("/game/999", 404, "999"),
+        ("/game/x", 404, "No game"),
+        (&in_play, 403, "still in play"),
+        (&daily, 403, "midnight"),
+        (&format!("{daily}/positions"), 403, "midnight"),
+        ("/game/1?move=99999", 400, "99999"),
+        ("/player/nobody", 404, "nobody"),
+        ("/player/ada?page=9", 400, "page 9"),
+        ("/metrics", 404, "no such page"),
+        ("/healthz", 404, "no such page"),
+        ("/assets/x/../../Cargo.toml", 404, "no such page"),
+    ] {
+        let page = server.get(path);
+        assert_eq!(page.status, status, "{path}");
+        assert_has(page.text(), words);
+    }
+    let own = server.request(&format!("GET {daily}"), &[("cookie", &tab.cookie)]);
+    assert_eq!(own.status, 200);
+    assert_has(own.header("cache-control").unwrap(), "no-store");
+    assert!(!own.text().contains("#race="));
+}
+
+#[test]
+fn what_is_in_an_address_stays_text() {
+    let server = Server::with("web_url = \"https://example.org\"");
+    let page = server.get("/top?x'\"y");
+    assert!(
+        page.status == 400 && !page.text().contains("'\"y"),
+        "{}",
+        page.text()
+    );
+}
+
+#[test]
+fn the_game_port_sends_a_browser_on_or_says_that_there_is_no_door() {
+    let ask = |server: &Server| {
+        Response::to(
+            server.connect(),
+            "GET /top?week HTTP/1.1\r\nHost: hall:4321\r\n\r\n",
+        )
+    };
+    let server = Server::start();
+    let expected = format!("http://hall:{}/top?week", server.web_address().port());
+    assert_eq!(ask(&server).header("location"), Some(expected.as_str()));
+    let behind_proxy = Server::with("ssh = \"off\"\nweb_url = \"https://example.org/2048\"");
+    assert_eq!(
+        ask(&behind_proxy).header("location"),
+        Some("https://example.org/2048/top?week")
+    );
+    let without = Server::with("web = \"off\"");
+    assert_has(ask(&without).text(), "no web door");
+    assert!(!without.log().contains("web on"));
+}
+
+#[test]
+fn a_named_port_that_is_taken_is_an_error_and_the_usual_one_only_a_warning() {
+    // An address that no other test uses, since these ports are fixed.
+    let _taken = TcpListener::bind("127.0.43.80:4380").unwrap();
+    let mut server = Server::stopped("");
+    let (code, output) = server.run("--web 127.0.43.80:4380");
+    assert_eq!(code, 1);
+    assert_has(output, "127.0.43.80:4380 for web");
+    let mut command = crate::harness::program();
+    command.args(["--no-data", "--listen", "127.0.43.80:4321"]);
+    server.spawn(command);
+    assert_has(server.log(), "no browser door");
+}

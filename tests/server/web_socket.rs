@@ -1,0 +1,166 @@
+//! The protocol at `/ws`.
+
+use serde_json::{Value, json};
+use tungstenite::Message;
+
+use crate::harness::{Server, assert_has, until};
+
+/// The board that a move's motions make.
+fn after(board: &Value, motions: &Value) -> Vec<i64> {
+    let before: Vec<i64> = serde_json::from_value(board.clone()).unwrap();
+    let mut board = before.clone();
+    for motion in motions.as_array().unwrap() {
+        let [from, to] = ["from", "to"].map(|end| motion[end].as_u64().unwrap() as usize);
+        board[from] = 0;
+        board[to] = motion["merged"].as_i64().unwrap_or(before[from]);
+    }
+    board
+}
+
+#[test]
+fn slides_foretell_every_move_but_for_its_new_tile() {
+    let server = Server::with("[limits]\ninputs_per_second = 0");
+    let mut tab = server.tab();
+    assert_eq!(tab.hello["type"], "hello");
+    for game in ["2048", "threes", "duo", "2048 3"] {
+        let mut state = tab.ok(&format!("/play {game}"));
+        for key in ["w", "a", "s", "d"].iter().cycle() {
+            let next = tab.ok(key);
+            let motions = &state["slides"][key];
+            assert_eq!(next["moved"], !motions.is_null(), "{key} in {state}");
+            if !motions.is_null() {
+                let mut expected = after(&state["board"], motions);
+                let cell = next["spawned"]["index"].as_u64().unwrap() as usize;
+                assert_eq!(expected[cell], 0);
+                expected[cell] = next["spawned"]["value"].as_i64().unwrap();
+                assert_eq!(next["board"], json!(expected), "{key} in {state}");
+            }
+            state = next;
+            if state["over"] == true {
+                break;
+            }
+        }
+        assert_eq!(state["slides"], json!({}));
+    }
+    assert_eq!(server.bot().ok("/board").get("slides"), None);
+}
+
+#[test]
+fn a_page_counts_among_people_until_it_sends_json_and_is_never_asked_or_paused() {
+    let server = Server::start();
+    let mut tab = server.tab();
+    while tab.ok("wasd")["score"] == 0 {}
+    assert!(tab.ok("/top")["you"].is_object());
+    assert_eq!(tab.ok("/new")["moves"], 0);
+    tab.ok("/json");
+    while tab.ok("wasd")["score"] == 0 {}
+    assert!(tab.ok("/top bots")["you"].is_object());
+    tab.ok("/new 1");
+    tab.ok("/setup 1024,1024,0,0/0,0,0,0/0,0,0,0/0,0,0,0");
+    assert_eq!(tab.ok("a")["won"], true);
+    assert!(tab.ok("s")["slides"].is_object());
+    tab.refused("/screen", "not_allowed");
+    assert_has(tab.ok("/stats")["words"].as_str().unwrap(), "Statistics");
+}
+
+#[test]
+fn a_view_comes_when_what_is_around_the_board_changes() {
+    let server = Server::with("[race]\ncountdown_seconds = 0");
+    let mut tab = server.tab();
+    let first = tab.event("view");
+    assert_eq!(
+        (&first["stage"], &first["state"]["board"]),
+        (&json!("own"), &tab.ok("/board")["board"])
+    );
+    let mut host = server.bot_named("host");
+    host.ok("/host threes");
+    tab.ok("/join host");
+    while tab.event("view")["race"]["host"] != "host" {}
+    host.ok("/start");
+    assert!(tab.event("race_start")["state"]["slides"].is_object());
+    let board = host.ok("wasd")["board"].take();
+    while tab.event("view")["race"]["rivals"][0]["board"] != board {}
+    tab.ok("/leave");
+    let back = std::iter::repeat_with(|| tab.event("view")).find(|view| view["stage"] == "own");
+    assert_eq!(back.unwrap()["state"]["board"], first["state"]["board"]);
+}
+
+#[test]
+fn a_long_replay_is_one_message() {
+    let server = Server::with("[limits]\ninputs_per_second = 0");
+    let mut tab = server.tab();
+    tab.ok("/play 2048 10");
+    while tab.ok(&"wasd".repeat(250))["moves"].as_u64() < Some(20_000) {}
+    let moves = tab.ok("/board")["moves"].take();
+    tab.ok("/new");
+    tab.socket.write(Message::text("/replay")).unwrap();
+    tab.socket.write(Message::Ping("meanwhile".into())).unwrap();
+    assert_eq!(tab.ok("/whoami")["moves"].as_str().unwrap().len(), moves);
+}
+
+#[test]
+fn a_socket_that_looks_takes_no_seat_and_sees_no_daily() {
+    let server = Server::start();
+    let mut ada = server.bot_named("ada");
+    let mut look = server.open_socket("/ws?look", &[]).unwrap();
+    assert_eq!(
+        (look.cookie.as_str(), &look.hello["code"]),
+        ("", &Value::Null)
+    );
+    assert_eq!(look.ok("/who")["online"], 1);
+    for line in [
+        "wasd",
+        "/board",
+        "/daily",
+        "/name eve",
+        "/shout hi",
+        "/race",
+        "/link",
+        "/login ada x",
+        "/stats",
+    ] {
+        look.refused(line, "not_allowed");
+    }
+    look.ok("/watch ada");
+    let board = ada.ok("wasd")["board"].take();
+    while look.event("watch")["state"]["board"] != board {}
+
+    ada.ok("/daily");
+    ada.play_to_the_end();
+    look.refused("/watch ada", "not_allowed");
+    let id = ada.ok("/games")["games"][0]["id"].take();
+    look.refused(&format!("/review {}", id.as_str().unwrap()), "not_allowed");
+    assert!(
+        look.events
+            .iter()
+            .all(|event| event["state"]["mode"] != "daily")
+    );
+    drop((look, ada));
+    until("all have left", || {
+        server.admin("status")["players_in_memory"] == 0
+    });
+    assert_eq!(server.count("players"), 1);
+}
+
+#[test]
+fn a_terminal_shows_the_link_of_a_game_that_has_ended() {
+    let server =
+        Server::with("web_url = \"https://example.org/2048/\"\n[limits]\ninputs_per_second = 0");
+    let mut terminal = server.telnet();
+    terminal.press("wasd".repeat(2000));
+    terminal.wait_for("https://example.org/2048/game/1");
+    let mut bot = server.bot();
+    assert_eq!(bot.ok("/share 1")["url"], "https://example.org/2048/game/1");
+    let link = bot.ok("/link");
+    assert_eq!(
+        link["url"],
+        format!(
+            "https://example.org/2048/#link={}",
+            link["code"].as_str().unwrap()
+        )
+    );
+    assert_eq!(
+        Server::with("web = \"off\"").bot().ok("/link")["url"],
+        Value::Null
+    );
+}

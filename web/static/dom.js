@@ -1,0 +1,87 @@
+// Finding and making elements. Text only ever goes in as text.
+
+/**
+ * The element with this id, which the page must have.
+ * @param {string} id
+ * @returns {HTMLElement}
+ */
+export function byId(id) {
+  return byIdAs(id, HTMLElement);
+}
+
+/**
+ * @template {Element} T
+ * @param {string} id
+ * @param {new () => T} kind
+ * @returns {T}
+ */
+export function byIdAs(id, kind) {
+  const element = document.getElementById(id);
+  if (!(element instanceof kind)) {
+    throw new Error(`the page has no ${kind.name} called ${id}`);
+  }
+  return element;
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} K
+ * @param {K} tag
+ * @param {Record<string, string>} [attributes]
+ * @param {(Node | string)[]} children
+ * @returns {HTMLElementTagNameMap[K]}
+ */
+export function make(tag, attributes = {}, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    element.setAttribute(name, value);
+  }
+  element.append(...children);
+  return element;
+}
+
+/**
+ * A button that runs a line of the protocol.
+ * @param {string} label
+ * @param {string} command
+ * @param {string} [className]
+ * @returns {HTMLButtonElement}
+ */
+export function commandButton(label, command, className = "") {
+  return make("button", { type: "button", "data-command": command, class: className }, label);
+}
+
+/**
+ * The event's target or its nearest ancestor that matches.
+ * @param {Event} event
+ * @param {string} selector
+ * @returns {HTMLElement | null}
+ */
+export function closest(event, selector) {
+  return event.target instanceof Element ? event.target.closest(selector) : null;
+}
+
+/**
+ * An address within the hall, wherever a proxy has put that.
+ * @param {string} path
+ * @returns {URL}
+ */
+export function address(path) {
+  return new URL(path, new URL(document.body.dataset.root ?? "./", location.href));
+}
+
+/**
+ * @param {number} number
+ * @returns {string}
+ */
+export function grouped(number) {
+  return number.toLocaleString("en");
+}
+
+/**
+ * Such as `2:05`.
+ * @param {number} seconds
+ * @returns {string}
+ */
+export function clock(seconds) {
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}

@@ -1,0 +1,47 @@
+// The day's best beside the board, where the window has room for them.
+
+import { byId, grouped, make } from "./dom.js";
+
+/** @import { State, TopRow } from "./protocol.js" */
+/** @import { Socket } from "./socket.js" */
+
+const FIRST_ROWS = 5;
+/** While one game goes on they are asked for this often at most, and only after a move. */
+const EVERY_MS = 5000;
+
+let askedFor = "";
+let askedAt = 0;
+
+/**
+ * @param {Socket} socket
+ * @param {State} state
+ */
+export function refreshRanks(socket, state) {
+  const subject = `${state.id} ${state.over}`;
+  const isFresh = subject === askedFor && performance.now() < askedAt + EVERY_MS;
+  if (isFresh || byId("ranks").offsetParent === null) {
+    return;
+  }
+  askedFor = subject;
+  askedAt = performance.now();
+  const isDaily = state.mode === "daily";
+  socket.ask(`/top ${state.game} ${state.size} ${isDaily ? "daily" : "today"}`, (reply) => {
+    if (reply?.type !== "top") {
+      return;
+    }
+    const { rows, you } = reply;
+    const shown = [...rows.slice(0, FIRST_ROWS), ...(you && you.rank > FIRST_ROWS ? [you] : [])];
+    byId("ranks-title").textContent = isDaily ? "The daily" : "Today";
+    byId("ranks-rows").replaceChildren(...shown.map((row) => rowOf(row, row.rank === you?.rank)));
+  });
+}
+
+/**
+ * @param {TopRow} row
+ * @param {boolean} isOwn
+ * @returns {HTMLElement}
+ */
+function rowOf({ rank, name, score }, isOwn) {
+  const cells = [String(rank), name, grouped(score)].map((text) => make("td", {}, text));
+  return make("tr", { class: isOwn ? "own" : "" }, ...cells);
+}

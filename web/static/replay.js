@@ -1,0 +1,182 @@
+// A finished game's page: stepping through it and its review. The server has worked out every position.
+
+import { Board } from "./board.js";
+import { address, byId, byIdAs, closest, grouped } from "./dom.js";
+import { onKey } from "./keys.js";
+import { showNext } from "./scores.js";
+
+/** @import { Direction, ReplayPosition } from "./protocol.js" */
+
+/** How many positions come in one answer, and how many answers are kept. */
+const PER_BATCH = 64;
+const MOST_BATCHES = 32;
+
+const { id = "", game = "", at = "0" } = byId("replay").dataset;
+const slider = byIdAs("slider", HTMLInputElement);
+const length = Number(slider.max);
+const board = new Board(byId("board"));
+/** @type {Map<number, Promise<ReplayPosition[] | null>>} */
+const batches = new Map();
+/** How many moves lie before the position that is wanted, and before the one on show. */
+let wanted = Number(at);
+let shown = -1;
+/** @type {ReplayPosition | null} */
+let position = null;
+let isRunning = false;
+let timer = 0;
+
+/**
+ * @param {number} made
+ * @returns {Promise<ReplayPosition | undefined>}
+ */
+async function positionAfter(made) {
+  const first = made - (made % PER_BATCH);
+  if (!batches.has(first)) {
+    if (batches.size >= MOST_BATCHES) {
+      batches.clear();
+    }
+    const answer = fetch(address(`game/${id}/positions?from=${first}`)).then((it) => (it.ok ? it.json() : null));
+    batches.set(
+      first,
+      answer.catch(() => null),
+    );
+  }
+  const batch = await batches.get(first);
+  if (!batch) {
+    batches.delete(first);
+  }
+  return batch?.[made - first];
+}
+
+/** @param {number} made */
+async function goTo(made) {
+  const target = Math.max(0, Math.min(length, made));
+  wanted = target;
+  slider.value = String(target);
+  const found = await positionAfter(target);
+  if (wanted !== target) {
+    return;
+  }
+  if (!found) {
+    byId("verdict").textContent = "The server did not answer. Try again in a moment.";
+    setRunning(false);
+    return;
+  }
+  const isNext = target === shown + 1;
+  if (position && isNext) {
+    board.slide(position.motions);
+  }
+  board.show(game, found.board, { atOnce: !position || !isNext });
+  position = found;
+  shown = target;
+  describe(found);
+  runOn();
+}
+
+/** @param {ReplayPosition} found */
+function describe(found) {
+  const move = Math.min(length, shown + 1);
+  byId("score").textContent = grouped(found.score);
+  byId("verdict").textContent = found.verdict;
+  byId("place").textContent = found.played ? `Move ${grouped(move)} of ${grouped(length)}` : "The end";
+  byIdAs("retry", HTMLAnchorElement).href = address(`#retry=${id},${move}`).href;
+  showNext(game, found.next);
+  for (const row of byId("risks").querySelectorAll("tr")) {
+    const direction = /** @type {Direction} */ (row.dataset.direction);
+    const risk = found.risks?.[direction];
+    row.classList.toggle("own", direction === found.played);
+    row.cells[2].textContent = risk ?? (found.risks ? "no move" : "");
+    row.querySelector("meter")?.setAttribute("value", risk?.replace(/\D/g, "") ?? "0");
+  }
+  for (const end of ["x1", "x2"]) {
+    document.getElementById("cursor")?.setAttribute(end, String(move));
+  }
+}
+
+function runOn() {
+  clearTimeout(timer);
+  if (isRunning && shown < length) {
+    // Asked for ahead, so that it is there when it is needed.
+    positionAfter(Math.min(length, shown + PER_BATCH / 2));
+    timer = setTimeout(() => goTo(shown + 1), 1000 / Number(byIdAs("speed", HTMLSelectElement).value));
+  } else {
+    setRunning(false);
+  }
+}
+
+/** @param {boolean} runs */
+function setRunning(runs) {
+  isRunning = runs;
+  byId("run").textContent = runs ? "Pause" : "Play";
+}
+
+function toggleRunning() {
+  setRunning(!isRunning);
+  goTo(isRunning && wanted === length ? 0 : wanted);
+}
+
+/**
+ * Pauses at a position, and puts its move in the address, to be passed on.
+ * @param {number} made
+ */
+function visit(made) {
+  setRunning(false);
+  goTo(made);
+  try {
+    history.replaceState(null, "", `${location.pathname}#${wanted + 1}`);
+  } catch {
+    // Safari allows only so many of these a second.
+  }
+}
+
+/** @param {1 | -1} step */
+function visitMistake(step) {
+  const links = [...document.querySelectorAll(".mistakes [data-move]")];
+  const moves = links.map((link) => Number(link.getAttribute("data-move")));
+  const ordered = step > 0 ? moves : moves.reverse();
+  const move = ordered.find((other) => step * (other - wanted - 1) > 0) ?? ordered.at(0);
+  visit(move === undefined ? wanted + step * Math.ceil(length / 10) : move - 1);
+}
+
+function followAddress() {
+  const move = /^#(\d+)$/.exec(location.hash)?.[1];
+  goTo(move ? Number(move) - 1 : wanted);
+}
+
+/** @type {Record<string, (() => void) | undefined>} */
+const STEPS = {
+  start: () => visit(0),
+  a: () => visit(wanted - 1),
+  d: () => visit(wanted + 1),
+  end: () => visit(length),
+  w: () => visitMistake(-1),
+  s: () => visitMistake(1),
+};
+
+addEventListener("click", (event) => {
+  const step = closest(event, "[data-step]")?.dataset.step;
+  const move = closest(event, "[data-move]")?.dataset.move;
+  if (step) {
+    STEPS[step]?.();
+  } else if (move) {
+    visit(Number(move) - 1);
+    byId("replay").scrollIntoView();
+  } else {
+    return;
+  }
+  event.preventDefault();
+});
+onKey((event, direction) => {
+  const scrolls = event.code === "ArrowUp" || event.code === "ArrowDown";
+  const runs = event.key === " " && !closest(event, "button, a");
+  const action = runs ? toggleRunning : STEPS[scrolls ? "" : (direction ?? "")];
+  action?.();
+  return action !== undefined;
+});
+slider.addEventListener("input", () => visit(slider.valueAsNumber));
+byId("run").addEventListener("click", toggleRunning);
+addEventListener("hashchange", followAddress);
+for (const control of document.querySelectorAll("[data-needs-script]")) {
+  control.removeAttribute("hidden");
+}
+followAddress();

@@ -1,0 +1,125 @@
+// The hall's talk, the line under the scores, and the command line.
+
+import { byId, byIdAs, commandButton, make } from "./dom.js";
+
+/** @import { ServerEvent } from "./protocol.js" */
+
+const MOST_LINES = 100;
+const MESSAGE_MS = 8000;
+const VERBS = { shout: "", say: " says", tell: " tells you" };
+/** The way into a race, at the end of a sentence of the server's. No name can hold a slash. */
+const WAY_IN = /: (\/race|\/join [\w-]+)$/;
+const HOLDS_PASSWORD = /^\/(login|register|password)\s/i;
+
+let messageTimer = 0;
+
+/**
+ * Shows something under the scores for a while.
+ * @param {(Node | string)[]} parts
+ */
+export function say(...parts) {
+  byId("message").replaceChildren(...parts);
+  clearTimeout(messageTimer);
+  messageTimer = setTimeout(() => byId("message").replaceChildren(), MESSAGE_MS);
+}
+
+/**
+ * Adds an event to the talk, if it is one to read.
+ * @param {ServerEvent} event
+ * @param {{ isOld: boolean }} options An old one is sent again with each new link, and is no news.
+ */
+export function hear(event, { isOld }) {
+  const line = lineFor(event);
+  if (!line || (isOld && [...byId("lines").children].some((other) => other.isEqualNode(line)))) {
+    return;
+  }
+  addLine(line);
+  if (!isOld || event.event === "notice") {
+    say(...line.cloneNode(true).childNodes);
+  }
+}
+
+/** @param {HTMLElement} line */
+export function addLine(line) {
+  const lines = byId("lines");
+  lines.append(line);
+  if (lines.children.length > MOST_LINES) {
+    lines.firstElementChild?.remove();
+  }
+  lines.scrollTop = lines.scrollHeight;
+}
+
+/** @param {(line: string) => void} run Gets each line that is typed, as a command. */
+export function onLine(run) {
+  const input = byIdAs("line", HTMLInputElement);
+  input.addEventListener("input", () => {
+    input.type = HOLDS_PASSWORD.test(input.value) ? "password" : "text";
+  });
+  input.addEventListener("keydown", (event) => {
+    if (event.key === "Escape") {
+      closeTalk();
+    }
+  });
+  byId("line-form").addEventListener("submit", (event) => {
+    event.preventDefault();
+    const typed = input.value.trim();
+    input.value = "";
+    input.type = "text";
+    if (typed === "" || typed.startsWith("/")) {
+      closeTalk();
+    }
+    if (typed !== "") {
+      run(typed.startsWith("/") ? typed : `/talk ${typed}`);
+    }
+  });
+  byId("open-talk").addEventListener("click", () => openTalk(""));
+  byId("close-talk").addEventListener("click", closeTalk);
+}
+
+/** @param {string} start What the line begins with. */
+export function openTalk(start) {
+  const input = byIdAs("line", HTMLInputElement);
+  document.body.classList.add("talking");
+  input.value ||= start;
+  input.focus();
+  byId("lines").scrollTop = byId("lines").scrollHeight;
+}
+
+function closeTalk() {
+  document.body.classList.remove("talking");
+  byId("line").blur();
+}
+
+/**
+ * @param {ServerEvent} event
+ * @returns {HTMLElement | null}
+ */
+function lineFor(event) {
+  switch (event.event) {
+    case "shout":
+    case "say":
+    case "tell":
+      return make("p", {}, make("b", {}, event.from), `${VERBS[event.event]}: `, make("bdi", {}, event.text));
+    case "invite":
+      return news(`${event.from} invites you to a race: /join ${event.from}`);
+    case "announce":
+      return make("p", { class: "news" }, `From the operator: ${event.text}`);
+    case "feed":
+    case "notice":
+      return news(event.text);
+    default:
+      return null;
+  }
+}
+
+/**
+ * @param {string} text
+ * @returns {HTMLElement}
+ */
+function news(text) {
+  const command = WAY_IN.exec(text)?.[1];
+  if (!command) {
+    return make("p", { class: "news" }, text);
+  }
+  return make("p", { class: "news" }, text.replace(WAY_IN, " "), commandButton("Join", command, "small"));
+}

@@ -1,0 +1,72 @@
+// The watching page. It takes no seat, and keeps looking for a game while there is none.
+
+import { cardFor, showCard } from "./card.js";
+import { byId, make } from "./dom.js";
+import "./live.js";
+import { Socket } from "./socket.js";
+import { Stage } from "./stage.js";
+
+const LOOK_AGAIN_MS = 3000;
+
+/** Empty for the best game in play. */
+const wanted = byId("play").dataset.watch ?? "";
+const stage = new Stage();
+let timer = 0;
+
+const socket = new Socket("ws?look", {
+  opened() {
+    byId("offline").hidden = true;
+    look();
+  },
+  heard(event) {
+    if (event.event === "view" && event.stage !== "watching") {
+      lookLater();
+      return;
+    }
+    stage.hear(event);
+    draw();
+  },
+  closed(farewell) {
+    byId("offline").hidden = false;
+    if (farewell?.cause === "idle") {
+      socket.open();
+    } else if (farewell) {
+      explain(farewell.reason);
+    }
+  },
+});
+
+function look() {
+  clearTimeout(timer);
+  timer = 0;
+  socket.ask(`/watch ${wanted}`, (reply) => {
+    if (reply?.type === "error") {
+      explain(reply.message);
+      lookLater();
+    } else {
+      clearTimeout(timer);
+      timer = 0;
+    }
+  });
+}
+
+function lookLater() {
+  timer ||= setTimeout(look, LOOK_AGAIN_MS);
+}
+
+/** @param {string} reason */
+function explain(reason) {
+  showCard([make("h2", {}, "Nothing to watch"), make("p", {}, reason)]);
+}
+
+function draw() {
+  const { state } = stage.moves;
+  if (!state || !stage.view) {
+    return;
+  }
+  stage.showScores();
+  showCard(cardFor(state, stage.view));
+  if (wanted === "" && state.over && !stage.view.race) {
+    lookLater();
+  }
+}

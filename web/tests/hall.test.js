@@ -1,0 +1,154 @@
+// The rest of the hall, with no command typed.
+
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { test } from "node:test";
+import { Hall, PHONE, boardOf, command, finishGame, loseByKeys, movesAre, press, shows, tool, until } from "./hall.js";
+
+const NO_LIMIT = "[limits]\ninputs_per_second = 0\n";
+
+test("a browser races real telnet", async (t) => {
+  const hall = await Hall.start(t, "[race]\ngoal = 32\nlobby_seconds = 3\ncountdown_seconds = 1");
+  const page = await hall.play(PHONE);
+  const line = `${tool("telnet")} 127.0.0.1 ${hall.port}`;
+  const telnet = spawn(tool("script"), ["-qc", line, "/dev/null"], { env: { ...process.env, TERM: "xterm" } });
+  hall.atEnd(() => telnet.kill("SIGKILL"));
+  let screen = "";
+  telnet.stdout.on("data", (bytes) => (screen += bytes));
+  await until("telnet has a board", () => screen.includes("SCORE"));
+  telnet.stdin.write("/plain\r/name tel\r/race\r");
+  await shows(page, "#message", "tel has opened a race");
+  await press(page, "Join");
+  await shows(page, "#message", "Go!");
+  await shows(page, "#rivals", "tel");
+  telnet.stdin.write("wasdwa");
+  await until("telnet's moves show", async () => (await page.locator("#rivals .tile").count()) > 2);
+  await loseByKeys(page);
+  await shows(page, "#card", "You win!");
+  const name = await page.textContent("#me");
+  await until("telnet hears the result", () => screen.includes(`${name} wins`));
+  await press(page, "Rematch");
+  await shows(page, "#card", "Waiting for racers");
+});
+
+test("a visitor joins a hosted race from the list, and hosts one", async (t) => {
+  const hall = await Hall.start(t, "[race]\ncountdown_seconds = 0");
+  const host = await hall.bot("hana");
+  await host("/host threes to 12");
+  const page = await hall.play(PHONE);
+  await press(page, "Race");
+  await page.getByRole("link", { name: "Hosted races" }).click();
+  await page.getByRole("link", { name: "Join" }).click();
+  await shows(page, "#card", "hana hosts");
+  await host("/start");
+  await shows(page, "#title", "Threes!");
+  await host("wasd".repeat(20));
+  await shows(page, "#card", "Points");
+  await host("/leave");
+  await page.locator("#card").getByRole("button", { name: "Next round" }).waitFor();
+  await page.locator("#card").getByRole("button", { name: "Leave" }).click();
+
+  await press(page, "Race");
+  await page.getByLabel("To tile").fill("100");
+  await press(page, "Host");
+  await shows(page, "dialog[open]", "100 is no goal");
+  await page.getByLabel("To tile").fill("64");
+  await press(page, "Host");
+  await press(page, "Start");
+  await shows(page, "#race-goal", "Round 1, first to 64");
+});
+
+test("talk goes both ways, and stays text", async (t) => {
+  const hall = await Hall.start(t);
+  const page = await hall.play(PHONE);
+  const markup = "<img src=x onerror=alert(1)>: /race";
+  await (
+    await hall.bot("eve")
+  )(`/shout ${markup}`);
+  await shows(page, "#message", markup);
+  await press(page, "Talk");
+  assert.equal(await page.locator("#lines :is(img, button)").count(), 0);
+  await page.locator("#line").fill("hello <b>all</b>");
+  await press(page, "Send");
+  await shows(await hall.play(), "#lines", "hello <b>all</b>");
+});
+
+test("the daily is played, shared and reviewed", async (t) => {
+  const hall = await Hall.start(t, NO_LIMIT);
+  const page = await hall.play(PHONE);
+  await press(page, "Menu");
+  await press(page, "Daily Threes!");
+  await shows(page, "#kind", "Daily #");
+  await loseByKeys(page);
+  await shows(page, "#card", "The next opens in");
+  await press(page, "Share");
+  await shows(page, ".to-copy", `${hall.url}#daily`);
+  await page.keyboard.press("Escape");
+  await press(page, "Review");
+  await shows(page, ".figures", "Accuracy");
+  await page.getByRole("link", { name: "Try from here" }).click();
+  await shows(page, "#kind", "Trying again");
+});
+
+test("a game's page opens at a move, steps, plays and leads to its ghost", async (t) => {
+  const hall = await Hall.start(t, NO_LIMIT);
+  const bot = await hall.bot("ada");
+  const id = await finishGame(bot);
+  const { seed, moves } = await bot(`/replay ${id}`);
+  await bot(`/new ${seed}`);
+  const page = await (await hall.browser()).newPage();
+  await page.goto(`${hall.url}game/${id}#20`);
+  await shows(page, "#place", "Move 20 of");
+  assert.deepEqual(await boardOf(page), (await bot(moves.slice(0, 19))).board);
+  await page.keyboard.press("ArrowRight");
+  await shows(page, "#place", "Move 21 of");
+  assert.deepEqual(await boardOf(page), (await bot(moves[19])).board);
+  await page.selectOption("#speed", "50");
+  await press(page, "Play");
+  await shows(page, "#place", "The end");
+  assert.deepEqual(await boardOf(page), (await bot(moves.slice(20))).board);
+  await page.getByRole("link", { name: "Race it" }).click();
+  await shows(page, "#race", "ada's ghost");
+});
+
+test("a game's page is read with no script", async (t) => {
+  const hall = await Hall.start(t);
+  const id = await finishGame(await hall.bot("ada"));
+  const page = await (await hall.browser({ javaScriptEnabled: false })).newPage();
+  await page.goto(`${hall.url}game/${id}`);
+  await page.getByRole("link", { name: "The start" }).click();
+  await page.getByRole("link", { name: "One move on" }).click();
+  await shows(page, "#place", "Move 2 of");
+});
+
+test("a table on the wall and a watched game keep themselves up to date, and take no seat", async (t) => {
+  const hall = await Hall.start(t);
+  const context = await hall.browser();
+  const [wall, watcher] = [await context.newPage(), await context.newPage()];
+  await wall.goto(`${hall.url}top?bots`);
+  await watcher.goto(`${hall.url}watch/ada`);
+  await shows(watcher, "#card", "not online");
+  const ada = await hall.bot("ada");
+  await shows(watcher, "#kind", "Watching ada");
+  const state = await ada("wasd".repeat(5));
+  await movesAre(watcher, state.moves);
+  assert.deepEqual(await boardOf(watcher), state.board);
+  await shows(wall, "tbody", "ada");
+  assert.equal((await ada("/who")).online, 1);
+});
+
+test("a desktop shows the day's ranks beside the board", async (t) => {
+  const page = await (await Hall.start(t, NO_LIMIT)).play();
+  await loseByKeys(page);
+  await shows(page, "#ranks .own", await page.textContent("#score"));
+});
+
+test("the tables open over the game, and any command's reply is shown", async (t) => {
+  const page = await (await Hall.start(t)).play(PHONE);
+  await page.getByRole("link", { name: "Tables" }).click();
+  await page.getByRole("link", { name: "Ratings" }).click();
+  await shows(page, "#sheet", "No ratings yet");
+  await page.keyboard.press("Escape");
+  await command(page, "/set");
+  await shows(page, "#sheet", "theme");
+});

@@ -1,0 +1,158 @@
+// Staying the same player, whatever happens to the link.
+
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { test } from "node:test";
+import { Hall, PHONE, boardOf, command, finishGame, freePort, loneTile, movesAre } from "./hall.js";
+import { openGame, press, shows, tool, until } from "./hall.js";
+
+const isBack = (page) => page.locator("#offline").waitFor({ state: "hidden" });
+
+test("a newer tab takes over, and the older says so and stays away until it is asked", async (t) => {
+  const hall = await Hall.start(t);
+  const older = await hall.play();
+  await loneTile(older);
+  await older.keyboard.press("s");
+  await movesAre(older, 1);
+  await older.evaluate(() => {
+    window.opened = 0;
+    window.WebSocket = new Proxy(WebSocket, { construct: (kind, args) => (window.opened++, new kind(...args)) });
+  });
+  await older.clock.install();
+  const newer = await openGame(older.context(), hall.url);
+  assert.deepEqual(await boardOf(newer), await boardOf(older));
+  await shows(older, "#card", "taken over");
+  await older.clock.fastForward("10:00");
+  await older.keyboard.press("d");
+  await older.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
+  assert.equal(await older.evaluate(() => window.opened), 0);
+  assert.equal(await older.evaluate(() => document.cookie), "");
+  await press(older, "Play here");
+  await shows(newer, "#card", "taken over");
+});
+
+test("a dropped link and a restarted server come back to the same board, with no move played twice", async (t) => {
+  const hall = await Hall.start(t);
+  const relay = await hall.relay();
+  const page = await hall.play(undefined, relay.url);
+  await loneTile(page);
+  relay.hold();
+  await page.keyboard.press("d");
+  await until("the server has played it", () => relay.held.length > 0);
+  relay.cut();
+  await movesAre(page, 1);
+  await isBack(page);
+  const board = await boardOf(page);
+
+  await hall.stop("SIGTERM");
+  await page.locator("#offline").waitFor();
+  await page.keyboard.press("s");
+  await hall.launch();
+  await isBack(page);
+  await command(page, "/board");
+  await command(page, "/whoami");
+  await shows(page, "#message", "You are");
+  assert.deepEqual(await boardOf(page), board);
+  await movesAre(page, 1);
+});
+
+test("a phone that wakes to a dead link finds that out, and reconnects", async (t) => {
+  const hall = await Hall.start(t);
+  const relay = await hall.relay();
+  const page = await hall.play(PHONE, relay.url);
+  await loneTile(page);
+  await page.keyboard.press("s");
+  await movesAre(page, 1);
+  await page.clock.install();
+  relay.hold();
+  await page.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
+  await page.clock.fastForward(9000);
+  await page.locator("#offline").waitFor();
+  relay.cut();
+  await isBack(page);
+  await movesAre(page, 1);
+});
+
+test("a link brings a terminal's player to the phone, and its secret reaches no log", async (t) => {
+  const hall = await Hall.start(t);
+  const terminal = await hall.bot("ada");
+  const { board } = await terminal("wasd");
+  const { url, code } = await terminal("/link");
+  const context = await hall.browser(PHONE);
+  const sent = [];
+  context.on("request", (request) => sent.push(request.url().split("#")[0], request.headers().referer));
+  const page = await openGame(context, url);
+  await shows(page, "#me", "ada");
+  assert.deepEqual(await boardOf(page), board);
+  assert.ok(![...sent, hall.log, page.url()].join().includes(code));
+
+  await press(page, "Menu");
+  await press(page, "Play elsewhere");
+  const back = (await page.textContent(".to-copy")).split("=")[1];
+  assert.equal((await (await hall.bot("other"))(`/resume ${back}`)).name, "ada");
+});
+
+test("a guest with games is asked before signing in, and is given a way back", async (t) => {
+  const hall = await Hall.start(t);
+  await (
+    await hall.bot("bob")
+  )("/register bob bob-secret");
+  const page = await hall.play(PHONE);
+  await page.keyboard.type("wasd");
+  await shows(page, "#moves", /[2-4]/);
+  await press(page, "Menu");
+  await press(page, "Sign in");
+  const form = page.locator("#signing-in");
+  for (const [password, result] of [
+    ["wrong-one", "Wrong password"],
+    ["bob-secret", "Keep this code"],
+  ]) {
+    await form.getByLabel("Name").fill("bob");
+    await form.getByLabel("Password").fill(password);
+    await form.getByRole("button", { name: "Sign in" }).click();
+    await press(page, "Go on");
+    await shows(page, "dialog[open]", result);
+  }
+  await page.reload();
+  await shows(page, "#me", "bob");
+});
+
+test("it works behind nginx, under a sub-path and with TLS, as the manual sets it up", async (t) => {
+  const port = await freePort();
+  const site = `https://127.0.0.1:${port}/2048`;
+  const hall = await Hall.start(t, `web_url = "${site}"\nweb_proxies = ["127.0.0.1"]`);
+  const manual = await readFile(join(import.meta.dirname, "../../docs/web.md"), "utf8");
+  const section = /```nginx\n([^`]+)```/.exec(manual)[1].replace(":4380", `:${hall.webPort}`);
+  const inFolder = { cwd: hall.folder, stdio: "ignore" };
+  const request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout key.pem -out cert.pem";
+  execFileSync(tool("openssl"), request.split(" "), inFolder);
+  const folders = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map((kind) => `${kind}_temp_path ${kind};`);
+  await writeFile(
+    join(hall.folder, "nginx.conf"),
+    `daemon off; master_process off; pid nginx.pid; events {}
+    http { access_log off; ${folders.join(" ")}
+      server { listen 127.0.0.1:${port} ssl; ssl_certificate cert.pem; ssl_certificate_key key.pem; ${section} } }`,
+  );
+  const nginx = spawn(tool("nginx"), ["-p", hall.folder, "-c", "nginx.conf", "-e", "stderr"], inFolder);
+  hall.atEnd(() => nginx.kill("SIGKILL") && once(nginx, "exit"));
+  const context = await hall.browser();
+  await until("nginx listens", () => context.request.get(`${site}/top`).catch(() => false));
+  const failed = [];
+  context.on("response", (response) => response.status() >= 400 && failed.push(response.url()));
+
+  const page = await openGame(context, site);
+  await page.keyboard.type("wasd");
+  await shows(page, "#moves", /[2-4]/);
+  const [cookie] = await context.cookies();
+  assert.deepEqual([cookie.path, cookie.secure, cookie.httpOnly], ["/2048", true, true]);
+  const name = await page.textContent("#me");
+  const id = await finishGame(await hall.bot("bot"));
+  await page.goto(`${site}/game/${id}#5`);
+  await shows(page, "#place", "Move 5 of");
+  await page.getByRole("link", { name: "Play" }).click();
+  await shows(page, "#me", name);
+  assert.deepEqual(failed, []);
+});
