@@ -1,4 +1,5 @@
-//! Thousands of clients on one thread: telnet players who press keys at a steady pace, or bots that never pause.
+//! Thousands of clients on one thread: telnet players or browsers who press keys at a steady pace,
+//! or bots that never pause.
 
 use std::io::{Read, Write};
 use std::net::SocketAddr;
@@ -14,6 +15,7 @@ use rand::{RngExt, SeedableRng};
 pub enum Kind {
     Telnet { columns: u8, rows: u8 },
     Bots,
+    Browsers,
 }
 
 impl Kind {
@@ -25,6 +27,43 @@ impl Kind {
         columns: 160,
         rows: 48,
     };
+
+    /// What a client sends before it has heard anything.
+    fn opening(self) -> &'static [u8] {
+        match self {
+            Self::Telnet { .. } => b"",
+            Self::Bots => b"/json\n",
+            Self::Browsers => {
+                b"GET /ws HTTP/1.1\r\nHost: hall\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n\
+            Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
+            }
+        }
+    }
+
+    /// The bytes that send these keys.
+    fn wrap(self, keys: &[u8]) -> Vec<u8> {
+        match self {
+            Self::Telnet { .. } => keys.into(),
+            Self::Bots => [keys, b"\n"].concat(),
+            // One short text frame, whose mask is all zeros.
+            Self::Browsers => [&[0x81, 0x80 | keys.len() as u8, 0, 0, 0, 0], keys].concat(),
+        }
+    }
+
+    fn shows_the_end(self, bytes: &[u8]) -> bool {
+        match self {
+            Self::Telnet { .. } => shows_the_end(bytes),
+            Self::Bots | Self::Browsers => contains(bytes, b"\"over\":true"),
+        }
+    }
+
+    fn answers_a_key(self, bytes: &[u8]) -> bool {
+        match self {
+            Self::Telnet { .. } => answers_a_key(bytes),
+            Self::Bots => true,
+            Self::Browsers => contains(bytes, b"\"moved\""),
+        }
+    }
 }
 
 /// DO ECHO, DO SGA, WILL NAWS with the size, and WILL TTYPE.
@@ -79,6 +118,11 @@ pub fn answers_a_key(frame: &[u8]) -> bool {
     contains(frame, b"48;5;") || contains(frame, b"\x1b[1m")
 }
 
+/// The card's heading may be drawn in large letters, or in parts. The key under it is always text.
+pub fn shows_the_end(frame: &[u8]) -> bool {
+    contains(frame, b"GAME OVER") || contains(frame, b"review")
+}
+
 pub fn contains(bytes: &[u8], part: &[u8]) -> bool {
     bytes.windows(part.len()).any(|window| window == part)
 }
@@ -106,9 +150,7 @@ impl Crowd {
                 .set_nodelay(true)
                 .and_then(|()| stream.set_nonblocking(true))
                 .unwrap();
-            stream
-                .write_all(if kind == Kind::Bots { b"/json\n" } else { b"" })
-                .unwrap();
+            stream.write_all(kind.opening()).unwrap();
             let mut stream = TcpStream::from_std(stream);
             crowd
                 .poll
@@ -150,15 +192,8 @@ impl Crowd {
                 } else if contains(&bytes[..count.min(32)], b"\xff\xfa\x18\x01") {
                     client.stream.write_all(TERMINAL_TYPE).unwrap();
                 }
-                client.over |= contains(
-                    bytes,
-                    if self.kind == Kind::Bots {
-                        b"\"over\":true"
-                    } else {
-                        b"GAME OVER"
-                    },
-                );
-                let answers = self.kind == Kind::Bots || answers_a_key(bytes);
+                client.over |= self.kind.shows_the_end(bytes);
+                let answers = self.kind.answers_a_key(bytes);
                 self.tally
                     .waits
                     .extend(client.pressed_at.take_if(|_| answers).map(|at| now - at));
@@ -201,18 +236,17 @@ impl Crowd {
             let keys: Vec<u8> = (0..self.rng.random_range(moves.clone()))
                 .map(|_| self.next_key(client))
                 .collect();
-            self.send(client, &keys);
+            if !keys.is_empty() {
+                self.send(client, &self.kind.wrap(&keys));
+            }
         }
     }
 
     fn press(&mut self, client: usize) {
-        let line = [self.next_key(client), b'\n'];
+        let line = self.kind.wrap(&[self.next_key(client)]);
         let client = &mut self.clients[client];
         client.pressed_at = Some(Instant::now());
-        client
-            .stream
-            .write_all(&line[..1 + usize::from(self.kind == Kind::Bots)])
-            .unwrap();
+        client.stream.write_all(&line).unwrap();
         self.tally.keys += 1;
     }
 

@@ -1,7 +1,7 @@
 //! The release binary under load on loopback, with its store on and default settings, beside a bare
 //! mio server.
 //!
-//!     cargo bench --bench load                    players, large, bots, hall, ssh and handshakes
+//!     cargo bench --bench load                    players, large, bots, hall, ssh, handshakes and web
 //!     cargo bench --bench load -- players 10000   one of them, at one size
 //!     cargo bench --bench load -- against PATH    this build and another, by turns
 //!     cargo bench --bench load -- manners 200000  a bystander beside an ill-mannered address
@@ -27,6 +27,9 @@ mod ssh;
 #[path = "../../tests/server/harness/store.rs"]
 #[expect(dead_code, reason = "shared with the tests")]
 mod store;
+#[path = "../../tests/server/harness/web.rs"]
+#[expect(dead_code, reason = "shared with the tests")]
+mod web;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
@@ -53,7 +56,15 @@ fn main() {
     };
     let scenarios = match arguments.first() {
         Some(name) => vec![name.as_str()],
-        None => vec!["players", "large", "bots", "hall", "ssh", "handshakes"],
+        None => vec![
+            "players",
+            "large",
+            "bots",
+            "hall",
+            "ssh",
+            "handshakes",
+            "web",
+        ],
     };
     for scenario in scenarios {
         match scenario {
@@ -64,6 +75,7 @@ fn main() {
                 }
             }
             "large" => scenarios::players(number().unwrap_or(5000), Kind::LARGE, None),
+            "web" => scenarios::players(number().unwrap_or(2000), Kind::Browsers, None),
             "against" => scenarios::against(arguments[1].as_ref()),
             "bots" => scenarios::bots(),
             "ssh" => ssh::players(number().unwrap_or(1000)),

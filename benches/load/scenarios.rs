@@ -58,7 +58,12 @@ pub fn players(count: usize, kind: Kind, other_program: Option<&Path>) {
     let empty = server.resident_kib();
     let each = |server: &Server| (server.resident_kib() - empty) as f64 / count as f64;
     let started = Instant::now();
-    let mut crowd = Crowd::connect(server.address, count, kind);
+    let door = if kind == Kind::Browsers {
+        server.web_address()
+    } else {
+        server.address
+    };
+    let mut crowd = Crowd::connect(door, count, kind);
     println!("  all have a board after  {:.2?}", started.elapsed());
     crowd.rest(Duration::from_secs(1));
     crowd.fast_forward(36..=36);

@@ -7,14 +7,18 @@ use rand::seq::IndexedRandom;
 
 use crate::crowd::{Crowd, Kind};
 use crate::server::{Server, until};
+use crate::ssh;
 
 const VISITORS: usize = 40;
+const SSH_PLAYERS: usize = 100;
+const BROWSERS: usize = 200;
 /// Each visitor thread has this many players, who take turns to come back. A tenth of visits are newcomers.
 const REGULARS: usize = 5;
 #[rustfmt::skip]
 const LINES: &[&str] = &[
     "/new", "/play threes", "/play duo", "/play 2048", "/play 2048 5", "/practice", "/undo", "/hint", "/daily", "/race", "/race",
     "/leave", "/leave", "/leave", "/watch", "/shout hello all", "/say good game", "/top", "/who", "/stats", "/replay", "/rematch",
+    "/games", "/review", "/share", "/race best", "/race solver", "/host", "/start", "/daily threes", "/standings",
 ];
 
 pub fn run(minutes: usize) {
@@ -37,8 +41,11 @@ pub fn run(minutes: usize) {
     report("0");
     std::thread::scope(|scope| {
         scope.spawn(|| people(&server, end));
-        for _ in 0..VISITORS {
+        scope.spawn(|| browsers(&server, end));
+        scope.spawn(|| ssh::come_and_go(server.address, SSH_PLAYERS, end));
+        for _ in 0..VISITORS / 2 {
             scope.spawn(|| visit(&server, end));
+            scope.spawn(|| visit_by_browser(&server, end));
         }
         for minute in 1..=minutes as u64 {
             std::thread::sleep(
@@ -85,15 +92,56 @@ fn visit(server: &Server, end: Instant) {
             None if codes.len() < REGULARS => codes.push(bot.code()),
             None => {}
         }
-        for _ in (0..rng.random_range(1..300)).take_while(|_| Instant::now() < end) {
-            let line = if rng.random_bool(0.1) {
-                LINES.choose(&mut rng).unwrap()
-            } else {
-                "wasd"
-            };
+        do_anything(end, |line| {
             bot.try_ask(line).unwrap();
             bot.events.clear();
-            std::thread::sleep(Duration::from_millis(50));
+        });
+    }
+}
+
+fn browsers(server: &Server, end: Instant) {
+    let mut crowd = Crowd::connect(server.web_address(), BROWSERS, Kind::Browsers);
+    while Instant::now() < end {
+        crowd.play(2);
+    }
+}
+
+/// A browser that comes, does anything, drops its link and looks at the pages.
+fn visit_by_browser(server: &Server, end: Instant) {
+    let cookie = server.tab().cookie;
+    while Instant::now() < end {
+        let mut tab = server.tab_with(&cookie);
+        do_anything(end, |line| {
+            tab.try_ask(line).unwrap();
+            tab.events.clear();
+        });
+        let games = tab.ok("/games");
+        let game = games["games"][0]["id"].as_str().unwrap_or("1");
+        let player = games["name"].as_str().unwrap();
+        for path in [
+            "/".into(),
+            "/top".into(),
+            format!("/player/{player}"),
+            format!("/game/{game}"),
+        ] {
+            assert!(server.get(&path).status < 500, "{path}");
         }
+        server
+            .open_socket("/ws?look", &[])
+            .unwrap()
+            .try_ask("/watch")
+            .unwrap();
+    }
+}
+
+fn do_anything(end: Instant, mut ask: impl FnMut(&str)) {
+    let mut rng = rand::rng();
+    for _ in (0..rng.random_range(1..300)).take_while(|_| Instant::now() < end) {
+        ask(if rng.random_bool(0.1) {
+            LINES.choose(&mut rng).unwrap()
+        } else {
+            "wasd"
+        });
+        std::thread::sleep(Duration::from_millis(50));
     }
 }

@@ -13,8 +13,9 @@ use russh::keys::ssh_key::private::Ed25519Keypair;
 use russh::keys::{PrivateKeyWithHashAlg, PublicKeyOrCertificate};
 use russh::{Channel, ChannelMsg};
 use tokio::runtime::{Builder, Runtime};
+use tokio::time::timeout_at;
 
-use crate::crowd::{Crowd, Kind, Tally, answers_a_key, contains};
+use crate::crowd::{Crowd, Kind, Tally, answers_a_key, shows_the_end};
 use crate::scenarios::{SECONDS, cpu_during, waits};
 use crate::server::Server;
 
@@ -77,7 +78,12 @@ impl Player {
     async fn play(&mut self, start: Instant, seconds: u32) -> Tally {
         let mut tally = Tally::default();
         for second in 0..seconds {
-            tokio::time::sleep_until((start + Duration::from_secs(second.into())).into()).await;
+            // Whatever comes until then is read, so that it cannot pass for the answer.
+            let due = start + Duration::from_secs(second.into());
+            while timeout_at(due.into(), self.read_answer(&mut tally))
+                .await
+                .is_ok()
+            {}
             self.last_key = (self.last_key + self.rng.random_range(1..4)) % 4;
             let key = if std::mem::take(&mut self.is_over) {
                 b"n"
@@ -101,7 +107,7 @@ impl Player {
         loop {
             if let ChannelMsg::Data { data } = self.channel.wait().await.unwrap() {
                 tally.bytes += data.len() as u64;
-                self.is_over |= contains(&data, b"GAME OVER");
+                self.is_over |= shows_the_end(&data);
                 if answers_a_key(&data) {
                     return;
                 }
@@ -136,6 +142,19 @@ fn play_all(runtime: &Runtime, players: &mut Vec<Player>, seconds: u32) -> Tally
         players.push(player);
     }
     all
+}
+
+/// For the soak: players who press keys until `end`, and all come anew every minute.
+pub fn come_and_go(address: SocketAddr, count: usize, end: Instant) {
+    let runtime = runtime();
+    while Instant::now() < end {
+        let left = end.saturating_duration_since(Instant::now()).as_secs();
+        play_all(
+            &runtime,
+            &mut connect_all(&runtime, address, count),
+            left.clamp(1, 60) as u32,
+        );
+    }
 }
 
 /// The baseline is as many telnet players, on another server.

@@ -11,6 +11,7 @@ const EVERY_MS = 5000;
 
 let askedFor = "";
 let askedAt = 0;
+let timer = 0;
 
 /**
  * @param {Socket} socket
@@ -18,8 +19,13 @@ let askedAt = 0;
  */
 export function refreshRanks(socket, state) {
   const subject = `${state.id} ${state.over}`;
-  const isFresh = subject === askedFor && performance.now() < askedAt + EVERY_MS;
-  if (isFresh || byId("ranks").offsetParent === null) {
+  const wait = subject === askedFor ? askedAt + EVERY_MS - performance.now() : 0;
+  clearTimeout(timer);
+  if (wait > 0) {
+    timer = setTimeout(() => refreshRanks(socket, state), wait);
+    return;
+  }
+  if (byId("ranks").offsetParent === null) {
     return;
   }
   askedFor = subject;
@@ -31,7 +37,7 @@ export function refreshRanks(socket, state) {
     }
     const { rows, you } = reply;
     const shown = [...rows.slice(0, FIRST_ROWS), ...(you && you.rank > FIRST_ROWS ? [you] : [])];
-    byId("ranks-title").textContent = isDaily ? "The daily" : "Today";
+    byId("ranks-title").textContent = `${isDaily ? "The daily" : "Today"}${rows.length === 0 ? ": no scores yet" : ""}`;
     byId("ranks-rows").replaceChildren(...shown.map((row) => rowOf(row, row.rank === you?.rank)));
   });
 }
