@@ -10,6 +10,9 @@ mod bot;
 #[path = "../tests/server/harness/server.rs"]
 #[expect(dead_code, reason = "shared with the tests")]
 mod server;
+#[path = "../tests/server/harness/web.rs"]
+#[expect(dead_code, reason = "shared with the tests")]
+mod web;
 
 use std::time::{Duration, Instant};
 
@@ -41,6 +44,9 @@ fn main() {
         );
     }
 
+    upgrade(1_000_000, 100_000);
+    veteran(100_000);
+
     let [few, many] = [1000, 1_000_000].map(|rows| {
         let server = filled(rows, rows);
         let folder = server.path("tilehall-data");
@@ -67,6 +73,37 @@ fn main() {
     );
 }
 
+/// Beside a start with no upgrade to make.
+fn upgrade(games: u64, players: u64) {
+    let mut server = of_version_1(games, players);
+    let [first, second] = [(); 2].map(|()| {
+        let started = Instant::now();
+        server.launch(|_| ());
+        let took = started.elapsed();
+        server.stop(Signal::TERM);
+        took
+    });
+    println!(
+        "\nA start that upgrades {games} games from version 1: {first:.1?}, {:.1}x the next",
+        first.div_duration_f64(second)
+    );
+}
+
+/// Beside a player with twenty games.
+fn veteran(games: u64) {
+    for games in [games, 20] {
+        let mut server = filled(games, 1);
+        server.launch(|_| ());
+        let mut bot = server.bot();
+        let first = median(100, |_| drop(bot.ok("/games p1")));
+        let last = median(100, |_| drop(bot.ok(&format!("/games p1 {}", games / 20))));
+        let page = median(100, |_| assert_eq!(server.get("/player/p1").status, 200));
+        println!(
+            "A player of {games} games: /games {first:.1?}, its last page {last:.1?}, their profile's page {page:.1?}"
+        );
+    }
+}
+
 fn median(rounds: u64, mut work: impl FnMut(u64)) -> Duration {
     let time = |round| {
         let started = Instant::now();
@@ -81,19 +118,27 @@ fn median(rounds: u64, mut work: impl FnMut(u64)) -> Duration {
 /// A stopped server whose store holds finished games of 128 to 255 moves. All are from today, which is the
 /// worst case: each counts in three tables.
 fn filled(games: u64, players: u64) -> Server {
-    let mut server = Server::with("[limits]\ninputs_per_second = 0");
+    let mut server = of_version_1(games, players);
+    server.launch(|_| ());
     server.stop(Signal::TERM);
+    server
+}
+
+fn of_version_1(games: u64, players: u64) -> Server {
+    let server = Server::stopped("[limits]\ninputs_per_second = 0");
+    std::fs::create_dir(server.path("tilehall-data")).unwrap();
+    let schema = include_str!("../src/store/migrations/1.sql");
     let count_to = |last| {
         format!("WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {last})")
     };
     let (each_player, each_game, now) = (count_to(players), count_to(games), "unixepoch() * 1000");
     let fill = format!(
-        "PRAGMA cache_size = -500000; BEGIN;
+        "PRAGMA cache_size = -500000; BEGIN; {schema} PRAGMA application_id = 0x74696c65; PRAGMA user_version = 1;
          {each_player}
-         INSERT INTO players (id, name, name_key, settings, gags, game, size, in_daily, moves, seen_at)
-             SELECT i, 'p' || i, replace(replace('p' || i, '1', 'l'), '0', 'o'), '{{}}', '[]',
+         INSERT INTO players (id, code_hash, name, name_key, settings, gags, game, size, in_daily, moves, seen_at)
+             SELECT i, randomblob(16), 'p' || i, replace(replace('p' || i, '1', 'l'), '0', 'o'), '{{}}', '[]',
                  '2048', 4, 0, 2000, {now} FROM n;
-         INSERT INTO ways_in (player, kind, secret) SELECT id, 'code', randomblob(16) FROM players;
+         
          {each_game}
          INSERT INTO games (id, player, game, size, mode, bot, struck, score, tile, moves,
                  started_at, scored_at, status, held, won, played_ms, origin, rules, seed, tail)

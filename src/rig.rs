@@ -82,6 +82,16 @@ impl Rig {
         self.answer_bells();
     }
 
+    /// Every link drops, and the clients' indexes start again.
+    #[cfg(feature = "internals")]
+    pub fn drop_clients(&mut self) {
+        for client in 0..self.clients.len() {
+            self.disconnect(client);
+        }
+        self.clients.clear();
+        self.rings.clear();
+    }
+
     pub fn has_ended(&self, client: usize) -> bool {
         self.clients[client].door.has_ended()
     }

@@ -162,7 +162,7 @@ impl Seat {
     /// key then, and so is that guest's.
     pub fn erase(&mut self, now: Now) -> Result<(), Refusal> {
         let key = self.keyring()?.own_key();
-        self.act(|hall, me| hall.erase(me, now))?;
+        self.as_player(|hall, me| hall.erase(me, now))?;
         self.become_new_guest(key, now).map(drop)
     }
 
@@ -218,7 +218,7 @@ impl Seat {
 
     /// Refuses a connection that may only look.
     pub fn check_not_onlooker(&self) -> Result<(), Refusal> {
-        self.act(|_, _| Ok(()))
+        self.as_player(|_, _| Ok(()))
     }
 
     pub fn check_not_spectator(&self) -> Result<(), Refusal> {
@@ -240,11 +240,11 @@ impl Seat {
     }
 
     pub fn check_guest_name(&self, name: Name) -> Result<(), Refusal> {
-        self.act(|hall, me| hall.check_guest_name(me, name))
+        self.as_player(|hall, me| hall.check_guest_name(me, name))
     }
 
     pub fn name_guest(&self, name: Name, now: Now) -> Result<(), Refusal> {
-        self.act(|hall, me| hall.name_guest(me, name, now))
+        self.as_player(|hall, me| hall.name_guest(me, name, now))
     }
 
     pub fn settings(&self) -> Result<Settings, Refusal> {
@@ -252,7 +252,7 @@ impl Seat {
     }
 
     pub fn set_settings(&self, settings: Settings, now: Now) -> Result<(), Refusal> {
-        self.act(|hall, me| {
+        self.as_player(|hall, me| {
             hall.change_player(me, now, |player, _| Ok(player.set_settings(settings)))
         })
     }
@@ -297,7 +297,7 @@ impl Seat {
                 own_code(&mut access)?,
             ))
         };
-        let (ticket, left_behind, code) = self.act(|hall, old| {
+        let (ticket, left_behind, code) = self.as_player(|hall, old| {
             hall.pin(old);
             let switched = switch(hall, old);
             hall.unpin(old);
@@ -343,7 +343,7 @@ impl Seat {
 
     /// The connection's key, if the player may add it.
     pub fn key_to_add(&self) -> Result<Fingerprint, Refusal> {
-        self.act(|hall, me| hall.directory().key_to_add(me))
+        self.as_player(|hall, me| hall.directory().key_to_add(me))
     }
 
     /// Whether whoever has `key` would need a fresh code without it. They must be in memory.
@@ -372,7 +372,7 @@ impl Seat {
         now: Now,
         change: impl FnOnce(&mut Access) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
-        let result = self.act(|hall, me| change(&mut Access { hall, me, now }))?;
+        let result = self.as_player(|hall, me| change(&mut Access { hall, me, now }))?;
         self.is_kept = self.ask_if_kept();
         Ok(result)
     }
@@ -406,7 +406,7 @@ impl Seat {
         if !self.is_kept && self.look(|directory, me| Ok(directory.would_move(me, direction)))? {
             self.admit_guest(now)?;
         }
-        let played = self.act(|hall, me| hall.play(me, direction, now))?;
+        let played = self.as_player(|hall, me| hall.play(me, direction, now))?;
         if played.before.is_some() {
             self.is_kept = true;
             self.hub.metrics.moves.inc();
@@ -433,19 +433,19 @@ impl Seat {
 
     /// A seed makes it a practice game.
     pub fn start_again(&self, seed: Option<u64>, now: Now) -> Result<(), Refusal> {
-        self.act(|hall, me| hall.start_again(me, seed, now))
+        self.as_player(|hall, me| hall.start_again(me, seed, now))
     }
 
     pub fn switch_game(&self, variant: Variant, now: Now) -> Result<(), Refusal> {
-        self.act(|hall, me| hall.switch_game(me, variant, now))
+        self.as_player(|hall, me| hall.switch_game(me, variant, now))
     }
 
     pub fn open_daily(&self, variant: Variant, now: Now) -> Result<(), Refusal> {
-        self.act(|hall, me| hall.open_daily(me, variant, now))
+        self.as_player(|hall, me| hall.open_daily(me, variant, now))
     }
 
     pub fn practise(&self, now: Now) -> Result<(), Refusal> {
-        self.act(|hall, me| hall.practise(me, now))
+        self.as_player(|hall, me| hall.practise(me, now))
     }
 
     /// The position of the player's game, if that is practice, and the dice of its next step.
@@ -462,12 +462,12 @@ impl Seat {
     }
 
     pub fn edit(&self, edit: Edit, now: Now) -> Result<(), Refusal> {
-        self.act(|hall, me| hall.edit(me, edit, now))
+        self.as_player(|hall, me| hall.edit(me, edit, now))
     }
 
     /// Stops watching, gives up a race, or puts the daily aside.
     pub fn leave(&self, now: Now) -> Result<(), Refusal> {
-        self.attend(|hall, me| hall.leave(me, now))
+        self.as_watcher(|hall, me| hall.leave(me, now))
     }
 
     /// Before something that hides the player's game. It is refused if that would give up a race.
@@ -476,7 +476,7 @@ impl Seat {
         if self.role != Role::Player {
             return Ok(());
         }
-        self.act(|hall, me| hall.step_aside(me, now))
+        self.as_player(|hall, me| hall.step_aside(me, now))
     }
 }
 
@@ -489,16 +489,16 @@ impl Seat {
 
     /// Returns how many are in the lobby now.
     pub fn join_lobby(&self, now: Now) -> Result<usize, Refusal> {
-        self.act(|hall, me| hall.join_lobby(me, now))
+        self.as_player(|hall, me| hall.join_lobby(me, now))
     }
 
     /// Returns whom it has invited.
     pub fn invite(&self, name: Name, now: Now) -> Result<Handle, Refusal> {
-        self.act(|hall, me| hall.invite(me, name, now))
+        self.as_player(|hall, me| hall.invite(me, name, now))
     }
 
     pub fn accept(&self, host: Name, now: Now) -> Result<(), Refusal> {
-        self.act(|hall, me| hall.accept(me, host, now))
+        self.as_player(|hall, me| hall.accept(me, host, now))
     }
 
     pub fn race_against(
@@ -507,59 +507,59 @@ impl Seat {
         course: Course,
         now: Now,
     ) -> Result<(), Refusal> {
-        self.act(|hall, me| hall.race_against(me, opponent, course, now))
+        self.as_player(|hall, me| hall.race_against(me, opponent, course, now))
     }
 
     pub fn host(&self, course: Course, now: Now) -> Result<(), Refusal> {
-        self.act(|hall, me| hall.host(me, course, now))
+        self.as_player(|hall, me| hall.host(me, course, now))
     }
 
     pub fn start_round(&self, now: Now) -> Result<(), Refusal> {
-        self.act(|hall, me| hall.start_round(me, now))
+        self.as_player(|hall, me| hall.start_round(me, now))
     }
 
     pub fn rematch(&self, now: Now) -> Result<(), Refusal> {
-        self.act(|hall, me| hall.rematch(me, now))
+        self.as_player(|hall, me| hall.rematch(me, now))
     }
 
     /// Follows the named player, or else the best game in play. Returns whom.
     pub fn watch(&self, name: Option<Name>, now: Now) -> Result<Handle, Refusal> {
-        self.attend(|hall, me| hall.watch(me, name, now))
+        self.as_watcher(|hall, me| hall.watch(me, name, now))
     }
 
     pub fn check_not_muted(&self, now: Now) -> Result<(), Refusal> {
-        self.act(|hall, me| hall.messenger().check_not_muted(me, now))
+        self.as_player(|hall, me| hall.messenger().check_not_muted(me, now))
     }
 
     pub fn shout(&self, text: Text, now: Now) -> Result<(), Refusal> {
-        self.act(|hall, me| hall.messenger().shout(me, text, now))
+        self.as_player(|hall, me| hall.messenger().shout(me, text, now))
     }
 
     /// Returns the listener.
     pub fn tell(&self, name: Name, text: Text, now: Now) -> Result<Handle, Refusal> {
-        self.act(|hall, me| hall.messenger().tell(me, name, text, now))
+        self.as_player(|hall, me| hall.messenger().tell(me, name, text, now))
     }
 
     /// Tells whoever last told the player. Returns the listener.
     pub fn reply(&self, text: Text, now: Now) -> Result<Handle, Refusal> {
-        self.act(|hall, me| hall.messenger().reply(me, text, now))
+        self.as_player(|hall, me| hall.messenger().reply(me, text, now))
     }
 
     pub fn say(&self, text: Text, now: Now) -> Result<(), Refusal> {
-        self.act(|hall, me| hall.messenger().say(me, text, now))
+        self.as_player(|hall, me| hall.messenger().say(me, text, now))
     }
 
     pub fn gag(&self, other: PlayerId, now: Now) -> Result<(), Refusal> {
-        self.act(|hall, me| hall.gag(me, other, now))
+        self.as_player(|hall, me| hall.gag(me, other, now))
     }
 
     pub fn ungag(&self, other: PlayerId, now: Now) -> Result<(), Refusal> {
-        self.act(|hall, me| hall.ungag(me, other, now))
+        self.as_player(|hall, me| hall.ungag(me, other, now))
     }
 
     /// All that has come for the player. It is held back while they must wait for a save.
     pub fn collect_mail(&self) -> Result<Collected, Refusal> {
-        self.attend(|hall, me| {
+        self.as_watcher(|hall, me| {
             if hall.take_awaited_save(me) {
                 return Ok(Collected::AfterSave);
             }
@@ -575,7 +575,7 @@ impl Seat {
 impl Seat {
     /// The `first` rows of a table, and the player's own with their latest score.
     pub fn top(&self, table: Table, first: usize, now: Now) -> Result<Top, Refusal> {
-        let viewer = self.enter(|hall, me| {
+        let viewer = self.as_anyone(|hall, me| {
             hall.post_scores(me, now);
             let handle = hall.directory().roster.player(me)?.handle();
             Ok(Viewer {
@@ -605,7 +605,7 @@ impl Seat {
 
     /// The latest `most` of what went to everyone and `is_wanted`, oldest first.
     pub fn recent_broadcasts(&self, most: usize, is_wanted: impl Fn(&Dated) -> bool) -> Vec<Dated> {
-        let found = self.enter(|hall, me| {
+        let found = self.as_anyone(|hall, me| {
             Ok(hall
                 .messenger()
                 .recent(me)?
@@ -651,7 +651,7 @@ impl Seat {
     /// Whether something was decided that the player must not see before it is saved. Asking clears
     /// it.
     pub fn take_awaited_save(&self) -> bool {
-        self.act(|hall, me| Ok(hall.take_awaited_save(me)))
+        self.as_player(|hall, me| Ok(hall.take_awaited_save(me)))
             .unwrap_or(false)
     }
 
@@ -660,7 +660,8 @@ impl Seat {
     pub fn saved(&self) -> impl Future<Output = bool> + Send + use<> {
         let hub = self.hub.clone();
         let mut players = vec![self.player()];
-        let erased = self.look(|directory, me| Ok(directory.roster.visitor(me)?.erased));
+        let erased =
+            self.look(|directory, me| Ok(directory.roster.visitor(me)?.erased.as_deref().copied()));
         players.extend(erased.unwrap_or(None));
         async move { hub.writer.saved_for(&players).await }
     }
@@ -686,27 +687,27 @@ impl Seat {
     }
 
     /// For whatever changes anything.
-    fn act<T>(
+    fn as_player<T>(
         &self,
         act: impl FnOnce(&mut Hall, PlayerId) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
         self.check_not_spectator()?;
-        self.attend(act)
+        self.as_watcher(act)
     }
 
     /// For what a spectator may do too.
-    fn attend<T>(
+    fn as_watcher<T>(
         &self,
         act: impl FnOnce(&mut Hall, PlayerId) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
         if self.role == Role::Onlooker {
             return Cause::NotAllowed.refuse(ONLY_LOOKING);
         }
-        self.enter(act)
+        self.as_anyone(act)
     }
 
     /// For what an onlooker may do too.
-    fn enter<T>(
+    fn as_anyone<T>(
         &self,
         visit: impl FnOnce(&mut Hall, PlayerId) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
@@ -725,7 +726,7 @@ impl Seat {
         &self,
         look: impl FnOnce(Directory, PlayerId) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
-        self.enter(|hall, me| look(hall.directory(), me))
+        self.as_anyone(|hall, me| look(hall.directory(), me))
     }
 }
 

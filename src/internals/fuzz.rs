@@ -1,6 +1,8 @@
 //! The fuzz targets. Each panics when something that must always hold does not.
 #![expect(clippy::unwrap_used, reason = "a failure here is a finding")]
 
+use std::cell::Cell;
+use std::mem::ManuallyDrop;
 use std::time::Duration;
 
 use tokio_util::bytes::BytesMut;
@@ -68,7 +70,10 @@ pub fn keys(input: &[u8]) {
 
 /// Each line that a bot sends gets exactly one reply, and that is JSON.
 pub fn commands(input: &[u8]) {
-    let mut rig = Rig::new(SETTINGS);
+    with_rig(|rig| send_lines(rig, input));
+}
+
+fn send_lines(rig: &mut Rig, input: &[u8]) {
     let bot = rig.connect();
     rig.send(bot, b"/json\n");
     rig.receive(bot, |_| ());
@@ -94,9 +99,12 @@ pub fn commands(input: &[u8]) {
 }
 
 /// A telnet player, an nc player and a bot in one hall. The byte 0x1c turns to the next of them, and 0x1d lets
-/// time pass. Whatever they send, nothing is left behind when they go.
+/// time pass.
 pub fn session(input: &[u8]) {
-    let mut rig = Rig::new(SETTINGS);
+    with_rig(|rig| play_together(rig, input));
+}
+
+fn play_together(rig: &mut Rig, input: &[u8]) {
     let clients = [rig.connect(), rig.connect(), rig.connect()];
     rig.send(clients[2], b"/json\n/name cc\n");
     rig.advance(Duration::from_millis(300));
@@ -112,9 +120,23 @@ pub fn session(input: &[u8]) {
             rig.send(client, burst);
         }
     }
-    clients
-        .into_iter()
-        .for_each(|client| rig.disconnect(client));
+}
+
+/// Starting and stopping a hub takes far longer than most inputs do, so one serves many. Whatever an
+/// input has done, nothing may be left in the hall when its clients have gone.
+fn with_rig(run: impl FnOnce(&mut Rig)) {
+    const RUNS_A_HUB: u32 = 1000;
+    thread_local! {
+        // Not dropped with the thread, since stopping a hub needs tokio's own thread-locals.
+        static KEPT: Cell<Option<ManuallyDrop<(Rig, u32)>>> = const { Cell::new(None) };
+    }
+    let kept = KEPT
+        .take()
+        .map(ManuallyDrop::into_inner)
+        .filter(|&(_, runs)| runs < RUNS_A_HUB);
+    let (mut rig, runs) = kept.unwrap_or_else(|| (Rig::new(SETTINGS), 0));
+    run(&mut rig);
+    rig.drop_clients();
     rig.save_all();
     let status = rig.hub.status();
     assert_eq!(
@@ -126,4 +148,5 @@ pub fn session(input: &[u8]) {
         ),
         (0, 0, 0, 0)
     );
+    KEPT.set(Some(ManuallyDrop::new((rig, runs + 1))));
 }

@@ -31,7 +31,7 @@ pub use rating::{League, Rating};
 pub use refusal::{Cause, Refusal};
 pub use review::{Mistake, MistakeKind, RISK_MOVES, Reason, Review, Risk, Risks, Verdict};
 pub use settings::{Blocks, KeySet, Settings, Theme};
-pub use site::Site;
+pub use site::{Address, Site};
 pub use state::{GameState, GameSummary, Mode};
 pub use table::{DailyDay, Listing, Merit, Period, Row, Table, Top};
 pub use term::Term;

@@ -169,7 +169,8 @@ mod tests {
         fn size_of_result<A, R>(_: fn(A) -> R) -> usize {
             size_of::<R>()
         }
-        assert!(size_of_result(serve) <= 1200, "{}", size_of_result(serve));
+        // With what tokio adds, any more would take the allocator's next size, which is 256 bytes larger.
+        assert!(size_of_result(serve) <= 1168, "{}", size_of_result(serve));
         assert!(
             size_of_result(|stream| hang_up(stream, true)) <= 600,
             "every connection has one at a shutdown"

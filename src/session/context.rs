@@ -221,6 +221,12 @@ impl Context {
         }
     }
 
+    /// The same for good, and a win waits no longer.
+    pub fn clear_front(&mut self) {
+        self.uncover();
+        self.scene = Scene::Hall;
+    }
+
     /// What to tell a player who has closed a replay or a retry.
     pub fn return_note(&self) -> &'static str {
         match self.seat.view().map(|view| view.stage) {

@@ -13,7 +13,7 @@ use super::scene::{Scene, Strategy};
 use super::turn::Turn;
 use crate::game::Direction;
 use crate::hub::{Played, ReviewProgress};
-use crate::model::{Cause, GameState, Mode, Refusal};
+use crate::model::{Address, Cause, GameState, Mode, Refusal};
 use crate::ui::{Moves, Reply, split_sentence};
 
 /// Between the moves of a game that plays by itself: about as fast as an eye can follow.
@@ -226,16 +226,14 @@ fn play_one(
 fn offer_link(context: &mut Context, state: &GameState, turn: &mut Turn) {
     if context.can_ask()
         && state.mode.has_table()
-        && let Some(site) = context.seat.site()
+        && let Some(url) = Address::of_game(state.id, context.seat.site()).url
     {
         let when = if state.mode.day().is_some() {
             "From tomorrow, this game is at"
         } else {
             "This game is at"
         };
-        context
-            .output
-            .notice(format!("{when} {}", site.game(state.id)), turn);
+        context.output.notice(format!("{when} {url}"), turn);
     }
 }
 

@@ -71,6 +71,10 @@ impl Output {
         matches!(self.display, Display::Lines(display) if display.is_protocol())
     }
 
+    pub fn is_for_a_page(&self) -> bool {
+        matches!(self.display, Display::Lines(display) if display.is_for_a_page())
+    }
+
     /// Whether keys come one at a time, so that the server must echo what is typed.
     pub fn has_single_keys(&self) -> bool {
         self.terminal.sends == Sends::Keys

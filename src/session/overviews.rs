@@ -9,7 +9,7 @@ use crate::hub::Stage;
 use crate::model::{
     DailyDay, GameState, Listing, Merit, Mode, Period, RaceStatus, Refusal, Table, daily_number,
 };
-use crate::ui::{DailyFacts, Overview, Place, json};
+use crate::ui::{DailyFacts, Overview, PageStage, json};
 
 /// Every racer's every move changes a race, so a page is told of it only this often.
 const RACE_EVERY: Duration = Duration::from_millis(200);
@@ -42,7 +42,7 @@ impl Overviews {
         if self.last.as_ref() == Some(&overview) {
             return;
         }
-        let shown = |it: &Overview| (it.place, it.game, it.watched_turn);
+        let shown = |it: &Overview| (it.stage, it.game, it.watched_turn);
         let has_state = self.last.as_ref().map(shown) == Some(shown(&overview));
         json::write_overview(
             &overview,
@@ -67,7 +67,7 @@ fn gather(context: &Context, now: Now) -> Result<(Overview, GameState), Refusal>
         me: hall.me,
         is_kept: context.seat.is_kept(),
         online: hall.online,
-        place: Place::Retry,
+        stage: PageStage::Retry,
         game: hall.state.id,
         player: hall.me,
         watched_turn: None,
@@ -98,10 +98,10 @@ fn gather(context: &Context, now: Now) -> Result<(Overview, GameState), Refusal>
         streak: hall.streak.map_or(0, |streak| streak.days_on(now.day())),
         minutes_left: now.minutes_left_today(),
     });
-    overview.place = match &hall.stage {
-        Stage::Own => Place::Own,
-        Stage::Race(race) if race.is_sitting_out || !is_watching => Place::Race,
-        Stage::Race(_) | Stage::Watching => Place::Watching,
+    overview.stage = match &hall.stage {
+        Stage::Own => PageStage::Own,
+        Stage::Race(race) if race.is_sitting_out || !is_watching => PageStage::Race,
+        Stage::Race(_) | Stage::Watching => PageStage::Watching,
     };
     if let Stage::Race(race) = hall.stage {
         overview.race = Some(race);

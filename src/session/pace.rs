@@ -65,7 +65,8 @@ pub struct Throttle {
     /// Less than one input, which the bucket has not been charged yet.
     owed: Cost,
     work_this_turn: Cost,
-    held_until: Option<Instant>,
+    /// That is rare, so it is boxed.
+    held_until: Option<Box<Instant>>,
     has_told: bool,
 }
 
@@ -129,7 +130,7 @@ impl Throttle {
 
     /// When input may be read again, if it may not now.
     pub fn held_until(&self) -> Option<Instant> {
-        self.held_until
+        self.held_until.as_deref().copied()
     }
 
     /// What to tell the player, the first time that they are held back.
@@ -146,7 +147,7 @@ impl Throttle {
 
     /// Lets go if the wait is over.
     pub fn tick(&mut self, now: Instant) {
-        self.held_until.take_if(|until| *until <= now);
+        self.held_until.take_if(|until| **until <= now);
     }
 
     /// `None` if there is no limit.
@@ -157,7 +158,7 @@ impl Throttle {
     fn spend(&mut self, time: Duration, rate: Rate, now: Instant) {
         self.bucket.spend(time, now);
         let wait = self.bucket.wait(rate, now);
-        self.held_until = (!wait.is_zero()).then(|| now + wait);
+        self.held_until = (!wait.is_zero()).then(|| Box::new(now + wait));
     }
 }
 

@@ -42,9 +42,18 @@ pub fn migrate<T>(
     migrations: &[&str],
     load: impl FnOnce(Snapshot) -> Result<T>,
 ) -> Result<T> {
-    let pending = migrations.get(version(sql)?..).unwrap_or_default();
+    let from = version(sql)?;
+    let pending = migrations.get(from..).unwrap_or_default();
     let transaction = sql.transaction()?;
-    for step in pending {
+    // A new store is made in a moment, and that is no news.
+    let is_upgrade = from > 0 && !pending.is_empty();
+    for (step, next) in pending.iter().zip(from + 1..) {
+        if is_upgrade {
+            tracing::info!(
+                "upgrading the store from version {from}: making version {next} of {}",
+                migrations.len()
+            );
+        }
         transaction.execute_batch(step)?;
     }
     if !pending.is_empty() {
@@ -53,5 +62,8 @@ pub fn migrate<T>(
     }
     let loaded = load(Snapshot(&transaction))?;
     transaction.commit()?;
+    if is_upgrade {
+        tracing::info!("the store is upgraded");
+    }
     Ok(loaded)
 }

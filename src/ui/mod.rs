@@ -23,7 +23,7 @@ pub use digits::Digits;
 pub use json::JSON;
 pub use line_display::{Envelope, LineDisplay, Lines};
 pub use menu::{Menu, MenuItem, Picking, Section};
-pub use overview::{DailyFacts, Overview, Place};
+pub use overview::{DailyFacts, Overview, PageStage};
 pub use page::Page;
 pub use phrases::{course_words, split_sentence, time_span};
 pub use plain::PLAIN;

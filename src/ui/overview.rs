@@ -9,7 +9,7 @@ pub struct Overview {
     /// Whether the store keeps them.
     pub is_kept: bool,
     pub online: usize,
-    pub place: Place,
+    pub stage: PageStage,
     /// The game on show, and whose it is.
     pub game: GameId,
     pub player: Handle,
@@ -24,7 +24,7 @@ pub struct Overview {
 /// Where a page's player is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Place {
+pub enum PageStage {
     Own,
     Retry,
     Watching,

@@ -7,7 +7,7 @@ use super::{Menu, Page, Share};
 use crate::clock::Day;
 use crate::game::{Direction, Position};
 use crate::model::{
-    Dated, Dossier, Event, Fingerprint, GameId, GameState, GameStats, GameSummary, Handle,
+    Address, Dated, Dossier, Event, Fingerprint, GameId, GameState, GameStats, GameSummary, Handle,
     Presence, RaceState, Refusal, Review, Risks, Split, Top, Verdict,
 };
 
@@ -35,8 +35,8 @@ pub enum Reply {
     /// A code that `/resume` takes once.
     Link {
         code: String,
-        /// A page that takes it, if it is known where the web door is.
-        url: Option<String>,
+        /// The page that takes it.
+        address: Address,
     },
     Keys(Box<KeyList>),
     Settings(Vec<SettingRow>),

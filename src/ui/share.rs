@@ -3,7 +3,7 @@
 use super::digits::Digits;
 use super::phrases::{self, count};
 use crate::game::{Board, Position};
-use crate::model::{GameId, Handle, Mode, daily_number};
+use crate::model::{Address, GameId, Handle, Mode, daily_number};
 
 const SQUARES: usize = 10;
 
@@ -52,8 +52,8 @@ pub struct Share {
     /// The days in a row that this daily has made.
     pub streak: Option<u32>,
     pub has_emoji: bool,
-    /// A page to go with it, if it is known where the web door is.
-    pub url: Option<String>,
+    /// A page to go with it.
+    pub address: Address,
 }
 
 impl Share {
@@ -67,7 +67,10 @@ impl Share {
     }
 
     pub fn lines_with_url(&self) -> Vec<String> {
-        self.lines().into_iter().chain(self.url.clone()).collect()
+        self.lines()
+            .into_iter()
+            .chain(self.address.url.clone())
+            .collect()
     }
 
     pub fn lines(&self) -> Vec<String> {

@@ -176,7 +176,7 @@ pub fn addition(reply: &Reply) -> Option<String> {
             direction: Some(_),
             risks: Some(risks),
         } => Some(review_words::risks_sentence(risks)),
-        Reply::Link { url: Some(url), .. } => Some(format!("Or open {url}")),
+        Reply::Link { address, .. } => Some(format!("Or open {}", address.url.as_ref()?)),
         _ => None,
     }
 }

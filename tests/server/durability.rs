@@ -376,6 +376,8 @@ fn a_streak_counts_the_dailies_that_version_4_has_stored() {
 #[test]
 fn a_store_of_version_2_opens_whole() {
     let server = open_pinned(2);
+    assert_has(server.log(), "from version 2: making version 3 of");
+    assert_has(server.log(), "the store is upgraded");
     assert_eq!(report_on(&server), report_on(&open_pinned(1)));
     let mut cyd = server.bot();
     cyd.ok("/login cyd cyd-secret");

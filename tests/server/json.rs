@@ -153,3 +153,26 @@ fn the_example_bot_plays_and_the_protocol_page_shows_it() {
         &source[source.find("pub fn play").unwrap()..],
     );
 }
+
+#[test]
+fn the_python_example_plays_a_game() {
+    let Some(python) = crate::harness::tool("python3") else {
+        return;
+    };
+    let server = Server::start();
+    let output = std::process::Command::new(python)
+        .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/bot.py"))
+        .arg(server.address.to_string())
+        .output()
+        .unwrap();
+    let best = server.bot().ok("/top bots")["rows"][0].take();
+    let expected = format!(
+        "scored {} in {} moves, rank 1\n",
+        best["score"], best["moves"]
+    );
+    assert_eq!(
+        String::from_utf8_lossy(&output.stdout),
+        expected,
+        "{output:?}"
+    );
+}

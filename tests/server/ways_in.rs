@@ -142,7 +142,14 @@ fn a_link_works_once_at_any_door_and_for_ten_minutes() {
     let mut ada = server.account("ada");
     let replaced = ada.ok("/link")["code"].take();
     let link = ada.ok("/link");
-    assert_eq!(link["url"], format!("http://{}/#link={}", server.web_address(), text(&link["code"])));
+    assert_eq!(
+        link["url"],
+        format!(
+            "http://{}/#link={}",
+            server.web_address(),
+            text(&link["code"])
+        )
+    );
     server.restart();
     let resume = |code: &Value| format!("/resume {}", text(code));
     server.bot().refused(&resume(&replaced), "not_found");

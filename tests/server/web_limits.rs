@@ -178,7 +178,9 @@ fn an_address_that_asks_for_too_many_pages_is_told_so() {
             .text()
             .contains("429 Too Many")
     });
-    assert!(!server.metrics().contains("cause=\"web_requests\"} 0"));
+    let metrics = server.metrics();
+    let refused = metrics.split_once("cause=\"web_requests\"} ").unwrap().1;
+    assert!(!refused.starts_with('0'), "{metrics}");
     assert_has(server.metrics(), "door_connections{door=\"web\"}");
 }
 

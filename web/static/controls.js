@@ -9,7 +9,7 @@ import { address, closest } from "./dom.js";
  */
 const FRAGMENTS = [
   [/^#link=([\w-]+)$/, "/resume $1"],
-  [/^#daily$/, "/daily"],
+  [/^#daily=?(\w*)$/, "/daily $1"],
   [/^#join=([\w-]+)$/, "/join $1"],
   [/^#race=(\d+)$/, "/race $1"],
   [/^#retry=(\d+),(\d+)$/, "/retry $1 $2"],

@@ -1,6 +1,7 @@
 // The game's page: it joins the socket, the board and the controls.
 
 import { cardFor, farewellCard, showCard, winCard } from "./card.js";
+import { remindOfCodes } from "./codes.js";
 import { onControl, takeRequest } from "./controls.js";
 import { closeDialogs, confirmed, openDialog, setUpDialogs } from "./dialogs.js";
 import { address, byId, byIdAs, closest } from "./dom.js";
@@ -17,10 +18,13 @@ import { hear, onLine, openTalk, say } from "./talk.js";
 /** @import { Direction, Reply, ServerEvent, View } from "./protocol.js" */
 /** @import { Farewell } from "./socket.js" */
 
+/** `m` and `c` act only after this long with no other key, so that a password typed on the board is not shouted. */
+const PAUSE_MS = 500;
+
 /** @type {Record<string, (() => void) | undefined>} */
 const SHORTCUTS = {
-  m: () => openDialog("menu"),
-  c: () => openTalk(""),
+  m: () => hasPaused() && openDialog("menu"),
+  c: () => hasPaused() && openTalk(""),
   "/": () => openTalk("/"),
   n: () => run("/new"),
   u: () => run("/undo"),
@@ -32,8 +36,9 @@ const SHORTCUTS = {
 const stage = new Stage();
 /** Whether the hall's first view has come since the link opened. */
 let hasArrived = false;
-/** Whether a win is on show, and the board waits for the player to go on. */
-let isCelebrating = false;
+/** The id of a game that has just been won, while its board waits for the player to go on. */
+let wonGame = "";
+let lastKeyAt = -Infinity;
 /** @type {Farewell | null} */
 let farewell = null;
 /** What the page's address asks for. It is run once the player is known. */
@@ -59,7 +64,7 @@ function heard(event) {
   hear(event, { isOld: !hasArrived });
   if (event.event === "race_start") {
     closeDialogs();
-    isCelebrating = false;
+    wonGame = "";
     say("Go!");
   }
   if (event.event === "view") {
@@ -82,7 +87,9 @@ function move(direction) {
   socket.askQuickly(direction, (reply) => {
     const state = reply?.type === "state" ? reply : null;
     if (state) {
-      isCelebrating ||= state.won && !stage.moves.state?.won && state.mode !== "race" && !state.over;
+      if (state.won && !stage.moves.state?.won && state.mode !== "race" && !state.over) {
+        wonGame = state.id;
+      }
       speakMove(state);
     }
     stage.moves.answer(state);
@@ -95,10 +102,15 @@ function move(direction) {
 }
 
 /** @returns {boolean} */
+function isCelebrating() {
+  return stage.moves.state?.id === wonGame && stage.moves.state.won;
+}
+
+/** @returns {boolean} */
 function takesMoves() {
   const { view } = stage;
   const isWaiting = view?.race && view.race.status !== "running";
-  return !isCelebrating && !isWaiting && view?.player === view?.name;
+  return !isCelebrating() && !isWaiting && view?.player === view?.name;
 }
 
 /** @param {string} line */
@@ -112,12 +124,11 @@ async function run(line) {
       complain(line, "There is no link to the server just now.");
     } else if (reply.type === "state") {
       closeDialogs();
-      isCelebrating = false;
+      wonGame = "";
       stage.moves.follow(reply);
       say("");
       showNote(reply);
     } else {
-      isCelebrating &&= reply.type !== "ok" && reply.type !== "hello";
       showReply(line, reply);
     }
     draw();
@@ -136,6 +147,11 @@ function showNote(reply) {
   if (reply && "message" in reply && reply.message) {
     say(reply.message);
   }
+}
+
+/** @returns {boolean} */
+function hasPaused() {
+  return performance.now() - lastKeyAt >= PAUSE_MS;
 }
 
 function showRanks() {
@@ -161,7 +177,7 @@ function draw() {
   if (farewell) {
     showCard(farewellCard(farewell.reason));
   } else if (state && view) {
-    showCard(isCelebrating ? winCard(state) : cardFor(state, view));
+    showCard(isCelebrating() ? winCard(state) : cardFor(state, view));
     const isAway = view.stage === "race" || view.stage === "watching" || state.mode === "daily";
     byId("new").hidden = isAway;
     byId("leave").hidden = !isAway && view.stage !== "retry";
@@ -170,6 +186,7 @@ function draw() {
 }
 
 setUpDialogs();
+remindOfCodes();
 onControl(run, () => stage.view?.name ?? "");
 onLine(run);
 onSwipe(byId("play"), {
@@ -178,13 +195,14 @@ onSwipe(byId("play"), {
   move,
 });
 onKey((event, direction) => {
-  const goesOn = event.key === "Enter" && isCelebrating && !closest(event, "button, a");
+  const goesOn = event.key === "Enter" && isCelebrating() && !closest(event, "button, a");
   const shortcut = goesOn ? () => run("/continue") : SHORTCUTS[event.key];
   if (direction) {
     move(direction);
   } else {
     shortcut?.();
   }
+  lastKeyAt = performance.now();
   return Boolean(direction ?? shortcut);
 });
 addEventListener("click", (event) => {

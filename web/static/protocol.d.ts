@@ -94,8 +94,9 @@ export type Reply =
   | Hello
   | { type: "ok" | "error"; message: string }
   | { type: "bye" }
-  | { type: "link"; code: string }
-  | { type: "share"; id: string; text: string; daily: boolean }
+  | { type: "link"; code: string; path: string }
+  | { type: "replay"; id: string }
+  | { type: "share"; text: string; path: string }
   | { type: "top"; rows: TopRow[]; you: TopRow | null; words: string }
   // Any other reply is shown by its words, so a new one needs no code here.
   | { type: "help"; words: string };
@@ -108,5 +109,5 @@ export interface ReplayPosition {
   played: Direction | null;
   motions: Motion[];
   verdict: string | null;
-  risks: Partial<Record<Direction, string>> | null;
+  risks: Partial<Record<Direction, { chance: number; words: string }>> | null;
 }

@@ -10,6 +10,7 @@ const FIRST_ROWS = 5;
 const EVERY_MS = 5000;
 
 let askedFor = "";
+let askedAfter = "";
 let askedAt = 0;
 let timer = 0;
 
@@ -19,6 +20,11 @@ let timer = 0;
  */
 export function refreshRanks(socket, state) {
   const subject = `${state.id} ${state.over}`;
+  const moment = `${subject} ${state.moves}`;
+  // Asking with nothing played would keep a forgotten tab from ever being idle.
+  if (moment === askedAfter) {
+    return;
+  }
   const wait = subject === askedFor ? askedAt + EVERY_MS - performance.now() : 0;
   clearTimeout(timer);
   if (wait > 0) {
@@ -29,9 +35,10 @@ export function refreshRanks(socket, state) {
     return;
   }
   askedFor = subject;
+  askedAfter = moment;
   askedAt = performance.now();
   const isDaily = state.mode === "daily";
-  socket.ask(`/top ${state.game} ${state.size} ${isDaily ? "daily" : "today"}`, (reply) => {
+  socket.askQuickly(`/top ${state.game} ${state.size} ${isDaily ? "daily" : "today"}`, (reply) => {
     if (reply?.type !== "top") {
       return;
     }

@@ -85,8 +85,8 @@ function describe(found) {
     const direction = /** @type {Direction} */ (row.dataset.direction);
     const risk = found.risks?.[direction];
     row.classList.toggle("own", direction === found.played);
-    row.cells[2].textContent = risk ?? (found.risks ? "no move" : "");
-    row.querySelector("meter")?.setAttribute("value", risk?.replace(/\D/g, "") ?? "0");
+    row.cells[2].textContent = risk?.words ?? (found.risks ? "no move" : "");
+    row.querySelector("meter")?.setAttribute("value", String(100 * (risk?.chance ?? 0)));
   }
   for (const end of ["x1", "x2"]) {
     document.getElementById("cursor")?.setAttribute(end, String(move));

@@ -1,5 +1,6 @@
 // Showing the reply to a command, other than a board.
 
+import { keepCode } from "./codes.js";
 import { closeDialogs, showSheet, showToCopy } from "./dialogs.js";
 import { address, make } from "./dom.js";
 import { addLine, say } from "./talk.js";
@@ -28,10 +29,13 @@ export function showReply(line, reply) {
       greet(reply);
       break;
     case "link":
-      showLink(reply.code);
+      showLink(reply.code, reply.path);
+      break;
+    case "replay":
+      location.assign(address(`game/${reply.id}#${line.split(/\s+/)[2] ?? 1}`));
       break;
     case "share":
-      showToCopy("Share", `${reply.text}\n${address(reply.daily ? "#daily" : `game/${reply.id}`)}`);
+      showToCopy("Share", `${reply.text}\n${address(reply.path)}`);
       break;
     case "bye":
       break;
@@ -64,18 +68,17 @@ function greet({ name, guest, message = "", left_behind: code }) {
   closeDialogs();
   say(greeting);
   if (code) {
-    showToCopy(
-      "Keep this code",
-      code,
-      `${greeting} The guest you were keeps its games, and this code brings them back.`,
-    );
+    keepCode(code);
   }
 }
 
-/** @param {string} code */
-function showLink(code) {
+/**
+ * @param {string} code
+ * @param {string} path
+ */
+function showLink(code, path) {
   const advice = `Open this in another browser, or type /resume ${code} in a terminal. It works once, within ten minutes. Keep it secret.`;
-  showToCopy("Play elsewhere", address(`#link=${code}`).href, advice);
+  showToCopy("Play elsewhere", address(path).href, advice);
 }
 
 /**

@@ -6,8 +6,9 @@ import { address } from "./dom.js";
 
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 5000;
-/** A link that leaves a quick question unanswered for this long is taken for dead. */
-const PATIENCE_MS = 8000;
+/** A link is taken for dead after this much silence, if it owes a quick answer or any other. */
+const QUICK_MS = 8000;
+const SLOW_MS = 90_000;
 /** After any other goodbye it waits for the player. */
 const PASSING_CAUSES = ["shutdown", "unavailable"];
 
@@ -19,6 +20,7 @@ const PASSING_CAUSES = ["shutdown", "unavailable"];
  */
 
 /** @typedef {{ reason: string, cause: string }} Farewell */
+/** @typedef {{ answered: (reply: Reply | null) => void, patience: number }} Waiting */
 
 export class Socket {
   #url;
@@ -26,7 +28,7 @@ export class Socket {
   /** @type {WebSocket | null} */
   #socket = null;
   #isGreeted = false;
-  /** @type {((reply: Reply | null) => void)[]} One for each line that has no reply yet. */
+  /** @type {Waiting[]} One for each line that has no reply yet. */
   #waiting = [];
   /** @type {Farewell | null} */
   #farewell = null;
@@ -47,10 +49,6 @@ export class Socket {
     this.open();
   }
 
-  get isOpen() {
-    return this.#isGreeted;
-  }
-
   /** Connects now, unless it is connected or connecting. */
   open() {
     if (this.#socket) {
@@ -61,7 +59,7 @@ export class Socket {
     socket.onmessage = (message) => this.#receive(JSON.parse(message.data));
     socket.onclose = () => this.#drop();
     this.#socket = socket;
-    this.#expectAnswer();
+    this.#watch();
   }
 
   /**
@@ -71,29 +69,41 @@ export class Socket {
    * @param {(reply: Reply | null) => void} answered
    */
   ask(line, answered) {
-    if (!this.#socket || !this.#isGreeted) {
-      answered(null);
-      return;
-    }
-    this.#waiting.push(answered);
-    this.#socket.send(line);
+    this.#send(line, { answered, patience: SLOW_MS });
   }
 
   /**
-   * As `ask`, for a line that the server answers at once, so that silence means a dead link.
+   * As `ask`, for a line that the server answers at once.
    * @param {string} line
    * @param {(reply: Reply | null) => void} answered
    */
   askQuickly(line, answered) {
-    if (this.#isGreeted && this.#waiting.length === 0) {
-      this.#expectAnswer();
-    }
-    this.ask(line, answered);
+    this.#send(line, { answered, patience: QUICK_MS });
   }
 
-  #expectAnswer() {
+  /**
+   * @param {string} line
+   * @param {Waiting} waiting
+   */
+  #send(line, waiting) {
+    if (!this.#socket || !this.#isGreeted) {
+      waiting.answered(null);
+      return;
+    }
+    this.#waiting.push(waiting);
+    this.#socket.send(line);
+    if (this.#waiting.length === 1) {
+      this.#watch();
+    }
+  }
+
+  /** Starts the wait for whatever the server owes next. */
+  #watch() {
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#drop(), PATIENCE_MS);
+    const patience = this.#isGreeted ? this.#waiting.at(0)?.patience : QUICK_MS;
+    if (patience !== undefined) {
+      this.#timer = setTimeout(() => this.#drop(), patience);
+    }
   }
 
   /** A phone that has slept may hold a link that is long gone. */
@@ -110,7 +120,6 @@ export class Socket {
 
   /** @param {Reply | ServerEvent} message */
   #receive(message) {
-    clearTimeout(this.#timer);
     if (message.type === "event") {
       if (message.event === "bye" && !PASSING_CAUSES.includes(message.cause)) {
         this.#farewell = message;
@@ -124,8 +133,9 @@ export class Socket {
       if (message.type === "bye") {
         this.#farewell = { reason: "You have left the hall.", cause: "quit" };
       }
-      this.#waiting.shift()?.(message);
+      this.#waiting.shift()?.answered(message);
     }
+    this.#watch();
   }
 
   #drop() {
@@ -136,7 +146,7 @@ export class Socket {
     }
     this.#socket = null;
     this.#isGreeted = false;
-    for (const answered of this.#waiting.splice(0)) {
+    for (const { answered } of this.#waiting.splice(0)) {
       answered(null);
     }
     clearTimeout(this.#timer);

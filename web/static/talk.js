@@ -9,7 +9,7 @@ const MESSAGE_MS = 8000;
 const VERBS = { shout: "", say: " says", tell: " tells you" };
 /** The way into a race, at the end of a sentence of the server's. No name can hold a slash. */
 const WAY_IN = /: (\/race|\/join [\w-]+)$/;
-const HOLDS_PASSWORD = /^\/(login|register|password)\s/i;
+const HOLDS_PASSWORD = /^\s*\/\s*(login|register|password)\s/i;
 
 let messageTimer = 0;
 
@@ -62,7 +62,7 @@ export function onLine(run) {
   });
   byId("line-form").addEventListener("submit", (event) => {
     event.preventDefault();
-    const typed = input.value.trim();
+    const typed = input.value.trim().replace(/^\/\s+/, "/");
     input.value = "";
     input.type = "text";
     if (typed === "" || typed.startsWith("/")) {

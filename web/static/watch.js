@@ -20,6 +20,7 @@ const socket = new Socket("ws?look", {
   },
   heard(event) {
     if (event.event === "view" && event.stage !== "watching") {
+      stage.view = null;
       lookLater();
       return;
     }

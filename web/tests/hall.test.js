@@ -82,7 +82,7 @@ test("the daily is played, shared and reviewed", async (t) => {
   await loseByKeys(page);
   await shows(page, "#card", "The next opens in");
   await press(page, "Share");
-  await shows(page, ".to-copy", `${hall.url}#daily`);
+  await shows(page, ".to-copy", `${hall.url}#daily=threes`);
   await page.keyboard.press("Escape");
   await press(page, "Review");
   await shows(page, ".figures", "Accuracy");
@@ -97,7 +97,9 @@ test("a game's page opens at a move, steps, plays and leads to its ghost", async
   const { seed, moves } = await bot(`/replay ${id}`);
   await bot(`/new ${seed}`);
   const page = await (await hall.browser()).newPage();
-  await page.goto(`${hall.url}game/${id}#20`);
+  await page.goto(hall.url);
+  await shows(page, "#board", /\d/);
+  await command(page, `/replay ${id} 20`);
   await shows(page, "#place", "Move 20 of");
   assert.deepEqual(await boardOf(page), (await bot(moves.slice(0, 19))).board);
   await page.keyboard.press("ArrowRight");

@@ -67,6 +67,19 @@ test("keys with a modifier, and keys typed in a field, are no moves", async (t) 
   assert.equal(await cellOf(page, 512), 5);
 });
 
+test("a password typed on the board is not shouted", async (t) => {
+  const page = await (await Hall.start(t)).play();
+  const opensTalk = (keys) =>
+    page.evaluate((keys) => {
+      [...keys].forEach((key) => document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true })));
+      return document.activeElement.id === "line";
+    }, keys);
+  await page.clock.install();
+  assert.equal(await opensTalk("xbc"), false);
+  await page.clock.fastForward(600);
+  assert.equal(await opensTalk("c"), true);
+});
+
 test("WASD goes by position, on AZERTY and on a Cyrillic layout", async (t) => {
   const page = await (await Hall.start(t)).play();
   await loneTile(page);

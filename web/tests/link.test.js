@@ -76,6 +76,55 @@ test("a phone that wakes to a dead link finds that out, and reconnects", async (
   await movesAre(page, 1);
 });
 
+test("a link that dies between the answers to two quick moves is found out too", async (t) => {
+  const hall = await Hall.start(t);
+  const context = await hall.browser(PHONE);
+  let sent = 0;
+  await context.routeWebSocket(/ws$/, (near) => {
+    const far = near.connectToServer();
+    near.onMessage((line) => (line.length === 1 && ++sent === 2) || far.send(line));
+  });
+  const page = await openGame(context, hall.url);
+  await loneTile(page);
+  await page.clock.install();
+  await page.evaluate(() =>
+    ["KeyD", "KeyA"].forEach((code) =>
+      document.body.dispatchEvent(new KeyboardEvent("keydown", { code, bubbles: true })),
+    ),
+  );
+  await movesAre(page, 1);
+  await page.clock.fastForward(9000);
+  await until("it plays again", async () => {
+    await page.keyboard.press("a");
+    return (await page.textContent("#moves")) !== "1";
+  });
+});
+
+test("a tab that was closed as idle comes back with the next key, and asks nothing unprompted", async (t) => {
+  const hall = await Hall.start(t);
+  const context = await hall.browser();
+  const links = [];
+  const sent = [];
+  await context.routeWebSocket(/ws$/, (near) => {
+    const far = near.connectToServer();
+    near.onMessage((line) => far.send(line) ?? sent.push(line));
+    links.push(near);
+  });
+  const page = await openGame(context, hall.url);
+  await shows(page, "#ranks", "no scores");
+  await page.clock.install();
+  await page.clock.fastForward(60_000);
+  await hall.bot("newcomer");
+  await shows(page, "#online", "2 online");
+  await page.clock.fastForward(60_000);
+  links[0].send(JSON.stringify({ type: "event", event: "bye", cause: "idle", reason: "You were idle." }));
+  await links[0].close();
+  await shows(page, "#card", "idle");
+  assert.equal(sent.length, 1);
+  await page.keyboard.press("a");
+  await page.locator("#card").waitFor({ state: "hidden" });
+});
+
 test("a link brings a terminal's player to the phone, and its secret reaches no log", async (t) => {
   const hall = await Hall.start(t);
   const terminal = await hall.bot("ada");
@@ -118,6 +167,10 @@ test("a guest with games is asked before signing in, and is given a way back", a
   }
   await page.reload();
   await shows(page, "#me", "bob");
+  const code = await page.textContent(".to-copy");
+  await press(page, "I have it, or do not need it");
+  assert.equal((await (await hall.bot("other"))(`/resume ${code}`)).type, "hello");
+  assert.ok(!(await page.evaluate(() => JSON.stringify(localStorage))).includes(code));
 });
 
 test("it works behind nginx, under a sub-path and with TLS, as the manual sets it up", async (t) => {

@@ -50,7 +50,7 @@ for (const [device, options] of Object.entries({ phone: PHONE, desktop: DESKTOP 
       await command(page, "/play threes");
       await shows(page, "#title", "Threes!");
       await page.keyboard.type("asdsasdsasdw");
-      await page.keyboard.press("c");
+      await page.keyboard.press("/");
       await look("threes");
       await page.keyboard.press("Escape");
       await bots[0]("/host 2048");

@@ -4,4 +4,4 @@ mod decoder;
 mod frames;
 mod protocol;
 
-pub use protocol::{Visit, Visitor, WebDoor};
+pub use protocol::{Caller, Visit, WebDoor};

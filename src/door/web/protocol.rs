@@ -21,7 +21,7 @@ const MESSAGE_WITHIN: Duration = Duration::from_secs(5);
 const MAX_UNFINISHED_BYTES: usize = 32 << 10;
 
 /// Who has opened a WebSocket.
-pub enum Visitor {
+pub enum Caller {
     /// A browser, unless its player cannot come in.
     Browser(Result<BrowserClaim, Refusal>),
     Spectator,
@@ -31,7 +31,7 @@ pub enum Visitor {
 pub struct Visit {
     pub hub: Arc<Hub>,
     pub address: IpAddr,
-    pub visitor: Visitor,
+    pub caller: Caller,
 }
 
 /// The door for browsers. Each text message is one line of the JSON protocol.
@@ -81,12 +81,12 @@ impl WebDoor {
         let Stage::Arriving(visit) = &self.stage else {
             return;
         };
-        let credentials = match &visit.visitor {
-            Visitor::Browser(claim) => claim
+        let credentials = match &visit.caller {
+            Caller::Browser(claim) => claim
                 .as_ref()
                 .map(Credentials::Browser)
                 .map_err(Refusal::clone),
-            Visitor::Spectator => Ok(Credentials::Spectator),
+            Caller::Spectator => Ok(Credentials::Spectator),
         };
         let entrance = Entrance {
             door: DoorKind::Web,
@@ -152,6 +152,12 @@ impl Door for WebDoor {
                 // It takes a write, as a move does.
                 session.count_bytes(MAX_LINE_BYTES as u32, turn.now);
                 self.pongs.extend(pong);
+                // It may stand between the parts of a message. One that came in parts itself is rare, and is
+                // forgiven by the next line.
+                if self.unfinished.is_some() {
+                    self.count_part(frame.bytes, turn.now.instant);
+                }
+                return;
             }
             Content::End(code, reason) => self.ending = Some((code, reason)),
         }

@@ -315,6 +315,16 @@ impl Hall {
             RaceNews::Entered(player) => {
                 self.stop_watching(player);
                 self.roster.pin(player);
+                // Anyone may watch a hosted race, and a daily in front would bar them.
+                if self
+                    .races
+                    .of(player)
+                    .is_some_and(|race| race.series().is_some())
+                {
+                    let _ = self.change_player(player, now, |player, ids| {
+                        Ok(player.switch_to(player.profile().variant, ids))
+                    });
+                }
             }
             RaceNews::Released(player) => self.unpin(player),
             RaceNews::Moved(player) => self.update_player(player, now, Player::count_move),
@@ -442,7 +452,7 @@ impl Hall {
         self.update_player(me, now, Player::erase);
         self.set_ways_in(me, WaysIn::default(), now);
         self.roster
-            .change_visitor(me, |visitor| visitor.erased = Some(me));
+            .change_visitor(me, |visitor| visitor.erased = Some(Box::new(me)));
         Ok(())
     }
 

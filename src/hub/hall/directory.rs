@@ -70,7 +70,7 @@ impl<'a> Directory<'a> {
             (Some(race), _) => {
                 shown_id = race.seat_of(shown_id);
                 let mut state = race.seen_by(shown_id);
-                state.is_sitting_out = watched.is_none() && shown_id != id;
+                state.is_sitting_out = watched.is_none() && race.is_sitting_out(id);
                 Stage::Race(Box::new(state))
             }
             (None, Some(_)) => Stage::Watching,

@@ -71,7 +71,7 @@ pub struct Player {
     ratings: Vec<(League, Rating)>,
     hand: Hand,
     /// Games that could not be played back, until the player has been told of them.
-    damaged: Vec<GameId>,
+    damaged: Box<[GameId]>,
     /// When they last moved in a game of their own, during this visit.
     moved_at: Option<Instant>,
 }
@@ -101,7 +101,7 @@ impl Player {
             storage: Storage::NotYet,
             ratings: Vec::new(),
             hand: Hand::new(new_ranked_game(variant, ids), Vec::new()),
-            damaged: Vec::new(),
+            damaged: Box::default(),
             moved_at: None,
         }
     }
@@ -137,7 +137,7 @@ impl Player {
             storage: Storage::Kept,
             ratings,
             hand: Hand::new(front, games),
-            damaged,
+            damaged: damaged.into(),
             moved_at: None,
         }
     }
@@ -409,7 +409,7 @@ impl Player {
 
     /// The games that were in their hand and could not be played back. Asking clears them.
     pub fn take_damaged(&mut self) -> Vec<GameId> {
-        std::mem::take(&mut self.damaged)
+        std::mem::take(&mut self.damaged).into()
     }
 
     /// The scores that the leaderboard lacks. From now on they count as posted.

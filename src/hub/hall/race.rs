@@ -128,12 +128,17 @@ impl Race {
         self.field.has(RacerKind::Player(player))
     }
 
-    /// From whose seat a player sees the race: their own, unless they sit this round out.
+    /// From whose seat a player sees the race: their own, unless they sit this round out. Before the
+    /// start a racer has no board but their own game's, and that is not for others to see.
     pub fn seat_of(&self, player: PlayerId) -> PlayerId {
-        if self.is_in_round(player) {
+        if !self.has_started() || self.is_in_round(player) {
             return player;
         }
         self.field.present().next().unwrap_or(player)
+    }
+
+    pub fn is_sitting_out(&self, player: PlayerId) -> bool {
+        !self.is_in_round(player) && self.field.present().next().is_some()
     }
 
     /// Whether the player may still accept an invitation to it.

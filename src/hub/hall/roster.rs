@@ -24,7 +24,7 @@ pub struct Visitor {
     /// Where their moves count.
     pub league: League,
     /// The player that it has last erased. It is still told if that is not saved.
-    pub erased: Option<PlayerId>,
+    pub erased: Option<Box<PlayerId>>,
     /// The SSH key whose private half it has, whoever that key belongs to.
     pub key: Option<Box<Fingerprint>>,
     /// The browser that it comes from. That belongs to whichever player the connection is.
@@ -328,4 +328,14 @@ fn tokens_of(player: &Player) -> impl Iterator<Item = Token> {
 
 fn gone() -> Refusal {
     Cause::NotFound.because("That player is gone.")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_member_stays_within_one_size_of_the_allocator() {
+        assert!(size_of::<Member>() <= 640, "{}", size_of::<Member>());
+    }
 }

@@ -86,7 +86,9 @@ impl Unsaved {
 
     /// Hands the writer everyone who is ready.
     pub fn begin_writing(&mut self) -> Vec<PlayerId> {
-        let players: Vec<PlayerId> = self.ready.drain().collect();
+        let mut players: Vec<PlayerId> = self.ready.drain().collect();
+        // Those who came together have their rows on the same pages.
+        players.sort_unstable();
         self.being_written.extend(&players);
         players
     }

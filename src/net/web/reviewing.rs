@@ -61,3 +61,21 @@ async fn finish(pending: PendingReview, patience: Duration) -> Option<Arc<Review
     };
     timeout(patience, work).await.ok()?
 }
+
+#[cfg(test)]
+mod tests {
+    use futures::FutureExt;
+
+    use super::*;
+
+    #[test]
+    fn none_is_begun_while_another_is_made_or_the_time_is_spent() {
+        let reviews = UnaskedReviews::default();
+        let attempt = || reviews.attempt(|| panic!("it was begun")).now_or_never();
+        let mut time = reviews.time.try_lock().unwrap();
+        assert_eq!(attempt(), Some(None));
+        time.spend(100 * LONGEST_DEBT, Instant::now());
+        drop(time);
+        assert_eq!(attempt(), Some(None));
+    }
+}

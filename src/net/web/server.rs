@@ -37,7 +37,7 @@ pub struct WebServer {
 }
 
 /// What the requests of one connection share.
-struct Line {
+struct Client {
     peer: IpAddr,
     slot: Lock<Slot>,
     upgrade: Lock<Option<Upgrade>>,
@@ -60,29 +60,29 @@ impl WebServer {
         let Ok(stream) = stream.into_std() else {
             return;
         };
-        let line = Line {
+        let client = Client {
             peer,
             slot: Lock::new(slot),
             upgrade: Lock::new(None),
         };
         self.page_thread.clone().spawn(async move {
             if let Ok(stream) = TcpStream::from_std(stream) {
-                self.serve(stream, line).await;
+                self.serve(stream, client).await;
             }
         });
     }
 
-    async fn serve(&self, mut stream: TcpStream, line: Line) {
-        let respond = async |request| responses::guarded(self.respond(request, &line).await);
+    async fn serve(&self, mut stream: TcpStream, client: Client) {
+        let respond = async |request| responses::guarded(self.respond(request, &client).await);
         let is_orderly = EXCHANGES.serve(&mut stream, respond).await;
-        let Some(upgrade) = line.upgrade.with(Option::take).filter(|_| is_orderly) else {
+        let Some(upgrade) = client.upgrade.with(Option::take).filter(|_| is_orderly) else {
             return hang_up(stream, !is_orderly).await;
         };
         let Ok(stream) = stream.into_std() else {
             return;
         };
         let hub = self.hub.clone();
-        let slot = line.slot;
+        let slot = client.slot;
         let serve = async move {
             if let Ok(stream) = TcpStream::from_std(stream) {
                 socket::serve(hub, stream, upgrade).await;
@@ -92,10 +92,10 @@ impl WebServer {
         self.tasks.spawn_on(serve, &self.key_threads);
     }
 
-    async fn respond(&self, request: Request, line: &Line) -> Response {
+    async fn respond(&self, request: Request, client: &Client) -> Response {
         let now = Now::read();
-        let address = client_address(&request, line.peer, &self.hub.config());
-        if let Err(denial) = line.slot.with(|slot| slot.admit(address, now)) {
+        let address = client_address(&request, client.peer, &self.hub.config());
+        if let Err(denial) = client.slot.with(|slot| slot.admit(address, now)) {
             self.hub.metrics.refused(denial.limit());
             return http::text(http_status(denial), &reason(denial));
         }
@@ -108,7 +108,7 @@ impl WebServer {
         let answer = if call.request.uri().path() == "/ws" {
             routes::admit(&call).map(|()| {
                 let (response, upgrade) = socket::agree(&call);
-                line.upgrade.with(|agreed| *agreed = upgrade);
+                client.upgrade.with(|agreed| *agreed = upgrade);
                 response
             })
         } else {

@@ -13,7 +13,7 @@ use tungstenite::handshake::server::create_response_with_body;
 use super::cookie;
 use super::headers::{is_own_origin, parameter};
 use super::pages::Call;
-use crate::door::web::{Visit, Visitor, WebDoor};
+use crate::door::web::{Caller, Visit, WebDoor};
 use crate::hub::{Accounts, Hub};
 use crate::net::connection::{Connection, Ending};
 use crate::net::http::{Response, set_header, text};
@@ -57,12 +57,12 @@ pub fn agree(call: &Call) -> (Response, Option<Upgrade>) {
 /// Finds whose browser it is, and serves them.
 pub async fn serve(hub: Arc<Hub>, stream: TcpStream, upgrade: Upgrade) {
     let Upgrade { address, browser } = upgrade;
-    let visitor = match browser {
+    let caller = match browser {
         // Boxed, so that it does not add to the size of the task for good.
-        Some(secret) => Visitor::Browser(
+        Some(secret) => Caller::Browser(
             Box::pin(Accounts::new(hub.clone(), address).claim_browser(secret)).await,
         ),
-        None => Visitor::Spectator,
+        None => Caller::Spectator,
     };
     let metrics = hub.metrics.clone();
     let mut connection = Connection::new(
@@ -70,7 +70,7 @@ pub async fn serve(hub: Arc<Hub>, stream: TcpStream, upgrade: Upgrade) {
         WebDoor::new(Visit {
             hub,
             address,
-            visitor,
+            caller,
         }),
         metrics,
     );

@@ -11,7 +11,7 @@ use crate::session::answer::{Field, FieldKind, once_saved};
 use crate::session::ask::Wanted;
 use crate::session::context::Context;
 use crate::session::history::History;
-use crate::session::scene::Scene;
+
 use crate::session::turn::Turn;
 use crate::ui::{Reply, Section};
 
@@ -301,8 +301,7 @@ fn become_player(context: &mut Context, claim: Claim, turn: &mut Turn) -> Outcom
 
 /// Call when the seat has another player: nothing of the last one's stays on show or in recall.
 fn start_afresh(context: &mut Context) {
-    context.scene = Scene::Hall;
-    context.retry = None;
+    context.clear_front();
     context.history = History::default();
     context.note_new_identity();
 }

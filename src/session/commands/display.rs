@@ -2,12 +2,12 @@
 
 use super::command::Args;
 use super::play;
-use crate::door_kind::DoorKind;
+
 use crate::model::{Cause, League};
 use crate::session::answer::Outcome;
 use crate::session::context::Context;
 use crate::session::output::Format;
-use crate::session::scene::Scene;
+
 use crate::session::turn::Turn;
 use crate::ui::Reply;
 
@@ -24,19 +24,18 @@ pub fn plain(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
 pub fn json(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     args.none()?;
     context.seat.set_league(League::Bots)?;
-    if context.seat.door() != DoorKind::Web {
+    if !context.output.is_for_a_page() {
         context.output.set_format(Format::Json, turn);
     }
     context.allow_questions(false);
-    context.scene = Scene::Hall;
-    context.retry = None;
+    context.clear_front();
     Reply::from(context.hello()?).into()
 }
 
 /// Undoes all that `/json` does.
 fn for_people(format: Format, context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     args.none()?;
-    if context.seat.door() == DoorKind::Web {
+    if context.output.is_for_a_page() {
         return Cause::NotAllowed
             .refuse("A page has its own display. That one is for telnet and SSH.");
     }

@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 
 use super::command::{Args, number};
 use crate::hub::{PendingReview, Purpose, Replay, ReviewProgress, Stage};
-use crate::model::{Cause, GameId, Mode, RaceStatus, Refusal};
+use crate::model::{Address, Cause, GameId, Mode, RaceStatus, Refusal};
 use crate::session::answer::{Answer, Outcome, later};
 use crate::session::context::Context;
 use crate::session::pace::Cost;
@@ -151,10 +151,12 @@ pub fn share(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
                 crowding,
                 streak: streak.map(|streak| streak.days),
                 has_emoji: context.output.is_protocol() || context.window().blocks,
-                url: context
-                    .seat
-                    .site()
-                    .map(|site| site.to_share(replay.id, replay.mode)),
+                address: Address::to_share(
+                    replay.id,
+                    end.variant,
+                    replay.mode,
+                    context.seat.site(),
+                ),
             }))
             .into()
         },

@@ -2,7 +2,7 @@
 
 use super::command::{Args, Commands, Offer};
 use crate::hub::KeyClaim;
-use crate::model::{Cause, Fingerprint, Refusal};
+use crate::model::{Address, Cause, Fingerprint, Refusal};
 use crate::secret::Code;
 use crate::session::answer::{Outcome, later};
 use crate::session::ask;
@@ -18,8 +18,8 @@ const REMOVE_LAST: &str =
 pub fn link(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     args.none()?;
     let code = context.seat.add_link(turn.now)?.reveal();
-    let url = context.seat.site().map(|site| site.link(&code));
-    Reply::Link { code, url }.into()
+    let address = Address::of_link(&code, context.seat.site());
+    Reply::Link { code, address }.into()
 }
 
 pub fn keys(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {

@@ -35,6 +35,7 @@ pub enum Message<'a> {
     },
     Link {
         code: &'a str,
+        path: &'a str,
         /// Null if it is not known where the web door is.
         url: Option<&'a str>,
     },
@@ -83,9 +84,8 @@ pub enum Message<'a> {
         message: Option<String>,
     },
     Share {
-        id: String,
-        daily: bool,
         text: String,
+        path: &'a str,
         url: Option<&'a str>,
     },
     Standings {
@@ -214,9 +214,10 @@ impl<'a> From<&'a Reply> for Message<'a> {
                 left_behind: hello.left_behind.as_deref(),
                 message: hello_message(hello),
             },
-            Reply::Link { code, url } => Self::Link {
+            Reply::Link { code, address } => Self::Link {
                 code,
-                url: url.as_deref(),
+                path: &address.path,
+                url: address.url.as_deref(),
             },
             Reply::Keys(list) => Self::Sshkeys {
                 keys: list
@@ -249,10 +250,9 @@ impl<'a> From<&'a Reply> for Message<'a> {
                 message: review_words::shortfall(&info.review),
             },
             Reply::Share(share) => Self::Share {
-                id: share.id.0.to_string(),
-                daily: share.mode.day().is_some(),
+                path: &share.address.path,
                 text: share.lines().join("\n"),
-                url: share.url.as_deref(),
+                url: share.address.url.as_deref(),
             },
             Reply::Standings(race) => Self::standings(race),
             Reply::Done(message) | Reply::Question(message) => Self::Ok {

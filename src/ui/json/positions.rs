@@ -23,7 +23,13 @@ struct ReplayPosition {
     motions: Vec<Motion>,
     /// These two are null where there is no review.
     verdict: Option<String>,
-    risks: Option<BTreeMap<char, String>>,
+    risks: Option<BTreeMap<char, ShownRisk>>,
+}
+
+#[derive(Serialize)]
+struct ShownRisk {
+    chance: f64,
+    words: String,
 }
 
 /// A list that begins with the position after `from` moves.
@@ -45,7 +51,15 @@ pub fn replay_positions(recording: &Recording, review: Option<&Review>, from: u3
                 verdict
                     .risks
                     .iter()
-                    .map(|(direction, risk)| (direction.letter(), risk.to_string()))
+                    .map(|(direction, risk)| {
+                        (
+                            direction.letter(),
+                            ShownRisk {
+                                chance: risk.chance(),
+                                words: risk.to_string(),
+                            },
+                        )
+                    })
                     .collect()
             }),
         }

@@ -12,7 +12,8 @@ use crate::clock;
 use crate::model::{self, Cause, Farewell, GameState, RaceState, Refusal};
 use crate::ui::words::{self, Words};
 use crate::ui::{
-    DailyFacts, Envelope, LineDisplay, Lines, Moves, Overview, Place, ReplayInfo, Reply, phrases,
+    DailyFacts, Envelope, LineDisplay, Lines, Moves, Overview, PageStage, ReplayInfo, Reply,
+    phrases,
 };
 
 /// A page shows the boards of this many rivals.
@@ -34,6 +35,10 @@ struct WithWords<'a> {
 
 impl LineDisplay for Web {
     fn is_protocol(&self) -> bool {
+        true
+    }
+
+    fn is_for_a_page(&self) -> bool {
         true
     }
 
@@ -109,7 +114,7 @@ struct View<'a> {
     guest: bool,
     kept: bool,
     online: usize,
-    stage: Place,
+    stage: PageStage,
     player: &'a str,
     best: u64,
     daily: Option<DailyFacts>,
@@ -183,7 +188,7 @@ pub fn write_overview(
         guest: overview.me.guest,
         kept: overview.is_kept,
         online: overview.online,
-        stage: overview.place,
+        stage: overview.stage,
         player: overview.player.name.as_str(),
         best: overview.best,
         daily: overview.daily,

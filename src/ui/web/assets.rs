@@ -22,6 +22,7 @@ const FILES: &[(&str, &str)] = &files![
     "board.css",
     "board.js",
     "card.js",
+    "codes.js",
     "controls.js",
     "dialogs.js",
     "dom.js",

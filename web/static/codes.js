@@ -1,0 +1,49 @@
+// The code of a guest whom this browser has left. It may be their only way back, so it is shown again
+// and again until the player says that they have it.
+
+import { closeDialogs, showToCopy } from "./dialogs.js";
+import { byId, make } from "./dom.js";
+
+const KEY = "tilehall-codes";
+const ADVICE = "The guest you were keeps its games. This code brings them back, under Sign in.";
+
+/** @type {string[]} */
+let codes = stored();
+
+/** @param {string} code */
+export function keepCode(code) {
+  store([...codes, code]);
+  remindOfCodes();
+}
+
+export function remindOfCodes() {
+  if (codes.length === 0) {
+    return;
+  }
+  showToCopy("Keep this code", codes.join("\n"), ADVICE);
+  const done = make("button", {}, "I have it, or do not need it");
+  done.addEventListener("click", () => {
+    store([]);
+    closeDialogs();
+  });
+  byId("sheet-body").append(done);
+}
+
+/** @returns {string[]} */
+function stored() {
+  try {
+    return localStorage.getItem(KEY)?.split(" ").filter(Boolean) ?? [];
+  } catch {
+    return [];
+  }
+}
+
+/** @param {string[]} all */
+function store(all) {
+  codes = all;
+  try {
+    localStorage.setItem(KEY, all.join(" "));
+  } catch {
+    // Where storage is refused, they last only as long as the page.
+  }
+}
