@@ -80,6 +80,9 @@ pub async fn serve(arrival: Box<Arrival>) {
 }
 
 /// `None` if the client is refused, has been answered, or has gone on to another door.
+///
+/// Its rare stages are boxed too. If it were near a task's size, a crowd that comes at once would
+/// leave a hole beside each task in the allocator's pages.
 async fn open(arrival: Box<Arrival>) -> Option<(Connection<PlayerStream, TelnetDoor>, Slot)> {
     let Arrival {
         hub,
@@ -99,12 +102,12 @@ async fn open(arrival: Box<Arrival>) -> Option<(Connection<PlayerStream, TelnetD
     };
     let admitted = match peer {
         Peer::Client(address) => Ok(address),
-        Peer::Proxy(proxy) => admit_from_header(&mut stream, &mut slot, proxy).await,
+        Peer::Proxy(proxy) => Box::pin(admit_from_header(&mut stream, &mut slot, proxy)).await,
     };
     let address = match admitted {
         Ok(address) => address,
         Err(denial) => {
-            turn_away(&hub, stream, denial).await;
+            Box::pin(turn_away(&hub, stream, denial)).await;
             return None;
         }
     };
@@ -119,12 +122,7 @@ async fn open(arrival: Box<Arrival>) -> Option<(Connection<PlayerStream, TelnetD
     let ssh = match (protocol, ssh) {
         (Some(Protocol::Ssh), Some(ssh)) => ssh,
         (Some(Protocol::Http), _) => {
-            // Boxed, since every connection has this future for its first moments.
-            Box::pin(http::answer_once(&mut stream, |request| {
-                web::redirect(request, &hub)
-            }))
-            .await;
-            hang_up(stream, false).await;
+            Box::pin(send_to_the_web(&hub, stream)).await;
             return None;
         }
         _ => {
@@ -138,9 +136,14 @@ async fn open(arrival: Box<Arrival>) -> Option<(Connection<PlayerStream, TelnetD
     };
     match slot.admit_ssh() {
         Ok(()) => ssh.take_over(stream, address, slot),
-        Err(denial) => turn_away(&hub, stream, denial).await,
+        Err(denial) => Box::pin(turn_away(&hub, stream, denial)).await,
     }
     None
+}
+
+async fn send_to_the_web(hub: &Hub, mut stream: TcpStream) {
+    http::answer_once(&mut stream, |request| web::redirect(request, hub)).await;
+    hang_up(stream, false).await;
 }
 
 async fn turn_away(hub: &Hub, stream: TcpStream, denial: Denial) {
@@ -171,6 +174,7 @@ mod tests {
         }
         // With what tokio adds, any more would take the allocator's next size, which is 256 bytes larger.
         assert!(size_of_result(serve) <= 1168, "{}", size_of_result(serve));
+        assert!(size_of_result(open) <= 896, "{}", size_of_result(open));
         assert!(
             size_of_result(|stream| hang_up(stream, true)) <= 600,
             "every connection has one at a shutdown"
