@@ -32,7 +32,7 @@ const LAST_CHORES: Duration = Duration::from_millis(100);
 /// How long anyone waits for the thread's answer.
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
 const MAX_REQUESTS: usize = 1024;
-const PLAYERS_PER_TRANSACTION: usize = 1024;
+const PLAYERS_PER_TRANSACTION: usize = 256;
 /// The hall is locked for this many players at a time, so that keys pass in between.
 const PLAYERS_PER_LOCK: usize = 32;
 

@@ -38,13 +38,15 @@ impl Store {
     pub(super) fn connect(location: PathBuf, folder_lock: Option<File>) -> Result<Self> {
         let sql = Connection::open(&location)?;
         // Temporary tables stay in memory, so that saving never needs another file descriptor.
+        // The cache is small: players are written in the order of their ids, so a page is seldom
+        // wanted twice in one batch, and the system keeps the file in memory anyway.
         sql.execute_batch(
             "PRAGMA journal_mode = WAL;
              PRAGMA synchronous = NORMAL;
              PRAGMA wal_autocheckpoint = 8000;
              PRAGMA journal_size_limit = 40000000;
              PRAGMA foreign_keys = ON;
-             PRAGMA temp_store = MEMORY;
+             PRAGMA temp_store = MEMORY; PRAGMA cache_size = -400;
              PRAGMA secure_delete = ON;",
         )?;
         sql.busy_timeout(LONGEST_WAIT)?;
