@@ -31,6 +31,8 @@ const POLITE_REFUSALS: usize = 12;
 /// Descriptors that no player gets: for the store, the other ports and refusals.
 const RESERVED_DESCRIPTORS: u64 = 40;
 
+const MAC_OPEN_MAX: u64 = 10_240;
+
 /// The unspecified IPv6 address serves IPv4 too, or IPv4 alone where there is no IPv6.
 pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
     let attempt = |address: SocketAddr| {
@@ -63,14 +65,18 @@ pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
 /// Raises the descriptor limit as far as it may go, and says how many connections that allows.
 pub fn make_room_for(wanted: u32) -> u64 {
     let Rlimit { maximum, .. } = getrlimit(Resource::Nofile);
-    // If this fails, the limit read below is simply the old one.
-    let _ = setrlimit(
-        Resource::Nofile,
-        Rlimit {
-            current: maximum.or(Some(1 << 16)),
-            maximum,
-        },
-    );
+    // A Mac says that there is no maximum, and then may refuse more than its `OPEN_MAX`. If both
+    // fail, the limit read below is simply the old one.
+    let raise_to = |current: u64| {
+        setrlimit(
+            Resource::Nofile,
+            Rlimit {
+                current: Some(current),
+                maximum,
+            },
+        )
+    };
+    let _ = raise_to(maximum.unwrap_or(1 << 16)).or_else(|_| raise_to(MAC_OPEN_MAX));
     let descriptors = getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX);
     let capacity = descriptors - RESERVED_DESCRIPTORS.min(descriptors * 3 / 4);
     if capacity < wanted.into() {

@@ -39,14 +39,17 @@ impl Store {
         let sql = Connection::open(&location)?;
         // Temporary tables stay in memory, so that saving never needs another file descriptor.
         // The cache is small: players are written in the order of their ids, so a page is seldom
-        // wanted twice in one batch, and the system keeps the file in memory anyway.
+        // wanted twice in one batch, and the system keeps the file in memory anyway. On a Mac only
+        // a "full" sync reaches the disk.
         sql.execute_batch(
             "PRAGMA journal_mode = WAL;
              PRAGMA synchronous = NORMAL;
              PRAGMA wal_autocheckpoint = 8000;
              PRAGMA journal_size_limit = 40000000;
              PRAGMA foreign_keys = ON;
-             PRAGMA temp_store = MEMORY; PRAGMA cache_size = -400;
+             PRAGMA temp_store = MEMORY;
+             PRAGMA cache_size = -400;
+             PRAGMA checkpoint_fullfsync = ON;
              PRAGMA secure_delete = ON;",
         )?;
         sql.busy_timeout(LONGEST_WAIT)?;

@@ -31,6 +31,11 @@ fn with_path<T>(folder: &Path, open: impl FnOnce(&Path) -> io::Result<T>) -> io:
     if path.as_os_str().len() <= MAX_PATH_BYTES {
         return open(&path);
     }
+    if !cfg!(target_os = "linux") {
+        return Err(io::Error::other(format!(
+            "its path is over {MAX_PATH_BYTES} bytes: give --data a shorter one"
+        )));
+    }
     let folder = File::open(folder)?;
     open(Path::new(&format!(
         "/proc/self/fd/{}/{FILE_NAME}",
