@@ -40,6 +40,10 @@ pub fn risks(verdict: Option<&Verdict>, has_review: bool) -> Markup {
 pub fn chart(review: &Review, number: u32) -> Markup {
     let moves = review.length + 1 - review.from;
     let width = f64::from(moves) / review.chart.len() as f64;
+    // Most games are lost by their last move, whose bar must not vanish under the line or the edge.
+    let margin = f64::from(moves) / 50.0;
+    let left = f64::from(review.from) - 0.5;
+    let bar_width = width.max(margin / 2.0);
     let bars = review
         .chart
         .iter()
@@ -48,11 +52,11 @@ pub fn chart(review: &Review, number: u32) -> Markup {
     html! {
         h3 { "Risk through the game" }
         svg.chart role="img" aria-label="A chart of the risk taken" preserveAspectRatio="none"
-            viewBox={ (f64::from(review.from) - 0.5) " 0 " (moves) " 100" } {
+            viewBox=(format!("{:.2} 0 {:.2} 100", left - margin, f64::from(moves) + 2.0 * margin)) {
             @for (index, &risk) in bars {
-                @let x = f64::from(review.from) - 0.5 + index as f64 * width;
+                @let x = left + (index as f64 + 0.5) * width - bar_width / 2.0;
                 @let height = percent(risk).max(2);
-                rect x=(format!("{x:.2}")) y=(100 - height) width=(format!("{width:.2}")) height=(height) {}
+                rect x=(format!("{x:.2}")) y=(100 - height) width=(format!("{bar_width:.2}")) height=(height) {}
             }
             line #cursor x1=(number) x2=(number) y1="0" y2="100" {}
         }
