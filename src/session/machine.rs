@@ -590,7 +590,13 @@ impl Session {
 
     /// Counts the making of what has been written since `start`.
     fn charge_output(&mut self, start: usize, turn: &Turn) {
-        let cost = Cost::of_output(turn.out.len() - start);
+        // A page's states are long with slides, which take far less making than a frame's bytes do.
+        let discount = if self.context.output.is_for_a_page() {
+            8
+        } else {
+            1
+        };
+        let cost = Cost::of_output((turn.out.len() - start) / discount);
         self.context.throttle.charge_work(cost, turn.now.instant);
     }
 

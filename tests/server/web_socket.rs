@@ -86,6 +86,21 @@ fn a_view_comes_when_what_is_around_the_board_changes() {
 }
 
 #[test]
+fn a_burst_of_moves_on_the_largest_board_is_not_slowed() {
+    let server = Server::start();
+    let mut tab = server.tab();
+    tab.ok("/play 2048 10");
+    for key in ["w", "a", "s", "d"].repeat(70) {
+        tab.ok(key);
+    }
+    assert!(
+        tab.events.iter().all(|event| event["event"] != "notice"),
+        "{:?}",
+        tab.events
+    );
+}
+
+#[test]
 fn a_long_replay_is_one_message() {
     let server = Server::with("[limits]\ninputs_per_second = 0");
     let mut tab = server.tab();

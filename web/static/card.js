@@ -111,7 +111,11 @@ function raceCard(race, state, view) {
  */
 function lobby(race) {
   const names = race.standings.map(racerName).join(", ");
-  return [heading(race.host ? `${race.host} hosts` : "Waiting for racers"), line(`Here so far: ${names}.`)];
+  return [
+    heading(race.host ? `${race.host} hosts` : "Waiting for racers"),
+    line(`${race.course}.`),
+    line(`Here so far: ${names}.`),
+  ];
 }
 
 /**

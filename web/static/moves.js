@@ -3,8 +3,8 @@
 /** @import { Board } from "./board.js" */
 /** @import { Direction, State } from "./protocol.js" */
 
-/** Keys beyond this many unanswered ones are not sent: the player can no longer see what they do. */
-const MOST_UNANSWERED = 64;
+/** So that a key that is held down on a dead link fills no memory. */
+const MOST_UNANSWERED = 1000;
 
 /**
  * The oldest unanswered move is shown at once, by the `slides` of the last state. Its new tile, and

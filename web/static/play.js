@@ -67,6 +67,9 @@ function heard(event) {
     wonGame = "";
     say("Go!");
   }
+  if (event.event === "race_end") {
+    say("");
+  }
   if (event.event === "view") {
     hasArrived = true;
     showPlayer(event);

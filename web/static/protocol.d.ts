@@ -45,6 +45,7 @@ export interface Race {
   status: "lobby" | "countdown" | "running" | "over";
   ms: number | null;
   goal: number;
+  course: string;
   host: string | null;
   round: number | null;
   standings: Standing[];

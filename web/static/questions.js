@@ -27,7 +27,8 @@ export function questionBefore(line, state, view) {
     return null;
   }
   if (view.guest) {
-    const text = `This browser will forget ${view.name}. If it is their only way in, you get a code that brings them back.`;
+    const what = command === "/resume" ? "Play as whoever this code or link is for?" : `Leave ${view.name}?`;
+    const text = `${what} The games of ${view.name} are kept, and if this browser is the only way to them, you get a code.`;
     return { text, yes: "Go on" };
   }
   return command === "/resume" ? { text: `Sign out of ${view.name}, and use this code?`, yes: "Go on" } : null;

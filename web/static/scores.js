@@ -13,7 +13,7 @@ const WORDS = { w: "Up", a: "Left", s: "Down", d: "Right" };
  */
 export function showScores(state, view) {
   const counts = state.mode === "solo" || state.mode === "daily";
-  byId("title").textContent = state.title;
+  byId("title").textContent = view?.race && state.mode !== "race" ? "Race" : state.title;
   byId("kind").textContent = kind(state, view);
   byId("score").textContent = grouped(state.score);
   byId("best").textContent = grouped(Math.max(view?.best ?? 0, counts ? state.score : 0));

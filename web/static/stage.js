@@ -21,6 +21,8 @@ export class Stage {
     }
     if (event.event === "view") {
       this.view = event;
+      // Until a race starts, the state is still that of the player's own game.
+      document.body.classList.toggle("gathering", ["lobby", "countdown"].includes(event.race?.status ?? ""));
       this.#race.show(event, this.moves.state?.game ?? "");
     }
   }

@@ -6,6 +6,8 @@ import { test } from "node:test";
 import axe from "axe-core";
 import { DESKTOP, Hall, PHONE, command, finishGame, loneTile, loseByKeys, openGame, press, shows } from "./hall.js";
 
+const SIDEWAYS = { ...PHONE, viewport: { width: 640, height: 360 } };
+
 async function check(page, name) {
   if (process.env.PICTURES) {
     await page.screenshot({ path: join(process.env.PICTURES, `${name}.png`), fullPage: true, animations: "disabled" });
@@ -18,8 +20,8 @@ async function check(page, name) {
   assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${name} is too wide`);
 }
 
-for (const [device, options] of Object.entries({ phone: PHONE, desktop: DESKTOP })) {
-  for (const colorScheme of ["light", "dark"]) {
+for (const [device, options] of Object.entries({ phone: PHONE, sideways: SIDEWAYS, desktop: DESKTOP })) {
+  for (const colorScheme of device === "sideways" ? ["light"] : ["light", "dark"]) {
     test(`every page passes axe, fits and asks no other host: ${device}, ${colorScheme}`, async (t) => {
       const hall = await Hall.start(t, "[limits]\ninputs_per_second = 0\n[race]\ncountdown_seconds = 0");
       const names = ["ada", "a-very-long-name", "ivo", "jun"];

@@ -179,6 +179,9 @@ fn finish_registering(
     let mut hello = context.hello()?;
     hello.note = Some(match (keyring.own_key(), keyring.has_password) {
         _ if is_clear_text => NOT_ENCRYPTED,
+        (None, _) if context.output.is_for_a_page() => {
+            "This browser remembers you. Elsewhere, sign in."
+        }
         (None, _) => "Next time, /login.",
         (Some(_), true) => "Your SSH key signs you in, and elsewhere /login does.",
         (Some(_), false) => "Your SSH key signs you in. /password sets a password too.",

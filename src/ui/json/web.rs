@@ -129,6 +129,8 @@ struct Race<'a> {
     /// Until that status ends, if it does by the clock.
     ms: Option<i64>,
     goal: u32,
+    /// The game, the goal and the time, in words.
+    course: String,
     host: Option<&'a str>,
     round: Option<u32>,
     standings: Vec<Standing<'a>>,
@@ -161,6 +163,7 @@ impl<'a> Race<'a> {
                 .until
                 .map(|until| clock::millis(until.saturating_duration_since(now))),
             goal: race.course.goal,
+            course: phrases::course_words(race.course),
             host: series.map(|series| series.host.name.as_str()),
             round: series.map(|series| series.rounds),
             standings: race.standings.iter().map(Standing::new).collect(),

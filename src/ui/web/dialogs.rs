@@ -102,8 +102,9 @@ fn races() -> Markup {
         h3 { "Rounds for up to 32" }
         form data-command="/host" {
             label { "Game" select { @for game in Variant::games() { option value=(game.name()) { (game) } } } }
-            label { "To tile" input type="number" min="1" data-word="to"; }
-            label { "Seconds" input type="number" min="1" data-word="for"; }
+            label { "Size" input type="number" min="1" placeholder="usual"; }
+            label { "To tile" input type="number" min="1" placeholder="usual" data-word="to"; }
+            label { "Seconds" input type="number" min="1" placeholder="usual" data-word="for"; }
             button { "Host" }
         }
     }

@@ -103,12 +103,6 @@ fn beside_board(page: &GamePage, position: &Position, root: &str) -> Markup {
         .review
         .and_then(|review| review.verdict(position, played?));
     html! {
-        dl.figures.many {
-            (next_tile(Some(position)))
-            div { dt { "Score" } dd #score { (Digits::grouped(position.score)) } }
-            @if let Some(review) = page.review { (figure("Accuracy", review_words::accuracy(review))) }
-            (figure("Time", phrases::clock(page.timeline.played_ms.into())))
-        }
         h2 #place {
             @if played.is_some() {
                 "Move " (Digits::grouped(number.into())) " of " (Digits::grouped(length.into()))
@@ -117,8 +111,6 @@ fn beside_board(page: &GamePage, position: &Position, root: &str) -> Markup {
             }
         }
         p #verdict role="status" { @if let Some(verdict) = &verdict { (review_words::verdict(verdict)) } }
-        (review::risks(verdict.as_ref(), page.review.is_some()))
-        @if let Some(review) = page.review { (review::chart(review, number)) }
         .buttons {
             @match page.review {
                 None => { form method="post" { button.main { "Review this game" } } }
@@ -130,6 +122,14 @@ fn beside_board(page: &GamePage, position: &Position, root: &str) -> Markup {
             }
             a #retry.button href={ (root) "#retry=" (page.id.0) "," (number) } { "Try from here" }
             @if page.is_public { a.button href={ (root) "#race=" (page.id.0) } { "Race it" } }
+        }
+        (review::risks(verdict.as_ref(), page.review.is_some()))
+        @if let Some(review) = page.review { (review::chart(review, number)) }
+        dl.figures.many {
+            (next_tile(Some(position)))
+            div { dt { "Score" } dd #score { (Digits::grouped(position.score)) } }
+            @if let Some(review) = page.review { (figure("Accuracy", review_words::accuracy(review))) }
+            (figure("Time", phrases::clock(page.timeline.played_ms.into())))
         }
     }
 }
