@@ -47,7 +47,15 @@ impl<'v> Company<'v> {
         if self.count == 0 {
             return vec![Row::of("Nobody else is here yet.", Tone::Dim)];
         }
-        for shown in (0..=named.len()).rev() {
+        // Wrapping is slow, so no more names are tried than have room with none wasted.
+        let widths = named.iter().scan(0, |sum, handle| {
+            *sum += usize::from(handle.guest) + handle.name.as_str().len() + 2;
+            Some(*sum)
+        });
+        let most = widths
+            .take_while(|&sum| sum <= (columns + 2) * most_rows)
+            .count();
+        for shown in (0..=most).rev() {
             let mut row = Row::default();
             for handle in &named[..shown] {
                 row = row.and(handle, Tone::Text).gap(2);
