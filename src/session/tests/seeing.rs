@@ -15,7 +15,8 @@ fn the_resume_code_is_whole_in_any_window_and_goes_after_a_while() {
     for size in [(80, 24), (30, 12), (200, 50)] {
         let mut rig = Rig::new("");
         let mut ada = Person::new(&mut rig, "ada", size);
-        let screen = ada.press(&mut rig, "wasdwasd");
+        // Enter takes away the reply, if the last key has changed nothing.
+        let screen = ada.press(&mut rig, "wasdwasd\r");
         let code = screen
             .split_once("/resume")
             .unwrap()
