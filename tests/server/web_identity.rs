@@ -151,3 +151,21 @@ fn a_banned_players_browser_is_told_so() {
     assert_eq!(tab.event("bye")["cause"], "banned");
     assert_eq!(server.tab_with(&tab.cookie).hello["cause"], "banned");
 }
+
+#[test]
+fn kill_9_loses_no_result_that_a_browser_or_a_key_was_shown() {
+    let mut server = Server::start();
+    let mut tab = server.tab();
+    let in_browser = tab.play_to_the_end();
+    let mut by_key = server.ssh(1).bot();
+    let by_ssh = std::iter::repeat_with(|| by_key.ok(&"wasd".repeat(25)))
+        .find(|state| state["over"] == true)
+        .unwrap();
+    server.stop(Signal::KILL);
+    server.launch(|_| ());
+    assert_eq!(
+        server.tab_with(&tab.cookie).ok("/board")["board"],
+        in_browser["board"]
+    );
+    assert_eq!(server.ssh(1).bot().ok("/board")["board"], by_ssh["board"]);
+}
