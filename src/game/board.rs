@@ -44,7 +44,8 @@ impl Board {
 
     /// The largest tile, or `EMPTY` if there is none.
     pub fn top(&self) -> Tile {
-        self.tiles().iter().copied().max().unwrap_or(EMPTY)
+        // The cells beyond its size are empty, and a fixed number is compared many at a time.
+        self.tiles.into_iter().fold(EMPTY, Tile::max)
     }
 
     pub fn vacant(&self) -> Cells {
@@ -63,15 +64,36 @@ impl Board {
         Cells::from_bits(bits)
     }
 
-    /// The cell that lies `depth` cells from the wall that `direction` pushes against. `line` is
-    /// its column in a push up or down, and its row in a push left or right.
-    pub(super) fn cell(&self, direction: Direction, line: usize, depth: usize) -> usize {
-        let size = self.size();
-        match direction {
-            Direction::Up => depth * size + line,
-            Direction::Left => line * size + depth,
-            Direction::Down => (size - 1 - depth) * size + line,
-            Direction::Right => line * size + size - 1 - depth,
+    /// How to walk the board from the wall that `direction` pushes against.
+    pub(super) fn lines(&self, direction: Direction) -> Lines {
+        let size = self.size() as isize;
+        let (first, along_wall, from_wall) = match direction {
+            Direction::Up => (0, 1, size),
+            Direction::Left => (0, size, 1),
+            Direction::Down => (size * (size - 1), 1, -size),
+            Direction::Right => (size - 1, size, -1),
+        };
+        Lines {
+            first,
+            along_wall,
+            from_wall,
         }
+    }
+}
+
+/// A board's columns in a push up or down, and its rows in a push left or right.
+#[derive(Clone, Copy)]
+pub(super) struct Lines {
+    /// The first line's cell at the wall.
+    first: isize,
+    /// What a step in each of the two ways adds to a cell's number.
+    along_wall: isize,
+    from_wall: isize,
+}
+
+impl Lines {
+    /// The cell of a line that lies `depth` cells from the wall.
+    pub fn cell(self, line: usize, depth: usize) -> usize {
+        (self.first + line as isize * self.along_wall + depth as isize * self.from_wall) as usize
     }
 }

@@ -65,6 +65,11 @@ impl Game {
         &self.log
     }
 
+    /// In bytes. A game ends long before that could overflow.
+    pub fn log_length(&self) -> u32 {
+        self.log.len() as u32
+    }
+
     pub fn position(&self) -> &Position {
         &self.position
     }

@@ -30,11 +30,12 @@ pub fn slide(
 ) -> Option<Slid> {
     let size = before.size();
     let reach = rules.about().reach;
+    let lines = before.lines(direction);
     let mut board = Board::empty(size);
     // Of each line that changed, the cell furthest from the wall.
     let mut far_ends = Cells::default();
     for line in 0..size {
-        let cell = |depth| before.cell(direction, line, depth);
+        let cell = |depth| lines.cell(line, depth);
         // The first place behind the tiles that are already placed.
         let mut free_depth = 0;
         // The tile just placed, while the next may still merge into it.

@@ -23,6 +23,7 @@ use crate::model::{
     PlayerId, Refusal, Settings, Site, Table, Text, Top, WayIn,
 };
 use crate::name::Name;
+use crate::prefetch::prefetch;
 use crate::secret::Code;
 
 const ONLY_LOOKING: &str =
@@ -390,6 +391,12 @@ impl Seat {
 
 // Playing.
 impl Seat {
+    /// Asks for the memory that a move will need.
+    pub fn prefetch(&self) {
+        prefetch(self.bell());
+        self.hub.hall.look(|hall| hall.prefetch(self.player()));
+    }
+
     /// All that the hall adds to the player's screen.
     pub fn view(&self) -> Result<PlayerView, Refusal> {
         self.look(|directory, me| directory.view_of(me))
@@ -712,12 +719,7 @@ impl Seat {
         visit: impl FnOnce(&mut Hall, PlayerId) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
         self.hub.hall.with(|hall| {
-            let directory = hall.directory();
-            if self.role == Role::Onlooker {
-                directory.holder_of(&self.ticket)?;
-            } else {
-                directory.roster.check(&self.ticket)?;
-            }
+            self.check_ticket(hall.directory())?;
             visit(hall, self.player())
         })
     }
@@ -726,7 +728,19 @@ impl Seat {
         &self,
         look: impl FnOnce(Directory, PlayerId) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
-        self.as_anyone(|hall, me| look(hall.directory(), me))
+        self.hub.hall.look(|hall| {
+            self.check_ticket(hall.directory())?;
+            look(hall.directory(), self.player())
+        })
+    }
+
+    fn check_ticket(&self, directory: Directory) -> Result<(), Refusal> {
+        if self.role == Role::Onlooker {
+            directory.holder_of(&self.ticket)?;
+        } else {
+            directory.roster.check(&self.ticket)?;
+        }
+        Ok(())
     }
 }
 

@@ -46,6 +46,11 @@ impl SharedHall {
         })
     }
 
+    /// Runs `look` under the hall's lock. It can change nothing, so no deadline moves.
+    pub fn look<T>(&self, look: impl FnOnce(&Hall) -> T) -> T {
+        self.state.with(|state| look(&state.hall))
+    }
+
     /// [`Hall::tick`], for the ticker, which promises to come again at the time that this returns.
     pub fn tick(&self, now: Now) -> (Vec<SolverTurn>, Option<Instant>) {
         self.state.with(|state| {

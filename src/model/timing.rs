@@ -33,6 +33,15 @@ pub struct Passed {
 }
 
 impl Passed {
+    /// One that has not been compared with a best time.
+    pub fn new(tile: Tile, ms: u32) -> Self {
+        Self {
+            tile,
+            ms,
+            best_ms: None,
+        }
+    }
+
     /// Smaller tiles come too soon, and too much by luck, for their times to matter.
     pub fn is_worth_showing(variant: Variant, tile: Tile) -> bool {
         variant.value(tile) >= 48

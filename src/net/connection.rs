@@ -16,6 +16,7 @@ use super::lane::Lane;
 use crate::clock::Now;
 use crate::door::{Door, READ_BYTES};
 use crate::metrics::{Limit, Metrics};
+use crate::prefetch::prefetch;
 use crate::session::Turn;
 
 /// A client that takes no byte for this long, with its buffers full, is dropped.
@@ -138,6 +139,8 @@ impl<S: AsyncRead + AsyncWrite + Unpin, D: Door> Connection<S, D> {
     }
 
     fn poll(&mut self, task: &mut Context, mut timer: Pin<&mut Sleep>) -> Poll<Stop> {
+        prefetch(&*timer);
+        self.prefetch();
         let now = Now::read();
         if let Err(stop) = self.advance(task, now) {
             return Poll::Ready(stop);
@@ -160,6 +163,14 @@ impl<S: AsyncRead + AsyncWrite + Unpin, D: Door> Connection<S, D> {
             }
         }
         Poll::Pending
+    }
+
+    /// Asks for the memory that a key will need.
+    fn prefetch(&mut self) {
+        prefetch(self);
+        if let Some(session) = self.door.session() {
+            session.prefetch();
+        }
     }
 
     /// Sends what is left over, and then takes a turn.

@@ -100,6 +100,14 @@ impl Framer {
         self.animation = None;
     }
 
+    /// Asks for the memory that the next frame will need.
+    pub fn prefetch(&self) {
+        self.screen.prefetch();
+        if let Some(ranks) = &self.ranks {
+            ranks.prefetch();
+        }
+    }
+
     /// Sends whatever has changed since the last frame.
     pub fn draw(
         &mut self,

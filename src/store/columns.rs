@@ -84,7 +84,10 @@ stored_as!(BestSplits as String, best_splits_json, best_splits_of);
 
 /// Five bytes a split: the tile's code, and the milliseconds with their low byte first.
 fn splits_bytes(splits: &SplitTimes) -> Vec<u8> {
-    let bytes = |(tile, ms): (Tile, u32)| [tile].into_iter().chain(ms.to_le_bytes());
+    let bytes = |(tile, ms): (Tile, u32)| {
+        let [first, second, third, fourth] = ms.to_le_bytes();
+        [tile, first, second, third, fourth]
+    };
     splits.iter().flat_map(bytes).collect()
 }
 

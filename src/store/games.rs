@@ -148,26 +148,25 @@ impl Games<'_> {
         }
         let info = &save.game.info;
         let (chunks, tail) = save.game.log.as_chunks::<LOG_CHUNK_BYTES>();
-        // This touches no index, which keeps the commonest save cheap.
+        // This is the commonest save. It touches no index, and its values go by number, since
+        // finding them by name would take a tenth of its time.
         let mut update = self.0.prepare_cached(
-            "UPDATE games SET score = :score, tile = :tile, moves = :moves, won = :won,
-                 started_at = :started_at, scored_at = :scored_at, played_ms = :played_ms,
-                 tail = :tail,
-                 splits = :splits
-             WHERE id = :id",
+            "UPDATE games SET score = ?2, tile = ?3, moves = ?4, won = ?5, started_at = ?6,
+                 scored_at = ?7, played_ms = ?8, tail = ?9, splits = ?10
+             WHERE id = ?1",
         )?;
-        update.execute(named_params! {
-            ":id": info.id,
-            ":score": i64::try_from(save.score).unwrap_or(i64::MAX),
-            ":tile": i64::try_from(save.tile).unwrap_or(i64::MAX),
-            ":moves": save.moves,
-            ":won": save.won,
-            ":started_at": info.started_at,
-            ":scored_at": info.scored_at,
-            ":played_ms": info.played_ms,
-            ":tail": tail,
-            ":splits": save.game.splits,
-        })?;
+        update.execute((
+            info.id,
+            i64::try_from(save.score).unwrap_or(i64::MAX),
+            i64::try_from(save.tile).unwrap_or(i64::MAX),
+            save.moves,
+            save.won,
+            info.started_at,
+            info.scored_at,
+            info.played_ms,
+            tail,
+            &save.game.splits,
+        ))?;
         for (index, chunk) in chunks.iter().enumerate() {
             let mut append = self.0.prepare_cached(
                 "INSERT OR REPLACE INTO chunks (game, position, steps)

@@ -157,6 +157,17 @@ impl Players<'_> {
     }
 
     pub(super) fn save(&self, profile: &Profile) -> Result<()> {
+        // The name has a statement of its own, because setting an indexed column rewrites a page
+        // of its index even when the value is the same.
+        if !self.save_unless_renamed(profile)? {
+            self.rename(profile.id, profile.name)?;
+            self.save_unless_renamed(profile)?;
+        }
+        WaysInTable(self.0).save(profile.id, &profile.ways_in)
+    }
+
+    /// Writes a player's row, unless it is there under another name. Says whether it did.
+    fn save_unless_renamed(&self, profile: &Profile) -> Result<bool> {
         let mut upsert = self.0.prepare_cached(
             "INSERT INTO players (id, name, name_key, registered_at, settings, gags, game, size,
                  in_daily, daily_game, streak, streak_day, best_splits, last_game, moves, seen_at)
@@ -166,8 +177,8 @@ impl Players<'_> {
              ON CONFLICT (id) DO UPDATE SET registered_at = :registered_at, settings = :settings,
                  gags = :gags, game = :game, size = :size, in_daily = :in_daily, daily_game = :daily_game,
                  streak = :streak, streak_day = :streak_day, best_splits = :best_splits,
-                
-                 last_game = :last_game, moves = :moves, seen_at = :seen_at",
+                 last_game = :last_game, moves = :moves, seen_at = :seen_at
+             WHERE name = :name",
         )?;
         let key = profile.name.key();
         let gags: Vec<u64> = profile.gags.iter().map(|id| id.0).collect();
@@ -175,7 +186,7 @@ impl Players<'_> {
             Membership::Guest => None,
             Membership::Registered { at } => Some(at),
         };
-        upsert.execute(named_params! {
+        let rows = upsert.execute(named_params! {
             ":id": profile.id,
             ":name": profile.name,
             ":name_key": key.as_str(),
@@ -193,17 +204,15 @@ impl Players<'_> {
             ":moves": profile.moves,
             ":seen_at": profile.seen_at,
         })?;
-        // The name has a statement of its own, because setting an indexed column rewrites a page
-        // of its index even when the value is the same.
-        let mut rename = self.0.prepare_cached(
-            "UPDATE players SET name = :name, name_key = :name_key WHERE id = :id AND name != :name",
-        )?;
-        rename.execute(named_params! {
-            ":id": profile.id,
-            ":name": profile.name,
-            ":name_key": key.as_str(),
-        })?;
-        WaysInTable(self.0).save(profile.id, &profile.ways_in)
+        Ok(rows > 0)
+    }
+
+    fn rename(&self, id: PlayerId, name: Name) -> Result<()> {
+        let query = "UPDATE players SET name = :name, name_key = :name_key WHERE id = :id";
+        let key = name.key();
+        let values = named_params! { ":id": id, ":name": name, ":name_key": key.as_str() };
+        self.0.prepare_cached(query)?.execute(values)?;
+        Ok(())
     }
 
     /// Overwrites all that tells of a player, and deletes their ways in. The row stays for as long

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::path::PathBuf;
 use std::time::Instant;
 
+use rusqlite::config::DbConfig;
 use rusqlite::{Connection, Error, Result, Transaction, named_params};
 
 use super::columns::is_about_values;
@@ -52,6 +53,8 @@ impl Store {
              PRAGMA checkpoint_fullfsync = ON;
              PRAGMA secure_delete = ON;",
         )?;
+        // Otherwise a statement with a `LIMIT` is compiled again each time that is given a value.
+        sql.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
         sql.busy_timeout(LONGEST_WAIT)?;
         sql.set_prepared_statement_cache_capacity(48);
         Ok(Self {

@@ -1,10 +1,11 @@
 //! A solid rectangle with a short label in its middle.
 
-use super::large::{LARGE_ROWS, large_cell, large_width};
-use super::{Grid, Point, Size, Style};
+use std::ops::Range;
 
-/// The most letters in a label.
-pub(super) const MAX_LABEL: usize = 8;
+use super::label::{Label, MAX_LABEL};
+use super::large::{LARGE_ROWS, large_cell, large_width};
+use super::piece::Piece;
+use super::{Grid, Point, Size, Style};
 
 /// A filled rectangle, perhaps with a label in its middle. It can be stamped on a grid or sent to
 /// the terminal as it is, and looks the same either way.
@@ -14,8 +15,7 @@ pub struct Block {
     pub(super) corner: Point,
     pub(super) size: Size,
     pub(super) style: Style,
-    label: [u8; MAX_LABEL],
-    label_length: u8,
+    label: Label,
     is_large: bool,
 }
 
@@ -40,26 +40,31 @@ impl Block {
             corner,
             size,
             style,
-            label: [0; MAX_LABEL],
-            label_length: 0,
+            label: Label::default(),
             is_large: false,
         }
     }
 
-    /// The label is centred and cut to fit. It is printable ASCII, or glyphs.
+    /// The label is centred and cut to fit.
     #[inline]
-    pub fn labelled(mut self, label: &[u8]) -> Self {
-        let length = label.len().min(self.size.columns).min(MAX_LABEL);
-        for (slot, &letter) in self.label.iter_mut().zip(&label[..length]) {
-            *slot = letter;
-        }
-        self.label_length = length as u8;
+    pub fn with_label(mut self, label: Label) -> Self {
+        self.label = if label.width() <= self.size.columns {
+            label
+        } else {
+            Label::new(&label.letters()[..self.size.columns])
+        };
         self
+    }
+
+    /// The same, from printable ASCII or glyphs.
+    #[inline]
+    pub fn labelled(self, letters: &[u8]) -> Self {
+        self.with_label(Label::new(letters))
     }
 
     /// Draws the label in large letters, if it fits that way.
     pub fn enlarged(mut self) -> Self {
-        let columns = large_width(self.label_length.into());
+        let columns = large_width(self.label.width());
         self.is_large = columns <= self.size.columns && LARGE_ROWS <= self.size.rows;
         self
     }
@@ -76,15 +81,42 @@ impl Block {
         self
     }
 
+    /// The rows that have some of its label, counted from its top.
+    #[inline]
+    pub(super) fn label_rows(&self) -> Range<usize> {
+        let middle = self.size.rows / 2;
+        if self.label.width() == 0 {
+            middle..middle
+        } else if self.is_large {
+            middle - LARGE_ROWS / 2..middle - LARGE_ROWS / 2 + LARGE_ROWS
+        } else {
+            middle..middle + 1
+        }
+    }
+
+    /// The row with the label, spaces and all, if that is ASCII and no more than one piece.
+    #[inline]
+    pub(super) fn short_label_row(&self) -> Option<Piece> {
+        if self.is_large || self.size.columns > MAX_LABEL {
+            return None;
+        }
+        let letters = self.label.as_ascii_word()?;
+        Some(Piece::centred(
+            letters,
+            self.label.width(),
+            self.size.columns,
+        ))
+    }
+
     /// `None` if this row of the block is all spaces.
     #[inline]
     pub(super) fn label_in(&self, row: usize) -> Option<LabelRow> {
-        let label = &self.label[..usize::from(self.label_length)];
-        let rows = if self.is_large { LARGE_ROWS } else { 1 };
-        let label_row = row.checked_sub(self.size.rows / 2 - rows / 2)?;
-        if label.is_empty() || label_row >= rows {
+        let label_rows = self.label_rows();
+        if !label_rows.contains(&row) {
             return None;
         }
+        let label = self.label.letters();
+        let label_row = row - label_rows.start;
         let mut cells = [b' '; large_width(MAX_LABEL)];
         let mut length = label.len();
         if self.is_large {
@@ -93,7 +125,7 @@ impl Block {
                 *cell = large_cell(label, label_row, column);
             }
         } else {
-            cells[..MAX_LABEL].copy_from_slice(&self.label);
+            cells[..length].copy_from_slice(label);
         }
         let spaces = self.size.columns - length;
         Some(LabelRow {

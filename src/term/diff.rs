@@ -3,9 +3,9 @@
 
 use std::ops::Range;
 
-use super::block::MAX_LABEL;
 use super::cell::{Cell, NO_LETTER};
 use super::grid::{Extra, stretches};
+use super::label::MAX_LABEL;
 use super::writer::{Surface, Writer};
 use super::{Block, Grid, Point, Size, Style};
 
@@ -71,17 +71,28 @@ impl Changes {
     /// Notes that the short ASCII text at `start` becomes another, as blocks that run from the
     /// first letter that differs to the last. Nothing else may be painted there.
     pub fn replace_text(&mut self, start: Point, style: Style, old: &[u8], new: &[u8]) {
-        let letter = |text: &[u8], index: usize| text.get(index).copied().unwrap_or(b' ');
-        let mut changed =
-            (0..old.len().max(new.len())).filter(|&index| letter(old, index) != letter(new, index));
-        let Some(first) = changed.next() else { return };
-        let end = changed.next_back().unwrap_or(first) + 1;
-        for offset in (first..end).step_by(MAX_LABEL) {
-            let letters: [u8; MAX_LABEL] = std::array::from_fn(|index| letter(new, offset + index));
+        let differs = |(old, new): (&u8, &u8)| old != new;
+        let shared = old.len().min(new.len());
+        let first = old.iter().zip(new).position(differs).unwrap_or(shared);
+        let end = if old.len() == new.len() {
+            old.iter()
+                .zip(new)
+                .rposition(differs)
+                .map_or(0, |last| last + 1)
+        } else {
+            old.len().max(new.len())
+        };
+        let mut offset = first;
+        while offset < end {
+            let mut letters = [b' '; MAX_LABEL];
             let width = MAX_LABEL.min(end - offset);
+            for (slot, &letter) in letters[..width].iter_mut().zip(new.iter().skip(offset)) {
+                *slot = letter;
+            }
             let corner = Point::new(start.row, start.column + offset);
             let block = Block::new(corner, Size::new(width, 1), style);
             self.blocks.push(block.labelled(&letters[..width]));
+            offset += width;
         }
     }
 
@@ -124,19 +135,24 @@ impl Changes {
 }
 
 /// Changing colour costs more bytes than moving the cursor, so each fill is painted everywhere
-/// before the next. Blocks of one fill that stand side by side are written together, row by row.
+/// before the next.
 fn write_blocks(blocks: &mut [Block], writer: &mut Writer) {
     blocks.sort_unstable_by_key(|block| {
         let fill = usize::from(block.style.fill.index());
         (fill << 16) + (block.corner.row << 8) + block.corner.column
     });
+    if writer.erases_in_colour() {
+        for block in blocks {
+            write_block(block, writer);
+        }
+        return;
+    }
+    // Spaces carry the cursor along, so blocks that stand side by side are written row by row.
     let are_side_by_side = |a: &Block, b: &Block| {
         a.style.fill == b.style.fill && a.corner.row == b.corner.row && a.size.rows == b.size.rows
     };
     for band in blocks.chunk_by(are_side_by_side) {
-        // An erase leaves the cursor in its column and a label does not, so the middle comes last.
-        let rows = band[0].size.rows;
-        for row in (0..rows).filter(|&row| row != rows / 2).chain([rows / 2]) {
+        for row in 0..band[0].size.rows {
             for block in band {
                 write_block_row(block, row, writer);
             }
@@ -144,10 +160,36 @@ fn write_blocks(blocks: &mut [Block], writer: &mut Writer) {
     }
 }
 
+/// An erase leaves the cursor in its column and a label does not, so the label comes last.
+fn write_block(block: &Block, writer: &mut Writer) {
+    let mut rows_left = block.label_rows();
+    if !rows_left.is_empty() {
+        // One sequence sets the fill and the ink.
+        writer.set_style(block.style);
+    }
+    if rows_left.start > 0 && writer.can_erase(block.size.columns) {
+        writer.move_to(block.corner);
+        writer.erase_rectangle(block.size, rows_left.clone(), block.style.fill);
+    } else {
+        rows_left = 0..block.size.rows;
+    }
+    for row in rows_left {
+        write_block_row(block, row, writer);
+    }
+}
+
+#[inline]
 fn write_block_row(block: &Block, row: usize, writer: &mut Writer) {
     let start = Point::new(block.corner.row + row, block.corner.column);
     let fill = block.style.fill;
     writer.move_to(start);
+    if block.label_rows().contains(&row)
+        && let Some(text) = block.short_label_row()
+    {
+        writer.set_style(block.style);
+        writer.text(text);
+        return;
+    }
     match block.label_in(row) {
         None => writer.erase(block.size.columns, fill),
         Some(row) if writer.prefers_erase(row.spaces_before + row.spaces_after) => {

@@ -59,8 +59,14 @@ pub(super) fn stretches(mut bits: u128) -> impl Iterator<Item = Range<usize>> {
 pub(super) struct Columns([u128; 2]);
 
 impl Columns {
+    /// `columns` is not empty.
     #[inline]
     fn insert(&mut self, columns: &Range<usize>) {
+        // Most windows are narrower than one half.
+        if columns.end <= MASK_BITS {
+            self.0[0] |= u128::MAX >> (MASK_BITS - columns.len()) << columns.start;
+            return;
+        }
         for (half, bits) in self.0.iter_mut().enumerate() {
             let start = columns.start.saturating_sub(half * MASK_BITS);
             let end = columns.end.saturating_sub(half * MASK_BITS).min(MASK_BITS);

@@ -34,6 +34,24 @@ impl Piece {
         }
     }
 
+    /// The lowest `count` bytes of `letters`, which are 1 to 8 and have only zeros above them, in
+    /// the middle of as many spaces as make `width`. An odd space goes before them.
+    #[inline]
+    pub fn centred(letters: u64, count: usize, width: usize) -> Self {
+        let shift = 8 * (width - count).div_ceil(2);
+        let covered = u64::MAX >> (64 - 8 * count) << shift;
+        let spaces = Self::spaces(width);
+        Self {
+            bytes: spaces.bytes & !covered | letters << shift,
+            ..spaces
+        }
+    }
+
+    /// How many bytes it has.
+    pub fn length(self) -> usize {
+        self.length as usize
+    }
+
     /// Adds a byte.
     pub const fn and(self, byte: u8) -> Self {
         Self {

@@ -52,6 +52,10 @@ pub fn wrap(mut text: &str, columns: usize) -> impl Iterator<Item = &str> {
 
 /// The byte at which the first row of `text` ends.
 fn first_row_end(text: &str, columns: usize) -> usize {
+    // No character is wider than its bytes are many.
+    if text.len() <= columns {
+        return text.len();
+    }
     let mut used = 0;
     for (index, letter) in text.char_indices() {
         used += letter_width(letter);

@@ -1,10 +1,13 @@
 //! Text, colours and cursor moves as escape sequences.
 
+use std::ops::Range;
+
 use super::piece::Piece;
-use super::{Colour, Point, Style, glyph};
+use super::{Colour, Point, Size, Style, glyph};
 
 /// Fewer spaces than this are shorter than the sequence that erases them.
 const SHORTEST_ERASE: usize = 5;
+const DOWN: Piece = Piece::of(b"\x1b[B");
 
 /// Where a grid lies on a terminal, and how it may be written there.
 #[derive(Clone, Copy, Debug)]
@@ -66,9 +69,7 @@ impl<'a> Writer<'a> {
     /// Writes a few cells of printable ASCII or glyphs.
     #[inline]
     pub fn letters(&mut self, text: &[u8], style: Style) {
-        if style != self.style {
-            self.set_style(style);
-        }
+        self.set_style(style);
         for &letter in text {
             if letter.is_ascii() {
                 self.out.push(letter);
@@ -78,6 +79,13 @@ impl<'a> Writer<'a> {
             }
         }
         self.advance(text.len());
+    }
+
+    /// Writes a piece that is all printable ASCII, in the style that is set.
+    #[inline]
+    pub fn text(&mut self, text: Piece) {
+        self.put(text);
+        self.advance(text.length());
     }
 
     #[inline]
@@ -108,11 +116,42 @@ impl<'a> Writer<'a> {
     /// As `spaces`, in fewer bytes where the terminal allows. It may leave the cursor where it was.
     #[inline]
     pub fn erase(&mut self, count: usize, fill: Colour) {
-        if self.surface.erases_in_colour && count >= SHORTEST_ERASE {
+        if self.can_erase(count) {
             self.set_fill(fill);
             self.counted(count, b'X');
         } else {
             self.spaces(count, fill);
+        }
+    }
+
+    pub fn erases_in_colour(&self) -> bool {
+        self.surface.erases_in_colour
+    }
+
+    /// Whether `erase` would erase so many cells, and not write spaces.
+    #[inline]
+    pub fn can_erase(&self, count: usize) -> bool {
+        self.surface.erases_in_colour && count >= SHORTEST_ERASE
+    }
+
+    /// Erases a rectangle whose top left is the cursor, but for the `kept` rows of it, which are
+    /// not the first. The cursor goes straight down. Ask `can_erase` first.
+    #[inline]
+    pub fn erase_rectangle(&mut self, size: Size, kept: Range<usize>, fill: Colour) {
+        self.set_fill(fill);
+        let erase = Piece::CSI.number(size.columns).and(b'X');
+        self.put(erase);
+        let mut last_row = 0;
+        for row in (1..size.rows).filter(|row| !kept.contains(row)) {
+            match row - last_row {
+                1 => self.put(DOWN),
+                rows => self.counted(rows, b'B'),
+            }
+            self.put(erase);
+            last_row = row;
+        }
+        if let Some(cursor) = &mut self.cursor {
+            cursor.row += last_row;
         }
     }
 
@@ -129,11 +168,15 @@ impl<'a> Writer<'a> {
     }
 
     /// Sends what differs from the style in use, in one sequence.
+    #[inline]
     pub fn set_style(&mut self, style: Style) {
-        let mut old = std::mem::replace(&mut self.style, style);
-        if style == old {
-            return;
+        if style != self.style {
+            self.change_style(style);
         }
+    }
+
+    fn change_style(&mut self, style: Style) {
+        let mut old = std::mem::replace(&mut self.style, style);
         if style == Style::PLAIN {
             self.put(Piece::of(b"\x1b[m"));
             return;
@@ -176,7 +219,7 @@ impl<'a> Writer<'a> {
             }
             Some(from) if from.row == to.row => self.counted(from.column - to.column, b'D'),
             Some(from) if from.row + 1 == to.row && from.column == to.column => {
-                self.put(Piece::of(b"\x1b[B"));
+                self.put(DOWN);
             }
             Some(from) if from.column == to.column && from.row < to.row => {
                 self.counted(to.row - from.row, b'B')

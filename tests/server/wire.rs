@@ -139,7 +139,9 @@ fn a_person_can_change_display_and_come_back() {
 fn no_frame_leaves_the_terminal_changed() {
     let server = Server::start();
     let mut player = server.telnet();
-    player.press("/new 1\r/set animation on\rasdw").wait_for("/resume");
+    player
+        .press("/new 1\r/set animation on\rasdw")
+        .wait_for("/resume");
     player.press("?").wait_for("Welcome");
     player.press("\r/race\r").wait_for("LOBBY");
     player.press("\x03\x03").wait_for_the_end();

@@ -76,8 +76,13 @@ impl Variant {
         variant.ok_or_else(|| no_such_size(game.about(), size))
     }
 
+    /// Its game's place among [`games`](Self::games).
+    pub fn game_index(self) -> usize {
+        usize::from(self.game)
+    }
+
     pub fn rules(self) -> &'static dyn Rules {
-        GAMES[usize::from(self.game)]
+        GAMES[self.game_index()]
     }
 
     pub fn about(self) -> &'static About {

@@ -167,6 +167,12 @@ impl Hall {
         }
     }
 
+    /// Asks for the memory that a change to this player will need.
+    pub fn prefetch(&self, id: PlayerId) {
+        self.roster.prefetch(id);
+        self.unsaved.prefetch(id);
+    }
+
     /// Those online, best games first. In a large hall the order may be two seconds old.
     pub fn best_first(&mut self, now: Now) -> Arc<[PlayerId]> {
         let mut order = std::mem::take(&mut self.who_order);
@@ -221,7 +227,7 @@ impl Hall {
         if is_kept || is_erased {
             match change {
                 Change::Board | Change::Details => self.unsaved.schedule(id, now.instant),
-                _ => self.post_and_save(id, now),
+                _ => self.save_and_post(&[id], now),
             }
         }
         if must_wait && self.roster.is_online(id) {
@@ -252,11 +258,17 @@ impl Hall {
         let _ = self.change_player(id, now, |player, _| Ok(act(player)));
     }
 
-    /// Posts a player's scores and hands them to the writer. The leaderboard does not wait for the
+    /// Hands players to the writer, and posts their scores. The leaderboard does not wait for the
     /// store, so it stays true while saving fails.
-    fn post_and_save(&mut self, id: PlayerId, now: Now) {
-        self.unsaved.make_ready(id);
-        self.post_scores(id, now);
+    fn save_and_post(&mut self, players: &[PlayerId], now: Now) {
+        // All are ready before any is posted, so that a bug in posting costs nobody their save.
+        for &id in players {
+            self.roster.prefetch(id);
+            self.unsaved.make_ready(id);
+        }
+        for &id in players {
+            self.post_scores(id, now);
+        }
     }
 
     /// Brings the leaderboard up to date with a player's games.
@@ -960,12 +972,9 @@ impl Hall {
 impl Hall {
     /// Does what is due. Returns the races whose solver should now think.
     pub fn tick(&mut self, now: Now) -> Vec<SolverTurn> {
-        for _ in 0..DUE_AT_ONCE {
-            let Some(id) = self.unsaved.pop_due(now.instant) else {
-                break;
-            };
-            self.post_and_save(id, now);
-        }
+        let due = std::iter::from_fn(|| self.unsaved.pop_due(now.instant));
+        let due: Vec<PlayerId> = due.take(DUE_AT_ONCE).collect();
+        self.save_and_post(&due, now);
         self.wakeups
             .advance(now.instant, &self.roster, &self.audiences);
         let mut turns = Vec::new();
@@ -994,14 +1003,7 @@ impl Hall {
 
     /// Has every change so far written at the writer's next look.
     pub fn make_all_ready(&mut self, now: Now) {
-        let players = self.unsaved.scheduled();
-        // All are ready before any is posted, so that a bug in posting costs nobody their save.
-        for &id in &players {
-            self.unsaved.make_ready(id);
-        }
-        for id in players {
-            self.post_scores(id, now);
-        }
+        self.save_and_post(&self.unsaved.scheduled(), now);
     }
 
     /// The players whom the writer should now `check_out`. Each stays in memory until `check_in`.
@@ -1011,6 +1013,9 @@ impl Hall {
 
     /// Moves these players' changes into `checkout`, with the races that have been rated.
     pub fn check_out(&mut self, players: &[PlayerId], checkout: &mut Checkout, now: Now) {
+        for &id in players {
+            self.roster.prefetch(id);
+        }
         for &id in players {
             let is_online = self.roster.is_online(id);
             let _ = self.roster.change(id, |player| {

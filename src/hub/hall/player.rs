@@ -8,12 +8,12 @@ use crate::clock::{Day, Now};
 use crate::game::{Direction, Game, Variant};
 use crate::hub::leaderboard::Posting;
 use crate::model::{
-    BestSplit, BestSplits, Cause, GameId, Handle, League, Mode, PlayerId, Rating, Refusal,
+    BestSplit, BestSplits, Cause, GameId, Handle, League, Mode, Passed, PlayerId, Rating, Refusal,
     Settings, Streak, WayIn, WaysIn,
 };
 use crate::name::Name;
 use crate::secret::DailyKey;
-use crate::store::{Batch, FEW_MOVES, Membership, NextIds, Profile, Update};
+use crate::store::{Batch, FEW_MOVES, Membership, NextIds, Profile, Status, Update};
 
 /// A longer pause between two moves is a break, and adds only this to the time played.
 const LONGEST_THOUGHT: Duration = Duration::from_secs(30);
@@ -27,7 +27,7 @@ const SEEN_PRECISION_MS: u64 = 3_600_000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Change {
     Nothing,
-    /// A move or an edit.
+    /// A move or an edit, or a new game after one whose result is in.
     Board,
     /// Another game is in front.
     Game,
@@ -260,8 +260,13 @@ impl Player {
             }
             None => new_ranked_game(variant, ids),
         };
+        // A game that is given up must be in its player's list at once. A finished one is already.
+        let change = match self.game().info().status {
+            Status::Finished => Change::Board,
+            _ => Change::Game,
+        };
         self.put_in_front(game);
-        Ok(Change::Game)
+        Ok(change)
     }
 
     /// Brings forward their game of a variant, or starts one.
@@ -467,7 +472,7 @@ impl Player {
     fn compare_split(&mut self) {
         let game = self.hand.front_mut();
         // A bot's time would be one that its owner could never beat.
-        let Some((tile, ms)) = game
+        let Some(Passed { tile, ms, .. }) = game
             .latest_split()
             .filter(|_| !game.info().league.is_bots())
         else {
@@ -515,10 +520,13 @@ impl Player {
     }
 
     fn put_in_front(&mut self, game: TrackedGame) {
-        let profile = self.edit_profile();
-        profile.daily = game.is_daily().then_some(game.position().variant);
-        if !game.is_daily() {
-            profile.variant = game.position().variant;
+        let variant = game.position().variant;
+        let daily = game.is_daily().then_some(variant);
+        if self.profile.daily != daily {
+            self.edit_profile().daily = daily;
+        }
+        if !game.is_daily() && self.profile.variant != variant {
+            self.edit_profile().variant = variant;
         }
         if let Some(replaced) = self.hand.put_in_front(game) {
             self.retire(replaced);

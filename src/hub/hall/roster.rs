@@ -11,6 +11,7 @@ use super::player::Player;
 use crate::hub::doorbell::Doorbell;
 use crate::model::{Cause, Fingerprint, League, PlayerId, Refusal, Token, WayIn};
 use crate::name::Name;
+use crate::prefetch::prefetch;
 use crate::secret::CodeHash;
 use crate::store::{self, Snapshot};
 
@@ -149,6 +150,12 @@ impl Roster {
         member
             .and_then(|member| member.visitor.as_ref())
             .ok_or_else(gone)
+    }
+
+    pub fn prefetch(&self, id: PlayerId) {
+        if let Some(member) = self.members.get(&id) {
+            prefetch::<Member>(member);
+        }
     }
 
     pub fn is_online(&self, id: PlayerId) -> bool {

@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use crate::clock::{self, Day, Now};
-use crate::game::{Direction, Game, Position, Step, Tile, UNDO_DEPTH};
+use crate::game::{Direction, Game, Position, Step, UNDO_DEPTH};
 use crate::model::{
     Cause, GameId, GameState, League, Mode, Passed, PlayerId, Refusal, SplitTimes, Timing,
 };
+use crate::prefetch::prefetch;
 use crate::store::{GameInfo, GameSave, LOG_CHUNK_BYTES, SaveKind, Score, Status, StoredGame};
 
 /// A change to a practice game that is not a move.
@@ -36,10 +37,10 @@ pub struct TrackedGame {
     game: Game,
     info: GameInfo,
     splits: SplitTimes,
-    /// Its player's best time to the tile of the latest split, before this game reached it.
-    time_to_beat: Option<u32>,
+    /// The last of `splits`, kept at hand because every frame shows it.
+    last_split: Option<Passed>,
     /// How much of the log the store has right, once it has the game at all.
-    saved_bytes: Option<usize>,
+    saved_bytes: Option<u32>,
     /// What must be written, if anything has changed since the last save.
     unsaved: Option<SaveKind>,
     /// There have been moves since the leaderboard last heard of this game.
@@ -65,13 +66,9 @@ impl TrackedGame {
     /// A game that has been rebuilt from the store.
     pub fn stored(game: Game, info: GameInfo, splits: SplitTimes) -> Self {
         Self {
-            saved_bytes: Some(game.log().len()),
+            saved_bytes: Some(game.log_length()),
             unsaved: None,
-            unposted: false,
-            game,
-            info,
-            splits,
-            time_to_beat: None,
+            ..Self::unstored(game, info, splits)
         }
     }
 
@@ -79,8 +76,8 @@ impl TrackedGame {
         Self {
             game,
             info,
+            last_split: splits.last().map(|(tile, ms)| Passed::new(tile, ms)),
             splits,
-            time_to_beat: None,
             saved_bytes: None,
             unsaved: Some(SaveKind::Whole),
             unposted: false,
@@ -106,23 +103,24 @@ impl TrackedGame {
             mode: self.info.mode,
             timing: Some(Timing {
                 played_ms: self.info.played_ms,
-                latest: self.latest_split().map(|(tile, ms)| Passed {
-                    tile,
-                    ms,
-                    best_ms: self.time_to_beat,
-                }),
+                latest: self.latest_split(),
             }),
         }
     }
 
     /// The top tile and the time to it, if that is worth showing.
-    pub fn latest_split(&self) -> Option<(Tile, u32)> {
-        let (tile, ms) = self.splits.last().filter(|_| self.info.mode.has_table())?;
-        Passed::is_worth_showing(self.position().variant, tile).then_some((tile, ms))
+    pub fn latest_split(&self) -> Option<Passed> {
+        self.last_split.filter(|passed| {
+            self.info.mode.has_table()
+                && Passed::is_worth_showing(self.position().variant, passed.tile)
+        })
     }
 
+    /// Notes its player's best time to the tile of the latest split, before this game reached it.
     pub fn set_time_to_beat(&mut self, ms: Option<u32>) {
-        self.time_to_beat = ms;
+        if let Some(passed) = &mut self.last_split {
+            passed.best_ms = ms;
+        }
     }
 
     pub fn is_daily(&self) -> bool {
@@ -141,6 +139,9 @@ impl TrackedGame {
     /// Makes a move that took `thought` to find, and says whether it changed the board. A ranked
     /// game that has no move left afterwards is finished.
     pub fn play(&mut self, direction: Direction, thought: Duration, now: Now) -> bool {
+        if let Some(last_step) = self.game.log().last() {
+            prefetch(last_step);
+        }
         let is_first = self.position().moves == 0;
         let score_before = self.position().score;
         let top_before = self.position().top_value();
@@ -159,7 +160,7 @@ impl TrackedGame {
         if self.position().top_value() > top_before && self.info.mode != Mode::Practice {
             let top = self.position().board.top();
             self.splits.add(top, self.info.played_ms);
-            self.time_to_beat = None;
+            self.last_split = Some(Passed::new(top, self.info.played_ms));
         }
         self.unposted = true;
         self.mark_unsaved(SaveKind::Progress);
@@ -246,9 +247,9 @@ impl TrackedGame {
         let kind = self.unsaved.take()?;
         let log = self.game.log();
         let position = self.game.position();
-        let whole_chunks = self.saved_bytes.unwrap_or(0) / LOG_CHUNK_BYTES;
+        let whole_chunks = self.saved_bytes.unwrap_or(0) as usize / LOG_CHUNK_BYTES;
         let log_start = whole_chunks * LOG_CHUNK_BYTES;
-        self.saved_bytes = Some(log.len());
+        self.saved_bytes = Some(self.game.log_length());
         Some(GameSave {
             game: StoredGame {
                 player,
@@ -291,7 +292,7 @@ impl TrackedGame {
         self.unsaved = self.unsaved.max(Some(kind));
         // An undo takes back bytes that the store may have.
         if let Some(saved) = &mut self.saved_bytes {
-            *saved = self.game.log().len().min(*saved);
+            *saved = self.game.log_length().min(*saved);
         }
     }
 }

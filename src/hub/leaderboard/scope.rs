@@ -28,6 +28,15 @@ impl Scope {
         }
     }
 
+    /// The narrowest scope that a score counts in.
+    pub fn day_of(score: &Score) -> Self {
+        if score.daily {
+            Self::Daily(score.variant, score.day)
+        } else {
+            Self::Day(score.variant, score.day)
+        }
+    }
+
     /// Every scope that a score counts in.
     pub fn all_for(score: &Score) -> impl Iterator<Item = Self> {
         let scopes = if score.daily {

@@ -102,6 +102,9 @@ impl Leaderboard {
                 today,
             } => {
                 self.set_today(today);
+                if self.is_outdone_that_day(&score) {
+                    return None;
+                }
                 self.handles.entry(score.player).or_insert(handle);
                 let news = self.record_news(handle, &score);
                 self.offer(&score);
@@ -234,6 +237,13 @@ impl Leaderboard {
         self.days.drain(..self.days.len().saturating_sub(DAYS_KEPT));
         self.scores
             .retain(|(scope, _), _| scope.covers_any(&self.days));
+    }
+
+    /// Whether its player has done better on its day, and so in its week and in all time too.
+    fn is_outdone_that_day(&self, score: &Score) -> bool {
+        let table = self.scores.get(&(Scope::day_of(score), score.league));
+        let held = table.and_then(|table| table.get(score.player));
+        held.is_some_and(|held| !best_game(score).beats(held))
     }
 
     fn offer(&mut self, score: &Score) {

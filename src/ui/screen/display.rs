@@ -1,7 +1,7 @@
 //! One connection's screen: the texts on it, and the last view that it was sent.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
-
 use std::time::Duration;
 
 use super::content::Content;
@@ -68,7 +68,7 @@ impl Screen {
                 at: now_ms,
             }),
             Reply::State { note, .. } => {
-                self.texts.message = note.as_ref().map(|it| Shared::from(it.to_string()))
+                self.texts.message = note.clone().map(Shared::from);
             }
             Reply::Step(step) => {
                 if let Some(verdict) = &step.verdict {
@@ -96,7 +96,7 @@ impl Screen {
 
     /// Shows a sentence, and leaves any page open.
     pub fn say(&mut self, text: &str) {
-        self.texts.message = Some(Shared::from(text.to_owned()));
+        self.texts.message = Some(Shared::from(Cow::from(text.to_owned())));
     }
 
     /// Puts newer facts on the open page, where it is scrolled to.
@@ -210,6 +210,14 @@ impl Screen {
 
 // Sending.
 impl Screen {
+    /// Asks for the memory that the next frame will need.
+    pub fn prefetch(&self) {
+        self.texts.feed.prefetch();
+        if let Some(message) = &self.texts.message {
+            message.prefetch();
+        }
+    }
+
     /// Makes the next frame a whole one, for when the terminal may no longer show the last.
     pub fn redraw_all(&mut self) {
         self.shown = None;

@@ -20,12 +20,26 @@ const RACE_NOTICE_LASTS_MS: i64 = 10_000;
 /// there has been one.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Feed {
-    entries: Option<Shared<Vec<Dated>>>,
+    entries: Option<Shared<Entries>>,
+}
+
+/// One or more events.
+#[derive(Debug)]
+struct Entries {
+    list: Vec<Dated>,
+    /// Whether any of them goes in time, outside a race. Every frame asks, and that is rare.
+    has_fleeting: bool,
 }
 
 impl Feed {
     pub fn entries(&self) -> &[Dated] {
-        self.entries.as_ref().map_or(&[], |entries| entries)
+        self.entries.as_ref().map_or(&[], |entries| &entries.list)
+    }
+
+    pub fn prefetch(&self) {
+        if let Some(entries) = &self.entries {
+            entries.prefetch();
+        }
     }
 
     /// Those that are listed. The resume code has a place of its own.
@@ -45,6 +59,9 @@ impl Feed {
 
     /// The resume code, while it is on show.
     pub fn code(&self) -> Option<&str> {
+        if !self.has_fleeting() {
+            return None;
+        }
         self.entries().iter().find_map(|entry| match &*entry.event {
             Event::ResumeCode(code) => Some(code.as_str()),
             _ => None,
@@ -66,7 +83,7 @@ impl Feed {
             entries.remove(oldest);
         }
         entries.drain(..entries.len().saturating_sub(MOST_KEPT));
-        self.entries = Some(Shared::from(entries));
+        self.set(entries);
     }
 
     /// Takes out those that `is_gone` picks. It is also given each one's index.
@@ -76,12 +93,14 @@ impl Feed {
             return;
         }
         let kept = entries().filter(|(index, entry)| !is_gone(*index, entry));
-        let kept: Vec<Dated> = kept.map(|(_, entry)| entry.clone()).collect();
-        self.entries = (!kept.is_empty()).then(|| Shared::from(kept));
+        self.set(kept.map(|(_, entry)| entry.clone()).collect());
     }
 
     /// Takes out those whose time is up. Returns the milliseconds until this must be done again.
     pub fn expire(&mut self, now_ms: i64, is_in_race: bool) -> Option<i64> {
+        if !is_in_race && !self.has_fleeting() {
+            return None;
+        }
         // A clock that has been set back ends them too.
         let left = |entry: &Dated| {
             let lasts = lifetime(&entry.event, is_in_race)?;
@@ -104,6 +123,15 @@ impl Feed {
             .iter()
             .filter_map(|entry| Some(left(entry)? + may_wait(entry)))
             .min()
+    }
+
+    fn has_fleeting(&self) -> bool {
+        self.entries.as_ref().is_some_and(|it| it.has_fleeting)
+    }
+
+    fn set(&mut self, list: Vec<Dated>) {
+        let has_fleeting = list.iter().any(|it| lifetime(&it.event, false).is_some());
+        self.entries = (!list.is_empty()).then(|| Shared::from(Entries { list, has_fleeting }));
     }
 }
 

@@ -1,14 +1,16 @@
 //! Where things go. From the top: the title, the board with its cards, the message, the feed, the
 //! prompt, the keys.
 
+use std::cell::RefCell;
 use std::ops::Range;
+use std::rc::Rc;
 
-use super::View;
 use super::content::Content;
 use super::frame::{Frame, GAP, Sides, fit_board};
 use super::race_layout::RaceBoards;
 use super::shape::BoardPlace;
 use super::side_layout::{Cards, Wanted};
+use super::{View, Window};
 use crate::model::RaceStatus;
 use crate::term::{self, Point, Rect, Size};
 
@@ -50,13 +52,67 @@ pub enum Middle {
     TooSmall,
 }
 
+/// All of a view that its layout depends on. A move seldom changes any of it.
+#[derive(Clone, Copy, PartialEq)]
+struct Needs {
+    window: Window,
+    body: Body,
+    /// The number of tiles along one side of the board.
+    side: usize,
+    cards: Wanted,
+    message_rows: usize,
+}
+
+/// What is to have the middle of the screen.
+#[derive(Clone, Copy, PartialEq)]
+enum Body {
+    Board,
+    Race { racers: usize, rivals: usize },
+    Page { narrowest: usize },
+}
+
+impl Needs {
+    fn of(view: &View) -> Self {
+        let body = match (&view.texts.page, view.race()) {
+            (Some(content), _) => Body::Page {
+                narrowest: narrowest_page(content),
+            },
+            (None, Some(race)) if race.state.status == RaceStatus::Running => Body::Race {
+                racers: race.state.standings.len(),
+                rivals: race.state.rivals.len(),
+            },
+            (None, _) => Body::Board,
+        };
+        Self {
+            window: view.window,
+            body,
+            side: view.variant().size(),
+            cards: wanted_cards(view),
+            message_rows: message_rows(view),
+        }
+    }
+}
+
 impl Layout {
     /// The roomiest layout that fits the view's window.
-    pub fn of(view: &View) -> Self {
-        let frame = Frame::of(view.window);
+    pub fn of(view: &View) -> Rc<Self> {
+        thread_local! {
+            /// A frame needs those of two views, and one player's is much like the next one's.
+            static LAST: RefCell<Option<(Needs, Rc<Layout>)>> = const { RefCell::new(None) };
+        }
+        let needs = Needs::of(view);
+        LAST.with_borrow_mut(|last| {
+            last.take_if(|(last_needs, _)| *last_needs != needs);
+            let (_, layout) = last.get_or_insert_with(|| (needs, Rc::new(Self::meeting(needs))));
+            layout.clone()
+        })
+    }
+
+    fn meeting(needs: Needs) -> Self {
+        let frame = Frame::of(needs.window);
         let mut layout = Self {
-            colour: view.window.colour,
-            blocks: view.window.blocks,
+            colour: needs.window.colour,
+            blocks: needs.window.blocks,
             frame,
             middle: Middle::TooSmall,
             cards: Cards::default(),
@@ -65,12 +121,15 @@ impl Layout {
             feed: 0..0,
             overlaps: false,
         };
-        let body_end = match &view.texts.page {
-            Some(content) => layout.place_page(view, content),
-            None if view.race_status() == Some(RaceStatus::Running) => layout.place_race(view),
-            None => layout.place_board(view),
+        let body_end = match needs.body {
+            Body::Board => layout.place_board(needs),
+            Body::Race { racers, rivals } => layout.place_race(needs.side, racers, rivals),
+            Body::Page { narrowest } => layout.place_page(narrowest, needs.cards),
         };
-        layout.place_texts(view, body_end.unwrap_or(frame.body().bottom()));
+        layout.place_texts(
+            needs.message_rows,
+            body_end.unwrap_or(frame.body().bottom()),
+        );
         layout
     }
 
@@ -88,8 +147,8 @@ impl Layout {
     }
 
     /// Each of these returns the row after what it has placed, or `None` if that does not fit.
-    fn place_board(&mut self, view: &View) -> Option<usize> {
-        let side = view.variant().size();
+    fn place_board(&mut self, needs: Needs) -> Option<usize> {
+        let side = needs.side;
         let shape = fit_board(side, self.frame.room(), self.colour)?;
         let (middle, sides) = middle_and_sides(&self.frame, shape.size(side));
         let score_rows = usize::from(sides == Sides::None);
@@ -99,32 +158,24 @@ impl Layout {
             shape,
             side,
         });
-        self.cards = Cards::around(middle, sides, wanted_cards(view, shape.tile));
+        self.cards = Cards::around(middle, sides, needs.cards, shape.tile);
         Some(middle.bottom())
     }
 
-    fn place_page(&mut self, view: &View, content: &Content) -> Option<usize> {
-        let (area, sides) = page_area(&self.frame, content);
+    fn place_page(&mut self, narrowest: usize, cards: Wanted) -> Option<usize> {
+        let (area, sides) = area_for_page(&self.frame, narrowest);
         self.middle = Middle::Page(area);
         let tile = Size::new(area.columns / 4, area.rows / 4);
-        self.cards = Cards::around(area, sides, wanted_cards(view, tile));
+        self.cards = Cards::around(area, sides, cards, tile);
         Some(area.bottom())
     }
 
-    fn place_race(&mut self, view: &View) -> Option<usize> {
-        let racers = view.race()?.state.standings.len();
+    fn place_race(&mut self, side: usize, racers: usize, rivals: usize) -> Option<usize> {
         let wanted_rows = racers
             .div_ceil((self.width() / STANDING_COLUMNS).max(2))
             .min((self.frame.body().rows / 5).max(2));
         let body = self.frame.body();
-        let fit = |room| {
-            RaceBoards::fit(
-                room,
-                view.variant().size(),
-                view.rivals().len(),
-                self.colour,
-            )
-        };
+        let fit = |room| RaceBoards::fit(room, side, rivals, self.colour);
         let short = Rect {
             rows: body.rows.saturating_sub(wanted_rows),
             ..body
@@ -145,15 +196,8 @@ impl Layout {
 
     /// The message begins under the body. A long one takes rows from the feed, and then from the
     /// body, until the next key takes it away. It never covers the title.
-    fn place_texts(&mut self, view: &View, body_end: usize) {
+    fn place_texts(&mut self, wanted: usize, body_end: usize) {
         let prompt_row = self.frame.prompt_row;
-        let wanted = match &view.texts.message {
-            Some(message) => term::wrap(message, self.width()).count(),
-            None => view.texts.feed.code().map_or(1, |code| {
-                (code.len() + "/resume ".len()).div_ceil(self.width().max(1))
-            }),
-        };
-        let wanted = wanted.clamp(1, MOST_MESSAGE_ROWS);
         let has_feed = self.cards.talk.is_none();
         // Without a feed between them, the message stands right above the prompt.
         let end = if has_feed {
@@ -170,12 +214,20 @@ impl Layout {
 
 /// The place of a page, and the columns of cards that stay beside it.
 pub fn page_area(frame: &Frame, content: &Content) -> (Rect, Sides) {
-    let narrowest = match content {
+    area_for_page(frame, narrowest_page(content))
+}
+
+/// The fewest columns in which a page may stand between the cards.
+fn narrowest_page(content: &Content) -> usize {
+    match content {
         Content::Menu(_) | Content::Games(_) => NARROWEST_MENU,
         // Its lines are selected with a mouse, which would take in any cards beside them.
         Content::Share(_) => usize::MAX,
         _ => NARROWEST_PAGE,
-    };
+    }
+}
+
+fn area_for_page(frame: &Frame, narrowest: usize) -> (Rect, Sides) {
     let (area, sides) = middle_and_sides(frame, frame.usual_board());
     if area.columns >= narrowest && sides != Sides::None {
         return (area, sides);
@@ -217,12 +269,22 @@ fn middle_and_sides(frame: &Frame, size: Size) -> (Rect, Sides) {
     (middle, sides)
 }
 
-fn wanted_cards(view: &View, tile: Size) -> Wanted {
+fn message_rows(view: &View) -> usize {
+    let width = || Frame::of(view.window).size.columns;
+    let rows = match (&view.texts.message, view.texts.feed.code()) {
+        (Some(message), _) => term::wrap(message, width()).count(),
+        (None, Some(code)) => (code.len() + "/resume ".len()).div_ceil(width().max(1)),
+        (None, None) => 1,
+    };
+    rows.clamp(1, MOST_MESSAGE_ROWS)
+}
+
+fn wanted_cards(view: &View) -> Wanted {
     let shows_next = view
         .position()
         .is_some_and(|it| !it.supply.shown().is_empty() && !it.over);
     Wanted {
-        next_tile: shows_next.then_some(tile),
+        next_tile: shows_next,
         score: view.position().is_some(),
         review: view.review().is_some(),
         goal: view.race().is_none(),

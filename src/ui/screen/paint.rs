@@ -1,26 +1,31 @@
 //! Views into grids: which widgets a view has, and which of them need painting.
 
+use std::rc::Rc;
+
 use super::View;
 use super::layout::{Layout, Middle};
 use super::race_layout::RaceBoards;
 use super::shape::BoardPlace;
 use super::widgets::{
-    Background, BoardCard, BoardCell, Clock, EmptyCard, FeedRows, Figure, Goal, HereCard, KeyHints,
-    LargeScore, Message, MoveAnimation, NextTile, PageCard, Prompt, RankLines, ReviewCard, RiskRow,
+    Background, BoardCells, Clock, CoveredBoard, EmptyCard, FeedRows, Figure, Goal, HereCard,
+    KeyHints, LargeScore, Message, NextTile, PageCard, Prompt, RankLines, ReviewCard, RiskRow,
     RivalName, ScoreRow, SplitLine, Standings, TalkCard, Tiles, Title, TooSmall, Widget,
 };
 use crate::term::Changes;
 
 /// Puts into `changes` all that differs between the two views, and perhaps more. With no old view,
 /// the new grid holds the whole of the new one.
-pub fn paint(old: Option<&View>, view: &View, layout: &Layout, changes: &mut Changes) {
+pub fn paint(old: Option<&View>, view: &View, layout: &Rc<Layout>, changes: &mut Changes) {
     changes.reset(layout.frame.size);
     let Some(old) = old else {
         paint_whole(view, layout, changes);
         return;
     };
     let old_layout = Layout::of(old);
-    if old_layout == *layout && !layout.overlaps && widgets_pair_up(old, view) {
+    let has_same_layout = Rc::ptr_eq(&old_layout, layout) || old_layout == *layout;
+    // A review has other widgets in the same places.
+    let has_same_widgets = old.review().is_some() == view.review().is_some();
+    if has_same_layout && has_same_widgets && !layout.overlaps {
         let mut painter = Painter {
             layout,
             view,
@@ -44,14 +49,6 @@ fn paint_whole(view: &View, layout: &Layout, changes: &mut Changes) {
         changes,
     };
     painter.screen();
-}
-
-/// Whether two views of one layout can be compared widget by widget. Neither may have an animation
-/// or a card on the board, which are painted over other widgets. A review has other widgets
-/// in the same places.
-fn widgets_pair_up(old: &View, new: &View) -> bool {
-    let is_flat = |view: &View| view.animation.is_none() && BoardCard::of(view).is_none();
-    is_flat(old) && is_flat(new) && old.review().is_some() == new.review().is_some()
 }
 
 /// Goes through the widgets of a view, and paints those that differ from the last view's.
@@ -85,18 +82,16 @@ impl<'v> Painter<'v, '_> {
         self.widget(KeyHints::of);
     }
 
-    fn own_board(&mut self, board: &BoardPlace) {
-        self.board(board, |view| {
-            let mut tiles = view.position().map(Tiles::of).unwrap_or_default();
-            tiles.dimmed = BoardCard::of(view).is_some();
-            tiles
-        });
+    fn own_board(&mut self, board: &'v BoardPlace) {
+        if CoveredBoard::is_in(self.view) || self.old.is_some_and(CoveredBoard::is_in) {
+            self.widget(|view| CoveredBoard::of(view, board));
+        } else {
+            self.board(board, Tiles::on_main_board);
+        }
         if self.layout.cards.score.is_none() && self.layout.cards.review.is_none() {
             self.widget(|view| ScoreRow::of(view).filter(|_| view.review().is_none()));
             self.widget(RiskRow::of);
         }
-        self.widget(MoveAnimation::of);
-        self.widget(BoardCard::of);
     }
 
     fn rivals(&mut self, boards: &RaceBoards) {
@@ -120,10 +115,9 @@ impl<'v> Painter<'v, '_> {
 
     fn board(&mut self, board: &BoardPlace, tiles: impl Fn(&'v View) -> Tiles<'v>) {
         self.widget(|_| Background(*board));
-        self.widgets(board.side * board.side, tiles, |tiles, cell| BoardCell {
+        self.widget(|view| BoardCells {
             board,
-            cell,
-            look: tiles.at(cell),
+            tiles: tiles(view),
         });
     }
 

@@ -48,15 +48,18 @@ impl Row {
     /// A sentence in which commands stand out.
     pub fn prose(text: &str, tone: Tone) -> Self {
         let mut row = Self::default();
+        // The bytes before this are in the row.
+        let mut done = 0;
+        let mut start = 0;
         for word in text.split_inclusive(' ') {
             let name = word.trim_end_matches([' ', ',', '.', ';', ':']);
             if name.len() > 1 && name.starts_with('/') {
-                row = row.and(name, Tone::Command).and(&word[name.len()..], tone);
-            } else {
-                row = row.and(word, tone);
+                row = row.and(&text[done..start], tone).and(name, Tone::Command);
+                done = start + name.len();
             }
+            start += word.len();
         }
-        row
+        row.and(&text[done..], tone)
     }
 
     pub fn key(key: impl std::fmt::Display) -> Self {

@@ -117,10 +117,15 @@ impl BoardPlace {
 
     /// The top left of a cell.
     pub fn tile_corner(self, cell: usize) -> Point {
+        self.corner_at(cell / self.side, cell % self.side)
+    }
+
+    /// The same, of the cell in this row and column of the board.
+    pub fn corner_at(self, row: usize, column: usize) -> Point {
         let pitch = self.shape.pitch();
         Point {
-            row: self.corner.row + self.shape.rim + cell / self.side * pitch.rows,
-            column: self.corner.column + self.shape.gap.columns + cell % self.side * pitch.columns,
+            row: self.corner.row + self.shape.rim + row * pitch.rows,
+            column: self.corner.column + self.shape.gap.columns + column * pitch.columns,
         }
     }
 }

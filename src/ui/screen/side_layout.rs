@@ -11,10 +11,9 @@ const RANKS_ROWS: usize = 9;
 const TALL_RANKS_ROWS: usize = 14;
 
 /// What a view has for cards to show.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Wanted {
-    /// The size of the board's tiles, in a game that shows its next one.
-    pub next_tile: Option<Size>,
+    pub next_tile: bool,
     pub score: bool,
     /// It takes the place of all that is at the right.
     pub review: bool,
@@ -47,8 +46,8 @@ pub struct ScoreCard {
 }
 
 impl Cards {
-    /// The cards at the `sides` of `middle`, as tall as that is.
-    pub fn around(middle: Rect, sides: Sides, wanted: Wanted) -> Self {
+    /// The cards at the `sides` of `middle`, as tall as that is. `tile` is the size of the board's tiles.
+    pub fn around(middle: Rect, sides: Sides, wanted: Wanted, tile: Size) -> Self {
         let mut cards = Self::default();
         let (Sides::Right(columns) | Sides::Both(columns)) = sides else {
             return cards;
@@ -70,18 +69,18 @@ impl Cards {
             cards.review = Some(right);
             return cards;
         }
-        cards.place_game(&mut right, wanted);
+        cards.place_game(&mut right, wanted, tile);
         cards.place_hall(right, wanted);
         cards
     }
 
     /// Takes the top of the column for the next tile and the score.
-    fn place_game(&mut self, column: &mut Rect, wanted: Wanted) {
+    fn place_game(&mut self, column: &mut Rect, wanted: Wanted, tile: Size) {
         if !wanted.score {
             return;
         }
         let has_talk_elsewhere = self.talk.is_some();
-        if let Some(tile) = wanted.next_tile {
+        if wanted.next_tile {
             let tile_rows = if tile.rows >= 7 { 5 } else { 3 };
             self.next = Some(column.take_rows(tile_rows + 2));
         }

@@ -1,5 +1,7 @@
 //! Everything that a frame shows, as a small value.
 
+use std::borrow::Cow;
+
 use super::content::Content;
 use super::feed::Feed;
 use super::{Shared, Window};
@@ -210,7 +212,7 @@ pub enum InputKind {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Texts {
     /// The last reply, if it was a sentence.
-    pub(super) message: Option<Shared<String>>,
+    pub(super) message: Option<Shared<Cow<'static, str>>>,
     /// The last reply, if it was a page. It is shown in place of the board.
     pub(super) page: Option<Shared<Content>>,
     /// How many rows that has been scrolled from where it opens.

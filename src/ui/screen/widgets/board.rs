@@ -1,12 +1,12 @@
 //! A board at rest: its background and its cells.
 
 use super::Widget;
-use super::face::TileLook;
+use super::face::{Face, TileLook};
 use crate::game::{EMPTY, Position, Tile, Variant};
-use crate::term::{Changes, Grid, Rect};
+use crate::term::{Block, Changes, Grid, Rect};
 use crate::ui::screen::layout::Layout;
-use crate::ui::screen::palette;
 use crate::ui::screen::shape::BoardPlace;
+use crate::ui::screen::{View, palette};
 
 /// What lies around and between a board's tiles: a fill, or a grid of lines where there is no
 /// colour.
@@ -61,6 +61,10 @@ impl<'p> Tiles<'p> {
         }
     }
 
+    pub fn on_main_board(view: &'p View) -> Self {
+        view.position().map(Self::of).unwrap_or_default()
+    }
+
     #[inline]
     pub fn at(&self, cell: usize) -> TileLook {
         let tile = self.tiles.get(cell).copied().unwrap_or(EMPTY);
@@ -74,51 +78,86 @@ impl<'p> Tiles<'p> {
     }
 }
 
-/// One cell of a board, with its tile if it has one.
-pub struct BoardCell<'p> {
+/// The cells of a board, each with its tile if it has one.
+pub struct BoardCells<'p> {
     pub board: &'p BoardPlace,
-    pub cell: usize,
-    pub look: TileLook,
+    pub tiles: Tiles<'p>,
 }
 
 /// Only two at the same place are ever compared.
-impl PartialEq for BoardCell<'_> {
+impl PartialEq for BoardCells<'_> {
     fn eq(&self, other: &Self) -> bool {
-        self.look == other.look
+        self.tiles == other.tiles
     }
 }
 
-impl BoardCell<'_> {
-    fn area(&self) -> Rect {
-        Rect::new(self.board.tile_corner(self.cell), self.board.shape.tile)
+impl BoardCells<'_> {
+    /// Visits each cell with its area.
+    #[inline]
+    fn each(&self, mut visit: impl FnMut(usize, Rect)) {
+        let BoardPlace { shape, side, .. } = *self.board;
+        for row in 0..side {
+            for column in 0..side {
+                let corner = self.board.corner_at(row, column);
+                visit(row * side + column, Rect::new(corner, shape.tile));
+            }
+        }
     }
-}
 
-impl Widget for BoardCell<'_> {
-    fn paint(&self, grid: &mut Grid, layout: &Layout) {
+    /// If the fill has changed, the whole tile is sent, and otherwise at most its label and its
+    /// mark.
+    #[inline]
+    fn replace_tile(
+        &self,
+        area: Rect,
+        old: Face,
+        new: Face,
+        blocks: &mut Vec<Block>,
+        layout: &Layout,
+    ) {
         let is_large = self.board.shape.suits_large_digits();
-        self.look.face().stamp(self.area(), is_large, grid, layout);
-    }
-
-    /// Tiles are most of every frame, so they skip the grids. If the fill has changed, the whole
-    /// tile is sent, and otherwise at most its label and its mark.
-    fn replace(&self, old: &Self, changes: &mut Changes, layout: &Layout) {
-        let area = self.area();
-        let is_large = self.board.shape.suits_large_digits();
-        let face = self.look.face();
-        let block = face.block(area, is_large, layout);
-        let mut has_mark = old.look.newest;
-        if layout.colour && face.style.fill != old.look.style().fill {
-            changes.blocks.push(block);
+        let block = new.block(area, is_large, layout);
+        let mut has_mark = old.newest;
+        if layout.colour && new.style.fill != old.style.fill {
+            blocks.push(block);
             has_mark = false;
-        } else if block != old.look.face().block(area, is_large, layout) {
-            changes.blocks.push(block.middle(is_large && layout.blocks));
+        } else if block != old.block(area, is_large, layout) {
+            blocks.push(block.middle(is_large && layout.blocks));
             // On a tile of one row, the new label wipes out the mark.
             has_mark &= area.rows > 1;
         }
-        let keeps_mark = has_mark && face.newest && face.style == old.look.style();
-        if (has_mark || face.newest) && !keeps_mark {
-            changes.blocks.extend(face.mark(area, layout));
+        let keeps_mark = has_mark && new.newest && new.style == old.style;
+        if (has_mark || new.newest) && !keeps_mark {
+            blocks.extend(new.mark(area, layout));
         }
+    }
+}
+
+impl Widget for BoardCells<'_> {
+    fn paint(&self, grid: &mut Grid, layout: &Layout) {
+        let is_large = self.board.shape.suits_large_digits();
+        self.each(|cell, area| {
+            self.tiles
+                .at(cell)
+                .face()
+                .stamp(area, is_large, grid, layout)
+        });
+    }
+
+    /// Tiles are most of every frame, so they skip the grids.
+    fn replace(&self, old: &Self, changes: &mut Changes, layout: &Layout) {
+        self.each(|cell, area| {
+            let before = old.tiles.at(cell);
+            let after = self.tiles.at(cell);
+            if before != after {
+                self.replace_tile(
+                    area,
+                    before.face(),
+                    after.face(),
+                    &mut changes.blocks,
+                    layout,
+                );
+            }
+        });
     }
 }

@@ -1,14 +1,30 @@
 //! What one tile looks like.
 
+use std::sync::LazyLock;
+
 use crate::game::{EMPTY, Tile, Variant};
-use crate::term::{Block, DOT, Grid, Point, Rect, Size, Style};
+use crate::term::{Block, DOT, Grid, Label, Point, Rect, Size, Style};
 use crate::ui::digits::Digits;
 use crate::ui::screen::layout::Layout;
 use crate::ui::screen::palette;
 use crate::ui::tile_name::TileName;
 
-/// All that a tile's look depends on. It is quicker to compare these than to work the look out.
-/// The default is an empty cell.
+/// The most digits on a tile. A longer number is shortened.
+const MOST_DIGITS: usize = 6;
+
+/// For each game and tile, its face when it is not the largest on its board, and when it is.
+/// Working a face out takes longer than sending it.
+static FACES: LazyLock<Vec<Vec<[Face; 2]>>> = LazyLock::new(|| {
+    let of_game = |game: Variant| {
+        let tiles = EMPTY..=game.about().largest;
+        tiles
+            .map(|tile| [false, true].map(|top| Face::work_out(game, tile, top)))
+            .collect()
+    };
+    Variant::games().map(of_game).collect()
+});
+
+/// All that a tile's look depends on. The default is an empty cell.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct TileLook {
     pub variant: Variant,
@@ -22,25 +38,20 @@ pub struct TileLook {
 }
 
 impl TileLook {
-    pub fn style(self) -> Style {
-        match (self.tile, self.dimmed) {
-            (EMPTY, false) => palette::VACANT,
-            (EMPTY, true) => palette::DIMMED_VACANT,
-            (tile, false) => palette::tile(self.variant, tile, self.top),
-            (_, true) => palette::DIMMED,
-        }
-    }
-
+    #[inline]
     pub fn face(self) -> Face {
-        let name = match self.tile {
-            EMPTY => None,
-            tile => Some(TileName::of(self.variant, tile)),
+        let mut face = match FACES[self.variant.game_index()].get(usize::from(self.tile)) {
+            Some(faces) => faces[usize::from(self.top)],
+            None => Face::work_out(self.variant, self.tile, self.top),
         };
-        Face {
-            name,
-            style: self.style(),
-            newest: self.newest,
+        face.newest = self.newest;
+        if self.dimmed {
+            face.style = match self.tile {
+                EMPTY => palette::DIMMED_VACANT,
+                _ => palette::DIMMED,
+            };
         }
+        face
     }
 }
 
@@ -49,6 +60,8 @@ impl TileLook {
 pub struct Face {
     /// `None` for an empty cell.
     name: Option<TileName>,
+    /// Its number in full, where it has a plain one that is not too long for any tile.
+    digits: Option<Label>,
     pub style: Style,
     /// Whether it has a mark in its corner, as the tile that the last move brought.
     pub newest: bool,
@@ -65,35 +78,41 @@ impl Face {
         .face()
     }
 
+    fn work_out(variant: Variant, tile: Tile, top: bool) -> Self {
+        let name = (tile != EMPTY).then(|| TileName::of(variant, tile));
+        let digits = match name {
+            Some(TileName::Number(number)) => Some(Digits::between("", number, "")),
+            _ => None,
+        };
+        Self {
+            name,
+            digits: digits
+                .filter(|it| it.bytes().len() <= MOST_DIGITS)
+                .map(|it| Label::new(it.bytes())),
+            style: match tile {
+                EMPTY => palette::VACANT,
+                _ => palette::tile(variant, tile, top),
+            },
+            newest: false,
+        }
+    }
+
     /// The tile without its mark. `is_large` asks for large digits, where they can be drawn.
+    #[inline]
     pub fn block(&self, area: Rect, is_large: bool, layout: &Layout) -> Block {
         let corner = Point::new(area.top, area.left);
         let size = Size::new(area.columns, area.rows);
         let block = Block::new(corner, size, palette::or_mono(layout.colour, self.style));
         let is_large = is_large && layout.blocks;
-        let digits = match self.name {
+        match (self.name, self.digits) {
             // Here the fill alone would not show an empty cell.
-            None if !layout.colour || size.rows == 1 => return block.labelled(b"."),
-            None => return block,
-            Some(TileName::Number(number)) if is_large => {
-                shortened(number, (size.columns / 4).max(3))
+            (None, _) if !layout.colour || size.rows == 1 => block.labelled(b"."),
+            (None, _) => block,
+            (_, Some(digits)) if !is_large && digits.width() <= size.columns => {
+                block.with_label(digits)
             }
-            Some(TileName::Number(number)) => shortened(number, size.columns),
-            // A large tile's fill says plainly enough whether it is black or white.
-            Some(TileName::Black(number) | TileName::White(number))
-                if is_large && layout.colour =>
-            {
-                shortened(number, 1)
-            }
-            Some(TileName::Black(number)) => {
-                return block.labelled(Digits::between("#", number, "#").bytes());
-            }
-            Some(TileName::White(number)) => {
-                return block.labelled(Digits::between("(", number, ")").bytes());
-            }
-        };
-        let block = block.labelled(digits.bytes());
-        if is_large { block.enlarged() } else { block }
+            (Some(name), _) => with_fitted_name(block, name, size.columns, is_large, layout),
+        }
     }
 
     /// The cell in the top right corner, with the mark if it has one. `None` on a tile so small
@@ -130,9 +149,35 @@ impl Face {
     }
 }
 
+/// Labels a block of so many `columns` with as much of a name as it has room for.
+fn with_fitted_name(
+    block: Block,
+    name: TileName,
+    columns: usize,
+    is_large: bool,
+    layout: &Layout,
+) -> Block {
+    let digits = match name {
+        TileName::Number(number) if is_large => shortened(number, (columns / 4).max(3)),
+        TileName::Number(number) => shortened(number, columns),
+        // A large tile's fill says plainly enough whether it is black or white.
+        TileName::Black(number) | TileName::White(number) if is_large && layout.colour => {
+            shortened(number, 1)
+        }
+        TileName::Black(number) => {
+            return block.labelled(Digits::between("#", number, "#").bytes());
+        }
+        TileName::White(number) => {
+            return block.labelled(Digits::between("(", number, ")").bytes());
+        }
+    };
+    let block = block.labelled(digits.bytes());
+    if is_large { block.enlarged() } else { block }
+}
+
 /// A number too long for a tile of `width` is counted in 1024s: `128k`, `1M`.
 fn shortened(number: u64, width: usize) -> Digits {
-    let most_digits = width.min(6) as u32;
+    let most_digits = width.min(MOST_DIGITS) as u32;
     if number < 10u64.pow(most_digits) {
         return Digits::between("", number, "");
     }

@@ -1,5 +1,7 @@
 //! The line under the board.
 
+use std::borrow::Cow;
+
 use super::Widget;
 use crate::game::Variant;
 use crate::model::{Mode, Passed, RaceStatus, Timing};
@@ -20,7 +22,7 @@ const WELCOME: [&str; 3] = [
 /// The last reply, or else what the player should know just now.
 #[derive(PartialEq)]
 pub enum Message<'v> {
-    Reply(&'v Shared<String>),
+    Reply(&'v Shared<Cow<'static, str>>),
     ResumeCode(&'v str),
     Advice(&'static str),
     /// What the last move has passed, where no card shows that.

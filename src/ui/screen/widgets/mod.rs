@@ -3,6 +3,7 @@
 mod board;
 mod board_card;
 mod card_lines;
+mod covered_board;
 mod face;
 mod feed;
 mod goal;
@@ -27,14 +28,13 @@ mod title;
 mod too_small;
 mod widget;
 
-pub use board::{Background, BoardCell, Tiles};
-pub use board_card::BoardCard;
+pub use board::{Background, BoardCells, Tiles};
+pub use covered_board::CoveredBoard;
 pub use feed::FeedRows;
 pub use goal::Goal;
 pub use hall_cards::{HereCard, TalkCard};
 pub use key_hints::KeyHints;
 pub use message::Message;
-pub use move_animation::MoveAnimation;
 pub use next_tile::NextTile;
 pub use page::PageCard;
 pub use prompt::Prompt;

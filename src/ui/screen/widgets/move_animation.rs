@@ -1,8 +1,7 @@
 //! A board in motion.
 
 use super::Widget;
-use super::board::{Background, BoardCell, Tiles};
-use super::face::TileLook;
+use super::board::{Background, BoardCells, Tiles};
 use crate::game::Position;
 use crate::term::{Grid, Point, Rect};
 use crate::ui::screen::layout::Layout;
@@ -72,12 +71,6 @@ impl Widget for MoveAnimation<'_> {
 
 fn paint_empty_board(board: &BoardPlace, grid: &mut Grid, layout: &Layout) {
     Background(*board).paint(grid, layout);
-    for cell in 0..board.side * board.side {
-        BoardCell {
-            board,
-            cell,
-            look: TileLook::default(),
-        }
-        .paint(grid, layout);
-    }
+    let tiles = Tiles::default();
+    BoardCells { board, tiles }.paint(grid, layout);
 }
