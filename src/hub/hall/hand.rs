@@ -76,6 +76,8 @@ impl Hand {
         let finished = game.retire();
         if game.is_worth_keeping() || game.is_stored() {
             self.make_room_for_retired();
+            // There is seldom more than one.
+            self.retired.reserve_exact(1);
             self.retired.push(game);
         }
         if info.mode == Mode::Practice && info.origin != info.id {
