@@ -18,7 +18,7 @@ mod metrics;
 mod model;
 mod name;
 mod net;
-mod prefetch;
+
 mod review;
 #[cfg(any(test, feature = "internals"))]
 mod rig;

@@ -46,7 +46,7 @@ impl Credentials<'_> {
 
     pub(super) fn way_in(self) -> Option<WayIn> {
         self.key()
-            .map(WayIn::key)
+            .map(WayIn::Key)
             .or(self.browser().map(WayIn::Browser))
     }
 }

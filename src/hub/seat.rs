@@ -23,7 +23,6 @@ use crate::model::{
     PlayerId, Refusal, Settings, Site, Table, Text, Top, WayIn,
 };
 use crate::name::Name;
-use crate::prefetch::prefetch;
 use crate::secret::Code;
 
 const ONLY_LOOKING: &str =
@@ -82,8 +81,8 @@ impl Seat {
             address: entrance.address,
             league: League::People,
             erased: None,
-            key: credentials.key().map(Box::new),
-            browser: credentials.browser().map(Box::new),
+            key: credentials.key(),
+            browser: credentials.browser(),
             is_spectator,
             has_shown_ownership: false,
         };
@@ -269,12 +268,8 @@ impl Seat {
         key: Option<Fingerprint>,
         now: Now,
     ) -> Result<Option<Code>, Refusal> {
-        let browser =
-            self.look(|directory, me| Ok(directory.roster.visitor(me)?.browser.clone()))?;
-        let (guest, code) = new_guest(
-            key.map(WayIn::key)
-                .or(browser.map(|hash| WayIn::Browser(*hash))),
-        );
+        let browser = self.look(|directory, me| Ok(directory.roster.visitor(me)?.browser))?;
+        let (guest, code) = new_guest(key.map(WayIn::Key).or(browser.map(WayIn::Browser)));
         self.become_other(&guest, now, |_| Ok(code))
     }
 
@@ -391,12 +386,6 @@ impl Seat {
 
 // Playing.
 impl Seat {
-    /// Asks for the memory that a move will need.
-    pub fn prefetch(&self) {
-        prefetch(self.bell());
-        self.hub.hall.look(|hall| hall.prefetch(self.player()));
-    }
-
     /// All that the hall adds to the player's screen.
     pub fn view(&self) -> Result<PlayerView, Refusal> {
         self.look(|directory, me| directory.view_of(me))
@@ -667,8 +656,7 @@ impl Seat {
     pub fn saved(&self) -> impl Future<Output = bool> + Send + use<> {
         let hub = self.hub.clone();
         let mut players = vec![self.player()];
-        let erased =
-            self.look(|directory, me| Ok(directory.roster.visitor(me)?.erased.as_deref().copied()));
+        let erased = self.look(|directory, me| Ok(directory.roster.visitor(me)?.erased));
         players.extend(erased.unwrap_or(None));
         async move { hub.writer.saved_for(&players).await }
     }

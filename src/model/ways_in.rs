@@ -43,15 +43,11 @@ pub enum WayIn {
     Browser(CodeHash),
     /// An Argon2id hash as a PHC string.
     Password(Box<str>),
-    /// Boxed, since most players have none and every way in is as large as the largest.
-    Key(Box<Fingerprint>),
+    /// An SSH public key.
+    Key(Fingerprint),
 }
 
 impl WayIn {
-    pub fn key(key: Fingerprint) -> Self {
-        Self::Key(Box::new(key))
-    }
-
     /// `None` for a password, which is looked up by its player's name.
     pub fn token(&self) -> Option<Token> {
         match self {
@@ -109,7 +105,7 @@ impl WaysIn {
 
     pub fn keys(&self) -> impl Iterator<Item = Fingerprint> {
         self.iter().filter_map(|way_in| match way_in {
-            WayIn::Key(key) => Some(**key),
+            WayIn::Key(key) => Some(*key),
             _ => None,
         })
     }
@@ -171,7 +167,7 @@ impl WaysIn {
                 "A player has at most {MAX_KEYS} keys. /sshkeys remove N makes room."
             ));
         }
-        self.0.push(WayIn::key(key));
+        self.0.push(WayIn::Key(key));
         Ok(())
     }
 

@@ -16,7 +16,6 @@ use super::lane::Lane;
 use crate::clock::Now;
 use crate::door::{Door, READ_BYTES};
 use crate::metrics::{Limit, Metrics};
-use crate::prefetch::prefetch;
 use crate::session::Turn;
 
 /// A client that takes no byte for this long, with its buffers full, is dropped.
@@ -76,7 +75,7 @@ pub struct Connection<S, D: Door> {
     frames: FramedRead<S, D::Decoder>,
     door: D,
     /// While there is any, nothing is read and no frame is made, so a slow client skips frames.
-    unsent: Option<Box<Unsent>>,
+    unsent: Option<Unsent>,
     metrics: Arc<Metrics>,
 }
 
@@ -111,8 +110,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin, D: Door> Connection<S, D> {
             let stop = poll_fn(|task| self.poll(task, timer.as_mut())).await;
             match stop {
                 Stop::Ended(ending) => return ending,
-                // Boxed, so that it does not add to the size of every task.
-                Stop::Busy => Box::pin(BUSY_LANE.pass()).await,
+                Stop::Busy => BUSY_LANE.pass().await,
             }
         }
     }
@@ -139,8 +137,6 @@ impl<S: AsyncRead + AsyncWrite + Unpin, D: Door> Connection<S, D> {
     }
 
     fn poll(&mut self, task: &mut Context, mut timer: Pin<&mut Sleep>) -> Poll<Stop> {
-        prefetch(&*timer);
-        self.prefetch();
         let now = Now::read();
         if let Err(stop) = self.advance(task, now) {
             return Poll::Ready(stop);
@@ -163,14 +159,6 @@ impl<S: AsyncRead + AsyncWrite + Unpin, D: Door> Connection<S, D> {
             }
         }
         Poll::Pending
-    }
-
-    /// Asks for the memory that a key will need.
-    fn prefetch(&mut self) {
-        prefetch(self);
-        if let Some(session) = self.door.session() {
-            session.prefetch();
-        }
     }
 
     /// Sends what is left over, and then takes a turn.
@@ -213,11 +201,11 @@ impl<S: AsyncRead + AsyncWrite + Unpin, D: Door> Connection<S, D> {
 
         let sent = self.write(task, turn.out)?;
         if sent < turn.out.len() {
-            self.unsent = Some(Box::new(Unsent {
+            self.unsent = Some(Unsent {
                 bytes: turn.out[sent..].to_vec(),
                 sent: 0,
                 deadline: turn.now.instant + STALL_LIMIT,
-            }));
+            });
         } else if reading.had_input && sent > 0 {
             let elapsed = turn.now.instant.elapsed();
             self.metrics.key_to_frame.observe(elapsed.as_secs_f64());

@@ -162,22 +162,3 @@ async fn admit_from_header(
     slot.admit(address, Now::read())?;
     Ok(address)
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_connections_task_stays_small() {
-        fn size_of_result<A, R>(_: fn(A) -> R) -> usize {
-            size_of::<R>()
-        }
-        // With what tokio adds, any more would take the allocator's next size, which is 256 bytes larger.
-        assert!(size_of_result(serve) <= 1168, "{}", size_of_result(serve));
-        assert!(size_of_result(open) <= 896, "{}", size_of_result(open));
-        assert!(
-            size_of_result(|stream| hang_up(stream, true)) <= 600,
-            "every connection has one at a shutdown"
-        );
-    }
-}

@@ -100,14 +100,6 @@ impl Framer {
         self.animation = None;
     }
 
-    /// Asks for the memory that the next frame will need.
-    pub fn prefetch(&self) {
-        self.screen.prefetch();
-        if let Some(ranks) = &self.ranks {
-            ranks.prefetch();
-        }
-    }
-
     /// Sends whatever has changed since the last frame.
     pub fn draw(
         &mut self,

@@ -273,14 +273,6 @@ impl Session {
 
 // What happens without input.
 impl Session {
-    /// Asks for the memory that a move and its frame will need. Call it before reading input.
-    pub fn prefetch(&mut self) {
-        if let Some(framer) = self.context.output.framer() {
-            framer.prefetch();
-        }
-        self.context.seat.prefetch();
-    }
-
     /// Ready if the hall has rung, and the session has seen to that.
     pub fn poll_doorbell(&mut self, task: &task::Context, turn: &mut Turn) -> Poll<()> {
         let bell = self.context.seat.bell();

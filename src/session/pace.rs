@@ -65,8 +65,7 @@ pub struct Throttle {
     /// Less than one input, which the bucket has not been charged yet.
     owed: Cost,
     work_this_turn: Cost,
-    /// That is rare, so it is boxed.
-    held_until: Option<Box<Instant>>,
+    held_until: Option<Instant>,
     has_told: bool,
 }
 
@@ -130,7 +129,7 @@ impl Throttle {
 
     /// When input may be read again, if it may not now.
     pub fn held_until(&self) -> Option<Instant> {
-        self.held_until.as_deref().copied()
+        self.held_until
     }
 
     /// What to tell the player, the first time that they are held back.
@@ -147,7 +146,7 @@ impl Throttle {
 
     /// Lets go if the wait is over.
     pub fn tick(&mut self, now: Instant) {
-        self.held_until.take_if(|until| **until <= now);
+        self.held_until.take_if(|until| *until <= now);
     }
 
     /// `None` if there is no limit.
@@ -158,7 +157,7 @@ impl Throttle {
     fn spend(&mut self, time: Duration, rate: Rate, now: Instant) {
         self.bucket.spend(time, now);
         let wait = self.bucket.wait(rate, now);
-        self.held_until = (!wait.is_zero()).then(|| Box::new(now + wait));
+        self.held_until = (!wait.is_zero()).then(|| now + wait);
     }
 }
 

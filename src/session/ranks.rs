@@ -55,10 +55,6 @@ impl Ranks {
         new
     }
 
-    pub fn prefetch(&self) {
-        self.rows.prefetch();
-    }
-
     pub fn mark_stale(&mut self) {
         self.good_until = GoodUntil::Stale;
     }

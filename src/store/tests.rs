@@ -490,7 +490,7 @@ fn a_player_may_have_several_ways_in_and_each_can_be_taken_away() {
     };
     let all = vec![
         link,
-        WayIn::key(key),
+        WayIn::Key(key),
         password.clone(),
         WayIn::Code([7; 16]),
     ];

@@ -105,7 +105,7 @@ fn decode(row: WayInRow) -> Option<WayIn> {
             expires_at: row.expires_at?,
         },
         "password" => WayIn::Password(String::from_utf8(row.secret).ok()?.into()),
-        "key" => WayIn::key(Fingerprint(row.secret.try_into().ok()?)),
+        "key" => WayIn::Key(Fingerprint(row.secret.try_into().ok()?)),
         _ => return None,
     })
 }

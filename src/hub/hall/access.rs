@@ -143,7 +143,7 @@ impl Access<'_> {
 
     fn take_key(&mut self, holder: PlayerId, key: Fingerprint) -> Result<Option<Code>, Refusal> {
         let needs_code = self.hall.directory().needs_code_without(holder, key)?;
-        self.take_way_in(holder, &WayIn::key(key), needs_code)
+        self.take_way_in(holder, &WayIn::Key(key), needs_code)
     }
 
     fn take_way_in(
@@ -164,7 +164,7 @@ impl Access<'_> {
 
     /// Leaves only `password` and the key or browser in use.
     fn replace_all(&mut self, password: Option<WayIn>) -> Result<Ended, Refusal> {
-        let key = self.keyring()?.own_key().map(WayIn::key);
+        let key = self.keyring()?.own_key().map(WayIn::Key);
         if password.is_none() && key.is_none() {
             return Cause::BadArgument.refuse("That needs a password.");
         }
@@ -193,14 +193,7 @@ impl Access<'_> {
     }
 
     fn browser(&self) -> Result<Option<CodeHash>, Refusal> {
-        Ok(self
-            .hall
-            .directory()
-            .roster
-            .visitor(self.me)?
-            .browser
-            .as_deref()
-            .copied())
+        Ok(self.hall.directory().roster.visitor(self.me)?.browser)
     }
 
     fn keyring(&self) -> Result<Keyring, Refusal> {

@@ -167,12 +167,6 @@ impl Hall {
         }
     }
 
-    /// Asks for the memory that a change to this player will need.
-    pub fn prefetch(&self, id: PlayerId) {
-        self.roster.prefetch(id);
-        self.unsaved.prefetch(id);
-    }
-
     /// Those online, best games first. In a large hall the order may be two seconds old.
     pub fn best_first(&mut self, now: Now) -> Arc<[PlayerId]> {
         let mut order = std::mem::take(&mut self.who_order);
@@ -263,7 +257,6 @@ impl Hall {
     fn save_and_post(&mut self, players: &[PlayerId], now: Now) {
         // All are ready before any is posted, so that a bug in posting costs nobody their save.
         for &id in players {
-            self.roster.prefetch(id);
             self.unsaved.make_ready(id);
         }
         for &id in players {
@@ -464,7 +457,7 @@ impl Hall {
         self.update_player(me, now, Player::erase);
         self.set_ways_in(me, WaysIn::default(), now);
         self.roster
-            .change_visitor(me, |visitor| visitor.erased = Some(Box::new(me)));
+            .change_visitor(me, |visitor| visitor.erased = Some(me));
         Ok(())
     }
 
@@ -523,7 +516,7 @@ impl Hall {
         if !self.roster.is_online(player)
             && ticket.bell().farewell().is_none()
             && let Some(visitor) = self.onlookers.get(ticket).cloned()
-            && let Some(proof) = visitor.key.clone().map(WayIn::Key)
+            && let Some(proof) = visitor.key.map(WayIn::Key)
             && self
                 .arrive(visitor, &Identity::Proved { player, proof }, now)
                 .is_ok()
@@ -635,11 +628,7 @@ impl Hall {
     pub fn set_ways_in(&mut self, id: PlayerId, ways_in: WaysIn, now: Now) {
         self.onlookers
             .send_away(Farewell::KeyRemoved, |player, visitor| {
-                player == id
-                    && !visitor
-                        .key
-                        .as_deref()
-                        .is_some_and(|&key| ways_in.has_key(key))
+                player == id && !visitor.key.is_some_and(|key| ways_in.has_key(key))
             });
         self.roster.unindex_ways_in(id);
         self.update_player(id, now, |player| player.set_ways_in(ways_in));
@@ -1013,9 +1002,6 @@ impl Hall {
 
     /// Moves these players' changes into `checkout`, with the races that have been rated.
     pub fn check_out(&mut self, players: &[PlayerId], checkout: &mut Checkout, now: Now) {
-        for &id in players {
-            self.roster.prefetch(id);
-        }
         for &id in players {
             let is_online = self.roster.is_online(id);
             let _ = self.roster.change(id, |player| {

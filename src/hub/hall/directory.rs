@@ -219,7 +219,7 @@ impl<'a> Directory<'a> {
     pub fn keyring(self, id: PlayerId, visitor: &Visitor) -> Result<Keyring, Refusal> {
         let player = self.roster.player(id)?;
         let ways_in = &player.profile().ways_in;
-        let in_use = visitor.key.as_deref().copied();
+        let in_use = visitor.key;
         Ok(Keyring {
             keys: ways_in.keys().collect(),
             in_use,
@@ -253,7 +253,7 @@ impl<'a> Directory<'a> {
         let is_last = player
             .profile()
             .ways_in
-            .is_last(&WayIn::key(key), handle.guest);
+            .is_last(&WayIn::Key(key), handle.guest);
         if is_last && !handle.guest {
             return Cause::NotAllowed.refuse(format!(
                 "That key is the only way into {handle}. As {handle}, first set a /password or add another key."

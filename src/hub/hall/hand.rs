@@ -18,8 +18,7 @@ pub struct Hand {
 }
 
 impl Hand {
-    pub fn new(front: TrackedGame, mut aside: Vec<TrackedGame>) -> Self {
-        aside.shrink_to_fit();
+    pub fn new(front: TrackedGame, aside: Vec<TrackedGame>) -> Self {
         Self {
             front,
             aside,

@@ -11,7 +11,6 @@ use super::player::Player;
 use crate::hub::doorbell::Doorbell;
 use crate::model::{Cause, Fingerprint, League, PlayerId, Refusal, Token, WayIn};
 use crate::name::Name;
-use crate::prefetch::prefetch;
 use crate::secret::CodeHash;
 use crate::store::{self, Snapshot};
 
@@ -25,11 +24,11 @@ pub struct Visitor {
     /// Where their moves count.
     pub league: League,
     /// The player that it has last erased. It is still told if that is not saved.
-    pub erased: Option<Box<PlayerId>>,
+    pub erased: Option<PlayerId>,
     /// The SSH key whose private half it has, whoever that key belongs to.
-    pub key: Option<Box<Fingerprint>>,
+    pub key: Option<Fingerprint>,
     /// The browser that it comes from. That belongs to whichever player the connection is.
-    pub browser: Option<Box<CodeHash>>,
+    pub browser: Option<CodeHash>,
     /// Whether it only looks and watches. Its player is a stand-in, who has no name in the hall,
     /// is not counted as online and is never stored.
     pub is_spectator: bool,
@@ -152,12 +151,6 @@ impl Roster {
             .ok_or_else(gone)
     }
 
-    pub fn prefetch(&self, id: PlayerId) {
-        if let Some(member) = self.members.get(&id) {
-            prefetch::<Member>(member);
-        }
-    }
-
     pub fn is_online(&self, id: PlayerId) -> bool {
         self.visitor(id).is_ok()
     }
@@ -183,7 +176,7 @@ impl Roster {
     }
 
     pub fn with_key(&self, key: Fingerprint) -> Option<&Player> {
-        self.with_way_in(&WayIn::key(key))
+        self.with_way_in(&WayIn::Key(key))
     }
 
     /// Of those who are away but in memory, the last seen who bears a name.

@@ -7,7 +7,6 @@ use crate::game::{Direction, Game, Position, Step, UNDO_DEPTH};
 use crate::model::{
     Cause, GameId, GameState, League, Mode, Passed, PlayerId, Refusal, SplitTimes, Timing,
 };
-use crate::prefetch::prefetch;
 use crate::store::{GameInfo, GameSave, LOG_CHUNK_BYTES, SaveKind, Score, Status, StoredGame};
 
 /// A change to a practice game that is not a move.
@@ -139,9 +138,6 @@ impl TrackedGame {
     /// Makes a move that took `thought` to find, and says whether it changed the board. A ranked
     /// game that has no move left afterwards is finished.
     pub fn play(&mut self, direction: Direction, thought: Duration, now: Now) -> bool {
-        if let Some(last_step) = self.game.log().last() {
-            prefetch(last_step);
-        }
         let is_first = self.position().moves == 0;
         let score_before = self.position().score;
         let top_before = self.position().top_value();

@@ -52,11 +52,6 @@ impl Unsaved {
         self.due_times.push_back((due, player));
     }
 
-    /// Looks where `schedule` will, so that it finds that in the processor's cache.
-    pub fn prefetch(&self, player: PlayerId) {
-        std::hint::black_box(self.scheduled.contains(&player));
-    }
-
     pub fn next_due(&self) -> Option<Instant> {
         self.due_times.front().map(|&(due, _)| due)
     }

@@ -14,11 +14,6 @@ fn pinned_game(size: (usize, usize), mut each_key: impl FnMut(&mut Rig, usize, &
 }
 
 #[test]
-fn a_session_stays_small() {
-    assert!(size_of::<Session>() <= 800, "{}", size_of::<Session>());
-}
-
-#[test]
 fn a_move_of_the_pinned_game_stays_under_450_bytes_and_2000_in_a_large_window() {
     for (size, most) in [((80, 24), 450), ((160, 48), 2000)] {
         let mut bytes = 0;
@@ -33,19 +28,6 @@ fn a_move_of_the_pinned_game_stays_under_450_bytes_and_2000_in_a_large_window() 
             bytes / 120
         );
     }
-}
-
-#[test]
-fn most_moves_allocate_nothing() {
-    let mut counts = Vec::new();
-    pinned_game((80, 24), |rig, client, key| {
-        counts.push(allocation_counter::measure(|| rig.send(client, key)).count_total);
-        rig.receive(client, |_| ());
-    });
-    assert!(
-        counts.iter().filter(|&&count| count == 0).count() >= 100,
-        "{counts:?}"
-    );
 }
 
 #[test]

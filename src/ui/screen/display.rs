@@ -210,14 +210,6 @@ impl Screen {
 
 // Sending.
 impl Screen {
-    /// Asks for the memory that the next frame will need.
-    pub fn prefetch(&self) {
-        self.texts.feed.prefetch();
-        if let Some(message) = &self.texts.message {
-            message.prefetch();
-        }
-    }
-
     /// Makes the next frame a whole one, for when the terminal may no longer show the last.
     pub fn redraw_all(&mut self) {
         self.shown = None;

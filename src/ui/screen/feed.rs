@@ -36,12 +36,6 @@ impl Feed {
         self.entries.as_ref().map_or(&[], |entries| &entries.list)
     }
 
-    pub fn prefetch(&self) {
-        if let Some(entries) = &self.entries {
-            entries.prefetch();
-        }
-    }
-
     /// Those that are listed. The resume code has a place of its own.
     pub fn listed(&self) -> impl DoubleEndedIterator<Item = &Dated> {
         self.entries()

@@ -3,8 +3,6 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use crate::prefetch::prefetch_shared;
-
 /// A value that several views hold. It is equal only to its own clones, so comparing two views
 /// never reads through a long text. An equal value made afresh is just painted again.
 #[derive(Debug)]
@@ -25,10 +23,6 @@ impl<T: ?Sized> PartialEq for Shared<T> {
 impl<T: ?Sized> Shared<T> {
     pub fn from(value: impl Into<Arc<T>>) -> Self {
         Self(value.into())
-    }
-
-    pub fn prefetch(&self) {
-        prefetch_shared(&self.0);
     }
 }
 
