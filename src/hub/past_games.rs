@@ -11,8 +11,8 @@ use super::workers::{Kind, Progress, SharedResult};
 use crate::clock::Day;
 use crate::game::{Recording, Variant};
 use crate::model::{
-    Cause, GameId, GameSummary, Handle, League, Listing, Merit, Mode, Period, PlayerId, Refusal,
-    Review, Table, Timeline,
+    Cause, GameId, GameLink, GameList, Handle, League, Listing, Merit, Mode, Period, PlayerId,
+    Refusal, Review, Table, Timeline, Top,
 };
 use crate::name::Name;
 use crate::store::{self, GameInfo, Snapshot, Status};
@@ -73,14 +73,6 @@ pub enum Purpose {
     /// For a review, a retry or a share by this player. These show no seed, so the player's own
     /// daily is open to them as soon as it is over.
     Study(PlayerId),
-}
-
-/// One page of a player's finished games, newest first.
-#[derive(Clone, Debug)]
-pub struct GameList {
-    pub player: Handle,
-    pub games: Vec<GameSummary>,
-    pub pages: usize,
 }
 
 /// A review that may have yet to be finished.
@@ -150,6 +142,7 @@ impl PastGames {
         Ok(GameList {
             player: profile.handle(),
             games,
+            page,
             pages,
         })
     }
@@ -174,8 +167,39 @@ impl PastGames {
         })
     }
 
+    /// How each game on a table can be seen by `reader`, or by someone who has not come in. The
+    /// table itself needs no store, so if that cannot be read, only the links to replays are missing.
+    pub fn links(
+        self,
+        top: &Top,
+        reader: Option<PlayerId>,
+    ) -> impl Future<Output = Vec<(GameId, GameLink)>> + use<> {
+        let rows = top.first.iter().chain(&top.near);
+        let games: Vec<(Name, GameId)> = rows
+            .filter_map(|row| match row.merit {
+                Merit::Game { id, .. } => Some((row.handle.name, id)),
+                Merit::Rating { .. } => None,
+            })
+            .collect();
+        async move {
+            let ids = games.iter().map(|&(_, id)| id).collect();
+            let replayable = self.clone().replayable(ids).await;
+            self.archive.hub().hall.look(|hall| {
+                let link = |(player, id)| match &replayable {
+                    Ok(open) if open.contains(&id) => Some((id, GameLink::Replay)),
+                    _ if hall.directory().can_watch(reader, player, id) => {
+                        Some((id, GameLink::Watch))
+                    }
+                    Ok(_) => Some((id, GameLink::Closed)),
+                    Err(_) => None,
+                };
+                games.into_iter().filter_map(link).collect()
+            })
+        }
+    }
+
     /// Those of these games whose replays are open.
-    pub async fn replayable(self, games: Vec<GameId>) -> Result<Vec<GameId>, Refusal> {
+    async fn replayable(self, games: Vec<GameId>) -> Result<Vec<GameId>, Refusal> {
         let today = self.today;
         let read = self.archive.read(move |store| {
             let mut open = Vec::new();

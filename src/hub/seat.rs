@@ -614,19 +614,6 @@ impl Seat {
         recent
     }
 
-    /// Whether `player` is online and at that game now, so that `/watch` would show it.
-    pub fn can_watch(&self, player: Name, game: GameId) -> bool {
-        let found = self.look(|directory, me| {
-            let id = directory.roster.names().online_as(player)?;
-            if id != me {
-                directory.check_watchable(me, id)?;
-            }
-            let state = directory.state_of(id)?;
-            Ok(state.id == game && !state.position.over)
-        });
-        found.unwrap_or(false)
-    }
-
     /// The player's last game that can be replayed.
     pub fn last_game(&self) -> Result<Option<GameId>, Refusal> {
         self.look(|directory, me| Ok(directory.roster.player(me)?.profile().last_game))

@@ -162,6 +162,13 @@ pub struct RatingChange {
     pub provisional: bool,
 }
 
+impl RatingChange {
+    /// Negative for a loss.
+    pub fn gain(self) -> i64 {
+        self.after as i64 - self.before as i64
+    }
+}
+
 /// A hosted race, as it is listed for those who might join.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct HostedRace {

@@ -8,7 +8,7 @@ use crate::game::Variant;
 pub struct Site(pub String);
 
 /// The address of something at the web door.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Address {
     /// From the game's own page.
     pub path: String,
@@ -35,7 +35,7 @@ impl Address {
         Self::new(format!("#link={code}"), site)
     }
 
-    fn new(path: String, site: Option<Site>) -> Self {
+    pub fn new(path: String, site: Option<Site>) -> Self {
         Self {
             url: site.map(|Site(site)| format!("{site}/{path}")),
             path,

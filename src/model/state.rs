@@ -1,6 +1,6 @@
 //! A game as it is shown.
 
-use super::{GameId, Timing};
+use super::{GameId, Handle, Timing};
 use crate::clock::Day;
 use crate::game::{Position, Variant};
 
@@ -64,4 +64,14 @@ pub struct GameSummary {
     pub played_ms: u64,
     /// In milliseconds since 1970.
     pub started_at: i64,
+}
+
+/// One page of a player's finished games, newest first.
+#[derive(Clone, Debug)]
+pub struct GameList {
+    pub player: Handle,
+    pub games: Vec<GameSummary>,
+    /// Counted from 1.
+    pub page: usize,
+    pub pages: usize,
 }

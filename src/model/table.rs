@@ -14,6 +14,17 @@ pub enum Period {
     All,
 }
 
+impl Period {
+    /// As in `/top` and in JSON.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Today => "today",
+            Self::Week => "week",
+            Self::All => "all",
+        }
+    }
+}
+
 /// What a table ranks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Listing {
@@ -103,6 +114,26 @@ impl Table {
         };
         Ok(Self { listing, league })
     }
+
+    /// The words that [`parse`](Self::parse) reads as this table.
+    pub fn words(self) -> Vec<String> {
+        let variant = self.listing.variant();
+        let game = |period: &str| {
+            vec![
+                variant.name().into(),
+                variant.size().to_string(),
+                period.into(),
+            ]
+        };
+        let mut words = match self.listing {
+            Listing::Scores(_, period) => game(period.word()),
+            Listing::Daily(_, DailyDay::Today) => game("daily"),
+            Listing::Daily(_, DailyDay::Yesterday) => game("yesterday"),
+            Listing::Ratings => vec!["ratings".into()],
+        };
+        words.extend(self.league.is_bots().then(|| "bots".into()));
+        words
+    }
 }
 
 /// One player's line in a table.
@@ -138,6 +169,16 @@ impl Merit {
             Self::Rating { points, .. } => points,
         }
     }
+}
+
+/// How a game on a table can be seen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GameLink {
+    Replay,
+    /// Its player is playing it now.
+    Watch,
+    /// It has been put aside, or its seed is still secret.
+    Closed,
 }
 
 /// The part of a table that one viewer is shown.

@@ -112,7 +112,7 @@ impl FromIterator<BestSplit> for BestSplits {
 }
 
 /// One new top tile of a finished game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Split {
     /// The number on the tile.
     pub tile: u64,

@@ -9,7 +9,7 @@ use futures::future::BoxFuture;
 use super::context::Context;
 use super::turn::Turn;
 use crate::model::Refusal;
-use crate::ui::{GamesPage, Menu, Reply};
+use crate::ui::{Menu, Reply};
 
 /// An answer, or why nothing was done.
 pub type Outcome = Result<Answer, Refusal>;
@@ -44,8 +44,7 @@ pub enum Answer {
         menu: Menu,
         reply: Option<Reply>,
     },
-    /// Shows a list of games, and gives it the keys.
-    Games(GamesPage),
+
     /// Shows a sentence, and leaves any page or line as it is.
     Aside(Cow<'static, str>),
     /// Asks for a line, and goes on with it. `complaint` says what was wrong with the last try.

@@ -6,7 +6,7 @@ use super::context::Context;
 use super::scene::Scene;
 use super::turn::Turn;
 use super::typist::Meaning;
-use super::{ask, moves, replay_keys};
+use super::{ask, moves, replay_keys, row_picker};
 use crate::game::Direction;
 use crate::model::KeySet;
 use crate::term::{self, Key};
@@ -25,6 +25,9 @@ const PAUSE_NOTE: &str = "m opens the menu and c talks, each after a short pause
 pub fn key(context: &mut Context, key: Key, turn: &mut Turn) -> Outcome {
     if context.stop_autoplay() {
         return Ok(Answer::Nothing);
+    }
+    if context.output.screen().is_some_and(row_picker::is_open) {
+        return pick_row(context, key, turn);
     }
     let was_writing = context.typist.is_writing();
     if !was_writing && let Some(outcome) = replay_key(context, key, turn) {
@@ -56,6 +59,24 @@ pub fn key(context: &mut Context, key: Key, turn: &mut Turn) -> Outcome {
     match direction {
         Some(direction) => moves::play(context, &[direction], turn),
         None => shortcut(context, letter, turn).unwrap_or(Ok(Answer::Nothing)),
+    }
+}
+
+fn pick_row(context: &mut Context, key: Key, turn: &mut Turn) -> Outcome {
+    let direction = key.as_text().and_then(|letter| direction(context, letter));
+    let key = latin_key(context, key);
+    let screen = context.output.screen();
+    match screen.and_then(|screen| row_picker::key(screen, key, direction)) {
+        Some(command) => COMMANDS.run(context, &command, turn),
+        None => Ok(Answer::Nothing),
+    }
+}
+
+/// The key in the same place on a US keyboard, in lower case.
+fn latin_key(context: &Context, key: Key) -> Key {
+    match key {
+        Key::Char(letter) => Key::Char(context.typist.latin(letter).to_ascii_lowercase()),
+        other => other,
     }
 }
 
@@ -131,7 +152,7 @@ fn enter(context: &mut Context, turn: &mut Turn) -> Outcome {
     if context
         .output
         .screen()
-        .is_some_and(|screen| screen.has_page())
+        .is_some_and(|screen| screen.has_document())
     {
         scroll(context, Scroll::Onward);
     } else if !matches!(context.scene, Scene::Hall) {
@@ -147,7 +168,7 @@ fn escape(context: &mut Context) -> Outcome {
     let had_page = context
         .output
         .screen()
-        .is_some_and(|screen| screen.has_page());
+        .is_some_and(|screen| screen.has_document());
     if !had_page && context.scene.close().is_some() {
         return context.board_with(context.return_note())?.into();
     }
@@ -162,26 +183,14 @@ fn escape(context: &mut Context) -> Outcome {
 
 /// Says whether a page is open that can be scrolled. An arrow is then no move.
 fn scroll(context: &mut Context, scroll: Scroll) -> bool {
-    if !context
-        .output
-        .screen()
-        .is_some_and(|screen| screen.has_page())
-    {
-        return false;
-    }
     let window = context.window();
-    match (context.output.screen(), context.seat.handle()) {
-        (Some(screen), Ok(me)) => screen.scroll(scroll, window, me),
-        _ => false,
-    }
+    let screen = context.output.screen();
+    screen.is_some_and(|screen| screen.scroll(scroll, window))
 }
 
 /// Runs what a key means in a replay, if one is on show and it means anything there.
 fn replay_key(context: &mut Context, key: Key, turn: &mut Turn) -> Option<Outcome> {
-    let key = match key {
-        Key::Char(letter) => Key::Char(context.typist.latin(letter).to_ascii_lowercase()),
-        other => other,
-    };
+    let key = latin_key(context, key);
     let line = replay_keys::command(context.scene.viewer()?, key)?;
     Some(COMMANDS.run(context, &line, turn))
 }

@@ -15,8 +15,9 @@ use crate::game::{Dice, Direction, Position};
 use crate::hub::{Edit, Played, Seat, Stage};
 use crate::model::{Event, GameState, Refusal};
 use crate::term::Terminal;
+use crate::ui::Reply;
+use crate::ui::reports::Hello;
 use crate::ui::screen::Window;
-use crate::ui::{Hello, Reply};
 
 /// A dropped link has no goodbye, so a new guest is shown their resume code after this many moves.
 const MOVES_BEFORE_CODE: u8 = 3;
@@ -170,6 +171,7 @@ impl Context {
     pub fn hello(&self) -> Result<Hello, Refusal> {
         Ok(Hello {
             handle: self.seat.handle()?,
+            door: self.seat.door(),
             code: self.seat.code().map(|code| code.reveal()),
             left_behind: None,
             note: None,

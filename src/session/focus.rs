@@ -7,11 +7,11 @@ use super::commands::COMMANDS;
 use super::context::Context;
 use super::turn::Turn;
 use super::typed_line::{Progress, Purpose, TypedLine};
-use super::{board, game_list, menu};
+use super::{board, menu};
 use crate::model::{Cause, Refusal};
 use crate::term::{Key, LineFault, MAX_LINE_BYTES, Typed};
 use crate::ui::screen::{Input, InputKind};
-use crate::ui::{GamesPage, Menu, Reply};
+use crate::ui::{Menu, Reply};
 
 /// A `y` sooner than this was typed before the question could be read, as in the word `anyone`.
 const READING_TIME: Duration = Duration::from_millis(500);
@@ -34,7 +34,7 @@ pub enum Focus {
     /// A question that takes a line.
     Prompt(Box<Prompt>),
     Menu(Box<Menu>),
-    Games(Box<GamesPage>),
+
     /// Nothing has them while a job is out. Input waits at the door.
     Waiting(Box<Waiting>),
     /// Nothing has them until a command that a limit has put off is run.
@@ -141,9 +141,7 @@ impl Focus {
         match self {
             Self::CommandLine(_) | Self::Prompt(_) => self.type_key(key, context, turn),
             Self::Pasted(_) => self.paste_key(key, context, turn),
-            Self::Board | Self::Confirm(_) | Self::Menu(_) | Self::Games(_)
-                if key == Key::Char('/') =>
-            {
+            Self::Board | Self::Confirm(_) | Self::Menu(_) if key == Key::Char('/') => {
                 self.open_command_line(context, turn)
             }
             Self::Board if context.typist.is_pasting() && key.as_text().is_some() => {
@@ -168,11 +166,7 @@ impl Focus {
                 *self = Self::Board;
                 menu::key(open, key, context, turn)
             }
-            Self::Games(list) => {
-                let list = (**list).clone();
-                *self = Self::Board;
-                game_list::key(list, key, context, turn)
-            }
+
             Self::Waiting(_) | Self::Delayed(_) | Self::Ended => Ok(Answer::Nothing),
         }
     }
@@ -217,14 +211,12 @@ impl Focus {
         }
     }
 
-    /// It cancels a question, and closes the menu or the list of games.
+    /// It cancels a question, and closes the menu.
     fn open_command_line(&mut self, context: &mut Context, turn: &mut Turn) -> Outcome {
         context.stop_autoplay();
         if let Self::Confirm(_) = self {
             context.output.reply(&Reply::done("Cancelled."), turn);
-        } else if let (Self::Menu(_) | Self::Games(_), Some(screen)) =
-            (&self, context.output.screen())
-        {
+        } else if let (Self::Menu(_), Some(screen)) = (&self, context.output.screen()) {
             screen.clear_reply();
         }
         *self = Self::CommandLine(Box::new(TypedLine::new(Purpose::Command)));
@@ -303,7 +295,7 @@ impl Focus {
     fn take_line(&mut self, line: &str, context: &mut Context, turn: &mut Turn) -> Outcome {
         let answer = line.trim();
         match std::mem::take(self) {
-            Self::Board | Self::Pasted(_) | Self::CommandLine(_) | Self::Games(_) => {
+            Self::Board | Self::Pasted(_) | Self::CommandLine(_) => {
                 board::line(context, line, turn)
             }
             Self::Menu(open) => menu::line(*open, line, context, turn),

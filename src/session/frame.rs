@@ -2,7 +2,6 @@
 
 use std::time::{Duration, Instant};
 
-use super::live_page::{LivePage, Subject};
 use super::ranks::Ranks;
 use super::retry::Retry;
 use super::scene::Scene;
@@ -15,6 +14,7 @@ use crate::term::Terminal;
 use crate::ui::Reply;
 use crate::ui::screen::{self, Animation, Frame, Input, RaceScene, Screen, Shared, View, Window};
 
+const REFRESH_EVERY: Duration = Duration::from_secs(1);
 const ANIMATION_FRAME: Duration = Duration::from_millis(35);
 /// How many of those online are named.
 const MOST_NAMES: usize = 24;
@@ -28,7 +28,8 @@ pub struct Framer {
     /// `None` until a window that shows them needs them again.
     here: Option<Shared<Vec<Handle>>>,
     animation: Option<Box<RunningAnimation>>,
-    live_page: Option<Box<LivePage>>,
+    /// When the open document is next made again, if it is one that changes.
+    refresh_at: Option<Instant>,
     /// Where the last frame found the player.
     place: Place,
     /// When the screen next changes by itself.
@@ -72,20 +73,20 @@ impl Framer {
 
     pub fn reply(&mut self, reply: &Reply, now: Now) {
         self.screen.reply(reply, now.unix_ms);
-        self.live_page = LivePage::of(reply, now.instant);
+        self.refresh_at = self.refresh_command().map(|_| now.instant + REFRESH_EVERY);
     }
 
-    /// Whether the open page keeps itself up to date.
-    pub fn has_live_page(&self) -> bool {
-        self.live_page.is_some() && self.screen.has_page()
+    /// The command that keeps the open document up to date, if it has one.
+    pub fn refresh_command(&mut self) -> Option<String> {
+        self.screen.open_document()?.document.refresh.clone()
     }
 
-    /// What the open page shows, if it is time to look that up again.
-    pub fn take_due_page(&mut self, now: Instant) -> Option<Subject> {
-        if !self.screen.has_page() {
-            self.live_page = None;
-        }
-        self.live_page.as_mut()?.take_due(now)
+    /// The same, if it is time to run it.
+    pub fn take_due_refresh(&mut self, now: Instant) -> Option<String> {
+        self.refresh_at.take_if(|due| *due <= now)?;
+        let command = self.refresh_command()?;
+        self.refresh_at = Some(now + REFRESH_EVERY);
+        Some(command)
     }
 
     /// Shows the move that was made from `before` in a few frames.
@@ -109,7 +110,7 @@ impl Framer {
         input: Option<Box<Input>>,
         turn: &mut Turn,
     ) {
-        self.due = self.live_page.as_ref().map(|page| page.due);
+        self.due = self.refresh_at;
         let Ok(hall) = seat.view() else {
             return;
         };

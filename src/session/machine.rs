@@ -14,13 +14,14 @@ use super::output::{Format, Output};
 use super::overviews::Overviews;
 use super::pace::{Cost, Idle, IdleTimer, Throttle};
 use super::turn::Turn;
-use super::{ask, commands, moves};
+use super::{ask, moves, refresh};
 use crate::clock::{DAY_MS, Now};
 use crate::hub::{Collected, Seat, Stage};
 use crate::metrics::Limit;
-use crate::model::{Dated, Event, Farewell, Mode, Refusal, Text};
+use crate::model::{Dated, Event, Farewell, Refusal, Text};
 use crate::term::{self, Key, LineFault, Terminal, TerminalKind, Typed};
 use crate::ui::Reply;
+use crate::ui::reports::Bye;
 
 const RECENT_SHOUTS: usize = 5;
 const QUIT_RACE: &str = "Quit, and give up the race? y or Ctrl-C again confirms.";
@@ -79,7 +80,7 @@ impl Session {
                     session
                         .context
                         .hello()
-                        .map(|hello| Answer::Now(hello.into())),
+                        .map(|hello| Answer::Now(Reply::report(hello))),
                     turn,
                 );
                 session.show_recent_shouts(turn);
@@ -303,7 +304,7 @@ impl Session {
             .context
             .output
             .framer()
-            .is_some_and(|it| it.has_live_page());
+            .is_some_and(|it| it.refresh_command().is_some());
         if !self.context.scene.is_autoplay() && !has_live_page {
             self.idle.reset(turn.now.instant);
         }
@@ -334,7 +335,7 @@ impl Session {
             Self::read_mail,
             Self::keep_pace,
             Self::advance_scene,
-            Self::refresh_page,
+            Self::refresh_document,
             Self::draw,
             Self::end_after_input,
         ];
@@ -373,12 +374,7 @@ impl Session {
         for event in events {
             // A question or a menu from before is no longer about the game in front.
             let changes_game = matches!(*event, Event::RaceStart { .. } | Event::RaceEnd { .. });
-            if changes_game
-                && matches!(
-                    self.focus,
-                    Focus::Confirm(_) | Focus::Menu(_) | Focus::Games(_)
-                )
-            {
+            if changes_game && matches!(self.focus, Focus::Confirm(_) | Focus::Menu(_)) {
                 self.focus = Focus::Board;
             }
             if let Event::RaceStart { .. } = *event {
@@ -414,12 +410,38 @@ impl Session {
         }
     }
 
-    fn refresh_page(&mut self, turn: &mut Turn) {
-        let framer = self.context.output.framer();
-        if let Some(subject) = framer.and_then(|framer| framer.take_due_page(turn.now.instant)) {
-            let outcome = commands::refresh_page(&mut self.context, subject, turn);
-            self.answer(outcome, turn);
+    fn refresh_document(&mut self, turn: &mut Turn) {
+        let outcome = refresh::if_due(&mut self.context, turn);
+        self.answer(outcome, turn);
+    }
+
+    /// Before a board, a screen reader is told what the screen would show around it.
+    fn comment_on_board(&mut self, turn: &mut Turn) {
+        let Context {
+            seat,
+            output,
+            scene,
+            ..
+        } = &mut self.context;
+        if !output.is_for_a_person() || output.screen().is_some() {
+            return;
         }
+        let lines = match (scene.viewer(), seat.view()) {
+            (Some(viewer), _) => viewer.commentary(),
+            (None, Ok(view)) => match &view.stage {
+                Stage::Race(race) => Vec::from_iter(crate::ui::phrases::race_position(
+                    race,
+                    view.shown_player.handle,
+                    turn.now.instant,
+                )),
+                _ if view.state.position.over && view.state.mode.has_table() => {
+                    vec!["v reviews it.".into()]
+                }
+                _ => Vec::new(),
+            },
+            _ => Vec::new(),
+        };
+        output.lines(turn).lines(lines);
     }
 
     fn advance_scene(&mut self, turn: &mut Turn) {
@@ -460,8 +482,10 @@ impl Session {
             Ok(Answer::Quit) => self.quit(turn),
             Ok(Answer::Now(reply)) => {
                 let start = turn.out.len();
+                if let Reply::State { .. } = reply {
+                    self.comment_on_board(turn);
+                }
                 self.context.output.reply(&reply, turn);
-                self.describe_race(&reply, turn);
                 self.charge_output(start, turn);
             }
             Ok(Answer::At {
@@ -499,12 +523,7 @@ impl Session {
                     self.context.output.reply(&reply, turn);
                 }
             }
-            Ok(Answer::Games(list)) => {
-                self.focus = Focus::Games(Box::new(list.clone()));
-                self.context
-                    .output
-                    .reply(&Reply::Games(Box::new(list)), turn);
-            }
+
             Ok(Answer::Aside(text)) => {
                 self.between_typing(turn, |output, turn| output.aside(text, turn))
             }
@@ -532,20 +551,6 @@ impl Session {
             None => format!("{} Enter alone cancels.", field.request),
         };
         output.reply(&Reply::Question(question.into()), turn);
-    }
-
-    /// After a board in plain text, a person in a race hears the clock and the nearest rival.
-    fn describe_race(&mut self, reply: &Reply, turn: &mut Turn) {
-        let Context { seat, output, .. } = &mut self.context;
-        let is_race = matches!(reply, Reply::State { state, .. } if state.mode == Mode::Race);
-        if is_race
-            && output.is_for_a_person()
-            && output.screen().is_none()
-            && let Ok(view) = seat.view()
-            && let Stage::Race(race) = &view.stage
-        {
-            output.race(race, view.shown_player.handle, turn);
-        }
     }
 
     fn show_event(&mut self, event: Arc<Event>, turn: &mut Turn) {
@@ -603,9 +608,9 @@ impl Session {
     fn quit(&mut self, turn: &mut Turn) {
         // Keys that came with the last one are shown played.
         self.draw(turn);
-        let bye = Reply::Bye {
+        let bye = Reply::report(Bye {
             code: self.context.useful_code(),
-        };
+        });
         self.context
             .output
             .last_words(turn, |display, lines| display.reply(&bye, lines));

@@ -50,7 +50,7 @@ pub fn key(mut menu: Menu, key: Key, context: &mut Context, turn: &mut Turn) -> 
     };
     menu.picking = Picking::Keys(next);
     let reply = match context.output.screen() {
-        Some(_) => Reply::Menu(menu.clone()),
+        Some(_) => Reply::report(menu.clone()),
         None => Reply::done(menu.items[next].words()),
     };
     Ok(Answer::Menu {
@@ -73,8 +73,8 @@ pub fn line(menu: Menu, line: &str, context: &mut Context, turn: &mut Turn) -> O
         Err(_) => {
             let outcome = board::line(context, line, turn);
             // An empty line may only have turned the menu's page.
-            let is_open =
-                line.trim().is_empty() && context.output.screen().is_some_and(|it| it.has_page());
+            let is_open = line.trim().is_empty()
+                && context.output.screen().is_some_and(|it| it.has_document());
             if is_open {
                 Ok(Answer::Menu { menu, reply: None })
             } else {
@@ -111,7 +111,7 @@ fn pick(menu: Menu, index: usize, context: &mut Context, turn: &mut Turn) -> Out
         renewed.picking = Picking::Keys(index);
     }
     let reply = if context.output.screen().is_some() {
-        Reply::Menu(renewed.clone())
+        Reply::report(renewed.clone())
     } else {
         reply
     };

@@ -14,7 +14,8 @@ use super::turn::Turn;
 use crate::game::Direction;
 use crate::hub::{Played, ReviewProgress};
 use crate::model::{Address, Cause, GameState, Mode, Refusal};
-use crate::ui::{Moves, Reply, split_sentence};
+use crate::ui::phrases::split_sentence;
+use crate::ui::{Moves, Reply};
 
 /// Between the moves of a game that plays by itself: about as fast as an eye can follow.
 const MOVE_EVERY: Duration = Duration::from_millis(160);

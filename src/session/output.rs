@@ -7,10 +7,10 @@ use std::time::Instant;
 use super::frame::Framer;
 use super::turn::Turn;
 use crate::game::Position;
-use crate::model::{Dated, Event, Handle, RaceState};
+use crate::model::{Dated, Event};
 use crate::term::{Sends, Terminal};
 use crate::ui::screen::Screen;
-use crate::ui::{self, Envelope, LineDisplay, Lines, ReplayInfo, Reply};
+use crate::ui::{self, LineDisplay, Lines, Reply};
 
 /// The form that output takes.
 #[derive(Clone, Copy)]
@@ -94,7 +94,7 @@ impl Output {
         match format {
             Format::Screen if was_screen => {}
             Format::Screen => self.display = Display::Screen(Framer::default()),
-            Format::Plain if self.is_on_terminal => self.display = Display::Lines(ui::SPOKEN),
+            Format::Plain if self.is_on_terminal => self.display = Display::Lines(ui::FULL_SPEECH),
             Format::Plain => self.display = Display::Lines(ui::PLAIN),
             Format::Json => self.display = Display::Lines(ui::JSON),
             Format::Web => self.display = Display::Lines(ui::json::WEB),
@@ -110,7 +110,11 @@ impl Output {
         if self.is_for_a_person()
             && let Display::Lines(display) = &mut self.display
         {
-            *display = if is_brief { ui::BRIEF } else { ui::SPOKEN };
+            *display = if is_brief {
+                ui::BRIEF_SPEECH
+            } else {
+                ui::FULL_SPEECH
+            };
         }
     }
 
@@ -156,14 +160,6 @@ impl Output {
         }
     }
 
-    /// What goes around a game's moves, in a format that sends all of them in its reply.
-    pub fn envelope(&self, replay: &ReplayInfo) -> Option<Envelope> {
-        match self.display {
-            Display::Lines(display) => display.replay_envelope(replay),
-            Display::Screen(_) => None,
-        }
-    }
-
     /// Writes part of a long reply as it is.
     pub fn write_part(&mut self, text: &str, turn: &mut Turn) {
         turn.out.extend(text.bytes());
@@ -190,21 +186,6 @@ impl Output {
         match self.screen() {
             Some(screen) => screen.say(&text.into()),
             None => self.notice(text, turn),
-        }
-    }
-
-    /// Says how a race stands, where no screen shows that.
-    pub fn race(&mut self, race: &RaceState, racer: Handle, turn: &mut Turn) {
-        if let Display::Lines(display) = self.display {
-            let left = race
-                .until
-                .map(|until| until.saturating_duration_since(turn.now.instant));
-            display.race(
-                race,
-                racer,
-                left.unwrap_or_default().as_secs(),
-                &mut self.lines(turn),
-            );
         }
     }
 

@@ -8,8 +8,9 @@ use super::pace::Cost;
 use crate::game::{Direction, Position};
 use crate::hub::{PendingReview, Replay};
 use crate::model::{GameState, Passed, Review, Timing, Verdict};
+use crate::ui::reports::GameReview;
 use crate::ui::screen::{ReplayScene, ReviewScene, Shared, Viewing};
-use crate::ui::{ReplayStep, Reply, ReviewInfo};
+use crate::ui::{Moves, Reply, board_text, review_words};
 
 /// In moves a second.
 pub const SPEEDS: RangeInclusive<u8> = 1..=100;
@@ -58,10 +59,6 @@ impl ReplayViewer {
         self.speed
     }
 
-    pub fn position(&self) -> &Position {
-        &self.position
-    }
-
     /// The move that follows the position on show, or at the end the last one.
     pub fn next_move(&self) -> u32 {
         self.length().min(self.position.turn + 1)
@@ -107,13 +104,29 @@ impl ReplayViewer {
     }
 
     pub fn reply(&self) -> Reply {
-        let earlier = self.position.turn.checked_sub(1);
-        Reply::Step(Box::new(ReplayStep {
+        Reply::State {
             state: self.state(),
-            before: earlier.map(|turn| self.replay.recording().at(turn)),
-            length: self.length(),
-            verdict: self.verdict(),
-        }))
+            moves: Some(Moves::default()),
+            note: self.verdict().map(|it| review_words::verdict(&it).into()),
+        }
+    }
+
+    /// What a screen reader says before the board.
+    pub fn commentary(&self) -> Vec<String> {
+        if let Some(verdict) = self.verdict() {
+            return vec![review_words::risks_sentence(&verdict.risks)];
+        }
+        let Some(earlier) = self.position.turn.checked_sub(1) else {
+            return vec![format!("The start, before move 1 of {}.", self.length())];
+        };
+        let before = self.replay.recording().at(earlier);
+        let mut lines = vec![format!(
+            "Move {} of {}.",
+            self.position.moves,
+            self.length()
+        )];
+        lines.extend(board_text::last_move(&before, &self.position));
+        lines
     }
 
     /// What the screen shows beside the position.
@@ -303,10 +316,10 @@ impl ReplayViewer {
 
 /// The reply that holds a whole review.
 pub fn review_reply(replay: &Replay, review: Arc<Review>) -> Reply {
-    Reply::Review(Box::new(ReviewInfo {
+    Reply::report(GameReview {
         id: replay.id,
         player: replay.player,
         end: *replay.recording().game().position(),
         review,
-    }))
+    })
 }

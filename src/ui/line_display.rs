@@ -3,10 +3,9 @@
 use std::fmt;
 use std::io::Write;
 
-use super::{ReplayInfo, Reply};
+use super::Reply;
 use crate::game::Position;
-use crate::model::Farewell;
-use crate::model::{Event, Handle, RaceState};
+use crate::model::{Event, Farewell};
 use crate::term;
 
 /// A display that answers with whole lines and remembers nothing, so one value serves every
@@ -24,30 +23,14 @@ pub trait LineDisplay: Sync {
     /// `reply` once.
     fn moved(&self, _before: &Position, _after: &Position, _out: &mut Lines) {}
 
-    /// Says how the race stands for `racer`, after the reply to a move in it.
-    fn race(&self, _race: &RaceState, _racer: Handle, _seconds_left: u64, _out: &mut Lines) {}
-
     /// Writes the answer to a command or to a line of moves.
     fn reply(&self, reply: &Reply, out: &mut Lines);
-
-    /// The reply to `/replay` without its moves, if this display sends all of them and does not step
-    /// through the game.
-    fn replay_envelope(&self, _replay: &ReplayInfo) -> Option<Envelope> {
-        None
-    }
 
     /// Writes something that the player is told without asking.
     fn event(&self, event: &Event, out: &mut Lines);
 
     /// Says that the server is closing the connection unasked. `code` is a guest's resume code.
     fn goodbye(&self, farewell: Farewell, code: Option<&str>, out: &mut Lines);
-}
-
-/// A reply whose middle is too long to be made at once.
-pub struct Envelope {
-    pub before: String,
-    /// With the end of the line.
-    pub after: String,
 }
 
 /// A connection's output, written a line at a time.
@@ -79,6 +62,12 @@ impl<'a> Lines<'a> {
         let ending = if self.columns.is_some() { "\r\n" } else { "\n" };
         // Writing to a vector cannot fail.
         let _ = write!(self.bytes, "{text}{ending}");
+    }
+
+    pub fn lines(&mut self, lines: impl IntoIterator<Item = String>) {
+        for line in lines {
+            self.line(line);
+        }
     }
 
     /// Writes a line that holds a player's words. Left to the terminal, a long one would go on at

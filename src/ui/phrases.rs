@@ -1,13 +1,13 @@
 //! Parts of sentences that several displays and tables use.
 
 use std::cmp::Ordering;
+use std::time::Instant;
 
 use super::digits::Digits;
 use crate::clock::{DAY_MS, Day};
 use crate::game::Variant;
 use crate::model::{
-    Course, DailyDay, Doing, League, Listing, Mode, Passed, Period, Points, Presence, Rating,
-    RatingChange, Standing, Table, Trend, daily_number,
+    Course, Doing, Handle, Mode, Passed, Presence, RaceState, RaceStatus, Standing, daily_number,
 };
 
 /// Such as `1 move` or `2 moves`.
@@ -86,29 +86,6 @@ pub fn days_ago(unix_ms: i64, today: Day) -> String {
     }
 }
 
-pub fn streak(days: u32) -> String {
-    format!("Daily streak: {}", count(days.into(), "day"))
-}
-
-/// Such as `The last 10 games average 5,120, up 12% on the 10 before.`
-pub fn trend(trend: Trend) -> String {
-    let Trend {
-        games,
-        latest,
-        earlier,
-    } = trend;
-    let percent = (100.0 * latest.abs_diff(earlier) as f64 / earlier.max(1) as f64).round();
-    let change = match latest.cmp(&earlier) {
-        _ if percent == 0.0 => "level with".into(),
-        Ordering::Less => format!("down {percent}% on"),
-        _ => format!("up {percent}% on"),
-    };
-    format!(
-        "The last {games} games average {}, {change} the {games} before.",
-        Digits::grouped(latest)
-    )
-}
-
 /// What a racer can do once a race has ended.
 pub fn after_race(standings: &[Standing]) -> &'static str {
     if standings.iter().any(|standing| standing.points.is_some()) {
@@ -116,30 +93,6 @@ pub fn after_race(standings: &[Standing]) -> &'static str {
     } else {
         "/rematch races again; /leave returns to your game."
     }
-}
-
-/// What there is to say about a racer beside the score, such as `bot, stuck`. It may be empty.
-pub fn remarks(standing: &Standing) -> String {
-    let mut remarks: Vec<String> = Vec::new();
-    if standing.ghost {
-        remarks.push("ghost".into());
-    }
-    if standing.bot {
-        remarks.push("bot".into());
-    }
-    if standing.left {
-        remarks.push("left".into());
-    } else if standing.stuck {
-        remarks.push("stuck".into());
-    }
-    if let Some(RatingChange { before, after, .. }) = standing.rating {
-        let change = after as i64 - before as i64;
-        remarks.push(format!("rating {after} ({change:+})"));
-    }
-    if let Some(Points { total, gained }) = standing.points {
-        remarks.push(format!("{total} in all (+{gained})"));
-    }
-    remarks.join(", ")
 }
 
 /// Such as `5 hours and 2 minutes`, or `45 seconds`: the two largest units.
@@ -165,17 +118,6 @@ pub fn time_of_day(unix_ms: i64) -> String {
     format!("{:02}:{:02}", minutes / 60, minutes % 60)
 }
 
-/// As `1:02:03`.
-pub fn duration(milliseconds: u64) -> String {
-    let seconds = milliseconds / 1000;
-    format!(
-        "{}:{:02}:{:02}",
-        seconds / 3600,
-        seconds / 60 % 60,
-        seconds % 60
-    )
-}
-
 /// What someone is doing, such as `playing the daily`.
 pub fn occupation(presence: &Presence) -> String {
     match (presence.doing, presence.mode) {
@@ -186,48 +128,43 @@ pub fn occupation(presence: &Presence) -> String {
     }
 }
 
-/// Such as `Top of 2048, this week`.
-pub fn table_title(table: Table) -> String {
-    let mut title = match table.listing {
-        Listing::Scores(variant, Period::Today) => format!("Top of {variant}, today"),
-        Listing::Scores(variant, Period::Week) => format!("Top of {variant}, this week"),
-        Listing::Scores(variant, Period::All) => format!("Top of {variant}, all time"),
-        Listing::Daily(variant, day) => {
-            let day = match day {
-                DailyDay::Today => "the",
-                DailyDay::Yesterday => "yesterday's",
-            };
-            if variant == Variant::default() {
-                format!("Top of {day} daily board")
-            } else {
-                format!("Top of {day} daily {variant}")
-            }
-        }
-        Listing::Ratings => "Top race ratings".into(),
-    };
-    if table.league.is_bots() {
-        title += ", bots";
-    }
-    title
-}
-
-/// What stands in place of a table that has no rows.
-pub fn empty_table(table: Table) -> &'static str {
-    match table.listing {
-        Listing::Ratings => "No ratings yet. They come from /race, between registered players.",
-        Listing::Daily(_, DailyDay::Yesterday) => "Nobody played it.",
-        _ => "No scores yet. Be the first!",
-    }
-}
-
-/// Such as `Rating 1138, after 2 races`.
-pub fn rating(league: League, rating: &Rating) -> String {
-    let among = if league.is_bots() { " among bots" } else { "" };
-    let races = count(rating.races.into(), "race");
-    format!("Rating {}{among}, after {races}", rating.points())
-}
-
 /// What follows a rating that rests on too few races to mean much.
 pub fn provisional(is_provisional: bool) -> &'static str {
     if is_provisional { " (provisional)" } else { "" }
+}
+
+/// The last line of a connection. `reason` is empty if the player quit, and `code` is a guest's
+/// resume code.
+pub fn goodbye(reason: &str, code: Option<&str>) -> String {
+    let hint = code.map(resume_hint).unwrap_or_default();
+    format!("{reason} Goodbye! {hint}").trim().into()
+}
+
+/// The command comes first, so that even the narrowest window shows it.
+pub fn resume_hint(code: &str) -> String {
+    format!("/resume {code} brings your games back. Keep it secret.")
+}
+
+/// The clock, the racer's place, and the rival just ahead or else just behind.
+pub fn race_position(race: &RaceState, racer: Handle, now: Instant) -> Option<String> {
+    let seconds_left = race.until?.saturating_duration_since(now).as_secs();
+    let standings = &race.standings;
+    let index = standings.iter().position(|it| it.is_of(racer))?;
+    let own = &standings[index];
+    let rival = standings.get(if index == 0 { 1 } else { index - 1 })?;
+    let gap = Digits::grouped(own.score.abs_diff(rival.score));
+    let comparison = match own.score.cmp(&rival.score) {
+        Ordering::Less => format!("{gap} behind"),
+        Ordering::Equal => "level with".into(),
+        Ordering::Greater => format!("{gap} ahead of"),
+    };
+    (race.status == RaceStatus::Running).then(|| {
+        format!(
+            "Place {} of {}, {comparison} {}. {} left.",
+            own.place,
+            standings.len(),
+            rival.name(),
+            time_span(seconds_left)
+        )
+    })
 }

@@ -2,7 +2,6 @@
 
 use super::digits::Digits;
 use super::phrases::count;
-use super::{Page, ReviewInfo};
 use crate::game::Direction;
 use crate::model::{Mistake, MistakeKind, RISK_MOVES, Reason, Review, Risks, Verdict};
 
@@ -93,35 +92,6 @@ pub fn mistake(mistake: &Mistake) -> String {
         sentence += &format!(" {} {}.", capitalised(best), deed(reason));
     }
     sentence
-}
-
-/// The whole review. Its footer is left to each display.
-pub fn page(info: &ReviewInfo) -> Page {
-    let ReviewInfo {
-        id,
-        player,
-        end,
-        review,
-    } = info;
-    let mut page = Page::titled(format!(
-        "Review of game {}: {player} scored {} in {}",
-        id.0, end.score, end.variant
-    ));
-    page.text(format!(
-        "Accuracy {}, with {}.",
-        accuracy(review),
-        tally(review)
-    ));
-    if let Some(shortfall) = shortfall(review) {
-        page.text(shortfall);
-    }
-    for found in &review.mistakes {
-        page.text(mistake(found));
-    }
-    if let Some(worst) = review.worst_move() {
-        page.text(format!("A risk is the chance of being stuck within {RISK_MOVES} moves. /retry {} {worst} tries the worst again.", id.0));
-    }
-    page
 }
 
 fn deed(reason: Reason) -> String {

@@ -312,6 +312,7 @@ fn as_version_1_knew(mut reply: Value) -> Value {
     let inner: Vec<&mut Value> = match &mut reply {
         Value::Object(fields) => {
             fields.retain(|name, _| !NEWER.contains(&name.as_str()));
+            fields.sort_keys();
             fields.values_mut().collect()
         }
         Value::Array(items) => items.iter_mut().collect(),

@@ -96,7 +96,7 @@ export type Reply =
   | { type: "ok" | "error"; message: string }
   | { type: "bye" }
   | { type: "link"; code: string; path: string }
-  | { type: "replay"; id: string }
+  | { type: "replay"; path: string }
   | { type: "share"; text: string; path: string }
   | { type: "top"; rows: TopRow[]; you: TopRow | null; words: string }
   // Any other reply is shown by its words, so a new one needs no code here.

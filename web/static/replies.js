@@ -32,7 +32,7 @@ export function showReply(line, reply) {
       showLink(reply.code, reply.path);
       break;
     case "replay":
-      location.assign(address(`game/${reply.id}#${line.split(/\s+/)[2] ?? 1}`));
+      location.assign(address(reply.path));
       break;
     case "share":
       showToCopy("Share", `${reply.text}\n${address(reply.path)}`);

@@ -14,9 +14,10 @@ use super::unsaved::Unsaved;
 use crate::game::Direction;
 use crate::hub::leaderboard::Viewer;
 use crate::model::{
-    Cause, Doing, Fingerprint, GameState, Handle, Keyring, League, Mode, PlayerId, Presence,
-    RaceState, RaceStatus, Refusal, Settings, Streak, WayIn,
+    Cause, Doing, Fingerprint, GameId, GameState, Handle, Keyring, League, Mode, PlayerId,
+    Presence, RaceState, RaceStatus, Refusal, Settings, Streak, WayIn,
 };
+use crate::name::Name;
 
 /// With more online than this, their order is reused for `ORDER_LASTS`, so that a flood of `/who`
 /// cannot keep the hall locked.
@@ -183,6 +184,20 @@ impl<'a> Directory<'a> {
                 .refuse("You may watch the daily board once your own /daily is over.");
         }
         Ok(())
+    }
+
+    /// Whether `player` is online and playing that game now, so that `/watch` would show it.
+    pub fn can_watch(self, watcher: Option<PlayerId>, player: Name, game: GameId) -> bool {
+        let Ok(id) = self.roster.names().online_as(player) else {
+            return false;
+        };
+        self.state_of(id).is_ok_and(|state| {
+            let is_allowed = match watcher {
+                Some(watcher) => watcher == id || self.check_watchable(watcher, id).is_ok(),
+                None => state.mode.day().is_none(),
+            };
+            is_allowed && state.id == game && !state.position.over
+        })
     }
 
     /// The first of `candidates` who has a game in play that `watcher` may see.

@@ -329,13 +329,3 @@ fn tokens_of(player: &Player) -> impl Iterator<Item = Token> {
 fn gone() -> Refusal {
     Cause::NotFound.because("That player is gone.")
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_member_stays_within_one_size_of_the_allocator() {
-        assert!(size_of::<Member>() <= 640, "{}", size_of::<Member>());
-    }
-}

@@ -7,7 +7,9 @@ use crate::game::Variant;
 use crate::hub::{Hub, Operator};
 use crate::model::{Cause, Refusal, Table};
 use crate::store::{Sanction, SanctionKind};
-use crate::ui::{self, Lines, Reply, WhoPage};
+use crate::ui::Report as _;
+use crate::ui::document::text;
+use crate::ui::reports::{Leaders, Who};
 
 /// The same answer for a person and for `--json`.
 pub struct Report {
@@ -18,12 +20,13 @@ pub struct Report {
 pub fn top(hub: &Hub, words: &[String], limit: usize, now: Now) -> Result<Report, Refusal> {
     let words: Vec<&str> = words.iter().map(String::as_str).collect();
     let table = Table::parse(&words, Variant::default())?;
-    let reply = Reply::from(hub.top(table, now.day(), limit, None));
-    let mut bytes = Vec::new();
-    ui::PLAIN.reply(&reply, &mut Lines::for_a_program(&mut bytes));
+    let leaders = Leaders {
+        top: hub.top(table, now.day(), limit, None),
+        links: Vec::new(),
+    };
     Ok(Report {
-        text: String::from_utf8_lossy(&bytes).trim_end().into(),
-        json: ui::json::value(&reply),
+        text: text::lines(&leaders.document(), usize::MAX).join("\n"),
+        json: leaders.json(),
     })
 }
 
@@ -41,12 +44,14 @@ pub fn who(operator: &Operator, now: Now) -> Report {
             if player.bot { " (bot)" } else { "" },
         );
     }
-    let mut json = ui::json::value(&Reply::Who(Box::new(WhoPage {
+    let who = Who {
         online,
         players,
         page: 1,
         pages: 1,
-    })));
+        reader: None,
+    };
+    let mut json = who.json();
     for (index, address) in addresses.iter().enumerate() {
         json["players"][index]["address"] = json!(address);
     }

@@ -14,8 +14,8 @@ use crate::hub::{Archive, Hub, PastGames};
 use crate::model::{Cause, Refusal, Table};
 use crate::name::Name;
 use crate::net::http::{Request, Response};
-use crate::ui::GamesPage;
-use crate::ui::web::{self, Document, Location, PlayerPage, WatchPage};
+use crate::ui::reports::{Games, HostedRaces, Leaders, Stats, Who};
+use crate::ui::web::{self, Location, Page};
 
 const TOP_ROWS: usize = 50;
 const WHO_ROWS: usize = 30;
@@ -55,8 +55,8 @@ impl Call {
         PastGames::new(self.archive(), self.now.day())
     }
 
-    pub fn show(&self, document: &Document) -> Response {
-        self.show_as(StatusCode::OK, document)
+    pub fn show(&self, page: &Page) -> Response {
+        self.show_as(StatusCode::OK, page)
     }
 
     pub fn show_refusal(&self, refusal: &Refusal) -> Response {
@@ -81,19 +81,19 @@ impl Call {
             .map_err(|_| Cause::BadArgument.because(format!("The {key} must be a number, from 1.")))
     }
 
-    fn show_as(&self, status: StatusCode, document: &Document) -> Response {
-        let page = document.render(&self.location());
+    fn show_as(&self, status: StatusCode, page: &Page) -> Response {
+        let html = page.render(&self.location());
         responses::made(
             &self.request,
             status,
             "text/html; charset=utf-8",
-            page.into(),
+            html.into(),
         )
     }
 }
 
 /// The query has the words of `/top`, bare or as values: `?threes&week`, or `?game=threes&period=week`.
-pub fn top(call: &Call) -> Result<Response, Refusal> {
+pub async fn top(call: &Call) -> Result<Response, Refusal> {
     let pairs = call
         .request
         .uri()
@@ -109,42 +109,33 @@ pub fn top(call: &Call) -> Result<Response, Refusal> {
     let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
     let table = Table::parse(&words, Variant::default())?;
     let top = call.hub.top(table, call.now.day(), TOP_ROWS, None);
-    Ok(call.show(&web::top(&top, &call.location())))
+    let links = call.past_games().links(&top, None).await;
+    Ok(call.show(&web::top(&Leaders { top, links }, &call.location())))
 }
 
 pub async fn player(call: &Call, name: &str) -> Result<Response, Refusal> {
     let name = name_in_path(name)?;
     let page = call.number("page")?.map_or(1, |page| page as usize);
     let today = call.now.day();
-    let (dossier, stats) = call.archive().dossier(name, today).await?;
+    let (player, variants) = call.archive().dossier(name, today).await?;
     let list = call.past_games().list(name, page).await?;
-    let games = GamesPage {
-        player: list.player,
-        games: list.games.into(),
-        page,
-        pages: list.pages,
-        today,
-        picked: None,
-    };
-    Ok(call.show(&web::player(
-        &PlayerPage {
-            dossier,
-            stats,
-            games,
-        },
-        &call.location(),
-    )))
+    let stats = Stats { player, variants };
+    let games = Games { list, today };
+    Ok(call.show(&web::player(&stats, &games, &call.location())))
 }
 
 pub fn watch(call: &Call, name: Option<&str>) -> Result<Response, Refusal> {
     let (players, online) = call.hub.who(0, WHO_ROWS, call.now);
-    let page = WatchPage {
-        name: name.map(name_in_path).transpose()?,
+    let name = name.map(name_in_path).transpose()?;
+    let who = Who {
         players,
+        page: 1,
+        pages: 1,
         online,
-        races: call.hub.hosted_races(RACE_ROWS),
+        reader: None,
     };
-    Ok(call.show(&web::watch(&page, &call.location())))
+    let races = HostedRaces(call.hub.hosted_races(RACE_ROWS));
+    Ok(call.show(&web::watch(name, &who, &races, &call.location())))
 }
 
 fn name_in_path(text: &str) -> Result<Name, Refusal> {

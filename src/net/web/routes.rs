@@ -34,7 +34,7 @@ pub async fn answer(call: &Call, unasked: &UnaskedReviews) -> Result<Response, R
         ["game", id] if is_post => game_page::review(call, id).await,
         _ if is_post => Ok(only_get()),
         [""] => Ok(play(call)),
-        ["top"] => pages::top(call),
+        ["top"] => pages::top(call).await,
         ["player", name] => pages::player(call, name).await,
         ["game", id] => game_page::show(call, id, unasked).await,
         ["game", id, "positions"] => game_page::positions(call, id).await,

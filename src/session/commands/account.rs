@@ -5,13 +5,10 @@ use crate::hub::{Claim, Ended};
 use crate::model::{Cause, Refusal, WayIn};
 use crate::name::Name;
 use crate::secret::{Code, Password};
-use crate::session::answer::Outcome;
-use crate::session::answer::later;
-use crate::session::answer::{Field, FieldKind, once_saved};
+use crate::session::answer::{Field, FieldKind, Outcome, later, once_saved};
 use crate::session::ask::Wanted;
 use crate::session::context::Context;
 use crate::session::history::History;
-
 use crate::session::turn::Turn;
 use crate::ui::{Reply, Section};
 
@@ -48,7 +45,7 @@ const NOT_ENCRYPTED: &str =
 
 pub fn whoami(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
     args.none()?;
-    Reply::from(context.hello()?).into()
+    Reply::report(context.hello()?).into()
 }
 
 pub fn name(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
@@ -57,7 +54,7 @@ pub fn name(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
         .obtain(context, turn, |context, name, turn| {
             context.seat.name_guest(name.parse()?, turn.now)?;
             context.output.refresh_cards();
-            Reply::from(context.hello()?).into()
+            Reply::report(context.hello()?).into()
         })
 }
 
@@ -140,7 +137,7 @@ pub fn logout(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
             .advice
             .push(format!("Your SSH key still brings back {old}."));
     }
-    Reply::from(hello).into()
+    Reply::report(hello).into()
 }
 
 pub fn register(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
@@ -199,7 +196,7 @@ fn finish_registering(
             ssh.port
         ));
     }
-    Reply::from(hello).into()
+    Reply::report(hello).into()
 }
 
 pub fn password(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
@@ -299,7 +296,7 @@ fn become_player(context: &mut Context, claim: Claim, turn: &mut Turn) -> Outcom
         hello.left_behind = fresh_code.map(|code| code.reveal()).or(old_code);
     }
     hello.advice.extend(advice_on_key(context));
-    Reply::from(hello).into()
+    Reply::report(hello).into()
 }
 
 /// Call when the seat has another player: nothing of the last one's stays on show or in recall.

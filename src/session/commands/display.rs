@@ -2,12 +2,10 @@
 
 use super::command::Args;
 use super::play;
-
 use crate::model::{Cause, League};
 use crate::session::answer::Outcome;
 use crate::session::context::Context;
 use crate::session::output::Format;
-
 use crate::session::turn::Turn;
 use crate::ui::Reply;
 
@@ -29,7 +27,7 @@ pub fn json(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     }
     context.allow_questions(false);
     context.clear_front();
-    Reply::from(context.hello()?).into()
+    Reply::report(context.hello()?).into()
 }
 
 /// Undoes all that `/json` does.

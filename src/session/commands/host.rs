@@ -9,7 +9,9 @@ use crate::model::{Cause, Course, RaceState, RaceStatus, Refusal};
 use crate::session::answer::Outcome;
 use crate::session::context::Context;
 use crate::session::turn::Turn;
-use crate::ui::{Reply, course_words};
+use crate::ui::Reply;
+use crate::ui::phrases::course_words;
+use crate::ui::reports::Standings;
 
 pub fn host(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let course = course(context, args)?;
@@ -105,7 +107,9 @@ pub fn may_start(context: &Context) -> bool {
 
 pub fn standings(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
     args.none()?;
-    Reply::Standings(race_in_front(context)?).into()
+    let race = *race_in_front(context)?;
+    let reader = context.seat.handle()?;
+    Reply::report(Standings { race, reader }).into()
 }
 
 pub fn race_in_front(context: &Context) -> Result<Box<RaceState>, Refusal> {

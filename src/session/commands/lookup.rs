@@ -5,18 +5,14 @@ use std::num::NonZeroU16;
 use futures::FutureExt;
 
 use super::command::{Args, Commands, Offer};
-use super::host;
 use crate::game::Variant;
-
-use crate::model::{Cause, Listing, Merit, Refusal, Table};
-use crate::session::answer::Outcome;
-use crate::session::answer::{Answer, later};
+use crate::model::{Cause, Table};
+use crate::session::answer::{Outcome, later};
 use crate::session::context::Context;
-use crate::session::live_page::Subject;
-
 use crate::session::turn::Turn;
+use crate::ui::reports::{Leaders, Stats, Who, Whois};
 use crate::ui::screen::Frame;
-use crate::ui::{GameLink, Reply, Section, TopPage, WhoPage};
+use crate::ui::{Reply, Section};
 
 const TOP_ROWS: usize = 10;
 
@@ -27,86 +23,47 @@ const WHO_ROWS_FOR_BOTS: usize = 100;
 pub fn top(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let words: Vec<&str> = args.text.split_whitespace().collect();
     let table = Table::parse(&words, context.state()?.position.variant)?;
-    with_top(context, table, turn, |_, reply| reply.into())
+    let rows = TOP_ROWS.max(screen_rows(context));
+    let top = context.seat.top(table, rows, turn.now)?;
+    if !context.output.is_for_a_person() {
+        return Reply::report(Leaders {
+            top,
+            links: Vec::new(),
+        })
+        .into();
+    }
+    // A person is also shown how each game can be seen, for which the store is asked.
+    let links = context
+        .seat
+        .past_games(turn.now)
+        .links(&top, Some(context.seat.player()));
+    later(links.map(Ok), |_, links, _| {
+        Reply::report(Leaders { top, links }).into()
+    })
 }
 
 pub fn who(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let page: Option<NonZeroU16> = args.optional_number("a page number")?;
-    who_page(context, page.map_or(1, |page| page.get().into()), turn)?.into()
-}
-
-/// Looks up again what the open page shows.
-pub fn refresh_page(context: &mut Context, subject: Subject, turn: &mut Turn) -> Outcome {
-    let show = |context: &mut Context, reply: Reply| {
-        if let Some(screen) = context.output.screen() {
-            screen.refresh_page(&reply);
-        }
-        Ok(Answer::Nothing)
-    };
-    match subject {
-        Subject::Top(table) => with_top(context, table, turn, show),
-        // A page that is no longer there stays as it was.
-        Subject::Standings => host::race_in_front(context).map_or(Ok(Answer::Nothing), |race| {
-            show(context, Reply::Standings(race))
-        }),
-        Subject::Who(page) => {
-            who_page(context, page, turn).map_or(Ok(Answer::Nothing), |reply| show(context, reply))
-        }
-    }
-}
-
-/// A person is also told how each game can be seen, which the store may have to be asked.
-fn with_top(
-    context: &mut Context,
-    table: Table,
-    turn: &Turn,
-    then: fn(&mut Context, Reply) -> Outcome,
-) -> Outcome {
-    let rows = TOP_ROWS.max(screen_rows(context));
-    let top = context.seat.top(table, rows, turn.now)?;
-    if !context.output.is_for_a_person() || table.listing == Listing::Ratings {
-        return then(context, top.into());
-    }
-    let mut games = Vec::new();
-    for row in top.first.iter().chain(&top.near) {
-        if let Merit::Game { id, .. } = row.merit {
-            games.push((row.handle.name, id));
-        }
-    }
-    let ids = games.iter().map(|&(_, id)| id).collect();
-    // The table itself needs no store, so it is shown even if that cannot be read.
-    let replayable = context.seat.past_games(turn.now).replayable(ids).map(Ok);
-    later(replayable, move |context, replayable, _| {
-        let mut links = Vec::new();
-        for (player, id) in games {
-            match &replayable {
-                Ok(open) if open.contains(&id) => links.push((id, GameLink::Replay)),
-                _ if context.seat.can_watch(player, id) => links.push((id, GameLink::Watch)),
-                Ok(_) => links.push((id, GameLink::Closed)),
-                Err(_) => {}
-            }
-        }
-        then(context, Reply::Top(Box::new(TopPage { top, links })))
-    })
-}
-
-fn who_page(context: &mut Context, page: usize, turn: &Turn) -> Result<Reply, Refusal> {
+    let page: usize = page.map_or(1, |page| page.get().into());
     let rows = if context.output.is_protocol() {
         WHO_ROWS_FOR_BOTS
     } else {
         WHO_ROWS.max(screen_rows(context))
     };
     let (players, online) = context.seat.hub().who((page - 1) * rows, rows, turn.now);
-    let pages = online.div_ceil(rows);
+    let pages = online.div_ceil(rows).max(1);
     if page > pages {
         return Cause::BadArgument.refuse(format!("There is no page {page}: the last is {pages}."));
     }
-    Ok(Reply::Who(Box::new(WhoPage {
+    let reader = context.seat.handle().ok();
+    Reply::report(Who {
         players,
         page,
         pages,
         online,
-    })))
+        reader,
+    })
+    .into()
 }
 
 /// How many rows of a table the screen has room for. No other display has any to fill.
@@ -186,7 +143,7 @@ pub fn top_words(_: &Commands, _: &[&str]) -> Vec<&'static str> {
 pub fn whois(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     later(
         context.seat.archive().dossier(args.name()?, turn.now.day()),
-        |_, (dossier, _), _| Reply::Whois(Box::new(dossier)).into(),
+        |_, (dossier, _), _| Reply::report(Whois(dossier)).into(),
     )
 }
 
@@ -196,6 +153,6 @@ pub fn stats(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
         .map_or_else(|| context.seat.own_name(), Ok)?;
     later(
         context.seat.archive().dossier(name, turn.now.day()),
-        |_, (dossier, games), _| Reply::Stats(Box::new(dossier), games).into(),
+        |_, (player, variants), _| Reply::report(Stats { player, variants }).into(),
     )
 }

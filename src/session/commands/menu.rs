@@ -25,9 +25,9 @@ pub fn menu(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
         _ => return Err(args.misuse()),
     };
     if !context.can_ask() {
-        return Reply::Menu(menu).into();
+        return Reply::report(menu).into();
     }
-    let reply = Some(Reply::Menu(menu.clone()));
+    let reply = Some(Reply::report(menu.clone()));
     Ok(Answer::Menu { menu, reply })
 }
 

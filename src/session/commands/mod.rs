@@ -21,6 +21,6 @@ mod ways_in;
 
 pub use command::{Command, KeyGuard};
 pub use completion::complete;
-pub use lookup::refresh_page;
+
 pub use menu::main_menu;
 pub use table::COMMANDS;

@@ -5,13 +5,14 @@ use std::num::NonZeroU32;
 use super::command::{Args, number};
 use crate::hub::{PendingReview, Purpose, Replay, ReviewProgress, Stage};
 use crate::model::{Address, Cause, GameId, Mode, RaceStatus, Refusal};
-use crate::session::answer::{Answer, Outcome, later};
+use crate::session::answer::{Outcome, later};
 use crate::session::context::Context;
 use crate::session::pace::Cost;
 use crate::session::replay::{ReplayViewer, review_reply};
 use crate::session::retry::Retry;
 use crate::session::turn::Turn;
-use crate::ui::{GamesPage, Reply, Share};
+use crate::ui::Reply;
+use crate::ui::reports::{Games, Share};
 
 pub fn games(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     // A name begins with a letter.
@@ -31,22 +32,9 @@ pub fn games(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     };
     later(
         context.seat.past_games(turn.now).list(name, page),
-        move |context, list, turn| {
-            let can_pick = context.output.screen().is_some()
-                && context.output.has_single_keys()
-                && !list.games.is_empty();
-            let list = GamesPage {
-                player: list.player,
-                games: list.games.into(),
-                page,
-                pages: list.pages,
-                today: turn.now.day(),
-                picked: can_pick.then_some(0),
-            };
-            if can_pick {
-                return Ok(Answer::Games(list));
-            }
-            Reply::Games(Box::new(list)).into()
+        |_, list, turn| {
+            let today = turn.now.day();
+            Reply::report(Games { list, today }).into()
         },
     )
 }
@@ -142,7 +130,7 @@ pub fn share(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
             let streak = view
                 .streak
                 .filter(|streak| is_own && Some(streak.last) == replay.mode.day());
-            Reply::Share(Box::new(Share {
+            Reply::report(Share {
                 id: replay.id,
                 other_player: (!is_own).then_some(replay.player),
                 mode: replay.mode,
@@ -157,7 +145,7 @@ pub fn share(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
                     replay.mode,
                     context.seat.site(),
                 ),
-            }))
+            })
             .into()
         },
     )

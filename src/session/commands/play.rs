@@ -8,7 +8,6 @@ use crate::session::ask;
 use crate::session::context::Context;
 use crate::session::scene::Scene;
 use crate::session::turn::Turn;
-
 use crate::ui::{self, Digits, Reply, Section};
 
 pub fn board(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
@@ -103,7 +102,7 @@ fn daily_result(context: &Context, variant: Variant, turn: &Turn) -> Result<Stri
     Ok(format!(
         "You have played today's board: {} points{rank}. The next opens in {}.",
         Digits::grouped(view.state.position.score),
-        ui::time_span(u64::from(turn.now.minutes_left_today()) * 60)
+        ui::phrases::time_span(u64::from(turn.now.minutes_left_today()) * 60)
     ))
 }
 

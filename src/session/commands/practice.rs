@@ -4,8 +4,7 @@ use super::command::Args;
 use crate::game::{Board, EMPTY, Game, Position, Step, Tile, Variant};
 use crate::hub::Edit;
 use crate::model::{Cause, Refusal};
-use crate::session::answer::Outcome;
-use crate::session::answer::later;
+use crate::session::answer::{Outcome, later};
 use crate::session::ask;
 use crate::session::context::Context;
 use crate::session::pace::Cost;
@@ -13,6 +12,7 @@ use crate::session::scene::{Autoplay, Scene, Strategy};
 use crate::session::turn::Turn;
 use crate::solver::Corner;
 use crate::ui::Reply;
+use crate::ui::reports::Hint;
 
 const LARGEST_VALUE: i64 = 1 << 30;
 
@@ -57,7 +57,7 @@ pub fn hint(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
     let (position, _) = context.practice_position()?;
     later(
         context.seat.archive().hint(position),
-        |_, (direction, risks), _| Reply::Hint { direction, risks }.into(),
+        |_, (direction, risks), _| Reply::report(Hint { direction, risks }).into(),
     )
 }
 

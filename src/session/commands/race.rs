@@ -8,7 +8,8 @@ use crate::session::answer::{Field, FieldKind, Outcome, later};
 use crate::session::ask;
 use crate::session::context::Context;
 use crate::session::turn::Turn;
-use crate::ui::{Reply, Section, course_words};
+use crate::ui::phrases::course_words;
+use crate::ui::{Reply, Section};
 
 const RIVAL: Field = Field {
     request: "Whom do you invite?",

@@ -10,7 +10,8 @@ use crate::session::pace::Cost;
 use crate::session::replay::{ReplayViewer, SPEEDS};
 use crate::session::scene::Scene;
 use crate::session::turn::Turn;
-use crate::ui::{Envelope, ReplayInfo, Reply};
+use crate::ui::Reply;
+use crate::ui::reports::ReplayInfo;
 
 const MOVES_PER_PIECE: usize = 8 << 10;
 /// What `faster` and `slower` step through.
@@ -32,39 +33,44 @@ pub fn replay(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     later(opened, move |context, replay, turn| {
         let at = at.map(|at| replay.check_move(at)).transpose()?;
         let game = replay.recording().game();
-        let mut info = ReplayInfo {
+        let info = ReplayInfo {
             id,
             player: replay.player,
             seed: game.seed(),
-            shown: replay.recording().at(0),
+            opens_at: at.unwrap_or(0),
             end: *game.position(),
             splits: replay.timeline().splits.clone(),
         };
-        if let Some(Envelope { before, after }) = context.output.envelope(&info) {
-            context.output.write_part(&before, turn);
-            return send_moves(context, replay, 0, after, turn);
+        if context.output.is_protocol() {
+            // The object is opened again for one more field.
+            let object = info.json().to_string();
+            let start = object.strip_suffix('}').unwrap_or(&object);
+            context
+                .output
+                .write_part(&format!(r#"{start},"moves":""#), turn);
+            return send_moves(context, replay, 0, turn);
         }
         let mut viewer = ReplayViewer::new(replay);
         if let Some(at) = at {
             context
                 .throttle
                 .charge_work(viewer.go_to_move(at), turn.now.instant);
-            info.shown = *viewer.position();
         }
+        let state = viewer.state();
         context.open_replay(viewer, turn.now)?;
-        Reply::Replay(Box::new(info)).into()
+        let note = Some(info.summary().into());
+        Reply::State {
+            state,
+            moves: None,
+            note,
+        }
+        .into()
     })
 }
 
-/// Writes a game's moves after the first `sent`, and then `ending`. The longest game has two
+/// Writes a game's moves after the first `sent`, and closes the JSON object. The longest game has two
 /// million, so they go a piece at a time, as fast as the client reads them.
-fn send_moves(
-    context: &mut Context,
-    replay: Replay,
-    sent: usize,
-    ending: String,
-    turn: &mut Turn,
-) -> Outcome {
+fn send_moves(context: &mut Context, replay: Replay, sent: usize, turn: &mut Turn) -> Outcome {
     let piece: String = replay
         .recording()
         .letters(sent)
@@ -72,13 +78,11 @@ fn send_moves(
         .collect();
     context.output.write_part(&piece, turn);
     if piece.len() < MOVES_PER_PIECE {
-        context.output.write_part(&ending, turn);
+        context.output.write_part("\"}\n", turn);
         return Ok(Answer::Nothing);
     }
     context.throttle.charge_work(Cost::INPUT, turn.now.instant);
-    next_turn(move |context, turn| {
-        send_moves(context, replay, sent + MOVES_PER_PIECE, ending, turn)
-    })
+    next_turn(move |context, turn| send_moves(context, replay, sent + MOVES_PER_PIECE, turn))
 }
 
 pub fn go_to(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {

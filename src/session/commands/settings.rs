@@ -5,7 +5,8 @@ use crate::model::{Blocks, Cause, KeySet, Settings, Theme};
 use crate::session::answer::Outcome;
 use crate::session::context::Context;
 use crate::session::turn::Turn;
-use crate::ui::{Reply, Section, SettingRow};
+use crate::ui::reports::{SettingValue, SettingValues};
+use crate::ui::{Reply, Section};
 
 /// One thing that `/set` changes. Its values are read and written as indices into `choices`.
 pub struct Setting {
@@ -55,7 +56,7 @@ pub static SETTINGS: &[Setting] = &[
     Setting {
         key: "blocks",
         choices: &["auto", "on", "off"],
-        summary: "Off cures holes and odd signs",
+        summary: "Turn this off if tiles look broken",
         get: |it| it.blocks as usize,
         set: |it, index| it.blocks = [Blocks::Auto, Blocks::On, Blocks::Off][index],
     },
@@ -97,7 +98,7 @@ pub fn set(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
             return Reply::done(format!("{} is now {value}.", setting.key)).into();
         }
     }
-    Reply::Settings(rows(context)).into()
+    Reply::report(SettingValues(rows(context))).into()
 }
 
 /// For the menu: each setting with its value. Picking one takes it to its next.
@@ -134,14 +135,14 @@ fn named(key: &str) -> Option<&'static Setting> {
         .find(|setting| setting.key.eq_ignore_ascii_case(key))
 }
 
-fn rows(context: &Context) -> Vec<SettingRow> {
+fn rows(context: &Context) -> Vec<SettingValue> {
     let mut settings = context.seat.settings().unwrap_or_default();
     settings.theme = Some(if context.window().colour {
         Theme::Color
     } else {
         Theme::Mono
     });
-    let row = |it: &Setting| SettingRow {
+    let row = |it: &Setting| SettingValue {
         key: it.key,
         value: it.choices[(it.get)(&settings)],
         summary: it.summary,

@@ -7,7 +7,8 @@ use crate::session::answer::{Field, FieldKind, Outcome, later};
 use crate::session::context::Context;
 use crate::session::replay::ReplayViewer;
 use crate::session::turn::Turn;
-use crate::ui::{Digits, Page, Reply};
+use crate::ui::document::{Block, Document};
+use crate::ui::{Digits, Reply};
 
 const MOST_MESSAGES: usize = 100;
 const TO_THE_HALL: Field = talk_field("What do you shout to the hall?", "Shout to the hall: ");
@@ -127,18 +128,20 @@ fn sent(channel: Channel, listener: Option<Handle>, text: Text) -> Outcome {
 /// What the hall has kept for everyone, and what the screen has kept for this player.
 pub fn messages(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
     args.none()?;
-    if !context.output.is_for_a_person() && context.output.screen().is_none() {
-        return Reply::Page(Page::titled(
-            "This display prints each message in full as it comes.",
-        ))
-        .into();
-    }
+
     let mut messages: Vec<Dated> = context.seat.recent_broadcasts(MOST_MESSAGES, |_| true);
     if let Some(screen) = context.output.screen() {
         messages.extend(screen.own_messages());
     }
     messages.sort_by_key(|message| message.at);
-    Reply::Messages(messages).into()
+    let mut document = Document::titled("Latest messages");
+    document.footer = "Times are UTC.".into();
+    document.add(if messages.is_empty() {
+        Block::Paragraph("Nobody has said anything yet.".into())
+    } else {
+        Block::Messages(messages)
+    });
+    Reply::report(document).into()
 }
 
 pub fn gag(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {

@@ -8,7 +8,8 @@ use crate::session::answer::{Outcome, later};
 use crate::session::ask;
 use crate::session::context::Context;
 use crate::session::turn::Turn;
-use crate::ui::{KeyList, Reply, Section};
+use crate::ui::reports::{Link, SshKeys};
+use crate::ui::{Reply, Section};
 
 const TAKE_FROM_GUEST: &str =
     "This key is a guest's only way in. Take it, and get a resume code for them? y confirms.";
@@ -19,7 +20,7 @@ pub fn link(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     args.none()?;
     let code = context.seat.add_link(turn.now)?.reveal();
     let address = Address::of_link(&code, context.seat.site());
-    Reply::Link { code, address }.into()
+    Reply::report(Link { code, address }).into()
 }
 
 pub fn keys(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
@@ -117,11 +118,11 @@ fn remove(context: &mut Context, key: Fingerprint, turn: &mut Turn) -> Outcome {
 
 fn list(context: &Context, note: Option<String>, left_behind: Option<Code>) -> Outcome {
     let keyring = context.seat.keyring()?;
-    Reply::Keys(Box::new(KeyList {
+    Reply::report(SshKeys {
         keys: keyring.keys,
         in_use: keyring.in_use,
         note,
         left_behind: left_behind.map(|code| code.reveal()),
-    }))
+    })
     .into()
 }

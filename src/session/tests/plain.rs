@@ -41,10 +41,12 @@ fn a_race_a_replay_and_the_statistics_are_sentences() {
     while !hear(&mut rig, &ada, "asdwasdwasdwasdw").contains("Game over") {}
     let stats = hear(&mut rig, &ada, "/stats\r");
     assert!(
-        stats.contains("2048: 1 game played and 0 won.") && !stats.contains('#'),
+        stats.contains("2048.\r\nplayed 1, won 0, best ") && !stats.contains('#'),
         "{stats}"
     );
-    assert_shows(&hear(&mut rig, &ada, "/top\r"), "1: ~ada, you, ");
+    let top = hear(&mut rig, &ada, "/top\r");
+    assert_shows(&top, "Rank 1, ~ada, score ");
+    assert_shows(&top, "That is you.");
     hear(&mut rig, &ada, "/replay\r");
     let step = hear(&mut rig, &ada, "d");
     assert!(
@@ -60,7 +62,7 @@ fn a_race_a_replay_and_the_statistics_are_sentences() {
         "Place 1 of 2, level with solver. 2 minutes and 59 seconds left.",
     );
     rig.advance(ms(180_000));
-    assert_shows(&hear(&mut rig, &ada, ""), "Place 2: ~ada, 0 points.");
+    assert_shows(&hear(&mut rig, &ada, ""), "Rank 2, ~ada, score 0. That is you.");
 }
 
 #[test]

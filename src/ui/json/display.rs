@@ -1,14 +1,30 @@
-//! Writing messages as lines.
+//! Writing replies and events as lines of JSON.
 
-use super::message::{Event, Message};
-use crate::model;
-use crate::model::Farewell;
-use crate::ui::{Envelope, LineDisplay, Lines, ReplayInfo, Reply};
+use serde::Serialize;
+
+use super::event::Event;
+use super::state::State;
+use crate::model::{self, Cause, Farewell};
+use crate::ui::{LineDisplay, Lines, Reply, event_text};
 
 /// The display for programs: each reply and each event is one line of JSON.
 pub static JSON: &dyn LineDisplay = &Json;
 
 struct Json;
+
+/// The messages that are not a state or a report.
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub(super) enum Message<'a> {
+    Ok {
+        message: &'a str,
+    },
+    Error {
+        code: &'static str,
+        message: &'a str,
+    },
+    Event(&'a Event<'a>),
+}
 
 impl LineDisplay for Json {
     fn is_protocol(&self) -> bool {
@@ -16,23 +32,28 @@ impl LineDisplay for Json {
     }
 
     fn reply(&self, reply: &Reply, out: &mut Lines) {
-        send(&Message::from(reply), out);
-    }
-
-    fn replay_envelope(&self, replay: &ReplayInfo) -> Option<Envelope> {
-        let reply = Reply::Replay(Box::new(replay.clone()));
-        let mut before = serde_json::to_string(&Message::from(&reply)).ok()?;
-        // The object is opened again for one more field.
-        before.pop();
-        before += r#","moves":""#;
-        Some(Envelope {
-            before,
-            after: "\"}\n".into(),
-        })
+        match reply {
+            Reply::State { state, moves, .. } => {
+                send(&State::new(state, moves.unwrap_or_default()), out)
+            }
+            Reply::Done(message) | Reply::Question(message) => send(&Message::Ok { message }, out),
+            Reply::Posted(event) => {
+                let message = &event_text::sentence(event);
+                send(&Message::Ok { message }, out);
+            }
+            Reply::Report(report) => send(&report.json(), out),
+            Reply::Error(refusal) => {
+                let error = Message::Error {
+                    code: error_code(refusal.cause),
+                    message: &refusal.message,
+                };
+                send(&error, out);
+            }
+        }
     }
 
     fn event(&self, event: &model::Event, out: &mut Lines) {
-        send(&Message::Event(event.into()), out);
+        send(&Message::Event(&event.into()), out);
     }
 
     fn goodbye(&self, farewell: Farewell, code: Option<&str>, out: &mut Lines) {
@@ -41,17 +62,25 @@ impl LineDisplay for Json {
             cause: farewell.word(),
             code,
         };
-        send(&Message::Event(bye), out);
+        send(&Message::Event(&bye), out);
     }
 }
 
-pub(super) fn send(message: &impl serde::Serialize, out: &mut Lines) {
+pub(super) fn send(message: &impl Serialize, out: &mut Lines) {
     // Neither these types nor a vector can make it fail.
     let _ = serde_json::to_writer(&mut *out.bytes, message);
     out.line("");
 }
 
-/// A reply as a bot gets it, for the operator's `--json`.
-pub fn value(reply: &Reply) -> serde_json::Value {
-    serde_json::json!(Message::from(reply))
+fn error_code(cause: Cause) -> &'static str {
+    match cause {
+        Cause::UnknownCommand => "unknown_command",
+        Cause::BadArgument => "bad_argument",
+        Cause::NotAllowed => "not_allowed",
+        Cause::NotFound => "not_found",
+        Cause::NameTaken => "name_taken",
+        Cause::TooLong => "too_long",
+        Cause::RateLimited => "rate_limited",
+        Cause::Unavailable => "unavailable",
+    }
 }

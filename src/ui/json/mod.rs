@@ -1,14 +1,12 @@
-//! `/json`: one object a line. The types in `message` and `objects` are the protocol: fields may be
-//! added, and none removed or changed.
+//! `/json`: one object a line. These types, and those in `ui::reports`, are the protocol: fields may
+//! be added, and none removed or changed.
 
 mod display;
-mod message;
-mod objects;
-mod page_fields;
+mod event;
 mod positions;
+mod state;
 mod web;
 
-pub use display::{JSON, value};
-
+pub use display::JSON;
 pub use positions::replay_positions;
 pub use web::{WEB, write_overview, write_refusal};

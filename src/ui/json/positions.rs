@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::objects::{board_of, next_of};
-use super::page_fields::{Motion, motions};
+use super::state::{Motion, board_of, motions, next_of};
 use crate::game::Recording;
 use crate::model::Review;
 use crate::ui::review_words;

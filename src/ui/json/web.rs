@@ -1,36 +1,36 @@
-//! The protocol at the web door: the bots' own, with what a page needs besides.
+//! The protocol over a WebSocket: the bots' own, with what a web page needs besides.
 
 use std::time::Instant;
 
 use serde::Serialize;
 
-use super::display::{JSON, send};
-use super::message::{Event, Message};
-use super::objects::{Standing, State, board_of};
-use super::page_fields::PageFields;
+use super::display::{JSON, Message, send};
+use super::event::Event;
+use super::state::{State, board_of};
 use crate::clock;
 use crate::model::{self, Cause, Farewell, GameState, RaceState, Refusal};
-use crate::ui::words::{self, Words};
-use crate::ui::{
-    DailyFacts, Envelope, LineDisplay, Lines, Moves, Overview, PageStage, ReplayInfo, Reply,
-    phrases,
-};
+use crate::ui::document::{html, text};
+use crate::ui::reports::standings::JsonStanding as Standing;
+use crate::ui::{DailyFacts, LineDisplay, Lines, Moves, Overview, PageStage, Reply, phrases};
 
 /// A page shows the boards of this many rivals.
 const MOST_RIVALS: usize = 3;
 
-/// The display for pages.
+/// The display for WebSockets.
 pub static WEB: &dyn LineDisplay = &Web;
 
 struct Web;
 
-/// A reply, with what a terminal would show of it. So a page can show one that it does not know.
+/// A report with its document, so that a page can show any report.
 #[derive(Serialize)]
-struct WithWords<'a> {
+struct WithDocument {
     #[serde(flatten)]
-    message: Message<'a>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    words: Option<String>,
+    report: serde_json::Value,
+    /// The document as plain text.
+    words: String,
+    /// It is empty for a short message.
+    title: String,
+    html: String,
 }
 
 impl LineDisplay for Web {
@@ -43,25 +43,29 @@ impl LineDisplay for Web {
     }
 
     fn reply(&self, reply: &Reply, out: &mut Lines) {
-        let mut message = Message::from(reply);
-        if let Reply::State { state, moves, note } = reply {
-            let has_moved = moves.is_some_and(|moves| moves.count > 0);
-            let note = note
-                .as_deref()
-                .map(String::from)
-                .or_else(|| split(state).filter(|_| has_moved));
-            add_page_fields(&mut message, state, note);
-            return send(&message, out);
+        match reply {
+            Reply::State { state, moves, note } => {
+                let moves = moves.unwrap_or_default();
+                let note = note.as_deref().map(String::from);
+                let mut message = State::new(state, moves);
+                message.add_page_fields(
+                    state,
+                    note.or_else(|| split(state).filter(|_| moves.count > 0)),
+                );
+                send(&message, out);
+            }
+            Reply::Report(report) => {
+                let document = report.document();
+                let message = WithDocument {
+                    report: report.json(),
+                    words: text::lines(&document, 80).join("\n"),
+                    html: html::body(&document, "").into_string(),
+                    title: document.title,
+                };
+                send(&message, out);
+            }
+            _ => JSON.reply(reply, out),
         }
-        let words = match message {
-            Message::Hello { .. } | Message::Ok { .. } | Message::Error { .. } => None,
-            _ => words_of(reply),
-        };
-        send(&WithWords { message, words }, out);
-    }
-
-    fn replay_envelope(&self, replay: &ReplayInfo) -> Option<Envelope> {
-        JSON.replay_envelope(replay)
     }
 
     fn event(&self, event: &model::Event, out: &mut Lines) {
@@ -70,19 +74,13 @@ impl LineDisplay for Web {
             &mut message
             && let model::Event::Watch { state, .. } | model::Event::RaceStart { state, .. } = event
         {
-            add_page_fields(nested, state, None);
+            nested.add_page_fields(state, None);
         }
-        send(&Message::Event(message), out);
+        send(&Message::Event(&message), out);
     }
 
     fn goodbye(&self, farewell: Farewell, code: Option<&str>, out: &mut Lines) {
         JSON.goodbye(farewell, code, out);
-    }
-}
-
-fn add_page_fields(message: &mut Message, state: &GameState, note: Option<String>) {
-    if let Message::State(fields) = message {
-        fields.for_pages = Some(Box::new(PageFields::new(state, note)));
     }
 }
 
@@ -93,16 +91,6 @@ fn split(state: &GameState) -> Option<String> {
         .latest
         .filter(|passed| passed.ms == timing.played_ms)?;
     Some(phrases::split_sentence(state.position.variant, passed))
-}
-
-fn words_of(reply: &Reply) -> Option<String> {
-    Some(match words::reply(reply)? {
-        Words::Page(page) => page.plain_rows(80).join("\n"),
-        Words::Sentence(sentence) => match words::addition(reply) {
-            Some(addition) => format!("{sentence} {addition}"),
-            None => sentence,
-        },
-    })
 }
 
 /// The event `view`.
@@ -120,7 +108,7 @@ struct View<'a> {
     daily: Option<DailyFacts>,
     race: Option<Race<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    state: Option<Message<'a>>,
+    state: Option<State>,
 }
 
 #[derive(Serialize)]
@@ -180,8 +168,8 @@ pub fn write_overview(
     out: &mut Lines,
 ) {
     let state = state.map(|state| {
-        let mut message = Message::State(State::new(state, Moves::default()));
-        add_page_fields(&mut message, state, None);
+        let mut message = State::new(state, Moves::default());
+        message.add_page_fields(state, None);
         message
     });
     let view = View {
@@ -209,7 +197,7 @@ pub fn write_refusal(refusal: &Refusal, out: &mut Lines) {
         "unavailable"
     };
     send(
-        &Message::Event(Event::Bye {
+        &Message::Event(&Event::Bye {
             reason: &refusal.message,
             cause,
             code: None,

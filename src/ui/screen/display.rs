@@ -4,33 +4,32 @@ use std::borrow::Cow;
 use std::cell::RefCell;
 use std::time::Duration;
 
-use super::content::Content;
+use super::document::DocumentRows;
 use super::feed::is_public;
 use super::layout::{self, Layout};
-use super::pages::{self, Sheet};
 use super::paint::paint;
 use super::rich::Card;
-use super::view::Texts;
+use super::view::{OpenDocument, Texts};
 use super::widgets::Prompt;
 use super::{Frame, Shared, View, Window};
-use crate::model::{Dated, Event, Handle};
+use crate::model::{Dated, Event};
 use crate::term::{self, Changes, Cursor, Point, Surface};
-use crate::ui::words::{self, Words};
-use crate::ui::{Reply, review_words};
+use crate::ui::Reply;
+use crate::ui::document::{Document, speech};
 
 thread_local! {
     /// The scratch grids. They belong to the thread, so that no connection pays for any.
     static CHANGES: RefCell<Changes> = RefCell::default();
 }
 
-/// A way to move through the open page.
+/// A way to move through the open document.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Scroll {
     RowUp,
     RowDown,
     PageUp,
     PageDown,
-    /// A screenful further from where it opened, or off the page after the last.
+    /// A screenful further from where it opened, or, after the last, closing it.
     Onward,
 }
 
@@ -47,7 +46,7 @@ pub struct Screen {
     has_hall_cards: bool,
 }
 
-// Replies and pages.
+// Replies and documents.
 impl Screen {
     /// The replies and events for the next view.
     pub fn texts(&self) -> Texts {
@@ -57,63 +56,56 @@ impl Screen {
     /// Shows a reply in place of the last one.
     pub fn reply(&mut self, reply: &Reply, now_ms: i64) {
         self.clear_reply();
-        if let Some(content) = Content::of(reply) {
-            self.texts.page = Some(Shared::from(content));
-            self.texts.scrolled = 0;
-            return;
-        }
         match reply {
+            Reply::State { note, .. } => self.texts.message = note.clone().map(Shared::from),
+            Reply::Done(sentence) | Reply::Question(sentence) => self.say(sentence),
+            Reply::Error(refusal) => self.say(&refusal.message),
             Reply::Posted(event) => self.event(Dated {
                 event: event.clone(),
                 at: now_ms,
             }),
-            Reply::State { note, .. } => {
-                self.texts.message = note.clone().map(Shared::from);
-            }
-            Reply::Step(step) => {
-                if let Some(verdict) = &step.verdict {
-                    self.say(&review_words::verdict(verdict));
-                }
-            }
-            _ => {
-                if let Some(Words::Sentence(text)) = words::reply(reply) {
-                    match words::addition(reply) {
-                        Some(addition) => self.say(&format!("{text} {addition}")),
-                        None => self.say(&text),
-                    }
-                }
-            }
-        }
-        if let Reply::Hello(hello) = reply {
-            for advice in &hello.advice {
-                self.event(Dated {
-                    event: Event::notice(advice.clone()).into(),
-                    at: now_ms,
-                });
-            }
+            Reply::Report(report) => self.show_document(report.document(), now_ms),
         }
     }
 
-    /// Shows a sentence, and leaves any page open.
+    /// Of a short message, the first block goes under the board and any others go to the feed.
+    fn show_document(&mut self, document: Document, now_ms: i64) {
+        if !document.title.is_empty() {
+            self.texts.open = Some(OpenDocument {
+                document: Shared::from(document),
+                scrolled: 0,
+                picked: 0,
+            });
+            return;
+        }
+        let mut blocks = document.blocks.iter().map(speech::block_lines);
+        self.say(&blocks.next().unwrap_or_default().join(" "));
+        for line in blocks.flatten() {
+            self.event(Dated {
+                event: Event::notice(line).into(),
+                at: now_ms,
+            });
+        }
+    }
+
+    /// Shows a sentence, and leaves any document open.
     pub fn say(&mut self, text: &str) {
         self.texts.message = Some(Shared::from(Cow::from(text.to_owned())));
     }
 
-    /// Puts newer facts on the open page, where it is scrolled to.
-    pub fn refresh_page(&mut self, reply: &Reply) {
-        if let Some(open) = &mut self.texts.page
-            && let Some(content) = Content::of(reply)
-            && **open != content
+    /// Replaces the open document with a newer one, and keeps the player's place in it.
+    pub fn refresh_document(&mut self, document: Document) {
+        if let Some(open) = &mut self.texts.open
+            && *open.document != document
         {
-            *open = Shared::from(content);
+            open.document = Shared::from(document);
         }
     }
 
-    /// Takes away the last reply, whether it is a message or a page. Says whether there was one.
-    pub fn clear_reply(&mut self) -> bool {
-        let message = self.texts.message.take();
-        let page = self.texts.page.take();
-        message.is_some() || page.is_some()
+    /// Takes away the last reply, whether it is a message or a document.
+    pub fn clear_reply(&mut self) {
+        self.texts.message = None;
+        self.texts.open = None;
     }
 
     /// Takes the card off the board, until there is something else for one to say.
@@ -121,39 +113,42 @@ impl Screen {
         self.texts.hides_card = true;
     }
 
-    /// Whether a page is open in place of the board.
-    pub fn has_page(&self) -> bool {
-        self.texts.page.is_some()
+    /// The document that is open in place of the board.
+    pub fn open_document(&mut self) -> Option<&mut OpenDocument> {
+        self.texts.open.as_mut()
     }
 
-    /// Moves through the open page. Says whether that has more rows than it shows, or is one that
-    /// may come to.
-    pub fn scroll(&mut self, scroll: Scroll, window: Window, me: Handle) -> bool {
-        let Some(open) = &self.texts.page else {
+    pub fn has_document(&self) -> bool {
+        self.texts.open.is_some()
+    }
+
+    /// Moves through the open document. Says whether that has more rows than it shows, or is a list
+    /// of messages, which may grow.
+    pub fn scroll(&mut self, scroll: Scroll, window: Window) -> bool {
+        let Some(open) = &mut self.texts.open else {
             return false;
         };
-        let (area, _) = layout::page_area(&Frame::of(window), open);
+        let (area, _) = layout::document_area(&Frame::of(window), &open.document);
         let card = Card::new(area, window.colour);
-        let sheet = pages::sheet(open, card, me, window.blocks);
-        let most = sheet.most_scrolled(card);
-        let scrolled = most.min(self.texts.scrolled as usize);
+        let rows = DocumentRows::new(&open.document, open.picked, card, window);
+        let most = rows.most_scrolled();
+        let scrolled = most.min(open.scrolled);
         if scroll == Scroll::Onward && scrolled == most {
-            self.texts.page = None;
+            self.texts.open = None;
             return false;
         }
-        let rows = match scroll {
+        let step = match scroll {
             Scroll::RowUp | Scroll::RowDown => 1,
-            _ => Sheet::body(card).len(),
+            _ => rows.body.len(),
         };
         let is_up = matches!(scroll, Scroll::RowUp | Scroll::PageUp);
-        let is_onward = scroll == Scroll::Onward || is_up == sheet.opens_at_end;
-        let scrolled = if is_onward {
-            most.min(scrolled + rows)
+        let is_onward = scroll == Scroll::Onward || is_up == rows.opens_at_end;
+        open.scrolled = if is_onward {
+            most.min(scrolled + step)
         } else {
-            scrolled.saturating_sub(rows)
+            scrolled.saturating_sub(step)
         };
-        self.texts.scrolled = scrolled as u32;
-        most > 0 || sheet.opens_at_end
+        most > 0 || rows.opens_at_end
     }
 }
 

@@ -5,7 +5,6 @@ use std::cell::RefCell;
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::content::Content;
 use super::frame::{Frame, GAP, Sides, fit_board};
 use super::race_layout::RaceBoards;
 use super::shape::BoardPlace;
@@ -13,6 +12,7 @@ use super::side_layout::{Cards, Wanted};
 use super::{View, Window};
 use crate::model::RaceStatus;
 use crate::term::{self, Point, Rect, Size};
+use crate::ui::document::{Block, Document};
 
 /// Beside a short board the cards still get this many rows, if the window has them.
 const USUAL_CARD_ROWS: usize = 17;
@@ -20,8 +20,8 @@ const MOST_FEED_ROWS: usize = 8;
 const MOST_MESSAGE_ROWS: usize = 6;
 /// The columns that one racer needs in the standings.
 pub const STANDING_COLUMNS: usize = 19;
-/// A page takes the board's place, between the cards, only if that is at least this wide.
-const NARROWEST_PAGE: usize = 60;
+/// A document takes the board's place, between the cards, only if that is at least this wide.
+const NARROWEST_DOCUMENT: usize = 60;
 const NARROWEST_MENU: usize = 76;
 
 /// The place of everything in one view. Widgets take all their positions from it.
@@ -47,7 +47,7 @@ pub enum Middle {
     /// If it has no card for its score, the row above it is for that.
     Board(BoardPlace),
     Race(RaceBoards),
-    Page(Rect),
+    Document(Rect),
     /// The whole board is not in the window, so none of it is shown.
     TooSmall,
 }
@@ -68,14 +68,14 @@ struct Needs {
 enum Body {
     Board,
     Race { racers: usize, rivals: usize },
-    Page { narrowest: usize },
+    Document { narrowest: usize },
 }
 
 impl Needs {
     fn of(view: &View) -> Self {
-        let body = match (&view.texts.page, view.race()) {
-            (Some(content), _) => Body::Page {
-                narrowest: narrowest_page(content),
+        let body = match (&view.texts.open, view.race()) {
+            (Some(open), _) => Body::Document {
+                narrowest: narrowest_document(&open.document),
             },
             (None, Some(race)) if race.state.status == RaceStatus::Running => Body::Race {
                 racers: race.state.standings.len(),
@@ -124,7 +124,7 @@ impl Layout {
         let body_end = match needs.body {
             Body::Board => layout.place_board(needs),
             Body::Race { racers, rivals } => layout.place_race(needs.side, racers, rivals),
-            Body::Page { narrowest } => layout.place_page(narrowest, needs.cards),
+            Body::Document { narrowest } => layout.place_document(narrowest, needs.cards),
         };
         layout.place_texts(
             needs.message_rows,
@@ -142,7 +142,7 @@ impl Layout {
         match self.middle {
             Middle::Board(place) => Some(place),
             Middle::Race(boards) => Some(boards.own),
-            Middle::Page(_) | Middle::TooSmall => None,
+            Middle::Document(_) | Middle::TooSmall => None,
         }
     }
 
@@ -162,9 +162,9 @@ impl Layout {
         Some(middle.bottom())
     }
 
-    fn place_page(&mut self, narrowest: usize, cards: Wanted) -> Option<usize> {
-        let (area, sides) = area_for_page(&self.frame, narrowest);
-        self.middle = Middle::Page(area);
+    fn place_document(&mut self, narrowest: usize, cards: Wanted) -> Option<usize> {
+        let (area, sides) = area_for_document(&self.frame, narrowest);
+        self.middle = Middle::Document(area);
         let tile = Size::new(area.columns / 4, area.rows / 4);
         self.cards = Cards::around(area, sides, cards, tile);
         Some(area.bottom())
@@ -212,22 +212,23 @@ impl Layout {
     }
 }
 
-/// The place of a page, and the columns of cards that stay beside it.
-pub fn page_area(frame: &Frame, content: &Content) -> (Rect, Sides) {
-    area_for_page(frame, narrowest_page(content))
+/// The place of a document, and the columns of cards that stay beside it.
+pub fn document_area(frame: &Frame, document: &Document) -> (Rect, Sides) {
+    area_for_document(frame, narrowest_document(document))
 }
 
-/// The fewest columns in which a page may stand between the cards.
-fn narrowest_page(content: &Content) -> usize {
-    match content {
-        Content::Menu(_) | Content::Games(_) => NARROWEST_MENU,
+/// The fewest columns in which a document may stand between the cards.
+fn narrowest_document(document: &Document) -> usize {
+    match document.blocks.last() {
+        Some(Block::Menu(_)) => NARROWEST_MENU,
+        _ if !document.rows_to_pick().is_empty() => NARROWEST_MENU,
         // Its lines are selected with a mouse, which would take in any cards beside them.
-        Content::Share(_) => usize::MAX,
-        _ => NARROWEST_PAGE,
+        Some(Block::ToCopy { .. }) => usize::MAX,
+        _ => NARROWEST_DOCUMENT,
     }
 }
 
-fn area_for_page(frame: &Frame, narrowest: usize) -> (Rect, Sides) {
+fn area_for_document(frame: &Frame, narrowest: usize) -> (Rect, Sides) {
     let (area, sides) = middle_and_sides(frame, frame.usual_board());
     if area.columns >= narrowest && sides != Sides::None {
         return (area, sides);

@@ -4,16 +4,15 @@
 //! differ between that view and the new one are painted into two scratch grids, which are compared.
 //!
 //! Each module uses only those before it: `view` says what to show; `frame` and `layout` where it
-//! goes; `rich`, `pages` and `widgets` what each piece looks like; `paint` which pieces have
+//! goes; `rich`, `document` and `widgets` what each piece looks like; `paint` which pieces have
 //! changed; and `display` keeps one connection's last view and sends the bytes.
 
 mod chart;
-mod content;
 mod display;
+mod document;
 mod feed;
 mod frame;
 mod layout;
-mod pages;
 mod paint;
 pub(super) mod palette;
 mod race_layout;

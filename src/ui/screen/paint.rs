@@ -7,8 +7,8 @@ use super::layout::{Layout, Middle};
 use super::race_layout::RaceBoards;
 use super::shape::BoardPlace;
 use super::widgets::{
-    Background, BoardCells, Clock, CoveredBoard, EmptyCard, FeedRows, Figure, Goal, HereCard,
-    KeyHints, LargeScore, Message, NextTile, PageCard, Prompt, RankLines, ReviewCard, RiskRow,
+    Background, BoardCells, Clock, CoveredBoard, DocumentCard, EmptyCard, FeedRows, Figure, Goal,
+    HereCard, KeyHints, LargeScore, Message, NextTile, Prompt, RankLines, ReviewCard, RiskRow,
     RivalName, ScoreRow, SplitLine, Standings, TalkCard, Tiles, Title, TooSmall, Widget,
 };
 use crate::term::Changes;
@@ -67,7 +67,7 @@ impl<'v> Painter<'v, '_> {
         let layout = self.layout;
         self.widget(Title::of);
         match &layout.middle {
-            Middle::Page(_) => self.widget(PageCard::of),
+            Middle::Document(_) => self.widget(DocumentCard::of),
             Middle::TooSmall => self.widget(TooSmall::of),
             Middle::Board(board) => self.own_board(board),
             Middle::Race(boards) => {

@@ -2,7 +2,7 @@
 
 use super::rich::{Row, Tone};
 use crate::model::{Channel, Dated, Event};
-use crate::ui::{phrases, words};
+use crate::ui::{event_text, phrases};
 
 /// With fewer columns than this, the times are left out.
 const NARROWEST_WITH_TIMES: usize = 36;
@@ -53,9 +53,9 @@ fn words_of(event: &Event, is_wide: bool) -> Row {
                 .and(text, Tone::Text)
         }
         Event::Invite { .. } | Event::LobbyOpened { .. } | Event::Announce(_) | Event::Idle(_) => {
-            Row::of(words::event(event), Tone::Accent)
+            Row::of(event_text::line(event), Tone::Accent)
         }
-        _ => Row::prose(&words::event(event), Tone::Dim),
+        _ => Row::prose(&event_text::line(event), Tone::Dim),
     }
 }
 

@@ -2,12 +2,12 @@
 
 use std::borrow::Cow;
 
-use super::content::Content;
 use super::feed::Feed;
 use super::{Shared, Window};
 use crate::game::{Position, Tile, Variant};
 use crate::model::{GameState, Handle, KeySet, RaceState, RaceStatus, Review, Rival, Verdict};
 use crate::term::Typed;
+use crate::ui::document::Document;
 
 /// Everything that one frame shows: equal views look the same. Every connection keeps the last one
 /// that it sent, so it must stay small.
@@ -213,11 +213,19 @@ pub enum InputKind {
 pub struct Texts {
     /// The last reply, if it was a sentence.
     pub(super) message: Option<Shared<Cow<'static, str>>>,
-    /// The last reply, if it was a page. It is shown in place of the board.
-    pub(super) page: Option<Shared<Content>>,
-    /// How many rows that has been scrolled from where it opens.
-    pub(super) scrolled: u32,
+    /// The last reply, if it was a document with a title. It is shown in place of the board.
+    pub(super) open: Option<OpenDocument>,
     pub(super) feed: Feed,
     /// The player has closed the card on the board, to see the tiles under it.
     pub(super) hides_card: bool,
+}
+
+/// A document on the screen, and the player's place in it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct OpenDocument {
+    pub document: Shared<Document>,
+    /// How many rows it has been scrolled from where it opens.
+    pub scrolled: usize,
+    /// The index of the picked row, if it has rows to pick from.
+    pub picked: usize,
 }

@@ -1,41 +1,8 @@
-//! Boards in HTML, in the shape that `web/static/board.js` builds too.
+//! The parts of a page that its script fills with a live game.
 
 use maud::{Markup, html};
 
-use crate::game::{EMPTY, Position, Tile, Variant};
-
-/// `id` is for the one that a script moves.
-pub fn board(position: &Position, label: &str, id: Option<&str>) -> Markup {
-    let Position { variant, board, .. } = position;
-    html! {
-        .board id=[id] role="grid" aria-label=(label) aria-readonly="true"
-            data-game=(variant.name()) data-size=(variant.size()) {
-            @for row in board.tiles().chunks(variant.size()) {
-                .row role="row" {
-                    @for &code in row {
-                        .cell role="gridcell" {
-                            @if code != EMPTY { (tile(*variant, code, code == board.top())) }
-                        }
-                    }
-                }
-            }
-        }
-    }
-}
-
-/// The figure that shows the next tile. It is hidden in a game that shows none.
-pub fn next_tile(position: Option<&Position>) -> Markup {
-    let variant = position.map(|it| it.variant).unwrap_or_default();
-    let shown = position.map(|it| it.supply.shown()).unwrap_or_default();
-    html! {
-        #next hidden[shown.is_empty()] {
-            dt { "Next" }
-            dd #next-tiles data-game=(variant.name()) {
-                @for code in shown { (tile(variant, code, false)) }
-            }
-        }
-    }
-}
+use crate::ui::board_html::next_tile;
 
 /// A board for a script to fill, under a card that it may show.
 pub fn live_board() -> Markup {
@@ -70,17 +37,6 @@ pub fn live_scores() -> Markup {
             h2 { span #race-goal {} span #race-clock role="timer" {} }
             #rivals {}
             #race-standings data-scrolls tabindex="0" role="group" aria-label="Standings" {}
-        }
-    }
-}
-
-fn tile(variant: Variant, code: Tile, is_top: bool) -> Markup {
-    let value = variant.value(code);
-    let number = value.unsigned_abs().to_string();
-    html! {
-        .tile.top[is_top] data-value=(value) data-digits=(number.len()) {
-            @if value < 0 { span.spoken { "black " } }
-            (number)
         }
     }
 }

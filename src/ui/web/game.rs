@@ -2,11 +2,11 @@
 
 use maud::{Markup, html};
 
-use super::board::{board, next_tile};
-use super::document::{Document, Location, figure};
+use super::page::{Location, Page, figure};
 use super::review;
 use crate::game::{Position, Recording};
 use crate::model::{GameId, Handle, Mode, Review, Timeline};
+use crate::ui::board_html::{board, next_tile};
 use crate::ui::{Digits, phrases, review_words};
 
 /// In moves a second.
@@ -27,7 +27,7 @@ pub struct GamePage<'a> {
     pub is_public: bool,
 }
 
-pub fn game(page: &GamePage, location: &Location) -> Document {
+pub fn game(page: &GamePage, location: &Location) -> Page {
     let root = &location.root;
     let end = page.recording.game().position();
     let kind = phrases::game_kind(end.variant, page.mode);
@@ -69,9 +69,9 @@ pub fn game(page: &GamePage, location: &Location) -> Document {
         @if let Some(review) = page.review { (review::mistakes(review, page.recording, page.id, root)) }
         (splits(page.timeline))
     };
-    Document {
+    Page {
         script: Some("replay.js"),
-        ..Document::titled(title, description, location, main)
+        ..Page::titled(title, description, location, main)
     }
 }
 

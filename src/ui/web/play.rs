@@ -4,10 +4,10 @@ use maud::html;
 
 use super::board::{live_board, live_scores};
 use super::dialogs::dialogs;
-use super::document::Document;
+use super::page::Page;
 
 /// It is the same for everyone: all that is the player's comes over the WebSocket.
-pub fn play() -> Document {
+pub fn play() -> Page {
     let body = html! {
         main #play {
             (live_scores())
@@ -49,7 +49,7 @@ pub fn play() -> Document {
         }
         (dialogs())
     };
-    Document {
+    Page {
         title: "2048 and Threes!".into(),
         description: "Play 2048 and Threes! at once, with no sign-up. Race, watch, and see where a game went wrong.".into(),
         styles: &["play.css"],

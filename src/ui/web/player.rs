@@ -1,45 +1,37 @@
 //! A player's profile, with their games.
 
-use maud::{Markup, html};
+use maud::html;
 
-use super::document::{Document, Location, figure};
-use crate::model::{Dossier, GameStats};
-use crate::ui::{Digits, GamesPage, phrases};
+use super::page::{Location, Page};
+use crate::model::GameStats;
+use crate::ui::document::html::body;
+use crate::ui::reports::{Games, Stats};
+use crate::ui::{Digits, Report, phrases};
 
-/// What is shown of a player.
-pub struct PlayerPage {
-    pub dossier: Dossier,
-    pub stats: Vec<GameStats>,
-    pub games: GamesPage,
-}
-
-pub fn player(page: &PlayerPage, location: &Location) -> Document {
-    let PlayerPage {
-        dossier,
-        stats,
-        games,
-    } = page;
+pub fn player(stats: &Stats, games: &Games, location: &Location) -> Page {
     let root = &location.root;
+    let player = &stats.player;
     let main = html! {
-        h1 { (dossier.handle) }
+        h1 { (player.handle) }
         p.soft {
-            @match &dossier.presence {
+            @match &player.presence {
                 Some(presence) => {
                     "Here now, " (phrases::occupation(presence)) ". "
-                    a href={ (root) "watch/" (dossier.handle.name) } { "Watch" } ". "
+                    a href={ (root) "watch/" (player.handle.name) } { "Watch" } "."
                 }
-                None => { "Last seen " (phrases::days_ago(dossier.seen_at, games.today)) ". " }
+                None => { "Last seen " (phrases::days_ago(player.seen_at, games.today)) "." }
             }
-            @if dossier.streak > 0 { (phrases::streak(dossier.streak)) ". " }
-            @for (league, rating) in &dossier.ratings { (phrases::rating(*league, rating)) ". " }
         }
-        @if games.page == 1 {
-            @for variant in stats { (totals(variant)) }
-        }
+        @if games.list.page == 1 { (body(&stats.document(), root)) }
         h2 { "Games" }
-        @if games.games.is_empty() { p { "None has ended yet." } } @else { (list(games, root)) }
+        (body(&games.document(), root))
     };
-    Document::titled(dossier.handle.to_string(), summary(stats), location, main)
+    Page::titled(
+        player.handle.to_string(),
+        summary(&stats.variants),
+        location,
+        main,
+    )
 }
 
 fn summary(stats: &[GameStats]) -> String {
@@ -51,69 +43,5 @@ fn summary(stats: &[GameStats]) -> String {
             Digits::grouped(most.best)
         ),
         None => "A player who has yet to finish a game.".into(),
-    }
-}
-
-fn totals(stats: &GameStats) -> Markup {
-    html! {
-        section.stack {
-            h2 { (stats.variant) }
-            dl.figures.many {
-                (figure("Best", Digits::grouped(stats.best)))
-                (figure("Mean", Digits::grouped(stats.mean())))
-                (figure("Played", Digits::grouped(stats.played)))
-                (figure("Won", Digits::grouped(stats.won)))
-            }
-            @if let Some(trend) = stats.trend() {
-                (scores_chart(&stats.recent))
-                p.soft { (phrases::trend(trend)) }
-            }
-        }
-    }
-}
-
-fn scores_chart(scores: &[u64]) -> Markup {
-    const LEAST_BARS: usize = 30;
-    let highest = scores.iter().copied().max().unwrap_or(0).max(1);
-    html! {
-        svg.chart.scores role="img" aria-label="The latest scores, oldest first" preserveAspectRatio="none"
-            viewBox={ "0 0 " (scores.len().max(LEAST_BARS)) " 105" } {
-            @for (index, &score) in scores.iter().enumerate() {
-                @let height = 100 * u128::from(score) / u128::from(highest);
-                rect x={ (index) ".1" } y=(105 - height) width="0.8" height=(height) {}
-            }
-        }
-    }
-}
-
-fn list(games: &GamesPage, root: &str) -> Markup {
-    let turn_to = |label: &str, page: usize| {
-        html! {
-            a.button.small href={ (root) "player/" (games.player.name) "?page=" (page) } data-sheet { (label) }
-        }
-    };
-    html! {
-        table.listed {
-            thead { tr {
-                th { "Game" } th { "When" } th { "Score" } th { "Tile" }
-                th.wide-only { "Moves" } th.wide-only { "Time" }
-            } }
-            tbody {
-                @for game in games.games.iter() {
-                    tr {
-                        td { a href={ (root) "game/" (game.id.0) } { (phrases::game_kind(game.variant, game.mode)) } }
-                        td.soft { (phrases::days_ago(game.started_at, games.today)) }
-                        td { (Digits::grouped(game.score)) }
-                        td { (game.tile) }
-                        td.wide-only { (Digits::grouped(game.moves.into())) }
-                        td.wide-only { (phrases::clock(game.played_ms)) }
-                    }
-                }
-            }
-        }
-        .buttons {
-            @if games.page > 1 { (turn_to("Newer", games.page - 1)) }
-            @if games.page < games.pages { (turn_to("Older", games.page + 1)) }
-        }
     }
 }

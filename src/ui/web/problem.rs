@@ -2,9 +2,9 @@
 
 use maud::html;
 
-use super::document::{Document, Location};
+use super::page::{Location, Page};
 
-pub fn problem(title: &str, explanation: &str, location: &Location) -> Document {
+pub fn problem(title: &str, explanation: &str, location: &Location) -> Page {
     let main = html! { h1 { (title) } p { (explanation) } };
-    Document::titled(title.into(), explanation.into(), location, main)
+    Page::titled(title.into(), explanation.into(), location, main)
 }

@@ -2,9 +2,9 @@
 
 use maud::{Markup, html};
 
-use super::board::board;
 use crate::game::{Direction, Recording};
 use crate::model::{GameId, Mistake, MistakeKind, RISK_MOVES, Review, Risk, Verdict};
+use crate::ui::board_html::board;
 use crate::ui::review_words;
 
 /// A long game of poor play has hundreds, each with a board.

@@ -2,71 +2,31 @@
 
 use maud::{Markup, html};
 
-use super::document::{Document, Location};
+use super::page::{Location, Page};
 use crate::game::Variant;
-use crate::model::{DailyDay, League, Listing, Merit, Period, Row, Table, Top, daily_number};
-use crate::ui::{Digits, phrases};
+use crate::model::{DailyDay, League, Listing, Period, Table};
+use crate::ui::document::html::body;
+use crate::ui::reports::Leaders;
+use crate::ui::{Digits, Report};
 
-pub fn top(top: &Top, location: &Location) -> Document {
-    let mut title = phrases::table_title(top.table);
-    let description = match top.first.first() {
-        Some(leader) => format!(
+pub fn top(leaders: &Leaders, location: &Location) -> Page {
+    let document = leaders.document();
+    let description = match leaders.top.first.first() {
+        Some(first) => format!(
             "{} leads with {}.",
-            leader.handle,
-            Digits::grouped(leader.merit.points())
+            first.handle,
+            Digits::grouped(first.merit.points())
         ),
-        None => phrases::empty_table(top.table).into(),
+        None => "Nobody is on this table yet.".into(),
     };
-    if let Some(day) = top.daily_day() {
-        title += &format!(", #{}", daily_number(day));
-    }
     let main = html! {
-        h1 { (title) }
-        (choices(top.table, &location.root))
-        .wall data-live {
-            @if top.first.is_empty() { p { (description) } } @else { (rows(top, &location.root)) }
-        }
+        h1 { (document.title) }
+        (choices(leaders.top.table, &location.root))
+        .wall data-live { (body(&document, &location.root)) }
     };
-    Document {
+    Page {
         script: Some("live.js"),
-        ..Document::titled(title, description, location, main)
-    }
-}
-
-fn rows(top: &Top, root: &str) -> Markup {
-    html! {
-        table.ranked {
-            thead { tr {
-                th { "#" }
-                th { "Player" }
-                @if top.table.listing == Listing::Ratings {
-                    th { "Rating" } th { "Races" }
-                } @else {
-                    th { "Score" } th { "Tile" } th.wide-only { "Moves" }
-                }
-            } }
-            tbody { @for entry in &top.first { (row(entry, root)) } }
-        }
-    }
-}
-
-fn row(row: &Row, root: &str) -> Markup {
-    html! {
-        tr data-name=(row.handle.name) {
-            td { (row.rank) }
-            td { a href={ (root) "player/" (row.handle.name) } data-sheet { (row.handle) } }
-            @match row.merit {
-                Merit::Game { id, score, tile, moves } => {
-                    td { a href={ (root) "game/" (id.0) } { (Digits::grouped(score)) } }
-                    td { (tile) }
-                    td.wide-only { (Digits::grouped(moves.into())) }
-                }
-                Merit::Rating { points, races, provisional } => {
-                    td { (points) (phrases::provisional(provisional)) }
-                    td { (races) }
-                }
-            }
-        }
+        ..Page::titled(document.title, description, location, main)
     }
 }
 
@@ -79,7 +39,7 @@ fn choices(shown: Table, root: &str) -> Markup {
     };
     let link = |label: &str, table: Table, is_current: bool| {
         html! {
-            a.button.small href={ (root) "top?" (query(table)) } data-sheet
+            a.button.small href={ (root) "top?" (table.words().join("&")) } data-sheet
                 aria-current=[is_current.then_some("true")] { (label) }
         }
     };
@@ -124,23 +84,5 @@ fn choices(shown: Table, root: &str) -> Markup {
                 }
             }
         }
-    }
-}
-
-fn query(table: Table) -> String {
-    let variant = table.listing.variant();
-    let game = format!("{}&{}", variant.name(), variant.size());
-    let listing = match table.listing {
-        Listing::Scores(_, Period::All) => game,
-        Listing::Scores(_, Period::Week) => game + "&week",
-        Listing::Scores(_, Period::Today) => game + "&today",
-        Listing::Daily(_, DailyDay::Today) => game + "&daily",
-        Listing::Daily(_, DailyDay::Yesterday) => game + "&yesterday",
-        Listing::Ratings => "ratings".into(),
-    };
-    if table.league.is_bots() {
-        listing + "&bots"
-    } else {
-        listing
     }
 }

@@ -3,7 +3,7 @@
 use super::Widget;
 use crate::model::{KeySet, Mode, RaceStatus};
 use crate::term::{Grid, Style};
-use crate::ui::screen::content::Content;
+use crate::ui::document::Block;
 use crate::ui::screen::layout::Layout;
 use crate::ui::screen::{InputKind, Scene, View, Viewing, palette};
 
@@ -304,11 +304,11 @@ fn hints(view: &View) -> Hints {
             InputKind::YesOrNo => YES_OR_NO,
         };
     }
-    if let Some(open) = &view.texts.page {
-        return match &**open {
-            Content::Menu(_) => IN_THE_MENU,
-            Content::Games(list) if !list.games.is_empty() => IN_THE_GAMES,
-            Content::Messages(_) => IN_MESSAGES,
+    if let Some(open) = &view.texts.open {
+        return match open.document.blocks.first() {
+            Some(Block::Menu(_)) => IN_THE_MENU,
+            Some(Block::Messages(_)) => IN_MESSAGES,
+            _ if !open.document.rows_to_pick().is_empty() => IN_THE_GAMES,
             _ => ON_A_PAGE,
         };
     }

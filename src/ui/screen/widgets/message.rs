@@ -6,11 +6,11 @@ use super::Widget;
 use crate::game::Variant;
 use crate::model::{Mode, Passed, RaceStatus, Timing};
 use crate::term::{self, Grid, Style};
+use crate::ui::phrases;
 use crate::ui::screen::feed::Feed;
 use crate::ui::screen::layout::{Layout, Middle};
 use crate::ui::screen::rich::Ground;
 use crate::ui::screen::{Scene, Shared, View, talk};
-use crate::ui::{phrases, words};
 
 /// What the first screen says, from the longest to the shortest. The first that fits is shown.
 const WELCOME: [&str; 3] = [
@@ -51,7 +51,7 @@ impl<'v> Message<'v> {
         {
             return Self::Split(position.variant, passed);
         }
-        let shows_board = !matches!(layout.middle, Middle::Page(_));
+        let shows_board = !matches!(layout.middle, Middle::Document(_));
         let is_new_game = position.moves == 0 && view.state.mode == Mode::Solo;
         match &view.scene {
             Scene::Playing
@@ -89,7 +89,7 @@ impl Widget for Message<'_> {
                 show(&phrases::split_sentence(*variant, *passed), Style::PLAIN)
             }
             Self::ResumeCode(code) => {
-                let hint = words::resume_hint(code);
+                let hint = phrases::resume_hint(code);
                 show(
                     &if hint.len() <= width {
                         hint

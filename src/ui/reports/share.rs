@@ -1,9 +1,13 @@
-//! The lines that `/share` gives.
+//! `/share`: a few lines about a finished game, to paste to a friend.
 
-use super::digits::Digits;
-use super::phrases::{self, count};
+use serde::Serialize;
+use serde_json::{Value, json};
+
 use crate::game::{Board, Position};
 use crate::model::{Address, GameId, Handle, Mode, daily_number};
+use crate::ui::document::{Block, Document};
+use crate::ui::phrases::{self, count};
+use crate::ui::{Digits, Report};
 
 const SQUARES: usize = 10;
 
@@ -66,14 +70,7 @@ impl Share {
         })
     }
 
-    pub fn lines_with_url(&self) -> Vec<String> {
-        self.lines()
-            .into_iter()
-            .chain(self.address.url.clone())
-            .collect()
-    }
-
-    pub fn lines(&self) -> Vec<String> {
+    fn lines(&self) -> Vec<String> {
         let Position {
             variant,
             score,
@@ -118,5 +115,31 @@ impl Share {
             _ => lines.push(format!("Race it: /race {}", self.id.0)),
         }
         lines
+    }
+}
+
+impl Report for Share {
+    fn document(&self) -> Document {
+        let mut document = Document::titled("Copy these lines, and paste them to a friend");
+        document.tip = "The squares show how full the board was, from start to end.".into();
+        document.add(Block::ToCopy {
+            lines: self.lines(),
+            address: self.address.clone(),
+        });
+        document
+    }
+
+    fn json(&self) -> Value {
+        #[derive(Serialize)]
+        #[serde(tag = "type", rename = "share")]
+        struct Json<'a> {
+            text: String,
+            #[serde(flatten)]
+            address: &'a Address,
+        }
+        json!(Json {
+            text: self.lines().join("\n"),
+            address: &self.address,
+        })
     }
 }

@@ -1,6 +1,6 @@
 //! The menu, in as many columns as its card needs and has room for.
 
-use super::Sheet;
+use crate::term::Size;
 use crate::ui::screen::palette;
 use crate::ui::screen::rich::{Row, Tone};
 use crate::ui::{Menu, Picking};
@@ -10,9 +10,13 @@ const WIDEST_COLUMN: usize = 34;
 const COLUMN_GAP: usize = 2;
 const MOST_COLUMNS: usize = 3;
 
-/// `height` is how many rows the card shows at once.
-pub fn menu(menu: &Menu, width: usize, height: usize) -> Sheet {
-    let mut sheet = Sheet::titled(menu.title);
+/// `room` is what the card shows at once.
+pub fn menu_rows(menu: &Menu, room: Size) -> Vec<Row> {
+    let Size {
+        columns: width,
+        rows: height,
+    } = room;
+    let mut rows: Vec<Row> = Vec::new();
     let picked = match menu.picking {
         Picking::Keys(index) => Some(index),
         Picking::Numbers | Picking::Commands => None,
@@ -42,11 +46,11 @@ pub fn menu(menu: &Menu, width: usize, height: usize) -> Sheet {
     for (number, column) in columns.into_iter().enumerate() {
         let mut row = 0;
         let mut put = |row: usize, text: Row| {
-            if sheet.rows.len() <= row {
-                sheet.rows.resize(row + 1, Row::default());
+            if rows.len() <= row {
+                rows.resize(row + 1, Row::default());
             }
-            let before = std::mem::take(&mut sheet.rows[row]);
-            sheet.rows[row] = before
+            let before = std::mem::take(&mut rows[row]);
+            rows[row] = before
                 .fitted(number * (column_width + COLUMN_GAP))
                 .then(text);
         };
@@ -61,20 +65,11 @@ pub fn menu(menu: &Menu, width: usize, height: usize) -> Sheet {
             for &index in section {
                 row += pitch;
                 put(row, item(menu, index, picked == Some(index), column_width));
-                if picked == Some(index) {
-                    sheet.picked_row = Some(row);
-                }
             }
             row += 2;
         }
     }
-    sheet.footer = match picked.and_then(|index| menu.items.get(index)) {
-        Some(item) => Row::of(format!("/{}", item.command), Tone::Command)
-            .gap(2)
-            .and(item.summary, Tone::Text),
-        None => Row::of("Type a number and Enter.", Tone::Text),
-    };
-    sheet
+    rows
 }
 
 fn item(menu: &Menu, index: usize, is_picked: bool, width: usize) -> Row {
@@ -94,7 +89,7 @@ fn item(menu: &Menu, index: usize, is_picked: bool, width: usize) -> Row {
             .ending_in(value, width.saturating_sub(1))
             .gap(1);
     }
-    // The sign is for a terminal without colour.
+    // A terminal without colour shows the choice by the `>` alone.
     let mut row = Row::of(format!(">{choice}  {}", item.label), Tone::Text)
         .ending_in(value, width.saturating_sub(1))
         .gap(1);

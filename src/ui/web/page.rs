@@ -13,7 +13,7 @@ pub struct Location {
 }
 
 /// A page's parts.
-pub struct Document {
+pub struct Page {
     pub title: String,
     /// A sentence for link previews.
     pub description: String,
@@ -25,7 +25,7 @@ pub struct Document {
     pub body: Markup,
 }
 
-impl Document {
+impl Page {
     /// A page that is read: `main` under the site's links.
     pub(super) fn titled(
         title: String,
@@ -58,7 +58,7 @@ impl Document {
         let styles = ["base.css", "board.css", "colours.css"]
             .iter()
             .chain(self.styles);
-        let page = html! {
+        let markup = html! {
             (DOCTYPE)
             html lang="en" {
                 head {
@@ -87,7 +87,7 @@ impl Document {
                 body class=(self.class) data-root=(location.root) { (self.body) }
             }
         };
-        page.into_string()
+        markup.into_string()
     }
 }
 

@@ -1,0 +1,62 @@
+//! Something that a player can do next.
+
+use std::borrow::Cow;
+
+use crate::term::Key;
+
+/// A command that is offered to the player. A terminal shows its key or the command itself, a web
+/// page shows a button, and a script is shown nothing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Action {
+    /// One to three words, as on a button.
+    pub label: &'static str,
+    /// The command that it runs, without the slash.
+    pub command: Cow<'static, str>,
+    /// The key that runs it in a terminal.
+    pub key: Option<Key>,
+    /// A web page that a browser opens instead of running the command, such as `game/12`.
+    pub path: Option<String>,
+}
+
+impl Action {
+    pub const fn new(label: &'static str, command: &'static str) -> Self {
+        Self {
+            label,
+            command: Cow::Borrowed(command),
+            key: None,
+            path: None,
+        }
+    }
+
+    /// An action whose command has arguments that are not known until it is offered.
+    pub fn with_command(label: &'static str, command: String) -> Self {
+        Self {
+            command: command.into(),
+            ..Self::new(label, "")
+        }
+    }
+
+    pub const fn key(mut self, key: Key) -> Self {
+        self.key = Some(key);
+        self
+    }
+
+    pub fn path(mut self, path: String) -> Self {
+        self.path = Some(path);
+        self
+    }
+
+    /// What a person presses or types for it, and a word or two on what that does. The second is
+    /// empty if the command says it all.
+    pub fn hint(&self, has_single_keys: bool) -> (String, String) {
+        let label = self.label.to_lowercase();
+        let key = match self.key.filter(|&key| has_single_keys || key == Key::Enter) {
+            Some(Key::Char(letter)) => letter.to_string(),
+            Some(Key::Escape) => "Esc".into(),
+            Some(key) => format!("{key:?}"),
+            None if label == self.command => return (format!("/{label}"), String::new()),
+            None => format!("/{}", self.command),
+        };
+        (key, label)
+    }
+}

@@ -1,0 +1,99 @@
+//! A line of text with numbers, tiles and links in it.
+
+use crate::game::Variant;
+use crate::ui::{Action, Digits};
+
+/// How a piece of text stands out. Each display has its own look for these.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Emphasis {
+    Normal,
+    Strong,
+    Dim,
+    Accent,
+    Good,
+    Bad,
+}
+
+/// One piece of a [`Text`].
+#[derive(Clone, Debug, PartialEq)]
+pub enum Span {
+    Words(String, Emphasis),
+    /// People see it with commas, and scripts without.
+    Number(u64, Emphasis),
+    /// The tile with this number on it. It is drawn in its colour where that is possible.
+    Tile(Variant, u64),
+    /// Words that a browser shows as a link to `path`.
+    Link {
+        words: String,
+        path: String,
+    },
+    /// A terminal shows its command, and a browser a button or a link.
+    Action(Action),
+}
+
+/// A sentence, or the contents of a table's cell.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Text(pub Vec<Span>);
+
+impl Text {
+    pub fn new(words: impl ToString, emphasis: Emphasis) -> Self {
+        Span::Words(words.to_string(), emphasis).into()
+    }
+
+    pub fn dim(words: impl ToString) -> Self {
+        Self::new(words, Emphasis::Dim)
+    }
+
+    pub fn number(number: impl Into<u64>, emphasis: Emphasis) -> Self {
+        Span::Number(number.into(), emphasis).into()
+    }
+
+    pub fn link(words: impl ToString, path: String) -> Self {
+        let words = words.to_string();
+        Span::Link { words, path }.into()
+    }
+
+    /// This text, followed by more.
+    pub fn and(mut self, more: impl Into<Self>) -> Self {
+        self.0.extend(more.into().0);
+        self
+    }
+
+    /// The text as a person reads it, with no styles.
+    pub fn for_people(&self) -> String {
+        self.join(|number| Digits::grouped(number).to_string())
+    }
+
+    /// The text as a script reads it.
+    pub fn for_scripts(&self) -> String {
+        self.join(|number| number.to_string())
+    }
+
+    fn join(&self, write_number: impl Fn(u64) -> String) -> String {
+        let piece = |span: &Span| match span {
+            Span::Words(words, _) | Span::Link { words, .. } => words.clone(),
+            Span::Number(number, _) => write_number(*number),
+            Span::Tile(_, number) => number.to_string(),
+            Span::Action(action) => format!("/{}", action.command),
+        };
+        self.0.iter().map(piece).collect()
+    }
+}
+
+impl From<Span> for Text {
+    fn from(span: Span) -> Self {
+        Self(vec![span])
+    }
+}
+
+impl From<String> for Text {
+    fn from(words: String) -> Self {
+        Span::Words(words, Emphasis::Normal).into()
+    }
+}
+
+impl From<&str> for Text {
+    fn from(words: &str) -> Self {
+        words.to_owned().into()
+    }
+}

@@ -1,0 +1,163 @@
+//! A game as JSON.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::game::{Direction, Position};
+use crate::model::{self, GameState};
+use crate::ui::Moves;
+
+/// A game as it stands, and what the line of moves that led here did.
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "state")]
+pub struct State {
+    game: &'static str,
+    size: usize,
+    /// The tiles' numbers row by row, with 0 for an empty cell.
+    board: Vec<i64>,
+    score: u64,
+    moves: u32,
+    moved: bool,
+    gained: u64,
+    spawned: Option<Spawned>,
+    /// What the next tile may be, in a game that shows it.
+    next: Option<Vec<i64>>,
+    won: bool,
+    over: bool,
+    ranked: bool,
+    mode: &'static str,
+    #[serde(flatten)]
+    for_pages: Option<PageFields>,
+}
+
+/// The tile that the last move brought, and its index in `board`.
+#[derive(Serialize)]
+struct Spawned {
+    index: usize,
+    value: i64,
+}
+
+impl State {
+    pub fn new(state: &GameState, line: Moves) -> Self {
+        let GameState { position, mode, .. } = state;
+        let variant = position.variant;
+        let board = board_of(position);
+        let moved = line.count > 0;
+        let spawned = match position.last {
+            Some(last) if moved => last.spawned.map(usize::from),
+            _ => None,
+        };
+        Self {
+            game: variant.name(),
+            size: variant.size(),
+            spawned: spawned.map(|index| Spawned {
+                index,
+                value: board[index],
+            }),
+            board,
+            score: position.score,
+            moves: position.moves,
+            moved,
+            gained: line.gained,
+            next: next_of(position),
+            won: position.won,
+            over: position.over,
+            ranked: *mode != model::Mode::Practice,
+            mode: mode.word(),
+            for_pages: None,
+        }
+    }
+
+    /// A state as an event carries it: as if it answered the game's last move.
+    pub fn after_last_move(state: &GameState) -> Self {
+        let moves = state.position.last.map(|last| Moves {
+            count: 1,
+            gained: last.gained,
+        });
+        Self::new(state, moves.unwrap_or_default())
+    }
+
+    pub fn add_page_fields(&mut self, state: &GameState, message: Option<String>) {
+        self.for_pages = Some(PageFields::new(state, message));
+    }
+}
+
+/// The tiles' numbers row by row.
+pub fn board_of(position: &Position) -> Vec<i64> {
+    position
+        .board
+        .tiles()
+        .iter()
+        .map(|&tile| position.variant.value(tile))
+        .collect()
+}
+
+/// What the next tile may be, in a game that shows it.
+pub fn next_of(position: &Position) -> Option<Vec<i64>> {
+    let shown = position.supply.shown();
+    (!shown.is_empty()).then(|| shown.map(|tile| position.variant.value(tile)).collect())
+}
+
+/// What a `state` gains over a WebSocket, so that a web page needs no rules.
+#[derive(Serialize)]
+struct PageFields {
+    id: String,
+    title: String,
+    /// By the letter of each move that changes the board. A position has no dice, so these cannot
+    /// tell what would arrive.
+    slides: BTreeMap<char, Vec<Motion>>,
+    /// Whether tiles move one cell at a time, so that a half-made swipe can show a move.
+    one_cell: bool,
+    /// The move that led here.
+    last: Option<char>,
+    /// The game's clock.
+    ms: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    message: Option<String>,
+}
+
+impl PageFields {
+    fn new(state: &GameState, message: Option<String>) -> Self {
+        let position = &state.position;
+        let slide =
+            |direction: Direction| Some((direction.letter(), motions(position, direction)?));
+        Self {
+            id: state.id.0.to_string(),
+            title: position.variant.to_string(),
+            slides: Direction::ALL.into_iter().filter_map(slide).collect(),
+            one_cell: position.variant.about().enters_behind(),
+            last: position.last.map(|last| last.direction.letter()),
+            ms: state.timing.map(|timing| timing.played_ms),
+            message,
+        }
+    }
+}
+
+/// One tile going from cell to cell.
+#[derive(Serialize)]
+pub struct Motion {
+    from: usize,
+    to: usize,
+    /// What it makes with the tile that is there.
+    merged: Option<i64>,
+}
+
+/// The tiles that a move takes elsewhere, each line's from the wall outward. `None` if the move
+/// cannot be made.
+pub fn motions(position: &Position, direction: Direction) -> Option<Vec<Motion>> {
+    if position.over {
+        return None;
+    }
+    let mut motions = Vec::new();
+    position.slide(direction, |motion| {
+        if motion.from != motion.to {
+            motions.push(Motion {
+                from: motion.from,
+                to: motion.to,
+                merged: motion.merged.map(|tile| position.variant.value(tile)),
+            });
+        }
+    })?;
+    Some(motions)
+}

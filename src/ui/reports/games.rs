@@ -1,0 +1,201 @@
+//! `/games` and `/replay`: finished games.
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::clock::{self, Day};
+use crate::game::{Position, RULES_VERSION};
+use crate::model::{GameId, GameList, GameSummary, Handle, Mode, Split};
+use crate::term::Key;
+use crate::ui::document::{
+    Block, Column, Document, Emphasis, Readers, Span, Table, TableRow, Text,
+};
+use crate::ui::{Action, Report, phrases};
+
+const COLUMNS: [Column; 8] = [
+    Column::right("ID").script_width(7),
+    Column::left("Game").script_width(19),
+    Column::right("Score").script_width(8),
+    Column::right("Tile").optional(1).script_width(6),
+    Column::right("Moves").optional(4).script_width(7),
+    Column::right("Time").optional(3).script_width(8),
+    Column::left("When").optional(2).only_for(Readers::People),
+    Column::left("Started").only_for(Readers::Scripts),
+];
+
+/// One page of a player's finished games, newest first.
+pub struct Games {
+    pub list: GameList,
+    pub today: Day,
+}
+
+impl Games {
+    fn row(&self, game: &GameSummary) -> TableRow {
+        let id = game.id.0;
+        let action = |label, command: &str, key| {
+            Action::with_command(label, format!("{command} {id}")).key(key)
+        };
+        // Today's daily has no replay yet, but its player may review it.
+        let open = if game.mode == Mode::Daily(self.today) {
+            "review"
+        } else {
+            "replay"
+        };
+        TableRow {
+            actions: vec![
+                action("Replay", open, Key::Enter),
+                action("Review", "review", Key::Char('v')),
+                action("Race it", "race", Key::Char('x')),
+                action("Share", "share", Key::Char('p')),
+            ],
+            ..TableRow::new([
+                Text::dim(id),
+                Text::link(
+                    phrases::game_kind(game.variant, game.mode),
+                    format!("game/{id}"),
+                ),
+                Text::number(game.score, Emphasis::Strong),
+                Span::Tile(game.variant, game.tile).into(),
+                Text::number(game.moves, Emphasis::Dim),
+                Text::dim(phrases::clock(game.played_ms)),
+                Text::dim(phrases::days_ago(game.started_at, self.today)),
+                clock::utc(game.started_at).into(),
+            ])
+        }
+    }
+}
+
+impl Report for Games {
+    fn document(&self) -> Document {
+        let GameList {
+            player,
+            ref games,
+            page,
+            pages,
+        } = self.list;
+        let mut document = Document::titled(format!("Games of {player}"));
+        if games.is_empty() {
+            document.paragraph("No game has ended yet.");
+            return document;
+        }
+        document.tip = "/replay, /review and /race take a game's ID.".into();
+        document.add(Block::Table(Table {
+            columns: COLUMNS.into(),
+            rows: games.iter().map(|game| self.row(game)).collect(),
+        }));
+        if pages > 1 {
+            document.footer = format!("Page {page} of {pages}.");
+        }
+        let name = player.name;
+        for (label, other, key) in [
+            ("Newer", page - 1, Key::Left),
+            ("Older", page + 1, Key::Right),
+        ] {
+            if (1..=pages).contains(&other) {
+                let action = Action::with_command(label, format!("games {name} {other}")).key(key);
+                document
+                    .actions
+                    .push(action.path(format!("player/{name}?page={other}")));
+            }
+        }
+        document
+    }
+
+    fn json(&self) -> Value {
+        #[derive(Serialize)]
+        #[serde(tag = "type", rename = "games")]
+        struct Json<'a> {
+            name: &'a str,
+            page: usize,
+            pages: usize,
+            games: Vec<JsonGame>,
+        }
+        #[derive(Serialize)]
+        struct JsonGame {
+            id: String,
+            game: &'static str,
+            size: usize,
+            mode: &'static str,
+            score: u64,
+            tile: u64,
+            moves: u32,
+            seconds: u64,
+            started: String,
+        }
+        let game = |game: &GameSummary| JsonGame {
+            id: game.id.0.to_string(),
+            game: game.variant.name(),
+            size: game.variant.size(),
+            mode: game.mode.word(),
+            score: game.score,
+            tile: game.tile,
+            moves: game.moves,
+            seconds: game.played_ms / 1000,
+            started: clock::utc(game.started_at),
+        };
+        json!(Json {
+            name: self.list.player.name.as_str(),
+            page: self.list.page,
+            pages: self.list.pages,
+            games: self.list.games.iter().map(game).collect(),
+        })
+    }
+}
+
+/// A finished game. Its moves are not here: there may be millions, so they are sent in parts.
+pub struct ReplayInfo {
+    pub id: GameId,
+    pub player: Handle,
+    pub seed: u64,
+    /// The move at which the replay opens.
+    pub opens_at: u32,
+    pub end: Position,
+    pub splits: Vec<Split>,
+}
+
+impl ReplayInfo {
+    /// What a person is told as the replay opens.
+    pub fn summary(&self) -> String {
+        let Self {
+            id,
+            player,
+            seed,
+            end,
+            ..
+        } = self;
+        let Position { score, variant, .. } = end;
+        format!(
+            "Replay {}: {player} scored {score} in {variant}. Seed {seed}.",
+            id.0
+        )
+    }
+
+    /// What a bot is sent, before the moves.
+    pub fn json(&self) -> Value {
+        #[derive(Serialize)]
+        #[serde(tag = "type", rename = "replay")]
+        struct Json<'a> {
+            id: String,
+            name: &'a str,
+            game: &'static str,
+            size: usize,
+            rules: u32,
+            seed: String,
+            score: u64,
+            splits: &'a [Split],
+            /// The game's web page.
+            path: String,
+        }
+        json!(Json {
+            id: self.id.0.to_string(),
+            name: self.player.name.as_str(),
+            game: self.end.variant.name(),
+            size: self.end.variant.size(),
+            rules: RULES_VERSION,
+            seed: self.seed.to_string(),
+            score: self.end.score,
+            splits: &self.splits,
+            path: format!("game/{}#{}", self.id.0, self.opens_at.max(1)),
+        })
+    }
+}

@@ -1,0 +1,22 @@
+//! The replies that are more than a sentence or a board. Each has its facts, its document and its
+//! JSON in one file. JSON fields may be added, and none removed or changed.
+
+mod account;
+mod games;
+mod player;
+mod review;
+mod settings;
+mod share;
+pub mod standings;
+mod top;
+mod who;
+
+pub use account::{Bye, Hello, Link, SshKeys};
+pub use games::{Games, ReplayInfo};
+pub use player::{Stats, Whois};
+pub use review::{GameReview, Hint};
+pub use settings::{SettingValue, SettingValues};
+pub use share::Share;
+pub use standings::Standings;
+pub use top::Leaders;
+pub use who::{HostedRaces, Who};

@@ -1,0 +1,241 @@
+//! `/whois` and `/stats`: what anyone may know about a player.
+
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::who::{JsonPresence, doing};
+use crate::clock;
+use crate::model::{Dossier, GameStats, League, Rating, Trend};
+use crate::ui::document::{Bar, Block, Document, Emphasis, Span, Text};
+use crate::ui::{Action, Digits, Report, phrases};
+
+/// Who a player is, and what they are doing.
+pub struct Whois(pub Dossier);
+
+impl Report for Whois {
+    fn document(&self) -> Document {
+        let Dossier {
+            handle,
+            presence,
+            seen_at,
+            ..
+        } = &self.0;
+        let kind = if handle.guest {
+            "a guest"
+        } else {
+            "registered"
+        };
+        let mut document = Document::titled(format!("{handle}, {kind}"));
+        document.tip = format!("/stats {} has their games.", handle.name);
+        match presence {
+            Some(presence) => {
+                document.paragraph(Text::from("Online, ").and(doing(presence)));
+                document.add(Block::Figures(vec![
+                    ("score", Text::number(presence.score, Emphasis::Strong)),
+                    (
+                        "top tile",
+                        Span::Tile(presence.variant, presence.tile).into(),
+                    ),
+                    ("moves", Text::number(presence.moves, Emphasis::Strong)),
+                ]));
+                let watch = Action::with_command("Watch", format!("watch {}", handle.name));
+                document.actions = vec![watch.path(format!("watch/{}", handle.name))];
+            }
+            None => document.paragraph(format!("Away, last seen {}", clock::utc(*seen_at))),
+        }
+        document.list(self.0.ratings.iter().map(rating));
+        document
+    }
+
+    fn json(&self) -> Value {
+        #[derive(Serialize)]
+        #[serde(tag = "type", rename = "whois")]
+        struct Json<'a> {
+            #[serde(flatten)]
+            player: JsonPlayer<'a>,
+            online: bool,
+            seen: String,
+            playing: Option<JsonPresence<'a>>,
+        }
+        json!(Json {
+            player: JsonPlayer::new(&self.0),
+            online: self.0.presence.is_some(),
+            seen: clock::utc(self.0.seen_at),
+            playing: self.0.presence.as_ref().map(JsonPresence::new),
+        })
+    }
+}
+
+/// A player's totals in each variant of which they have finished a game.
+pub struct Stats {
+    pub player: Dossier,
+    pub variants: Vec<GameStats>,
+}
+
+impl Report for Stats {
+    fn document(&self) -> Document {
+        let Dossier {
+            handle,
+            streak,
+            ratings,
+            ..
+        } = &self.player;
+        let mut document = Document::titled(format!("Statistics of {handle}"));
+        let streak = (*streak > 0).then(|| {
+            let days = phrases::count((*streak).into(), "day");
+            Text::new(format!("Daily streak: {days}"), Emphasis::Good)
+        });
+        document.list(ratings.iter().map(rating).chain(streak));
+        if self.variants.is_empty() {
+            document.paragraph("No ranked game has ended yet.");
+        }
+        for stats in &self.variants {
+            add_variant(&mut document, stats);
+        }
+        document
+    }
+
+    fn json(&self) -> Value {
+        #[derive(Serialize)]
+        #[serde(tag = "type", rename = "stats")]
+        struct Json<'a> {
+            #[serde(flatten)]
+            player: JsonPlayer<'a>,
+            streak: u32,
+            games: Vec<JsonStats>,
+        }
+        json!(Json {
+            player: JsonPlayer::new(&self.player),
+            streak: self.player.streak,
+            games: self.variants.iter().map(JsonStats::new).collect(),
+        })
+    }
+}
+
+fn add_variant(document: &mut Document, stats: &GameStats) {
+    let number = |number: u64| Text::number(number, Emphasis::Strong);
+    let seconds = stats.played_ms / 1000;
+    let time = format!(
+        "{}:{:02}:{:02}",
+        seconds / 3600,
+        seconds / 60 % 60,
+        seconds % 60
+    );
+    document.heading(stats.variant.to_string());
+    document.add(Block::Figures(vec![
+        ("played", number(stats.played)),
+        ("won", number(stats.won)),
+        ("best", number(stats.best)),
+        ("mean", number(stats.mean())),
+        ("moves", number(stats.moves)),
+        ("time", Text::new(time, Emphasis::Strong)),
+    ]));
+    if let Some(change) = stats.trend() {
+        document.add(Block::Chart {
+            values: stats.recent.clone(),
+            caption: trend(change),
+        });
+    }
+    let largest_first = stats.top_tiles.iter().rev();
+    document.add(Block::TileBars {
+        variant: stats.variant,
+        heading: "Games",
+        bars: largest_first
+            .map(|&(tile, count)| Bar { tile, count })
+            .collect(),
+    });
+}
+
+/// Such as `Rating 1138, after 2 races (provisional)`.
+fn rating((league, rating): &(League, Rating)) -> Text {
+    let among = if league.is_bots() { " among bots" } else { "" };
+    let races = phrases::count(rating.races.into(), "race");
+    Text::from(format!("Rating {}{among}, after {races}", rating.points()))
+        .and(Text::dim(phrases::provisional(rating.is_provisional())))
+}
+
+/// Such as `The last 10 games average 5,120, up 12% on the 10 before.`
+fn trend(trend: Trend) -> String {
+    let Trend {
+        games,
+        latest,
+        earlier,
+    } = trend;
+    let percent = (100.0 * latest.abs_diff(earlier) as f64 / earlier.max(1) as f64).round();
+    let change = match latest.cmp(&earlier) {
+        _ if percent == 0.0 => "level with".into(),
+        Ordering::Less => format!("down {percent}% on"),
+        _ => format!("up {percent}% on"),
+    };
+    format!(
+        "The last {games} games average {}, {change} the {games} before.",
+        Digits::grouped(latest)
+    )
+}
+
+#[derive(Serialize)]
+struct JsonPlayer<'a> {
+    name: &'a str,
+    guest: bool,
+    ratings: Vec<JsonRating>,
+}
+
+/// A player's race rating in one league.
+#[derive(Serialize)]
+struct JsonRating {
+    bots: bool,
+    rating: u64,
+    races: u32,
+    provisional: bool,
+}
+
+impl<'a> JsonPlayer<'a> {
+    fn new(dossier: &'a Dossier) -> Self {
+        let ratings = dossier.ratings.iter().map(|(league, rating)| JsonRating {
+            bots: league.is_bots(),
+            rating: rating.points(),
+            races: rating.races,
+            provisional: rating.is_provisional(),
+        });
+        Self {
+            name: dossier.handle.name.as_str(),
+            guest: dossier.handle.guest,
+            ratings: ratings.collect(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct JsonStats {
+    game: &'static str,
+    size: usize,
+    played: u64,
+    won: u64,
+    best: u64,
+    mean: u64,
+    moves: u64,
+    seconds: u64,
+    top_tiles: BTreeMap<u64, u64>,
+    /// The scores of the latest games, oldest first.
+    recent: Vec<u64>,
+}
+
+impl JsonStats {
+    fn new(stats: &GameStats) -> Self {
+        Self {
+            game: stats.variant.name(),
+            size: stats.variant.size(),
+            played: stats.played,
+            won: stats.won,
+            best: stats.best,
+            mean: stats.mean(),
+            moves: stats.moves,
+            seconds: stats.played_ms / 1000,
+            top_tiles: stats.top_tiles.iter().copied().collect(),
+            recent: stats.recent.clone(),
+        }
+    }
+}

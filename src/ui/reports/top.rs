@@ -1,0 +1,252 @@
+//! `/top`: a table of the leaderboard.
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::game::Variant;
+use crate::model::{
+    self, DailyDay, GameId, GameLink, Listing, Merit, Period, Row, Top, daily_number,
+};
+use crate::ui::document::{
+    Block, Column, Document, Emphasis, Readers, Span, Table, TableRow, Text,
+};
+use crate::ui::{Action, Report};
+
+const RANK: Column = Column::right("#").script_width(2);
+const NAME: Column = Column::left("Name");
+const YOU: Column = Column::left("").only_for(Readers::Scripts);
+
+const SCORE_COLUMNS: [Column; 8] = [
+    RANK,
+    NAME,
+    Column::right("Score").script_width(6),
+    Column::right("Tile").optional(2).script_width(7),
+    Column::right("Moves").optional(3).script_width(7),
+    Column::right("Replay")
+        .only_for(Readers::Scripts)
+        .script_width(7),
+    Column::left("").only_for(Readers::People).optional(1),
+    YOU,
+];
+
+const RATING_COLUMNS: [Column; 6] = [
+    RANK,
+    NAME,
+    Column::right("Rating"),
+    Column::right("Races").optional(1).script_width(6),
+    Column::left("").only_for(Readers::People).optional(2),
+    YOU,
+];
+
+/// The first rows of a table, and those around the reader's.
+pub struct Leaders {
+    pub top: Top,
+    /// How the rows' games can be seen, as far as that has been looked up.
+    pub links: Vec<(GameId, GameLink)>,
+}
+
+impl Leaders {
+    fn row(&self, row: &Row) -> TableRow {
+        let is_own = self.top.you.as_ref() == Some(row);
+        let rank_emphasis = if row.rank <= 3 {
+            Emphasis::Accent
+        } else {
+            Emphasis::Dim
+        };
+        let mut cells = vec![
+            Text::number(row.rank, rank_emphasis),
+            Text::link(row.handle, format!("player/{}", row.handle.name)),
+            Text::number(row.merit.points(), Emphasis::Strong),
+        ];
+        match row.merit {
+            Merit::Game {
+                id, tile, moves, ..
+            } => cells.extend([
+                Span::Tile(self.top.table.listing.variant(), tile.into()).into(),
+                Text::number(moves, Emphasis::Dim),
+                id.0.to_string().into(),
+                self.link(row, id, is_own),
+            ]),
+            Merit::Rating {
+                races, provisional, ..
+            } => cells.extend([
+                Text::number(races, Emphasis::Dim),
+                Text::dim(if provisional { "provisional" } else { "" }),
+            ]),
+        }
+        cells.push(if is_own { "< you" } else { "" }.into());
+        TableRow::new(cells).about(row.handle.name, is_own)
+    }
+
+    fn link(&self, row: &Row, game: GameId, is_own: bool) -> Text {
+        let name = row.handle.name;
+        let link = self.links.iter().find(|&&(id, _)| id == game);
+        let action = match link.map(|&(_, link)| link) {
+            None => return Text::default(),
+            Some(GameLink::Watch) if is_own => return Text::new("playing", Emphasis::Good),
+            Some(GameLink::Closed) if self.top.daily_day().is_some() => {
+                return Text::dim("opens tomorrow");
+            }
+            Some(GameLink::Closed) => return Text::dim("unfinished"),
+            Some(GameLink::Watch) => {
+                Action::with_command("Watch", format!("watch {name}")).path(format!("watch/{name}"))
+            }
+            Some(GameLink::Replay) => Action::with_command("Replay", format!("replay {}", game.0))
+                .path(format!("game/{}", game.0)),
+        };
+        Span::Action(action).into()
+    }
+}
+
+impl Report for Leaders {
+    fn document(&self) -> Document {
+        let top = &self.top;
+        let mut document = Document {
+            tip: "Also /top today, week, daily, yesterday, ratings or bots.".into(),
+            refresh: Some(format!("top {}", top.table.words().join(" "))),
+            ..Document::titled(title(top.table))
+        };
+        if let Some(day) = top.daily_day() {
+            document.title += &format!(", #{}", daily_number(day));
+        }
+        if top.first.is_empty() {
+            document.paragraph(match top.table.listing {
+                Listing::Ratings => {
+                    "No ratings yet. They come from open races between registered players."
+                }
+                Listing::Daily(_, DailyDay::Yesterday) => "Nobody played it.",
+                _ => "No scores yet. Be the first!",
+            });
+            return document;
+        }
+        let mut rows = Vec::new();
+        let mut next_rank = 1;
+        for row in top.first.iter().chain(&top.near) {
+            rows.push(TableRow {
+                follows_gap: row.rank != next_rank,
+                ..self.row(row)
+            });
+            next_rank = row.rank + 1;
+        }
+        let columns = match top.table.listing {
+            Listing::Ratings => RATING_COLUMNS.into(),
+            _ => SCORE_COLUMNS.into(),
+        };
+        document.add(Block::Table(Table { columns, rows }));
+        document
+    }
+
+    fn json(&self) -> Value {
+        let top = &self.top;
+        let variant = top.table.listing.variant();
+        json!(Json {
+            game: variant.name(),
+            size: variant.size(),
+            period: match top.table.listing {
+                Listing::Scores(_, period) => period.word(),
+                Listing::Daily(..) => "daily",
+                Listing::Ratings => "ratings",
+            },
+            bots: top.table.league.is_bots(),
+            rows: top.first.iter().map(JsonRow::new).collect(),
+            you: top.you.as_ref().map(JsonRow::new),
+            near: top.near.iter().map(JsonRow::new).collect(),
+            daily: top.daily_day().map(daily_number),
+        })
+    }
+}
+
+/// Such as `Top of 2048, this week`.
+fn title(table: model::Table) -> String {
+    let mut title = match table.listing {
+        Listing::Scores(variant, Period::Today) => format!("Top of {variant}, today"),
+        Listing::Scores(variant, Period::Week) => format!("Top of {variant}, this week"),
+        Listing::Scores(variant, Period::All) => format!("Top of {variant}, all time"),
+        Listing::Daily(variant, day) => {
+            let day = match day {
+                DailyDay::Today => "the",
+                DailyDay::Yesterday => "yesterday's",
+            };
+            if variant == Variant::default() {
+                format!("Top of {day} daily board")
+            } else {
+                format!("Top of {day} daily {variant}")
+            }
+        }
+        Listing::Ratings => "Top race ratings".into(),
+    };
+    if table.league.is_bots() {
+        title += ", bots";
+    }
+    title
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "top")]
+struct Json<'a> {
+    game: &'static str,
+    size: usize,
+    period: &'static str,
+    bots: bool,
+    rows: Vec<JsonRow<'a>>,
+    you: Option<JsonRow<'a>>,
+    near: Vec<JsonRow<'a>>,
+    /// The number of a daily board.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    daily: Option<u32>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum JsonRow<'a> {
+    Score {
+        rank: u32,
+        name: &'a str,
+        guest: bool,
+        score: u64,
+        tile: u32,
+        moves: u32,
+        id: String,
+    },
+    Rating {
+        rank: u32,
+        name: &'a str,
+        rating: u64,
+        races: u32,
+        provisional: bool,
+    },
+}
+
+impl<'a> JsonRow<'a> {
+    fn new(row: &'a Row) -> Self {
+        let rank = row.rank;
+        let name = row.handle.name.as_str();
+        match row.merit {
+            Merit::Rating {
+                points,
+                races,
+                provisional,
+            } => Self::Rating {
+                rank,
+                name,
+                rating: points,
+                races,
+                provisional,
+            },
+            Merit::Game {
+                id,
+                score,
+                tile,
+                moves,
+            } => Self::Score {
+                rank,
+                name,
+                guest: row.handle.guest,
+                score,
+                tile,
+                moves,
+                id: id.0.to_string(),
+            },
+        }
+    }
+}

@@ -1,0 +1,32 @@
+//! A document's text in the screen's styles.
+
+use crate::ui::Digits;
+use crate::ui::document::{Emphasis, Span, Text};
+use crate::ui::screen::rich::{Row, Tone};
+
+const TILE_COLUMNS: usize = 6;
+
+pub fn styled(text: &Text) -> Row {
+    let piece = |span: &Span| match span {
+        Span::Words(words, emphasis) => Row::prose(words, tone(*emphasis)),
+        Span::Number(number, emphasis) => Row::of(Digits::grouped(*number), tone(*emphasis)),
+        Span::Tile(variant, number) => match variant.tile(*number as i64) {
+            Some(tile) if *number > 0 => Row::tile(*variant, tile, TILE_COLUMNS),
+            _ => Row::default(),
+        },
+        Span::Link { words, .. } => Row::of(words, Tone::Text),
+        Span::Action(action) => Row::of(format!("/{}", action.command), Tone::Command),
+    };
+    text.0.iter().map(piece).fold(Row::default(), Row::then)
+}
+
+fn tone(emphasis: Emphasis) -> Tone {
+    match emphasis {
+        Emphasis::Normal => Tone::Text,
+        Emphasis::Strong => Tone::Strong,
+        Emphasis::Dim => Tone::Dim,
+        Emphasis::Accent => Tone::Accent,
+        Emphasis::Good => Tone::Good,
+        Emphasis::Bad => Tone::Bad,
+    }
+}
