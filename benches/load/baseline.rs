@@ -1,4 +1,5 @@
-//! The least that a server can do: one thread on epoll that answers each read with a fixed number of bytes.
+//! The simplest possible server: one thread on epoll, which answers each read with a fixed number
+//! of bytes.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::SocketAddr;
@@ -6,12 +7,13 @@ use std::process::{Child, Command, Stdio};
 
 use mio::net::TcpListener;
 use mio::{Events, Interest, Poll, Token};
+use rustix::process::Pid;
 
 const LISTENER: Token = Token(usize::MAX);
 
-/// A baseline in a process of its own, so that its CPU time is its own.
+/// The baseline server. It runs in a child process, so that its CPU time can be measured.
 pub struct Baseline {
-    pub child: Child,
+    child: Child,
     pub address: SocketAddr,
 }
 
@@ -32,6 +34,10 @@ impl Baseline {
             .unwrap();
         Self { child, address }
     }
+
+    pub fn pid(&self) -> Pid {
+        Pid::from_child(&self.child)
+    }
 }
 
 impl Drop for Baseline {
@@ -40,11 +46,12 @@ impl Drop for Baseline {
     }
 }
 
+/// The child's main function. It prints the address that it listens on.
 pub fn serve(answer_bytes: usize) {
     let mut listener = TcpListener::bind(([127, 0, 0, 1], 0).into()).unwrap();
     socket2::SockRef::from(&listener).listen(16_384).unwrap();
     println!("{}", listener.local_addr().unwrap());
-    // It reads as a frame to a player and as a line to a bot.
+    // A telnet client takes this for a frame, and a bot takes it for a line.
     let answer = format!("{:1$}\n", "48;5;", answer_bytes - 1).into_bytes();
     let (mut poll, mut events, mut streams) = (
         Poll::new().unwrap(),

@@ -9,31 +9,37 @@ use mio::net::TcpStream;
 use mio::{Events, Interest, Poll, Token};
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
+use serde::{Deserialize, Serialize};
 
-/// What the clients of a crowd are.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The kind of client that a crowd consists of.
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
 pub enum Kind {
-    Telnet { columns: u8, rows: u8 },
-    Bots,
-    Browsers,
+    /// Telnet in an xterm of 80x24.
+    Telnet,
+    /// Telnet in an xterm of 160x48.
+    LargeTelnet,
+    /// A program that reads JSON lines.
+    Bot,
+    /// The web page's WebSocket.
+    Browser,
 }
 
 impl Kind {
-    pub const USUAL: Self = Self::Telnet {
-        columns: 80,
-        rows: 24,
-    };
-    pub const LARGE: Self = Self::Telnet {
-        columns: 160,
-        rows: 48,
-    };
-
-    /// What a client sends before it has heard anything.
-    fn opening(self) -> &'static [u8] {
+    /// The columns and rows of a telnet client's window.
+    fn window_size(self) -> Option<(u8, u8)> {
         match self {
-            Self::Telnet { .. } => b"",
-            Self::Bots => b"/json\n",
-            Self::Browsers => {
+            Self::Telnet => Some((80, 24)),
+            Self::LargeTelnet => Some((160, 48)),
+            Self::Bot | Self::Browser => None,
+        }
+    }
+
+    /// What a client sends as soon as it has connected.
+    fn first_bytes(self) -> &'static [u8] {
+        match self {
+            Self::Telnet | Self::LargeTelnet => b"",
+            Self::Bot => b"/json\n",
+            Self::Browser => {
                 b"GET /ws HTTP/1.1\r\nHost: hall\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n\
             Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
             }
@@ -41,61 +47,81 @@ impl Kind {
     }
 
     /// The bytes that send these keys.
-    fn wrap(self, keys: &[u8]) -> Vec<u8> {
+    fn encode(self, keys: &[u8]) -> Vec<u8> {
         match self {
-            Self::Telnet { .. } => keys.into(),
-            Self::Bots => [keys, b"\n"].concat(),
+            Self::Telnet | Self::LargeTelnet => keys.into(),
+            Self::Bot => [keys, b"\n"].concat(),
             // One short text frame, whose mask is all zeros.
-            Self::Browsers => [&[0x81, 0x80 | keys.len() as u8, 0, 0, 0, 0], keys].concat(),
+            Self::Browser => [&[0x81, 0x80 | keys.len() as u8, 0, 0, 0, 0], keys].concat(),
         }
     }
 
-    fn shows_the_end(self, bytes: &[u8]) -> bool {
+    fn shows_game_over(self, bytes: &[u8]) -> bool {
         match self {
-            Self::Telnet { .. } => shows_the_end(bytes),
-            Self::Bots | Self::Browsers => contains(bytes, b"\"over\":true"),
+            Self::Telnet | Self::LargeTelnet => shows_game_over(bytes),
+            Self::Bot | Self::Browser => contains(bytes, b"\"over\":true"),
         }
     }
 
     fn answers_a_key(self, bytes: &[u8]) -> bool {
         match self {
-            Self::Telnet { .. } => answers_a_key(bytes),
-            Self::Bots => true,
-            Self::Browsers => contains(bytes, b"\"moved\""),
+            Self::Telnet | Self::LargeTelnet => answers_a_key(bytes),
+            Self::Bot => true,
+            Self::Browser => contains(bytes, b"\"moved\""),
         }
     }
 }
 
-/// DO ECHO, DO SGA, WILL NAWS with the size, and WILL TTYPE.
+/// The telnet replies DO ECHO, DO SGA, WILL NAWS with the size, and WILL TTYPE.
 fn telnet_replies(columns: u8, rows: u8) -> Vec<u8> {
-    let opening = b"\xff\xfd\x01\xff\xfd\x03\xff\xfb\x1f\xff\xfa\x1f";
-    [opening, &[0, columns, 0, rows][..], b"\xff\xf0\xff\xfb\x18"].concat()
+    let options = b"\xff\xfd\x01\xff\xfd\x03\xff\xfb\x1f\xff\xfa\x1f";
+    [options, &[0, columns, 0, rows][..], b"\xff\xf0\xff\xfb\x18"].concat()
 }
 
-/// It is sent once it is asked for.
+/// The reply to the server's request for the terminal type.
 const TERMINAL_TYPE: &[u8] = b"\xff\xfa\x18\x00xterm-256color\xff\xf0";
-const GIVE_UP_AFTER: Duration = Duration::from_secs(60);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(60);
+/// How long a crowd waits for the answers to its last keys.
+const LAST_ANSWERS: Duration = Duration::from_millis(200);
 
 struct Client {
     stream: TcpStream,
     greeted: bool,
-    over: bool,
+    is_game_over: bool,
     last_key: u8,
     pressed_at: Option<Instant>,
 }
 
-#[derive(Default)]
-pub struct Tally {
+/// The keys that clients pressed, and what they received.
+#[derive(Default, Serialize, Deserialize)]
+pub struct KeyStats {
     pub keys: u64,
     pub bytes: u64,
-    pub waits: Vec<Duration>,
+    /// For each key that was answered, the time until its frame arrived.
+    pub latencies: Vec<Duration>,
 }
 
-impl Tally {
+impl KeyStats {
+    pub fn add(&mut self, other: Self) {
+        self.keys += other.keys;
+        self.bytes += other.bytes;
+        self.latencies.extend(other.latencies);
+    }
+
+    pub fn per_key(&self, total: Duration) -> Duration {
+        total.div_f64(self.keys as f64)
+    }
+
+    pub fn latency_summary(&mut self) -> String {
+        [50.0, 99.0, 99.9]
+            .map(|percent| format!("p{percent} {:.2?}", self.percentile(percent)))
+            .join(", ")
+    }
+
     /// Keys that got no frame count as the slowest.
-    pub fn percentile(&mut self, percent: f64) -> Duration {
-        self.waits.sort();
-        self.waits
+    fn percentile(&mut self, percent: f64) -> Duration {
+        self.latencies.sort();
+        self.latencies
             .get((self.keys as f64 * percent / 100.0) as usize)
             .copied()
             .unwrap_or(Duration::MAX)
@@ -108,18 +134,20 @@ pub struct Crowd {
     clients: Vec<Client>,
     kind: Kind,
     rng: SmallRng,
-    tally: Tally,
-    /// The clients heard from in the last `listen`.
+    stats: KeyStats,
+    /// The clients that received something in the last `read_once`.
     answered: Vec<usize>,
 }
 
-/// A frame that only brings talk or ranks answers no key. It starts with the terminal's own colours.
+/// Whether a frame may be the answer to a key, because it sets a background colour or bold text.
+/// A frame that only adds a line of chat does neither.
 pub fn answers_a_key(frame: &[u8]) -> bool {
     contains(frame, b"48;5;") || contains(frame, b"\x1b[1m")
 }
 
-/// The card's heading may be drawn in large letters, or in parts. The key under it is always text.
-pub fn shows_the_end(frame: &[u8]) -> bool {
+/// Whether a frame shows the game-over card. Its heading may arrive in pieces, so this also looks
+/// for the "review" hint under it.
+pub fn shows_game_over(frame: &[u8]) -> bool {
     contains(frame, b"GAME OVER") || contains(frame, b"review")
 }
 
@@ -141,7 +169,7 @@ impl Crowd {
             clients: Vec::new(),
             kind,
             rng,
-            tally: Tally::default(),
+            stats: KeyStats::default(),
             answered: Vec::new(),
         };
         for index in 0..count {
@@ -150,7 +178,7 @@ impl Crowd {
                 .set_nodelay(true)
                 .and_then(|()| stream.set_nonblocking(true))
                 .unwrap();
-            stream.write_all(kind.opening()).unwrap();
+            stream.write_all(kind.first_bytes()).unwrap();
             let mut stream = TcpStream::from_std(stream);
             crowd
                 .poll
@@ -160,21 +188,21 @@ impl Crowd {
             crowd.clients.push(Client {
                 stream,
                 greeted: false,
-                over: false,
+                is_game_over: false,
                 last_key: 0,
                 pressed_at: None,
             });
-            crowd.listen(Duration::ZERO);
+            crowd.read_once(Duration::ZERO);
         }
-        let deadline = Instant::now() + GIVE_UP_AFTER;
+        let deadline = Instant::now() + CONNECT_TIMEOUT;
         while crowd.clients.iter().any(|client| !client.greeted) {
             assert!(Instant::now() < deadline, "not everyone was greeted");
-            crowd.rest(Duration::from_millis(10));
+            crowd.read_for(Duration::from_millis(10));
         }
         crowd
     }
 
-    fn listen(&mut self, timeout: Duration) {
+    fn read_once(&mut self, timeout: Duration) {
         let _ = self.poll.poll(&mut self.events, Some(timeout));
         self.answered.clear();
         let mut buffer = [0; 16 << 10];
@@ -183,7 +211,7 @@ impl Crowd {
             while let Ok(count @ 1..) = client.stream.read(&mut buffer) {
                 let (bytes, now) = (&buffer[..count], Instant::now());
                 if !std::mem::replace(&mut client.greeted, true)
-                    && let Kind::Telnet { columns, rows } = self.kind
+                    && let Some((columns, rows)) = self.kind.window_size()
                 {
                     client
                         .stream
@@ -192,12 +220,12 @@ impl Crowd {
                 } else if contains(&bytes[..count.min(32)], b"\xff\xfa\x18\x01") {
                     client.stream.write_all(TERMINAL_TYPE).unwrap();
                 }
-                client.over |= self.kind.shows_the_end(bytes);
+                client.is_game_over |= self.kind.shows_game_over(bytes);
                 let answers = self.kind.answers_a_key(bytes);
-                self.tally
-                    .waits
+                self.stats
+                    .latencies
                     .extend(client.pressed_at.take_if(|_| answers).map(|at| now - at));
-                self.tally.bytes += count as u64;
+                self.stats.bytes += count as u64;
                 self.answered.push(event.token().0);
                 if count < buffer.len() {
                     break;
@@ -206,78 +234,80 @@ impl Crowd {
         }
     }
 
-    /// Reads whatever comes for this long.
-    pub fn rest(&mut self, span: Duration) {
-        let end = Instant::now() + span;
+    /// Reads whatever the server sends during this time.
+    pub fn read_for(&mut self, duration: Duration) {
+        let end = Instant::now() + duration;
         while let Some(left) = end.checked_duration_since(Instant::now()) {
-            self.listen(left);
+            self.read_once(left);
         }
     }
 
     pub fn send(&mut self, client: usize, bytes: &[u8]) {
         self.clients[client].stream.write_all(bytes).unwrap();
-        self.listen(Duration::ZERO);
+        self.read_once(Duration::ZERO);
     }
 
-    /// Any move but the last one again, which could change nothing on the screen; or a new game.
+    /// Picks a random move, or a new game if the game is over. It never repeats the last move,
+    /// because that might change nothing on the screen and so get no frame.
     fn next_key(&mut self, client: usize) -> u8 {
         let client = &mut self.clients[client];
         client.last_key = (client.last_key + self.rng.random_range(1..4)) % 4;
-        if std::mem::take(&mut client.over) {
+        if std::mem::take(&mut client.is_game_over) {
             b'n'
         } else {
             b"wasd"[usize::from(client.last_key)]
         }
     }
 
-    /// Gives each client so many moves, all at once.
+    /// Sends a random number of moves from each client, all at once.
     pub fn fast_forward(&mut self, moves: std::ops::RangeInclusive<usize>) {
         for client in 0..self.clients.len() {
             let keys: Vec<u8> = (0..self.rng.random_range(moves.clone()))
                 .map(|_| self.next_key(client))
                 .collect();
             if !keys.is_empty() {
-                self.send(client, &self.kind.wrap(&keys));
+                self.send(client, &self.kind.encode(&keys));
             }
         }
     }
 
     fn press(&mut self, client: usize) {
-        let line = self.kind.wrap(&[self.next_key(client)]);
+        let line = self.kind.encode(&[self.next_key(client)]);
         let client = &mut self.clients[client];
         client.pressed_at = Some(Instant::now());
         client.stream.write_all(&line).unwrap();
-        self.tally.keys += 1;
+        self.stats.keys += 1;
     }
 
-    /// Each client presses a key a second, evenly spread, to the millisecond that epoll can wait.
-    pub fn play(&mut self, seconds: u32) -> Tally {
-        self.tally = Tally::default();
+    /// Has each client press a key a second. The keys are spread evenly over the second, to within
+    /// epoll's resolution of a millisecond.
+    pub fn play(&mut self, seconds: u32) -> KeyStats {
+        self.stats = KeyStats::default();
         let (start, count) = (Instant::now(), self.clients.len() as u32);
         for key in 0..seconds * count {
             let due = start + Duration::from_secs(1) * key / count;
-            self.rest(due.saturating_duration_since(Instant::now()));
+            self.read_for(due.saturating_duration_since(Instant::now()));
             self.press((key % count) as usize);
             if key % 32 == 0 {
-                self.listen(Duration::ZERO);
+                self.read_once(Duration::ZERO);
             }
         }
-        self.rest(Duration::from_millis(200));
-        std::mem::take(&mut self.tally)
+        self.read_for(LAST_ANSWERS);
+        std::mem::take(&mut self.stats)
     }
 
-    /// Each client sends its next move as soon as it has an answer.
-    pub fn saturate(&mut self, span: Duration) -> Tally {
-        self.tally = Tally::default();
+    /// Has each client send its next move as soon as it has an answer.
+    pub fn saturate(&mut self, seconds: u32) -> KeyStats {
         let (end, mut ready) = (
-            Instant::now() + span,
+            Instant::now() + Duration::from_secs(seconds.into()),
             (0..self.clients.len()).collect::<Vec<_>>(),
         );
         while Instant::now() < end {
             ready.drain(..).for_each(|client| self.press(client));
-            self.listen(Duration::from_millis(10));
+            self.read_once(Duration::from_millis(10));
             ready.append(&mut self.answered);
         }
-        std::mem::take(&mut self.tally)
+        self.read_for(LAST_ANSWERS);
+        std::mem::take(&mut self.stats)
     }
 }

@@ -1,11 +1,5 @@
-//! The release binary under load on loopback, with its store on and default settings, beside a bare
-//! mio server.
-//!
-//!     cargo bench --bench load                    players, large, bots, hall, ssh, handshakes and web
-//!     cargo bench --bench load -- players 10000   one of them, at one size
-//!     cargo bench --bench load -- against PATH    this build and another, by turns
-//!     cargo bench --bench load -- manners 200000  a bystander beside an ill-mannered address
-//!     cargo bench --bench load -- soak 20         minutes of mixed traffic
+//! Load tests of the release binary over loopback, with its store on and default settings.
+//! `cargo bench --bench load -- --help` lists the scenarios, and docs/performance.md has the method.
 
 #![expect(
     clippy::unwrap_used,
@@ -16,9 +10,12 @@ mod baseline;
 #[path = "../../tests/server/harness/bot.rs"]
 #[expect(dead_code, reason = "shared with the tests")]
 mod bot;
+mod compare;
 mod crowd;
+mod crowd_process;
+mod hall;
 mod manners;
-mod scenarios;
+mod players;
 #[path = "../../tests/server/harness/server.rs"]
 #[expect(dead_code, reason = "shared with the tests")]
 mod server;
@@ -31,62 +28,125 @@ mod store;
 #[expect(dead_code, reason = "shared with the tests")]
 mod web;
 
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use std::net::SocketAddr;
+use std::path::PathBuf;
 
+use clap::{Parser, Subcommand};
+use rustix::process::{Resource, getrlimit, setrlimit};
+
+use compare::Schedule;
 use crowd::Kind;
 
+#[derive(Parser)]
+struct Arguments {
+    /// Without a scenario, all but `against`, `manners` and `soak` are run.
+    #[command(subcommand)]
+    scenario: Option<Scenario>,
+    #[command(flatten)]
+    schedule: Schedule,
+    /// Cargo passes this flag to every benchmark.
+    #[arg(long, global = true, hide = true)]
+    bench: bool,
+}
+
+#[derive(Subcommand)]
+enum Scenario {
+    /// Compares two builds of the server.
+    Against {
+        /// The binary to compare with.
+        other: PathBuf,
+        /// The binary to measure.
+        #[arg(long, default_value = env!("CARGO_BIN_EXE_tilehall"))]
+        build: PathBuf,
+        #[arg(long, default_value_t = 10_000)]
+        players: usize,
+        #[arg(long, default_value = "telnet")]
+        kind: Kind,
+    },
+    /// Compares this build with a bare server that only answers each key.
+    Players {
+        count: usize,
+        #[arg(long, default_value = "telnet")]
+        kind: Kind,
+    },
+    /// Measures how many moves a second bots can make.
+    Bots,
+    /// Measures latency while many players watch one game and others shout.
+    Hall,
+    /// Compares SSH players with telnet players.
+    Ssh {
+        #[arg(default_value_t = 1000)]
+        count: usize,
+    },
+    /// Measures latency during a flood of SSH handshakes.
+    Handshakes,
+    /// Measures latency while one address makes the most expensive requests that it can.
+    Manners {
+        /// The length of that address's games.
+        #[arg(default_values_t = [200_000, 2_000_000])]
+        moves: Vec<usize>,
+    },
+    /// Runs mixed traffic for a long time, and reports memory and descriptors.
+    Soak {
+        #[arg(default_value_t = 20)]
+        minutes: usize,
+    },
+    /// The child process of a `Baseline`.
+    #[command(hide = true)]
+    Baseline { answer_bytes: usize },
+    /// The child process of a `CrowdProcess`.
+    #[command(hide = true)]
+    Crowd {
+        address: SocketAddr,
+        count: usize,
+        kind: Kind,
+    },
+}
+
 fn main() {
-    let Rlimit { maximum, .. } = getrlimit(Resource::Nofile);
-    setrlimit(
-        Resource::Nofile,
-        Rlimit {
-            current: maximum,
-            maximum,
-        },
-    )
-    .unwrap();
-    let arguments: Vec<String> = std::env::args()
-        .skip(1)
-        .filter(|it| it != "--bench")
-        .collect();
-    let number = || {
-        arguments
-            .get(1)
-            .map(|number| number.parse::<usize>().unwrap())
-    };
-    let scenarios = match arguments.first() {
-        Some(name) => vec![name.as_str()],
-        None => vec![
-            "players",
-            "large",
-            "bots",
-            "hall",
-            "ssh",
-            "handshakes",
-            "web",
-        ],
-    };
-    for scenario in scenarios {
-        match scenario {
-            "baseline" => baseline::serve(number().unwrap()),
-            "players" => {
-                for count in number().map_or(vec![100, 1000, 10_000], |count| vec![count]) {
-                    scenarios::players(count, Kind::USUAL, None);
-                }
-            }
-            "large" => scenarios::players(number().unwrap_or(5000), Kind::LARGE, None),
-            "web" => scenarios::players(number().unwrap_or(2000), Kind::Browsers, None),
-            "against" => scenarios::against(arguments[1].as_ref()),
-            "bots" => scenarios::bots(),
-            "ssh" => ssh::players(number().unwrap_or(1000)),
-            "handshakes" => ssh::handshakes(),
-            "hall" => scenarios::hall(),
-            "manners" => number()
-                .map_or(vec![200_000, 2_000_000], |it| vec![it])
-                .into_iter()
-                .for_each(manners::run),
-            "soak" => soak::run(number().unwrap_or(20)),
-            other => panic!("no scenario {other}: see the top of benches/load/main.rs"),
-        }
+    let mut open_files = getrlimit(Resource::Nofile);
+    open_files.current = open_files.maximum;
+    setrlimit(Resource::Nofile, open_files).unwrap();
+
+    let arguments = Arguments::parse();
+    match arguments.scenario {
+        Some(scenario) => run(scenario, arguments.schedule),
+        None => run_usual_scenarios(arguments.schedule),
     }
+}
+
+fn run(scenario: Scenario, schedule: Schedule) {
+    match scenario {
+        Scenario::Against {
+            other,
+            build,
+            players,
+            kind,
+        } => players::compare_builds([&build, &other], players, kind, schedule),
+        Scenario::Players { count, kind } => players::compare_with_baseline(count, kind, schedule),
+        Scenario::Bots => players::bots(schedule),
+        Scenario::Hall => hall::run(),
+        Scenario::Ssh { count } => ssh::compare_with_telnet(count, schedule),
+        Scenario::Handshakes => ssh::handshakes(),
+        Scenario::Manners { moves } => moves.into_iter().for_each(manners::run),
+        Scenario::Soak { minutes } => soak::run(minutes),
+        Scenario::Baseline { answer_bytes } => baseline::serve(answer_bytes),
+        Scenario::Crowd {
+            address,
+            count,
+            kind,
+        } => crowd_process::serve(address, count, kind),
+    }
+}
+
+fn run_usual_scenarios(schedule: Schedule) {
+    for count in [100, 1000, 10_000] {
+        players::compare_with_baseline(count, Kind::Telnet, schedule);
+    }
+    players::compare_with_baseline(5000, Kind::LargeTelnet, schedule);
+    players::compare_with_baseline(2000, Kind::Browser, schedule);
+    players::bots(schedule);
+    hall::run();
+    ssh::compare_with_telnet(1000, schedule);
+    ssh::handshakes();
 }

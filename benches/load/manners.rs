@@ -1,4 +1,5 @@
-//! One address does all that it can to hold up the others, within the default limits.
+//! Measures the latency that other players see while one address makes the most expensive requests
+//! that the default limits allow.
 
 use std::io::{Read, Write};
 use std::net::{SocketAddr, TcpStream};
@@ -14,17 +15,18 @@ use crate::server::{Server, connect_from};
 const RUDE: [u8; 4] = [127, 0, 0, 66];
 const BYSTANDER: [u8; 4] = [127, 0, 0, 2];
 const SECONDS: u32 = 30;
+/// The number of finished games in the account that the rude address deletes during the run.
 const VETERANS_GAMES: u32 = 2_000_000;
-/// Bystanders at a key a second, so that there are enough keys for a 99th percentile.
+/// At a key a second, this many bystanders press enough keys for a 99th percentile.
 const PLAYERS: usize = 50;
 
-/// A guest who has a game in play, and the id of one that they have given up.
+/// A guest with one game in progress and one finished game.
 struct Guest {
-    code: String,
-    finished: String,
+    resume_code: String,
+    finished_game: String,
 }
 
-/// Both games are on the largest board and have so many moves, or as near as a game may have.
+/// Creates a guest whose two games are on the largest board, with about `moves` moves each.
 fn guest_with_games(server: &Server, moves: usize) -> Guest {
     let mut bot = server.bot();
     let line = "wasd".repeat(moves.min(1000) / 4);
@@ -34,40 +36,43 @@ fn guest_with_games(server: &Server, moves: usize) -> Guest {
     bot.ok("/play 2048 10");
     play(&mut bot);
     bot.ok("/new");
-    let finished = bot.ok("/replay")["id"].as_str().unwrap().into();
+    let finished_game = bot.ok("/replay")["id"].as_str().unwrap().into();
     play(&mut bot);
     Guest {
-        code: bot.code(),
-        finished,
+        resume_code: bot.code(),
+        finished_game,
     }
 }
 
-/// One of the rude address's connections: what it sends, and how long it stays.
-struct Habit {
+/// What some of the rude address's connections send, and how long each stays connected.
+struct Behaviour {
     connections: usize,
     input: Vec<u8>,
-    stays: Duration,
+    duration: Duration,
 }
 
-/// With the veteran's, they are the 64 connections that an address may have.
-fn habits(long: &Guest) -> Vec<Habit> {
-    let habit = |connections, input: String, millis| Habit {
+/// Together with the veteran's connection, these use all 64 connections that an address may have.
+fn behaviours(long: &Guest) -> Vec<Behaviour> {
+    let behaviour = |connections, input: String, millis| Behaviour {
         connections,
         input: input.into(),
-        stays: Duration::from_millis(millis),
+        duration: Duration::from_millis(millis),
     };
-    let Guest { code, finished } = long;
+    let Guest {
+        resume_code,
+        finished_game,
+    } = long;
     let back_and_forth = "d\na\n".repeat(120);
     let moves = "wasd".repeat(60);
     vec![
-        habit(20, format!("/resume {code}\n"), 100),
-        habit(20, format!("/json\n/replay {finished}\n"), 1000),
-        habit(
+        behaviour(20, format!("/resume {resume_code}\n"), 100),
+        behaviour(20, format!("/json\n/replay {finished_game}\n"), 1000),
+        behaviour(
             8,
-            format!("/screen\n/replay {finished}\ns\ns\ns\n{back_and_forth}"),
+            format!("/screen\n/replay {finished_game}\ns\ns\ns\n{back_and_forth}"),
             3000,
         ),
-        habit(
+        behaviour(
             4,
             format!(
                 "/screen\n/play 2048 10\n/new 1\n{moves}\n{}",
@@ -75,23 +80,23 @@ fn habits(long: &Guest) -> Vec<Habit> {
             ),
             5000,
         ),
-        habit(4, format!("/screen\n{}", "\x0c".repeat(20_000)), 5000),
-        habit(7, format!("/json\n{}", "wasd\n/new\n".repeat(2000)), 10_000),
+        behaviour(4, format!("/screen\n{}", "\x0c".repeat(20_000)), 5000),
+        behaviour(7, format!("/json\n{}", "wasd\n/new\n".repeat(2000)), 10_000),
     ]
 }
 
-/// Connects again and again, and reads all that it is sent. Returns how many bytes that was.
-fn misbehave(habit: &Habit, server: SocketAddr, is_done: &AtomicBool) -> usize {
+/// Keeps reconnecting and sending the input. Returns the number of bytes that it received.
+fn misbehave(behaviour: &Behaviour, server: SocketAddr, is_done: &AtomicBool) -> usize {
     let mut buffer = vec![0; 64 << 10];
     let mut received = 0;
     while !is_done.load(Ordering::Relaxed) {
         let mut stream: TcpStream = connect_from(RUDE, server);
-        let end = Instant::now() + habit.stays;
+        let end = Instant::now() + behaviour.duration;
         stream
             .set_read_timeout(Some(Duration::from_millis(50)))
             .unwrap();
-        // It may have been refused, for being one too many.
-        let _ = stream.write_all(&habit.input);
+        // The write fails if the server has refused the connection as one too many.
+        let _ = stream.write_all(&behaviour.input);
         while Instant::now() < end {
             match stream.read(&mut buffer) {
                 Ok(count @ 1..) => received += count,
@@ -115,23 +120,23 @@ pub fn run(moves: usize) {
     server.write_settings("[limits]\nexempt = []");
     server.restart();
 
-    let mut players = Crowd::connect(server.address, PLAYERS, Kind::USUAL);
+    let mut players = Crowd::connect(server.address, PLAYERS, Kind::Telnet);
     let mut veteran = Bot::over(connect_from(RUDE, server.address));
     veteran.ok("/login veteran veteran-secret");
     let commands = [
-        format!("/resume {}", short.code),
+        format!("/resume {}", short.resume_code),
         "/login bystander bystander-secret".into(),
-        format!("/replay {}", short.finished),
+        format!("/replay {}", short.finished_game),
     ];
     let mut slowest = [Duration::ZERO; 3];
-    let habits = habits(&long);
+    let behaviours = behaviours(&long);
     let is_done = AtomicBool::new(false);
-    let (mut tally, received, memory) = std::thread::scope(|scope| {
-        let each_connection = habits
+    let (mut stats, received, memory) = std::thread::scope(|scope| {
+        let each_connection = behaviours
             .iter()
-            .flat_map(|habit| std::iter::repeat_n(habit, habit.connections));
+            .flat_map(|behaviour| std::iter::repeat_n(behaviour, behaviour.connections));
         let rude: Vec<_> = each_connection
-            .map(|habit| scope.spawn(|| misbehave(habit, server.address, &is_done)))
+            .map(|behaviour| scope.spawn(|| misbehave(behaviour, server.address, &is_done)))
             .collect();
         scope.spawn(|| {
             while !is_done.load(Ordering::Relaxed) {
@@ -145,21 +150,17 @@ pub fn run(moves: usize) {
             }
         });
         veteran.ok("/forget veteran");
-        let tally = players.play(SECONDS);
+        let stats = players.play(SECONDS);
         let memory = server.resident_kib();
         is_done.store(true, Ordering::Relaxed);
         (
-            tally,
+            stats,
             rude.into_iter().map(|it| it.join().unwrap()).sum::<usize>(),
             memory,
         )
     });
 
-    let [median, p99] = [50.0, 99.0].map(|percent| tally.percentile(percent));
-    println!(
-        "  a bystander's key       p50 {median:.2?}, p99 {p99:.2?}, of {} keys",
-        tally.keys
-    );
+    println!("  a bystander's key       {}", stats.latency_summary());
     println!("  their slowest /resume, /login and /replay   {slowest:.2?}");
     println!(
         "  the rude address got    {} MiB; the server held {} MiB",
@@ -167,9 +168,9 @@ pub fn run(moves: usize) {
         memory >> 10
     );
     let signalled = Instant::now();
-    let code = server.stop(Signal::TERM);
+    let exit_code = server.stop(Signal::TERM);
     println!(
-        "  SIGTERM                 exit {code:?} after {:.2?}",
+        "  SIGTERM                 exit {exit_code:?} after {:.2?}",
         signalled.elapsed()
     );
 }

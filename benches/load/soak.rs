@@ -1,4 +1,5 @@
-//! A long run of everything at once, to see memory and descriptors level off.
+//! Runs every kind of traffic at once for a long time, to check that the use of memory and file
+//! descriptors levels off.
 
 use std::time::{Duration, Instant};
 
@@ -12,7 +13,8 @@ use crate::ssh;
 const VISITORS: usize = 40;
 const SSH_PLAYERS: usize = 100;
 const BROWSERS: usize = 200;
-/// Each visitor thread has this many players, who take turns to come back. A tenth of visits are newcomers.
+/// Each visitor thread keeps coming back as one of this many players. One visit in ten is by a new
+/// player.
 const REGULARS: usize = 5;
 #[rustfmt::skip]
 const LINES: &[&str] = &[
@@ -40,12 +42,12 @@ pub fn run(minutes: usize) {
     println!("| Minute | KiB | Descriptors | Online | Races | Tasks | Moves | Games | Panics |");
     report("0");
     std::thread::scope(|scope| {
-        scope.spawn(|| people(&server, end));
+        scope.spawn(|| telnet_players(&server, end));
         scope.spawn(|| browsers(&server, end));
-        scope.spawn(|| ssh::come_and_go(server.address, SSH_PLAYERS, end));
+        scope.spawn(|| ssh::play_and_reconnect(server.address, SSH_PLAYERS, end));
         for _ in 0..VISITORS / 2 {
-            scope.spawn(|| visit(&server, end));
-            scope.spawn(|| visit_by_browser(&server, end));
+            scope.spawn(|| visit_as_bot(&server, end));
+            scope.spawn(|| visit_as_browser(&server, end));
         }
         for minute in 1..=minutes as u64 {
             std::thread::sleep(
@@ -62,14 +64,14 @@ pub fn run(minutes: usize) {
     println!("{}{}", server.run("check").1, server.log());
 }
 
-/// Telnet players, of whom some now and then watch, race or come back to their game.
-fn people(server: &Server, end: Instant) {
+/// Runs telnet players, some of whom occasionally watch, race or return to their own game.
+fn telnet_players(server: &Server, end: Instant) {
     let (count, mut rng) = (500, rand::rng());
-    let mut crowd = Crowd::connect(server.address, count, Kind::USUAL);
+    let mut crowd = Crowd::connect(server.address, count, Kind::Telnet);
     while Instant::now() < end {
         crowd.play(2);
         for command in ["/watch\r", "/race\r", "/leave\r", "/leave\r", "/top\r"] {
-            // The erase key first, to cancel any question.
+            // Backspace comes first, to cancel any open question.
             crowd.send(
                 rng.random_range(0..count / 5),
                 format!("\x7f{command}").as_bytes(),
@@ -78,8 +80,8 @@ fn people(server: &Server, end: Instant) {
     }
 }
 
-/// Bots that come, do anything, and drop their link.
-fn visit(server: &Server, end: Instant) {
+/// Runs one bot after another. Each connects, sends random commands and disconnects.
+fn visit_as_bot(server: &Server, end: Instant) {
     let mut rng = rand::rng();
     let mut codes: Vec<String> = Vec::new();
     while Instant::now() < end {
@@ -92,7 +94,7 @@ fn visit(server: &Server, end: Instant) {
             None if codes.len() < REGULARS => codes.push(bot.code()),
             None => {}
         }
-        do_anything(end, |line| {
+        send_random_lines(end, |line| {
             bot.try_ask(line).unwrap();
             bot.events.clear();
         });
@@ -100,18 +102,18 @@ fn visit(server: &Server, end: Instant) {
 }
 
 fn browsers(server: &Server, end: Instant) {
-    let mut crowd = Crowd::connect(server.web_address(), BROWSERS, Kind::Browsers);
+    let mut crowd = Crowd::connect(server.web_address(), BROWSERS, Kind::Browser);
     while Instant::now() < end {
         crowd.play(2);
     }
 }
 
-/// A browser that comes, does anything, drops its link and looks at the pages.
-fn visit_by_browser(server: &Server, end: Instant) {
+/// Runs a browser that repeatedly connects, sends random commands, loads web pages and disconnects.
+fn visit_as_browser(server: &Server, end: Instant) {
     let cookie = server.tab().cookie;
     while Instant::now() < end {
         let mut tab = server.tab_with(&cookie);
-        do_anything(end, |line| {
+        send_random_lines(end, |line| {
             tab.try_ask(line).unwrap();
             tab.events.clear();
         });
@@ -134,7 +136,7 @@ fn visit_by_browser(server: &Server, end: Instant) {
     }
 }
 
-fn do_anything(end: Instant, mut ask: impl FnMut(&str)) {
+fn send_random_lines(end: Instant, mut ask: impl FnMut(&str)) {
     let mut rng = rand::rng();
     for _ in (0..rng.random_range(1..300)).take_while(|_| Instant::now() < end) {
         ask(if rng.random_bool(0.1) {

@@ -1,4 +1,4 @@
-//! Players at the SSH door, and bystanders beside a flood of handshakes.
+//! Measures what an SSH player costs, and the latency of keys during a flood of SSH handshakes.
 
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -15,14 +15,15 @@ use russh::{Channel, ChannelMsg};
 use tokio::runtime::{Builder, Runtime};
 use tokio::time::timeout_at;
 
-use crate::crowd::{Crowd, Kind, Tally, answers_a_key, shows_the_end};
-use crate::scenarios::{SECONDS, cpu_during, waits};
+use crate::compare::{Schedule, Side, alternate, cpu_time};
+use crate::crowd::{Crowd, KeyStats, Kind, answers_a_key, shows_game_over};
 use crate::server::Server;
 
+const SECONDS: u32 = 20;
 const BYSTANDERS: usize = 100;
 const FLOODERS: usize = 64;
 
-/// It talks only to the server that the benchmark has started.
+/// Accepts any host key, since it connects only to the server that the benchmark has started.
 struct TrustsAnyHost;
 
 impl client::Handler for TrustsAnyHost {
@@ -33,7 +34,7 @@ impl client::Handler for TrustsAnyHost {
     }
 }
 
-async fn shake_hands(address: SocketAddr) -> Result<Handle<TrustsAnyHost>, russh::Error> {
+async fn handshake(address: SocketAddr) -> Result<Handle<TrustsAnyHost>, russh::Error> {
     let config = client::Config {
         nodelay: true,
         ..client::Config::default()
@@ -50,11 +51,11 @@ struct Player {
 }
 
 impl Player {
-    /// With a key of their own, in an xterm of 80x24.
+    /// Logs in with this player's own SSH key, and opens an xterm of 80x24.
     async fn connect(address: SocketAddr, number: usize) -> Self {
         let mut rng = SmallRng::seed_from_u64(number as u64);
         let key = Arc::new(Ed25519Keypair::from_seed(&rng.random()).into());
-        let mut connection = shake_hands(address).await.unwrap();
+        let mut connection = handshake(address).await.unwrap();
         let login =
             connection.authenticate_publickey("player", PrivateKeyWithHashAlg::new(key, None));
         assert!(login.await.unwrap().success());
@@ -75,12 +76,12 @@ impl Player {
     }
 
     /// Presses a key a second from `start` on, as a telnet player of the crowd does.
-    async fn play(&mut self, start: Instant, seconds: u32) -> Tally {
-        let mut tally = Tally::default();
+    async fn play(&mut self, start: Instant, seconds: u32) -> KeyStats {
+        let mut stats = KeyStats::default();
         for second in 0..seconds {
-            // Whatever comes until then is read, so that it cannot pass for the answer.
+            // Read all that arrives before the key is due, so that none of it is taken for the answer.
             let due = start + Duration::from_secs(second.into());
-            while timeout_at(due.into(), self.read_answer(&mut tally))
+            while timeout_at(due.into(), self.read_answer(&mut stats))
                 .await
                 .is_ok()
             {}
@@ -92,22 +93,22 @@ impl Player {
             };
             let pressed_at = Instant::now();
             self.channel.data(key).await.unwrap();
-            tally.keys += 1;
+            stats.keys += 1;
             let answered =
-                tokio::time::timeout(Duration::from_millis(900), self.read_answer(&mut tally))
+                tokio::time::timeout(Duration::from_millis(900), self.read_answer(&mut stats))
                     .await;
-            tally
-                .waits
+            stats
+                .latencies
                 .extend(answered.ok().map(|()| pressed_at.elapsed()));
         }
-        tally
+        stats
     }
 
-    async fn read_answer(&mut self, tally: &mut Tally) {
+    async fn read_answer(&mut self, stats: &mut KeyStats) {
         loop {
             if let ChannelMsg::Data { data } = self.channel.wait().await.unwrap() {
-                tally.bytes += data.len() as u64;
-                self.is_over |= shows_the_end(&data);
+                stats.bytes += data.len() as u64;
+                self.is_over |= shows_game_over(&data);
                 if answers_a_key(&data) {
                     return;
                 }
@@ -126,26 +127,24 @@ fn connect_all(runtime: &Runtime, address: SocketAddr, count: usize) -> Vec<Play
         .collect()
 }
 
-/// Their keys are spread evenly over each second.
-fn play_all(runtime: &Runtime, players: &mut Vec<Player>, seconds: u32) -> Tally {
+/// Has each player press a key a second. The keys are spread evenly over the second.
+fn play_all(runtime: &Runtime, players: &mut Vec<Player>, seconds: u32) -> KeyStats {
     let start = Instant::now();
     let gap = Duration::from_secs(1) / players.len() as u32;
     let tasks = players.drain(..).zip(0..).map(|(mut player, number)| {
         runtime.spawn(async move { (player.play(start + gap * number, seconds).await, player) })
     });
-    let mut all = Tally::default();
+    let mut all = KeyStats::default();
     for played in runtime.block_on(join_all(tasks)) {
-        let (tally, player) = played.unwrap();
-        all.keys += tally.keys;
-        all.bytes += tally.bytes;
-        all.waits.extend(tally.waits);
+        let (stats, player) = played.unwrap();
+        all.add(stats);
         players.push(player);
     }
     all
 }
 
-/// For the soak: players who press keys until `end`, and all come anew every minute.
-pub fn come_and_go(address: SocketAddr, count: usize, end: Instant) {
+/// Runs players for the soak test. They press keys until `end`, and reconnect every minute.
+pub fn play_and_reconnect(address: SocketAddr, count: usize, end: Instant) {
     let runtime = runtime();
     while Instant::now() < end {
         let left = end.saturating_duration_since(Instant::now()).as_secs();
@@ -157,55 +156,60 @@ pub fn come_and_go(address: SocketAddr, count: usize, end: Instant) {
     }
 }
 
-/// The baseline is as many telnet players, on another server.
-pub fn players(count: usize) {
-    println!("\n{count} SSH players, a key a second each for {SECONDS} s");
+/// Compares SSH players with as many telnet players on a second server.
+pub fn compare_with_telnet(count: usize, schedule: Schedule) {
+    println!("\n{count} SSH players, at a key a second");
     let runtime = runtime();
     let server = Server::start();
-    let empty = server.resident_kib();
-    let (mut players, cpu) = cpu_during(server.pid(), || {
-        connect_all(&runtime, server.address, count)
-    });
-    println!("  CPU to come in          {:.2?}", cpu / count as u32);
-    play_all(&runtime, &mut players, SECONDS);
-    let (mut tally, cpu) = cpu_during(server.pid(), || play_all(&runtime, &mut players, SECONDS));
-    let each = (server.resident_kib() - empty) as f64 / count as f64;
-    println!("  memory a player         {each:.1} KiB some 40 moves in");
-    drop((players, server));
+    let (empty_kib, cpu_at_start) = (server.resident_kib(), cpu_time(server.pid()));
+    let mut players = connect_all(&runtime, server.address, count);
+    let cpu_per_login = (cpu_time(server.pid()) - cpu_at_start) / count as u32;
+    println!("  CPU a login             {cpu_per_login:.2?}");
+    play_all(&runtime, &mut players, schedule.turn);
 
-    let server = Server::start();
-    let mut crowd = Crowd::connect(server.address, count, Kind::USUAL);
-    crowd.play(2);
-    let (mut telnet, telnet_cpu) = cpu_during(server.pid(), || crowd.play(SECONDS));
-    let [cpu, telnet_cpu] = [cpu / tally.keys as u32, telnet_cpu / telnet.keys as u32];
-    println!(
-        "  CPU a key               {cpu:.1?}; by telnet {telnet_cpu:.1?}; {:.2}x",
-        cpu.div_duration_f64(telnet_cpu)
+    let telnet_server = Server::start();
+    let mut crowd = Crowd::connect(telnet_server.address, count, Kind::Telnet);
+    crowd.play(schedule.turn);
+    alternate(
+        [
+            Side {
+                name: "SSH",
+                server: server.pid(),
+                play: &mut |seconds| play_all(&runtime, &mut players, seconds),
+            },
+            Side {
+                name: "telnet",
+                server: telnet_server.pid(),
+                play: &mut |seconds| crowd.play(seconds),
+            },
+        ],
+        schedule,
     );
-    println!("  key to frame            {}", waits(&mut tally));
-    println!("  by telnet               {}", waits(&mut telnet));
+    let kib = (server.resident_kib() - empty_kib) as f64 / count as f64;
+    println!("  memory an SSH player    {kib:.1} KiB");
 }
 
-/// The flood is from an exempt address, so it stands for one from many.
+/// The flood comes from an address that is exempt from the limits, so it acts like a flood from
+/// many addresses.
 pub fn handshakes() {
     println!(
-        "\n{BYSTANDERS} players at each door, beside {FLOODERS} clients that shake hands without end"
+        "\n{BYSTANDERS} SSH and {BYSTANDERS} telnet players, while {FLOODERS} clients repeat handshakes"
     );
     let server = Server::start();
     let address = server.address;
     let runtime = runtime();
     let mut by_ssh = connect_all(&runtime, address, BYSTANDERS);
-    let mut by_telnet = Crowd::connect(address, BYSTANDERS, Kind::USUAL);
+    let mut by_telnet = Crowd::connect(address, BYSTANDERS, Kind::Telnet);
     by_telnet.play(2);
     println!(
         "  telnet, before          {}",
-        waits(&mut by_telnet.play(SECONDS / 2))
+        by_telnet.play(SECONDS / 2).latency_summary()
     );
     let is_done = AtomicBool::new(false);
     let count = AtomicU64::new(0);
     let flood = || async {
         while !is_done.load(Ordering::Relaxed) {
-            count.fetch_add(shake_hands(address).await.is_ok().into(), Ordering::Relaxed);
+            count.fetch_add(handshake(address).await.is_ok().into(), Ordering::Relaxed);
         }
     };
     std::thread::scope(|scope| {
@@ -213,11 +217,11 @@ pub fn handshakes() {
         let telnet = scope.spawn(|| by_telnet.play(SECONDS));
         println!(
             "  SSH                     {}",
-            waits(&mut play_all(&runtime, &mut by_ssh, SECONDS))
+            play_all(&runtime, &mut by_ssh, SECONDS).latency_summary()
         );
         println!(
             "  telnet                  {}",
-            waits(&mut telnet.join().unwrap())
+            telnet.join().unwrap().latency_summary()
         );
         is_done.store(true, Ordering::Relaxed);
     });
