@@ -1,15 +1,13 @@
-//! The data folder as an operator writes it.
+//! The path of the data folder.
 
 use std::path::{Path, PathBuf};
 
 /// The store's name in the data folder.
 pub const STORE_FILE: &str = "tilehall.db";
 
-/// Reads a leading `~` as a shell would. A folder that is really named so, and holds a store
-/// already, stays in use: going elsewhere would look like the loss of every player.
+/// Expands a leading `~` to the home folder, as a shell would.
 pub fn expand(written: &Path) -> Result<PathBuf, String> {
-    let has_tilde = written.as_os_str().as_encoded_bytes().starts_with(b"~");
-    if !has_tilde || written.join(STORE_FILE).exists() {
+    if !written.as_os_str().as_encoded_bytes().starts_with(b"~") {
         return Ok(written.into());
     }
     match (written.strip_prefix("~"), std::env::home_dir()) {

@@ -7,7 +7,6 @@ mod settings;
 mod source;
 #[cfg(test)]
 mod tests;
-mod text_file;
 mod web_url;
 
 pub use address::{DoorSetting, Endpoint, Network};

@@ -256,7 +256,7 @@ fn describe(error: &toml::de::Error, text: &str) -> String {
     {
         let index = before.matches('\n').count();
         if let Some(line) = text.lines().nth(index) {
-            let line = excerpt(line.trim(), QUOTED_CHARACTERS);
+            let line = excerpt(line.trim(), QUOTED_CHARACTERS).replace(char::is_control, " ");
             return format!("{message} (line {}: {line})", index + 1);
         }
     }

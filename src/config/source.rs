@@ -1,10 +1,12 @@
 //! Gathering the settings from a file and the flags.
 
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
+use super::{Config, DoorSetting, Endpoint, data_folder};
 
-use super::{Config, DoorSetting, Endpoint, data_folder, text_file};
+const MAX_FILE_BYTES: usize = 1 << 20;
 
 /// Why the settings cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -36,19 +38,13 @@ pub struct Source {
 }
 
 impl Source {
-    /// The data folder alone. It reads no other key, so that a wrong one does not keep the
-    /// operator from reaching the running server.
+    /// The data folder. With `--data` the settings file is not read, so the operator can reach a
+    /// running server even while that file is invalid.
     pub fn data_folder(&self) -> Result<PathBuf, ConfigError> {
-        if let Some(folder) = &self.data {
-            return expand(folder);
+        match &self.data {
+            Some(folder) => expand(folder),
+            None => Ok(self.load()?.data),
         }
-        if let Some(file) = &self.file
-            && let Some(folder) = data_folder_in(file)
-        {
-            return expand(&folder);
-        }
-        // With no file this gives the default, and with a bad one it says what is wrong.
-        Ok(self.load()?.data)
     }
 
     /// Reads the file afresh, checks it, and applies the flags.
@@ -81,20 +77,20 @@ fn expand(folder: &Path) -> Result<PathBuf, ConfigError> {
 }
 
 fn load_file(file: &Path) -> Result<Config, ConfigError> {
-    let config = text_file::read(file).and_then(|text| Config::parse(&text));
+    let config = read_text(file).and_then(|text| Config::parse(&text));
     config.map_err(|cause| ConfigError::File {
         file: file.into(),
         cause,
     })
 }
 
-/// The file's `data` key, or its default. `None` if not even that much can be read.
-fn data_folder_in(file: &Path) -> Option<PathBuf> {
-    #[derive(Deserialize)]
-    struct OnlyData {
-        data: Option<PathBuf>,
+fn read_text(file: &Path) -> Result<String, String> {
+    let text = File::open(file)
+        .and_then(|file| io::read_to_string(file.take(MAX_FILE_BYTES as u64 + 1)))
+        .map_err(|error| error.to_string())?;
+    if text.len() > MAX_FILE_BYTES {
+        return Err("it is larger than 1 MiB".into());
     }
-    let text = text_file::read(file).ok()?;
-    let keys: OnlyData = toml::from_str(&text).ok()?;
-    Some(keys.data.unwrap_or(Config::default().data))
+    // The parser accepts CRLF, but would keep the CR inside a multi-line string.
+    Ok(text.replace("\r\n", "\n"))
 }

@@ -1,4 +1,3 @@
-use super::text_file::decode;
 use super::*;
 
 const SAMPLE: &str = include_str!("../../config/tilehall.toml");
@@ -8,24 +7,39 @@ fn the_sample_file_shows_the_defaults() {
     assert_eq!(Config::parse(SAMPLE), Ok(Config::default()));
 }
 
+fn load(bytes: impl AsRef<[u8]>) -> Result<Config, String> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, bytes).unwrap();
+    let source = Source {
+        file: Some(file.path().into()),
+        ..Source::default()
+    };
+    source.load().map_err(|error| error.to_string())
+}
+
 #[test]
-fn a_file_reads_the_same_however_it_was_saved() {
-    let text = "motd = \"grüß dich\"\n[limits]\nconnections = 7\n";
-    let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
-    let saved = [
-        marked.clone().into_bytes(),
-        text.replace('\n', "\r").into_bytes(),
-        marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+fn a_byte_order_mark_and_crlf_change_nothing() {
+    let text = "motd = \"\"\"\ngrüß\ndich\"\"\"\n[limits]\nconnections = 7\n";
+    let config = load(text).unwrap();
+    assert_eq!(config.limits.connections, 7);
+    assert_eq!(load(format!("\u{feff}{text}")).as_ref(), Ok(&config));
+    assert_eq!(load(text.replace('\n', "\r\n")), Ok(config));
+}
+
+#[test]
+fn a_file_that_cannot_be_read_as_toml_is_refused_with_the_cause() {
+    let utf16 = "\u{feff}motd = \"\"".encode_utf16();
+    let table = [
+        (utf16.flat_map(u16::to_le_bytes).collect(), "UTF-8"),
+        (b"motd = \"gr\xfc\xdf\"".to_vec(), "UTF-8"),
+        (SAMPLE.replace('\n', "\r").into(), "carriage return"),
+        (vec![b'#'; 2 << 20], "larger than 1 MiB"),
     ];
-    for bytes in saved {
-        let config = Config::parse(&decode(&bytes).unwrap()).unwrap();
-        assert_eq!(
-            (config.motd.as_str(), config.limits.connections),
-            ("grüß dich", 7)
-        );
+    for (bytes, cause) in table {
+        let error = load(bytes).unwrap_err();
+        assert!(error.contains(cause), "{error}");
+        assert!(!error.contains(char::is_control), "{error:?}");
     }
-    assert_eq!(decode(b"motd = \"gr\xfc\xdf\""), None);
 }
 
 #[test]

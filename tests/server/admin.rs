@@ -307,8 +307,13 @@ fn a_reload_is_whole_or_nothing_and_drops_nobody() {
     let server = Server::start();
     let mut ada = server.bot();
     server.write_settings("chat = \"off\"\n[race]\ngoal = 3");
-    assert_has(server.run("admin reload").1, "race.goal");
-    assert_eq!(server.admin("status")["online"], 1);
+    assert_has(server.run("admin status").1, "race.goal");
+    // With --data the admin command does not read the file, so it reaches the server.
+    assert_has(
+        server.run("--data tilehall-data admin reload").1,
+        "race.goal",
+    );
+    assert_eq!(server.admin("--data tilehall-data status")["online"], 1);
     server.signal(Signal::HUP);
     until("the log has both refusals", || {
         server.log().matches("the old settings stay: ").count() == 2

@@ -37,7 +37,7 @@ fn a_flag_beats_the_environment_which_beats_the_file() {
 }
 
 #[test]
-fn a_tilde_is_the_home_folder_unless_a_store_is_there_already() {
+fn a_tilde_is_the_home_folder() {
     let mut server = Server::stopped("data = \"~/tiles\"");
     let home = server.path("home");
     let run = |server: &Server, arguments: &str| {
@@ -58,7 +58,8 @@ fn a_tilde_is_the_home_folder_unless_a_store_is_there_already() {
     assert_has(run(&server, "--data ~ada/tiles check"), "data: ~NAME");
 
     std::fs::rename(&home, server.path("~")).unwrap();
-    assert_has(run(&server, "check"), "store: ~/tiles/tilehall.db: ok");
+    assert_has(run(&server, "check"), "home/tiles/tilehall.db: not made");
+    assert_has(run(&server, "--data ./~/tiles check"), "tilehall.db: ok");
 }
 
 #[test]
