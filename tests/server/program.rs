@@ -1,6 +1,8 @@
 //! Flags, the environment, settings and exit codes.
 
+use std::fs::File;
 use std::net::TcpStream;
+use std::process::Stdio;
 
 use crate::harness::{Bot, Server, assert_has, program};
 
@@ -108,6 +110,22 @@ fn each_failure_is_one_message_that_names_its_cause() {
         let message = String::from_utf8(output.stderr).unwrap();
         assert_eq!(output.status.code(), Some(code), "{arguments}: {message}");
         assert_has(message.lines().next().unwrap(), cause);
+    }
+}
+
+#[test]
+fn a_closed_output_is_no_failure_but_a_full_one_is() {
+    let exit_code = |output: Stdio| {
+        let mut command = program();
+        command.args("simulate --strategy random --games 1".split(' '));
+        command.stdout(output).status().unwrap().code()
+    };
+    let (reader, closed) = std::io::pipe().unwrap();
+    drop(reader);
+    assert_eq!(exit_code(closed.into()), Some(0));
+    // Only Linux has this device.
+    if let Ok(full) = File::options().write(true).open("/dev/full") {
+        assert_eq!(exit_code(full.into()), Some(1));
     }
 }
 

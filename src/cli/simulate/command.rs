@@ -1,6 +1,5 @@
 //! Running a simulation: its threads, its progress bar and its output.
 
-use std::io::{self, ErrorKind, Write};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -9,6 +8,7 @@ use rustix::time::{ClockId, clock_gettime};
 use super::Args;
 use super::report::Report;
 use crate::cli::failure::Failure;
+use crate::cli::output::print;
 
 /// Plays the games on every core, and prints the report.
 pub fn run(args: &Args) -> Result<(), Failure> {
@@ -21,7 +21,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let tally = threads.install(|| plan.play(|| progress.inc(1)));
     let report = Report::new(&plan, tally, cpu_time().saturating_sub(cpu_before));
     progress.finish_and_clear();
-    print(&report, args.json, io::stdout().lock())
+    print(&format_report(&report, args.json)?)
 }
 
 /// Drawn on standard error, and only if that is a terminal.
@@ -41,19 +41,10 @@ fn cpu_time() -> Duration {
     Duration::try_from(clock_gettime(ClockId::ProcessCPUTime)).unwrap_or_default()
 }
 
-pub(super) fn print(report: &Report, as_json: bool, mut output: impl Write) -> Result<(), Failure> {
-    let written = if as_json {
-        serde_json::to_writer(&mut output, report)
-            .map_err(io::Error::from)
-            .and_then(|()| writeln!(output))
+pub(super) fn format_report(report: &Report, as_json: bool) -> Result<String, Failure> {
+    if as_json {
+        serde_json::to_string(report).map_err(Failure::other)
     } else {
-        write!(output, "{report}")
-    };
-    match written.and_then(|()| output.flush()) {
-        // A reader that left early, such as `head`, has all it wanted.
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(Failure::Other(format!("Cannot write the result: {error}.")))
-        }
-        _ => Ok(()),
+        Ok(report.to_string().trim_end().into())
     }
 }

@@ -1,12 +1,11 @@
 use std::collections::BTreeMap;
-use std::io;
 use std::time::Duration;
 
 use clap::Parser;
 use serde_json::{Value, json};
 
 use super::Args;
-use super::command::print;
+use super::command::format_report;
 use super::play::{Plan, Tally};
 use super::report::Report;
 use crate::cli::failure::Failure;
@@ -50,9 +49,7 @@ fn four_games() -> Report {
 }
 
 fn printed(as_json: bool) -> String {
-    let mut output = Vec::new();
-    assert!(print(&four_games(), as_json, &mut output).is_ok());
-    String::from_utf8(output).unwrap()
+    format_report(&four_games(), as_json).unwrap() + "\n"
 }
 
 #[test]
@@ -143,17 +140,4 @@ Top tile    Games   Share  Reached
      128        1   25.0%    25.0%  ##############
 ";
     assert_eq!(printed(false), expected);
-}
-
-#[test]
-fn a_closed_output_is_no_failure_but_a_full_one_is() {
-    for as_json in [false, true] {
-        let (reader, closed) = io::pipe().unwrap();
-        drop(reader);
-        assert!(print(&four_games(), as_json, closed).is_ok());
-        assert!(matches!(
-            print(&four_games(), as_json, &mut [0; 8][..]),
-            Err(Failure::Other(_))
-        ));
-    }
 }
