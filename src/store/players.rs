@@ -23,8 +23,7 @@ selected_row! {
         gags: String,
         game: GameName,
         size: u8,
-        in_daily: bool,
-        daily_game: GameName,
+        daily: Option<GameName>,
         streak: u32,
         streak_day: Option<Day>,
         best_splits: BestSplits,
@@ -170,12 +169,12 @@ impl Players<'_> {
     fn save_unless_renamed(&self, profile: &Profile) -> Result<bool> {
         let mut upsert = self.0.prepare_cached(
             "INSERT INTO players (id, name, name_key, registered_at, settings, gags, game, size,
-                 in_daily, daily_game, streak, streak_day, best_splits, last_game, moves, seen_at)
+                 daily, streak, streak_day, best_splits, last_game, moves, seen_at)
              VALUES (:id, :name, :name_key, :registered_at, :settings, :gags, :game, :size,
-                 :in_daily, :daily_game, :streak, :streak_day, :best_splits, :last_game, :moves,
+                 :daily, :streak, :streak_day, :best_splits, :last_game, :moves,
                  :seen_at)
              ON CONFLICT (id) DO UPDATE SET registered_at = :registered_at, settings = :settings,
-                 gags = :gags, game = :game, size = :size, in_daily = :in_daily, daily_game = :daily_game,
+                 gags = :gags, game = :game, size = :size, daily = :daily,
                  streak = :streak, streak_day = :streak_day, best_splits = :best_splits,
                  last_game = :last_game, moves = :moves, seen_at = :seen_at
              WHERE name = :name",
@@ -195,8 +194,7 @@ impl Players<'_> {
             ":gags": serde_json::json!(gags).to_string(),
             ":game": profile.variant.name(),
             ":size": profile.variant.size(),
-            ":in_daily": profile.daily.is_some(),
-            ":daily_game": profile.daily.unwrap_or_default().name(),
+            ":daily": profile.daily.map(|game| game.name()),
             ":streak": profile.streak.map_or(0, |streak| streak.days),
             ":streak_day": profile.streak.map(|streak| streak.last),
             ":best_splits": profile.best_splits,
@@ -248,7 +246,7 @@ impl Players<'_> {
             settings: serde_json::from_str(&row.settings).map_err(|_| unreadable("setting"))?,
             gags: gags.into_iter().map(PlayerId).collect(),
             variant: row.game.sized(row.size)?,
-            daily: row.in_daily.then(|| row.daily_game.at_usual_size()),
+            daily: row.daily.map(|game| game.at_usual_size()),
             streak: row.streak_day.map(|last| Streak {
                 days: row.streak,
                 last,

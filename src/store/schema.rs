@@ -11,6 +11,7 @@ pub const MIGRATIONS: &[&str] = &[
     include_str!("migrations/3.sql"),
     include_str!("migrations/4.sql"),
     include_str!("migrations/5.sql"),
+    include_str!("migrations/6.sql"),
 ];
 /// `tile` in ASCII. It tells a tilehall store from any other SQLite file.
 pub const APPLICATION_ID: u32 = 0x7469_6c65;

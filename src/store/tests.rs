@@ -426,6 +426,23 @@ fn a_store_that_cannot_be_loaded_after_its_migration_keeps_its_old_version() {
 }
 
 #[test]
+fn a_player_on_a_daily_board_is_still_on_it_after_the_upgrade_from_version_5() {
+    let mut sql = rusqlite::Connection::open_in_memory().unwrap();
+    sql.execute_batch(include_str!("../../tests/server/stores/version-5.sql"))
+        .unwrap();
+    sql.execute_batch(
+        "UPDATE players SET in_daily = 1 WHERE id = 1;
+         UPDATE players SET in_daily = 1, daily_game = 'threes' WHERE id = 2",
+    )
+    .unwrap();
+    let dailies = schema::migrate(&mut sql, schema::MIGRATIONS, |store| {
+        let profile = |id| store.players().profile(PlayerId(id)).unwrap().unwrap();
+        Ok([1, 2, 3].map(|id| profile(id).daily.map(Variant::name)))
+    });
+    assert_eq!(dailies.unwrap(), [Some("2048"), Some("threes"), None]);
+}
+
+#[test]
 fn every_table_is_written_and_read_after_a_column_is_added_to_it() {
     let mut store = store_with_ada();
     let tables: Vec<String> = {

@@ -140,8 +140,8 @@ fn a_rename_to_a_look_alike_reaches_every_bearer() {
     server.stop(Signal::TERM);
     server.execute(
         "WITH RECURSIVE n(i) AS (SELECT 2 UNION ALL SELECT i + 1 FROM n WHERE i < 250)
-         INSERT INTO players (id, name, name_key, settings, gags, game, size, in_daily, moves, seen_at)
-             SELECT i, name, name_key, settings, gags, game, size, in_daily, moves, seen_at
+         INSERT INTO players (id, name, name_key, settings, gags, game, size, moves, seen_at)
+             SELECT i, name, name_key, settings, gags, game, size, moves, seen_at
              FROM n, players WHERE id = 1;
          UPDATE server SET next_player = 251",
     );

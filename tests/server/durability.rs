@@ -254,12 +254,13 @@ fn old_guests_are_pruned_unless_they_lead() {
 
 /// Every later release must open each of these whole. Add a file for each new version, and change
 /// none. Each was made from the one before, by the release that brought its version.
-const PINNED_STORES: [&str; 5] = [
+const PINNED_STORES: [&str; 6] = [
     include_str!("stores/version-1.sql"),
     include_str!("stores/version-2.sql"),
     include_str!("stores/version-3.sql"),
     include_str!("stores/version-4.sql"),
     include_str!("stores/version-5.sql"),
+    include_str!("stores/version-6.sql"),
 ];
 
 fn open_pinned(version: usize) -> Server {
@@ -434,6 +435,14 @@ fn a_store_of_version_5_opens_whole_with_its_splits() {
         "{splits}"
     );
     assert_eq!(fay.ok("/games")["games"].as_array().unwrap().len(), 2);
+    assert_eq!(report_on(&server), report_on(&open_pinned(1)));
+}
+
+#[test]
+fn a_store_of_version_6_opens_whole_with_a_player_on_a_daily_board() {
+    let server = open_pinned(6);
+    assert_eq!(server.count("players WHERE daily = 'threes'"), 1);
+    server.bot().ok("/login gus gus-secret");
     assert_eq!(report_on(&server), report_on(&open_pinned(1)));
 }
 
