@@ -37,6 +37,9 @@ fn a_cookie_brings_its_player_back_and_is_stored_only_hashed() {
     );
 
     server.launch(|_| ());
+    let among_others = format!("other=grüß; no-value; {cookie}");
+    let renewed = server.request("GET /", &[("cookie", &among_others)]);
+    assert_eq!(renewed.header("set-cookie"), Some(set));
     let mut again = server.tab_with(&format!("other=1; {cookie}"));
     assert_eq!(
         (&again.hello["name"], &again.hello["code"]),

@@ -131,6 +131,34 @@ fn tables_and_a_profile_lead_to_a_game_with_its_replay_and_review() {
 }
 
 #[test]
+fn an_address_means_the_same_however_it_is_encoded() {
+    let (server, _) = with_a_game();
+    let page = |path: &str| {
+        let page = server.get(path);
+        assert_eq!(page.status, 200, "{path}");
+        page.text().to_owned()
+    };
+    assert_ne!(page("/top?threes"), page("/top"));
+    assert_ne!(page("/top?threes&week"), page("/top?threes"));
+    for (encoded, plain) in [
+        ("/top?game=Threes%21", "/top?threes"),
+        ("/top?threes=&week=", "/top?threes&week"),
+        ("/top?threes+week", "/top?threes&week"),
+        ("/top?threes%20week&utm_term=", "/top?threes&week"),
+        ("/player/%7e%61da", "/player/ada"),
+    ] {
+        assert_eq!(page(encoded), page(plain), "{encoded}");
+    }
+}
+
+#[test]
+fn a_client_that_refuses_gzip_gets_none() {
+    let server = Server::start();
+    let page = server.request("GET /", &[("accept-encoding", "br, gzip;q=0")]);
+    assert_has(page.text(), "<title>");
+}
+
+#[test]
 fn what_is_missing_or_secret_gets_a_page_that_says_which() {
     let (server, _) = with_a_game();
     let mut tab = server.tab();

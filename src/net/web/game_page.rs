@@ -48,7 +48,7 @@ pub async fn review(call: &Call, id: &str) -> Result<Response, Refusal> {
 
 pub async fn positions(call: &Call, id: &str) -> Result<Response, Refusal> {
     let replay = open(call, id).await?;
-    let from = parameter(&call.request, "from").unwrap_or("0").parse().ok();
+    let from = parameter(&call.request, "from").map_or(Some(0), |it| it.parse().ok());
     let Some(from) = from.filter(|&from| from <= replay.recording().length()) else {
         return Cause::BadArgument.refuse("The game has no position after so many moves.");
     };

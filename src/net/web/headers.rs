@@ -1,5 +1,6 @@
 //! Reading a request: where it really comes from, and what it asks for.
 
+use std::borrow::Cow;
 use std::net::{IpAddr, SocketAddr};
 
 use hyper::header::{ACCEPT_ENCODING, AsHeaderName, HOST, ORIGIN};
@@ -12,13 +13,14 @@ pub fn header(request: &Request, name: impl AsHeaderName) -> Option<&str> {
     request.headers().get(name)?.to_str().ok()
 }
 
-/// The value of `key=VALUE` in the query.
-pub fn parameter<'r>(request: &'r Request, key: &str) -> Option<&'r str> {
-    let mut pairs = request.uri().query()?.split('&');
-    pairs.find_map(|pair| match pair.split_once('=') {
-        Some((name, value)) => (name == key).then_some(value),
-        None => (pair == key).then_some(""),
-    })
+/// The decoded keys and values of the query. A bare `key` has an empty value.
+pub fn query(request: &Request) -> form_urlencoded::Parse<'_> {
+    form_urlencoded::parse(request.uri().query().unwrap_or_default().as_bytes())
+}
+
+/// The first value of `key` in the query.
+pub fn parameter<'r>(request: &'r Request, key: &str) -> Option<Cow<'r, str>> {
+    query(request).find_map(|(name, value)| (name == key).then_some(value))
 }
 
 /// The last address in `X-Forwarded-For` that is no proxy's. Those before it are the client's own
@@ -69,14 +71,9 @@ pub fn is_secure(request: &Request) -> bool {
         || header(request, ORIGIN).is_some_and(|origin| origin.starts_with("https:"))
 }
 
+/// Whether the client lists plain `gzip`, as browsers do. A client that gives it a weight gets an
+/// uncompressed response.
 pub fn accepts_gzip(request: &Request) -> bool {
-    let mut codings = header(request, ACCEPT_ENCODING)
-        .unwrap_or_default()
-        .split(',');
-    codings.any(|coding| match coding.split_once(';') {
-        Some((name, weight)) => {
-            name.trim() == "gzip" && weight.contains(|digit| ('1'..='9').contains(&digit))
-        }
-        None => coding.trim() == "gzip",
-    })
+    header(request, ACCEPT_ENCODING)
+        .is_some_and(|list| list.split(',').any(|it| it.trim() == "gzip"))
 }

@@ -5,8 +5,9 @@ use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use hyper::StatusCode;
+use percent_encoding::percent_decode_str;
 
-use super::headers::parameter;
+use super::headers::{parameter, query};
 use super::responses;
 use crate::clock::Now;
 use crate::game::Variant;
@@ -76,7 +77,10 @@ impl Call {
     /// A number in the query, counted from 1.
     pub fn number(&self, key: &str) -> Result<Option<u32>, Refusal> {
         let parse = |text: &str| text.parse().map(NonZeroU32::get);
-        let number = parameter(&self.request, key).map(parse).transpose();
+        let number = parameter(&self.request, key)
+            .as_deref()
+            .map(parse)
+            .transpose();
         number
             .map_err(|_| Cause::BadArgument.because(format!("The {key} must be a number, from 1.")))
     }
@@ -94,19 +98,15 @@ impl Call {
 
 /// The query has the words of `/top`, bare or as values: `?threes&week`, or `?game=threes&period=week`.
 pub async fn top(call: &Call) -> Result<Response, Refusal> {
-    let pairs = call
-        .request
-        .uri()
-        .query()
-        .unwrap_or_default()
-        .split(['&', '+']);
-    let words = pairs.filter_map(|pair| match pair.split_once('=') {
-        None => Some(pair),
-        Some(("game" | "size" | "period", value)) => Some(value),
-        // Other sites add their own to a link.
-        Some(_) => None,
-    });
-    let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
+    let parts: Vec<_> = query(&call.request)
+        .filter_map(|(key, value)| match &*key {
+            "game" | "size" | "period" => Some(value),
+            // Other sites add their own parameters to a link, and leave some `utm_` ones empty.
+            _ if !value.is_empty() || key.starts_with("utm_") => None,
+            _ => Some(key),
+        })
+        .collect();
+    let words: Vec<&str> = parts.iter().flat_map(|it| it.split_whitespace()).collect();
     let table = Table::parse(&words, Variant::default())?;
     let top = call.hub.top(table, call.now.day(), TOP_ROWS, None);
     let links = call.past_games().links(&top, None).await;
@@ -139,6 +139,6 @@ pub fn watch(call: &Call, name: Option<&str>) -> Result<Response, Refusal> {
 }
 
 fn name_in_path(text: &str) -> Result<Name, Refusal> {
-    let name = text.strip_prefix("%7E").unwrap_or(text).parse();
+    let name = percent_decode_str(text).decode_utf8_lossy().parse();
     name.map_err(|_| Cause::NotFound.because("Nobody has such a name."))
 }
