@@ -1,13 +1,14 @@
 //! The web door in public.
 
 use std::io::{Read, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use tungstenite::Message;
 use tungstenite::protocol::frame::Frame;
 use tungstenite::protocol::frame::coding::{Data, OpCode};
 
 use crate::harness::web::Response;
-use crate::harness::{Server, assert_has, until};
+use crate::harness::{Bot, Server, assert_has, connect_from, until};
 
 #[test]
 fn another_sites_origin_is_refused() {
@@ -184,36 +185,46 @@ fn an_address_that_asks_for_too_many_pages_is_told_so() {
     assert_has(server.metrics(), "door_connections{door=\"web\"}");
 }
 
-#[test]
-fn a_crawler_starts_no_flood_of_reviews() {
-    let server = Server::with("[limits]\ninputs_per_second = 0");
-    let mut bot = server.bot();
-    bot.ok("/play 2048 6");
-    let games = 20;
-    for _ in 0..games {
-        bot.ok(&"wasd".repeat(250));
-        bot.ok(&"wasd".repeat(250));
-        bot.ok("/new");
+/// Finishes a game of at most so many moves, and returns its id.
+fn finish_game(bot: &mut Bot, moves: usize) -> String {
+    for _ in 0..moves / 20 {
+        bot.ok(&"wasd".repeat(5));
     }
-    let first: u32 = bot.ok("/games")["games"][19]["id"]
-        .as_str()
-        .unwrap()
-        .parse()
-        .unwrap();
-    let is_reviewed = |id: u32| {
-        let page = server.get(&format!("/game/{id}"));
-        // On a machine that is busy enough, the workers do not get to every page.
-        assert!([200, 503].contains(&page.status), "{}", page.status);
-        page.text().contains("Accuracy")
+    bot.ok("/new");
+    bot.ok("/games")["games"][0]["id"].as_str().unwrap().into()
+}
+
+#[test]
+fn a_crawler_gets_pages_with_a_button_while_another_address_gets_its_review() {
+    let server = Server::with("[limits]\ninputs_per_second = 0");
+    let mut player = server.bot();
+    player.ok("/play 2048 10");
+    // Together these take far longer to review than a page waits.
+    let long_games: Vec<_> = (0..12).map(|_| finish_game(&mut player, 2000)).collect();
+    let short_game = finish_game(&mut player, 20);
+
+    let has_seen_button = AtomicBool::new(false);
+    let is_done = AtomicBool::new(false);
+    let crawl = |id: &str| {
+        let stream = connect_from([127, 0, 0, 2], server.web_address());
+        let page = Response::to(stream, &format!("GET /game/{id} HTTP/1.0\r\n\r\n"));
+        if page.status == 200 && page.text().contains("Review this game") {
+            has_seen_button.store(true, Ordering::Relaxed);
+        }
+        is_done.load(Ordering::Relaxed)
     };
-    let reviewed = std::thread::scope(|scope| {
-        let crawlers: Vec<_> = (first..first + games)
-            .map(|id| scope.spawn(move || is_reviewed(id)))
-            .collect();
-        crawlers
-            .into_iter()
-            .map(|crawler| u32::from(crawler.join().unwrap()))
-            .sum::<u32>()
+    std::thread::scope(|scope| {
+        for id in &long_games {
+            scope.spawn(|| until("the crawl is stopped", || crawl(id)));
+        }
+        until("a page has stopped waiting for its review", || {
+            has_seen_button.load(Ordering::Relaxed)
+        });
+        until("opening a page has made its review", || {
+            let page = server.get(&format!("/game/{short_game}"));
+            page.text().contains("Accuracy")
+        });
+        player.score_some();
+        is_done.store(true, Ordering::Relaxed);
     });
-    assert!(reviewed < games / 2, "{reviewed}");
 }

@@ -1,29 +1,33 @@
 //! The routes of one finished game.
 
+use std::sync::Arc;
+use std::time::Duration;
+
 use hyper::StatusCode;
 use hyper::header::LOCATION;
 
 use super::headers::parameter;
 use super::pages::Call;
-use super::reviewing::{self, UnaskedReviews};
 use super::{cookie, responses};
-use crate::hub::{Accounts, Purpose, Replay};
-use crate::model::{Cause, GameId, Refusal};
+use crate::hub::{Accounts, Purpose, Replay, ReviewProgress};
+use crate::model::{Cause, GameId, Refusal, Review};
 use crate::net::http::{Response, set_header, text};
 use crate::ui::json;
 use crate::ui::web::{self, GamePage};
 
-pub async fn show(call: &Call, id: &str, unasked: &UnaskedReviews) -> Result<Response, Refusal> {
+/// How long a game's page waits for its review. After that it is shown with a button instead.
+const PAGE_WAIT: Duration = Duration::from_secs(1);
+/// How long a press of that button waits for the review.
+const BUTTON_WAIT: Duration = Duration::from_secs(20);
+
+pub async fn show(call: &Call, id: &str) -> Result<Response, Refusal> {
     let replay = open(call, id).await?;
     let wanted_move = call.number("move")?;
     // One more than the last is the end.
     if let Some(number) = wanted_move.filter(|&number| number != replay.recording().length() + 1) {
         replay.check_move(number.into())?;
     }
-    let review = match call.past_games().finished_review(replay.id) {
-        Some(review) => Some(review),
-        None => unasked.attempt(|| call.past_games().review(&replay)).await,
-    };
+    let review = review_within(PAGE_WAIT, call, &replay).await;
     let page = GamePage {
         id: replay.id,
         player: replay.player,
@@ -40,7 +44,7 @@ pub async fn show(call: &Call, id: &str, unasked: &UnaskedReviews) -> Result<Res
 /// Makes the review, and sends the browser on to the game's page.
 pub async fn review(call: &Call, id: &str) -> Result<Response, Refusal> {
     let replay = open(call, id).await?;
-    reviewing::asked_for(call.past_games().review(&replay)).await;
+    review_within(BUTTON_WAIT, call, &replay).await;
     let mut response = text(StatusCode::SEE_OTHER, "see the game's page");
     set_header(&mut response, LOCATION, &replay.id.0.to_string());
     Ok(response)
@@ -60,6 +64,21 @@ pub async fn positions(call: &Call, id: &str) -> Result<Response, Refusal> {
         "application/json",
         list,
     ))
+}
+
+/// Works on a game's review, with the address's share of the workers, until it is finished or
+/// `wait` has passed. The next request continues from where this one stopped.
+async fn review_within(wait: Duration, call: &Call, replay: &Replay) -> Option<Arc<Review>> {
+    let pending = call.past_games().review(replay);
+    let finish = async {
+        loop {
+            if let ReviewProgress::Done(review) = pending.progress() {
+                return Some(review);
+            }
+            pending.clone().step().await.ok()?;
+        }
+    };
+    tokio::time::timeout(wait, finish).await.ok()?
 }
 
 /// A browser also sees its own player's daily of today, as `/review` would show it.

@@ -7,7 +7,6 @@ mod headers;
 mod pages;
 mod redirect;
 mod responses;
-mod reviewing;
 mod routes;
 mod server;
 mod socket;

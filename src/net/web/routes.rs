@@ -4,7 +4,6 @@ use hyper::header::ALLOW;
 use hyper::{Method, StatusCode};
 
 use super::pages::{self, Call};
-use super::reviewing::UnaskedReviews;
 use super::{cookie, game_page, responses};
 use crate::metrics::Limit;
 use crate::model::{Cause, Refusal};
@@ -16,7 +15,7 @@ use crate::ui::web;
 const ROBOTS: &str = "User-agent: *\nDisallow: /*?\nDisallow: /watch";
 
 /// Every route but the WebSocket's.
-pub async fn answer(call: &Call, unasked: &UnaskedReviews) -> Result<Response, Refusal> {
+pub async fn answer(call: &Call) -> Result<Response, Refusal> {
     let request = &call.request;
     let segments: Vec<&str> = request.uri().path().split('/').skip(1).collect();
     let is_post = request.method() == Method::POST;
@@ -36,7 +35,7 @@ pub async fn answer(call: &Call, unasked: &UnaskedReviews) -> Result<Response, R
         [""] => Ok(play(call)),
         ["top"] => pages::top(call).await,
         ["player", name] => pages::player(call, name).await,
-        ["game", id] => game_page::show(call, id, unasked).await,
+        ["game", id] => game_page::show(call, id).await,
         ["game", id, "positions"] => game_page::positions(call, id).await,
         ["watch"] => pages::watch(call, None),
         ["watch", name] => pages::watch(call, Some(name)),

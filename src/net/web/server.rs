@@ -11,7 +11,6 @@ use tokio_util::task::TaskTracker;
 
 use super::headers::client_address;
 use super::pages::Call;
-use super::reviewing::UnaskedReviews;
 use super::socket::{self, Upgrade};
 use super::{responses, routes};
 use crate::clock::Now;
@@ -29,7 +28,6 @@ const EXCHANGES: Exchanges = Exchanges {
 /// What all connections to the web port share.
 pub struct WebServer {
     hub: Arc<Hub>,
-    unasked_reviews: UnaskedReviews,
     page_thread: Handle,
     key_threads: Handle,
     /// WebSockets are counted among these, since they have a goodbye to say.
@@ -48,7 +46,6 @@ impl WebServer {
     pub fn new(hub: Arc<Hub>, page_thread: Handle, tasks: TaskTracker) -> Arc<Self> {
         Arc::new(Self {
             hub,
-            unasked_reviews: UnaskedReviews::default(),
             page_thread,
             key_threads: Handle::current(),
             tasks,
@@ -112,7 +109,7 @@ impl WebServer {
                 response
             })
         } else {
-            routes::answer(&call, &self.unasked_reviews).await
+            routes::answer(&call).await
         };
         answer.unwrap_or_else(|refusal| call.show_refusal(&refusal))
     }
