@@ -354,7 +354,9 @@ fn a_game_of_version_1_is_listed_reviewed_and_raced() {
         replay["moves"].as_str().unwrap().len()
     );
     bot.ok("/race 1");
-    while bot.event("race")["standings"][0]["score"] == 0 {}
+    until("the leader has a score", || {
+        bot.event("race")["standings"][0]["score"] != 0
+    });
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use serde_json::{Value, json};
 
-use crate::harness::{Server, assert_has};
+use crate::harness::{Server, assert_has, output_of};
 
 #[path = "../../examples/bot.rs"]
 #[expect(dead_code, reason = "its main")]
@@ -160,11 +160,11 @@ fn the_python_example_plays_a_game() {
         return;
     };
     let server = Server::start();
-    let output = std::process::Command::new(python)
-        .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/bot.py"))
-        .arg(server.address.to_string())
-        .output()
-        .unwrap();
+    let output = output_of(
+        std::process::Command::new(python)
+            .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/bot.py"))
+            .arg(server.address.to_string()),
+    );
     let best = server.bot().ok("/top bots")["rows"][0].take();
     let expected = format!(
         "scored {} in {} moves, rank 1\n",

@@ -1,5 +1,9 @@
 //! Each limit refuses by name, and lets go again.
 
+use std::time::Instant;
+
+use serde_json::Value;
+
 use crate::harness::{Server, assert_has, until};
 
 #[test]
@@ -62,19 +66,31 @@ fn new_guests_and_registrations_for_each_address() {
 #[test]
 fn wrong_guesses_from_one_address_are_refused_in_the_end() {
     let server = Server::with("[limits]\nexempt = []");
-    let replies = all_at_once(&server, &vec!["/resume aaaa-aaaa-aaaa-aaaa".into(); 40]);
-    let count = |code| replies.iter().filter(|reply| reply["code"] == code).count();
-    // Five pass at once and two more after a wait, as if they had come one by one.
-    assert!((5..=8).contains(&count("not_found")), "{replies:?}");
-    assert_eq!(count("not_found") + count("rate_limited"), 40);
-    let slowed = replies
+    let guess = "/resume aaaa-aaaa-aaaa-aaaa";
+    let started = Instant::now();
+    let mut replies = Vec::new();
+    until("one guess is slowed and another is refused", || {
+        let slowed = |reply: &Value| reply["message"].as_str().unwrap().contains("slowed");
+        // A single guess is slowed but never refused, and a crowd of them is refused.
+        let count = if replies.iter().any(slowed) { 40 } else { 1 };
+        replies.extend(all_at_once(&server, &vec![guess.into(); count]));
+        replies.iter().any(|reply| reply["code"] == "rate_limited")
+    });
+    // Five are checked at once and then one every 3 s, however many are sent together. A slow
+    // machine only raises this bound.
+    let allowed = 5 + started.elapsed().as_secs() as usize / 3;
+    let checked = replies
         .iter()
-        .filter(|it| it["message"].as_str().unwrap().contains("slowed"));
-    assert!(slowed.count() > 0);
+        .filter(|it| it["code"] == "not_found")
+        .count();
+    assert!(
+        (5..=allowed).contains(&checked),
+        "{checked} were checked, and {allowed} may be"
+    );
 }
 
 /// Sends each line on a connection of its own, all at once, and returns the replies.
-fn all_at_once(server: &Server, lines: &[String]) -> Vec<serde_json::Value> {
+fn all_at_once(server: &Server, lines: &[String]) -> Vec<Value> {
     let bots: Vec<_> = lines.iter().map(|_| server.bot()).collect();
     std::thread::scope(|scope| {
         let ask = |(mut bot, line): (crate::harness::Bot, _)| {

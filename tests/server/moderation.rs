@@ -247,7 +247,7 @@ fn the_feed_leaves_out_the_muted_and_the_gagged() {
             _ => {}
         }
         player.ok("/play 2048 8");
-        while player.ok(&"wasd".repeat(100))["won"] == false {}
+        player.repeat_until(&"wasd".repeat(100), |state| state["won"] == true);
         let lines = naming(name, &server, &mut ada);
         assert_eq!(lines.is_empty(), name != "heard", "{name}: {lines:?}");
     }

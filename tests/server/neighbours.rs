@@ -1,12 +1,14 @@
 //! The real programs around a server: HAProxy, Prometheus's promtool and systemd.
 
 use std::io::{Read, Write};
-use std::net::{TcpListener, TcpStream};
+use std::net::TcpListener;
 use std::os::linux::net::SocketAddrExt;
 use std::os::unix::net::{SocketAddr, UnixDatagram};
 use std::process::{Child, Command, Stdio};
 
-use crate::harness::{Bot, Server, assert_has, connect_from, program, tool, until};
+use crate::harness::{
+    Bot, Server, assert_has, connect_from, connect_to, output_of, program, tool, until,
+};
 
 struct Running(Child);
 
@@ -82,7 +84,7 @@ fn a_header_counts_only_from_a_trusted_proxy_and_there_it_is_required() {
 }
 
 fn get(address: &str, request: &str) -> String {
-    let (mut stream, mut response) = (TcpStream::connect(address).unwrap(), String::new());
+    let (mut stream, mut response) = (connect_to(address), String::new());
     stream
         .write_all(format!("{request} HTTP/1.1\r\nHost: localhost\r\n\r\n").as_bytes())
         .unwrap();
@@ -149,11 +151,11 @@ fn the_systemd_unit_verifies() {
     let unit = include_str!("../../config/tilehall.service")
         .replace("/usr/local/bin/tilehall", env!("CARGO_BIN_EXE_tilehall"));
     std::fs::write(folder.path().join("tilehall.service"), unit).unwrap();
-    let output = Command::new(analyze)
-        .arg("verify")
-        .arg(folder.path().join("tilehall.service"))
-        .output()
-        .unwrap();
+    let output = output_of(
+        Command::new(analyze)
+            .arg("verify")
+            .arg(folder.path().join("tilehall.service")),
+    );
     let complaints = String::from_utf8_lossy(&output.stderr);
     assert!(
         output.status.success() && !complaints.contains("tilehall.service"),
@@ -185,7 +187,7 @@ fn systemd_is_told_of_a_start_only_once_the_server_listens() {
 
         let mut second = program();
         second.args(["--no-data", "--listen", &server.address.to_string()]);
-        let output = second.env("NOTIFY_SOCKET", &variable).output().unwrap();
+        let output = output_of(second.env("NOTIFY_SOCKET", &variable));
         assert_eq!(output.status.code(), Some(1));
         assert!(manager.recv(&mut message).is_err());
         server.stop(rustix::process::Signal::TERM);

@@ -1,22 +1,21 @@
 //! Flags, the environment, settings and exit codes.
 
 use std::fs::File;
-use std::net::TcpStream;
 use std::process::Stdio;
 
-use crate::harness::{Bot, Server, assert_has, program};
+use crate::harness::{Bot, Server, assert_has, connect_to, output_of, program};
 
 #[test]
 fn a_flag_beats_the_environment_which_beats_the_file() {
     let server = Server::stopped("data = \"from-file\"");
     let store = |variables: &[(&str, &str)], arguments: &[&str]| {
         let mut command = program();
-        let output = command
-            .current_dir(&server.folder)
-            .envs(variables.iter().copied())
-            .args(arguments)
-            .output()
-            .unwrap();
+        let output = output_of(
+            command
+                .current_dir(&server.folder)
+                .envs(variables.iter().copied())
+                .args(arguments),
+        );
         String::from_utf8(output.stdout).unwrap()
     };
     let (file, data) = (
@@ -44,11 +43,7 @@ fn a_tilde_is_the_home_folder() {
     let home = server.path("home");
     let run = |server: &Server, arguments: &str| {
         let mut command = server.command();
-        let output = command
-            .env("HOME", &home)
-            .args(arguments.split(' '))
-            .output()
-            .unwrap();
+        let output = output_of(command.env("HOME", &home).args(arguments.split(' ')));
         String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
     };
     server.launch(|command| {
@@ -74,7 +69,7 @@ fn a_bare_port_serves_both_families() {
     server.spawn(command);
     server.bot().ok("/top");
     if std::net::TcpListener::bind("[::1]:0").is_ok() {
-        Bot::over(TcpStream::connect(("::1", server.address.port())).unwrap()).ok("/top");
+        Bot::over(connect_to(("::1", server.address.port()))).ok("/top");
     }
 }
 
@@ -102,11 +97,11 @@ fn each_failure_is_one_message_that_names_its_cause() {
         ("--no-data admin status", 2, "no admin socket"),
     ];
     for (arguments, code, cause) in table {
-        let output = program()
-            .current_dir(&server.folder)
-            .args(arguments.split(' '))
-            .output()
-            .unwrap();
+        let output = output_of(
+            program()
+                .current_dir(&server.folder)
+                .args(arguments.split(' ')),
+        );
         let message = String::from_utf8(output.stderr).unwrap();
         assert_eq!(output.status.code(), Some(code), "{arguments}: {message}");
         assert_has(message.lines().next().unwrap(), cause);
@@ -134,11 +129,7 @@ fn simulate_gives_one_result_for_one_seed_on_any_number_of_cores() {
     let run = |threads: &str| {
         let arguments =
             "simulate --game threes --strategy random --games 2000 --seed 1 --json".split(' ');
-        let output = program()
-            .args(arguments)
-            .env("RAYON_NUM_THREADS", threads)
-            .output()
-            .unwrap();
+        let output = output_of(program().args(arguments).env("RAYON_NUM_THREADS", threads));
         let mut report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
         assert!(report["cpu_ms_per_move"].take().is_number());
         report

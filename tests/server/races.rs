@@ -3,7 +3,7 @@
 use rustix::process::Signal;
 use serde_json::{Value, json};
 
-use crate::harness::{Bot, Server, assert_has};
+use crate::harness::{Bot, Server, assert_has, until};
 
 const QUICK: &str = "[race]\ngoal = 16\nlobby_seconds = 2\ncountdown_seconds = 0";
 
@@ -15,7 +15,9 @@ fn race_in_lobby(bots: &mut [Bot]) {
 
 /// Plays until the race is over, and returns its end.
 fn win(bot: &mut Bot) -> Value {
-    while bot.try_ask("wasd").unwrap()["type"] == "state" {}
+    until("a move is refused", || {
+        bot.try_ask("wasd").unwrap()["type"] != "state"
+    });
     bot.event("race_end")
 }
 

@@ -52,19 +52,19 @@ fn a_strike_is_answered_once_the_next_best_of_many_games_is_found() {
 #[test]
 fn a_new_game_after_a_finished_one_is_saved_before_it_has_a_move() {
     let mut server = Server::start();
-    let mut ada = server.account("ada");
-    ada.play_to_the_end();
-    let state = ada.ok("/new");
+    // Only a browser's states have the game's id.
+    let mut tab = server.tab();
+    tab.play_to_the_end();
+    let state = tab.ok("/new");
+    let id = state["id"].as_str().unwrap();
     until("it is saved", || {
-        server.count("games WHERE held AND moves = 0") == 1
+        server.count(&format!("games WHERE id = {id} AND held AND moves = 0")) == 1
     });
     server.stop(Signal::KILL);
     server.launch(|_| ());
-    let restored = log_in(&server, "ada").ok("/board");
-    assert_eq!(
-        [&restored["id"], &restored["board"]],
-        [&state["id"], &state["board"]]
-    );
+    let restored = server.tab_with(&tab.cookie).ok("/board");
+    assert_eq!(restored["id"], id);
+    assert_eq!(restored["board"], state["board"]);
     assert_eq!(
         server.count("games WHERE NOT held AND status = 'finished'"),
         1

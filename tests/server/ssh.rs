@@ -1,7 +1,6 @@
 //! The SSH door, through a client that needs no outside program.
 
 use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpStream;
 
 use russh::ChannelMsg;
 use russh::keys::agent::AgentIdentity;
@@ -12,7 +11,7 @@ use russh::keys::{HashAlg, PrivateKey};
 use rustix::process::Signal;
 
 use crate::harness::ssh::{Ssh, fingerprint, key, read_to_end, wait};
-use crate::harness::{Server, Terminal, assert_has, until};
+use crate::harness::{Server, Terminal, assert_has, connect_to, until};
 
 #[test]
 fn a_key_brings_its_board_back_after_a_restart_with_no_code() {
@@ -367,12 +366,9 @@ fn ssh_can_have_a_port_of_its_own_as_well_or_be_off() {
     let own_port = server.logged_after("ssh on ");
     assert_ne!(own_port, server.address.to_string());
     let mut version = [0; 18];
-    TcpStream::connect(&own_port)
-        .unwrap()
-        .read_exact(&mut version)
-        .unwrap();
+    connect_to(&own_port).read_exact(&mut version).unwrap();
     assert_eq!(&version, b"SSH-2.0-tilehall\r\n");
-    Ssh::over(TcpStream::connect(&own_port).unwrap())
+    Ssh::over(connect_to(&own_port))
         .with_key("a", 1)
         .run("/register ada");
     assert_has(server.ssh(1).run("/whoami").1, "You are ada");

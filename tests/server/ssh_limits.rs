@@ -7,8 +7,8 @@ use rand::rngs::SmallRng;
 use rand::{Rng, SeedableRng};
 use russh::client::Config;
 
-use crate::harness::ssh::{Ssh, wait};
-use crate::harness::{Bot, Server, assert_has, connect_from, tool, until};
+use crate::harness::ssh::{Ssh, spawn};
+use crate::harness::{Bot, Server, assert_has, connect_from, connect_to, tool, until};
 
 const UNLIMITED: &str = "[limits]\ninputs_per_second = 0";
 const WITH_METRICS: &str = "metrics = \"127.0.0.1:0\"\n";
@@ -69,7 +69,7 @@ fn a_proxy_names_its_client_on_both_ports() {
     let server = Server::with("ssh = \"127.0.0.1:0\"\ntrusted_proxies = [\"127.0.0.1\"]");
     let ports = [server.address.to_string(), server.logged_after("ssh on ")];
     for (key, port) in [1, 2].into_iter().zip(ports) {
-        let mut stream = TcpStream::connect(port).unwrap();
+        let mut stream = connect_to(port);
         let client = format!("127.0.0.9{key}");
         write!(stream, "PROXY TCP4 {client} 127.0.0.1 1 2\r\n").unwrap();
         let _bot = Ssh::over(stream).with_key("a", key).bot();
@@ -167,7 +167,7 @@ fn handshakes_from_one_address_are_slowed_and_a_telnet_player_plays_on() {
             stream.read_exact(&mut [0; 100]).unwrap();
             bystander.ok("/board");
         }
-        !server.metrics().contains("{cause=\"ssh_handshakes\"} 0\n")
+        server.refusals("ssh_handshakes") > 0
     });
     let slowed = Ssh::over(connect_from([127, 0, 0, 2], server.address));
     assert_eq!(slowed.with_key("a", 1).run("/top").0, 0);
@@ -202,22 +202,16 @@ fn a_flood_from_a_client_that_never_reads_takes_little_memory_and_is_dropped() {
         ..Config::default()
     };
     let client = Ssh::configured(server.connect(), config).with_key("a", 1);
-    let channel = client.open(None, None);
-    let flood = "/help\n".repeat(10_000_000);
+    let (_unread, input) = client.open(None, None).split();
+    spawn(async move {
+        let flood = "/help\n".repeat(10_000_000);
+        let _ = input.data(flood.as_bytes()).await;
+    });
     let mut most = before;
-    wait(async {
-        let watch = async {
-            while server.metrics().contains("{cause=\"slow_reader\"} 0\n") {
-                bystander.ok("/board");
-                most = most.max(server.resident_kib());
-                tokio::time::sleep(std::time::Duration::from_millis(20)).await;
-            }
-        };
-        let send = async {
-            let _ = channel.data(flood.as_bytes()).await;
-            std::future::pending().await
-        };
-        tokio::select! { () = watch => {}, () = send => {} }
+    until("it is dropped for not reading", || {
+        bystander.ok("/board");
+        most = most.max(server.resident_kib());
+        server.refusals("slow_reader") > 0
     });
     assert!(most < before + 4096, "from {before} KiB to {most}");
     wait_until_ssh_is_empty(&server);

@@ -179,9 +179,7 @@ fn an_address_that_asks_for_too_many_pages_is_told_so() {
             .text()
             .contains("429 Too Many")
     });
-    let metrics = server.metrics();
-    let refused = metrics.split_once("cause=\"web_requests\"} ").unwrap().1;
-    assert!(!refused.starts_with('0'), "{metrics}");
+    assert!(server.refusals("web_requests") > 0);
     assert_has(server.metrics(), "door_connections{door=\"web\"}");
 }
 

@@ -49,11 +49,11 @@ fn slides_foretell_every_move_but_for_its_new_tile() {
 fn a_page_counts_among_people_until_it_sends_json_and_is_never_asked_or_paused() {
     let server = Server::start();
     let mut tab = server.tab();
-    while tab.ok("wasd")["score"] == 0 {}
+    until("it has a score", || tab.ok("wasd")["score"] != 0);
     assert!(tab.ok("/top")["you"].is_object());
     assert_eq!(tab.ok("/new")["moves"], 0);
     tab.ok("/json");
-    while tab.ok("wasd")["score"] == 0 {}
+    until("it has a score", || tab.ok("wasd")["score"] != 0);
     assert!(tab.ok("/top bots")["you"].is_object());
     tab.ok("/new 1");
     tab.ok("/setup 1024,1024,0,0/0,0,0,0/0,0,0,0/0,0,0,0");
@@ -75,11 +75,15 @@ fn a_view_comes_when_what_is_around_the_board_changes() {
     let mut host = server.bot_named("host");
     host.ok("/host threes");
     tab.ok("/join host");
-    while tab.event("view")["race"]["host"] != "host" {}
+    until("the race is shown", || {
+        tab.event("view")["race"]["host"] == "host"
+    });
     host.ok("/start");
     assert!(tab.event("race_start")["state"]["slides"].is_object());
     let board = host.ok("wasd")["board"].take();
-    while tab.event("view")["race"]["rivals"][0]["board"] != board {}
+    until("the rival's board is shown", || {
+        tab.event("view")["race"]["rivals"][0]["board"] == board
+    });
     tab.ok("/leave");
     let back = std::iter::repeat_with(|| tab.event("view")).find(|view| view["stage"] == "own");
     assert_eq!(back.unwrap()["state"]["board"], first["state"]["board"]);
@@ -105,7 +109,9 @@ fn a_long_replay_is_one_message() {
     let server = Server::with("[limits]\ninputs_per_second = 0");
     let mut tab = server.tab();
     tab.ok("/play 2048 10");
-    while tab.ok(&"wasd".repeat(250))["moves"].as_u64() < Some(20_000) {}
+    until("the game is long", || {
+        tab.ok(&"wasd".repeat(250))["moves"].as_u64() >= Some(20_000)
+    });
     let moves = tab.ok("/board")["moves"].take();
     tab.ok("/new");
     tab.socket.write(Message::text("/replay")).unwrap();
@@ -138,7 +144,9 @@ fn a_socket_that_looks_takes_no_seat_and_sees_no_daily() {
     }
     look.ok("/watch ada");
     let board = ada.ok("wasd")["board"].take();
-    while look.event("watch")["state"]["board"] != board {}
+    until("the board is shown", || {
+        look.event("watch")["state"]["board"] == board
+    });
 
     ada.ok("/daily");
     ada.play_to_the_end();

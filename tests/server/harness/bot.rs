@@ -6,7 +6,7 @@ use std::net::TcpStream;
 
 use serde_json::Value;
 
-use super::server::Server;
+use super::server::{Deadline, Server};
 
 pub struct Bot {
     pub stream: BufReader<TcpStream>,
@@ -56,7 +56,9 @@ impl Bot {
 
     /// `None` once the connection has ended.
     fn read(&mut self) -> Option<Value> {
+        let deadline = Deadline::start();
         loop {
+            deadline.check("a line of JSON comes");
             let mut line = Vec::new();
             self.stream
                 .read_until(b'\n', &mut line)
@@ -73,7 +75,9 @@ impl Bot {
             .get_mut()
             .write_all(format!("{line}\n").as_bytes())
             .ok()?;
+        let deadline = Deadline::start();
         loop {
+            deadline.check("the reply comes");
             match self.read()? {
                 event if event["type"] == "event" => self.events.push_back(event),
                 reply => return Some(reply),
@@ -99,7 +103,9 @@ impl Bot {
     /// The next event of this name. Those before it are dropped.
     #[track_caller]
     pub fn event(&mut self, name: &str) -> Value {
+        let deadline = Deadline::start();
         loop {
+            deadline.check(name);
             let event = self
                 .events
                 .pop_front()
@@ -113,15 +119,21 @@ impl Bot {
 
     /// Plays until the game has a score.
     pub fn score_some(&mut self) -> Value {
-        std::iter::repeat_with(|| self.ok("wasdwasd"))
-            .find(|state| state["score"] != 0)
-            .unwrap()
+        self.repeat_until("wasdwasd", |state| state["score"] != 0)
     }
 
     pub fn play_to_the_end(&mut self) -> Value {
-        std::iter::repeat_with(|| self.ok(&"wasd".repeat(25)))
-            .find(|state| state["over"] == true)
-            .unwrap();
+        self.repeat_until(&"wasd".repeat(25), |state| state["over"] == true);
         self.ok("/board")
+    }
+
+    /// Sends a line again and again, and returns the first reply that is `wanted`.
+    pub fn repeat_until(&mut self, line: &str, wanted: impl Fn(&Value) -> bool) -> Value {
+        let deadline = Deadline::start();
+        let replies = std::iter::repeat_with(|| self.ok(line));
+        replies
+            .inspect(|_| deadline.check("the wanted reply comes"))
+            .find(wanted)
+            .unwrap()
     }
 }

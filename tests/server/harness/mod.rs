@@ -10,7 +10,7 @@ pub mod web;
 use std::path::PathBuf;
 
 pub use bot::Bot;
-pub use server::{Server, connect_from, program, until};
+pub use server::{Server, connect_from, connect_to, output_of, program, until};
 pub use terminal::Terminal;
 
 /// A program or file from Debian's packages. A test that needs a missing one is passed over, except where

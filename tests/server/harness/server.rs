@@ -2,9 +2,10 @@
 
 use std::fs::{self, File};
 use std::io::{Read, Write};
-use std::net::{Shutdown, SocketAddr, TcpStream};
+use std::net::{Shutdown, SocketAddr, TcpStream, ToSocketAddrs};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, Output, Stdio};
+use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process};
@@ -15,13 +16,42 @@ use tempfile::TempDir;
 /// Only a failing test waits this long.
 pub const PATIENCE: Duration = Duration::from_secs(60);
 
+/// Fails a test whose loop goes on for longer than `PATIENCE`.
+pub struct Deadline(Instant);
+
+impl Deadline {
+    pub fn start() -> Self {
+        Self(Instant::now() + PATIENCE)
+    }
+
+    #[track_caller]
+    pub fn check(&self, what: &str) {
+        assert!(Instant::now() < self.0, "gave up waiting until {what}");
+    }
+}
+
 #[track_caller]
 pub fn until(what: &str, mut holds: impl FnMut() -> bool) {
-    let deadline = Instant::now() + PATIENCE;
+    let deadline = Deadline::start();
     while !holds() {
-        assert!(Instant::now() < deadline, "gave up waiting until {what}");
+        deadline.check(what);
         std::thread::sleep(Duration::from_millis(5));
     }
+}
+
+/// Like `Command::output`, but it kills a program that does not end, and fails the test.
+#[track_caller]
+pub fn output_of(command: &mut Command) -> Output {
+    let piped = command.stdout(Stdio::piped()).stderr(Stdio::piped());
+    let child = piped.spawn().unwrap();
+    let pid = Pid::from_child(&child);
+    let (sender, ended) = mpsc::channel();
+    std::thread::spawn(move || sender.send(child.wait_with_output()));
+    let Ok(output) = ended.recv_timeout(PATIENCE) else {
+        let _ = kill_process(pid, Signal::KILL);
+        panic!("gave up waiting until {command:?} ends");
+    };
+    output.unwrap()
 }
 
 pub fn program() -> Command {
@@ -50,8 +80,17 @@ pub fn connect_from(source: [u8; 4], target: SocketAddr) -> TcpStream {
     let socket = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
     socket.bind(&SocketAddr::from((source, 0)).into()).unwrap();
     socket.connect(&target.into()).unwrap();
-    socket.set_read_timeout(Some(PATIENCE)).unwrap();
-    socket.into()
+    with_timeouts(socket.into())
+}
+
+pub fn connect_to(target: impl ToSocketAddrs) -> TcpStream {
+    with_timeouts(TcpStream::connect(target).unwrap())
+}
+
+fn with_timeouts(stream: TcpStream) -> TcpStream {
+    stream.set_read_timeout(Some(PATIENCE)).unwrap();
+    stream.set_write_timeout(Some(PATIENCE)).unwrap();
+    stream
 }
 
 pub struct Server {
@@ -185,11 +224,7 @@ impl Server {
 
     /// Runs a subcommand to its end. Returns the exit code, and all that it printed.
     pub fn run(&self, arguments: &str) -> (i32, String) {
-        let output = self
-            .command()
-            .args(arguments.split_whitespace())
-            .output()
-            .unwrap();
+        let output = output_of(self.command().args(arguments.split_whitespace()));
         (
             output.status.code().unwrap(),
             String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
@@ -205,8 +240,7 @@ impl Server {
     }
 
     pub fn connect(&self) -> TcpStream {
-        let stream = TcpStream::connect(self.address).unwrap();
-        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        let stream = connect_to(self.address);
         stream.set_nodelay(true).unwrap();
         stream
     }
@@ -227,11 +261,19 @@ impl Server {
         let address = self
             .logged_after("metrics on http://")
             .replace("/metrics", "");
-        let mut stream = TcpStream::connect(address).unwrap();
+        let mut stream = connect_to(address);
         stream
             .write_all(b"GET /metrics HTTP/1.1\r\nHost: localhost\r\n\r\n")
             .unwrap();
         std::io::read_to_string(stream).unwrap()
+    }
+
+    /// How many refusals the metrics have counted for this cause.
+    pub fn refusals(&self, cause: &str) -> u64 {
+        let metrics = self.metrics();
+        let series = format!("tilehall_refusals_total{{cause=\"{cause}\"}} ");
+        let count = metrics.lines().find_map(|line| line.strip_prefix(&series));
+        count.unwrap().parse().unwrap()
     }
 
     fn proc(&self, name: &str) -> String {

@@ -29,6 +29,11 @@ pub fn wait<T>(work: impl Future<Output = T>) -> T {
         .unwrap()
 }
 
+/// Runs something of the client's in the background.
+pub fn spawn(work: impl Future<Output = ()> + Send + 'static) {
+    RUNTIME.spawn(work);
+}
+
 /// A throwaway key, the same for the same number.
 pub fn key(number: u8) -> PrivateKey {
     Ed25519Keypair::from_seed(&[number; 32]).into()

@@ -6,7 +6,7 @@ use std::sync::{Arc, mpsc};
 use pty_process::Size;
 use pty_process::blocking::{Command, Pty};
 
-use super::server::{PATIENCE, Server};
+use super::server::{Deadline, PATIENCE, Server};
 
 pub struct Terminal {
     keyboard: Box<dyn Write>,
@@ -200,7 +200,10 @@ impl Terminal {
     }
 
     pub fn wait_for_the_end(&mut self) -> String {
-        while self.receive() {}
+        let deadline = Deadline::start();
+        while self.receive() {
+            deadline.check("the connection ends");
+        }
         assert_eq!(
             self.received.try_recv(),
             Err(mpsc::TryRecvError::Disconnected),

@@ -8,7 +8,7 @@ use serde_json::Value;
 use tungstenite::client::IntoClientRequest;
 use tungstenite::{Message, WebSocket};
 
-use super::server::{Server, connect_from};
+use super::server::{Deadline, Server, connect_from};
 
 pub struct Response {
     pub status: u16,
@@ -130,7 +130,9 @@ impl Tab {
 
     pub fn try_ask(&mut self, line: &str) -> Option<Value> {
         self.socket.send(Message::text(line)).ok()?;
+        let deadline = Deadline::start();
         loop {
+            deadline.check("the reply comes");
             match self.read().ok()? {
                 event if event["type"] == "event" => self.events.push_back(event),
                 reply => return Some(reply),
@@ -154,7 +156,9 @@ impl Tab {
     /// The next event of this name. Those before it are dropped.
     #[track_caller]
     pub fn event(&mut self, name: &str) -> Value {
+        let deadline = Deadline::start();
         loop {
+            deadline.check(name);
             let event = self
                 .events
                 .pop_front()
@@ -167,13 +171,18 @@ impl Tab {
 
     /// Reads up to the server's closing frame, and returns its code.
     pub fn closing_code(&mut self) -> u16 {
+        let deadline = Deadline::start();
         std::iter::repeat_with(|| self.read())
+            .inspect(|_| deadline.check("the socket is closed"))
             .find_map(Result::err)
             .unwrap()
     }
 
     pub fn play_to_the_end(&mut self) -> Value {
-        let mut states = std::iter::repeat_with(|| self.ok(&"wasd".repeat(25)));
-        states.find(|state| state["over"] == true).unwrap()
+        let deadline = Deadline::start();
+        std::iter::repeat_with(|| self.ok(&"wasd".repeat(25)))
+            .inspect(|_| deadline.check("the game is over"))
+            .find(|state| state["over"] == true)
+            .unwrap()
     }
 }
