@@ -18,9 +18,8 @@ pub struct Keyboard {
     /// Something has come since the last Enter, though it may have left no text.
     line_is_begun: bool,
     unfinished_bytes: u32,
-    /// When the input ran dry in the middle of an escape sequence, if nothing has come since. That is
-    /// rare, so it is boxed.
-    quiet_since: Option<Box<Instant>>,
+    /// When the input paused in the middle of an escape sequence, if nothing has arrived since.
+    quiet_since: Option<Instant>,
     /// Escape has closed a line. If it turns out to have begun an arrow, that was meant for the
     /// line, and must not move the board.
     drops_arrow: bool,
@@ -48,19 +47,19 @@ impl Keyboard {
     /// The input has run dry for now.
     pub fn input_ran_dry(&mut self, now: Instant) {
         if self.parser.is_mid_sequence() {
-            self.quiet_since.get_or_insert_with(|| Box::new(now));
+            self.quiet_since.get_or_insert(now);
         }
     }
 
     /// When the quiet will show that Escape was pressed.
     pub fn deadline(&self) -> Option<Instant> {
-        Some(*self.quiet_since.as_deref()? + self.parser.quiet_for_key()?)
+        Some(self.quiet_since? + self.parser.quiet_for_key()?)
     }
 
     /// The key that the quiet has shown by now, for [`deliver`](Self::deliver).
     pub fn tick(&mut self, now: Instant) -> Option<Key> {
         self.parser
-            .pause(now.saturating_duration_since(*self.quiet_since.as_deref()?))
+            .pause(now.saturating_duration_since(self.quiet_since?))
     }
 
     /// Counts bytes of any meaning, and ends the session if they never finish anything.

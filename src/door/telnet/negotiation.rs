@@ -35,16 +35,13 @@ const THEIR_TYPE: usize = 3;
 pub struct Negotiation {
     switches: [Switch; OPTIONS.len()],
     offer: Offer,
-    /// Until the offer, requests wait here: a script must never see a telnet byte.
-    queued: Option<Box<Queue>>,
+    /// The client's requests, each as its verb and its option. They wait here until the offer is
+    /// made, because a script must never be sent a telnet command.
+    queued: Vec<[u8; 2]>,
     has_asked_type: bool,
     has_agreed_to_any: bool,
     has_refused_sga: bool,
 }
-
-/// Requests, each as its verb and its option. Few clients send any, so it is boxed.
-#[derive(Debug, Default)]
-struct Queue(Vec<[u8; 2]>);
 
 /// Where the offer to echo stands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -62,7 +59,7 @@ impl Negotiation {
         for index in [OUR_ECHO, OUR_SGA, THEIR_SIZE, THEIR_TYPE] {
             send(self.switches[index].request(), OPTIONS[index], out);
         }
-        for [verb, option] in self.queued.take().unwrap_or_default().0 {
+        for [verb, option] in std::mem::take(&mut self.queued) {
             self.receive(verb, option, out);
         }
         // nc prints the bytes above; this wipes them off its screen.
@@ -86,9 +83,8 @@ impl Negotiation {
     pub fn receive(&mut self, verb: u8, option: u8, out: &mut Vec<u8>) {
         // A client that asks for a timing mark throws all output away until it has an answer.
         if self.offer == Offer::NotMade && (verb, option) != (DO, TIMING_MARK) {
-            let Queue(requests) = &mut **self.queued.get_or_insert_default();
-            if requests.len() < MAX_QUEUED {
-                requests.push([verb, option]);
+            if self.queued.len() < MAX_QUEUED {
+                self.queued.push([verb, option]);
             }
             return;
         }
