@@ -20,7 +20,7 @@ pub struct Args {
     json: bool,
 }
 
-/// What the server answered to a request that succeeded, in both forms.
+/// The server's answer to a successful request, as text and as JSON.
 struct Answer {
     text: String,
     json: serde_json::Value,
@@ -50,7 +50,8 @@ pub fn run(args: &Args, source: &Source) -> Result<(), Failure> {
 
 fn perform(request: &Request, folder: &Path) -> Result<Answer, Failure> {
     if let Request::Announce { text } = request {
-        // The server checks it too, but a very long one would not get that far.
+        // The server checks the text too, but a very long one would exceed the request size limit
+        // first.
         Text::new(&text.join(" ")).map_err(|refusal| Failure::Usage(refusal.message.into()))?;
     }
     let response = admin::call(folder, request).map_err(|error| call_failed(folder, &error))?;
@@ -61,19 +62,19 @@ fn perform(request: &Request, folder: &Path) -> Result<Answer, Failure> {
             }
             Ok(Answer { text, json })
         }
-        Response::Wrong(message) => Err(Failure::Usage(message)),
+        Response::Invalid(message) => Err(Failure::Usage(message)),
         Response::Failed(message) => Err(Failure::Other(message)),
     }
 }
 
-/// Makes the copy, and has the server log how that went.
+/// Makes the backup, and asks the server to log the outcome.
 fn back_up(folder: &Path, file: &Path) -> Result<(), Failure> {
     let outcome = store::backup(folder, file).map_err(|error| error.to_string());
     let report = Request::BackupEnded {
         file: file.into(),
         failure: outcome.clone().err(),
     };
-    // The copy is as good, or as bad, if the server has stopped meanwhile.
+    // Ignore a failure here: if the server has stopped in the meantime, the backup is unaffected.
     let _ = admin::call(folder, &report);
     outcome.map_err(|error| Failure::Other(format!("no backup was made: {error}")))
 }

@@ -1,4 +1,4 @@
-//! Why the program ends without success.
+//! The errors that make the program exit with a nonzero code.
 
 use std::fmt::Display;
 use std::process::ExitCode;
@@ -8,9 +8,9 @@ use crate::config::ConfigError;
 /// A message for standard error. Its kind decides the exit code.
 #[derive(Debug)]
 pub enum Failure {
-    /// A wrong call or wrong settings.
+    /// The arguments or the settings are invalid.
     Usage(String),
-    /// The call was right, and carrying it out failed.
+    /// The arguments were valid, but the operation failed.
     Other(String),
 }
 

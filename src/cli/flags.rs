@@ -19,7 +19,7 @@ pub struct Cli {
     /// SSH on the game port: on, off, or an address for a port of its own as well [default: on]
     #[arg(long, global = true, env = "TILEHALL_SSH", value_name = "on|off|ADDR")]
     ssh: Option<DoorSetting>,
-    /// The browser door: on, off, or an address [default: on, at port 4380]
+    /// The website, for playing in a browser: on, off, or an address [default: on, at port 4380]
     #[arg(long, global = true, env = "TILEHALL_WEB", value_name = "on|off|ADDR")]
     web: Option<DoorSetting>,
     /// The folder of the store and the admin socket [default: tilehall-data]

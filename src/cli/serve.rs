@@ -28,7 +28,7 @@ fn start_logs() {
         .with_ansi(std::io::stderr().is_terminal())
         .log_internal_errors(false)
         .finish();
-    // Not `init`, which would also pass on what libraries write through the `log` crate. The SSH
-    // library quotes user names and other text of the client's there.
+    // Avoid `init`, which would also forward what libraries write through the `log` crate. The SSH
+    // library logs user names and other client-supplied text there.
     let _ = tracing::subscriber::set_global_default(subscriber);
 }

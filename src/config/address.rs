@@ -1,4 +1,4 @@
-//! Addresses and networks as an operator writes them.
+//! Parses the addresses and networks that appear in the settings and flags.
 
 use std::fmt;
 use std::net::{IpAddr, Ipv6Addr, SocketAddr, ToSocketAddrs};
@@ -25,31 +25,31 @@ impl FromStr for Endpoint {
         if let Ok(port) = text.parse() {
             return Ok(Self::everywhere(port));
         }
-        // Of a host that has both kinds of address, the IPv4 one is taken.
+        // If the host has both IPv4 and IPv6 addresses, prefer IPv4.
         let found = text
             .to_socket_addrs()
             .ok()
             .and_then(|found| found.min_by_key(SocketAddr::is_ipv6));
-        found
-            .map(Self)
-            .ok_or_else(|| format!("{text:?} is not a known HOST:PORT, or a port from 0 to 65535"))
+        found.map(Self).ok_or_else(|| {
+            format!("{text:?} is neither a valid HOST:PORT nor a port from 0 to 65535")
+        })
     }
 }
 
-/// An endpoint as the settings file has it: a number or a string.
+/// An endpoint as it appears in the settings file: a number or a string.
 #[derive(Deserialize)]
 #[serde(
     untagged,
     expecting = "expected \"HOST:PORT\", or a port from 0 to 65535"
 )]
-enum Written {
+enum RawEndpoint {
     Port(u16),
     Text(String),
 }
 
 impl<'de> Deserialize<'de> for Endpoint {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        endpoint_or_empty(input)?.ok_or_else(|| de::Error::custom("it names no address"))
+        endpoint_or_empty(input)?.ok_or_else(|| de::Error::custom("the address is empty"))
     }
 }
 
@@ -57,18 +57,18 @@ impl<'de> Deserialize<'de> for Endpoint {
 pub fn endpoint_or_empty<'de, D: Deserializer<'de>>(
     input: D,
 ) -> Result<Option<Endpoint>, D::Error> {
-    match Written::deserialize(input)? {
-        Written::Port(port) => Ok(Some(Endpoint::everywhere(port))),
-        Written::Text(text) if text.is_empty() => Ok(None),
-        Written::Text(text) => text.parse().map(Some).map_err(de::Error::custom),
+    match RawEndpoint::deserialize(input)? {
+        RawEndpoint::Port(port) => Ok(Some(Endpoint::everywhere(port))),
+        RawEndpoint::Text(text) if text.is_empty() => Ok(None),
+        RawEndpoint::Text(text) => text.parse().map(Some).map_err(de::Error::custom),
     }
 }
 
-/// Whether a further door is open, and where.
+/// Whether the SSH or web listener is enabled, and on which address.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DoorSetting {
     Off,
-    /// In its usual place.
+    /// Enabled on its default address.
     On,
     At(Endpoint),
 }
@@ -83,7 +83,7 @@ impl FromStr for DoorSetting {
             _ => text
                 .parse()
                 .map(Self::At)
-                .map_err(|why| format!("{why}, and is neither \"on\" nor \"off\"")),
+                .map_err(|why| format!("{why}, and is not \"on\" or \"off\"")),
         }
     }
 }
@@ -95,17 +95,17 @@ impl<'de> Deserialize<'de> for DoorSetting {
             untagged,
             expecting = "expected \"on\", \"off\", \"HOST:PORT\" or a port"
         )]
-        enum WrittenDoor {
+        enum RawDoorSetting {
             Switch(bool),
             Port(u16),
             Text(String),
         }
 
-        match WrittenDoor::deserialize(input)? {
-            WrittenDoor::Switch(true) => Ok(Self::On),
-            WrittenDoor::Switch(false) => Ok(Self::Off),
-            WrittenDoor::Port(port) => Ok(Self::At(Endpoint::everywhere(port))),
-            WrittenDoor::Text(text) => text.parse().map_err(de::Error::custom),
+        match RawDoorSetting::deserialize(input)? {
+            RawDoorSetting::Switch(true) => Ok(Self::On),
+            RawDoorSetting::Switch(false) => Ok(Self::Off),
+            RawDoorSetting::Port(port) => Ok(Self::At(Endpoint::everywhere(port))),
+            RawDoorSetting::Text(text) => text.parse().map_err(de::Error::custom),
         }
     }
 }
@@ -142,7 +142,7 @@ impl FromStr for Network {
     }
 }
 
-/// An IPv4-mapped network as plain IPv4, and any other as it is.
+/// Converts an IPv4-mapped network to plain IPv4. Any other network is returned unchanged.
 fn unmapped(network: IpNet) -> IpNet {
     /// The bits of an IPv6 address that come before the IPv4 address in it.
     const MAPPING_BITS: u8 = 96;

@@ -1,14 +1,14 @@
-//! Quoting the operator's own input back to them.
+//! Shortens text that an error message or a log line quotes.
 
 use std::borrow::Cow;
 
-/// The text, or if it has more than `most` characters, its beginning and its end.
-pub fn excerpt(text: &str, most: usize) -> Cow<'_, str> {
+/// Returns the text, or only its beginning and end if it has more than `max` characters.
+pub fn excerpt(text: &str, max: usize) -> Cow<'_, str> {
     let length = text.chars().count();
-    if length <= most {
+    if length <= max {
         return text.into();
     }
-    let beginning: String = text.chars().take(most / 2).collect();
-    let end: String = text.chars().skip(length - most / 2).collect();
+    let beginning: String = text.chars().take(max / 2).collect();
+    let end: String = text.chars().skip(length - max / 2).collect();
     format!("{beginning}...{end}").into()
 }

@@ -12,9 +12,10 @@ use crate::game::Variant;
 use crate::model::Course;
 use crate::model::Text;
 
-/// An error quotes no more than this of a key or a line, which may be as long as the file.
+/// An error quotes at most this much of a key or a line, since either may be as long as the file.
 const QUOTED_CHARACTERS: usize = 80;
-/// A parser's message may quote the value, and then lists the keys that it knows.
+/// The parser's message gets more room, because it may quote the value and then list all valid
+/// keys.
 const MESSAGE_CHARACTERS: usize = 400;
 pub const MAX_RACE_SECONDS: u32 = 86_400;
 
@@ -25,12 +26,12 @@ pub struct Config {
     pub listen: Endpoint,
     /// SSH shares the game port. An address gives it a port of its own as well.
     pub ssh: DoorSetting,
-    /// The browser door. Unless it has an address, it is on `listen`'s host.
+    /// The web listener. Unless it is given an address, it uses the host of `listen`.
     pub web: DoorSetting,
-    /// How the outside reaches that, for links.
+    /// The public URL of the web listener, from which links are built.
     #[serde(deserialize_with = "web_url::url_or_empty")]
     pub web_url: Option<WebUrl>,
-    /// Networks whose `X-Forwarded-For` is believed.
+    /// Networks whose `X-Forwarded-For` header is trusted.
     pub web_proxies: Vec<Network>,
     /// The folder of the store and the admin socket.
     pub data: PathBuf,
@@ -39,7 +40,7 @@ pub struct Config {
     /// Where `/metrics` and `/healthz` are served, if anywhere.
     #[serde(deserialize_with = "address::endpoint_or_empty")]
     pub metrics: Option<Endpoint>,
-    /// Networks whose connections open with a PROXY header.
+    /// Networks whose connections start with a PROXY header.
     pub trusted_proxies: Vec<Network>,
     pub chat: ChatPolicy,
     /// No name may contain one of these, in any spelling.
@@ -57,29 +58,29 @@ pub enum ChatPolicy {
     Off,
 }
 
-/// How much the server takes on, in all and from one client. As in the settings file, 0 means no
-/// limit.
+/// Limits for the whole server and for each client. As in the settings file, 0 means no limit.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Limits {
     pub connections: u32,
-    /// Of those, how many may be SSH, which takes about ten times the memory.
+    /// How many of those connections may be SSH, which needs about ten times the memory.
     pub ssh_connections: u32,
     pub connections_per_address: u32,
     pub guests_per_address_per_hour: u32,
     pub registrations_per_address_per_hour: u32,
-    /// Past this, starting another stored game is slowed.
+    /// Above this rate, starting another stored game is delayed.
     pub games_per_address_per_hour: u32,
-    /// Keys or lines, for each connection. One that causes more work counts as several.
+    /// Keys or lines per second for each connection. An input that causes more work counts as
+    /// several.
     pub inputs_per_second: u32,
     /// How long a connection may be silent before it is closed.
     pub idle_minutes: u32,
-    /// Networks that are free of every per-address limit and address ban.
+    /// Networks that are exempt from every per-address limit and address ban.
     pub exempt: Vec<Network>,
 }
 
 impl Limits {
-    /// Whether an address is free of the per-address limits and of address bans.
+    /// Whether an address is exempt from the per-address limits and from address bans.
     pub fn exempts(&self, address: IpAddr) -> bool {
         self.exempt.iter().any(|network| network.contains(address))
     }
@@ -175,7 +176,7 @@ impl Config {
     fn validate(&self) -> Result<(), String> {
         self.race.validate()?;
         if self.data.as_os_str().is_empty() {
-            return Err("data: it names no folder (--no-data runs without one)".into());
+            return Err("data: the path is empty (--no-data runs without one)".into());
         }
         if self.denied_words.iter().any(|word| word.trim().is_empty()) {
             return Err("denied_words: a word is empty".into());
@@ -188,8 +189,9 @@ impl Config {
         Ok(())
     }
 
-    /// Puts back the keys that a running server cannot change, and names those that differed.
-    pub fn keep_fixed_keys(&mut self, running: &Self) -> Vec<&'static str> {
+    /// Restores the settings that a running server cannot change, and returns the keys that
+    /// differed.
+    pub fn keep_restart_only_keys(&mut self, running: &Self) -> Vec<&'static str> {
         let mut differed = Vec::new();
         if self.listen != running.listen {
             differed.push("listen");
@@ -216,7 +218,8 @@ impl Config {
 }
 
 impl RaceRules {
-    /// The usual course of a game: to its largest tile that is not above the goal.
+    /// The default race settings for a game. The goal is the game's largest tile that does not
+    /// exceed the configured goal.
     pub fn course(self, variant: Variant) -> Course {
         let goals = variant.race_goals().take_while(|&goal| goal <= self.goal);
         Course {
@@ -239,10 +242,10 @@ impl RaceRules {
     }
 }
 
-fn check_seconds(key: &str, value: u32, least: u32) -> Result<(), String> {
-    if !(least..=MAX_RACE_SECONDS).contains(&value) {
+fn check_seconds(key: &str, value: u32, min: u32) -> Result<(), String> {
+    if !(min..=MAX_RACE_SECONDS).contains(&value) {
         return Err(format!(
-            "race.{key}: {value} is not from {least} to {MAX_RACE_SECONDS}"
+            "race.{key}: {value} is not from {min} to {MAX_RACE_SECONDS}"
         ));
     }
     Ok(())

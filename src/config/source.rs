@@ -1,4 +1,4 @@
-//! Gathering the settings from a file and the flags.
+//! Combines the settings file with the command-line flags.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -14,7 +14,7 @@ pub enum ConfigError {
     /// The file cannot be read, or holds a wrong setting.
     #[error("settings file {}: {cause}", .file.display())]
     File { file: PathBuf, cause: String },
-    /// The data folder may have come from a flag as well.
+    /// The data folder is invalid. No file is named, since the folder may have come from a flag.
     #[error("{0}")]
     DataFolder(String),
 }
@@ -47,7 +47,7 @@ impl Source {
         }
     }
 
-    /// Reads the file afresh, checks it, and applies the flags.
+    /// Reads the file again, validates it, and applies the flags.
     pub fn load(&self) -> Result<Config, ConfigError> {
         let mut config = match &self.file {
             Some(file) => load_file(file)?,

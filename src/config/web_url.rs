@@ -1,14 +1,14 @@
-//! The address at which the outside reaches the web door.
+//! The public URL of the web listener.
 
 use std::fmt;
 
 use hyper::Uri;
 use serde::{Deserialize, Deserializer, de};
 
-/// Such as `https://example.org/2048`. It has no slash at its end.
+/// A URL such as `https://example.org/2048`, without a trailing slash.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct WebUrl {
-    /// As a browser writes it in `Origin`.
+    /// The scheme, host and port, as a browser sends them in the `Origin` header.
     origin: String,
     path: String,
 }
@@ -17,7 +17,7 @@ impl WebUrl {
     fn parse(text: &str) -> Option<Self> {
         let url: Uri = text.parse().ok()?;
         let scheme = url.scheme_str()?;
-        let usual_port = match scheme {
+        let default_port = match scheme {
             "http" => ":80",
             "https" => ":443",
             _ => return None,
@@ -29,7 +29,7 @@ impl WebUrl {
         Some(Self {
             origin: format!(
                 "{scheme}://{}",
-                host.strip_suffix(usual_port).unwrap_or(&host)
+                host.strip_suffix(default_port).unwrap_or(&host)
             ),
             path: url.path().trim_end_matches('/').into(),
         })

@@ -1,4 +1,4 @@
-//! The accept loop of the operator's ports.
+//! The accept loop of the admin socket and the metrics port.
 
 use std::io;
 use std::task::{Context, Poll};
@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use futures::{StreamExt, stream};
 
-/// So that an error which lasts does not spin a core.
+/// Keeps a persistent accept error from spinning a core.
 pub const PAUSE_AFTER_ERROR: Duration = Duration::from_millis(50);
-const AT_ONCE: usize = 4;
+const MAX_CONCURRENT: usize = 4;
 
 /// Answers a few connections at a time, until it is dropped. The rest wait in the backlog.
 pub async fn answer_each<S, A, F: Future<Output = ()>>(
@@ -20,5 +20,7 @@ pub async fn answer_each<S, A, F: Future<Output = ()>>(
         Ok((stream, _)) => answer(stream).await,
         Err(_) => tokio::time::sleep(PAUSE_AFTER_ERROR).await,
     };
-    accepted.for_each_concurrent(AT_ONCE, answer_one).await;
+    accepted
+        .for_each_concurrent(MAX_CONCURRENT, answer_one)
+        .await;
 }

@@ -4,7 +4,7 @@ use std::io;
 
 use crate::hub::StartError;
 
-/// What the server's exit code 1 stands for.
+/// The errors that make the server exit with code 1.
 #[derive(Debug, thiserror::Error)]
 pub enum ServeError {
     #[error(transparent)]
@@ -17,7 +17,7 @@ pub enum ServeError {
     Panicked,
 }
 
-/// For `map_err`: says what could not be done.
+/// Returns a function for `map_err` that adds which action failed.
 pub fn cannot(what: impl Into<String>) -> impl FnOnce(io::Error) -> ServeError {
     |error| ServeError::Io(what.into(), error)
 }

@@ -1,12 +1,12 @@
-//! Telling which protocol a client speaks, by looking at what it sends first.
+//! Detects a client's protocol from the first bytes that it sends.
 
 use std::time::Duration;
 
 use tokio::io::Interest;
 use tokio::net::TcpStream;
 
-/// Bytes that are only looked at stay readable, so more of them can only be polled for.
-const LOOK_AGAIN_AFTER: Duration = Duration::from_millis(5);
+/// Peeked bytes keep the socket readable, so the only way to wait for more is to poll.
+const PEEK_INTERVAL: Duration = Duration::from_millis(5);
 
 /// No move or command begins with any of these.
 const OPENINGS: [(&[u8], Protocol); 4] = [
@@ -15,20 +15,20 @@ const OPENINGS: [(&[u8], Protocol); 4] = [
     (b"HEAD /", Protocol::Http),
     (b"POST /", Protocol::Http),
 ];
-const LONGEST_OPENING: usize = 8;
+const MAX_OPENING_BYTES: usize = 8;
 
-/// What a client can show itself to speak.
+/// The protocols that can be recognised from a client's first bytes.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Protocol {
     Ssh,
     Http,
 }
 
-/// `None` for a client that speaks neither within `patience`. It reads nothing, and answers as soon
-/// as a byte shows that.
-pub async fn protocol_of(stream: &TcpStream, patience: Duration) -> Option<Protocol> {
+/// Returns `None` if the client starts neither protocol within `max_wait`. It consumes no input,
+/// and returns as soon as a byte rules both out.
+pub async fn protocol_of(stream: &TcpStream, max_wait: Duration) -> Option<Protocol> {
     let look = async {
-        let mut bytes = [0; LONGEST_OPENING];
+        let mut bytes = [0; MAX_OPENING_BYTES];
         while let Ok(count @ 1..) = stream.peek(&mut bytes).await {
             let seen = &bytes[..count];
             if let Some(&(_, protocol)) = OPENINGS
@@ -48,9 +48,9 @@ pub async fn protocol_of(stream: &TcpStream, patience: Duration) -> Option<Proto
             {
                 break;
             }
-            tokio::time::sleep(LOOK_AGAIN_AFTER).await;
+            tokio::time::sleep(PEEK_INTERVAL).await;
         }
         None
     };
-    tokio::time::timeout(patience, look).await.ok()?
+    tokio::time::timeout(max_wait, look).await.ok()?
 }

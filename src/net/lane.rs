@@ -1,9 +1,9 @@
-//! Letting long turns pass one at a time.
+//! Makes busy tasks take turns, so that they do not delay keys.
 
 use tokio::sync::Semaphore;
 
-/// Tasks with much to do pass this one at a time, and the sockets are looked at in between. So a
-/// key waits for one such turn, and not for one of each.
+/// A queue that busy tasks pass through one at a time. The runtime polls the sockets between them,
+/// so a key waits for at most one busy task, however many there are.
 pub struct Lane(Semaphore);
 
 impl Lane {
@@ -13,7 +13,7 @@ impl Lane {
 
     pub async fn pass(&self) {
         let _place = self.0.acquire().await;
-        // The runtime looks at the sockets before it comes back to a task that has yielded.
+        // The runtime polls the sockets before it resumes a task that has yielded.
         tokio::task::yield_now().await;
     }
 }

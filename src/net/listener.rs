@@ -1,4 +1,4 @@
-//! Accepting connections, also when there are too many.
+//! Accepts connections, and refuses those that exceed a limit.
 
 use std::fs::File;
 use std::io;
@@ -14,21 +14,21 @@ use tokio::sync::Semaphore;
 use tokio_util::task::TaskTracker;
 
 use super::accept::PAUSE_AFTER_ERROR;
-use super::refusal::{refuse, see_off};
-use super::tcp::{self, Arrival, Port};
+use super::refusal::{close_refused, refuse};
+use super::tcp::{self, Accepted, Port};
 use crate::hub::{Denial, Hub};
 use crate::metrics::Limit;
 
 /// The kernel lowers it to `net.core.somaxconn`.
 const BACKLOG: i32 = 16_384;
-/// Left to itself the buffer grows to megabytes, and hides a client that does not read.
+/// By default the buffer grows to megabytes, which hides a client that does not read.
 const SEND_BUFFER_BYTES: usize = 32 << 10;
 const KEEPALIVE: TcpKeepalive = TcpKeepalive::new()
     .with_time(Duration::from_secs(60))
     .with_interval(Duration::from_secs(20));
-/// Refused connections that may be waiting for their client to read why.
-const POLITE_REFUSALS: usize = 12;
-/// Descriptors that no player gets: for the store, the other ports and refusals.
+/// How many refused connections may stay open at once while their clients read the reason.
+const MAX_LINGERING_REFUSALS: usize = 12;
+/// File descriptors that are reserved for the store, the other ports and refused connections.
 const RESERVED_DESCRIPTORS: u64 = 40;
 
 const MAC_OPEN_MAX: u64 = 10_240;
@@ -41,11 +41,12 @@ pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
             socket.set_only_v6(false)?;
         }
         socket.set_reuse_address(true)?;
-        // Accepted sockets inherit these, which saves each connection the system calls.
+        // Accepted sockets inherit these options, which saves system calls for each connection.
         socket.set_tcp_nodelay(true)?;
         socket.set_tcp_keepalive(&KEEPALIVE)?;
         socket.set_send_buffer_size(SEND_BUFFER_BYTES)?;
-        // Otherwise the urgent half of a telnet Synch goes missing, and the next key takes its place.
+        // Without this, the urgent byte of a telnet Synch is lost, and the next key is read in its
+        // place.
         socket.set_out_of_band_inline(true)?;
         socket.set_nonblocking(true)?;
         socket.bind(&address.into())?;
@@ -63,10 +64,10 @@ pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
 }
 
 /// Raises the descriptor limit as far as it may go, and says how many connections that allows.
-pub fn make_room_for(wanted: u32) -> u64 {
+pub fn raise_descriptor_limit(wanted: u32) -> u64 {
     let Rlimit { maximum, .. } = getrlimit(Resource::Nofile);
-    // A Mac says that there is no maximum, and then may refuse more than its `OPEN_MAX`. If both
-    // fail, the limit read below is simply the old one.
+    // macOS reports no maximum, but may then refuse more than its `OPEN_MAX`. If both attempts
+    // fail, the old limit stays, and is read below.
     let raise_to = |current: u64| {
         setrlimit(
             Resource::Nofile,
@@ -87,13 +88,14 @@ pub fn make_room_for(wanted: u32) -> u64 {
     capacity
 }
 
-/// A port that players come to.
+/// A port that accepts players.
 pub struct Listener {
     socket: TcpListener,
     port: Port,
     /// How many connections the descriptors allow, on all ports together.
     capacity: u64,
-    /// Closed to make room for one more, when descriptors run out all the same.
+    /// A spare descriptor. If descriptors run out anyway, it is closed to make room for one
+    /// connection.
     spare: Option<File>,
 }
 
@@ -108,7 +110,7 @@ impl Listener {
     }
 
     pub async fn serve(mut self, hub: &Arc<Hub>, connections: &TaskTracker) {
-        let polite = Arc::new(Semaphore::new(POLITE_REFUSALS));
+        let lingering = Arc::new(Semaphore::new(MAX_LINGERING_REFUSALS));
         loop {
             let (stream, peer) = match self.socket.accept().await {
                 Ok(accepted) => accepted,
@@ -130,7 +132,7 @@ impl Listener {
             match admitted {
                 Ok((slot, peer)) => {
                     let hub = hub.clone();
-                    connections.spawn(tcp::serve(Box::new(Arrival {
+                    connections.spawn(tcp::serve(Box::new(Accepted {
                         hub,
                         stream,
                         slot,
@@ -140,9 +142,9 @@ impl Listener {
                 }
                 Err(denial) => {
                     refuse(hub, &stream, self.port.door(), denial);
-                    if let Ok(permit) = polite.clone().try_acquire_owned() {
+                    if let Ok(permit) = lingering.clone().try_acquire_owned() {
                         tokio::spawn(async move {
-                            see_off(stream, denial).await;
+                            close_refused(stream, denial).await;
                             drop(permit);
                         });
                     }
@@ -151,7 +153,8 @@ impl Listener {
         }
     }
 
-    /// After a failed accept. With no descriptor left, the spare one lets a client be told so.
+    /// Handles a failed accept. If descriptors have run out, it frees the spare one to tell a
+    /// client why it is refused.
     async fn recover(&mut self, error: &io::Error, hub: &Hub) {
         if error.kind() == io::ErrorKind::ConnectionAborted {
             return;

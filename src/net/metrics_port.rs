@@ -26,7 +26,8 @@ fn route(request: &Request, hub: &Hub) -> Response {
     }
 }
 
-/// The gauges are read when they are asked for, so that nothing has to keep them up to date.
+/// Encodes the metrics. The gauges are set here, on request, so that no other code has to keep them
+/// up to date.
 fn metrics(hub: &Hub) -> String {
     let status = hub.status();
     let metrics = &hub.metrics;

@@ -1,4 +1,4 @@
-//! Opening and serving all that the server listens on.
+//! Opens and serves all the ports that the server listens on.
 
 use std::net::SocketAddr;
 use std::path::Path;
@@ -17,12 +17,12 @@ use super::{admin, metrics_port};
 use crate::config::{Config, DoorSetting, Source};
 use crate::hub::{Hub, SshAddress};
 
-const USUAL_WEB_PORT: u16 = 4380;
+const DEFAULT_WEB_PORT: u16 = 4380;
 
-/// The game port, and the others if they are wanted.
+/// The game port, and the other ports that are enabled.
 pub struct Ports {
     game: Listener,
-    /// SSH's own port.
+    /// The dedicated SSH port, if there is one.
     ssh: Option<Listener>,
     web: Option<Listener>,
     admin: Option<admin::Socket>,
@@ -30,7 +30,8 @@ pub struct Ports {
 }
 
 impl Ports {
-    /// Opens them all or none, and logs where they are. The admin socket is in the data `folder`.
+    /// Opens all the ports or none, and logs their addresses. The admin socket is in the data
+    /// `folder`.
     pub fn open(
         hub: &Hub,
         folder: Option<&Path>,
@@ -47,13 +48,14 @@ impl Ports {
             .metrics
             .map(|it| bind(it.0, " for metrics"))
             .transpose()?;
-        // Last, so that the usual port is given up to any other that names it.
+        // Bind the web port last, so that a listener which is explicitly set to its default port
+        // wins.
         let web_socket = bind_web(&config)?;
         let admin = folder.map(bind_admin).transpose()?;
         if let Some(Ok(address)) = metrics.as_ref().map(TcpListener::local_addr) {
             tracing::info!("metrics on http://{address}/metrics");
         }
-        let capacity = listener::make_room_for(config.limits.connections);
+        let capacity = listener::raise_descriptor_limit(config.limits.connections);
         if let Some(ssh) = &ssh {
             announce_ssh(hub, ssh, address_of(ssh_socket.as_ref().unwrap_or(&game))?);
         }
@@ -93,7 +95,7 @@ impl Ports {
     }
 }
 
-/// Tells the hub and the log where the SSH door is.
+/// Records the SSH address in the hub, and logs it.
 fn announce_ssh(hub: &Hub, ssh: &SshServer, address: SocketAddr) {
     let port = address.port();
     let host_key = ssh.host_key();
@@ -115,18 +117,18 @@ fn announce_web(hub: &Hub, address: SocketAddr) {
     }
 }
 
-/// A port that nobody has named stops no server from starting.
+/// Binds the web port. If the operator did not choose the port, a failure is only a warning.
 fn bind_web(config: &Config) -> Result<Option<TcpListener>, ServeError> {
     let mut address = config.listen.0;
     match config.web {
         DoorSetting::Off => return Ok(None),
         DoorSetting::At(endpoint) => return bind(endpoint.0, " for web").map(Some),
         DoorSetting::On if address.port() == 0 => {}
-        DoorSetting::On => address.set_port(USUAL_WEB_PORT),
+        DoorSetting::On => address.set_port(DEFAULT_WEB_PORT),
     }
     let warn = |error: &ServeError| {
         tracing::warn!(
-            "{error}. There is no browser door: --web gives it another address, or \"off\""
+            "{error}. Browsers cannot connect. Set --web to another address, or to \"off\""
         )
     };
     Ok(bind(address, " for web").inspect_err(warn).ok())

@@ -1,4 +1,4 @@
-//! The server's life: its threads, its signals, and the order in which it starts and stops.
+//! The server process: its threads, its signals, and the order of startup and shutdown.
 
 use std::io;
 use std::num::NonZero;
@@ -20,16 +20,17 @@ use crate::clock::Now;
 use crate::config::{Config, DoorSetting, Source};
 use crate::hub::{Hub, ticker};
 
-/// After a signal, connections have this long to say goodbye, and all is over by `EXIT_WITHIN`.
-const GOODBYES_WITHIN: Duration = Duration::from_secs(2);
-const EXIT_WITHIN: Duration = Duration::from_millis(4800);
-/// Every move takes the hall's lock, so more would mostly wait for it.
-const MOST_KEY_THREADS: usize = 4;
+/// After a signal, connections have this long to send their last message. The process exits within
+/// `EXIT_TIMEOUT`.
+const GOODBYE_TIMEOUT: Duration = Duration::from_secs(2);
+const EXIT_TIMEOUT: Duration = Duration::from_millis(4800);
+/// Every move takes the hall's lock, so more threads would mostly wait for it.
+const MAX_KEY_THREADS: usize = 4;
 
 /// Serves until SIGINT or SIGTERM, then saves.
 pub fn serve(source: &Source, config: Config) -> Result<(), ServeError> {
     let runtime = start_runtime().map_err(cannot("start threads"))?;
-    // SSH's cryptography and the making of pages have threads of their own, so that no key waits for them.
+    // SSH cryptography and page rendering have their own threads, so that they never delay a key.
     let ssh = start_door_runtime(config.ssh, "ssh", key_threads())?;
     let web = start_door_runtime(config.web, "web", 1)?;
     let handle = |runtime: &Runtime| runtime.handle().clone();
@@ -40,17 +41,17 @@ pub fn serve(source: &Source, config: Config) -> Result<(), ServeError> {
     runtime.block_on(run(source, config, threads))
 }
 
-/// The threads of the further doors that are open.
+/// The runtimes for SSH and the web, where those are enabled.
 struct DoorThreads {
     ssh: Option<Handle>,
     web: Option<Handle>,
 }
 
-/// The threads that answer keys get half of the cores. The others are for the store and slow work,
-/// and threads that outnumber their work only wake each other.
+/// The threads that answer keys get half of the cores. The other half is for the store and slow
+/// work, and idle threads would only waste time waking each other.
 fn key_threads() -> usize {
     let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
-    (cores / 2).clamp(1, MOST_KEY_THREADS)
+    (cores / 2).clamp(1, MAX_KEY_THREADS)
 }
 
 fn start_runtime() -> io::Result<Runtime> {
@@ -63,7 +64,7 @@ fn start_runtime() -> io::Result<Runtime> {
     builder.worker_threads(threads).enable_all().build()
 }
 
-/// `None` for a door that is off.
+/// Returns `None` for a door that is off.
 fn start_door_runtime(
     door: DoorSetting,
     name: &str,
@@ -81,7 +82,7 @@ fn start_door_runtime(
 }
 
 async fn run(source: &Source, config: Config, threads: DoorThreads) -> Result<(), ServeError> {
-    // Before anything slow, so that an early signal is not fatal.
+    // Install the handlers before anything slow, so that an early signal does not kill the process.
     let mut signals = Signals::listen().map_err(cannot("listen for signals"))?;
     let folder = (!source.no_data).then(|| config.data.clone());
     let (hub, writer) = Hub::open(config, folder.as_deref(), Now::read())?;
@@ -104,7 +105,7 @@ async fn run(source: &Source, config: Config, threads: DoorThreads) -> Result<()
                     () = writer.has_died() => {}
                 }
             };
-            // The server cannot go on without any of these, but it can still save.
+            // If one of these tasks panics, the server cannot continue, but it can still save.
             let outcome = AssertUnwindSafe(serving).catch_unwind().await;
             tracing::info!("shutting down");
             outcome.map_err(|_| ServeError::Panicked)
@@ -112,11 +113,11 @@ async fn run(source: &Source, config: Config, threads: DoorThreads) -> Result<()
         Err(error) => Err(error),
     };
 
-    let deadline = Instant::now() + EXIT_WITHIN;
-    // The bug that has stopped the server may strike here again.
+    let deadline = Instant::now() + EXIT_TIMEOUT;
+    // The bug that stopped the server may cause another panic here.
     let closed = catch_unwind(AssertUnwindSafe(|| hub.close(Now::read())));
     connections.close();
-    let _ = tokio::time::timeout(GOODBYES_WITHIN, connections.wait()).await;
+    let _ = tokio::time::timeout(GOODBYE_TIMEOUT, connections.wait()).await;
     hub.stop(writer, deadline)
         .await
         .map_err(ServeError::Unsaved)?;
@@ -150,7 +151,7 @@ impl Signals {
             tokio::select! {
                 _ = self.interrupt.recv() => return,
                 _ = self.terminate.recv() => return,
-                // It logs what it did.
+                // `reload` logs its own outcome.
                 _ = self.hangup.recv() => drop(reload(hub, source)),
             }
         }

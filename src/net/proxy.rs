@@ -1,4 +1,4 @@
-//! The PROXY header, by which a trusted proxy names its client.
+//! Reads the PROXY header, in which a trusted proxy passes on its client's address.
 
 use std::io;
 use std::net::IpAddr;
@@ -8,22 +8,24 @@ use proxy_header::{Error, ParseConfig, ProxyHeader};
 use tokio::io::AsyncReadExt;
 use tokio::net::TcpStream;
 
-const LONGEST_WAIT: Duration = Duration::from_secs(5);
+const MAX_WAIT: Duration = Duration::from_secs(5);
 const MAX_HEADER_BYTES: usize = 4096;
 
-/// The twelve bytes that open a version 2 header, and the byte that says LOCAL.
+/// The twelve-byte signature of a version 2 header, followed by the LOCAL command.
 const V2_LOCAL: &[u8] = b"\r\n\r\n\0\r\nQUIT\n\x20";
-/// Those, the address family, and the length of the rest.
+/// The length of the fixed part: the signature, the command, the address family and the length
+/// field.
 const V2_FIXED_BYTES: usize = 16;
 
-/// A whole header.
+/// A parsed header.
 struct Header {
     length: usize,
     /// `None` for the proxy's own connection, such as a health check.
     client: Option<IpAddr>,
 }
 
-/// Reads the header and not a byte more. `None` is the proxy's own connection.
+/// Reads exactly the header, and returns the client's address. Returns `None` for the proxy's own
+/// connection.
 pub async fn read_header(stream: &mut TcpStream) -> io::Result<Option<IpAddr>> {
     let read = async {
         let mut bytes = vec![0; MAX_HEADER_BYTES];
@@ -35,7 +37,8 @@ pub async fn read_header(stream: &mut TcpStream) -> io::Result<Option<IpAddr>> {
                     stream.read_exact(&mut bytes[taken..header.length]).await?;
                     return Ok(header.client);
                 }
-                // All of it belongs to the header, and the next peek waits for more.
+                // Everything seen so far belongs to the header. Consume it, so that the next peek
+                // waits for more.
                 Err(Error::BufferTooShort) if seen > taken => {
                     taken += stream.read_exact(&mut bytes[taken..seen]).await?;
                 }
@@ -43,12 +46,12 @@ pub async fn read_header(stream: &mut TcpStream) -> io::Result<Option<IpAddr>> {
             }
         }
     };
-    tokio::time::timeout(LONGEST_WAIT, read).await?
+    tokio::time::timeout(MAX_WAIT, read).await?
 }
 
 fn parse(bytes: &[u8]) -> Result<Header, Error> {
-    // The specification has a LOCAL header's family and addresses ignored. The parser wants them
-    // to agree.
+    // The specification says to ignore the family and addresses of a LOCAL header, but the parser
+    // rejects them if they are inconsistent.
     if bytes.starts_with(V2_LOCAL) {
         let Some(&[.., high, low]) = bytes.first_chunk::<V2_FIXED_BYTES>() else {
             return Err(Error::BufferTooShort);

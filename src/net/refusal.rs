@@ -1,4 +1,4 @@
-//! Telling a client why it is not let in, and closing a socket so that its last words arrive.
+//! Tells a client why it is refused, and closes sockets without losing their last output.
 
 use std::time::Duration;
 
@@ -13,12 +13,13 @@ use crate::door_kind::DoorKind;
 use crate::hub::{Denial, Hub};
 use crate::metrics::Limit;
 
-/// How long a client has to read the last words and close its side.
+/// How long a client has to read the last output and close its side.
 const LINGER: Duration = Duration::from_secs(1);
-/// An SSH client speaks as soon as it has connected.
-const SSH_SPEAKS_WITHIN: Duration = Duration::from_millis(50);
+/// How long to wait for an SSH version line, which a client sends as soon as it has connected.
+const SSH_VERSION_WAIT: Duration = Duration::from_millis(50);
 
-/// Counts a refusal, and writes the one line that says why. A new socket always has room for it.
+/// Counts a refusal, and writes one line with the reason. A new socket's buffer always has room for
+/// it.
 pub fn refuse(hub: &Hub, stream: &TcpStream, door: DoorKind, denial: Denial) {
     hub.metrics.refused(denial.limit());
     let line = match door {
@@ -28,10 +29,10 @@ pub fn refuse(hub: &Hub, stream: &TcpStream, door: DoorKind, denial: Denial) {
     let _ = SockRef::from(stream).send(line.as_bytes());
 }
 
-/// Closes a connection that has been refused. An SSH client shows no line that comes before the
-/// server's version, so it is told again in its own protocol.
-pub async fn see_off(stream: TcpStream, denial: Denial) {
-    if protocol_of(&stream, SSH_SPEAKS_WITHIN).await == Some(Protocol::Ssh) {
+/// Closes a refused connection. An SSH client hides any line that comes before the server's
+/// version, so the reason is repeated as an SSH message.
+pub async fn close_refused(stream: TcpStream, denial: Denial) {
+    if protocol_of(&stream, SSH_VERSION_WAIT).await == Some(Protocol::Ssh) {
         let _ = SockRef::from(&stream).send(&ssh::refusal(&reason(denial)));
     }
     hang_up(stream, false).await;
@@ -52,12 +53,14 @@ pub fn reason(denial: Denial) -> String {
             "the server is full (limits.connections). Try again later."
         }
         Denial::Limit(Limit::ConnectionsPerAddress) => {
-            "too many from your address (limits.connections_per_address)."
+            "too many connections from your address (limits.connections_per_address)."
         }
         Denial::Limit(Limit::SshConnections) => {
-            "the SSH door is full (limits.ssh_connections). Try telnet, or again later."
+            "too many SSH connections (limits.ssh_connections). Use telnet, or try again later."
         }
-        Denial::Limit(Limit::ProxyHeader) => "trusted_proxies must open with a PROXY header.",
+        Denial::Limit(Limit::ProxyHeader) => {
+            "a connection from trusted_proxies must start with a PROXY header."
+        }
         Denial::Limit(_) => {
             "the server has no file descriptors for more connections. Try again later."
         }
@@ -65,15 +68,18 @@ pub fn reason(denial: Denial) -> String {
     format!("Refused: {why}")
 }
 
-/// Closing with input unread would reset the connection, and some clients then lose the last lines. So the
-/// write side is shut and input is thrown away until the client closes too.
+/// Closes a connection gracefully. Closing with unread input would reset it, and some clients then
+/// lose the last lines. So this shuts down the write side, and discards input until the client
+/// closes too.
 ///
-/// If it does not, `reset` tells it the hard way: OpenBSD nc would otherwise wait for one more Enter.
+/// If the client stays open and `reset` is set, the connection is reset. OpenBSD nc would otherwise
+/// wait for one more Enter.
 pub async fn hang_up(mut stream: TcpStream, reset: bool) {
     let drained = tokio::time::timeout(LINGER, async {
         stream.shutdown().await?;
         while stream.ready(Interest::READABLE).await.is_ok() {
-            // Its own statement, so that the buffer is not held across an await and stays out of the future.
+            // This is a separate statement so that the buffer is not held across an await, which
+            // would make it part of the future.
             let read = stream.try_read(&mut [0; 16 << 10]);
             match read {
                 Ok(0) => break,

@@ -1,4 +1,4 @@
-//! A TCP stream that reads on past telnet's urgent data.
+//! A TCP stream that keeps reading past telnet's urgent data.
 
 use std::io::{self, Read};
 use std::pin::Pin;
@@ -13,12 +13,12 @@ const COMMAND_START: u8 = 0xff;
 
 /// A player's socket.
 ///
-/// A telnet Synch is IAC and then an urgent byte. The listener has such bytes left in the stream,
-/// but the kernel still ends a read just before one. tokio takes a short read to mean that there is
-/// no more, so the keys after it would wait for the next packet.
+/// A telnet Synch is IAC followed by an urgent byte. The listener keeps urgent bytes inline, but
+/// the kernel still ends a read just before one. tokio treats a short read as an empty socket, so
+/// the keys after the Synch would wait for the next packet.
 pub struct PlayerStream {
     stream: TcpStream,
-    /// The last read ended with IAC, so more may be there that nothing will announce.
+    /// The last read ended with IAC, so more data may be waiting without a readiness event.
     may_have_more: bool,
 }
 
@@ -53,7 +53,7 @@ impl AsyncRead for PlayerStream {
             self.may_have_more = false;
             ready!(Pin::new(&mut self.stream).poll_read(task, buffer))?;
         }
-        // Once it reads for itself, it goes on until the socket is empty.
+        // Once it has started reading directly, it continues until the socket is empty.
         self.may_have_more |= buffer.filled().last() == Some(&COMMAND_START);
         Poll::Ready(Ok(()))
     }

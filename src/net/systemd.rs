@@ -6,7 +6,7 @@ use std::os::unix::ffi::OsStrExt;
 
 use socket2::{Domain, SockAddr, Socket, Type};
 
-/// Does nothing unless a service manager has asked to be told.
+/// Does nothing unless the service manager has set `NOTIFY_SOCKET`.
 pub fn notify_ready() {
     if let Some(address) = std::env::var_os("NOTIFY_SOCKET")
         && let Err(error) = send(&address, b"READY=1")

@@ -9,7 +9,7 @@ use tokio::net::TcpStream;
 
 use super::connection::{Connection, Ending};
 use super::first_bytes::{Protocol, protocol_of};
-use super::refusal::{hang_up, refuse, see_off};
+use super::refusal::{close_refused, hang_up, refuse};
 use super::ssh::SshServer;
 use super::stream::PlayerStream;
 use super::web::{self, WebServer};
@@ -30,7 +30,7 @@ pub enum Port {
 }
 
 impl Port {
-    /// The door that a connection counts for, until it shows otherwise.
+    /// The door that a connection is counted under until its protocol is known.
     pub fn door(&self) -> DoorKind {
         match self {
             Self::Game(_) | Self::Ssh(_) => DoorKind::Telnet,
@@ -38,7 +38,8 @@ impl Port {
         }
     }
 
-    /// Counts a connection against its address, unless that is still to come in a header.
+    /// Counts a connection against its address. For a trusted proxy that happens later, when a
+    /// header names the client.
     pub fn admit(&self, hub: &Hub, slot: &mut Slot, address: IpAddr) -> Result<Peer, Denial> {
         let is_proxy = match self {
             Self::Game(_) | Self::Ssh(_) => hub.gate.is_trusted_proxy(address),
@@ -52,8 +53,8 @@ impl Port {
     }
 }
 
-/// A connection that is within the limits so far.
-pub struct Arrival {
+/// An accepted connection that has passed the limits checked so far.
+pub struct Accepted {
     pub hub: Arc<Hub>,
     pub stream: TcpStream,
     pub slot: Slot,
@@ -69,9 +70,10 @@ pub enum Peer {
     Proxy(IpAddr),
 }
 
-/// A task is as large as its largest stage, so the argument and the rare stages are boxed.
-pub async fn serve(arrival: Box<Arrival>) {
-    let Some((mut connection, _slot)) = Box::pin(open(arrival)).await else {
+/// Serves one connection. A task is as large as its largest stage, so the argument and the
+/// short-lived stages are boxed.
+pub async fn serve(accepted: Box<Accepted>) {
+    let Some((mut connection, _slot)) = Box::pin(open(accepted)).await else {
         return;
     };
     let ending = AssertUnwindSafe(connection.serve()).catch_unwind().await;
@@ -79,18 +81,19 @@ pub async fn serve(arrival: Box<Arrival>) {
     Box::pin(hang_up(finished.stream.into_inner(), finished.needs_reset)).await;
 }
 
-/// `None` if the client is refused, has been answered, or has gone on to another door.
+/// Admits a connection and detects its protocol. Returns `None` if the client was refused, was
+/// redirected, or was handed to SSH or the web.
 ///
-/// Its rare stages are boxed too. If it were near a task's size, a crowd that comes at once would
-/// leave a hole beside each task in the allocator's pages.
-async fn open(arrival: Box<Arrival>) -> Option<(Connection<PlayerStream, TelnetDoor>, Slot)> {
-    let Arrival {
+/// The rare stages are boxed here too. If this future were about the size of a task, many
+/// simultaneous connections would fragment memory, by leaving a gap beside each task.
+async fn open(accepted: Box<Accepted>) -> Option<(Connection<PlayerStream, TelnetDoor>, Slot)> {
+    let Accepted {
         hub,
         mut stream,
         mut slot,
         peer,
         port,
-    } = *arrival;
+    } = *accepted;
     let (ssh, is_only_ssh) = match port {
         Port::Game(ssh) => (ssh, false),
         Port::Ssh(ssh) => (Some(ssh), true),
@@ -107,12 +110,12 @@ async fn open(arrival: Box<Arrival>) -> Option<(Connection<PlayerStream, TelnetD
     let address = match admitted {
         Ok(address) => address,
         Err(denial) => {
-            Box::pin(turn_away(&hub, stream, denial)).await;
+            Box::pin(refuse_and_close(&hub, stream, denial)).await;
             return None;
         }
     };
     tracing::debug!(%address, "connected");
-    // The telnet door sends nothing in its first moments, so looking for others in them delays nobody.
+    // The telnet door sends nothing at first anyway, so waiting for another protocol adds no delay.
     let connected_at = Now::read();
     let protocol = if is_only_ssh {
         Some(Protocol::Ssh)
@@ -122,7 +125,7 @@ async fn open(arrival: Box<Arrival>) -> Option<(Connection<PlayerStream, TelnetD
     let ssh = match (protocol, ssh) {
         (Some(Protocol::Ssh), Some(ssh)) => ssh,
         (Some(Protocol::Http), _) => {
-            Box::pin(send_to_the_web(&hub, stream)).await;
+            Box::pin(redirect_to_web(&hub, stream)).await;
             return None;
         }
         _ => {
@@ -136,19 +139,19 @@ async fn open(arrival: Box<Arrival>) -> Option<(Connection<PlayerStream, TelnetD
     };
     match slot.admit_ssh() {
         Ok(()) => ssh.take_over(stream, address, slot),
-        Err(denial) => Box::pin(turn_away(&hub, stream, denial)).await,
+        Err(denial) => Box::pin(refuse_and_close(&hub, stream, denial)).await,
     }
     None
 }
 
-async fn send_to_the_web(hub: &Hub, mut stream: TcpStream) {
+async fn redirect_to_web(hub: &Hub, mut stream: TcpStream) {
     http::answer_once(&mut stream, |request| web::redirect(request, hub)).await;
     hang_up(stream, false).await;
 }
 
-async fn turn_away(hub: &Hub, stream: TcpStream, denial: Denial) {
+async fn refuse_and_close(hub: &Hub, stream: TcpStream, denial: Denial) {
     refuse(hub, &stream, DoorKind::Telnet, denial);
-    see_off(stream, denial).await;
+    close_refused(stream, denial).await;
 }
 
 /// Counts the client that a proxy names against the limits, and returns its address.

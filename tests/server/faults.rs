@@ -270,7 +270,7 @@ fn a_panic_fails_one_admin_request_and_one_in_the_ticker_still_ends_with_a_save(
     // The first panic is in this request, and makes the ticker panic when it next comes round.
     let (code, output) = server.run("admin bans");
     assert!(
-        code == 1 && output.contains("A bug has stopped the request"),
+        code == 1 && output.contains("failed because of a bug"),
         "{output}"
     );
     // Playing to the very end leaves moves that only the last save can have.

@@ -217,7 +217,7 @@ fn the_game_port_sends_a_browser_on_or_says_that_there_is_no_door() {
         Some("https://example.org/2048/top?week")
     );
     let without = Server::with("web = \"off\"");
-    assert_has(ask(&without).text(), "no web door");
+    assert_has(ask(&without).text(), "no website");
     assert!(!without.log().contains("web on"));
 }
 
@@ -232,5 +232,5 @@ fn a_named_port_that_is_taken_is_an_error_and_the_usual_one_only_a_warning() {
     let mut command = crate::harness::program();
     command.args(["--no-data", "--listen", "127.0.43.80:4321"]);
     server.spawn(command);
-    assert_has(server.log(), "no browser door");
+    assert_has(server.log(), "Browsers cannot connect");
 }

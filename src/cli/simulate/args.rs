@@ -7,8 +7,8 @@ use crate::cli::failure::Failure;
 use crate::game::Variant;
 use crate::solver::Effort;
 
-/// The median needs every game's score: 16 MB at this many.
-const MOST_GAMES: i64 = 2_000_000;
+/// Computing the median needs every game's score, which takes 16 MB at this limit.
+const MAX_GAMES: i64 = 2_000_000;
 
 /// The arguments of `tilehall simulate`.
 #[derive(Debug, clap::Args)]
@@ -26,7 +26,7 @@ pub struct Args {
     #[arg(long, value_enum)]
     effort: Option<Effort>,
     /// How many games to play [default: 10 by search, otherwise 1000]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MOST_GAMES))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MAX_GAMES))]
     games: Option<u32>,
     /// The same seed gives the same result [default: chosen at random]
     #[arg(long, value_name = "N")]
@@ -40,12 +40,12 @@ pub struct Args {
 }
 
 impl Args {
-    /// What to play, with every default filled in.
+    /// Builds the simulation plan, with every default filled in.
     pub(super) fn plan(&self) -> Result<Plan, Failure> {
         if self.effort.is_some() && self.strategy != Strategy::Search {
             return Err(Failure::Usage("--effort is for --strategy search.".into()));
         }
-        let usual_games = match self.strategy {
+        let default_games = match self.strategy {
             Strategy::Search => 10,
             Strategy::Random | Strategy::Corner => 1000,
         };
@@ -53,8 +53,8 @@ impl Args {
             variant: Variant::parse(&self.game, self.size.as_deref()).map_err(Failure::Usage)?,
             strategy: self.strategy,
             effort: self.effort.unwrap_or(Effort::Full),
-            games: self.games.unwrap_or(usual_games),
-            // Short enough to retype, and for any reader of JSON to keep exact.
+            games: self.games.unwrap_or(default_games),
+            // A 32-bit seed is short enough to retype, and every JSON parser reads it exactly.
             seed: self.seed.unwrap_or_else(|| rand::random::<u32>().into()),
             max_moves: self.max_moves,
         })

@@ -30,7 +30,7 @@ fn progress_bar(games: u32) -> ProgressBar {
     let bar = ProgressBar::new(games.into())
         .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
     if !bar.is_hidden() {
-        // One searched game takes seconds.
+        // With the search strategy a game takes seconds, so redraw between games too.
         bar.enable_steady_tick(Duration::from_millis(250));
     }
     bar

@@ -25,19 +25,19 @@ pub enum Strategy {
 pub struct Plan {
     pub variant: Variant,
     pub strategy: Strategy,
-    /// Of the search.
+    /// Only the search strategy uses this.
     pub effort: Effort,
     pub games: u32,
     pub seed: u64,
-    /// A game stops here, and counts as unfinished.
+    /// A game stops after this many moves, and counts as unfinished.
     pub max_moves: u32,
 }
 
-/// How the games ended. It holds whole numbers only, so that the order in which they end changes
-/// nothing.
+/// How the games ended. It holds only integers, so the result does not depend on the order in which
+/// the games finish.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Tally {
-    /// Lowest first, once all are in.
+    /// Sorted in ascending order once all games have finished.
     pub scores: Vec<u64>,
     /// The moves of all games together.
     pub moves: u64,
@@ -62,7 +62,8 @@ impl Plan {
             scores: Vec::with_capacity(self.games as usize),
             ..Tally::default()
         });
-        // One game a task: games differ so much in length that a batch would leave cores idle.
+        // Use one task per game: games differ so much in length that batches would leave cores
+        // idle.
         (0..self.games)
             .into_par_iter()
             .with_max_len(1)
@@ -81,7 +82,7 @@ impl Plan {
 
     /// Plays the game with this number, and returns its last position.
     fn play_game(&self, number: u32) -> Position {
-        // A stream for each game, so that neighbouring seeds share no games.
+        // Each game has its own random stream, so that neighbouring seeds share no games.
         let mut dice = Dice::new(self.seed, number);
         let mut seed = 0;
         for _ in 0..4 {
@@ -104,8 +105,8 @@ impl Plan {
     }
 }
 
-/// Any move that changes the board, each as likely. Directions are drawn without replacement until
-/// one does.
+/// Picks uniformly among the moves that change the board, by drawing directions without replacement
+/// until one does.
 fn random_move(position: &Position, dice: &mut Dice) -> Option<Direction> {
     let mut untried = Direction::ALL;
     for last in (0..untried.len()).rev() {

@@ -7,10 +7,10 @@ use std::time::Duration;
 use super::play::{Plan, Strategy, Tally};
 use crate::solver::Effort;
 
-const LONGEST_BAR: u32 = 40;
+const MAX_BAR_WIDTH: u32 = 40;
 
-/// The figures of a simulation. Its fields are those of `--json`, and it displays as a table and a
-/// chart.
+/// The statistics of a simulation. Its fields are those of `--json`, and it displays as a table and
+/// a chart.
 #[derive(Debug, serde::Serialize)]
 pub struct Report {
     game: &'static str,
@@ -87,7 +87,7 @@ impl Report {
         let mut reached = self.games;
         writeln!(f, "Top tile    Games   Share  Reached")?;
         for (tile, &games) in &self.top_tiles {
-            let bar = "#".repeat((games * LONGEST_BAR).div_ceil(commonest) as usize);
+            let bar = "#".repeat((games * MAX_BAR_WIDTH).div_ceil(commonest) as usize);
             writeln!(
                 f,
                 "{tile:>8} {games:>8} {:>6.1}% {:>7.1}%  {bar}",

@@ -1,4 +1,4 @@
-//! Carrying out an operator's request, and saying what was done.
+//! Carries out an operator's request, and reports the result.
 
 use std::panic::AssertUnwindSafe;
 use std::path::Path;
@@ -19,12 +19,12 @@ use crate::store::SanctionKind;
 
 type Outcome = Result<Report, Refusal>;
 
-/// Of a request in the log, or of a refusal, which may quote the request.
+/// The length limit for a logged request, and for an error message, which may quote the request.
 const MAX_CHARACTERS: usize = 600;
 
 /// Carries out a request, and logs it. A bug in one request fails only that request.
 pub async fn perform(request: Request, hub: &Arc<Hub>, source: &Source) -> Response {
-    // A health check asks for the status all day.
+    // A health check requests the status constantly, so that is logged only at debug level.
     let is_routine = matches!(request, Request::Status);
     let now = Now::read();
     let logged = as_logged(&request, now);
@@ -32,7 +32,7 @@ pub async fn perform(request: Request, hub: &Arc<Hub>, source: &Source) -> Respo
     let outcome = AssertUnwindSafe(act(request, hub, source, now)).catch_unwind();
     let outcome = outcome.await.unwrap_or_else(|_| {
         hub.metrics.panics.inc();
-        Cause::Unavailable.refuse("A bug has stopped the request: see the server's log.")
+        Cause::Unavailable.refuse("The request failed because of a bug. See the server's log.")
     });
     match outcome {
         Ok(Report { text, json }) => {
@@ -51,7 +51,7 @@ pub async fn perform(request: Request, hub: &Arc<Hub>, source: &Source) -> Respo
                 tracing::warn!("admin: {logged} failed: {message:?}");
             }
             match refusal.cause {
-                Cause::BadArgument | Cause::TooLong => Response::Wrong(message),
+                Cause::BadArgument | Cause::TooLong => Response::Invalid(message),
                 _ => Response::Failed(message),
             }
         }
@@ -73,13 +73,13 @@ fn as_logged(request: &Request, now: Now) -> String {
     }
 }
 
-/// When a sanction ends that is given now, if it does.
+/// When a sanction that starts now expires, or `None` if it is permanent.
 fn end_of(duration: Option<i64>, now: Now) -> Option<i64> {
     duration.map(|milliseconds| now.unix_ms.saturating_add(milliseconds))
 }
 
-/// `ResetPassword { .. }` as `reset-password { .. }`, the way it is typed. Debug output escapes
-/// whatever could steer a terminal.
+/// Formats `ResetPassword { .. }` as `reset-password { .. }`, the way it is typed. Debug output
+/// escapes any terminal control codes.
 fn as_typed(request: &Request) -> String {
     let described = format!("{request:?}");
     let (word, rest) = described.split_at(described.find(' ').unwrap_or(described.len()));
@@ -140,7 +140,7 @@ async fn act(request: Request, hub: &Arc<Hub>, source: &Source, now: Now) -> Out
     }
 }
 
-/// A bug on demand, for the test of what survives one.
+/// Panics on demand, so that a test can check that the server survives a panic.
 #[cfg(debug_assertions)]
 fn panic_if_asked(request: &Request) {
     if matches!(request, Request::Bans) && std::env::var_os("TILEHALL_TEST_PANIC").is_some() {
@@ -152,7 +152,7 @@ fn done(text: String) -> Outcome {
     done_with(text, json!({}))
 }
 
-/// `json` is an object of further fields.
+/// A successful outcome. `json` is an object with extra fields for the JSON report.
 fn done_with(text: String, mut json: Value) -> Outcome {
     json["type"] = json!("ok");
     json["message"] = json!(text);
@@ -175,7 +175,7 @@ async fn ban(operator: &Operator, target: &str, until: Option<i64>, now: Now) ->
                 .await?;
             done(format!("Banned {}.", describe(&ban)))
         }
-        (Err(why), _) => Cause::BadArgument.refuse(format!("{why}, and it is no name")),
+        (Err(why), _) => Cause::BadArgument.refuse(format!("{why}, and it is not a valid name")),
     }
 }
 
@@ -203,17 +203,18 @@ async fn strike(operator: &Operator, id: u64) -> Outcome {
     let strike = operator.strike(GameId(id)).await?;
     let mut text = format!("Struck game {id} of {}.", strike.player);
     if !strike.is_recounted {
-        text += " Their next best is still being looked for.";
+        text += " The server is still searching for their next best game.";
     }
     done(text)
 }
 
-/// The caller makes the copy, with its own right to write wherever that is to go.
+/// Saves pending changes before a backup. The `admin` process makes the copy itself, so that the
+/// target is written with the operator's permissions.
 async fn prepare_backup(hub: &Hub, file: &Path) -> Outcome {
     let complete = hub.save_all().await.is_ok() && !hub.has_rejected_changes();
     let mut text = format!("Backed up to {}.", file.display());
     if !complete {
-        text += " Saving fails, so it lacks the latest moves.";
+        text += " Saving is failing, so the backup lacks the latest moves.";
     }
     done_with(text, json!({ "file": file, "complete": complete }))
 }

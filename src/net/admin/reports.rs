@@ -1,4 +1,4 @@
-//! The answers to the operator's questions.
+//! Builds the reports for the admin commands that only read.
 
 use serde_json::{Value, json};
 
@@ -11,7 +11,7 @@ use crate::ui::Report as _;
 use crate::ui::document::text;
 use crate::ui::reports::{Leaders, Who};
 
-/// The same answer for a person and for `--json`.
+/// One answer in two forms: text for a person, and JSON for `--json`.
 pub struct Report {
     pub text: String,
     pub json: Value,
@@ -89,7 +89,7 @@ pub fn status(hub: &Hub) -> Result<Report, Refusal> {
     })
 }
 
-/// The bans, and then the mutes.
+/// Lists the bans, and then the mutes.
 pub fn bans(sanctions: &[Sanction]) -> Report {
     let mut lines = Vec::new();
     let mut json = json!({ "type": "bans" });
@@ -117,7 +117,7 @@ pub fn bans(sanctions: &[Sanction]) -> Report {
     }
 }
 
-/// Whom a sanction is on, and for how long.
+/// Describes a sanction's target and duration.
 pub fn describe(sanction: &Sanction) -> String {
     let address = match (sanction.player, sanction.network) {
         (Some(_), Some(network)) if sanction.kind == SanctionKind::Mute => {
@@ -129,7 +129,7 @@ pub fn describe(sanction: &Sanction) -> String {
     format!("{}{address} {}", sanction.target, term(sanction.until))
 }
 
-/// How long a sanction lasts.
+/// Describes how long a sanction lasts.
 pub fn term(until: Option<i64>) -> String {
     match until {
         Some(until) => format!("until {}", clock::utc(until)),

@@ -24,7 +24,7 @@ pub enum Request {
     Ban {
         /// A name, an address, or a network such as 192.0.2.0/24
         target: String,
-        /// Such as 30m, 12h or 7d; for good if left out
+        /// Such as 30m, 12h or 7d; permanent if left out
         #[arg(value_parser = milliseconds)]
         duration: Option<i64>,
     },
@@ -35,13 +35,13 @@ pub enum Request {
     /// Stop a player from sending messages
     Mute {
         name: String,
-        /// Such as 30m, 12h or 7d; for good if left out
+        /// Such as 30m, 12h or 7d; permanent if left out
         #[arg(value_parser = milliseconds)]
         duration: Option<i64>,
     },
     /// Lift a mute
     Unmute { name: String },
-    /// Rename everyone who bears a name
+    /// Rename everyone who has a name
     Rename { old: String, new: String },
     /// Remove a game's score from the tables
     Strike { id: u64 },
@@ -56,7 +56,8 @@ pub enum Request {
     Backup { file: PathBuf },
     /// Read the settings file again
     Reload,
-    /// The caller makes a backup's copy, and then sends this for the server's log.
+    /// The `admin` process sends this after it has made a backup, so that the server logs the
+    /// outcome.
     #[command(skip)]
     BackupEnded {
         file: PathBuf,
@@ -64,7 +65,7 @@ pub enum Request {
     },
 }
 
-/// What came of a request.
+/// The result of a request.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Response {
     /// What was done, for a person and for `--json`.
@@ -72,9 +73,9 @@ pub enum Response {
         text: String,
         json: serde_json::Value,
     },
-    /// The request itself is wrong, or the settings are.
-    Wrong(String),
-    /// It was a fair request, and could not be carried out.
+    /// The request or the settings are invalid.
+    Invalid(String),
+    /// The request was valid, but could not be carried out.
     Failed(String),
 }
 

@@ -18,14 +18,15 @@ use crate::hub::Hub;
 use crate::net::accept;
 
 const FILE_NAME: &str = "admin.sock";
-/// A socket's path must fit in about this much.
+/// The operating system limits a Unix socket's path to about this length.
 const MAX_PATH_BYTES: usize = 100;
 
 const MAX_REQUEST_BYTES: u64 = 16 << 10;
-const LONGEST_TRANSFER: Duration = Duration::from_secs(5);
-const LONGEST_ACTION: Duration = Duration::from_secs(120);
+const TRANSFER_TIMEOUT: Duration = Duration::from_secs(5);
+const ACTION_TIMEOUT: Duration = Duration::from_secs(120);
 
-/// Calls `open` with the socket's path, reached through the folder's descriptor if it is too long.
+/// Calls `open` with the socket's path. If that is too long, it uses a shorter path through the
+/// folder's file descriptor.
 fn with_path<T>(folder: &Path, open: impl FnOnce(&Path) -> io::Result<T>) -> io::Result<T> {
     let path = folder.join(FILE_NAME);
     if path.as_os_str().len() <= MAX_PATH_BYTES {
@@ -47,14 +48,14 @@ fn with_path<T>(folder: &Path, open: impl FnOnce(&Path) -> io::Result<T>) -> io:
 pub fn call(folder: &Path, request: &Request) -> io::Result<Response> {
     let message = serde_json::to_vec(request)?;
     if message.len() as u64 > MAX_REQUEST_BYTES {
-        return Ok(Response::Wrong(format!(
-            "the request is too long: it has {} bytes, and may have {MAX_REQUEST_BYTES}",
+        return Ok(Response::Invalid(format!(
+            "the request is too long: it has {} bytes, and the limit is {MAX_REQUEST_BYTES}",
             message.len()
         )));
     }
     let mut stream = with_path(folder, |path| std::os::unix::net::UnixStream::connect(path))?;
-    stream.set_read_timeout(Some(LONGEST_ACTION))?;
-    stream.set_write_timeout(Some(LONGEST_TRANSFER))?;
+    stream.set_read_timeout(Some(ACTION_TIMEOUT))?;
+    stream.set_write_timeout(Some(TRANSFER_TIMEOUT))?;
     stream.write_all(&message)?;
     stream.shutdown(std::net::Shutdown::Write)?;
     Ok(serde_json::from_reader(BufReader::new(stream))?)
@@ -67,7 +68,8 @@ pub struct Socket {
 }
 
 impl Socket {
-    /// The caller holds the folder's lock, so a socket file that is there already is a dead server's.
+    /// The caller holds the data folder's lock, so any existing socket file was left by a server
+    /// that has exited, and can be replaced.
     pub fn bind(folder: &Path) -> io::Result<Self> {
         let path = folder.join(FILE_NAME);
         let _ = fs::remove_file(&path);
@@ -97,14 +99,15 @@ impl Drop for Socket {
 }
 
 async fn answer(mut stream: UnixStream, hub: &Arc<Hub>, source: &Source) -> io::Result<()> {
-    // The file's mode says the same, but only from a moment after it was made.
+    // The socket file's permissions enforce this too, but they are set a moment after it is
+    // created.
     let caller = stream.peer_cred()?.uid();
     if caller != 0 && caller != rustix::process::geteuid().as_raw() {
         return Err(io::ErrorKind::PermissionDenied.into());
     }
     let mut bytes = Vec::new();
     tokio::time::timeout(
-        LONGEST_TRANSFER,
+        TRANSFER_TIMEOUT,
         (&mut stream)
             .take(MAX_REQUEST_BYTES)
             .read_to_end(&mut bytes),
@@ -112,12 +115,12 @@ async fn answer(mut stream: UnixStream, hub: &Arc<Hub>, source: &Source) -> io::
     .await??;
     let response = match serde_json::from_slice(&bytes) {
         Ok(request) => actions::perform(request, hub, source).await,
-        Err(error) => Response::Wrong(format!(
+        Err(error) => Response::Invalid(format!(
             "the server cannot read the request ({error}); it may be from another release"
         )),
     };
     tokio::time::timeout(
-        LONGEST_TRANSFER,
+        TRANSFER_TIMEOUT,
         stream.write_all(&serde_json::to_vec(&response)?),
     )
     .await?

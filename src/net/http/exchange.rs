@@ -1,4 +1,4 @@
-//! Requests and responses on one connection, within bounds of size and time.
+//! Serves HTTP requests on one connection, with limits on size and time.
 
 use std::convert::Infallible;
 use std::future::poll_fn;
@@ -17,26 +17,27 @@ use tokio::time::timeout;
 
 use super::response::{Response, set_header, text};
 
-/// The request line and the headers together. Other sites on the same host may have set cookies.
+/// The limit for the request line and the headers together. It leaves room for cookies that other
+/// sites on the same host have set.
 const MAX_HEAD_BYTES: usize = 16 << 10;
-const ONE_REQUEST_WITHIN: Duration = Duration::from_secs(2);
+const SINGLE_REQUEST_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// No request has a body.
 pub type Request = hyper::Request<()>;
 
-/// The terms on which a connection is served.
-pub struct Exchanges {
+/// The methods and timeouts with which a connection is served.
+pub struct HttpOptions {
     pub methods: &'static [Method],
     /// How long a request's head may take, counted from the end of the last response.
-    pub head_within: Duration,
-    /// After this long the connection takes no further request, and after twice that it is dropped.
-    /// With none it takes only one.
-    pub kept_for: Option<Duration>,
+    pub head_timeout: Duration,
+    /// After this long the connection accepts no further request, and after twice this long it is
+    /// dropped. With `None` it accepts only one request.
+    pub keep_alive_for: Option<Duration>,
 }
 
-impl Exchanges {
-    /// Answers until the connection is over or has switched protocols. Says whether all was sent, and
-    /// nothing was read beyond the last request.
+impl HttpOptions {
+    /// Answers requests until the connection ends or switches protocols. Returns true if every
+    /// response was sent and nothing was read beyond the last request.
     pub async fn serve<F>(&self, stream: &mut TcpStream, respond: impl Fn(Request) -> F) -> bool
     where
         F: Future<Output = Response> + Send,
@@ -50,14 +51,14 @@ impl Exchanges {
         });
         let mut connection = http1::Builder::new()
             .timer(TokioTimer::new())
-            .header_read_timeout(self.head_within)
+            .header_read_timeout(self.head_timeout)
             .max_buf_size(MAX_HEAD_BYTES)
-            .keep_alive(self.kept_for.is_some())
-            // As `printf ... | nc -N` does.
+            .keep_alive(self.keep_alive_for.is_some())
+            // `printf ... | nc -N` closes its sending side before it reads the response.
             .half_close(true)
             .title_case_headers(true)
             .serve_connection(TokioIo::new(stream), service);
-        let stage = self.kept_for.unwrap_or(self.head_within);
+        let stage = self.keep_alive_for.unwrap_or(self.head_timeout);
         let mut outcome = timeout(
             stage,
             poll_fn(|task| connection.poll_without_shutdown(task)),
@@ -84,7 +85,10 @@ impl Exchanges {
             set_header(&mut response, ALLOW, &methods.join(", "));
             response
         } else if !request.body().is_end_stream() {
-            text(StatusCode::PAYLOAD_TOO_LARGE, "no request here has a body")
+            text(
+                StatusCode::PAYLOAD_TOO_LARGE,
+                "this server accepts no request body",
+            )
         } else {
             return None;
         };
@@ -93,14 +97,14 @@ impl Exchanges {
     }
 }
 
-/// For a port that answers at once, and one request to a connection.
+/// Answers a single request, for a port whose responses need no waiting.
 pub async fn answer_once(stream: &mut TcpStream, respond: impl Fn(&Request) -> Response) {
-    let terms = Exchanges {
+    let options = HttpOptions {
         methods: &[Method::GET, Method::HEAD],
-        head_within: ONE_REQUEST_WITHIN,
-        kept_for: None,
+        head_timeout: SINGLE_REQUEST_TIMEOUT,
+        keep_alive_for: None,
     };
-    terms
+    options
         .serve(stream, |request| std::future::ready(respond(&request)))
         .await;
 }

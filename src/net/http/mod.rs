@@ -3,5 +3,5 @@
 mod exchange;
 mod response;
 
-pub use exchange::{Exchanges, Request, answer_once};
+pub use exchange::{HttpOptions, Request, answer_once};
 pub use response::{Response, refusal_bytes, set_header, text, with_body};

@@ -1,11 +1,11 @@
-//! Making responses.
+//! Helpers that build responses.
 
 use http_body_util::Full;
 use hyper::StatusCode;
 use hyper::body::Bytes;
 use hyper::header::{CONTENT_TYPE, HeaderName, HeaderValue};
 
-/// Every response is made whole before it is sent.
+/// A response whose body is complete before it is sent.
 pub type Response = hyper::Response<Full<Bytes>>;
 
 pub fn with_body(status: StatusCode, content_type: &str, body: impl Into<Bytes>) -> Response {
@@ -20,14 +20,14 @@ pub fn text(status: StatusCode, line: &str) -> Response {
     with_body(status, "text/plain; charset=utf-8", format!("{line}\n"))
 }
 
-/// A value that no header can hold is left out.
+/// Sets a header. A value that is not valid in a header is skipped.
 pub fn set_header(response: &mut Response, name: HeaderName, value: &str) {
     if let Ok(value) = HeaderValue::from_str(value) {
         response.headers_mut().insert(name, value);
     }
 }
 
-/// A whole response for a client whose request is never read.
+/// The raw bytes of a response, for a client that is refused before its request is read.
 pub fn refusal_bytes(status: StatusCode, line: &str) -> String {
     let length = line.len() + 1;
     format!(

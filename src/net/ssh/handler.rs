@@ -1,5 +1,5 @@
-//! What an SSH client may do: log in as anyone, open one channel, and start one session on it.
-//! Whatever is not answered here, such as all forwarding, the library refuses.
+//! What an SSH client may do: log in as anyone, open one channel, and start one session on it. The
+//! library refuses every request that is not handled here, such as forwarding.
 
 use russh::keys::ssh_key::public::KeyData;
 use russh::keys::{Algorithm, Certificate, HashAlg};
@@ -15,16 +15,16 @@ use crate::door::ssh::{LatestSize, Request};
 use crate::model::Fingerprint;
 use crate::term::WindowSize;
 
-/// This user is a new guest, whatever keys the client has.
+/// This user name always gets a new guest, whatever keys the client has.
 const GUEST: &str = "guest";
-const LONGEST_TERMINAL_NAME: usize = 40;
+const MAX_TERMINAL_NAME: usize = 40;
 
 type Answer<T = ()> = Result<T, russh::Error>;
 
-/// What is known of a client when it asks for its session.
+/// What is known about a client when it requests its session.
 pub struct Start {
     pub channel: ChannelId,
-    /// The key whose private half it has, if any.
+    /// The key that the client authenticated with, if any.
     pub key: Option<Fingerprint>,
     pub request: Request,
     pub size: LatestSize,
@@ -33,7 +33,7 @@ pub struct Start {
 /// Answers one client's requests.
 pub struct Handler {
     pipe: Pipe,
-    /// It is cancelled when the client has logged in.
+    /// This token is cancelled when the client has logged in.
     logging_in: CancellationToken,
     /// `None` once the session has started.
     start: Option<oneshot::Sender<Start>>,
@@ -62,7 +62,7 @@ impl Handler {
         }
     }
 
-    /// Only for a key whose signature has been checked.
+    /// Call this only for a key whose signature has been verified.
     fn accept_key(&mut self, user: &str, key: &KeyData) -> Auth {
         if user != GUEST {
             self.key = Some(fingerprint(key));
@@ -102,14 +102,15 @@ impl Handler {
 
 impl Drop for Handler {
     fn drop(&mut self) {
-        self.pipe.break_off();
+        self.pipe.mark_disconnected();
     }
 }
 
 impl server::Handler for Handler {
     type Error = russh::Error;
 
-    /// Every client tries this first, so accepting it would make guests of those who have a key.
+    /// Every client tries the `none` method first, so accepting it would turn players who have a
+    /// key into guests.
     async fn auth_none(&mut self, user: &str) -> Answer<Auth> {
         Ok(if user == GUEST {
             Auth::Accept
@@ -118,8 +119,8 @@ impl server::Handler for Handler {
         })
     }
 
-    /// Anyone can offer anyone's public key, so this decides nothing but whether to ask for a
-    /// signature. The library calls it before it checks any.
+    /// Anyone can offer anyone's public key, so this only decides whether to ask for a signature.
+    /// The library calls it before it verifies one.
     async fn auth_publickey_offered(&mut self, _: &str, offer: PublicKeyOffer<'_>) -> Answer<Auth> {
         let is_sha1 = *offer.algorithm == Algorithm::Rsa { hash: None };
         Ok(if is_sha1 {
@@ -133,7 +134,8 @@ impl server::Handler for Handler {
         Ok(self.accept_key(user, key.public_key.key_data()))
     }
 
-    /// Who has signed a certificate does not matter here: it is the key in it that is proved.
+    /// The certificate's signer does not matter here. The client has proved that it holds the key
+    /// inside it.
     async fn auth_openssh_certificate(
         &mut self,
         user: &str,
@@ -142,7 +144,7 @@ impl server::Handler for Handler {
         Ok(self.accept_key(user, certificate.public_key()))
     }
 
-    /// A client that has no key comes to this, and gets in with no prompt.
+    /// A client without a key falls back to this method, and is accepted with no prompt.
     async fn auth_keyboard_interactive<'a>(
         &'a mut self,
         _: &str,
@@ -161,8 +163,8 @@ impl server::Handler for Handler {
         Ok(())
     }
 
-    /// The library's own end of the channel is dropped, since filling it would stop the transport.
-    /// Dropping `reply` refuses.
+    /// Drops the library's `Channel`, because the transport would stall once its unread queue
+    /// filled. Dropping `reply` refuses the channel.
     async fn channel_open_session(
         &mut self,
         _: Channel<Msg>,
@@ -190,7 +192,7 @@ impl server::Handler for Handler {
         if self.start.is_none() {
             return session.channel_failure(channel);
         }
-        self.terminal = Some(name.chars().take(LONGEST_TERMINAL_NAME).collect());
+        self.terminal = Some(name.chars().take(MAX_TERMINAL_NAME).collect());
         self.resize(columns, rows);
         session.channel_success(channel)
     }
@@ -212,7 +214,7 @@ impl server::Handler for Handler {
         self.start(channel, None, session)
     }
 
-    /// The command is one of tilehall's. No program is ever run.
+    /// Runs a tilehall command. No program is ever run.
     async fn exec_request(
         &mut self,
         channel: ChannelId,
@@ -222,7 +224,8 @@ impl server::Handler for Handler {
         self.start(channel, Some(command), session)
     }
 
-    // The library leaves these three unanswered, and a client that wants an answer would hang.
+    // By default the library ignores these three requests, and a client that expects a reply would
+    // hang.
 
     async fn subsystem_request(
         &mut self,
@@ -270,7 +273,7 @@ impl server::Handler for Handler {
     }
 
     async fn channel_close(&mut self, _: ChannelId, _: &mut Session) -> Answer {
-        self.pipe.break_off();
+        self.pipe.mark_disconnected();
         Ok(())
     }
 }

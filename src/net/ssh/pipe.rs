@@ -11,21 +11,21 @@ use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use crate::door::READ_BYTES;
 use crate::lock::Lock;
 
-/// How much a client may send before it is told that it may send more.
+/// The SSH flow-control window: how much a client may send before it must wait for a window update.
 pub const WINDOW_BYTES: u32 = 16 << 10;
-/// The window of a client whose input is piling up. The library cannot close one altogether.
-const NARROWEST_WINDOW: u32 = 2;
-const CROWDED_INBOX: usize = 16 << 10;
-/// Only a client that ignores its window gets this far.
+/// The window for a client whose input is piling up. The library cannot close a window completely.
+const MIN_WINDOW: u32 = 2;
+const INBOX_BACKLOG: usize = 16 << 10;
+/// Only a client that ignores its window can fill the inbox this far.
 const FULL_INBOX: usize = 64 << 10;
 const FULL_OUTBOX: usize = 8 << 10;
 
 /// Input on its way to the session, and output on its way to the client.
 ///
-/// The library takes in all that arrives, so input is held back by leaving the socket unread. But
-/// the client's leave to send more output comes by that socket too, behind its input, and a session
-/// reads nothing until its output is sent. So while output waits, the socket is still read, and it
-/// is the narrowed window that keeps the inbox small.
+/// The library buffers everything that arrives, so the only way to apply backpressure is to stop
+/// reading the socket. But the client's window updates arrive on that socket too, behind its input,
+/// and a session reads nothing until its output is sent. To avoid a deadlock, the socket is still
+/// read while output is waiting, and a narrowed window then keeps the inbox small.
 #[derive(Clone, Default)]
 pub struct Pipe(Arc<Lock<State>>);
 
@@ -34,17 +34,17 @@ struct State {
     inbox: VecDeque<u8>,
     outbox: Vec<u8>,
     input_has_ended: bool,
-    /// The client has gone.
-    is_broken: bool,
-    /// The session has gone. It may have left output.
+    /// The client has disconnected.
+    is_disconnected: bool,
+    /// The session has ended. The outbox may still hold its output.
     is_finished: bool,
     session: Option<Waker>,
     transport: Option<Waker>,
 }
 
 impl State {
-    fn is_crowded(&self) -> bool {
-        self.inbox.len() >= CROWDED_INBOX
+    fn has_backlog(&self) -> bool {
+        self.inbox.len() >= INBOX_BACKLOG
     }
 
     fn wake_session(&self) {
@@ -60,7 +60,7 @@ impl State {
     }
 }
 
-// The transport's end.
+// These methods are for the transport.
 impl Pipe {
     pub fn push_input(&self, bytes: &[u8]) {
         self.change(|state| {
@@ -74,35 +74,35 @@ impl Pipe {
         self.change(|state| state.input_has_ended = true);
     }
 
-    /// The client has gone, so the session's reads and writes fail.
-    pub fn break_off(&self) {
-        self.change(|state| state.is_broken = true);
+    /// Records that the client has disconnected, so that the session's reads and writes fail.
+    pub fn mark_disconnected(&self) {
+        self.change(|state| state.is_disconnected = true);
     }
 
-    /// For news that comes beside the bytes.
+    /// Wakes the session for an event that is not input, such as a window resize.
     pub fn wake_session(&self) {
         self.change(|_| ());
     }
 
     /// Whether input is piling up.
-    pub fn is_crowded(&self) -> bool {
-        self.0.with(|state| state.is_crowded())
+    pub fn has_backlog(&self) -> bool {
+        self.0.with(|state| state.has_backlog())
     }
 
     /// The window that the client should have next.
     pub fn window(&self) -> u32 {
-        if self.is_crowded() {
-            NARROWEST_WINDOW
+        if self.has_backlog() {
+            MIN_WINDOW
         } else {
             WINDOW_BYTES
         }
     }
 
-    /// Ready when the socket may be read.
+    /// Returns `Ready` when the socket may be read.
     pub fn poll_room(&self, task: &Context) -> Poll<()> {
         self.0.with(|state| {
             let output_waits = state.outbox.len() >= FULL_OUTBOX;
-            if !state.is_crowded() || (output_waits && state.inbox.len() < FULL_INBOX) {
+            if !state.has_backlog() || (output_waits && state.inbox.len() < FULL_INBOX) {
                 return Poll::Ready(());
             }
             state.transport = Some(task.waker().clone());
@@ -110,7 +110,7 @@ impl Pipe {
         })
     }
 
-    /// Takes all the output there is. `None` once the session has gone and there is no more.
+    /// Takes all pending output. Returns `None` once the session has ended and no output is left.
     pub fn poll_output(&self, task: &Context) -> Poll<Option<Vec<u8>>> {
         self.0.with(|state| {
             if state.outbox.len() >= FULL_OUTBOX {
@@ -139,8 +139,8 @@ impl Pipe {
 pub struct ChannelStream(Pipe);
 
 impl ChannelStream {
-    /// It must be used by the task that `waker` wakes. That is woken by all news of the client,
-    /// even while it reads nothing.
+    /// Only the task that `waker` wakes may use the stream. That task is woken by every client
+    /// event, even while it is not reading.
     pub fn new(pipe: Pipe, waker: Waker) -> Self {
         pipe.0.with(|state| state.session = Some(waker));
         Self(pipe)
@@ -170,9 +170,9 @@ impl AsyncRead for ChannelStream {
     ) -> Poll<io::Result<()>> {
         self.with(|state| {
             if state.inbox.is_empty() {
-                // A paste's worth of room is not kept for the rest of the visit.
+                // Release the memory that a large paste needed.
                 state.inbox.shrink_to(READ_BYTES);
-                return if state.is_broken {
+                return if state.is_disconnected {
                     Poll::Ready(Err(io::ErrorKind::ConnectionReset.into()))
                 } else if state.input_has_ended {
                     Poll::Ready(Ok(()))
@@ -180,12 +180,12 @@ impl AsyncRead for ChannelStream {
                     Poll::Pending
                 };
             }
-            let was_crowded = state.is_crowded();
+            let had_backlog = state.has_backlog();
             let (front, _) = state.inbox.as_slices();
             let count = front.len().min(buffer.remaining());
             buffer.put_slice(&front[..count]);
             state.inbox.drain(..count);
-            if was_crowded && !state.is_crowded() {
+            if had_backlog && !state.has_backlog() {
                 state.wake_transport();
             }
             Poll::Ready(Ok(()))
@@ -196,7 +196,7 @@ impl AsyncRead for ChannelStream {
 impl AsyncWrite for ChannelStream {
     fn poll_write(self: Pin<&mut Self>, _: &mut Context, bytes: &[u8]) -> Poll<io::Result<usize>> {
         self.with(|state| {
-            if state.is_broken {
+            if state.is_disconnected {
                 return Poll::Ready(Err(io::ErrorKind::BrokenPipe.into()));
             }
             let room = FULL_OUTBOX - state.outbox.len();

@@ -19,7 +19,8 @@ use super::transport::Transport;
 use crate::hub::{Hub, Slot};
 use crate::model::Fingerprint;
 
-/// The most input in one packet. The library keeps a buffer as large as the largest so far.
+/// The maximum input in one packet. The library keeps a buffer as large as the largest packet so
+/// far.
 const DATA_PACKET_BYTES: u32 = 4096;
 
 /// What all SSH connections share.
@@ -32,7 +33,7 @@ pub struct SshServer {
 }
 
 impl SshServer {
-    /// Connections will run on `threads`, and be counted among `tasks`.
+    /// Connections will run on `threads`, and be tracked in `tasks`.
     pub fn new(hub: Arc<Hub>, threads: Handle, tasks: TaskTracker) -> Arc<Self> {
         let key = PrivateKey::from(Ed25519Keypair::from_seed(&hub.host_key.0));
         Arc::new(Self {
@@ -70,7 +71,7 @@ impl SshServer {
 }
 
 fn config(host_key: PrivateKey) -> Config {
-    // Clients are told which signatures are taken, and RSA with SHA-1 is not.
+    // Advertise the accepted signature algorithms, which exclude RSA with SHA-1.
     let mut signatures = Preferred::DEFAULT.key.into_owned();
     signatures.retain(|it| *it != Algorithm::Rsa { hash: None });
     let methods = [
@@ -86,11 +87,12 @@ fn config(host_key: PrivateKey) -> Config {
             key: signatures.into(),
             ..Preferred::DEFAULT
         },
-        // Nothing can be guessed here, and every login starts with a rejected `none`.
+        // No delay is needed: there is no secret to guess, and every login starts with a rejected
+        // `none`.
         auth_rejection_time: Duration::ZERO,
         window_size: WINDOW_BYTES,
         maximum_packet_size: DATA_PACKET_BYTES,
-        // Output waits in the pipe, where it is seen to be waiting.
+        // Keep waiting output in the pipe, where the backpressure logic can see it.
         event_buffer_size: 1,
         // The transport and the session have deadlines of their own.
         inactivity_timeout: None,

@@ -1,4 +1,4 @@
-//! The TCP stream as the SSH library gets it.
+//! The wrapper around the TCP stream that the SSH library reads from.
 
 use std::io;
 use std::pin::Pin;
@@ -10,14 +10,15 @@ use tokio_util::sync::CancellationToken;
 
 use super::pipe::Pipe;
 
-/// The size that RFC 4253 has every server take. The library would take 256 KiB, and keep the room.
+/// The packet size that RFC 4253 requires every server to accept. The library would accept 256 KiB,
+/// and keep that memory.
 pub const MAX_PACKET_BYTES: usize = 35_000;
 
-/// A socket that is not read while its pipe has no room, nor after a packet that is too large.
+/// A socket that stops reading while its pipe is full, and after an oversized packet.
 pub struct Socket {
     pub stream: TcpStream,
     pub pipe: Pipe,
-    /// It is cancelled by such a packet.
+    /// This token is cancelled when an oversized packet arrives.
     pub oversize: CancellationToken,
 }
 
@@ -27,7 +28,8 @@ impl AsyncRead for Socket {
         task: &mut Context,
         buffer: &mut ReadBuf,
     ) -> Poll<io::Result<()>> {
-        // A packet's length may be encrypted, but the library asks for all the rest of it at once.
+        // A packet's length field may be encrypted, but the library reads the rest of the packet in
+        // one call, so the buffer's size reveals the length.
         if buffer.remaining() > MAX_PACKET_BYTES {
             self.oversize.cancel();
             return Poll::Pending;

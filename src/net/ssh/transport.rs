@@ -1,4 +1,5 @@
-//! The protocol's task of an SSH connection: its stages, their deadlines, and its share of a thread.
+//! The task that runs the SSH protocol for one connection: its stages, their timeouts, and its CPU
+//! limit.
 
 use std::future::poll_fn;
 use std::net::IpAddr;
@@ -20,31 +21,33 @@ use tokio_util::task::TaskTracker;
 
 use super::handler::{Handler, Start};
 use super::pipe::Pipe;
+use super::player_task;
 use super::socket::{MAX_PACKET_BYTES, Socket};
-use super::visit;
 use crate::hub::Hub;
 use crate::limit::Bucket;
 use crate::metrics::Limit;
 use crate::net::connection::STALL_LIMIT;
 use crate::net::lane::Lane;
 
-const VERSION_WITHIN: Duration = Duration::from_secs(10);
+const VERSION_TIMEOUT: Duration = Duration::from_secs(10);
 /// A person may have to accept the host key and type a passphrase in this time.
-const LOGIN_WITHIN: Duration = Duration::from_secs(45);
-const SESSION_WITHIN: Duration = Duration::from_secs(10);
-/// How long a client has to read why it is cut off.
-const REASON_WITHIN: Duration = Duration::from_secs(1);
+const LOGIN_TIMEOUT: Duration = Duration::from_secs(45);
+const SESSION_TIMEOUT: Duration = Duration::from_secs(10);
+/// How long a client has to read why it is disconnected.
+const DISCONNECT_TIMEOUT: Duration = Duration::from_secs(1);
 
-/// The protocol's work for one connection may take a twentieth of a thread, after a burst. That
-/// bounds whatever a client can ask of it that is no input: new keys, say, or packets to ignore.
+/// The protocol may use a twentieth of a thread for one connection, after a burst. This bounds the
+/// work that the input limit does not see, such as rekeying or ignored packets.
 const WORK_SHARE: u32 = 20;
 const WORK_BURST: Duration = Duration::from_millis(250);
-/// Passing on a key or a frame takes far less than this, and exchanging keys more.
-const LONG_TURN: Duration = Duration::from_micros(500);
-/// While input piles up the client may send only a trickle, which is read no more often than this.
+/// A poll that takes this long counts as slow. Relaying a key or a frame takes far less, and a key
+/// exchange takes more.
+const SLOW_POLL: Duration = Duration::from_micros(500);
+/// While input is piling up, the client may send only a few bytes at a time. They are read at most
+/// this often.
 const TRICKLE_EVERY: Duration = Duration::from_millis(5);
 
-/// For handshakes, and for whoever has just had a long turn.
+/// Handshakes, and connections whose last poll was slow, take turns here.
 static SLOW_LANE: Lane = Lane::new();
 
 /// One SSH connection, from the client's version line to its socket's close.
@@ -71,7 +74,7 @@ impl Transport {
         }
     }
 
-    /// Runs the protocol until the client leaves, or has no more business here.
+    /// Runs the protocol until the client disconnects, a timeout expires or the session ends.
     async fn run(&self, stream: TcpStream, pipe: &Pipe, logging_in: &CancellationToken) {
         let oversize = CancellationToken::new();
         let socket = Socket {
@@ -86,12 +89,12 @@ impl Transport {
                 server::start_stream(self.config.clone(), socket, handler).await?;
             Ok::<_, russh::Error>((handle, Box::pin(protocol)))
         };
-        let (handle, protocol) = match timeout(VERSION_WITHIN, Box::pin(opening)).await {
+        let (handle, protocol) = match timeout(VERSION_TIMEOUT, Box::pin(opening)).await {
             Ok(Ok(opened)) => opened,
             Ok(Err(_)) => return,
             Err(_) => return self.hub.metrics.refused(Limit::SshTimeout),
         };
-        let business = async {
+        let session = async {
             match self.await_start(logging_in, start).await {
                 Ok(start) => self.serve_session(start, pipe, &handle).await,
                 Err(reason) => {
@@ -106,46 +109,50 @@ impl Transport {
             let reason = format!("A packet is too long: the limit is {MAX_PACKET_BYTES} bytes.");
             disconnect(&handle, reason).await;
         };
-        // In this order, so that output is queued before the protocol looks for any.
+        // Poll in this order, so that output is queued before the protocol checks for it.
         tokio::select! {
             biased;
-            () = business => {}
+            () = session => {}
             () = refuse_oversize => {}
-            // An error's text may quote the client, and its debug form escapes that.
+            // An error message may quote the client, so log the debug form, which escapes it.
             ending = protocol => tracing::debug!(?ending, "ssh has ended"),
         }
     }
 
-    /// Waits for the client to log in and ask for a session, or says what it was too slow for.
+    /// Waits for the client to log in and request a session. The error says which step timed out.
     async fn await_start(
         &self,
         logging_in: &CancellationToken,
         start: oneshot::Receiver<Start>,
     ) -> Result<Start, String> {
-        if timeout(LOGIN_WITHIN, logging_in.cancelled()).await.is_err() {
-            return Err(format!("No login within {} s.", LOGIN_WITHIN.as_secs()));
+        if timeout(LOGIN_TIMEOUT, logging_in.cancelled())
+            .await
+            .is_err()
+        {
+            return Err(format!("No login within {} s.", LOGIN_TIMEOUT.as_secs()));
         }
-        match timeout(SESSION_WITHIN, start).await {
+        match timeout(SESSION_TIMEOUT, start).await {
             Ok(Ok(start)) => Ok(start),
             _ => Err(format!(
                 "No session within {} s. This is a game, and has no shell, files or forwarding.",
-                SESSION_WITHIN.as_secs()
+                SESSION_TIMEOUT.as_secs()
             )),
         }
     }
 
-    /// Starts the player's task and sends its output. After its end the client has a while to read
-    /// the rest and leave: closing the socket first would make it report a failure.
+    /// Starts the player's task and sends its output. When the task ends, the client gets time to
+    /// read the rest and disconnect, because it would report a failure if the server closed the
+    /// socket first.
     async fn serve_session(&self, start: Start, pipe: &Pipe, handle: &Handle) {
         let channel = start.channel;
-        let visit = visit::serve(self.hub.clone(), self.address, start, pipe.clone());
-        let visit = self.tasks.spawn(visit);
+        let player_task = player_task::serve(self.hub.clone(), self.address, start, pipe.clone());
+        let player_task = self.tasks.spawn(player_task);
         let mut sending = pin!(send_output(pipe, handle, channel).fuse());
-        let mut visit = pin!(visit);
+        let mut player_task = pin!(player_task);
         let ended = loop {
             tokio::select! {
                 () = &mut sending => {}
-                ended = &mut visit => break ended,
+                ended = &mut player_task => break ended,
             }
         };
         let Ok(Some(status)) = ended else {
@@ -163,7 +170,7 @@ impl Transport {
         sleep(STALL_LIMIT).await;
     }
 
-    /// Runs `work`, but makes it wait whenever it has had more than its share.
+    /// Runs `work`, and pauses it whenever it has used more than its share of the thread.
     async fn pace(
         &self,
         mut work: impl Future<Output = ()> + Unpin,
@@ -181,25 +188,25 @@ impl Transport {
             if is_limited {
                 used.spend(spent * WORK_SHARE, started);
             }
-            // Until `work` has more to do. Whatever wakes it meanwhile is seen by the next poll.
+            // Wait until `work` is woken. The next poll sees any further wake-up in the meantime.
             futures::pending!();
             let mut wait = used
                 .debt(Instant::now())
                 .saturating_sub(WORK_BURST * WORK_SHARE);
-            if pipe.is_crowded() {
+            if pipe.has_backlog() {
                 wait = wait.max(TRICKLE_EVERY);
             }
             if !wait.is_zero() {
                 sleep(wait).await;
             }
-            if spent >= LONG_TURN || !logging_in.is_cancelled() {
+            if spent >= SLOW_POLL || !logging_in.is_cancelled() {
                 SLOW_LANE.pass().await;
             }
         }
     }
 }
 
-/// Completes when the session has gone, and the library has been given all that it wrote.
+/// Completes when the session has ended and all of its output has been passed to the library.
 async fn send_output(pipe: &Pipe, handle: &Handle, channel: ChannelId) {
     while let Some(bytes) = poll_fn(|task| pipe.poll_output(task)).await {
         if handle.data(channel, bytes).await.is_err() {
@@ -210,6 +217,6 @@ async fn send_output(pipe: &Pipe, handle: &Handle, channel: ChannelId) {
 
 async fn disconnect(handle: &Handle, reason: String) {
     let said = handle.disconnect(Disconnect::ByApplication, reason, String::new());
-    let _ = timeout(REASON_WITHIN, said).await;
-    sleep(REASON_WITHIN).await;
+    let _ = timeout(DISCONNECT_TIMEOUT, said).await;
+    sleep(DISCONNECT_TIMEOUT).await;
 }

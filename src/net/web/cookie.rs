@@ -1,4 +1,4 @@
-//! The cookie by which a browser is known.
+//! The cookie that identifies a browser.
 
 use hyper::header::{COOKIE, SET_COOKIE};
 
@@ -7,8 +7,8 @@ use crate::net::http::{Request, Response, set_header};
 use crate::secret::BrowserSecret;
 
 const NAME: &str = "tilehall";
-/// Browsers keep none for longer. Each visit starts it again.
-const LASTS_SECONDS: u32 = 400 * 86_400;
+/// Browsers keep no cookie for longer than this. Each visit renews it.
+const MAX_AGE_SECONDS: u32 = 400 * 86_400;
 
 pub fn read(request: &Request) -> Option<BrowserSecret> {
     let lines = request.headers().get_all(COOKIE).into_iter();
@@ -24,12 +24,13 @@ pub fn read(request: &Request) -> Option<BrowserSecret> {
     })
 }
 
-/// Only `/` and `/ws` may set it. With no `Path` it then holds for the hall's own folder, wherever a
-/// proxy has put that. `Strict` would lose it to a link from another site.
+/// Only `/` and `/ws` may set the cookie. It has no `Path`, so it applies to the directory that the
+/// site is served from, wherever a proxy mounts that. With `SameSite=Strict`, a link from another
+/// site would arrive without it.
 pub fn write(secret: BrowserSecret, request: &Request, response: &mut Response) {
     let secure = if is_secure(request) { "; Secure" } else { "" };
     let cookie = format!(
-        "{NAME}={}; Max-Age={LASTS_SECONDS}; HttpOnly; SameSite=Lax{secure}",
+        "{NAME}={}; Max-Age={MAX_AGE_SECONDS}; HttpOnly; SameSite=Lax{secure}",
         secret.reveal()
     );
     set_header(response, SET_COOKIE, &cookie);

@@ -1,4 +1,4 @@
-//! Reading a request: where it really comes from, and what it asks for.
+//! Reads a request's headers and query.
 
 use std::borrow::Cow;
 use std::net::{IpAddr, SocketAddr};
@@ -23,8 +23,9 @@ pub fn parameter<'r>(request: &'r Request, key: &str) -> Option<Cow<'r, str>> {
     query(request).find_map(|(name, value)| (name == key).then_some(value))
 }
 
-/// The last address in `X-Forwarded-For` that is no proxy's. Those before it are the client's own
-/// word. Where there is none, or one cannot be read, it is the proxy that last passed the request on.
+/// The client's address: the last one in `X-Forwarded-For` that is not a trusted proxy. Earlier
+/// entries come from the client, and cannot be trusted. If there is no such entry, or it is
+/// malformed, this returns the last trusted proxy that was reached.
 pub fn client_address(request: &Request, peer: IpAddr, config: &Config) -> IpAddr {
     let lines = request
         .headers()
@@ -41,7 +42,7 @@ pub fn client_address(request: &Request, peer: IpAddr, config: &Config) -> IpAdd
     address
 }
 
-/// Some proxies add the port.
+/// Parses one entry of `X-Forwarded-For`. Some proxies include the port.
 fn parse_hop(hop: &[u8]) -> Option<IpAddr> {
     let hop = str::from_utf8(hop).ok()?.trim();
     hop.parse()
@@ -49,7 +50,7 @@ fn parse_hop(hop: &[u8]) -> Option<IpAddr> {
         .or_else(|| hop.parse::<SocketAddr>().ok().map(|it| it.ip()))
 }
 
-/// Whether it comes from one of the hall's own pages, or from no page at all.
+/// Whether the request comes from one of this server's own pages, or has no `Origin` at all.
 pub fn is_own_origin(request: &Request, config: &Config) -> bool {
     if !request.headers().contains_key(ORIGIN) {
         return true;
@@ -65,7 +66,8 @@ pub fn is_own_origin(request: &Request, config: &Config) -> bool {
             .is_some_and(|url| url.origin() == origin)
 }
 
-/// Whether the browser has come by HTTPS, through a proxy. A client that lies fools only itself.
+/// Whether the browser used HTTPS to reach the proxy. A client that lies about this affects only
+/// its own cookie.
 pub fn is_secure(request: &Request) -> bool {
     header(request, "x-forwarded-proto") == Some("https")
         || header(request, ORIGIN).is_some_and(|origin| origin.starts_with("https:"))

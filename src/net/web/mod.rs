@@ -1,5 +1,5 @@
-//! The web port. Pages are made on a thread of their own, so that no key waits for a crawler. A
-//! WebSocket then moves to the threads that answer keys.
+//! The web port. Pages are rendered on their own thread, so that a crawler never delays a key.
+//! After its handshake, a WebSocket moves to the threads that answer keys.
 
 mod cookie;
 mod game_page;

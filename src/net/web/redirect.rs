@@ -1,4 +1,4 @@
-//! Answering a browser that has come to the game port.
+//! Redirects a browser that has connected to the game port.
 
 use hyper::StatusCode;
 use hyper::header::{HOST, LOCATION};
@@ -8,12 +8,12 @@ use super::headers::header;
 use crate::hub::Hub;
 use crate::net::http::{Request, Response, set_header, text};
 
-/// To the same page at the web door, if there is one.
+/// Redirects to the same page on the web port, if that is enabled.
 pub fn redirect(request: &Request, hub: &Hub) -> Response {
     let Some(door) = hub.web.get() else {
         return text(
             StatusCode::NOT_FOUND,
-            "This port is for telnet and nc, and this hall has no web door.",
+            "This port is for telnet and nc. This server has no website.",
         );
     };
     let host = header(request, HOST).and_then(|host| host.parse::<Authority>().ok());
@@ -23,7 +23,7 @@ pub fn redirect(request: &Request, hub: &Hub) -> Response {
         (None, None) => {
             return text(
                 StatusCode::BAD_REQUEST,
-                &format!("The web door is on port {}.", door.port()),
+                &format!("The website is on port {}.", door.port()),
             );
         }
     };
@@ -33,7 +33,7 @@ pub fn redirect(request: &Request, hub: &Hub) -> Response {
         .map(|it| it.as_str())
         .filter(|it| it.starts_with('/'));
     let target = site + rest.unwrap_or("/");
-    let mut response = text(StatusCode::FOUND, &format!("The web door is at {target}"));
+    let mut response = text(StatusCode::FOUND, &format!("The website is at {target}"));
     set_header(&mut response, LOCATION, &target);
     response
 }

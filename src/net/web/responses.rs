@@ -1,4 +1,4 @@
-//! The web door's responses, and the headers that each has.
+//! Builds the web port's responses, with compression and security headers.
 
 use flate2::Compression;
 use hyper::StatusCode;
@@ -11,11 +11,12 @@ use super::headers::accepts_gzip;
 use crate::net::http::{Request, Response, set_header, with_body};
 use crate::ui::web::{Asset, gzip};
 
-/// Nothing inline, nothing from another host, and no frame around it.
-const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
+/// Forbids inline scripts and styles, resources from other hosts, and embedding in a frame.
+const SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
     form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
-/// Something that was made for this request.
+/// A response with a body that was generated for this request. It is compressed if the client
+/// accepts that.
 pub fn made(request: &Request, status: StatusCode, content_type: &str, body: Vec<u8>) -> Response {
     if !accepts_gzip(request) {
         return with_body(status, content_type, body);
@@ -27,7 +28,8 @@ pub fn made(request: &Request, status: StatusCode, content_type: &str, body: Vec
     ))
 }
 
-/// `is_current` says that its address has the version of this binary's files.
+/// A static file. `is_current` says that the URL has this binary's asset version, so the file may
+/// be cached indefinitely.
 pub fn asset(request: &Request, asset: &'static Asset, is_current: bool) -> Response {
     let mut response = if accepts_gzip(request) {
         gzipped(with_body(
@@ -48,9 +50,9 @@ pub fn asset(request: &Request, asset: &'static Asset, is_current: bool) -> Resp
     response
 }
 
-/// Adds what every response has.
-pub fn guarded(mut response: Response) -> Response {
-    set_header(&mut response, CONTENT_SECURITY_POLICY, POLICY);
+/// Adds the security and caching headers that every response needs.
+pub fn with_standard_headers(mut response: Response) -> Response {
+    set_header(&mut response, CONTENT_SECURITY_POLICY, SECURITY_POLICY);
     set_header(&mut response, X_CONTENT_TYPE_OPTIONS, "nosniff");
     set_header(&mut response, REFERRER_POLICY, "no-referrer");
     set_header(&mut response, VARY, "Accept-Encoding");

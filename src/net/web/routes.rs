@@ -1,4 +1,4 @@
-//! Which address leads where.
+//! Maps each URL path to its handler.
 
 use hyper::header::ALLOW;
 use hyper::{Method, StatusCode};
@@ -11,10 +11,10 @@ use crate::net::http::{Response, set_header, text};
 use crate::secret::BrowserSecret;
 use crate::ui::web;
 
-/// A crawler that heeds it leaves out each step of each game.
+/// Keeps well-behaved crawlers from fetching every move of every game.
 const ROBOTS: &str = "User-agent: *\nDisallow: /*?\nDisallow: /watch";
 
-/// Every route but the WebSocket's.
+/// Answers a request for any route except the WebSocket.
 pub async fn answer(call: &Call) -> Result<Response, Refusal> {
     let request = &call.request;
     let segments: Vec<&str> = request.uri().path().split('/').skip(1).collect();
@@ -49,7 +49,7 @@ pub fn admit(call: &Call) -> Result<(), Refusal> {
     if !call.hub.gate.admit_request(call.address, call.now.instant) {
         call.hub.metrics.refused(Limit::WebRequests);
         return Cause::RateLimited
-            .refuse("Your address asks for more than 20 pages a second. Wait a moment.");
+            .refuse("Your address has requested more than 20 pages a second. Wait a moment.");
     }
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! [`WebServer`]: one connection to the web port, from thread to thread.
+//! [`WebServer`]: serves connections to the web port, and moves them between threads.
 
 use std::net::IpAddr;
 use std::sync::Arc;
@@ -16,13 +16,13 @@ use super::{responses, routes};
 use crate::clock::Now;
 use crate::hub::{Hub, Slot};
 use crate::lock::Lock;
-use crate::net::http::{self, Exchanges, Request, Response};
+use crate::net::http::{self, HttpOptions, Request, Response};
 use crate::net::refusal::{hang_up, http_status, reason};
 
-const EXCHANGES: Exchanges = Exchanges {
+const HTTP_OPTIONS: HttpOptions = HttpOptions {
     methods: &[Method::GET, Method::HEAD, Method::POST],
-    head_within: Duration::from_secs(5),
-    kept_for: Some(Duration::from_secs(30)),
+    head_timeout: Duration::from_secs(5),
+    keep_alive_for: Some(Duration::from_secs(30)),
 };
 
 /// What all connections to the web port share.
@@ -30,7 +30,7 @@ pub struct WebServer {
     hub: Arc<Hub>,
     page_thread: Handle,
     key_threads: Handle,
-    /// WebSockets are counted among these, since they have a goodbye to say.
+    /// WebSocket tasks are tracked here, so that shutdown waits for their last message.
     tasks: TaskTracker,
 }
 
@@ -42,7 +42,7 @@ struct Client {
 }
 
 impl WebServer {
-    /// Call it on the threads that answer keys.
+    /// Call this on the threads that answer keys. WebSockets will run on the calling runtime.
     pub fn new(hub: Arc<Hub>, page_thread: Handle, tasks: TaskTracker) -> Arc<Self> {
         Arc::new(Self {
             hub,
@@ -52,7 +52,7 @@ impl WebServer {
         })
     }
 
-    /// Moves a connection to the thread for pages, and serves it there.
+    /// Moves a connection to the thread that renders pages, and serves it there.
     pub fn take_over(self: Arc<Self>, stream: TcpStream, peer: IpAddr, slot: Slot) {
         let Ok(stream) = stream.into_std() else {
             return;
@@ -70,8 +70,9 @@ impl WebServer {
     }
 
     async fn serve(&self, mut stream: TcpStream, client: Client) {
-        let respond = async |request| responses::guarded(self.respond(request, &client).await);
-        let is_orderly = EXCHANGES.serve(&mut stream, respond).await;
+        let respond =
+            async |request| responses::with_standard_headers(self.respond(request, &client).await);
+        let is_orderly = HTTP_OPTIONS.serve(&mut stream, respond).await;
         let Some(upgrade) = client.upgrade.with(Option::take).filter(|_| is_orderly) else {
             return hang_up(stream, !is_orderly).await;
         };

@@ -1,4 +1,4 @@
-//! The player's task of an SSH connection.
+//! The task that runs the player's session for an SSH connection.
 
 use std::future::poll_fn;
 use std::net::IpAddr;
@@ -15,13 +15,13 @@ use crate::door::ssh::{SshDoor, Visit};
 use crate::hub::{Accounts, Hub};
 use crate::net::connection::{Connection, Ending};
 
-/// Finds whose key it is, and serves them. Returns the exit status, or `None` if the client has
-/// gone or reads no more.
+/// Looks up the key's owner, and serves them. Returns the exit status, or `None` if the client has
+/// disconnected or stopped reading.
 pub async fn serve(hub: Arc<Hub>, address: IpAddr, start: Start, pipe: Pipe) -> Option<u32> {
     let waker = poll_fn(|task| Poll::Ready(task.waker().clone())).await;
     let stream = ChannelStream::new(pipe, waker);
     let key = match start.key {
-        // Boxed, so that it does not add to the size of the task for good.
+        // Boxed, so that this step does not permanently add to the size of the task.
         Some(key) => Box::pin(Accounts::new(hub.clone(), address).claim_key(key))
             .await
             .map(Some),
