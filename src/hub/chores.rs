@@ -1,4 +1,4 @@
-//! Doing the store's long work a slice at a time, on the writer's thread.
+//! Runs chores, the store's long background jobs, a slice at a time on the writer thread.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -13,13 +13,13 @@ use crate::store::{self, Chore, ChoreKind, Store};
 const PER_ROUND: usize = 1024;
 const RETRY_AFTER: Duration = Duration::from_secs(60);
 
-/// Gives each chore a slice in turn, so that a short one never waits for a long one to end. What
-/// there is to do, and how far it has come, is in the store.
+/// Gives each chore a slice in turn, so that a short chore never waits for a long one to finish.
+/// The list of chores and their progress are kept in the store.
 pub struct Chores {
     leaderboard: Arc<Lock<Leaderboard>>,
-    /// Those that have yet to have their slice in this round.
+    /// The chores that have not had their slice in this round yet.
     round: Vec<Chore>,
-    /// They are left out until `retry_at`.
+    /// The chores that have failed. They are skipped until `retry_at`.
     failed: FxHashSet<Chore>,
     retry_at: Option<Instant>,
 }
@@ -54,7 +54,7 @@ impl Chores {
                     ChoreKind::Recount => "recount",
                 };
                 tracing::error!(
-                    "cannot {work} the games of player {}: {error}. It is tried again in a minute",
+                    "cannot {work} the games of player {}: {error}. Retrying in a minute",
                     chore.player.0
                 );
                 self.failed.insert(chore);

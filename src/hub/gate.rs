@@ -1,4 +1,4 @@
-//! Who gets in, and how often one address may do what costs something.
+//! Admission control: connection limits, bans, and rate limits by address.
 
 use std::collections::HashMap;
 use std::net::IpAddr;
@@ -15,36 +15,39 @@ use crate::metrics::{Limit, Metrics};
 use crate::model::{Cause, PlayerId, Refusal, Term};
 
 const HOUR: Duration = Duration::from_secs(3600);
-/// At this size a table forgets all that it can.
+/// The size limit of the tables below. At this size, addresses with no open connection are
+/// forgotten, and no further guessed names are recorded.
 const MAX_ENTRIES: usize = 200_000;
 const GUESSES: Rate = Rate {
     refill: Duration::from_secs(3),
     burst: 5,
 };
-/// A name is only ever slowed, and by no more than this, so strangers cannot lock its owner out.
-const LONGEST_NAME_WAIT: Duration = Duration::from_secs(2);
+/// Wrong guesses at a name delay its next login by at most this much and never block it, so
+/// strangers cannot lock its owner out.
+const MAX_NAME_WAIT: Duration = Duration::from_secs(2);
 
-/// Wrong guesses at a name count up to this much, so that it is free again soon after they stop.
-const LONGEST_NAME_DEBT: Duration = Duration::from_secs(21);
-/// The longest that starting a game is put off, however far an address is over its limit.
-const LONGEST_GAME_WAIT: Duration = Duration::from_secs(60);
-/// An address remembers this much of the input that its closed connections have not paid for.
-const LONGEST_INPUT_DEBT: Duration = Duration::from_secs(600);
+/// Wrong guesses at a name stop adding up at this much, so that the delay ends soon after they
+/// stop.
+const MAX_NAME_DEBT: Duration = Duration::from_secs(21);
+/// The longest delay before starting a game, however far an address is over its limit.
+const MAX_GAME_WAIT: Duration = Duration::from_secs(60);
+/// How much use of the input rate limit an address remembers from its closed connections.
+const MAX_INPUT_DEBT: Duration = Duration::from_secs(600);
 
-/// An SSH handshake takes as long as some thirty moves.
+/// An SSH handshake costs as much as about thirty moves.
 const HANDSHAKES: Rate = Rate {
     refill: Duration::from_millis(50),
     burst: 64,
 };
-const LONGEST_HANDSHAKE_WAIT: Duration = Duration::from_secs(5);
+const MAX_HANDSHAKE_WAIT: Duration = Duration::from_secs(5);
 
-/// An office with a table on every screen stays well within this.
+/// An office that shows a leaderboard on every screen stays well within this rate.
 const REQUESTS: Rate = Rate {
     refill: Duration::from_millis(50),
     burst: 200,
 };
 
-/// Whoever holds this makes their address's next guess.
+/// Makes the password and code guesses from one address run one at a time.
 pub type GuessLock = Arc<tokio::sync::Mutex<()>>;
 
 /// What one address has used.
@@ -56,16 +59,16 @@ struct Usage {
     games: Bucket,
     handshakes: Bucket,
     requests: Bucket,
-    /// Wrong ones only.
+    /// Only wrong guesses count.
     guesses: Bucket,
-    /// It exists while someone waits for it or holds it.
+    /// The lock exists only while someone waits for it or holds it.
     guess_lock: Weak<tokio::sync::Mutex<()>>,
-    /// What closed connections have left for the next ones to pay.
+    /// Closed connections' recent use of the input rate limit, which new connections inherit.
     input: Bucket,
 }
 
 impl Usage {
-    fn limits_nobody(&self, now: Instant) -> bool {
+    fn is_unused(&self, now: Instant) -> bool {
         let buckets = [
             self.guests,
             self.registrations,
@@ -82,7 +85,7 @@ impl Usage {
 struct State {
     config: Arc<Config>,
     sanctions: Arc<Sanctions>,
-    /// By door.
+    /// The number of open connections, indexed by door.
     connections: [u32; DoorKind::ALL.len()],
     addresses: HashMap<Network, Usage>,
     guessed_names: HashMap<PlayerId, Bucket>,
@@ -93,14 +96,14 @@ impl State {
         self.connections.iter().sum()
     }
 
-    /// Takes one connection off an address.
-    fn uncount(&mut self, network: Option<Network>) {
+    /// Subtracts one from an address's connection count.
+    fn remove_connection(&mut self, network: Option<Network>) {
         if let Some(usage) = network.and_then(|network| self.addresses.get_mut(&network)) {
             usage.connections -= 1;
         }
     }
 
-    /// An exempt address has no usage.
+    /// The usage record of an address, or `None` if the address is exempt.
     fn usage(&mut self, address: IpAddr) -> Option<&mut Usage> {
         if self.config.limits.exempts(address) {
             return None;
@@ -183,7 +186,7 @@ impl Gate {
         self.state.with(|state| state.sanctions = sanctions);
     }
 
-    /// By door.
+    /// The number of open connections, indexed by door.
     pub(super) fn count_connections(&self) -> [u32; DoorKind::ALL.len()] {
         self.state.with(|state| state.connections)
     }
@@ -194,11 +197,11 @@ impl Gate {
             .unwrap_or(true)
     }
 
-    /// Counts an SSH handshake, and says how long it must wait for its address's turn.
+    /// Counts an SSH handshake, and returns how long the address's rate limit delays it.
     pub fn queue_handshake(&self, address: IpAddr, now: Instant) -> Duration {
         let wait = self.with_usage(address, |usage| {
             let wait = usage.handshakes.wait(HANDSHAKES, now);
-            if wait < LONGEST_HANDSHAKE_WAIT {
+            if wait < MAX_HANDSHAKE_WAIT {
                 usage.handshakes.spend(HANDSHAKES.refill, now);
             }
             wait
@@ -210,10 +213,11 @@ impl Gate {
         self.state.with(|state| state.addresses.len())
     }
 
-    /// Counts a guest's first move, which is what makes the store keep them.
+    /// Counts a new guest against their address. Call it at their first move, since they are stored
+    /// from then on.
     pub(super) fn admit_guest(&self, address: IpAddr, now: Instant) -> Result<(), Refusal> {
-        let most = self.config().limits.guests_per_address_per_hour;
-        if !self.take_hourly(most, address, now, |usage| &mut usage.guests) {
+        let max = self.config().limits.guests_per_address_per_hour;
+        if !self.take_hourly(max, address, now, |usage| &mut usage.guests) {
             self.metrics.refused(Limit::Guests);
             return Cause::RateLimited.refuse(
                 "Too many new guests from your address (guests_per_address_per_hour). \
@@ -224,8 +228,8 @@ impl Gate {
     }
 
     pub(super) fn admit_registration(&self, address: IpAddr, now: Instant) -> Result<(), Refusal> {
-        let most = self.config().limits.registrations_per_address_per_hour;
-        if !self.take_hourly(most, address, now, |usage| &mut usage.registrations) {
+        let max = self.config().limits.registrations_per_address_per_hour;
+        if !self.take_hourly(max, address, now, |usage| &mut usage.registrations) {
             self.metrics.refused(Limit::Registrations);
             return Cause::RateLimited.refuse(
                 "Too many registrations from your address (registrations_per_address_per_hour). \
@@ -235,10 +239,11 @@ impl Gate {
         Ok(())
     }
 
-    /// Counts a game's first move, which is what makes the store keep it.
+    /// Counts a new game against an address. Call it at the first move, since the game is stored
+    /// from then on.
     pub(super) fn count_game(&self, address: IpAddr, now: Instant) {
         self.with_games(address, |games, rate| {
-            if games.wait(rate, now) < LONGEST_GAME_WAIT {
+            if games.wait(rate, now) < MAX_GAME_WAIT {
                 games.spend(rate.refill, now);
             }
         });
@@ -247,30 +252,27 @@ impl Gate {
     /// How long an address must wait before it starts another game.
     pub(super) fn game_wait(&self, address: IpAddr, now: Instant) -> Duration {
         let wait = self.with_games(address, |games, rate| games.wait(rate, now));
-        wait.unwrap_or_default().min(LONGEST_GAME_WAIT)
+        wait.unwrap_or_default().min(MAX_GAME_WAIT)
     }
 
-    /// Keeps what a closing connection owes for its input.
+    /// Remembers a closing connection's recent use of the input rate limit.
     pub(super) fn leave_input_debt(&self, address: IpAddr, debt: Duration, now: Instant) {
         self.with_usage(address, |usage| {
-            let room = LONGEST_INPUT_DEBT.saturating_sub(usage.input.debt(now));
+            let room = MAX_INPUT_DEBT.saturating_sub(usage.input.debt(now));
             usage.input.spend(debt.min(room), now);
         });
     }
 
-    /// Hands a new connection up to `most` of what its address owes.
-    pub(super) fn take_input_debt(
-        &self,
-        address: IpAddr,
-        most: Duration,
-        now: Instant,
-    ) -> Duration {
-        self.with_usage(address, |usage| usage.input.hand_over(most, now))
+    /// Lets a new connection inherit up to `max` of its address's recent use of the input rate
+    /// limit.
+    pub(super) fn take_input_debt(&self, address: IpAddr, max: Duration, now: Instant) -> Duration {
+        self.with_usage(address, |usage| usage.input.hand_over(max, now))
             .unwrap_or_default()
     }
 
-    /// An address's guesses take turns at this lock, so that each knows of the wrong ones before it
-    /// and many at once gain nothing. An exempt address gets a new lock each time.
+    /// The lock that makes an address's guesses run one at a time. Each guess is then delayed by
+    /// the wrong ones before it, so guessing in parallel gains nothing. An exempt address gets a
+    /// new lock each time.
     pub(super) fn guess_lock(&self, address: IpAddr) -> GuessLock {
         let shared = self.with_usage(address, |usage| {
             let lock = usage.guess_lock.upgrade().unwrap_or_default();
@@ -280,13 +282,13 @@ impl Gate {
         shared.unwrap_or_default()
     }
 
-    /// How long the wrong guesses from an address put off its next one.
+    /// How long an address's next guess is delayed because of its wrong guesses.
     pub(super) fn guess_wait_of_address(&self, address: IpAddr, now: Instant) -> Duration {
         self.with_usage(address, |usage| usage.guesses.wait(GUESSES, now))
             .unwrap_or_default()
     }
 
-    /// How long the wrong guesses at a player's password put off the next one.
+    /// How long the next guess at a player's password is delayed because of wrong guesses at it.
     pub(super) fn guess_wait_of_name(&self, player: PlayerId, now: Instant) -> Duration {
         let guesses = self
             .state
@@ -294,10 +296,10 @@ impl Gate {
         guesses
             .unwrap_or_default()
             .wait(GUESSES, now)
-            .min(LONGEST_NAME_WAIT)
+            .min(MAX_NAME_WAIT)
     }
 
-    /// `name` is the player at whom the guess was aimed, if any.
+    /// Records a wrong guess. `name` is the player whose password was guessed, if any.
     pub(super) fn count_wrong_guess(&self, address: IpAddr, name: Option<PlayerId>, now: Instant) {
         self.state.with(|state| {
             if let Some(usage) = state.usage(address) {
@@ -305,7 +307,7 @@ impl Gate {
             }
             if let Some(player) = name.filter(|_| state.guessed_names.len() < MAX_ENTRIES) {
                 let guesses = state.guessed_names.entry(player).or_default();
-                if guesses.debt(now) < LONGEST_NAME_DEBT {
+                if guesses.debt(now) < MAX_NAME_DEBT {
                     guesses.spend(GUESSES.refill, now);
                 }
             }
@@ -315,7 +317,7 @@ impl Gate {
     /// Drops the entries that no longer limit anyone.
     pub(super) fn prune(&self, now: Instant) {
         self.state.with(|state| {
-            state.addresses.retain(|_, usage| !usage.limits_nobody(now));
+            state.addresses.retain(|_, usage| !usage.is_unused(now));
             state.addresses.shrink_to(state.addresses.len() * 2);
             state
                 .guessed_names
@@ -323,34 +325,36 @@ impl Gate {
         });
     }
 
-    /// `None` for an exempt address.
+    /// Runs `act` on an address's usage. Returns `None` for an exempt address.
     fn with_usage<T>(&self, address: IpAddr, act: impl FnOnce(&mut Usage) -> T) -> Option<T> {
         self.state.with(|state| state.usage(address).map(act))
     }
 
-    /// `None` if the address's games are not limited.
+    /// Runs `act` on an address's bucket for new games. Returns `None` if its games are not
+    /// limited.
     fn with_games<T>(
         &self,
         address: IpAddr,
         act: impl FnOnce(&mut Bucket, Rate) -> T,
     ) -> Option<T> {
         self.state.with(|state| {
-            let most = state.config.limits.games_per_address_per_hour;
-            let rate = Rate::per(HOUR, most, most)?;
+            let max = state.config.limits.games_per_address_per_hour;
+            let rate = Rate::per(HOUR, max, max)?;
             Some(act(&mut state.usage(address)?.games, rate))
         })
     }
 
-    /// Takes one from a burst of `most` that refills in an hour, and says whether it was there.
+    /// Takes a token from a bucket that holds `max` tokens and refills in an hour. Returns false if
+    /// the bucket is empty.
     fn take_hourly(
         &self,
-        most: u32,
+        max: u32,
         address: IpAddr,
         now: Instant,
         bucket: fn(&mut Usage) -> &mut Bucket,
     ) -> bool {
         self.state.with(
-            |state| match (Rate::per(HOUR, most, most), state.usage(address)) {
+            |state| match (Rate::per(HOUR, max, max), state.usage(address)) {
                 (Some(rate), Some(usage)) => bucket(usage).try_take(rate, now),
                 _ => true,
             },
@@ -358,12 +362,12 @@ impl Gate {
     }
 }
 
-/// In the settings, a limit of 0 is none.
+/// Whether `count` has reached `limit`. A limit of 0 means no limit.
 fn is_reached(limit: u32, count: u32) -> bool {
     limit != 0 && count >= limit
 }
 
-/// Why a connection is not let in.
+/// Why a connection is refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Denial {
     Limit(Limit),
@@ -371,7 +375,7 @@ pub enum Denial {
 }
 
 impl Denial {
-    /// What it is counted under.
+    /// The cause under which the metrics count this refusal.
     pub fn limit(self) -> Limit {
         match self {
             Self::Limit(limit) => limit,
@@ -386,7 +390,7 @@ impl From<Limit> for Denial {
     }
 }
 
-/// One connection's place within the limits, given back when it is dropped.
+/// Counts one connection against the limits until it is dropped.
 pub struct Slot {
     gate: Arc<Gate>,
     /// The address that it counts against, once that is known and unless it is exempt.
@@ -396,11 +400,11 @@ pub struct Slot {
 
 impl Slot {
     /// Counts the connection against its address, which behind a proxy is known only after the
-    /// header. A web proxy's connection may be admitted again, for each client in turn.
+    /// header. A web proxy reuses connections, so this may be called again for each of its clients.
     pub fn admit(&mut self, address: IpAddr, now: Now) -> Result<(), Denial> {
         self.counted = self.gate.state.with(|state| {
-            state.uncount(self.counted.take());
-            let most = state.config.limits.connections_per_address;
+            state.remove_connection(self.counted.take());
+            let max = state.config.limits.connections_per_address;
             let ban = state.sanctions.ban_on_address(address, now);
             let Some(usage) = state.usage(address) else {
                 return Ok(None);
@@ -408,7 +412,7 @@ impl Slot {
             if let Some(term) = ban {
                 return Err(Denial::Banned(term));
             }
-            if is_reached(most, usage.connections) {
+            if is_reached(max, usage.connections) {
                 return Err(Limit::ConnectionsPerAddress.into());
             }
             usage.connections += 1;
@@ -417,7 +421,7 @@ impl Slot {
         Ok(())
     }
 
-    /// Counts the connection among those of SSH, once it has turned out to be one.
+    /// Counts the connection as SSH, once its protocol has been detected.
     pub fn admit_ssh(&mut self) -> Result<(), Denial> {
         self.gate.state.with(|state| {
             if is_reached(
@@ -439,7 +443,7 @@ impl Drop for Slot {
     fn drop(&mut self) {
         self.gate.state.with(|state| {
             state.connections[self.door as usize] -= 1;
-            state.uncount(self.counted);
+            state.remove_connection(self.counted);
         });
     }
 }
@@ -476,7 +480,7 @@ mod tests {
         for stranger in 1..200 {
             gate.count_wrong_guess(address(stranger), Some(ADA), now);
         }
-        assert_eq!(gate.guess_wait_of_name(ADA, now), LONGEST_NAME_WAIT);
+        assert_eq!(gate.guess_wait_of_name(ADA, now), MAX_NAME_WAIT);
         gate.prune(now + Duration::from_secs(30));
         assert_eq!(
             gate.state

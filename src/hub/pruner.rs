@@ -1,4 +1,4 @@
-//! Erasing guests who have not come back.
+//! Erases guests who have not come back.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -11,9 +11,9 @@ use crate::model::PlayerId;
 use crate::store::{self, Batch, StaleGuest, Store, Subject, Update};
 
 const PRUNE_EVERY: Duration = Duration::from_secs(3600);
-/// How many players are looked at in one step.
-const AT_ONCE: usize = 200;
-/// A guest this high on an all-time table is kept.
+/// How many players are checked in one step.
+const PLAYERS_PER_STEP: usize = 200;
+/// A guest within this many rows of the top of an all-time table is kept.
 const LEADING_ROWS: usize = 1000;
 
 /// Goes through the players once an hour, a few at a time, on the writer's thread.
@@ -22,7 +22,7 @@ pub struct Pruner {
     leaderboard: Arc<Lock<Leaderboard>>,
     started: Now,
     due: Instant,
-    /// The last player looked at, while a pass is under way.
+    /// The last player that was checked, while a pass is in progress.
     after: Option<PlayerId>,
 }
 
@@ -52,15 +52,16 @@ impl Pruner {
         self.after.is_some()
     }
 
-    /// Returns the last player that it looked at, if there was any.
+    /// Checks the next batch of players. Returns the last one checked, or `None` if none were left.
     fn prune_some(&self, store: &mut Store, now: Now) -> store::Result<Option<PlayerId>> {
         // A wall clock that leaps ahead must not make everyone stale.
         let steady = self.started + (now.instant - self.started.instant);
         let now_ms = now.unix_ms.min(steady.unix_ms);
-        let stale = store
-            .snapshot()
-            .players()
-            .stale_guests(now_ms, self.after, AT_ONCE)?;
+        let stale =
+            store
+                .snapshot()
+                .players()
+                .stale_guests(now_ms, self.after, PLAYERS_PER_STEP)?;
         let unwanted = stale.guests.iter().filter(|guest| !self.is_leading(guest));
         let mut guests: Vec<PlayerId> = unwanted.map(|guest| guest.id).collect();
         self.hall

@@ -1,4 +1,4 @@
-//! The updates that the store would not take, kept until it does.
+//! Keeps the updates that the store has rejected, and retries them until it accepts them.
 
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
@@ -9,13 +9,14 @@ use crate::model::PlayerId;
 use crate::store::{Batch, Rejection, Subject, Update};
 
 const RETRY_EVERY: Duration = Duration::from_secs(2);
-/// With this many it is the store that is at fault, and saving counts as failing.
+/// With this many rejected updates the store itself must be at fault, and saving counts as failing.
 const MAX_REJECTS: usize = 10_000;
-/// Past this many for one player, a further game that has left their hand is lost.
+/// Once a player has this many rejected games, any further rejected game is dropped, unless it is
+/// one of their current games.
 const MAX_PER_PLAYER: usize = 64;
 
-/// At most one update for each player, game or race. A later one on the same subject takes in the
-/// one that waits, so a retry can never put old data over new.
+/// Holds at most one update for each player, game or race. A later update on the same subject
+/// absorbs the waiting one, so a retry can never overwrite new data with old.
 #[derive(Debug, Default)]
 pub struct Rejects {
     waiting: BTreeMap<Subject, Update>,
@@ -23,7 +24,7 @@ pub struct Rejects {
 }
 
 impl Rejects {
-    /// One of them, if there are any.
+    /// Any one of the waiting updates.
     pub fn first(&self) -> Option<&Update> {
         self.waiting.values().next()
     }
@@ -41,13 +42,15 @@ impl Rejects {
         self.retry_at.is_some_and(|due| due <= now)
     }
 
-    /// All of them, to be written once more. They stay here until [`settle`](Self::settle).
+    /// Returns all waiting updates, to be written again. They stay here until
+    /// [`record_outcome`](Self::record_outcome) removes them.
     pub fn retry(&mut self, now: Instant) -> Batch {
         self.retry_at = self.first().map(|_| now + RETRY_EVERY);
         self.waiting.values().cloned().collect()
     }
 
-    /// A game's save carries only what is new, so it needs the steps of one that was rejected.
+    /// Adds the steps of rejected game saves to the later saves in `batch`, which carry only the
+    /// new steps.
     pub fn complete(&self, batch: &mut Batch) {
         for update in &mut batch.updates {
             if let Some(Update::Game(earlier)) = self.waiting.get(&update.subject())
@@ -58,8 +61,14 @@ impl Rejects {
         }
     }
 
-    /// Takes note of what became of a batch, and says whether that changed anything here.
-    pub fn settle(&mut self, batch: Batch, rejections: Vec<Rejection>, now: Instant) -> bool {
+    /// Records which updates of a batch were saved and which were rejected. Returns whether the set
+    /// of waiting subjects changed.
+    pub fn record_outcome(
+        &mut self,
+        batch: Batch,
+        rejections: Vec<Rejection>,
+        now: Instant,
+    ) -> bool {
         if self.waiting.is_empty() && rejections.is_empty() {
             return false;
         }
@@ -96,11 +105,13 @@ impl Rejects {
             && !save.held
             && self.count_games_of(save.game.player) >= MAX_PER_PLAYER
         {
-            // Their earlier games are in the log already, with the cause.
+            // The cause has already been logged as an error for this player's earlier games.
             tracing::debug!("{update} is lost: {error}");
             return;
         }
-        tracing::error!("{update} cannot be saved: {error}. It is kept, and tried again");
+        tracing::error!(
+            "{update} cannot be saved: {error}. It is kept in memory, and will be retried"
+        );
         self.waiting.insert(update.subject(), update);
         self.retry_at.get_or_insert(now + RETRY_EVERY);
     }
@@ -110,7 +121,7 @@ impl Rejects {
         updates.filter(|update| is_game_of(update, player)).count()
     }
 
-    /// Says whether there were any.
+    /// Drops a player's waiting games, and returns whether there were any.
     fn drop_games_of(&mut self, player: PlayerId) -> bool {
         let before = self.waiting.len();
         self.waiting.retain(|_, update| !is_game_of(update, player));
@@ -140,7 +151,7 @@ mod tests {
             subject: update.subject(),
             error: rusqlite::Error::InvalidQuery,
         };
-        rejects.settle(Batch::from_iter([update]), vec![rejection], Instant::now());
+        rejects.record_outcome(Batch::from_iter([update]), vec![rejection], Instant::now());
     }
 
     #[test]
@@ -154,7 +165,7 @@ mod tests {
         assert_eq!(rejects.waiting.len(), MAX_PER_PLAYER + 2);
 
         let erasure = Batch::from_iter([Update::Erase(PlayerId(1))]);
-        assert!(rejects.settle(erasure, Vec::new(), Instant::now()));
+        assert!(rejects.record_outcome(erasure, Vec::new(), Instant::now()));
         assert_eq!(Vec::from_iter(rejects.players()), [PlayerId(2)]);
     }
 }

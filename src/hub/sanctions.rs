@@ -6,7 +6,7 @@ use crate::clock::Now;
 use crate::model::{Cause, PlayerId, Refusal, Term};
 use crate::store::{Sanction, SanctionKind};
 
-/// The operator's list. It is never changed, only replaced as a whole.
+/// The list of bans and mutes. It is immutable, and is replaced as a whole.
 #[derive(Debug, Default)]
 pub struct Sanctions(Vec<Sanction>);
 
@@ -39,7 +39,8 @@ impl Sanctions {
         })
     }
 
-    /// What is left of the longest sanction of a kind that `applies`, if any does.
+    /// The remaining time of the longest sanction of this kind for which `applies` is true, if
+    /// there is one.
     pub fn longest(
         &self,
         kind: SanctionKind,

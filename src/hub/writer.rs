@@ -20,20 +20,20 @@ use crate::metrics::Metrics;
 use crate::model::{Cause, PlayerId, Refusal};
 use crate::store::{self, Batch, Store};
 
-const LOOK_EVERY: Duration = Duration::from_millis(250);
+const POLL_EVERY: Duration = Duration::from_millis(250);
 const RETRY_EVERY: Duration = Duration::from_secs(1);
-/// How long chores may go on before the thread looks for something to save.
+/// How long chores may run before the thread checks for changes to save.
 const CHORES_AT_A_TIME: Duration = Duration::from_millis(10);
-/// The pause between those. It leaves most of a core to the players, and a store in memory can be
-/// read only while nothing is being written.
+/// The pause between runs of chores. It leaves most of a core to the players, and lets readers use
+/// an in-memory store, which cannot be read during a write.
 const PAUSE_IN_CHORES: Duration = Duration::from_millis(15);
-/// When the server stops, so that a small erasure need not wait for the next start.
-const LAST_CHORES: Duration = Duration::from_millis(100);
+/// The time given to chores at shutdown, so that a small erasure need not wait for the next start.
+const CHORES_AT_SHUTDOWN: Duration = Duration::from_millis(100);
 /// How long anyone waits for the thread's answer.
-const LONGEST_WAIT: Duration = Duration::from_secs(10);
+const MAX_WAIT: Duration = Duration::from_secs(10);
 const MAX_REQUESTS: usize = 1024;
 const PLAYERS_PER_TRANSACTION: usize = 256;
-/// The hall is locked for this many players at a time, so that keys pass in between.
+/// The hall is locked for only this many players at a time, so that keys are answered in between.
 const PLAYERS_PER_LOCK: usize = 32;
 
 enum Request {
@@ -41,30 +41,30 @@ enum Request {
     Stop,
 }
 
-/// The way to the writing thread, for whoever must wait for a save or write something else.
+/// A handle to the writer thread, for waiting until changes are saved or for running another write.
 pub struct WriterHandle {
     requests: mpsc::Sender<Request>,
-    /// Bounds the requests that wait.
-    room: Arc<Semaphore>,
+    /// Bounds the number of waiting requests.
+    permits: Arc<Semaphore>,
     hall: Arc<SharedHall>,
     metrics: Arc<Metrics>,
 }
 
 impl WriterHandle {
     /// Runs `write` on the thread, after every urgent change so far has been written or has failed.
-    /// If its turn comes only after the caller was told of a failure, it is not run at all.
+    /// If the caller times out before `write` starts, it is never run.
     pub async fn run<T: Send + 'static>(
         &self,
         write: impl FnOnce(&mut Store) -> store::Result<T> + Send + 'static,
     ) -> Result<T, Refusal> {
-        let answer = tokio::time::timeout(LONGEST_WAIT, async {
-            let place = self.room.clone().acquire_owned().await.ok()?;
+        let answer = tokio::time::timeout(MAX_WAIT, async {
+            let permit = self.permits.clone().acquire_owned().await.ok()?;
             let (answer, answered) = oneshot::channel();
             let request = Request::Run(Box::new(move |store| {
                 if !answer.is_closed() {
                     let _ = answer.send(write(store));
                 }
-                drop(place);
+                drop(permit);
             }));
             self.requests.send(request).ok()?;
             answered.await.ok()
@@ -76,7 +76,8 @@ impl WriterHandle {
         }
     }
 
-    /// Waits until every urgent change so far is committed or saving has failed, and says which.
+    /// Waits until every urgent change so far is committed, and returns true. Returns false if
+    /// saving fails.
     pub async fn saved(&self) -> bool {
         let hall = self.hall.clone();
         let failing =
@@ -84,7 +85,8 @@ impl WriterHandle {
         match failing.await {
             Ok(failing) => !failing,
             Err(_) => {
-                // A store that hangs has failed too. The thread takes this back when it gets through.
+                // A store that hangs counts as failing. The thread clears this after its next
+                // successful save.
                 self.hall
                     .with(|hall| hall.set_saving_fails(true, Now::read()));
                 false
@@ -92,8 +94,8 @@ impl WriterHandle {
         }
     }
 
-    /// As [`saved`](Self::saved), but false also if the store has rejected a change of one of these
-    /// players.
+    /// Like [`saved`](Self::saved), but also returns false if the store has rejected a change of
+    /// one of these players.
     pub async fn saved_for(&self, players: &[PlayerId]) -> bool {
         self.saved().await
             && self.hall.with(|hall| {
@@ -103,17 +105,17 @@ impl WriterHandle {
     }
 }
 
-/// Counts a failed read or write, and words it for whoever asked.
+/// Counts a failed read or write, and returns the error to show to the caller.
 pub fn store_failed(metrics: &Metrics, cause: impl std::fmt::Display) -> Refusal {
     let failures = metrics.store_errors.inc() + 1;
-    // Only each doubling is logged, so that a flood of failures cannot fill the log.
+    // Log only when the count doubles, so that a flood of failures cannot fill the log.
     if failures.is_power_of_two() {
         tracing::error!("the store failed: {cause}");
     }
     Cause::Unavailable.because(format!("The store failed: {cause}."))
 }
 
-/// The running thread, for whoever must see to it that the last changes are saved.
+/// Owns the running thread. Stopping it saves the last changes.
 pub struct WriterThread {
     requests: mpsc::Sender<Request>,
     thread: JoinHandle<Result<(), String>>,
@@ -142,7 +144,7 @@ impl WriterThread {
         let thread = thread.spawn(move || writer.run(&receiver))?;
         let handle = WriterHandle {
             requests: requests.clone(),
-            room: Arc::new(Semaphore::new(MAX_REQUESTS)),
+            permits: Arc::new(Semaphore::new(MAX_REQUESTS)),
             hall,
             metrics,
         };
@@ -156,9 +158,10 @@ impl WriterThread {
         }
     }
 
-    /// Saves everything and closes the store, or says why that has failed by `deadline`.
+    /// Saves everything and closes the store. Returns an error if that fails or is not done by
+    /// `deadline`.
     pub(super) async fn stop(self, deadline: Instant) -> Result<(), String> {
-        // If the thread has died, joining it says so.
+        // If the thread has died, joining it below reports that.
         let _ = self.requests.send(Request::Stop);
         while !self.thread.is_finished() {
             if Instant::now() > deadline {
@@ -181,13 +184,14 @@ struct Writer {
     metrics: Arc<Metrics>,
     chores: Chores,
     pruner: Pruner,
-    /// Players whom the hall has handed over, and who have not been checked out yet.
+    /// Players who are due to be saved, and whose changes have not been collected from the hall
+    /// yet.
     to_write: Vec<PlayerId>,
     failed: Option<FailedWrite>,
     rejects: Rejects,
 }
 
-/// It is tried again as it is until it goes through. Newer changes wait in the hall meanwhile.
+/// A write that is retried unchanged until it succeeds. Newer changes wait in the hall meanwhile.
 struct FailedWrite {
     checkout: Checkout,
     retry_at: Instant,
@@ -196,10 +200,10 @@ struct FailedWrite {
 impl Writer {
     fn run(mut self, requests: &mpsc::Receiver<Request>) -> Result<(), String> {
         loop {
-            let is_busy = self.survive(|writer| writer.do_long_work(Now::read()));
+            let is_busy = self.catch_panic(|writer| writer.do_background_work(Now::read()));
             let pause = match is_busy {
                 Some(true) => PAUSE_IN_CHORES,
-                _ => LOOK_EVERY,
+                _ => POLL_EVERY,
             };
             let mut waiting = Vec::from_iter(requests.recv_timeout(pause));
             waiting.extend(requests.try_iter().take(MAX_REQUESTS));
@@ -212,21 +216,22 @@ impl Writer {
                 let outcome = self.save(now);
                 self.report(outcome);
             }
-            // Before anyone is answered, so that an erased name is out of the log by then.
-            if let Err(error) = self.store.tend_log(Instant::now()) {
+            // Do this before answering requests, so that an erased name has left the write-ahead
+            // log by then.
+            if let Err(error) = self.store.maintain_log(Instant::now()) {
                 store_failed(&self.metrics, format!("cannot sync it to disk: {error}"));
             }
             for request in waiting {
                 match request {
-                    Request::Run(write) => self.survive(|writer| write(&mut writer.store)),
+                    Request::Run(write) => self.catch_panic(|writer| write(&mut writer.store)),
                     Request::Stop => return self.save_last(now),
                 };
             }
         }
     }
 
-    /// Runs work that is not saving, so that a bug in it does not end the thread that saves.
-    fn survive<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
+    /// Runs work other than saving, and catches a panic in it so that the thread keeps saving.
+    fn catch_panic<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
         let outcome = catch_unwind(AssertUnwindSafe(|| work(self)));
         if outcome.is_err() {
             self.metrics.panics.inc();
@@ -235,10 +240,10 @@ impl Writer {
     }
 
     fn save_last(mut self, now: Now) -> Result<(), String> {
-        self.survive(|writer| writer.hall.with(|hall| hall.make_all_ready(now)));
+        self.catch_panic(|writer| writer.hall.with(|hall| hall.make_all_ready(now)));
         self.save(now)?;
         self.retry_rejects(now)?;
-        self.survive(|writer| writer.chores.work(&mut writer.store, LAST_CHORES));
+        self.catch_panic(|writer| writer.chores.work(&mut writer.store, CHORES_AT_SHUTDOWN));
         self.store.sync().map_err(|error| error.to_string())?;
         match self.rejects.first() {
             Some(update) => Err(format!("the store rejects {update}")),
@@ -246,7 +251,7 @@ impl Writer {
         }
     }
 
-    /// Writes what failures have left over, and then all that is ready.
+    /// Retries earlier failures, and then writes all changes that are ready.
     fn save(&mut self, now: Now) -> Result<(), String> {
         if let Some(failed) = self.failed.take() {
             self.write(failed.checkout, now)?;
@@ -295,7 +300,7 @@ impl Writer {
         Ok(())
     }
 
-    /// Empties the batch, unless the store fails.
+    /// Writes the batch and empties it. If the store fails, the batch is kept for a retry.
     fn write_batch(&mut self, batch: &mut Batch, now: Now) -> store::Result<()> {
         if batch.updates.is_empty() {
             return Ok(());
@@ -306,7 +311,7 @@ impl Writer {
             self.metrics.store_errors.inc();
         }
         let batch = std::mem::take(batch);
-        if self.rejects.settle(batch, rejections, now.instant) {
+        if self.rejects.record_outcome(batch, rejections, now.instant) {
             let players = self.rejects.players();
             self.hall.with(|hall| hall.set_rejected(players));
         }
@@ -332,9 +337,9 @@ impl Writer {
             .with(|hall| hall.set_saving_fails(outcome.is_err(), Now::read()));
     }
 
-    /// Does a little, and says whether there is more to do. Pruning makes chores, so it waits for
-    /// those that there are.
-    fn do_long_work(&mut self, now: Now) -> bool {
+    /// Does a little background work, and returns whether there is more. Pruning creates chores, so
+    /// it runs only when none are left.
+    fn do_background_work(&mut self, now: Now) -> bool {
         if self.failed.is_some() {
             return false;
         }

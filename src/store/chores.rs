@@ -1,18 +1,19 @@
-//! The table `chores`: long work that has been promised and is not finished.
+//! The table `chores`. A chore is a long background job on one player's rows, which is done in
+//! slices and survives a restart.
 
 use rusqlite::{Connection, OptionalExtension, Result, named_params};
 
 use super::records::{Chore, ChoreKind};
 use crate::model::{GameId, PlayerId};
 
-/// The ids of those who are erased but still have rows, for use after `NOT IN`.
+/// A subquery for use after `NOT IN`: the ids of erased players whose rows are not all deleted yet.
 pub const ERASED: &str = "(SELECT player FROM chores WHERE kind = 'erase')";
 
-/// The statements about chores.
+/// The queries on chores.
 pub struct Chores<'a>(pub(super) &'a Connection);
 
 impl Chores<'_> {
-    /// Up to `limit` of them.
+    /// Returns up to `limit` chores.
     pub fn list(&self, limit: usize) -> Result<Vec<Chore>> {
         let query = "SELECT kind, player FROM chores LIMIT ?1";
         let mut select = self.0.prepare_cached(query)?;
@@ -29,7 +30,8 @@ impl Chores<'_> {
         Ok(self.progress(chore)?.is_some())
     }
 
-    /// `None` if there is no such chore, and else the last game that it has read, if any.
+    /// Returns `None` if there is no such chore. Otherwise the inner value is the last game that it
+    /// has read, if any.
     pub(super) fn progress(&self, chore: Chore) -> Result<Option<Option<GameId>>> {
         let query = "SELECT after FROM chores WHERE player = :player AND kind = :kind";
         let values = named_params! { ":player": chore.player, ":kind": chore.kind };
@@ -37,8 +39,8 @@ impl Chores<'_> {
         select.query_row(values, |row| row.get("after")).optional()
     }
 
-    /// Has a chore done from after this game, or from the beginning. A player who has no row needs
-    /// none.
+    /// Schedules a chore to continue after the game `after`, or to start from the beginning. It
+    /// does nothing for a player who has no row.
     pub(super) fn set(
         &self,
         kind: ChoreKind,

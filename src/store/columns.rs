@@ -1,4 +1,4 @@
-//! The project's types as SQL values, and rows as structs. A value that makes no sense is an
+//! Converts the project's types to and from SQL values, and rows to structs. An invalid value is an
 //! error, never a panic or a guess.
 
 use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef};
@@ -14,8 +14,8 @@ use crate::name::Name;
 /// Declares a struct whose fields are named after columns. `COLUMNS` is their list for a `SELECT`,
 /// and `read` takes a row of that `SELECT`.
 ///
-/// Both come from the one list of fields, so they cannot disagree. Asking each row for its columns
-/// by name would search the names for every value, and a start reads millions of values.
+/// Both are generated from the same list of fields, so they cannot disagree. Reading columns by
+/// name would search the names for every value, and startup reads millions of values.
 macro_rules! selected_row {
     (struct $name:ident { $first:ident: $first_type:ty, $($column:ident: $type:ty,)* }) => {
         struct $name {
@@ -41,7 +41,7 @@ macro_rules! selected_row {
 }
 pub(super) use selected_row;
 
-/// Stores `$type` as a `$stored`, by a function each way.
+/// Stores `$type` as a `$stored`, given a conversion function for each direction.
 macro_rules! stored_as {
     ($type:ty as $stored:ty, $write:expr, $read:expr) => {
         impl ToSql for $type {
@@ -82,7 +82,7 @@ stored_as!(ChoreKind as String, chore_word, chore_of);
 stored_as!(SplitTimes as Vec<u8>, splits_bytes, splits_of);
 stored_as!(BestSplits as String, best_splits_json, best_splits_of);
 
-/// Five bytes a split: the tile's code, and the milliseconds with their low byte first.
+/// Encodes each split in five bytes: the tile's code, and the milliseconds in little-endian order.
 fn splits_bytes(splits: &SplitTimes) -> Vec<u8> {
     let bytes = |(tile, ms): (Tile, u32)| {
         let [first, second, third, fourth] = ms.to_le_bytes();
@@ -99,7 +99,8 @@ fn splits_of(bytes: Vec<u8>) -> Option<SplitTimes> {
     Some(splits.iter().map(split).collect())
 }
 
-/// A list of the game, its size, the tile's code and the milliseconds.
+/// Encodes a JSON list in which each entry has the game, its size, the tile's code and the
+/// milliseconds.
 fn best_splits_json(bests: &BestSplits) -> String {
     let row = |best: BestSplit| (best.variant.name(), best.variant.size(), best.tile, best.ms);
     serde_json::json!(bests.iter().map(row).collect::<Vec<_>>()).to_string()
@@ -114,7 +115,7 @@ fn best_splits_of(json: String) -> Option<BestSplits> {
     rows.into_iter().map(best).collect()
 }
 
-/// From the `mode` and `day` columns.
+/// Reads a mode from the `mode` and `day` columns.
 pub fn mode_of(word: &str, day: Option<Day>) -> Result<Mode> {
     let modes = [Mode::Solo, Mode::Practice, Mode::Race];
     let mut modes = modes.into_iter().chain(day.map(Mode::Daily));
@@ -170,11 +171,11 @@ fn chore_of(word: String) -> Option<ChoreKind> {
     all.into_iter().find(|kind| chore_word(kind) == word)
 }
 
-/// A `game` column. With the `size` column beside it, it makes a variant.
+/// The value of a `game` column. Together with the `size` column it gives a variant.
 pub struct GameName(Variant);
 
 impl GameName {
-    pub fn at_usual_size(&self) -> Variant {
+    pub fn at_default_size(&self) -> Variant {
         self.0
     }
 
@@ -192,16 +193,16 @@ impl FromSql for GameName {
     }
 }
 
-/// The error for a row whose values have the right types and still make no sense.
+/// The error for a row whose values have the right SQL types but are invalid.
 pub fn unreadable(what: &str) -> Error {
     FromSqlError::Other(format!("a row holds an unknown {what}").into()).into()
 }
 
-/// Whether an error is the fault of the values that were read or written. Any other is the fault of
-/// the disk, a lock or the file, and would meet the next statement too.
-pub fn is_about_values(error: &Error) -> bool {
+/// Whether an error was caused by the values that were read or written. Any other error comes from
+/// the disk, a lock or the file, and would affect the next statement too.
+pub fn is_data_error(error: &Error) -> bool {
     use rusqlite::ErrorCode::{ConstraintViolation, TooBig, TypeMismatch, Unknown};
-    // `Unknown` is SQLite's plain error, and `None` is a value that rusqlite could not convert.
+    // `Unknown` is SQLite's generic error, and `None` is a value that rusqlite could not convert.
     matches!(
         error.sqlite_error_code(),
         None | Some(ConstraintViolation | TooBig | TypeMismatch | Unknown)

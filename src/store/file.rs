@@ -1,4 +1,4 @@
-//! The store as a file: making it, refusing a damaged one, and copying it.
+//! Creates, opens, checks and backs up the store's file.
 
 use std::fs::{self, DirBuilder, File, OpenOptions, Permissions, TryLockError};
 use std::os::unix::ffi::OsStrExt;
@@ -16,10 +16,12 @@ use super::wal::Wal;
 use super::writer::Store;
 use crate::config::STORE_FILE;
 
-/// The smallest database is one page of this size. SQLite takes some shorter files for empty ones.
+/// No valid database is smaller than this. SQLite treats some shorter files as empty databases.
 const SMALLEST_DATABASE_BYTES: u64 = 512;
 /// With `--no-data` saving fails at 1 GiB, as it would on a full disk.
-const MEMORY_PAGES: u32 = 262_144;
+const MAX_MEMORY_BYTES: u32 = 1 << 30;
+/// SQLite's default `page_size`, the unit in which it takes that limit.
+const BLOCK_BYTES: u32 = 4096;
 
 /// Why a store cannot be used, with the file or folder that is at fault.
 #[derive(Debug, thiserror::Error)]
@@ -59,8 +61,8 @@ impl From<Error> for Cause {
     }
 }
 
-/// Runs `attempt`, and blames `path` if it fails.
-fn at<T>(path: &Path, attempt: impl FnOnce() -> Result<T, Cause>) -> Result<T, OpenError> {
+/// Runs `attempt`, and adds `path` to its error.
+fn with_path<T>(path: &Path, attempt: impl FnOnce() -> Result<T, Cause>) -> Result<T, OpenError> {
     attempt().map_err(|cause| OpenError {
         path: path.into(),
         cause,
@@ -71,12 +73,12 @@ fn at<T>(path: &Path, attempt: impl FnOnce() -> Result<T, Cause>) -> Result<T, O
 pub struct Opened<T> {
     pub store: Store,
     pub readers: Vec<Reader>,
-    /// What `load` made of it.
+    /// The value that `load` returned.
     pub loaded: T,
 }
 
-/// Opens the store in `folder`, or without one a new store in memory, with so many `readers`, and
-/// gives it to `load`. A file that is refused stays as it was.
+/// Opens the store in `folder`, or a new in-memory store if there is no folder, and passes it to
+/// `load`. It also opens `readers` read-only connections. A file that is refused is left unchanged.
 pub fn open<T>(
     folder: Option<&Path>,
     readers: usize,
@@ -96,14 +98,14 @@ pub fn open<T>(
         })
     };
     let Some(folder) = folder else {
-        return at(Path::new("the store in memory"), || {
+        return with_path(Path::new("the store in memory"), || {
             finish(in_memory()?, None)
         });
     };
-    let lock = at(folder, || claim(folder))?;
+    let lock = with_path(folder, || lock_folder(folder))?;
     let path = folder.join(STORE_FILE);
-    at(&path, || {
-        let loaded = examine(&path, &load)?;
+    with_path(&path, || {
+        let loaded = check_and_load(&path, &load)?;
         // SQLite gives its other files the permissions of this one.
         OpenOptions::new()
             .append(true)
@@ -112,19 +114,19 @@ pub fn open<T>(
             .open(&path)?;
         let real_path = fs::canonicalize(&path)?;
         let mut store = Store::connect(real_path.clone(), Some(lock))?;
-        // The first read makes the log.
+        // The first read creates the write-ahead log.
         schema::version(&store.sql)?;
         let log = OpenOptions::new().append(true).open(log_of(&real_path))?;
-        // Through links, two data folders can hold one store.
+        // Lock the log too, because two data folders can link to the same store.
         lock_against_others(&log)?;
         store.wal = Wal::new(log);
-        // A migration may follow.
+        // Schedule a sync, in case a migration follows.
         store.wal.note_commit();
         finish(store, loaded)
     })
 }
 
-/// SQLite keeps the log beside the file itself, not beside a link to it, and names it after that.
+/// The path of the write-ahead log. SQLite puts it beside the real file, not beside a link to it.
 fn log_of(real_path: &Path) -> PathBuf {
     let mut name = real_path.as_os_str().to_owned();
     name.push("-wal");
@@ -146,12 +148,12 @@ fn in_memory() -> rusqlite::Result<Store> {
     let store = Store::connect(format!("file:/tilehall-{number}?vfs=memdb").into(), None)?;
     store
         .sql
-        .pragma_update(None, "max_page_count", MEMORY_PAGES)?;
+        .pragma_update(None, "max_page_count", MAX_MEMORY_BYTES / BLOCK_BYTES)?;
     Ok(store)
 }
 
-/// Makes the folder if need be, locks it, and keeps it to its owner.
-fn claim(folder: &Path) -> Result<File, Cause> {
+/// Creates the folder if needed, locks it, and makes it private to its owner.
+fn lock_folder(folder: &Path) -> Result<File, Cause> {
     DirBuilder::new()
         .recursive(true)
         .mode(0o700)
@@ -169,9 +171,9 @@ fn claim(folder: &Path) -> Result<File, Cause> {
     Ok(lock)
 }
 
-/// Checks the file without writing to it. One of the current version is loaded meanwhile, since
-/// both take about as long.
-fn examine<T>(
+/// Checks the file without writing to it. A store of the current version is loaded in parallel,
+/// since checking and loading take about equally long.
+fn check_and_load<T>(
     path: &Path,
     load: impl Fn(Snapshot) -> rusqlite::Result<T>,
 ) -> Result<Option<T>, Cause> {
@@ -185,7 +187,8 @@ fn examine<T>(
             None => Ok(()),
         });
         let loaded = is_current.then(|| load(Snapshot(&sql)));
-        // The check's verdict comes first: it names the damage that a failed load only met.
+        // Report the check's error first, because it describes the damage better than a failed load
+        // does.
         let panicked = |_| Cause::Damaged("it could not be checked".into());
         check.join().map_err(panicked)??;
         Ok(loaded.transpose()?)
@@ -203,8 +206,8 @@ fn open_read_only(path: &Path) -> Result<Option<Connection>, Cause> {
         }
         Ok(_) => {}
     }
-    // Even a read-only connection makes a log and its index beside the file, unless it is told
-    // that the file cannot change.
+    // Even a read-only connection creates a log and an index beside the file, unless it is told
+    // that the file is immutable.
     let real_path = fs::canonicalize(path)?;
     let has_log = log_of(&real_path).exists();
     let bytes = real_path.as_os_str().as_bytes();
@@ -225,8 +228,8 @@ fn open_read_only(path: &Path) -> Result<Option<Connection>, Cause> {
     }
 }
 
-/// Runs one of SQLite's checks, and looks for a table that is missing altogether, which they do
-/// not notice.
+/// Runs one of SQLite's integrity checks. It also looks for missing tables and indexes, which those
+/// checks do not notice.
 fn verify(sql: &Connection, check: &str) -> Result<(), Cause> {
     let verdict: String = sql.query_row(&format!("PRAGMA {check}(1)"), [], |row| row.get(check))?;
     if verdict != "ok" {
@@ -238,10 +241,10 @@ fn verify(sql: &Connection, check: &str) -> Result<(), Cause> {
     }
 }
 
-/// Checks the store in full, beside a running server or without one, and says what it holds.
+/// Checks the whole store, whether or not a server is running, and summarises its contents.
 pub fn inspect(folder: &Path) -> Result<String, OpenError> {
     let path = folder.join(STORE_FILE);
-    let summary = at(&path, || {
+    let summary = with_path(&path, || {
         let Some(sql) = open_read_only(&path)? else {
             return Ok("not made yet; the first start makes it".into());
         };
@@ -250,7 +253,8 @@ pub fn inspect(folder: &Path) -> Result<String, OpenError> {
         if version < MIGRATIONS.len() {
             return Ok(format!("ok, version {version}; the next start upgrades it"));
         }
-        // Whatever a start reads is read here too, so that a row which would stop one is found.
+        // Read everything that startup reads, to find any row that would stop the server from
+        // starting.
         let store = Snapshot(&sql);
         store.daily_key()?;
         store.next_ids()?;
@@ -267,14 +271,14 @@ pub fn inspect(folder: &Path) -> Result<String, OpenError> {
     Ok(format!("{}: {summary}", path.display()))
 }
 
-/// Copies one consistent moment of the store to a new file, while the server goes on writing.
+/// Copies a consistent snapshot of the store to a new file, while the server keeps writing.
 pub fn backup(folder: &Path, target: &Path) -> Result<(), OpenError> {
     let path = folder.join(STORE_FILE);
-    let sql = at(&path, || {
+    let sql = with_path(&path, || {
         let not_found = std::io::Error::from(std::io::ErrorKind::NotFound);
         open_read_only(&path)?.ok_or(not_found.into())
     })?;
-    at(target, || {
+    with_path(target, || {
         let copy = OpenOptions::new()
             .write(true)
             .create_new(true)
@@ -282,7 +286,7 @@ pub fn backup(folder: &Path, target: &Path) -> Result<(), OpenError> {
             .open(target)?;
         let name = fs::canonicalize(target)?.into_os_string();
         if let Err(error) = sql.execute("VACUUM INTO CAST(?1 AS TEXT)", [name.as_bytes()]) {
-            // Half a copy must not pass for a backup.
+            // Remove the partial copy, so that nobody mistakes it for a backup.
             let _ = fs::remove_file(target);
             return Err(error.into());
         }

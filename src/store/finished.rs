@@ -1,4 +1,4 @@
-//! Lists of finished games. None reads more than a fixed number of rows of `games`.
+//! Lists of finished games. Each query reads a bounded number of rows of `games`.
 
 use rusqlite::{Connection, Params, Result};
 
@@ -7,9 +7,10 @@ use super::columns::{GameName, mode_of, selected_row};
 use crate::clock::Day;
 use crate::model::{GameId, GameSummary, League, Mode, PlayerId};
 
-/// The condition of the index `games_listed`, which is used only where this stands word for word.
+/// The condition of the partial index `games_listed`. SQLite uses the index only for a query that
+/// repeats it exactly.
 const LISTED: &str = "status IN ('finished', 'handed') AND mode != 'practice' AND NOT struck";
-/// How far back among all players' ids the day's best is looked for.
+/// The search for the day's best games covers only this many of the newest game ids.
 const LATEST_IDS: u32 = 5000;
 
 selected_row! {
@@ -28,7 +29,7 @@ selected_row! {
     }
 }
 
-/// The statements that list finished games.
+/// The queries that list finished games.
 pub struct Finished<'a>(pub(super) &'a Connection);
 
 impl Finished<'_> {
@@ -46,7 +47,7 @@ impl Finished<'_> {
         self.select(&rest, (player, skip, count))
     }
 
-    /// Of the latest games of all, the best few in each variant that a league began on `day`.
+    /// The best few recent games of each variant that were started on `day` in `league`.
     pub fn best_of(&self, day: Day, league: League) -> Result<Vec<GameSummary>> {
         let rest = format!(
             "id IN (SELECT id FROM (
@@ -60,7 +61,7 @@ impl Finished<'_> {
         self.select(&rest, (day.start_ms(), league))
     }
 
-    /// `rest` is what follows `WHERE`.
+    /// Selects game summaries. `rest` is the SQL that follows `WHERE`.
     fn select(&self, rest: &str, values: impl Params) -> Result<Vec<GameSummary>> {
         let query = format!("SELECT {} FROM games WHERE {rest}", SummaryRow::COLUMNS);
         let mut select = self.0.prepare_cached(&query)?;
@@ -72,7 +73,7 @@ impl Finished<'_> {
 fn summary_of(row: SummaryRow) -> Result<GameSummary> {
     let mode = mode_of(&row.mode, row.day)?;
     let played_ms = match mode {
-        // Before version 5 a race's game had no clock, only the race's start and end.
+        // Before version 5, a race game stored no playing time, only the race's start and end.
         Mode::Race if row.played_ms == 0 => row.scored_at.abs_diff(row.started_at),
         _ => row.played_ms,
     };

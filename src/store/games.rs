@@ -9,8 +9,8 @@ use crate::clock::Day;
 use crate::game::RULES_VERSION;
 use crate::model::{GameId, League, PlayerId, SplitTimes};
 
-/// Full chunks are written once and only the tail is rewritten, so a save costs the same at any
-/// length.
+/// A game's steps are stored in chunks of this size. A full chunk is written once and only the tail
+/// is rewritten, so a save costs the same however long the game is.
 pub const LOG_CHUNK_BYTES: usize = 128;
 
 selected_row! {
@@ -51,22 +51,22 @@ selected_row! {
     }
 }
 
-/// Some of a player's games that lie side by side in the index `games_by_player`.
+/// A range of one player's games that are adjacent in the index `games_by_player`.
 #[derive(Clone, Copy, Debug)]
 pub struct GameRange {
     pub player: PlayerId,
     pub held: bool,
-    /// Where either end is `None`, the range is open there.
+    /// The bounds of the range. `None` leaves that end open.
     pub after: Option<GameId>,
     pub last: Option<GameId>,
 }
 
 impl GameRange {
-    /// Picks these games, given `values`.
+    /// The SQL condition that selects the range. Its parameters come from `values`.
     pub const CONDITION: &str = "player = ?1 AND held = ?2
         AND id > coalesce(?3, -1) AND id <= coalesce(?4, 9223372036854775807)";
 
-    pub fn hand_of(player: PlayerId) -> Self {
+    pub fn current_games_of(player: PlayerId) -> Self {
         Self {
             player,
             held: true,
@@ -80,7 +80,7 @@ impl GameRange {
     }
 }
 
-/// The statements about games.
+/// The queries on games.
 pub struct Games<'a>(pub(super) &'a Connection);
 
 impl Games<'_> {
@@ -89,16 +89,16 @@ impl Games<'_> {
         row.map(|row| self.game_from(row)).transpose()
     }
 
-    /// The games in a player's hand, oldest first.
-    pub(super) fn held_by(&self, player: PlayerId) -> Result<Vec<GameId>> {
+    /// A player's current games, which are loaded with the player, oldest first.
+    pub(super) fn current_games_of(&self, player: PlayerId) -> Result<Vec<GameId>> {
         let query = "SELECT id FROM games WHERE player = ?1 AND held = 1 ORDER BY id";
         let mut select = self.0.prepare_cached(query)?;
         select.query_map([player], |row| row.get("id"))?.collect()
     }
 
-    /// The next `count` games that have left a player's hand, by id, from after `after`. It is
-    /// open-ended if there are no more than that.
-    pub(super) fn next_retired(
+    /// The range of a player's next `count` past games after `after`, in id order. Past games are
+    /// those that are no longer current. The range is open-ended if fewer are left.
+    pub(super) fn next_past_games(
         &self,
         player: PlayerId,
         after: Option<GameId>,
@@ -148,8 +148,8 @@ impl Games<'_> {
         }
         let info = &save.game.info;
         let (chunks, tail) = save.game.log.as_chunks::<LOG_CHUNK_BYTES>();
-        // This is the commonest save. It touches no index, and its values go by number, since
-        // finding them by name would take a tenth of its time.
+        // This is the most common save. It touches no index, and binds its values by position,
+        // since binding them by name would take a tenth of its time.
         let mut update = self.0.prepare_cached(
             "UPDATE games SET score = ?2, tile = ?3, moves = ?4, won = ?5, started_at = ?6,
                  scored_at = ?7, played_ms = ?8, tail = ?9, splits = ?10
@@ -181,14 +181,14 @@ impl Games<'_> {
         Ok(())
     }
 
-    /// Its chunks go with it.
+    /// Deletes a game and its chunks.
     pub(super) fn delete(&self, id: GameId) -> Result<()> {
         let mut delete = self.0.prepare_cached("DELETE FROM games WHERE id = ?1")?;
         delete.execute([id])?;
         Ok(())
     }
 
-    /// Deletes any one game of a player's, with its chunks, and says whether they had one.
+    /// Deletes one of a player's games, with its chunks. Returns false if they have none.
     pub(super) fn delete_one_of(&self, player: PlayerId) -> Result<bool> {
         let mut delete = self.0.prepare_cached(
             "DELETE FROM games WHERE id = (SELECT id FROM games WHERE player = ?1 LIMIT 1)",
@@ -220,7 +220,8 @@ impl Games<'_> {
         Ok(())
     }
 
-    /// Writes what moves do not change, and drops the chunks that an undo may have taken back.
+    /// Writes the columns that moves do not change, and deletes the chunks that an undo may have
+    /// invalidated.
     fn save_row(&self, save: &GameSave) -> Result<()> {
         let game = &save.game;
         let mut upsert = self.0.prepare_cached(

@@ -1,8 +1,8 @@
 //! SQLite: the schema, and every statement. All of it is synchronous.
 //!
-//! [`open`] gives a [`Store`], the one connection that writes. A [`Reader`] is a further connection
-//! that only reads. Both are read through a [`Snapshot`], and each table's statements are in the
-//! file of its name.
+//! [`open`] returns a [`Store`], the one connection that writes. A [`Reader`] is an extra
+//! connection that only reads. Both are read through a [`Snapshot`]. Each table's queries are in
+//! the file named after it.
 
 mod chores;
 mod columns;

@@ -41,23 +41,24 @@ selected_row! {
     }
 }
 
-/// A guest who has been away for longer than guests are kept.
+/// A guest who has been away for longer than the retention period.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct StaleGuest {
     pub id: PlayerId,
-    /// They made fewer than [`FEW_MOVES`], so no place in a table keeps them.
+    /// They made fewer than [`FEW_MOVES`] moves, so they are erased even if they are on a
+    /// leaderboard.
     pub few_moves: bool,
 }
 
-/// What one step through the players has found.
+/// The result of checking one batch of players.
 #[derive(Debug, Default)]
 pub struct StaleGuests {
     pub guests: Vec<StaleGuest>,
-    /// The last player looked at, stale or not. `None` once there are no more.
+    /// The last player that was checked, stale or not. `None` once there are no more.
     pub last: Option<PlayerId>,
 }
 
-/// The statements about players.
+/// The queries on players.
 pub struct Players<'a>(pub(super) &'a Connection);
 
 impl Players<'_> {
@@ -71,7 +72,7 @@ impl Players<'_> {
         row.map(|row| self.profile_from(row)).transpose()
     }
 
-    /// Of those who bear a name, its owner, or else the guest last seen.
+    /// The player who has registered a name, or else the most recently seen guest with that name.
     pub fn first_bearer(&self, name: Name) -> Result<Option<Profile>> {
         let mut select = self.0.prepare_cached(&format!(
             "SELECT {} FROM players WHERE name_key = ?1
@@ -84,7 +85,8 @@ impl Players<'_> {
             .transpose()
     }
 
-    /// Up to `limit` of those who bear a name or a look-alike, by id, from after `after`.
+    /// Up to `limit` players who have this name or a look-alike, in id order, starting after
+    /// `after`.
     pub fn bearers(
         &self,
         name: Name,
@@ -120,8 +122,8 @@ impl Players<'_> {
         Ok(())
     }
 
-    /// The guests whose time is up, among the `limit` players whose ids come next after `after`.
-    /// The time of one who has a key is never up.
+    /// Finds the stale guests among the next `limit` players after `after`, in id order. A guest
+    /// who has an SSH key never becomes stale.
     pub fn stale_guests(
         &self,
         now_ms: i64,
@@ -156,8 +158,8 @@ impl Players<'_> {
     }
 
     pub(super) fn save(&self, profile: &Profile) -> Result<()> {
-        // The name has a statement of its own, because setting an indexed column rewrites a page
-        // of its index even when the value is the same.
+        // The name is updated by a separate statement, because setting an indexed column rewrites
+        // part of its index even when the value is the same.
         if !self.save_unless_renamed(profile)? {
             self.rename(profile.id, profile.name)?;
             self.save_unless_renamed(profile)?;
@@ -165,7 +167,7 @@ impl Players<'_> {
         WaysInTable(self.0).save(profile.id, &profile.ways_in)
     }
 
-    /// Writes a player's row, unless it is there under another name. Says whether it did.
+    /// Writes a player's row, unless the stored row has a different name. Returns whether it wrote.
     fn save_unless_renamed(&self, profile: &Profile) -> Result<bool> {
         let mut upsert = self.0.prepare_cached(
             "INSERT INTO players (id, name, name_key, registered_at, settings, gags, game, size,
@@ -213,9 +215,9 @@ impl Players<'_> {
         Ok(())
     }
 
-    /// Overwrites all that tells of a player, and deletes their ways in. The row stays for as long
-    /// as their games refer to it.
-    pub(super) fn blank(&self, id: PlayerId) -> Result<()> {
+    /// Overwrites a player's personal data, and deletes their credentials. The row stays for as
+    /// long as their games refer to it.
+    pub(super) fn erase_personal_data(&self, id: PlayerId) -> Result<()> {
         let mut update = self.0.prepare_cached(
             "UPDATE players SET name = '', name_key = '', registered_at = NULL, settings = '{}',
                  gags = '[]', last_game = NULL, moves = 0, seen_at = 0, streak = 0, streak_day = NULL,
@@ -226,7 +228,7 @@ impl Players<'_> {
         WaysInTable(self.0).delete(id)
     }
 
-    /// Every row that still refers to them goes too.
+    /// Deletes a player, and every row that still refers to them.
     pub(super) fn delete(&self, id: PlayerId) -> Result<()> {
         let mut delete = self.0.prepare_cached("DELETE FROM players WHERE id = ?1")?;
         delete.execute([id])?;
@@ -246,7 +248,7 @@ impl Players<'_> {
             settings: serde_json::from_str(&row.settings).map_err(|_| unreadable("setting"))?,
             gags: gags.into_iter().map(PlayerId).collect(),
             variant: row.game.sized(row.size)?,
-            daily: row.daily.map(|game| game.at_usual_size()),
+            daily: row.daily.map(|game| game.at_default_size()),
             streak: row.streak_day.map(|last| Streak {
                 days: row.streak,
                 last,

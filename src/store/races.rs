@@ -18,7 +18,7 @@ selected_row! {
     }
 }
 
-/// The statements about rated races, and the ratings that follow from them.
+/// The queries on rated races and on ratings.
 pub struct Races<'a>(pub(super) &'a Connection);
 
 impl Races<'_> {
@@ -49,7 +49,7 @@ impl Races<'_> {
         Ok(())
     }
 
-    /// Deletes any one result of a player's, and says whether they had one.
+    /// Deletes one of a player's race results. Returns false if they have none.
     pub(super) fn delete_one_result_of(&self, player: PlayerId) -> Result<bool> {
         let mut delete = self.0.prepare_cached(
             "DELETE FROM race_results
@@ -58,8 +58,8 @@ impl Races<'_> {
         Ok(delete.execute([player])? > 0)
     }
 
-    /// It passes over a racer who has erased themselves since. A race that is written late, after a
-    /// failure, leaves the rating from a later one as it is.
+    /// Saves a race's results and ratings, skipping any racer who has been erased since. A race
+    /// that is written late, after a failure, does not overwrite the rating from a later race.
     pub(super) fn save(&self, race: &RaceRecord) -> Result<()> {
         let mut save_result = self.0.prepare_cached(&format!(
             "INSERT OR REPLACE INTO race_results (player, race, place, racers, score, stayed, ended_at)

@@ -1,4 +1,4 @@
-//! What goes into the store and comes out of it. Times are Unix milliseconds.
+//! The records that are written to the store and read from it. Times are Unix milliseconds.
 
 use crate::clock::Day;
 use crate::config::Network;
@@ -15,20 +15,20 @@ pub struct Profile {
     pub id: PlayerId,
     pub name: Name,
     pub membership: Membership,
-    /// Whoever proves one of these is this player.
+    /// The credentials that identify this player. Any one of them is enough.
     pub ways_in: WaysIn,
     pub settings: Settings,
-    /// Those whom this player does not want to hear, oldest first.
+    /// The players whose messages this player has blocked, oldest first.
     pub gags: Vec<PlayerId>,
-    /// The game in front of the player, or the one that they return to from the daily.
+    /// The game that the player is playing, or the one that they return to from the daily board.
     pub variant: Variant,
-    /// The game whose daily board is in front, if one is.
+    /// The game whose daily board the player is on, if they are on one.
     pub daily: Option<Variant>,
     pub streak: Option<Streak>,
     pub best_splits: BestSplits,
     /// What `/replay` shows by default, once a game has ended.
     pub last_game: Option<GameId>,
-    /// In all games together.
+    /// The total number of moves in all games.
     pub moves: u32,
     pub seen_at: i64,
 }
@@ -47,7 +47,8 @@ impl Profile {
     }
 }
 
-/// Whether a player owns their name and is kept for good. It does not depend on how they get in.
+/// A registered player owns their name and is never pruned. This is independent of which
+/// credentials they have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Membership {
     Guest,
@@ -60,31 +61,32 @@ pub enum Status {
     Playing,
     /// Lost, given up or turned into practice.
     Finished,
-    /// The part that a person played of a game that went on in `/json`.
+    /// The part that a person played of a game that then continued in `/json`.
     HandedOver,
     /// It was in play, and could not be read back.
     Damaged,
 }
 
-/// All that is known of a game beside its seed and steps.
+/// A game's metadata: everything except its seed and steps.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct GameInfo {
     pub id: GameId,
-    /// The first game that had this seed: one that this continues, or this one itself.
+    /// The first game that had this seed. It is this game's own id, unless this game continues
+    /// another.
     pub origin: GameId,
     pub mode: Mode,
     pub league: League,
     pub status: Status,
     /// Removed from the tables by the operator.
     pub struck: bool,
-    /// The time of the first move. It means nothing in a game without moves.
+    /// The time of the first move. It is meaningless for a game without moves.
     pub started_at: i64,
     /// When the score last rose, which breaks ties.
     pub scored_at: i64,
     pub played_ms: u32,
 }
 
-/// A game as the store has it. Playing its `log` from its `seed` gives every position.
+/// A stored game. Replaying its `log` from its `seed` gives every position.
 #[derive(Clone, Debug, PartialEq)]
 pub struct StoredGame {
     pub player: PlayerId,
@@ -95,26 +97,26 @@ pub struct StoredGame {
     pub splits: SplitTimes,
 }
 
-/// All that is needed to seat a player again.
+/// Everything that is loaded when a player returns.
 #[derive(Debug)]
 pub struct StoredPlayer {
     pub profile: Profile,
     pub ratings: Vec<(League, Rating)>,
-    /// The games in the player's hand, oldest first.
+    /// The player's current games, oldest first.
     pub games: Vec<StoredGame>,
-    /// Those in their hand whose rows make no sense.
+    /// The current games whose rows are invalid.
     pub damaged: Vec<DamagedGame>,
 }
 
-/// A stored game that cannot be read, or not be played from its seed.
+/// A stored game that cannot be read, or cannot be replayed from its seed.
 #[derive(Debug)]
 pub struct DamagedGame {
     pub id: GameId,
-    /// For the log.
+    /// The error message, for the server's log.
     pub cause: String,
 }
 
-/// A game's claim to a row on the leaderboard.
+/// A game's score, as a candidate for the leaderboard.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Score {
     pub player: PlayerId,
@@ -122,7 +124,7 @@ pub struct Score {
     pub variant: Variant,
     pub league: League,
     pub daily: bool,
-    /// Of the daily board, or else of the first move.
+    /// The day of the daily board, or else the day of the first move.
     pub day: Day,
     pub points: u64,
     pub tile: u32,
@@ -130,15 +132,15 @@ pub struct Score {
     pub scored_at: i64,
 }
 
-/// What the store lacks of one game.
+/// The unsaved part of one game.
 #[derive(Clone, Debug)]
 pub struct GameSave {
-    /// Its log starts at `log_start`.
+    /// The game, whose log holds only the bytes from `log_start` onwards.
     pub game: StoredGame,
     /// A multiple of `LOG_CHUNK_BYTES`. What comes before it is stored already.
     pub log_start: usize,
     pub kind: SaveKind,
-    /// Whether the game is still in the player's hand.
+    /// Whether it is still one of the player's current games.
     pub held: bool,
     pub score: u64,
     pub tile: u64,
@@ -147,13 +149,13 @@ pub struct GameSave {
 }
 
 impl GameSave {
-    /// Takes in an earlier save of the same game that was never written.
+    /// Merges in an earlier save of the same game that was never written.
     pub fn absorb(&mut self, earlier: &Self) {
         self.kind = self.kind.max(earlier.kind);
         if earlier.log_start < self.log_start {
-            let lacking = earlier.game.log.iter().copied();
-            let lacking = lacking.take(self.log_start - earlier.log_start);
-            self.game.log.splice(..0, lacking);
+            let missing = earlier.game.log.iter().copied();
+            let missing = missing.take(self.log_start - earlier.log_start);
+            self.game.log.splice(..0, missing);
             self.log_start = earlier.log_start;
         }
     }
@@ -165,7 +167,8 @@ pub enum SaveKind {
     /// Only moves were added to a stored game.
     Progress,
     Whole,
-    /// Whole, and to be added to its player's statistics. A game has this once.
+    /// Like `Whole`, and the game is also added to its player's statistics. This happens once per
+    /// game.
     Finish,
 }
 
@@ -177,7 +180,7 @@ pub struct RaceRecord {
     /// How many took part, rated or not.
     pub racers: usize,
     pub ended_at: i64,
-    /// Of the rated racers.
+    /// The results of the rated racers only.
     pub results: Vec<RaceResult>,
 }
 
@@ -188,7 +191,7 @@ pub struct RaceResult {
     pub place: u8,
     pub score: u64,
     pub stayed: bool,
-    /// After the race.
+    /// The racer's rating after the race.
     pub rating: Rating,
 }
 
@@ -231,13 +234,13 @@ pub struct Chore {
 /// What a [`Chore`] does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ChoreKind {
-    /// Deletes what is left of an erased player. Until then no query finds any of it.
+    /// Deletes an erased player's remaining rows. Queries ignore those rows in the meantime.
     Erase,
-    /// Finds their best scores again, after a game of theirs was struck.
+    /// Recomputes a player's best scores, after one of their games was struck.
     Recount,
 }
 
-/// A ban keeps someone out. A mute lets them play, but not be heard.
+/// A ban keeps someone out. A mute lets them play, but hides their messages.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SanctionKind {
     Ban,

@@ -1,4 +1,4 @@
-//! The schema's version, and the steps from each version to the next.
+//! The schema's version, and the migrations from each version to the next.
 
 use rusqlite::{Connection, Result};
 
@@ -20,7 +20,8 @@ pub fn version(sql: &Connection) -> Result<usize> {
     sql.pragma_query_value(None, "user_version", |row| row.get("user_version"))
 }
 
-/// A table or index that the store's version should have, and it lacks.
+/// The name of a table or index that the store should have at its version but lacks, if there is
+/// one.
 pub fn missing(sql: &Connection) -> Result<Option<String>> {
     let applied = MIGRATIONS.get(..version(sql)?).unwrap_or(MIGRATIONS);
     let mut model = Connection::open_in_memory()?;
@@ -36,8 +37,8 @@ pub fn names(sql: &Connection) -> Result<Vec<String>> {
     select.query_map([], |row| row.get("name"))?.collect()
 }
 
-/// Runs the steps that the store has not had, and then `load`. All of it is one transaction, so a
-/// store that cannot be migrated, or not be loaded afterwards, stays whole at its old version.
+/// Runs the pending migrations and then `load`, all in one transaction. A store that fails to
+/// migrate, or to load afterwards, stays intact at its old version.
 pub fn migrate<T>(
     sql: &mut Connection,
     migrations: &[&str],
@@ -46,7 +47,7 @@ pub fn migrate<T>(
     let from = version(sql)?;
     let pending = migrations.get(from..).unwrap_or_default();
     let transaction = sql.transaction()?;
-    // A new store is made in a moment, and that is no news.
+    // Creating a new store takes only a moment, so it is not logged as an upgrade.
     let is_upgrade = from > 0 && !pending.is_empty();
     for (step, next) in pending.iter().zip(from + 1..) {
         if is_upgrade {

@@ -1,4 +1,5 @@
-//! The work that grows with a player's games: how it begins, and one slice of it.
+//! Starts chores and runs their slices. Chores are the jobs whose cost grows with the number of a
+//! player's games.
 
 use rusqlite::Result;
 
@@ -15,21 +16,21 @@ const ROWS_PER_SLICE: usize = 250;
 #[derive(Debug, Default)]
 pub struct Slice {
     pub is_last: bool,
-    /// The scores that a recount has come across, for the leaderboard.
+    /// The scores that a recount has found, for the leaderboard.
     pub scores: Vec<Score>,
 }
 
-/// Removes all that can be found of a player, and leaves the rest to a chore.
+/// Removes everything that queries can find of a player, and schedules a chore to delete the rest.
 pub fn begin_erasing(tables: Snapshot, player: PlayerId) -> Result<()> {
-    tables.players().blank(player)?;
+    tables.players().erase_personal_data(player)?;
     tables.totals().delete_of(player)?;
     tables.races().delete_ratings_of(player)?;
     tables.chores().remove(ChoreKind::Recount, player)?;
     tables.chores().set(ChoreKind::Erase, player, None)
 }
 
-/// Takes a ranked game out of the statistics, and leaves finding the next best to a chore. Returns
-/// its player.
+/// Takes a ranked game out of the statistics, and schedules a chore to find the next best. Returns
+/// the game's player.
 pub fn begin_striking(tables: Snapshot, game: GameId) -> Result<Option<PlayerId>> {
     let Some(player) = tables.games().ranked_player(game)? else {
         return Ok(None);
@@ -57,7 +58,7 @@ pub fn work_on(tables: Snapshot, chore: Chore) -> Result<Slice> {
     }
 }
 
-/// Says whether the player is all gone now.
+/// Deletes one slice of a player's rows. Returns true once none are left.
 fn erase_some(tables: Snapshot, player: PlayerId) -> Result<bool> {
     // This count includes the chunks that go with each game.
     let enough = tables.0.total_changes() + ROWS_PER_SLICE as u64;
@@ -73,22 +74,23 @@ fn erase_some(tables: Snapshot, player: PlayerId) -> Result<bool> {
 }
 
 fn recount_some(tables: Snapshot, player: PlayerId, after: Option<GameId>) -> Result<Slice> {
-    let retired = tables.games().next_retired(player, after, ROWS_PER_SLICE)?;
+    let past = tables
+        .games()
+        .next_past_games(player, after, ROWS_PER_SLICE)?;
     let mut scores = Vec::new();
-    // Every slice reads the few games in hand, since one may leave it with an id already passed.
-    for range in [retired, GameRange::hand_of(player)] {
+    // Every slice also reads the few current games, because one of them may become a past game
+    // after the recount has passed its id.
+    for range in [past, GameRange::current_games_of(player)] {
         tables.totals().raise_best(range)?;
         tables
             .games()
             .each_score_in(range, |score| scores.push(score))?;
     }
-    let is_last = retired.last.is_none();
+    let is_last = past.last.is_none();
     if is_last {
         tables.chores().remove(ChoreKind::Recount, player)?;
     } else {
-        tables
-            .chores()
-            .set(ChoreKind::Recount, player, retired.last)?;
+        tables.chores().set(ChoreKind::Recount, player, past.last)?;
     }
     Ok(Slice { is_last, scores })
 }

@@ -3,7 +3,7 @@
 use rusqlite::{Connection, Result};
 
 use super::chores::Chores;
-use super::columns::is_about_values;
+use super::columns::is_data_error;
 use super::finished::Finished;
 use super::games::Games;
 use super::players::Players;
@@ -15,7 +15,7 @@ use super::ways_in::WaysInTable;
 use crate::model::PlayerId;
 use crate::secret::{DailyKey, HostKey};
 
-/// The store at one moment. Outside this module, nothing can be written through it.
+/// A consistent view of the store. Code outside this module cannot write through it.
 #[derive(Clone, Copy)]
 pub struct Snapshot<'a>(pub(super) &'a Connection);
 
@@ -52,7 +52,7 @@ impl<'a> Snapshot<'a> {
         sanctions::all(self.0)
     }
 
-    /// A player with their ratings and the games in their hand.
+    /// A player with their ratings and their current games.
     pub fn whole_player(self, id: PlayerId) -> Result<Option<StoredPlayer>> {
         let Some(profile) = self.players().profile(id)? else {
             return Ok(None);
@@ -63,10 +63,10 @@ impl<'a> Snapshot<'a> {
             games: Vec::new(),
             damaged: Vec::new(),
         };
-        for game in self.games().held_by(id)? {
+        for game in self.games().current_games_of(id)? {
             match self.games().get(game) {
                 Ok(game) => player.games.extend(game),
-                Err(error) if is_about_values(&error) => player.damaged.push(DamagedGame {
+                Err(error) if is_data_error(&error) => player.damaged.push(DamagedGame {
                     id: game,
                     cause: error.to_string(),
                 }),

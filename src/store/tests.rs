@@ -35,7 +35,7 @@ fn store_with_ada() -> Store {
     store
 }
 
-/// Writes updates that the store must all take.
+/// Writes updates, and asserts that the store accepts them all.
 #[track_caller]
 fn apply(store: &mut Store, updates: impl IntoIterator<Item = Update>) {
     let rejections = store.write(&updates.into_iter().collect()).unwrap();
@@ -168,7 +168,8 @@ fn a_log_grows_and_shrinks_by_its_end_alone() {
 
 #[test]
 fn a_save_that_takes_in_an_unwritten_one_gives_the_same_log() {
-    // The later save starts after the earlier one, with it, and before it, as after an undo.
+    // The later save starts after the earlier one, at the same place, or before it, as after an
+    // undo.
     for (start, log) in [(256, &[3; 70][..]), (128, &[3; 5]), (0, &[3; 200])] {
         let earlier = save(3, SaveKind::Finish, 8, 128, &[2; 150]);
         let later = save(3, SaveKind::Whole, 8, start, log);
@@ -243,7 +244,7 @@ fn statistics_sum_finished_games_until_one_is_struck() {
     );
     write(&mut store, [save(1, SaveKind::Whole, 900, 0, &[])]);
     assert_eq!(summary(&store), [(3, 300, 200)]);
-    // Neither a second strike nor one of a game in play takes anything more away.
+    // Striking a game twice, or striking a game in play, changes the totals no further.
     for game in [300, 300, 1] {
         assert_eq!(store.strike(GameId(game)).unwrap(), Some(ADA));
         finish_chores(&mut store);
@@ -341,12 +342,12 @@ fn the_log_is_emptied_of_an_erased_name_once_a_reader_lets_go() {
     let while_reading = |read: Snapshot| {
         read.next_ids()?;
         apply(store, [Update::Erase(ADA)]);
-        store.tend_log(Instant::now()).unwrap();
+        store.maintain_log(Instant::now()).unwrap();
         Ok(log_bytes())
     };
     assert!(opened.readers[0].read(while_reading).unwrap() > 0);
     store
-        .tend_log(Instant::now() + Duration::from_secs(1))
+        .maintain_log(Instant::now() + Duration::from_secs(1))
         .unwrap();
     assert_eq!(log_bytes(), 0);
 }
@@ -568,9 +569,9 @@ fn any_write_is_synced_within_ten_seconds_while_a_reader_holds_the_store() {
             // Syncing this file fails, which shows when it is tried.
             store.wal = wal::Wal::new(std::fs::File::open("/dev/null").unwrap());
             let in_ten_seconds = || Instant::now() + Duration::from_secs(10);
-            assert!(store.tend_log(in_ten_seconds()).is_ok());
+            assert!(store.maintain_log(in_ten_seconds()).is_ok());
             write(store);
-            assert!(store.tend_log(in_ten_seconds()).is_err());
+            assert!(store.maintain_log(in_ten_seconds()).is_err());
         }
         Ok(())
     };

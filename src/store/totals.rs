@@ -7,7 +7,7 @@ use super::columns::{GameName, selected_row};
 use super::games::GameRange;
 use crate::model::{GameId, GameStats, PlayerId};
 
-/// Which rows of `games` are in the totals.
+/// The condition for a row of `games` to count in the totals.
 const COUNTED: &str = "status = 'finished' AND mode IN ('solo', 'daily') AND NOT struck";
 /// Joins a row of `games` to the row of `totals` that it is in.
 const SAME_ROW: &str = "(totals.player, totals.game, totals.size, totals.tile)
@@ -27,7 +27,7 @@ selected_row! {
     }
 }
 
-/// The statements about totals.
+/// The queries on totals.
 pub struct Totals<'a>(pub(super) &'a Connection);
 
 impl Totals<'_> {
@@ -73,8 +73,8 @@ impl Totals<'_> {
         Ok(())
     }
 
-    /// Takes out a game that is about to be struck, if it counts. Where it was the best, that is 0
-    /// until [`raise_best`](Self::raise_best) has had the player's other games.
+    /// Subtracts a game that is about to be struck, if it counts. If it was the best, the best is 0
+    /// until [`raise_best`](Self::raise_best) has gone through the player's other games.
     pub(super) fn subtract(&self, player: PlayerId, game: GameId) -> Result<()> {
         let update = format!(
             "UPDATE totals SET played = played - 1, won = totals.won - games.won,
@@ -88,7 +88,7 @@ impl Totals<'_> {
         Ok(())
     }
 
-    /// Raises each row's best to the best of these games that count in it.
+    /// Raises each row's best score to the highest score among its games in `range`.
     pub(super) fn raise_best(&self, range: GameRange) -> Result<()> {
         let mut update = self.0.prepare_cached(&format!(
             "UPDATE totals SET best = games.score

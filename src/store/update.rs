@@ -24,22 +24,25 @@ impl FromIterator<Update> for Batch {
 pub enum Update {
     Profile(Profile),
     Game(GameSave),
-    /// Deletes a game that nobody will ask for again: practice, or never begun.
+    /// Deletes a game that will never be needed again: a practice game, or one that was never
+    /// started.
     Discard {
         player: PlayerId,
         game: GameId,
     },
-    /// Takes a damaged game out of its player's hand. Its rows stay, for the operator to look at.
+    /// Removes a damaged game from its player's current games. Its rows stay, for the operator to
+    /// inspect.
     SetAside {
         player: PlayerId,
         game: GameId,
     },
     Race(RaceRecord),
-    /// The name, ways in, statistics and ratings go at once. A chore deletes the games.
+    /// Erases a player. The name, credentials, statistics and ratings go at once, and a chore
+    /// deletes the games.
     Erase(PlayerId),
 }
 
-/// What an update is about. Players sort first, because the other rows refer to theirs.
+/// What an update is about. Players sort first, because game and race rows refer to player rows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Subject {
     Player(PlayerId),
@@ -58,7 +61,7 @@ impl Update {
         }
     }
 
-    /// Those who lose something if it is never written.
+    /// The players who lose data if this update is never written.
     pub fn players(&self) -> Vec<PlayerId> {
         match self {
             Self::Profile(profile) => vec![profile.id],

@@ -1,4 +1,4 @@
-//! The table `ways_in`.
+//! The table `ways_in`, which holds players' credentials.
 
 use rusqlite::{Connection, OptionalExtension, Result, named_params};
 
@@ -14,25 +14,25 @@ selected_row! {
     }
 }
 
-/// The statements about ways in.
+/// The queries on credentials.
 pub struct WaysInTable<'a>(pub(super) &'a Connection);
 
 impl WaysInTable<'_> {
-    /// Whose resume code or link this is.
+    /// The owner of a resume code or link.
     pub fn with_code(&self, hash: CodeHash) -> Result<Option<PlayerId>> {
         let query = "SELECT player FROM ways_in WHERE kind IN ('code', 'link') AND secret = ?1";
         let mut select = self.0.prepare_cached(query)?;
         select.query_row([hash], |row| row.get("player")).optional()
     }
 
-    /// Whose browser this is.
+    /// The owner of a browser's secret.
     pub fn with_browser(&self, hash: CodeHash) -> Result<Option<PlayerId>> {
         let query = "SELECT player FROM ways_in WHERE kind = 'browser' AND secret = ?1";
         let mut select = self.0.prepare_cached(query)?;
         select.query_row([hash], |row| row.get("player")).optional()
     }
 
-    /// Whose key this is.
+    /// The owner of an SSH key.
     pub fn with_key(&self, key: Fingerprint) -> Result<Option<PlayerId>> {
         let query = "SELECT player FROM ways_in WHERE kind = 'key' AND secret = ?1";
         let mut select = self.0.prepare_cached(query)?;
@@ -47,7 +47,7 @@ impl WaysInTable<'_> {
             WayInRow::COLUMNS
         ))?;
         let rows = select.query_map([player], WayInRow::read)?;
-        rows.map(|row| decode(row?).ok_or_else(|| unreadable("way in")))
+        rows.map(|row| decode(row?).ok_or_else(|| unreadable("credential")))
             .collect()
     }
 
@@ -58,7 +58,8 @@ impl WaysInTable<'_> {
     }
 
     pub(super) fn save(&self, player: PlayerId, ways_in: &WaysIn) -> Result<()> {
-        // They seldom change, and reading them is far cheaper than writing two more pages.
+        // Credentials seldom change, and reading them is far cheaper than rewriting the table and
+        // its index.
         if self.of(player)? == *ways_in {
             return Ok(());
         }

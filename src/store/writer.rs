@@ -7,17 +7,17 @@ use std::time::Instant;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, Error, Result, Transaction, named_params};
 
-use super::columns::is_about_values;
+use super::columns::is_data_error;
 use super::reader::Reader;
 use super::records::{Chore, ChoreKind, NextIds, Sanction, SaveKind};
 use super::sanctions;
 use super::slices::{self, Slice};
 use super::snapshot::Snapshot;
 use super::update::{Batch, Subject, Update};
-use super::wal::{LONGEST_WAIT, Wal};
+use super::wal::{MAX_WAIT, Wal};
 use crate::model::{GameId, PlayerId};
 
-/// An update that the store would not take, though it took the rest of its batch.
+/// An update that the store rejected, while it accepted the rest of the batch.
 #[derive(Debug)]
 pub struct Rejection {
     pub subject: Subject,
@@ -38,10 +38,10 @@ pub struct Store {
 impl Store {
     pub(super) fn connect(location: PathBuf, folder_lock: Option<File>) -> Result<Self> {
         let sql = Connection::open(&location)?;
-        // Temporary tables stay in memory, so that saving never needs another file descriptor.
-        // The cache is small: players are written in the order of their ids, so a page is seldom
-        // wanted twice in one batch, and the system keeps the file in memory anyway. On a Mac only
-        // a "full" sync reaches the disk.
+        // Temporary tables stay in memory, so that saving never needs another file descriptor. The
+        // cache is small: players are written in id order, so a batch seldom needs the same part of
+        // the file twice, and the operating system caches the file anyway. On macOS only a "full"
+        // sync reaches the disk.
         sql.execute_batch(
             "PRAGMA journal_mode = WAL;
              PRAGMA synchronous = NORMAL;
@@ -53,9 +53,9 @@ impl Store {
              PRAGMA checkpoint_fullfsync = ON;
              PRAGMA secure_delete = ON;",
         )?;
-        // Otherwise a statement with a `LIMIT` is compiled again each time that is given a value.
+        // Without this, a statement with a `LIMIT` parameter is recompiled each time it is bound.
         sql.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
-        sql.busy_timeout(LONGEST_WAIT)?;
+        sql.busy_timeout(MAX_WAIT)?;
         sql.set_prepared_statement_cache_capacity(48);
         Ok(Self {
             sql,
@@ -70,7 +70,8 @@ impl Store {
         Reader::open(&self.location)
     }
 
-    /// For the writer's own questions. Nobody else writes, so it needs no transaction.
+    /// A snapshot for the writer's own queries. No other connection writes, so it needs no
+    /// transaction.
     pub fn snapshot(&self) -> Snapshot<'_> {
         Snapshot(&self.sql)
     }
@@ -78,10 +79,11 @@ impl Store {
     /// Writes every update that can be written, and returns those that cannot. It fails as a whole
     /// only when the store does, as on a full disk.
     pub fn write(&mut self, batch: &Batch) -> Result<Vec<Rejection>> {
-        // A savepoint copies each page that is changed under it, so the usual batch goes without.
+        // A savepoint copies all the data that changes under it, so try the batch without
+        // savepoints first.
         let rejections = match self.in_transaction(|sql| write_together(sql, batch)) {
             Ok(()) => Vec::new(),
-            Err(error) if is_about_values(&error) => {
+            Err(error) if is_data_error(&error) => {
                 self.in_transaction(|sql| write_one_by_one(sql, batch))?
             }
             Err(error) => return Err(error),
@@ -111,20 +113,21 @@ impl Store {
         self.in_transaction(|sql| sanctions::replace(sql, all))
     }
 
-    /// Forces commits onto the disk and clears erased rows from the log, when each is due. Call it
-    /// a few times a second.
-    pub fn tend_log(&mut self, now: Instant) -> std::io::Result<()> {
-        self.wal.tend(&self.sql, now)
+    /// Syncs commits to disk and clears erased rows from the write-ahead log, when each is due.
+    /// Call it a few times a second.
+    pub fn maintain_log(&mut self, now: Instant) -> std::io::Result<()> {
+        self.wal.maintain(&self.sql, now)
     }
 
-    /// Forces every commit onto the disk now. Closing the store does so only if nobody is reading.
+    /// Syncs every commit to disk now. Closing the store does so only if nobody is reading.
     pub fn sync(&mut self) -> std::io::Result<()> {
         self.wal.sync()
     }
 
-    /// Every write passes here.
+    /// Runs `work` in a transaction. Every write goes through this function.
     fn in_transaction<T>(&mut self, work: impl FnOnce(&mut Transaction) -> Result<T>) -> Result<T> {
-        // It takes the lock at once: SQLite does not wait for one that is asked for after a read.
+        // Take the write lock at once, because SQLite does not wait for a lock that is requested
+        // after a read.
         let mut transaction = self
             .sql
             .transaction_with_behavior(rusqlite::TransactionBehavior::Immediate)?;
@@ -148,7 +151,7 @@ fn write_one_by_one(sql: &mut Transaction, batch: &Batch) -> Result<Vec<Rejectio
         let savepoint = sql.savepoint()?;
         match apply(Snapshot(&savepoint), update) {
             Ok(()) => savepoint.commit()?,
-            Err(error) if is_about_values(&error) => {
+            Err(error) if is_data_error(&error) => {
                 // This rolls back. If the error has ended the whole transaction, it fails too.
                 savepoint.finish()?;
                 let subject = update.subject();

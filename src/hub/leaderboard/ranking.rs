@@ -1,4 +1,5 @@
-//! One table: each player's best, in an order where a rank is found in logarithmic time.
+//! One leaderboard table: each player's best result, ordered so that a rank is found in logarithmic
+//! time.
 
 use std::cmp::Reverse;
 
@@ -6,11 +7,12 @@ use rustc_hash::FxHashMap;
 
 use crate::model::{GameId, Merit, PlayerId};
 
-/// What a table can hold for a player.
+/// An entry that a table can hold for a player.
 pub trait Ranked: Copy + PartialEq {
     fn merit(&self) -> Merit;
 
-    /// When it was earned, in Unix milliseconds. Of two with equal points the earlier ranks higher.
+    /// When it was earned, in Unix milliseconds. If two entries have equal points, the earlier one
+    /// ranks higher.
     fn earned_at(&self) -> i64;
 }
 
@@ -25,12 +27,12 @@ pub struct BestGame {
 }
 
 impl BestGame {
-    /// Whether this takes the place of `held`. A game replaces its own earlier showing, even at the
+    /// Whether this should replace `held`. A game replaces an earlier state of itself, even at the
     /// same score.
     pub fn beats(&self, held: &Self) -> bool {
         let is_better = (self.points, Reverse(self.at)) > (held.points, Reverse(held.at));
-        let is_further = self.game == held.game && self.moves > held.moves;
-        is_better || is_further
+        let is_later_state = self.game == held.game && self.moves > held.moves;
+        is_better || is_later_state
     }
 }
 

@@ -5,19 +5,19 @@ use crate::game::Variant;
 use crate::model::{Listing, Period};
 use crate::store::Score;
 
-/// The games that compete in one table. Unlike a [`Listing`], it names its day, so it means the
-/// same tomorrow.
+/// The games that compete in one table. Unlike a [`Listing`], it holds an absolute date, so its
+/// meaning does not change at midnight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Scope {
     AllTime(Variant),
-    /// By its Monday.
+    /// The week is identified by its Monday.
     Week(Variant, Day),
     Day(Variant, Day),
     Daily(Variant, Day),
 }
 
 impl Scope {
-    /// What a listing means on `today`. Ratings have no scope, since they are not of games.
+    /// The scope of a listing on `today`. Ratings have no scope, since they do not rank games.
     pub fn of(listing: Listing, today: Day) -> Option<Self> {
         match listing {
             Listing::Scores(variant, Period::All) => Some(Self::AllTime(variant)),
@@ -51,7 +51,7 @@ impl Scope {
         scopes.into_iter().flatten()
     }
 
-    /// Whether one of these days lies in it.
+    /// Whether the scope includes any of these days.
     pub fn covers_any(self, days: &[Day]) -> bool {
         match self {
             Self::AllTime(_) => true,

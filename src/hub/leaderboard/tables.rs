@@ -1,4 +1,4 @@
-//! All the tables together: posting to them and reading them.
+//! Updates and reads all the leaderboard tables.
 
 use rustc_hash::FxHashMap;
 
@@ -8,16 +8,17 @@ use crate::clock::Day;
 use crate::model::{Event, GameId, Handle, League, Merit, PlayerId, Rating, Row, Table, Top};
 use crate::store::{self, Score, Snapshot};
 
-/// Today, and the two days that were today before it, so that a clock which steps away and back
-/// finds its tables whole.
+/// Tables are kept for the last three dates that the clock has shown, so that none is lost if the
+/// clock jumps away and back.
 const DAYS_KEPT: usize = 3;
-/// On a new server the lead changes with every move. A record below this is not news.
+/// A record below this score is not announced, because on a new server the lead changes with every
+/// move.
 const RECORD_POINTS: u64 = 1000;
 
-/// A change that the hall hands to the leaderboard.
+/// An update that the hall sends to the leaderboard.
 #[derive(Clone, Debug)]
 pub enum Posting {
-    /// `today` is needed because the game may be an old one.
+    /// `today` is needed because the game may have started on an earlier day.
     Score {
         handle: Handle,
         score: Score,
@@ -39,12 +40,12 @@ pub enum Posting {
 pub struct Viewer {
     pub player: PlayerId,
     pub handle: Handle,
-    /// Their game in play. It is shown in its place without being posted, which spares every move
-    /// the upkeep of three tables.
+    /// Their current game. It is shown at its rank without being posted, so that a move need not
+    /// update three tables.
     pub live: Option<Score>,
 }
 
-/// Each player's best score in every table that can still be asked for, and their ratings.
+/// Each player's best score in every table that can still be requested, and their ratings.
 #[derive(Debug, Default)]
 pub struct Leaderboard {
     scores: FxHashMap<(Scope, League), Ranking<BestGame>>,
@@ -56,7 +57,8 @@ pub struct Leaderboard {
 
 impl Leaderboard {
     pub fn load(store: Snapshot, today: Day) -> store::Result<Self> {
-        // Yesterday and tomorrow too, in case the clock is wrong now and is about to be set.
+        // Load yesterday and tomorrow too, in case the clock is wrong now and is about to be
+        // corrected.
         let days = vec![Day(today.0.saturating_add(1)), Day(today.0 - 1), today];
         let mut scores: FxHashMap<_, FxHashMap<PlayerId, BestGame>> = FxHashMap::default();
         store.games().each_score(|score| {
@@ -93,7 +95,8 @@ impl Leaderboard {
         })
     }
 
-    /// Applies a change. Returns the news, if it takes an all-time record from someone else.
+    /// Applies an update. Returns an announcement if the update takes an all-time record from
+    /// another player.
     pub fn post(&mut self, posting: &Posting) -> Option<Event> {
         match *posting {
             Posting::Score {
@@ -102,11 +105,11 @@ impl Leaderboard {
                 today,
             } => {
                 self.set_today(today);
-                if self.is_outdone_that_day(&score) {
+                if self.has_better_score_that_day(&score) {
                     return None;
                 }
                 self.handles.entry(score.player).or_insert(handle);
-                let news = self.record_news(handle, &score);
+                let news = self.record_announcement(handle, &score);
                 self.offer(&score);
                 return news;
             }
@@ -146,7 +149,8 @@ impl Leaderboard {
         }
     }
 
-    /// Lets stored scores fill the places that a strike has left, unless their player is erased.
+    /// Offers stored scores to the tables again, to replace a struck game. Scores of erased players
+    /// are skipped.
     pub fn offer_again(&mut self, scores: &[Score]) {
         for score in scores {
             if self.handles.contains_key(&score.player) {
@@ -239,8 +243,9 @@ impl Leaderboard {
             .retain(|(scope, _), _| scope.covers_any(&self.days));
     }
 
-    /// Whether its player has done better on its day, and so in its week and in all time too.
-    fn is_outdone_that_day(&self, score: &Score) -> bool {
+    /// Whether the player has a better score on the same day, and therefore in that week and in all
+    /// time too.
+    fn has_better_score_that_day(&self, score: &Score) -> bool {
         let table = self.scores.get(&(Scope::day_of(score), score.league));
         let held = table.and_then(|table| table.get(score.player));
         held.is_some_and(|held| !best_game(score).beats(held))
@@ -253,7 +258,7 @@ impl Leaderboard {
         }
     }
 
-    fn record_news(&self, handle: Handle, score: &Score) -> Option<Event> {
+    fn record_announcement(&self, handle: Handle, score: &Score) -> Option<Event> {
         if score.daily || score.points < RECORD_POINTS {
             return None;
         }
@@ -270,12 +275,12 @@ impl Leaderboard {
     }
 }
 
-/// Where the viewer is shown in a table, which may be above where they are posted.
+/// The viewer's row as it is shown. Their current game may place it above their posted entry.
 #[derive(Clone, Copy)]
 struct OwnRow {
     row: Row,
     index: usize,
-    /// Where the table has them, if it does.
+    /// The index of their posted entry, if they have one.
     posted_index: Option<usize>,
 }
 
@@ -301,7 +306,7 @@ impl OwnRow {
         })
     }
 
-    /// Whether the row shown at `index` stands one lower than in the table, to make room for this.
+    /// Whether the row shown at `index` has moved down by one to make room for the viewer's row.
     fn has_passed(&self, index: usize) -> bool {
         self.index < index && self.posted_index.is_none_or(|posted| index <= posted)
     }

@@ -1,4 +1,4 @@
-//! Doing the same job only once.
+//! Shares one job's result between everyone who asks for it.
 
 use std::collections::HashMap;
 use std::hash::Hash;
@@ -7,18 +7,18 @@ use std::sync::{Arc, Weak};
 
 use tokio::sync::OnceCell;
 
-use super::pool::{LONGEST_WAIT, busy};
+use super::pool::{MAX_WAIT, busy};
 use crate::lock::Lock;
 use crate::model::Refusal;
 
-/// Results by key, each kept for as long as someone waits for it or holds it.
+/// A cache of results by key. Each is kept for as long as someone waits for it or holds it.
 pub struct Once<K, V> {
     table: Lock<Table<K, V>>,
 }
 
 struct Table<K, V> {
     cells: HashMap<K, Weak<OnceCell<Arc<V>>>>,
-    /// At this size the keys that nobody holds are dropped.
+    /// When the table reaches this size, the keys that nobody holds are dropped.
     clean_at: usize,
 }
 
@@ -40,8 +40,9 @@ impl<K, V> Default for Once<K, V> {
 }
 
 impl<K: Eq + Hash, V> Once<K, V> {
-    /// The result for `key`, from `job` unless it is at hand or someone else's job is making it.
-    /// If that one fails or is given up, the next who waits runs their own.
+    /// Returns the result for `key`. It runs `job` only if the result is not cached and no other
+    /// caller is computing it. If that caller fails or is cancelled, the next waiter runs its own
+    /// job.
     pub async fn get(
         &self,
         key: K,
@@ -49,7 +50,7 @@ impl<K: Eq + Hash, V> Once<K, V> {
     ) -> Result<SharedResult<V>, Refusal> {
         let cell = self.cell(key);
         let result = cell.get_or_try_init(|| async { job.await.map(Arc::new) });
-        let value = tokio::time::timeout(LONGEST_WAIT, result)
+        let value = tokio::time::timeout(MAX_WAIT, result)
             .await
             .map_err(|_| busy())??
             .clone();

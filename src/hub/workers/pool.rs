@@ -14,28 +14,28 @@ use crate::model::{Cause, Refusal};
 use crate::store::Reader;
 
 /// How long anyone waits for a job.
-pub const LONGEST_WAIT: Duration = Duration::from_secs(20);
-/// Two, so that one job which cannot be cut into slices never holds up all the others.
-const FEWEST_THREADS: usize = 2;
-/// Each may hold 19 MiB for a password.
-const MOST_THREADS: usize = 4;
-/// The scheduler then prefers the threads that answer keys.
+pub const MAX_WAIT: Duration = Duration::from_secs(20);
+/// At least two, so that one job which cannot be cut into slices never blocks all the others.
+const MIN_THREADS: usize = 2;
+/// Each thread may need 19 MiB to hash a password.
+const MAX_THREADS: usize = 4;
+/// A lower priority, so that the scheduler prefers the threads that answer keys.
 const NICENESS: i32 = 10;
 
-/// How far one slice of a job has come.
+/// The result of running one slice of a job.
 pub enum Progress<T> {
     Unfinished,
     Done(T),
 }
 
-/// Does one slice of a job, and gives the answer to whoever waits if that was the last.
+/// Runs one slice of a job. After the last slice it sends the result to the waiting caller.
 type Job = Box<dyn FnMut(&mut Reader) -> Progress<()> + Send>;
 
 /// A few threads at low priority, each with a connection for reading the store.
 ///
-/// They take jobs from one fair [`Queue`]. A long job comes in slices and goes back to the queue
-/// after each. A job is dropped, begun or not, as soon as its future is. A connection waits for one
-/// job at most, which bounds the queue.
+/// They take jobs from one fair [`Queue`]. A long job runs in slices, and returns to the queue
+/// after each. Dropping a job's future cancels the job, even if it has started. A connection waits
+/// for at most one job, which bounds the queue.
 pub struct Workers {
     shared: Arc<Shared>,
     threads: Vec<JoinHandle<()>>,
@@ -50,20 +50,20 @@ struct Shared {
 #[derive(Default)]
 struct State {
     queue: Queue<Job>,
-    /// Whose jobs are in the threads now.
+    /// The payer of each job that is running now.
     running: Vec<Payer>,
     threads: usize,
     stopping: bool,
 }
 
 impl State {
-    /// No address gets every thread. So one is always there for the others, and a single address
-    /// cannot keep all the cores busy.
+    /// Takes the next job. No address may use every thread, so one is always available to other
+    /// addresses, and a single address cannot keep all the cores busy.
     fn start_job(&mut self) -> Option<(Place, Job)> {
-        let most = self.threads.saturating_sub(1).max(1);
+        let max = self.threads.saturating_sub(1).max(1);
         let running = &self.running;
         let may_start = |payer| {
-            payer == Payer::Server || running.iter().filter(|&&it| it == payer).count() < most
+            payer == Payer::Server || running.iter().filter(|&&it| it == payer).count() < max
         };
         let (place, job) = self.queue.pop(may_start)?;
         self.running.push(place.payer);
@@ -105,7 +105,7 @@ impl Shared {
         }
         while let Some((place, mut job)) = self.next_job() {
             let started = Instant::now();
-            // A job that panics is dropped, and whoever waits for it is refused.
+            // A job that panics is dropped, and its caller gets an error.
             let progress = catch_unwind(AssertUnwindSafe(|| job(&mut reader)));
             let mut state = self.lock();
             if let Ok(Progress::Unfinished) = progress {
@@ -117,10 +117,10 @@ impl Shared {
 }
 
 impl Workers {
-    /// How many threads this machine should have: half of its cores are for keys.
+    /// How many worker threads to run. Half of the cores are left for answering keys.
     pub fn thread_count() -> usize {
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
-        (cores / 2).clamp(FEWEST_THREADS, MOST_THREADS)
+        (cores / 2).clamp(MIN_THREADS, MAX_THREADS)
     }
 
     /// Starts a thread for each reader.
@@ -155,8 +155,8 @@ impl Workers {
         self.run_in_slices(payer, kind, 0, only_slice).await
     }
 
-    /// Calls `slice` until it is done, with others' work in between. `size` orders it among the
-    /// payer's jobs of its kind.
+    /// Calls `slice` until it is done, with other jobs in between. Among the payer's jobs of the
+    /// same kind, the one with the smallest `size` runs first.
     pub async fn run_in_slices<T: Send + 'static>(
         &self,
         payer: Payer,
@@ -176,21 +176,21 @@ impl Workers {
                     Progress::Unfinished
                 }
                 Progress::Done(result) => {
-                    // Whoever waited may have left during this slice.
+                    // The caller may have gone during this slice.
                     let _ = waiting.send(result);
                     Progress::Done(())
                 }
             }
         };
         let _queued = self.submit(payer, kind, size, Box::new(job));
-        match tokio::time::timeout(LONGEST_WAIT, answered).await {
+        match tokio::time::timeout(MAX_WAIT, answered).await {
             Ok(Ok(result)) => Ok(result),
             Ok(Err(_)) => Cause::Unavailable.refuse("That failed on the server. Try again."),
             Err(_) => Err(busy()),
         }
     }
 
-    /// Tells the threads to end after the slice that they are in, which closes their readers.
+    /// Tells the threads to exit after their current slice, which closes their readers.
     pub fn stop(&self) {
         self.shared.lock().stopping = true;
         self.shared.has_work.notify_all();
@@ -232,13 +232,9 @@ impl Drop for Queued<'_> {
     }
 }
 
-/// The answer to whoever has waited for `LONGEST_WAIT`.
+/// The error for a caller whose job has not finished within `MAX_WAIT`.
 pub fn busy() -> Refusal {
-    Cause::Unavailable.because(format!(
-        "The server is busy: your address's share of its slow work did not get to this in {} s. \
-         Try again.",
-        LONGEST_WAIT.as_secs()
-    ))
+    Cause::Unavailable.because("The server is busy. Try again in a moment.")
 }
 
 #[cfg(test)]

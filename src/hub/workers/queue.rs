@@ -1,4 +1,4 @@
-//! Whose slow work is next.
+//! The fair queue that decides which job runs next.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::net::IpAddr;
@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use crate::config::Network;
 
-/// Whose share of the workers a job is paid from.
+/// Who is charged for a job's time on the workers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Payer {
     /// The operator's requests.
@@ -20,14 +20,14 @@ impl From<IpAddr> for Payer {
     }
 }
 
-/// The kinds of slow work. They share a payer's time evenly, so that a class which logs in together
-/// does not keep one of its own from looking something up.
+/// The kinds of slow work. They share a payer's time evenly, so that when a school class logs in
+/// from one address, the password hashes do not block that address's other requests.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
     Read,
     Password,
     Search,
-    /// Playing stored games back. Of these, the one with the fewest steps goes first.
+    /// Replaying stored games from their seeds. The game with the fewest steps goes first.
     Rebuild,
     Review,
 }
@@ -40,16 +40,16 @@ pub struct Place {
     order: Order,
 }
 
-/// Within one payer's jobs of one kind, the smaller goes first, and then the earlier.
+/// Orders one payer's jobs of one kind: smaller jobs first, and then earlier ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Order {
     size: usize,
     number: u64,
 }
 
-/// Waiting jobs. The next one is that of the payer who has had the least time, and of their kinds
-/// the one that has had the least. So a newcomer waits only for what is already running, however
-/// much others have queued.
+/// The waiting jobs. The next job comes from the payer who has used the least time, and from that
+/// payer's kind of work that has used the least. So a new payer waits only for the jobs that are
+/// already running, however many others have queued.
 pub struct Queue<J> {
     payers: Shares<Payer, Shares<Kind, BTreeMap<Order, J>>>,
     jobs_placed: u64,
@@ -65,7 +65,7 @@ impl<J> Default for Queue<J> {
 }
 
 impl<J> Queue<J> {
-    /// A place behind the jobs of its size that have one already.
+    /// Allocates a place behind the existing jobs of the same size.
     pub fn new_place(&mut self, payer: Payer, kind: Kind, size: usize) -> Place {
         self.jobs_placed += 1;
         Place {
@@ -83,7 +83,7 @@ impl<J> Queue<J> {
         jobs.insert(place.order, job);
     }
 
-    /// Takes out the job whose turn it is, of the payers who `may_start` one.
+    /// Removes and returns the next job, skipping the payers for whom `may_start` is false.
     pub fn pop(&mut self, may_start: impl Fn(Payer) -> bool) -> Option<(Place, J)> {
         let (payer, kinds) = self.payers.take_turn(may_start)?;
         let (kind, jobs) = kinds.take_turn(|_| true)?;
@@ -105,8 +105,8 @@ impl<J> Queue<J> {
         job
     }
 
-    /// Counts the time that a job has run against its payer and kind. Those with nothing else
-    /// waiting are in nobody's way, and are not remembered.
+    /// Charges a job's running time to its payer and kind. A payer or kind with no waiting jobs
+    /// delays nobody, so its time is not remembered.
     pub fn charge(&mut self, place: Place, time: Duration) {
         self.payers.charge(place.payer, time);
         if let Some(kinds) = self.payers.get_mut(place.payer) {
@@ -115,24 +115,24 @@ impl<J> Queue<J> {
     }
 }
 
-/// A map whose keys take turns, the one that has been charged least first.
+/// A map whose keys take turns. The key that has been charged the least time goes first.
 struct Shares<K, V> {
     entries: BTreeMap<K, Share<V>>,
-    order: BTreeSet<(Standing, K)>,
-    /// What the last key to take a turn had been charged. A new key starts level with it: it earns
-    /// nothing by having stayed away.
-    level: Duration,
+    order: BTreeSet<(Priority, K)>,
+    /// The lowest charge when the last turn was taken. A new key starts with this charge, so it
+    /// gains no credit for having been idle.
+    baseline: Duration,
     arrivals: u64,
 }
 
 struct Share<V> {
-    standing: Standing,
+    priority: Priority,
     value: V,
 }
 
-/// Of two that have been charged the same, the one that came first goes first.
+/// A key's position in the order. If two keys have the same charge, the earlier arrival goes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Standing {
+struct Priority {
     charged: Duration,
     arrival: u64,
 }
@@ -142,7 +142,7 @@ impl<K, V> Default for Shares<K, V> {
         Self {
             entries: BTreeMap::new(),
             order: BTreeSet::new(),
-            level: Duration::ZERO,
+            baseline: Duration::ZERO,
             arrivals: 0,
         }
     }
@@ -160,13 +160,13 @@ impl<K: Copy + Ord, V: Default> Shares<K, V> {
     fn entry(&mut self, key: K) -> &mut V {
         let share = self.entries.entry(key).or_insert_with(|| {
             self.arrivals += 1;
-            let standing = Standing {
-                charged: self.level,
+            let priority = Priority {
+                charged: self.baseline,
                 arrival: self.arrivals,
             };
-            self.order.insert((standing, key));
+            self.order.insert((priority, key));
             Share {
-                standing,
+                priority,
                 value: V::default(),
             }
         });
@@ -175,26 +175,26 @@ impl<K: Copy + Ord, V: Default> Shares<K, V> {
 
     fn remove(&mut self, key: K) {
         if let Some(share) = self.entries.remove(&key) {
-            self.order.remove(&(share.standing, key));
+            self.order.remove(&(share.priority, key));
         }
     }
 
     fn take_turn(&mut self, is_ready: impl Fn(K) -> bool) -> Option<(K, &mut V)> {
         let &(_, key) = self.order.iter().find(|&&(_, key)| is_ready(key))?;
-        self.level = self.order.first()?.0.charged;
+        self.baseline = self.order.first()?.0.charged;
         Some((key, self.get_mut(key)?))
     }
 
     fn charge(&mut self, key: K, time: Duration) {
         match self.entries.get_mut(&key) {
             Some(share) => {
-                self.order.remove(&(share.standing, key));
-                share.standing.charged += time;
-                self.order.insert((share.standing, key));
+                self.order.remove(&(share.priority, key));
+                share.priority.charged += time;
+                self.order.insert((share.priority, key));
             }
-            // Otherwise keys that each come for one job would keep the level where it is, and
-            // those with a queue would never be reached.
-            None => self.level += time / self.entries.len().max(1) as u32,
+            // Without this, keys that each submit one job at a time would never raise the baseline,
+            // and keys with a backlog would starve.
+            None => self.baseline += time / self.entries.len().max(1) as u32,
         }
     }
 }
