@@ -1,4 +1,4 @@
-//! A square of tiles.
+//! The board: a square grid of tiles.
 
 use super::{Cells, Direction};
 
@@ -44,7 +44,8 @@ impl Board {
 
     /// The largest tile, or `EMPTY` if there is none.
     pub fn top(&self) -> Tile {
-        // The cells beyond its size are empty, and a fixed number is compared many at a time.
+        // The cells beyond the board's size are empty, and a loop of fixed length can be
+        // vectorised.
         self.tiles.into_iter().fold(EMPTY, Tile::max)
     }
 
@@ -84,9 +85,9 @@ impl Board {
 /// A board's columns in a push up or down, and its rows in a push left or right.
 #[derive(Clone, Copy)]
 pub(super) struct Lines {
-    /// The first line's cell at the wall.
+    /// The index of the first line's cell at the wall.
     first: isize,
-    /// What a step in each of the two ways adds to a cell's number.
+    /// How much a cell's index changes for one step along the wall, and for one step away from it.
     along_wall: isize,
     from_wall: isize,
 }

@@ -1,20 +1,20 @@
-//! A game as its seed and steps: playing on and taking back.
+//! A game as its seed and steps, with undo.
 
 use super::{Position, Step, Variant};
 
-/// How many steps can be taken back, counted from the furthest turn that a game has reached.
+/// How many steps can be undone, counted from the furthest turn that a game has reached.
 pub const UNDO_DEPTH: u32 = 1000;
-/// The large boards never fill by themselves, so a game ends when its log holds this many bytes. A
-/// move takes one.
+/// A game on a large board may never end by itself, so it ends when its log holds this many bytes.
+/// A move takes one byte.
 pub const MAX_LOG_BYTES: usize = 2_000_000;
-/// Going back replays from a checkpoint, so it costs at most this many steps.
+/// An undo replays from the last checkpoint, so it costs at most this many steps.
 const CHECKPOINT_EVERY: u32 = 250;
 
 /// A position from which the rest of a log can be replayed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Checkpoint {
     pub position: Position,
-    /// How much of the log leads up to it.
+    /// The length of the log at this position.
     log_bytes: usize,
 }
 
@@ -41,8 +41,8 @@ impl Game {
         }
     }
 
-    /// Goes on from a position with other dice. It cannot be taken back beyond that position, and
-    /// its log alone does not make it again, so it is never stored.
+    /// Continues from a position with a new seed. Undo cannot go back beyond that position. The log
+    /// alone cannot rebuild such a game, so it is never stored.
     pub fn from_position(position: Position, seed: u64) -> Self {
         Self {
             seed,
@@ -65,7 +65,7 @@ impl Game {
         &self.log
     }
 
-    /// In bytes. A game ends long before that could overflow.
+    /// The length of the log in bytes. A game ends long before this could overflow.
     pub fn log_length(&self) -> u32 {
         self.log.len() as u32
     }
@@ -91,8 +91,8 @@ impl Game {
         true
     }
 
-    /// Takes back the last step. Returns false and changes nothing if there is none within
-    /// `UNDO_DEPTH` of the furthest turn reached.
+    /// Undoes the last step. Returns false and changes nothing if there is none within `UNDO_DEPTH`
+    /// of the furthest turn reached.
     pub fn undo(&mut self) -> bool {
         if self.position.turn <= self.undo_limit {
             return false;
@@ -105,7 +105,7 @@ impl Game {
         true
     }
 
-    /// How many steps were replayed by the undo that came back to `turn`.
+    /// How many steps an undo replays to return to `turn`.
     pub fn steps_of_undo(turn: u32) -> u32 {
         turn % CHECKPOINT_EVERY
     }

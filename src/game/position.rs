@@ -1,10 +1,11 @@
-//! One moment of a game: all that a player can see, and nothing of the dice.
+//! The state of a game at one moment: everything that a player can see, and no random state.
 
 use super::slide::{self, Slid};
 use super::supply::Supply;
 use super::{Board, Dice, Direction, EMPTY, Motion, Step, Variant};
 
-/// A game at one moment. It holds no seed, so whoever is given one cannot foresee the dice.
+/// A game at one moment. It holds no seed, so code that is given a position cannot predict new
+/// tiles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Position {
     pub variant: Variant,
@@ -12,7 +13,7 @@ pub struct Position {
     pub supply: Supply,
     pub score: u64,
     pub moves: u32,
-    /// Steps taken, edits included. It selects the dice.
+    /// The number of steps taken, including edits. It selects the random stream for the next step.
     pub turn: u32,
     /// Whether a merge has made the goal tile. Most games go on after that.
     pub won: bool,
@@ -139,7 +140,7 @@ impl Position {
         true
     }
 
-    /// Takes the board that a step has made, whose merges were worth `points`.
+    /// Ends a step by installing its new board. `points` is the value of the step's merges.
     fn finish_turn(&mut self, board: Board, points: u64) {
         let rules = self.variant.rules();
         self.board = board;

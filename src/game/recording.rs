@@ -1,21 +1,21 @@
-//! Playing a stored game back, and opening it at any turn.
+//! Replays a stored game, and seeks to any turn in it.
 
 use std::ops::RangeInclusive;
 
 use super::history::{Checkpoint, Game};
 use super::{Direction, Position, Step, Variant};
 
-/// Checkpoints are as close as these two allow: seeking is quick, and the longest game's take about
-/// a megabyte.
-const MOST_CHECKPOINTS: usize = 8192;
-const CLOSEST_CHECKPOINTS: usize = 16;
+/// These two limits set the spacing of checkpoints. Seeking stays quick, and the checkpoints of the
+/// longest game take about a megabyte.
+const MAX_CHECKPOINTS: usize = 8192;
+const MIN_CHECKPOINT_SPACING: usize = 16;
 
 /// A log holds a step that the rules do not allow.
 #[derive(Debug, PartialEq, Eq)]
 pub struct IllegalStep;
 
-/// A stored game that is being played from its seed. The longest takes a second, so it is done a
-/// slice at a time.
+/// A stored game that is being replayed from its seed. The longest game takes a second, so this is
+/// done a slice at a time.
 pub struct Playback {
     log: Vec<u8>,
     recording: Recording,
@@ -25,7 +25,7 @@ pub struct Playback {
 impl Playback {
     pub fn new(variant: Variant, seed: u64, log: Vec<u8>) -> Self {
         Self {
-            checkpoint_every: (log.len() / MOST_CHECKPOINTS).max(CLOSEST_CHECKPOINTS) as u32,
+            checkpoint_every: (log.len() / MAX_CHECKPOINTS).max(MIN_CHECKPOINT_SPACING) as u32,
             recording: Recording {
                 game: Game::new(variant, seed),
                 checkpoints: Vec::new(),
@@ -35,8 +35,8 @@ impl Playback {
         }
     }
 
-    /// Plays up to so many more steps. Returns the recording once there are none left, after which
-    /// it starts over.
+    /// Replays up to `steps` more steps. Returns the recording once there are none left, and then
+    /// resets to the start.
     pub fn advance(&mut self, steps: usize) -> Result<Option<Recording>, IllegalStep> {
         let Recording {
             game,
@@ -128,7 +128,7 @@ impl Recording {
         Direction::ALL.get(usize::from(*byte)).copied()
     }
 
-    /// In the game's order.
+    /// The milestones, in the order in which they were reached.
     pub fn milestones(&self) -> &[Milestone] {
         &self.milestones
     }
@@ -139,8 +139,8 @@ impl Recording {
         spacing.map_or(turn, |spacing| turn % spacing)
     }
 
-    /// The moves after the first `skip`, as `wasd` letters. This is right only for a game without
-    /// edits, and no other is replayed.
+    /// The moves after the first `skip`, as `wasd` letters. This is correct only for a game without
+    /// edits, and only such games are replayed.
     pub fn letters(&self, skip: usize) -> impl Iterator<Item = char> {
         let log = self.game.log().iter().skip(skip);
         let directions = log.filter_map(|&byte| Direction::ALL.get(usize::from(byte)));

@@ -1,4 +1,4 @@
-//! Pushing a board, before any new tile.
+//! Slides and merges the tiles for one move, without adding the new tile. This is called a push.
 
 use super::rules::Reach;
 use super::{Board, Cells, Direction, EMPTY, Rules, Tile};
@@ -9,7 +9,7 @@ pub struct Motion {
     pub tile: Tile,
     pub from: usize,
     pub to: usize,
-    /// What it made with the tile that was already at `to`.
+    /// The tile that resulted, if it merged with the tile that was already at `to`.
     pub merged: Option<Tile>,
 }
 
@@ -32,7 +32,7 @@ pub fn slide(
     let reach = rules.about().reach;
     let lines = before.lines(direction);
     let mut board = Board::empty(size);
-    // Of each line that changed, the cell furthest from the wall.
+    // For each line that changed, the cell furthest from the wall.
     let mut far_ends = Cells::default();
     for line in 0..size {
         let cell = |depth| lines.cell(line, depth);

@@ -13,7 +13,7 @@ pub enum Step {
     },
     /// Removes every tile.
     Clear,
-    /// Replaces the board, and counts the score and the moves afresh.
+    /// Replaces the board, and resets the score and the move count.
     Setup(Board),
 }
 

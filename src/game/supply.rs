@@ -1,4 +1,4 @@
-//! The tiles still to come, as far as a player who counts can know them.
+//! What a player who counts cards can know about the coming tiles.
 
 use std::ops::Range;
 
@@ -11,8 +11,8 @@ pub type Deck = [u8; 3];
 /// game with no deck it stays at its default.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Supply {
-    /// The cards not yet drawn. Drawing at random from counts is the same as dealing from a
-    /// shuffle, and leaves no order for the solver to see.
+    /// The cards not yet drawn. Drawing at random from counts is equivalent to dealing from a
+    /// shuffled deck, and leaves no order for the solver to see.
     pub deck: Deck,
     first_shown: Tile,
     shown_count: u8,

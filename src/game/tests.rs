@@ -36,7 +36,7 @@ fn played(variant: Variant, seed: u64, moves: impl IntoIterator<Item = usize>) -
     game
 }
 
-/// In slices of a few steps.
+/// Replays a log in slices of a few steps.
 fn play_back(variant: Variant, seed: u64, log: &[u8]) -> Option<Recording> {
     let mut playback = Playback::new(variant, seed, log.to_vec());
     loop {

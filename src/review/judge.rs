@@ -4,18 +4,20 @@ use crate::game::{Board, Direction, Position};
 use crate::model::{Mistake, MistakeKind, Reason, Risk, Risks};
 use crate::solver::{self, Effort, Opinion};
 
-/// How much more risk than the safest move's makes each kind.
+/// A move is a blunder or a mistake if its risk exceeds the safest move's by these amounts.
 const BLUNDER: Risk = Risk::percent(30);
 const MISTAKE: Risk = Risk::percent(10);
-/// The solver strongly prefers its own move to one that falls this far short of it.
-const DOUBTFUL: f64 = 0.25 * Opinion::HOPELESS;
-/// Where all moves are closer than this, even the worst of them is only a little wrong.
-const SMALL_SPREAD: f64 = 0.15 * Opinion::HOPELESS;
-/// A move within this share of the way from the best to the worst is no fault: the solver's quick
-/// and long looks often differ by as much.
-const MATTER_OF_TASTE: f64 = 0.2;
+/// A move whose shortfall from the solver's best move is at least this large is an inaccuracy.
+const INACCURACY: f64 = 0.25 * Opinion::HOPELESS;
+/// The smallest spread that a shortfall is measured against. If all moves are closer than this,
+/// even the worst of them is only slightly wrong.
+const MIN_SPREAD: f64 = 0.15 * Opinion::HOPELESS;
+/// A move within this fraction of the gap between the best and the worst move counts as correct,
+/// because the solver's shallow and deep searches often differ by as much.
+const TOLERANCE: f64 = 0.2;
 
-/// A move that had others beside it, with the facts about all of them and a quick opinion.
+/// A move that had legal alternatives, with the exact risk of each and the result of a shallow
+/// search.
 #[derive(Clone, Copy, Debug)]
 pub struct Choice {
     /// Counted from 1.
@@ -41,17 +43,18 @@ impl Choice {
         })
     }
 
-    /// How wrong the move was, from 0 to 1: by its needless risk or by the solver's opinion,
-    /// whichever is worse.
+    /// How wrong the move was, from 0 to 1. It is the worse of two measures: the move's avoidable
+    /// risk, and the solver's opinion.
     pub fn fault(&self) -> f64 {
-        let by_risk = self.needless_risk().chance() / BLUNDER.chance();
+        let by_risk = self.avoidable_risk().chance() / BLUNDER.chance();
         let shortfalls = self.risks.iter().map(|(it, _)| self.opinion.shortfall(it));
-        let share = self.shortfall() / shortfalls.fold(SMALL_SPREAD, f64::max);
-        let by_opinion = (share - MATTER_OF_TASTE) / (1.0 - MATTER_OF_TASTE);
+        let share = self.shortfall() / shortfalls.fold(MIN_SPREAD, f64::max);
+        let by_opinion = (share - TOLERANCE) / (1.0 - TOLERANCE);
         by_risk.max(by_opinion).min(1.0)
     }
 
-    /// How much the solver minds the move. It is nothing where its own move is the riskier.
+    /// How far the solver rates the move below its own. It is 0 if the solver's move is the riskier
+    /// one.
     pub fn shortfall(&self) -> f64 {
         if self.risks.of(self.opinion.best) > self.risks.of(self.played) {
             return 0.0;
@@ -59,19 +62,20 @@ impl Choice {
         self.opinion.shortfall(self.played)
     }
 
-    pub fn is_doubtful(&self) -> bool {
-        self.shortfall() >= DOUBTFUL
+    pub fn is_inaccurate(&self) -> bool {
+        self.shortfall() >= INACCURACY
     }
 
-    /// The same move, with the solver's best opinion in place of its quick one.
-    pub fn reconsidered(self) -> Option<Self> {
+    /// The same move, evaluated by a full search instead of a shallow one.
+    pub fn with_full_search(self) -> Option<Self> {
         let opinion = solver::opinion(&self.position, Effort::Full)?;
         Some(Self { opinion, ..self })
     }
 
-    /// A blunder or a mistake, if it was one. Of several safest moves, the solver picks.
+    /// Returns the move as a blunder or a mistake, if it was one. If several moves are equally
+    /// safe, the solver chooses which to recommend.
     pub fn as_mistake(&self) -> Option<Mistake> {
-        let kind = match self.needless_risk() {
+        let kind = match self.avoidable_risk() {
             risk if risk >= BLUNDER => MistakeKind::Blunder,
             risk if risk >= MISTAKE => MistakeKind::Mistake,
             _ => return None,
@@ -80,19 +84,19 @@ impl Choice {
         let safest = self.risks.iter().filter(|&(_, risk)| risk == least);
         let shortfall = |direction| self.opinion.shortfall(direction);
         let (best, _) = safest.min_by(|a, b| shortfall(a.0).total_cmp(&shortfall(b.0)))?;
-        Some(self.charge(kind, best))
+        Some(self.mistake_of_kind(kind, best))
     }
 
-    pub fn as_doubt(&self) -> Mistake {
-        self.charge(MistakeKind::Doubt, self.opinion.best)
+    pub fn as_inaccuracy(&self) -> Mistake {
+        self.mistake_of_kind(MistakeKind::Doubt, self.opinion.best)
     }
 
-    fn needless_risk(&self) -> Risk {
+    fn avoidable_risk(&self) -> Risk {
         let taken = self.risks.of(self.played).unwrap_or_default();
         taken.above(self.risks.least())
     }
 
-    fn charge(&self, kind: MistakeKind, best: Direction) -> Mistake {
+    fn mistake_of_kind(&self, kind: MistakeKind, best: Direction) -> Mistake {
         Mistake {
             number: self.number,
             played: self.played,
@@ -104,7 +108,7 @@ impl Choice {
     }
 }
 
-/// What a push does, as far as it is plain to see.
+/// The visible effects of a push, which are used to explain a recommendation.
 struct Effect {
     has_top_in_corner: bool,
     /// The largest tile that it makes, if it makes any.
@@ -125,8 +129,8 @@ impl Effect {
 }
 
 fn reason(position: &Position, played: Direction, best: Direction) -> Option<Reason> {
-    /// Making a smaller tile than this is no reason for anything.
-    const WORTH_MAKING: u64 = 24;
+    /// Making a tile smaller than this is not worth giving as a reason.
+    const MIN_NOTABLE_TILE: u64 = 24;
     let played = Effect::of(position, played)?;
     let best = Effect::of(position, best)?;
     if best.has_top_in_corner && !played.has_top_in_corner {
@@ -138,7 +142,7 @@ fn reason(position: &Position, played: Direction, best: Direction) -> Option<Rea
     }
     if let Some(tile) = best
         .made
-        .filter(|&tile| tile >= WORTH_MAKING && best.made > played.made)
+        .filter(|&tile| tile >= MIN_NOTABLE_TILE && best.made > played.made)
     {
         return Some(Reason::Makes(tile));
     }

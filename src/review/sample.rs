@@ -10,7 +10,7 @@ use crate::game::{Dice, Direction, Game, Playback, Recording, Step, Variant};
 use crate::model::Review;
 use crate::solver::{self, Effort};
 
-/// Who plays a sample game.
+/// The strength of the player in a sample game.
 #[derive(Clone, Copy)]
 pub struct Sampler {
     pub effort: Effort,
@@ -19,11 +19,11 @@ pub struct Sampler {
 }
 
 impl Sampler {
-    /// Plays until the game is over or has `most_moves`.
-    pub fn play(self, variant: Variant, seed: u64, most_moves: u32) -> Recording {
+    /// Plays until the game is over or has `max_moves`.
+    pub fn play(self, variant: Variant, seed: u64, max_moves: u32) -> Recording {
         let mut game = Game::new(variant, seed);
         let mut dice = Dice::new(seed, u32::MAX);
-        while !game.position().over && game.position().moves < most_moves {
+        while !game.position().over && game.position().moves < max_moves {
             let position = game.position();
             let direction = if dice.below(100) < self.random_percent {
                 let open = Direction::ALL.into_iter().filter(|&it| position.allows(it));
@@ -38,7 +38,7 @@ impl Sampler {
     }
 }
 
-/// A whole review in one go. `each_slice` is called after every slice.
+/// Runs a whole review. `each_slice` is called after every slice.
 pub fn review(recording: &Recording, mut each_slice: impl FnMut(&Reviewer)) -> Review {
     let mut reviewer = Reviewer::new(recording);
     loop {

@@ -14,7 +14,7 @@ fn sample(variant: Variant, random_percent: usize, seed: u64, moves: u32) -> (Re
 }
 
 #[test]
-fn every_charge_is_true_and_no_needless_risk_goes_uncharged() {
+fn every_reported_mistake_is_real_and_none_is_missed() {
     let mut kinds = Vec::new();
     for (variant, seed) in Variant::games().flat_map(|game| [(game, 1), (game, 2), (game, 3)]) {
         let (recording, review) = sample(variant, 60, seed, u32::MAX);
@@ -29,8 +29,8 @@ fn every_charge_is_true_and_no_needless_risk_goes_uncharged() {
                 review.risks_at(number, |it| position.allows(it)),
                 Some(risks)
             );
-            let needless = risks.of(played).unwrap().above(risks.least()).chance();
-            let expected = match needless {
+            let avoidable = risks.of(played).unwrap().above(risks.least()).chance();
+            let expected = match avoidable {
                 0.3.. => Some(MistakeKind::Blunder),
                 0.1.. => Some(MistakeKind::Mistake),
                 _ => None,
@@ -84,7 +84,7 @@ fn accuracy_ranks_players_as_their_play_does() {
 }
 
 #[test]
-fn a_doubt_says_when_the_top_tile_left_its_corner() {
+fn an_inaccuracy_says_when_the_top_tile_left_its_corner() {
     let (recording, review) = sample(Variant::default(), 5, 1, 500);
     let reason = Some(Reason::KeepsTopInCorner);
     let doubt = review

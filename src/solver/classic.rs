@@ -14,15 +14,15 @@ use crate::game::{Direction, Position, Tile, Variant};
 /// The 2 and the 4, each with its chance.
 const ARRIVALS: [(Tile, f32); 2] = [(1, 0.9), (2, 0.1)];
 const SIXTEEN: Tile = 4;
-/// The budget, by how many different tiles of 16 or more the board holds. Crowded boards get the
-/// most, because that is where games are lost.
+/// The node budget, indexed by how many different tiles of 16 or more the board holds. Crowded
+/// boards get the most, because that is where games are lost.
 const NODES: [u64; 10] = [
     1000, 1000, 1000, 1000, 1500, 2500, 5000, 10_000, 20_000, 40_000,
 ];
 
 static TABLES: LazyLock<Tables> = LazyLock::new(Tables::new);
 
-/// What it thinks of each move, or `None` if no move changes the board.
+/// Evaluates each move. Returns `None` if no move changes the board.
 pub fn opinion(board: Packed, _position: &Position, effort: Effort) -> Option<Opinion> {
     let nodes = NODES[(board.kinds_from(SIXTEEN) as usize).min(NODES.len() - 1)];
     let depth = match effort {
@@ -40,7 +40,8 @@ pub fn opinion(board: Packed, _position: &Position, effort: Effort) -> Option<Op
         .into_iter()
         .zip(tables.pushes(board))
         .filter(|&(_, pushed)| pushed != board);
-    // The evaluation would sooner lose than spoil a fine board, and a hint must not.
+    // The evaluation can prefer losing to spoiling a well-ordered board, but a hint must not, so
+    // certain losses are excluded.
     let can_survive = moves.clone().any(|(_, pushed)| !tables.is_doomed(pushed));
     let moves = moves.filter(|&(_, pushed)| !(can_survive && tables.is_doomed(pushed)));
     Memo::with_empty(|memo| {
@@ -64,7 +65,7 @@ struct PushedRow {
     values: [f32; 2],
 }
 
-/// What is worked out once for every possible row.
+/// Lookup tables with an entry for every possible row.
 struct Tables {
     pushed: RowTable<PushedRow>,
     values: RowTable<f32>,
@@ -114,8 +115,8 @@ impl Tables {
             })
     }
 
-    /// `best`, which is the value of the board's best push, or the value of losing there if it has
-    /// none.
+    /// Returns `best`, the value of the board's best push. If the board has no legal push, returns
+    /// the value of losing there.
     fn or_lost(&self, best: f32, board: Packed) -> f32 {
         if best == NO_MOVE {
             self.values.sum_of_lines(board) - shape::LOST as f32
@@ -127,8 +128,9 @@ impl Tables {
 
 /// A board pushed left and pushed right, before its new tile.
 ///
-/// Most of the time goes into the last move of each line of play. A new tile changes one row only,
-/// so that move is valued by correcting one row of this, and not by pushing the whole board again.
+/// Most of the time goes into the last move of each line of play. A new tile changes only one row,
+/// so that move is evaluated by correcting one row of this, instead of pushing the whole board
+/// again.
 struct RowPushes {
     /// The rows before the push.
     rows: [Row; SIDE],
@@ -183,10 +185,11 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// The expected value of a pushed board, `depth` moves on.
+    /// The expected value of a pushed board, searched `depth` moves ahead.
     ///
-    /// A 4 counts as two moves. That keeps its unlikely branches small, and they end with the same
-    /// sum of tiles as the others, so they can share values in the memo.
+    /// A new 4 counts as two moves of depth. That keeps its unlikely branches small. They also end
+    /// with the same sum of tiles as the other branches, so they can share entries in the
+    /// transposition table.
     fn before_tile(&mut self, board: Packed, depth: u8) -> f32 {
         if depth == 0 || self.meter.is_exhausted() {
             return self.tables.values.sum_of_lines(board);
@@ -216,7 +219,8 @@ impl Search<'_> {
         value
     }
 
-    /// The value of the best move. Moves that look far worse than another at once are not searched.
+    /// The value of the best move. A move whose static value is far below another's is not
+    /// searched.
     fn before_move(&mut self, board: Packed, depth: u8) -> f32 {
         let pushes = self.tables.pushes(board);
         let estimate = |pushed| {
@@ -284,16 +288,16 @@ mod tests {
         }
 
         #[test]
-        fn mending_a_push_gives_the_value_of_pushing_afresh(tiles in tiles_up_to(8, 16), tile in 1..=2u8) {
+        fn correcting_one_row_gives_the_same_value_as_a_whole_push(tiles in tiles_up_to(8, 16), tile in 1..=2u8) {
             let board = Packed::new(&position("2048", &tiles).board).unwrap();
             let mut meter = Meter::unlimited();
-            let (mended, afresh) = Memo::with_empty(|memo| {
+            let (corrected, afresh) = Memo::with_empty(|memo| {
                 let mut search = Search { tables: &TABLES, memo, meter: &mut meter };
                 let boards = packed::each_bit(board.vacancies()).map(|cell| board.with_tile(cell, tile));
                 let afresh: f32 = boards.map(|dealt| search.before_move(dealt, 0)).sum();
                 (search.sum_of_last_moves(board, tile), afresh)
             });
-            prop_assert!((mended - afresh).abs() < 2.0, "{mended} against {afresh}");
+            prop_assert!((corrected - afresh).abs() < 2.0, "{corrected} against {afresh}");
         }
     }
 

@@ -6,7 +6,7 @@ use crate::game::Position;
 /// Each group is pushed in order. The next is tried only if none of its pushes moved anything.
 const GROUPS: [&[Direction]; 3] = [&[Left, Down, Down], &[Right, Down], &[Up]];
 /// Enough to finish any group and then go through them all.
-const MOST_PUSHES: usize = 8;
+const MAX_PUSHES: usize = 8;
 
 /// Plays left, down, down; if none of those moved, right, down; and if neither of those did, up. It
 /// remembers how far it has come in that pattern.
@@ -26,7 +26,7 @@ impl Corner {
         if position.over {
             return None;
         }
-        for _ in 0..MOST_PUSHES {
+        for _ in 0..MAX_PUSHES {
             let direction = GROUPS[usize::from(self.group)][usize::from(self.pushed)];
             let moved = position.slide(direction, |_| ()).is_some();
             self.advance(moved);

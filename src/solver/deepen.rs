@@ -1,4 +1,4 @@
-//! Searching ever deeper until a budget of nodes is spent. A clock would make results differ
+//! Iterative deepening, limited by a budget of nodes. A time limit would make results differ
 //! between runs.
 
 use super::opinion::Opinion;
@@ -39,8 +39,8 @@ impl Meter {
         self.spent += nodes;
     }
 
-    /// Whether the search has overrun its budget. From then on the values of this pass are thrown
-    /// away, so it may return any.
+    /// Whether the search has overrun its budget. The values of this pass are then discarded, so
+    /// the caller may return any value.
     pub fn is_exhausted(&self) -> bool {
         self.spent > self.limit
     }
@@ -55,7 +55,7 @@ struct Candidate<State> {
     value: f64,
 }
 
-/// The opinion of `moves`, each given with the state that it leads to; `None` if there are none.
+/// Evaluates `moves`, each given with the state that it leads to. Returns `None` if there are none.
 ///
 /// Each pass calls `value(state, depth, meter)` for every move, and the deepest pass that finishes
 /// decides.

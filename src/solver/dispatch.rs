@@ -30,7 +30,7 @@ pub fn best_move(position: &Position, effort: Effort) -> Option<Direction> {
     Some(opinion(position, effort)?.best)
 }
 
-/// As [`best_move`], with what the solver thinks of the other moves.
+/// Like [`best_move`], but also returns how the other moves compare.
 pub fn opinion(position: &Position, effort: Effort) -> Option<Opinion> {
     if position.over {
         return None;

@@ -8,19 +8,20 @@ use super::opinion::Opinion;
 use super::{Effort, shape};
 use crate::game::{Board, Cells, Deck, Direction, EMPTY, Position, Tile, Variant};
 
-/// A node is one cell of one push, so a budget takes about as long on every size.
+/// A node is one cell of one push, so a budget takes about the same time on every board size.
 const FULL_NODES: u64 = 15_000;
 /// Enough to look two moves ahead, and three on a crowded board.
-const CASUAL_NODES_A_CELL: u64 = 40;
-/// Where a new tile could land on more cells than this, evenly spaced ones stand for the rest.
-const MOST_ENTRIES: usize = 6;
-/// With more empty cells than this the search is shallow: no danger is near, and a large board's
-/// game is long.
-const ROOMY: usize = 16;
+const CASUAL_NODES_PER_CELL: u64 = 40;
+/// If a new tile could land on more cells than this, only an evenly spaced sample of them is
+/// searched.
+const MAX_ENTRIES: usize = 6;
+/// With more empty cells than this, the search is shallow: there is no immediate danger, and games
+/// on large boards are long.
+const MANY_EMPTY_CELLS: usize = 16;
 /// The number of tile codes that the tables cover, which is above every game's largest.
 const CODES: usize = 64;
 
-/// The value of each tile beside each other one, the first being nearer the corner.
+/// The value of every pair of adjacent tiles. The first index is the tile nearer the corner.
 type Neighbours = [[f64; CODES]; CODES];
 
 /// Each game's table, by the game's name.
@@ -30,7 +31,7 @@ static NEIGHBOURS: LazyLock<HashMap<&str, Box<Neighbours>>> = LazyLock::new(|| {
         .collect()
 });
 
-/// The power of two of a tile's number, rounded up.
+/// The base-2 logarithm of a tile's number, rounded up.
 fn rank(game: Variant, tile: Tile) -> u8 {
     let number = game.value(tile).unsigned_abs();
     number.saturating_mul(2).saturating_sub(1).max(1).ilog2() as u8
@@ -51,13 +52,13 @@ fn neighbours(game: Variant) -> Box<Neighbours> {
 
 fn budget(board: &Board, effort: Effort) -> Budget {
     let nodes = match effort {
-        Effort::Glance | Effort::Casual => CASUAL_NODES_A_CELL * board.tiles().len() as u64,
+        Effort::Glance | Effort::Casual => CASUAL_NODES_PER_CELL * board.tiles().len() as u64,
         Effort::Full => FULL_NODES,
     };
     let depth = match effort {
         Effort::Glance => 1,
         Effort::Casual => 3,
-        Effort::Full if board.vacant().len() > ROOMY => 2,
+        Effort::Full if board.vacant().len() > MANY_EMPTY_CELLS => 2,
         Effort::Full => 12,
     };
     Budget {
@@ -67,7 +68,7 @@ fn budget(board: &Board, effort: Effort) -> Budget {
     }
 }
 
-/// What it thinks of each move, or `None` if no move changes the board.
+/// Evaluates each move. Returns `None` if no move changes the board.
 pub fn opinion(position: &Position, effort: Effort) -> Option<Opinion> {
     let budget = budget(&position.board, effort);
     let neighbours = &**NEIGHBOURS.get(position.variant.name())?;
@@ -96,7 +97,7 @@ struct Push {
     board: Board,
     /// Where the new tile may enter.
     entries: Cells,
-    /// How good the board looks, with no search.
+    /// The static evaluation of the board.
     value: f64,
 }
 
@@ -112,7 +113,7 @@ fn pushes(position: &Position, neighbours: &Neighbours) -> [Option<Push>; 4] {
     })
 }
 
-/// How good a board looks: the sum over all pairs of neighbours.
+/// The static evaluation of a board: the sum over all pairs of neighbours.
 fn value(board: &Board, neighbours: &Neighbours) -> f64 {
     let size = board.size();
     let tiles = board.tiles();
@@ -128,20 +129,20 @@ fn value(board: &Board, neighbours: &Neighbours) -> f64 {
 
 /// One pass of the search below one move.
 struct Search<'a> {
-    /// Scratch space through which the rules are asked. Each node puts its own board in.
+    /// A scratch position for calling the rules. Each node overwrites its board.
     position: Position,
     neighbours: &'a Neighbours,
     meter: &'a mut Meter,
 }
 
 impl Search<'_> {
-    /// The expected value of a push, `depth` moves on. One of `arrivals` will follow it, each a
-    /// tile with its weight.
+    /// The expected value of a push, searched `depth` moves ahead. `arrivals` lists the tiles that
+    /// may follow it, each with its weight.
     fn before_tile(&mut self, push: &Push, arrivals: &[(Tile, u8)], deck: Deck, depth: u8) -> f64 {
         if depth == 0 || self.meter.is_exhausted() {
             return push.value;
         }
-        let stride = push.entries.len().div_ceil(MOST_ENTRIES).max(1);
+        let stride = push.entries.len().div_ceil(MAX_ENTRIES).max(1);
         let mut total = 0.0;
         let mut weights = 0.0;
         for cell in push.entries.step_by(stride) {
@@ -155,15 +156,15 @@ impl Search<'_> {
         total / weights
     }
 
-    /// The value of the best move from the board in `self.position`. Moves that look far worse than
-    /// another at once are not searched.
+    /// The value of the best move from the board in `self.position`. A move whose static value is
+    /// far below another's is not searched.
     fn before_move(&mut self, deck: Deck, depth: u8) -> f64 {
         let pushes = pushes(&self.position, self.neighbours);
         let nodes = pushes.len() * self.position.board.tiles().len();
         self.meter.spend(nodes as u64);
         let estimates = pushes.iter().flatten().map(|push| push.value);
         let Some(best_estimate) = estimates.reduce(f64::max) else {
-            // A fixed price alone would vanish beside very large tiles.
+            // A fixed penalty alone would be negligible beside very large tiles.
             let value = value(&self.position.board, self.neighbours);
             return value - value.abs() - shape::LOST;
         };
@@ -184,8 +185,8 @@ impl Search<'_> {
         if !shows_next {
             return search_pushes(odds, deck);
         }
-        // The next card is shown before the move is chosen, so each card gets its own best move.
-        // The odds of such a game are its fresh deck.
+        // The next card is shown before the move is chosen, so each card gets its own best move. In
+        // such a game, `odds` holds the cards of a full deck.
         let deck = if deck == [0; 3] {
             std::array::from_fn(|card| odds.get(card).map_or(0, |&(_, count)| count))
         } else {

@@ -1,8 +1,8 @@
-//! The transposition table: what one search has already valued.
+//! The transposition table, which caches the board values that one search has computed.
 
 use std::cell::RefCell;
 
-/// The table has 2 to this power of slots, which take 512 KiB a thread.
+/// The table has `2^SLOT_BITS` slots, which take 512 KiB per thread.
 const SLOT_BITS: u32 = 15;
 
 /// One remembered value.
@@ -42,7 +42,8 @@ impl Memo {
         }
     }
 
-    /// Lends this thread's table, emptied, so that no search depends on an earlier one.
+    /// Runs `search` with this thread's table, emptied first, so that no search depends on an
+    /// earlier one.
     pub fn with_empty<T>(search: impl FnOnce(&mut Self) -> T) -> T {
         MEMO.with_borrow_mut(|memo| {
             memo.forget();
@@ -50,8 +51,8 @@ impl Memo {
         })
     }
 
-    /// Empties the table by starting a new search. Only when the numbers run out are the slots
-    /// cleared.
+    /// Empties the table by incrementing the search number. The slots are cleared only when that
+    /// number would overflow.
     fn forget(&mut self) {
         if self.search == u16::MAX {
             *self = Self::new();
@@ -105,7 +106,7 @@ mod tests {
         memo.put(key, 1.5);
         assert_eq!(memo.get(key), Some(1.5));
         assert_eq!(memo.get(Key { context: 4, ..key }), None);
-        // Far enough for the search counter to come round again.
+        // Repeat until the search number wraps around.
         for _ in 0..=u16::MAX {
             memo.forget();
             assert_eq!(memo.get(key), None);

@@ -1,5 +1,5 @@
-//! The evaluations want the large tiles at the top left. A board built in another corner is
-//! searched in a mirror.
+//! The evaluation functions expect the large tiles at the top left, so a board that is built in
+//! another corner is mirrored before it is searched.
 
 use crate::game::{Board, Direction};
 
@@ -11,7 +11,7 @@ pub struct Mirror {
 }
 
 impl Mirror {
-    /// The mirror that brings the weight of the tiles nearest to the top left.
+    /// The reflection that brings the large tiles nearest to the top left.
     pub fn facing(board: &Board) -> Self {
         let size = board.size();
         let middle = (size as f64 - 1.0) / 2.0;
@@ -30,7 +30,7 @@ impl Mirror {
         }
     }
 
-    /// The board as the mirror shows it.
+    /// Reflects a board.
     pub fn board(self, mut board: Board) -> Board {
         let size = board.size();
         if self.swaps_top_and_bottom {
@@ -45,7 +45,7 @@ impl Mirror {
         board
     }
 
-    /// The direction as the mirror shows it.
+    /// Reflects a direction.
     pub fn direction(self, direction: Direction) -> Direction {
         match direction {
             Direction::Left if self.swaps_left_and_right => Direction::Right,

@@ -1,5 +1,5 @@
-//! Strategies and search. They are given a `Position`, which holds no seed, so they never see the
-//! dice.
+//! Strategies and search. They are given a `Position`, which holds no seed, so they cannot predict
+//! new tiles.
 
 mod classic;
 mod corner;

@@ -1,8 +1,8 @@
-//! What a search thinks of each move.
+//! A search's evaluation of each move.
 
 use crate::game::Direction;
 
-/// The solver's move, and how far behind it puts the others.
+/// The solver's best move, and how far each other move falls short of it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Opinion {
     pub best: Direction,
@@ -14,7 +14,7 @@ impl Opinion {
     /// The shortfall at which a search stops looking at a move.
     pub const HOPELESS: f64 = 1.0;
 
-    /// Until it is told more, it takes every other move for hopeless.
+    /// An opinion in which every move but `best` is hopeless, until its shortfall is set.
     pub(super) fn only(best: Direction) -> Self {
         let mut opinion = Self {
             best,
@@ -25,7 +25,7 @@ impl Opinion {
     }
 
     /// How much worse than the best a move looks, in units of [`HOPELESS`](Self::HOPELESS). It
-    /// grows with the tiles, so it is for comparing moves and never for showing.
+    /// grows with the size of the tiles, so use it to compare moves and never show it to a player.
     pub fn shortfall(&self, direction: Direction) -> f64 {
         self.shortfalls[direction as usize]
     }
@@ -34,7 +34,7 @@ impl Opinion {
         self.shortfalls[direction as usize] = shortfall;
     }
 
-    /// The same opinion, of a board in a mirror that shows each direction as `reflect` says.
+    /// The same opinion for a mirrored board, where `reflect` maps each direction.
     pub(super) fn reflected(&self, reflect: impl Fn(Direction) -> Direction) -> Self {
         Self {
             best: reflect(self.best),

@@ -31,7 +31,7 @@ impl Packed {
         Some(Self(bits))
     }
 
-    /// From the top.
+    /// The rows, from the top.
     pub fn rows(self) -> [Row; SIDE] {
         [
             self.0 as Row,
@@ -80,15 +80,15 @@ impl Packed {
         self.rows().into_iter().flat_map(tiles)
     }
 
-    /// How many different tiles there are from `smallest` up. Each holds a cell for a long time, so
-    /// the more there are, the harder the position.
+    /// How many different tiles of at least `smallest` there are. Each occupies a cell for a long
+    /// time, so the more there are, the harder the position.
     pub fn kinds_from(self, smallest: Tile) -> u32 {
         let kinds = self.tiles().fold(0u32, |kinds, tile| kinds | 1 << tile);
         (kinds >> smallest).count_ones()
     }
 }
 
-/// Each set bit alone, from the lowest.
+/// Yields each set bit as its own mask, from the lowest.
 pub fn each_bit(mut bits: u64) -> impl Iterator<Item = u64> {
     std::iter::from_fn(move || {
         let lowest = bits & bits.wrapping_neg();

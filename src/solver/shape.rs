@@ -1,30 +1,30 @@
-//! How promising a line of 2048 or duo looks. Its tiles should get smaller from its first cell on,
-//! in small steps.
+//! The static evaluation of one line in 2048 or duo. In a good line the tiles get smaller from the
+//! first cell on, in small steps.
 //!
 //! The numbers were tuned by playing endgames. Tiles are given here by rank, which is their power
 //! of two. A rise is a tile that stands nearer the corner than a larger neighbour.
 
 use crate::game::EMPTY;
 
-/// Taken off a board on which nothing moves. Much more than this, and the search wrecks a good
-/// board to avoid a small risk.
+/// The penalty for a board on which nothing moves. If it were much larger, the search would wreck a
+/// good board to avoid a small risk.
 pub const LOST: f64 = 35_000.0;
 /// A move that looks this much worse than another is not searched.
 pub const MARGIN: f64 = 15_000.0;
 
-/// What a tile's weight counts for in each cell of a line.
+/// The multiplier for a tile's weight in each cell of a line.
 const PLACES: [f64; 4] = [1.0, 1.0, 0.5, 0.0];
-/// The price of a rise, for each unit of height between its tiles.
+/// The penalty for a rise, per unit of height between its tiles.
 const RISE: f64 = 18.0;
-/// The price of a rise, whatever its height.
+/// The penalty for a rise, whatever its height.
 const ANY_RISE: f64 = 105.0;
-/// A rise from an empty cell is easier to mend.
+/// A rise from an empty cell is easier to fix, so its penalty is scaled by this.
 const RISE_FROM_EMPTY: f64 = 0.74;
-/// The reward for two neighbours that merge, for each unit of one's weight.
-const TWINS: f64 = 2.0;
+/// The reward for two neighbours that merge, per unit of one tile's weight.
+const MERGE: f64 = 2.0;
 /// The reward for two neighbours that merge, whatever their weight.
-const ANY_TWINS: f64 = 275.0;
-/// The price of two neighbours that do not merge, for each rank between them.
+const ANY_MERGE: f64 = 275.0;
+/// The penalty for two neighbours that do not merge, per rank between them.
 const EACH_RANK_APART: f64 = 18.0;
 
 /// A tile's size as the evaluation sees it: 1000 for a 128. It more than doubles with each rank, so
@@ -47,13 +47,13 @@ fn pair(first: u8, second: u8, merges: bool) -> f64 {
     let order = if first >= second {
         weight(first) + weight(second)
     } else {
-        let price = RISE * (height(second) - height(first)) + ANY_RISE;
-        -price * if first == EMPTY { RISE_FROM_EMPTY } else { 1.0 }
+        let penalty = RISE * (height(second) - height(first)) + ANY_RISE;
+        -penalty * if first == EMPTY { RISE_FROM_EMPTY } else { 1.0 }
     };
     if first == EMPTY || second == EMPTY {
         order
     } else if merges {
-        order + TWINS * weight(first) + ANY_TWINS
+        order + MERGE * weight(first) + ANY_MERGE
     } else {
         order - EACH_RANK_APART * f64::from(first.abs_diff(second))
     }

@@ -182,7 +182,7 @@ fn large_tiles_are_kept_in_whichever_corner_holds_them() {
 }
 
 #[test]
-fn a_fine_board_is_spoiled_sooner_than_lost() {
+fn spoiling_a_good_board_is_preferred_to_losing() {
     // Left leaves one cell free, between tiles that neither a 2 nor a 4 can join. Down plays on.
     let position = position(
         "2048",

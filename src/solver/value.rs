@@ -4,7 +4,8 @@
 /// loops can take the best of four pushes without testing each.
 pub const NO_MOVE: f32 = f32::MIN;
 
-/// `f32::max` without its care for NaN, which costs several instructions in the innermost loops.
+/// Like `f32::max` but without its handling of NaN, which costs several instructions in the
+/// innermost loops.
 pub fn higher(a: f32, b: f32) -> f32 {
     if b > a { b } else { a }
 }

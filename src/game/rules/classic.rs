@@ -20,7 +20,7 @@ static ABOUT: About = About {
     sizes: 3..=10,
     opening_tiles: 2,
     reach: Reach::Wall,
-    // Far beyond what the longest game can make, and still an `i64`.
+    // This is far beyond what the longest game can reach, and its value still fits in an `i64`.
     largest: 62,
     ends_on_win: false,
     has_daily: true,

@@ -1,4 +1,4 @@
-//! What a game must say about itself. Sliding, scoring and undoing are shared by all games.
+//! The trait that each game implements. Sliding, scoring and undo are shared by all games.
 
 use std::ops::RangeInclusive;
 
@@ -9,7 +9,7 @@ use crate::game::{Board, Dice, EMPTY, Tile};
 /// the old rules must stay for the games stored under them.
 pub const RULES_VERSION: u32 = 1;
 
-/// The fixed facts of one game.
+/// The constant properties of one game.
 pub struct About {
     /// What is typed after `/play`, and stored.
     pub name: &'static str,
@@ -17,9 +17,9 @@ pub struct About {
     pub title: &'static str,
     /// A few words for the list of games.
     pub summary: &'static str,
-    /// The `/rules` page, a paragraph each.
+    /// The paragraphs that `/rules` shows.
     pub text: &'static [&'static str],
-    /// The sides that its board may have.
+    /// The allowed side lengths of the board.
     pub sizes: RangeInclusive<u8>,
     /// How many tiles are dealt before the first move.
     pub opening_tiles: usize,
@@ -48,7 +48,7 @@ pub enum Reach {
     OneCell,
 }
 
-/// The rules of one game. They hold no state and take all chance from the `Dice` that they are
+/// The rules of one game. They hold no state and take all randomness from the `Dice` that they are
 /// given, so a seed and its steps always make the same game.
 pub trait Rules: Sync {
     fn about(&self) -> &'static About;
@@ -56,7 +56,7 @@ pub trait Rules: Sync {
     /// The number that stands for a tile in commands and in JSON.
     fn value(&self, tile: Tile) -> i64;
 
-    /// What two tiles make, in either order. `None` if they do not merge.
+    /// The tile that two tiles merge into, in either order. `None` if they do not merge.
     fn merge(&self, a: Tile, b: Tile) -> Option<Tile>;
 
     /// Merging to this tile wins, on a board of `size`.
@@ -81,7 +81,7 @@ pub trait Rules: Sync {
     fn prepare(&self, _supply: &mut Supply, _board: &Board, _dice: &mut Dice) {}
 
     /// The tiles that may arrive when none is shown, each with its weight. In a game with a deck,
-    /// these are the cards of a fresh one.
+    /// these are the cards of a full deck.
     fn odds(&self) -> &'static [(Tile, u8)];
 
     /// The tile that arrives now: one of those shown, or else one drawn by the `odds`.

@@ -1,4 +1,4 @@
-//! The table of games, and a choice of one game and size from it.
+//! The list of games, and `Variant`, which selects a game and a board size.
 
 use std::fmt;
 
@@ -8,8 +8,8 @@ use super::threes::Threes;
 use super::{About, Rules};
 use crate::game::{EMPTY, Tile};
 
-/// Every game. The store knows them by name, so the order is free; the first is what a newcomer
-/// plays.
+/// Every game. The store identifies them by name, so the order may change. A new player starts with
+/// the first.
 static GAMES: &[&dyn Rules] = &[&Classic, &Threes, &Duo];
 
 const DEFAULT_SIZE: u8 = 4;
@@ -57,8 +57,7 @@ impl Variant {
         Some(Self { size, ..self })
     }
 
-    /// Reads `GAME [SIZE]` as typed, where a size is `5` or `5x5`. The error is a sentence for
-    /// whoever typed it.
+    /// Parses `GAME [SIZE]`, where a size is `5` or `5x5`. The error is a message for the player.
     pub fn parse(name: &str, size: Option<&str>) -> Result<Self, String> {
         let Some(game) = Self::named(name) else {
             let names: Vec<_> = Self::games().map(Self::name).collect();
@@ -76,7 +75,7 @@ impl Variant {
         variant.ok_or_else(|| no_such_size(game.about(), size))
     }
 
-    /// Its game's place among [`games`](Self::games).
+    /// The index of this variant's game in [`games`](Self::games).
     pub fn game_index(self) -> usize {
         usize::from(self.game)
     }
@@ -112,7 +111,7 @@ impl Variant {
         Self::games().filter(|game| game.about().has_daily)
     }
 
-    /// The error is a sentence for whoever asked for the daily.
+    /// Checks that the game has a daily board. The error is a message for the player.
     pub fn check_has_daily(self) -> Result<(), String> {
         if Self::dailies().any(|daily| daily == self) {
             return Ok(());
@@ -124,8 +123,8 @@ impl Variant {
         ))
     }
 
-    /// The numbers of the tiles that a race may be run to, from the smallest: those that no opening
-    /// has, and that this board has room to make.
+    /// The tile values that a race may have as its goal, in ascending order. They are too large to
+    /// be in an opening position, and small enough to be made on this board.
     pub fn race_goals(self) -> impl Iterator<Item = u32> {
         let largest = usize::from(self.about().largest).min(self.size().pow(2) + 1);
         let values =

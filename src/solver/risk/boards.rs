@@ -1,5 +1,5 @@
-//! The two kinds of board that risks are searched on: a packed one, which is quick, and the game's
-//! own, which is always right.
+//! The two board representations for the risk search: a packed one, which is fast, and the game's
+//! own, which works for every position.
 
 use std::collections::HashMap;
 use std::hash::Hash;
@@ -25,7 +25,7 @@ pub trait Boards: Copy {
     type Board: Copy + Eq + Hash;
     type Entries: Copy;
 
-    /// What one push costs, in pushes of a packed board.
+    /// The cost of one push, where a push of a packed board costs 1.
     fn cost(self) -> u64;
 
     /// Each push in the order of `Direction::ALL`, or `None` for one that moves nothing. The boards
@@ -36,7 +36,7 @@ pub trait Boards: Copy {
     fn arrivals(pushed: &Pushed<Self>, tile: Tile) -> impl Iterator<Item = Self::Board>;
 }
 
-/// Pushes through the rules themselves.
+/// Pushes a board by calling the game's rules.
 #[derive(Clone, Copy)]
 pub struct AnyBoards(pub Position);
 
@@ -73,7 +73,7 @@ impl Boards for AnyBoards {
     }
 }
 
-/// Pushes by looking up each row.
+/// Pushes a packed board by looking up each row in a table.
 #[derive(Clone, Copy)]
 pub struct PackedBoards {
     rows: &'static RowTable<[Row; 2]>,
@@ -84,7 +84,7 @@ pub struct PackedBoards {
 
 type LazyRows = OnceLock<RowTable<[Row; 2]>>;
 
-/// Each game's pushed rows, which are made when it first needs them.
+/// Each game's table of pushed rows, which is built on first use.
 static ROWS: LazyLock<HashMap<Variant, LazyRows>> = LazyLock::new(|| {
     Variant::games()
         .map(|game| (game, OnceLock::new()))
@@ -94,7 +94,7 @@ static ROWS: LazyLock<HashMap<Variant, LazyRows>> = LazyLock::new(|| {
 impl PackedBoards {
     /// `None` unless every board that the search can reach from here can be packed too.
     pub fn of(position: &Position) -> Option<(Self, Packed)> {
-        /// More than the tiles that can arrive during one search add up to.
+        /// An upper bound on the sum of the tiles that can arrive during one search.
         const ARRIVING: u32 = 1 << 13;
         let variant = position.variant;
         let board = Packed::new(&position.board)?;

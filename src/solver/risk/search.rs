@@ -1,4 +1,4 @@
-//! The search for risks. It tries every tile that may arrive and every answer to it, and is cheap
+//! The search for risks. It tries every tile that may arrive and every move in reply. It is cheap
 //! because it can stop early: a board with more empty cells than tiles to come is safe, and one
 //! safe move makes a position safe.
 
@@ -10,20 +10,20 @@ use super::boards::{AnyBoards, Boards, PackedBoards, Pushed};
 use crate::game::{Deck, Position, Tile};
 use crate::model::{RISK_MOVES, Risk, Risks};
 
-/// A search that has done this much work is given up. That bounds its time and its table.
-const MOST_WORK: u64 = 4_000_000;
+/// A search is abandoned after this much work, which bounds its time and its memory.
+const MAX_WORK: u64 = 4_000_000;
 
 /// The risks of one position, and what finding them has cost.
 #[derive(Clone, Copy, Debug)]
 pub struct Assessment {
-    /// `None` for a position with too many futures to search.
+    /// `None` if the position has too many continuations to search.
     pub risks: Option<Risks>,
-    /// In pushes of a packed board, or what takes as long.
+    /// The cost, where a push of a packed board costs 1.
     pub work: u64,
 }
 
-/// The risk of each move. It knows the tile that is shown and the cards that are left, but foresees
-/// no bonus tile.
+/// Computes the risk of each move. It takes account of the tile that is shown and the cards that
+/// are left, but ignores future bonus tiles.
 pub fn assess(position: &Position) -> Assessment {
     match PackedBoards::of(position) {
         Some((boards, board)) => search(boards, board, position),
@@ -52,14 +52,14 @@ fn search<B: Boards>(boards: B, board: B::Board, position: &Position) -> Assessm
         Some(Risk::of(search.after_push(&pushed, tiles, future, CERTAIN)))
     });
     Assessment {
-        risks: (search.work <= MOST_WORK).then_some(risks),
+        risks: (search.work <= MAX_WORK).then_some(risks),
         work: search.work,
     }
 }
 
 const CERTAIN: f64 = 1.0;
 
-/// What a risk depends on beside the board.
+/// What a risk depends on, apart from the board.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Future {
     /// The cards that have been neither dealt nor shown.
@@ -84,14 +84,14 @@ impl<B: Boards> Search<B> {
         self.boards.pushes(board)
     }
 
-    /// The risk of a push that one of `tiles` follows. Once that is known to be above `enough`, it
-    /// returns some number above that.
+    /// The risk of a push that is followed by one of `tiles`. It stops early once the risk is known
+    /// to exceed `cutoff`, and then returns some number above `cutoff`.
     fn after_push(
         &mut self,
         pushed: &Pushed<B>,
         tiles: &[(Tile, u8)],
         future: Future,
-        enough: f64,
+        cutoff: f64,
     ) -> f64 {
         if is_safe(pushed, future) {
             return 0.0;
@@ -106,7 +106,7 @@ impl<B: Boards> Search<B> {
         for &(tile, weight) in tiles {
             for board in B::arrivals(pushed, tile) {
                 risk += f64::from(weight) / outcomes * self.before_move(board, later);
-                if risk > enough {
+                if risk > cutoff {
                     return risk;
                 }
             }
@@ -116,7 +116,7 @@ impl<B: Boards> Search<B> {
 
     /// The risk of a board whose new tile has arrived.
     fn before_move(&mut self, board: B::Board, future: Future) -> f64 {
-        if self.work > MOST_WORK {
+        if self.work > MAX_WORK {
             return 0.0;
         }
         let mut pushes = self.pushes(board);

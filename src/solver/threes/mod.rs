@@ -1,4 +1,4 @@
-//! The solver of Threes!: its search, and how it values a line.
+//! The Threes! solver: its search, and its evaluation of a line.
 
 mod search;
 mod shape;

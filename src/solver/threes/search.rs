@@ -16,20 +16,21 @@ use crate::solver::value::{NO_MOVE, higher};
 
 const FRESH_DECK: Deck = [4; 3];
 const TWELVE: Tile = 5;
-/// The budget, by how many different tiles of 12 or more the board holds. Crowded boards get the
-/// most, because that is where games are lost.
+/// The node budget, indexed by how many different tiles of 12 or more the board holds. Crowded
+/// boards get the most, because that is where games are lost.
 const NODES: [u64; 8] = [500, 500, 500, 700, 1200, 2000, 3500, 6000];
 
 static TABLES: OnceLock<Tables> = OnceLock::new();
 
-/// What it thinks of each move, or `None` if no move changes the board.
+/// Evaluates each move. Returns `None` if no move changes the board.
 pub fn opinion(board: Packed, position: &Position, effort: Effort) -> Option<Opinion> {
     let tables = TABLES.get_or_init(|| Tables::new(position.variant));
     let moves = Direction::ALL
         .into_iter()
         .zip(tables.pushes(board))
         .filter(|(_, push)| push.entries != 0);
-    // To the search a win next move is as good as a win now, so it might put it off for ever.
+    // The search values a win on the next move as highly as a win now, so it might postpone winning
+    // for ever.
     for (direction, push) in moves.clone() {
         if winning_tiles(push.board) > winning_tiles(board) {
             return Some(Opinion::only(direction));
@@ -80,7 +81,7 @@ struct Push {
     entries: u64,
 }
 
-/// What is worked out once for every possible row.
+/// Lookup tables with an entry for every possible row.
 struct Tables {
     pushed: RowTable<[Row; 2]>,
     values: RowTable<f32>,
@@ -125,7 +126,7 @@ impl Tables {
             && self.push(board, LEFT).entries | self.push(board.transposed(), LEFT).entries == 0
     }
 
-    /// What is taken off the board's value for being lost, if it is.
+    /// The penalty if the board is lost, and otherwise 0.
     fn penalty(&self, board: Packed) -> f32 {
         if self.is_lost(board) {
             shape::LOST
@@ -180,7 +181,7 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// The expected value of a push that `tile` will follow, `depth` moves on.
+    /// The expected value of a push that is followed by `tile`, searched `depth` moves ahead.
     fn before_entry(&mut self, push: Push, tile: Tile, deck: Deck, depth: u8) -> f32 {
         let mut total = 0.0;
         let mut count = 0.0;

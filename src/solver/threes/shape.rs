@@ -1,11 +1,11 @@
-//! How promising one line of Threes! looks. It should have empty cells, tiles that merge side by
-//! side, and no tile shut in by larger ones.
+//! The static evaluation of one line in Threes!. A good line has empty cells, adjacent tiles that
+//! merge, and no tile trapped between larger ones.
 //!
 //! The numbers were tuned by playing whole games.
 
 use crate::game::{EMPTY, Tile};
 
-/// Taken off a board on which nothing moves.
+/// The penalty for a board on which nothing moves.
 pub const LOST: f32 = 20_000.0;
 /// A move that looks this much worse than another is not searched.
 pub const MARGIN: f32 = 500.0;
@@ -15,12 +15,12 @@ pub const WINNING_TILE: Tile = 15;
 const THREE: Tile = 3;
 const WON: f64 = 1_000_000.0;
 
-/// What a cell's contents count for, which depends on where in the line it is.
+/// The weights for a cell's contents, which depend on its place in the line.
 #[derive(Clone, Copy)]
 struct Place {
     /// The reward for being empty.
     vacancy: f64,
-    /// The price of a tile, times the square of its size.
+    /// The penalty for a tile, which is multiplied by the square of its size.
     bulk: f64,
 }
 
@@ -32,21 +32,21 @@ const END: Place = Place {
     vacancy: 37.0,
     bulk: 190.0,
 };
-/// The further price of a 1 or a 2.
+/// The extra penalty for a 1 or a 2.
 const ONE_OR_TWO: f64 = 48.0;
 
-// Rewards and prices for a tile's neighbours. Partners are two tiles that merge.
+// Rewards and penalties for a tile's neighbours. Partners are two tiles that merge.
 const ONE_BESIDE_TWO: f64 = 310.0;
 const SAME_ONE_OR_TWO: f64 = 175.0;
-const TWINS: f64 = 60.0;
-const TWINS_EACH_RANK: f64 = 51.0;
+const MERGE: f64 = 60.0;
+const MERGE_EACH_RANK: f64 = 51.0;
 const HALF_OF_NEIGHBOUR: f64 = 52.0;
 const PARTNERS_KEPT_APART: f64 = 47.0;
 
-/// The price of a tile that stands nearer the corner than a larger neighbour.
+/// The penalty for a tile that stands nearer the corner than a larger neighbour.
 const RISE: f64 = 455.0;
 const RISE_POWER: f64 = 2.7;
-/// A rise from an empty cell is easier to mend.
+/// A rise from an empty cell is easier to fix, so its penalty is scaled by this.
 const RISE_FROM_EMPTY: f64 = 0.6;
 const BETWEEN_LARGER: f64 = 108.0;
 const BETWEEN_LARGER_EACH_RANK: f64 = 25.0;
@@ -67,7 +67,7 @@ fn are_partners(a: Tile, b: Tile) -> bool {
 }
 
 /// Whether `tile` has to grow before it can merge with `larger`.
-fn shuts_in(larger: Tile, tile: Tile) -> bool {
+fn traps(larger: Tile, tile: Tile) -> bool {
     tile != EMPTY && larger >= THREE && larger > tile
 }
 
@@ -84,23 +84,23 @@ fn cell(tile: Tile, place: Place) -> f64 {
 
 /// The value of two neighbours, of which `first` is nearer the corner.
 fn pair(first: Tile, second: Tile) -> f64 {
-    let kinship = match (first.min(second), first.max(second)) {
+    let affinity = match (first.min(second), first.max(second)) {
         (1, 2) => ONE_BESIDE_TWO,
         (1, 1) | (2, 2) => -SAME_ONE_OR_TWO,
-        (low @ THREE.., high) if high == low => TWINS + TWINS_EACH_RANK * rank(low),
+        (low @ THREE.., high) if high == low => MERGE + MERGE_EACH_RANK * rank(low),
         (low @ THREE.., high) if high == low + 1 => HALF_OF_NEIGHBOUR,
         _ => 0.0,
     };
     let rise = (size(second).powf(RISE_POWER) - size(first).powf(RISE_POWER)).max(0.0);
-    kinship - RISE * rise * if first == EMPTY { RISE_FROM_EMPTY } else { 1.0 }
+    affinity - RISE * rise * if first == EMPTY { RISE_FROM_EMPTY } else { 1.0 }
 }
 
-/// The value of three cells in a row. It is a price, paid if the middle tile is shut in and if it
-/// keeps partners apart.
+/// The value of three adjacent cells. There is one penalty if the middle tile is trapped, and
+/// another if it keeps partners apart.
 fn triple(first: Tile, middle: Tile, last: Tile) -> f64 {
     let lower = first.min(last);
     let trap = BETWEEN_LARGER + BETWEEN_LARGER_EACH_RANK * (rank(lower) - rank(middle));
-    -f64::from(shuts_in(lower, middle)) * trap
+    -f64::from(traps(lower, middle)) * trap
         - f64::from(are_partners(first, last)) * PARTNERS_KEPT_APART
 }
 
@@ -108,6 +108,6 @@ fn triple(first: Tile, middle: Tile, last: Tile) -> f64 {
 pub fn line_value([a, b, c, d]: [Tile; 4]) -> f32 {
     let cells = cell(a, END) + cell(b, MIDDLE) + cell(c, MIDDLE) + cell(d, END);
     let pairs = pair(a, b) + pair(b, c) + pair(c, d);
-    let walled_in = f64::from(shuts_in(b, a)) + f64::from(shuts_in(c, d));
+    let walled_in = f64::from(traps(b, a)) + f64::from(traps(c, d));
     (cells + pairs + triple(a, b, c) + triple(b, c, d) - BETWEEN_WALL_AND_LARGER * walled_in) as f32
 }
