@@ -1,15 +1,15 @@
-//! Time as a value. Only `net`, `cli` and the hub's own threads read the clock; all else is handed
-//! a `Now`.
+//! Time as a value. Only `net`, `cli` and the hub's own threads read the clock. All other code is
+//! passed a `Now`.
 
 use std::ops::Add;
 use std::time::{Duration, Instant, SystemTime};
 
 pub const DAY_MS: i64 = 86_400_000;
 
-/// One moment, by both clocks.
+/// One moment, on both the monotonic clock and the wall clock.
 #[derive(Clone, Copy, Debug)]
 pub struct Now {
-    /// For timers, which use nothing else, so that setting the wall clock cannot fire one.
+    /// The monotonic clock. Timers use only this, so that setting the wall clock cannot fire one.
     pub instant: Instant,
     /// The wall clock in milliseconds since 1970, for what is stored or shown.
     pub unix_ms: i64,
@@ -76,7 +76,7 @@ impl Day {
         Self(self.0.saturating_sub(1))
     }
 
-    /// Its midnight, in milliseconds since 1970.
+    /// The start of the day, in milliseconds since 1970.
     pub fn start_ms(self) -> i64 {
         i64::from(self.0) * DAY_MS
     }

@@ -21,20 +21,21 @@ impl Rate {
     }
 }
 
-/// Holds only the moment at which it is full again, so it needs no timer and the rate may change under it.
+/// A token bucket. It stores only the time at which it will be full again, so it needs no timer,
+/// and its rate can change at any time.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Bucket {
     full_at: Option<Instant>,
 }
 
 impl Bucket {
-    /// How long until a token is there.
+    /// How long until a token is available.
     pub fn wait(&self, rate: Rate, now: Instant) -> Duration {
         self.debt(now)
             .saturating_sub(rate.refill * rate.burst.saturating_sub(1))
     }
 
-    /// Takes a token if one is there.
+    /// Takes a token if one is available.
     pub fn try_take(&mut self, rate: Rate, now: Instant) -> bool {
         let allowed = self.wait(rate, now).is_zero();
         if allowed {
@@ -43,15 +44,16 @@ impl Bucket {
         allowed
     }
 
-    /// Takes what comes back in `cost`, going into debt if it must.
+    /// Takes as many tokens as are refilled in `cost`, even if the bucket then goes below empty.
     pub fn spend(&mut self, cost: Duration, now: Instant) {
         self.full_at = Some(now + self.debt(now) + cost);
     }
 
-    /// Gives up as much as `most` of its debt, for another bucket to take on.
-    pub fn hand_over(&mut self, most: Duration, now: Instant) -> Duration {
+    /// Removes up to `max` of this bucket's debt and returns it, so that another bucket can inherit
+    /// it.
+    pub fn hand_over(&mut self, max: Duration, now: Instant) -> Duration {
         let debt = self.debt(now);
-        let handed = debt.min(most);
+        let handed = debt.min(max);
         self.full_at = Some(now + (debt - handed));
         handed
     }
@@ -60,7 +62,7 @@ impl Bucket {
         self.debt(now).is_zero()
     }
 
-    /// How long it takes to fill again.
+    /// The bucket's debt: how long it takes to become full again.
     pub fn debt(&self, now: Instant) -> Duration {
         self.full_at.map_or(Duration::ZERO, |full_at| {
             full_at.saturating_duration_since(now)

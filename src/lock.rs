@@ -11,7 +11,8 @@ impl<T> Lock<T> {
         Self(Mutex::new(value))
     }
 
-    /// A panic in `act` ends only its own task. Everyone else carries on with what is there.
+    /// Runs `act` with the lock held. A panic in `act` does not poison the lock: other tasks
+    /// continue with the value as it was left.
     pub fn with<R>(&self, act: impl FnOnce(&mut T) -> R) -> R {
         act(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
     }

@@ -1,4 +1,4 @@
-//! What the server counts about itself.
+//! The server's Prometheus metrics.
 
 use prometheus_client::encoding::prometheus_text;
 use prometheus_client::metrics::counter::Counter;
@@ -9,7 +9,8 @@ use prometheus_client::registry::{Metric, Registry};
 
 use crate::door_kind::DoorKind;
 
-/// Why someone was turned away, slowed or cut off. Those that have a setting bear its name.
+/// Why a client was refused, delayed or disconnected. A limit that has a setting is labelled with
+/// that setting's name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Limit {
     Connections,
@@ -32,7 +33,7 @@ pub enum Limit {
 }
 
 impl Limit {
-    /// In the order of the variants.
+    /// The metric labels, in the order of the variants.
     const LABELS: [&str; 17] = [
         "connections",
         "connections_per_address",
@@ -204,9 +205,10 @@ impl Metrics {
         })
     }
 
-    /// In Prometheus's text format.
+    /// Encodes all metrics in Prometheus's text format.
     pub fn encode(&self) -> String {
-        // Reading makes each series exist, so that its first increase shows as one.
+        // Reading the counters creates every series at 0, so that Prometheus sees its first
+        // increase.
         self.refusals();
         let mut text = String::new();
         let _ = prometheus_text::encode(&mut text, &self.registry);

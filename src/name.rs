@@ -8,7 +8,7 @@ use rand::RngExt;
 const MAX_LENGTH: usize = 16;
 
 /// A player's name: 2 to 16 ASCII letters, digits, `_` or `-`, padded with zero bytes. No other
-/// kind can be made, so it is safe on any screen and in any log.
+/// value can be constructed, so a name is safe on any screen and in any log.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Name([u8; MAX_LENGTH]);
 
@@ -25,7 +25,7 @@ pub struct InvalidName;
 impl Name {
     /// The opponent of someone who races alone. Nobody can take this name.
     pub const SOLVER: Self = Self(*b"solver\0\0\0\0\0\0\0\0\0\0");
-    /// What a page that only looks is called. Nobody else is shown it.
+    /// The name of a web page's connection that only watches. It is never shown to other players.
     pub const SPECTATOR: Self = Self(*b"spectator\0\0\0\0\0\0\0");
 
     pub fn as_str(&self) -> &str {
@@ -37,7 +37,7 @@ impl Name {
         std::str::from_utf8(&self.0[..length]).unwrap_or_default()
     }
 
-    /// What this name is compared and looked up by.
+    /// The key by which this name is compared and looked up.
     pub fn key(self) -> NameKey {
         NameKey(Self(self.0.map(fold)))
     }
@@ -86,7 +86,7 @@ impl NameKey {
     }
 }
 
-/// One character for all that look like it.
+/// Maps characters that look alike to the same one.
 fn fold(byte: u8) -> u8 {
     match byte.to_ascii_lowercase() {
         b'i' | b'1' => b'l',
@@ -98,7 +98,7 @@ fn fold(byte: u8) -> u8 {
 impl FromStr for Name {
     type Err = InvalidName;
 
-    /// Also takes a name as it is shown for a guest, with `~` before it.
+    /// Also accepts a name with a leading `~`, which is how a guest's name is shown.
     fn from_str(typed: &str) -> Result<Self, InvalidName> {
         let text = typed.strip_prefix('~').unwrap_or(typed);
         let valid = (2..=MAX_LENGTH).contains(&text.len())

@@ -11,15 +11,15 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::clock::Day;
 
-/// Without `i l o 0 1`, which are misread.
+/// The alphabet leaves out `i l o 0 1`, which are easily misread.
 const CODE_ALPHABET: &[u8] = b"abcdefghjkmnpqrstuvwxyz23456789";
 const PASSWORD_CHARACTERS: std::ops::RangeInclusive<usize> = 6..=128;
 
 /// The first half of the SHA-256 of a code or of a browser's secret.
 pub type CodeHash = [u8; 16];
 
-/// A resume code. Its 79 random bits are too many to guess, so a fast hash without salt protects it
-/// and can be looked up.
+/// A resume code. Its 79 random bits are too many to guess, so a fast unsalted hash is enough to
+/// protect it, and that hash can be looked up in an index.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Code([u8; 16]);
 
@@ -31,7 +31,7 @@ impl Code {
         }))
     }
 
-    /// In any case, with or without dashes or spaces.
+    /// Parses a code in upper or lower case, with or without dashes or spaces.
     pub fn parse(typed: &str) -> Option<Self> {
         let letters: Vec<u8> = typed
             .to_ascii_lowercase()
@@ -48,7 +48,7 @@ impl Code {
         short_hash(&self.0)
     }
 
-    /// The code for its owner's eyes.
+    /// Formats the code. Show it only to its owner.
     pub fn reveal(&self) -> String {
         self.0
             .chunks(4)
@@ -77,7 +77,7 @@ impl BrowserSecret {
         short_hash(&self.0)
     }
 
-    /// For the cookie alone.
+    /// Encodes the secret. Use it only in the cookie.
     pub fn reveal(&self) -> String {
         Base64UrlUnpadded::encode_string(&self.0)
     }
@@ -93,7 +93,7 @@ fn short_hash(secret: &[u8]) -> CodeHash {
 pub struct Password(String);
 
 impl Password {
-    /// A password to be checked, which need not meet today's rules.
+    /// A password to be checked. It need not meet the current rules for new passwords.
     pub fn guess(typed: &str) -> Self {
         Self(typed.to_owned())
     }
@@ -103,13 +103,13 @@ impl Password {
         if !PASSWORD_CHARACTERS.contains(&typed.chars().count())
             || typed.contains(char::is_whitespace)
         {
-            return Err("A password is 6 to 128 characters, with no space.");
+            return Err("A password must have 6 to 128 characters, and no spaces.");
         }
         Ok(Self::guess(typed))
     }
 
-    /// Takes 19 MiB and about 20 ms. Keyboards differ in whether they send `è` as one character or
-    /// two, so it is the composed form that is hashed.
+    /// Hashes the password, which takes 19 MiB and about 20 ms. Keyboards differ in whether they
+    /// send `è` as one character or two, so the composed form (NFC) is hashed.
     pub fn hash(&self) -> Option<Box<str>> {
         Some(
             Argon2::default()
@@ -120,8 +120,9 @@ impl Password {
         )
     }
 
-    /// A store may also hold hashes of passwords as they were typed, so each form is tried that
-    /// differs from the others: one, for a password without accents.
+    /// Checks the password against a stored hash. Older stores hold hashes of passwords exactly as
+    /// they were typed, so each distinct Unicode form is tried. A password without accents has only
+    /// one form.
     pub fn matches(&self, phc: &str) -> bool {
         let Ok(hash) = PasswordHash::new(phc) else {
             return false;
@@ -145,7 +146,8 @@ impl Password {
 #[derive(Clone, Copy)]
 pub struct HostKey(pub [u8; 32]);
 
-/// One server's source of daily seeds. A published seed tells nothing of another day's.
+/// The secret from which a server derives its daily seeds. A published seed reveals nothing about
+/// another day's.
 #[derive(Clone, Copy)]
 pub struct DailyKey(pub [u8; 32]);
 

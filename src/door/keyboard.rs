@@ -1,4 +1,4 @@
-//! From a terminal's bytes to a session's keys or lines.
+//! Turns a terminal's bytes into keys or lines for a session.
 
 use std::time::Instant;
 
@@ -6,22 +6,23 @@ use crate::model::Farewell;
 use crate::session::{Session, Turn};
 use crate::term::{Key, KeyParser, LineBuffer, Sends};
 
-/// A connection that sends this much without finishing a line or a key is not going to.
+/// A connection that sends this much without finishing a line or a key is closed.
 const MAX_UNFINISHED_BYTES: u32 = 256 << 10;
 
 /// Parses keys, and gathers them into lines for a terminal that sends lines.
 #[derive(Default)]
 pub struct Keyboard {
     parser: KeyParser,
-    /// `None` between lines, which for a terminal that sends keys is always.
+    /// The line being typed. It is `None` between lines, and always for a terminal that sends
+    /// single keys.
     line: Option<Box<LineBuffer>>,
-    /// Something has come since the last Enter, though it may have left no text.
-    line_is_begun: bool,
+    /// Whether any byte has arrived since the last Enter, even one that left no text.
+    line_has_started: bool,
     unfinished_bytes: u32,
     /// When the input paused in the middle of an escape sequence, if nothing has arrived since.
     quiet_since: Option<Instant>,
-    /// Escape has closed a line. If it turns out to have begun an arrow, that was meant for the
-    /// line, and must not move the board.
+    /// Escape has just closed the command line. If that Escape turns out to be the start of an
+    /// arrow key, the arrow was meant for the command line, and must not move the board.
     drops_arrow: bool,
 }
 
@@ -37,32 +38,34 @@ impl Keyboard {
         self.quiet_since = None;
         self.drops_arrow &= self.parser.is_mid_sequence();
         if !self.completes_enter(byte) && byte != b'\r' && byte != b'\n' {
-            self.line_is_begun = true;
+            self.line_has_started = true;
         }
         let [first, second] = self.parser.push(byte);
         let second = second.filter(|key| !(key.is_arrow() && self.drops_arrow));
         [escape, first, second].into_iter().flatten()
     }
 
-    /// The input has run dry for now.
+    /// Call this when all the input received so far has been parsed.
     pub fn input_ran_dry(&mut self, now: Instant) {
         if self.parser.is_mid_sequence() {
             self.quiet_since.get_or_insert(now);
         }
     }
 
-    /// When the quiet will show that Escape was pressed.
+    /// When a pause in the input will have lasted long enough to count as a press of Escape.
     pub fn deadline(&self) -> Option<Instant> {
         Some(self.quiet_since? + self.parser.quiet_for_key()?)
     }
 
-    /// The key that the quiet has shown by now, for [`deliver`](Self::deliver).
+    /// Returns the key that a pause in the input has completed by now, for
+    /// [`deliver`](Self::deliver).
     pub fn tick(&mut self, now: Instant) -> Option<Key> {
         self.parser
             .pause(now.saturating_duration_since(self.quiet_since?))
     }
 
-    /// Counts bytes of any meaning, and ends the session if they never finish anything.
+    /// Counts received bytes of any kind, and ends the session if too many arrive without
+    /// completing a key or a line.
     pub fn count_bytes(&mut self, count: u32, session: &mut Session, turn: &mut Turn) {
         session.count_bytes(count, turn.now);
         self.unfinished_bytes += count;
@@ -71,12 +74,14 @@ impl Keyboard {
         }
     }
 
-    /// The bytes so far have come to something, though not to a key.
+    /// Resets the count of unfinished bytes. Call it when they have completed something other than
+    /// a key.
     pub fn note_progress(&mut self) {
         self.unfinished_bytes = 0;
     }
 
-    /// Gives the session a key, or the line that it ends.
+    /// Passes a key to the session. In line mode it collects keys, and passes on each finished
+    /// line.
     pub fn deliver(&mut self, key: Key, session: &mut Session, turn: &mut Turn) {
         let is_single = session.terminal().sends == Sends::Keys;
         if key == Key::Enter || (is_single && key != Key::Garbled && !session.is_mid_line()) {
@@ -90,8 +95,9 @@ impl Keyboard {
         } else {
             match self.line.get_or_insert_default().push(key) {
                 None => session.note_typing(turn.now),
-                // A line of nothing but control codes is blank, but it is not empty.
-                Some(Ok(text)) if text.is_empty() && self.line_is_begun => {
+                // A line that held only control codes must not count as an empty line, so pass a
+                // space.
+                Some(Ok(text)) if text.is_empty() && self.line_has_started => {
                     session.line(Ok(" "), turn)
                 }
                 Some(Ok(text)) => session.line(Ok(&text), turn),
@@ -99,13 +105,13 @@ impl Keyboard {
             }
         }
         if key == Key::Enter {
-            self.line_is_begun = false;
+            self.line_has_started = false;
             self.line = None;
         }
     }
 
-    /// Call when the terminal turns out to send single keys: what was taken for the start of a line
-    /// was keys.
+    /// Delivers the unfinished line as separate keys. Call it when the terminal turns out to send
+    /// single keys.
     pub fn deliver_line_as_keys(&mut self, session: &mut Session, turn: &mut Turn) {
         let Some(line) = self.line.take().filter(|line| line.is_sound()) else {
             return;
@@ -116,7 +122,7 @@ impl Keyboard {
         session.input_ran_dry(turn);
     }
 
-    /// No more will come. An unfinished last line counts.
+    /// Handles the end of the input. An unfinished last line is still delivered.
     pub fn end(&mut self, session: &mut Session, turn: &mut Turn) {
         if session.terminal().sends == Sends::Lines {
             if self.parser.is_mid_character() {

@@ -1,4 +1,4 @@
-//! Thinning out reports of a window's size.
+//! Limits how often a window resize takes effect.
 
 use std::time::{Duration, Instant};
 
@@ -7,7 +7,7 @@ use crate::term::WindowSize;
 /// Dragging a window's edge sends a size for every step. One frame in this time is enough.
 const RESIZE_EVERY: Duration = Duration::from_millis(100);
 
-/// A window's size, which follows the client's reports but changes only so often.
+/// A window's size, which follows the client's reports but changes at most once per `RESIZE_EVERY`.
 pub struct Resizes {
     size: WindowSize,
     reported: WindowSize,

@@ -1,4 +1,5 @@
-//! Bytes into telnet frames. The state has a fixed size and resumes at any byte.
+//! Decodes bytes into telnet frames. The state has a fixed size, and decoding can resume at any
+//! byte.
 
 use std::io;
 
@@ -9,7 +10,7 @@ use super::codes::{DONT, EC, EL, EOF, IAC, IP, SB, SE, TERMINAL_TYPE, WILL, WIND
 use crate::door::contract::READ_BYTES;
 use crate::term::TerminalKind;
 
-/// RFC 1091 allows a terminal type 40 characters, but the first few tell its kind.
+/// RFC 1091 allows 40 characters in a terminal type, but the first few are enough to classify it.
 const KEPT_BYTES: usize = 24;
 const MAX_SUBNEGOTIATION_BYTES: u16 = 1024;
 
@@ -18,7 +19,8 @@ const MAX_SUBNEGOTIATION_BYTES: u16 = 1024;
 pub enum Frame {
     Data {
         byte: u8,
-        /// An LF is among the bytes that came with this one, as when a cooked terminal sends a line.
+        /// Whether an LF follows in the same read, as it does when a terminal in cooked mode sends
+        /// a line.
         before_lf: bool,
     },
     /// WILL, WONT, DO or DONT.
@@ -26,7 +28,7 @@ pub enum Frame {
         verb: u8,
         option: u8,
     },
-    /// As it was sent, so 0 means unknown.
+    /// The window size as the client sent it, where 0 means unknown.
     Window {
         columns: u16,
         rows: u16,
@@ -34,9 +36,9 @@ pub enum Frame {
     Terminal(TerminalKind),
     /// Ctrl-C, from a client that sends lines.
     Interrupt,
-    /// A subnegotiation has outgrown any real one. The rest of it is skipped.
+    /// A subnegotiation is longer than any real one. The rest of it is skipped.
     Overlong,
-    /// Input that meant nothing. It is a frame so that the rate limit sees it.
+    /// Input that was ignored. It is reported as a frame so that the rate limit counts it.
     Skipped {
         bytes: u16,
     },
@@ -65,7 +67,8 @@ enum State {
     SubCommand,
 }
 
-/// Cuts a stream into [`Frame`]s. Any split into reads gives the same ones.
+/// Splits a stream into [`Frame`]s. The frames are the same however the stream is divided into
+/// reads.
 #[derive(Debug, Default)]
 pub struct TelnetDecoder {
     state: State,
@@ -154,7 +157,7 @@ impl Decoder for TelnetDecoder {
 
     fn decode(&mut self, input: &mut BytesMut) -> io::Result<Option<Frame>> {
         if input.is_empty() {
-            // Rewinds to the start of the same buffer, so that the next packet is read whole.
+            // This rewinds to the start of the same buffer, so that the next packet is read whole.
             input.reserve(READ_BYTES);
             return Ok(None);
         }

@@ -6,7 +6,7 @@ use super::codes::{
 };
 use super::switch::{Say, Switch};
 
-/// PuTTY, the most talkative client, opens with seven.
+/// The limit on queued requests. PuTTY, which sends the most, starts with seven.
 const MAX_QUEUED: usize = 32;
 
 /// An option on one side of the connection.
@@ -16,13 +16,14 @@ enum Side {
     Theirs(u8),
 }
 
-/// The options that may be on. The constants below are indices into it.
+/// The supported options. The constants below are indices into this array.
 const OPTIONS: [Side; 5] = [
     Side::Ours(ECHO),
     Side::Ours(SUPPRESS_GO_AHEAD),
     Side::Theirs(WINDOW_SIZE),
     Side::Theirs(TERMINAL_TYPE),
-    // It is agreed to, but never asked for: busybox answers that with the wrong verb.
+    // The server accepts this option but never requests it, because busybox replies with the wrong
+    // verb.
     Side::Theirs(SUPPRESS_GO_AHEAD),
 ];
 const OUR_ECHO: usize = 0;
@@ -30,7 +31,8 @@ const OUR_SGA: usize = 1;
 const THEIR_SIZE: usize = 2;
 const THEIR_TYPE: usize = 3;
 
-/// Offers a person's client the server's echo, and asks for its window's size and its type.
+/// Negotiates with an interactive client: offers server-side echo, and asks for the window size and
+/// the terminal type.
 #[derive(Debug, Default)]
 pub struct Negotiation {
     switches: [Switch; OPTIONS.len()],
@@ -43,19 +45,19 @@ pub struct Negotiation {
     has_refused_sga: bool,
 }
 
-/// Where the offer to echo stands.
+/// The state of the server's offer to echo.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum Offer {
     #[default]
     NotMade,
-    Stands,
+    Active,
     Withdrawn,
 }
 
 impl Negotiation {
-    /// Opens the negotiation with a person, or opens it again after `withdraw`.
+    /// Starts the negotiation with an interactive client, or restarts it after `withdraw`.
     pub fn offer(&mut self, out: &mut Vec<u8>) {
-        self.offer = Offer::Stands;
+        self.offer = Offer::Active;
         for index in [OUR_ECHO, OUR_SGA, THEIR_SIZE, THEIR_TYPE] {
             send(self.switches[index].request(), OPTIONS[index], out);
         }
@@ -66,9 +68,9 @@ impl Negotiation {
         out.extend(b"\r\x1b[K");
     }
 
-    /// Whether the offer to echo stands, whatever the client has made of it.
+    /// Whether the server is offering to echo, whatever the client has replied.
     pub fn offers_echo(&self) -> bool {
-        self.offer == Offer::Stands
+        self.offer == Offer::Active
     }
 
     /// Gives echo and line editing back to the client.
@@ -79,9 +81,10 @@ impl Negotiation {
         }
     }
 
-    /// Takes a WILL, WONT, DO or DONT.
+    /// Handles a WILL, WONT, DO or DONT.
     pub fn receive(&mut self, verb: u8, option: u8, out: &mut Vec<u8>) {
-        // A client that asks for a timing mark throws all output away until it has an answer.
+        // Answer a timing mark at once, because the client discards all output until it has the
+        // answer.
         if self.offer == Offer::NotMade && (verb, option) != (DO, TIMING_MARK) {
             if self.queued.len() < MAX_QUEUED {
                 self.queued.push([verb, option]);
@@ -100,12 +103,12 @@ impl Negotiation {
 
         let switch = &mut self.switches[index];
         if is_yes {
-            let is_welcome = self.offer == Offer::Stands || matches!(side, Side::Theirs(_));
-            send(switch.hear_yes(is_welcome), side, out);
+            let is_acceptable = self.offer == Offer::Active || matches!(side, Side::Theirs(_));
+            send(switch.receive_yes(is_acceptable), side, out);
             self.has_agreed_to_any = true;
         } else {
             self.has_refused_sga |= index == OUR_SGA && matches!(switch, Switch::TurningOn { .. });
-            send(switch.hear_no(), side, out);
+            send(switch.receive_no(), side, out);
         }
         if self.switches[THEIR_TYPE] == Switch::On && !self.has_asked_type {
             self.has_asked_type = true;
@@ -125,8 +128,9 @@ impl Negotiation {
         (echoes || suppresses_go_ahead).then_some(echoes && suppresses_go_ahead)
     }
 
-    /// Whether the client speaks telnet and still insists on lines, as MUD clients do. They have an
-    /// input area of their own and no cursor to move. `nc -t` refuses everything, and is a terminal.
+    /// Whether the client speaks telnet but insists on sending lines, as MUD clients do. They have
+    /// their own input area, and no cursor addressing. `nc -t` is different: it refuses every
+    /// option, and runs in a terminal.
     pub fn is_mud_client(&self) -> bool {
         self.has_refused_sga && self.has_agreed_to_any
     }

@@ -1,21 +1,22 @@
-//! Telling a script from a person, by whether it speaks first.
+//! Tells a script from a person, by whether the client sends input first.
 
 use std::time::{Duration, Instant};
 
 use crate::term::Key;
 
-/// A pipe speaks within this time, even from a slow producer. A person has seen nothing to answer
-/// yet.
+/// A script sends its input within this time, even through a slow pipe. A person has seen nothing
+/// to respond to yet.
 pub const FIRST_WORDS: Duration = Duration::from_millis(250);
-/// No terminal opens with this much.
+/// No terminal sends this many bytes on connecting.
 const MAX_BYTES: u32 = 4096;
 
-/// The first moments of a connection, in which nothing is sent. Whoever is not shown to be a script
-/// by the deadline is a person.
+/// The first moments of a connection, in which the server sends nothing. A client that has not
+/// behaved like a script by the deadline is treated as a person.
 pub struct Opening {
     deadline: Instant,
     bytes: u32,
-    /// One key proves nothing: an impatient person may press it. It waits here for the session.
+    /// A single key does not prove a script, since an impatient person may press one. It is kept
+    /// here until the session starts.
     first_key: Option<Key>,
 }
 
@@ -37,13 +38,14 @@ impl Opening {
         self.first_key
     }
 
-    /// Counts bytes of any meaning, and says whether they show a script.
+    /// Counts received bytes of any kind, and returns whether there are too many for a person.
     pub fn has_too_much(&mut self, count: u32) -> bool {
         self.bytes += count;
         self.bytes > MAX_BYTES
     }
 
-    /// Takes a key unless it shows a script, and says whether it has.
+    /// Holds a key back and returns true, or returns false if the key shows that the client is a
+    /// script.
     pub fn absorbs(&mut self, key: Key) -> bool {
         if self.first_key.is_some() || matches!(key, Key::Interrupt | Key::Quit) {
             return false;

@@ -1,11 +1,11 @@
-//! Telling nc in a raw terminal from nc in a cooked one, by the timing of its input.
+//! Guesses from the timing of its input whether nc runs in a raw or a cooked terminal.
 
 use std::time::{Duration, Instant};
 
 use crate::term::Key;
 
-/// A cooked terminal sends a line and its ending together. Input followed by this much quiet is a
-/// raw key.
+/// A cooked terminal sends a line together with its line ending. Input that is followed by a pause
+/// this long must be a raw key.
 const QUIET: Duration = Duration::from_millis(50);
 
 /// Whether a person's terminal seems to send single keys. Telnet's own negotiation overrules it.
@@ -44,7 +44,8 @@ impl RawGuess {
         self.is_mid_line = key != Key::Enter;
     }
 
-    /// When the quiet after an unfinished line will have lasted long enough.
+    /// When the pause after an unfinished line will have lasted long enough to indicate a raw
+    /// terminal.
     pub fn deadline(&self) -> Option<Instant> {
         (self.is_mid_line && !self.looks_raw).then(|| self.last_byte_at + QUIET)
     }

@@ -1,5 +1,5 @@
-//! One telnet option on one side, by RFC 1143's "Q method": no exchange can loop, and no request
-//! is sent while the answer to the one before is still to come.
+//! The state of one telnet option on one side, following RFC 1143's "Q method". No exchange can
+//! loop, and no request is sent while the previous one is unanswered.
 
 /// What to send about an option.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10,24 +10,26 @@ pub enum Say {
     No,
 }
 
-/// Where an option stands.
+/// The state of an option.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Switch {
     #[default]
     Off,
     On,
-    /// We have asked for it. With `then_off`, we have changed our mind since.
+    /// We have asked to enable it, and await the answer. `then_off` means that we want it off again
+    /// afterwards.
     TurningOn {
         then_off: bool,
     },
-    /// We have ended it, and the answer is still to come. With `then_on`, we want it again.
+    /// We have asked to disable it, and await the answer. `then_on` means that we want it on again
+    /// afterwards.
     TurningOff {
         then_on: bool,
     },
 }
 
 impl Switch {
-    /// We want it on.
+    /// Asks to enable the option. Returns what to send, if anything.
     pub fn request(&mut self) -> Option<Say> {
         let (next, say) = match *self {
             Self::Off => (Self::TurningOn { then_off: false }, Some(Say::Yes)),
@@ -39,7 +41,7 @@ impl Switch {
         say
     }
 
-    /// We want it off.
+    /// Asks to disable the option. Returns what to send, if anything.
     pub fn cancel(&mut self) -> Option<Say> {
         let (next, say) = match *self {
             Self::Off => (Self::Off, None),
@@ -51,10 +53,11 @@ impl Switch {
         say
     }
 
-    /// The client says WILL or DO. `is_welcome` is whether we would agree if that is a request.
-    pub fn hear_yes(&mut self, is_welcome: bool) -> Option<Say> {
+    /// Handles the client's WILL or DO. `is_acceptable` is whether we would agree if it is a new
+    /// request.
+    pub fn receive_yes(&mut self, is_acceptable: bool) -> Option<Say> {
         let (next, say) = match *self {
-            Self::Off if is_welcome => (Self::On, Some(Say::Yes)),
+            Self::Off if is_acceptable => (Self::On, Some(Say::Yes)),
             Self::Off => (Self::Off, Some(Say::No)),
             Self::TurningOn { then_off: true } => {
                 (Self::TurningOff { then_on: false }, Some(Say::No))
@@ -66,8 +69,8 @@ impl Switch {
         say
     }
 
-    /// The client says WONT or DONT.
-    pub fn hear_no(&mut self) -> Option<Say> {
+    /// Handles the client's WONT or DONT.
+    pub fn receive_no(&mut self) -> Option<Say> {
         let (next, say) = match *self {
             Self::On => (Self::Off, Some(Say::No)),
             Self::TurningOff { then_on: true } => {

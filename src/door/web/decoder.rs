@@ -1,4 +1,4 @@
-//! A WebSocket's messages, from its bytes.
+//! Decodes WebSocket messages from bytes.
 
 use std::io::{self, Read, Write};
 
@@ -10,7 +10,8 @@ use tungstenite::{Error, Message, Utf8Bytes};
 
 use crate::door::READ_BYTES;
 
-/// A longer message ends the connection. One that is only longer than a line is an error.
+/// A longer message ends the connection. A message within this limit that is too long for a line
+/// only gets an error.
 const MAX_MESSAGE_BYTES: usize = 4096;
 
 /// What one step of reading has found.
@@ -25,13 +26,13 @@ pub enum Content {
     Text(Utf8Bytes),
     /// Only a part of a message.
     Part,
-    /// A ping, with the bytes that answer it, or a pong, with none.
+    /// A ping, with the bytes of the pong to send back, or a pong, with no bytes.
     Control(Vec<u8>),
     /// The connection is over, and is closed with this code and reason.
     End(CloseCode, &'static str),
 }
 
-/// Has tungstenite read from bytes that are at hand, so that it needs no socket.
+/// Runs tungstenite on bytes that have already been received, so that it needs no socket.
 pub struct WebSocketDecoder(Box<WebSocketContext>);
 
 impl Default for WebSocketDecoder {
@@ -62,11 +63,11 @@ impl Decoder for WebSocketDecoder {
                 Content::Control(stream.written)
             }
             Ok(Message::Close(_)) => Content::End(CloseCode::Normal, ""),
-            Ok(_) => Content::End(CloseCode::Unsupported, "Only text is read."),
+            Ok(_) => Content::End(CloseCode::Unsupported, "Only text messages are accepted."),
             Err(Error::Io(_)) if before == 0 => return Ok(None),
             Err(Error::Io(_)) => Content::Part,
             Err(Error::Capacity(_)) => {
-                Content::End(CloseCode::Size, "A message holds 4,096 bytes.")
+                Content::End(CloseCode::Size, "A message may have at most 4,096 bytes.")
             }
             Err(Error::Utf8(_)) => Content::End(CloseCode::Invalid, "That is not UTF-8."),
             Err(_) => Content::End(CloseCode::Protocol, "That is not a WebSocket frame."),
@@ -78,7 +79,7 @@ impl Decoder for WebSocketDecoder {
     }
 }
 
-/// What tungstenite takes for its stream. Its only error is that there is no more for now.
+/// The in-memory stream that tungstenite reads and writes. Its only error is `WouldBlock`.
 struct Buffers<'a> {
     unread: &'a mut BytesMut,
     written: Vec<u8>,

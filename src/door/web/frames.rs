@@ -1,4 +1,4 @@
-//! A session's lines as WebSocket messages.
+//! Encodes a session's output lines as WebSocket messages.
 
 use tungstenite::protocol::frame::coding::{CloseCode, Data, OpCode};
 use tungstenite::protocol::frame::{CloseFrame, Frame, FrameHeader};
@@ -10,7 +10,7 @@ pub struct LineFramer {
 }
 
 impl LineFramer {
-    /// Puts frames in the place of the lines.
+    /// Replaces the lines in `output` with WebSocket frames.
     pub fn frame(&mut self, output: &mut Vec<u8>) {
         let lines = output.split_off(0);
         for line in lines.split_inclusive(|&byte| byte == b'\n') {
