@@ -39,6 +39,7 @@ impl Rig {
     pub fn new(settings: &str) -> Self {
         let now = Now::read();
         let (hub, writer) = Hub::open(Config::parse(settings).unwrap(), None, now).unwrap();
+        hub.make_repeatable(0);
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_time()
             .build()
@@ -94,6 +95,16 @@ impl Rig {
 
     pub fn has_ended(&self, client: usize) -> bool {
         self.clients[client].door.has_ended()
+    }
+
+    /// Charges a client for a turn that took this much processor time, as the connection loop does.
+    #[cfg(test)]
+    pub fn charge_turn(&mut self, client: usize, work: Duration) {
+        self.clients[client]
+            .door
+            .session()
+            .unwrap()
+            .charge_turn(work, self.now);
     }
 
     #[cfg(test)]

@@ -14,6 +14,7 @@ use super::keyboard::Keyboard;
 use super::resizes::Resizes;
 use crate::clock::Now;
 use crate::door_kind::DoorKind;
+use crate::hub::hall::{Player, access};
 use crate::hub::{Credentials, Entrance, Hub, KeyClaim, Seat};
 use crate::lock::Lock;
 use crate::model::Refusal;
@@ -105,7 +106,7 @@ impl SshDoor {
     pub fn exit_status(&self) -> u32 {
         match &self.stage {
             Stage::Open(session) => {
-                u32::from(self.kind.is_none() && !session.is_protocol() && session.has_failed())
+                u32::from(self.kind.is_none() && !session.is_json() && session.has_failed())
             }
             Stage::Arriving(_) | Stage::Refused => 1,
         }
@@ -127,7 +128,7 @@ impl SshDoor {
         };
         let (client, greeting) = match self.kind {
             Some(kind) => (
-                Client::Person(self.terminal(kind, Sends::Keys)),
+                Client::Terminal(self.terminal(kind, Sends::Keys)),
                 greeting(&seat),
             ),
             None => (Client::Script, None),
@@ -194,7 +195,7 @@ impl SshDoor {
         }
         if self.ends_after_command && self.command.is_empty() {
             self.ends_after_command = false;
-            if !session.is_protocol() {
+            if !session.is_json() {
                 session.end_input();
             }
         }
@@ -296,11 +297,11 @@ impl Door for SshDoor {
 
 /// A client offers its keys in an order of its own, so a person is told which one it was.
 fn greeting(seat: &Seat) -> Option<String> {
-    let key = seat.keyring().ok()?.own_key()?;
-    Some(if seat.is_kept() {
+    let key = seat.look(access::keyring).ok()?.own_key()?;
+    Some(if seat.player(Player::is_kept).ok()? {
         format!("Welcome back. Key {key}")
     } else {
-        format!("Your way back is key {key}")
+        format!("Your SSH key saves your games: {key}")
     })
 }
 

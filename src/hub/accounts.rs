@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::archive::{Archive, Pin};
-use super::hall::Identity;
+use super::hall::arrivals::Identity;
 use super::server::Hub;
 use super::workers::{Kind, Payer, busy};
 use crate::clock::Now;
@@ -182,11 +182,7 @@ impl Accounts {
         token: Token,
         stored: impl FnOnce(Snapshot) -> store::Result<Option<PlayerId>> + Send + 'static,
     ) -> Result<Option<PlayerId>, Refusal> {
-        match self
-            .hub
-            .hall
-            .with(|hall| hall.directory().roster.with_token(token))
-        {
+        match self.hub.hall.with(|hall| hall.roster.with_token(token)) {
             Some(player) => Ok(Some(player)),
             None => self.archive().read(stored).await,
         }
@@ -278,9 +274,7 @@ async fn pause(span: Duration) {
 
 /// Who has registered a name.
 pub fn owner_of(hub: &Hub, name: Name) -> Result<PlayerId, Refusal> {
-    let owner = hub
-        .hall
-        .with(|hall| hall.directory().roster.names().owner(name));
+    let owner = hub.hall.with(|hall| hall.roster.names().owner(name));
     owner.ok_or_else(|| Cause::NotFound.because(format!("Nobody has registered {name}.")))
 }
 

@@ -9,6 +9,7 @@ use super::workers::{Kind, Payer, Progress};
 use super::writer::store_failed;
 use crate::clock::Day;
 use crate::game::{Direction, Playback, Position, Recording};
+use crate::hub::hall::{Player, who};
 use crate::model::{Cause, Dossier, GameStats, PlayerId, Refusal, Risks};
 use crate::name::Name;
 use crate::solver::{self, Effort};
@@ -68,7 +69,7 @@ impl Archive {
     /// Whom a typed name means: its owner, else the guest online, else the one last seen.
     pub async fn find(self, name: Name) -> Result<Profile, Refusal> {
         let (holder, just_left) = self.hub.hall.with(|hall| {
-            let roster = hall.directory().roster;
+            let roster = &hall.roster;
             let names = roster.names();
             let holder = names.owner(name).or(names.online_as(name).ok());
             (
@@ -123,7 +124,7 @@ impl Archive {
         }
         let dossier = Dossier {
             handle: profile.handle(),
-            presence: self.hub.hall.with(|hall| hall.directory().presence(player)),
+            presence: self.hub.hall.with(|hall| who::presence(hall, player)),
             seen_at: profile.seen_at,
             streak: profile.streak_on(today),
             ratings,
@@ -171,7 +172,7 @@ impl Archive {
     /// The hall's copy if there is one, since it may be newer than the store's.
     pub(super) async fn profile(&self, id: PlayerId) -> Result<Profile, Refusal> {
         let in_memory = self.hub.hall.with(|hall| {
-            let player = hall.directory().roster.player(id).ok()?;
+            let player = hall.roster.player(id).ok()?;
             Some(if player.is_erased() {
                 Err(gone())
             } else {
@@ -205,10 +206,7 @@ impl Archive {
 
     /// Waits until the store has a player's urgent changes, and says whether there were any.
     pub(super) async fn catch_up(&self, player: PlayerId) -> bool {
-        let is_pending = self
-            .hub
-            .hall
-            .with(|hall| hall.directory().unsaved.is_pending(player));
+        let is_pending = self.hub.hall.with(|hall| hall.unsaved.is_pending(player));
         if is_pending {
             self.hub.writer.saved().await;
         }
@@ -251,7 +249,9 @@ impl Archive {
             games,
             damaged: damaged.iter().map(|game| game.id).collect(),
         };
-        self.hub.hall.with(|hall| hall.admit(restored));
+        self.hub
+            .hall
+            .with(|hall| hall.roster.add(Player::restore(restored, &mut hall.ids)));
         Ok(())
     }
 

@@ -1,18 +1,8 @@
 //! What a connection brings when it asks for a seat.
 
-use std::net::IpAddr;
-
 use super::accounts::{BrowserClaim, KeyClaim};
-use crate::door_kind::DoorKind;
 use crate::model::{Fingerprint, WayIn};
 use crate::secret::CodeHash;
-
-/// Where a connection comes from.
-#[derive(Clone, Copy, Debug)]
-pub struct Entrance {
-    pub door: DoorKind,
-    pub address: IpAddr,
-}
 
 /// Who a connection has shown itself to be, as it arrives.
 #[derive(Clone, Copy)]

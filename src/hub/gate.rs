@@ -115,8 +115,7 @@ impl State {
     }
 }
 
-/// The limits on connections and addresses, and the bans. It has a lock of its own, which is never
-/// held together with another.
+/// The limits on connections and addresses, and the bans. It has a lock of its own.
 pub struct Gate {
     state: Lock<State>,
     metrics: Arc<Metrics>,
@@ -250,13 +249,13 @@ impl Gate {
     }
 
     /// How long an address must wait before it starts another game.
-    pub(super) fn game_wait(&self, address: IpAddr, now: Instant) -> Duration {
+    pub fn game_wait(&self, address: IpAddr, now: Instant) -> Duration {
         let wait = self.with_games(address, |games, rate| games.wait(rate, now));
         wait.unwrap_or_default().min(MAX_GAME_WAIT)
     }
 
     /// Remembers a closing connection's recent use of the input rate limit.
-    pub(super) fn leave_input_debt(&self, address: IpAddr, debt: Duration, now: Instant) {
+    pub fn leave_input_debt(&self, address: IpAddr, debt: Duration, now: Instant) {
         self.with_usage(address, |usage| {
             let room = MAX_INPUT_DEBT.saturating_sub(usage.input.debt(now));
             usage.input.spend(debt.min(room), now);
@@ -265,7 +264,7 @@ impl Gate {
 
     /// Lets a new connection inherit up to `max` of its address's recent use of the input rate
     /// limit.
-    pub(super) fn take_input_debt(&self, address: IpAddr, max: Duration, now: Instant) -> Duration {
+    pub fn take_input_debt(&self, address: IpAddr, max: Duration, now: Instant) -> Duration {
         self.with_usage(address, |usage| usage.input.hand_over(max, now))
             .unwrap_or_default()
     }

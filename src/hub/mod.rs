@@ -9,7 +9,7 @@ mod chores;
 mod credentials;
 mod doorbell;
 mod gate;
-mod hall;
+pub mod hall;
 mod leaderboard;
 mod operator;
 mod past_games;
@@ -28,15 +28,14 @@ mod writer;
 pub use accounts::{Accounts, BrowserClaim, Claim, KeyClaim};
 pub use archive::Archive;
 
-pub use credentials::{Credentials, Entrance};
+pub use credentials::Credentials;
 pub use gate::{Denial, Slot};
-pub use hall::{Edit, Ended, Opponent, Played, PlayerView, Stage};
-#[cfg(feature = "internals")]
+pub use hall::Entrance;
 pub use leaderboard::Viewer;
 pub use operator::Operator;
 pub use past_games::{PastGames, PendingReview, Purpose, Replay};
 pub use reviews::ReviewProgress;
-pub use seat::{Collected, Seat};
+pub use seat::Seat;
 pub use server::{Hub, SshAddress, StartError};
 #[cfg(any(test, feature = "internals"))]
 pub use writer::WriterThread;

@@ -6,12 +6,13 @@ use std::time::{Duration, Instant};
 
 use super::accounts;
 use super::archive::Archive;
-use super::hall::Ended;
+use super::hall::access::Ended;
 use super::sanctions::Sanctions;
 use super::server::Hub;
 use super::workers::Payer;
 use crate::clock::Now;
 use crate::config::Network;
+use crate::hub::hall::{Hall, access, arrivals, naming, who};
 use crate::model::{
     Cause, Farewell, GameId, Handle, PlayerId, Presence, Refusal, Term, Text, WaysIn,
 };
@@ -48,12 +49,11 @@ impl Operator {
     /// Everyone online with their address, best games first.
     pub fn who(&self, now: Now) -> Vec<(Presence, IpAddr)> {
         self.hub.hall.with(|hall| {
-            let order = hall.best_first(now);
-            let directory = hall.directory();
+            let order = who::best_first(hall, now);
             let with_address = |&id| {
                 Some((
-                    directory.presence(id)?,
-                    directory.roster.visitor(id).ok()?.address,
+                    who::presence(hall, id)?,
+                    hall.roster.visitor(id).ok()?.entrance.address,
                 ))
             };
             order.iter().filter_map(with_address).collect()
@@ -68,8 +68,8 @@ impl Operator {
 
     pub fn kick(&self, name: Name, now: Now) -> Result<(), Refusal> {
         self.hub.hall.with(|hall| {
-            let player = hall.directory().roster.names().online_as(name)?;
-            hall.disconnect(player, Farewell::Kicked, now);
+            let player = hall.roster.names().online_as(name)?;
+            arrivals::disconnect(hall, player, Farewell::Kicked, now);
             Ok(())
         })
     }
@@ -99,15 +99,13 @@ impl Operator {
         let config = self.hub.config();
         let is_banned = |address| network.contains(address) && !config.limits.exempts(address);
         Ok(self.hub.hall.with(|hall| {
-            let onlookers = hall.directory().onlookers;
-            onlookers.send_away(farewell, |_, visitor| is_banned(visitor.address));
-            let roster = hall.directory().roster;
+            let roster = &hall.roster;
             let visitors = roster
                 .visitors()
-                .filter(|(_, visitor)| is_banned(visitor.address));
+                .filter(|(_, visitor)| is_banned(visitor.entrance.address));
             let banned: Vec<PlayerId> = visitors.map(|(id, _)| id).collect();
             for &player in &banned {
-                hall.disconnect(player, farewell, Now::read());
+                arrivals::disconnect(hall, player, farewell, Now::read());
             }
             banned.len()
         }))
@@ -129,8 +127,8 @@ impl Operator {
             match kind {
                 SanctionKind::Mute => hall.messenger().network_to_mute(player),
                 SanctionKind::Ban if profile.handle().guest => {
-                    let visitor = hall.directory().roster.visitor(player).ok()?;
-                    Some(Network::of(visitor.address))
+                    let visitor = hall.roster.visitor(player).ok()?;
+                    Some(Network::of(visitor.entrance.address))
                 }
                 SanctionKind::Ban => None,
             }
@@ -154,12 +152,14 @@ impl Operator {
             sanction.given_at = earlier.given_at;
         }
         self.impose(sanction.clone()).await?;
-        self.hub.hall.with(|hall| hall.withdraw_letters_of(player));
+        self.hub
+            .hall
+            .with(|hall| hall.mail.withdraw_letters_of(player));
         if kind == SanctionKind::Ban {
             let farewell = Farewell::Banned(Term::new(now.unix_ms, until));
             self.hub
                 .hall
-                .with(|hall| hall.disconnect(player, farewell, Now::read()));
+                .with(|hall| arrivals::disconnect(hall, player, farewell, Now::read()));
         }
         Ok(sanction)
     }
@@ -226,7 +226,7 @@ impl Operator {
             let player = store.strike(game)?;
             // On this thread, so that it comes before the recount's first slice.
             if let Some(player) = player {
-                hall.with(|hall| hall.strike(player, game));
+                hall.with(|hall| strike_in_memory(hall, player, game));
             }
             Ok(player)
         });
@@ -235,7 +235,9 @@ impl Operator {
         };
         let is_recounted = self.wait_for_recount(player).await;
         // They may have come back meanwhile, with a copy that was read before the strike.
-        self.hub.hall.with(|hall| hall.strike(player, game));
+        self.hub
+            .hall
+            .with(|hall| strike_in_memory(hall, player, game));
         Ok(Strike {
             player: self.archive.profile(player).await?.handle(),
             is_recounted,
@@ -266,15 +268,9 @@ impl Operator {
     fn replace_ways_in(&self, id: PlayerId, new: WaysIn) -> Result<WaysIn, Refusal> {
         self.hub.hall.with(|hall| {
             let now = Now::read();
-            let old = hall
-                .directory()
-                .roster
-                .player(id)?
-                .profile()
-                .ways_in
-                .clone();
-            hall.set_ways_in(id, new, now);
-            hall.disconnect(id, Farewell::Kicked, now);
+            let old = hall.roster.player(id)?.profile().ways_in.clone();
+            access::set_ways_in(hall, id, new, now);
+            arrivals::disconnect(hall, id, Farewell::Kicked, now);
             Ok(old)
         })
     }
@@ -325,10 +321,10 @@ impl Operator {
             Err(refusal) => return Err(refusal),
         };
         self.hub.hall.with(|hall| {
-            if hall.directory().roster.player(player)?.handle().name == new {
+            if hall.roster.player(player)?.handle().name == new {
                 return Ok(false);
             }
-            hall.rename(player, new, Now::read())?;
+            naming::rename(hall, player, new, Now::read())?;
             Ok(true)
         })
     }
@@ -336,11 +332,11 @@ impl Operator {
     /// Checks the new name, and renames whoever is online under the old. Returns who that was.
     fn rename_online(&self, old: Name, new: Name) -> Result<Option<PlayerId>, Refusal> {
         self.hub.hall.with(|hall| {
-            let names = hall.directory().roster.names();
+            let names = hall.roster.names();
             let online = names.online_as(old).ok();
-            hall.check_name(new, names.owner(old).or(online))?;
+            naming::check_name(hall, new, names.owner(old).or(online))?;
             if let Some(player) = online {
-                hall.rename(player, new, Now::read())?;
+                naming::rename(hall, player, new, Now::read())?;
             }
             Ok(online)
         })
@@ -380,7 +376,7 @@ impl Operator {
             store.replace_sanctions(&all)?;
             let sanctions = Arc::new(Sanctions::new(all));
             hub.gate.set_sanctions(sanctions.clone());
-            hub.hall.with(|hall| hall.set_sanctions(sanctions));
+            hub.hall.with(|hall| hall.chat.set_sanctions(sanctions));
             Ok(result)
         });
         amended.await.map_err(nothing_changed)
@@ -391,4 +387,12 @@ impl Operator {
 fn nothing_changed(failure: Refusal) -> Refusal {
     let message = format!("It was not saved, so nothing changed. {}", failure.message);
     failure.cause.because(message)
+}
+
+/// Takes a game that the store has struck out of the tables, and keeps its copy in memory from
+/// being posted again.
+fn strike_in_memory(hall: &mut Hall, player: PlayerId, game: GameId) {
+    let _ = hall.roster.change(player, |player| player.strike(game));
+    hall.leaderboard.with(|board| board.strike(player, game));
+    hall.wakeups.schedule_refresh();
 }

@@ -10,6 +10,7 @@ use super::reviews::{ReviewJob, ReviewProgress};
 use super::workers::{Kind, Progress, SharedResult};
 use crate::clock::Day;
 use crate::game::{Recording, Variant};
+use crate::hub::hall::watching;
 use crate::model::{
     Cause, GameId, GameLink, GameList, Handle, League, Listing, Merit, Mode, Period, PlayerId,
     Refusal, Review, Table, Timeline, Top,
@@ -187,7 +188,7 @@ impl PastGames {
             self.archive.hub().hall.look(|hall| {
                 let link = |(player, id)| match &replayable {
                     Ok(open) if open.contains(&id) => Some((id, GameLink::Replay)),
-                    _ if hall.directory().can_watch(reader, player, id) => {
+                    _ if watching::can_watch(hall, reader, player, id) => {
                         Some((id, GameLink::Watch))
                     }
                     Ok(_) => Some((id, GameLink::Closed)),
@@ -307,7 +308,7 @@ impl PastGames {
     /// Waits until the store has everyone's urgent changes, and says whether there were any.
     async fn catch_up_with_all(&self) -> bool {
         let hub = self.archive.hub();
-        let has_pending = hub.hall.with(|hall| hall.directory().unsaved.has_pending());
+        let has_pending = hub.hall.with(|hall| hall.unsaved.has_pending());
         if has_pending {
             hub.writer.saved().await;
         }

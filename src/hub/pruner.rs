@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use super::leaderboard::{Leaderboard, Posting};
 use super::shared_hall::SharedHall;
 use crate::clock::Now;
+use crate::hub::hall::saving;
 use crate::lock::Lock;
 use crate::model::PlayerId;
 use crate::store::{self, Batch, StaleGuest, Store, Subject, Update};
@@ -65,9 +66,9 @@ impl Pruner {
         let unwanted = stale.guests.iter().filter(|guest| !self.is_leading(guest));
         let mut guests: Vec<PlayerId> = unwanted.map(|guest| guest.id).collect();
         self.hall
-            .with(|hall| guests.retain(|&guest| hall.check_out_absent(guest)));
+            .with(|hall| guests.retain(|&guest| saving::check_out_absent(hall, guest)));
         let erased = self.erase(store, &guests);
-        self.hall.with(|hall| hall.check_in(&guests));
+        self.hall.with(|hall| saving::check_in(hall, &guests));
         erased.map(|()| stale.last)
     }
 

@@ -20,6 +20,7 @@ use crate::clock::{Day, Now};
 use crate::config::Config;
 use crate::door_kind::DoorKind;
 use crate::game::{Direction, Position};
+use crate::hub::hall::{arrivals, saving, who};
 use crate::lock::Lock;
 use crate::metrics::Metrics;
 use crate::model::{
@@ -63,8 +64,8 @@ pub struct SshAddress {
 
 /// What all connections share.
 ///
-/// The hall, the leaderboard and the gate have a lock each. The hall posts to the leaderboard while
-/// it is locked itself; no other two are ever held together.
+/// The hall, the leaderboard and the gate have a lock each. The hall uses the other two while
+/// it is locked itself. They never use the hall or each other, so the locks cannot deadlock.
 pub struct Hub {
     pub(super) hall: Arc<SharedHall>,
     pub(super) leaderboard: Arc<Lock<Leaderboard>>,
@@ -92,22 +93,26 @@ impl Hub {
         folder: Option<&Path>,
         now: Now,
     ) -> Result<(Arc<Self>, WriterThread), StartError> {
-        let config = Arc::new(config);
+        let metrics = Arc::<Metrics>::default();
         let opened = store::open(folder, Workers::thread_count(), |store| {
             let leaderboard = Arc::new(Lock::new(Leaderboard::load(store, now.day())?));
             let sanctions = Arc::new(Sanctions::new(store.sanctions()?));
+            let gate = Arc::new(Gate::new(
+                Arc::new(config.clone()),
+                sanctions,
+                metrics.clone(),
+            ));
             let hall = Hall::load(
-                config.clone(),
                 store,
                 leaderboard.clone(),
-                sanctions.clone(),
+                gate.clone(),
+                metrics.clone(),
                 now,
             )?;
-            Ok((hall, leaderboard, sanctions, store.host_key()?))
+            Ok((hall, leaderboard, gate, store.host_key()?))
         })?;
-        let (hall, leaderboard, sanctions, host_key) = opened.loaded;
+        let (hall, leaderboard, gate, host_key) = opened.loaded;
         let hall = Arc::new(SharedHall::new(hall));
-        let metrics = Arc::<Metrics>::default();
         let workers = Workers::start(opened.readers)?;
         let (thread, writer) = WriterThread::start(
             opened.store,
@@ -125,7 +130,7 @@ impl Hub {
             recordings: Once::default(),
             searches: Once::default(),
             reviews: Lock::new(Reviews::default()),
-            gate: Arc::new(Gate::new(config, sanctions, metrics.clone())),
+            gate,
             metrics,
             started: now.instant,
             host_key,
@@ -133,6 +138,15 @@ impl Hub {
             web: OnceLock::new(),
         };
         Ok((Arc::new(hub), thread))
+    }
+
+    /// Makes every tile and every daily board follow from `seed`, so that a test can be repeated.
+    #[cfg(any(test, feature = "internals"))]
+    pub fn make_repeatable(&self, seed: u64) {
+        self.hall.with(|hall| {
+            hall.ids.make_repeatable(seed);
+            hall.daily_key.0 = std::array::from_fn(|_| hall.ids.take_seed() as u8);
+        });
     }
 
     pub fn config(&self) -> Arc<Config> {
@@ -148,19 +162,16 @@ impl Hub {
     pub fn status(&self) -> Status {
         let by_door = self.gate.count_connections();
         let addresses = self.gate.count_addresses();
-        self.hall.with(|hall| {
-            let parts = hall.directory();
-            Status {
-                connections: by_door.iter().sum(),
-                ssh_connections: by_door[DoorKind::Ssh as usize],
-                web_connections: by_door[DoorKind::Web as usize],
-                online: parts.roster.count_online(),
-                players_in_memory: parts.roster.count_online() + parts.roster.count_away(),
-                races: parts.races.count(),
-                addresses,
-                unsaved: parts.unsaved.count(),
-                saving: !parts.unsaved.is_failing(),
-            }
+        self.hall.with(|hall| Status {
+            connections: by_door.iter().sum(),
+            ssh_connections: by_door[DoorKind::Ssh as usize],
+            web_connections: by_door[DoorKind::Web as usize],
+            online: hall.roster.count_online(),
+            players_in_memory: hall.roster.count_online() + hall.roster.count_away(),
+            races: hall.races.count(),
+            addresses,
+            unsaved: hall.unsaved.count(),
+            saving: !hall.unsaved.is_failing(),
         })
     }
 
@@ -182,12 +193,11 @@ impl Hub {
     /// Some of those online, best games first, and how many there are in all.
     pub fn who(&self, skip: usize, count: usize, now: Now) -> (Vec<Presence>, usize) {
         self.hall.with(|hall| {
-            let order = hall.best_first(now);
-            let directory = hall.directory();
+            let order = who::best_first(hall, now);
             let page = order.iter().skip(skip).take(count);
             (
-                page.filter_map(|&id| directory.presence(id)).collect(),
-                directory.roster.count_online(),
+                page.filter_map(|&id| who::presence(hall, id)).collect(),
+                hall.roster.count_online(),
             )
         })
     }
@@ -195,7 +205,7 @@ impl Hub {
     /// The newest `most`.
     pub fn hosted_races(&self, most: usize) -> Vec<HostedRace> {
         self.hall
-            .with(|hall| hall.directory().races.hosted().take(most).collect())
+            .with(|hall| hall.races.hosted().take(most).collect())
     }
 
     /// The `first` rows of a table, and the rows around `viewer`.
@@ -212,7 +222,8 @@ impl Hub {
 
     /// Waits until the store has been given every change so far.
     pub async fn save_all(&self) -> Result<(), Refusal> {
-        self.hall.with(|hall| hall.make_all_ready(Now::read()));
+        self.hall
+            .with(|hall| saving::make_all_ready(hall, Now::read()));
         if !self.writer.saved().await {
             return Cause::Unavailable.refuse("Saving fails: see the server's log.");
         }
@@ -221,13 +232,12 @@ impl Hub {
 
     /// Whether the store lacks changes that it has rejected.
     pub fn has_rejected_changes(&self) -> bool {
-        self.hall
-            .with(|hall| hall.directory().unsaved.has_rejected())
+        self.hall.with(|hall| hall.unsaved.has_rejected())
     }
 
     /// Tells every connection to end, and sends away whoever comes later.
     pub fn close(&self, now: Now) {
-        self.hall.with(|hall| hall.close(now));
+        self.hall.with(|hall| arrivals::close(hall, now));
     }
 
     /// Saves everything and closes the store, or says why that has failed by `deadline`.

@@ -4,7 +4,8 @@ use std::future::poll_fn;
 use std::time::Instant;
 
 use super::doorbell::Doorbell;
-use super::hall::{Hall, SolverTurn};
+use super::hall::Hall;
+use super::hall::races::SolverTurn;
 use crate::clock::Now;
 use crate::lock::Lock;
 

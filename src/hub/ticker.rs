@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::hall::SolverTurn;
+use super::hall::races::SolverTurn;
 use super::server::Hub;
 use super::workers::Kind;
 use crate::clock::Now;
@@ -74,8 +74,11 @@ async fn play_solver(hub: &Hub, turn: SolverTurn, fixed_time: Option<Now>) {
         .run(turn.address.into(), Kind::Search, search)
         .await;
     let now = fixed_time.unwrap_or_else(Now::read);
-    hub.hall
-        .with(|hall| hall.play_solver(turn.race, found.ok().flatten(), now));
+    hub.hall.with(|hall| {
+        hall.with_races(now, |races, context| {
+            races.play_solver(turn.race, found.ok().flatten(), context)
+        })
+    });
 }
 
 /// After a crowd has left. The allocator has a heap for each thread, and trims one only when its

@@ -9,12 +9,13 @@ use std::time::{Duration, Instant};
 use tokio::sync::{Semaphore, oneshot};
 
 use super::chores::Chores;
-use super::hall::Checkout;
+use super::hall::saving::Checkout;
 use super::leaderboard::Leaderboard;
 use super::pruner::Pruner;
 use super::rejects::Rejects;
 use super::shared_hall::SharedHall;
 use crate::clock::Now;
+use crate::hub::hall::saving;
 use crate::lock::Lock;
 use crate::metrics::Metrics;
 use crate::model::{Cause, PlayerId, Refusal};
@@ -80,15 +81,14 @@ impl WriterHandle {
     /// saving fails.
     pub async fn saved(&self) -> bool {
         let hall = self.hall.clone();
-        let failing =
-            self.run(move |_| Ok(hall.with(|hall| hall.directory().unsaved.is_failing())));
+        let failing = self.run(move |_| Ok(hall.with(|hall| hall.unsaved.is_failing())));
         match failing.await {
             Ok(failing) => !failing,
             Err(_) => {
                 // A store that hangs counts as failing. The thread clears this after its next
                 // successful save.
                 self.hall
-                    .with(|hall| hall.set_saving_fails(true, Now::read()));
+                    .with(|hall| saving::set_saving_fails(hall, true, Now::read()));
                 false
             }
         }
@@ -99,7 +99,7 @@ impl WriterHandle {
     pub async fn saved_for(&self, players: &[PlayerId]) -> bool {
         self.saved().await
             && self.hall.with(|hall| {
-                let unsaved = hall.directory().unsaved;
+                let unsaved = &hall.unsaved;
                 players.iter().all(|&player| unsaved.is_saving(player))
             })
     }
@@ -240,7 +240,7 @@ impl Writer {
     }
 
     fn save_last(mut self, now: Now) -> Result<(), String> {
-        self.catch_panic(|writer| writer.hall.with(|hall| hall.make_all_ready(now)));
+        self.catch_panic(|writer| writer.hall.with(|hall| saving::make_all_ready(hall, now)));
         self.save(now)?;
         self.retry_rejects(now)?;
         self.catch_panic(|writer| writer.chores.work(&mut writer.store, CHORES_AT_SHUTDOWN));
@@ -263,7 +263,7 @@ impl Writer {
         if self.rejects.is_full() {
             return Err("the store rejects too many changes".into());
         }
-        self.to_write = self.hall.with(|hall| hall.begin_writing());
+        self.to_write = self.hall.with(|hall| hall.unsaved.begin_writing());
         self.write_handed_over(now)
     }
 
@@ -281,7 +281,7 @@ impl Writer {
             let mut checkout = Checkout::default();
             for players in self.to_write.split_off(staying).chunks(PLAYERS_PER_LOCK) {
                 self.hall
-                    .with(|hall| hall.check_out(players, &mut checkout, now));
+                    .with(|hall| saving::check_out(hall, players, &mut checkout, now));
             }
             self.write(checkout, now)?;
         }
@@ -295,7 +295,7 @@ impl Writer {
             return Err(error.to_string());
         }
         for players in checkout.players.chunks(PLAYERS_PER_LOCK) {
-            self.hall.with(|hall| hall.check_in(players));
+            self.hall.with(|hall| saving::check_in(hall, players));
         }
         Ok(())
     }
@@ -313,14 +313,14 @@ impl Writer {
         let batch = std::mem::take(batch);
         if self.rejects.record_outcome(batch, rejections, now.instant) {
             let players = self.rejects.players();
-            self.hall.with(|hall| hall.set_rejected(players));
+            self.hall.with(|hall| saving::set_rejected(hall, players));
         }
         Ok(())
     }
 
     /// Tells the log and the players when saving starts to fail, and when it works again.
     fn report(&self, outcome: Result<(), String>) {
-        let failed_before = self.hall.with(|hall| hall.directory().unsaved.is_failing());
+        let failed_before = self.hall.with(|hall| hall.unsaved.is_failing());
         match &outcome {
             Ok(()) if failed_before => tracing::info!("saving works again"),
             Ok(()) => return,
@@ -334,7 +334,7 @@ impl Writer {
             }
         }
         self.hall
-            .with(|hall| hall.set_saving_fails(outcome.is_err(), Now::read()));
+            .with(|hall| saving::set_saving_fails(hall, outcome.is_err(), Now::read()));
     }
 
     /// Does a little background work, and returns whether there is more. Pruning creates chores, so

@@ -10,6 +10,7 @@ use crate::clock::Now;
 use crate::config::Config;
 use crate::door_kind::DoorKind;
 use crate::game::{Direction, Variant};
+use crate::hub::hall::{moves, switching};
 use crate::hub::{Credentials, Entrance, Hub, Seat, Viewer};
 use crate::model::{Handle, League, Listing, Period, PlayerId, Table};
 use crate::name::Name;
@@ -46,7 +47,7 @@ pub fn game_saver(folder: &Path, moves: u32) -> impl FnMut() {
         .build()
         .unwrap();
     let address = [127, 0, 0, 1].into();
-    let mut seat = Seat::take(
+    let seat = Seat::take(
         hub.clone(),
         Entrance {
             door: DoorKind::Telnet,
@@ -56,13 +57,17 @@ pub fn game_saver(folder: &Path, moves: u32) -> impl FnMut() {
         now,
     )
     .unwrap();
-    seat.switch_game(Variant::default().sized(10).unwrap(), now)
+    let largest = Variant::default().sized(10).unwrap();
+    seat.act(|hall, me| switching::to_variant(hall, me, largest, now))
         .unwrap();
     let mut directions = Direction::ALL.into_iter().cycle();
     let mut play_and_save = move |moves: usize| {
         let mut made = 0;
         while made < moves {
-            let played = seat.play(directions.next().unwrap(), now).unwrap();
+            let direction = directions.next().unwrap();
+            let played = seat
+                .act(|hall, me| moves::in_own_game(hall, me, direction, now))
+                .unwrap();
             made += usize::from(played.before.is_some());
         }
         runtime.block_on(hub.save_all()).unwrap();

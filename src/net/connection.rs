@@ -13,7 +13,7 @@ use tokio::time::Sleep;
 use tokio_util::codec::FramedRead;
 
 use super::lane::Lane;
-use crate::clock::Now;
+use crate::clock::{self, Now};
 use crate::door::{Door, READ_BYTES};
 use crate::metrics::{Limit, Metrics};
 use crate::session::Turn;
@@ -23,7 +23,7 @@ pub const STALL_LIMIT: Duration = Duration::from_secs(15);
 /// How often a connection that waits for a job looks whether its client is still there.
 const PROBE_EVERY: Duration = Duration::from_millis(100);
 /// After this much work a connection lets the others have their turn.
-const FRAMES_PER_TURN: usize = 256;
+const LONGEST_TURN: Duration = Duration::from_micros(250);
 const OUTPUT_PER_TURN: usize = 8 << 10;
 const LARGEST_SCRATCH: usize = 256 << 10;
 
@@ -175,6 +175,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin, D: Door> Connection<S, D> {
     }
 
     fn take_turn(&mut self, task: &mut Context, turn: &mut Turn) -> Result<(), Stop> {
+        let started = clock::thread_time();
         let mut has_polled_session = false;
         let mut had_job = false;
         let mut awaits_job = false;
@@ -189,6 +190,10 @@ impl<S: AsyncRead + AsyncWrite + Unpin, D: Door> Connection<S, D> {
         }
         let reading = self.read(task, turn)?;
         self.door.settle(turn);
+        // A frame that the player did not ask for, as while watching, costs them nothing.
+        if let Some(session) = self.door.session().filter(|_| reading.had_input || had_job) {
+            session.charge_turn(clock::thread_time().saturating_sub(started), turn.now);
+        }
 
         // What has not been polled to a standstill would never wake this task: a new session's
         // doorbell, a new job, or input that is left over.
@@ -219,10 +224,8 @@ impl<S: AsyncRead + AsyncWrite + Unpin, D: Door> Connection<S, D> {
             had_input: false,
             is_drained: false,
         };
-        for _ in 0..FRAMES_PER_TURN {
-            if !self.door.wants_input() || turn.out.len() >= OUTPUT_PER_TURN {
-                break;
-            }
+        let mut was_late = false;
+        while self.door.wants_input() && turn.out.len() < OUTPUT_PER_TURN {
             match self.frames.poll_next_unpin(task) {
                 Poll::Ready(Some(Ok(frame))) => self.door.receive(frame, turn),
                 Poll::Ready(Some(Err(_))) => return Err(Ending::Broken),
@@ -234,6 +237,13 @@ impl<S: AsyncRead + AsyncWrite + Unpin, D: Door> Connection<S, D> {
                 }
             }
             reading.had_input = true;
+            // One more read may show that the input has ended, which the door must know before the
+            // client answers this turn's frame.
+            let is_late = turn.now.instant.elapsed() > LONGEST_TURN;
+            if is_late && (was_late || !self.frames.read_buffer().is_empty()) {
+                break;
+            }
+            was_late = is_late;
         }
         Ok(reading)
     }

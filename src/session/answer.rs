@@ -9,7 +9,7 @@ use futures::future::BoxFuture;
 use super::context::Context;
 use super::turn::Turn;
 use crate::model::Refusal;
-use crate::ui::{Menu, Reply};
+use crate::ui::{Menu, Question, Reply};
 
 /// An answer, or why nothing was done.
 pub type Outcome = Result<Answer, Refusal>;
@@ -27,6 +27,8 @@ pub type Job = BoxFuture<'static, Continuation>;
 pub enum Answer {
     /// Shows the reply.
     Now(Reply),
+    /// Shows the board of the player's activity, with a sentence if there is one.
+    Board(Option<Cow<'static, str>>),
     /// Waits for the job, and takes no input until then. So replies stay in order.
     Later(Job),
     /// Takes no input until that moment, and then goes on.
@@ -34,10 +36,15 @@ pub enum Answer {
         moment: Instant,
         then: Continuation,
     },
-    /// Shows the question, and goes on only after a yes.
-    Confirm {
-        question: &'static str,
+    /// The same, but any input stops it.
+    Autoplay {
+        moment: Instant,
         then: Continuation,
+    },
+    /// Asks a person something, and goes on with the answer. Use the functions in `ask`.
+    Ask {
+        question: Question,
+        then: TakesLine,
     },
     /// Gives the keys to a menu, and shows the reply if there is one.
     Menu {
@@ -45,38 +52,12 @@ pub enum Answer {
         reply: Option<Reply>,
     },
 
-    /// Shows a sentence, and leaves any page or line as it is.
+    /// Shows a sentence, and leaves any document or line as it is.
     Aside(Cow<'static, str>),
-    /// Asks for a line, and goes on with it. `complaint` says what was wrong with the last try.
-    Prompt {
-        field: Field,
-        complaint: Option<Refusal>,
-        then: TakesLine,
-    },
+
     /// Says goodbye, and ends the session.
     Quit,
     Nothing,
-}
-
-/// Something that a person is asked to type.
-#[derive(Clone, Copy)]
-pub struct Field {
-    /// The question, as a sentence.
-    pub request: &'static str,
-    /// What stands before the typing.
-    pub label: &'static str,
-    pub kind: FieldKind,
-}
-
-/// How a field's line is treated.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum FieldKind {
-    /// If it is refused, it is asked for again. Otherwise the second try would be played as keys.
-    Word,
-    /// As a word, and masked.
-    Password,
-    /// A message, which is asked for once.
-    Talk,
 }
 
 impl From<Reply> for Outcome {
@@ -85,15 +66,34 @@ impl From<Reply> for Outcome {
     }
 }
 
+/// Answers with the board.
+pub fn board() -> Outcome {
+    Ok(Answer::Board(None))
+}
+
+/// Answers with the board and a sentence.
+pub fn board_with(note: impl Into<Cow<'static, str>>) -> Outcome {
+    Ok(Answer::Board(Some(note.into())))
+}
+
+/// Slow work, and what to do with its result.
+pub fn job<T: Send + 'static>(
+    work: impl Future<Output = T> + Send + 'static,
+    then: impl FnOnce(&mut Context, T, &mut Turn) -> Outcome + Send + 'static,
+) -> Job {
+    let rest =
+        |result: T| -> Continuation { Box::new(|context, turn| then(context, result, turn)) };
+    work.map(rest).boxed()
+}
+
 /// Answers with `then`, once `work` has succeeded.
 pub fn later<T: Send + 'static>(
     work: impl Future<Output = Result<T, Refusal>> + Send + 'static,
     then: impl FnOnce(&mut Context, T, &mut Turn) -> Outcome + Send + 'static,
 ) -> Outcome {
-    let rest = |result: Result<T, Refusal>| -> Continuation {
-        Box::new(|context, turn| then(context, result?, turn))
-    };
-    Ok(Answer::Later(work.map(rest).boxed()))
+    Ok(Answer::Later(job(work, |context, result, turn| {
+        then(context, result?, turn)
+    })))
 }
 
 /// Lets the other connections have their turn, and then goes on with `then`.

@@ -1,44 +1,53 @@
-//! Asking a person before going on. Where nobody is there to ask, a command goes on without.
+//! Asking a person before going on. This is the one place that knows whether anyone is there to ask:
+//! for a script, a command goes on without the question.
 
 use std::sync::Arc;
 
 use futures::FutureExt;
 
-use super::answer::{Answer, Field, FieldKind, Outcome, later};
+use super::Turn;
+use super::answer::{Answer, Outcome, later};
 use super::context::Context;
-use super::turn::Turn;
-use crate::model::{Cause, Mode, Refusal};
+use crate::model::{Cause, Refusal};
+use crate::ui::{Question, QuestionKind};
 
-/// Goes on after a yes, or at once if nobody can be asked.
+/// Goes on after a yes. `label` is for the button that says so.
 pub fn confirm(
     context: &mut Context,
-    question: &'static str,
+    text: impl Into<String>,
+    label: &'static str,
     turn: &mut Turn,
     then: impl FnOnce(&mut Context, &mut Turn) -> Outcome + Send + 'static,
 ) -> Outcome {
-    if !context.can_ask() {
+    confirm_if(true, context, text, label, turn, then)
+}
+
+/// As [`confirm`], but it goes on at once unless `is_needed`.
+pub fn confirm_if(
+    is_needed: bool,
+    context: &mut Context,
+    text: impl Into<String>,
+    label: &'static str,
+    turn: &mut Turn,
+    then: impl FnOnce(&mut Context, &mut Turn) -> Outcome + Send + 'static,
+) -> Outcome {
+    if !is_needed || !context.output.can_ask() {
         return then(context, turn);
     }
-    Ok(Answer::Confirm {
-        question,
-        then: Box::new(then),
+    Ok(Answer::Ask {
+        question: Question::new(QuestionKind::Confirm, text, label),
+        then: Box::new(|context, _, turn| then(context, turn)),
     })
 }
 
-/// Asks only if the player would give up a ranked game in which they have moved.
-pub fn confirm_giving_up(
-    context: &mut Context,
-    question: &'static str,
-    turn: &mut Turn,
-    then: impl FnOnce(&mut Context, &mut Turn) -> Outcome + Send + 'static,
-) -> Outcome {
-    let state = context.seat.state()?;
-    let is_in_play = state.position.moves > 0 && !state.position.over;
-    if is_in_play && state.mode != Mode::Practice {
-        confirm(context, question, turn, then)
-    } else {
-        then(context, turn)
-    }
+/// Something that a person may be asked to type.
+#[derive(Clone, Copy)]
+pub struct Field {
+    /// The question, as a sentence.
+    pub request: &'static str,
+    /// What stands before the typing.
+    pub label: &'static str,
+    pub kind: QuestionKind,
 }
 
 /// An argument that a person may leave out, and is then asked for.
@@ -63,7 +72,7 @@ impl Wanted {
     ) -> Outcome {
         match &self.given {
             Some(given) => then(context, given, turn),
-            None if context.can_ask() => Ok(prompt(self.field, None, Arc::new(then))),
+            None if context.output.can_ask() => Ok(prompt(self.field, None, Arc::new(then))),
             None => Err(self.missing.clone()),
         }
     }
@@ -74,9 +83,11 @@ fn prompt(field: Field, complaint: Option<Refusal>, attempt: Attempt) -> Answer 
         let outcome = attempt(context, line, turn);
         ask_again_if_refused(outcome, field, attempt)
     };
-    Answer::Prompt {
-        field,
-        complaint,
+    Answer::Ask {
+        question: Question {
+            complaint: complaint.map(|refusal| refusal.message.into()),
+            ..Question::new(field.kind, field.request, field.label)
+        },
         then: Box::new(then),
     }
 }
@@ -84,10 +95,10 @@ fn prompt(field: Field, complaint: Option<Refusal>, attempt: Attempt) -> Answer 
 /// Follows a command through its jobs and further questions, to where it is answered or refused.
 fn ask_again_if_refused(outcome: Outcome, field: Field, attempt: Attempt) -> Outcome {
     match outcome {
-        Err(refusal) if field.kind == FieldKind::Talk => Err(refusal),
+        Err(refusal) if field.kind == QuestionKind::Talk => Err(refusal),
         // No other password would help: it is the name that is wrong.
         Err(refusal)
-            if field.kind == FieldKind::Password
+            if field.kind == QuestionKind::Password
                 && [Cause::NotFound, Cause::NameTaken].contains(&refusal.cause) =>
         {
             Err(refusal)
@@ -96,17 +107,12 @@ fn ask_again_if_refused(outcome: Outcome, field: Field, attempt: Attempt) -> Out
         Ok(Answer::Later(job)) => later(job.map(Ok), move |context, rest, turn| {
             ask_again_if_refused(rest(context, turn), field, attempt)
         }),
-        Ok(Answer::Prompt {
-            field: inner,
-            complaint,
-            then,
-        }) => {
+        Ok(Answer::Ask { question, then }) => {
             let then = move |context: &mut Context, line: &str, turn: &mut Turn| {
                 ask_again_if_refused(then(context, line, turn), field, attempt)
             };
-            Ok(Answer::Prompt {
-                field: inner,
-                complaint,
+            Ok(Answer::Ask {
+                question,
                 then: Box::new(then),
             })
         }

@@ -1,15 +1,16 @@
 //! What a key or a line means while the board has the keys.
 
 use super::answer::{Answer, Outcome};
-use super::commands::{COMMANDS, Command, KeyGuard};
+use super::commands::{COMMANDS, KeyGuard};
 use super::context::Context;
-use super::scene::Scene;
 use super::turn::Turn;
 use super::typist::Meaning;
-use super::{ask, moves, replay_keys, row_picker};
+use super::{activities, answer, ask, moves, row_picker};
+use crate::clock::Now;
 use crate::game::Direction;
 use crate::model::KeySet;
 use crate::term::{self, Key};
+use crate::ui::QuestionKind;
 use crate::ui::screen::Scroll;
 
 /// Each in the order up, left, down, right.
@@ -20,21 +21,16 @@ const WORDS_NOTE: &str = "That looks like words, so keys do not move. To talk, p
 const NOT_UTF8_NOTE: &str = "That key is not UTF-8. The arrows move in any encoding.";
 const PAUSE_NOTE: &str = "m opens the menu and c talks, each after a short pause.";
 
-/// A single key: a move, a command's shortcut, or one that works a page. The player's own move keys
+/// A single key: a move, a command's shortcut, or one that scrolls a document. The player's own move keys
 /// win over the shortcuts.
 pub fn key(context: &mut Context, key: Key, turn: &mut Turn) -> Outcome {
-    if context.stop_autoplay() {
-        return Ok(Answer::Nothing);
-    }
     if context.output.screen().is_some_and(row_picker::is_open) {
         return pick_row(context, key, turn);
     }
     let was_writing = context.typist.is_writing();
-    if !was_writing && let Some(outcome) = replay_key(context, key, turn) {
-        return outcome;
-    }
+
     let letter = key.as_text().filter(|_| key != Key::Tab);
-    let direction = letter.and_then(|letter| judge(context, letter));
+    let direction = letter.and_then(|letter| judge(context, letter, turn.now));
     if context.typist.is_writing() {
         return Ok(if was_writing {
             Answer::Nothing
@@ -44,7 +40,7 @@ pub fn key(context: &mut Context, key: Key, turn: &mut Turn) -> Outcome {
     }
     match key {
         Key::Enter | Key::Char(' ') => return enter(context, turn),
-        Key::Escape => return escape(context),
+        Key::Escape => return escape(context, turn),
         Key::Garbled => return Ok(Answer::Aside(NOT_UTF8_NOTE.into())),
         Key::Up if scroll(context, Scroll::RowUp) => return Ok(Answer::Nothing),
         Key::Down if scroll(context, Scroll::RowDown) => return Ok(Answer::Nothing),
@@ -53,12 +49,10 @@ pub fn key(context: &mut Context, key: Key, turn: &mut Turn) -> Outcome {
         Key::PageUp => return COMMANDS.run(context, "messages", turn),
         _ => {}
     }
-    let Some(letter) = letter else {
-        return Ok(Answer::Nothing);
-    };
+
     match direction {
         Some(direction) => moves::play(context, &[direction], turn),
-        None => shortcut(context, letter, turn).unwrap_or(Ok(Answer::Nothing)),
+        None => shortcut(context, key, turn).unwrap_or(Ok(Answer::Nothing)),
     }
 }
 
@@ -75,6 +69,8 @@ fn pick_row(context: &mut Context, key: Key, turn: &mut Turn) -> Outcome {
 /// The key in the same place on a US keyboard, in lower case.
 fn latin_key(context: &Context, key: Key) -> Key {
     match key {
+        // On most keyboards this is the plus key without Shift.
+        Key::Char('=') => Key::Char('+'),
         Key::Char(letter) => Key::Char(context.typist.latin(letter).to_ascii_lowercase()),
         other => other,
     }
@@ -82,7 +78,7 @@ fn latin_key(context: &Context, key: Key) -> Key {
 
 /// Lets the typist count a letter, which may show that the player is writing words. Returns
 /// its move, if it has one.
-pub fn judge(context: &mut Context, letter: char) -> Option<Direction> {
+pub fn judge(context: &mut Context, letter: char, now: Now) -> Option<Direction> {
     let direction = direction(context, letter);
     let meaning = if direction.is_some() {
         if ARROWS.contains(&letter) {
@@ -92,7 +88,7 @@ pub fn judge(context: &mut Context, letter: char) -> Option<Direction> {
         } else {
             Meaning::Move
         }
-    } else if letter == ' ' || command_of(context, letter).is_some() {
+    } else if letter == ' ' || command_of(context, Key::Char(letter), now).is_some() {
         Meaning::Shortcut
     } else {
         Meaning::Nothing
@@ -120,18 +116,15 @@ pub fn is_moves(context: &Context, line: &str) -> bool {
 
 /// A whole line: a command, moves, a shortcut, or a command's name without its slash.
 pub fn line(context: &mut Context, typed: &str, turn: &mut Turn) -> Outcome {
-    let stopped_autoplay = context.stop_autoplay();
     let line = typed.trim();
     if let Some(command) = line.strip_prefix('/') {
         return COMMANDS.run(context, command, turn);
     }
-    if stopped_autoplay {
-        return Ok(Answer::Nothing);
-    }
+
     if line.is_empty() {
         // A program counts on one reply for each line that has anything in it.
-        if context.output.is_protocol() && !typed.is_empty() {
-            return context.board()?.into();
+        if context.output.is_json() && !typed.is_empty() {
+            return answer::board();
         }
         return enter(context, turn);
     }
@@ -139,15 +132,14 @@ pub fn line(context: &mut Context, typed: &str, turn: &mut Turn) -> Outcome {
         return moves::play(context, &directions, turn);
     }
     if let Ok(letter) = line.parse()
-        && let Some(outcome) =
-            replay_key(context, Key::Char(letter), turn).or_else(|| shortcut(context, letter, turn))
+        && let Some(outcome) = shortcut(context, Key::Char(letter), turn)
     {
         return outcome;
     }
     COMMANDS.run_bare(context, line, turn)
 }
 
-/// Enter by itself turns a page, runs a replay, or plays on after a win.
+/// Enter by itself shows more of the open document, or else runs the action that has Enter as its key.
 fn enter(context: &mut Context, turn: &mut Turn) -> Outcome {
     if context
         .output
@@ -155,70 +147,70 @@ fn enter(context: &mut Context, turn: &mut Turn) -> Outcome {
         .is_some_and(|screen| screen.has_document())
     {
         scroll(context, Scroll::Onward);
-    } else if !matches!(context.scene, Scene::Hall) {
-        return COMMANDS.run(context, "continue", turn);
+    } else if let Some(outcome) = shortcut(context, Key::Enter, turn) {
+        return outcome;
     } else if let Some(screen) = context.output.screen() {
         screen.clear_reply();
     }
     Ok(Answer::Nothing)
 }
 
-/// Closes a page, or else a replay, or else the card on the board.
-fn escape(context: &mut Context) -> Outcome {
-    let had_page = context
+/// Escape closes the open document, or else runs the action that has it as its key, or else takes the
+/// card off the board.
+fn escape(context: &mut Context, turn: &mut Turn) -> Outcome {
+    let had_document = context
         .output
         .screen()
         .is_some_and(|screen| screen.has_document());
-    if !had_page && context.scene.close().is_some() {
-        return context.board_with(context.return_note())?.into();
+    if !had_document && let Some(outcome) = shortcut(context, Key::Escape, turn) {
+        return outcome;
     }
     if let Some(screen) = context.output.screen() {
         screen.clear_reply();
-        if !had_page {
+        if !had_document {
             screen.hide_card();
         }
     }
     Ok(Answer::Nothing)
 }
 
-/// Says whether a page is open that can be scrolled. An arrow is then no move.
+/// The command that a key runs: that of an action in the scene, or else one whose key always works.
+fn command_of(context: &Context, key: Key, now: Now) -> Option<String> {
+    let key = latin_key(context, key);
+    let scene = activities::scene(&context.seat, now).ok()?;
+    match (
+        scene.actions.iter().find(|action| action.key == Some(key)),
+        key,
+    ) {
+        (Some(action), _) => Some(action.command.to_string()),
+        (None, Key::Char(letter)) => Some(COMMANDS.with_key(letter)?.name().into()),
+        (None, _) => None,
+    }
+}
+
+/// Runs the command that a key stands for, if it stands for one.
+fn shortcut(context: &mut Context, key: Key, turn: &mut Turn) -> Option<Outcome> {
+    let line = command_of(context, key, turn.now)?;
+    if let Some(KeyGuard::Pause) = COMMANDS.named(&line).map(|command| command.key_guard) {
+        if !context.output.is_for_a_terminal() {
+            return None;
+        }
+        if context.output.has_single_keys() && !context.typist.has_paused() {
+            return Some(Ok(Answer::Aside(PAUSE_NOTE.into())));
+        }
+    }
+    let outcome = run_by_key(context, line, turn);
+    if matches!(&outcome, Ok(Answer::Ask { question, .. }) if question.kind == QuestionKind::Talk) {
+        context.typist.note_talk_key();
+    }
+    Some(outcome)
+}
+
+/// Says whether a document is open that can be scrolled. An arrow is then no move.
 fn scroll(context: &mut Context, scroll: Scroll) -> bool {
     let window = context.window();
     let screen = context.output.screen();
     screen.is_some_and(|screen| screen.scroll(scroll, window))
-}
-
-/// Runs what a key means in a replay, if one is on show and it means anything there.
-fn replay_key(context: &mut Context, key: Key, turn: &mut Turn) -> Option<Outcome> {
-    let key = latin_key(context, key);
-    let line = replay_keys::command(context.scene.viewer()?, key)?;
-    Some(COMMANDS.run(context, &line, turn))
-}
-
-/// The command whose key this letter is, if that key means anything just now.
-fn command_of(context: &Context, letter: char) -> Option<&'static Command> {
-    let command = COMMANDS.with_key(context.typist.latin(letter))?;
-    match command.key_guard {
-        KeyGuard::Only(applies) if !applies(context) => None,
-        _ => Some(command),
-    }
-}
-
-/// Runs the command that has this letter as its key, if there is one.
-fn shortcut(context: &mut Context, letter: char, turn: &mut Turn) -> Option<Outcome> {
-    let command = command_of(context, letter)?;
-    match command.key_guard {
-        KeyGuard::Pause if !context.can_ask() => return None,
-        KeyGuard::Pause if context.output.has_single_keys() && !context.typist.has_paused() => {
-            return Some(Ok(Answer::Aside(PAUSE_NOTE.into())));
-        }
-        _ => {}
-    }
-    let outcome = run_by_key(context, command.name().into(), turn);
-    if let Ok(Answer::Prompt { .. }) = outcome {
-        context.typist.note_talk_key();
-    }
-    Some(outcome)
 }
 
 /// Runs a command that was picked with a key, on the board or in the menu. One key is easily
@@ -228,7 +220,7 @@ pub fn run_by_key(context: &mut Context, line: String, turn: &mut Turn) -> Outco
     let run = move |context: &mut Context, turn: &mut Turn| COMMANDS.run(context, &line, turn);
     match guard {
         Some(KeyGuard::Question(question)) if context.output.has_single_keys() => {
-            ask::confirm(context, question, turn, run)
+            ask::confirm(context, question, "Yes", turn, run)
         }
         _ => run(context, turn),
     }
@@ -236,10 +228,10 @@ pub fn run_by_key(context: &mut Context, line: String, turn: &mut Turn) -> Outco
 
 /// A protocol's letters are the same for everyone.
 fn key_set(context: &Context) -> KeySet {
-    if context.output.is_protocol() {
+    if context.output.is_json() {
         return KeySet::Wasd;
     }
-    context.seat.settings().unwrap_or_default().keys
+    context.settings.keys
 }
 
 fn among(keys: [char; 4], letter: char) -> Option<Direction> {

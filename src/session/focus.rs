@@ -2,16 +2,17 @@
 
 use std::time::{Duration, Instant};
 
-use super::answer::{Answer, Continuation, Field, FieldKind, Job, Outcome, TakesLine};
+use super::answer::{Answer, Continuation, Job, Outcome, TakesLine};
 use super::commands::COMMANDS;
 use super::context::Context;
 use super::turn::Turn;
 use super::typed_line::{Progress, Purpose, TypedLine};
 use super::{board, menu};
 use crate::model::{Cause, Refusal};
+use crate::session::answer::board_with;
 use crate::term::{Key, LineFault, MAX_LINE_BYTES, Typed};
 use crate::ui::screen::{Input, InputKind};
-use crate::ui::{Menu, Reply};
+use crate::ui::{Menu, Question, QuestionKind, Reply};
 
 /// A `y` sooner than this was typed before the question could be read, as in the word `anyone`.
 const READING_TIME: Duration = Duration::from_millis(500);
@@ -29,10 +30,10 @@ pub enum Focus {
     Pasted(Box<Pasted>),
     /// A command is being typed, a key at a time.
     CommandLine(Box<TypedLine>),
-    /// A question that takes a yes.
-    Confirm(Box<Confirmation>),
-    /// A question that takes a line.
-    Prompt(Box<Prompt>),
+    /// A question waits for its answer.
+    Question(Box<OpenQuestion>),
+    /// The solver is playing. Any key or line stops it.
+    Autoplay(Box<Delayed>),
     Menu(Box<Menu>),
 
     /// Nothing has them while a job is out. Input waits at the door.
@@ -49,16 +50,10 @@ pub struct Pasted {
     text: String,
 }
 
-/// A command that goes on if the player says yes.
-pub struct Confirmation {
-    pub question: &'static str,
-    pub asked_at: Instant,
-    pub then: Continuation,
-}
-
-/// A command that goes on with what the player types.
-pub struct Prompt {
-    field: Field,
+/// A command that goes on with what the player answers.
+pub struct OpenQuestion {
+    pub question: Question,
+    asked_at: Instant,
     then: TakesLine,
     line: TypedLine,
 }
@@ -75,18 +70,22 @@ pub struct Waiting {
     pub behind: Focus,
 }
 
-impl Prompt {
-    pub fn new(field: Field, then: TakesLine) -> Self {
-        let purpose = if field.kind == FieldKind::Password {
-            Purpose::Secret
-        } else {
-            Purpose::Answer
+impl OpenQuestion {
+    pub fn new(question: Question, then: TakesLine, now: Instant) -> Self {
+        let purpose = match question.kind {
+            QuestionKind::Password => Purpose::Secret,
+            _ => Purpose::Answer,
         };
         Self {
-            field,
+            question,
+            asked_at: now,
             then,
             line: TypedLine::new(purpose),
         }
+    }
+
+    fn takes_a_yes(&self) -> bool {
+        self.question.kind == QuestionKind::Confirm
     }
 
     /// Whether the player has turned to a command instead. A password may start with a slash, so
@@ -97,7 +96,7 @@ impl Prompt {
         };
         let name = line.split(' ').next().unwrap_or_default();
         let could_be_password = answer.len() > "/quit".len() && !answer.contains(' ');
-        self.field.kind != FieldKind::Password
+        self.question.kind != QuestionKind::Password
             || (COMMANDS.named(name).is_some() && !could_be_password)
     }
 }
@@ -118,12 +117,17 @@ impl Focus {
         self.typed_line().map(TypedLine::shown).unwrap_or_default()
     }
 
+    /// Whether a yes or a no is waited for.
+    pub fn is_confirming(&self) -> bool {
+        matches!(self, Self::Question(open) if open.takes_a_yes())
+    }
+
     /// What the screen shows of it.
     pub fn input(&self) -> Option<Box<Input>> {
         let (kind, label) = match self {
             Self::CommandLine(_) => (InputKind::Command, ""),
-            Self::Prompt(prompt) => (InputKind::Line, prompt.field.label),
-            Self::Confirm(_) => (InputKind::YesOrNo, ""),
+            Self::Question(open) if open.takes_a_yes() => (InputKind::YesOrNo, ""),
+            Self::Question(open) => (InputKind::Line, open.question.label),
             _ => return None,
         };
         Some(Box::new(Input {
@@ -139,9 +143,12 @@ impl Focus {
             *self = Self::Board;
         }
         match self {
-            Self::CommandLine(_) | Self::Prompt(_) => self.type_key(key, context, turn),
+            Self::Question(open) if !open.takes_a_yes() => self.type_key(key, context, turn),
+            Self::CommandLine(_) => self.type_key(key, context, turn),
             Self::Pasted(_) => self.paste_key(key, context, turn),
-            Self::Board | Self::Confirm(_) | Self::Menu(_) if key == Key::Char('/') => {
+            Self::Board | Self::Question(_) | Self::Menu(_) | Self::Autoplay(_)
+                if key == Key::Char('/') =>
+            {
                 self.open_command_line(context, turn)
             }
             Self::Board if context.typist.is_pasting() && key.as_text().is_some() => {
@@ -149,7 +156,8 @@ impl Focus {
                 self.paste_key(key, context, turn)
             }
             Self::Board => board::key(context, key, turn),
-            Self::Confirm(confirmation) => {
+            Self::Autoplay(_) => self.take_line("", context, turn),
+            Self::Question(confirmation) => {
                 let letter = key.as_text().map(|letter| context.typist.latin(letter));
                 let is_yes = matches!(letter, Some('y' | 'Y'));
                 if is_yes && turn.now.instant < confirmation.asked_at + READING_TIME {
@@ -157,7 +165,7 @@ impl Focus {
                 }
                 // The key that cancels may be the next letter of a word.
                 if let Some(letter) = letter.filter(|_| !is_yes) {
-                    board::judge(context, letter);
+                    board::judge(context, letter, turn.now);
                 }
                 self.take_line(if is_yes { "y" } else { "" }, context, turn)
             }
@@ -198,7 +206,7 @@ impl Focus {
         *self = Self::Board;
         // If these are words, so is the rest of them, which may come in a later read.
         for letter in text.chars() {
-            board::judge(context, letter);
+            board::judge(context, letter, turn.now);
         }
         board::line(context, &text, turn)
     }
@@ -206,15 +214,14 @@ impl Focus {
     fn typed_line(&self) -> Option<&TypedLine> {
         match self {
             Self::CommandLine(line) => Some(line),
-            Self::Prompt(prompt) => Some(&prompt.line),
+            Self::Question(open) => Some(&open.line),
             _ => None,
         }
     }
 
     /// It cancels a question, and closes the menu.
     fn open_command_line(&mut self, context: &mut Context, turn: &mut Turn) -> Outcome {
-        context.stop_autoplay();
-        if let Self::Confirm(_) = self {
+        if let Self::Question(_) = self {
             context.output.reply(&Reply::done("Cancelled."), turn);
         } else if let (Self::Menu(_), Some(screen)) = (&self, context.output.screen()) {
             screen.clear_reply();
@@ -251,8 +258,8 @@ impl Focus {
     fn type_key(&mut self, key: Key, context: &mut Context, turn: &mut Turn) -> Outcome {
         let line = match self {
             Self::CommandLine(line) => &mut **line,
-            Self::Prompt(prompt) => {
-                let sends_talk = key == Key::Enter && prompt.field.kind == FieldKind::Talk;
+            Self::Question(prompt) => {
+                let sends_talk = key == Key::Enter && prompt.question.kind == QuestionKind::Talk;
                 if sends_talk && context.typist.doubts_talk(prompt.line.text()) {
                     return Ok(Answer::Aside(DOUBTFUL_TALK.into()));
                 }
@@ -273,7 +280,7 @@ impl Focus {
             // The line stays open, or the rest of it would be played as keys.
             Progress::Refused(fault @ LineFault::TooLong) => Err(refusal(fault)),
             Progress::Refused(fault) => self.refuse_line(fault),
-            Progress::Closed if matches!(self, Self::Prompt(_)) => {
+            Progress::Closed if matches!(self, Self::Question(_)) => {
                 self.take_line("", context, turn)
             }
             Progress::Closed => {
@@ -285,7 +292,7 @@ impl Focus {
 
     /// A prompt keeps the keys, for the second try.
     fn refuse_line(&mut self, fault: LineFault) -> Outcome {
-        if !matches!(self, Self::Prompt(_)) {
+        if self.is_confirming() || !matches!(self, Self::Question(_)) {
             *self = Self::Board;
         }
         Err(refusal(fault))
@@ -299,10 +306,16 @@ impl Focus {
                 board::line(context, line, turn)
             }
             Self::Menu(open) => menu::line(*open, line, context, turn),
-            Self::Confirm(asked) if answer.eq_ignore_ascii_case("y") => (asked.then)(context, turn),
-            Self::Prompt(prompt) if prompt.is_left_by(answer) => board::line(context, line, turn),
-            Self::Prompt(prompt) if !answer.is_empty() => (prompt.then)(context, answer, turn),
-            Self::Confirm(_) | Self::Prompt(_) => Reply::done("Cancelled.").into(),
+            Self::Autoplay(_) if answer.starts_with('/') => board::line(context, line, turn),
+            Self::Autoplay(_) => board_with("Stopped. The game is yours."),
+            Self::Question(open) if open.is_left_by(answer) => board::line(context, line, turn),
+            Self::Question(open)
+                if answer.is_empty()
+                    || (open.takes_a_yes() && !answer.eq_ignore_ascii_case("y")) =>
+            {
+                Reply::done("Cancelled.").into()
+            }
+            Self::Question(open) => (open.then)(context, answer, turn),
             busy @ (Self::Waiting(_) | Self::Delayed(_) | Self::Ended) => {
                 *self = busy;
                 Ok(Answer::Nothing)

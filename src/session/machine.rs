@@ -2,29 +2,30 @@
 
 use std::sync::Arc;
 use std::task::{self, Poll, ready};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use futures::FutureExt;
 
-use super::answer::{Answer, Field, FieldKind, Outcome, once_saved};
-use super::context::{Client, Context};
-use super::focus::{Confirmation, Delayed, Focus, Prompt, Waiting};
-use super::frame::Front;
-use super::output::{Format, Output};
-use super::overviews::Overviews;
-use super::pace::{Cost, Idle, IdleTimer, Throttle};
+use super::answer::{Answer, Outcome, board_with, once_saved};
+use super::context::Context;
+use super::focus::{Delayed, Focus, OpenQuestion, Waiting};
+use super::idle::{Idle, IdleTimer};
+use super::output::{Client, Format, Output};
+use super::throttle::Throttle;
 use super::turn::Turn;
-use super::{ask, moves, refresh};
+use super::{activities, ask, autoplay, board_reply, refresh, surroundings};
 use crate::clock::{DAY_MS, Now};
-use crate::hub::{Collected, Seat, Stage};
+use crate::game::Direction;
+use crate::hub::Seat;
 use crate::metrics::Limit;
-use crate::model::{Dated, Event, Farewell, Refusal, Text};
+use crate::model::{Dated, Event, Farewell, Text};
 use crate::term::{self, Key, LineFault, Terminal, TerminalKind, Typed};
 use crate::ui::Reply;
 use crate::ui::reports::Bye;
+use crate::ui::screen::View;
 
 const RECENT_SHOUTS: usize = 5;
-const QUIT_RACE: &str = "Quit, and give up the race? y or Ctrl-C again confirms.";
+const QUIT_RACE: &str = "Quit, and give up the race?";
 
 /// One connection's player.
 ///
@@ -43,8 +44,8 @@ pub struct Session {
     idle: IdleTimer,
     /// The doorbell has rung, and the mail has not been collected yet.
     has_mail: bool,
-    /// The next frame answers input, and so is charged to it.
-    has_new_input: bool,
+    /// When the player's activity next goes on by itself.
+    activity_due: Option<Instant>,
     input_has_ended: bool,
     /// Something was refused, or the server has ended the session.
     has_failed: bool,
@@ -61,30 +62,21 @@ impl Session {
             focus: Focus::Board,
             idle: IdleTimer::new(&config.limits, turn.now.instant),
             has_mail: false,
-            has_new_input: false,
+            activity_due: None,
             input_has_ended: false,
             has_failed: false,
         };
-        match client {
-            Client::Script => return session,
-            Client::Person(terminal) if terminal.kind == TerminalKind::Dumb => {
-                session.fall_back_to_plain(turn)
-            }
-            Client::Person(_) => {
-                session.context.output.set_format(Format::Screen, turn);
-                session.show_recent_shouts(turn);
-            }
-            Client::Page => {
-                session.context.output.set_format(Format::Web, turn);
-                session.answer(
-                    session
-                        .context
-                        .hello()
-                        .map(|hello| Answer::Now(Reply::report(hello))),
-                    turn,
-                );
-                session.show_recent_shouts(turn);
-            }
+        let output = &session.context.output;
+        if output.is_json() {
+            let hello = session.context.hello();
+            session.answer(hello.and_then(|hello| Reply::report(hello).into()), turn);
+        } else if output.is_speech() {
+            session.fall_back_to_plain(turn);
+        } else if !output.shows_scene() {
+            return session;
+        }
+        if session.context.output.shows_scene() {
+            session.show_recent_shouts(turn);
         }
         if let Ok(motd) = Text::new(&config.motd) {
             session.show_event(Arc::new(Event::Welcome(motd)), turn);
@@ -102,8 +94,8 @@ impl Session {
     }
 
     /// Whether a program reads the output.
-    pub fn is_protocol(&self) -> bool {
-        self.context.output.is_protocol()
+    pub fn is_json(&self) -> bool {
+        self.context.output.is_json()
     }
 
     /// Tells the player why the server ends the connection, and ends it.
@@ -133,27 +125,40 @@ impl Session {
         self.context.seat.give_up(now);
     }
 
-    /// A bug on demand, for the test of what survives one.
+    /// Counts the processor time of a turn that had input against the rate limit.
+    pub fn charge_turn(&mut self, work: Duration, now: Now) {
+        self.context.throttle.charge_turn(work, now.instant);
+    }
+
+    /// A bug on demand, for the test of what survives one. It makes one move, and panics before it
+    /// has let go of the hall's lock.
     #[cfg(debug_assertions)]
-    pub fn panic_under_lock(&self) {
-        self.context.seat.panic_under_lock();
+    pub fn panic_under_lock(&self, now: Now) {
+        let _ = activities::change::<()>(&self.context.seat, |activity, hall, me| {
+            let mut directions = Direction::ALL.into_iter();
+            directions.any(|it| {
+                activity
+                    .play(hall, me, it, now)
+                    .is_ok_and(|played| played.before.is_some())
+            });
+            panic!("asked for by a test");
+        });
     }
 }
 
 // Input.
 impl Session {
-    /// False while a job is out, the rate limit holds, or the turn's work is done. Input then waits
+    /// False while a job is out or the rate limit holds. Input then waits
     /// in the socket.
     pub fn wants_input(&self) -> bool {
         self.focus.takes_input()
             && !self.input_has_ended
             && self.context.throttle.held_until().is_none()
-            && !self.context.throttle.has_had_its_turn()
     }
 
     /// Whether a terminal should send single keys, if it can.
     pub fn wants_single_keys(&self) -> bool {
-        self.context.output.is_for_a_person()
+        self.context.output.is_for_a_terminal()
     }
 
     /// Whether single keys have begun a line and not finished it.
@@ -163,16 +168,12 @@ impl Session {
 
     /// When the player last typed or was answered, if they have done nothing but look so far.
     pub fn only_looking_since(&self) -> Option<Instant> {
-        self.context
-            .has_only_looked()
-            .then(|| self.idle.active_at())
+        self.context.has_only_looked.then(|| self.idle.active_at())
     }
 
     /// Counts bytes that the door has read against the rate limit, whatever they turn out to mean.
     pub fn count_bytes(&mut self, count: u32, now: Now) {
-        self.context
-            .throttle
-            .charge(Cost::BYTE.times(count), now.instant);
+        self.context.throttle.count_bytes(count, now.instant);
     }
 
     /// The player is typing, though the door has nothing to hand over yet.
@@ -218,7 +219,7 @@ impl Session {
     /// A whole line, or why the door could not take one.
     pub fn line(&mut self, line: Result<&str, LineFault>, turn: &mut Turn) {
         self.count_input(turn.now);
-        self.context.seat.stop_looking_if_free(turn.now);
+        self.context.seat.take_over_if_free(turn.now);
         // The terminal has echoed the line, and may have scrolled.
         self.context.output.redraw_all();
         let outcome = self.focus.line(line, &mut self.context, turn);
@@ -238,7 +239,7 @@ impl Session {
     pub fn set_terminal(&mut self, terminal: Terminal, turn: &mut Turn) {
         let was_dumb = self.terminal().kind == TerminalKind::Dumb;
         self.context.output.set_terminal(terminal);
-        self.has_new_input = true;
+        self.context.refresh_cards();
         if terminal.kind == TerminalKind::Dumb && !was_dumb && self.wants_single_keys() {
             self.fall_back_to_plain(turn);
         }
@@ -252,23 +253,27 @@ impl Session {
     /// Quits, but asks first where that would give up a race.
     fn interrupt(&mut self, turn: &mut Turn) -> Outcome {
         let quit = |_: &mut Context, _: &mut Turn| Ok(Answer::Quit);
-        let was_asked = matches!(&self.focus, Focus::Confirm(asked) if asked.question == QUIT_RACE);
-        let is_racing = self.context.seat.check_not_racing().is_err();
+        let was_asked =
+            matches!(&self.focus, Focus::Question(open) if open.question.text == QUIT_RACE);
+        let is_racing = self
+            .context
+            .seat
+            .look(|hall, me| Ok(hall.races.check_free(me).is_err()))
+            == Ok(true);
         if is_racing && !was_asked {
-            return ask::confirm(&mut self.context, QUIT_RACE, turn, quit);
+            return ask::confirm(&mut self.context, QUIT_RACE, "Quit", turn, quit);
         }
         quit(&mut self.context, turn)
     }
 
     fn count_input(&mut self, now: Now) {
-        self.has_new_input = true;
         if self.idle.has_warned()
             && let Some(screen) = self.context.output.screen()
         {
             screen.forget(|event| matches!(event, Event::Idle(_)));
         }
         self.idle.reset(now.instant);
-        self.context.throttle.charge(Cost::INPUT, now.instant);
+        self.context.throttle.count_input(now.instant);
     }
 }
 
@@ -299,16 +304,13 @@ impl Session {
         };
         let rest = ready!(waiting.job.poll_unpin(task));
         self.focus = std::mem::take(&mut waiting.behind);
-        // Waiting for an answer is not being idle, but watching a game or a page go on by itself is.
-        let has_live_page = self
-            .context
-            .output
-            .framer()
-            .is_some_and(|it| it.refresh_command().is_some());
-        if !self.context.scene.is_autoplay() && !has_live_page {
+        let framer = self.context.output.framer();
+        let is_refreshing = framer.is_some_and(|it| it.refresh_command().is_some());
+        let outcome = rest(&mut self.context, turn);
+        // Waiting for an answer is not being idle, but watching autoplay or a live table is.
+        if !is_refreshing && !matches!(outcome, Ok(Answer::Autoplay { .. })) {
             self.idle.reset(turn.now.instant);
         }
-        let outcome = rest(&mut self.context, turn);
         self.answer(outcome, turn);
         Poll::Ready(())
     }
@@ -321,9 +323,14 @@ impl Session {
             // Input that is held back is no silence.
             _ => self.context.throttle.held_until().or(self.idle.deadline()),
         };
+        let autoplay = match &self.focus {
+            Focus::Autoplay(next) => Some(next.until),
+            _ => None,
+        };
         let deadlines = [
             pace,
-            self.context.scene.deadline(),
+            autoplay,
+            self.activity_due,
             self.context.output.deadline(),
         ];
         deadlines.into_iter().flatten().min()
@@ -334,7 +341,8 @@ impl Session {
         let steps = [
             Self::read_mail,
             Self::keep_pace,
-            Self::advance_scene,
+            Self::autoplay,
+            Self::advance_activity,
             Self::refresh_document,
             Self::draw,
             Self::end_after_input,
@@ -345,41 +353,41 @@ impl Session {
                 step(self, turn);
             }
         }
-        self.context.throttle.end_turn();
-    }
-
-    /// For a page, after [`settle`](Self::settle). A reply that is under way is not broken into.
-    pub fn show_overview(&self, overviews: &mut Overviews, turn: &mut Turn) {
-        if !self.has_job() && !self.has_ended() {
-            overviews.update(&self.context, turn);
-        }
     }
 
     fn read_mail(&mut self, turn: &mut Turn) {
         if !self.has_mail || self.has_job() {
             return;
         }
-        let (events, config) = match self.context.seat.collect_mail() {
-            Ok(Collected::Events { events, config }) => (events, config),
-            Ok(Collected::AfterSave) => {
-                let outcome = once_saved(&self.context, |_, _| Ok(Answer::Nothing));
-                return self.answer(outcome, turn);
+        let collected = self.context.seat.visit(|hall, me| {
+            // The mail may tell of a result, which must be saved before it is shown.
+            if hall.unsaved.take_awaited(me) {
+                return Ok(None);
             }
-            Err(_) => return,
+            Ok(Some((hall.collect_mail(me)?, hall.config.clone())))
+        });
+        if let Ok(None) = collected {
+            let outcome = once_saved(&self.context, |_, _| Ok(Answer::Nothing));
+            return self.answer(outcome, turn);
+        }
+        // A reload of the settings rings every doorbell, so they are read here too.
+        let Ok(Some((events, config))) = collected else {
+            return;
         };
         self.has_mail = false;
         self.context.throttle.configure(&config.limits);
         self.idle.configure(&config.limits);
-        self.context.output.refresh_cards();
+        self.context.refresh_cards();
         for event in events {
             // A question or a menu from before is no longer about the game in front.
             let changes_game = matches!(*event, Event::RaceStart { .. } | Event::RaceEnd { .. });
-            if changes_game && matches!(self.focus, Focus::Confirm(_) | Focus::Menu(_)) {
+            if changes_game
+                && (self.focus.is_confirming()
+                    || matches!(self.focus, Focus::Menu(_) | Focus::Autoplay(_)))
+            {
                 self.focus = Focus::Board;
             }
-            if let Event::RaceStart { .. } = *event {
-                self.context.uncover();
-            }
+
             self.show_event(event, turn);
         }
     }
@@ -415,52 +423,37 @@ impl Session {
         self.answer(outcome, turn);
     }
 
-    /// Before a board, a screen reader is told what the screen would show around it.
-    fn comment_on_board(&mut self, turn: &mut Turn) {
-        let Context {
-            seat,
-            output,
-            scene,
-            ..
-        } = &mut self.context;
-        if !output.is_for_a_person() || output.screen().is_some() {
-            return;
-        }
-        let lines = match (scene.viewer(), seat.view()) {
-            (Some(viewer), _) => viewer.commentary(),
-            (None, Ok(view)) => match &view.stage {
-                Stage::Race(race) => Vec::from_iter(crate::ui::phrases::race_position(
-                    race,
-                    view.shown_player.handle,
-                    turn.now.instant,
-                )),
-                _ if view.state.position.over && view.state.mode.has_table() => {
-                    vec!["v reviews it.".into()]
-                }
-                _ => Vec::new(),
-            },
-            _ => Vec::new(),
-        };
-        output.lines(turn).lines(lines);
-    }
-
-    fn advance_scene(&mut self, turn: &mut Turn) {
-        if self
-            .context
-            .scene
-            .deadline()
-            .is_some_and(|due| due <= turn.now.instant)
+    fn autoplay(&mut self, turn: &mut Turn) {
+        if matches!(&self.focus, Focus::Autoplay(next) if next.until <= turn.now.instant)
+            && let Focus::Autoplay(next) = std::mem::take(&mut self.focus)
         {
-            let outcome = moves::advance_scene(&mut self.context, turn);
+            let outcome = (next.then)(&mut self.context, turn);
             self.answer(outcome, turn);
         }
+    }
+
+    fn advance_activity(&mut self, turn: &mut Turn) {
+        let seat = &self.context.seat;
+        let due = || activities::read(seat, |activity, _, _| Ok(activity.due())).unwrap_or(None);
+        self.activity_due = due();
+        if self.activity_due.is_none_or(|due| turn.now.instant < due) {
+            return;
+        }
+        let job = activities::change(seat, |activity, _, _| Ok(activity.advance(turn.now)));
+        self.activity_due = due();
+        let answer = job.map(|job| match job {
+            Some(job) => Answer::Later(job),
+            None if self.context.output.shows_scene() => Answer::Nothing,
+            None => Answer::Board(None),
+        });
+        self.answer(answer, turn);
     }
 
     fn end_after_input(&mut self, turn: &mut Turn) {
         if !self.input_has_ended || !self.focus.takes_input() {
             return;
         }
-        if self.context.output.is_for_a_person() {
+        if self.context.output.is_for_a_terminal() {
             self.quit(turn);
         } else {
             self.end(turn.now);
@@ -472,85 +465,67 @@ impl Session {
 impl Session {
     /// Shows an outcome, or gives the keys to whatever it waits for.
     fn answer(&mut self, outcome: Outcome, turn: &mut Turn) {
-        match outcome {
-            Ok(answer @ (Answer::Now(_) | Answer::Quit))
-                if self.context.seat.take_awaited_save() =>
-            {
+        let answer = outcome.unwrap_or_else(|refusal| {
+            self.has_failed = true;
+            Answer::Now(Reply::Error(refusal))
+        });
+        match answer {
+            Answer::Now(Reply::Error(refusal)) => {
+                self.context.output.reply(&Reply::Error(refusal), turn)
+            }
+            Answer::Now(_) | Answer::Board(_) | Answer::Quit if self.must_wait_for_save() => {
                 let outcome = once_saved(&self.context, |_, _| Ok(answer));
                 self.answer(outcome, turn);
             }
-            Ok(Answer::Quit) => self.quit(turn),
-            Ok(Answer::Now(reply)) => {
-                let start = turn.out.len();
-                if let Reply::State { .. } = reply {
-                    self.comment_on_board(turn);
-                }
-                self.context.output.reply(&reply, turn);
-                self.charge_output(start, turn);
+            Answer::Now(reply @ Reply::State { .. }) => {
+                board_reply::send(&mut self.context, &reply, turn)
             }
-            Ok(Answer::At {
+            Answer::Now(reply) => self.context.output.reply(&reply, turn),
+            Answer::Board(note) => {
+                let reply = board_reply::make(&self.context, note, turn.now);
+                self.answer(reply.map(Answer::Now), turn);
+            }
+            Answer::Quit => self.quit(turn),
+            Answer::At {
                 moment: until,
                 then,
-            }) => {
-                self.focus = Focus::Delayed(Box::new(Delayed { until, then }));
-            }
-            Ok(Answer::Later(job)) => {
+            } => self.focus = Focus::Delayed(Box::new(Delayed { until, then })),
+            Answer::Autoplay {
+                moment: until,
+                then,
+            } => self.focus = Focus::Autoplay(Box::new(Delayed { until, then })),
+            Answer::Later(job) => {
                 let behind = std::mem::take(&mut self.focus);
                 self.focus = Focus::Waiting(Box::new(Waiting { job, behind }));
             }
-            Ok(Answer::Confirm { question, then }) => {
-                let asked_at = turn.now.instant;
-                self.focus = Focus::Confirm(Box::new(Confirmation {
+            Answer::Ask { question, then } => {
+                self.context.output.ask(&question, turn);
+                self.focus = Focus::Question(Box::new(OpenQuestion::new(
                     question,
-                    asked_at,
                     then,
-                }));
-                self.context
-                    .output
-                    .reply(&Reply::Question(question.into()), turn);
+                    turn.now.instant,
+                )));
             }
-            Ok(Answer::Prompt {
-                field,
-                complaint,
-                then,
-            }) => {
-                self.focus = Focus::Prompt(Box::new(Prompt::new(field, then)));
-                self.show_request(field, complaint, turn);
-            }
-            Ok(Answer::Menu { menu, reply }) => {
+            Answer::Menu { menu, reply } => {
                 self.focus = Focus::Menu(Box::new(menu));
                 if let Some(reply) = reply {
                     self.context.output.reply(&reply, turn);
                 }
             }
-
-            Ok(Answer::Aside(text)) => {
+            Answer::Aside(text) => {
                 self.between_typing(turn, |output, turn| output.aside(text, turn))
             }
-            Ok(Answer::Nothing) => {}
-            Err(refusal) => {
-                self.has_failed = true;
-                self.context.output.reply(&Reply::Error(refusal), turn);
-            }
+            Answer::Nothing => {}
         }
     }
 
-    fn show_request(&mut self, field: Field, complaint: Option<Refusal>, turn: &mut Turn) {
-        let output = &mut self.context.output;
-        // The screen's prompt says whom a message is for, and the talk stays in view.
-        if field.kind == FieldKind::Talk && output.screen().is_some() {
-            return;
-        }
-        let is_visible = field.kind == FieldKind::Password && !output.has_single_keys();
-        let question = match complaint {
-            Some(refusal) => format!("{} Try again, or Enter alone cancels.", refusal.message),
-            None if is_visible => format!(
-                "{} Your terminal will show it. Enter alone cancels.",
-                field.request
-            ),
-            None => format!("{} Enter alone cancels.", field.request),
-        };
-        output.reply(&Reply::Question(question.into()), turn);
+    /// Whether something was decided that the player must not see before it is saved. Asking clears
+    /// it.
+    fn must_wait_for_save(&self) -> bool {
+        self.context
+            .seat
+            .visit(|hall, me| Ok(hall.unsaved.take_awaited(me)))
+            == Ok(true)
     }
 
     fn show_event(&mut self, event: Arc<Event>, turn: &mut Turn) {
@@ -572,37 +547,38 @@ impl Session {
     }
 
     fn draw(&mut self, turn: &mut Turn) {
-        let Context {
-            seat,
-            output,
-            scene,
-            retry,
-            ..
-        } = &mut self.context;
-        let terminal = output.terminal();
-        let start = turn.out.len();
-        if let Some(framer) = output.framer() {
-            let front = Front {
-                scene,
-                retry: retry.as_deref(),
-            };
-            framer.draw(seat, front, terminal, self.focus.input(), turn);
+        let context = &mut self.context;
+        if !context.output.shows_scene() {
+            return;
         }
-        if std::mem::take(&mut self.has_new_input) {
-            self.charge_output(start, turn);
+        let Ok((mut scene, around)) = surroundings::gather(context, turn.now) else {
+            return;
+        };
+        if let Focus::Autoplay(_) = self.focus {
+            autoplay::show_on(&mut scene);
+        }
+        let window = context.window();
+        if let Some(framer) = context.output.framer() {
+            let view = View::new(
+                scene,
+                around,
+                window,
+                context.settings.keys,
+                self.focus.input(),
+            );
+            framer.draw(view, &context.seat, turn);
+        } else if let Some(page) = context.output.page_view() {
+            page.draw(scene, around, turn);
         }
     }
 
-    /// Counts the making of what has been written since `start`.
-    fn charge_output(&mut self, start: usize, turn: &Turn) {
-        // A page's states are long with slides, which take far less making than a frame's bytes do.
-        let discount = if self.context.output.is_for_a_page() {
-            8
-        } else {
-            1
-        };
-        let cost = Cost::of_output((turn.out.len() - start) / discount);
-        self.context.throttle.charge_work(cost, turn.now.instant);
+    fn fall_back_to_plain(&mut self, turn: &mut Turn) {
+        self.context.output.set_format(Format::Plain, turn);
+        self.context.output.lines(turn).line("");
+        self.answer(
+            board_with("Type w, a, s or d and Enter to move. /help lists the commands."),
+            turn,
+        );
     }
 
     fn quit(&mut self, turn: &mut Turn) {
@@ -624,25 +600,19 @@ impl Session {
             matches!(*entry.event, Event::Chat { .. })
                 && now.unix_ms.saturating_sub(entry.at) < DAY_MS
         };
-        let shouts = self
-            .context
-            .seat
-            .recent_broadcasts(RECENT_SHOUTS, is_recent_shout);
-        for shout in shouts {
+        let shouts = self.context.seat.look(|hall, me| {
+            Ok(hall.mail.recent(
+                hall.roster.player(me)?,
+                &hall.chat,
+                RECENT_SHOUTS,
+                is_recent_shout,
+            ))
+        });
+        for shout in shouts.unwrap_or_default() {
             match self.context.output.screen() {
                 Some(screen) => screen.event(shout),
                 None => self.context.output.event(shout.event, turn),
             }
         }
-    }
-
-    fn fall_back_to_plain(&mut self, turn: &mut Turn) {
-        let context = &mut self.context;
-        context.output.set_format(Format::Plain, turn);
-        context.follow_settings();
-        context.output.lines(turn).line("");
-        let board =
-            context.board_with("Type w, a, s or d and Enter to move. /help lists the commands.");
-        self.answer(board.map(Answer::Now), turn);
     }
 }

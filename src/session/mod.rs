@@ -4,9 +4,12 @@
 //! Start at [`Session`], which a door drives. It gives each key to its `Focus`, and from there a key
 //! becomes a move or a command. Both act on a `Context`, and give back an `Answer`.
 
+mod activities;
 mod answer;
 mod ask;
+mod autoplay;
 mod board;
+mod board_reply;
 mod commands;
 mod context;
 mod focus;
@@ -16,22 +19,24 @@ mod machine;
 mod menu;
 mod moves;
 mod output;
-mod overviews;
-mod pace;
+mod page_view;
+mod surroundings;
+
+mod idle;
 mod ranks;
 mod refresh;
-mod replay;
-mod replay_keys;
-mod retry;
+mod throttle;
+
 mod row_picker;
-mod scene;
+
 #[cfg(test)]
 mod tests;
 mod turn;
 mod typed_line;
 mod typist;
 
-pub use context::Client;
+pub use commands::password_commands;
 pub use machine::Session;
-pub use overviews::Overviews;
+pub use output::Client;
+
 pub use turn::Turn;

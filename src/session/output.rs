@@ -1,120 +1,147 @@
-//! Sending replies and events in the format in use.
+//! Sending replies, questions and events in the format in use.
 
 use std::borrow::Cow;
 use std::sync::Arc;
 use std::time::Instant;
 
 use super::frame::Framer;
-use super::turn::Turn;
+use super::page_view::PageView;
 use crate::game::Position;
-use crate::model::{Dated, Event};
-use crate::term::{Sends, Terminal};
+use crate::model::{Cause, Dated, Event, Refusal};
+use crate::session::Turn;
+use crate::term::{Sends, Terminal, TerminalKind};
 use crate::ui::screen::Screen;
-use crate::ui::{self, LineDisplay, Lines, Reply};
+use crate::ui::{self, LineDisplay, Lines, Question, QuestionKind, Reply, json};
 
-/// The form that output takes.
+/// What is at the other end of a connection. Only [`Output`] looks at this.
+#[derive(Clone, Copy, Debug)]
+pub enum Client {
+    /// A person at a terminal.
+    Terminal(Terminal),
+    /// A pipe or a program. It is never asked a question.
+    Script,
+    /// A program on a WebSocket. It is never asked a question either.
+    WebSocket,
+    /// A person at the hall's own web page.
+    Page,
+}
+
+/// The form that output takes. `/screen`, `/plain` and `/json` choose among these.
 #[derive(Clone, Copy)]
 pub enum Format {
     Screen,
     /// Sentences for a person, and fixed lines for a script.
     Plain,
     Json,
-    /// JSON, with what a page needs besides.
-    Web,
 }
 
 /// A format, with what it remembers.
-#[expect(
-    clippy::large_enum_variant,
-    reason = "most sessions are screens, and a box would only add to their size"
-)]
 enum Display {
-    Screen(Framer),
-    Lines(&'static dyn LineDisplay),
+    Screen(Box<Framer>),
+    Speech,
+    Text,
+    Json,
+    Web(Box<PageView>),
 }
 
 /// All that a session sends goes through this.
 pub struct Output {
+    client: Client,
     display: Display,
-    terminal: Terminal,
-    /// Whether the bytes go to a terminal and not into a pipe.
-    is_on_terminal: bool,
+    /// Whether speech leaves out the board after each move.
+    pub is_brief: bool,
     /// A reply that is written in parts has not come to its end.
     is_mid_line: bool,
 }
 
+// What the other end is.
 impl Output {
-    /// Starts in plain text. `terminal` is `None` for a pipe.
-    pub fn new(terminal: Option<Terminal>) -> Self {
+    pub fn new(client: Client) -> Self {
         Self {
-            display: Display::Lines(ui::PLAIN),
-            terminal: terminal.unwrap_or_default(),
-            is_on_terminal: terminal.is_some(),
+            client,
+            display: match client {
+                Client::Terminal(it) if it.kind == TerminalKind::Dumb => Display::Speech,
+                Client::Terminal(_) => Display::Screen(Box::default()),
+                Client::Script => Display::Text,
+                Client::WebSocket | Client::Page => Display::Web(Box::default()),
+            },
+            is_brief: false,
             is_mid_line: false,
         }
     }
 
+    /// A pipe is taken to have the usual size.
     pub fn terminal(&self) -> Terminal {
-        self.terminal
+        match self.client {
+            Client::Terminal(terminal) => terminal,
+            _ => Terminal::default(),
+        }
     }
 
     pub fn set_terminal(&mut self, terminal: Terminal) {
-        if terminal.size != self.terminal.size {
+        if terminal.size != self.terminal().size {
             self.redraw_all();
-            self.refresh_cards();
         }
-        self.terminal = terminal;
+        if let Client::Terminal(old) = &mut self.client {
+            *old = terminal;
+        }
     }
 
-    /// Whether a program reads the output, and counts on one reply for each of its lines.
-    pub fn is_protocol(&self) -> bool {
-        matches!(self.display, Display::Lines(display) if display.is_protocol())
+    /// Whether a person is there to answer a question.
+    pub fn can_ask(&self) -> bool {
+        self.is_for_a_terminal() || matches!(self.client, Client::Page)
     }
 
-    pub fn is_for_a_page(&self) -> bool {
-        matches!(self.display, Display::Lines(display) if display.is_for_a_page())
+    /// Whether a person reads the output on a terminal, where single keys make sense.
+    pub fn is_for_a_terminal(&self) -> bool {
+        matches!(self.client, Client::Terminal(_)) && !self.is_json()
+    }
+
+    /// Whether the output is JSON, in which each line must get exactly one reply.
+    pub fn is_json(&self) -> bool {
+        matches!(self.display, Display::Json | Display::Web(_))
+    }
+
+    /// Whether the player hears the output, and so must be told what a screen would show.
+    pub fn is_speech(&self) -> bool {
+        matches!(self.display, Display::Speech)
+    }
+
+    /// Whether the scene is shown as it changes, with no reply.
+    pub fn shows_scene(&self) -> bool {
+        matches!(self.display, Display::Screen(_) | Display::Web(_))
     }
 
     /// Whether keys come one at a time, so that the server must echo what is typed.
     pub fn has_single_keys(&self) -> bool {
-        self.terminal.sends == Sends::Keys
+        self.terminal().sends == Sends::Keys
     }
 
-    /// Whether the output is words or a screen on a terminal, where single keys make sense.
-    pub fn is_for_a_person(&self) -> bool {
-        self.is_on_terminal && !self.is_protocol()
+    /// Refuses a format that this client cannot read.
+    pub fn check_format(&self, format: Format) -> Result<(), Refusal> {
+        match (self.client, format) {
+            (Client::Terminal(_) | Client::Script, _) | (Client::WebSocket, Format::Json) => Ok(()),
+            _ => Cause::NotAllowed
+                .refuse("That display is for telnet and SSH. A web page has its own."),
+        }
     }
 
     pub fn set_format(&mut self, format: Format, turn: &mut Turn) {
-        let was_protocol = self.is_protocol();
-        let was_screen = self.framer().is_some();
+        let is_terminal = matches!(self.client, Client::Terminal(_));
+        let may_be_mid_line = self.is_for_a_terminal() || self.screen().is_some();
         if let Some(screen) = self.screen() {
             screen.release_terminal(turn.out);
         }
-        match format {
-            Format::Screen if was_screen => {}
-            Format::Screen => self.display = Display::Screen(Framer::default()),
-            Format::Plain if self.is_on_terminal => self.display = Display::Lines(ui::FULL_SPEECH),
-            Format::Plain => self.display = Display::Lines(ui::PLAIN),
-            Format::Json => self.display = Display::Lines(ui::JSON),
-            Format::Web => self.display = Display::Lines(ui::json::WEB),
+        match (format, &self.display) {
+            (Format::Screen, Display::Screen(_)) | (_, Display::Web(_)) => {}
+            (Format::Screen, _) => self.display = Display::Screen(Box::default()),
+            (Format::Plain, _) if is_terminal => self.display = Display::Speech,
+            (Format::Plain, _) => self.display = Display::Text,
+            (Format::Json, _) => self.display = Display::Json,
         }
         // A program skips lines until one starts with a brace, so its first must start a line.
-        if self.is_protocol() && !was_protocol && (was_screen || self.is_on_terminal) {
+        if self.is_json() && may_be_mid_line {
             turn.out.extend(b"\r\n");
-        }
-    }
-
-    /// Chooses between the two forms of a person's plain text.
-    pub fn set_brief(&mut self, is_brief: bool) {
-        if self.is_for_a_person()
-            && let Display::Lines(display) = &mut self.display
-        {
-            *display = if is_brief {
-                ui::BRIEF_SPEECH
-            } else {
-                ui::FULL_SPEECH
-            };
         }
     }
 
@@ -122,7 +149,7 @@ impl Output {
     pub fn framer(&mut self) -> Option<&mut Framer> {
         match &mut self.display {
             Display::Screen(framer) => Some(framer),
-            Display::Lines(_) => None,
+            _ => None,
         }
     }
 
@@ -131,14 +158,37 @@ impl Output {
         self.framer().map(|framer| &mut framer.screen)
     }
 
-    /// When the screen next changes by itself.
-    pub fn deadline(&self) -> Option<Instant> {
-        match &self.display {
-            Display::Screen(framer) => framer.deadline(),
-            Display::Lines(_) => None,
+    /// `None` unless the client is on a WebSocket.
+    pub fn page_view(&mut self) -> Option<&mut PageView> {
+        match &mut self.display {
+            Display::Web(page) => Some(page),
+            _ => None,
         }
     }
 
+    /// When the scene must next be drawn, even if nothing else happens.
+    pub fn deadline(&self) -> Option<Instant> {
+        match &self.display {
+            Display::Screen(framer) => framer.deadline(),
+            Display::Web(page) => page.deadline(),
+            _ => None,
+        }
+    }
+
+    /// The display for lines. A screen writes its last words as plain text.
+    fn line_display(&self) -> &'static dyn LineDisplay {
+        match self.display {
+            Display::Screen(_) | Display::Text => ui::PLAIN,
+            Display::Speech if self.is_brief => ui::BRIEF_SPEECH,
+            Display::Speech => ui::FULL_SPEECH,
+            Display::Json => ui::JSON,
+            Display::Web(_) => json::WEB,
+        }
+    }
+}
+
+// Sending.
+impl Output {
     /// Makes the next frame a whole one.
     pub fn redraw_all(&mut self) {
         if let Some(screen) = self.screen() {
@@ -146,17 +196,25 @@ impl Output {
         }
     }
 
-    /// Has the next frame look up the ranks, and who is here, again.
-    pub fn refresh_cards(&mut self) {
-        if let Some(framer) = self.framer() {
-            framer.refresh_cards();
+    pub fn reply(&mut self, reply: &Reply, turn: &mut Turn) {
+        if let (Some(page), Reply::State { state, .. }) = (self.page_view(), reply) {
+            page.note_sent(state);
+        }
+        match self.framer() {
+            Some(framer) => framer.reply(reply, turn.now),
+            None => self.line_display().reply(reply, &mut self.lines(turn)),
         }
     }
 
-    pub fn reply(&mut self, reply: &Reply, turn: &mut Turn) {
-        match &mut self.display {
-            Display::Screen(framer) => framer.reply(reply, turn.now),
-            &mut Display::Lines(display) => display.reply(reply, &mut self.lines(turn)),
+    pub fn ask(&mut self, question: &Question, turn: &mut Turn) {
+        match self.display {
+            Display::Web(_) => json::write_question(question, &mut self.lines(turn)),
+            // The prompt says whom a message is for, and the talk stays in view.
+            Display::Screen(_) if question.kind == QuestionKind::Talk => {}
+            _ => self.reply(
+                &Reply::done(question.sentence(self.has_single_keys())),
+                turn,
+            ),
         }
     }
 
@@ -167,12 +225,10 @@ impl Output {
     }
 
     pub fn event(&mut self, event: Arc<Event>, turn: &mut Turn) {
-        match &mut self.display {
-            Display::Screen(framer) => framer.screen.event(Dated {
-                event,
-                at: turn.now.unix_ms,
-            }),
-            &mut Display::Lines(display) => display.event(&event, &mut self.lines(turn)),
+        let at = turn.now.unix_ms;
+        match self.screen() {
+            Some(screen) => screen.event(Dated { event, at }),
+            None => self.line_display().event(&event, &mut self.lines(turn)),
         }
     }
 
@@ -190,25 +246,32 @@ impl Output {
     }
 
     /// Reports one move: in words, or on the screen with an animation if the player wants one.
-    pub fn moved(&mut self, before: &Position, after: &Position, animated: bool, turn: &mut Turn) {
-        match &mut self.display {
-            Display::Screen(framer) if animated => framer.animate(*before, turn.now.instant),
-            Display::Screen(framer) => framer.stop_animation(),
-            &mut Display::Lines(display) => display.moved(before, after, &mut self.lines(turn)),
+    pub fn moved(
+        &mut self,
+        before: &Position,
+        after: &Position,
+        is_animated: bool,
+        turn: &mut Turn,
+    ) {
+        match self.framer() {
+            Some(framer) if is_animated => framer.animate(*before, turn.now.instant),
+            Some(framer) => framer.stop_animation(),
+            None => self
+                .line_display()
+                .moved(before, after, &mut self.lines(turn)),
         }
     }
 
     /// For writing lines with the ending that the reader expects.
     pub fn lines<'t>(&self, turn: &'t mut Turn) -> Lines<'t> {
-        if self.is_for_a_person() {
-            Lines::for_a_terminal(turn.out, self.terminal.size.columns())
+        if self.is_for_a_terminal() {
+            Lines::for_a_terminal(turn.out, self.terminal().size.columns())
         } else {
             Lines::for_a_program(turn.out)
         }
     }
 
-    /// Has `write` make the connection's last words. A screen prints them as plain text under its
-    /// board.
+    /// Has `write` make the connection's last words. On a screen they go under the board.
     pub fn last_words(
         &mut self,
         turn: &mut Turn,
@@ -217,15 +280,14 @@ impl Output {
         if self.is_mid_line {
             self.lines(turn).line("");
         }
-        match &mut self.display {
-            &mut Display::Lines(display) => write(display, &mut self.lines(turn)),
-            Display::Screen(framer) => {
-                framer.screen.release_terminal(turn.out);
-                write(
-                    ui::PLAIN,
-                    &mut Lines::for_a_terminal(turn.out, self.terminal.size.columns()),
-                );
+        let columns = self.terminal().size.columns();
+        let display = self.line_display();
+        match self.screen() {
+            Some(screen) => {
+                screen.release_terminal(turn.out);
+                write(display, &mut Lines::for_a_terminal(turn.out, columns));
             }
+            None => write(display, &mut self.lines(turn)),
         }
     }
 }

@@ -68,10 +68,10 @@ impl TypedLine {
     /// Acts on a key. The screen echoes it in its next frame, and any other display here.
     pub fn key(&mut self, key: Key, context: &mut Context, turn: &mut Turn) -> Progress {
         if context.output.screen().is_some() {
-            return self.act(key, context, turn);
+            return self.act(key, context);
         }
         let before = self.shown();
-        let progress = self.act(key, context, turn);
+        let progress = self.act(key, context);
         if key == Key::Enter {
             context.output.lines(turn).line("");
         } else {
@@ -80,9 +80,9 @@ impl TypedLine {
         progress
     }
 
-    fn act(&mut self, key: Key, context: &mut Context, turn: &Turn) -> Progress {
+    fn act(&mut self, key: Key, context: &mut Context) -> Progress {
         let old = self.text().to_owned();
-        let progress = self.edit(key, context, turn);
+        let progress = self.edit(key, context);
         self.follow_secret(&old);
         progress
     }
@@ -113,7 +113,7 @@ impl TypedLine {
             .filter(|&from| from < new.len());
     }
 
-    fn edit(&mut self, key: Key, context: &mut Context, turn: &Turn) -> Progress {
+    fn edit(&mut self, key: Key, context: &mut Context) -> Progress {
         let is_command = self.purpose == Purpose::Command;
         let edited = match key {
             Key::Enter => return self.finish(context),
@@ -129,7 +129,7 @@ impl TypedLine {
                 self.recall(key == Key::Up, context);
                 Ok(())
             }
-            Key::Tab if is_command => return self.complete(context, turn),
+            Key::Tab if is_command => return self.complete(context),
             _ => self.editor.edit(key),
         };
         match edited {
@@ -185,8 +185,8 @@ impl TypedLine {
     }
 
     /// Goes on with the word before the cursor, as far as all the choices agree.
-    fn complete(&mut self, context: &mut Context, turn: &Turn) -> Progress {
-        let (typed, choices) = complete(&COMMANDS, self.editor.before_cursor(), context, turn);
+    fn complete(&mut self, context: &mut Context) -> Progress {
+        let (typed, choices) = complete(&COMMANDS, self.editor.before_cursor(), context);
         let Some(first) = choices.first() else {
             return Progress::Editing;
         };

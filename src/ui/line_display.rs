@@ -11,14 +11,6 @@ use crate::term;
 /// A display that answers with whole lines and remembers nothing, so one value serves every
 /// connection. The screen is the only display that is not of this kind.
 pub trait LineDisplay: Sync {
-    /// Whether it is a protocol that a program reads, rather than words for a person.
-    fn is_protocol(&self) -> bool;
-
-    /// Whether a web page reads it, and could read no other.
-    fn is_for_a_page(&self) -> bool {
-        false
-    }
-
     /// Reports one move. A typed line may hold several moves: this is called for each, and then
     /// `reply` once.
     fn moved(&self, _before: &Position, _after: &Position, _out: &mut Lines) {}

@@ -9,12 +9,14 @@ mod event_text;
 pub mod json;
 mod line_display;
 mod menu;
-mod overview;
+
 pub mod phrases;
 mod plain;
+mod question;
 mod reply;
 pub mod reports;
 pub mod review_words;
+pub mod scene;
 pub mod screen;
 mod speech;
 mod tile_name;
@@ -25,7 +27,9 @@ pub use digits::Digits;
 pub use json::JSON;
 pub use line_display::{LineDisplay, Lines};
 pub use menu::{Menu, MenuItem, Picking, Section};
-pub use overview::{DailyFacts, Overview, PageStage};
+
 pub use plain::PLAIN;
+pub use question::{Question, QuestionKind};
 pub use reply::{Moves, Reply, Report};
+pub use scene::Scene;
 pub use speech::{BRIEF_SPEECH, FULL_SPEECH};

@@ -1,14 +1,11 @@
 //! Parts of sentences that several displays and tables use.
 
 use std::cmp::Ordering;
-use std::time::Instant;
 
 use super::digits::Digits;
 use crate::clock::{DAY_MS, Day};
 use crate::game::Variant;
-use crate::model::{
-    Course, Doing, Handle, Mode, Passed, Presence, RaceState, RaceStatus, Standing, daily_number,
-};
+use crate::model::{Course, Doing, GameState, Mode, Passed, Presence, Standing, daily_number};
 
 /// Such as `1 move` or `2 moves`.
 pub fn count(number: u64, noun: &str) -> String {
@@ -145,26 +142,11 @@ pub fn resume_hint(code: &str) -> String {
     format!("/resume {code} brings your games back. Keep it secret.")
 }
 
-/// The clock, the racer's place, and the rival just ahead or else just behind.
-pub fn race_position(race: &RaceState, racer: Handle, now: Instant) -> Option<String> {
-    let seconds_left = race.until?.saturating_duration_since(now).as_secs();
-    let standings = &race.standings;
-    let index = standings.iter().position(|it| it.is_of(racer))?;
-    let own = &standings[index];
-    let rival = standings.get(if index == 0 { 1 } else { index - 1 })?;
-    let gap = Digits::grouped(own.score.abs_diff(rival.score));
-    let comparison = match own.score.cmp(&rival.score) {
-        Ordering::Less => format!("{gap} behind"),
-        Ordering::Equal => "level with".into(),
-        Ordering::Greater => format!("{gap} ahead of"),
-    };
-    (race.status == RaceStatus::Running).then(|| {
-        format!(
-            "Place {} of {}, {comparison} {}. {} left.",
-            own.place,
-            standings.len(),
-            rival.name(),
-            time_span(seconds_left)
-        )
-    })
+/// The split that the game's last move has passed, if it has passed one.
+pub fn split_just_passed(state: &GameState) -> Option<String> {
+    let timing = state.timing?;
+    let passed = timing
+        .latest
+        .filter(|passed| passed.ms == timing.played_ms)?;
+    Some(split_sentence(state.position.variant, passed))
 }

@@ -14,10 +14,6 @@ pub static PLAIN: &dyn LineDisplay = &Plain;
 struct Plain;
 
 impl LineDisplay for Plain {
-    fn is_protocol(&self) -> bool {
-        false
-    }
-
     fn moved(&self, before: &Position, after: &Position, out: &mut Lines) {
         out.lines(board_text::last_move(before, after));
     }
@@ -29,7 +25,7 @@ impl LineDisplay for Plain {
                 out.lines(board_text::board(&state.position));
                 out.lines(board_text::ending(state));
             }
-            Reply::Done(sentence) | Reply::Question(sentence) => out.line(sentence),
+            Reply::Done(sentence) => out.line(sentence),
             Reply::Posted(event) => out.line(event_text::sentence(event)),
             Reply::Report(report) => out.lines(text::lines(&report.document(), WIDTH)),
             Reply::Error(refusal) => out.line(&refusal.message),

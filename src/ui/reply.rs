@@ -24,8 +24,7 @@ pub enum Reply {
     Done(Cow<'static, str>),
     /// Confirms what the player said or joined. It is shown among the other players' messages.
     Posted(Arc<Event>),
-    /// Asks for a confirmation, a name or a password. Only a person is asked.
-    Question(Cow<'static, str>),
+
     /// Any other answer, such as a table or a player's statistics.
     Report(Box<dyn Report>),
     Error(Refusal),

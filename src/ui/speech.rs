@@ -16,10 +16,6 @@ struct Speech {
 }
 
 impl LineDisplay for Speech {
-    fn is_protocol(&self) -> bool {
-        false
-    }
-
     fn moved(&self, before: &Position, after: &Position, out: &mut Lines) {
         PLAIN.moved(before, after, out);
     }

@@ -309,6 +309,7 @@ fn as_version_1_knew(mut reply: Value) -> Value {
         "streak",
         "recent",
         "splits",
+        "path",
     ];
     let inner: Vec<&mut Value> = match &mut reply {
         Value::Object(fields) => {

@@ -1,8 +1,9 @@
 // The code of a guest whom this browser has left. It may be their only way back, so it is shown again
 // and again until the player says that they have it.
 
-import { closeDialogs, showToCopy } from "./dialogs.js";
-import { byId, make } from "./dom.js";
+import { closeDialogs, showSheet } from "./dialogs.js";
+import { copyButtons } from "./documents.js";
+import { make } from "./dom.js";
 
 const KEY = "tilehall-codes";
 const ADVICE = "The guest you were keeps its games. This code brings them back, under Sign in.";
@@ -20,13 +21,13 @@ export function remindOfCodes() {
   if (codes.length === 0) {
     return;
   }
-  showToCopy("Keep this code", codes.join("\n"), ADVICE);
+  const block = make("pre", { class: "to-copy" }, codes.join("\n"));
   const done = make("button", {}, "I have it, or do not need it");
   done.addEventListener("click", () => {
     store([]);
     closeDialogs();
   });
-  byId("sheet-body").append(done);
+  showSheet("Keep this code", make("p", {}, ADVICE), block, copyButtons(block), done);
 }
 
 /** @returns {string[]} */

@@ -1,7 +1,7 @@
 // Buttons, forms and links that stand for commands. The server's HTML says which.
 
-import { showPage, showToCopy } from "./dialogs.js";
-import { address, closest } from "./dom.js";
+import { showPage } from "./dialogs.js";
+import { closest } from "./dom.js";
 
 /**
  * What a link to the game may ask for after its `#`. None of them makes a move or gives up a game.
@@ -36,12 +36,10 @@ export function takeRequest() {
 export function onControl(run, myName) {
   addEventListener("click", (event) => {
     const command = closest(event, "button[data-command]")?.dataset.command;
-    const host = closest(event, "[data-invite]")?.dataset.invite;
+
     const link = closest(event, "a[data-sheet]");
     if (command) {
       run(command);
-    } else if (host) {
-      showToCopy("Invite", address(`#join=${host}`).href, `In a terminal, it is /join ${host}.`);
     } else if (link instanceof HTMLAnchorElement && !event.ctrlKey && !event.metaKey) {
       event.preventDefault();
       showPage(new URL(link.href), myName());
@@ -56,7 +54,7 @@ export function onControl(run, myName) {
     }
   });
 
-  for (const dialog of document.querySelectorAll("dialog")) {
+  for (const dialog of document.querySelectorAll("dialog:not(#question)")) {
     // No password stays in a form.
     dialog.addEventListener("close", () => dialog.querySelectorAll("form").forEach((form) => form.reset()));
   }

@@ -3,6 +3,8 @@
 import { byId, byIdAs, closest, make } from "./dom.js";
 import { fetchMain } from "./pages.js";
 
+/** @import { Question } from "./protocol.js" */
+
 /** Lets buttons open and close dialogs. A tap beside one closes it too. */
 export function setUpDialogs() {
   addEventListener("click", (event) => {
@@ -31,18 +33,29 @@ export function closeDialogs() {
 }
 
 /**
- * @param {string} question
- * @param {string} yes The label of the button that agrees.
- * @returns {Promise<boolean>}
+ * Asks one of the server's questions.
+ * @param {Question} question
+ * @returns {Promise<string | null>} The line that answers it, or null if the player cancels.
  */
-export function confirmed(question, yes) {
+export function answerTo({ kind, text, label, complaint }) {
   const dialog = byIdAs("question", HTMLDialogElement);
-  byId("question-text").textContent = question;
-  byId("question-yes").textContent = yes;
+  const input = byIdAs("question-input", HTMLInputElement);
+  const isTyped = kind !== "confirm";
+  byId("question-text").textContent = `${complaint ?? ""} ${text}`.trim();
+  byId("question-yes").textContent = isTyped ? "OK" : label;
+  input.hidden = !isTyped;
+  input.type = kind === "password" ? "password" : "text";
   dialog.returnValue = "";
   dialog.showModal();
+  // Enter must not agree to what cannot be taken back.
+  byId(isTyped ? "question-input" : "question-no").focus();
   return new Promise((resolve) => {
-    dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes"), { once: true });
+    const answer = () => {
+      const typed = isTyped ? input.value : "y";
+      input.value = "";
+      resolve(dialog.returnValue === "yes" && typed ? typed : null);
+    };
+    dialog.addEventListener("close", answer, { once: true });
   });
 }
 
@@ -80,31 +93,4 @@ export async function showPage(url, me) {
   const title = main.querySelector("h1");
   title?.remove();
   showSheet(title?.textContent ?? "", ...main.childNodes);
-}
-
-/**
- * Text to pass on, with the ways that this browser has to do so.
- * @param {string} title
- * @param {string} text
- * @param {string} [advice]
- */
-export function showToCopy(title, text, advice = "") {
-  const block = make("pre", { class: "to-copy" }, text);
-  const copy = make("button", { class: "main" }, "Copy");
-  copy.addEventListener("click", async () => {
-    getSelection()?.selectAllChildren(block);
-    // The clipboard is there only under HTTPS. Elsewhere the older way copies what is selected.
-    const isCopied = await navigator.clipboard?.writeText(text).then(
-      () => true,
-      () => false,
-    );
-    copy.textContent = isCopied || document.execCommand("copy") ? "Copied" : "Selected";
-  });
-  const buttons = make("div", { class: "buttons" }, copy);
-  if ("share" in navigator) {
-    const send = make("button", {}, "Send");
-    send.addEventListener("click", () => navigator.share({ text }).catch(() => {}));
-    buttons.append(send);
-  }
-  showSheet(title, make("p", {}, advice), block, buttons);
 }

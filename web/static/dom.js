@@ -40,14 +40,15 @@ export function make(tag, attributes = {}, ...children) {
 }
 
 /**
- * A button that runs a line of the protocol.
- * @param {string} label
- * @param {string} command
- * @param {string} [className]
- * @returns {HTMLButtonElement}
+ * Replaces an element's children, unless the new ones are the same. So a button keeps its focus.
+ * @param {HTMLElement} element
+ * @param {Node[]} children
  */
-export function commandButton(label, command, className = "") {
-  return make("button", { type: "button", "data-command": command, class: className }, label);
+export function replaceIfChanged(element, children) {
+  const old = element.childNodes;
+  if (old.length !== children.length || children.some((child, index) => !child.isEqualNode(old[index]))) {
+    element.replaceChildren(...children);
+  }
 }
 
 /**

@@ -1,13 +1,14 @@
 // The game's page: it joins the socket, the board and the controls.
 
-import { cardFor, farewellCard, showCard, winCard } from "./card.js";
+import { cardParts, farewellCard, showCard } from "./card.js";
 import { remindOfCodes } from "./codes.js";
 import { onControl, takeRequest } from "./controls.js";
-import { closeDialogs, confirmed, openDialog, setUpDialogs } from "./dialogs.js";
-import { address, byId, byIdAs, closest } from "./dom.js";
+import { answerTo, closeDialogs, openDialog, setUpDialogs } from "./dialogs.js";
+import { actionButton } from "./documents.js";
+import { address, byId, byIdAs, closest, replaceIfChanged } from "./dom.js";
 import { onKey } from "./keys.js";
-import { questionBefore } from "./questions.js";
-import { refreshRanks } from "./ranks.js";
+
+import { showRanks } from "./ranks.js";
 import { complain, showReply } from "./replies.js";
 import { speakMove } from "./scores.js";
 import { Socket } from "./socket.js";
@@ -15,7 +16,7 @@ import { Stage } from "./stage.js";
 import { onSwipe } from "./swipes.js";
 import { hear, onLine, openTalk, say } from "./talk.js";
 
-/** @import { Direction, Reply, ServerEvent, View } from "./protocol.js" */
+/** @import { Direction, Question, Reply, ServerEvent, View } from "./protocol.js" */
 /** @import { Farewell } from "./socket.js" */
 
 /** `m` and `c` act only after this long with no other key, so that a password typed on the board is not shouted. */
@@ -26,25 +27,24 @@ const SHORTCUTS = {
   m: () => hasPaused() && openDialog("menu"),
   c: () => hasPaused() && openTalk(""),
   "/": () => openTalk("/"),
-  n: () => run("/new"),
-  u: () => run("/undo"),
+
   t: () => byId("tables").click(),
-  v: () => document.querySelector("#card form button")?.dispatchEvent(new MouseEvent("click")),
+
   "?": () => run("/help"),
 };
 
 const stage = new Stage();
 /** Whether the hall's first view has come since the link opened. */
 let hasArrived = false;
-/** The id of a game that has just been won, while its board waits for the player to go on. */
-let wonGame = "";
+/** How many commands wait for their replies. Until those come, the board may be about to change. */
+let commandsOut = 0;
 let lastKeyAt = -Infinity;
 /** @type {Farewell | null} */
 let farewell = null;
 /** What the page's address asks for. It is run once the player is known. */
 let request = takeRequest();
 
-const socket = new Socket("ws", {
+const socket = new Socket("ws?ask", {
   opened() {
     farewell = null;
     byId("offline").hidden = true;
@@ -53,6 +53,7 @@ const socket = new Socket("ws", {
   closed(reason) {
     hasArrived = false;
     farewell = reason;
+    byIdAs("question", HTMLDialogElement).close();
     byId("offline").hidden = reason !== null;
     draw();
   },
@@ -64,7 +65,6 @@ function heard(event) {
   hear(event, { isOld: !hasArrived });
   if (event.event === "race_start") {
     closeDialogs();
-    wonGame = "";
     say("Go!");
   }
   if (event.event === "race_end") {
@@ -74,7 +74,6 @@ function heard(event) {
     hasArrived = true;
     showPlayer(event);
     runRequest();
-    showRanks();
   }
   draw();
 }
@@ -90,9 +89,6 @@ function move(direction) {
   socket.askQuickly(direction, (reply) => {
     const state = reply?.type === "state" ? reply : null;
     if (state) {
-      if (state.won && !stage.moves.state?.won && state.mode !== "race" && !state.over) {
-        wonGame = state.id;
-      }
       speakMove(state);
     }
     stage.moves.answer(state);
@@ -100,42 +96,44 @@ function move(direction) {
       showNote(reply);
     }
     draw();
-    showRanks();
   });
-}
-
-/** @returns {boolean} */
-function isCelebrating() {
-  return stage.moves.state?.id === wonGame && stage.moves.state.won;
 }
 
 /** @returns {boolean} */
 function takesMoves() {
-  const { view } = stage;
-  const isWaiting = view?.race && view.race.status !== "running";
-  return !isCelebrating() && !isWaiting && view?.player === view?.name;
+  return stage.view?.takes_moves === true && commandsOut === 0;
 }
 
 /** @param {string} line */
-async function run(line) {
-  const question = questionBefore(line, stage.moves.state, stage.view);
-  if (question && !(await confirmed(question.text, question.yes))) {
-    return;
-  }
+function run(line) {
+  commandsOut += 1;
   socket.ask(line, (reply) => {
+    commandsOut -= 1;
     if (!reply) {
-      complain(line, "There is no link to the server just now.");
+      complain("There is no connection to the server just now.");
+    } else if (reply.type === "question") {
+      ask(reply);
     } else if (reply.type === "state") {
       closeDialogs();
-      wonGame = "";
       stage.moves.follow(reply);
       say("");
       showNote(reply);
     } else {
-      showReply(line, reply);
+      showReply(reply);
     }
     draw();
   });
+}
+
+/** @param {Question} question */
+async function ask(question) {
+  const answer = await answerTo(question);
+  if (answer === null) {
+    // A blank line cancels. Whatever dialog asked stays open.
+    socket.askQuickly(" ", () => {});
+  } else {
+    run(answer);
+  }
 }
 
 function runRequest() {
@@ -157,12 +155,6 @@ function hasPaused() {
   return performance.now() - lastKeyAt >= PAUSE_MS;
 }
 
-function showRanks() {
-  if (hasArrived && stage.moves.state) {
-    refreshRanks(socket, stage.moves.state);
-  }
-}
-
 /** @param {View} view */
 function showPlayer(view) {
   byId("me").textContent = view.name;
@@ -180,11 +172,15 @@ function draw() {
   if (farewell) {
     showCard(farewellCard(farewell.reason));
   } else if (state && view) {
-    showCard(isCelebrating() ? winCard(state) : cardFor(state, view));
-    const isAway = view.stage === "race" || view.stage === "watching" || state.mode === "daily";
-    byId("new").hidden = isAway;
-    byId("leave").hidden = !isAway && view.stage !== "retry";
-    byId("bench").hidden = state.mode !== "practice" || isAway;
+    showCard(cardParts(view.card, view.actions));
+    showRanks(view, state);
+    // A card has all the actions. Otherwise the first is in the toolbar, and the others above it.
+    const [first, ...others] = view.card ? [] : view.actions;
+    replaceIfChanged(byId("first-action"), first ? [actionButton(first)] : []);
+    replaceIfChanged(
+      byId("other-actions"),
+      others.map((action) => actionButton(action, "small")),
+    );
   }
 }
 
@@ -198,8 +194,9 @@ onSwipe(byId("play"), {
   move,
 });
 onKey((event, direction) => {
-  const goesOn = event.key === "Enter" && isCelebrating() && !closest(event, "button, a");
-  const shortcut = goesOn ? () => run("/continue") : SHORTCUTS[event.key];
+  const isOnControl = event.key === "Enter" && closest(event, "button, a");
+  const button = isOnControl ? null : document.querySelector(`#play [data-key="${CSS.escape(event.key)}"]`);
+  const shortcut = button instanceof HTMLElement ? () => button.click() : SHORTCUTS[event.key];
   if (direction) {
     move(direction);
   } else {

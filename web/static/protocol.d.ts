@@ -45,11 +45,36 @@ export interface Race {
   status: "lobby" | "countdown" | "running" | "over";
   ms: number | null;
   goal: number;
+  title: string;
   course: string;
   host: string | null;
   round: number | null;
   standings: Standing[];
   rivals: { name: string; ghost: boolean; board: number[] }[];
+}
+
+/** Something that the player can do: a line to send, or a page to open. */
+export interface Action {
+  label: string;
+  command: string;
+  key: string | null;
+  path: string | null;
+}
+
+/** The next line answers it: `y` confirms, and a blank line cancels. */
+export interface Question {
+  type: "question";
+  kind: "confirm" | "word" | "password" | "talk";
+  text: string;
+  label: string;
+  complaint: string | null;
+}
+
+/** What a reply says. One with no title is a short message. */
+export interface ReplyDocument {
+  title: string;
+  html: string;
+  words: string;
 }
 
 export interface View {
@@ -59,9 +84,19 @@ export interface View {
   guest: boolean;
   kept: boolean;
   online: number;
-  stage: "own" | "retry" | "watching" | "race";
+  /** Such as `own`, `retry`, `watching` or `race`. */
+  stage: string;
   player: string;
   best: number;
+  /** Whether the score on the board counts towards `best`. */
+  counts: boolean;
+  labels: string[];
+  takes_moves: boolean;
+  actions: Action[];
+  card: { title: string; html: string } | null;
+  ranks: { rank: number; name: string; score: number; own: boolean }[];
+  /** Whether the own row of `ranks` can show the score on the board. */
+  own_rank_is_live: boolean;
   daily: { number: number; streak: number; minutes_left: number } | null;
   race: Race | null;
   state?: State;
@@ -70,13 +105,12 @@ export interface View {
 export type ServerEvent =
   | View
   | { type: "event"; event: "shout" | "tell" | "say"; from: string; text: string }
-  | { type: "event"; event: "invite"; from: string }
-  | { type: "event"; event: "announce" | "feed" | "notice"; text: string }
+  | { type: "event"; event: "invite" | "announce" | "feed" | "notice"; line: string; action?: Action }
   | { type: "event"; event: "watch" | "race_start"; state: State }
   | { type: "event"; event: "race" | "race_end" }
   | { type: "event"; event: "bye"; reason: string; cause: string };
 
-export interface Hello {
+export interface Hello extends ReplyDocument {
   type: "hello";
   name: string;
   guest: boolean;
@@ -84,23 +118,14 @@ export interface Hello {
   message?: string;
 }
 
-export interface TopRow {
-  rank: number;
-  name: string;
-  score: number;
-}
-
 export type Reply =
   | State
   | Hello
-  | { type: "ok" | "error"; message: string }
-  | { type: "bye" }
-  | { type: "link"; code: string; path: string }
+  | Question
+  | { type: "ok" | "error"; message: string; line?: string }
   | { type: "replay"; path: string }
-  | { type: "share"; text: string; path: string }
-  | { type: "top"; rows: TopRow[]; you: TopRow | null; words: string }
-  // Any other reply is shown by its words, so a new one needs no code here.
-  | { type: "help"; words: string };
+  // Any other reply is shown by its document, so a new one needs no code here.
+  | ({ type: "bye" | "help" } & ReplyDocument);
 
 /** One position of a finished game, and the move that came next. */
 export interface ReplayPosition {

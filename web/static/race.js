@@ -28,9 +28,9 @@ export class RacePanel {
     scrollToOwnRow(byId("race-standings"));
     this.#showRivals(race, game);
     const endsAt = race.ms === null ? null : performance.now() + race.ms;
-    showClock(race, endsAt);
+    showClock(endsAt);
     if (endsAt !== null) {
-      this.#ticker = setInterval(() => showClock(race, endsAt), TICK_MS);
+      this.#ticker = setInterval(() => showClock(endsAt), TICK_MS);
     }
   }
 
@@ -55,7 +55,7 @@ export class RacePanel {
  * @param {string} player Whose row is marked.
  * @returns {HTMLElement}
  */
-export function standingsTable(race, player) {
+function standingsTable(race, player) {
   const headings = ["#", "Racer", "Score", ...(race.host ? ["Points"] : [])];
   const head = make("tr", {}, ...headings.map((text) => make("th", { scope: "col" }, text)));
   const rows = race.standings.map((standing) => {
@@ -73,7 +73,7 @@ export function standingsTable(race, player) {
  * @param {Pick<Standing, "name" | "ghost">} racer
  * @returns {string}
  */
-export function racerName({ name, ghost }) {
+function racerName({ name, ghost }) {
   return ghost ? `${name}'s ghost` : name;
 }
 
@@ -94,15 +94,8 @@ function addRival() {
   return { figure, caption, board: new Board(element) };
 }
 
-/**
- * @param {Race} race
- * @param {number | null} endsAt
- */
-function showClock(race, endsAt) {
+/** @param {number | null} endsAt */
+function showClock(endsAt) {
   const seconds = endsAt === null ? null : Math.max(0, Math.ceil((endsAt - performance.now()) / 1000));
   byId("race-clock").textContent = seconds === null ? "" : clock(seconds);
-  const countdown = document.getElementById("countdown");
-  if (countdown && race.status === "countdown") {
-    countdown.textContent = String(seconds || "Go");
-  }
 }

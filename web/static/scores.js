@@ -12,11 +12,10 @@ const WORDS = { w: "Up", a: "Left", s: "Down", d: "Right" };
  * @param {View | null} view
  */
 export function showScores(state, view) {
-  const counts = state.mode === "solo" || state.mode === "daily";
-  byId("title").textContent = view?.race && state.mode !== "race" ? "Race" : state.title;
-  byId("kind").textContent = kind(state, view);
+  byId("title").textContent = view?.race?.title ?? state.title;
+  byId("kind").textContent = view?.labels.join(" · ") ?? "";
   byId("score").textContent = grouped(state.score);
-  byId("best").textContent = grouped(Math.max(view?.best ?? 0, counts ? state.score : 0));
+  byId("best").textContent = grouped(Math.max(view?.best ?? 0, view?.counts ? state.score : 0));
   byId("moves").textContent = grouped(state.moves);
   byId("time").textContent = state.ms === null ? "" : clock(Math.floor(state.ms / 1000));
   showNext(state.game, state.next);
@@ -63,22 +62,4 @@ export function speakMove(state) {
  */
 function name(value) {
   return value < 0 ? `black ${-value}` : String(value);
-}
-
-/**
- * @param {State} state
- * @param {View | null} view
- * @returns {string}
- */
-function kind(state, view) {
-  if (view && view.player !== view.name) {
-    return `Watching ${view.player}`;
-  }
-  if (view?.stage === "retry") {
-    return "Trying again";
-  }
-  if (view?.daily) {
-    return `Daily #${view.daily.number}`;
-  }
-  return { solo: "", practice: "Practice", daily: "Daily", race: "Race" }[state.mode];
 }

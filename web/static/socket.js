@@ -28,6 +28,8 @@ export class Socket {
   /** @type {WebSocket | null} */
   #socket = null;
   #isGreeted = false;
+  /** The last reply was a question, so the next line is taken as its answer. */
+  #isAsked = false;
   /** @type {Waiting[]} One for each line that has no reply yet. */
   #waiting = [];
   /** @type {Farewell | null} */
@@ -112,7 +114,9 @@ export class Socket {
       return;
     }
     if (this.#isGreeted) {
-      this.askQuickly("/whoami", () => {});
+      if (!this.#isAsked && this.#waiting.length === 0) {
+        this.askQuickly("/whoami", () => {});
+      }
     } else if (!this.#farewell || this.#farewell.cause === "idle") {
       this.open();
     }
@@ -133,6 +137,7 @@ export class Socket {
       if (message.type === "bye") {
         this.#farewell = { reason: "You have left the hall.", cause: "quit" };
       }
+      this.#isAsked = message.type === "question";
       this.#waiting.shift()?.answered(message);
     }
     this.#watch();
@@ -146,6 +151,7 @@ export class Socket {
     }
     this.#socket = null;
     this.#isGreeted = false;
+    this.#isAsked = false;
     for (const { answered } of this.#waiting.splice(0)) {
       answered(null);
     }

@@ -1,15 +1,13 @@
 // The hall's talk, the line under the scores, and the command line.
 
-import { byId, byIdAs, commandButton, make } from "./dom.js";
+import { actionButton } from "./documents.js";
+import { byId, byIdAs, make } from "./dom.js";
 
 /** @import { ServerEvent } from "./protocol.js" */
 
 const MOST_LINES = 100;
 const MESSAGE_MS = 8000;
 const VERBS = { shout: "", say: " says", tell: " tells you" };
-/** The way into a race, at the end of a sentence of the server's. No name can hold a slash. */
-const WAY_IN = /: (\/race|\/join [\w-]+)$/;
-const HOLDS_PASSWORD = /^\s*\/\s*(login|register|password)\s/i;
 
 let messageTimer = 0;
 
@@ -52,8 +50,11 @@ export function addLine(line) {
 /** @param {(line: string) => void} run Gets each line that is typed, as a command. */
 export function onLine(run) {
   const input = byIdAs("line", HTMLInputElement);
+  // The server lists the commands that take a password.
+  const masked = input.dataset.masks?.split(" ") ?? [];
   input.addEventListener("input", () => {
-    input.type = HOLDS_PASSWORD.test(input.value) ? "password" : "text";
+    const command = /^\s*\/\s*(\S+)\s/.exec(input.value)?.[1].toLowerCase() ?? "";
+    input.type = masked.includes(command) ? "password" : "text";
   });
   input.addEventListener("keydown", (event) => {
     if (event.key === "Escape") {
@@ -95,31 +96,12 @@ function closeTalk() {
  * @returns {HTMLElement | null}
  */
 function lineFor(event) {
-  switch (event.event) {
-    case "shout":
-    case "say":
-    case "tell":
-      return make("p", {}, make("b", {}, event.from), `${VERBS[event.event]}: `, make("bdi", {}, event.text));
-    case "invite":
-      return news(`${event.from} invites you to a race: /join ${event.from}`);
-    case "announce":
-      return make("p", { class: "news" }, `From the operator: ${event.text}`);
-    case "feed":
-    case "notice":
-      return news(event.text);
-    default:
-      return null;
+  if ("line" in event) {
+    const button = event.action ? [" ", actionButton(event.action, "small")] : [];
+    return make("p", { class: "news" }, event.line, ...button);
   }
-}
-
-/**
- * @param {string} text
- * @returns {HTMLElement}
- */
-function news(text) {
-  const command = WAY_IN.exec(text)?.[1];
-  if (!command) {
-    return make("p", { class: "news" }, text);
+  if ("from" in event) {
+    return make("p", {}, make("b", {}, event.from), `${VERBS[event.event]}: `, make("bdi", {}, event.text));
   }
-  return make("p", { class: "news" }, text.replace(WAY_IN, " "), commandButton("Join", command, "small"));
+  return null;
 }

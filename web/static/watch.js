@@ -1,6 +1,6 @@
 // The watching page. It takes no seat, and keeps looking for a game while there is none.
 
-import { cardFor, showCard } from "./card.js";
+import { cardParts, showCard } from "./card.js";
 import { byId, make } from "./dom.js";
 import "./live.js";
 import { Socket } from "./socket.js";
@@ -66,7 +66,7 @@ function draw() {
     return;
   }
   stage.showScores();
-  showCard(cardFor(state, stage.view));
+  showCard(cardParts(stage.view.card, []));
   if (wanted === "" && state.over && !stage.view.race) {
     lookLater();
   }

@@ -28,7 +28,7 @@ test("a browser races real telnet", async (t) => {
   const name = await page.textContent("#me");
   await until("telnet hears the result", () => screen.includes(`${name} wins`));
   await press(page, "Rematch");
-  await shows(page, "#card", "Waiting for racers");
+  await shows(page, "#card", "Lobby closes in");
 });
 
 test("a visitor joins a hosted race from the list, and hosts one", async (t) => {
@@ -84,10 +84,10 @@ test("the daily is played, shared and reviewed", async (t) => {
   await press(page, "Share");
   await shows(page, ".to-copy", `${hall.url}#daily=threes`);
   await page.keyboard.press("Escape");
-  await press(page, "Review");
+  await page.getByRole("link", { name: "Review" }).click();
   await shows(page, ".figures", "Accuracy");
   await page.getByRole("link", { name: "Try from here" }).click();
-  await shows(page, "#kind", "Trying again");
+  await shows(page, "#kind", "Retry of move");
 });
 
 test("a game's page opens at a move, steps, plays and leads to its ghost", async (t) => {
@@ -131,7 +131,7 @@ test("a table on the wall and a watched game keep themselves up to date, and tak
   await watcher.goto(`${hall.url}watch/ada`);
   await shows(watcher, "#card", "not online");
   const ada = await hall.bot("ada");
-  await shows(watcher, "#kind", "Watching ada");
+  await shows(watcher, "#kind", "Watching ~ada");
   const state = await ada("wasd".repeat(5));
   await movesAre(watcher, state.moves);
   assert.deepEqual(await boardOf(watcher), state.board);

@@ -80,7 +80,7 @@ test("a link that dies between the answers to two quick moves is found out too",
   const hall = await Hall.start(t);
   const context = await hall.browser(PHONE);
   let sent = 0;
-  await context.routeWebSocket(/ws$/, (near) => {
+  await context.routeWebSocket(/ws\?ask$/, (near) => {
     const far = near.connectToServer();
     near.onMessage((line) => (line.length === 1 && ++sent === 2) || far.send(line));
   });
@@ -105,7 +105,7 @@ test("a tab that was closed as idle comes back with the next key, and asks nothi
   const context = await hall.browser();
   const links = [];
   const sent = [];
-  await context.routeWebSocket(/ws$/, (near) => {
+  await context.routeWebSocket(/ws\?ask$/, (near) => {
     const far = near.connectToServer();
     near.onMessage((line) => far.send(line) ?? sent.push(line));
     links.push(near);

@@ -76,7 +76,7 @@ for (const [device, options] of Object.entries({ phone: PHONE, sideways: SIDEWAY
       };
       for (const [name, path] of Object.entries(pages)) {
         await page.goto(hall.url + path);
-        await shows(page, "h1", name === "watch" ? "Watching ada" : /./);
+        await shows(page, "h1", name === "watch" ? "Watching ~ada" : /./);
         await look(name);
       }
     });

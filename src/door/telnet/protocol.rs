@@ -92,7 +92,7 @@ impl TelnetDoor {
             self.stage = Stage::Refused;
             return;
         };
-        if let Client::Person(_) = client {
+        if let Client::Terminal(_) = client {
             self.raw_guess = Some(RawGuess::new(turn.now.instant));
         }
         let start = turn.out.len();
@@ -259,7 +259,7 @@ impl Door for TelnetDoor {
                     && std::env::var_os("TILEHALL_TEST_PANIC").is_some()
                     && let Some(session) = self.session()
                 {
-                    session.panic_under_lock();
+                    session.panic_under_lock(turn.now);
                 }
                 self.byte(byte, before_lf, turn);
             }
@@ -327,7 +327,7 @@ impl Door for TelnetDoor {
         }
         match &self.stage {
             Stage::Opening { opening, .. } if opening.deadline() <= now => {
-                self.open(Client::Person(self.terminal()), turn);
+                self.open(Client::Terminal(self.terminal()), turn);
             }
             Stage::Open(session)
                 if self.passing_deadline(session).is_some_and(|due| due <= now) =>

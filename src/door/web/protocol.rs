@@ -12,7 +12,7 @@ use crate::door::Door;
 use crate::door_kind::DoorKind;
 use crate::hub::{BrowserClaim, Credentials, Entrance, Hub, Seat};
 use crate::model::Refusal;
-use crate::session::{Client, Overviews, Session, Turn};
+use crate::session::{Client, Session, Turn};
 use crate::term::{LineFault, MAX_LINE_BYTES};
 use crate::ui::{Lines, json};
 
@@ -32,12 +32,13 @@ pub struct Visit {
     pub hub: Arc<Hub>,
     pub address: IpAddr,
     pub caller: Caller,
+    pub client: Client,
 }
 
 /// The door for browsers. Each text message is one line of the JSON protocol.
 pub struct WebDoor {
     stage: Stage,
-    overviews: Overviews,
+
     framer: LineFramer,
     /// Answers to pings, which go out after the session's lines.
     pongs: Vec<u8>,
@@ -68,7 +69,7 @@ impl WebDoor {
     pub fn new(visit: Visit) -> Self {
         Self {
             stage: Stage::Arriving(Box::new(visit)),
-            overviews: Overviews::default(),
+
             framer: LineFramer::default(),
             pongs: Vec::new(),
             unfinished: None,
@@ -93,7 +94,7 @@ impl WebDoor {
             address: visit.address,
         };
         match credentials.and_then(|it| Seat::take(visit.hub.clone(), entrance, it, turn.now)) {
-            Ok(seat) => self.stage = Stage::Open(Session::new(seat, Client::Page, turn)),
+            Ok(seat) => self.stage = Stage::Open(Session::new(seat, visit.client, turn)),
             Err(refusal) => {
                 json::write_refusal(&refusal, &mut Lines::for_a_program(turn.out));
                 self.ending = Some((CloseCode::Policy, "Refused."));
@@ -183,7 +184,7 @@ impl Door for WebDoor {
         }
         if let Stage::Open(session) = &mut self.stage {
             session.settle(turn);
-            session.show_overview(&mut self.overviews, turn);
+
             if session.has_ended() {
                 self.ending.get_or_insert((CloseCode::Normal, ""));
             }
@@ -203,14 +204,10 @@ impl Door for WebDoor {
         let Stage::Open(session) = &self.stage else {
             return None;
         };
-        [
-            session.deadline(),
-            self.overviews.deadline(),
-            self.message_deadline(),
-        ]
-        .into_iter()
-        .flatten()
-        .min()
+        [session.deadline(), self.message_deadline()]
+            .into_iter()
+            .flatten()
+            .min()
     }
 
     fn has_ended(&self) -> bool {

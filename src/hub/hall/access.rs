@@ -2,18 +2,18 @@
 
 use super::coordinator::Hall;
 use super::player::Player;
+use super::{moves, naming};
 use crate::clock::Now;
-use crate::model::{Cause, Fingerprint, Keyring, PlayerId, Refusal, WayIn, WaysIn};
+use crate::model::{Cause, Farewell, Fingerprint, Keyring, PlayerId, Refusal, WayIn, WaysIn};
 use crate::name::Name;
 use crate::secret::{Code, CodeHash};
 
 /// The hall, lent to one connection for changing ways in. It leaves nobody without one: a guest
 /// whose last is taken gets a fresh code, and an account's last cannot be taken.
 pub struct Access<'a> {
-    pub hall: &'a mut Hall,
-    /// Their ticket has been checked.
-    pub me: PlayerId,
-    pub now: Now,
+    hall: &'a mut Hall,
+    me: PlayerId,
+    now: Now,
 }
 
 /// The ways in that registering or a new password has ended, beside the password and resume codes.
@@ -54,10 +54,14 @@ impl Ended {
     }
 }
 
-impl Access<'_> {
+impl<'a> Access<'a> {
+    pub fn new(hall: &'a mut Hall, me: PlayerId, now: Now) -> Self {
+        Self { hall, me, now }
+    }
+
     /// Makes a guest's name their own. Without a password, the connection's key must be theirs.
     pub fn register(&mut self, name: Name, password: Option<WayIn>) -> Result<Ended, Refusal> {
-        self.hall.check_guest_name(self.me, name)?;
+        naming::check_guest_name(self.hall, self.me, name)?;
         let ended = self.replace_all(password)?;
         let now = self.now;
         self.hall
@@ -72,12 +76,13 @@ impl Access<'_> {
 
     /// For an account that has only keys.
     pub fn set_first_password(&mut self, password: WayIn) -> Result<Ended, Refusal> {
-        self.keyring()?.check_may_change()?;
+        keyring(self.hall, self.me)?.check_may_change()?;
         self.replace_all(Some(password))
     }
 
     /// Returns a code that works once.
     pub fn add_link(&mut self) -> Result<Code, Refusal> {
+        moves::admit_guest(self.hall, self.me, self.now)?;
         let code = Code::random();
         let mut ways_in = self.ways_in_of(self.me)?;
         ways_in.add_link(code.hash(), self.now.unix_ms);
@@ -102,9 +107,9 @@ impl Access<'_> {
     /// Adds the connection's key, and takes it from whoever had it. They must be in memory. Returns
     /// their fresh code, if they are a guest with games who had no other way in.
     pub fn add_key(&mut self) -> Result<Option<Code>, Refusal> {
-        let directory = self.hall.directory();
-        let key = directory.key_to_add(self.me)?;
-        let holder = directory.roster.with_key(key).map(Player::id);
+        moves::admit_guest(self.hall, self.me, self.now)?;
+        let key = key_to_add(self.hall, self.me)?;
+        let holder = self.hall.roster.with_key(key).map(Player::id);
         let mut own = self.ways_in_of(self.me)?;
         own.add_key(key)?;
         let code = match holder {
@@ -117,7 +122,7 @@ impl Access<'_> {
 
     /// Returns the player's fresh code, if they are a guest who had no other way in.
     pub fn remove_key(&mut self, key: Fingerprint) -> Result<Option<Code>, Refusal> {
-        self.keyring()?.check_may_change()?;
+        keyring(self.hall, self.me)?.check_may_change()?;
         self.take_key(self.me, key)
     }
 
@@ -137,12 +142,12 @@ impl Access<'_> {
         let code = self.take_way_in(holder, &way_in, needs_code)?;
         let mut own = self.ways_in_of(self.me)?;
         own.add_browser(browser);
-        self.hall.set_ways_in(self.me, own, self.now);
+        set_ways_in(self.hall, self.me, own, self.now);
         Ok(code)
     }
 
     fn take_key(&mut self, holder: PlayerId, key: Fingerprint) -> Result<Option<Code>, Refusal> {
-        let needs_code = self.hall.directory().needs_code_without(holder, key)?;
+        let needs_code = needs_code_without(self.hall, holder, key)?;
         self.take_way_in(holder, &WayIn::Key(key), needs_code)
     }
 
@@ -158,13 +163,13 @@ impl Access<'_> {
         if let Some(code) = code {
             ways_in.add_code(code.hash());
         }
-        self.hall.set_ways_in(holder, ways_in, self.now);
+        set_ways_in(self.hall, holder, ways_in, self.now);
         Ok(code)
     }
 
     /// Leaves only `password` and the key or browser in use.
     fn replace_all(&mut self, password: Option<WayIn>) -> Result<Ended, Refusal> {
-        let key = self.keyring()?.own_key().map(WayIn::Key);
+        let key = keyring(self.hall, self.me)?.own_key().map(WayIn::Key);
         if password.is_none() && key.is_none() {
             return Cause::BadArgument.refuse("That needs a password.");
         }
@@ -173,6 +178,7 @@ impl Access<'_> {
         let ended = Ended::between(&self.ways_in_of(self.me)?, &new);
         self.keep_with(new);
         self.hall
+            .roster
             .change_visitor(self.me, |visitor| visitor.has_shown_ownership = true);
         Ok(ended)
     }
@@ -181,11 +187,11 @@ impl Access<'_> {
     fn keep_with(&mut self, ways_in: WaysIn) {
         self.hall
             .update_player(self.me, self.now, Player::reserve_id);
-        self.hall.set_ways_in(self.me, ways_in, self.now);
+        set_ways_in(self.hall, self.me, ways_in, self.now);
     }
 
     fn player(&self, id: PlayerId) -> Result<&Player, Refusal> {
-        self.hall.directory().roster.player(id)
+        self.hall.roster.player(id)
     }
 
     fn ways_in_of(&self, id: PlayerId) -> Result<WaysIn, Refusal> {
@@ -193,11 +199,69 @@ impl Access<'_> {
     }
 
     fn browser(&self) -> Result<Option<CodeHash>, Refusal> {
-        Ok(self.hall.directory().roster.visitor(self.me)?.browser)
+        Ok(self.hall.roster.visitor(self.me)?.browser)
     }
+}
 
-    fn keyring(&self) -> Result<Keyring, Refusal> {
-        let directory = self.hall.directory();
-        directory.keyring(self.me, directory.roster.visitor(self.me)?)
+/// What a connection may know of its player's credentials.
+pub fn keyring(hall: &Hall, me: PlayerId) -> Result<Keyring, Refusal> {
+    let visitor = hall.roster.visitor(me)?;
+    let player = hall.roster.player(visitor.reads.unwrap_or(me))?;
+    let ways_in = &player.profile().ways_in;
+    let in_use = visitor.key;
+    Ok(Keyring {
+        keys: ways_in.keys().collect(),
+        in_use,
+        has_password: ways_in.has_password(),
+        may_change: player.handle().guest
+            || visitor.has_shown_ownership
+            || in_use.is_some_and(|key| ways_in.has_key(key)),
+    })
+}
+
+/// The connection's key, if its player may add it.
+pub fn key_to_add(hall: &Hall, me: PlayerId) -> Result<Fingerprint, Refusal> {
+    let keyring = keyring(hall, me)?;
+    let Some(key) = keyring.in_use else {
+        return Cause::NotAllowed.refuse(
+            "This connection has no key. Come by ssh with the key, /login or /resume, and add it there.",
+        );
+    };
+    if keyring.own_key().is_some() {
+        return Cause::NotAllowed.refuse("This connection's key is yours already.");
     }
+    keyring.check_may_change()?;
+    Ok(key)
+}
+
+/// Whether taking `key` from a player must get them a fresh code: they are a guest who has
+/// games, or may yet have, and no other way in. It refuses an account's last way in.
+pub fn needs_code_without(hall: &Hall, id: PlayerId, key: Fingerprint) -> Result<bool, Refusal> {
+    let player = hall.roster.player(id)?;
+    let handle = player.handle();
+    let is_last = player
+        .profile()
+        .ways_in
+        .is_last(&WayIn::Key(key), handle.guest);
+    if is_last && !handle.guest {
+        return Cause::NotAllowed.refuse(format!(
+            "That key is the only way into {handle}. As {handle}, first set a /password or add another key."
+        ));
+    }
+    Ok(is_last && (player.is_kept() || hall.roster.is_online(id)))
+}
+
+/// The one way to change a player's credentials. A read-only connection whose key is no longer among
+/// them is ended.
+pub fn set_ways_in(hall: &mut Hall, id: PlayerId, ways_in: WaysIn, now: Now) {
+    for reader in hall.roster.readers_of(id) {
+        if let Ok(visitor) = hall.roster.visitor(reader)
+            && !visitor.key.is_some_and(|key| ways_in.has_key(key))
+        {
+            visitor.bell.send_away(Farewell::KeyRemoved);
+        }
+    }
+    hall.roster.unindex_ways_in(id);
+    hall.update_player(id, now, |player| player.set_ways_in(ways_in));
+    hall.roster.index_ways_in(id);
 }

@@ -133,9 +133,15 @@ impl Mail {
         }
     }
 
-    /// The broadcasts that are kept and that the reader wants, newest first.
-    pub fn recent<'a>(&'a self, reader: &'a Player, chat: &'a Chat) -> impl Iterator<Item = Dated> {
-        self.broadcasts.iter().rev().filter_map(|broadcast| {
+    /// The latest `most` of the broadcasts that reach the reader and that are `wanted`, oldest first.
+    pub fn recent(
+        &self,
+        reader: &Player,
+        chat: &Chat,
+        most: usize,
+        wanted: impl Fn(&Dated) -> bool,
+    ) -> Vec<Dated> {
+        let newest_first = self.broadcasts.iter().rev().filter_map(|broadcast| {
             let letter = broadcast
                 .letter
                 .as_ref()
@@ -144,7 +150,10 @@ impl Mail {
                 event: letter.event.clone(),
                 at: broadcast.sent_at,
             })
-        })
+        });
+        let mut recent: Vec<Dated> = newest_first.filter(wanted).take(most).collect();
+        recent.reverse();
+        recent
     }
 
     /// Who last told the player something, since they came online.

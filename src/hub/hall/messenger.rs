@@ -10,7 +10,7 @@ use super::speaker::{Origin, Speaker};
 use super::wakeups::{Crowd, Wakeups};
 use crate::clock::Now;
 use crate::config::{Config, Network};
-use crate::model::{Cause, Channel, Course, Dated, Event, Handle, Lobby, PlayerId, Refusal, Text};
+use crate::model::{Cause, Channel, Course, Event, Handle, Lobby, PlayerId, Refusal, Text};
 use crate::name::Name;
 
 /// The hall's parts, lent for telling people things. It can change what may be said, what waits to
@@ -228,10 +228,10 @@ impl Messenger<'_> {
 
     pub fn speaker(&self, id: PlayerId) -> Result<Speaker, Refusal> {
         let origin = self.roster.visitor(id).ok().map(|visitor| {
-            if self.config.limits.exempts(visitor.address) {
+            if self.config.limits.exempts(visitor.entrance.address) {
                 Origin::Connection(visitor.number)
             } else {
-                Origin::Network(Network::of(visitor.address))
+                Origin::Network(Network::of(visitor.entrance.address))
             }
         });
         Ok(Speaker {
@@ -244,11 +244,6 @@ impl Messenger<'_> {
 
 // Delivering.
 impl Messenger<'_> {
-    /// The latest of what went to everyone and this reader wants, newest first.
-    pub fn recent(&self, reader: PlayerId) -> Result<impl Iterator<Item = Dated>, Refusal> {
-        Ok(self.mail.recent(self.roster.player(reader)?, self.chat))
-    }
-
     pub fn notify(&mut self, id: PlayerId, text: impl Into<String>) {
         self.send(&Letter::from_server(Event::notice(text.into())), &[id]);
     }

@@ -1,39 +1,42 @@
 //! Everyone who is here, with their games. The hall holds the one live copy of each player: a
-//! connection has only a [`Ticket`] to it, and watchers and the writer read it in place.
+//! connection has only a [`Ticket`] for it, and watchers and the writer read it in place.
 //!
-//! It does no I/O and is handed the time. It is made of parts, each a type with private fields in
-//! the file of its name. A part may read another, but changes only itself, and returns what
-//! happened. [`Hall`] owns the parts and carries each outcome to the others.
+//! It does no I/O and is told the time. It is made of parts, each a type with private fields in the
+//! file of its name. [`Hall`] owns them. What needs several parts, such as arriving or watching, is
+//! a function that takes the hall, in the public module for that subject.
 
-mod access;
+pub mod access;
 mod allowances;
+pub mod arrivals;
 mod audiences;
 mod chat;
 mod coordinator;
-mod directory;
 mod field;
 mod hand;
+mod ids_and_seeds;
 mod mail;
 mod messenger;
+pub mod moves;
 mod names;
-mod onlookers;
+pub mod naming;
 mod opponent;
 mod player;
 mod race;
-mod races;
+pub mod races;
 mod rating;
 mod roster;
+pub mod saving;
 mod series;
 mod speaker;
+pub mod switching;
 mod tracked_game;
 mod unsaved;
 mod wakeups;
+pub mod watching;
+pub mod who;
 
-pub use access::{Access, Ended};
-pub use coordinator::{Checkout, Hall, Identity, Played};
-pub use directory::{Directory, PlayerView, Stage};
+pub use coordinator::Hall;
 pub use opponent::{Ghost, Opponent};
-pub use player::RestoredPlayer;
-pub use races::SolverTurn;
-pub use roster::{Ticket, Visitor};
+pub use player::{Player, RestoredPlayer};
+pub use roster::{Entrance, Ticket, Visitor};
 pub use tracked_game::{Edit, TrackedGame};

@@ -3,6 +3,9 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use rand::rngs::SmallRng;
+use rand::{RngExt, SeedableRng};
+
 use crate::clock;
 use crate::game::{Direction, Recording};
 use crate::model::{Handle, League, Level, Timeline};
@@ -36,14 +39,17 @@ pub struct Pacer {
     started: Instant,
     /// When it next moves or starts to think, if it is waiting for that.
     due: Option<Instant>,
+    /// For the solver's pauses.
+    pauses: SmallRng,
 }
 
 impl Pacer {
-    pub fn new(opponent: Opponent, now: Instant) -> Self {
+    pub fn new(opponent: Opponent, seed: u64, now: Instant) -> Self {
         Self {
             opponent,
             started: now,
             due: None,
+            pauses: SmallRng::seed_from_u64(seed),
         }
     }
 
@@ -61,7 +67,7 @@ impl Pacer {
             Opponent::Solver(Level::Normal) => 350..750,
             Opponent::Solver(Level::Hard) => 150..300,
         };
-        self.due = Some(now + Duration::from_millis(rand::random_range(pause_ms)));
+        self.due = Some(now + Duration::from_millis(self.pauses.random_range(pause_ms)));
     }
 
     /// How hard the solver should think, if it should start now. It has no other turn until `rest`.

@@ -6,6 +6,7 @@ use super::hand::Hand;
 use super::tracked_game::{Edit, TrackedGame};
 use crate::clock::{Day, Now};
 use crate::game::{Direction, Game, Variant};
+use crate::hub::hall::ids_and_seeds::IdsAndSeeds;
 use crate::hub::leaderboard::Posting;
 use crate::model::{
     BestSplit, BestSplits, Cause, GameId, Handle, League, Mode, Passed, PlayerId, Rating, Refusal,
@@ -13,7 +14,7 @@ use crate::model::{
 };
 use crate::name::Name;
 use crate::secret::DailyKey;
-use crate::store::{Batch, FEW_MOVES, Membership, NextIds, Profile, Status, Update};
+use crate::store::{Batch, FEW_MOVES, Membership, Profile, Status, Update};
 
 /// A longer pause between two moves is a break, and adds only this to the time played.
 const LONGEST_THOUGHT: Duration = Duration::from_secs(30);
@@ -78,10 +79,10 @@ pub struct Player {
 
 impl Player {
     /// A guest with a new game.
-    pub fn new_guest(name: Name, way_in: WayIn, ids: &mut NextIds, now: Now) -> Self {
+    pub fn new_guest(name: Name, way_in: WayIn, ids: &mut IdsAndSeeds, now: Now) -> Self {
         let variant = Variant::default();
         let profile = Profile {
-            id: ids.take_player(),
+            id: ids.next.take_player(),
             name,
             membership: Membership::Guest,
             ways_in: WaysIn::only(way_in),
@@ -107,7 +108,7 @@ impl Player {
     }
 
     /// They get a new game if the store did not have the one that was in front.
-    pub fn restore(restored: RestoredPlayer, ids: &mut NextIds) -> Self {
+    pub fn restore(restored: RestoredPlayer, ids: &mut IdsAndSeeds) -> Self {
         let RestoredPlayer {
             mut profile,
             ratings,
@@ -201,7 +202,7 @@ impl Player {
         &mut self,
         direction: Direction,
         league: League,
-        ids: &mut NextIds,
+        ids: &mut IdsAndSeeds,
         now: Now,
     ) -> Result<Change, Refusal> {
         let info = *self.game().info();
@@ -251,13 +252,19 @@ impl Player {
     }
 
     /// Gives up the game in front for another of its variant. A seed makes that one practice.
-    pub fn start_again(&mut self, seed: Option<u64>, ids: &mut NextIds) -> Result<Change, Refusal> {
+    pub fn start_again(
+        &mut self,
+        seed: Option<u64>,
+        ids: &mut IdsAndSeeds,
+    ) -> Result<Change, Refusal> {
         self.check_replaceable()?;
         let variant = self.game().position().variant;
         let game = match seed {
-            Some(seed) => {
-                TrackedGame::new(ids.take_game(), Game::new(variant, seed), Mode::Practice)
-            }
+            Some(seed) => TrackedGame::new(
+                ids.next.take_game(),
+                Game::new(variant, seed),
+                Mode::Practice,
+            ),
             None => new_ranked_game(variant, ids),
         };
         // A game that is given up must be in its player's list at once. A finished one is already.
@@ -270,7 +277,7 @@ impl Player {
     }
 
     /// Brings forward their game of a variant, or starts one.
-    pub fn switch_to(&mut self, variant: Variant, ids: &mut NextIds) -> Change {
+    pub fn switch_to(&mut self, variant: Variant, ids: &mut IdsAndSeeds) -> Change {
         self.bring_forward(
             |game| is_own_game_of(game, variant),
             || new_ranked_game(variant, ids),
@@ -283,7 +290,7 @@ impl Player {
         variant: Variant,
         today: Day,
         key: &DailyKey,
-        ids: &mut NextIds,
+        ids: &mut IdsAndSeeds,
     ) -> Change {
         // A later day counts too, so that a clock set back gives no second try.
         let is_current = |game: &TrackedGame| {
@@ -297,17 +304,17 @@ impl Player {
         };
         self.bring_forward(is_current, || {
             let game = Game::new(variant, key.seed(today, salt));
-            TrackedGame::new(ids.take_game(), game, Mode::Daily(today))
+            TrackedGame::new(ids.next.take_game(), game, Mode::Daily(today))
         })
     }
 
     /// The ranked game ends with the score that it has, and a copy goes on as practice.
-    pub fn practise(&mut self, ids: &mut NextIds) -> Result<Change, Refusal> {
+    pub fn practise(&mut self, ids: &mut IdsAndSeeds) -> Result<Change, Refusal> {
         self.check_replaceable()?;
         if self.game().info().mode == Mode::Practice {
             return Ok(Change::Nothing);
         }
-        let copy = self.game().copy_for_practice(ids.take_game());
+        let copy = self.game().copy_for_practice(ids.next.take_game());
         self.put_in_front(copy);
         Ok(Change::Game)
     }
@@ -497,9 +504,9 @@ impl Player {
 
     /// From its first move by a bot a game counts for the bots. What a person had scored in it
     /// stays theirs.
-    fn hand_to_bots(&mut self, ids: &mut NextIds) {
+    fn hand_to_bots(&mut self, ids: &mut IdsAndSeeds) {
         if self.game().is_worth_keeping() {
-            let copy = self.hand.front_mut().hand_over(ids.take_game());
+            let copy = self.hand.front_mut().hand_over(ids.next.take_game());
             self.put_in_front(copy);
         }
         self.hand.front_mut().count_for_bots();
@@ -540,10 +547,10 @@ impl Player {
     }
 }
 
-fn new_ranked_game(variant: Variant, ids: &mut NextIds) -> TrackedGame {
+fn new_ranked_game(variant: Variant, ids: &mut IdsAndSeeds) -> TrackedGame {
     TrackedGame::new(
-        ids.take_game(),
-        Game::new(variant, rand::random()),
+        ids.next.take_game(),
+        Game::new(variant, ids.take_seed()),
         Mode::Solo,
     )
 }

@@ -231,10 +231,10 @@ impl Race {
 
 // Coming and going.
 impl Race {
-    pub fn new(terms: Terms, course: Course, rules: RaceRules, now: Instant) -> Self {
+    pub fn new(terms: Terms, course: Course, rules: RaceRules, seed: u64, now: Instant) -> Self {
         let seed = match &terms {
             Terms::Against(Opponent::Ghost(ghost)) => ghost.recording.game().seed(),
-            _ => rand::random(),
+            _ => seed,
         };
         Self {
             terms,
@@ -322,7 +322,7 @@ impl Race {
 // From stage to stage.
 impl Race {
     /// Gives someone who is alone in the lobby an opponent.
-    pub fn add_opponent(&mut self, game: GameId, now: Instant) {
+    pub fn add_opponent(&mut self, game: GameId, seed: u64, now: Instant) {
         let opponent = match &self.terms {
             Terms::Against(opponent) => opponent.clone(),
             _ => Opponent::Solver(Level::Normal),
@@ -345,16 +345,16 @@ impl Race {
             },
         };
         self.field.add(entrant, None);
-        self.pacer = Some(Pacer::new(opponent, now));
+        self.pacer = Some(Pacer::new(opponent, seed, now));
     }
 
     /// Lines up a hosted race's members on a fresh seed. Call `count_down` next.
-    pub fn line_up(&mut self, entrants: Vec<(PlayerId, Entrant)>) {
+    pub fn line_up(&mut self, entrants: Vec<(PlayerId, Entrant)>, seed: u64) {
         let Terms::Hosted(series) = &mut self.terms else {
             return;
         };
         series.begin_round();
-        self.field = Field::new(self.field.course(), rand::random());
+        self.field = Field::new(self.field.course(), seed);
         for (player, entrant) in entrants {
             let total = series.points_of(player);
             self.field.add(entrant, Some(Points { total, gained: 0 }));

@@ -14,12 +14,13 @@ use super::series::Series;
 use crate::clock::Now;
 use crate::config::RaceRules;
 use crate::game::{Direction, Position, Variant};
+use crate::hub::hall::ids_and_seeds::IdsAndSeeds;
 use crate::model::{
     Cause, Course, Event, GameState, Handle, HostedRace, League, Lobby, MAX_HOSTED, PlayerId,
     RaceId, RaceStatus, Refusal,
 };
 use crate::solver::Effort;
-use crate::store::{NextIds, RaceRecord};
+use crate::store::RaceRecord;
 
 /// How often the clocks of races are looked at, while there are any.
 const LOOK_EVERY: Duration = Duration::from_millis(40);
@@ -66,7 +67,7 @@ pub enum RaceNews {
 /// What races need from the rest of the hall during one call, and where they leave their news.
 pub struct Context<'a> {
     pub roster: &'a Roster,
-    pub ids: &'a mut NextIds,
+    pub ids: &'a mut IdsAndSeeds,
     pub rules: RaceRules,
     pub now: Now,
     pub news: Vec<RaceNews>,
@@ -79,7 +80,7 @@ impl Context<'_> {
             kind: RacerKind::Player(player),
             handle: self.roster.player(player)?.handle(),
             league: self.roster.visitor(player)?.league,
-            game: self.ids.take_game(),
+            game: self.ids.next.take_game(),
         })
     }
 }
@@ -242,7 +243,7 @@ impl Races {
                 .news
                 .extend(race.present().into_iter().map(RaceNews::Entered));
         }
-        race.line_up(entrants);
+        race.line_up(entrants, context.ids.take_seed());
         let event = race.count_down(context.now.instant);
         announce(race, event, context);
         self.advance(id, context);
@@ -477,7 +478,7 @@ impl Races {
             race: id,
             position,
             effort,
-            address: rival.address,
+            address: rival.entrance.address,
         })
     }
 
@@ -509,7 +510,11 @@ impl Races {
                 }
                 Some(Transition::CountDown) => {
                     if race.count_racers() == 1 {
-                        race.add_opponent(context.ids.take_game(), now.instant);
+                        race.add_opponent(
+                            context.ids.next.take_game(),
+                            context.ids.take_seed(),
+                            now.instant,
+                        );
                     }
                     let event = race.count_down(now.instant);
                     announce(race, event, context);
@@ -606,8 +611,14 @@ impl Races {
     }
 
     fn open(&mut self, terms: Terms, course: Course, context: &mut Context) -> RaceId {
-        let id = context.ids.take_race();
-        let race = Race::new(terms, course, context.rules, context.now.instant);
+        let id = context.ids.next.take_race();
+        let race = Race::new(
+            terms,
+            course,
+            context.rules,
+            context.ids.take_seed(),
+            context.now.instant,
+        );
         self.races.insert(id, race);
         id
     }

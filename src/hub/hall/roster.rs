@@ -1,5 +1,6 @@
 //! Who is in memory, and who of them is online.
 
+use std::any::Any;
 use std::collections::HashMap;
 use std::net::IpAddr;
 use std::sync::Arc;
@@ -8,11 +9,19 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::{Hold, Names};
 use super::player::Player;
+use crate::door_kind::DoorKind;
 use crate::hub::doorbell::Doorbell;
 use crate::model::{Cause, Fingerprint, League, PlayerId, Refusal, Token, WayIn};
 use crate::name::Name;
 use crate::secret::CodeHash;
 use crate::store::{self, Snapshot};
+
+/// Where a connection comes from.
+#[derive(Clone, Copy, Debug)]
+pub struct Entrance {
+    pub door: DoorKind,
+    pub address: IpAddr,
+}
 
 /// A connection, as the hall knows it.
 #[derive(Clone, Debug)]
@@ -20,7 +29,7 @@ pub struct Visitor {
     pub bell: Arc<Doorbell>,
     /// No two connections have the same.
     pub number: u64,
-    pub address: IpAddr,
+    pub entrance: Entrance,
     /// Where their moves count.
     pub league: League,
     /// The player that it has last erased. It is still told if that is not saved.
@@ -29,9 +38,11 @@ pub struct Visitor {
     pub key: Option<Fingerprint>,
     /// The browser that it comes from. That belongs to whichever player the connection is.
     pub browser: Option<CodeHash>,
-    /// Whether it only looks and watches. Its player is a stand-in, who has no name in the hall,
-    /// is not counted as online and is never stored.
-    pub is_spectator: bool,
+    /// Whether it may only look things up and watch. Its player is then a stand-in, who has no name
+    /// in the hall, is not counted as online and is never stored.
+    pub is_read_only: bool,
+    /// For a read-only connection that came with an SSH key: the player whose games it is shown.
+    pub reads: Option<PlayerId>,
     /// Whether it has become its player by their password or one of their keys.
     pub has_shown_ownership: bool,
 }
@@ -45,18 +56,6 @@ pub struct Ticket {
 }
 
 impl Ticket {
-    pub(super) fn new(player: PlayerId, visitor: &Visitor) -> Self {
-        Self {
-            player,
-            bell: visitor.bell.clone(),
-        }
-    }
-
-    /// Whether it was given to this connection.
-    pub(super) fn is_of(&self, visitor: &Visitor) -> bool {
-        Arc::ptr_eq(&visitor.bell, &self.bell)
-    }
-
     pub fn player(&self) -> PlayerId {
         self.player
     }
@@ -66,11 +65,16 @@ impl Ticket {
     }
 }
 
+/// What a player is doing. The hall only keeps it for them: `session::activities` says what it can
+/// be, and is the only code that looks inside.
+pub type StoredActivity = Box<dyn Any + Send>;
+
 #[derive(Debug)]
 struct Member {
     player: Player,
     /// The connection that has them, while they are online.
     visitor: Option<Visitor>,
+    activity: Option<StoredActivity>,
 }
 
 impl Member {
@@ -78,7 +82,7 @@ impl Member {
         let handle = self.player.handle();
         Hold {
             name: handle.name,
-            online: self.visitor.as_ref().is_some_and(|it| !it.is_spectator),
+            online: self.visitor.as_ref().is_some_and(|it| !it.is_read_only),
             registered: !handle.guest && !self.player.is_erased(),
         }
     }
@@ -92,6 +96,8 @@ pub struct Roster {
     members: FxHashMap<PlayerId, Box<Member>>,
     /// The members who are not online.
     away: FxHashSet<PlayerId>,
+    /// The stand-ins of the read-only connections that read another player.
+    readers: FxHashSet<PlayerId>,
     /// The members' codes and keys. The store may not have them yet.
     tokens: HashMap<Token, PlayerId>,
     /// Who must stay in memory though they may have left, and for how many reasons.
@@ -106,6 +112,7 @@ impl Roster {
         Ok(Self {
             members: FxHashMap::default(),
             away: FxHashSet::default(),
+            readers: FxHashSet::default(),
             tokens: HashMap::new(),
             pins: FxHashMap::default(),
             names: Names::load(store)?,
@@ -125,7 +132,7 @@ impl Roster {
         self.away.len()
     }
 
-    /// Every connection that has a player, spectators too.
+    /// Every connection that has a player, read-only ones too.
     pub fn visitors(&self) -> impl Iterator<Item = (PlayerId, &Visitor)> {
         let members = self.members.iter();
         members.filter_map(|(&id, member)| Some((id, member.visitor.as_ref()?)))
@@ -134,7 +141,7 @@ impl Roster {
     /// The player whom a ticket stands for, unless it has lapsed.
     pub fn check(&self, ticket: &Ticket) -> Result<PlayerId, Refusal> {
         match self.visitor(ticket.player) {
-            Ok(visitor) if ticket.is_of(visitor) => Ok(ticket.player),
+            Ok(visitor) if Arc::ptr_eq(&visitor.bell, &ticket.bell) => Ok(ticket.player),
             _ => Cause::NotAllowed.refuse("This connection no longer has your games."),
         }
     }
@@ -149,6 +156,29 @@ impl Roster {
         member
             .and_then(|member| member.visitor.as_ref())
             .ok_or_else(gone)
+    }
+
+    /// Refuses a read-only connection.
+    pub fn check_may_change(&self, id: PlayerId) -> Result<&Visitor, Refusal> {
+        let visitor = self.visitor(id)?;
+        if !visitor.is_read_only {
+            return Ok(visitor);
+        }
+        Cause::NotAllowed.refuse(match visitor.reads {
+            Some(_) => "Another connection has your games, so this one may only look. Give a bot a key of its own.",
+            None => "This connection may only look and watch.",
+        })
+    }
+
+    /// The player whose name and games a connection is shown: its own, unless it reads another.
+    pub fn subject_of(&self, id: PlayerId) -> Result<&Player, Refusal> {
+        self.player(self.visitor(id)?.reads.unwrap_or(id))
+    }
+
+    /// The stand-ins of the read-only connections that read this player.
+    pub fn readers_of(&self, id: PlayerId) -> Vec<PlayerId> {
+        let reads = |reader: &PlayerId| self.visitor(*reader).is_ok_and(|it| it.reads == Some(id));
+        self.readers.iter().copied().filter(reads).collect()
     }
 
     pub fn is_online(&self, id: PlayerId) -> bool {
@@ -206,6 +236,7 @@ impl Roster {
             Box::new(Member {
                 player,
                 visitor: None,
+                activity: None,
             }),
         );
         self.index_ways_in(id);
@@ -223,7 +254,7 @@ impl Roster {
     }
 
     /// The only way to change a player.
-    pub fn change<T>(
+    pub(in crate::hub) fn change<T>(
         &mut self,
         id: PlayerId,
         change: impl FnOnce(&mut Player) -> T,
@@ -233,20 +264,39 @@ impl Roster {
 
     /// Gives a player who is away to a connection.
     pub fn seat(&mut self, id: PlayerId, visitor: Visitor) -> Result<Ticket, Refusal> {
-        let ticket = Ticket::new(id, &visitor);
+        let ticket = Ticket {
+            player: id,
+            bell: visitor.bell.clone(),
+        };
+        if visitor.reads.is_some() {
+            self.readers.insert(id);
+        }
         self.change_member(id, |member| member.visitor = Some(visitor))?;
         self.away.remove(&id);
         Ok(ticket)
     }
 
     /// Takes a player from their connection, whose ticket lapses.
-    pub fn unseat(&mut self, id: PlayerId) {
-        if self
-            .change_member(id, |member| member.visitor = None)
-            .is_ok()
-        {
-            self.away.insert(id);
-        }
+    pub fn unseat(&mut self, id: PlayerId) -> Option<Visitor> {
+        let visitor = self
+            .change_member(id, |member| member.visitor.take())
+            .ok()?;
+        self.readers.remove(&id);
+        self.away.insert(id);
+        visitor
+    }
+
+    pub fn activity(&self, id: PlayerId) -> Option<&StoredActivity> {
+        self.members.get(&id)?.activity.as_ref()
+    }
+
+    /// Returns the activity that the player had.
+    pub fn set_activity(
+        &mut self,
+        id: PlayerId,
+        activity: Option<StoredActivity>,
+    ) -> Option<StoredActivity> {
+        std::mem::replace(&mut self.members.get_mut(&id)?.activity, activity)
     }
 
     /// Changes what is known of a player's connection, if they have one.

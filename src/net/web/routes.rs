@@ -9,6 +9,7 @@ use crate::metrics::Limit;
 use crate::model::{Cause, Refusal};
 use crate::net::http::{Response, set_header, text};
 use crate::secret::BrowserSecret;
+use crate::session;
 use crate::ui::web;
 
 /// Keeps well-behaved crawlers from fetching every move of every game.
@@ -55,7 +56,7 @@ pub fn admit(call: &Call) -> Result<(), Refusal> {
 }
 
 fn play(call: &Call) -> Response {
-    let mut response = call.show(&web::play());
+    let mut response = call.show(&web::play(&session::password_commands()));
     let secret = cookie::read(&call.request).unwrap_or_else(BrowserSecret::random);
     cookie::write(secret, &call.request, &mut response);
     response

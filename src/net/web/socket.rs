@@ -19,6 +19,7 @@ use crate::net::connection::{Connection, Ending};
 use crate::net::http::{Response, set_header, text};
 use crate::net::refusal::hang_up;
 use crate::secret::BrowserSecret;
+use crate::session::Client;
 
 /// A WebSocket that has been agreed to.
 #[derive(Clone, Copy)]
@@ -26,6 +27,7 @@ pub struct Upgrade {
     address: IpAddr,
     /// `None` for one that only looks.
     browser: Option<BrowserSecret>,
+    client: Client,
 }
 
 /// The answer to a request for a WebSocket, and what to serve if it is yes.
@@ -50,13 +52,21 @@ pub fn agree(call: &Call) -> (Response, Option<Upgrade>) {
         Some(Upgrade {
             address: call.address,
             browser,
+            client: match parameter(request, "ask") {
+                Some(_) => Client::Page,
+                None => Client::WebSocket,
+            },
         }),
     )
 }
 
 /// Finds whose browser it is, and serves them.
 pub async fn serve(hub: Arc<Hub>, stream: TcpStream, upgrade: Upgrade) {
-    let Upgrade { address, browser } = upgrade;
+    let Upgrade {
+        address,
+        browser,
+        client,
+    } = upgrade;
     let caller = match browser {
         // Boxed, so that it does not add to the size of the task for good.
         Some(secret) => Caller::Browser(
@@ -71,6 +81,7 @@ pub async fn serve(hub: Arc<Hub>, stream: TcpStream, upgrade: Upgrade) {
             hub,
             address,
             caller,
+            client,
         }),
         metrics,
     );

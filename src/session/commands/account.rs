@@ -1,21 +1,25 @@
 //! Names, resume codes and accounts.
 
 use super::command::{Args, Offer};
-use crate::hub::{Claim, Ended};
+use crate::door_kind::DoorKind;
+use crate::hub::Claim;
+use crate::hub::hall::access::{self, Access, Ended};
+use crate::hub::hall::{Player, arrivals, naming};
 use crate::model::{Cause, Refusal, WayIn};
 use crate::name::Name;
 use crate::secret::{Code, Password};
-use crate::session::answer::{Field, FieldKind, Outcome, later, once_saved};
-use crate::session::ask::Wanted;
+use crate::session::answer::{Outcome, later, once_saved};
+use crate::session::ask;
+use crate::session::ask::{Field, Wanted};
 use crate::session::context::Context;
 use crate::session::history::History;
 use crate::session::turn::Turn;
-use crate::ui::{Reply, Section};
+use crate::ui::{QuestionKind, Reply, Section};
 
 const NAME: Field = Field {
     request: "Which name?",
     label: "Name: ",
-    kind: FieldKind::Word,
+    kind: QuestionKind::Word,
 };
 const OWN_NAME: Field = Field {
     request: "To erase yourself and all your games and scores, type your name.",
@@ -24,17 +28,17 @@ const OWN_NAME: Field = Field {
 const CODE: Field = Field {
     request: "Your resume code?",
     label: "Code: ",
-    kind: FieldKind::Word,
+    kind: QuestionKind::Word,
 };
 const PASSWORD: Field = Field {
     request: "Your password?",
     label: "Password: ",
-    kind: FieldKind::Password,
+    kind: QuestionKind::Password,
 };
 const NEW_PASSWORD: Field = Field {
     request: "Choose a password.",
     label: "New password: ",
-    kind: FieldKind::Password,
+    kind: QuestionKind::Password,
 };
 const NEW_PASSWORD_IN_CLEAR: Field = Field {
     request: "Telnet is not encrypted, so choose a password that you use nowhere else.",
@@ -52,8 +56,12 @@ pub fn name(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let [name] = args.words()?;
     args.wanted(NAME, name)
         .obtain(context, turn, |context, name, turn| {
-            context.seat.name_guest(name.parse()?, turn.now)?;
-            context.output.refresh_cards();
+            let name: Name = name.parse()?;
+            context.seat.act(|hall, me| {
+                naming::check_guest_name(hall, me, name)?;
+                hall.change_player(me, turn.now, |player, _| Ok(player.rename(name)))
+            })?;
+            context.refresh_cards();
             Reply::report(context.hello()?).into()
         })
 }
@@ -67,11 +75,15 @@ pub fn resume(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
         missing: malformed(),
         ..args.wanted(CODE, args.all())
     };
-    wanted.obtain(context, turn, move |context, typed, _| {
+    wanted.obtain(context, turn, move |context, typed, turn| {
         let code = Code::parse(typed).ok_or_else(malformed)?;
-        context.seat.check_not_onlooker()?;
-        context.seat.check_not_racing()?;
-        later(context.seat.accounts().claim_by_code(code), become_player)
+        context.seat.act(|hall, me| hall.races.check_free(me))?;
+        confirm_leaving(
+            context,
+            "Play as whoever this code is for?",
+            turn,
+            move |context, _| later(context.seat.accounts().claim_by_code(code), become_player),
+        )
     })
 }
 
@@ -79,7 +91,7 @@ pub fn resume(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
 pub fn offers(context: &Context) -> Vec<Offer> {
     let offer =
         |label, command, key, summary| Offer::new(Section::You, label, command, summary).key(key);
-    let mut offers = if context.seat.handle().is_ok_and(|me| me.guest) {
+    let mut offers = if context.handle().is_ok_and(|me| me.guest) {
         vec![
             offer("Choose a name", "name", 'k', "Names you, as a guest"),
             offer("Register", "register", 'g', "Makes a name yours for good"),
@@ -108,27 +120,59 @@ pub fn offers(context: &Context) -> Vec<Offer> {
 }
 
 pub fn login(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    context.seat.check_not_onlooker()?;
-    context.seat.check_not_racing()?;
+    context.seat.act(|hall, me| hall.races.check_free(me))?;
     let (name, password) = name_and_password(args, PASSWORD)?;
     name.obtain(context, turn, move |context, name, turn| {
         let name: Name = name.parse()?;
-        password.obtain(context, turn, move |context, password, _| {
-            let accounts = context.seat.accounts();
-            later(
-                accounts.claim_account(name, Password::guess(password)),
-                become_player,
-            )
+        password.obtain(context, turn, move |context, password, turn| {
+            let claim = context
+                .seat
+                .accounts()
+                .claim_account(name, Password::guess(password));
+            confirm_leaving(context, &format!("Sign in as {name}?"), turn, |_, _| {
+                later(claim, become_player)
+            })
         })
     })
 }
 
 pub fn logout(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     args.none()?;
-    let old = context.seat.handle()?;
+    confirm_leaving(context, "Sign out?", turn, become_new_guest)
+}
+
+/// A browser remembers only one player, so it asks before it leaves a guest who has games.
+fn confirm_leaving(
+    context: &mut Context,
+    question: &str,
+    turn: &mut Turn,
+    then: impl FnOnce(&mut Context, &mut Turn) -> Outcome + Send + 'static,
+) -> Outcome {
+    let me = context.handle()?;
+    let is_browser = context
+        .seat
+        .look(|hall, me| Ok(hall.roster.visitor(me)?.browser.is_some()))?;
+    let consequence = if me.guest {
+        format!("The games of {me} are kept. If only this browser opens them, you get a code.")
+    } else {
+        format!("That signs you out of {me}.")
+    };
+    let is_needed = is_browser && context.is_kept();
+    ask::confirm_if(
+        is_needed,
+        context,
+        format!("{question} {consequence}"),
+        "Go on",
+        turn,
+        then,
+    )
+}
+
+fn become_new_guest(context: &mut Context, turn: &mut Turn) -> Outcome {
+    let old = context.handle()?;
     let old_code = context.useful_code();
-    let key_returns = context.seat.is_kept() && context.seat.keyring()?.own_key().is_some();
-    let fresh_code = context.seat.log_out(turn.now)?;
+    let key_returns = context.is_kept() && context.seat.look(access::keyring)?.own_key().is_some();
+    let fresh_code = context.seat.become_new_guest(None, turn.now)?;
     start_afresh(context);
     let mut hello = context.hello()?;
     hello.left_behind = fresh_code.map(|code| code.reveal()).or(old_code);
@@ -145,8 +189,10 @@ pub fn register(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     name.obtain(context, turn, move |context, name, turn| {
         let name: Name = name.parse()?;
         // Before the password is asked for.
-        context.seat.check_guest_name(name)?;
-        if password.given.is_none() && context.seat.keyring()?.own_key().is_some() {
+        context
+            .seat
+            .act(|hall, me| naming::check_guest_name(hall, me, name))?;
+        if password.given.is_none() && context.seat.look(access::keyring)?.own_key().is_some() {
             context.seat.accounts().admit_registration(turn.now)?;
             return finish_registering(context, name, None, turn);
         }
@@ -169,14 +215,17 @@ fn finish_registering(
     turn: &mut Turn,
 ) -> Outcome {
     let had_code = context.useful_code().is_some();
-    let ended = context.seat.register(name, password, turn.now)?;
+    let ended = context
+        .seat
+        .act(|hall, me| Access::new(hall, me, turn.now).register(name, password))?;
+    context.seat.code = None;
     context.note_new_identity();
-    let keyring = context.seat.keyring()?;
-    let is_clear_text = context.seat.door().is_clear_text();
+    let keyring = context.seat.look(access::keyring)?;
+    let is_clear_text = context.seat.entrance.door.is_clear_text();
     let mut hello = context.hello()?;
     hello.note = Some(match (keyring.own_key(), keyring.has_password) {
         _ if is_clear_text => NOT_ENCRYPTED,
-        (None, _) if context.output.is_for_a_page() => {
+        (None, _) if context.seat.entrance.door == DoorKind::Web => {
             "This browser remembers you. Elsewhere, sign in."
         }
         (None, _) => "Next time, /login.",
@@ -200,11 +249,11 @@ fn finish_registering(
 }
 
 pub fn password(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    if context.seat.handle()?.guest {
+    if context.handle()?.guest {
         return Cause::NotAllowed.refuse("A guest has no password. /register makes an account.");
     }
-    context.seat.check_not_onlooker()?;
-    if !context.seat.keyring()?.has_password {
+    context.seat.act(|_, _| Ok(()))?;
+    if !context.seat.look(access::keyring)?.has_password {
         return set_first_password(context, args, turn);
     }
     let [old, new] = args.words()?;
@@ -216,7 +265,7 @@ pub fn password(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
             let checked = context
                 .seat
                 .accounts()
-                .check_password(context.seat.player(), Password::guess(old));
+                .check_password(context.seat.player(Player::id)?, Password::guess(old));
             later(checked, move |context, (), turn| {
                 new.obtain(context, turn, change_password)
             })
@@ -226,13 +275,15 @@ pub fn password(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
 fn change_password(context: &mut Context, typed: &str, _: &mut Turn) -> Outcome {
     let hashed = context.seat.accounts().hash_password(choose(typed)?);
     later(hashed, |context, way_in, turn| {
-        let ended = context.seat.change_password(way_in, turn.now)?;
+        let ended = context
+            .seat
+            .act(|hall, me| Access::new(hall, me, turn.now).change_password(way_in))?;
         report_password("Your password is changed.", ended)
     })
 }
 
 fn set_first_password(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    context.seat.keyring()?.check_may_change()?;
+    context.seat.look(access::keyring)?.check_may_change()?;
     let misuse = Cause::BadArgument.because("You have no password yet. Use /password NEW");
     let [new] = args.words().map_err(|_| misuse.clone())?;
     let wanted = Wanted {
@@ -242,7 +293,9 @@ fn set_first_password(context: &mut Context, args: Args, turn: &mut Turn) -> Out
     wanted.obtain(context, turn, |context, typed, _| {
         let hashed = context.seat.accounts().hash_password(choose(typed)?);
         later(hashed, |context, way_in, turn| {
-            let ended = context.seat.set_first_password(way_in, turn.now)?;
+            let ended = context
+                .seat
+                .act(|hall, me| Access::new(hall, me, turn.now).set_first_password(way_in))?;
             report_password("Your password is set.", ended)
         })
     })
@@ -256,7 +309,7 @@ fn report_password(done: &'static str, ended: Ended) -> Outcome {
 }
 
 fn new_password_field(context: &Context) -> Field {
-    if context.seat.door().is_clear_text() {
+    if context.seat.entrance.door.is_clear_text() {
         NEW_PASSWORD_IN_CLEAR
     } else {
         NEW_PASSWORD
@@ -267,16 +320,21 @@ pub fn forget(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let [name] = args.words()?;
     args.wanted(OWN_NAME, name)
         .obtain(context, turn, |context, name, turn| {
-            let own = context.seat.handle()?.name;
+            let own = context.handle()?.name;
             if name.parse().map(Name::key) != Ok(own.key()) {
                 return Cause::BadArgument.refuse(format!(
                     "That is not your name, so nothing is erased. You are {own}."
                 ));
             }
-            context.seat.erase(turn.now)?;
+            // Their key is a new key afterwards, so it becomes the new guest's.
+            let key = context.seat.look(access::keyring)?.own_key();
+            context
+                .seat
+                .act(|hall, me| arrivals::erase(hall, me, turn.now))?;
+            context.seat.become_new_guest(key, turn.now)?;
             start_afresh(context);
             once_saved(context, move |context, _| {
-                let guest = context.seat.handle()?;
+                let guest = context.handle()?;
                 Reply::done(format!(
                     "{own} is erased. You are now {guest}, a new guest."
                 ))
@@ -286,12 +344,12 @@ pub fn forget(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
 }
 
 fn become_player(context: &mut Context, claim: Claim, turn: &mut Turn) -> Outcome {
-    let old_player = context.seat.player();
+    let old_player = context.seat.player(Player::id)?;
     let old_code = context.useful_code();
     let fresh_code = context.seat.switch_to(&claim, turn.now)?;
     let mut hello = context.hello()?;
     hello.note = claim.slowing();
-    if context.seat.player() != old_player {
+    if context.seat.player(Player::id)? != old_player {
         start_afresh(context);
         hello.left_behind = fresh_code.map(|code| code.reveal()).or(old_code);
     }
@@ -301,14 +359,13 @@ fn become_player(context: &mut Context, claim: Claim, turn: &mut Turn) -> Outcom
 
 /// Call when the seat has another player: nothing of the last one's stays on show or in recall.
 fn start_afresh(context: &mut Context) {
-    context.clear_front();
     context.history = History::default();
     context.note_new_identity();
 }
 
 /// For a connection whose key is not its player's. A key is never added unasked.
 fn advice_on_key(context: &Context) -> Option<String> {
-    let keyring = context.seat.keyring().ok()?;
+    let keyring = context.seat.look(access::keyring).ok()?;
     if keyring.in_use.is_none() || keyring.own_key().is_some() {
         return None;
     }

@@ -9,10 +9,9 @@ use crate::game::Variant;
 use crate::metrics::Limit;
 use crate::model::{Cause, GameId, Refusal, Text};
 use crate::name::Name;
-use crate::session::answer::{Answer, Field, Job, Outcome, later};
-use crate::session::ask::Wanted;
+use crate::session::answer::{Answer, Outcome, later};
+use crate::session::ask::{Field, Wanted};
 use crate::session::context::Context;
-use crate::session::pace::Cost;
 use crate::session::turn::Turn;
 use crate::ui::Section;
 
@@ -37,10 +36,9 @@ pub struct Command {
     /// Another name for it.
     alias: Option<&'static str>,
     needs_slash: bool,
-    is_for_spectators: bool,
+
     starts_game: bool,
-    /// What it counts as, beside the line that it came in.
-    cost: Cost,
+
     pub menu: InMenu,
     /// The words that may follow those typed so far, where `usage` does not tell.
     pub words: Option<Words>,
@@ -102,8 +100,7 @@ impl Offer {
 #[derive(Clone, Copy)]
 pub enum KeyGuard {
     None,
-    /// The key means nothing unless this holds.
-    Only(fn(&Context) -> bool),
+
     /// It acts only for a person, and only after a pause.
     Pause,
     /// This question comes first, from the menu too.
@@ -116,12 +113,8 @@ pub enum Effect {
     /// It gives a script no reason to stay: one that runs only such commands is closed when it
     /// falls silent. `/set` says for itself when it has changed something.
     Reads,
-    /// It changes something, but not what is in front of the player.
+    /// It changes something, or asks for events.
     Changes,
-    /// It changes the player's own board, so it is refused while a replay hides that.
-    OnBoard,
-    /// It puts something else in front of the player, and so ends a replay or a retry.
-    Switches,
 }
 
 impl Command {
@@ -135,9 +128,9 @@ impl Command {
             key_guard: KeyGuard::None,
             alias: None,
             needs_slash: false,
-            is_for_spectators: false,
+
             starts_game: false,
-            cost: Cost::INPUT.times(0),
+
             menu: InMenu::Nothing,
             words: None,
         }
@@ -165,22 +158,10 @@ impl Command {
         self
     }
 
-    /// Lets a page that only looks run it too.
-    pub const fn for_spectators(mut self) -> Self {
-        self.is_for_spectators = true;
-        self
-    }
-
     /// For a command that leads to another stored game. It is put off while the player's address is
     /// over its limit of those.
     pub const fn starts_game(mut self) -> Self {
         self.starts_game = true;
-        self
-    }
-
-    /// For a command that keeps the hall's lock for longer than a move does.
-    pub const fn costs(mut self, inputs: u32) -> Self {
-        self.cost = Cost::INPUT.times(inputs);
         self
     }
 
@@ -213,6 +194,10 @@ impl Command {
 
     pub fn name(&self) -> &'static str {
         first_word(self.usage).0
+    }
+
+    pub fn takes_password(&self) -> bool {
+        self.arguments().any(|argument| SECRETS.contains(&argument))
     }
 
     fn is_called(&self, name: &str) -> bool {
@@ -279,7 +264,7 @@ impl Commands {
             return self.call(command, context, text, turn);
         }
         // A person who types a game's name can mean only one thing.
-        if Variant::named(name).is_some() && context.can_ask() {
+        if Variant::named(name).is_some() && context.output.can_ask() {
             return self.run(context, &format!("play {line}"), turn);
         }
         let shown = name.chars().filter(|&letter| Text::allows(letter));
@@ -345,12 +330,12 @@ impl Commands {
         text: &str,
         turn: &mut Turn,
     ) -> Outcome {
-        if !command.is_for_spectators {
-            context.seat.check_not_spectator()?;
-        }
-        context.throttle.charge_work(command.cost, turn.now.instant);
         let wait = if command.starts_game {
-            context.seat.game_wait(turn.now)
+            context
+                .seat
+                .hub()
+                .gate
+                .game_wait(context.seat.entrance.address, turn.now.instant)
         } else {
             Duration::ZERO
         };
@@ -377,53 +362,26 @@ impl Commands {
         text: &str,
         turn: &mut Turn,
     ) -> Outcome {
-        let effect = command.effect;
-        if effect == Effect::OnBoard && context.scene.viewer().is_some() {
-            return Cause::NotAllowed.refuse("You are in a replay. /leave returns to your game.");
-        }
         let args = Args {
             text,
             commands: self,
             usage: command.usage,
         };
-        let answer = match effect {
-            Effect::Switches => switch(context, |context| (command.run)(context, args, turn))?,
-            _ => (command.run)(context, args, turn)?,
-        };
-        if effect == Effect::Reads {
+        let answer = (command.run)(context, args, turn)?;
+        if command.effect == Effect::Reads {
             return Ok(answer);
         }
         let Answer::Later(job) = answer else {
-            context.note_change();
+            context.has_only_looked = false;
             return Ok(answer);
         };
         // It has changed something only if the rest of it succeeds too.
         later(job.map(Ok), |context, rest, turn| {
             let answer = rest(context, turn)?;
-            context.note_change();
+            context.has_only_looked = false;
             Ok(answer)
         })
     }
-}
-
-/// Runs one part of a command with nothing in front of the hall's game. What was there comes back
-/// if the command is refused, now or after a job.
-fn switch(context: &mut Context, run: impl FnOnce(&mut Context) -> Outcome) -> Outcome {
-    let cover = context.uncover();
-    let outcome = run(context);
-    if let Ok(Answer::Later(_)) | Err(_) = outcome {
-        context.cover(cover);
-    }
-    match outcome? {
-        Answer::Later(job) => switch_after(job),
-        answer => Ok(answer),
-    }
-}
-
-fn switch_after(job: Job) -> Outcome {
-    later(job.map(Ok), |context, rest, turn| {
-        switch(context, |context| rest(context, turn))
-    })
 }
 
 /// What follows a command's name.

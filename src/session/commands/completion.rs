@@ -2,20 +2,14 @@
 
 use super::command::{Commands, first_word};
 use crate::game::Variant;
+use crate::hub::hall::who;
 use crate::session::context::Context;
-use crate::session::pace::Cost;
-use crate::session::turn::Turn;
 
 const MOST_NAMES: usize = 20;
 
 /// The length of the word at the end of `typed`, and all the words that begin with it and could
 /// stand there. They are ASCII.
-pub fn complete(
-    commands: &Commands,
-    typed: &str,
-    context: &mut Context,
-    turn: &Turn,
-) -> (usize, Vec<String>) {
+pub fn complete(commands: &Commands, typed: &str, context: &Context) -> (usize, Vec<String>) {
     let (earlier, word) = typed.rsplit_once(' ').unwrap_or(("", typed));
     let (name, arguments) = first_word(earlier.trim_start_matches('/'));
     let arguments: Vec<&str> = arguments.split_whitespace().collect();
@@ -31,9 +25,9 @@ pub fn complete(
             (_, Some(literal)) if literal.chars().all(|it| it.is_ascii_lowercase()) => {
                 vec![literal.into()]
             }
-            (_, Some("NAME")) => names(word, context, turn),
+            (_, Some("NAME")) => names(word, context),
             // Any word of a message may be a name.
-            _ if command.usage.contains("TEXT") && !word.is_empty() => names(word, context, turn),
+            _ if command.usage.contains("TEXT") && !word.is_empty() => names(word, context),
             _ => Vec::new(),
         },
     };
@@ -47,13 +41,12 @@ pub fn complete(
     (word.len(), choices)
 }
 
-fn names(start: &str, context: &mut Context, turn: &Turn) -> Vec<String> {
-    // It may look at everyone who is online.
-    context
-        .throttle
-        .charge_work(Cost::INPUT.times(8), turn.now.instant);
-    let handles = context.seat.others_online(start, MOST_NAMES);
+fn names(start: &str, context: &Context) -> Vec<String> {
+    let handles = context
+        .seat
+        .look(|hall, me| Ok(who::others_online(hall, me, start, MOST_NAMES)));
     handles
+        .unwrap_or_default()
         .iter()
         .map(|handle| handle.name.to_string())
         .collect()

@@ -4,6 +4,7 @@ use super::command::{Args, Command, Commands};
 use super::settings::{SETTINGS, Setting};
 use crate::game::Variant;
 use crate::model::Cause;
+use crate::session::activities;
 use crate::session::answer::Outcome;
 use crate::session::context::Context;
 use crate::session::turn::Turn;
@@ -62,7 +63,7 @@ const LINE_KEYS: [(&str, &str); 5] = [
 pub fn help(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
     let commands = args.commands;
     let [Some(word)] = args.words()? else {
-        let keys = context.seat.settings()?.keys;
+        let keys = context.settings.keys;
         return Reply::report(overview(commands, keys.letters())).into();
     };
     let name = word.trim_start_matches('/');
@@ -164,12 +165,17 @@ fn keys() -> Document {
     document
 }
 
-pub fn rules(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
+pub fn rules(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let variant = match args.words()? {
         [Some(name), size] => {
             Variant::parse(name, size).map_err(|why| Cause::BadArgument.because(why))?
         }
-        _ => context.state()?.position.variant,
+        _ => {
+            activities::scene(&context.seat, turn.now)?
+                .state
+                .position
+                .variant
+        }
     };
     Reply::report(rules_of(variant)).into()
 }

@@ -1,11 +1,12 @@
 //! Hosted races.
 
 use super::command::{Args, Commands, number};
-use super::race::posted;
+use super::race::{enter, posted};
 use crate::config::MAX_RACE_SECONDS;
 use crate::game::Variant;
-use crate::hub::Stage;
-use crate::model::{Cause, Course, RaceState, RaceStatus, Refusal};
+use crate::hub::hall::Hall;
+use crate::hub::hall::races::Races;
+use crate::model::{Cause, Course, Refusal};
 use crate::session::answer::Outcome;
 use crate::session::context::Context;
 use crate::session::turn::Turn;
@@ -15,8 +16,12 @@ use crate::ui::reports::Standings;
 
 pub fn host(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let course = course(context, args)?;
-    context.seat.host(course, turn.now)?;
-    let name = context.seat.handle()?.name;
+    context.seat.act(|hall, me| {
+        enter(hall, me, turn.now, |races, me, context| {
+            races.host(me, course, context)
+        })
+    })?;
+    let name = context.handle()?.name;
     posted(format!(
         "You host {}. Others enter with /join {name}, and /start begins.",
         course_words(course)
@@ -45,7 +50,7 @@ fn course(context: &Context, args: Args) -> Result<Course, Refusal> {
     }
 
     let variant = match game_words[..] {
-        [] => Ok(context.seat.state()?.position.variant),
+        [] => Ok(context.seat.look(Hall::game_of)?.position.variant),
         [name] => Variant::parse(name, None),
         [name, size] => Variant::parse(name, Some(size)),
         _ => return Err(args.misuse()),
@@ -92,31 +97,23 @@ pub fn words(_: &Commands, earlier: &[&str]) -> Vec<&'static str> {
 
 pub fn start(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     args.none()?;
-    context.seat.start_round(turn.now)?;
+    context
+        .seat
+        .act(|hall, me| enter(hall, me, turn.now, Races::start_round))?;
     posted("You have started the round.".into())
-}
-
-/// Whether the player hosts a race that waits for them.
-pub fn may_start(context: &Context) -> bool {
-    race_in_front(context).is_ok_and(|race| {
-        let host = race.series.map(|series| series.host);
-        matches!(race.status, RaceStatus::Gathering | RaceStatus::Over)
-            && host == context.seat.handle().ok()
-    })
 }
 
 pub fn standings(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
     args.none()?;
-    let race = *race_in_front(context)?;
-    let reader = context.seat.handle()?;
+    let race = context.seat.look(|hall, me| {
+        let member = hall
+            .audiences
+            .watched_by(me)
+            .unwrap_or(hall.roster.subject_of(me)?.id());
+        let none =
+            || Cause::NotAllowed.because("You are in no race, and watch none. /race starts one.");
+        Ok(hall.races.of(member).ok_or_else(none)?.seen_by(member))
+    })?;
+    let reader = context.handle()?;
     Reply::report(Standings { race, reader }).into()
-}
-
-pub fn race_in_front(context: &Context) -> Result<Box<RaceState>, Refusal> {
-    match context.seat.view()?.stage {
-        Stage::Race(race) => Ok(race),
-        Stage::Own | Stage::Watching => {
-            Cause::NotAllowed.refuse("You are in no race, and watch none. /race starts one.")
-        }
-    }
 }

@@ -5,8 +5,12 @@ use std::num::NonZeroU16;
 use futures::FutureExt;
 
 use super::command::{Args, Commands, Offer};
+use crate::clock::Now;
 use crate::game::Variant;
-use crate::model::{Cause, Table};
+use crate::hub::Viewer;
+use crate::hub::hall::Player;
+use crate::model::{Cause, Refusal, Table, Top};
+use crate::session::activities;
 use crate::session::answer::{Outcome, later};
 use crate::session::context::Context;
 use crate::session::turn::Turn;
@@ -22,10 +26,16 @@ const WHO_ROWS_FOR_BOTS: usize = 100;
 
 pub fn top(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let words: Vec<&str> = args.text.split_whitespace().collect();
-    let table = Table::parse(&words, context.state()?.position.variant)?;
+    let table = Table::parse(
+        &words,
+        activities::scene(&context.seat, turn.now)?
+            .state
+            .position
+            .variant,
+    )?;
     let rows = TOP_ROWS.max(screen_rows(context));
-    let top = context.seat.top(table, rows, turn.now)?;
-    if !context.output.is_for_a_person() {
+    let top = table_with_own_row(context, table, rows, turn.now)?;
+    if !context.output.can_ask() {
         return Reply::report(Leaders {
             top,
             links: Vec::new(),
@@ -36,16 +46,39 @@ pub fn top(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let links = context
         .seat
         .past_games(turn.now)
-        .links(&top, Some(context.seat.player()));
+        .links(&top, Some(context.seat.player(Player::id)?));
     later(links.map(Ok), |_, links, _| {
         Reply::report(Leaders { top, links }).into()
     })
 }
 
+/// The `first` rows of a table, and the player's own with their latest score.
+pub fn table_with_own_row(
+    context: &Context,
+    table: Table,
+    first: usize,
+    now: Now,
+) -> Result<Top, Refusal> {
+    let viewer = context.seat.visit(|hall, me| {
+        let player = hall.roster.subject_of(me)?;
+        let viewer = Viewer {
+            player: player.id(),
+            handle: player.handle(),
+            live: None,
+        };
+        hall.post_scores(viewer.player, now);
+        Ok(viewer)
+    })?;
+    Ok(context
+        .seat
+        .hub()
+        .top(table, now.day(), first, Some(viewer)))
+}
+
 pub fn who(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let page: Option<NonZeroU16> = args.optional_number("a page number")?;
     let page: usize = page.map_or(1, |page| page.get().into());
-    let rows = if context.output.is_protocol() {
+    let rows = if context.output.is_json() {
         WHO_ROWS_FOR_BOTS
     } else {
         WHO_ROWS.max(screen_rows(context))
@@ -55,7 +88,7 @@ pub fn who(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     if page > pages {
         return Cause::BadArgument.refuse(format!("There is no page {page}: the last is {pages}."));
     }
-    let reader = context.seat.handle().ok();
+    let reader = context.handle().ok();
     Reply::report(Who {
         players,
         page,
@@ -150,7 +183,7 @@ pub fn whois(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
 pub fn stats(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let name = args
         .optional_name()?
-        .map_or_else(|| context.seat.own_name(), Ok)?;
+        .map_or_else(|| context.own_name(), Ok)?;
     later(
         context.seat.archive().dossier(name, turn.now.day()),
         |_, (player, variants), _| Reply::report(Stats { player, variants }).into(),

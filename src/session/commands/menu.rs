@@ -24,7 +24,7 @@ pub fn menu(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
         }
         _ => return Err(args.misuse()),
     };
-    if !context.can_ask() {
+    if !context.output.can_ask() {
         return Reply::report(menu).into();
     }
     let reply = Some(Reply::report(menu.clone()));
@@ -56,7 +56,7 @@ pub fn main_menu(commands: &Commands, context: &Context) -> Menu {
 
 fn build(title: &'static str, mut offers: Vec<Offer>, context: &Context) -> Menu {
     offers.sort_by_key(|offer| offer.section);
-    let moves = context.seat.settings().unwrap_or_default().keys.letters();
+    let moves = context.settings.keys.letters();
     let mut free: Vec<char> = KEYS.chars().filter(|&key| !moves.contains(key)).collect();
     // Wishes are granted first, in the order of the menu.
     for offer in &mut offers {
@@ -86,7 +86,7 @@ fn build(title: &'static str, mut offers: Vec<Offer>, context: &Context) -> Menu
             summary,
         });
     }
-    let picking = if !context.can_ask() {
+    let picking = if !context.output.can_ask() {
         Picking::Commands
     } else if context.output.has_single_keys() {
         Picking::Keys(0)

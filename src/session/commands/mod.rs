@@ -19,8 +19,9 @@ mod table;
 mod talk;
 mod ways_in;
 
-pub use command::{Command, KeyGuard};
+pub use command::{Args, KeyGuard, number};
 pub use completion::complete;
+pub use past::with_finished_game;
 
 pub use menu::main_menu;
-pub use table::COMMANDS;
+pub use table::{COMMANDS, password_commands};

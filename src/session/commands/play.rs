@@ -1,73 +1,105 @@
 //! Starting, changing and leaving games.
 
 use super::command::{Args, Commands, Offer};
-use crate::game::Variant;
-use crate::model::{Cause, DailyDay, Listing, Refusal, Table, daily_number};
+use super::lookup;
+use crate::clock::Now;
+use crate::game::{Position, Variant};
+use crate::hub::hall::{Hall, switching};
+use crate::model::{Cause, DailyDay, Listing, Mode, Refusal, Table, daily_number};
+use crate::session::activities::watching::Watching;
 use crate::session::answer::{Answer, Outcome};
-use crate::session::ask;
 use crate::session::context::Context;
-use crate::session::scene::Scene;
 use crate::session::turn::Turn;
-use crate::ui::{self, Digits, Reply, Section};
+use crate::session::{activities, answer, ask};
+use crate::ui::scene::MoveKeys;
+use crate::ui::{self, Digits, Reply, Scene, Section};
 
 pub fn board(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
     args.none()?;
+    context.own_name()?;
     context.output.redraw_all();
     if let Some(screen) = context.output.screen() {
         screen.hide_card();
     }
-    if let Some(viewer) = context.scene.viewer() {
-        return viewer.reply().into();
-    }
     // A program is told of a game that it watches by events, and here gets its own.
-    if context.output.is_protocol() || context.retry.is_some() {
-        return context.board()?.into();
+    let is_watching = activities::read_as(&context.seat, |_: &Watching| ())?.is_some();
+    if is_watching && context.output.is_json() {
+        return Reply::board(context.seat.look(Hall::game_of)?).into();
     }
-    Reply::board(context.seat.view()?.state).into()
+    answer::board()
+}
+
+/// Whether the player has moved in a game of this mode that goes on, so that leaving it would cost
+/// them something.
+pub fn has_game_in_play(context: &Context, mode: Mode, now: Now) -> Result<bool, Refusal> {
+    let Scene {
+        state,
+        kind,
+        move_keys,
+        ..
+    } = activities::scene(&context.seat, now)?;
+    let is_theirs = kind == "own" || move_keys == MoveKeys::Play;
+    Ok(is_theirs && state.mode == mode && state.position.moves > 0 && !state.position.over)
 }
 
 pub fn new(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let seed =
         args.optional_number("a seed: that is a whole number from 0 to 18446744073709551615")?;
-    if let Some(retry) = &mut context.retry {
-        retry.start_again(seed.unwrap_or_else(rand::random));
-        return context
-            .board_with("The same position, with other dice.")?
-            .into();
-    }
-    context.seat.check_replaceable()?;
-    ask::confirm_giving_up(
+    let is_needed = has_game_in_play(context, Mode::Solo, turn.now)?;
+    let question = "Give up this game and start again?";
+    ask::confirm_if(
+        is_needed,
         context,
-        "Give up this game and start again? y confirms.",
+        question,
+        "Start again",
         turn,
         move |context, turn| {
-            context.seat.start_again(seed, turn.now)?;
+            activities::change(&context.seat, |activity, hall, me| {
+                activity.start_again(hall, me, seed, turn.now)
+            })?;
             match seed {
-                Some(seed) => context
-                    .board_with(format!("A practice game from seed {seed}."))?
-                    .into(),
-                None if context.can_ask() && context.output.screen().is_none() => {
-                    context.board_with("A new game.")?.into()
-                }
-                None => context.board()?.into(),
+                Some(seed) => answer::board_with(format!("A practice game from seed {seed}.")),
+                None => answer::board(),
             }
         },
     )
 }
 
-pub fn switch(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    let [Some(name), size] = args.words()? else {
-        if context.can_ask() {
-            return args.commands.run(context, "menu games", turn);
-        }
-        let games: Vec<_> = Variant::games()
-            .map(|game| format!("/play {} ({})", game.name(), game.about().summary))
-            .collect();
-        return Cause::BadArgument.refuse(format!("Use /play GAME [SIZE]: {}.", games.join(", ")));
-    };
-    let variant = Variant::parse(name, size).map_err(|why| Cause::BadArgument.because(why))?;
-    context.seat.switch_game(variant, turn.now)?;
-    context.board()?.into()
+pub fn go_on(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
+    args.none()?;
+    activities::change(&context.seat, |activity, _, _| {
+        activity.go_on(turn.now);
+        Ok(())
+    })?;
+    answer::board()
+}
+
+/// Ends whatever the player is doing. In their own game, it puts the daily board aside.
+pub fn leave(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
+    args.none()?;
+    let is_needed = has_game_in_play(context, Mode::Race, turn.now)?;
+    ask::confirm_if(
+        is_needed,
+        context,
+        "Give up the race?",
+        "Give up",
+        turn,
+        |context, turn| {
+            activities::change(&context.seat, |activity, hall, me| {
+                activity.leave(hall, me, turn.now)
+            })?;
+            let is_in_race = context.seat.visit(|hall, me| {
+                activities::end(hall, me);
+                Ok(hall.races.of(me).is_some())
+            })?;
+            Reply::done(if is_in_race {
+                "Back at the race."
+            } else {
+                "Back at your own game."
+            })
+            .into()
+        },
+    )
 }
 
 pub fn daily(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
@@ -77,31 +109,46 @@ pub fn daily(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
             .and_then(|variant| variant.check_has_daily().map(|()| variant))
             .map_err(|why| Cause::BadArgument.because(why))?,
     };
-    context.seat.open_daily(variant, turn.now)?;
-    let note = if context.seat.state()?.position.over {
-        daily_result(context, variant, turn)?
-    } else if context.can_ask() {
-        format!(
-            "Daily #{}: the same for all, and one try. /leave puts it aside.",
-            daily_number(turn.now.day())
-        )
-    } else {
-        "Today's board: the same for all, and one try. /leave puts it aside.".into()
-    };
-    context.board_with(note)?.into()
+    let state = context.seat.act(|hall, me| {
+        switching::to_daily(hall, me, variant, turn.now)?;
+        hall.game_of(me)
+    })?;
+    if state.position.over {
+        return answer::board_with(daily_result(context, &state.position, turn)?);
+    }
+    let number = daily_number(turn.now.day());
+    answer::board_with(format!(
+        "Daily #{number}: the same board for everyone, and one try."
+    ))
 }
 
-fn daily_result(context: &Context, variant: Variant, turn: &Turn) -> Result<String, Refusal> {
-    let view = context.seat.view()?;
-    let table = Table {
-        listing: Listing::Daily(variant, DailyDay::Today),
-        league: view.league,
+pub fn switch(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
+    let [Some(name), size] = args.words()? else {
+        if context.output.can_ask() {
+            return args.commands.run(context, "menu games", turn);
+        }
+        let games: Vec<_> = Variant::games()
+            .map(|game| format!("/play {} ({})", game.name(), game.about().summary))
+            .collect();
+        return Cause::BadArgument.refuse(format!("Use /play GAME [SIZE]: {}.", games.join(", ")));
     };
-    let own = context.seat.top(table, 0, turn.now)?.you;
+    let variant = Variant::parse(name, size).map_err(|why| Cause::BadArgument.because(why))?;
+    context
+        .seat
+        .act(|hall, me| switching::to_variant(hall, me, variant, turn.now))?;
+    answer::board()
+}
+
+fn daily_result(context: &Context, position: &Position, turn: &Turn) -> Result<String, Refusal> {
+    let table = Table {
+        listing: Listing::Daily(position.variant, DailyDay::Today),
+        league: context.seat.player(|it| it.game().info().league)?,
+    };
+    let own = lookup::table_with_own_row(context, table, 0, turn.now)?.you;
     let rank = own.map_or_else(String::new, |row| format!(", rank {}", row.rank));
     Ok(format!(
         "You have played today's board: {} points{rank}. The next opens in {}.",
-        Digits::grouped(view.state.position.score),
+        Digits::grouped(position.score),
         ui::phrases::time_span(u64::from(turn.now.minutes_left_today()) * 60)
     ))
 }
@@ -172,17 +219,6 @@ fn offer(variant: Variant) -> Offer {
         command,
         variant.about().summary,
     )
-}
-
-pub fn go_on(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    args.none()?;
-    if let Some(viewer) = context.scene.viewer() {
-        let cost = viewer.go_on(turn.now.instant);
-        context.throttle.charge_work(cost, turn.now.instant);
-        return viewer.reply().into();
-    }
-    context.scene = Scene::Hall;
-    context.board()?.into()
 }
 
 pub fn quit(_: &mut Context, args: Args, _: &mut Turn) -> Outcome {

@@ -1,15 +1,18 @@
 //! The practice bench. The hall decides whether a game may be edited; this reads what was typed.
 
+use std::any::Any;
+
 use super::command::Args;
-use crate::game::{Board, EMPTY, Game, Position, Step, Tile, Variant};
-use crate::hub::Edit;
-use crate::model::{Cause, Refusal};
+use super::play::has_game_in_play;
+use crate::game::{Board, Dice, EMPTY, Position, Step, Tile, Variant};
+use crate::hub::hall::{Edit, Player};
+use crate::model::{Cause, Mode, Refusal};
+use crate::session::activities::own_game::OwnGame;
 use crate::session::answer::{Outcome, later};
-use crate::session::ask;
+use crate::session::autoplay::{self, Strategy};
 use crate::session::context::Context;
-use crate::session::pace::Cost;
-use crate::session::scene::{Autoplay, Scene, Strategy};
 use crate::session::turn::Turn;
+use crate::session::{activities, answer, ask};
 use crate::solver::Corner;
 use crate::ui::Reply;
 use crate::ui::reports::Hint;
@@ -18,43 +21,59 @@ const LARGEST_VALUE: i64 = 1 << 30;
 
 pub fn begin(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     args.none()?;
-    if context.retry.is_some() {
-        return context.board()?.into();
+    if practice_position(context).is_ok() {
+        return answer::board();
     }
-    context.seat.check_replaceable()?;
-    ask::confirm_giving_up(
+    let is_needed = has_game_in_play(context, Mode::Solo, turn.now)?;
+    let question = "Make this game unranked for good?";
+    ask::confirm_if(
+        is_needed,
         context,
-        "Make this game unranked for good? y confirms.",
+        question,
+        "Practise",
         turn,
         |context, turn| {
-            context.seat.practise(turn.now)?;
-            context
-                .board_with(
-                    "Practice: /undo, /hint, /auto, /place, /kill, /clear and /setup are open.",
-                )?
-                .into()
+            activities::change(&context.seat, |activity, hall, me| {
+                if !(activity as &dyn Any).is::<OwnGame>() {
+                    return Err(activity.refusal());
+                }
+                hall.roster.check_may_change(me)?;
+                hall.change_player(me, turn.now, Player::practise)
+            })?;
+            answer::board_with(
+                "This game is practice now. You can undo, get hints and edit the board.",
+            )
         },
     )
 }
 
+/// The position, if the game is practice, and dice for what is left to chance. They come from the
+/// game's seed, so that a seeded game stays the same everywhere.
+fn practice_position(context: &Context) -> Result<(Position, Dice), Refusal> {
+    activities::read(&context.seat, |activity, hall, me| {
+        let game = activity.practice_game(hall, me)?;
+        Ok((
+            *game.position(),
+            Dice::new(game.seed(), game.position().turn + 1),
+        ))
+    })
+}
+
 fn edit(context: &mut Context, edit: Edit, turn: &Turn) -> Outcome {
-    context.edit(edit, turn.now)?;
-    context.scene = Scene::Hall;
-    context.board()?.into()
+    activities::change(&context.seat, |activity, hall, me| {
+        activity.edit(hall, me, edit, turn.now)
+    })?;
+    answer::board()
 }
 
 pub fn undo(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     args.none()?;
-    let answer = edit(context, Edit::Undo, turn)?;
-    let position = context.state()?.position;
-    let cost = Cost::of_steps(Game::steps_of_undo(position.turn), &position);
-    context.throttle.charge_work(cost, turn.now.instant);
-    Ok(answer)
+    edit(context, Edit::Undo, turn)
 }
 
 pub fn hint(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
     args.none()?;
-    let (position, _) = context.practice_position()?;
+    let (position, _) = practice_position(context)?;
     later(
         context.seat.archive().hint(position),
         |_, (direction, risks), _| Reply::report(Hint { direction, risks }).into(),
@@ -67,18 +86,23 @@ pub fn auto(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
         [Some(word)] if word.eq_ignore_ascii_case("corner") => Strategy::Corner(Corner::default()),
         _ => return Err(args.misuse()),
     };
-    context.practice_position()?;
-    if context.output.screen().is_none() {
+    practice_position(context)?;
+    if !context.output.shows_scene() || !context.output.can_ask() {
         return Cause::NotAllowed
             .refuse("/auto works only on /screen. /hint gives the solver's move.");
     }
-    let due = turn.now.instant;
-    context.scene = Scene::Autoplay(Box::new(Autoplay { strategy, due }));
-    context.board()?.into()
+    activities::change(&context.seat, |activity, _, _| {
+        activity.go_on(turn.now);
+        Ok(())
+    })?;
+    context
+        .output
+        .reply(&Reply::done("Playing by itself. Any key stops it."), turn);
+    autoplay::from(turn.now.instant, strategy)
 }
 
 pub fn place(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    let (position, mut dice) = context.practice_position()?;
+    let (position, mut dice) = practice_position(context)?;
     let Position {
         variant,
         board,
@@ -112,7 +136,7 @@ pub fn place(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
 }
 
 pub fn kill(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    let (Position { board, .. }, mut dice) = context.practice_position()?;
+    let (Position { board, .. }, mut dice) = practice_position(context)?;
     let cell = match args.words()? {
         [Some(row), Some(column)] => cell(&board, [row, column], true)?,
         [None, _] => dice
@@ -136,7 +160,7 @@ pub fn clear(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
 }
 
 pub fn set_up(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    let variant = context.practice_position()?.0.variant;
+    let variant = practice_position(context)?.0.variant;
     let size = variant.size();
     let rows: Vec<&str> = args.text.split('/').collect();
     if args.text.is_empty() {

@@ -1,20 +1,27 @@
-//! Getting into races, and out of whatever is in front of the player.
+//! Getting into races.
 
 use super::command::{Args, Commands, Offer, number};
+use crate::clock::Now;
 use crate::game::Variant;
-use crate::hub::{Opponent, Purpose, Replay, Stage};
-use crate::model::{Cause, Event, GameId, Level, Mode};
-use crate::session::answer::{Field, FieldKind, Outcome, later};
-use crate::session::ask;
+use crate::hub::hall::races::{self, Races, Rematch};
+use crate::hub::hall::{Hall, Opponent, Player};
+use crate::hub::{Purpose, Replay};
+use crate::model::{Address, Cause, Event, GameId, Level, PlayerId, RaceStatus, Refusal, Site};
+use crate::name::Name;
+use crate::session::activities;
+use crate::session::activities::racing::Racing;
+use crate::session::answer::{Outcome, later};
+use crate::session::ask::Field;
 use crate::session::context::Context;
 use crate::session::turn::Turn;
+use crate::ui::document::{Block, Document};
 use crate::ui::phrases::course_words;
-use crate::ui::{Reply, Section};
+use crate::ui::{QuestionKind, Reply, Section};
 
 const RIVAL: Field = Field {
     request: "Whom do you invite?",
     label: "Name: ",
-    kind: FieldKind::Word,
+    kind: QuestionKind::Word,
 };
 
 /// On the screen it stands among the race's other notices, and goes with them.
@@ -22,17 +29,36 @@ pub fn posted(text: String) -> Outcome {
     Reply::Posted(Event::notice(text).into()).into()
 }
 
+/// Does something that puts the player in a race. Once a round is counting down, all its racers are
+/// racing, whatever else they were doing between rounds.
+pub fn enter<T>(
+    hall: &mut Hall,
+    me: PlayerId,
+    now: Now,
+    act: impl FnOnce(&mut Races, PlayerId, &mut races::Context) -> Result<T, Refusal>,
+) -> Result<T, Refusal> {
+    let result = hall.with_races(now, |races, context| act(races, me, context))?;
+    let racers = match hall.races.of(me) {
+        Some(race) if race.status() != RaceStatus::Over => race.present(),
+        _ => vec![me],
+    };
+    for racer in racers {
+        activities::set(hall, racer, Racing);
+    }
+    Ok(result)
+}
+
 pub fn race(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let [Some(word), level] = args.words()? else {
         return join_lobby(context, turn);
     };
-    context.seat.check_not_racing()?;
-    let variant = context.seat.state()?.position.variant;
+    context.seat.look(|hall, me| hall.races.check_free(me))?;
+    let variant = context.seat.look(Hall::game_of)?.position.variant;
     let past = context.seat.past_games(turn.now);
     match (word.to_ascii_lowercase().as_str(), level) {
         ("solver", level) => race_solver(context, variant, level, turn),
         ("best", None) => later(
-            past.best_of(context.seat.player(), variant),
+            past.best_of(context.seat.player(Player::id)?, variant),
             move |context, best, turn| {
                 let none = || {
                     Cause::NotFound.because(format!("You have finished no game of {variant} yet."))
@@ -71,9 +97,11 @@ fn race_solver(
         ));
     };
     let course = context.seat.hub().config().race.course(variant);
-    context
-        .seat
-        .race_against(Opponent::Solver(level), course, turn.now)?;
+    context.seat.act(|hall, me| {
+        enter(hall, me, turn.now, |races, me, context| {
+            races.race_against(me, Opponent::Solver(level), course, context)
+        })
+    })?;
     posted(format!(
         "You race the solver ({}): {}.",
         level.word(),
@@ -84,9 +112,12 @@ fn race_solver(
 fn race_ghost(context: &mut Context, replay: Replay, turn: &mut Turn) -> Outcome {
     let variant = replay.recording().game().position().variant;
     let course = context.seat.hub().config().race.course(variant);
-    context
-        .seat
-        .race_against(Opponent::Ghost(replay.ghost().into()), course, turn.now)?;
+    let ghost = Opponent::Ghost(replay.ghost().into());
+    context.seat.act(|hall, me| {
+        enter(hall, me, turn.now, |races, me, context| {
+            races.race_against(me, ghost, course, context)
+        })
+    })?;
     posted(format!(
         "You race {}'s ghost from game {}: {}.",
         replay.player,
@@ -161,12 +192,11 @@ pub fn other_races() -> Vec<Offer> {
     offers
 }
 
-pub fn is_in_race(context: &Context) -> bool {
-    context.state().is_ok_and(|state| state.mode == Mode::Race)
-}
-
 fn join_lobby(context: &mut Context, turn: &Turn) -> Outcome {
-    let text = match context.seat.join_lobby(turn.now)? {
+    let text = match context
+        .seat
+        .act(|hall, me| enter(hall, me, turn.now, Races::join_lobby))?
+    {
         1 => "You are in the lobby. If nobody comes, the solver races you.".into(),
         count => format!("You are in the lobby, one of {count}."),
     };
@@ -175,19 +205,53 @@ fn join_lobby(context: &mut Context, turn: &Turn) -> Outcome {
 
 pub fn invite(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let [name] = args.words()?;
+    let host = context
+        .seat
+        .look(|hall, me| Ok(hall.races.of(me).and_then(|race| race.series()?.host())))?;
+    if let (None, Some((_, host))) = (name, host) {
+        return Reply::report(link_to_join(host.name, context.seat.site())).into();
+    }
     args.wanted(RIVAL, name)
         .obtain(context, turn, |context, name, turn| {
-            let guest = context.seat.invite(name.parse()?, turn.now)?;
+            let name: Name = name.parse()?;
+            let handle = context.seat.act(|hall, me| {
+                let guest = hall.roster.other_online(me, name)?;
+                let (guest, handle) = (guest.id(), guest.handle());
+                hall.races
+                    .check_invitation(me, guest, handle, turn.now.instant)?;
+                hall.messenger()
+                    .announce_invitations(me, &[guest], turn.now)?;
+                enter(hall, me, turn.now, |races, me, context| {
+                    races.invite(me, vec![guest], context)
+                })?;
+                Ok(handle)
+            })?;
             posted(format!(
-                "You have invited {guest}, who has a minute to /join you."
+                "You have invited {handle}, who has a minute to join you."
             ))
         })
 }
 
+fn link_to_join(host: Name, site: Option<Site>) -> Document {
+    let mut document = Document::titled("Invite");
+    document.paragraph(format!(
+        "Anyone can join. In a terminal, they type /join {host}."
+    ));
+    document.add(Block::ToCopy {
+        lines: Vec::new(),
+        address: Address::new(format!("#join={host}"), site),
+    });
+    document
+}
+
 pub fn join(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let name = args.name()?;
-    context.seat.accept(name, turn.now)?;
-    let is_late = matches!(context.seat.view()?.stage, Stage::Race(race) if race.is_sitting_out);
+    let is_late = context.seat.act(|hall, me| {
+        enter(hall, me, turn.now, |races, me, context| {
+            races.accept(me, context.roster.other_online(me, name)?.id(), context)?;
+            Ok(races.of(me).is_some_and(|race| race.is_sitting_out(me)))
+        })
+    })?;
     posted(
         if is_late {
             "You have joined the race, and are in its next round."
@@ -198,27 +262,18 @@ pub fn join(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     )
 }
 
+/// From the standings: the same kind of race again.
 pub fn rematch(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     args.none()?;
-    context.seat.rematch(turn.now)?;
+    context.seat.act(|hall, me| {
+        let plan = hall.races.plan_rematch(me, &hall.roster, turn.now)?;
+        if let Rematch::Invite(rivals) = &plan {
+            hall.messenger()
+                .announce_invitations(me, rivals, turn.now)?;
+        }
+        enter(hall, me, turn.now, |races, me, context| {
+            races.rematch(me, plan, context)
+        })
+    })?;
     posted("You are in for a rematch.".into())
-}
-
-pub fn leave(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    args.none()?;
-    let back = || Reply::Done("Back at your own game.".into()).into();
-    if context.uncover().was_anything() {
-        return Reply::done(context.return_note()).into();
-    }
-    let leave = move |context: &mut Context, turn: &mut Turn| {
-        context.seat.leave(turn.now)?;
-        back()
-    };
-    let racing =
-        context.seat.state()?.mode == Mode::Race && context.seat.check_not_racing().is_err();
-    if racing {
-        ask::confirm_giving_up(context, "Give up the race? y confirms.", turn, leave)
-    } else {
-        leave(context, turn)
-    }
 }

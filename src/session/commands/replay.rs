@@ -4,14 +4,14 @@ use super::command::{Args, Commands, number};
 use super::past;
 use crate::hub::{Purpose, Replay};
 use crate::model::{Cause, Refusal};
-use crate::session::answer::{Answer, Field, FieldKind, Outcome, later, next_turn};
+use crate::session::activities::replay::{Replaying, SPEEDS};
+use crate::session::answer::{Answer, Outcome, later, next_turn};
+use crate::session::ask::Field;
 use crate::session::context::Context;
-use crate::session::pace::Cost;
-use crate::session::replay::{ReplayViewer, SPEEDS};
-use crate::session::scene::Scene;
 use crate::session::turn::Turn;
-use crate::ui::Reply;
+use crate::session::{activities, answer};
 use crate::ui::reports::ReplayInfo;
+use crate::ui::{QuestionKind, Reply};
 
 const MOVES_PER_PIECE: usize = 8 << 10;
 /// What `faster` and `slower` step through.
@@ -19,7 +19,7 @@ const SPEED_STEPS: [u8; 8] = [1, 2, 4, 6, 10, 20, 50, 100];
 const MOVE: Field = Field {
     request: "To which move?",
     label: "Move: ",
-    kind: FieldKind::Word,
+    kind: QuestionKind::Word,
 };
 
 pub fn replay(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
@@ -41,7 +41,7 @@ pub fn replay(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
             end: *game.position(),
             splits: replay.timeline().splits.clone(),
         };
-        if context.output.is_protocol() {
+        if context.output.is_json() {
             // The object is opened again for one more field.
             let object = info.json().to_string();
             let start = object.strip_suffix('}').unwrap_or(&object);
@@ -50,21 +50,10 @@ pub fn replay(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
                 .write_part(&format!(r#"{start},"moves":""#), turn);
             return send_moves(context, replay, 0, turn);
         }
-        let mut viewer = ReplayViewer::new(replay);
-        if let Some(at) = at {
-            context
-                .throttle
-                .charge_work(viewer.go_to_move(at), turn.now.instant);
-        }
-        let state = viewer.state();
-        context.open_replay(viewer, turn.now)?;
-        let note = Some(info.summary().into());
-        Reply::State {
-            state,
-            moves: None,
-            note,
-        }
-        .into()
+        let mut replaying = Replaying::new(replay);
+        replaying.go_to_move(info.opens_at);
+        activities::begin(&context.seat, replaying, turn.now)?;
+        answer::board_with(info.summary())
     })
 }
 
@@ -81,43 +70,44 @@ fn send_moves(context: &mut Context, replay: Replay, sent: usize, turn: &mut Tur
         context.output.write_part("\"}\n", turn);
         return Ok(Answer::Nothing);
     }
-    context.throttle.charge_work(Cost::INPUT, turn.now.instant);
+
     next_turn(move |context, turn| send_moves(context, replay, sent + MOVES_PER_PIECE, turn))
 }
 
 pub fn go_to(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    viewer(&mut context.scene)?;
+    in_replay(context, |_| Ok(()))?;
     let [word] = args.words()?;
     args.wanted(MOVE, word)
-        .obtain(context, turn, |context, word, turn| {
-            let viewer = viewer(&mut context.scene)?;
-            let cost = match word.to_ascii_lowercase().as_str() {
-                "start" => viewer.go_to_move(0),
-                "end" => viewer.go_to_end(),
-                _ => {
-                    let at = viewer
-                        .replay()
-                        .check_move(number(word, "a move's number, start or end")?)?;
-                    if let Some(review) = viewer.review().filter(|review| at < review.from) {
-                        return Cause::BadArgument.refuse(format!(
-                            "Move {at} was not reviewed: the review begins at move {}.",
-                            review.from
-                        ));
+        .obtain(context, turn, |context, word, _| {
+            in_replay(context, |replaying| {
+                match word.to_ascii_lowercase().as_str() {
+                    "start" => replaying.go_to_move(0),
+                    "end" => replaying.go_to_end(),
+                    _ => {
+                        let at = replaying
+                            .replay()
+                            .check_move(number(word, "a move's number, start or end")?)?;
+                        if let Some(review) = replaying.review().filter(|review| at < review.from) {
+                            return Cause::BadArgument.refuse(format!(
+                                "Move {at} was not reviewed: the review begins at move {}.",
+                                review.from
+                            ));
+                        }
+                        replaying.go_to_move(at)
                     }
-                    viewer.go_to_move(at)
                 }
-            };
-            context.throttle.charge_work(cost, turn.now.instant);
-            viewer.reply().into()
+                Ok(())
+            })?;
+            answer::board()
         })
 }
 
 pub fn speed(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
-    let viewer = viewer(&mut context.scene)?;
+    let old = in_replay(context, |replaying| Ok(replaying.speed()))?;
     let [Some(word)] = args.words()? else {
         return Err(args.misuse());
     };
-    let old = viewer.speed();
+
     let mut steps = SPEED_STEPS.into_iter();
     let speed = match word.to_ascii_lowercase().as_str() {
         "faster" => steps.find(|&step| step > old).unwrap_or(old),
@@ -134,7 +124,10 @@ pub fn speed(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
                 ))
             })?,
     };
-    viewer.set_speed(speed);
+    in_replay(context, |replaying| {
+        replaying.set_speed(speed);
+        Ok(())
+    })?;
     Reply::done(format!("It plays {speed} a second.")).into()
 }
 
@@ -146,8 +139,10 @@ pub fn speed_words(_: &Commands, _: &[&str]) -> Vec<&'static str> {
     vec!["faster", "slower"]
 }
 
-fn viewer(scene: &mut Scene) -> Result<&mut ReplayViewer, Refusal> {
-    scene
-        .viewer()
-        .ok_or_else(|| Cause::NotAllowed.because("No replay is open. /games lists some."))
+fn in_replay<T>(
+    context: &Context,
+    change: impl FnOnce(&mut Replaying) -> Result<T, Refusal>,
+) -> Result<T, Refusal> {
+    activities::change_as(&context.seat, change)?
+        .unwrap_or_else(|| Cause::NotAllowed.refuse("No replay is open. /games lists some."))
 }

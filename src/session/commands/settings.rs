@@ -89,12 +89,14 @@ pub fn set(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
                 setting.choices.join("|")
             ));
         };
-        let mut settings = context.seat.settings()?;
+        let mut settings = context.settings;
         (setting.set)(&mut settings, index);
-        context.seat.set_settings(settings, turn.now)?;
+        context.seat.act(|hall, me| {
+            hall.change_player(me, turn.now, |player, _| Ok(player.set_settings(settings)))
+        })?;
         context.follow_settings();
-        context.note_change();
-        if !context.output.is_protocol() {
+        context.has_only_looked = false;
+        if !context.output.is_json() {
             return Reply::done(format!("{} is now {value}.", setting.key)).into();
         }
     }
@@ -136,7 +138,7 @@ fn named(key: &str) -> Option<&'static Setting> {
 }
 
 fn rows(context: &Context) -> Vec<SettingValue> {
-    let mut settings = context.seat.settings().unwrap_or_default();
+    let mut settings = context.settings;
     settings.theme = Some(if context.window().colour {
         Theme::Color
     } else {

@@ -1,12 +1,12 @@
 //! The table of commands. A new command is a function and a row here.
 
-use super::command::Effect::{Changes, OnBoard, Reads, Switches};
+use super::command::Effect::{Changes, Reads};
 use super::command::{Command, Commands, KeyGuard, Topic};
 use super::{
     account, display, help, host, lookup, menu, past, play, practice, race, replay, settings, talk,
     ways_in,
 };
-
+use crate::session::activities::retry;
 use crate::ui::Section::{Help, Play, Settings, Tables, Together};
 
 /// Every command, in the order in which help lists them.
@@ -50,6 +50,12 @@ pub static COMMANDS: Commands = Commands {
     ],
 };
 
+/// The names of the commands that take a password.
+pub fn password_commands() -> Vec<&'static str> {
+    let with_passwords = COMMANDS.all().filter(|command| command.takes_password());
+    with_passwords.map(Command::name).collect()
+}
+
 const PLAY: &[Command] = &[
     Command::new(
         "menu [games|tables|races]",
@@ -62,14 +68,14 @@ const PLAY: &[Command] = &[
     Command::new("board", Reads, play::board, "Shows the game"),
     Command::new(
         "play GAME [SIZE]",
-        Switches,
+        Changes,
         play::switch,
         "Changes game; each keeps its board",
     )
     .offers(play::offers),
     Command::new(
         "daily [threes]",
-        Switches,
+        Changes,
         play::daily,
         "Today's board: the same for all, one try",
     )
@@ -77,7 +83,7 @@ const PLAY: &[Command] = &[
     .words(play::daily_words),
     Command::new(
         "new [SEED]",
-        OnBoard,
+        Changes,
         play::new,
         "Starts again; with a seed, as practice",
     )
@@ -96,12 +102,10 @@ const PLAY: &[Command] = &[
         lookup::top,
         "The leaderboard; also /top daily, /top ratings",
     )
-    .for_spectators()
     .offers(lookup::offers)
     .words(lookup::top_words)
     .key('t'),
     Command::new("rules [GAME]", Reads, help::rules, "How a game is played")
-        .for_spectators()
         .menu(Help, '9', "Rules"),
     Command::new(
         "help [TOPIC]",
@@ -109,7 +113,6 @@ const PLAY: &[Command] = &[
         help::help,
         "Help on a topic or a command",
     )
-    .for_spectators()
     .menu(Help, '?', "Help")
     .words(help::words)
     .key('?'),
@@ -119,50 +122,49 @@ const PLAY: &[Command] = &[
         play::quit,
         "Disconnects; your games are kept",
     )
-    .for_spectators()
     .menu(Help, 'q', "Quit")
-    .guarded_key('q', KeyGuard::Question("Quit? y confirms."))
+    .guarded_key('q', KeyGuard::Question("Quit?"))
     .alias("exit"),
 ];
 
 const PRACTICE: &[Command] = &[
     Command::new(
         "practice",
-        OnBoard,
+        Changes,
         practice::begin,
         "Makes this game unranked, and unlocks the rest",
     )
     .menu(Play, 'p', "Practice"),
     Command::new(
         "undo",
-        OnBoard,
+        Changes,
         practice::undo,
         "Takes back a move or an edit",
     )
     .key('u'),
     Command::new(
         "hint",
-        OnBoard,
+        Changes,
         practice::hint,
         "The solver's move, and each move's risk",
     ),
     Command::new(
         "auto [corner]",
-        OnBoard,
+        Changes,
         practice::auto,
         "Plays by itself until a key is pressed",
     ),
     Command::new(
         "place [VALUE] [ROW COL]",
-        OnBoard,
+        Changes,
         practice::place,
         "Adds a tile",
     ),
-    Command::new("kill [ROW COL]", OnBoard, practice::kill, "Removes a tile").needs_slash(),
-    Command::new("clear", OnBoard, practice::clear, "Empties the board").needs_slash(),
+    Command::new("kill [ROW COL]", Changes, practice::kill, "Removes a tile").needs_slash(),
+    Command::new("clear", Changes, practice::clear, "Empties the board").needs_slash(),
     Command::new(
         "setup 2,2,0,0/0,0,0,0/...",
-        OnBoard,
+        Changes,
         practice::set_up,
         "Sets the position, row by row",
     ),
@@ -174,14 +176,12 @@ const PLAYERS: &[Command] = &[
         Reads,
         account::whoami,
         "Your name and resume code",
-    )
-    .for_spectators(),
+    ),
     Command::new("name NAME", Changes, account::name, "Names you, as a guest")
-        .offers(account::offers)
-        .costs(4),
+        .offers(account::offers),
     Command::new(
         "resume CODE",
-        Switches,
+        Changes,
         account::resume,
         "Brings games back, by a resume or /link code",
     ),
@@ -193,7 +193,7 @@ const PLAYERS: &[Command] = &[
     ),
     Command::new(
         "login NAME [PASSWORD]",
-        Switches,
+        Changes,
         account::login,
         "Brings your account's games back",
     ),
@@ -208,8 +208,7 @@ const PLAYERS: &[Command] = &[
         Changes,
         ways_in::link,
         "A code that brings you to another connection, once",
-    )
-    .costs(4),
+    ),
     Command::new(
         "sshkeys [add|remove N]",
         Changes,
@@ -217,18 +216,14 @@ const PLAYERS: &[Command] = &[
         "Lists, adds or removes your SSH keys",
     )
     .offers(ways_in::offers)
-    .words(ways_in::words)
-    .costs(4),
-    Command::new("logout", Switches, account::logout, "Becomes a new guest")
-        .costs(4)
-        .needs_slash(),
+    .words(ways_in::words),
+    Command::new("logout", Changes, account::logout, "Becomes a new guest").needs_slash(),
     Command::new(
         "forget [NAME]",
-        Switches,
+        Changes,
         account::forget,
         "Erases you and all that is yours",
     )
-    .costs(4)
     .needs_slash(),
     Command::new(
         "stats [NAME]",
@@ -236,7 +231,6 @@ const PLAYERS: &[Command] = &[
         lookup::stats,
         "Finished games, and a chart of top tiles",
     )
-    .for_spectators()
     .menu(Tables, 'y', "Your statistics"),
 ];
 
@@ -247,15 +241,13 @@ const PAST: &[Command] = &[
         past::games,
         "Finished games, to replay, review or race",
     )
-    .for_spectators()
     .menu(Tables, 'j', "Your games"),
     Command::new(
         "replay [ID [MOVE]]",
         Reads,
         replay::replay,
         "Steps through a finished game",
-    )
-    .for_spectators(),
+    ),
     Command::new(
         "goto MOVE",
         Reads,
@@ -275,13 +267,11 @@ const PAST: &[Command] = &[
         Reads,
         past::review,
         "Where a game went wrong",
-    )
-    .for_spectators()
-    .guarded_key('v', KeyGuard::Only(past::is_after_a_game)),
+    ),
     Command::new(
         "retry ID MOVE",
         Changes,
-        past::retry,
+        retry::retry,
         "Practice from before that move, with fresh dice",
     ),
     Command::new(
@@ -289,14 +279,13 @@ const PAST: &[Command] = &[
         Reads,
         past::share,
         "A few lines about a game, to paste",
-    )
-    .for_spectators(),
+    ),
 ];
 
 const RACES: &[Command] = &[
     Command::new(
         "race [ID|best|today|solver [easy|normal|hard]]",
-        Switches,
+        Changes,
         race::race,
         "Joins the open lobby, or races a ghost or the solver",
     )
@@ -304,30 +293,29 @@ const RACES: &[Command] = &[
     .words(race::words)
     .starts_game(),
     Command::new(
-        "invite NAME",
-        Switches,
+        "invite [NAME]",
+        Changes,
         race::invite,
-        "Invites to a private race",
+        "Invites to a private race, or to your hosted one",
     )
     .starts_game(),
     Command::new(
         "join NAME",
-        Switches,
+        Changes,
         race::join,
         "Accepts an invitation, or enters a hosted race",
     )
     .starts_game(),
     Command::new(
         "rematch",
-        Switches,
+        Changes,
         race::rematch,
         "Races again, from the standings",
     )
-    .starts_game()
-    .guarded_key('r', KeyGuard::Only(race::is_in_race)),
+    .starts_game(),
     Command::new(
         "host [GAME [SIZE]] [to TILE] [for SECONDS]",
-        Switches,
+        Changes,
         host::host,
         "Opens a race of many rounds, for up to 32",
     )
@@ -335,22 +323,18 @@ const RACES: &[Command] = &[
     .starts_game(),
     Command::new(
         "start",
-        Switches,
+        Changes,
         host::start,
         "Starts a round of the race that you host",
     )
     .starts_game()
-    .costs(4)
-    .needs_slash()
-    .guarded_key('g', KeyGuard::Only(host::may_start)),
+    .needs_slash(),
     Command::new(
         "standings",
         Reads,
         host::standings,
         "Everyone in the race, with their points",
-    )
-    .for_spectators()
-    .costs(4),
+    ),
 ];
 
 const HALL: &[Command] = &[
@@ -360,14 +344,13 @@ const HALL: &[Command] = &[
         lookup::who,
         "Who is on, best games first",
     )
-    .for_spectators()
-    .menu(Together, 'o', "Who is here")
-    .costs(4),
-    Command::new("whois NAME", Reads, lookup::whois, "About one player").for_spectators(),
-    Command::new("watch [NAME]", Switches, talk::watch, "Follows a game live")
-        .for_spectators()
-        .menu(Together, 'v', "Watch a game")
-        .costs(4),
+    .menu(Together, 'o', "Who is here"),
+    Command::new("whois NAME", Reads, lookup::whois, "About one player"),
+    Command::new("watch [NAME]", Changes, talk::watch, "Follows a game live").menu(
+        Together,
+        'v',
+        "Watch a game",
+    ),
     Command::new(
         "talk TEXT",
         Changes,
@@ -396,11 +379,10 @@ const HALL: &[Command] = &[
         talk::messages,
         "The latest messages, in full",
     )
-    .costs(4)
     .menu(Together, 'e', "Messages"),
     Command::new("gag NAME", Changes, talk::gag, "Silences someone for you"),
     Command::new("ungag NAME", Changes, talk::ungag, "Hears them again"),
-    Command::new("leave", Changes, race::leave, "Returns to your own game").for_spectators(),
+    Command::new("leave", Changes, play::leave, "Returns to your own game"),
 ];
 
 const DISPLAYS: &[Command] = &[
@@ -425,8 +407,7 @@ const DISPLAYS: &[Command] = &[
         Changes,
         display::json,
         "One JSON object a line, for bots",
-    )
-    .for_spectators(),
+    ),
 ];
 
 #[cfg(test)]

@@ -1,14 +1,18 @@
 //! Watching and talking.
 
 use super::command::{Args, first_word};
-use crate::hub::Stage;
-use crate::model::{Cause, Channel, Dated, Event, Handle, Refusal, Text};
-use crate::session::answer::{Field, FieldKind, Outcome, later};
+use crate::hub::hall::{Hall, watching};
+use crate::model::{Cause, Channel, Event, Handle, Refusal, Text};
+use crate::session::activities;
+use crate::session::activities::Activity;
+use crate::session::activities::replay::Replaying;
+use crate::session::activities::watching::Watching;
+use crate::session::answer::{Outcome, later};
+use crate::session::ask::Field;
 use crate::session::context::Context;
-use crate::session::replay::ReplayViewer;
 use crate::session::turn::Turn;
 use crate::ui::document::{Block, Document};
-use crate::ui::{Digits, Reply};
+use crate::ui::{Digits, QuestionKind, Reply};
 
 const MOST_MESSAGES: usize = 100;
 const TO_THE_HALL: Field = talk_field("What do you shout to the hall?", "Shout to the hall: ");
@@ -24,13 +28,18 @@ const fn talk_field(request: &'static str, label: &'static str) -> Field {
     Field {
         request,
         label,
-        kind: FieldKind::Talk,
+        kind: QuestionKind::Talk,
     }
 }
 
 pub fn watch(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let name = args.optional_name()?;
-    let player = match context.seat.watch(name, turn.now) {
+    let watched = context.seat.visit(|hall, me| {
+        let player = watching::watch(hall, me, name, turn.now)?;
+        activities::set(hall, me, Watching);
+        Ok(player)
+    });
+    let player = match watched {
         Err(refusal)
             if name.is_none()
                 && refusal.cause == Cause::NotFound
@@ -40,23 +49,24 @@ pub fn watch(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
         }
         watched => watched?,
     };
-    Reply::Done(format!("You are watching {player}. /leave returns to your game.").into()).into()
+    Reply::done(format!("You are watching {player}.")).into()
 }
 
 /// In place of a live game. `refusal` stands if there is none of those either.
 fn play_best_of_today(context: &Context, refusal: Refusal, turn: &Turn) -> Outcome {
-    let variant = context.seat.state()?.position.variant;
+    let variant = context.seat.look(Hall::game_of)?.position.variant;
     later(
         context.seat.past_games(turn.now).best_of_today(variant),
         |context, best, turn| {
-            let mut viewer = ReplayViewer::new(best.ok_or(refusal)?);
+            let replay = best.ok_or(refusal)?;
             let note = format!(
                 "Nobody else is playing, so here is the day's best: {} scored {}.",
-                viewer.replay().player,
-                Digits::grouped(viewer.final_score())
+                replay.player,
+                Digits::grouped(replay.recording().game().position().score)
             );
-            viewer.go_on(turn.now.instant);
-            context.open_replay(viewer, turn.now)?;
+            let mut replaying = Replaying::new(replay);
+            replaying.go_on(turn.now);
+            activities::begin(&context.seat, replaying, turn.now)?;
             Reply::done(note).into()
         },
     )
@@ -64,32 +74,43 @@ fn play_best_of_today(context: &Context, refusal: Refusal, turn: &Turn) -> Outco
 
 /// To the race or the watched game, and else to the hall.
 pub fn talk(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    match context.seat.view()?.stage {
-        Stage::Own => shout(context, args, turn),
-        Stage::Watching | Stage::Race(_) => say(context, args, turn),
+    let has_company = context.seat.look(|hall, me| {
+        Ok(hall.races.of(me).is_some() || hall.audiences.watched_by(me).is_some())
+    })?;
+    if has_company {
+        say(context, args, turn)
+    } else {
+        shout(context, args, turn)
     }
 }
 
 pub fn shout(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     // Before a person types it all.
-    context.seat.check_not_muted(turn.now)?;
+    context
+        .seat
+        .act(|hall, me| hall.messenger().check_not_muted(me, turn.now))?;
     args.wanted(TO_THE_HALL, args.all())
         .obtain(context, turn, |context, typed, turn| {
             let text = Text::new(typed)?;
-            context.seat.shout(text.clone(), turn.now)?;
+            context
+                .seat
+                .act(|hall, me| hall.messenger().shout(me, text.clone(), turn.now))?;
             sent(Channel::Shout, None, text)
         })
 }
 
 pub fn say(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    context.seat.check_not_muted(turn.now)?;
-    let view = context.seat.view()?;
-    let is_racer = matches!(view.stage, Stage::Race(race) if race.is_sitting_out || view.shown_player.handle == view.me);
+    let is_racer = context.seat.act(|hall, me| {
+        hall.messenger().check_not_muted(me, turn.now)?;
+        Ok(hall.races.of(me).is_some())
+    })?;
     let field = if is_racer { TO_THE_RACE } else { TO_THE_GAME };
     args.wanted(field, args.all())
         .obtain(context, turn, |context, typed, turn| {
             let text = Text::new(typed)?;
-            context.seat.say(text.clone(), turn.now)?;
+            context
+                .seat
+                .act(|hall, me| hall.messenger().say(me, text.clone(), turn.now))?;
             sent(Channel::Say, None, text)
         })
 }
@@ -100,7 +121,10 @@ pub fn tell(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
         return Err(args.misuse());
     }
     let text = Text::new(typed)?;
-    let listener = context.seat.tell(name.parse()?, text.clone(), turn.now)?;
+    let listener = context.seat.act(|hall, me| {
+        hall.messenger()
+            .tell(me, name.parse()?, text.clone(), turn.now)
+    })?;
     sent(Channel::Tell, Some(listener), text)
 }
 
@@ -108,7 +132,9 @@ pub fn reply(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     args.wanted(IN_REPLY, args.all())
         .obtain(context, turn, |context, typed, turn| {
             let text = Text::new(typed)?;
-            let listener = context.seat.reply(text.clone(), turn.now)?;
+            let listener = context
+                .seat
+                .act(|hall, me| hall.messenger().reply(me, text.clone(), turn.now))?;
             sent(Channel::Tell, Some(listener), text)
         })
 }
@@ -129,7 +155,11 @@ fn sent(channel: Channel, listener: Option<Handle>, text: Text) -> Outcome {
 pub fn messages(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
     args.none()?;
 
-    let mut messages: Vec<Dated> = context.seat.recent_broadcasts(MOST_MESSAGES, |_| true);
+    let mut messages = context.seat.look(|hall, me| {
+        Ok(hall
+            .mail
+            .recent(hall.roster.player(me)?, &hall.chat, MOST_MESSAGES, |_| true))
+    })?;
     if let Some(screen) = context.output.screen() {
         messages.extend(screen.own_messages());
     }
@@ -147,15 +177,30 @@ pub fn messages(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
 pub fn gag(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
     let found = context.seat.archive().find(args.name()?);
     later(found, |context, other, turn| {
-        context.seat.gag(other.id, turn.now)?;
+        context.seat.act(|hall, me| {
+            hall.change_player(me, turn.now, |player, _| player.gag(other.id))?;
+            let speaker = hall.messenger().speaker(other.id).ok();
+            hall.chat.note_gag(other.id, speaker, turn.now);
+            Ok(())
+        })?;
         Reply::done(format!("You no longer hear {}.", other.handle())).into()
     })
 }
 
+/// Lifts every gag that silences a player. One may be on an earlier guest from their address, whom no
+/// name finds any more.
 pub fn ungag(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
     let found = context.seat.archive().find(args.name()?);
     later(found, |context, other, turn| {
-        context.seat.ungag(other.id, turn.now)?;
+        context.seat.act(|hall, me| {
+            let speaker = hall.messenger().speaker(other.id).ok();
+            let mut gags = hall.roster.player(me)?.profile().gags.clone();
+            gags.retain(|&gagged| match speaker {
+                Some(speaker) => hall.chat.gag_covers(gagged, speaker),
+                None => gagged == other.id,
+            });
+            hall.change_player(me, turn.now, |player, _| player.ungag(other.id, &gags))
+        })?;
         Reply::done(format!("You again hear {}.", other.handle())).into()
     })
 }

@@ -2,6 +2,7 @@
 
 use super::command::{Args, Commands, Offer};
 use crate::hub::KeyClaim;
+use crate::hub::hall::access::{self, Access};
 use crate::model::{Address, Cause, Fingerprint, Refusal};
 use crate::secret::Code;
 use crate::session::answer::{Outcome, later};
@@ -12,13 +13,15 @@ use crate::ui::reports::{Link, SshKeys};
 use crate::ui::{Reply, Section};
 
 const TAKE_FROM_GUEST: &str =
-    "This key is a guest's only way in. Take it, and get a resume code for them? y confirms.";
-const REMOVE_LAST: &str =
-    "That key is your only way in. Remove it, and get a resume code instead? y confirms.";
+    "This key is a guest's only way in. Take it, and get a resume code for them?";
+const REMOVE_LAST: &str = "That key is your only way in. Remove it, and get a resume code instead?";
 
 pub fn link(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     args.none()?;
-    let code = context.seat.add_link(turn.now)?.reveal();
+    let code = context
+        .seat
+        .act(|hall, me| Access::new(hall, me, turn.now).add_link())?
+        .reveal();
     let address = Address::of_link(&code, context.seat.site());
     Reply::report(Link { code, address }).into()
 }
@@ -27,7 +30,7 @@ pub fn keys(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     match args.words()? {
         [None, _] => list(context, None, None),
         [Some(word), None] if word.eq_ignore_ascii_case("add") => {
-            let key = context.seat.key_to_add()?;
+            let key = context.seat.act(|hall, me| access::key_to_add(hall, me))?;
             later(
                 context.seat.accounts().claim_key(key),
                 move |context, holder, turn| {
@@ -57,7 +60,7 @@ pub fn words(_: &Commands, earlier: &[&str]) -> Vec<&'static str> {
 
 /// For the menu, where the player has a key or has come with one.
 pub fn offers(context: &Context) -> Vec<Offer> {
-    let keyring = context.seat.keyring();
+    let keyring = context.seat.look(access::keyring);
     if keyring.is_ok_and(|keyring| keyring.in_use.is_some() || !keyring.keys.is_empty()) {
         let summary = "The keys that bring you back";
         return vec![Offer::new(Section::You, "SSH keys", "sshkeys", summary)];
@@ -67,8 +70,8 @@ pub fn offers(context: &Context) -> Vec<Offer> {
 
 /// The player's key that has this number in the list, if they may remove it.
 fn numbered(context: &Context, number: &str) -> Result<Fingerprint, Refusal> {
-    context.seat.check_not_onlooker()?;
-    let keyring = context.seat.keyring()?;
+    context.seat.act(|_, _| Ok(()))?;
+    let keyring = context.seat.look(access::keyring)?;
     keyring.check_may_change()?;
     let Ok(number) = number.parse::<usize>() else {
         return Cause::BadArgument.refuse("Use /sshkeys remove N, with a number from /sshkeys.");
@@ -89,15 +92,20 @@ fn ask_if_last(
     turn: &mut Turn,
     then: impl FnOnce(&mut Context, &mut Turn) -> Outcome + Send + 'static,
 ) -> Outcome {
-    if context.seat.holder_needs_code(key)? {
-        ask::confirm(context, question, turn, then)
-    } else {
-        then(context, turn)
-    }
+    let is_needed = context
+        .seat
+        .look(|hall, _| match hall.roster.with_key(key) {
+            Some(holder) => access::needs_code_without(hall, holder.id(), key),
+            None => Ok(false),
+        })?;
+    ask::confirm_if(is_needed, context, question, "Go on", turn, then)
 }
 
-fn add(context: &mut Context, holder: &KeyClaim, turn: &mut Turn) -> Outcome {
-    let code = context.seat.add_key(holder, turn.now)?;
+/// The claim keeps whoever has the key in memory until it has been taken from them.
+fn add(context: &mut Context, _claim: &KeyClaim, turn: &mut Turn) -> Outcome {
+    let code = context
+        .seat
+        .act(|hall, me| Access::new(hall, me, turn.now).add_key())?;
     context.note_new_identity();
     let note = match code {
         Some(_) => "This key is yours now. It was a guest's.",
@@ -107,7 +115,10 @@ fn add(context: &mut Context, holder: &KeyClaim, turn: &mut Turn) -> Outcome {
 }
 
 fn remove(context: &mut Context, key: Fingerprint, turn: &mut Turn) -> Outcome {
-    let code = context.seat.remove_key(key, turn.now)?;
+    let code = context
+        .seat
+        .act(|hall, me| Access::new(hall, me, turn.now).remove_key(key))?;
+    context.seat.code = code.or(context.seat.code);
     context.note_new_identity();
     let note = match code {
         Some(_) => format!("{key} is removed. It was this guest's only way in."),
@@ -117,7 +128,7 @@ fn remove(context: &mut Context, key: Fingerprint, turn: &mut Turn) -> Outcome {
 }
 
 fn list(context: &Context, note: Option<String>, left_behind: Option<Code>) -> Outcome {
-    let keyring = context.seat.keyring()?;
+    let keyring = context.seat.look(access::keyring)?;
     Reply::report(SshKeys {
         keys: keyring.keys,
         in_use: keyring.in_use,

@@ -1,7 +1,6 @@
 //! What a player costs, held by figures that need no clock.
 
 use super::*;
-use crate::session::Session;
 
 /// 120 moves of the game from seed 1, a key at a time. Going round in a circle moves the most tiles.
 fn pinned_game(size: (usize, usize), mut each_key: impl FnMut(&mut Rig, usize, &[u8])) {

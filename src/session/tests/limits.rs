@@ -1,6 +1,7 @@
 //! Input is charged by the work that it causes, and whoever is slowed is told why.
 
 use super::*;
+use crate::session::throttle::WORK_PER_INPUT;
 
 const NO_EXEMPTIONS: &str = "[limits]\nexempt = []\n";
 
@@ -23,23 +24,17 @@ fn a_redraw_counts_as_input_from_bare_nc_too() {
 }
 
 #[test]
-fn an_undo_is_charged_for_the_steps_that_it_replays() {
+fn work_beyond_what_a_turns_inputs_pay_for_counts_as_more_inputs() {
     let mut rig = Rig::new("");
-    let [small, large] = [4, 10].map(|size| {
-        let bot = Bot::new(&mut rig, &format!("size{size}"));
-        bot.ask(&mut rig, &format!("/play 2048 {size}"));
-        bot.ask(&mut rig, "/new 1");
-        for _ in 0..if size == 10 { 240 } else { 8 } {
-            bot.ask(&mut rig, "/clear");
-            bot.ask(&mut rig, "/place");
-        }
-        rig.advance(ms(10_000));
-        time_to_read(&mut rig, bot.0, &b"/clear\n/undo\n".repeat(300))
+    let [light, heavy] = [300, 1000].map(|inputs| {
+        let client = rig.connect();
+        rig.send(client, &b"/board\n".repeat(400));
+        rig.charge_turn(client, WORK_PER_INPUT * inputs);
+        time_to_read(&mut rig, client, b"/board\n")
     });
-    assert!(
-        small < ms(1500) && large > ms(10_000),
-        "{small:?} and {large:?}"
-    );
+    // The work of 1,000 inputs is 500 more than the burst.
+    assert_eq!(light, ms(0));
+    assert!((ms(5000)..ms(5200)).contains(&heavy), "{heavy:?}");
 }
 
 #[test]

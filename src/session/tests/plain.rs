@@ -59,10 +59,10 @@ fn a_race_a_replay_and_the_statistics_are_sentences() {
     assert_shows(&hear(&mut rig, &ada, ""), "Racing: ~ada, solver.");
     assert_shows(
         &hear(&mut rig, &ada, "/board\r"),
-        "Place 1 of 2, level with solver. 2 minutes and 59 seconds left.",
+        "Place 1 of 2, level with solver. 3 minutes left.",
     );
     rig.advance(ms(180_000));
-    assert_shows(&hear(&mut rig, &ada, ""), "Rank 2, ~ada, score 0. That is you.");
+    assert_shows(&hear(&mut rig, &ada, ""), "Rank 2, ~ada, score 0. ");
 }
 
 #[test]

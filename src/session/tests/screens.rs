@@ -135,7 +135,7 @@ fn a_race_shows_two_boards_the_clock_and_the_standings() {
     let [mut ada, mut bob] = ["ada", "bob"].map(|name| Person::new(&mut rig, name, (80, 24)));
     ada.press(&mut rig, "/set theme mono\r/invite bob\r");
     bob.press(&mut rig, "/join ada\r");
-    assert_shows(&ada.press(&mut rig, ""), "GET READY: 3");
+    assert_shows(&ada.press(&mut rig, ""), "GET READY");
     rig.advance(ms(4100));
     let screen = ada.press(&mut rig, "");
     assert_eq!(

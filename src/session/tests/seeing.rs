@@ -152,7 +152,7 @@ fn the_card_on_the_board_gives_way_to_escape_and_threes_is_tallied() {
         &mut rig,
         "/play threes\r/practice\r/setup 3,6,3,6/6,3,6,3/3,6,3,6/96,3,6,768\r",
     );
-    ["GAME OVER", "20,496 points", "768  x1 19,683", "x7     63"]
+    ["GAME OVER", "20,496 points", "768   x1 = 19,683", "x7 = 63"]
         .iter()
         .for_each(|text| assert_shows(&screen, text));
     let board = ada.escape(&mut rig);

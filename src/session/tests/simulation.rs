@@ -1,4 +1,4 @@
-//! Many sessions doing random things. The choices are seeded; the tiles, as always, are not.
+//! Many sessions doing random things. The choices and the tiles are both seeded, so a failure can be repeated.
 
 use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
@@ -165,6 +165,35 @@ fn try_line(rig: &mut Rig, bot: Bot, line: &str, is_right: Check) -> bool {
 }
 
 #[test]
+fn one_seed_gives_the_same_tiles_in_every_kind_of_game() {
+    let boards = |seed| {
+        let mut rig = Rig::new("[race]\ncountdown_seconds = 1");
+        rig.hub.make_repeatable(seed);
+        let bot = Bot::new(&mut rig, "ada");
+        [
+            "/new",
+            "/daily",
+            "/play threes",
+            "/retry 2 1",
+            "/race solver",
+        ]
+        .map(|line| {
+            assert_ne!(bot.ask(&mut rig, line)["type"], "error", "{line}");
+            rig.advance(ms(2000));
+            let state = bot.ask(&mut rig, "wasdwasdwasd");
+            if line == "/new" {
+                bot.ask(&mut rig, "/new");
+            }
+            state["board"].clone()
+        })
+    };
+    assert_eq!(boards(1), boards(1));
+    for (one, other) in boards(1).iter().zip(&boards(2)) {
+        assert_ne!(one, other);
+    }
+}
+
+#[test]
 fn replies_are_right_and_nothing_leaks_and_every_race_ends() {
     let mut races_seen = 0;
     let mut never_done: Vec<&str> = LINES.iter().map(|line| line.0).collect();
@@ -173,6 +202,7 @@ fn replies_are_right_and_nothing_leaks_and_every_race_ends() {
         let mut rig = Rig::new(
             "[limits]\ninputs_per_second = 0\n[race]\ngoal = 32\nseconds = 5\nlobby_seconds = 2\ncountdown_seconds = 1",
         );
+        rig.hub.make_repeatable(seed);
         let mut bots = NAMES.map(|name| Bot::new(&mut rig, name));
         let mut codes: Vec<Value> = bots
             .iter()

@@ -27,16 +27,12 @@ pub(super) enum Message<'a> {
 }
 
 impl LineDisplay for Json {
-    fn is_protocol(&self) -> bool {
-        true
-    }
-
     fn reply(&self, reply: &Reply, out: &mut Lines) {
         match reply {
             Reply::State { state, moves, .. } => {
                 send(&State::new(state, moves.unwrap_or_default()), out)
             }
-            Reply::Done(message) | Reply::Question(message) => send(&Message::Ok { message }, out),
+            Reply::Done(message) => send(&Message::Ok { message }, out),
             Reply::Posted(event) => {
                 let message = &event_text::sentence(event);
                 send(&Message::Ok { message }, out);

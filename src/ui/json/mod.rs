@@ -5,8 +5,10 @@ mod display;
 mod event;
 mod positions;
 mod state;
+mod view;
 mod web;
 
 pub use display::JSON;
 pub use positions::replay_positions;
-pub use web::{WEB, write_overview, write_refusal};
+pub use view::write_view;
+pub use web::{WEB, write_question, write_refusal};

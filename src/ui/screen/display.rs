@@ -58,7 +58,7 @@ impl Screen {
         self.clear_reply();
         match reply {
             Reply::State { note, .. } => self.texts.message = note.clone().map(Shared::from),
-            Reply::Done(sentence) | Reply::Question(sentence) => self.say(sentence),
+            Reply::Done(sentence) => self.say(sentence),
             Reply::Error(refusal) => self.say(&refusal.message),
             Reply::Posted(event) => self.event(Dated {
                 event: event.clone(),
@@ -213,7 +213,7 @@ impl Screen {
     /// Writes what turns the last view into this one: nothing, if they look the same.
     pub fn draw(&mut self, view: View, out: &mut Vec<u8>) {
         self.new_events = 0;
-        self.texts.hides_card &= view.is_at_a_halt();
+        self.texts.hides_card &= view.scene.card.is_some();
         let shown = self
             .shown
             .as_ref()

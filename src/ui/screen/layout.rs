@@ -289,7 +289,7 @@ fn wanted_cards(view: &View) -> Wanted {
         score: view.position().is_some(),
         review: view.review().is_some(),
         goal: view.race().is_none(),
-        ranks: view.ranks.is_some(),
+        ranks: view.around.ranks.is_some(),
         blocks: view.window.blocks,
     }
 }

@@ -28,7 +28,5 @@ mod window;
 pub use display::{Screen, Scroll};
 pub use frame::Frame;
 pub use shared::Shared;
-pub use view::{
-    Animation, Input, InputKind, RaceScene, Rank, ReplayScene, ReviewScene, Scene, View, Viewing,
-};
+pub use view::{Animation, Input, InputKind, View};
 pub use window::Window;

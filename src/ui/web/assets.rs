@@ -34,7 +34,7 @@ const FILES: &[(&str, &str)] = &files![
     "pages.js",
     "play.css",
     "play.js",
-    "questions.js",
+    "documents.js",
     "race.js",
     "ranks.js",
     "replay.js",

@@ -16,9 +16,10 @@ pub fn dialogs() -> Markup {
         dialog #question aria-labelledby="question-text" {
             form.stack method="dialog" {
                 p #question-text {}
+                input #question-input aria-labelledby="question-text" autocomplete="off" autocapitalize="none";
                 .buttons {
-                    button value="no" autofocus { "Cancel" }
                     button #question-yes.main value="yes" { "Yes" }
+                    button #question-no value="no" { "Cancel" }
                 }
             }
         }

@@ -7,7 +7,8 @@ use super::dialogs::dialogs;
 use super::page::Page;
 
 /// It is the same for everyone: all that is the player's comes over the WebSocket.
-pub fn play() -> Page {
+/// `password_commands` are the commands whose arguments the command line must mask.
+pub fn play(password_commands: &[&str]) -> Page {
     let body = html! {
         main #play {
             (live_scores())
@@ -17,14 +18,10 @@ pub fn play() -> Page {
             }
             (live_board())
             p #speech.spoken aria-live="polite" {}
-            #bench hidden {
-                button.small data-command="/undo" { "Undo" }
-                button.small data-command="/hint" { "Hint" }
-            }
+            #other-actions {}
             nav #actions aria-label="Actions" {
                 button.main data-opens="menu" { "Menu" }
-                button #new data-command="/new" { "New" }
-                button #leave data-command="/leave" hidden { "Leave" }
+                #first-action {}
                 button data-opens="races" { "Race" }
                 a #tables.button href="top" data-sheet { "Tables" }
                 button #open-talk { "Talk" }
@@ -42,7 +39,7 @@ pub fn play() -> Page {
             }
             #lines role="log" aria-label="Messages" tabindex="0" data-scrolls {}
             form #line-form {
-                input #line aria-label="A message, or a command" maxlength="1000" autocomplete="off"
+                input #line aria-label="A message, or a command" maxlength="1000" data-masks=(password_commands.join(" ")) autocomplete="off"
                     autocapitalize="none" enterkeyhint="send";
                 button { "Send" }
             }

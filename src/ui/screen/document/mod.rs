@@ -6,4 +6,7 @@ mod rows;
 mod spans;
 mod table;
 
+pub use blocks::block_rows;
 pub use rows::DocumentRows;
+pub use spans::styled;
+pub use table::table_rows;

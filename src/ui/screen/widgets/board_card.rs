@@ -1,9 +1,9 @@
 //! The card that lies on the board when a game or a race waits or has ended.
 
 use super::Widget;
-use super::results;
+use super::card_rows::{self, CardStyle};
 use crate::term::{Grid, Rect, Size};
-use crate::ui::screen::layout::Layout;
+use crate::ui::screen::layout::{Layout, Middle};
 use crate::ui::screen::rich::{Card, Ground};
 use crate::ui::screen::{View, palette};
 
@@ -17,19 +17,23 @@ pub struct BoardCard<'v>(&'v View);
 
 impl<'v> BoardCard<'v> {
     pub fn of(view: &'v View) -> Option<Self> {
-        let is_shown = view.is_at_a_halt() && !view.texts.hides_card && view.animation.is_none();
+        let is_shown =
+            view.scene.card.is_some() && !view.texts.hides_card && view.animation.is_none();
         is_shown.then_some(Self(view))
     }
 }
 
 impl Widget for BoardCard<'_> {
     fn paint(&self, grid: &mut Grid, layout: &Layout) {
-        let Some(board) = layout.board() else {
+        let (Some(board), Some(content)) = (layout.board(), &self.0.scene.card) else {
             return;
         };
         let mut room = board.area();
         // On a small board it may be wider than that, if no other card is in the way.
-        if layout.cards.score.is_none() && layout.cards.talk.is_none() {
+        if matches!(layout.middle, Middle::Board(_))
+            && layout.cards.score.is_none()
+            && layout.cards.talk.is_none()
+        {
             room = Rect {
                 left: 0,
                 columns: layout.width(),
@@ -52,10 +56,14 @@ impl Widget for BoardCard<'_> {
             ground,
         };
 
-        let has_large_digits = layout.blocks && board.shape.suits_large_digits();
+        let style = CardStyle {
+            width: card.text_width(),
+            has_large_digits: layout.blocks && board.shape.suits_large_digits(),
+            has_single_keys: self.0.window.single_keys,
+        };
         let edge = usize::from(room.rows >= 9);
-        let lines = results::lines(self.0, card.text_width(), has_large_digits)
-            .fitted(room.rows - 2 * edge);
+        let lines =
+            card_rows::rows(content, &self.0.scene.actions, style).fitted(room.rows - 2 * edge);
         let size = Size::new(wanted_width, lines.len() + 2 * edge);
         card.area = if is_roomy {
             board.whole_tiles(size)

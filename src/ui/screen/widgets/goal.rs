@@ -6,7 +6,7 @@ use crate::term::{Grid, Pen, Style};
 use crate::ui::digits::Digits;
 use crate::ui::screen::layout::Layout;
 use crate::ui::screen::rich::{Card, Ground, Tone};
-use crate::ui::screen::{Scene, View, Viewing, palette};
+use crate::ui::screen::{View, palette};
 
 /// A bar that shows how far the game has come.
 #[derive(PartialEq)]
@@ -19,19 +19,10 @@ pub enum Goal {
 
 impl Goal {
     pub fn of(view: &View) -> Self {
-        let position = &view.state.position;
-        match &view.scene {
-            Scene::Replay(replay) => match replay.viewing {
-                Viewing::Analysing(percent) => Self::Part {
-                    done: percent.into(),
-                    of: 100,
-                },
-                _ => Self::Part {
-                    done: position.moves,
-                    of: replay.length,
-                },
-            },
-            _ => Self::Tiles {
+        let position = &view.scene.state.position;
+        match view.scene.progress {
+            Some((done, of)) => Self::Part { done, of },
+            None => Self::Tiles {
                 variant: position.variant,
                 top: position.board.top(),
             },

@@ -23,7 +23,7 @@ impl<'v> Company<'v> {
     fn of(view: &'v View) -> Self {
         Self {
             named: view.here.as_ref(),
-            count: view.online.saturating_sub(1) as usize,
+            count: view.around.online.saturating_sub(1) as usize,
         }
     }
 

@@ -4,17 +4,18 @@ use std::borrow::Cow;
 
 use super::Widget;
 use crate::game::Variant;
-use crate::model::{Mode, Passed, RaceStatus, Timing};
+use crate::model::{Mode, Passed, Timing};
 use crate::term::{self, Grid, Style};
 use crate::ui::phrases;
+use crate::ui::scene::MoveKeys;
 use crate::ui::screen::feed::Feed;
 use crate::ui::screen::layout::{Layout, Middle};
 use crate::ui::screen::rich::Ground;
-use crate::ui::screen::{Scene, Shared, View, talk};
+use crate::ui::screen::{Shared, View, talk};
 
 /// What the first screen says, from the longest to the shortest. The first that fits is shown.
 const WELCOME: [&str; 3] = [
-    "Slide the tiles; equal ones merge. Screen reader? Type /plain and Enter.",
+    "Slide the tiles to merge them. Screen reader? Type /plain and Enter.",
     "Screen reader? Type /plain and Enter.",
     "Screen reader? Type /plain",
 ];
@@ -24,7 +25,7 @@ const WELCOME: [&str; 3] = [
 pub enum Message<'v> {
     Reply(&'v Shared<Cow<'static, str>>),
     ResumeCode(&'v str),
-    Advice(&'static str),
+
     /// What the last move has passed, where no card shows that.
     Split(Variant, Passed),
     /// Before the first move.
@@ -37,7 +38,7 @@ pub enum Message<'v> {
 impl<'v> Message<'v> {
     pub fn of(view: &'v View, layout: &Layout) -> Self {
         let texts = &view.texts;
-        let position = &view.state.position;
+        let position = &view.scene.state.position;
         let has_feed = !layout.feed.is_empty() || layout.cards.talk.is_some();
         if let Some(reply) = &texts.message {
             return Self::Reply(reply);
@@ -46,28 +47,20 @@ impl<'v> Message<'v> {
             return Self::ResumeCode(code);
         }
         if layout.cards.score.is_none()
-            && view.scene == Scene::Playing
-            && let Some(passed) = view.state.timing.and_then(Timing::just_passed)
+            && view.scene.move_keys == MoveKeys::Play
+            && let Some(passed) = view.scene.state.timing.and_then(Timing::just_passed)
         {
             return Self::Split(position.variant, passed);
         }
         let shows_board = !matches!(layout.middle, Middle::Document(_));
-        let is_new_game = position.moves == 0 && view.state.mode == Mode::Solo;
-        match &view.scene {
-            Scene::Playing
-                if is_new_game && shows_board && (has_feed || !texts.feed.has_news()) =>
-            {
-                Self::Welcome
-            }
-            Scene::Race(race)
-                if race.state.status == RaceStatus::Running
-                    && position.over
-                    && !race.is_watched =>
-            {
-                Self::Advice("Stuck. Your score stands.")
-            }
-            _ if has_feed => Self::Nothing,
-            _ => Self::Latest(&texts.feed),
+        let is_new_game = position.moves == 0 && view.scene.state.mode == Mode::Solo;
+        let is_own_game = view.scene.kind == "own";
+        if is_own_game && is_new_game && shows_board && (has_feed || !texts.feed.has_news()) {
+            Self::Welcome
+        } else if has_feed {
+            Self::Nothing
+        } else {
+            Self::Latest(&texts.feed)
         }
     }
 }
@@ -84,7 +77,7 @@ impl Widget for Message<'_> {
         };
         match self {
             Self::Reply(text) => show(text, Style::BOLD),
-            Self::Advice(text) => show(text, Style::BOLD),
+
             Self::Split(variant, passed) => {
                 show(&phrases::split_sentence(*variant, *passed), Style::PLAIN)
             }

@@ -3,6 +3,7 @@
 mod board;
 mod board_card;
 mod card_lines;
+mod card_rows;
 mod covered_board;
 mod document_card;
 mod face;
@@ -16,7 +17,6 @@ mod next_tile;
 mod prompt;
 mod race_words;
 mod ranks;
-mod results;
 mod review_card;
 mod risk_row;
 mod rival;

@@ -22,7 +22,7 @@ pub struct NextTile {
 
 impl NextTile {
     pub fn of(view: &View) -> Self {
-        let position = &view.state.position;
+        let position = &view.scene.state.position;
         let candidates = position.supply.shown();
         Self {
             variant: position.variant,

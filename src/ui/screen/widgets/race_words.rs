@@ -2,37 +2,8 @@
 
 use crate::model::{RaceStatus, RatingChange, Standing};
 use crate::ui::digits::Digits;
-use crate::ui::screen::RaceScene;
+use crate::ui::scene::RaceScene;
 use crate::ui::screen::rich::{Row, Tone};
-
-/// The state of a race in a few words.
-pub fn headline(race: &RaceScene) -> String {
-    let standings = &race.state.standings;
-    let own = standings.iter().find(|standing| standing.is_of(race.racer));
-    let place = own.map_or(0, |standing| standing.place);
-    let racers = standings.len();
-    let seconds = race.seconds_left.unwrap_or(0);
-    let is_tied = standings.get(1).is_some_and(|second| second.place == 1);
-    match race.state.status {
-        RaceStatus::Gathering if race.state.series.is_some() => format!("{racers} IN THE LOBBY"),
-        RaceStatus::Over if race.state.is_sitting_out => "THE ROUND IS OVER".into(),
-        RaceStatus::Gathering if seconds == 0 => "WAITING".into(),
-        RaceStatus::Gathering => format!("LOBBY CLOSES IN {seconds}"),
-        RaceStatus::Countdown => format!("GET READY: {seconds}"),
-        RaceStatus::Running => {
-            format!(
-                "{}:{:02}  {place}/{racers}  to {}",
-                seconds / 60,
-                seconds % 60,
-                race.state.course.goal
-            )
-        }
-        RaceStatus::Over if place != 1 => format!("PLACE {place} OF {racers}"),
-        RaceStatus::Over if is_tied => "A TIE".into(),
-        RaceStatus::Over if race.is_watched => format!("{} WINS", race.racer),
-        RaceStatus::Over => "YOU WIN!".into(),
-    }
-}
 
 /// A racer's name and, if the race `has_started`, their place and score. The name is cut first.
 pub fn standing_row(standing: &Standing, is_own: bool, has_started: bool, width: usize) -> Row {
@@ -75,16 +46,18 @@ pub fn standing_row(standing: &Standing, is_own: bool, has_started: bool, width:
     place.gap(1).then(name).ending_in(score, width)
 }
 
-/// Who has the most points in a hosted race.
-pub fn leader(standings: &[Standing]) -> Option<String> {
-    let total = |standing: &Standing| standing.points.map(|points| points.total);
-    let most = standings.iter().filter_map(total).max()?;
-    let leaders: Vec<&Standing> = standings
-        .iter()
-        .filter(|it| total(it) == Some(most))
-        .collect();
-    Some(match leaders[..] {
-        [leader] => format!("{} leads with {most}", leader.handle),
-        _ => format!("{} lead with {most}", leaders.len()),
-    })
+/// The clock, the racer's place and the goal, while a race runs.
+pub fn headline(race: &RaceScene) -> Option<String> {
+    let seconds = race
+        .seconds_left
+        .filter(|_| race.state.status == RaceStatus::Running)?;
+    let standings = &race.state.standings;
+    let own = standings.iter().find(|standing| standing.is_of(race.racer));
+    let place = own.map_or(0, |standing| standing.place);
+    let clock = Digits::clock(seconds.into());
+    Some(format!(
+        "{clock}  {place}/{}  to {}",
+        standings.len(),
+        race.state.course.goal
+    ))
 }

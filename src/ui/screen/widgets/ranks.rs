@@ -6,9 +6,10 @@ use crate::game::Variant;
 use crate::model::{Handle, Mode};
 use crate::term::{Changes, Grid, Point, Rect};
 use crate::ui::digits::Digits;
+use crate::ui::scene::Rank;
+use crate::ui::screen::View;
 use crate::ui::screen::layout::Layout;
 use crate::ui::screen::rich::{Card, Tone};
-use crate::ui::screen::{Rank, View};
 
 /// The card's row that has the first line.
 const FIRST_ROW: usize = 1;
@@ -54,8 +55,8 @@ impl<'v> RankLines<'v> {
     }
 
     pub fn of(view: &'v View, area: Rect) -> Self {
-        let all = view.ranks.as_deref().unwrap_or_default();
-        let position = &view.state.position;
+        let all = view.around.ranks.as_deref().unwrap_or_default();
+        let position = &view.scene.state.position;
         let own_index = all.iter().position(|entry| entry.own);
         let has_last_line = area.rows >= 6;
         let room = Self::count(area)
@@ -66,12 +67,12 @@ impl<'v> RankLines<'v> {
         });
 
         let own = own_index.map(|index| all[index]);
-        let live = own.filter(|own| view.own_rank_is_live && position.score > own.score);
+        let live = own.filter(|own| view.around.own_rank_is_live && position.score > own.score);
         let above = own_index.and_then(|own| all.get(own.checked_sub(1)?));
         let to_pass = match above {
             Some(above)
                 if has_last_line
-                    && view.state.mode.has_table()
+                    && view.scene.state.mode.has_table()
                     && above.score >= position.score
                     && !position.over =>
             {
@@ -89,7 +90,7 @@ impl<'v> RankLines<'v> {
                 tile: position.board.top(),
                 ..own
             }),
-            heading: if matches!(view.state.mode, Mode::Daily(_)) {
+            heading: if matches!(view.scene.state.mode, Mode::Daily(_)) {
                 "DAILY BOARD"
             } else {
                 "TODAY"

@@ -9,10 +9,11 @@ use crate::model::{Mistake, MistakeKind, RISK_MOVES, Review, Risk, Verdict};
 use crate::term::{Grid, Style};
 use crate::ui::digits::Digits;
 use crate::ui::review_words;
+use crate::ui::scene::ReviewScene;
 use crate::ui::screen::chart::{self, Column};
 use crate::ui::screen::layout::Layout;
 use crate::ui::screen::rich::{Card, Row, Tone};
-use crate::ui::screen::{ReviewScene, View, palette};
+use crate::ui::screen::{View, palette};
 
 const DIRECTION_COLUMNS: usize = "right ".len();
 const RISK_COLUMNS: usize = " 100%".len();
@@ -34,7 +35,7 @@ pub struct ReviewCard<'v> {
 
 impl<'v> ReviewCard<'v> {
     pub fn of(view: &'v View) -> Option<Self> {
-        let position = &view.state.position;
+        let position = &view.scene.state.position;
         Some(Self {
             scene: view.review()?,
             variant: position.variant,

@@ -3,9 +3,10 @@
 use super::Widget;
 use crate::term::Grid;
 use crate::ui::review_words;
+use crate::ui::scene::ReviewScene;
+use crate::ui::screen::View;
 use crate::ui::screen::layout::Layout;
 use crate::ui::screen::rich::{Ground, Row, Tone};
-use crate::ui::screen::{ReviewScene, View};
 
 /// The accuracy and each move's risk, or if both do not fit, the risks by their letters.
 #[derive(PartialEq)]

@@ -81,7 +81,7 @@ struct Place {
 
 impl Figure {
     pub fn score(view: &View) -> Self {
-        let position = &view.state.position;
+        let position = &view.scene.state.position;
         let gain = position.last.and_then(|last| NonZeroU64::new(last.gained));
         Self {
             kind: Kind::Score,
@@ -93,7 +93,7 @@ impl Figure {
     pub fn best(view: &View) -> Self {
         Self {
             kind: Kind::Best,
-            value: view.best,
+            value: view.best(),
             gain: None,
         }
     }
@@ -101,7 +101,7 @@ impl Figure {
     pub fn moves(view: &View) -> Self {
         Self {
             kind: Kind::Moves,
-            value: view.state.position.moves.into(),
+            value: view.scene.state.position.moves.into(),
             gain: None,
         }
     }
@@ -207,7 +207,7 @@ pub struct LargeScore(u64);
 
 impl LargeScore {
     pub fn of(view: &View) -> Self {
-        Self(view.state.position.score)
+        Self(view.scene.state.position.score)
     }
 }
 

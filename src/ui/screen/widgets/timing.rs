@@ -21,7 +21,8 @@ pub struct Clock(Option<u32>);
 impl Clock {
     pub fn of(view: &View) -> Self {
         Self(
-            view.state
+            view.scene
+                .state
                 .timing
                 .map(|timing| MOST_SECONDS.min(timing.played_ms / 1000)),
         )
@@ -63,8 +64,8 @@ pub struct SplitLine {
 impl SplitLine {
     pub fn of(view: &View) -> Self {
         Self {
-            variant: view.state.position.variant,
-            passed: view.state.timing.and_then(|timing| timing.latest),
+            variant: view.scene.state.position.variant,
+            passed: view.scene.state.timing.and_then(|timing| timing.latest),
         }
     }
 }

@@ -15,7 +15,7 @@ pub struct TooSmall {
 impl TooSmall {
     pub fn of(view: &View) -> Self {
         Self {
-            variant: view.state.position.variant,
+            variant: view.scene.state.position.variant,
         }
     }
 }

@@ -1,0 +1,109 @@
+//! Making a player's move, in their own game or in a race, and counting it against the limits.
+
+use super::coordinator::Hall;
+use crate::clock::Now;
+use crate::game::{Direction, Position};
+use crate::model::{Event, GameState, Mode, PlayerId, RaceStatus, Refusal};
+
+/// What came of one move.
+#[derive(Clone, Copy, Debug)]
+pub struct Played {
+    /// The position before, if the move changed anything.
+    pub before: Option<Position>,
+    pub state: GameState,
+}
+
+pub fn in_own_game(
+    hall: &mut Hall,
+    me: PlayerId,
+    direction: Direction,
+    now: Now,
+) -> Result<Played, Refusal> {
+    let league = hall.roster.check_may_change(me)?.league;
+    let before = *hall.roster.player(me)?.game().position();
+    admit_first_move(hall, me, &before, direction, now)?;
+    hall.change_player(me, now, |player, ids| {
+        player.play(direction, league, ids, now)
+    })?;
+    let player = hall.roster.player(me)?;
+    let state = player.game().state();
+    if state.position.won && !before.won && state.mode.has_table() {
+        let Position { variant, moves, .. } = state.position;
+        let news = format!("{} won {variant} in {moves} moves", player.handle());
+        hall.messenger().publish_news(me, Event::Feed(news), now);
+    }
+    count(hall, me, before, state, now)
+}
+
+pub fn in_race(
+    hall: &mut Hall,
+    me: PlayerId,
+    direction: Direction,
+    now: Now,
+) -> Result<Played, Refusal> {
+    // The countdown or the race's time may have run out since the last tick.
+    hall.with_races(now, |races, context| races.advance_race_of(me, context));
+    let before = hall.game_of(me)?.position;
+    if hall
+        .races
+        .of(me)
+        .is_some_and(|race| race.status() == RaceStatus::Running)
+    {
+        admit_first_move(hall, me, &before, direction, now)?;
+    }
+    let state = hall.with_races(now, |races, context| races.play(me, direction, context))?;
+    count(hall, me, before, state, now)
+}
+
+/// Counts a guest against their address's limit, unless the store has them already. Call it before
+/// whatever makes the store keep them.
+pub fn admit_guest(hall: &Hall, me: PlayerId, now: Now) -> Result<(), Refusal> {
+    if hall.roster.player(me)?.is_kept() {
+        return Ok(());
+    }
+    let address = hall.roster.visitor(me)?.entrance.address;
+    hall.gate.admit_guest(address, now.instant)
+}
+
+/// Only a move that changes the board makes the store keep a guest.
+fn admit_first_move(
+    hall: &Hall,
+    me: PlayerId,
+    position: &Position,
+    direction: Direction,
+    now: Now,
+) -> Result<(), Refusal> {
+    if hall.roster.player(me)?.is_kept() || !position.allows(direction) {
+        return Ok(());
+    }
+    admit_guest(hall, me, now)
+}
+
+/// Counts a move in the metrics, and a game's first move against the address's limit of games.
+fn count(
+    hall: &Hall,
+    me: PlayerId,
+    before: Position,
+    state: GameState,
+    now: Now,
+) -> Result<Played, Refusal> {
+    if state.position.turn == before.turn {
+        return Ok(Played {
+            before: None,
+            state,
+        });
+    }
+    let entrance = hall.roster.visitor(me)?.entrance;
+    hall.metrics.moves.inc();
+    hall.metrics.door(entrance.door).moves.inc();
+    if state.position.moves == 1 && state.mode != Mode::Practice {
+        hall.gate.count_game(entrance.address, now.instant);
+    }
+    if state.position.over {
+        hall.metrics.games.inc();
+    }
+    Ok(Played {
+        before: Some(before),
+        state,
+    })
+}

@@ -1,0 +1,54 @@
+//! Giving players their names.
+
+use super::coordinator::Hall;
+use crate::clock::Now;
+use crate::model::{Cause, PlayerId, Refusal};
+use crate::name::Name;
+
+/// Refuses unless this guest may take the name, by `/name` or `/register`.
+pub fn check_guest_name(hall: &Hall, me: PlayerId, name: Name) -> Result<(), Refusal> {
+    let handle = hall.roster.player(me)?.handle();
+    if !handle.guest {
+        return Cause::NotAllowed.refuse(format!(
+            "You are registered as {handle}, and that name stays."
+        ));
+    }
+    check_name(hall, name, Some(me))
+}
+
+/// Refuses a name that is denied, or held by anyone but `except`.
+pub fn check_name(hall: &Hall, name: Name, except: Option<PlayerId>) -> Result<(), Refusal> {
+    hall.roster
+        .names()
+        .check_free(name, except, &hall.config.denied_words)
+}
+
+/// The operator's rename of one player in memory. Guests who are away may share a name; nobody
+/// else may.
+pub fn rename(hall: &mut Hall, id: PlayerId, name: Name, now: Now) -> Result<(), Refusal> {
+    if hall.roster.is_online(id) || !hall.roster.player(id)?.handle().guest {
+        check_name(hall, name, Some(id))?;
+    }
+    hall.update_player(id, now, |player| player.rename(name));
+    hall.messenger()
+        .notify(id, format!("The operator has renamed you to {name}."));
+    Ok(())
+}
+
+/// A guest's name is free while they are away, so someone else may have it by their return.
+pub(super) fn replace_if_taken(hall: &mut Hall, id: PlayerId, now: Now) -> Result<(), Refusal> {
+    let player = hall.roster.player(id)?;
+    let old = player.handle();
+    if old.guest && player.is_kept() && check_name(hall, old.name, None).is_err() {
+        let new = hall.roster.names().suggest(&hall.config.denied_words);
+        hall.update_player(id, now, |player| player.rename(new));
+        hall.messenger().notify(
+            id,
+            format!(
+                "The name {} is taken now, so you are ~{new}. /name changes it.",
+                old.name
+            ),
+        );
+    }
+    Ok(())
+}

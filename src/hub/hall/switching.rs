@@ -1,0 +1,39 @@
+//! Putting another of a player's own games on their board.
+
+use super::coordinator::Hall;
+use super::watching;
+use crate::clock::Now;
+use crate::game::Variant;
+use crate::model::{PlayerId, Refusal};
+
+/// Brings forward the player's game of a variant, or starts one.
+pub fn to_variant(
+    hall: &mut Hall,
+    me: PlayerId,
+    variant: Variant,
+    now: Now,
+) -> Result<(), Refusal> {
+    hall.races.check_free(me)?;
+    watching::return_to_own_game(hall, me, now);
+    let shown = hall.game_of(me)?.id;
+    hall.change_player(me, now, |player, ids| Ok(player.switch_to(variant, ids)))?;
+    if hall.game_of(me)?.id != shown {
+        hall.messenger()
+            .tell_watchers(me, &format!("turns to {variant}"), now)?;
+    }
+    Ok(())
+}
+
+/// Brings forward the player's try at today's daily board, or starts it.
+pub fn to_daily(hall: &mut Hall, me: PlayerId, variant: Variant, now: Now) -> Result<(), Refusal> {
+    hall.races.check_free(me)?;
+    watching::return_to_own_game(hall, me, now);
+    let key = hall.daily_key;
+    hall.change_player(me, now, |player, ids| {
+        Ok(player.open_daily(variant, now.day(), &key, ids))
+    })?;
+    let mut barred = hall.audiences.watchers_of(me);
+    barred.retain(|&watcher| watching::check_watchable(hall, watcher, me).is_err());
+    watching::send_watchers_back(hall, me, barred, "turns to the daily board", now);
+    Ok(())
+}

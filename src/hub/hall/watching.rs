@@ -1,0 +1,114 @@
+//! Starting and ending watching, and which games may be watched.
+
+use super::coordinator::Hall;
+use super::who;
+use crate::clock::Now;
+use crate::hub::hall::TrackedGame;
+use crate::hub::hall::mail::Letter;
+use crate::model::{Cause, Event, GameId, Handle, PlayerId, RaceStatus, Refusal};
+use crate::name::Name;
+
+/// Follows the named player, or else the best game in play. Returns whom.
+pub fn watch(
+    hall: &mut Hall,
+    me: PlayerId,
+    name: Option<Name>,
+    now: Now,
+) -> Result<Handle, Refusal> {
+    hall.races.check_free(me)?;
+    let id = match name {
+        Some(name) => hall.roster.other_online(me, name)?.id(),
+        None => {
+            let order = who::best_first(hall, now);
+            first_watchable(hall, me, &order)?
+        }
+    };
+    check_watchable(hall, me, id)?;
+    return_to_own_game(hall, me, now);
+    hall.audiences.start(me, id);
+    hall.roster.ring(me);
+    hall.roster.ring(id);
+    Ok(hall.roster.player(id)?.handle())
+}
+
+/// Refuses to let anyone see tiles that they could still be dealt.
+pub fn check_watchable(hall: &Hall, watcher: PlayerId, id: PlayerId) -> Result<(), Refusal> {
+    let race = hall.races.of(id);
+    if race.is_some_and(|race| race.status() != RaceStatus::Over && race.has_racer(watcher)) {
+        return Cause::NotAllowed.refuse("You cannot watch a rival while your race is on.");
+    }
+    let game = hall.roster.player(id)?.game();
+    let Some(day) = game.info().mode.day() else {
+        return Ok(());
+    };
+    let is_past_it = |own: &TrackedGame| {
+        let own_day = own.info().mode.day();
+        let is_same_board =
+            own_day == Some(day) && own.position().variant == game.position().variant;
+        own_day > Some(day) || (is_same_board && own.position().over)
+    };
+    if !hall.roster.player(watcher)?.hand().held().any(is_past_it) {
+        return Cause::NotAllowed
+            .refuse("You may watch the daily board once your own /daily is over.");
+    }
+    Ok(())
+}
+
+/// Whether `player` is online and playing that game now, so that `/watch` would show it.
+pub fn can_watch(hall: &Hall, watcher: Option<PlayerId>, player: Name, game: GameId) -> bool {
+    let Ok(id) = hall.roster.names().online_as(player) else {
+        return false;
+    };
+    hall.game_of(id).is_ok_and(|state| {
+        let is_allowed = match watcher {
+            Some(watcher) => watcher == id || check_watchable(hall, watcher, id).is_ok(),
+            None => state.mode.day().is_none(),
+        };
+        is_allowed && state.id == game && !state.position.over
+    })
+}
+
+/// The first of `candidates` who has a game in play that `watcher` may see.
+fn first_watchable(
+    hall: &Hall,
+    watcher: PlayerId,
+    candidates: &[PlayerId],
+) -> Result<PlayerId, Refusal> {
+    let found = candidates.iter().copied().find(|&id| {
+        id != watcher
+            && who::presence(hall, id).is_some_and(who::is_in_play)
+            && check_watchable(hall, watcher, id).is_ok()
+    });
+    found.ok_or_else(|| Cause::NotFound.because("Nobody else is playing right now."))
+}
+
+/// Returns some of a player's watchers to their own games. `why` follows the player's name.
+pub(super) fn send_watchers_back(
+    hall: &mut Hall,
+    id: PlayerId,
+    mut watchers: Vec<PlayerId>,
+    why: &str,
+    now: Now,
+) {
+    let Some(player) = hall.roster.player(id).ok().filter(|_| !watchers.is_empty()) else {
+        return;
+    };
+    let about = |who: &str| format!("{who} {why}. You are back at your own game.");
+    let text = about(&player.handle().to_string());
+    for &watcher in &watchers {
+        hall.audiences.stop(watcher);
+    }
+    if let Some(letter) = hall.messenger().mention(id, &watchers, text, now) {
+        watchers = hall.messenger().send_to_watchers(&letter, id, watchers);
+    }
+    // The rest must still learn why their screen has changed.
+    let nameless = Letter::from_server(Event::notice(about("The player")));
+    hall.messenger().send_to_watchers(&nameless, id, watchers);
+}
+
+/// Ends whatever else a player is doing. In a race that is not over, they forfeit.
+pub fn return_to_own_game(hall: &mut Hall, id: PlayerId, now: Now) {
+    hall.stop_watching(id);
+    hall.with_races(now, |races, context| races.leave(id, context));
+    hall.roster.set_activity(id, None);
+}

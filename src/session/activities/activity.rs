@@ -1,0 +1,117 @@
+//! [`Activity`]: what each thing that a player can be doing must provide.
+
+use std::any::Any;
+use std::time::Instant;
+
+use crate::clock::Now;
+use crate::game::{Direction, Game};
+use crate::hub::hall::moves::Played;
+use crate::hub::hall::{Edit, Hall};
+use crate::model::{Cause, GameId, PlayerId, Refusal};
+use crate::session::answer::Job;
+use crate::ui::Scene;
+
+/// A finished game that an activity is about.
+#[derive(Clone, Copy)]
+pub struct SourceGame {
+    pub id: GameId,
+    /// The move at which its review should open, if not at the worst.
+    pub at_move: Option<u32>,
+}
+
+/// One thing that a player is doing, such as their own game, a race or a replay. A player has exactly
+/// one, which the hall keeps with them. It decides what they are shown and what their moves do.
+///
+/// To add one, implement the first two methods, and write a command that calls `activities::begin`.
+/// It then works on the screen, in plain text, in JSON and in a browser, and `/leave` ends it.
+///
+/// Every method runs under the hall's lock, so none may take long. `me` is the player.
+pub trait Activity: Any + Send {
+    /// The board, and all that is shown on and around it.
+    fn scene(&self, hall: &Hall, me: PlayerId, now: Now) -> Result<Scene, Refusal>;
+
+    /// Makes one move, or refuses it.
+    fn play(
+        &mut self,
+        hall: &mut Hall,
+        me: PlayerId,
+        direction: Direction,
+        now: Now,
+    ) -> Result<Played, Refusal>;
+
+    /// The answer to a command that this activity does not allow.
+    fn refusal(&self) -> Refusal {
+        Cause::NotAllowed.because("That is not possible here. /leave returns to your game.")
+    }
+
+    /// What a screen reader says before the board, in place of what a screen shows around it.
+    fn commentary(&self, _hall: &Hall, _me: PlayerId, _now: Now) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Takes the move keys for something other than moves, and says whether it has.
+    fn step(&mut self, _directions: &[Direction]) -> bool {
+        false
+    }
+
+    /// `/new`.
+    fn start_again(
+        &mut self,
+        _hall: &mut Hall,
+        _me: PlayerId,
+        _seed: Option<u64>,
+        _now: Now,
+    ) -> Result<(), Refusal> {
+        Err(self.refusal())
+    }
+
+    /// The game, if hints and edits are allowed in it.
+    fn practice_game<'a>(&'a self, _hall: &'a Hall, _me: PlayerId) -> Result<&'a Game, Refusal> {
+        Err(self.refusal())
+    }
+
+    /// `/undo` and the other edits of practice.
+    fn edit(
+        &mut self,
+        _hall: &mut Hall,
+        _me: PlayerId,
+        _edit: Edit,
+        _now: Now,
+    ) -> Result<(), Refusal> {
+        Err(self.refusal())
+    }
+
+    /// The player has just won, and would like the board to wait. Says whether it will.
+    fn pause_at_win(&mut self) -> bool {
+        false
+    }
+
+    /// The finished game that it shows or was taken from, which `/review` and `/share` then mean.
+    fn source_game(&self) -> Option<SourceGame> {
+        None
+    }
+
+    /// `/continue`.
+    fn go_on(&mut self, _now: Now) {}
+
+    /// When [`advance`](Self::advance) should next be called, if it goes on by itself.
+    fn due(&self) -> Option<Instant> {
+        None
+    }
+
+    /// Does what is due. Slow work is returned as a job.
+    fn advance(&mut self, _now: Now) -> Option<Job> {
+        None
+    }
+
+    /// `/leave`. Afterwards the activity is dropped.
+    fn leave(&mut self, _hall: &mut Hall, _me: PlayerId, _now: Now) -> Result<(), Refusal> {
+        Ok(())
+    }
+
+    /// Whether the hall has ended it, as when a race is called off. The player is then at their own
+    /// game again.
+    fn has_ended(&self, _hall: &Hall, _me: PlayerId) -> bool {
+        false
+    }
+}

@@ -1,0 +1,106 @@
+//! Reaching a player's activity, and giving them another.
+
+use std::any::Any;
+
+use super::activity::Activity;
+use super::own_game::OwnGame;
+use super::racing::Racing;
+use super::watching::Watching;
+use crate::clock::Now;
+use crate::hub::Seat;
+use crate::hub::hall::{Hall, watching};
+use crate::model::{PlayerId, Refusal};
+use crate::ui::Scene;
+
+/// What the hall keeps for a player. With none, they are at their own game.
+type Stored = Box<dyn Activity>;
+
+/// Makes this what the player is doing. It is refused if that would give up a race. Between the
+/// rounds of a hosted race they keep their place in it.
+pub fn begin(seat: &Seat, activity: impl Activity, now: Now) -> Result<(), Refusal> {
+    seat.visit(|hall, me| {
+        hall.races.check_free(me)?;
+        if hall.races.of(me).is_none_or(|race| race.series().is_none()) {
+            watching::return_to_own_game(hall, me, now);
+        }
+        set(hall, me, activity);
+        Ok(())
+    })
+}
+
+/// As [`begin`], for a caller that has already moved the player in the hall.
+pub fn set(hall: &mut Hall, player: PlayerId, activity: impl Activity) {
+    let stored: Stored = Box::new(activity);
+    hall.roster.set_activity(player, Some(Box::new(stored)));
+}
+
+/// Drops the player's activity. They are then in their race or watching, if the hall has them there,
+/// and otherwise at their own game.
+pub fn end(hall: &mut Hall, me: PlayerId) {
+    if hall.races.of(me).is_some() {
+        set(hall, me, Racing);
+    } else if hall.audiences.watched_by(me).is_some() {
+        set(hall, me, Watching);
+    } else {
+        set(hall, me, OwnGame::default());
+    }
+}
+
+pub fn scene(seat: &Seat, now: Now) -> Result<Scene, Refusal> {
+    read(seat, |activity, hall, me| activity.scene(hall, me, now))
+}
+
+pub fn read<T>(
+    seat: &Seat,
+    read: impl FnOnce(&dyn Activity, &Hall, PlayerId) -> Result<T, Refusal>,
+) -> Result<T, Refusal> {
+    seat.look(|hall, me| {
+        let stored = hall
+            .roster
+            .activity(me)
+            .and_then(|it| it.downcast_ref::<Stored>());
+        match stored.filter(|activity| !activity.has_ended(hall, me)) {
+            Some(activity) => read(&**activity, hall, me),
+            None => read(&OwnGame::default(), hall, me),
+        }
+    })
+}
+
+/// The activity is out of the hall while `change` runs, so that it can change the hall too.
+pub fn change<T>(
+    seat: &Seat,
+    change: impl FnOnce(&mut dyn Activity, &mut Hall, PlayerId) -> Result<T, Refusal>,
+) -> Result<T, Refusal> {
+    seat.visit(|hall, me| {
+        let stored = hall
+            .roster
+            .set_activity(me, None)
+            .and_then(|it| it.downcast::<Stored>().ok());
+        let mut activity = stored
+            .filter(|activity| !activity.has_ended(hall, me))
+            .unwrap_or_else(|| Box::new(Box::new(OwnGame::default())));
+        let result = change(&mut **activity, hall, me);
+        hall.roster.set_activity(me, Some(activity));
+        result
+    })
+}
+
+/// [`read`] for a command that belongs to one kind of activity. `None` in any other.
+pub fn read_as<A: Activity, T>(
+    seat: &Seat,
+    read_it: impl FnOnce(&A) -> T,
+) -> Result<Option<T>, Refusal> {
+    read(seat, |activity, _, _| {
+        Ok((activity as &dyn Any).downcast_ref().map(read_it))
+    })
+}
+
+/// The same for [`change`].
+pub fn change_as<A: Activity, T>(
+    seat: &Seat,
+    change_it: impl FnOnce(&mut A) -> T,
+) -> Result<Option<T>, Refusal> {
+    change(seat, |activity, _, _| {
+        Ok((activity as &mut dyn Any).downcast_mut().map(change_it))
+    })
+}

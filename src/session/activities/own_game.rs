@@ -1,0 +1,175 @@
+//! Playing one's own game: ranked, practice or the daily board.
+
+use std::time::Duration;
+
+use super::activity::Activity;
+use super::results::{LEAVE, review_action, show_result};
+use crate::clock::Now;
+use crate::game::{Direction, Game};
+use crate::hub::hall::moves::{self, Played};
+use crate::hub::hall::{Edit, Hall, switching};
+use crate::model::{Cause, Mode, PlayerId, Refusal};
+use crate::term::Key;
+use crate::ui::document::{Emphasis, Text};
+use crate::ui::scene::{Best, Label};
+use crate::ui::{Action, Scene, phrases};
+
+const NEW_GAME: Action = Action::new("New game", "new").key(Key::Char('n'));
+const KEEP_GOING: Action = Action::new("Keep going", "continue").key(Key::Enter);
+const RANKED_ACTIONS: &[Action] = &[Action::new("New", "new").key(Key::Char('n'))];
+const PRACTICE_ACTIONS: &[Action] = &[
+    Action::new("New", "new").key(Key::Char('n')),
+    Action::new("Undo", "undo").key(Key::Char('u')),
+    Action::new("Hint", "hint"),
+    Action::new("Auto", "auto"),
+];
+const DAILY_ACTIONS: &[Action] = &[LEAVE];
+
+/// What a player does unless they have begun something else. The games themselves are kept with the
+/// player in the hall, since they are saved.
+#[derive(Default)]
+pub struct OwnGame {
+    /// The game has just been won, and takes no move until the player goes on.
+    is_paused: bool,
+}
+
+impl Activity for OwnGame {
+    fn scene(&self, hall: &Hall, me: PlayerId, now: Now) -> Result<Scene, Refusal> {
+        let player = hall.roster.subject_of(me)?;
+        let state = player.game().state();
+        let mut scene = Scene::new("own", state, player.handle());
+        scene.best = Best::OnLeaderboard(player.id());
+        scene.labels.extend(Label::of_mode(state.mode));
+        scene.actions = match state.mode {
+            Mode::Practice => PRACTICE_ACTIONS,
+            Mode::Daily(_) => DAILY_ACTIONS,
+            Mode::Solo | Mode::Race => RANKED_ACTIONS,
+        }
+        .into();
+        if state.position.over {
+            show_ending(&mut scene, player.profile().streak_on(now.day()), now);
+        } else if self.is_paused {
+            show_result(&mut scene, []);
+            let other = if state.mode.day().is_some() {
+                LEAVE
+            } else {
+                NEW_GAME
+            };
+            scene.actions = vec![KEEP_GOING, other].into();
+        }
+        Ok(scene)
+    }
+
+    fn play(
+        &mut self,
+        hall: &mut Hall,
+        me: PlayerId,
+        direction: Direction,
+        now: Now,
+    ) -> Result<Played, Refusal> {
+        if self.is_paused {
+            return Cause::NotAllowed.refuse("You won! Enter plays on.");
+        }
+        moves::in_own_game(hall, me, direction, now)
+    }
+
+    fn commentary(&self, hall: &Hall, me: PlayerId, _: Now) -> Vec<String> {
+        let Ok(state) = hall.game_of(me) else {
+            return Vec::new();
+        };
+        if state.position.turn == 0 {
+            return vec!["A new game.".into()];
+        }
+        Vec::from_iter(phrases::split_just_passed(&state))
+    }
+
+    fn start_again(
+        &mut self,
+        hall: &mut Hall,
+        me: PlayerId,
+        seed: Option<u64>,
+        now: Now,
+    ) -> Result<(), Refusal> {
+        hall.roster.check_may_change(me)?;
+        hall.change_player(me, now, |player, ids| player.start_again(seed, ids))?;
+        self.is_paused = false;
+        hall.messenger().tell_watchers(me, "starts again", now)
+    }
+
+    fn practice_game<'a>(&'a self, hall: &'a Hall, me: PlayerId) -> Result<&'a Game, Refusal> {
+        let player = hall.roster.subject_of(me)?;
+        player.check_practising()?;
+        Ok(player.game().game())
+    }
+
+    fn edit(&mut self, hall: &mut Hall, me: PlayerId, edit: Edit, now: Now) -> Result<(), Refusal> {
+        hall.roster.check_may_change(me)?;
+        hall.change_player(me, now, |player, _| player.edit(edit))?;
+        self.is_paused = false;
+        Ok(())
+    }
+
+    fn pause_at_win(&mut self) -> bool {
+        self.is_paused = true;
+        true
+    }
+
+    fn go_on(&mut self, _: Now) {
+        self.is_paused = false;
+    }
+
+    /// Puts the daily board aside.
+    fn leave(&mut self, hall: &mut Hall, me: PlayerId, now: Now) -> Result<(), Refusal> {
+        hall.roster.check_may_change(me)?;
+        let player = hall.roster.player(me)?;
+        if !player.game().is_daily() {
+            return Cause::NotAllowed.refuse("You are in your own game. /quit disconnects.");
+        }
+        switching::to_variant(hall, me, player.profile().variant, now)
+    }
+}
+
+fn show_ending(scene: &mut Scene, streak: u32, now: Now) {
+    let id = scene.state.id;
+    let share = Action::with_command("Share", format!("share {}", id.0));
+    let mut lines = Vec::new();
+    let mut tip = String::new();
+    let actions = match scene.state.mode {
+        Mode::Practice => {
+            lines.push(Text::dim("Practice, so not ranked"));
+            vec![NEW_GAME, PRACTICE_ACTIONS[1].clone()]
+        }
+        Mode::Daily(day) => {
+            lines.extend(
+                (streak > 1).then(|| Text::new(format!("{streak} days in a row"), Emphasis::Good)),
+            );
+            if day < now.day() {
+                let today = format!("daily {}", scene.state.position.variant.name());
+                lines.push(Text::dim("Today's board is open"));
+                vec![
+                    Action::with_command("Play today's", today),
+                    review_action(id),
+                    share,
+                    LEAVE,
+                ]
+            } else {
+                let minutes = now.minutes_left_today();
+                lines.push(Text::dim(format!(
+                    "The next opens in {} h {} min",
+                    minutes / 60,
+                    minutes % 60
+                )));
+                let rest_of_minute = 60_000 - now.unix_ms.rem_euclid(60_000);
+                scene.changes_at =
+                    Some(now.instant + Duration::from_millis(rest_of_minute.unsigned_abs()));
+                vec![LEAVE, review_action(id), share]
+            }
+        }
+        Mode::Solo | Mode::Race => {
+            tip = format!("/replay {} shows it", id.0);
+            vec![NEW_GAME, review_action(id), share]
+        }
+    };
+    show_result(scene, lines).tip = tip;
+    scene.actions = actions.into();
+}

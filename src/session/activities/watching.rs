@@ -1,0 +1,62 @@
+//! Watching another player's game or race.
+
+use super::activity::Activity;
+use super::racing;
+use super::results::{LEAVE, review_action, show_result};
+use crate::clock::Now;
+use crate::game::Direction;
+use crate::hub::hall::Hall;
+use crate::hub::hall::moves::Played;
+use crate::model::{Cause, PlayerId, Refusal};
+use crate::ui::Scene;
+use crate::ui::scene::{Best, Label, MoveKeys};
+
+/// The hall's `Audiences` say whom the player watches.
+pub struct Watching;
+
+impl Activity for Watching {
+    fn scene(&self, hall: &Hall, me: PlayerId, now: Now) -> Result<Scene, Refusal> {
+        let watched = hall.audiences.watched_by(me).unwrap_or(me);
+        let mut scene = match hall.races.of(watched) {
+            Some(_) => racing::race_scene(hall, me, watched, now)?,
+            None => game_scene(hall, watched)?,
+        };
+        scene.kind = "watching";
+        scene.move_keys = MoveKeys::Nothing;
+        scene
+            .labels
+            .push(Label::new("Watching").detail(scene.player));
+        let has_ended = scene.state.position.over && scene.state.mode.has_table();
+        let review = has_ended.then(|| review_action(scene.state.id));
+        scene.actions = [LEAVE].into_iter().chain(review).collect();
+        Ok(scene)
+    }
+
+    fn play(&mut self, _: &mut Hall, _: PlayerId, _: Direction, _: Now) -> Result<Played, Refusal> {
+        Err(self.refusal())
+    }
+
+    fn refusal(&self) -> Refusal {
+        Cause::NotAllowed.because("You are watching. /leave returns to your game.")
+    }
+
+    fn leave(&mut self, hall: &mut Hall, me: PlayerId, _: Now) -> Result<(), Refusal> {
+        hall.stop_watching(me);
+        Ok(())
+    }
+
+    fn has_ended(&self, hall: &Hall, me: PlayerId) -> bool {
+        hall.audiences.watched_by(me).is_none()
+    }
+}
+
+fn game_scene(hall: &Hall, watched: PlayerId) -> Result<Scene, Refusal> {
+    let player = hall.roster.player(watched)?;
+    let mut scene = Scene::new("watching", player.game().state(), player.handle());
+    scene.best = Best::OnLeaderboard(watched);
+    scene.labels.extend(Label::of_mode(scene.state.mode));
+    if scene.state.position.over {
+        show_result(&mut scene, []);
+    }
+    Ok(scene)
+}

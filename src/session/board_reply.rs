@@ -1,0 +1,56 @@
+//! Answering with the board of the player's activity.
+
+use std::borrow::Cow;
+
+use super::activities;
+use super::context::Context;
+use crate::clock::Now;
+use crate::model::Refusal;
+use crate::session::Turn;
+use crate::ui::scene::MoveKeys;
+use crate::ui::{Moves, Reply, review_words};
+
+/// Without a `note`, a review's verdict on the next move takes its place.
+pub fn make(
+    context: &Context,
+    note: Option<Cow<'static, str>>,
+    now: Now,
+) -> Result<Reply, Refusal> {
+    let scene = activities::scene(&context.seat, now)?;
+    let verdict = scene.review.and_then(|review| review.verdict);
+    Ok(Reply::State {
+        state: scene.state,
+        // Brief speech leaves out the board after a step, as it does after a move.
+        moves: (scene.move_keys == MoveKeys::Step && note.is_none()).then(Moves::default),
+        note: note.or(verdict.map(|it| review_words::verdict(&it).into())),
+    })
+}
+
+/// A screen reader is also told what a screen would show around the board, and on a card over it.
+pub fn send(context: &mut Context, reply: &Reply, turn: &mut Turn) {
+    let Context { seat, output, .. } = context;
+    if !output.is_speech() {
+        return output.reply(reply, turn);
+    }
+    let now = turn.now;
+    let commentary = activities::read(seat, |activity, hall, me| {
+        Ok(activity.commentary(hall, me, now))
+    });
+    output.lines(turn).lines(commentary.unwrap_or_default());
+    output.reply(reply, turn);
+    let is_first_sight = matches!(reply, Reply::State { moves: None, .. });
+    if let Ok(scene) = activities::scene(seat, now)
+        && (scene.card.is_some() || (is_first_sight && scene.kind != "own"))
+    {
+        let hints =
+            scene
+                .actions
+                .iter()
+                .map(|action| match action.hint(output.has_single_keys()) {
+                    (command, label) if label.is_empty() => format!("{command}."),
+                    (keys, label) => format!("{keys}: {label}."),
+                });
+        let hints: Vec<String> = hints.collect();
+        output.lines(turn).hanging_line(&hints.join(" "));
+    }
+}

@@ -1,0 +1,91 @@
+//! Gathering a scene, with all that is shown around it.
+
+use super::activities;
+use super::context::Context;
+use super::ranks::Ranks;
+use crate::clock::Now;
+use crate::model::{GameState, Mode, Refusal};
+use crate::ui::document::{Block, Emphasis, Text};
+use crate::ui::scene::{Best, Surroundings};
+use crate::ui::screen::Frame;
+use crate::ui::{Digits, Scene};
+
+/// The rank goes after a card's score and its top tile.
+const RANK_BLOCK: usize = 2;
+
+pub fn gather(context: &mut Context, now: Now) -> Result<(Scene, Surroundings), Refusal> {
+    let (mut scene, mut around) = activities::read(&context.seat, |activity, hall, me| {
+        let scene = activity.scene(hall, me, now)?;
+        let player = hall.roster.subject_of(me)?;
+        let (best, watchers) = match scene.best {
+            Best::OnLeaderboard(shown) => (0, hall.audiences.count_watchers(shown)),
+            Best::Score(score) => (score, 0),
+        };
+        let around = Surroundings {
+            me: player.handle(),
+            is_kept: player.is_kept(),
+            online: hall.roster.count_online() as u32,
+            is_saving: hall.unsaved.is_saving(me),
+            streak: player.profile().streak_on(now.day()),
+            watchers: watchers as u32,
+            best,
+            counts: false,
+            ranks: None,
+            own_rank_is_live: false,
+        };
+        Ok((scene, around))
+    })?;
+    let Best::OnLeaderboard(player) = scene.best else {
+        return Ok((scene, around));
+    };
+    let ranks = match context
+        .ranks
+        .take()
+        .filter(|ranks| ranks.are_valid_for(&scene.state))
+    {
+        Some(ranks) => ranks,
+        None => Ranks::look_up(
+            &context.seat,
+            player,
+            &scene.state,
+            Frame::of(context.window()).rank_rows(),
+            now,
+        )?,
+    };
+    around.best = ranks.best;
+    if scene.race.is_none() {
+        around.counts = scene.state.mode.has_table();
+        around.ranks = Some(ranks.rows.clone());
+        around.own_rank_is_live = ranks.follows(&scene.state);
+    }
+    if around.counts
+        && let Some(card) = &mut scene.card
+        && let Some(rank) = rank_line(&ranks, &scene.state)
+    {
+        let blocks = &mut card.document.blocks;
+        blocks.insert(RANK_BLOCK.min(blocks.len()), Block::Paragraph(rank));
+    }
+    context.ranks = Some(ranks);
+    Ok((scene, around))
+}
+
+/// Today's rank if this game has earned it, or else the better score that holds it.
+fn rank_line(ranks: &Ranks, state: &GameState) -> Option<Text> {
+    let score = state.position.score;
+    let own = ranks.rows.iter().find(|row| row.own)?;
+    if own.score > score {
+        return Some(Text::dim(format!(
+            "Today's best is {}",
+            Digits::grouped(own.score)
+        )));
+    }
+    let rank = Text::new(
+        format!("rank {} today", Digits::grouped(own.rank.into())),
+        Emphasis::Accent,
+    );
+    Some(if score >= ranks.best && state.mode == Mode::Solo {
+        rank.and(Text::new(", a new best", Emphasis::Good))
+    } else {
+        rank
+    })
+}

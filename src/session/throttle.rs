@@ -1,0 +1,135 @@
+//! Slowing a connection that sends too much, or causes too much work.
+
+use std::time::{Duration, Instant};
+
+use crate::clock::Now;
+use crate::config::Limits;
+use crate::hub::Seat;
+use crate::limit::{Bucket, Rate};
+
+/// How many inputs may come at once before the rate holds.
+const BURST: u32 = 500;
+/// The processor time that one input pays for. A move and its frame take a fraction of this, in an
+/// optimised build and in a debug build, which is some twenty times slower.
+pub const WORK_PER_INPUT: Duration =
+    Duration::from_micros(if cfg!(debug_assertions) { 2000 } else { 100 });
+/// So many moves after a line's first count as one input, and so do so many bytes.
+const MOVES_PER_INPUT: u32 = 16;
+const BYTES_PER_INPUT: u32 = 1024;
+/// A new connection waits no longer than this for what earlier ones from its address have used.
+const LONGEST_INHERITED_WAIT: Duration = Duration::from_secs(2);
+
+/// Holds a connection back while it is over `inputs_per_second`. Nothing is dropped: the input waits
+/// in the socket.
+pub struct Throttle {
+    inputs_per_second: u32,
+    bucket: Bucket,
+    /// The inputs counted in this turn, whose work is paid for.
+    inputs_this_turn: f64,
+    /// Less than one input, which the bucket has not been charged for yet.
+    fraction: f64,
+    held_until: Option<Instant>,
+    has_told: bool,
+}
+
+impl Throttle {
+    /// It inherits this address's recent use of the rate limit, so that connecting again earns no new
+    /// burst.
+    pub fn new(limits: &Limits, seat: &Seat, now: Now) -> Self {
+        let mut throttle = Self {
+            inputs_per_second: limits.inputs_per_second,
+            bucket: Bucket::default(),
+            inputs_this_turn: 0.0,
+            fraction: 0.0,
+            held_until: None,
+            has_told: false,
+        };
+        if let Some(rate) = throttle.rate() {
+            let most = rate.refill * BURST + LONGEST_INHERITED_WAIT;
+            let debt = seat
+                .hub()
+                .gate
+                .take_input_debt(seat.entrance.address, most, now.instant);
+            throttle.spend(debt, rate, now.instant);
+        }
+        throttle
+    }
+
+    /// Leaves this connection's recent use to the next connections from its address.
+    pub fn close(&mut self, seat: &Seat, now: Now) {
+        let debt = std::mem::take(&mut self.bucket).debt(now.instant);
+        if !debt.is_zero() {
+            seat.hub()
+                .gate
+                .leave_input_debt(seat.entrance.address, debt, now.instant);
+        }
+    }
+
+    pub fn configure(&mut self, limits: &Limits) {
+        self.inputs_per_second = limits.inputs_per_second;
+    }
+
+    /// Counts a key or a line.
+    pub fn count_input(&mut self, now: Instant) {
+        self.count(1.0, now);
+    }
+
+    pub fn count_further_moves(&mut self, moves: usize, now: Instant) {
+        self.count(moves as f64 / f64::from(MOVES_PER_INPUT), now);
+    }
+
+    /// Counts bytes as they are read, so that none comes free.
+    pub fn count_bytes(&mut self, bytes: u32, now: Instant) {
+        self.count(f64::from(bytes) / f64::from(BYTES_PER_INPUT), now);
+    }
+
+    /// Ends a turn that took this much processor time. What its inputs have not paid for counts as
+    /// more inputs, whichever command caused it.
+    pub fn charge_turn(&mut self, work: Duration, now: Instant) {
+        let unpaid = work.div_duration_f64(WORK_PER_INPUT) - self.inputs_this_turn;
+        self.count(unpaid.max(0.0), now);
+        self.inputs_this_turn = 0.0;
+    }
+
+    /// When input may be read again, if it may not now.
+    pub fn held_until(&self) -> Option<Instant> {
+        self.held_until
+    }
+
+    /// What to tell the player, the first time that they are held back.
+    pub fn take_notice(&mut self) -> Option<String> {
+        if self.held_until.is_none() || self.has_told {
+            return None;
+        }
+        self.has_told = true;
+        Some(format!(
+            "Your input is slowed to {} a second (inputs_per_second). None of it is lost.",
+            self.inputs_per_second
+        ))
+    }
+
+    /// Lets go if the wait is over.
+    pub fn tick(&mut self, now: Instant) {
+        self.held_until.take_if(|until| *until <= now);
+    }
+
+    /// `None` if there is no limit.
+    fn rate(&self) -> Option<Rate> {
+        Rate::per(Duration::from_secs(1), self.inputs_per_second, BURST)
+    }
+
+    fn count(&mut self, inputs: f64, now: Instant) {
+        self.inputs_this_turn += inputs;
+        let total = self.fraction + inputs;
+        self.fraction = total.fract();
+        if let Some(rate) = self.rate().filter(|_| total >= 1.0) {
+            self.spend(rate.refill * total as u32, rate, now);
+        }
+    }
+
+    fn spend(&mut self, time: Duration, rate: Rate, now: Instant) {
+        self.bucket.spend(time, now);
+        let wait = self.bucket.wait(rate, now);
+        self.held_until = (!wait.is_zero()).then(|| now + wait);
+    }
+}

@@ -1,0 +1,199 @@
+//! The event `view`: a scene as a WebSocket is sent it.
+
+use std::time::Instant;
+
+use serde::Serialize;
+
+use super::display::send;
+use super::state::{State, board_of};
+use crate::clock::{self, Now};
+use crate::model::{RaceState, daily_number};
+use crate::term::Key;
+use crate::ui::document::html;
+use crate::ui::reports::standings::JsonStanding;
+use crate::ui::scene::{MoveKeys, Surroundings};
+use crate::ui::{Action, Lines, Moves, Scene, phrases};
+
+/// A page shows the boards of this many rivals.
+const MOST_RIVALS: usize = 3;
+
+/// `has_new_state` says that the page may not have the game on the board as it now stands.
+pub fn write_view(
+    scene: &Scene,
+    around: &Surroundings,
+    has_new_state: bool,
+    now: Now,
+    out: &mut Lines,
+) {
+    let state = has_new_state.then(|| {
+        let mut state = State::new(&scene.state, Moves::default());
+        state.add_page_fields(&scene.state, None);
+        state
+    });
+    let ranks = around.ranks.as_deref().unwrap_or_default().iter();
+    let view = View {
+        r#type: "event",
+        event: "view",
+        name: around.me.name.as_str(),
+        guest: around.me.guest,
+        kept: around.is_kept,
+        online: around.online,
+        stage: scene.kind,
+        player: scene.player.name.as_str(),
+        best: around.best,
+        counts: around.counts,
+        labels: scene
+            .labels
+            .iter()
+            .map(|label| label.words(str::to_owned))
+            .collect(),
+        takes_moves: scene.move_keys != MoveKeys::Nothing,
+        actions: scene.actions.iter().map(JsonAction::new).collect(),
+        card: scene.card.as_ref().map(|card| Card {
+            title: &card.document.title,
+            html: html::body(&card.document, "").into_string(),
+        }),
+        ranks: ranks
+            .map(|row| Rank {
+                rank: row.rank,
+                name: row.handle.name.as_str(),
+                score: row.score,
+                own: row.own,
+            })
+            .collect(),
+        own_rank_is_live: around.own_rank_is_live,
+        daily: scene.state.mode.day().map(|day| Daily {
+            number: daily_number(day),
+            streak: around.streak,
+            minutes_left: now.minutes_left_today(),
+        }),
+        race: scene
+            .race
+            .as_ref()
+            .map(|race| Race::new(&race.state, now.instant)),
+        state,
+    };
+    send(&view, out);
+}
+
+#[derive(Serialize)]
+struct View<'a> {
+    r#type: &'static str,
+    event: &'static str,
+    name: &'a str,
+    guest: bool,
+    kept: bool,
+    online: u32,
+    stage: &'static str,
+    player: &'a str,
+    best: u64,
+    counts: bool,
+    labels: Vec<String>,
+    takes_moves: bool,
+    actions: Vec<JsonAction<'a>>,
+    card: Option<Card<'a>>,
+    ranks: Vec<Rank<'a>>,
+    own_rank_is_live: bool,
+    daily: Option<Daily>,
+    race: Option<Race<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    state: Option<State>,
+}
+
+#[derive(Serialize)]
+pub struct JsonAction<'a> {
+    label: &'a str,
+    /// The line to send.
+    command: String,
+    /// As a browser names the key.
+    key: Option<String>,
+    path: Option<&'a str>,
+}
+
+impl<'a> JsonAction<'a> {
+    pub fn new(action: &'a Action) -> Self {
+        Self {
+            label: action.label,
+            command: format!("/{}", action.command),
+            key: action.key.map(|key| match key {
+                Key::Char(letter) => letter.into(),
+                named => format!("{named:?}"),
+            }),
+            path: action.path.as_deref(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Card<'a> {
+    title: &'a str,
+    html: String,
+}
+
+#[derive(Serialize)]
+struct Rank<'a> {
+    rank: u32,
+    name: &'a str,
+    score: u64,
+    own: bool,
+}
+
+#[derive(Serialize)]
+struct Daily {
+    number: u32,
+    streak: u32,
+    /// Until the next daily board opens.
+    minutes_left: u16,
+}
+
+#[derive(Serialize)]
+struct Race<'a> {
+    status: &'static str,
+    /// Until that status ends, if it does by the clock.
+    ms: Option<i64>,
+    goal: u32,
+    /// The game's name.
+    title: String,
+    /// The game, the goal and the time, in words.
+    course: String,
+    host: Option<&'a str>,
+    round: Option<u32>,
+    standings: Vec<JsonStanding<'a>>,
+    /// The nearest in score, in the order in which they joined.
+    rivals: Vec<Rival<'a>>,
+}
+
+#[derive(Serialize)]
+struct Rival<'a> {
+    name: &'a str,
+    ghost: bool,
+    board: Vec<i64>,
+}
+
+impl<'a> Race<'a> {
+    fn new(race: &'a RaceState, now: Instant) -> Self {
+        let series = race.series.as_ref();
+        let nearest = race
+            .rivals
+            .iter()
+            .filter(|rival| rival.nearness < MOST_RIVALS);
+        let rivals = nearest.map(|rival| Rival {
+            name: rival.standing.handle.name.as_str(),
+            ghost: rival.standing.ghost,
+            board: board_of(&rival.position),
+        });
+        Self {
+            status: race.status.word(),
+            ms: race
+                .until
+                .map(|until| clock::millis(until.saturating_duration_since(now))),
+            goal: race.course.goal,
+            title: race.course.variant.to_string(),
+            course: phrases::course_words(race.course),
+            host: series.map(|series| series.host.name.as_str()),
+            round: series.map(|series| series.rounds),
+            standings: race.standings.iter().map(JsonStanding::new).collect(),
+            rivals: rivals.collect(),
+        }
+    }
+}

@@ -1,0 +1,60 @@
+// The documents and actions that the server sends. A new reply or activity needs no code here.
+
+import { address, make } from "./dom.js";
+
+/** @import { Action } from "./protocol.js" */
+
+/**
+ * The nodes of a document's HTML. The server has escaped all text in it.
+ * @param {string} html
+ * @returns {Node[]}
+ */
+export function parseDocument(html) {
+  const { body } = new DOMParser().parseFromString(html, "text/html");
+  for (const link of body.querySelectorAll("a")) {
+    link.href = address(link.getAttribute("href") ?? "").href;
+  }
+  for (const block of body.querySelectorAll("pre")) {
+    block.append(address(block.dataset.path ?? "").href);
+    block.after(copyButtons(block));
+  }
+  return [...body.childNodes];
+}
+
+/**
+ * @param {Action} action
+ * @param {string} [className]
+ * @returns {HTMLElement}
+ */
+export function actionButton({ label, command, key, path }, className = "") {
+  const attributes = { class: `button ${className}`, "data-key": key ?? "" };
+  return path
+    ? make("a", { ...attributes, href: address(path).href }, label)
+    : make("button", { ...attributes, type: "button", "data-command": command }, label);
+}
+
+/**
+ * The ways that this browser has to pass on the text of a block.
+ * @param {HTMLElement} block
+ * @returns {HTMLElement}
+ */
+export function copyButtons(block) {
+  const text = block.textContent;
+  const copy = make("button", { class: "main" }, "Copy");
+  copy.addEventListener("click", async () => {
+    getSelection()?.selectAllChildren(block);
+    // The clipboard is there only under HTTPS. Elsewhere the older way copies what is selected.
+    const isCopied = await navigator.clipboard?.writeText(text).then(
+      () => true,
+      () => false,
+    );
+    copy.textContent = isCopied || document.execCommand("copy") ? "Copied" : "Selected";
+  });
+  const buttons = make("div", { class: "buttons" }, copy);
+  if ("share" in navigator) {
+    const send = make("button", {}, "Send");
+    send.addEventListener("click", () => navigator.share({ text }).catch(() => {}));
+    buttons.append(send);
+  }
+  return buttons;
+}
