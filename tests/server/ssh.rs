@@ -375,10 +375,7 @@ fn ssh_can_have_a_port_of_its_own_as_well_or_be_off() {
     let taken = server.run(&format!("--no-data --ssh {own_port}"));
     assert_eq!(taken.0, 1);
     assert_has(taken.1, "for ssh");
-    assert_has(
-        server.run("--ssh sometimes").1,
-        "neither \"on\" nor \"off\"",
-    );
+    assert_has(server.run("--ssh sometimes").1, "not \"on\" or \"off\"");
 
     let mut off = Server::stopped("");
     off.launch(|command| {
