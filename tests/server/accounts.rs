@@ -41,7 +41,7 @@ fn a_code_brings_back_the_name_the_settings_and_every_game() {
 fn a_person_is_shown_the_code_unasked_and_at_goodbye() {
     let server = Server::start();
     let mut player = server.telnet();
-    let screen = player.press("wasdwasd").wait_for("/resume ");
+    let screen = player.press("/new 1\rasdw").wait_for("/resume ");
     let code = &screen.split_once("/resume ").unwrap().1[..19];
     let moves = player.press("\x04").wait_for_the_end();
     assert_has(moves, &format!("Goodbye! /resume {code}"));
@@ -125,7 +125,7 @@ fn no_password_or_code_is_shown_stored_or_logged() {
     let mut guest = server.bot();
     guest.ok("wasd");
     let mut player = server.telnet();
-    player.press("wasdwasd").wait_for("/resume ");
+    player.press("/new 1\rasdw").wait_for("/resume ");
     player.press("/register\r").wait_for("Name:");
     player.press("ada\r").wait_for("not encrypted");
     player.press("tiny\r").wait_for("Try again");

@@ -33,7 +33,7 @@ fn signals_save_everything_and_say_goodbye() {
         let mut server = Server::start();
         let (mut bot, mut person) = (server.bot(), server.telnet());
         let state = bot.score_some();
-        person.press("wasdwasd").wait_for("/resume");
+        person.press("/new 1\rasdw").wait_for("/resume");
         assert_eq!(server.stop(signal), Some(0));
         assert_has(bot.event("bye")["reason"].to_string(), "shutting down");
         assert_has(person.wait_for_the_end(), "shutting down. Goodbye! /resume");
