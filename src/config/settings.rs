@@ -9,7 +9,7 @@ use super::address::{self, DoorSetting, Endpoint, Network};
 use super::excerpt::excerpt;
 use super::web_url::{self, WebUrl};
 use crate::game::Variant;
-use crate::model::Course;
+use crate::model::RaceSettings;
 use crate::model::Text;
 
 /// An error quotes at most this much of a key or a line, since either may be as long as the file.
@@ -220,9 +220,9 @@ impl Config {
 impl RaceRules {
     /// The default race settings for a game. The goal is the game's largest tile that does not
     /// exceed the configured goal.
-    pub fn course(self, variant: Variant) -> Course {
+    pub fn settings_for(self, variant: Variant) -> RaceSettings {
         let goals = variant.race_goals().take_while(|&goal| goal <= self.goal);
-        Course {
+        RaceSettings {
             variant,
             goal: goals.last().unwrap_or(self.goal),
             seconds: self.seconds,

@@ -14,8 +14,8 @@ use super::keyboard::Keyboard;
 use super::resizes::Resizes;
 use crate::clock::Now;
 use crate::door_kind::DoorKind;
-use crate::hub::hall::{Player, access};
-use crate::hub::{Credentials, Entrance, Hub, KeyClaim, Seat};
+use crate::hub::hall::{Player, credentials};
+use crate::hub::{Entrance, Hub, KeyClaim, Seat, SignIn};
 use crate::lock::Lock;
 use crate::model::Refusal;
 use crate::session::{Client, Session, Turn};
@@ -141,16 +141,16 @@ impl SshDoor {
     }
 
     fn take_seat(&self, visit: &Visit, now: Now) -> Result<Seat, Refusal> {
-        let credentials = match visit.key.as_ref().map_err(Refusal::clone)? {
-            None => Credentials::Anonymous,
-            Some(key) if self.kind.is_some() => Credentials::Key(key),
-            Some(key) => Credentials::YieldingKey(key),
+        let sign_in = match visit.key.as_ref().map_err(Refusal::clone)? {
+            None => SignIn::Anonymous,
+            Some(key) if self.kind.is_some() => SignIn::Key(key),
+            Some(key) => SignIn::YieldingKey(key),
         };
         let entrance = Entrance {
             door: DoorKind::Ssh,
             address: visit.address,
         };
-        Seat::take(visit.hub.clone(), entrance, credentials, now)
+        Seat::take(visit.hub.clone(), entrance, sign_in, now)
     }
 
     fn terminal(&self, kind: TerminalKind, sends: Sends) -> Terminal {
@@ -297,7 +297,7 @@ impl Door for SshDoor {
 
 /// A client offers its keys in an order of its own, so a person is told which one it was.
 fn greeting(seat: &Seat) -> Option<String> {
-    let key = seat.look(access::keyring).ok()?.own_key()?;
+    let key = seat.look(credentials::keyring).ok()?.own_key()?;
     Some(if seat.player(Player::is_kept).ok()? {
         format!("Welcome back. Key {key}")
     } else {

@@ -10,7 +10,7 @@ use super::server::Hub;
 use super::workers::{Kind, Payer, busy};
 use crate::clock::Now;
 use crate::metrics::Limit;
-use crate::model::{Cause, Fingerprint, PlayerId, Refusal, Token, WayIn};
+use crate::model::{Cause, Credential, Fingerprint, PlayerId, Refusal, Token};
 use crate::name::Name;
 use crate::secret::{BrowserSecret, Code, CodeHash, Password};
 use crate::store::{self, SanctionKind, Snapshot};
@@ -31,7 +31,7 @@ struct Right<T> {
 /// The right to become a player, for as long as the way in that was proved stays theirs.
 pub struct Claim {
     pin: Pin,
-    proof: WayIn,
+    proof: Credential,
     /// The code that proved it.
     code: Option<Code>,
     was_slowed: bool,
@@ -56,7 +56,7 @@ impl Claim {
     }
 
     /// The link that proved it, which must work no second time.
-    pub(super) fn link(&self) -> Option<&WayIn> {
+    pub(super) fn link(&self) -> Option<&Credential> {
         self.proof.is_link().then_some(&self.proof)
     }
 }
@@ -88,17 +88,17 @@ impl Accounts {
     /// By a resume code or a link.
     pub async fn claim_by_code(self, code: Code) -> Result<Claim, Refusal> {
         let hash = code.hash();
-        let find = self.holder(hash, move |store| store.ways_in().with_code(hash));
+        let find = self.holder(hash, move |store| store.credentials().with_code(hash));
         let wrong = Cause::NotFound.because("No guest has that code.");
         let Right {
             found: player,
             was_slowed,
         } = self.guess(None, find, wrong.clone()).await?;
         let pin = self.load_unless_banned(player).await?;
-        let ways_in = self.archive().profile(player).await?.ways_in;
+        let credentials = self.archive().profile(player).await?.credentials;
         Ok(Claim {
             pin,
-            proof: ways_in.with_code(hash).ok_or(wrong)?.clone(),
+            proof: credentials.with_code(hash).ok_or(wrong)?.clone(),
             code: Some(code),
             was_slowed,
         })
@@ -122,7 +122,7 @@ impl Accounts {
     /// Finds whose key this is, if anyone's. It must have been proved: this is no guess.
     pub async fn claim_key(self, key: Fingerprint) -> Result<KeyClaim, Refusal> {
         let holder = self
-            .holder(key.token(), move |store| store.ways_in().with_key(key))
+            .holder(key.token(), move |store| store.credentials().with_key(key))
             .await?;
         Ok(KeyClaim {
             key,
@@ -146,8 +146,8 @@ impl Accounts {
         // The store may be behind the hall.
         let profile = self.archive().profile(holder).await.ok()?;
         profile
-            .ways_in
-            .contains(&WayIn::Browser(hash))
+            .credentials
+            .contains(&Credential::Browser(hash))
             .then_some(holder)
     }
 
@@ -162,7 +162,7 @@ impl Accounts {
     }
 
     /// The way in that a new password makes.
-    pub async fn hash_password(self, password: Password) -> Result<WayIn, Refusal> {
+    pub async fn hash_password(self, password: Password) -> Result<Credential, Refusal> {
         hash(&self.hub, self.address.into(), password).await
     }
 
@@ -171,7 +171,7 @@ impl Accounts {
     }
 
     async fn browser_holder(&self, hash: CodeHash) -> Result<Option<PlayerId>, Refusal> {
-        self.holder(hash, move |store| store.ways_in().with_browser(hash))
+        self.holder(hash, move |store| store.credentials().with_browser(hash))
             .await
     }
 
@@ -211,11 +211,15 @@ impl Accounts {
     }
 
     /// The way in that the password matches.
-    async fn verify(&self, player: PlayerId, password: Password) -> Result<Right<WayIn>, Refusal> {
+    async fn verify(
+        &self,
+        player: PlayerId,
+        password: Password,
+    ) -> Result<Right<Credential>, Refusal> {
         let check = async {
-            let ways_in = self.archive().profile(player).await?.ways_in;
-            let is_matched = move |way_in: &WayIn| matches!(way_in, WayIn::Password(phc) if password.matches(phc));
-            let find = move |_: &mut _| ways_in.iter().find(|it| is_matched(it)).cloned();
+            let credentials = self.archive().profile(player).await?.credentials;
+            let is_matched = move |credential: &Credential| matches!(credential, Credential::Password(phc) if password.matches(phc));
+            let find = move |_: &mut _| credentials.iter().find(|it| is_matched(it)).cloned();
             self.hub
                 .workers
                 .run(self.address.into(), Kind::Password, find)
@@ -278,11 +282,11 @@ pub fn owner_of(hub: &Hub, name: Name) -> Result<PlayerId, Refusal> {
     owner.ok_or_else(|| Cause::NotFound.because(format!("Nobody has registered {name}.")))
 }
 
-pub async fn hash(hub: &Hub, payer: Payer, password: Password) -> Result<WayIn, Refusal> {
+pub async fn hash(hub: &Hub, payer: Payer, password: Password) -> Result<Credential, Refusal> {
     let phc = hub
         .workers
         .run(payer, Kind::Password, move |_| password.hash())
         .await?;
-    phc.map(WayIn::Password)
+    phc.map(Credential::Password)
         .ok_or_else(|| Cause::Unavailable.because("The password cannot be hashed."))
 }

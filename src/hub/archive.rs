@@ -81,14 +81,14 @@ impl Archive {
             return self.profile(player).await;
         }
         let mut stored = self
-            .read(move |store| store.players().first_bearer(name))
+            .read(move |store| store.players().find_by_name(name))
             .await?;
         if let Some(profile) = &stored
             && self.catch_up(profile.id).await
         {
             // That may have renamed or erased them.
             stored = self
-                .read(move |store| store.players().first_bearer(name))
+                .read(move |store| store.players().find_by_name(name))
                 .await?;
         }
         let last_seen = stored

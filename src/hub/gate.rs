@@ -12,7 +12,7 @@ use crate::door_kind::DoorKind;
 use crate::limit::{Bucket, Rate};
 use crate::lock::Lock;
 use crate::metrics::{Limit, Metrics};
-use crate::model::{Cause, PlayerId, Refusal, Term};
+use crate::model::{Cause, PlayerId, Refusal, SanctionLength};
 
 const HOUR: Duration = Duration::from_secs(3600);
 /// The size limit of the tables below. At this size, addresses with no open connection are
@@ -255,7 +255,7 @@ impl Gate {
     }
 
     /// Remembers a closing connection's recent use of the input rate limit.
-    pub fn leave_input_debt(&self, address: IpAddr, debt: Duration, now: Instant) {
+    pub fn remember_input_use(&self, address: IpAddr, debt: Duration, now: Instant) {
         self.with_usage(address, |usage| {
             let room = MAX_INPUT_DEBT.saturating_sub(usage.input.debt(now));
             usage.input.spend(debt.min(room), now);
@@ -264,7 +264,7 @@ impl Gate {
 
     /// Lets a new connection inherit up to `max` of its address's recent use of the input rate
     /// limit.
-    pub fn take_input_debt(&self, address: IpAddr, max: Duration, now: Instant) -> Duration {
+    pub fn inherit_input_use(&self, address: IpAddr, max: Duration, now: Instant) -> Duration {
         self.with_usage(address, |usage| usage.input.hand_over(max, now))
             .unwrap_or_default()
     }
@@ -370,7 +370,7 @@ fn is_reached(limit: u32, count: u32) -> bool {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Denial {
     Limit(Limit),
-    Banned(Term),
+    Banned(SanctionLength),
 }
 
 impl Denial {

@@ -6,7 +6,6 @@
 mod accounts;
 mod archive;
 mod chores;
-mod credentials;
 mod doorbell;
 mod gate;
 pub mod hall;
@@ -21,6 +20,7 @@ mod sanctions;
 mod seat;
 mod server;
 mod shared_hall;
+mod sign_in;
 pub mod ticker;
 mod workers;
 mod writer;
@@ -28,7 +28,6 @@ mod writer;
 pub use accounts::{Accounts, BrowserClaim, Claim, KeyClaim};
 pub use archive::Archive;
 
-pub use credentials::Credentials;
 pub use gate::{Denial, Slot};
 pub use hall::Entrance;
 pub use leaderboard::Viewer;
@@ -37,5 +36,6 @@ pub use past_games::{PastGames, PendingReview, Purpose, Replay};
 pub use reviews::ReviewProgress;
 pub use seat::Seat;
 pub use server::{Hub, SshAddress, StartError};
+pub use sign_in::SignIn;
 #[cfg(any(test, feature = "internals"))]
 pub use writer::WriterThread;

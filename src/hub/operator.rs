@@ -6,15 +6,15 @@ use std::time::{Duration, Instant};
 
 use super::accounts;
 use super::archive::Archive;
-use super::hall::access::Ended;
+use super::hall::credentials::Ended;
 use super::sanctions::Sanctions;
 use super::server::Hub;
 use super::workers::Payer;
 use crate::clock::Now;
 use crate::config::Network;
-use crate::hub::hall::{Hall, access, arrivals, naming, who};
+use crate::hub::hall::{Hall, arrivals, credentials, naming, who};
 use crate::model::{
-    Cause, Farewell, GameId, Handle, PlayerId, Presence, Refusal, Term, Text, WaysIn,
+    Cause, Credentials, Farewell, GameId, Handle, PlayerId, Presence, Refusal, SanctionLength, Text,
 };
 use crate::name::Name;
 use crate::secret::{Code, Password};
@@ -95,7 +95,7 @@ impl Operator {
             until,
         };
         self.impose(ban).await?;
-        let farewell = Farewell::Banned(Term::new(now.unix_ms, until));
+        let farewell = Farewell::Banned(SanctionLength::new(now.unix_ms, until));
         let config = self.hub.config();
         let is_banned = |address| network.contains(address) && !config.limits.exempts(address);
         Ok(self.hub.hall.with(|hall| {
@@ -156,7 +156,7 @@ impl Operator {
             .hall
             .with(|hall| hall.mail.withdraw_letters_of(player));
         if kind == SanctionKind::Ban {
-            let farewell = Farewell::Banned(Term::new(now.unix_ms, until));
+            let farewell = Farewell::Banned(SanctionLength::new(now.unix_ms, until));
             self.hub
                 .hall
                 .with(|hall| arrivals::disconnect(hall, player, farewell, Now::read()));
@@ -201,7 +201,7 @@ impl Operator {
         loop {
             let bearers = self
                 .archive
-                .read(move |store| store.players().bearers(old, after, RENAME_AT_ONCE))
+                .read(move |store| store.players().with_name(old, after, RENAME_AT_ONCE))
                 .await?;
             let Some(&last) = bearers.last() else {
                 return Ok(count);
@@ -250,26 +250,27 @@ impl Operator {
         let player = accounts::owner_of(&self.hub, name)?;
         self.save_before_acting().await?;
         let password = Code::random().reveal();
-        let way_in = accounts::hash(&self.hub, Payer::Server, Password::guess(&password)).await?;
+        let credential =
+            accounts::hash(&self.hub, Payer::Server, Password::guess(&password)).await?;
         let _pin = self.archive.load_player(player).await?;
-        let ways_in = WaysIn::only(way_in);
-        let old_ways_in = self.replace_ways_in(player, ways_in.clone())?;
+        let credentials = Credentials::only(credential);
+        let old_credentials = self.replace_credentials(player, credentials.clone())?;
         if !self.hub.writer.saved_for(&[player]).await {
             // Nobody is told the new password, so it must not take effect when saving works again.
-            self.replace_ways_in(player, old_ways_in)?;
+            self.replace_credentials(player, old_credentials)?;
             return Cause::Unavailable.refuse(
                 "The new password was not saved, so the old one stays: see the server's log.",
             );
         }
-        Ok((password, Ended::between(&old_ways_in, &ways_in)))
+        Ok((password, Ended::between(&old_credentials, &credentials)))
     }
 
     /// Ends the player's connection, and returns the ways in that they had.
-    fn replace_ways_in(&self, id: PlayerId, new: WaysIn) -> Result<WaysIn, Refusal> {
+    fn replace_credentials(&self, id: PlayerId, new: Credentials) -> Result<Credentials, Refusal> {
         self.hub.hall.with(|hall| {
             let now = Now::read();
-            let old = hall.roster.player(id)?.profile().ways_in.clone();
-            access::set_ways_in(hall, id, new, now);
+            let old = hall.roster.player(id)?.profile().credentials.clone();
+            credentials::set_credentials(hall, id, new, now);
             arrivals::disconnect(hall, id, Farewell::Kicked, now);
             Ok(old)
         })

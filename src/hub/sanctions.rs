@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 
 use crate::clock::Now;
-use crate::model::{Cause, PlayerId, Refusal, Term};
+use crate::model::{Cause, PlayerId, Refusal, SanctionLength};
 use crate::store::{Sanction, SanctionKind};
 
 /// The list of bans and mutes. It is immutable, and is replaced as a whole.
@@ -22,7 +22,7 @@ impl Sanctions {
     }
 
     /// For how long an address is banned, if it is.
-    pub fn ban_on_address(&self, address: IpAddr, now: Now) -> Option<Term> {
+    pub fn ban_on_address(&self, address: IpAddr, now: Now) -> Option<SanctionLength> {
         self.longest(SanctionKind::Ban, now, |ban| {
             ban.network.is_some_and(|network| network.contains(address))
         })
@@ -46,11 +46,11 @@ impl Sanctions {
         kind: SanctionKind,
         now: Now,
         applies: impl Fn(&Sanction) -> bool,
-    ) -> Option<Term> {
+    ) -> Option<SanctionLength> {
         let longest = self
             .in_force(now)
             .filter(|sanction| sanction.kind == kind && applies(sanction))
             .max_by_key(|sanction| sanction.until.unwrap_or(i64::MAX))?;
-        Some(Term::new(now.unix_ms, longest.until))
+        Some(SanctionLength::new(now.unix_ms, longest.until))
     }
 }

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::hall::access::Access;
 use super::hall::arrivals::{self, Identity};
+use super::hall::credentials::CredentialEditor;
 use super::hall::{Entrance, Hall, Player, Ticket, Visitor};
 use crate::clock::Now;
 use crate::hub::doorbell::Doorbell;
-use crate::hub::{Accounts, Archive, Claim, Credentials, Hub, PastGames};
-use crate::model::{Fingerprint, League, PlayerId, Refusal, Site, WayIn};
+use crate::hub::{Accounts, Archive, Claim, Hub, PastGames, SignIn};
+use crate::model::{Credential, Fingerprint, League, PlayerId, Refusal, Site};
 use crate::secret::Code;
 
 /// A connection's place in the hall.
@@ -106,7 +106,7 @@ impl Seat {
     pub fn take(
         hub: Arc<Hub>,
         entrance: Entrance,
-        credentials: Credentials,
+        sign_in: SignIn,
         now: Now,
     ) -> Result<Self, Refusal> {
         static TAKEN: AtomicU64 = AtomicU64::new(0);
@@ -116,19 +116,19 @@ impl Seat {
             entrance,
             league: League::People,
             erased: None,
-            key: credentials.key(),
-            browser: credentials.browser(),
-            is_read_only: matches!(credentials, Credentials::Spectator),
+            key: sign_in.key(),
+            browser: sign_in.browser(),
+            is_read_only: matches!(sign_in, SignIn::Spectator),
             reads: None,
             has_shown_ownership: false,
         };
-        let yields = matches!(credentials, Credentials::YieldingKey(_));
-        let (guest, code) = new_guest(credentials.way_in());
+        let yields = matches!(sign_in, SignIn::YieldingKey(_));
+        let (guest, code) = new_guest(sign_in.credential());
         let code = code.filter(|_| !visitor.is_read_only);
         let ticket = hub.hall.with(|hall| {
-            let holder = credentials
-                .way_in()
-                .and_then(|proof| Some((hall.roster.with_way_in(&proof)?.id(), proof)));
+            let holder = sign_in
+                .credential()
+                .and_then(|proof| Some((hall.roster.with_credential(&proof)?.id(), proof)));
             match holder {
                 Some((player, _)) if yields && hall.roster.is_online(player) => {
                     visitor.is_read_only = true;
@@ -165,8 +165,8 @@ impl Seat {
     /// Becomes another player. Whoever has that player now is disconnected. Returns a fresh code
     /// for the player that it was, if they need one.
     pub fn switch_to(&mut self, claim: &Claim, now: Now) -> Result<Option<Code>, Refusal> {
-        self.become_other(&claim.identity(), now, |access| match claim.link() {
-            Some(link) => access.spend_link(link),
+        self.become_other(&claim.identity(), now, |editor| match claim.link() {
+            Some(link) => editor.spend_link(link),
             None => Ok(claim.resume_code()),
         })
     }
@@ -179,7 +179,10 @@ impl Seat {
         now: Now,
     ) -> Result<Option<Code>, Refusal> {
         let browser = self.look(|hall, me| Ok(hall.roster.visitor(me)?.browser))?;
-        let (guest, code) = new_guest(key.map(WayIn::Key).or(browser.map(WayIn::Browser)));
+        let (guest, code) = new_guest(
+            key.map(Credential::Key)
+                .or(browser.map(Credential::Browser)),
+        );
         self.become_other(&guest, now, |_| Ok(code))
     }
 
@@ -197,15 +200,15 @@ impl Seat {
         &mut self,
         identity: &Identity,
         now: Now,
-        own_code: impl FnOnce(&mut Access) -> Result<Option<Code>, Refusal>,
+        own_code: impl FnOnce(&mut CredentialEditor) -> Result<Option<Code>, Refusal>,
     ) -> Result<Option<Code>, Refusal> {
         let switch = |hall: &mut Hall, old: PlayerId| {
             let ticket = arrivals::switch_identity(hall, old, identity, now)?;
-            let mut access = Access::new(hall, ticket.player(), now);
+            let mut editor = CredentialEditor::new(hall, ticket.player(), now);
             Ok((
                 ticket,
-                access.take_browser_from(old)?,
-                own_code(&mut access)?,
+                editor.take_browser_from(old)?,
+                own_code(&mut editor)?,
             ))
         };
         let (ticket, left_behind, code) = self.act(|hall, old| {
@@ -220,11 +223,14 @@ impl Seat {
     }
 }
 
-/// A guest whom `way_in` brings back, or without one the resume code that is returned.
-fn new_guest(way_in: Option<WayIn>) -> (Identity, Option<Code>) {
-    if let Some(way_in) = way_in {
-        return (Identity::NewGuest(way_in), None);
+/// A guest whom `credential` brings back, or without one the resume code that is returned.
+fn new_guest(credential: Option<Credential>) -> (Identity, Option<Code>) {
+    if let Some(credential) = credential {
+        return (Identity::NewGuest(credential), None);
     }
     let code = Code::random();
-    (Identity::NewGuest(WayIn::Code(code.hash())), Some(code))
+    (
+        Identity::NewGuest(Credential::Code(code.hash())),
+        Some(code),
+    )
 }

@@ -11,7 +11,7 @@ use crate::config::Config;
 use crate::door_kind::DoorKind;
 use crate::game::{Direction, Variant};
 use crate::hub::hall::{moves, switching};
-use crate::hub::{Credentials, Entrance, Hub, Seat, Viewer};
+use crate::hub::{Entrance, Hub, Seat, SignIn, Viewer};
 use crate::model::{Handle, League, Listing, Period, PlayerId, Table};
 use crate::name::Name;
 
@@ -53,7 +53,7 @@ pub fn game_saver(folder: &Path, moves: u32) -> impl FnMut() {
             door: DoorKind::Telnet,
             address,
         },
-        Credentials::Anonymous,
+        SignIn::Anonymous,
         now,
     )
     .unwrap();

@@ -45,7 +45,7 @@ pub fn review_a_game(game: &str, random_percent: usize, seed: u64, most_moves: u
         longest_slice = longest_slice.max(slice_started.elapsed());
         slice_started = Instant::now();
     });
-    let doubts = review.count(MistakeKind::Doubt);
+    let doubts = review.count(MistakeKind::Inaccuracy);
     Reviewed {
         moves: review.length,
         reviewed: review.length + 1 - review.from,

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::{Course, GameState, Handle, Lobby, Standing, Term, Text};
+use super::{GameState, Handle, Lobby, RaceSettings, SanctionLength, Standing, Text};
 
 /// Something that reaches a player between the replies to their own commands.
 #[derive(Clone, Debug, PartialEq)]
@@ -44,7 +44,7 @@ pub enum Event {
     LobbyOpened {
         opener: Handle,
         lobby: Lobby,
-        course: Course,
+        settings: RaceSettings,
     },
     RaceEnd {
         standings: Vec<Standing>,
@@ -96,7 +96,7 @@ pub enum Farewell {
     TakenOver,
     Idle,
     Kicked,
-    Banned(Term),
+    Banned(SanctionLength),
     Flood,
     /// The key by which the connection looks on is no longer its player's.
     KeyRemoved,

@@ -10,7 +10,7 @@ pub const MAX_HOSTED: usize = 32;
 
 /// What a race is run on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Course {
+pub struct RaceSettings {
     pub variant: Variant,
     /// The number on the tile that wins.
     pub goal: u32,
@@ -53,7 +53,7 @@ pub struct RaceState {
     pub status: RaceStatus,
     /// When this status ends, if it does by the clock.
     pub until: Option<Instant>,
-    pub course: Course,
+    pub settings: RaceSettings,
     /// Best first.
     pub standings: Vec<Standing>,
     pub invited: Vec<Handle>,
@@ -173,6 +173,6 @@ impl RatingChange {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct HostedRace {
     pub host: Handle,
-    pub course: Course,
+    pub settings: RaceSettings,
     pub members: usize,
 }

@@ -80,7 +80,7 @@ impl Risks {
 pub enum MistakeKind {
     Blunder,
     Mistake,
-    Doubt,
+    Inaccuracy,
 }
 
 impl MistakeKind {
@@ -88,7 +88,7 @@ impl MistakeKind {
         match self {
             Self::Blunder => "blunder",
             Self::Mistake => "mistake",
-            Self::Doubt => "doubt",
+            Self::Inaccuracy => "doubt",
         }
     }
 }

@@ -35,7 +35,7 @@ pub async fn close_refused(stream: TcpStream, denial: Denial) {
     if protocol_of(&stream, SSH_VERSION_WAIT).await == Some(Protocol::Ssh) {
         let _ = SockRef::from(&stream).send(&ssh::refusal(&reason(denial)));
     }
-    hang_up(stream, false).await;
+    close_gracefully(stream, false).await;
 }
 
 pub fn http_status(denial: Denial) -> StatusCode {
@@ -74,7 +74,7 @@ pub fn reason(denial: Denial) -> String {
 ///
 /// If the client stays open and `reset` is set, the connection is reset. OpenBSD nc would otherwise
 /// wait for one more Enter.
-pub async fn hang_up(mut stream: TcpStream, reset: bool) {
+pub async fn close_gracefully(mut stream: TcpStream, reset: bool) {
     let drained = tokio::time::timeout(LINGER, async {
         stream.shutdown().await?;
         while stream.ready(Interest::READABLE).await.is_ok() {

@@ -9,13 +9,13 @@ use tokio::net::TcpStream;
 
 use super::connection::{Connection, Ending};
 use super::first_bytes::{Protocol, protocol_of};
-use super::refusal::{close_refused, hang_up, refuse};
+use super::refusal::{close_gracefully, close_refused, refuse};
 use super::ssh::SshServer;
 use super::stream::PlayerStream;
 use super::web::{self, WebServer};
 use super::{http, proxy};
 use crate::clock::Now;
-use crate::door::telnet::{FIRST_WORDS, TelnetDoor};
+use crate::door::telnet::{SCRIPT_DETECTION_TIME, TelnetDoor};
 use crate::door_kind::DoorKind;
 use crate::hub::{Denial, Hub, Slot};
 use crate::metrics::Limit;
@@ -78,7 +78,11 @@ pub async fn serve(accepted: Box<Accepted>) {
     };
     let ending = AssertUnwindSafe(connection.serve()).catch_unwind().await;
     let finished = connection.finish(ending.unwrap_or(Ending::Panicked));
-    Box::pin(hang_up(finished.stream.into_inner(), finished.needs_reset)).await;
+    Box::pin(close_gracefully(
+        finished.stream.into_inner(),
+        finished.needs_reset,
+    ))
+    .await;
 }
 
 /// Admits a connection and detects its protocol. Returns `None` if the client was refused, was
@@ -120,7 +124,7 @@ async fn open(accepted: Box<Accepted>) -> Option<(Connection<PlayerStream, Telne
     let protocol = if is_only_ssh {
         Some(Protocol::Ssh)
     } else {
-        protocol_of(&stream, FIRST_WORDS).await
+        protocol_of(&stream, SCRIPT_DETECTION_TIME).await
     };
     let ssh = match (protocol, ssh) {
         (Some(Protocol::Ssh), Some(ssh)) => ssh,
@@ -146,7 +150,7 @@ async fn open(accepted: Box<Accepted>) -> Option<(Connection<PlayerStream, Telne
 
 async fn redirect_to_web(hub: &Hub, mut stream: TcpStream) {
     http::answer_once(&mut stream, |request| web::redirect(request, hub)).await;
-    hang_up(stream, false).await;
+    close_gracefully(stream, false).await;
 }
 
 async fn refuse_and_close(hub: &Hub, stream: TcpStream, denial: Denial) {

@@ -88,7 +88,7 @@ impl Choice {
     }
 
     pub fn as_inaccuracy(&self) -> Mistake {
-        self.mistake_of_kind(MistakeKind::Doubt, self.opinion.best)
+        self.mistake_of_kind(MistakeKind::Inaccuracy, self.opinion.best)
     }
 
     fn avoidable_risk(&self) -> Risk {

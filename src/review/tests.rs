@@ -20,7 +20,7 @@ fn every_reported_mistake_is_real_and_none_is_missed() {
         let (recording, review) = sample(variant, 60, seed, u32::MAX);
         assert!(review.is_whole());
         assert!(review.mistakes.is_sorted_by_key(|it| it.number));
-        assert!(review.count(MistakeKind::Doubt) <= 5);
+        assert!(review.count(MistakeKind::Inaccuracy) <= 5);
         for number in 1..=review.length {
             let position = recording.at(number - 1);
             let played = recording.direction_of(number).unwrap();
@@ -39,7 +39,7 @@ fn every_reported_mistake_is_real_and_none_is_missed() {
                 assert_eq!(expected, None, "{variant} {seed}, move {number}");
                 continue;
             };
-            assert_eq!(mistake.kind, expected.unwrap_or(MistakeKind::Doubt));
+            assert_eq!(mistake.kind, expected.unwrap_or(MistakeKind::Inaccuracy));
             assert_eq!((mistake.played, mistake.risks), (played, risks));
             assert_ne!(mistake.best, played);
             match expected {
@@ -59,7 +59,7 @@ fn every_reported_mistake_is_real_and_none_is_missed() {
     for kind in [
         MistakeKind::Blunder,
         MistakeKind::Mistake,
-        MistakeKind::Doubt,
+        MistakeKind::Inaccuracy,
     ] {
         assert!(kinds.contains(&kind), "no {kind:?}");
     }

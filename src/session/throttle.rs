@@ -49,7 +49,7 @@ impl Throttle {
             let debt = seat
                 .hub()
                 .gate
-                .take_input_debt(seat.entrance.address, most, now.instant);
+                .inherit_input_use(seat.entrance.address, most, now.instant);
             throttle.spend(debt, rate, now.instant);
         }
         throttle
@@ -61,7 +61,7 @@ impl Throttle {
         if !debt.is_zero() {
             seat.hub()
                 .gate
-                .leave_input_debt(seat.entrance.address, debt, now.instant);
+                .remember_input_use(seat.entrance.address, debt, now.instant);
         }
     }
 

@@ -6,6 +6,7 @@
 
 mod chores;
 mod columns;
+mod credentials;
 mod file;
 mod finished;
 mod games;
@@ -22,7 +23,6 @@ mod tests;
 mod totals;
 mod update;
 mod wal;
-mod ways_in;
 mod writer;
 
 pub use file::{OpenError, backup, inspect, open};

@@ -4,8 +4,8 @@ use rusqlite::{Connection, OptionalExtension, Result, named_params};
 
 use super::chores::ERASED;
 use super::columns::{GameName, selected_row, unreadable};
+use super::credentials::CredentialsTable;
 use super::records::{Membership, Profile};
-use super::ways_in::WaysInTable;
 use crate::clock::{DAY_MS, Day};
 use crate::model::{BestSplits, GameId, Handle, PlayerId, Streak};
 use crate::name::Name;
@@ -73,7 +73,7 @@ impl Players<'_> {
     }
 
     /// The player who has registered a name, or else the most recently seen guest with that name.
-    pub fn first_bearer(&self, name: Name) -> Result<Option<Profile>> {
+    pub fn find_by_name(&self, name: Name) -> Result<Option<Profile>> {
         let mut select = self.0.prepare_cached(&format!(
             "SELECT {} FROM players WHERE name_key = ?1
              ORDER BY registered_at IS NULL, seen_at DESC LIMIT 1",
@@ -87,7 +87,7 @@ impl Players<'_> {
 
     /// Up to `limit` players who have this name or a look-alike, in id order, starting after
     /// `after`.
-    pub fn bearers(
+    pub fn with_name(
         &self,
         name: Name,
         after: Option<PlayerId>,
@@ -164,7 +164,7 @@ impl Players<'_> {
             self.rename(profile.id, profile.name)?;
             self.save_unless_renamed(profile)?;
         }
-        WaysInTable(self.0).save(profile.id, &profile.ways_in)
+        CredentialsTable(self.0).save(profile.id, &profile.credentials)
     }
 
     /// Writes a player's row, unless the stored row has a different name. Returns whether it wrote.
@@ -225,7 +225,7 @@ impl Players<'_> {
              WHERE id = ?1",
         )?;
         update.execute([id])?;
-        WaysInTable(self.0).delete(id)
+        CredentialsTable(self.0).delete(id)
     }
 
     /// Deletes a player, and every row that still refers to them.
@@ -244,7 +244,7 @@ impl Players<'_> {
             membership: row
                 .registered_at
                 .map_or(Membership::Guest, |at| Membership::Registered { at }),
-            ways_in: WaysInTable(self.0).of(row.id)?,
+            credentials: CredentialsTable(self.0).of(row.id)?,
             settings: serde_json::from_str(&row.settings).map_err(|_| unreadable("setting"))?,
             gags: gags.into_iter().map(PlayerId).collect(),
             variant: row.game.sized(row.size)?,

@@ -4,8 +4,8 @@ use crate::clock::Day;
 use crate::config::Network;
 use crate::game::Variant;
 use crate::model::{
-    BestSplits, GameId, Handle, League, Mode, PlayerId, RaceId, Rating, Settings, SplitTimes,
-    Streak, WaysIn,
+    BestSplits, Credentials, GameId, Handle, League, Mode, PlayerId, RaceId, Rating, Settings,
+    SplitTimes, Streak,
 };
 use crate::name::Name;
 
@@ -16,7 +16,7 @@ pub struct Profile {
     pub name: Name,
     pub membership: Membership,
     /// The credentials that identify this player. Any one of them is enough.
-    pub ways_in: WaysIn,
+    pub credentials: Credentials,
     pub settings: Settings,
     /// The players whose messages this player has blocked, oldest first.
     pub gags: Vec<PlayerId>,

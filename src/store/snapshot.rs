@@ -4,6 +4,7 @@ use rusqlite::{Connection, Result};
 
 use super::chores::Chores;
 use super::columns::is_data_error;
+use super::credentials::CredentialsTable;
 use super::finished::Finished;
 use super::games::Games;
 use super::players::Players;
@@ -11,7 +12,6 @@ use super::races::Races;
 use super::records::{DamagedGame, NextIds, Sanction, StoredPlayer};
 use super::sanctions;
 use super::totals::Totals;
-use super::ways_in::WaysInTable;
 use crate::model::PlayerId;
 use crate::secret::{DailyKey, HostKey};
 
@@ -24,8 +24,8 @@ impl<'a> Snapshot<'a> {
         Players(self.0)
     }
 
-    pub fn ways_in(self) -> WaysInTable<'a> {
-        WaysInTable(self.0)
+    pub fn credentials(self) -> CredentialsTable<'a> {
+        CredentialsTable(self.0)
     }
 
     pub fn games(self) -> Games<'a> {

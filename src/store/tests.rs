@@ -3,7 +3,7 @@ use std::time::{Duration, Instant};
 use super::*;
 use crate::clock::DAY_MS;
 use crate::game::Variant;
-use crate::model::{Fingerprint, WayIn, WaysIn};
+use crate::model::{Credential, Credentials, Fingerprint};
 use crate::model::{GameId, League, Mode, PlayerId, RaceId, Rating, Settings};
 
 const ADA: PlayerId = PlayerId(1);
@@ -13,7 +13,7 @@ fn guest(id: u64, moves: u32, seen_at: i64) -> Profile {
         id: PlayerId(id),
         name: "Ada".parse().unwrap(),
         membership: Membership::Guest,
-        ways_in: WaysIn::only(WayIn::Code([id as u8; 16])),
+        credentials: Credentials::only(Credential::Code([id as u8; 16])),
         settings: Settings {
             chat: false,
             ..Settings::default()
@@ -133,14 +133,14 @@ fn a_player_comes_back_as_saved() {
         [save(3, SaveKind::Whole, 8, 0, &[1; 300]).game]
     );
     assert_eq!(
-        store.snapshot().ways_in().with_code([1; 16]).unwrap(),
+        store.snapshot().credentials().with_code([1; 16]).unwrap(),
         Some(ADA)
     );
     assert_eq!(
         store
             .snapshot()
             .players()
-            .bearers("aDA".parse().unwrap(), None, 5)
+            .with_name("aDA".parse().unwrap(), None, 5)
             .unwrap()
             .len(),
         1
@@ -293,9 +293,9 @@ fn an_erased_player_is_found_by_no_query_at_once_and_leaves_no_row_in_the_end() 
     let read = store.snapshot();
     assert_eq!(count(&store, "games"), 20);
     assert_eq!(read.players().profile(ADA).unwrap(), None);
-    assert_eq!(read.ways_in().with_code([1; 16]).unwrap(), None);
+    assert_eq!(read.credentials().with_code([1; 16]).unwrap(), None);
     assert_eq!(
-        read.players().first_bearer("Ada".parse().unwrap()).unwrap(),
+        read.players().find_by_name("Ada".parse().unwrap()).unwrap(),
         None
     );
     assert_eq!(
@@ -358,7 +358,7 @@ fn guests_go_stale_after_a_day_or_ninety() {
     let ago = |days: i64| now - days * DAY_MS;
     let owner = Profile {
         membership: Membership::Registered { at: 0 },
-        ways_in: WaysIn::default(),
+        credentials: Credentials::default(),
         ..guest(1, 0, 0)
     };
     let profiles = vec![
@@ -498,33 +498,33 @@ fn every_table_is_written_and_read_after_a_column_is_added_to_it() {
 }
 
 #[test]
-fn a_player_may_have_several_ways_in_and_each_can_be_taken_away() {
+fn a_player_may_have_several_credentials_and_each_can_be_taken_away() {
     let mut store = store_with_ada();
-    let password = WayIn::Password("hash".into());
+    let password = Credential::Password("hash".into());
     let key = Fingerprint([9; 32]);
-    let link = WayIn::Link {
+    let link = Credential::Link {
         hash: [8; 16],
         expires_at: 5,
     };
     let all = vec![
         link,
-        WayIn::Key(key),
+        Credential::Key(key),
         password.clone(),
-        WayIn::Code([7; 16]),
+        Credential::Code([7; 16]),
     ];
-    for (ways_in, found) in [(all, Some(ADA)), (vec![password], None)] {
+    for (credentials, found) in [(all, Some(ADA)), (vec![password], None)] {
         let profile = Profile {
-            ways_in: ways_in.into_iter().collect(),
+            credentials: credentials.into_iter().collect(),
             ..guest(1, 0, 0)
         };
         apply(&mut store, [Update::Profile(profile.clone())]);
         let players = store.snapshot().players();
         assert_eq!(players.profile(ADA).unwrap(), Some(profile));
-        let ways_in = store.snapshot().ways_in();
-        assert_eq!(ways_in.with_code([7; 16]).unwrap(), found);
-        assert_eq!(ways_in.with_code([8; 16]).unwrap(), found);
-        assert_eq!(ways_in.with_key(key).unwrap(), found);
-        assert_eq!(ways_in.with_code([1; 16]).unwrap(), None);
+        let credentials = store.snapshot().credentials();
+        assert_eq!(credentials.with_code([7; 16]).unwrap(), found);
+        assert_eq!(credentials.with_code([8; 16]).unwrap(), found);
+        assert_eq!(credentials.with_key(key).unwrap(), found);
+        assert_eq!(credentials.with_code([1; 16]).unwrap(), None);
     }
 }
 

@@ -73,10 +73,10 @@ pub fn words(event: &Event) -> String {
         Event::LobbyOpened {
             opener,
             lobby,
-            course,
+            settings,
         } => match lobby {
             Lobby::Open(_) => format!("{opener} has opened a race"),
-            Lobby::Hosted => format!("{opener} hosts {}", phrases::course_words(*course)),
+            Lobby::Hosted => format!("{opener} hosts {}", phrases::race_settings(*settings)),
         },
         Event::Announce(text) => format!("From the operator: {text}"),
         Event::Feed(text) => text.clone(),

@@ -5,7 +5,9 @@ use std::cmp::Ordering;
 use super::digits::Digits;
 use crate::clock::{DAY_MS, Day};
 use crate::game::Variant;
-use crate::model::{Course, Doing, GameState, Mode, Passed, Presence, Standing, daily_number};
+use crate::model::{
+    Doing, GameState, Mode, Passed, Presence, RaceSettings, Standing, daily_number,
+};
 
 /// Such as `1 move` or `2 moves`.
 pub fn count(number: u64, noun: &str) -> String {
@@ -56,12 +58,12 @@ pub fn split_sentence(variant: Variant, passed: Passed) -> String {
 }
 
 /// Such as `Threes! to 384, for 3 minutes`.
-pub fn course_words(course: Course) -> String {
+pub fn race_settings(settings: RaceSettings) -> String {
     format!(
         "{} to {}, for {}",
-        course.variant,
-        course.goal,
-        time_span(course.seconds.into())
+        settings.variant,
+        settings.goal,
+        time_span(settings.seconds.into())
     )
 }
 

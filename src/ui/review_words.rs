@@ -15,7 +15,7 @@ pub fn tally(review: &Review) -> String {
     let kinds = [
         MistakeKind::Blunder,
         MistakeKind::Mistake,
-        MistakeKind::Doubt,
+        MistakeKind::Inaccuracy,
     ];
     let found = kinds.into_iter().filter(|&kind| review.count(kind) > 0);
     let counts: Vec<String> = found
@@ -74,7 +74,7 @@ pub fn mistake(mistake: &Mistake) -> String {
         ..
     } = *mistake;
     let mut sentence = match kind {
-        MistakeKind::Doubt => format!(
+        MistakeKind::Inaccuracy => format!(
             "Move {number}, {}, is a doubt: the solver much prefers {}.",
             played.word(),
             best.word()

@@ -4,6 +4,7 @@
 mod accounts;
 mod admin;
 mod clients;
+mod credentials;
 mod durability;
 mod faults;
 mod hall;
@@ -22,7 +23,6 @@ mod ssh;
 mod ssh_clients;
 mod ssh_limits;
 mod tidy;
-mod ways_in;
 mod web_identity;
 mod web_limits;
 mod web_pages;

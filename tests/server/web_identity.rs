@@ -68,7 +68,7 @@ fn the_newer_tab_takes_over_and_no_other_page_does() {
 }
 
 #[test]
-fn signing_in_and_out_moves_the_cookie_and_leaves_nobody_without_a_way_in() {
+fn signing_in_and_out_moves_the_cookie_and_leaves_nobody_without_a_credential() {
     let mut server = Server::start();
     server.account("bob");
     let (mut tab, board) = guest(&server, "ada");

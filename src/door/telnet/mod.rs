@@ -8,7 +8,7 @@ mod protocol;
 mod raw_guess;
 mod switch;
 
-pub use opening::FIRST_WORDS;
+pub use opening::SCRIPT_DETECTION_TIME;
 pub use protocol::TelnetDoor;
 #[cfg(feature = "internals")]
 pub use {

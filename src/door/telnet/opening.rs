@@ -6,7 +6,7 @@ use crate::term::Key;
 
 /// A script sends its input within this time, even through a slow pipe. A person has seen nothing
 /// to respond to yet.
-pub const FIRST_WORDS: Duration = Duration::from_millis(250);
+pub const SCRIPT_DETECTION_TIME: Duration = Duration::from_millis(250);
 /// No terminal sends this many bytes on connecting.
 const MAX_BYTES: u32 = 4096;
 
@@ -23,7 +23,7 @@ pub struct Opening {
 impl Opening {
     pub fn new(now: Instant) -> Self {
         Self {
-            deadline: now + FIRST_WORDS,
+            deadline: now + SCRIPT_DETECTION_TIME,
             bytes: 0,
             first_key: None,
         }

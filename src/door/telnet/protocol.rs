@@ -13,7 +13,7 @@ use crate::door::Door;
 use crate::door::keyboard::Keyboard;
 use crate::door::resizes::Resizes;
 use crate::door_kind::DoorKind;
-use crate::hub::{Credentials, Entrance, Hub, Seat};
+use crate::hub::{Entrance, Hub, Seat, SignIn};
 use crate::session::{Client, Session, Turn};
 use crate::term::{Key, Sends, Terminal, TerminalKind, WindowSize};
 
@@ -87,7 +87,7 @@ impl TelnetDoor {
             door: DoorKind::Telnet,
             address: *address,
         };
-        let seat = Seat::take(hub.clone(), entrance, Credentials::Anonymous, turn.now);
+        let seat = Seat::take(hub.clone(), entrance, SignIn::Anonymous, turn.now);
         let Ok(seat) = seat else {
             self.stage = Stage::Refused;
             return;

@@ -10,7 +10,7 @@ use super::decoder::{Content, Frame, WebSocketDecoder};
 use super::frames::{LineFramer, write_close};
 use crate::door::Door;
 use crate::door_kind::DoorKind;
-use crate::hub::{BrowserClaim, Credentials, Entrance, Hub, Seat};
+use crate::hub::{BrowserClaim, Entrance, Hub, Seat, SignIn};
 use crate::model::Refusal;
 use crate::session::{Client, Session, Turn};
 use crate::term::{LineFault, MAX_LINE_BYTES};
@@ -82,18 +82,15 @@ impl WebDoor {
         let Stage::Arriving(visit) = &self.stage else {
             return;
         };
-        let credentials = match &visit.caller {
-            Caller::Browser(claim) => claim
-                .as_ref()
-                .map(Credentials::Browser)
-                .map_err(Refusal::clone),
-            Caller::Spectator => Ok(Credentials::Spectator),
+        let sign_in = match &visit.caller {
+            Caller::Browser(claim) => claim.as_ref().map(SignIn::Browser).map_err(Refusal::clone),
+            Caller::Spectator => Ok(SignIn::Spectator),
         };
         let entrance = Entrance {
             door: DoorKind::Web,
             address: visit.address,
         };
-        match credentials.and_then(|it| Seat::take(visit.hub.clone(), entrance, it, turn.now)) {
+        match sign_in.and_then(|it| Seat::take(visit.hub.clone(), entrance, it, turn.now)) {
             Ok(seat) => self.stage = Stage::Open(Session::new(seat, visit.client, turn)),
             Err(refusal) => {
                 json::write_refusal(&refusal, &mut Lines::for_a_program(turn.out));

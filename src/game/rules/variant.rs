@@ -97,7 +97,7 @@ impl Variant {
         usize::from(self.size)
     }
 
-    pub fn has_usual_size(self) -> bool {
+    pub fn has_default_size(self) -> bool {
         self.size == DEFAULT_SIZE
     }
 
@@ -161,7 +161,7 @@ fn no_such_size(game: &About, size: &str) -> String {
 impl fmt::Display for Variant {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.about().title)?;
-        if self.has_usual_size() {
+        if self.has_default_size() {
             Ok(())
         } else {
             write!(f, " {0}x{0}", self.size)

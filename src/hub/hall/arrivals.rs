@@ -1,12 +1,12 @@
 //! Connections coming to the hall, becoming another player, and leaving.
 
-use super::access::set_ways_in;
 use super::coordinator::Hall;
+use super::credentials::set_credentials;
 use super::{naming, saving, watching};
 use crate::clock::Now;
 use crate::hub::hall::races::Races;
 use crate::hub::hall::{Player, Ticket, Visitor};
-use crate::model::{Cause, Farewell, League, PlayerId, Refusal, WayIn, WaysIn};
+use crate::model::{Cause, Credential, Credentials, Farewell, League, PlayerId, Refusal};
 use crate::name::Name;
 use crate::store::Update;
 
@@ -14,9 +14,9 @@ use crate::store::Update;
 #[derive(Clone, Debug)]
 pub enum Identity {
     /// A new guest, whom this will bring back.
-    NewGuest(WayIn),
+    NewGuest(Credential),
     /// A player who is in memory, for as long as `proof` is one of their ways in.
-    Proved { player: PlayerId, proof: WayIn },
+    Proved { player: PlayerId, proof: Credential },
 }
 
 impl Identity {
@@ -35,13 +35,13 @@ pub fn arrive(
     check_identity(hall, identity, now)?;
     visitor.has_shown_ownership = identity.shows_ownership();
     let id = match identity {
-        Identity::NewGuest(way_in) => {
+        Identity::NewGuest(credential) => {
             let name = if visitor.is_read_only {
                 Name::SPECTATOR
             } else {
                 hall.roster.names().suggest(&hall.config.denied_words)
             };
-            let guest = Player::new_guest(name, way_in.clone(), &mut hall.ids, now);
+            let guest = Player::new_guest(name, credential.clone(), &mut hall.ids, now);
             let id = guest.id();
             hall.roster.add(guest);
             id
@@ -100,7 +100,7 @@ pub fn promote_reader(hall: &mut Hall, me: PlayerId, now: Now) -> Result<Option<
         reads: None,
         ..visitor.clone()
     };
-    let proof = WayIn::Key(key);
+    let proof = Credential::Key(key);
     let ticket = arrive(hall, visitor, &Identity::Proved { player, proof }, now)?;
     depart(hall, me, now);
     Ok(Some(ticket))
@@ -111,7 +111,7 @@ pub fn erase(hall: &mut Hall, me: PlayerId, now: Now) -> Result<(), Refusal> {
     hall.races.check_free(me)?;
     hall.mail.withdraw_letters_of(me);
     hall.update_player(me, now, Player::erase);
-    set_ways_in(hall, me, WaysIn::default(), now);
+    set_credentials(hall, me, Credentials::default(), now);
     hall.roster
         .change_visitor(me, |visitor| visitor.erased = Some(me));
     Ok(())
@@ -167,7 +167,7 @@ fn check_identity(hall: &Hall, identity: &Identity, now: Now) -> Result<(), Refu
         return Ok(());
     };
     let player = hall.roster.player(*player);
-    if !player.is_ok_and(|player| player.profile().ways_in.contains(proof)) {
+    if !player.is_ok_and(|player| player.profile().credentials.contains(proof)) {
         return Cause::NotFound.refuse("That code or password no longer works.");
     }
     if proof.has_expired(now.unix_ms) {

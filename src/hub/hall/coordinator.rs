@@ -125,7 +125,7 @@ impl Hall {
         let is_kept = player.is_kept();
         let is_erased = player.is_erased();
         let must_wait = matches!(change, Change::Result | Change::Account)
-            || player.hand().is_ahead_of_the_store();
+            || player.games().is_ahead_of_the_store();
 
         if is_kept || is_erased {
             match change {
@@ -263,8 +263,10 @@ impl Hall {
             RaceNews::Opened {
                 player,
                 lobby,
-                course,
-            } => self.messenger().announce_lobby(player, lobby, course, now),
+                settings,
+            } => self
+                .messenger()
+                .announce_lobby(player, lobby, settings, now),
             RaceNews::Mention { player, to, text } => {
                 if let Some(letter) = self.messenger().mention(player, &to, text, now) {
                     self.messenger().send(&letter, &to);

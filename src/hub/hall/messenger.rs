@@ -10,7 +10,7 @@ use super::speaker::{Origin, Speaker};
 use super::wakeups::{Crowd, Wakeups};
 use crate::clock::Now;
 use crate::config::{Config, Network};
-use crate::model::{Cause, Channel, Course, Event, Handle, Lobby, PlayerId, Refusal, Text};
+use crate::model::{Cause, Channel, Event, Handle, Lobby, PlayerId, RaceSettings, Refusal, Text};
 use crate::name::Name;
 
 /// The hall's parts, lent for telling people things. It can change what may be said, what waits to
@@ -160,14 +160,14 @@ impl Messenger<'_> {
     }
 
     /// Tells everyone of a lobby that a player has opened, if that is permitted.
-    pub fn announce_lobby(&mut self, id: PlayerId, lobby: Lobby, course: Course, now: Now) {
+    pub fn announce_lobby(&mut self, id: PlayerId, lobby: Lobby, settings: RaceSettings, now: Now) {
         if let Ok(opener) = self.roster.player(id).map(|player| player.handle())
             && let Ok(permit) = self.permit(id, Speech::Lobby(lobby), now)
         {
             let event = Event::LobbyOpened {
                 opener,
                 lobby,
-                course,
+                settings,
             };
             self.broadcast(Letter::from_player(permit, event), now);
         }

@@ -5,14 +5,12 @@
 //! file of its name. [`Hall`] owns them. What needs several parts, such as arriving or watching, is
 //! a function that takes the hall, in the public module for that subject.
 
-pub mod access;
 mod allowances;
 pub mod arrivals;
 mod audiences;
 mod chat;
 mod coordinator;
-mod field;
-mod hand;
+pub mod credentials;
 mod ids_and_seeds;
 mod mail;
 mod messenger;
@@ -21,7 +19,9 @@ mod names;
 pub mod naming;
 mod opponent;
 mod player;
+mod player_games;
 mod race;
+mod racers;
 pub mod races;
 mod rating;
 mod roster;

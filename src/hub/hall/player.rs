@@ -2,15 +2,15 @@
 
 use std::time::{Duration, Instant};
 
-use super::hand::Hand;
+use super::player_games::PlayerGames;
 use super::tracked_game::{Edit, TrackedGame};
 use crate::clock::{Day, Now};
 use crate::game::{Direction, Game, Variant};
 use crate::hub::hall::ids_and_seeds::IdsAndSeeds;
 use crate::hub::leaderboard::Posting;
 use crate::model::{
-    BestSplit, BestSplits, Cause, GameId, Handle, League, Mode, Passed, PlayerId, Rating, Refusal,
-    Settings, Streak, WayIn, WaysIn,
+    BestSplit, BestSplits, Cause, Credential, Credentials, GameId, Handle, League, Mode, Passed,
+    PlayerId, Rating, Refusal, Settings, Streak,
 };
 use crate::name::Name;
 use crate::secret::DailyKey;
@@ -70,7 +70,7 @@ pub struct Player {
     profile_is_unsaved: bool,
     storage: Storage,
     ratings: Vec<(League, Rating)>,
-    hand: Hand,
+    games: PlayerGames,
     /// Games that could not be played back, until the player has been told of them.
     damaged: Box<[GameId]>,
     /// When they last moved in a game of their own, during this visit.
@@ -79,13 +79,13 @@ pub struct Player {
 
 impl Player {
     /// A guest with a new game.
-    pub fn new_guest(name: Name, way_in: WayIn, ids: &mut IdsAndSeeds, now: Now) -> Self {
+    pub fn new_guest(name: Name, credential: Credential, ids: &mut IdsAndSeeds, now: Now) -> Self {
         let variant = Variant::default();
         let profile = Profile {
             id: ids.next.take_player(),
             name,
             membership: Membership::Guest,
-            ways_in: WaysIn::only(way_in),
+            credentials: Credentials::only(credential),
             settings: Settings::default(),
             gags: Vec::new(),
             variant,
@@ -101,7 +101,7 @@ impl Player {
             profile_is_unsaved: true,
             storage: Storage::NotYet,
             ratings: Vec::new(),
-            hand: Hand::new(new_ranked_game(variant, ids), Vec::new()),
+            games: PlayerGames::new(new_ranked_game(variant, ids), Vec::new()),
             damaged: Box::default(),
             moved_at: None,
         }
@@ -137,7 +137,7 @@ impl Player {
             profile_is_unsaved: false,
             storage: Storage::Kept,
             ratings,
-            hand: Hand::new(front, games),
+            games: PlayerGames::new(front, games),
             damaged: damaged.into(),
             moved_at: None,
         }
@@ -155,13 +155,13 @@ impl Player {
         &self.profile
     }
 
-    pub fn hand(&self) -> &Hand {
-        &self.hand
+    pub fn games(&self) -> &PlayerGames {
+        &self.games
     }
 
     /// Their own game that is in front.
     pub fn game(&self) -> &TrackedGame {
-        self.hand.front()
+        self.games.front()
     }
 
     pub fn rating(&self, league: League) -> Option<Rating> {
@@ -219,7 +219,7 @@ impl Player {
             self.hand_to_bots(ids);
         }
         let pause = now.instant - self.moved_at.unwrap_or(now.instant);
-        let game = self.hand.front_mut();
+        let game = self.games.front_mut();
         let split_before = game.latest_split();
         if !game.play(direction, pause.min(LONGEST_THOUGHT), now) {
             return Ok(Change::Nothing);
@@ -321,7 +321,7 @@ impl Player {
 
     pub fn edit(&mut self, edit: Edit) -> Result<Change, Refusal> {
         self.check_practising()?;
-        self.hand.front_mut().edit(edit)?;
+        self.games.front_mut().edit(edit)?;
         Ok(Change::Board)
     }
 
@@ -380,9 +380,9 @@ impl Player {
         Change::Account
     }
 
-    /// Only for `Hall::set_ways_in`, which keeps the roster's index of them true.
-    pub(super) fn set_ways_in(&mut self, ways_in: WaysIn) -> Change {
-        self.edit_profile().ways_in = ways_in;
+    /// Only for `Hall::set_credentials`, which keeps the roster's index of them true.
+    pub(super) fn set_credentials(&mut self, credentials: Credentials) -> Change {
+        self.edit_profile().credentials = credentials;
         Change::Account
     }
 
@@ -414,7 +414,7 @@ impl Player {
 
     /// Keeps a game from being posted again, if it is one of theirs.
     pub fn strike(&mut self, id: GameId) {
-        for game in self.hand.all_mut().filter(|game| game.info().id == id) {
+        for game in self.games.all_mut().filter(|game| game.info().id == id) {
             game.strike();
         }
     }
@@ -431,7 +431,7 @@ impl Player {
         }
         let id = self.id();
         let handle = self.handle();
-        let scores = self.hand.all_mut().filter_map(|game| game.take_score(id));
+        let scores = self.games.all_mut().filter_map(|game| game.take_score(id));
         scores
             .map(|score| Posting::Score {
                 handle,
@@ -453,7 +453,7 @@ impl Player {
         if std::mem::take(&mut self.profile_is_unsaved) {
             batch.updates.push(Update::Profile(self.profile.clone()));
         }
-        self.hand.add_to(batch, self.profile.id);
+        self.games.add_to(batch, self.profile.id);
     }
 
     /// The profile, for a change that must be saved.
@@ -477,7 +477,7 @@ impl Player {
 
     /// Holds the split that the game in front has just passed against the player's best.
     fn compare_split(&mut self) {
-        let game = self.hand.front_mut();
+        let game = self.games.front_mut();
         // A bot's time would be one that its owner could never beat.
         let Some(Passed { tile, ms, .. }) = game
             .latest_split()
@@ -506,10 +506,10 @@ impl Player {
     /// stays theirs.
     fn hand_to_bots(&mut self, ids: &mut IdsAndSeeds) {
         if self.game().is_worth_keeping() {
-            let copy = self.hand.front_mut().hand_over(ids.next.take_game());
+            let copy = self.games.front_mut().hand_over(ids.next.take_game());
             self.put_in_front(copy);
         }
-        self.hand.front_mut().count_for_bots();
+        self.games.front_mut().count_for_bots();
     }
 
     /// Puts the game that is `wanted` in front, or if they hold none, the one that `start` makes.
@@ -521,7 +521,7 @@ impl Player {
         if wanted(self.game()) {
             return Change::Nothing;
         }
-        let game = self.hand.take_aside(wanted).unwrap_or_else(start);
+        let game = self.games.take_aside(wanted).unwrap_or_else(start);
         self.put_in_front(game);
         Change::Game
     }
@@ -535,13 +535,13 @@ impl Player {
         if !game.is_daily() && self.profile.variant != variant {
             self.edit_profile().variant = variant;
         }
-        if let Some(replaced) = self.hand.put_in_front(game) {
+        if let Some(replaced) = self.games.put_in_front(game) {
             self.retire(replaced);
         }
     }
 
     fn retire(&mut self, game: TrackedGame) {
-        if let Some(replayable) = self.hand.retire(game) {
+        if let Some(replayable) = self.games.retire(game) {
             self.edit_profile().last_game = Some(replayable);
         }
     }

@@ -2,16 +2,16 @@
 
 use std::time::{Duration, Instant};
 
-use super::field::{Attendance, Entrant, Field, PlayerResult, RacerKind};
 use super::opponent::{Opponent, Pacer};
+use super::racers::{Attendance, Entrant, PlayerResult, RacerKind, Racers};
 use super::roster::Roster;
 use super::series::Series;
 use crate::clock::Now;
 use crate::config::RaceRules;
 use crate::game::{Direction, Position};
 use crate::model::{
-    Course, Event, GameId, GameState, Handle, League, Level, PlayerId, Points, RaceId, RaceState,
-    RaceStatus, SeriesState, Standing,
+    Event, GameId, GameState, Handle, League, Level, PlayerId, Points, RaceId, RaceSettings,
+    RaceState, RaceStatus, SeriesState, Standing,
 };
 use crate::name::Name;
 use crate::solver::Effort;
@@ -26,7 +26,7 @@ const SAID_LAST_SECONDS: u32 = 5;
 
 /// Who may enter a race, and what it counts for. Only an open one is rated.
 #[derive(Debug)]
-pub enum Terms {
+pub enum RaceKind {
     /// Anyone of this league.
     Open(League),
     /// Only those who are invited.
@@ -67,13 +67,13 @@ struct Told {
 /// One race, from its lobby to its standings. A hosted one goes from there to its next countdown.
 #[derive(Debug)]
 pub struct Race {
-    terms: Terms,
+    kind: RaceKind,
     /// As they were when the lobby opened.
     rules: RaceRules,
     status: RaceStatus,
     /// When this status ends, if it does by the clock.
     until: Option<Instant>,
-    field: Field,
+    racers: Racers,
     invitations: Vec<Invitation>,
     /// The solver or a ghost, if one races.
     pacer: Option<Pacer>,
@@ -84,19 +84,19 @@ pub struct Race {
 
 // Questions.
 impl Race {
-    pub fn terms(&self) -> &Terms {
-        &self.terms
+    pub fn kind(&self) -> &RaceKind {
+        &self.kind
     }
 
     pub fn series(&self) -> Option<&Series> {
-        match &self.terms {
-            Terms::Hosted(series) => Some(series),
+        match &self.kind {
+            RaceKind::Hosted(series) => Some(series),
             _ => None,
         }
     }
 
-    pub fn course(&self) -> Course {
-        self.field.course()
+    pub fn settings(&self) -> RaceSettings {
+        self.racers.settings()
     }
 
     pub fn status(&self) -> RaceStatus {
@@ -108,24 +108,24 @@ impl Race {
     }
 
     pub fn count_racers(&self) -> usize {
-        self.field.count()
+        self.racers.count()
     }
 
     /// Every player who is in this round, or has left it since the lobby closed.
     pub fn players(&self) -> Vec<PlayerId> {
-        self.field.players()
+        self.racers.players()
     }
 
     /// The players who have not left, with any who wait for the next round.
     pub fn present(&self) -> Vec<PlayerId> {
         match self.series() {
             Some(series) => series.members().iter().map(|&(id, _)| id).collect(),
-            None => self.field.present().collect(),
+            None => self.racers.present().collect(),
         }
     }
 
     pub fn has_racer(&self, player: PlayerId) -> bool {
-        self.field.has(RacerKind::Player(player))
+        self.racers.has(RacerKind::Player(player))
     }
 
     /// From whose seat a player sees the race: their own, unless they sit this round out. Before the
@@ -134,11 +134,11 @@ impl Race {
         if !self.has_started() || self.is_in_round(player) {
             return player;
         }
-        self.field.present().next().unwrap_or(player)
+        self.racers.present().next().unwrap_or(player)
     }
 
     pub fn is_sitting_out(&self, player: PlayerId) -> bool {
-        !self.is_in_round(player) && self.field.present().next().is_some()
+        !self.is_in_round(player) && self.racers.present().next().is_some()
     }
 
     /// Whether the player may still accept an invitation to it.
@@ -149,29 +149,29 @@ impl Race {
 
     /// Whether racers and invitations together take every place.
     pub fn is_booked_out(&self) -> bool {
-        self.field.count() + self.invitations.len() >= MAX_RACERS
+        self.racers.count() + self.invitations.len() >= MAX_RACERS
     }
 
     /// A racer's game. No board is shown before the start.
     pub fn state_of(&self, kind: RacerKind) -> Option<GameState> {
-        self.field.state_of(kind).filter(|_| self.has_started())
+        self.racers.state_of(kind).filter(|_| self.has_started())
     }
 
     /// Best first.
     pub fn standings(&self) -> Vec<Standing> {
-        self.field.standings()
+        self.racers.standings()
     }
 
     pub fn seen_by(&self, player: PlayerId) -> RaceState {
         let rivals = if self.has_started() {
-            self.field.rivals_of(RacerKind::Player(player))
+            self.racers.rivals_of(RacerKind::Player(player))
         } else {
             Vec::new()
         };
         RaceState {
             status: self.status,
             until: self.until,
-            course: self.course(),
+            settings: self.settings(),
             standings: self.standings(),
             invited: self.invitations.iter().map(|it| it.handle).collect(),
             rivals,
@@ -184,29 +184,29 @@ impl Race {
         let time_is_up = self.until.is_some_and(|until| until <= now);
         match self.status {
             RaceStatus::Gathering => {
-                let nobody_may_come = match self.terms {
-                    Terms::Open(_) | Terms::Hosted(_) => false,
-                    Terms::Private => self.invitations.is_empty(),
-                    Terms::Against(_) => true,
+                let nobody_may_come = match self.kind {
+                    RaceKind::Open(_) | RaceKind::Hosted(_) => false,
+                    RaceKind::Private => self.invitations.is_empty(),
+                    RaceKind::Against(_) => true,
                 };
-                if self.field.count() == 0 || (self.inviter_is_alone() && nobody_may_come) {
+                if self.racers.count() == 0 || (self.inviter_is_alone() && nobody_may_come) {
                     return Some(Transition::CallOff);
                 }
-                let is_full = self.field.count() >= MAX_RACERS && self.series().is_none();
+                let is_full = self.racers.count() >= MAX_RACERS && self.series().is_none();
                 (nobody_may_come || is_full || time_is_up).then_some(Transition::CountDown)
             }
             RaceStatus::Countdown => {
-                (time_is_up || self.field.is_decided()).then_some(Transition::Start)
+                (time_is_up || self.racers.is_decided()).then_some(Transition::Start)
             }
             RaceStatus::Running => {
-                (time_is_up || self.field.is_decided()).then_some(Transition::Finish)
+                (time_is_up || self.racers.is_decided()).then_some(Transition::Finish)
             }
             RaceStatus::Over => self.present().is_empty().then_some(Transition::Close),
         }
     }
 
     fn is_in_round(&self, player: PlayerId) -> bool {
-        self.field.present().any(|racer| racer == player)
+        self.racers.present().any(|racer| racer == player)
     }
 
     fn series_state(&self) -> Option<SeriesState> {
@@ -221,7 +221,7 @@ impl Race {
 
     /// A private lobby's clock runs only while it has a guest.
     fn inviter_is_alone(&self) -> bool {
-        matches!(self.terms, Terms::Private) && self.field.count() < 2
+        matches!(self.kind, RaceKind::Private) && self.racers.count() < 2
     }
 
     fn has_started(&self) -> bool {
@@ -231,17 +231,23 @@ impl Race {
 
 // Coming and going.
 impl Race {
-    pub fn new(terms: Terms, course: Course, rules: RaceRules, seed: u64, now: Instant) -> Self {
-        let seed = match &terms {
-            Terms::Against(Opponent::Ghost(ghost)) => ghost.recording.game().seed(),
+    pub fn new(
+        kind: RaceKind,
+        settings: RaceSettings,
+        rules: RaceRules,
+        seed: u64,
+        now: Instant,
+    ) -> Self {
+        let seed = match &kind {
+            RaceKind::Against(Opponent::Ghost(ghost)) => ghost.recording.game().seed(),
             _ => seed,
         };
         Self {
-            terms,
+            kind,
             rules,
             status: RaceStatus::Gathering,
             until: None,
-            field: Field::new(course, seed),
+            racers: Racers::new(settings, seed),
             invitations: Vec::new(),
             pacer: None,
             told: Told {
@@ -254,13 +260,13 @@ impl Race {
 
     /// Takes a player into the lobby, or of a hosted race that has begun, into its next round.
     pub fn enter(&mut self, player: PlayerId, entrant: Entrant, now: Instant) {
-        if let Terms::Hosted(series) = &mut self.terms {
+        if let RaceKind::Hosted(series) = &mut self.kind {
             series.add(player, entrant.handle);
         }
         if self.status != RaceStatus::Gathering {
             return;
         }
-        self.field.add(entrant, None);
+        self.racers.add(entrant, None);
         self.invitations
             .retain(|invitation| invitation.player != player);
         if self.until.is_none() && !self.inviter_is_alone() && self.series().is_none() {
@@ -285,26 +291,26 @@ impl Race {
     /// A player who leaves the lobby was never in the race. One who leaves later stays in its
     /// standings.
     pub fn leave(&mut self, player: PlayerId) {
-        if let Terms::Hosted(series) = &mut self.terms {
+        if let RaceKind::Hosted(series) = &mut self.kind {
             series.remove(player);
         }
         match self.status {
             RaceStatus::Gathering => {
-                self.field.remove(player);
+                self.racers.remove(player);
                 if self.inviter_is_alone() {
                     self.until = None;
                 }
             }
             RaceStatus::Countdown | RaceStatus::Running => {
-                self.field.note_departure(player, Attendance::Forfeited)
+                self.racers.note_departure(player, Attendance::Forfeited)
             }
-            RaceStatus::Over => self.field.note_departure(player, Attendance::Gone),
+            RaceStatus::Over => self.racers.note_departure(player, Attendance::Gone),
         }
     }
 
     pub fn rename(&mut self, player: PlayerId, handle: Handle) {
-        self.field.rename(player, handle);
-        if let Terms::Hosted(series) = &mut self.terms {
+        self.racers.rename(player, handle);
+        if let RaceKind::Hosted(series) = &mut self.kind {
             series.rename(player, handle);
         }
         for invitation in &mut self.invitations {
@@ -323,8 +329,8 @@ impl Race {
 impl Race {
     /// Gives someone who is alone in the lobby an opponent.
     pub fn add_opponent(&mut self, game: GameId, seed: u64, now: Instant) {
-        let opponent = match &self.terms {
-            Terms::Against(opponent) => opponent.clone(),
+        let opponent = match &self.kind {
+            RaceKind::Against(opponent) => opponent.clone(),
             _ => Opponent::Solver(Level::Normal),
         };
         let entrant = match &opponent {
@@ -344,20 +350,20 @@ impl Race {
                 game,
             },
         };
-        self.field.add(entrant, None);
+        self.racers.add(entrant, None);
         self.pacer = Some(Pacer::new(opponent, seed, now));
     }
 
     /// Lines up a hosted race's members on a fresh seed. Call `count_down` next.
     pub fn line_up(&mut self, entrants: Vec<(PlayerId, Entrant)>, seed: u64) {
-        let Terms::Hosted(series) = &mut self.terms else {
+        let RaceKind::Hosted(series) = &mut self.kind else {
             return;
         };
         series.begin_round();
-        self.field = Field::new(self.field.course(), seed);
+        self.racers = Racers::new(self.racers.settings(), seed);
         for (player, entrant) in entrants {
             let total = series.points_of(player);
-            self.field.add(entrant, Some(Points { total, gained: 0 }));
+            self.racers.add(entrant, Some(Points { total, gained: 0 }));
         }
     }
 
@@ -375,10 +381,10 @@ impl Race {
 
     /// Opens the boards. Returns whom to tell, and what.
     pub fn start(&mut self, roster: &Roster, now: Instant) -> Option<(Vec<PlayerId>, Event)> {
-        let course = self.course();
-        self.field.note_accounts(roster);
+        let settings = self.settings();
+        self.racers.note_accounts(roster);
         self.status = RaceStatus::Running;
-        self.until = Some(now + seconds(course.seconds));
+        self.until = Some(now + seconds(settings.seconds));
         self.told = Told {
             at: now,
             seconds: None,
@@ -386,11 +392,11 @@ impl Race {
         if let Some(pacer) = &mut self.pacer {
             pacer.start(now);
         }
-        let racers: Vec<PlayerId> = self.field.present().collect();
+        let racers: Vec<PlayerId> = self.racers.present().collect();
         let event = Event::RaceStart {
-            players: self.field.handles(),
-            goal: course.goal,
-            seconds: course.seconds,
+            players: self.racers.handles(),
+            goal: settings.goal,
+            seconds: settings.seconds,
             // Nobody has moved, so every board is the same.
             state: Box::new(self.state_of(RacerKind::Player(*racers.first()?))?),
         };
@@ -399,14 +405,14 @@ impl Race {
 
     /// Says whether the move changed the racer's board.
     pub fn play(&mut self, kind: RacerKind, direction: Direction, now: Now) -> bool {
-        self.field.play(kind, direction, now)
+        self.racers.play(kind, direction, now)
     }
 
     /// The solver's position and effort, if it should start to think now. It has no other turn
     /// until `rest_solver`.
     pub fn take_solver_turn(&mut self, now: Instant) -> Option<(Position, Effort)> {
         let effort = self.running_pacer()?.take_solver_turn(now)?;
-        Some((self.field.state_of(RacerKind::Solver)?.position, effort))
+        Some((self.racers.state_of(RacerKind::Solver)?.position, effort))
     }
 
     pub fn rest_solver(&mut self, now: Instant) {
@@ -427,13 +433,13 @@ impl Race {
         let runs_out = pacer.has_run_out(ghost.position.moves + moves.len() as u32);
         for &direction in &moves {
             // It must not run on past the goal.
-            if self.field.is_decided() {
+            if self.racers.is_decided() {
                 return true;
             }
-            self.field.play(RacerKind::Ghost, direction, now);
+            self.racers.play(RacerKind::Ghost, direction, now);
         }
         if runs_out {
-            self.field.stop(RacerKind::Ghost);
+            self.racers.stop(RacerKind::Ghost);
         }
         !moves.is_empty()
     }
@@ -471,25 +477,25 @@ impl Race {
         self.status = RaceStatus::Over;
         self.until = None;
         let mut record = None;
-        match &mut self.terms {
-            &mut Terms::Open(league) => {
-                record = self.field.rate(league, roster).map(|results| RaceRecord {
+        match &mut self.kind {
+            &mut RaceKind::Open(league) => {
+                record = self.racers.rate(league, roster).map(|results| RaceRecord {
                     id,
                     league,
-                    racers: self.field.count(),
+                    racers: self.racers.count(),
                     ended_at: now.unix_ms,
                     results,
                 });
             }
-            Terms::Hosted(series) => {
-                for (player, points) in self.field.award_points() {
+            RaceKind::Hosted(series) => {
+                for (player, points) in self.racers.award_points() {
                     series.award(player, points);
                 }
             }
-            Terms::Private | Terms::Against(_) => {}
+            RaceKind::Private | RaceKind::Against(_) => {}
         }
         let rated = record.as_ref().map_or(&[][..], |record| &record.results);
-        (self.field.results(rated), record)
+        (self.racers.results(rated), record)
     }
 
     fn running_pacer(&mut self) -> Option<&mut Pacer> {

@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashMap;
 
-use super::field::{Entrant, PlayerResult, RacerKind};
 use super::opponent::Opponent;
-use super::race::{MAX_RACERS, Race, Terms, Transition};
+use super::race::{MAX_RACERS, Race, RaceKind, Transition};
+use super::racers::{Entrant, PlayerResult, RacerKind};
 use super::roster::Roster;
 use super::series::Series;
 use crate::clock::Now;
@@ -16,8 +16,8 @@ use crate::config::RaceRules;
 use crate::game::{Direction, Position, Variant};
 use crate::hub::hall::ids_and_seeds::IdsAndSeeds;
 use crate::model::{
-    Cause, Course, Event, GameState, Handle, HostedRace, League, Lobby, MAX_HOSTED, PlayerId,
-    RaceId, RaceStatus, Refusal,
+    Cause, Event, GameState, Handle, HostedRace, League, Lobby, MAX_HOSTED, PlayerId, RaceId,
+    RaceSettings, RaceStatus, Refusal,
 };
 use crate::solver::Effort;
 use crate::store::RaceRecord;
@@ -52,7 +52,7 @@ pub enum RaceNews {
     Opened {
         player: PlayerId,
         lobby: Lobby,
-        course: Course,
+        settings: RaceSettings,
     },
     /// What a player has done, which the others may like to know.
     Mention {
@@ -103,7 +103,7 @@ pub enum Rematch {
     Accept(RaceId),
     /// A new private race, with these rivals invited.
     Invite(Vec<PlayerId>),
-    Against(Opponent, Course),
+    Against(Opponent, RaceSettings),
     /// Of a hosted race.
     NextRound,
 }
@@ -129,7 +129,7 @@ impl Races {
             let series = race.series()?;
             Some(HostedRace {
                 host: series.host()?.1,
-                course: race.course(),
+                settings: race.settings(),
                 members: series.members().len(),
             })
         })
@@ -166,10 +166,10 @@ impl Races {
     ) -> Result<usize, Refusal> {
         self.check_free(player)?;
         let league = context.roster.visitor(player)?.league;
-        let usual = context.rules.course(Variant::default());
+        let usual = context.rules.settings_for(Variant::default());
         let latest = self.lobbies.get(&league).copied();
         let gathering = latest.filter(|&id| self.status(id) == Some(RaceStatus::Gathering));
-        let id = gathering.unwrap_or_else(|| self.open(Terms::Open(league), usual, context));
+        let id = gathering.unwrap_or_else(|| self.open(RaceKind::Open(league), usual, context));
         self.lobbies.insert(league, id);
         let waiting = self.races.get(&id).map_or(0, Race::count_racers);
         self.enter(player, id, context)?;
@@ -178,7 +178,7 @@ impl Races {
             context.news.push(RaceNews::Opened {
                 player,
                 lobby: Lobby::Open(league),
-                course: usual,
+                settings: usual,
             });
         }
         Ok(waiting + 1)
@@ -189,11 +189,11 @@ impl Races {
         &mut self,
         player: PlayerId,
         opponent: Opponent,
-        course: Course,
+        settings: RaceSettings,
         context: &mut Context,
     ) -> Result<(), Refusal> {
         self.check_free(player)?;
-        let id = self.open(Terms::Against(opponent), course, context);
+        let id = self.open(RaceKind::Against(opponent), settings, context);
         self.enter(player, id, context)?;
         self.advance(id, context);
         Ok(())
@@ -203,16 +203,16 @@ impl Races {
     pub fn host(
         &mut self,
         player: PlayerId,
-        course: Course,
+        settings: RaceSettings,
         context: &mut Context,
     ) -> Result<(), Refusal> {
         self.check_free(player)?;
-        let id = self.open(Terms::Hosted(Series::default()), course, context);
+        let id = self.open(RaceKind::Hosted(Series::default()), settings, context);
         self.enter(player, id, context)?;
         context.news.push(RaceNews::Opened {
             player,
             lobby: Lobby::Hosted,
-            course,
+            settings,
         });
         Ok(())
     }
@@ -288,8 +288,8 @@ impl Races {
         let id = match self.private_lobby_of(host) {
             Some(id) => id,
             None => {
-                let course = context.rules.course(Variant::default());
-                let id = self.open(Terms::Private, course, context);
+                let settings = context.rules.settings_for(Variant::default());
+                let id = self.open(RaceKind::Private, settings, context);
                 self.enter(host, id, context)?;
                 id
             }
@@ -336,13 +336,13 @@ impl Races {
         else {
             return Cause::NotAllowed.refuse("A rematch follows a race. /race starts one.");
         };
-        match last.terms() {
-            Terms::Open(_) => return Ok(Rematch::OpenLobby),
-            Terms::Against(opponent) => {
-                return Ok(Rematch::Against(opponent.clone(), last.course()));
+        match last.kind() {
+            RaceKind::Open(_) => return Ok(Rematch::OpenLobby),
+            RaceKind::Against(opponent) => {
+                return Ok(Rematch::Against(opponent.clone(), last.settings()));
             }
-            Terms::Hosted(_) => return Ok(Rematch::NextRound),
-            Terms::Private => {}
+            RaceKind::Hosted(_) => return Ok(Rematch::NextRound),
+            RaceKind::Private => {}
         }
         if let Some(id) = last
             .rematch()
@@ -379,8 +379,8 @@ impl Races {
                 self.enter(player, id, context)?;
                 self.advance(id, context);
             }
-            Rematch::Against(opponent, course) => {
-                self.race_against(player, opponent, course, context)?
+            Rematch::Against(opponent, settings) => {
+                self.race_against(player, opponent, settings, context)?
             }
             Rematch::NextRound => self.start_round(player, context)?,
             Rematch::Invite(rivals) => {
@@ -571,7 +571,7 @@ impl Races {
     fn private_lobby_of(&self, player: PlayerId) -> Option<RaceId> {
         let id = *self.entered.get(&player)?;
         let race = self.races.get(&id)?;
-        let is_private = matches!(race.terms(), Terms::Private);
+        let is_private = matches!(race.kind(), RaceKind::Private);
         (is_private && race.status() == RaceStatus::Gathering).then_some(id)
     }
 
@@ -610,11 +610,11 @@ impl Races {
             .is_some_and(|race| race.has_invited(player, now.instant))
     }
 
-    fn open(&mut self, terms: Terms, course: Course, context: &mut Context) -> RaceId {
+    fn open(&mut self, kind: RaceKind, settings: RaceSettings, context: &mut Context) -> RaceId {
         let id = context.ids.next.take_race();
         let race = Race::new(
-            terms,
-            course,
+            kind,
+            settings,
             context.rules,
             context.ids.take_seed(),
             context.now.instant,

@@ -11,7 +11,7 @@ use super::names::{Hold, Names};
 use super::player::Player;
 use crate::door_kind::DoorKind;
 use crate::hub::doorbell::Doorbell;
-use crate::model::{Cause, Fingerprint, League, PlayerId, Refusal, Token, WayIn};
+use crate::model::{Cause, Credential, Fingerprint, League, PlayerId, Refusal, Token};
 use crate::name::Name;
 use crate::secret::CodeHash;
 use crate::store::{self, Snapshot};
@@ -200,13 +200,17 @@ impl Roster {
     }
 
     /// The member who has this way in, which is not a password.
-    pub fn with_way_in(&self, way_in: &WayIn) -> Option<&Player> {
-        let player = self.player(self.with_token(way_in.token()?)?).ok()?;
-        player.profile().ways_in.contains(way_in).then_some(player)
+    pub fn with_credential(&self, credential: &Credential) -> Option<&Player> {
+        let player = self.player(self.with_token(credential.token()?)?).ok()?;
+        player
+            .profile()
+            .credentials
+            .contains(credential)
+            .then_some(player)
     }
 
     pub fn with_key(&self, key: Fingerprint) -> Option<&Player> {
-        self.with_way_in(&WayIn::Key(key))
+        self.with_credential(&Credential::Key(key))
     }
 
     /// Of those who are away but in memory, the last seen who bears a name.
@@ -239,7 +243,7 @@ impl Roster {
                 activity: None,
             }),
         );
-        self.index_ways_in(id);
+        self.index_credentials(id);
         self.peak = self.peak.max(self.members.len());
     }
 
@@ -248,7 +252,7 @@ impl Roster {
         if self.pins.contains_key(&id) || !self.away.remove(&id) {
             return false;
         }
-        self.unindex_ways_in(id);
+        self.unindex_credentials(id);
         self.members.remove(&id);
         true
     }
@@ -307,8 +311,8 @@ impl Roster {
         }
     }
 
-    /// Call before a player's ways in change, and `index_ways_in` after.
-    pub fn unindex_ways_in(&mut self, id: PlayerId) {
+    /// Call before a player's ways in change, and `index_credentials` after.
+    pub fn unindex_credentials(&mut self, id: PlayerId) {
         if let Some(member) = self.members.get(&id) {
             for token in tokens_of(&member.player) {
                 self.tokens.remove(&token);
@@ -316,7 +320,7 @@ impl Roster {
         }
     }
 
-    pub fn index_ways_in(&mut self, id: PlayerId) {
+    pub fn index_credentials(&mut self, id: PlayerId) {
         if let Some(member) = self.members.get(&id) {
             let tokens = tokens_of(&member.player);
             self.tokens.extend(tokens.map(|token| (token, id)));
@@ -373,7 +377,11 @@ impl Roster {
 }
 
 fn tokens_of(player: &Player) -> impl Iterator<Item = Token> {
-    player.profile().ways_in.iter().filter_map(WayIn::token)
+    player
+        .profile()
+        .credentials
+        .iter()
+        .filter_map(Credential::token)
 }
 
 fn gone() -> Refusal {

@@ -47,7 +47,7 @@ pub fn check_watchable(hall: &Hall, watcher: PlayerId, id: PlayerId) -> Result<(
             own_day == Some(day) && own.position().variant == game.position().variant;
         own_day > Some(day) || (is_same_board && own.position().over)
     };
-    if !hall.roster.player(watcher)?.hand().held().any(is_past_it) {
+    if !hall.roster.player(watcher)?.games().held().any(is_past_it) {
         return Cause::NotAllowed
             .refuse("You may watch the daily board once your own /daily is over.");
     }

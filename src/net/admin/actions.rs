@@ -12,7 +12,7 @@ use super::request::{Request, Response};
 use crate::clock::Now;
 use crate::config::{Network, Source, excerpt};
 use crate::hub::{Hub, Operator};
-use crate::model::{Cause, GameId, Refusal, Term, Text};
+use crate::model::{Cause, GameId, Refusal, SanctionLength, Text};
 use crate::name::Name;
 use crate::net::reload::reload;
 use crate::store::SanctionKind;
@@ -59,7 +59,7 @@ pub async fn perform(request: Request, hub: &Arc<Hub>, source: &Source) -> Respo
 }
 
 fn as_logged(request: &Request, now: Now) -> String {
-    let term = |duration| Term::new(now.unix_ms, end_of(duration, now));
+    let term = |duration| SanctionLength::new(now.unix_ms, end_of(duration, now));
     match request {
         Request::Ban { target, duration } => {
             format!("ban {{ target: {target:?} }} {}", term(*duration))

@@ -58,7 +58,7 @@ pub async fn positions(call: &Call, id: &str) -> Result<Response, Refusal> {
     };
     let review = call.past_games().finished_review(replay.id);
     let list = json::replay_positions(replay.recording(), review.as_deref(), from);
-    Ok(responses::made(
+    Ok(responses::generated(
         &call.request,
         StatusCode::OK,
         "application/json",

@@ -87,7 +87,7 @@ impl Call {
 
     fn show_as(&self, status: StatusCode, page: &Page) -> Response {
         let html = page.render(&self.location());
-        responses::made(
+        responses::generated(
             &self.request,
             status,
             "text/html; charset=utf-8",

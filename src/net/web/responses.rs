@@ -17,7 +17,12 @@ const SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 
 
 /// A response with a body that was generated for this request. It is compressed if the client
 /// accepts that.
-pub fn made(request: &Request, status: StatusCode, content_type: &str, body: Vec<u8>) -> Response {
+pub fn generated(
+    request: &Request,
+    status: StatusCode,
+    content_type: &str,
+    body: Vec<u8>,
+) -> Response {
     if !accepts_gzip(request) {
         return with_body(status, content_type, body);
     }

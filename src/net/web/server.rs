@@ -17,7 +17,7 @@ use crate::clock::Now;
 use crate::hub::{Hub, Slot};
 use crate::lock::Lock;
 use crate::net::http::{self, HttpOptions, Request, Response};
-use crate::net::refusal::{hang_up, http_status, reason};
+use crate::net::refusal::{close_gracefully, http_status, reason};
 
 const HTTP_OPTIONS: HttpOptions = HttpOptions {
     methods: &[Method::GET, Method::HEAD, Method::POST],
@@ -74,7 +74,7 @@ impl WebServer {
             async |request| responses::with_standard_headers(self.respond(request, &client).await);
         let is_orderly = HTTP_OPTIONS.serve(&mut stream, respond).await;
         let Some(upgrade) = client.upgrade.with(Option::take).filter(|_| is_orderly) else {
-            return hang_up(stream, !is_orderly).await;
+            return close_gracefully(stream, !is_orderly).await;
         };
         let Ok(stream) = stream.into_std() else {
             return;

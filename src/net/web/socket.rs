@@ -17,7 +17,7 @@ use crate::door::web::{Caller, Visit, WebDoor};
 use crate::hub::{Accounts, Hub};
 use crate::net::connection::{Connection, Ending};
 use crate::net::http::{Response, set_header, text};
-use crate::net::refusal::hang_up;
+use crate::net::refusal::close_gracefully;
 use crate::secret::BrowserSecret;
 use crate::session::Client;
 
@@ -87,5 +87,5 @@ pub async fn serve(hub: Arc<Hub>, stream: TcpStream, upgrade: Upgrade) {
     );
     let ending = AssertUnwindSafe(connection.serve()).catch_unwind().await;
     let finished = connection.finish(ending.unwrap_or(Ending::Panicked));
-    Box::pin(hang_up(finished.stream, finished.needs_reset)).await;
+    Box::pin(close_gracefully(finished.stream, finished.needs_reset)).await;
 }

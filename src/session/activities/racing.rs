@@ -171,10 +171,11 @@ fn before_start(race: &RaceScene, me: Handle) -> Document {
     if let (RaceStatus::Countdown, Some(seconds)) = (state.status, race.seconds_left) {
         document.add(Block::LargeNumber(seconds.into(), ""));
     }
-    document.paragraph(Text::dim(format!(
-        "{}: first to {} wins",
-        state.course.variant, state.course.goal
-    )));
+    let settings = phrases::race_settings(state.settings);
+    document.paragraph(Text::dim(match &state.series {
+        Some(series) => format!("{} hosts {settings}", series.host),
+        None => settings,
+    }));
     let racers = state.standings.iter().map(|standing| {
         let emphasis = if standing.is_of(me) {
             Emphasis::Strong

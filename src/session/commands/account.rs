@@ -3,9 +3,9 @@
 use super::command::{Args, Offer};
 use crate::door_kind::DoorKind;
 use crate::hub::Claim;
-use crate::hub::hall::access::{self, Access, Ended};
+use crate::hub::hall::credentials::{self, CredentialEditor, Ended};
 use crate::hub::hall::{Player, arrivals, naming};
-use crate::model::{Cause, Refusal, WayIn};
+use crate::model::{Cause, Credential, Refusal};
 use crate::name::Name;
 use crate::secret::{Code, Password};
 use crate::session::answer::{Outcome, later, once_saved};
@@ -171,7 +171,8 @@ fn confirm_leaving(
 fn become_new_guest(context: &mut Context, turn: &mut Turn) -> Outcome {
     let old = context.handle()?;
     let old_code = context.useful_code();
-    let key_returns = context.is_kept() && context.seat.look(access::keyring)?.own_key().is_some();
+    let key_returns =
+        context.is_kept() && context.seat.look(credentials::keyring)?.own_key().is_some();
     let fresh_code = context.seat.become_new_guest(None, turn.now)?;
     start_afresh(context);
     let mut hello = context.hello()?;
@@ -192,7 +193,8 @@ pub fn register(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
         context
             .seat
             .act(|hall, me| naming::check_guest_name(hall, me, name))?;
-        if password.given.is_none() && context.seat.look(access::keyring)?.own_key().is_some() {
+        if password.given.is_none() && context.seat.look(credentials::keyring)?.own_key().is_some()
+        {
             context.seat.accounts().admit_registration(turn.now)?;
             return finish_registering(context, name, None, turn);
         }
@@ -202,7 +204,9 @@ pub fn register(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
             accounts.admit_registration(turn.now)?;
             later(
                 accounts.hash_password(password),
-                move |context, way_in, turn| finish_registering(context, name, Some(way_in), turn),
+                move |context, credential, turn| {
+                    finish_registering(context, name, Some(credential), turn)
+                },
             )
         })
     })
@@ -211,16 +215,16 @@ pub fn register(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
 fn finish_registering(
     context: &mut Context,
     name: Name,
-    password: Option<WayIn>,
+    password: Option<Credential>,
     turn: &mut Turn,
 ) -> Outcome {
     let had_code = context.useful_code().is_some();
     let ended = context
         .seat
-        .act(|hall, me| Access::new(hall, me, turn.now).register(name, password))?;
+        .act(|hall, me| CredentialEditor::new(hall, me, turn.now).register(name, password))?;
     context.seat.code = None;
     context.note_new_identity();
-    let keyring = context.seat.look(access::keyring)?;
+    let keyring = context.seat.look(credentials::keyring)?;
     let is_clear_text = context.seat.entrance.door.is_clear_text();
     let mut hello = context.hello()?;
     hello.note = Some(match (keyring.own_key(), keyring.has_password) {
@@ -253,7 +257,7 @@ pub fn password(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
         return Cause::NotAllowed.refuse("A guest has no password. /register makes an account.");
     }
     context.seat.act(|_, _| Ok(()))?;
-    if !context.seat.look(access::keyring)?.has_password {
+    if !context.seat.look(credentials::keyring)?.has_password {
         return set_first_password(context, args, turn);
     }
     let [old, new] = args.words()?;
@@ -274,16 +278,19 @@ pub fn password(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
 
 fn change_password(context: &mut Context, typed: &str, _: &mut Turn) -> Outcome {
     let hashed = context.seat.accounts().hash_password(choose(typed)?);
-    later(hashed, |context, way_in, turn| {
-        let ended = context
-            .seat
-            .act(|hall, me| Access::new(hall, me, turn.now).change_password(way_in))?;
+    later(hashed, |context, credential, turn| {
+        let ended = context.seat.act(|hall, me| {
+            CredentialEditor::new(hall, me, turn.now).change_password(credential)
+        })?;
         report_password("Your password is changed.", ended)
     })
 }
 
 fn set_first_password(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    context.seat.look(access::keyring)?.check_may_change()?;
+    context
+        .seat
+        .look(credentials::keyring)?
+        .check_may_change()?;
     let misuse = Cause::BadArgument.because("You have no password yet. Use /password NEW");
     let [new] = args.words().map_err(|_| misuse.clone())?;
     let wanted = Wanted {
@@ -292,10 +299,10 @@ fn set_first_password(context: &mut Context, args: Args, turn: &mut Turn) -> Out
     };
     wanted.obtain(context, turn, |context, typed, _| {
         let hashed = context.seat.accounts().hash_password(choose(typed)?);
-        later(hashed, |context, way_in, turn| {
-            let ended = context
-                .seat
-                .act(|hall, me| Access::new(hall, me, turn.now).set_first_password(way_in))?;
+        later(hashed, |context, credential, turn| {
+            let ended = context.seat.act(|hall, me| {
+                CredentialEditor::new(hall, me, turn.now).set_first_password(credential)
+            })?;
             report_password("Your password is set.", ended)
         })
     })
@@ -327,7 +334,7 @@ pub fn forget(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
                 ));
             }
             // Their key is a new key afterwards, so it becomes the new guest's.
-            let key = context.seat.look(access::keyring)?.own_key();
+            let key = context.seat.look(credentials::keyring)?.own_key();
             context
                 .seat
                 .act(|hall, me| arrivals::erase(hall, me, turn.now))?;
@@ -365,7 +372,7 @@ fn start_afresh(context: &mut Context) {
 
 /// For a connection whose key is not its player's. A key is never added unasked.
 fn advice_on_key(context: &Context) -> Option<String> {
-    let keyring = context.seat.look(access::keyring).ok()?;
+    let keyring = context.seat.look(credentials::keyring).ok()?;
     if keyring.in_use.is_none() || keyring.own_key().is_some() {
         return None;
     }

@@ -6,30 +6,31 @@ use crate::config::MAX_RACE_SECONDS;
 use crate::game::Variant;
 use crate::hub::hall::Hall;
 use crate::hub::hall::races::Races;
-use crate::model::{Cause, Course, Refusal};
+use crate::model::{Cause, RaceSettings, Refusal};
 use crate::session::answer::Outcome;
+use crate::session::commands::race::race;
 use crate::session::context::Context;
 use crate::session::turn::Turn;
 use crate::ui::Reply;
-use crate::ui::phrases::course_words;
+use crate::ui::phrases::race_settings;
 use crate::ui::reports::Standings;
 
 pub fn host(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    let course = course(context, args)?;
+    let settings = settings(context, args)?;
     context.seat.act(|hall, me| {
         enter(hall, me, turn.now, |races, me, context| {
-            races.host(me, course, context)
+            races.host(me, settings, context)
         })
     })?;
     let name = context.handle()?.name;
     posted(format!(
         "You host {}. Others enter with /join {name}, and /start begins.",
-        course_words(course)
+        race_settings(settings)
     ))
 }
 
 /// Reads `[GAME [SIZE]] [to TILE] [for SECONDS]`. With no game it is the player's own.
-fn course(context: &Context, args: Args) -> Result<Course, Refusal> {
+fn settings(context: &Context, args: Args) -> Result<RaceSettings, Refusal> {
     let mut game_words = Vec::new();
     let mut goal = None;
     let mut seconds = None;
@@ -56,14 +57,14 @@ fn course(context: &Context, args: Args) -> Result<Course, Refusal> {
         _ => return Err(args.misuse()),
     };
     let variant = variant.map_err(|why| Cause::BadArgument.because(why))?;
-    let mut course = context.seat.hub().config().race.course(variant);
+    let mut settings = context.seat.hub().config().race.settings_for(variant);
     if let Some(goal) = goal {
-        course.goal = check_goal(variant, number(goal, "a tile's number")?)?;
+        settings.goal = check_goal(variant, number(goal, "a tile's number")?)?;
     }
     if let Some(seconds) = seconds {
-        course.seconds = check_seconds(number(seconds, "a number of seconds")?)?;
+        settings.seconds = check_seconds(number(seconds, "a number of seconds")?)?;
     }
-    Ok(course)
+    Ok(settings)
 }
 
 fn check_goal(variant: Variant, goal: u64) -> Result<u32, Refusal> {

@@ -4,6 +4,7 @@
 mod account;
 mod command;
 mod completion;
+mod credentials;
 mod display;
 mod help;
 mod host;
@@ -17,7 +18,6 @@ mod replay;
 mod settings;
 mod table;
 mod talk;
-mod ways_in;
 
 pub use command::{Args, KeyGuard, number};
 pub use completion::complete;

@@ -210,7 +210,7 @@ pub fn all_games() -> Vec<Offer> {
 
 fn offer(variant: Variant) -> Offer {
     let mut command = format!("play {}", variant.name());
-    if !variant.has_usual_size() {
+    if !variant.has_default_size() {
         command += &format!(" {}", variant.size());
     }
     Offer::new(

@@ -15,7 +15,7 @@ use crate::session::ask::Field;
 use crate::session::context::Context;
 use crate::session::turn::Turn;
 use crate::ui::document::{Block, Document};
-use crate::ui::phrases::course_words;
+use crate::ui::phrases::race_settings;
 use crate::ui::{QuestionKind, Reply, Section};
 
 const RIVAL: Field = Field {
@@ -96,33 +96,33 @@ fn race_solver(
             Level::ALL.map(Level::word).join(", ")
         ));
     };
-    let course = context.seat.hub().config().race.course(variant);
+    let settings = context.seat.hub().config().race.settings_for(variant);
     context.seat.act(|hall, me| {
         enter(hall, me, turn.now, |races, me, context| {
-            races.race_against(me, Opponent::Solver(level), course, context)
+            races.race_against(me, Opponent::Solver(level), settings, context)
         })
     })?;
     posted(format!(
         "You race the solver ({}): {}.",
         level.word(),
-        course_words(course)
+        race_settings(settings)
     ))
 }
 
 fn race_ghost(context: &mut Context, replay: Replay, turn: &mut Turn) -> Outcome {
     let variant = replay.recording().game().position().variant;
-    let course = context.seat.hub().config().race.course(variant);
+    let settings = context.seat.hub().config().race.settings_for(variant);
     let ghost = Opponent::Ghost(replay.ghost().into());
     context.seat.act(|hall, me| {
         enter(hall, me, turn.now, |races, me, context| {
-            races.race_against(me, ghost, course, context)
+            races.race_against(me, ghost, settings, context)
         })
     })?;
     posted(format!(
         "You race {}'s ghost from game {}: {}.",
         replay.player,
         replay.id.0,
-        course_words(course)
+        race_settings(settings)
     ))
 }
 

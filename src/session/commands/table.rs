@@ -3,8 +3,8 @@
 use super::command::Effect::{Changes, Reads};
 use super::command::{Command, Commands, KeyGuard, Topic};
 use super::{
-    account, display, help, host, lookup, menu, past, play, practice, race, replay, settings, talk,
-    ways_in,
+    account, credentials, display, help, host, lookup, menu, past, play, practice, race, replay,
+    settings, talk,
 };
 use crate::session::activities::retry;
 use crate::ui::Section::{Help, Play, Settings, Tables, Together};
@@ -206,17 +206,17 @@ const PLAYERS: &[Command] = &[
     Command::new(
         "link",
         Changes,
-        ways_in::link,
+        credentials::link,
         "A code that brings you to another connection, once",
     ),
     Command::new(
         "sshkeys [add|remove N]",
         Changes,
-        ways_in::keys,
+        credentials::keys,
         "Lists, adds or removes your SSH keys",
     )
-    .offers(ways_in::offers)
-    .words(ways_in::words),
+    .offers(credentials::offers)
+    .words(credentials::words),
     Command::new("logout", Changes, account::logout, "Becomes a new guest").needs_slash(),
     Command::new(
         "forget [NAME]",

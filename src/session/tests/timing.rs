@@ -278,7 +278,7 @@ fn timing_tells_scripts_lines_and_raw_keys_apart() {
 #[test]
 fn a_session_needs_no_telnet() {
     use crate::door_kind::DoorKind;
-    use crate::hub::{Credentials, Entrance, Seat};
+    use crate::hub::{Entrance, Seat, SignIn};
     use crate::session::{Client, Session, Turn};
 
     let rig = Rig::new("");
@@ -289,7 +289,7 @@ fn a_session_needs_no_telnet() {
             door: DoorKind::Ssh,
             address,
         },
-        Credentials::Anonymous,
+        SignIn::Anonymous,
         rig.now,
     );
     let turn = &mut Turn {

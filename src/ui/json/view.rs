@@ -187,9 +187,9 @@ impl<'a> Race<'a> {
             ms: race
                 .until
                 .map(|until| clock::millis(until.saturating_duration_since(now))),
-            goal: race.course.goal,
-            title: race.course.variant.to_string(),
-            course: phrases::course_words(race.course),
+            goal: race.settings.goal,
+            title: race.settings.variant.to_string(),
+            course: phrases::race_settings(race.settings),
             host: series.map(|series| series.host.name.as_str()),
             round: series.map(|series| series.rounds),
             standings: race.standings.iter().map(JsonStanding::new).collect(),

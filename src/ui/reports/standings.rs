@@ -18,11 +18,14 @@ pub struct Standings {
 impl Report for Standings {
     fn document(&self) -> Document {
         let race = &self.race;
-        let course = phrases::course_words(race.course);
+        let settings = phrases::race_settings(race.settings);
         let mut document = Document::titled(match &race.series {
-            None => format!("A race: {course}"),
-            Some(series) if series.rounds == 0 => format!("{}'s race: {course}", series.host),
-            Some(series) => format!("{}'s race, round {}: {course}", series.host, series.rounds),
+            None => format!("A race: {settings}"),
+            Some(series) if series.rounds == 0 => format!("{}'s race: {settings}", series.host),
+            Some(series) => format!(
+                "{}'s race, round {}: {settings}",
+                series.host, series.rounds
+            ),
         });
         document.refresh = Some("standings".into());
         document.add(Block::Table(table(&race.standings, Some(self.reader))));
@@ -55,9 +58,9 @@ impl Report for Standings {
         let series = race.series.as_ref();
         json!(Json {
             status: race.status.word(),
-            game: race.course.variant.name(),
-            size: race.course.variant.size(),
-            goal: race.course.goal,
+            game: race.settings.variant.name(),
+            size: race.settings.variant.size(),
+            goal: race.settings.goal,
             host: series.map(|series| series.host.name.as_str()),
             round: series.map(|series| series.rounds),
             standings: by_points(&race.standings).map(JsonStanding::new).collect(),

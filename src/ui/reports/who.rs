@@ -99,7 +99,7 @@ impl Report for HostedRaces {
             let join = Action::with_command("Join", format!("join {host}"));
             TableRow::new([
                 Text::link(race.host, format!("watch/{host}")),
-                phrases::course_words(race.course).into(),
+                phrases::race_settings(race.settings).into(),
                 format!("{}/{MAX_HOSTED}", race.members).into(),
                 Span::Action(join.path(format!("#join={host}"))).into(),
             ])

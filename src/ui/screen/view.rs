@@ -83,7 +83,7 @@ impl View {
     pub(super) fn variant(&self) -> Variant {
         self.race()
             .map_or(self.scene.state.position.variant, |race| {
-                race.state.course.variant
+                race.state.settings.variant
             })
     }
 

@@ -84,7 +84,7 @@ fn mistake(mistake: &Mistake, recording: &Recording, game: GameId, root: &str) -
             (board(&recording.at(number - 1), &format!("Before move {number}"), None))
             .stack {
                 p { (review_words::mistake(mistake)) }
-                @if mistake.kind != MistakeKind::Doubt { p.soft { (review_words::risks(&mistake.risks)) } }
+                @if mistake.kind != MistakeKind::Inaccuracy { p.soft { (review_words::risks(&mistake.risks)) } }
                 p {
                     (move_link(number, "Show")) " · "
                     a href={ (root) "#retry=" (game.0) "," (number) } { "Try it again" }

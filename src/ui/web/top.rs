@@ -74,7 +74,7 @@ fn choices(shown: Table, root: &str) -> Markup {
                 }
             }
             @if matches!(shown.listing, Listing::Scores(..)) && variant.about().sizes.len() > 1 {
-                details open[!variant.has_usual_size()] {
+                details open[!variant.has_default_size()] {
                     summary { "Other sizes" }
                     .buttons {
                         @for sized in variant.about().sizes.clone().filter_map(|size| variant.sized(size)) {

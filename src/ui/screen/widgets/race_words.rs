@@ -58,6 +58,6 @@ pub fn headline(race: &RaceScene) -> Option<String> {
     Some(format!(
         "{clock}  {place}/{}  to {}",
         standings.len(),
-        race.state.course.goal
+        race.state.settings.goal
     ))
 }

@@ -50,7 +50,7 @@ impl<'v> ReviewCard<'v> {
         let worst_kind = [
             MistakeKind::Blunder,
             MistakeKind::Mistake,
-            MistakeKind::Doubt,
+            MistakeKind::Inaccuracy,
         ]
         .into_iter()
         .find(|&kind| review.count(kind) > 0);
@@ -212,7 +212,7 @@ fn risk_row(verdict: &Verdict, direction: Direction, bar_columns: usize) -> Row 
     };
     let (remark, tone) = match verdict.mistake {
         Some(mistake) if direction == mistake.played => (" played", tone_of(mistake.kind)),
-        Some(mistake) if direction == mistake.best && mistake.kind == MistakeKind::Doubt => {
+        Some(mistake) if direction == mistake.best && mistake.kind == MistakeKind::Inaccuracy => {
             (" solver", Tone::Good)
         }
         Some(mistake) if direction == mistake.best => (" safest", Tone::Good),
@@ -241,7 +241,7 @@ fn list_row(mistake: &Mistake, number_columns: usize, width: usize) -> Row {
         .then(Row::of(mistake.played.word(), Tone::Text).fitted(DIRECTION_COLUMNS))
         .and(mistake.kind.word(), tone_of(mistake.kind));
     let detail = match mistake.kind {
-        MistakeKind::Doubt => format!("solver: {}", mistake.best.word()),
+        MistakeKind::Inaccuracy => format!("solver: {}", mistake.best.word()),
         _ => format!("{} to {}", mistake.offered(), mistake.taken()),
     };
     if row.width() + detail.len() >= width {
@@ -254,7 +254,7 @@ fn tone_of(kind: MistakeKind) -> Tone {
     match kind {
         MistakeKind::Blunder => Tone::Bad,
         MistakeKind::Mistake => Tone::Command,
-        MistakeKind::Doubt => Tone::Name,
+        MistakeKind::Inaccuracy => Tone::Name,
     }
 }
 

@@ -9,8 +9,8 @@ use super::tracked_game::TrackedGame;
 use crate::clock::Now;
 use crate::game::{Direction, Game, Position};
 use crate::model::{
-    Course, GameId, GameState, Handle, League, Mode, PlayerId, Points, Rating, RatingChange, Rival,
-    Standing,
+    GameId, GameState, Handle, League, Mode, PlayerId, Points, RaceSettings, Rating, RatingChange,
+    Rival, Standing,
 };
 use crate::store::RaceResult;
 
@@ -88,26 +88,26 @@ impl Racer {
     }
 }
 
-/// Racers who all play one seed on one course.
+/// Racers who all play one seed on one settings.
 #[derive(Debug)]
-pub struct Field {
-    course: Course,
+pub struct Racers {
+    settings: RaceSettings,
     seed: u64,
     /// In the order in which they entered.
     racers: Vec<Racer>,
 }
 
-impl Field {
-    pub fn new(course: Course, seed: u64) -> Self {
+impl Racers {
+    pub fn new(settings: RaceSettings, seed: u64) -> Self {
         Self {
-            course,
+            settings,
             seed,
             racers: Vec::new(),
         }
     }
 
-    pub fn course(&self) -> Course {
-        self.course
+    pub fn settings(&self) -> RaceSettings {
+        self.settings
     }
 
     pub fn count(&self) -> usize {
@@ -144,7 +144,7 @@ impl Field {
     }
 
     pub fn add(&mut self, entrant: Entrant, points: Option<Points>) {
-        let game = Game::new(self.course.variant, self.seed);
+        let game = Game::new(self.settings.variant, self.seed);
         let mut game = TrackedGame::new(entrant.game, game, Mode::Race);
         if entrant.league.is_bots() {
             game.count_for_bots();
@@ -338,7 +338,7 @@ impl Field {
     }
 
     fn has_reached_goal(&self, racer: &Racer) -> bool {
-        racer.position().top_value() >= self.course.goal.into()
+        racer.position().top_value() >= self.settings.goal.into()
     }
 
     fn place(&self, racer: &Racer) -> u8 {

@@ -1,12 +1,12 @@
 //! What a connection brings when it asks for a seat.
 
 use super::accounts::{BrowserClaim, KeyClaim};
-use crate::model::{Fingerprint, WayIn};
+use crate::model::{Credential, Fingerprint};
 use crate::secret::CodeHash;
 
 /// Who a connection has shown itself to be, as it arrives.
 #[derive(Clone, Copy)]
-pub enum Credentials<'a> {
+pub enum SignIn<'a> {
     /// Nobody yet, so it becomes a new guest.
     Anonymous,
     /// The key's player, or a new guest if it has none. Whoever has that player is disconnected.
@@ -19,7 +19,7 @@ pub enum Credentials<'a> {
     Spectator,
 }
 
-impl Credentials<'_> {
+impl SignIn<'_> {
     pub(super) fn key(self) -> Option<Fingerprint> {
         match self {
             Self::Key(claim) | Self::YieldingKey(claim) => Some(claim.key),
@@ -34,9 +34,9 @@ impl Credentials<'_> {
         }
     }
 
-    pub(super) fn way_in(self) -> Option<WayIn> {
+    pub(super) fn credential(self) -> Option<Credential> {
         self.key()
-            .map(WayIn::Key)
-            .or(self.browser().map(WayIn::Browser))
+            .map(Credential::Key)
+            .or(self.browser().map(Credential::Browser))
     }
 }

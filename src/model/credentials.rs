@@ -34,7 +34,7 @@ pub type Token = [u8; 16];
 
 /// One way to prove that one is a certain player, in the form in which it is kept.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum WayIn {
+pub enum Credential {
     /// A guest's resume code.
     Code(CodeHash),
     /// A code that works once, until a time in Unix milliseconds.
@@ -47,7 +47,7 @@ pub enum WayIn {
     Key(Fingerprint),
 }
 
-impl WayIn {
+impl Credential {
     /// `None` for a password, which is looked up by its player's name.
     pub fn token(&self) -> Option<Token> {
         match self {
@@ -81,31 +81,31 @@ impl WayIn {
 
 /// All of one player's ways in, oldest first. Each kind is bounded in number.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct WaysIn(Vec<WayIn>);
+pub struct Credentials(Vec<Credential>);
 
-impl WaysIn {
-    pub fn only(way_in: WayIn) -> Self {
-        Self(vec![way_in])
+impl Credentials {
+    pub fn only(credential: Credential) -> Self {
+        Self(vec![credential])
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &WayIn> {
+    pub fn iter(&self) -> impl Iterator<Item = &Credential> {
         self.0.iter()
     }
 
-    pub fn contains(&self, way_in: &WayIn) -> bool {
-        self.0.contains(way_in)
+    pub fn contains(&self, credential: &Credential) -> bool {
+        self.0.contains(credential)
     }
 
     /// The resume code or the link that has this hash.
-    pub fn with_code(&self, wanted: CodeHash) -> Option<&WayIn> {
+    pub fn with_code(&self, wanted: CodeHash) -> Option<&Credential> {
         self.iter().find(
-            |way_in| matches!(way_in, WayIn::Code(hash) | WayIn::Link { hash, .. } if *hash == wanted),
+            |credential| matches!(credential, Credential::Code(hash) | Credential::Link { hash, .. } if *hash == wanted),
         )
     }
 
     pub fn keys(&self) -> impl Iterator<Item = Fingerprint> {
-        self.iter().filter_map(|way_in| match way_in {
-            WayIn::Key(key) => Some(*key),
+        self.iter().filter_map(|credential| match credential {
+            Credential::Key(key) => Some(*key),
             _ => None,
         })
     }
@@ -115,47 +115,50 @@ impl WaysIn {
     }
 
     pub fn has_password(&self) -> bool {
-        self.iter().any(|it| matches!(it, WayIn::Password(_)))
+        self.iter().any(|it| matches!(it, Credential::Password(_)))
     }
 
     pub fn count_browsers(&self) -> usize {
         self.iter()
-            .filter(|it| matches!(it, WayIn::Browser(_)))
+            .filter(|it| matches!(it, Credential::Browser(_)))
             .count()
     }
 
     /// Whether nothing would be left that lasts, without this one. An account must keep a way in
     /// that shows its owner.
-    pub fn is_last(&self, way_in: &WayIn, is_guest: bool) -> bool {
-        let lasts = |other: &WayIn| other.shows_ownership() || (is_guest && !other.is_link());
-        !self.iter().any(|other| other != way_in && lasts(other))
+    pub fn is_last(&self, credential: &Credential, is_guest: bool) -> bool {
+        let lasts = |other: &Credential| other.shows_ownership() || (is_guest && !other.is_link());
+        !self.iter().any(|other| other != credential && lasts(other))
     }
 
     /// It goes to the end of the list, and past the limit the one that came longest ago gives way.
     pub fn add_browser(&mut self, hash: CodeHash) {
-        self.remove(&WayIn::Browser(hash));
+        self.remove(&Credential::Browser(hash));
         if self.count_browsers() >= MAX_BROWSERS
-            && let Some(oldest) = self.0.iter().position(|it| matches!(it, WayIn::Browser(_)))
+            && let Some(oldest) = self
+                .0
+                .iter()
+                .position(|it| matches!(it, Credential::Browser(_)))
         {
             self.0.remove(oldest);
         }
-        self.0.push(WayIn::Browser(hash));
+        self.0.push(Credential::Browser(hash));
     }
 
     /// Past the limit the second oldest gives way: the first is the likeliest to be written down.
     pub fn add_code(&mut self, hash: CodeHash) {
-        let codes = self.iter().filter(|it| matches!(it, WayIn::Code(_)));
-        let codes: Vec<WayIn> = codes.cloned().collect();
+        let codes = self.iter().filter(|it| matches!(it, Credential::Code(_)));
+        let codes: Vec<Credential> = codes.cloned().collect();
         if codes.len() >= MAX_CODES {
             self.remove(&codes[1]);
         }
-        self.0.push(WayIn::Code(hash));
+        self.0.push(Credential::Code(hash));
     }
 
     /// It takes the place of any earlier link.
     pub fn add_link(&mut self, hash: CodeHash, now_ms: i64) {
-        self.0.retain(|way_in| !way_in.is_link());
-        self.0.push(WayIn::Link {
+        self.0.retain(|credential| !credential.is_link());
+        self.0.push(Credential::Link {
             hash,
             expires_at: now_ms.saturating_add(LINK_LASTS_MS),
         });
@@ -167,18 +170,18 @@ impl WaysIn {
                 "A player has at most {MAX_KEYS} keys. /sshkeys remove N makes room."
             ));
         }
-        self.0.push(WayIn::Key(key));
+        self.0.push(Credential::Key(key));
         Ok(())
     }
 
-    pub fn remove(&mut self, way_in: &WayIn) {
-        self.0.retain(|other| other != way_in);
+    pub fn remove(&mut self, credential: &Credential) {
+        self.0.retain(|other| other != credential);
     }
 }
 
-impl FromIterator<WayIn> for WaysIn {
-    fn from_iter<T: IntoIterator<Item = WayIn>>(ways_in: T) -> Self {
-        Self(ways_in.into_iter().collect())
+impl FromIterator<Credential> for Credentials {
+    fn from_iter<T: IntoIterator<Item = Credential>>(credentials: T) -> Self {
+        Self(credentials.into_iter().collect())
     }
 }
 
@@ -216,24 +219,24 @@ mod tests {
 
     #[test]
     fn a_link_lasts_ten_minutes_whichever_way_the_clock_goes() {
-        let mut ways_in = WaysIn::default();
-        ways_in.add_link([1; 16], 5000);
-        let link = ways_in.with_code([1; 16]).unwrap();
+        let mut credentials = Credentials::default();
+        credentials.add_link([1; 16], 5000);
+        let link = credentials.with_code([1; 16]).unwrap();
         let expired = [4999, 5000, 604_999, 605_000].map(|now| link.has_expired(now));
         assert_eq!(expired, [true, false, false, true]);
     }
 
     #[test]
     fn each_kind_is_bounded_and_the_first_code_stays() {
-        let mut ways_in = WaysIn::default();
+        let mut credentials = Credentials::default();
         for number in 0..40 {
-            ways_in.add_code([number; 16]);
-            ways_in.add_link([100 + number; 16], 0);
-            let added = ways_in.add_key(Fingerprint([number; 32]));
+            credentials.add_code([number; 16]);
+            credentials.add_link([100 + number; 16], 0);
+            let added = credentials.add_key(Fingerprint([number; 32]));
             assert_eq!(added.is_ok(), number < 16);
         }
-        assert_eq!(ways_in.iter().count(), 8 + 1 + 16);
-        let known = [0, 1, 39, 138, 139].map(|it| ways_in.with_code([it; 16]).is_some());
+        assert_eq!(credentials.iter().count(), 8 + 1 + 16);
+        let known = [0, 1, 39, 138, 139].map(|it| credentials.with_code([it; 16]).is_some());
         assert_eq!(known, [true, false, true, false, true]);
     }
 }

@@ -11,13 +11,13 @@ const MAX_RETIRED: usize = 64;
 /// A player's games: at most one game and one daily of each variant, of which one is in front, and those
 /// that have left the hand since the last save.
 #[derive(Debug)]
-pub struct Hand {
+pub struct PlayerGames {
     front: TrackedGame,
     aside: Vec<TrackedGame>,
     retired: Vec<TrackedGame>,
 }
 
-impl Hand {
+impl PlayerGames {
     pub fn new(front: TrackedGame, aside: Vec<TrackedGame>) -> Self {
         Self {
             front,

@@ -2,7 +2,7 @@
 
 use super::command::{Args, Commands, Offer};
 use crate::hub::KeyClaim;
-use crate::hub::hall::access::{self, Access};
+use crate::hub::hall::credentials::{self, CredentialEditor};
 use crate::model::{Address, Cause, Fingerprint, Refusal};
 use crate::secret::Code;
 use crate::session::answer::{Outcome, later};
@@ -20,7 +20,7 @@ pub fn link(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     args.none()?;
     let code = context
         .seat
-        .act(|hall, me| Access::new(hall, me, turn.now).add_link())?
+        .act(|hall, me| CredentialEditor::new(hall, me, turn.now).add_link())?
         .reveal();
     let address = Address::of_link(&code, context.seat.site());
     Reply::report(Link { code, address }).into()
@@ -30,7 +30,9 @@ pub fn keys(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     match args.words()? {
         [None, _] => list(context, None, None),
         [Some(word), None] if word.eq_ignore_ascii_case("add") => {
-            let key = context.seat.act(|hall, me| access::key_to_add(hall, me))?;
+            let key = context
+                .seat
+                .act(|hall, me| credentials::key_to_add(hall, me))?;
             later(
                 context.seat.accounts().claim_key(key),
                 move |context, holder, turn| {
@@ -60,7 +62,7 @@ pub fn words(_: &Commands, earlier: &[&str]) -> Vec<&'static str> {
 
 /// For the menu, where the player has a key or has come with one.
 pub fn offers(context: &Context) -> Vec<Offer> {
-    let keyring = context.seat.look(access::keyring);
+    let keyring = context.seat.look(credentials::keyring);
     if keyring.is_ok_and(|keyring| keyring.in_use.is_some() || !keyring.keys.is_empty()) {
         let summary = "The keys that bring you back";
         return vec![Offer::new(Section::You, "SSH keys", "sshkeys", summary)];
@@ -71,7 +73,7 @@ pub fn offers(context: &Context) -> Vec<Offer> {
 /// The player's key that has this number in the list, if they may remove it.
 fn numbered(context: &Context, number: &str) -> Result<Fingerprint, Refusal> {
     context.seat.act(|_, _| Ok(()))?;
-    let keyring = context.seat.look(access::keyring)?;
+    let keyring = context.seat.look(credentials::keyring)?;
     keyring.check_may_change()?;
     let Ok(number) = number.parse::<usize>() else {
         return Cause::BadArgument.refuse("Use /sshkeys remove N, with a number from /sshkeys.");
@@ -95,7 +97,7 @@ fn ask_if_last(
     let is_needed = context
         .seat
         .look(|hall, _| match hall.roster.with_key(key) {
-            Some(holder) => access::needs_code_without(hall, holder.id(), key),
+            Some(holder) => credentials::needs_code_without(hall, holder.id(), key),
             None => Ok(false),
         })?;
     ask::confirm_if(is_needed, context, question, "Go on", turn, then)
@@ -105,7 +107,7 @@ fn ask_if_last(
 fn add(context: &mut Context, _claim: &KeyClaim, turn: &mut Turn) -> Outcome {
     let code = context
         .seat
-        .act(|hall, me| Access::new(hall, me, turn.now).add_key())?;
+        .act(|hall, me| CredentialEditor::new(hall, me, turn.now).add_key())?;
     context.note_new_identity();
     let note = match code {
         Some(_) => "This key is yours now. It was a guest's.",
@@ -117,7 +119,7 @@ fn add(context: &mut Context, _claim: &KeyClaim, turn: &mut Turn) -> Outcome {
 fn remove(context: &mut Context, key: Fingerprint, turn: &mut Turn) -> Outcome {
     let code = context
         .seat
-        .act(|hall, me| Access::new(hall, me, turn.now).remove_key(key))?;
+        .act(|hall, me| CredentialEditor::new(hall, me, turn.now).remove_key(key))?;
     context.seat.code = code.or(context.seat.code);
     context.note_new_identity();
     let note = match code {
@@ -128,7 +130,7 @@ fn remove(context: &mut Context, key: Fingerprint, turn: &mut Turn) -> Outcome {
 }
 
 fn list(context: &Context, note: Option<String>, left_behind: Option<Code>) -> Outcome {
-    let keyring = context.seat.look(access::keyring)?;
+    let keyring = context.seat.look(credentials::keyring)?;
     Reply::report(SshKeys {
         keys: keyring.keys,
         in_use: keyring.in_use,

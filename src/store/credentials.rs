@@ -1,13 +1,13 @@
-//! The table `ways_in`, which holds players' credentials.
+//! The table `credentials`, which holds players' credentials.
 
 use rusqlite::{Connection, OptionalExtension, Result, named_params};
 
 use super::columns::{selected_row, unreadable};
-use crate::model::{Fingerprint, PlayerId, WayIn, WaysIn};
+use crate::model::{Credential, Credentials, Fingerprint, PlayerId};
 use crate::secret::CodeHash;
 
 selected_row! {
-    struct WayInRow {
+    struct CredentialRow {
         kind: String,
         secret: Vec<u8>,
         expires_at: Option<i64>,
@@ -15,9 +15,9 @@ selected_row! {
 }
 
 /// The queries on credentials.
-pub struct WaysInTable<'a>(pub(super) &'a Connection);
+pub struct CredentialsTable<'a>(pub(super) &'a Connection);
 
-impl WaysInTable<'_> {
+impl CredentialsTable<'_> {
     /// The owner of a resume code or link.
     pub fn with_code(&self, hash: CodeHash) -> Result<Option<PlayerId>> {
         let query = "SELECT player FROM ways_in WHERE kind IN ('code', 'link') AND secret = ?1";
@@ -41,12 +41,12 @@ impl WaysInTable<'_> {
             .optional()
     }
 
-    pub(super) fn of(&self, player: PlayerId) -> Result<WaysIn> {
+    pub(super) fn of(&self, player: PlayerId) -> Result<Credentials> {
         let mut select = self.0.prepare_cached(&format!(
             "SELECT {} FROM ways_in WHERE player = ?1 ORDER BY position",
-            WayInRow::COLUMNS
+            CredentialRow::COLUMNS
         ))?;
-        let rows = select.query_map([player], WayInRow::read)?;
+        let rows = select.query_map([player], CredentialRow::read)?;
         rows.map(|row| decode(row?).ok_or_else(|| unreadable("credential")))
             .collect()
     }
@@ -57,10 +57,10 @@ impl WaysInTable<'_> {
         Ok(())
     }
 
-    pub(super) fn save(&self, player: PlayerId, ways_in: &WaysIn) -> Result<()> {
-        // Credentials seldom change, and reading them is far cheaper than rewriting the table and
+    pub(super) fn save(&self, player: PlayerId, credentials: &Credentials) -> Result<()> {
+        // SignIn seldom change, and reading them is far cheaper than rewriting the table and
         // its index.
-        if self.of(player)? == *ways_in {
+        if self.of(player)? == *credentials {
             return Ok(());
         }
         self.delete(player)?;
@@ -68,8 +68,8 @@ impl WaysInTable<'_> {
             "INSERT INTO ways_in (player, position, kind, secret, expires_at)
              VALUES (:player, :position, :kind, :secret, :expires_at)",
         )?;
-        for (position, way_in) in ways_in.iter().enumerate() {
-            let row = encode(way_in);
+        for (position, credential) in credentials.iter().enumerate() {
+            let row = encode(credential);
             insert.execute(named_params! {
                 ":player": player,
                 ":position": position,
@@ -82,31 +82,31 @@ impl WaysInTable<'_> {
     }
 }
 
-fn encode(way_in: &WayIn) -> WayInRow {
-    let row = |kind: &str, secret: &[u8], expires_at: Option<i64>| WayInRow {
+fn encode(credential: &Credential) -> CredentialRow {
+    let row = |kind: &str, secret: &[u8], expires_at: Option<i64>| CredentialRow {
         kind: kind.into(),
         secret: secret.into(),
         expires_at,
     };
-    match way_in {
-        WayIn::Code(hash) => row("code", hash, None),
-        WayIn::Browser(hash) => row("browser", hash, None),
-        WayIn::Link { hash, expires_at } => row("link", hash, Some(*expires_at)),
-        WayIn::Password(phc) => row("password", phc.as_bytes(), None),
-        WayIn::Key(key) => row("key", &key.0, None),
+    match credential {
+        Credential::Code(hash) => row("code", hash, None),
+        Credential::Browser(hash) => row("browser", hash, None),
+        Credential::Link { hash, expires_at } => row("link", hash, Some(*expires_at)),
+        Credential::Password(phc) => row("password", phc.as_bytes(), None),
+        Credential::Key(key) => row("key", &key.0, None),
     }
 }
 
-fn decode(row: WayInRow) -> Option<WayIn> {
+fn decode(row: CredentialRow) -> Option<Credential> {
     Some(match row.kind.as_str() {
-        "code" => WayIn::Code(row.secret.try_into().ok()?),
-        "browser" => WayIn::Browser(row.secret.try_into().ok()?),
-        "link" => WayIn::Link {
+        "code" => Credential::Code(row.secret.try_into().ok()?),
+        "browser" => Credential::Browser(row.secret.try_into().ok()?),
+        "link" => Credential::Link {
             hash: row.secret.try_into().ok()?,
             expires_at: row.expires_at?,
         },
-        "password" => WayIn::Password(String::from_utf8(row.secret).ok()?.into()),
-        "key" => WayIn::Key(Fingerprint(row.secret.try_into().ok()?)),
+        "password" => Credential::Password(String::from_utf8(row.secret).ok()?.into()),
+        "key" => Credential::Key(Fingerprint(row.secret.try_into().ok()?)),
         _ => return None,
     })
 }

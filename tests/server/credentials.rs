@@ -21,9 +21,9 @@ fn name_of(server: &Server, key: u8) -> Value {
     server.ssh(key).bot().hello["name"].take()
 }
 
-fn with_key_added(server: &Server, key: u8, way_in: &str) -> Bot {
+fn with_key_added(server: &Server, key: u8, credential: &str) -> Bot {
     let mut bot = server.ssh(key).bot();
-    bot.ok(way_in);
+    bot.ok(credential);
     bot.ok("/sshkeys add");
     bot
 }
@@ -83,7 +83,7 @@ fn a_key_is_added_only_when_asked_for_and_keys_keep_their_order() {
 }
 
 #[test]
-fn a_guest_whose_last_way_in_is_taken_gets_a_code_and_an_account_keeps_its_last() {
+fn a_guest_whose_last_credential_is_taken_gets_a_code_and_an_account_keeps_its_last() {
     let mut server = Server::start();
     server.account("ada");
     let board = server.ssh(1).bot().score_some()["board"].take();
@@ -121,7 +121,7 @@ fn a_guest_whose_last_way_in_is_taken_gets_a_code_and_an_account_keeps_its_last(
 }
 
 #[test]
-fn a_person_is_asked_before_a_guests_last_way_in_is_taken() {
+fn a_person_is_asked_before_a_guests_last_credential_is_taken() {
     let server = Server::start();
     server.account("ada");
     let mut person = server.ssh(1).person();
@@ -203,7 +203,7 @@ fn a_link_is_not_enough_to_change_an_accounts_keys_or_set_its_first_password() {
 }
 
 #[test]
-fn registering_and_new_passwords_end_every_other_way_in_and_say_so() {
+fn registering_and_new_passwords_end_every_other_credential_and_say_so() {
     let server = Server::start();
     let mut guest = server.bot();
     guest.score_some();

@@ -14,7 +14,7 @@ const UNITS: [(&str, u64); 4] = [
 /// What is left of a ban or a mute. It is shown as `for good`, or as
 /// `for 1 hour, until 2026-12-25T02:22:40Z`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Term {
+pub enum SanctionLength {
     ForGood,
     /// Both are Unix milliseconds.
     Limited {
@@ -23,13 +23,13 @@ pub enum Term {
     },
 }
 
-impl Term {
+impl SanctionLength {
     pub fn new(from: i64, until: Option<i64>) -> Self {
         until.map_or(Self::ForGood, |until| Self::Limited { from, until })
     }
 }
 
-impl fmt::Display for Term {
+impl fmt::Display for SanctionLength {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self::Limited { from, until } = *self else {
             return f.write_str("for good");
@@ -54,7 +54,7 @@ mod tests {
 
     #[test]
     fn a_term_is_rounded_up_to_seconds_and_names_its_end() {
-        let words = |until| Term::new(0, until).to_string();
+        let words = |until| SanctionLength::new(0, until).to_string();
         assert_eq!(words(None), "for good");
         assert_eq!(
             words(Some(3_599_001)),

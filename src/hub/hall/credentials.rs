@@ -4,13 +4,15 @@ use super::coordinator::Hall;
 use super::player::Player;
 use super::{moves, naming};
 use crate::clock::Now;
-use crate::model::{Cause, Farewell, Fingerprint, Keyring, PlayerId, Refusal, WayIn, WaysIn};
+use crate::model::{
+    Cause, Credential, Credentials, Farewell, Fingerprint, Keyring, PlayerId, Refusal,
+};
 use crate::name::Name;
 use crate::secret::{Code, CodeHash};
 
 /// The hall, lent to one connection for changing ways in. It leaves nobody without one: a guest
 /// whose last is taken gets a fresh code, and an account's last cannot be taken.
-pub struct Access<'a> {
+pub struct CredentialEditor<'a> {
     hall: &'a mut Hall,
     me: PlayerId,
     now: Now,
@@ -25,11 +27,11 @@ pub struct Ended {
 }
 
 impl Ended {
-    pub fn between(old: &WaysIn, new: &WaysIn) -> Self {
+    pub fn between(old: &Credentials, new: &Credentials) -> Self {
         Self {
             keys: old.keys().filter(|&key| !new.has_key(key)).count(),
             browsers: old.count_browsers().saturating_sub(new.count_browsers()),
-            has_link: old.iter().any(WayIn::is_link),
+            has_link: old.iter().any(Credential::is_link),
         }
     }
 
@@ -54,13 +56,13 @@ impl Ended {
     }
 }
 
-impl<'a> Access<'a> {
+impl<'a> CredentialEditor<'a> {
     pub fn new(hall: &'a mut Hall, me: PlayerId, now: Now) -> Self {
         Self { hall, me, now }
     }
 
     /// Makes a guest's name their own. Without a password, the connection's key must be theirs.
-    pub fn register(&mut self, name: Name, password: Option<WayIn>) -> Result<Ended, Refusal> {
+    pub fn register(&mut self, name: Name, password: Option<Credential>) -> Result<Ended, Refusal> {
         naming::check_guest_name(self.hall, self.me, name)?;
         let ended = self.replace_all(password)?;
         let now = self.now;
@@ -70,12 +72,12 @@ impl<'a> Access<'a> {
     }
 
     /// For a connection that has just given the old password.
-    pub fn change_password(&mut self, password: WayIn) -> Result<Ended, Refusal> {
+    pub fn change_password(&mut self, password: Credential) -> Result<Ended, Refusal> {
         self.replace_all(Some(password))
     }
 
     /// For an account that has only keys.
-    pub fn set_first_password(&mut self, password: WayIn) -> Result<Ended, Refusal> {
+    pub fn set_first_password(&mut self, password: Credential) -> Result<Ended, Refusal> {
         keyring(self.hall, self.me)?.check_may_change()?;
         self.replace_all(Some(password))
     }
@@ -84,23 +86,23 @@ impl<'a> Access<'a> {
     pub fn add_link(&mut self) -> Result<Code, Refusal> {
         moves::admit_guest(self.hall, self.me, self.now)?;
         let code = Code::random();
-        let mut ways_in = self.ways_in_of(self.me)?;
-        ways_in.add_link(code.hash(), self.now.unix_ms);
-        self.keep_with(ways_in);
+        let mut credentials = self.credentials_of(self.me)?;
+        credentials.add_link(code.hash(), self.now.unix_ms);
+        self.keep_with(credentials);
         Ok(code)
     }
 
     /// Ends the link by which the connection has come. A guest gets a resume code in its place,
     /// unless this connection is a browser: it knows no other way back to them.
-    pub fn spend_link(&mut self, link: &WayIn) -> Result<Option<Code>, Refusal> {
-        let mut ways_in = self.ways_in_of(self.me)?;
-        ways_in.remove(link);
+    pub fn spend_link(&mut self, link: &Credential) -> Result<Option<Code>, Refusal> {
+        let mut credentials = self.credentials_of(self.me)?;
+        credentials.remove(link);
         let needs_code = self.player(self.me)?.handle().guest && self.browser()?.is_none();
         let code = needs_code.then(Code::random);
         if let Some(code) = code {
-            ways_in.add_code(code.hash());
+            credentials.add_code(code.hash());
         }
-        self.keep_with(ways_in);
+        self.keep_with(credentials);
         Ok(code)
     }
 
@@ -110,7 +112,7 @@ impl<'a> Access<'a> {
         moves::admit_guest(self.hall, self.me, self.now)?;
         let key = key_to_add(self.hall, self.me)?;
         let holder = self.hall.roster.with_key(key).map(Player::id);
-        let mut own = self.ways_in_of(self.me)?;
+        let mut own = self.credentials_of(self.me)?;
         own.add_key(key)?;
         let code = match holder {
             Some(holder) => self.take_key(holder, key)?,
@@ -132,50 +134,50 @@ impl<'a> Access<'a> {
         let Some(browser) = self.browser()?.filter(|_| holder != self.me) else {
             return Ok(None);
         };
-        let way_in = WayIn::Browser(browser);
+        let credential = Credential::Browser(browser);
         let old = self.player(holder)?;
-        let ways_in = &old.profile().ways_in;
+        let credentials = &old.profile().credentials;
         let needs_code = old.is_kept()
             && old.handle().guest
-            && ways_in.contains(&way_in)
-            && ways_in.is_last(&way_in, true);
-        let code = self.take_way_in(holder, &way_in, needs_code)?;
-        let mut own = self.ways_in_of(self.me)?;
+            && credentials.contains(&credential)
+            && credentials.is_last(&credential, true);
+        let code = self.take_credential(holder, &credential, needs_code)?;
+        let mut own = self.credentials_of(self.me)?;
         own.add_browser(browser);
-        set_ways_in(self.hall, self.me, own, self.now);
+        set_credentials(self.hall, self.me, own, self.now);
         Ok(code)
     }
 
     fn take_key(&mut self, holder: PlayerId, key: Fingerprint) -> Result<Option<Code>, Refusal> {
         let needs_code = needs_code_without(self.hall, holder, key)?;
-        self.take_way_in(holder, &WayIn::Key(key), needs_code)
+        self.take_credential(holder, &Credential::Key(key), needs_code)
     }
 
-    fn take_way_in(
+    fn take_credential(
         &mut self,
         holder: PlayerId,
-        way_in: &WayIn,
+        credential: &Credential,
         needs_code: bool,
     ) -> Result<Option<Code>, Refusal> {
         let code = needs_code.then(Code::random);
-        let mut ways_in = self.ways_in_of(holder)?;
-        ways_in.remove(way_in);
+        let mut credentials = self.credentials_of(holder)?;
+        credentials.remove(credential);
         if let Some(code) = code {
-            ways_in.add_code(code.hash());
+            credentials.add_code(code.hash());
         }
-        set_ways_in(self.hall, holder, ways_in, self.now);
+        set_credentials(self.hall, holder, credentials, self.now);
         Ok(code)
     }
 
     /// Leaves only `password` and the key or browser in use.
-    fn replace_all(&mut self, password: Option<WayIn>) -> Result<Ended, Refusal> {
-        let key = keyring(self.hall, self.me)?.own_key().map(WayIn::Key);
+    fn replace_all(&mut self, password: Option<Credential>) -> Result<Ended, Refusal> {
+        let key = keyring(self.hall, self.me)?.own_key().map(Credential::Key);
         if password.is_none() && key.is_none() {
             return Cause::BadArgument.refuse("That needs a password.");
         }
-        let browser = self.browser()?.map(WayIn::Browser);
-        let new: WaysIn = key.into_iter().chain(browser).chain(password).collect();
-        let ended = Ended::between(&self.ways_in_of(self.me)?, &new);
+        let browser = self.browser()?.map(Credential::Browser);
+        let new: Credentials = key.into_iter().chain(browser).chain(password).collect();
+        let ended = Ended::between(&self.credentials_of(self.me)?, &new);
         self.keep_with(new);
         self.hall
             .roster
@@ -184,18 +186,18 @@ impl<'a> Access<'a> {
     }
 
     /// A way in is of no use unless its player is stored.
-    fn keep_with(&mut self, ways_in: WaysIn) {
+    fn keep_with(&mut self, credentials: Credentials) {
         self.hall
             .update_player(self.me, self.now, Player::reserve_id);
-        set_ways_in(self.hall, self.me, ways_in, self.now);
+        set_credentials(self.hall, self.me, credentials, self.now);
     }
 
     fn player(&self, id: PlayerId) -> Result<&Player, Refusal> {
         self.hall.roster.player(id)
     }
 
-    fn ways_in_of(&self, id: PlayerId) -> Result<WaysIn, Refusal> {
-        Ok(self.player(id)?.profile().ways_in.clone())
+    fn credentials_of(&self, id: PlayerId) -> Result<Credentials, Refusal> {
+        Ok(self.player(id)?.profile().credentials.clone())
     }
 
     fn browser(&self) -> Result<Option<CodeHash>, Refusal> {
@@ -207,15 +209,15 @@ impl<'a> Access<'a> {
 pub fn keyring(hall: &Hall, me: PlayerId) -> Result<Keyring, Refusal> {
     let visitor = hall.roster.visitor(me)?;
     let player = hall.roster.player(visitor.reads.unwrap_or(me))?;
-    let ways_in = &player.profile().ways_in;
+    let credentials = &player.profile().credentials;
     let in_use = visitor.key;
     Ok(Keyring {
-        keys: ways_in.keys().collect(),
+        keys: credentials.keys().collect(),
         in_use,
-        has_password: ways_in.has_password(),
+        has_password: credentials.has_password(),
         may_change: player.handle().guest
             || visitor.has_shown_ownership
-            || in_use.is_some_and(|key| ways_in.has_key(key)),
+            || in_use.is_some_and(|key| credentials.has_key(key)),
     })
 }
 
@@ -241,8 +243,8 @@ pub fn needs_code_without(hall: &Hall, id: PlayerId, key: Fingerprint) -> Result
     let handle = player.handle();
     let is_last = player
         .profile()
-        .ways_in
-        .is_last(&WayIn::Key(key), handle.guest);
+        .credentials
+        .is_last(&Credential::Key(key), handle.guest);
     if is_last && !handle.guest {
         return Cause::NotAllowed.refuse(format!(
             "That key is the only way into {handle}. As {handle}, first set a /password or add another key."
@@ -253,15 +255,15 @@ pub fn needs_code_without(hall: &Hall, id: PlayerId, key: Fingerprint) -> Result
 
 /// The one way to change a player's credentials. A read-only connection whose key is no longer among
 /// them is ended.
-pub fn set_ways_in(hall: &mut Hall, id: PlayerId, ways_in: WaysIn, now: Now) {
+pub fn set_credentials(hall: &mut Hall, id: PlayerId, credentials: Credentials, now: Now) {
     for reader in hall.roster.readers_of(id) {
         if let Ok(visitor) = hall.roster.visitor(reader)
-            && !visitor.key.is_some_and(|key| ways_in.has_key(key))
+            && !visitor.key.is_some_and(|key| credentials.has_key(key))
         {
             visitor.bell.send_away(Farewell::KeyRemoved);
         }
     }
-    hall.roster.unindex_ways_in(id);
-    hall.update_player(id, now, |player| player.set_ways_in(ways_in));
-    hall.roster.index_ways_in(id);
+    hall.roster.unindex_credentials(id);
+    hall.update_player(id, now, |player| player.set_credentials(credentials));
+    hall.roster.index_credentials(id);
 }
