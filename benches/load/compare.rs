@@ -11,12 +11,16 @@ use crate::crowd::KeyStats;
 /// How long a comparison runs. A round is one turn for each server.
 #[derive(Clone, Copy, clap::Args)]
 pub struct Schedule {
-    /// How many turns each server gets in a comparison.
-    #[arg(long, global = true, default_value_t = 10, value_parser = value_parser!(u32).range(2..))]
+    /// How many turns each server gets in a comparison. The CPU time of the first is not counted.
+    #[arg(long, global = true, default_value_t = 11, value_parser = value_parser!(u32).range(3..))]
     pub rounds: u32,
     /// The seconds in a turn. With a multiple of 4, players are saved as often as in steady play.
     #[arg(long, global = true, default_value_t = 4, value_parser = value_parser!(u32).range(1..))]
     pub turn: u32,
+    /// Loads both servers at once. On a busy host this gives a much steadier ratio, but each server
+    /// then adds to the other's CPU time and latency.
+    #[arg(long, global = true)]
+    pub together: bool,
 }
 
 /// One of the two servers in a comparison.
@@ -24,7 +28,7 @@ pub struct Side<'a> {
     pub name: &'a str,
     pub server: Pid,
     /// Puts load on the server for the given number of seconds.
-    pub play: &'a mut dyn FnMut(u32) -> KeyStats,
+    pub play: &'a mut (dyn FnMut(u32) -> KeyStats + Send),
 }
 
 /// Alternates the load between two servers that are warmed up, and prints the CPU time and latency
@@ -35,27 +39,45 @@ pub struct Side<'a> {
 pub fn alternate(mut sides: [Side; 2], schedule: Schedule) -> [KeyStats; 2] {
     let servers = sides.each_ref().map(|side| side.server);
     let mut totals = [KeyStats::default(), KeyStats::default()];
-    let mut ratios = Vec::new();
-    let cpu_at_start = servers.map(cpu_time);
-    let mut cpu = cpu_at_start;
+    let mut cpu_per_key: Vec<[Duration; 2]> = Vec::new();
+    let mut cpu = servers.map(cpu_time);
     for _ in 0..schedule.rounds {
-        let turns = sides.each_mut().map(|side| (side.play)(schedule.turn));
+        let turns = play_round(&mut sides, schedule);
         let cpu_before = std::mem::replace(&mut cpu, servers.map(cpu_time));
-        let [first, second] = [0, 1].map(|i| turns[i].per_key(cpu[i] - cpu_before[i]));
-        ratios.push(first.div_duration_f64(second));
+        cpu_per_key.push([0, 1].map(|i| turns[i].per_key(cpu[i] - cpu_before[i])));
         for (total, turn) in totals.iter_mut().zip(turns) {
             total.add(turn);
         }
     }
 
+    // The first round would be unfair to the server that warmed up last, which still has moves to
+    // save from that.
+    let rounds = &cpu_per_key[1..];
     for (i, total) in totals.iter_mut().enumerate() {
-        let cpu_per_key = total.per_key(cpu[i] - cpu_at_start[i]);
+        let mean = rounds.iter().map(|round| round[i]).sum::<Duration>() / rounds.len() as u32;
         println!("  {}", sides[i].name);
-        println!("    CPU a key             {cpu_per_key:.1?}");
+        println!("    CPU a key             {mean:.1?}");
         println!("    key to frame          {}", total.latency_summary());
     }
-    println!("  ratio of CPU a key      {}", describe_ratios(ratios));
+    let ratios = rounds
+        .iter()
+        .map(|[first, second]| first.div_duration_f64(*second));
+    println!(
+        "  ratio of CPU a key      {}",
+        describe_ratios(ratios.collect())
+    );
     totals
+}
+
+fn play_round(sides: &mut [Side; 2], schedule: Schedule) -> [KeyStats; 2] {
+    let play = |side: &mut Side| (side.play)(schedule.turn);
+    if !schedule.together {
+        return sides.each_mut().map(play);
+    }
+    std::thread::scope(|scope| {
+        let threads = sides.each_mut().map(|side| scope.spawn(move || play(side)));
+        threads.map(|thread| thread.join().unwrap())
+    })
 }
 
 /// The mean of the rounds' ratios, with a margin of two standard errors.
