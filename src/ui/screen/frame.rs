@@ -1,6 +1,5 @@
 //! The part of a window that is drawn on.
 
-use std::cell::Cell;
 use std::ops::Range;
 
 use super::Window;
@@ -86,22 +85,7 @@ pub fn fit_board(side: usize, room: Size, colour: bool) -> Option<Shape> {
 
 impl Frame {
     pub fn of(window: Window) -> Self {
-        thread_local! {
-            /// It is needed several times for each frame that is drawn, and windows are much alike.
-            static LAST: Cell<Option<(Size, Frame)>> = const { Cell::new(None) };
-        }
-        let size = window.size();
-        if let Some((last_size, frame)) = LAST.get()
-            && last_size == size
-        {
-            return frame;
-        }
-        let frame = Self::within(size);
-        LAST.set(Some((size, frame)));
-        frame
-    }
-
-    fn within(whole: Size) -> Self {
+        let whole = window.size();
         // A wide window can afford a margin.
         let margins = if whole.columns >= 100 { 3 } else { 0 };
         let room = Size::new(

@@ -1,9 +1,7 @@
 //! Where things go. From the top: the title, the board with its cards, the message, the feed, the
 //! prompt, the keys.
 
-use std::cell::RefCell;
 use std::ops::Range;
-use std::rc::Rc;
 
 use super::frame::{Frame, GAP, Sides, fit_board};
 use super::race_layout::RaceBoards;
@@ -52,8 +50,8 @@ pub enum Middle {
     TooSmall,
 }
 
-/// All of a view that its layout depends on. A move seldom changes any of it.
-#[derive(Clone, Copy, PartialEq)]
+/// All of a view that its layout depends on.
+#[derive(Clone, Copy)]
 struct Needs {
     window: Window,
     body: Body,
@@ -64,7 +62,7 @@ struct Needs {
 }
 
 /// What is to have the middle of the screen.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 enum Body {
     Board,
     Race { racers: usize, rivals: usize },
@@ -95,20 +93,8 @@ impl Needs {
 
 impl Layout {
     /// The roomiest layout that fits the view's window.
-    pub fn of(view: &View) -> Rc<Self> {
-        thread_local! {
-            /// A frame needs those of two views, and one player's is much like the next one's.
-            static LAST: RefCell<Option<(Needs, Rc<Layout>)>> = const { RefCell::new(None) };
-        }
+    pub fn of(view: &View) -> Self {
         let needs = Needs::of(view);
-        LAST.with_borrow_mut(|last| {
-            last.take_if(|(last_needs, _)| *last_needs != needs);
-            let (_, layout) = last.get_or_insert_with(|| (needs, Rc::new(Self::meeting(needs))));
-            layout.clone()
-        })
-    }
-
-    fn meeting(needs: Needs) -> Self {
         let frame = Frame::of(needs.window);
         let mut layout = Self {
             colour: needs.window.colour,

@@ -1,7 +1,5 @@
 //! Views into grids: which widgets a view has, and which of them need painting.
 
-use std::rc::Rc;
-
 use super::View;
 use super::layout::{Layout, Middle};
 use super::race_layout::RaceBoards;
@@ -15,17 +13,16 @@ use crate::term::Changes;
 
 /// Puts into `changes` all that differs between the two views, and perhaps more. With no old view,
 /// the new grid holds the whole of the new one.
-pub fn paint(old: Option<&View>, view: &View, layout: &Rc<Layout>, changes: &mut Changes) {
+pub fn paint(old: Option<&View>, view: &View, layout: &Layout, changes: &mut Changes) {
     changes.reset(layout.frame.size);
     let Some(old) = old else {
         paint_whole(view, layout, changes);
         return;
     };
     let old_layout = Layout::of(old);
-    let has_same_layout = Rc::ptr_eq(&old_layout, layout) || old_layout == *layout;
     // A review has other widgets in the same places.
     let has_same_widgets = old.review().is_some() == view.review().is_some();
-    if has_same_layout && has_same_widgets && !layout.overlaps {
+    if old_layout == *layout && has_same_widgets && !layout.overlaps {
         let mut painter = Painter {
             layout,
             view,
