@@ -28,7 +28,6 @@ pub use glyph::DOT;
 pub use grid::{Grid, MAX_COLUMNS, Pen};
 pub use key::Key;
 pub use key_parser::KeyParser;
-pub use label::Label;
 pub use large::{LARGE_ROWS, large_text, large_width};
 pub use layouts::{is_hebrew, qwerty_letter};
 pub use line::{LineBuffer, LineFault, MAX_LINE_BYTES};

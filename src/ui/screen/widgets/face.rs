@@ -1,9 +1,7 @@
 //! What one tile looks like.
 
-use std::sync::LazyLock;
-
 use crate::game::{EMPTY, Tile, Variant};
-use crate::term::{Block, DOT, Grid, Label, Point, Rect, Size, Style};
+use crate::term::{Block, DOT, Grid, Point, Rect, Size, Style};
 use crate::ui::digits::Digits;
 use crate::ui::screen::layout::Layout;
 use crate::ui::screen::palette;
@@ -11,18 +9,6 @@ use crate::ui::tile_name::TileName;
 
 /// The most digits on a tile. A longer number is shortened.
 const MOST_DIGITS: usize = 6;
-
-/// For each game and tile, its face when it is not the largest on its board, and when it is.
-/// Working a face out takes longer than sending it.
-static FACES: LazyLock<Vec<Vec<[Face; 2]>>> = LazyLock::new(|| {
-    let of_game = |game: Variant| {
-        let tiles = EMPTY..=game.about().largest;
-        tiles
-            .map(|tile| [false, true].map(|top| Face::work_out(game, tile, top)))
-            .collect()
-    };
-    Variant::games().map(of_game).collect()
-});
 
 /// All that a tile's look depends on. The default is an empty cell.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -38,20 +24,18 @@ pub struct TileLook {
 }
 
 impl TileLook {
-    #[inline]
     pub fn face(self) -> Face {
-        let mut face = match FACES[self.variant.game_index()].get(usize::from(self.tile)) {
-            Some(faces) => faces[usize::from(self.top)],
-            None => Face::work_out(self.variant, self.tile, self.top),
+        let style = match (self.tile, self.dimmed) {
+            (EMPTY, false) => palette::VACANT,
+            (EMPTY, true) => palette::DIMMED_VACANT,
+            (tile, false) => palette::tile(self.variant, tile, self.top),
+            (_, true) => palette::DIMMED,
         };
-        face.newest = self.newest;
-        if self.dimmed {
-            face.style = match self.tile {
-                EMPTY => palette::DIMMED_VACANT,
-                _ => palette::DIMMED,
-            };
+        Face {
+            name: (self.tile != EMPTY).then(|| TileName::of(self.variant, self.tile)),
+            style,
+            newest: self.newest,
         }
-        face
     }
 }
 
@@ -60,8 +44,6 @@ impl TileLook {
 pub struct Face {
     /// `None` for an empty cell.
     name: Option<TileName>,
-    /// Its number in full, where it has a plain one that is not too long for any tile.
-    digits: Option<Label>,
     pub style: Style,
     /// Whether it has a mark in its corner, as the tile that the last move brought.
     pub newest: bool,
@@ -78,40 +60,17 @@ impl Face {
         .face()
     }
 
-    fn work_out(variant: Variant, tile: Tile, top: bool) -> Self {
-        let name = (tile != EMPTY).then(|| TileName::of(variant, tile));
-        let digits = match name {
-            Some(TileName::Number(number)) => Some(Digits::between("", number, "")),
-            _ => None,
-        };
-        Self {
-            name,
-            digits: digits
-                .filter(|it| it.bytes().len() <= MOST_DIGITS)
-                .map(|it| Label::new(it.bytes())),
-            style: match tile {
-                EMPTY => palette::VACANT,
-                _ => palette::tile(variant, tile, top),
-            },
-            newest: false,
-        }
-    }
-
     /// The tile without its mark. `is_large` asks for large digits, where they can be drawn.
-    #[inline]
     pub fn block(&self, area: Rect, is_large: bool, layout: &Layout) -> Block {
         let corner = Point::new(area.top, area.left);
         let size = Size::new(area.columns, area.rows);
         let block = Block::new(corner, size, palette::or_mono(layout.colour, self.style));
         let is_large = is_large && layout.blocks;
-        match (self.name, self.digits) {
+        match self.name {
             // Here the fill alone would not show an empty cell.
-            (None, _) if !layout.colour || size.rows == 1 => block.labelled(b"."),
-            (None, _) => block,
-            (_, Some(digits)) if !is_large && digits.width() <= size.columns => {
-                block.with_label(digits)
-            }
-            (Some(name), _) => with_fitted_name(block, name, size.columns, is_large, layout),
+            None if !layout.colour || size.rows == 1 => block.labelled(b"."),
+            None => block,
+            Some(name) => with_fitted_name(block, name, size.columns, is_large, layout),
         }
     }
 
