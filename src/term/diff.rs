@@ -1,22 +1,22 @@
-//! Grids into bytes. Every frame starts and ends with colours reset and switches no terminal mode,
-//! because the link may end at any moment and nobody could switch it back.
+//! Turns grids into the bytes that draw them. Every frame starts and ends in the plain style and
+//! changes no terminal mode, because the connection may drop before anything could be restored.
 
 use std::ops::Range;
 
-use super::cell::{Cell, NO_LETTER};
-use super::grid::{Extra, stretches};
-use super::label::MAX_LABEL;
+use super::block::MAX_LABEL;
+use super::cell::{Cell, PLACEHOLDER};
+use super::grid::{ComplexChar, enclosing};
 use super::writer::{Surface, Writer};
-use super::{Block, Grid, Point, Size, Style};
+use super::{Block, Grid, Point, Rect, Size, Style};
 
-/// Rewriting this many unchanged cells is cheaper than stepping over them.
+/// Rewriting up to this many unchanged cells takes fewer bytes than moving the cursor over them.
 const LONGEST_REWRITTEN_GAP: usize = 3;
 
 /// Where the cursor is after a frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cursor {
     At(Point),
-    /// Back where it was: the user may be in the middle of a line that only their terminal knows.
+    /// Where it was before the frame. The user may be typing a line that only their terminal knows.
     Preserved,
 }
 
@@ -24,16 +24,14 @@ pub enum Cursor {
 pub fn repaint(grid: &Grid, cursor: Point, surface: Surface, out: &mut Vec<u8>) {
     out.extend_from_slice(b"\x1b[m");
     let mut writer = Writer::new(out, surface);
-    // Row by row, since clearing the screen at once flickers, and some terminals keep a copy of it.
+    // Rows are cleared one at a time. Clearing the whole screen flickers, and makes some terminals
+    // copy it to their scrollback.
     for row in 0..surface.origin.row + grid.rows() {
         writer.clear_row(row);
         let Some(row) = row.checked_sub(surface.origin.row) else {
             continue;
         };
-        for stretch in grid.touched(row).stretches() {
-            write_cells(grid, row, stretch, &mut writer);
-        }
-        write_extras(grid, row, &mut writer);
+        rewrite_row(grid, grid, row, &mut writer);
     }
     writer.set_style(Style::PLAIN);
     let last_row = grid.rows().saturating_sub(1);
@@ -42,57 +40,48 @@ pub fn repaint(grid: &Grid, cursor: Point, surface: Surface, out: &mut Vec<u8>) 
     place_cursor(cursor, surface, out);
 }
 
-/// Moves the cursor, wherever it was.
+/// Moves the cursor to a cell of the grid, from any position.
 pub fn place_cursor(cursor: Point, surface: Surface, out: &mut Vec<u8>) {
     Writer::new(out, surface).move_to(cursor);
 }
 
-/// What turns one screen into the next. The caller paints whatever may have changed into both
-/// grids, or lists it as blocks, and leaves the rest blank.
+/// The difference between two frames. The caller paints whatever may have changed into both grids,
+/// or lists it as blocks, and leaves the rest unpainted.
 #[derive(Debug, Default)]
 pub struct Changes {
-    /// As the terminal shows it now.
+    /// What the terminal shows now.
     pub old: Grid,
-    /// As it should be. It has the size of `old`, and the cells that differ are sent.
+    /// What it should show. This grid has the size of `old`, and the cells that differ are sent.
     pub new: Grid,
-    /// Sent as they are, where the caller knows without comparing that they changed. They must lie
-    /// within the grids, and overlap nothing that is painted there.
+    /// Blocks that are known to have changed, and are sent without a comparison. They must lie
+    /// within the grids, and must not overlap anything that is painted there.
     pub blocks: Vec<Block>,
 }
 
 impl Changes {
-    /// Starts afresh, with no changes, for a screen of this size.
+    /// Clears the changes, and sets the size of the screen.
     pub fn reset(&mut self, size: Size) {
         self.old.reset(size);
         self.new.reset(size);
         self.blocks.clear();
     }
 
-    /// Notes that the short ASCII text at `start` becomes another, as blocks that run from the
-    /// first letter that differs to the last. Nothing else may be painted there.
+    /// Replaces the ASCII text at `start` without using the grids. It sends the characters from the
+    /// first that differs to the last. Nothing else may be painted there.
     pub fn replace_text(&mut self, start: Point, style: Style, old: &[u8], new: &[u8]) {
-        let differs = |(old, new): (&u8, &u8)| old != new;
-        let shared = old.len().min(new.len());
-        let first = old.iter().zip(new).position(differs).unwrap_or(shared);
-        let end = if old.len() == new.len() {
-            old.iter()
-                .zip(new)
-                .rposition(differs)
-                .map_or(0, |last| last + 1)
-        } else {
-            old.len().max(new.len())
+        let char_at = |text: &[u8], index: usize| text.get(index).copied().map_or(' ', char::from);
+        let mut differences = (0..old.len().max(new.len()))
+            .filter(|&index| char_at(old, index) != char_at(new, index));
+        let Some(first) = differences.next() else {
+            return;
         };
-        let mut offset = first;
-        while offset < end {
-            let mut letters = [b' '; MAX_LABEL];
-            let width = MAX_LABEL.min(end - offset);
-            for (slot, &letter) in letters[..width].iter_mut().zip(new.iter().skip(offset)) {
-                *slot = letter;
-            }
+        let end = differences.next_back().unwrap_or(first) + 1;
+        for offset in (first..end).step_by(MAX_LABEL) {
+            let indexes = offset..end.min(offset + MAX_LABEL);
             let corner = Point::new(start.row, start.column + offset);
-            let block = Block::new(corner, Size::new(width, 1), style);
-            self.blocks.push(block.labelled(&letters[..width]));
-            offset += width;
+            let area = Rect::new(corner, Size::new(indexes.len(), 1));
+            let label = indexes.map(|index| char_at(new, index));
+            self.blocks.push(Block::new(area, style, label));
         }
     }
 
@@ -105,21 +94,8 @@ impl Changes {
         let changes_start = out.len();
         let mut writer = Writer::new(out, surface);
         write_blocks(&mut self.blocks, &mut writer);
-        let Self { old, new, .. } = &*self;
-        for row in stretches(old.touched_rows() | new.touched_rows()).flatten() {
-            let is_ascii = old.extras(row).chain(new.extras(row)).next().is_none();
-            if is_ascii {
-                changed_runs(old, new, row, |columns| {
-                    write_cells(new, row, columns, &mut writer)
-                });
-            } else if old.row(row) != new.row(row) || !old.extras(row).eq(new.extras(row)) {
-                // A terminal may have given such a character more or fewer columns than the grid
-                // has, so all that is painted on its row is written again.
-                for stretch in old.touched(row).union(new.touched(row)).stretches() {
-                    write_cells(new, row, stretch, &mut writer);
-                }
-                write_extras(new, row, &mut writer);
-            }
+        for row in 0..self.new.rows() {
+            write_row_changes(&self.old, &self.new, row, &mut writer);
         }
 
         if writer.out.len() == changes_start {
@@ -134,133 +110,151 @@ impl Changes {
     }
 }
 
-/// Changing colour costs more bytes than moving the cursor, so each fill is painted everywhere
-/// before the next.
+/// Changing colour takes more bytes than moving the cursor, so blocks are grouped by background.
 fn write_blocks(blocks: &mut [Block], writer: &mut Writer) {
-    blocks.sort_unstable_by_key(|block| {
-        let fill = usize::from(block.style.fill.index());
-        (fill << 16) + (block.corner.row << 8) + block.corner.column
-    });
+    blocks
+        .sort_unstable_by_key(|block| (block.style.fill.index(), block.area.top, block.area.left));
     if writer.erases_in_colour() {
         for block in blocks {
             write_block(block, writer);
         }
         return;
     }
-    // Spaces carry the cursor along, so blocks that stand side by side are written row by row.
+    // Spaces move the cursor to the right, so blocks that are side by side are written row by row.
     let are_side_by_side = |a: &Block, b: &Block| {
-        a.style.fill == b.style.fill && a.corner.row == b.corner.row && a.size.rows == b.size.rows
+        a.style.fill == b.style.fill && a.area.top == b.area.top && a.area.rows == b.area.rows
     };
-    for band in blocks.chunk_by(are_side_by_side) {
-        for row in 0..band[0].size.rows {
-            for block in band {
+    for group in blocks.chunk_by(are_side_by_side) {
+        for row in 0..group[0].area.rows {
+            for block in group {
                 write_block_row(block, row, writer);
             }
         }
     }
 }
 
-/// An erase leaves the cursor in its column and a label does not, so the label comes last.
+/// Erasing leaves the cursor in its column, from where the next row is a short move away. Text does
+/// not, so the rows with the label are written last.
 fn write_block(block: &Block, writer: &mut Writer) {
-    let mut rows_left = block.label_rows();
-    if !rows_left.is_empty() {
-        // One sequence sets the fill and the ink.
+    let label_rows = block.label_rows();
+    if !label_rows.is_empty() {
+        // This sets the background and the foreground in one sequence.
         writer.set_style(block.style);
     }
-    if rows_left.start > 0 && writer.can_erase(block.size.columns) {
-        writer.move_to(block.corner);
-        writer.erase_rectangle(block.size, rows_left.clone(), block.style.fill);
-    } else {
-        rows_left = 0..block.size.rows;
+    for row in (0..block.area.rows).filter(|row| !label_rows.contains(row)) {
+        writer.move_to(Point::new(block.area.top + row, block.area.left));
+        writer.erase(block.area.columns, block.style.fill);
     }
-    for row in rows_left {
+    for row in label_rows {
         write_block_row(block, row, writer);
     }
 }
 
-#[inline]
 fn write_block_row(block: &Block, row: usize, writer: &mut Writer) {
-    let start = Point::new(block.corner.row + row, block.corner.column);
+    let start = Point::new(block.area.top + row, block.area.left);
     let fill = block.style.fill;
     writer.move_to(start);
-    if block.label_rows().contains(&row)
-        && let Some(text) = block.short_label_row()
-    {
-        writer.set_style(block.style);
-        writer.text(text);
+    if !block.label_rows().contains(&row) {
+        writer.erase(block.area.columns, fill);
         return;
     }
-    match block.label_in(row) {
-        None => writer.erase(block.size.columns, fill),
-        Some(row) if writer.prefers_erase(row.spaces_before + row.spaces_after) => {
-            writer.erase(block.size.columns, fill);
-            writer.move_to(Point::new(start.row, start.column + row.spaces_before));
-            writer.letters(row.cells(), block.style);
-        }
-        Some(row) => {
-            writer.spaces(row.spaces_before, fill);
-            writer.letters(row.cells(), block.style);
-            writer.spaces(row.spaces_after, fill);
-        }
+    let label = block.label_columns();
+    writer.set_style(block.style);
+    let erases = writer.prefers_erase(block.area.columns - label.len());
+    if erases {
+        writer.erase(block.area.columns, fill);
+        writer.move_to(Point::new(start.row, start.column + label.start));
+    } else {
+        writer.spaces(label.start, fill);
+    }
+    for character in block.label_in(row) {
+        writer.simple_char(character, block.style);
+    }
+    if !erases {
+        writer.spaces(block.area.columns - label.end, fill);
     }
 }
 
-/// Visits each run of columns in which a row of the two grids differs. Runs that are close
-/// together count as one.
-fn changed_runs(old: &Grid, new: &Grid, row: usize, mut visit: impl FnMut(Range<usize>)) {
-    for stretch in old.touched(row).union(new.touched(row)).stretches() {
-        let old_cells = &old.row(row)[stretch.clone()];
-        let new_cells = &new.row(row)[stretch.clone()];
-        let mut run: Option<Range<usize>> = None;
-        for (column, (before, after)) in stretch.zip(old_cells.iter().zip(new_cells)) {
-            if before == after {
-                continue;
-            }
-            let start = match run {
-                Some(run) if column > run.end + LONGEST_REWRITTEN_GAP => {
-                    visit(run);
-                    column
-                }
-                Some(run) => run.start,
-                None => column,
-            };
-            run = Some(start..column + 1);
-        }
-        if let Some(run) = run {
-            visit(run);
-        }
+fn write_row_changes(old: &Grid, new: &Grid, row: usize, writer: &mut Writer) {
+    let (old_complex, new_complex) = (|| old.complex_chars(row), || new.complex_chars(row));
+    if old_complex().chain(new_complex()).next().is_none() {
+        write_runs(old, new, row, writer, |before, after| before != after);
+    } else if old.row(row) != new.row(row) || !old_complex().eq(new_complex()) {
+        // The terminal may have given a complex character more or fewer columns than the grid did.
+        rewrite_row(old, new, row, writer);
     }
 }
 
-/// Cells under characters beyond ASCII are written as spaces, for `write_extras` to cover.
+/// Writes every cell of a row that is painted in either grid.
+fn rewrite_row(old: &Grid, new: &Grid, row: usize, writer: &mut Writer) {
+    write_runs(old, new, row, writer, |_, _| true);
+    write_complex_chars(new, row, writer);
+}
+
+/// Writes the painted cells of a row for which `must_write(before, after)` holds. Those that are
+/// close together are written as one run, along with the cells between them.
+fn write_runs(
+    old: &Grid,
+    new: &Grid,
+    row: usize,
+    writer: &mut Writer,
+    must_write: impl Fn(Cell, Cell) -> bool,
+) {
+    let (old_cells, new_cells) = (old.row(row), new.row(row));
+    let mut run: Option<Range<usize>> = None;
+    for column in enclosing(old.painted_span(row), new.painted_span(row)) {
+        let (before, after) = (old_cells[column], new_cells[column]);
+        // A cell that neither grid has painted belongs to another widget, so no run may cross it.
+        let is_painted = before.is_some() || after.is_some();
+        let has_ended =
+            |run: &mut Range<usize>| !is_painted || column > run.end + LONGEST_REWRITTEN_GAP;
+        if let Some(run) = run.take_if(has_ended) {
+            write_cells(new, row, run, writer);
+        }
+        if is_painted && must_write(before.unwrap_or(Cell::BLANK), after.unwrap_or(Cell::BLANK)) {
+            run.get_or_insert(column..column).end = column + 1;
+        }
+    }
+    if let Some(run) = run {
+        write_cells(new, row, run, writer);
+    }
+}
+
+/// Cells under complex characters are written as spaces, and `write_complex_chars` fills them in.
 fn write_cells(grid: &Grid, row: usize, columns: Range<usize>, writer: &mut Writer) {
-    let is_space = |cell: &Cell| matches!(cell.letter(), b' ' | NO_LETTER);
     let mut column = columns.start;
-    for run in grid.row(row)[columns].chunk_by(|a, b| a == b && is_space(a)) {
-        let first = run[0];
+    while column < columns.end {
+        let cell = grid.cell(row, column);
         writer.move_to(Point::new(row, column));
-        if !is_space(&first) {
-            writer.letters(&[first.letter()], first.style());
-        } else if writer.prefers_erase(run.len()) {
-            writer.erase(run.len(), first.style().fill);
-        } else {
-            writer.spaces(run.len(), first.style().fill);
+        if !matches!(cell.character, ' ' | PLACEHOLDER) {
+            writer.simple_char(cell.character, cell.style);
+            column += 1;
+            continue;
         }
-        column += run.len();
+        let spaces = (column..columns.end)
+            .take_while(|&next| grid.cell(row, next) == cell)
+            .count();
+        if writer.prefers_erase(spaces) {
+            writer.erase(spaces, cell.style.fill);
+        } else {
+            writer.spaces(spaces, cell.style.fill);
+        }
+        column += spaces;
     }
 }
 
-/// Characters that stand side by side are written together, so that the terminal can join them.
-fn write_extras(grid: &Grid, row: usize, writer: &mut Writer) {
-    let mut last: Option<Extra> = None;
-    for extra in grid.extras(row) {
-        let follows = |last: Extra| [last.column, last.column + last.width].contains(&extra.column);
+/// Neighbouring characters are written with no cursor move between them, so that the terminal can
+/// join them.
+fn write_complex_chars(grid: &Grid, row: usize, writer: &mut Writer) {
+    let mut last: Option<ComplexChar> = None;
+    for complex in grid.complex_chars(row) {
+        let follows =
+            |last: ComplexChar| [last.column, last.column + last.width].contains(&complex.column);
         if !last.is_some_and(follows) {
-            writer.move_to(Point::new(row, extra.column));
+            writer.move_to(Point::new(row, complex.column));
         }
-        writer.set_style(grid.row(row)[extra.column].style());
-        writer.character(extra.letter);
-        last = Some(extra);
+        writer.complex_char(complex.character, grid.cell(row, complex.column).style);
+        last = Some(complex);
     }
 }
 
@@ -282,7 +276,7 @@ mod tests {
         }
     }
 
-    /// Up to three texts a row, side by side.
+    /// A grid with up to three pieces of text side by side in each row.
     fn any_grid() -> impl Strategy<Value = Grid> {
         let colour =
             || prop::sample::select(vec![Colour::DEFAULT, Colour::xterm(16), Colour::xterm(231)]);
@@ -321,14 +315,14 @@ mod tests {
         fn a_repaint_shows_the_grid(grid in any_grid()) {
             let screen = painted(&grid);
             for (row, column) in (0..ROWS).flat_map(|row| (0..COLUMNS - 1).map(move |column| (row, column))) {
-                let cell = grid.row(row)[column];
+                let cell = grid.cell(row, column);
                 let shown = screen.screen().cell(row as u16, column as u16).unwrap();
-                if cell.letter() != NO_LETTER {
-                    let fill = match cell.style().fill {
+                if cell.character != PLACEHOLDER {
+                    let fill = match cell.style.fill {
                         Colour::DEFAULT => vt100::Color::Default,
                         colour => vt100::Color::Idx(colour.index()),
                     };
-                    prop_assert_eq!((shown.contents().chars().next().unwrap_or(' '), shown.bgcolor()), (cell.letter().into(), fill));
+                    prop_assert_eq!((shown.contents().chars().next().unwrap_or(' '), shown.bgcolor()), (cell.character, fill));
                 }
             }
         }
@@ -356,9 +350,9 @@ mod tests {
         }
 
         #[test]
-        fn a_block_looks_the_same_sent_or_stamped((columns, rows) in (1..20usize, 1..5usize), label in "[0-9]{0,7}", erases: bool, large: bool) {
+        fn a_block_looks_the_same_sent_or_painted((columns, rows) in (1..20usize, 1..5usize), label in "[0-9]{0,7}", erases: bool, large: bool) {
             let style = Style { ink: Colour::xterm(16), fill: Colour::xterm(231), bold: true };
-            let block = Block::new(Point::new(1, 3), Size::new(columns, rows), style).labelled(label.as_bytes());
+            let block = Block::new(Rect::new(Point::new(1, 3), Size::new(columns, rows)), style, label.chars());
             let block = if large { block.enlarged() } else { block };
             let mut changes = Changes::default();
             let mut bytes = Vec::new();
@@ -367,7 +361,7 @@ mod tests {
             changes.write(Cursor::Preserved, surface(erases), &mut bytes);
             let mut screen = painted(&changes.old);
             screen.process(&bytes);
-            block.stamp(&mut changes.new);
+            block.paint(&mut changes.new);
             prop_assert_eq!(looks(&screen), looks(&painted(&changes.new)));
         }
 

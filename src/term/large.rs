@@ -1,57 +1,55 @@
 //! Large digits: three pixels by five, drawn with half blocks.
 
-use super::glyph::{self, FULL_BLOCK, LOWER_HALF, UPPER_HALF};
-
 /// A row of text holds two rows of pixels. The first row of pixels is left empty.
 pub const LARGE_ROWS: usize = 3;
-const LETTER_COLUMNS: usize = 3;
+const CHAR_COLUMNS: usize = 3;
 /// With the gap after it.
-const PITCH: usize = LETTER_COLUMNS + 1;
+pub(super) const LARGE_PITCH: usize = CHAR_COLUMNS + 1;
 
 /// Five rows of three pixels, from the top left, as one octal digit a row.
-fn pixels(letter: u8) -> u16 {
-    match letter {
-        b'0' => 0o75557,
-        b'1' => 0o26227,
-        b'2' => 0o71747,
-        b'3' => 0o71717,
-        b'4' => 0o55711,
-        b'5' => 0o74717,
-        b'6' => 0o74757,
-        b'7' => 0o71111,
-        b'8' => 0o75757,
-        b'9' => 0o75717,
-        b'k' => 0o45655,
-        b'M' => 0o57755,
-        b'G' => 0o74557,
-        b'T' => 0o72222,
-        b'P' => 0o75744,
-        b'E' => 0o74647,
+fn pixels(character: char) -> u16 {
+    match character {
+        '0' => 0o75557,
+        '1' => 0o26227,
+        '2' => 0o71747,
+        '3' => 0o71717,
+        '4' => 0o55711,
+        '5' => 0o74717,
+        '6' => 0o74757,
+        '7' => 0o71111,
+        '8' => 0o75757,
+        '9' => 0o75717,
+        'k' => 0o45655,
+        'M' => 0o57755,
+        'G' => 0o74557,
+        'T' => 0o72222,
+        'P' => 0o75744,
+        'E' => 0o74647,
         _ => 0,
     }
 }
 
 /// The columns that so many large letters take.
 pub const fn large_width(letters: usize) -> usize {
-    (letters * PITCH).saturating_sub(1)
+    (letters * LARGE_PITCH).saturating_sub(1)
 }
 
-/// The cell at a row and column of `text` in large letters.
-pub(super) fn large_cell(text: &[u8], row: usize, column: usize) -> u8 {
-    let pixels = pixels(text[column / PITCH]);
-    let x = column % PITCH;
-    let is_set = |y: usize| x < LETTER_COLUMNS && y > 0 && pixels >> (3 * (5 - y) + 2 - x) & 1 == 1;
+/// One cell of a large character. `x` counts columns from its left edge.
+pub(super) fn large_cell(character: char, row: usize, x: usize) -> char {
+    let pixels = pixels(character);
+    let is_set = |y: usize| x < CHAR_COLUMNS && y > 0 && pixels >> (3 * (5 - y) + 2 - x) & 1 == 1;
     match (is_set(2 * row), is_set(2 * row + 1)) {
-        (true, true) => FULL_BLOCK,
-        (true, false) => UPPER_HALF,
-        (false, true) => LOWER_HALF,
-        (false, false) => b' ',
+        (true, true) => '█',
+        (true, false) => '▀',
+        (false, true) => '▄',
+        (false, false) => ' ',
     }
 }
 
 /// One of the rows of `text` in large letters.
 pub fn large_text(text: &[u8], row: usize) -> impl Iterator<Item = char> {
-    (0..large_width(text.len())).map(move |column| glyph::letter(large_cell(text, row, column)))
+    (0..large_width(text.len()))
+        .map(move |column| large_cell(text[column / LARGE_PITCH].into(), row, column % LARGE_PITCH))
 }
 
 #[cfg(test)]

@@ -1,29 +1,25 @@
-//! Text, colours and cursor moves as escape sequences.
+//! Writes text, colours and cursor moves as ANSI escape sequences.
 
-use std::ops::Range;
+use super::{Colour, Point, Style};
 
-use super::piece::Piece;
-use super::{Colour, Point, Size, Style, glyph};
-
-/// Fewer spaces than this are shorter than the sequence that erases them.
+/// Fewer spaces than this take fewer bytes than the sequence that erases as many cells.
 const SHORTEST_ERASE: usize = 5;
-const DOWN: Piece = Piece::of(b"\x1b[B");
 
-/// Where a grid lies on a terminal, and how it may be written there.
+/// Where a grid is on a terminal, and which sequences that terminal supports.
 #[derive(Clone, Copy, Debug)]
 pub struct Surface {
-    /// The terminal's cell that the grid's top left one is drawn on. No cell lies beyond 998.
+    /// The position of the grid's top left cell on the terminal. The grid must end before row and
+    /// column 999.
     pub origin: Point,
-    /// Whether cells that the terminal erases take the current fill, which saves bytes.
+    /// Whether erased cells take the current background colour. Erasing can then replace spaces.
     pub erases_in_colour: bool,
 }
 
-/// Writes to a terminal. It remembers the style and the cursor that it has set, and sends only what
-/// differs from them.
+/// Writes to a terminal. It tracks the terminal's style and cursor, and sends only what changes.
 pub struct Writer<'a> {
     pub out: &'a mut Vec<u8>,
     style: Style,
-    /// On the terminal. `None` while it is not known.
+    /// The cursor's position on the terminal, if it is known.
     cursor: Option<Point>,
     surface: Surface,
 }
@@ -39,124 +35,96 @@ impl<'a> Writer<'a> {
         }
     }
 
-    #[inline]
-    fn put(&mut self, piece: Piece) {
-        piece.append_to(self.out);
+    fn bytes(&mut self, bytes: &[u8]) {
+        self.out.extend_from_slice(bytes);
     }
 
-    /// Writes a sequence that takes one number.
-    #[inline]
-    fn counted(&mut self, count: usize, command: u8) {
-        self.put(Piece::CSI.number(count).and(command));
+    /// Writes a number below 1000. No colour, row or column is larger.
+    fn number(&mut self, number: usize) {
+        for unit in [100, 10] {
+            if number >= unit {
+                self.out.push(b'0' + (number / unit % 10) as u8);
+            }
+        }
+        self.out.push(b'0' + (number % 10) as u8);
     }
 
-    /// Notes that text has moved the cursor.
-    #[inline]
+    /// Writes a control sequence that has one parameter.
+    fn sequence(&mut self, parameter: usize, command: u8) {
+        self.bytes(b"\x1b[");
+        self.number(parameter);
+        self.out.push(command);
+    }
+
+    fn encode(&mut self, character: char) {
+        if character.is_ascii() {
+            self.out.push(character as u8);
+        } else {
+            self.bytes(character.encode_utf8(&mut [0; 4]).as_bytes());
+        }
+    }
+
+    /// Records that text has moved the cursor.
     fn advance(&mut self, columns: usize) {
         if let Some(cursor) = &mut self.cursor {
             cursor.column += columns;
         }
     }
 
-    /// Writes a character beyond ASCII. Terminals disagree on their widths, so after one the
-    /// cursor's place is unknown.
-    pub fn character(&mut self, letter: char) {
-        self.out
-            .extend_from_slice(letter.encode_utf8(&mut [0; 4]).as_bytes());
+    /// Writes a character that takes one column on every terminal.
+    pub fn simple_char(&mut self, character: char, style: Style) {
+        self.set_style(style);
+        self.encode(character);
+        self.advance(1);
+    }
+
+    /// Writes a character whose width terminals disagree on. The cursor's position is then unknown.
+    pub fn complex_char(&mut self, character: char, style: Style) {
+        self.set_style(style);
+        self.encode(character);
         self.cursor = None;
     }
 
-    /// Writes a few cells of printable ASCII or glyphs.
-    #[inline]
-    pub fn letters(&mut self, text: &[u8], style: Style) {
-        self.set_style(style);
-        for &letter in text {
-            if letter.is_ascii() {
-                self.out.push(letter);
-            } else {
-                self.out
-                    .extend_from_slice(glyph::letter(letter).encode_utf8(&mut [0; 4]).as_bytes());
-            }
-        }
-        self.advance(text.len());
-    }
-
-    /// Writes a piece that is all printable ASCII, in the style that is set.
-    #[inline]
-    pub fn text(&mut self, text: Piece) {
-        self.put(text);
-        self.advance(text.length());
-    }
-
-    #[inline]
     pub fn spaces(&mut self, count: usize, fill: Colour) {
         self.set_fill(fill);
-        // The last eight, which are nearly always all of them, go in one piece.
-        self.out
-            .resize(self.out.len() + count.saturating_sub(8), b' ');
-        self.put(Piece::spaces(count));
+        self.out.resize(self.out.len() + count, b' ');
         self.advance(count);
     }
 
-    /// Whether erasing so many cells and stepping over them is shorter than spaces.
-    #[inline]
-    pub fn prefers_erase(&self, count: usize) -> bool {
-        self.surface.erases_in_colour && count > 2 * SHORTEST_ERASE
-    }
-
-    /// Goes to the start of a row of the terminal, which is the first or the one after the last
-    /// cleared, and erases it.
+    /// Erases a row of the terminal, and moves to its start. Call it for each row from the top.
     pub fn clear_row(&mut self, row: usize) {
         self.set_style(Style::PLAIN);
-        self.put(Piece::of(if row == 0 { b"\x1b[H" } else { b"\r\n" }));
-        self.put(Piece::of(b"\x1b[K"));
+        self.bytes(if row == 0 { b"\x1b[H" } else { b"\r\n" });
+        self.bytes(b"\x1b[K");
         self.cursor = Some(Point::new(row, 0));
-    }
-
-    /// As `spaces`, in fewer bytes where the terminal allows. It may leave the cursor where it was.
-    #[inline]
-    pub fn erase(&mut self, count: usize, fill: Colour) {
-        if self.can_erase(count) {
-            self.set_fill(fill);
-            self.counted(count, b'X');
-        } else {
-            self.spaces(count, fill);
-        }
     }
 
     pub fn erases_in_colour(&self) -> bool {
         self.surface.erases_in_colour
     }
 
-    /// Whether `erase` would erase so many cells, and not write spaces.
-    #[inline]
+    /// Whether erasing this many cells takes fewer bytes than writing spaces.
     pub fn can_erase(&self, count: usize) -> bool {
         self.surface.erases_in_colour && count >= SHORTEST_ERASE
     }
 
-    /// Erases a rectangle whose top left is the cursor, but for the `kept` rows of it, which are
-    /// not the first. The cursor goes straight down. Ask `can_erase` first.
-    #[inline]
-    pub fn erase_rectangle(&mut self, size: Size, kept: Range<usize>, fill: Colour) {
-        self.set_fill(fill);
-        let erase = Piece::CSI.number(size.columns).and(b'X');
-        self.put(erase);
-        let mut last_row = 0;
-        for row in (1..size.rows).filter(|row| !kept.contains(row)) {
-            match row - last_row {
-                1 => self.put(DOWN),
-                rows => self.counted(rows, b'B'),
-            }
-            self.put(erase);
-            last_row = row;
-        }
-        if let Some(cursor) = &mut self.cursor {
-            cursor.row += last_row;
+    /// Whether erasing takes fewer bytes even if the cursor must then be moved past the cells.
+    pub fn prefers_erase(&self, count: usize) -> bool {
+        self.surface.erases_in_colour && count > 2 * SHORTEST_ERASE
+    }
+
+    /// Blanks cells by erasing them or with spaces, whichever is shorter. Only spaces move the
+    /// cursor.
+    pub fn erase(&mut self, count: usize, fill: Colour) {
+        if self.can_erase(count) {
+            self.set_fill(fill);
+            self.sequence(count, b'X');
+        } else {
+            self.spaces(count, fill);
         }
     }
 
-    /// Prepares for spaces. They show no ink, so the one in use may stay.
-    #[inline]
+    /// Sets the background for spaces. The foreground does not show on them, so it may stay.
     fn set_fill(&mut self, fill: Colour) {
         if fill != self.style.fill {
             self.set_style(if fill == Colour::DEFAULT {
@@ -167,78 +135,77 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Sends what differs from the style in use, in one sequence.
-    #[inline]
     pub fn set_style(&mut self, style: Style) {
         if style != self.style {
             self.change_style(style);
         }
     }
 
+    /// Sends the attributes that differ from the current style, in one sequence.
     fn change_style(&mut self, style: Style) {
         let mut old = std::mem::replace(&mut self.style, style);
         if style == Style::PLAIN {
-            self.put(Piece::of(b"\x1b[m"));
+            self.bytes(b"\x1b[m");
             return;
         }
-        let mut opening = Piece::CSI;
+        self.bytes(b"\x1b[");
         if needs_reset(old, style) {
-            opening = opening.and(b'0').and(b';');
+            self.bytes(b"0;");
             old = Style::PLAIN;
         }
         if style.bold != old.bold {
-            opening = opening.and(b'1').and(b';');
+            self.bytes(b"1;");
         }
-        self.put(opening);
         if style.ink != old.ink {
-            self.colour(Piece::of(b"38;5;"), style.ink);
+            self.bytes(b"38;5;");
+            self.number(style.ink.index().into());
+            self.bytes(b";");
         }
         if style.fill != old.fill {
-            self.colour(Piece::of(b"48;5;"), style.fill);
+            self.bytes(b"48;5;");
+            self.number(style.fill.index().into());
+            self.bytes(b";");
         }
-        // Each parameter was followed by `;`, and the last must be followed by `m`.
+        // Each parameter was followed by `;`, but the last must be followed by `m`.
         self.out.pop();
         self.out.push(b'm');
     }
 
-    #[inline]
-    fn colour(&mut self, selector: Piece, colour: Colour) {
-        self.put(selector.number(colour.index().into()));
-        self.out.push(b';');
-    }
-
-    /// Moves the cursor to a cell of the grid, by a short relative sequence where there is one.
-    #[inline]
+    /// Moves the cursor to a cell of the grid, with a short relative move where there is one.
     pub fn move_to(&mut self, to: Point) {
         let origin = self.surface.origin;
         let to = Point::new(origin.row + to.row, origin.column + to.column);
         match self.cursor.replace(to) {
             Some(from) if from == to => {}
             Some(from) if from.row == to.row && from.column < to.column => {
-                self.counted(to.column - from.column, b'C');
+                self.sequence(to.column - from.column, b'C');
             }
-            Some(from) if from.row == to.row => self.counted(from.column - to.column, b'D'),
-            Some(from) if from.row + 1 == to.row && from.column == to.column => {
-                self.put(DOWN);
+            Some(from) if from.row == to.row => self.sequence(from.column - to.column, b'D'),
+            Some(from) if from.column == to.column && from.row + 1 == to.row => {
+                self.bytes(b"\x1b[B");
             }
             Some(from) if from.column == to.column && from.row < to.row => {
-                self.counted(to.row - from.row, b'B')
+                self.sequence(to.row - from.row, b'B');
             }
             Some(from) if from.column == to.column && from.row == to.row + 1 => {
-                self.put(Piece::of(b"\x1b[A"))
+                self.bytes(b"\x1b[A");
             }
             Some(from) if from.row + 1 == to.row && to.column > 0 => {
-                self.put(Piece::of(b"\r\n\x1b[").number(to.column).and(b'C'));
+                self.bytes(b"\r\n");
+                self.sequence(to.column, b'C');
             }
             _ => {
-                self.put(Piece::CSI.number(to.row + 1).and(b';'));
-                self.put(Piece::of(b"").number(to.column + 1).and(b'H'));
+                self.bytes(b"\x1b[");
+                self.number(to.row + 1);
+                self.bytes(b";");
+                self.number(to.column + 1);
+                self.bytes(b"H");
             }
         }
     }
 }
 
-/// Whether the change switches anything off, which is done by resetting everything.
+/// Whether the new style switches an attribute off, which is done by resetting all of them.
 fn needs_reset(old: Style, new: Style) -> bool {
     (old.bold && !new.bold)
         || (old.ink != Colour::DEFAULT && new.ink == Colour::DEFAULT)

@@ -65,7 +65,6 @@ impl<'p> Tiles<'p> {
         view.position().map(Self::of).unwrap_or_default()
     }
 
-    #[inline]
     pub fn at(&self, cell: usize) -> TileLook {
         let tile = self.tiles.get(cell).copied().unwrap_or(EMPTY);
         TileLook {
@@ -93,7 +92,6 @@ impl PartialEq for BoardCells<'_> {
 
 impl BoardCells<'_> {
     /// Visits each cell with its area.
-    #[inline]
     fn each(&self, mut visit: impl FnMut(usize, Rect)) {
         let BoardPlace { shape, side, .. } = *self.board;
         for row in 0..side {
@@ -106,7 +104,6 @@ impl BoardCells<'_> {
 
     /// If the fill has changed, the whole tile is sent, and otherwise at most its label and its
     /// mark.
-    #[inline]
     fn replace_tile(
         &self,
         area: Rect,

@@ -1,7 +1,7 @@
 //! What one tile looks like.
 
 use crate::game::{EMPTY, Tile, Variant};
-use crate::term::{Block, DOT, Grid, Point, Rect, Size, Style};
+use crate::term::{Block, Grid, Point, Rect, Size, Style};
 use crate::ui::digits::Digits;
 use crate::ui::screen::layout::Layout;
 use crate::ui::screen::palette;
@@ -62,15 +62,27 @@ impl Face {
 
     /// The tile without its mark. `is_large` asks for large digits, where they can be drawn.
     pub fn block(&self, area: Rect, is_large: bool, layout: &Layout) -> Block {
-        let corner = Point::new(area.top, area.left);
-        let size = Size::new(area.columns, area.rows);
-        let block = Block::new(corner, size, palette::or_mono(layout.colour, self.style));
+        let style = palette::or_mono(layout.colour, self.style);
+        let labelled = |digits: Digits| {
+            Block::new(area, style, digits.bytes().iter().copied().map(char::from))
+        };
         let is_large = is_large && layout.blocks;
         match self.name {
-            // Here the fill alone would not show an empty cell.
-            None if !layout.colour || size.rows == 1 => block.labelled(b"."),
-            None => block,
-            Some(name) => with_fitted_name(block, name, size.columns, is_large, layout),
+            // The background alone would not show that this is an empty cell.
+            None if !layout.colour || area.rows == 1 => Block::new(area, style, ['.']),
+            None => Block::new(area, style, []),
+            Some(TileName::Number(number)) if is_large => {
+                labelled(shortened(number, (area.columns / 4).max(3))).enlarged()
+            }
+            Some(TileName::Number(number)) => labelled(shortened(number, area.columns)),
+            // On a large tile, the background is enough to tell black from white.
+            Some(TileName::Black(number) | TileName::White(number))
+                if is_large && layout.colour =>
+            {
+                labelled(shortened(number, 1)).enlarged()
+            }
+            Some(TileName::Black(number)) => labelled(Digits::between("#", number, "#")),
+            Some(TileName::White(number)) => labelled(Digits::between("(", number, ")")),
         }
     }
 
@@ -86,52 +98,23 @@ impl Face {
         }
         let inset = if area.rows >= 5 { 2 } else { 1 };
         let corner = Point::new(area.top, area.right() - inset);
-        let block = Block::new(
-            corner,
-            Size::new(1, 1),
-            palette::or_mono(layout.colour, self.style),
-        );
-        Some(match (self.newest, layout.blocks) {
-            (false, _) => block,
-            (true, true) => block.labelled(&[DOT]),
-            (true, false) => block.labelled(b"*"),
-        })
+        let mark = match (self.newest, layout.blocks) {
+            (false, _) => None,
+            (true, true) => Some('•'),
+            (true, false) => Some('*'),
+        };
+        let style = palette::or_mono(layout.colour, self.style);
+        Some(Block::new(Rect::new(corner, Size::new(1, 1)), style, mark))
     }
 
     pub fn stamp(&self, area: Rect, is_large: bool, grid: &mut Grid, layout: &Layout) {
-        self.block(area, is_large, layout).stamp(grid);
+        self.block(area, is_large, layout).paint(grid);
         if self.newest
             && let Some(mark) = self.mark(area, layout)
         {
-            mark.stamp(grid);
+            mark.paint(grid);
         }
     }
-}
-
-/// Labels a block of so many `columns` with as much of a name as it has room for.
-fn with_fitted_name(
-    block: Block,
-    name: TileName,
-    columns: usize,
-    is_large: bool,
-    layout: &Layout,
-) -> Block {
-    let digits = match name {
-        TileName::Number(number) if is_large => shortened(number, (columns / 4).max(3)),
-        TileName::Number(number) => shortened(number, columns),
-        // A large tile's fill says plainly enough whether it is black or white.
-        TileName::Black(number) | TileName::White(number) if is_large && layout.colour => {
-            shortened(number, 1)
-        }
-        TileName::Black(number) => {
-            return block.labelled(Digits::between("#", number, "#").bytes());
-        }
-        TileName::White(number) => {
-            return block.labelled(Digits::between("(", number, ")").bytes());
-        }
-    };
-    let block = block.labelled(digits.bytes());
-    if is_large { block.enlarged() } else { block }
 }
 
 /// A number too long for a tile of `width` is counted in 1024s: `128k`, `1M`.

@@ -37,7 +37,6 @@ enum Content {
 }
 
 /// The lines of the card. Each is a widget of its own, so that only those that change are painted.
-#[derive(PartialEq)]
 pub struct RankLines<'v> {
     /// As many as the card has rows for, around the player's own.
     entries: &'v [Rank],
@@ -100,7 +99,6 @@ impl<'v> RankLines<'v> {
         }
     }
 
-    #[inline]
     pub fn line(&self, index: usize) -> RankLine {
         let content = match (index, self.entries.last()) {
             (0, _) => Content::Note(self.heading),

@@ -3,7 +3,7 @@
 use std::num::NonZeroU64;
 
 use super::Widget;
-use crate::term::{self, Changes, Grid, LARGE_ROWS, MAX_COLUMNS, Point, Rect};
+use crate::term::{self, Changes, Grid, LARGE_ROWS, Point, Rect};
 use crate::ui::digits::Digits;
 use crate::ui::screen::View;
 use crate::ui::screen::layout::Layout;
@@ -169,7 +169,7 @@ impl Widget for Figure {
             pen.ascii(gain.bytes());
         }
         // To the end of its place, so that it covers any longer figure with the card's colour.
-        pen.repeat(' ', MAX_COLUMNS);
+        pen.repeat(' ', place.end.saturating_sub(pen.column()));
     }
 
     /// Figures change with nearly every move, so short ones skip the grids and send only the
@@ -223,7 +223,7 @@ impl Widget for LargeScore {
             let mut pen = card.clear_row(grid, SCORE_ROW + 1 + row);
             pen.style(card.ground.style(Tone::Strong));
             for letter in term::large_text(digits.bytes(), row).filter(|_| fits) {
-                pen.text(letter.encode_utf8(&mut [0; 4]));
+                pen.repeat(letter, 1);
             }
         }
     }
