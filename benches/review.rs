@@ -1,11 +1,11 @@
-//! What a review costs, beside the solver playing the same game, and how accuracy ranks players.
+//! Measures the time that a review takes, and how its accuracy score varies with the level of play.
 //!
-//!     cargo bench --features internals --bench review              both
-//!     cargo bench --features internals --bench review -- times     or accuracy
+//!     cargo bench --features internals --bench review
+//!     cargo bench --features internals --bench review -- times    # or accuracy
 
 use tilehall::internals::reviews::{Reviewed, review_a_game};
 
-/// Each game, how many of its moves in a hundred are random, and where it is cut off.
+/// The games that are timed: the variant, the percentage of random moves, and the move limit.
 const TIMED: [(&str, usize, u32); 8] = [
     ("2048", 0, 2000),
     ("2048", 0, 20_000),
@@ -46,7 +46,7 @@ fn times() {
         } = slowest;
         println!(
             "{game}, the slowest of three: {reviewed} of {moves} moves in {reviewing:.2?}, \
-             {:.2} times the playing of them; longest slice {longest_slice:.1?}",
+             {:.2} times as long as playing them; longest slice {longest_slice:.1?}",
             reviewing.as_secs_f64() / playing.as_secs_f64()
         );
     }
@@ -63,7 +63,7 @@ fn accuracy() {
                 |of: fn(&Reviewed) -> f64| games.iter().map(of).sum::<f64>() / GAMES_EACH as f64;
             println!(
                 "{game}, {random_percent}% at random: accuracy {:.1} ({:.1} to {:.1}); a game has \
-                 {:.0} moves, {:.1} blunders or mistakes and {:.1} doubts",
+                 {:.0} moves, {:.1} blunders or mistakes and {:.1} inaccuracies",
                 mean(|game| game.accuracy),
                 accuracies().fold(f64::MAX, f64::min),
                 accuracies().fold(0.0, f64::max),

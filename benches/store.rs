@@ -1,4 +1,7 @@
-//! The store and the leaderboard at scale: `cargo bench --features internals --bench store`.
+//! Measures the store and the leaderboard with many games.
+//!
+//!     cargo bench --features internals --bench store
+
 #![expect(
     clippy::unwrap_used,
     reason = "a benchmark that goes wrong should stop"
@@ -25,7 +28,7 @@ fn main() {
         "| Games | Players | File | Start | Memory | /top | /stats | /board, for comparison |"
     );
     for (games, players) in [(100_000, 10_000), (1_000_000, 100_000)] {
-        let mut server = filled(games, players);
+        let mut server = server_with_games(games, players);
         let started = Instant::now();
         server.launch(|_| ());
         let (start, mut bot) = (started.elapsed(), server.bot());
@@ -48,17 +51,17 @@ fn main() {
     veteran(100_000);
 
     let [few, many] = [1000, 1_000_000].map(|rows| {
-        let server = filled(rows, rows);
+        let server = server_with_games(rows, rows);
         let folder = server.path("tilehall-data");
         let find = parts::rank_finder(&folder);
         median(10_000, |round| assert!(find(1 + round * 7919 % rows) > 0))
     });
     println!(
-        "\nThe first ten and a rank: {few:.1?} among 1,000 rows, {many:.1?} among 1,000,000 ({:.1}x)",
+        "\nThe top ten and one rank: {few:.1?} among 1,000 rows, {many:.1?} among 1,000,000 ({:.1}x)",
         many.div_duration_f64(few)
     );
 
-    // In turns, since a thread's wake-up is much of the time and varies from one moment to the next.
+    // The two games take turns, because much of the time goes to waking a thread, which varies.
     let folders = [(); 2].map(|()| tempfile::tempdir().unwrap());
     let mut saves = [(&folders[0], 50), (&folders[1], 50_000)]
         .map(|(folder, moves)| parts::game_saver(folder.path(), moves));
@@ -73,9 +76,9 @@ fn main() {
     );
 }
 
-/// Beside a start with no upgrade to make.
+/// Compares a start that migrates the store with one that does not.
 fn upgrade(games: u64, players: u64) {
-    let mut server = of_version_1(games, players);
+    let mut server = server_with_version_1_store(games, players);
     let [first, second] = [(); 2].map(|()| {
         let started = Instant::now();
         server.launch(|_| ());
@@ -89,17 +92,17 @@ fn upgrade(games: u64, players: u64) {
     );
 }
 
-/// Beside a player with twenty games.
+/// Compares a player who has many games with one who has twenty.
 fn veteran(games: u64) {
     for games in [games, 20] {
-        let mut server = filled(games, 1);
+        let mut server = server_with_games(games, 1);
         server.launch(|_| ());
         let mut bot = server.bot();
         let first = median(100, |_| drop(bot.ok("/games p1")));
         let last = median(100, |_| drop(bot.ok(&format!("/games p1 {}", games / 20))));
         let page = median(100, |_| assert_eq!(server.get("/player/p1").status, 200));
         println!(
-            "A player of {games} games: /games {first:.1?}, its last page {last:.1?}, their profile's page {page:.1?}"
+            "A player of {games} games: /games {first:.1?}, its last page {last:.1?}, their profile page {page:.1?}"
         );
     }
 }
@@ -117,14 +120,14 @@ fn median(rounds: u64, mut work: impl FnMut(u64)) -> Duration {
 
 /// A stopped server whose store holds finished games of 128 to 255 moves. All are from today, which is the
 /// worst case: each counts in three tables.
-fn filled(games: u64, players: u64) -> Server {
-    let mut server = of_version_1(games, players);
+fn server_with_games(games: u64, players: u64) -> Server {
+    let mut server = server_with_version_1_store(games, players);
     server.launch(|_| ());
     server.stop(Signal::TERM);
     server
 }
 
-fn of_version_1(games: u64, players: u64) -> Server {
+fn server_with_version_1_store(games: u64, players: u64) -> Server {
     let server = Server::stopped("[limits]\ninputs_per_second = 0");
     std::fs::create_dir(server.path("tilehall-data")).unwrap();
     let schema = include_str!("../src/store/migrations/1.sql");

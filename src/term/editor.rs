@@ -1,4 +1,4 @@
-//! Editing a line a key at a time, as a shell does.
+//! A line editor like a shell's, for terminals that send each key as it is pressed.
 
 use std::ops::Range;
 
@@ -6,18 +6,18 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::{Key, LineFault, MAX_LINE_BYTES, width};
 
-/// A line and a cursor in it. The cursor moves and erases by whole characters as a reader sees
-/// them: a letter with its accents, a flag, a family.
+/// A line of text and a cursor. The cursor moves and erases by grapheme clusters, so a letter with
+/// its accents, or an emoji of several code points, counts as one character.
 #[derive(Debug, Default)]
 pub struct Editor {
     text: String,
-    /// A byte index.
+    /// The cursor's position in `text`, in bytes.
     cursor: usize,
-    /// The line has been refused, and what is typed until it ends is thrown away.
+    /// Whether the line was rejected as too long. The rest of it is then discarded.
     is_too_long: bool,
 }
 
-/// A line as it is shown.
+/// The line as it is displayed, split at the cursor.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Typed {
     pub before_cursor: String,
@@ -46,8 +46,8 @@ impl Editor {
         };
     }
 
-    /// Applies a key that types, moves or erases, and ignores any other. It fails once, when the
-    /// line outgrows its limit.
+    /// Applies a key that types, moves or erases, and ignores any other. It returns an error
+    /// once, when the line becomes too long.
     pub fn edit(&mut self, key: Key) -> Result<(), LineFault> {
         if self.is_too_long {
             self.is_too_long = key != Key::EraseToStart;
@@ -56,14 +56,14 @@ impl Editor {
         match key {
             Key::Char(letter) => return self.insert(letter.encode_utf8(&mut [0; 4])),
             Key::Garbled => return self.insert("\u{fffd}"),
-            Key::Left => self.cursor = self.previous(),
-            Key::Right => self.cursor = self.next(),
+            Key::Left => self.cursor = self.previous_boundary(),
+            Key::Right => self.cursor = self.next_boundary(),
             Key::WordLeft => self.cursor = self.word_start(),
             Key::WordRight => self.cursor = self.word_end(),
             Key::Home => self.cursor = 0,
             Key::End => self.cursor = self.text.len(),
-            Key::Erase => self.erase(self.previous()..self.cursor),
-            Key::Delete | Key::Quit => self.erase(self.cursor..self.next()),
+            Key::Erase => self.erase(self.previous_boundary()..self.cursor),
+            Key::Delete | Key::Quit => self.erase(self.cursor..self.next_boundary()),
             Key::EraseWord => self.erase(self.word_start()..self.cursor),
             Key::EraseToStart => self.erase(0..self.cursor),
             Key::EraseToEnd => self.erase(self.cursor..self.text.len()),
@@ -88,7 +88,7 @@ impl Editor {
         self.erase(self.cursor - bytes..self.cursor);
     }
 
-    /// Ends the line. `None` if it has been refused already.
+    /// Ends the line and returns it, or `None` if it was already rejected as too long.
     pub fn finish(&mut self) -> Option<Result<String, LineFault>> {
         let Self {
             text, is_too_long, ..
@@ -102,7 +102,7 @@ impl Editor {
         Some(Ok(text))
     }
 
-    /// The line with a star for each character from the byte `secret_from` on.
+    /// Returns the line for display. Characters from the byte `secret_from` on are masked with `*`.
     pub fn shown(&self, secret_from: Option<usize>) -> Typed {
         let mut typed = Typed::default();
         for (index, character) in self.text.grapheme_indices(true) {
@@ -114,7 +114,7 @@ impl Editor {
             };
             match character {
                 _ if is_secret => side.push('*'),
-                // Whoever sends such bytes may not be able to show the usual sign for them.
+                // A terminal that sends invalid UTF-8 may be unable to show U+FFFD.
                 "\u{fffd}" => side.push('?'),
                 _ => side.extend(
                     character
@@ -131,12 +131,12 @@ impl Editor {
         self.text.replace_range(range, "");
     }
 
-    fn previous(&self) -> usize {
+    fn previous_boundary(&self) -> usize {
         let last = self.before_cursor().graphemes(true).next_back();
         self.cursor - last.map_or(0, str::len)
     }
 
-    fn next(&self) -> usize {
+    fn next_boundary(&self) -> usize {
         let first = self.text[self.cursor..].graphemes(true).next();
         self.cursor + first.map_or(0, str::len)
     }
@@ -152,8 +152,7 @@ impl Editor {
     }
 }
 
-/// Echoes a change to a line with nothing but text and backspaces, for a display that sends no
-/// escape sequences.
+/// Echoes an edit using only text and backspaces, for a display that sends no escape sequences.
 pub fn retype(old: &Typed, new: &Typed, out: &mut Vec<u8>) {
     let back = |columns: usize, out: &mut Vec<u8>| out.extend(b"\x08".repeat(columns));
     let old_text = old.before_cursor.clone() + &old.after_cursor;
@@ -162,13 +161,13 @@ pub fn retype(old: &Typed, new: &Typed, out: &mut Vec<u8>) {
         .before_cursor
         .graphemes(true)
         .zip(new.before_cursor.graphemes(true));
-    let same: usize = pairs
+    let common_prefix: usize = pairs
         .take_while(|(a, b)| a == b)
         .map(|(a, _)| a.len())
         .sum();
 
-    back(width(&old.before_cursor[same..]), out);
-    out.extend(new.before_cursor[same..].bytes());
+    back(width(&old.before_cursor[common_prefix..]), out);
+    out.extend(new.before_cursor[common_prefix..].bytes());
     if new_text != old_text {
         let left_over = width(&old_text).saturating_sub(width(&new_text));
         out.extend(new.after_cursor.bytes());
@@ -184,7 +183,7 @@ mod tests {
     use super::Key::*;
     use super::*;
 
-    /// The line after the keys, with `|` for the cursor.
+    /// Returns the line after the keys are applied, with `|` for the cursor.
     fn edited(text: &str, keys: &[Key]) -> String {
         let mut editor = Editor::default();
         editor.set(text);
@@ -194,7 +193,7 @@ mod tests {
     }
 
     #[test]
-    fn keys_and_what_they_do() {
+    fn each_editing_key_has_its_effect() {
         let table: &[(&str, &[Key], &str)] = &[
             ("helo", &[Left, Char('l')], "hell|o"),
             ("one two  ", &[EraseWord], "one |"),
@@ -212,7 +211,7 @@ mod tests {
     }
 
     #[test]
-    fn erased_garbage_is_gone_and_a_long_line_is_refused_once() {
+    fn invalid_bytes_can_be_erased_and_a_long_line_is_rejected_once() {
         let mut editor = Editor::default();
         [Char('a'), Garbled, Erase]
             .into_iter()

@@ -1,6 +1,6 @@
-//! Places and sizes on a terminal, in cells.
+//! Positions and sizes on a terminal, in cells.
 
-/// One cell, counted from 0 at the top left.
+/// The position of a cell, counted from 0 at the top left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Point {
     pub row: usize,
@@ -45,17 +45,17 @@ impl Rect {
         }
     }
 
-    /// The row after its last.
+    /// The first row below the rectangle.
     pub fn bottom(self) -> usize {
         self.top + self.rows
     }
 
-    /// The column after its last.
+    /// The first column to the right of the rectangle.
     pub fn right(self) -> usize {
         self.left + self.columns
     }
 
-    /// Takes so many rows off its top, or all that it has, and then one more as a gap.
+    /// Splits up to `rows` rows off the top and returns them. One more row is dropped as a gap.
     pub fn take_rows(&mut self, rows: usize) -> Self {
         let taken = Self {
             rows: rows.min(self.rows),
@@ -67,7 +67,7 @@ impl Rect {
         taken
     }
 
-    /// A rectangle of `size`, or as much of that as fits, in the middle of this one.
+    /// Returns a rectangle of `size` that is centred in this one, and cut to fit inside it.
     pub fn centre(self, size: Size) -> Self {
         let columns = size.columns.min(self.columns);
         let rows = size.rows.min(self.rows);

@@ -1,4 +1,4 @@
-//! The keys that mean something.
+//! The keys that the server recognises.
 
 /// One press of a key, whichever bytes the terminal sends for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,9 +11,9 @@ pub enum Key {
     Left,
     Down,
     Right,
-    /// Or Ctrl-A.
+    /// Home or Ctrl-A.
     Home,
-    /// Or Ctrl-E.
+    /// End or Ctrl-E.
     End,
     /// Left with Ctrl or Alt, or Alt-B.
     WordLeft,
@@ -36,15 +36,15 @@ pub enum Key {
     Interrupt,
     /// Ctrl-D.
     Quit,
-    /// The brackets that some terminals put around pasted text.
+    /// The markers that a terminal in bracketed paste mode puts around pasted text.
     PasteStart,
     PasteEnd,
-    /// Bytes that are not UTF-8.
+    /// Bytes that are not valid UTF-8.
     Garbled,
 }
 
 impl Key {
-    /// The character that it puts in a line of moves. An arrow key is its arrow there.
+    /// The character that this key adds to a line of moves. An arrow key adds an arrow symbol.
     pub fn as_text(self) -> Option<char> {
         match self {
             Self::Char(letter) => Some(letter),

@@ -1,37 +1,38 @@
-//! Bytes into keys: line endings, escape sequences and UTF-8, resumable at any byte.
+//! Parses bytes into keys. It handles line endings, escape sequences and UTF-8, and the input may
+//! be split at any byte.
 
 use std::time::Duration;
 
 use super::Key;
 
 const ESC: u8 = 0x1b;
-/// A terminal sends the bytes of one key together. After this much quiet, Escape was a key of its
-/// own, and so was Alt with a letter that could have opened a sequence.
-const SHORT_QUIET: Duration = Duration::from_millis(50);
-/// A slow link may still split a sequence. After this much quiet its rest is not coming.
-const LONG_QUIET: Duration = Duration::from_millis(700);
+/// A terminal sends the bytes of one key together. After a pause this long, an ESC byte is taken
+/// for the Escape key, and ESC with one letter is taken for Alt with that letter.
+const ESCAPE_TIMEOUT: Duration = Duration::from_millis(50);
+/// A slow link may still split a sequence. After a pause this long, the sequence is abandoned.
+const SEQUENCE_TIMEOUT: Duration = Duration::from_millis(700);
 
-/// What the bytes so far have begun.
+/// The parser's position within a key or an escape sequence.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum State {
     #[default]
-    Nothing,
+    Ground,
     AfterCr,
     Escape,
-    /// Escape has been given as a key. If `[` or `O` comes yet, it was a sequence after all.
+    /// Escape was reported as a key. If `[` or `O` still follows, it began a sequence after all.
     LateEscape,
-    /// `ESC [` or `ESC O`, as `opener` says. If it `is_late`, what follows may be a new key.
-    Opened {
-        opener: u8,
+    /// After `ESC [` or `ESC O`. If `is_late`, a pause followed, and a new key may come next.
+    AfterIntroducer {
+        introducer: u8,
         is_late: bool,
     },
-    /// Among the numbers of a sequence. Only its first two matter.
-    Numbers {
+    /// Within a sequence's numeric parameters. Only the first two matter.
+    Parameters {
         first: u8,
         second: Option<u8>,
     },
-    /// `ESC ]`, `ESC P` and their kin, which run to BEL or `ESC \`.
-    Text {
+    /// Within a control string such as `ESC ]` or `ESC P`, which ends at BEL or `ESC \`.
+    ControlString {
         is_empty: bool,
     },
     /// This many more bytes belong to the sequence, whatever they are.
@@ -43,47 +44,47 @@ enum State {
     },
 }
 
-/// Turns bytes into keys. A sequence that means nothing here is swallowed whole, since its last
-/// letter would otherwise be a move. No sequence outlasts a pause, so none can eat a later key.
+/// Turns bytes into keys. An unknown sequence is ignored as a whole, since its last letter would
+/// otherwise be a move. A pause ends any sequence, so an unfinished one cannot consume a later key.
 #[derive(Debug, Default)]
 pub struct KeyParser {
     state: State,
 }
 
-/// A new state, and the key that the step to it completes.
-type Step = (State, Option<Key>);
+/// The next state, and the key that was completed, if any.
+type Transition = (State, Option<Key>);
 
-const SWALLOWED: Step = (State::Nothing, None);
+const IGNORED: Transition = (State::Ground, None);
 
-fn key(key: Key) -> Step {
-    (State::Nothing, Some(key))
+fn key(key: Key) -> Transition {
+    (State::Ground, Some(key))
 }
 
 impl KeyParser {
-    /// A byte gives two keys when it breaks off a UTF-8 sequence and is a key itself.
+    /// Parses one byte. It yields two keys if it interrupts a UTF-8 sequence and is a key itself.
     pub fn push(&mut self, byte: u8) -> [Option<Key>; 2] {
         let is_broken = self.is_mid_character() && !(0x80..0xc0).contains(&byte);
         if is_broken {
-            self.state = State::Nothing;
+            self.state = State::Ground;
         }
         let (state, key) = advance(self.state, byte);
         self.state = state;
         [is_broken.then_some(Key::Garbled), key]
     }
 
-    /// No byte has come for this long. That may show that the last was the Escape key.
-    pub fn pause(&mut self, quiet: Duration) -> Option<Key> {
-        if quiet < SHORT_QUIET {
+    /// Tells the parser that no byte has arrived for this long. That may complete the Escape key.
+    pub fn pause(&mut self, idle: Duration) -> Option<Key> {
+        if idle < ESCAPE_TIMEOUT {
             return None;
         }
         let key = (self.state == State::Escape).then_some(Key::Escape);
         self.state = match self.state {
             State::AfterCr | State::Utf8 { .. } => self.state,
-            _ if quiet >= LONG_QUIET => State::Nothing,
-            State::Text { is_empty: true } | State::Skip(1) => State::Nothing,
+            _ if idle >= SEQUENCE_TIMEOUT => State::Ground,
+            State::ControlString { is_empty: true } | State::Skip(1) => State::Ground,
             State::Escape => State::LateEscape,
-            State::Opened { opener, .. } => State::Opened {
-                opener,
+            State::AfterIntroducer { introducer, .. } => State::AfterIntroducer {
+                introducer,
                 is_late: true,
             },
             other => other,
@@ -91,16 +92,16 @@ impl KeyParser {
         key
     }
 
-    /// How much quiet [`pause`](Self::pause) needs to give a key, if it may give one.
+    /// The time after which [`pause`](Self::pause) would return a key, if it would at all.
     pub fn quiet_for_key(&self) -> Option<Duration> {
-        (self.state == State::Escape).then_some(SHORT_QUIET)
+        (self.state == State::Escape).then_some(ESCAPE_TIMEOUT)
     }
 
     /// Whether the bytes so far have begun an escape sequence and not ended it.
     pub fn is_mid_sequence(&self) -> bool {
         !matches!(
             self.state,
-            State::Nothing | State::AfterCr | State::Utf8 { .. }
+            State::Ground | State::AfterCr | State::Utf8 { .. }
         )
     }
 
@@ -115,34 +116,34 @@ impl KeyParser {
     }
 }
 
-fn advance(state: State, byte: u8) -> Step {
+fn advance(state: State, byte: u8) -> Transition {
     match (state, byte) {
-        (State::AfterCr, b'\n' | 0) | (State::Text { .. }, 0x07) => SWALLOWED,
+        (State::AfterCr, b'\n' | 0) | (State::ControlString { .. }, 0x07) => IGNORED,
         (State::Escape, 0x08 | 0x7f) => key(Key::EraseWord),
-        // A control code ends any sequence, so a broken one can never hold the keyboard.
+        // A control code ends any sequence, so a broken one can never block the keyboard.
         (_, ..0x20 | 0x7f) => control(byte),
         (State::Escape, _) => after_escape(byte),
         (State::LateEscape, b'[' | b'O') => (
-            State::Opened {
-                opener: byte,
+            State::AfterIntroducer {
+                introducer: byte,
                 is_late: true,
             },
             None,
         ),
         (
-            State::Opened {
+            State::AfterIntroducer {
                 is_late: false,
-                opener,
+                introducer,
             },
             _,
-        ) => opened(opener, byte),
-        (State::Opened { opener, .. }, b'A'..=b'D' | b'F' | b'H' | b'0'..=b'9') => {
-            opened(opener, byte)
+        ) => after_introducer(introducer, byte),
+        (State::AfterIntroducer { introducer, .. }, b'A'..=b'D' | b'F' | b'H' | b'0'..=b'9') => {
+            after_introducer(introducer, byte)
         }
-        (State::Numbers { first, second }, _) => numbers(first, second, byte),
-        (State::Text { .. }, _) => (State::Text { is_empty: false }, None),
+        (State::Parameters { first, second }, _) => parameters(first, second, byte),
+        (State::ControlString { .. }, _) => (State::ControlString { is_empty: false }, None),
         (State::Skip(left @ 2..), _) => (State::Skip(left - 1), None),
-        (State::Skip(_), _) => SWALLOWED,
+        (State::Skip(_), _) => IGNORED,
         (
             State::Utf8 {
                 bytes,
@@ -151,13 +152,13 @@ fn advance(state: State, byte: u8) -> Step {
             },
             _,
         ) => continue_character(bytes, count, has_alt, byte),
-        (State::Nothing | State::AfterCr | State::LateEscape | State::Opened { .. }, _) => {
+        (State::Ground | State::AfterCr | State::LateEscape | State::AfterIntroducer { .. }, _) => {
             begin_character(byte, false)
         }
     }
 }
 
-fn control(byte: u8) -> Step {
+fn control(byte: u8) -> Transition {
     match byte {
         ESC => (State::Escape, None),
         b'\r' => (State::AfterCr, Some(Key::Enter)),
@@ -172,33 +173,33 @@ fn control(byte: u8) -> Step {
         0x0c => key(Key::Redraw),
         0x15 => key(Key::EraseToStart),
         0x17 => key(Key::EraseWord),
-        _ => SWALLOWED,
+        _ => IGNORED,
     }
 }
 
-/// Most of these are a letter with Alt, which is never a move.
-fn after_escape(byte: u8) -> Step {
+/// Handles the byte after ESC. It is usually a letter with Alt, which is never a move.
+fn after_escape(byte: u8) -> Transition {
     match byte {
         b'[' | b'O' => (
-            State::Opened {
-                opener: byte,
+            State::AfterIntroducer {
+                introducer: byte,
                 is_late: false,
             },
             None,
         ),
-        b']' | b'P' | b'X' | b'^' | b'_' => (State::Text { is_empty: true }, None),
+        b']' | b'P' | b'X' | b'^' | b'_' => (State::ControlString { is_empty: true }, None),
         b'N' | b'(' | b')' | b'#' | b'%' => (State::Skip(1), None),
         b'b' => key(Key::WordLeft),
         b'f' => key(Key::WordRight),
         // Right after Escape, these two still open the command line and the help.
         b'/' | b'?' => key(Key::Char(byte.into())),
         0x80.. => begin_character(byte, true),
-        _ => SWALLOWED,
+        _ => IGNORED,
     }
 }
 
-fn opened(opener: u8, byte: u8) -> Step {
-    match (opener, byte) {
+fn after_introducer(introducer: u8, byte: u8) -> Transition {
+    match (introducer, byte) {
         (_, b'A') => key(Key::Up),
         (_, b'B') => key(Key::Down),
         (_, b'C') => key(Key::Right),
@@ -206,24 +207,24 @@ fn opened(opener: u8, byte: u8) -> Step {
         // The Linux console's function keys, and a mouse report.
         (b'[', b'[') => (State::Skip(1), None),
         (b'[', b'M') => (State::Skip(3), None),
-        // A keypad in application mode. Its digits and signs are their characters plus 0x40.
+        // A keypad in application mode. Its digits and operators are their characters plus 0x40.
         (b'O', b'M') => key(Key::Enter),
         (b'O', b'j'..=b'y') => key(Key::Char((byte - 0x40).into())),
-        _ => numbers(0, None, byte),
+        _ => parameters(0, None, byte),
     }
 }
 
-fn numbers(first: u8, second: Option<u8>, byte: u8) -> Step {
+fn parameters(first: u8, second: Option<u8>, byte: u8) -> Transition {
     let with_digit = |number: u8| number.saturating_mul(10).saturating_add(byte - b'0');
-    let go_on = |first, second| (State::Numbers { first, second }, None);
-    // The second number tells the modifiers: 3 is Alt, and 5 is Ctrl.
+    let keep_reading = |first, second| (State::Parameters { first, second }, None);
+    // The second parameter gives the modifiers: 3 is Alt, and 5 is Ctrl.
     match (byte, first, second) {
-        (b'0'..=b'9', _, None) => go_on(with_digit(first), None),
-        (b'0'..=b'9', _, Some(second)) => go_on(first, Some(with_digit(second))),
-        (b';', _, None) => go_on(first, Some(0)),
-        // rxvt ends shifted keys with `$`, which is no final byte.
-        (b'$', ..) => SWALLOWED,
-        (..0x40 | 0x80.., ..) => go_on(first, second),
+        (b'0'..=b'9', _, None) => keep_reading(with_digit(first), None),
+        (b'0'..=b'9', _, Some(second)) => keep_reading(first, Some(with_digit(second))),
+        (b';', _, None) => keep_reading(first, Some(0)),
+        // rxvt ends shifted keys with `$`, which is not a standard final byte.
+        (b'$', ..) => IGNORED,
+        (..0x40 | 0x80.., ..) => keep_reading(first, second),
         (b'D', 1, Some(3 | 5)) => key(Key::WordLeft),
         (b'C', 1, Some(3 | 5)) => key(Key::WordRight),
         (b'H', 0, None) | (b'~', 1 | 7, None) => key(Key::Home),
@@ -233,11 +234,11 @@ fn numbers(first: u8, second: Option<u8>, byte: u8) -> Step {
         (b'~', 6, None) => key(Key::PageDown),
         (b'~', 200, None) => key(Key::PasteStart),
         (b'~', 201, None) => key(Key::PasteEnd),
-        _ => SWALLOWED,
+        _ => IGNORED,
     }
 }
 
-fn begin_character(byte: u8, has_alt: bool) -> Step {
+fn begin_character(byte: u8, has_alt: bool) -> Transition {
     match byte {
         ..0x80 => key(Key::Char(byte.into())),
         0xc2..=0xf4 => (
@@ -250,7 +251,7 @@ fn begin_character(byte: u8, has_alt: bool) -> Step {
         ),
         // The 8-bit form of `ESC [`.
         0x9b => (
-            State::Numbers {
+            State::Parameters {
                 first: 0,
                 second: None,
             },
@@ -260,19 +261,19 @@ fn begin_character(byte: u8, has_alt: bool) -> Step {
     }
 }
 
-fn continue_character(mut bytes: [u8; 4], count: u8, has_alt: bool, byte: u8) -> Step {
+fn continue_character(mut bytes: [u8; 4], count: u8, has_alt: bool, byte: u8) -> Transition {
     bytes[usize::from(count)] = byte;
     let count = count + 1;
     match std::str::from_utf8(&bytes[..usize::from(count)]).map(|text| text.chars().next()) {
         Ok(Some('\u{9b}')) => (
-            State::Numbers {
+            State::Parameters {
                 first: 0,
                 second: None,
             },
             None,
         ),
         Ok(Some(letter)) if !letter.is_control() && !has_alt => key(Key::Char(letter)),
-        Ok(_) => SWALLOWED,
+        Ok(_) => IGNORED,
         Err(error) if error.error_len().is_none() => (
             State::Utf8 {
                 bytes,
@@ -290,19 +291,19 @@ mod tests {
     use super::Key::*;
     use super::*;
 
-    /// The reads come `quiet` milliseconds apart.
-    fn keys(reads: &[&[u8]], quiet: u64) -> Vec<Key> {
+    /// Parses reads that arrive `idle` milliseconds apart.
+    fn keys(reads: &[&[u8]], idle: u64) -> Vec<Key> {
         let mut parser = KeyParser::default();
         let mut keys = Vec::new();
         for read in reads {
             keys.extend(read.iter().flat_map(|&byte| parser.push(byte)).flatten());
-            keys.extend(parser.pause(Duration::from_millis(quiet)));
+            keys.extend(parser.pause(Duration::from_millis(idle)));
         }
         keys
     }
 
     #[test]
-    fn bytes_and_their_keys() {
+    fn known_sequences_are_parsed_as_their_keys() {
         let table: &[(&[u8], &[Key])] = &[
             (b"\r\n\r\0\r\r\n\n\x1bOM", &[Enter; 6]),
             (
@@ -361,14 +362,14 @@ mod tests {
     ];
 
     #[test]
-    fn other_sequences_are_swallowed_whole() {
+    fn other_sequences_are_ignored_as_a_whole() {
         for sequence in OTHER_SEQUENCES {
             assert_eq!(keys(&[sequence, b"x"], 0), [Char('x')], "{sequence:?}");
         }
     }
 
     #[test]
-    fn no_part_of_a_sequence_eats_a_later_key() {
+    fn no_part_of_a_sequence_consumes_a_later_key() {
         for sequence in OTHER_SEQUENCES {
             for length in 1..=sequence.len() {
                 let part = &sequence[..length];

@@ -1,12 +1,12 @@
-//! Large digits: three pixels by five, drawn with half blocks.
+//! A font of large digits, three pixels wide and five high, drawn with half-block characters.
 
-/// A row of text holds two rows of pixels. The first row of pixels is left empty.
+/// The height of large text. Each row holds two rows of pixels, and the topmost of those is empty.
 pub const LARGE_ROWS: usize = 3;
 const CHAR_COLUMNS: usize = 3;
-/// With the gap after it.
+/// The width of a large character and the gap after it.
 pub(super) const LARGE_PITCH: usize = CHAR_COLUMNS + 1;
 
-/// Five rows of three pixels, from the top left, as one octal digit a row.
+/// A character's bitmap. Each octal digit is a row of three pixels, starting from the top.
 fn pixels(character: char) -> u16 {
     match character {
         '0' => 0o75557,
@@ -29,9 +29,9 @@ fn pixels(character: char) -> u16 {
     }
 }
 
-/// The columns that so many large letters take.
-pub const fn large_width(letters: usize) -> usize {
-    (letters * LARGE_PITCH).saturating_sub(1)
+/// The number of columns that large text of this length takes.
+pub const fn large_width(length: usize) -> usize {
+    (length * LARGE_PITCH).saturating_sub(1)
 }
 
 /// One cell of a large character. `x` counts columns from its left edge.
@@ -46,7 +46,7 @@ pub(super) fn large_cell(character: char, row: usize, x: usize) -> char {
     }
 }
 
-/// One of the rows of `text` in large letters.
+/// One row of ASCII `text` in the large font.
 pub fn large_text(text: &[u8], row: usize) -> impl Iterator<Item = char> {
     (0..large_width(text.len()))
         .map(move |column| large_cell(text[column / LARGE_PITCH].into(), row, column % LARGE_PITCH))

@@ -1,8 +1,8 @@
-//! Keyboards whose letters are not Latin.
+//! Maps the letters of non-Latin keyboard layouts to the same keys on a US keyboard.
 
-/// For each layout, some of its letters, and those that a US keyboard has on the same keys: first
-/// `w a s d`, and for Cyrillic the keys of commands too. No letter is in two rows with different
-/// meanings, which leaves out Bulgarian and Serbian.
+/// Each row pairs some letters of a layout with the US letters on the same keys. All rows cover
+/// `w a s d`, and the Cyrillic row also covers the command keys. Bulgarian and Serbian are left
+/// out, because they put some of the same letters on other keys than Russian does.
 const LAYOUTS: &[(&str, &str)] = &[
     // Russian, Belarusian and Kazakh; Ukrainian differs in one key.
     ("цфывьсетйгкн", "wasdmctnqury"),
@@ -18,7 +18,7 @@ const LAYOUTS: &[(&str, &str)] = &[
     ("ไฟหก", "wasd"),
     ("წასდ", "wasd"),
     ("ㅈㅁㄴㅇ", "wasd"),
-    // What Chinese and Japanese input methods send in full width.
+    // The full-width letters that Chinese and Japanese input methods send.
     ("ｗａｓｄ", "wasd"),
 ];
 
@@ -34,7 +34,7 @@ pub fn qwerty_letter(letter: char) -> Option<char> {
     keys.find(|&(own, _)| own == letter).map(|(_, us)| us)
 }
 
-/// Among such letters, an apostrophe is the key of `w`.
+/// Whether a letter is Hebrew. From a player who types Hebrew, an apostrophe stands for `w`.
 pub fn is_hebrew(letter: char) -> bool {
     ('א'..='ת').contains(&letter)
 }

@@ -1,17 +1,17 @@
-//! Gathering the keys of a line that the terminal has edited itself.
+//! Collects keys into lines, for terminals that do their own line editing.
 
 use super::Key;
 
 pub const MAX_LINE_BYTES: usize = 1024;
 
-/// Why a line is refused.
+/// The reason why a line is rejected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LineFault {
     TooLong,
     NotUtf8,
 }
 
-/// A line of bounded length that grows at its end.
+/// The line that is being received. Its length is bounded.
 #[derive(Debug, Default)]
 pub struct LineBuffer {
     text: String,
@@ -19,8 +19,8 @@ pub struct LineBuffer {
 }
 
 impl LineBuffer {
-    /// Gives each line once: at its Enter, or as soon as it is too long, since its Enter may never
-    /// come.
+    /// Adds a key, and returns the line if the key is Enter. A line that is too long is reported at
+    /// once instead, since its Enter may never come.
     pub fn push(&mut self, key: Key) -> Option<Result<String, LineFault>> {
         if key == Key::Enter {
             let Self { text, fault } = std::mem::take(self);
@@ -54,7 +54,7 @@ impl LineBuffer {
         &self.text
     }
 
-    /// Whether the line so far will be accepted.
+    /// Whether the line has no fault so far.
     pub fn is_sound(&self) -> bool {
         self.fault.is_none()
     }
@@ -69,9 +69,9 @@ mod tests {
     use super::*;
 
     fn lines(keys: impl IntoIterator<Item = Key>) -> Vec<Result<String, LineFault>> {
-        let mut editor = LineBuffer::default();
+        let mut buffer = LineBuffer::default();
         keys.into_iter()
-            .filter_map(|key| editor.push(key))
+            .filter_map(|key| buffer.push(key))
             .collect()
     }
 
@@ -90,7 +90,7 @@ mod tests {
     }
 
     #[test]
-    fn erasing_and_garbling() {
+    fn erasing_works_and_invalid_bytes_reject_the_line() {
         let (a, wide) = (Key::Char('a'), Key::Char('界'));
         let got = lines([
             a,

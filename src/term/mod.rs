@@ -1,5 +1,5 @@
-//! Terminals: keys from bytes, lines from keys, a grid of cells, and two grids into few bytes. It
-//! knows no game.
+//! Terminal input and output: parsing keys, editing lines, painting on a grid of cells, and sending
+//! the difference between two grids. This module knows nothing about games.
 
 mod block;
 mod cell;

@@ -1,11 +1,11 @@
-//! How text looks.
+//! Colours and text styles.
 
-/// One of xterm's colours 16 to 255, or the terminal's own.
+/// One of xterm's colours 16 to 255, or the terminal's default colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Colour(u8);
 
 impl Colour {
-    /// Whatever the terminal uses unless it is told otherwise. It suits both light and dark ones.
+    /// The terminal's default colour, which is readable in both light and dark themes.
     pub const DEFAULT: Self = Self(0);
 
     /// The colour with this index, from 16 to 255.
@@ -13,7 +13,7 @@ impl Colour {
         Self(index)
     }
 
-    /// Its red, green and blue, as xterm shows it.
+    /// The red, green and blue values that xterm uses for this colour.
     pub fn rgb(self) -> [u8; 3] {
         let level = |step: u8| if step == 0 { 0 } else { 55 + 40 * step };
         match self.0.saturating_sub(16) {
@@ -22,7 +22,7 @@ impl Colour {
         }
     }
 
-    /// The reverse of `xterm`. `DEFAULT` has an index too, which is never sent.
+    /// The colour's xterm index. That of `DEFAULT` is 0, and is never sent.
     pub(super) const fn index(self) -> u8 {
         self.0
     }
@@ -31,9 +31,9 @@ impl Colour {
 /// The colours and weight of a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Style {
-    /// The colour of the text.
+    /// The foreground colour.
     pub ink: Colour,
-    /// The colour behind it.
+    /// The background colour.
     pub fill: Colour,
     pub bold: bool,
 }
@@ -49,7 +49,7 @@ impl Style {
         ..Self::PLAIN
     };
 
-    /// The terminal's own colours, in bold or not.
+    /// The terminal's default colours, with or without bold.
     pub const fn bold_if(bold: bool) -> Self {
         Self {
             bold,

@@ -1,6 +1,6 @@
 //! What a client's terminal can do.
 
-/// A terminal, as far as its door has found out.
+/// What is known about a client's terminal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Terminal {
     pub size: WindowSize,
@@ -25,7 +25,7 @@ pub struct WindowSize {
     rows: u16,
 }
 
-/// What is assumed of a client that reports no size.
+/// This size is assumed for a client that reports none.
 impl Default for WindowSize {
     fn default() -> Self {
         Self {
@@ -36,12 +36,16 @@ impl Default for WindowSize {
 }
 
 impl WindowSize {
-    /// From a client's report, in which 0 means that it does not know that side.
+    /// Takes the size that a client reports. A side of 0 means unknown, and gets the default.
     pub fn reported(columns: u16, rows: u16) -> Self {
-        let usual = Self::default();
+        let default = Self::default();
         Self {
-            columns: if columns == 0 { usual.columns } else { columns },
-            rows: if rows == 0 { usual.rows } else { rows },
+            columns: if columns == 0 {
+                default.columns
+            } else {
+                columns
+            },
+            rows: if rows == 0 { default.rows } else { rows },
         }
     }
 
@@ -54,23 +58,23 @@ impl WindowSize {
     }
 }
 
-/// The families of terminals that are drawn for differently.
+/// The families of terminals that need different output.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum TerminalKind {
-    /// It has 256 colours, can be taken for UTF-8, and erases in the colour in use. So does tmux.
+    /// xterm and tmux. They have 256 colours and UTF-8, and erase in the current background colour.
     Xterm,
-    /// The same, but it may erase in the default colour, as GNU screen does.
+    /// Like `Xterm`, but it may erase in the default background colour, as GNU screen does.
     Screen,
     /// It has 256 colours. This is assumed of a terminal that does not say what it is.
     #[default]
     Colour,
-    /// It moves its cursor, but lacks 256 colours.
+    /// It can move its cursor, but does not have 256 colours.
     Basic,
-    /// It shows lines of text.
+    /// It can only show lines of text.
     Dumb,
 }
 
-/// How the names of terminals without 256 colours begin.
+/// The name prefixes of terminals that do not have 256 colours.
 const BASIC_NAMES: [&str; 11] = [
     "vt1",
     "vt2",
@@ -86,7 +90,7 @@ const BASIC_NAMES: [&str; 11] = [
 ];
 
 impl TerminalKind {
-    /// From a name such as `xterm-256color`, in either case.
+    /// Classifies a terminal by a name such as `xterm-256color`, ignoring case.
     pub fn named(name: &[u8]) -> Self {
         let name = String::from_utf8_lossy(name).to_ascii_lowercase();
         let starts_with_any =
@@ -104,7 +108,8 @@ impl TerminalKind {
         }
     }
 
-    /// For a terminal behind a client that is modern enough to be taken for UTF-8.
+    /// Assumes that an unknown terminal supports UTF-8. This is for clients that are known to be
+    /// modern.
     pub fn with_utf8(self) -> Self {
         if self == Self::Colour {
             Self::Screen
@@ -117,12 +122,12 @@ impl TerminalKind {
         matches!(self, Self::Xterm | Self::Screen | Self::Colour)
     }
 
-    /// Whether it can be taken to show block characters.
+    /// Whether it can be assumed to show Unicode block characters.
     pub fn has_blocks(self) -> bool {
         matches!(self, Self::Xterm | Self::Screen)
     }
 
-    /// Whether erased cells take the background colour in use.
+    /// Whether erased cells take the current background colour.
     pub fn erases_in_colour(self) -> bool {
         self == Self::Xterm
     }

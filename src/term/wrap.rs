@@ -1,4 +1,4 @@
-//! Text measured in terminal columns.
+//! Measures, cuts and wraps text by its width in terminal columns.
 
 use unicode_width::UnicodeWidthChar;
 
@@ -52,7 +52,7 @@ pub fn wrap(mut text: &str, columns: usize) -> impl Iterator<Item = &str> {
 
 /// The byte at which the first row of `text` ends.
 fn first_row_end(text: &str, columns: usize) -> usize {
-    // No character is wider than its bytes are many.
+    // A character never takes more columns than it has bytes.
     if text.len() <= columns {
         return text.len();
     }

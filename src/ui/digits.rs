@@ -1,14 +1,14 @@
-//! Numbers as text, quickly.
+//! Formats numbers and times without allocating.
 
 use std::fmt;
 
 /// Enough for `u64::MAX` with its commas.
 const CAPACITY: usize = 28;
 
-/// A number as ASCII, made on the stack and without `std::fmt`, which would cost a frame more time
-/// than all its tiles.
+/// A number or a time as ASCII text on the stack. Every frame formats a dozen numbers, and this is
+/// measurably cheaper than `format!`.
 pub struct Digits {
-    /// Filled from the end, with spaces before `start`.
+    /// The text is at the end, from `start` on. The bytes before it are spaces.
     text: [u8; CAPACITY],
     start: usize,
 }
@@ -19,35 +19,34 @@ impl Digits {
         start: CAPACITY,
     };
 
-    /// `before`, the number without commas, and `after`. The two texts have at most one letter
-    /// each.
+    /// Formats a number without commas, between two strings of at most one byte each.
     pub fn between(before: &str, number: u64, after: &str) -> Self {
         let mut digits = Self::EMPTY;
-        for letter in after.bytes() {
-            digits.prepend(letter);
+        for byte in after.bytes() {
+            digits.prepend(byte);
         }
         digits.prepend_number(number, None);
-        for letter in before.bytes() {
-            digits.prepend(letter);
+        for byte in before.bytes() {
+            digits.prepend(byte);
         }
         digits
     }
 
-    /// The number with a comma between each three digits.
+    /// Formats a number with commas between its thousands.
     pub fn grouped(number: u64) -> Self {
         let mut digits = Self::EMPTY;
         digits.prepend_number(number, Some(3));
         digits
     }
 
-    /// As `grouped`, after a plus sign.
+    /// Formats a number like `grouped`, with a plus sign before it.
     pub fn gain(number: u64) -> Self {
         let mut digits = Self::grouped(number);
         digits.prepend(b'+');
         digits
     }
 
-    /// Seconds as `5:58`, or from an hour on as `1:02:03`.
+    /// Formats seconds as `5:58`, or as `1:02:03` from one hour on.
     pub fn clock(seconds: u64) -> Self {
         let mut digits = Self::EMPTY;
         let mut rest = seconds;
@@ -74,16 +73,16 @@ impl Digits {
         }
     }
 
-    fn prepend(&mut self, letter: u8) {
+    fn prepend(&mut self, byte: u8) {
         self.start -= 1;
-        self.text[self.start] = letter;
+        self.text[self.start] = byte;
     }
 
     pub fn bytes(&self) -> &[u8] {
         &self.text[self.start..]
     }
 
-    /// The text with spaces before it, up to `width`. A longer one is not cut.
+    /// The text, right-aligned in `width` columns. Longer text is not cut.
     pub fn padded(&self, width: usize) -> &[u8] {
         &self.text[self.start.min(self.text.len().saturating_sub(width))..]
     }
@@ -116,7 +115,7 @@ mod tests {
     }
 
     #[test]
-    fn a_clock_gains_its_hours_only_when_it_has_some() {
+    fn a_clock_shows_hours_only_from_one_hour_on() {
         let clocks =
             [0, 59, 60, 3599, 3600, 36_061].map(|seconds| Digits::clock(seconds).to_string());
         assert_eq!(

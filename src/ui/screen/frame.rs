@@ -10,28 +10,28 @@ use crate::term::{Point, Rect, Size};
 /// The columns between the board and a column of cards.
 pub const GAP: usize = 2;
 const USUAL_WIDTH: usize = 79;
-/// The widths of a column of cards that stands alone, and of each of two.
+/// The allowed widths of a column of cards, when there is one column and when there are two.
 const ONE_COLUMN: Range<usize> = 23..57;
 const TWO_COLUMNS: Range<usize> = 32..49;
-/// Cards need at least so many rows.
+/// The fewest rows in which cards are shown.
 pub const SHORTEST_CARDS: usize = 11;
-/// The title, the message, the prompt and the keys.
+/// The rows for the title, the message, the prompt and the key hints.
 const FIXED_ROWS: usize = 4;
-/// The most rows that are used beyond those and the board's.
+/// The most rows that the frame takes in addition to the fixed rows and the board.
 const SPARE_ROWS: usize = 8;
 
 /// The rectangle in the middle of the window that everything is drawn in, from the title to the
-/// keys. All other places are counted from its top left.
+/// key hints. All other positions are relative to its top left.
 ///
-/// It depends on the window's size alone, and is made to suit the usual board. So the prompt never
-/// moves, where a terminal that does its own echo may be showing half a line.
+/// It depends only on the window's size, and is sized for the default board. The prompt therefore
+/// never moves, which matters when a terminal is echoing a half-typed line there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Frame {
     pub(super) origin: Point,
     pub(super) size: Size,
-    /// It is never the last row, where Enter would scroll.
+    /// The prompt is never in the last row, where Enter would scroll the terminal.
     pub(super) prompt_row: usize,
-    /// The shape of the usual board here.
+    /// The shape that the default board has in this frame.
     usual_shape: Shape,
 }
 
@@ -44,7 +44,7 @@ pub enum Sides {
 }
 
 impl Sides {
-    /// As many as there is `room` for beside a board of this width.
+    /// Fits as many columns of cards as possible into `room`, beside a board of this width.
     pub fn beside(board_width: usize, room: Size) -> Self {
         let spare = room.columns.saturating_sub(board_width);
         if room.rows < SHORTEST_CARDS || spare < GAP + ONE_COLUMN.start {
@@ -56,7 +56,7 @@ impl Sides {
         }
     }
 
-    /// The columns that they take, with their gaps.
+    /// The total width of the cards, including their gaps.
     pub fn width(self) -> usize {
         match self {
             Self::None => 0,
@@ -66,8 +66,8 @@ impl Sides {
     }
 }
 
-/// The roomiest shape at which a board fits in `room`, if it fits at all. A board without cards
-/// needs a row for its score, and none grows beyond the usual size at the cost of its cards.
+/// The largest shape at which a board fits in `room`, if any. A board without cards needs an extra
+/// row for its score. A board does not grow beyond its size at 80x24 if that would cost its cards.
 pub fn fit_board(side: usize, room: Size, colour: bool) -> Option<Shape> {
     let fits = |shape: &Shape| {
         let size = shape.size(side);
@@ -101,15 +101,15 @@ impl Frame {
             columns: wanted_width.max(USUAL_WIDTH).min(room.columns),
             rows: (board.rows.max(SHORTEST_CARDS) + FIXED_ROWS + SPARE_ROWS).min(whole.rows),
         };
-        // With rows to spare, one stays empty between the prompt and the keys.
-        let is_airy = usual_shape.is_roomy() && size.rows >= board.rows + FIXED_ROWS + 3;
+        // With rows to spare, one stays empty between the prompt and the key hints.
+        let has_blank_row = usual_shape.is_roomy() && size.rows >= board.rows + FIXED_ROWS + 3;
         Self {
             origin: Point {
                 row: (whole.rows - size.rows) / 2,
                 column: (whole.columns + 1 - size.columns) / 2,
             },
             size,
-            prompt_row: size.rows.saturating_sub(if is_airy { 3 } else { 2 }),
+            prompt_row: size.rows.saturating_sub(if has_blank_row { 3 } else { 2 }),
             usual_shape,
         }
     }
@@ -124,7 +124,7 @@ impl Frame {
         }
     }
 
-    /// Whether the cards may show talk, and who is here.
+    /// Whether the cards may show chat and the list of players online.
     pub fn has_hall_cards(&self) -> bool {
         self.usual_shape.is_roomy() || matches!(self.usual_sides(), Sides::Both(_))
     }
@@ -134,7 +134,7 @@ impl Frame {
         self.room().rows.saturating_sub(12)
     }
 
-    /// What there is for a board and its cards: all but the title and the last rows.
+    /// The space for a board and its cards, which is everything but the title and the bottom rows.
     pub(super) fn room(&self) -> Size {
         Size::new(self.size.columns, self.prompt_row.saturating_sub(2))
     }

@@ -1,4 +1,4 @@
-//! Views into grids: which widgets a view has, and which of them need painting.
+//! Lists the widgets of a view, and paints those that have changed since the last view.
 
 use super::View;
 use super::layout::{Layout, Middle};
@@ -11,8 +11,8 @@ use super::widgets::{
 };
 use crate::term::Changes;
 
-/// Puts into `changes` all that differs between the two views, and perhaps more. With no old view,
-/// the new grid holds the whole of the new one.
+/// Records in `changes` at least everything that differs between the two views. If there is no old
+/// view, the whole view is painted into the new grid.
 pub fn paint(old: Option<&View>, view: &View, layout: &Layout, changes: &mut Changes) {
     changes.reset(layout.frame.size);
     let Some(old) = old else {
@@ -20,7 +20,7 @@ pub fn paint(old: Option<&View>, view: &View, layout: &Layout, changes: &mut Cha
         return;
     };
     let old_layout = Layout::of(old);
-    // A review has other widgets in the same places.
+    // A review puts different widgets in the same places.
     let has_same_widgets = old.review().is_some() == view.review().is_some();
     if old_layout == *layout && has_same_widgets && !layout.overlaps {
         let mut painter = Painter {
@@ -59,7 +59,7 @@ struct Painter<'v, 'c> {
 }
 
 impl<'v> Painter<'v, '_> {
-    /// Every widget. Where two overlap, the later one is on top.
+    /// Visits every widget. Where two overlap, the later one is on top.
     fn screen(&mut self) {
         let layout = self.layout;
         self.widget(Title::of);
@@ -148,7 +148,7 @@ impl<'v> Painter<'v, '_> {
         self.widget(HereCard::of);
     }
 
-    /// One widget, which `make` takes from a view.
+    /// Builds a widget from each view with `make`, and paints it if it has changed.
     fn widget<W: Widget>(&mut self, make: impl Fn(&'v View) -> W) {
         self.update(self.old.map(&make), make(self.view));
     }

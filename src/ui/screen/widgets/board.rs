@@ -1,4 +1,4 @@
-//! A board at rest: its background and its cells.
+//! The widgets for a board's background and its tiles.
 
 use super::Widget;
 use super::face::{Face, TileLook};
@@ -8,8 +8,8 @@ use crate::ui::screen::layout::Layout;
 use crate::ui::screen::shape::BoardPlace;
 use crate::ui::screen::{View, palette};
 
-/// What lies around and between a board's tiles: a fill, or a grid of lines where there is no
-/// colour.
+/// The area around and between a board's tiles. It is a solid colour, or grid lines on a terminal
+/// without colour.
 #[derive(PartialEq)]
 pub struct Background(pub BoardPlace);
 
@@ -39,13 +39,13 @@ impl Widget for Background {
     }
 }
 
-/// All that the look of a board's tiles depends on. The default is a board with none.
+/// Everything that determines how a board's tiles look. The default is an empty board.
 #[derive(Default, PartialEq)]
 pub struct Tiles<'p> {
     variant: Variant,
     tiles: &'p [Tile],
     top: Tile,
-    /// The cell of the tile that the last move brought.
+    /// The cell of the tile that the last move spawned.
     newest: Option<u8>,
     pub dimmed: bool,
 }
@@ -83,7 +83,7 @@ pub struct BoardCells<'p> {
     pub tiles: Tiles<'p>,
 }
 
-/// Only two at the same place are ever compared.
+/// The position is ignored, because widgets are only compared within one layout.
 impl PartialEq for BoardCells<'_> {
     fn eq(&self, other: &Self) -> bool {
         self.tiles == other.tiles
@@ -91,8 +91,8 @@ impl PartialEq for BoardCells<'_> {
 }
 
 impl BoardCells<'_> {
-    /// Visits each cell with its area.
-    fn each(&self, mut visit: impl FnMut(usize, Rect)) {
+    /// Calls `visit` with each cell's index and area.
+    fn for_each_cell(&self, mut visit: impl FnMut(usize, Rect)) {
         let BoardPlace { shape, side, .. } = *self.board;
         for row in 0..side {
             for column in 0..side {
@@ -102,8 +102,8 @@ impl BoardCells<'_> {
         }
     }
 
-    /// If the fill has changed, the whole tile is sent, and otherwise at most its label and its
-    /// mark.
+    /// Adds the blocks that turn one tile into another. If the background has changed, that is the
+    /// whole tile. Otherwise it is at most the label and the new-tile mark.
     fn replace_tile(
         &self,
         area: Rect,
@@ -120,7 +120,7 @@ impl BoardCells<'_> {
             has_mark = false;
         } else if block != old.block(area, is_large, layout) {
             blocks.push(block.middle(is_large && layout.blocks));
-            // On a tile of one row, the new label wipes out the mark.
+            // On a tile of one row, the new label overwrites the mark.
             has_mark &= area.rows > 1;
         }
         let keeps_mark = has_mark && new.newest && new.style == old.style;
@@ -133,17 +133,17 @@ impl BoardCells<'_> {
 impl Widget for BoardCells<'_> {
     fn paint(&self, grid: &mut Grid, layout: &Layout) {
         let is_large = self.board.shape.suits_large_digits();
-        self.each(|cell, area| {
+        self.for_each_cell(|cell, area| {
             self.tiles
                 .at(cell)
                 .face()
-                .stamp(area, is_large, grid, layout)
+                .paint(area, is_large, grid, layout)
         });
     }
 
-    /// Tiles are most of every frame, so they skip the grids.
+    /// Tiles make up most of a frame, so they are sent as blocks and not through the grids.
     fn replace(&self, old: &Self, changes: &mut Changes, layout: &Layout) {
-        self.each(|cell, area| {
+        self.for_each_cell(|cell, area| {
             let before = old.tiles.at(cell);
             let after = self.tiles.at(cell);
             if before != after {

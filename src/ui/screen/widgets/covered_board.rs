@@ -1,4 +1,4 @@
-//! The player's board with something on top of it.
+//! The player's board while an animation or a card covers it.
 
 use super::Widget;
 use super::board::{Background, BoardCells, Tiles};
@@ -9,7 +9,7 @@ use crate::ui::screen::View;
 use crate::ui::screen::layout::Layout;
 use crate::ui::screen::shape::BoardPlace;
 
-/// The board, and any animation or card that lies on it. None of these can be painted without the
+/// The board, and any animation or card on top of it. None of these can be painted without the
 /// others, so they are one widget.
 #[derive(PartialEq)]
 pub struct CoveredBoard<'v> {
@@ -19,7 +19,7 @@ pub struct CoveredBoard<'v> {
 }
 
 impl<'v> CoveredBoard<'v> {
-    /// Whether anything lies on the view's board.
+    /// Whether anything covers the view's board.
     pub fn is_in(view: &View) -> bool {
         view.animation.is_some() || BoardCard::of(view).is_some()
     }

@@ -1,4 +1,4 @@
-//! What one tile looks like.
+//! The label and colours of one tile.
 
 use crate::game::{EMPTY, Tile, Variant};
 use crate::term::{Block, Grid, Point, Rect, Size, Style};
@@ -8,18 +8,18 @@ use crate::ui::screen::palette;
 use crate::ui::tile_name::TileName;
 
 /// The most digits on a tile. A longer number is shortened.
-const MOST_DIGITS: usize = 6;
+const MAX_DIGITS: usize = 6;
 
-/// All that a tile's look depends on. The default is an empty cell.
+/// Everything that determines how a tile looks. The default is an empty cell.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct TileLook {
     pub variant: Variant,
     pub tile: Tile,
     /// Whether no tile on its board is larger.
     pub top: bool,
-    /// Whether the last move brought it.
+    /// Whether the last move spawned it.
     pub newest: bool,
-    /// Whether a card lies on its board.
+    /// Whether it is greyed out, because a card covers its board.
     pub dimmed: bool,
 }
 
@@ -45,12 +45,12 @@ pub struct Face {
     /// `None` for an empty cell.
     name: Option<TileName>,
     pub style: Style,
-    /// Whether it has a mark in its corner, as the tile that the last move brought.
+    /// Whether the last move spawned it. Such a tile has a mark in its corner.
     pub newest: bool,
 }
 
 impl Face {
-    /// The face of a tile that is on no board, such as the next one.
+    /// The face of a tile that is not on a board, such as the next one.
     pub fn of(variant: Variant, tile: Tile) -> Self {
         TileLook {
             variant,
@@ -86,8 +86,8 @@ impl Face {
         }
     }
 
-    /// The cell in the top right corner, with the mark if it has one. `None` on a tile so small
-    /// that its label needs that cell.
+    /// The tile's top right cell, with the new-tile mark if it has one. Returns `None` if the tile
+    /// is so small that its label needs that cell.
     pub fn mark(&self, area: Rect, layout: &Layout) -> Option<Block> {
         let label_length = match self.name {
             Some(TileName::Number(number)) => number.max(1).ilog10() as usize + 1,
@@ -107,7 +107,7 @@ impl Face {
         Some(Block::new(Rect::new(corner, Size::new(1, 1)), style, mark))
     }
 
-    pub fn stamp(&self, area: Rect, is_large: bool, grid: &mut Grid, layout: &Layout) {
+    pub fn paint(&self, area: Rect, is_large: bool, grid: &mut Grid, layout: &Layout) {
         self.block(area, is_large, layout).paint(grid);
         if self.newest
             && let Some(mark) = self.mark(area, layout)
@@ -117,13 +117,13 @@ impl Face {
     }
 }
 
-/// A number too long for a tile of `width` is counted in 1024s: `128k`, `1M`.
+/// Formats a number for a tile. One that is longer than `width` gets a binary unit: `128k`, `1M`.
 fn shortened(number: u64, width: usize) -> Digits {
-    let most_digits = width.min(MOST_DIGITS) as u32;
-    if number < 10u64.pow(most_digits) {
+    let max_digits = width.min(MAX_DIGITS) as u32;
+    if number < 10u64.pow(max_digits) {
         return Digits::between("", number, "");
     }
-    let limit = 1024.min(10u64.pow(most_digits - 1));
+    let limit = 1024.min(10u64.pow(max_digits - 1));
     for (power, unit) in (1..).zip(["k", "M", "G", "T", "P", "E"]) {
         let rounded = (number >> (10 * power - 1)).div_ceil(2);
         if rounded < limit {

@@ -1,4 +1,4 @@
-//! The last line of the score's card.
+//! The progress bar at the bottom of the score card.
 
 use super::Widget;
 use crate::game::{Tile, Variant};
@@ -11,17 +11,17 @@ use crate::ui::screen::{View, palette};
 /// A bar that shows how far the game has come.
 #[derive(PartialEq)]
 pub enum Goal {
-    /// A step for each tile up to the goal, lit as far as the `top` tile.
+    /// One segment for each tile up to the goal. Those up to the `top` tile are coloured.
     Tiles { variant: Variant, top: Tile },
-    /// How much of a replay has been shown, or of its review made.
-    Part { done: u32, of: u32 },
+    /// How much of a replay has been shown, or how much of its review is done.
+    Fraction { done: u32, of: u32 },
 }
 
 impl Goal {
     pub fn of(view: &View) -> Self {
         let position = &view.scene.state.position;
         match view.scene.progress {
-            Some((done, of)) => Self::Part { done, of },
+            Some((done, of)) => Self::Fraction { done, of },
             None => Self::Tiles {
                 variant: position.variant,
                 top: position.board.top(),
@@ -39,18 +39,20 @@ impl Widget for Goal {
         let room = card.text_width();
         let mut pen = card.clear_row(grid, score.area.rows.saturating_sub(2));
         match *self {
-            Self::Tiles { variant, top } => tile_steps(&mut pen, card.ground, variant, top, room),
-            Self::Part { done, of } => {
-                let lit = room * done as usize / of.max(1) as usize;
-                bar(&mut pen, card.ground, Some(palette::BADGE), lit);
-                bar(&mut pen, card.ground, None, room.saturating_sub(lit));
+            Self::Tiles { variant, top } => {
+                paint_tile_segments(&mut pen, card.ground, variant, top, room)
+            }
+            Self::Fraction { done, of } => {
+                let filled = room * done as usize / of.max(1) as usize;
+                paint_segment(&mut pen, card.ground, Some(palette::BADGE), filled);
+                paint_segment(&mut pen, card.ground, None, room.saturating_sub(filled));
             }
         }
     }
 }
 
-/// Once the game's goal is reached, the bar leads to the tile after `top`.
-fn tile_steps(pen: &mut Pen, ground: Ground, variant: Variant, top: Tile, room: usize) {
+/// Paints a segment for each tile. Once the game's goal is reached, the next tile becomes the goal.
+fn paint_tile_segments(pen: &mut Pen, ground: Ground, variant: Variant, top: Tile, room: usize) {
     const LABEL: &str = "GOAL  ";
     let goal = variant.goal().max(top + 1).min(variant.about().largest);
     let goal_text = Digits::between(" ", variant.value(goal).unsigned_abs(), "");
@@ -59,20 +61,20 @@ fn tile_steps(pen: &mut Pen, ground: Ground, variant: Variant, top: Tile, room: 
     let steps = (bar_width / step_width).min(variant.goal().into()) as Tile;
     pen.style(ground.style(Tone::Dim)).text(LABEL);
     for tile in goal + 1 - steps..=goal {
-        let lit = (tile <= top).then(|| palette::tile(variant, tile, false));
-        bar(pen, ground, lit, step_width);
+        let filled = (tile <= top).then(|| palette::tile(variant, tile, false));
+        paint_segment(pen, ground, filled, step_width);
     }
     pen.style(ground.style(Tone::Strong))
         .ascii(goal_text.bytes());
 }
 
-/// A piece of the bar, with its style if it is `lit`.
-fn bar(pen: &mut Pen, ground: Ground, lit: Option<Style>, columns: usize) {
-    let letter = match (ground, lit) {
+/// Paints a segment of the bar. `filled` is its style, or `None` for the part not yet reached.
+fn paint_segment(pen: &mut Pen, ground: Ground, filled: Option<Style>, columns: usize) {
+    let character = match (ground, filled) {
         (Ground::Mono, Some(_)) => '#',
         (Ground::Mono, None) => '.',
         _ => ' ',
     };
-    pen.style(ground.style(Tone::Bar(lit.unwrap_or(palette::VACANT))))
-        .repeat(letter, columns);
+    pen.style(ground.style(Tone::Bar(filled.unwrap_or(palette::VACANT))))
+        .repeat(character, columns);
 }

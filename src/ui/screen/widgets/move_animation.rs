@@ -1,4 +1,4 @@
-//! A board in motion.
+//! The animation of sliding and merging tiles.
 
 use super::Widget;
 use super::board::{Background, BoardCells, Tiles};
@@ -8,7 +8,7 @@ use crate::ui::screen::layout::Layout;
 use crate::ui::screen::shape::BoardPlace;
 use crate::ui::screen::{Animation, View, palette};
 
-/// One frame of a move. It is painted over the board as that will be once the move is done.
+/// One frame of a move. It is painted over the board as it is after the move.
 #[derive(PartialEq)]
 pub struct MoveAnimation<'v> {
     animation: &'v Animation,
@@ -25,8 +25,8 @@ impl<'v> MoveAnimation<'v> {
         Some(Self { animation, after })
     }
 
-    /// Where a tile that slides between two places is in this frame.
-    fn on_the_way(&self, from: Point, to: Point) -> Point {
+    /// The position in this frame of a tile that slides from one point to another.
+    fn interpolate(&self, from: Point, to: Point) -> Point {
         let frame = usize::from(self.animation.frame);
         let frames = usize::from(Animation::FRAMES);
         let between =
@@ -58,8 +58,8 @@ impl Widget for MoveAnimation<'_> {
             };
             let from = board.tile_corner(motion.from);
             let to = board.tile_corner(motion.to);
-            let corner = self.on_the_way(from, to);
-            face.stamp(
+            let corner = self.interpolate(from, to);
+            face.paint(
                 Rect::new(corner, board.shape.tile),
                 board.shape.suits_large_digits(),
                 grid,

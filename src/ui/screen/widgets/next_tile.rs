@@ -13,7 +13,7 @@ use crate::ui::screen::rich::{Card, Row, Tone};
 
 const LABEL: &str = "NEXT ";
 
-/// A card that is joined to the board's top right corner, with the tiles that the next one may be.
+/// A card that is joined to the board's top right corner, and shows the possible next tiles.
 #[derive(PartialEq)]
 pub struct NextTile {
     variant: Variant,
@@ -65,7 +65,7 @@ impl Widget for NextTile {
                 columns,
                 rows,
             };
-            Face::of(self.variant, tile).stamp(place, rows >= 5, grid, layout);
+            Face::of(self.variant, tile).paint(place, rows >= 5, grid, layout);
             if !layout.colour {
                 outline(place, grid);
             }
@@ -74,7 +74,7 @@ impl Widget for NextTile {
     }
 }
 
-/// Without colour, lines make it a tile.
+/// Draws a border around a tile, for terminals without colour.
 fn outline(place: Rect, grid: &mut Grid) {
     for row in place.top..place.bottom() {
         let is_edge = row == place.top || row + 1 == place.bottom();

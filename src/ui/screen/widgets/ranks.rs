@@ -1,4 +1,4 @@
-//! The card with the leaderboard around the player.
+//! The card that shows the part of the leaderboard around the player.
 
 use super::Widget;
 use super::face::Face;
@@ -14,7 +14,7 @@ use crate::ui::screen::rich::{Card, Tone};
 /// The card's row that has the first line.
 const FIRST_ROW: usize = 1;
 /// A narrower card has no room for each game's top tile.
-const NARROWEST_WITH_TILES: usize = 34;
+const MIN_WIDTH_FOR_TILES: usize = 34;
 const TILE_COLUMNS: usize = 6;
 const SCORE_COLUMNS: usize = " 999,999".len();
 
@@ -26,11 +26,11 @@ enum Content {
     Entry {
         entry: Rank,
         variant: Variant,
-        /// The width of the longest rank on show.
+        /// The width of the longest rank that is shown.
         rank_digits: u8,
     },
-    /// The points that the game in play still needs to pass the player above.
-    ToPass {
+    /// The points that the current game needs to overtake the next player.
+    Gap {
         points: u64,
         player: Handle,
     },
@@ -38,13 +38,13 @@ enum Content {
 
 /// The lines of the card. Each is a widget of its own, so that only those that change are painted.
 pub struct RankLines<'v> {
-    /// As many as the card has rows for, around the player's own.
+    /// The entries around the player's own, as many as the card has rows for.
     entries: &'v [Rank],
-    /// The player's own row, if the game in play has raised it.
+    /// The player's own entry with the current game's score, if that is higher than the stored one.
     live: Option<Rank>,
     heading: &'static str,
     variant: Variant,
-    to_pass: Content,
+    gap: Content,
 }
 
 impl<'v> RankLines<'v> {
@@ -58,24 +58,24 @@ impl<'v> RankLines<'v> {
         let position = &view.scene.state.position;
         let own_index = all.iter().position(|entry| entry.own);
         let has_last_line = area.rows >= 6;
-        let room = Self::count(area)
+        let shown = Self::count(area)
             .saturating_sub(1 + usize::from(has_last_line))
             .min(all.len());
         let first = own_index.map_or(0, |own| {
-            (own + 2).min(all.len()).saturating_sub(room).min(own)
+            (own + 2).min(all.len()).saturating_sub(shown).min(own)
         });
 
         let own = own_index.map(|index| all[index]);
         let live = own.filter(|own| view.around.own_rank_is_live && position.score > own.score);
         let above = own_index.and_then(|own| all.get(own.checked_sub(1)?));
-        let to_pass = match above {
+        let gap = match above {
             Some(above)
                 if has_last_line
                     && view.scene.state.mode.has_table()
                     && above.score >= position.score
                     && !position.over =>
             {
-                Content::ToPass {
+                Content::Gap {
                     points: above.score - position.score + 1,
                     player: above.handle,
                 }
@@ -83,7 +83,7 @@ impl<'v> RankLines<'v> {
             _ => Content::Blank,
         };
         Self {
-            entries: &all[first..first + room],
+            entries: &all[first..first + shown],
             live: live.map(|own| Rank {
                 score: position.score,
                 tile: position.board.top(),
@@ -95,7 +95,7 @@ impl<'v> RankLines<'v> {
                 "TODAY"
             },
             variant: position.variant,
-            to_pass,
+            gap,
         }
     }
 
@@ -111,7 +111,7 @@ impl<'v> RankLines<'v> {
                     rank_digits: last.rank.max(1).ilog10() as u8 + 1,
                 }
             }
-            _ if index == self.entries.len() + 1 => self.to_pass,
+            _ if index == self.entries.len() + 1 => self.gap,
             _ => Content::Blank,
         };
         RankLine {
@@ -129,10 +129,10 @@ pub struct RankLine {
 }
 
 impl Widget for RankLine {
-    /// The points to pass change with most moves, so those skip the grids.
+    /// The gap to the next player changes with most moves, so its digits bypass the grids.
     fn replace(&self, old: &Self, changes: &mut Changes, layout: &Layout) {
-        if let Content::ToPass { points, player } = self.content
-            && let Content::ToPass {
+        if let Content::Gap { points, player } = self.content
+            && let Content::Gap {
                 points: old_points,
                 player: old_player,
             } = old.content
@@ -164,7 +164,7 @@ impl Widget for RankLine {
             Content::Note(text) => {
                 pen.text(text);
             }
-            Content::ToPass { points, player } => {
+            Content::Gap { points, player } => {
                 pen.ascii(Digits::grouped(points).bytes())
                     .text(" to pass ")
                     .print(player);
@@ -175,15 +175,15 @@ impl Widget for RankLine {
                 rank_digits,
             } => {
                 self.paint_entry(card, entry, rank_digits.into(), grid);
-                if card.text_width() >= NARROWEST_WITH_TILES && entry.score < 1_000_000 {
+                if card.text_width() >= MIN_WIDTH_FOR_TILES && entry.score < 1_000_000 {
                     let left = area.right() - card.margin() - SCORE_COLUMNS - TILE_COLUMNS;
-                    let chip = Rect {
+                    let tile_area = Rect {
                         top: area.top + self.row,
                         left,
                         columns: TILE_COLUMNS,
                         rows: 1,
                     };
-                    Face::of(variant, entry.tile).stamp(chip, false, grid, layout);
+                    Face::of(variant, entry.tile).paint(tile_area, false, grid, layout);
                 }
             }
         }
@@ -191,8 +191,8 @@ impl Widget for RankLine {
 }
 
 impl RankLine {
-    /// The rank and the name, and at the right the score, which covers the end of a name that is
-    /// too long.
+    /// Paints the rank, the name and the right-aligned score. The score covers the end of a name
+    /// that is too long.
     fn paint_entry(&self, card: Card, entry: Rank, rank_digits: usize, grid: &mut Grid) {
         let (mut pen, ground, tone) = if entry.own {
             (

@@ -1,4 +1,4 @@
-//! The card with the score, and the numbers on it.
+//! The score card and the numbers on it.
 
 use std::num::NonZeroU64;
 
@@ -13,13 +13,14 @@ use crate::ui::screen::side_layout::ScoreCard;
 const SCORE_ROW: usize = 1;
 const LABEL_COLUMNS: usize = "SCORE ".len();
 const VALUE_COLUMNS: usize = "9,999,999".len();
-/// Between a value and what follows it.
+/// The columns between a value and what follows it.
 const GAP: usize = 2;
 const FIGURE_COLUMNS: usize = LABEL_COLUMNS + VALUE_COLUMNS + GAP;
 const GAIN_COLUMNS: usize = "+99,999".len();
 pub const CLOCK_COLUMNS: usize = "9:59:59".len();
 
-/// Where the clock goes, if the card has room: at the right of the moves, or of a large score.
+/// The position of the clock, if the card has room for it. It is to the right of the move count,
+/// or of the score on a large card.
 pub fn clock_corner(layout: &Layout) -> Option<Point> {
     let score = layout.cards.score?;
     let card = Card::new(score.area, layout.colour);
@@ -37,12 +38,12 @@ pub fn clock_corner(layout: &Layout) -> Option<Point> {
     })
 }
 
-/// The card's row under its figures.
+/// The row of the card that shows the latest split time, below the numbers.
 pub fn split_row(score: ScoreCard) -> usize {
     SCORE_ROW + 3 + if score.is_large { LARGE_ROWS } else { 0 }
 }
 
-/// A card's fill, under widgets that each paint a part of it.
+/// A card's background. Other widgets paint their parts of the card over it.
 #[derive(PartialEq)]
 pub struct EmptyCard(pub Rect);
 
@@ -52,12 +53,12 @@ impl Widget for EmptyCard {
     }
 }
 
-/// A number on the card, after its label.
+/// A labelled number on the score card.
 #[derive(PartialEq)]
 pub struct Figure {
     kind: Kind,
     value: u64,
-    /// What the last move added, where that is shown.
+    /// The points that the last move gained. Only the score shows them.
     gain: Option<NonZeroU64>,
 }
 
@@ -68,14 +69,15 @@ enum Kind {
     Moves,
 }
 
-/// Where a figure goes.
-struct Place {
+/// A figure's position on the card.
+struct Placement {
     card: Card,
     row: usize,
-    /// The column of its label, and the one after the last that it may use.
+    /// The column of its label.
     start: usize,
+    /// The first column that it may not use.
     end: usize,
-    /// The width that its number is padded to, so that those above each other line up.
+    /// The width that its number is padded to, so that the numbers line up.
     padding: usize,
 }
 
@@ -106,8 +108,8 @@ impl Figure {
         }
     }
 
-    /// Under the large score, the other two share a row.
-    fn place(&self, layout: &Layout) -> Option<Place> {
+    /// On a large card, the best score and the move count share a row below the score.
+    fn placement(&self, layout: &Layout) -> Option<Placement> {
         let score = layout.cards.score?;
         let card = Card::new(score.area, layout.colour);
         let left = score.area.left + card.margin();
@@ -122,7 +124,7 @@ impl Figure {
         let clock = clock_corner(layout).filter(|clock| clock.row == score.area.top + row);
         let end = clock.map_or(end, |clock| clock.column);
         let padding = if score.is_large { 0 } else { VALUE_COLUMNS };
-        Some(Place {
+        Some(Placement {
             card,
             row,
             start,
@@ -131,71 +133,75 @@ impl Figure {
         })
     }
 
-    /// Whether the value and the gain each keep to their own columns.
-    fn is_short(&self) -> bool {
+    /// Whether the value and the gain both fit in the columns that are reserved for them.
+    fn fits_its_columns(&self) -> bool {
         self.value < 10_000_000 && self.gain.is_none_or(|gain| gain.get() < 100_000)
     }
 
-    /// A narrow card has no room for the gain.
-    fn gain_digits(&self, place: &Place) -> Option<Digits> {
+    /// The text of the gain, if there is one and the card is wide enough for it.
+    fn gain_digits(&self, placement: &Placement) -> Option<Digits> {
         let gain = self
             .gain
-            .filter(|_| place.start + FIGURE_COLUMNS + GAIN_COLUMNS <= place.end)?;
+            .filter(|_| placement.start + FIGURE_COLUMNS + GAIN_COLUMNS <= placement.end)?;
         Some(Digits::gain(gain.get()))
     }
 }
 
 impl Widget for Figure {
     fn paint(&self, grid: &mut Grid, layout: &Layout) {
-        let Some(place) = self.place(layout) else {
+        let Some(placement) = self.placement(layout) else {
             return;
         };
-        let ground = place.card.ground;
+        let ground = placement.card.ground;
         let label = match self.kind {
             Kind::Score => "SCORE ",
             Kind::Best => "BEST  ",
             Kind::Moves => "MOVES ",
         };
-        let mut pen = place.card.pen(grid, place.row).until(place.end);
-        pen.seek(place.start)
+        let mut pen = placement.card.pen(grid, placement.row).until(placement.end);
+        pen.seek(placement.start)
             .style(ground.style(Tone::Dim))
             .text(label);
         pen.style(ground.style(Tone::Strong));
-        pen.ascii(Digits::grouped(self.value).padded(place.padding));
-        let gap = (place.start + FIGURE_COLUMNS).saturating_sub(pen.column());
+        pen.ascii(Digits::grouped(self.value).padded(placement.padding));
+        let gap = (placement.start + FIGURE_COLUMNS).saturating_sub(pen.column());
         pen.repeat(' ', gap.max(GAP))
             .style(ground.style(Tone::Accent));
-        if let Some(gain) = self.gain_digits(&place) {
+        if let Some(gain) = self.gain_digits(&placement) {
             pen.ascii(gain.bytes());
         }
-        // To the end of its place, so that it covers any longer figure with the card's colour.
-        pen.repeat(' ', place.end.saturating_sub(pen.column()));
+        // Fill the rest with the card's colour, to cover any longer figure that was there before.
+        pen.repeat(' ', placement.end.saturating_sub(pen.column()));
     }
 
-    /// Figures change with nearly every move, so short ones skip the grids and send only the
-    /// digits that differ.
+    /// Figures change with nearly every move, so those that fit their columns bypass the grids and
+    /// send only the digits that differ.
     fn replace(&self, old: &Self, changes: &mut Changes, layout: &Layout) {
-        let place = self
-            .place(layout)
-            .filter(|_| self.is_short() && old.is_short());
-        let Some(place) = place else {
+        let placement = self
+            .placement(layout)
+            .filter(|_| self.fits_its_columns() && old.fits_its_columns());
+        let Some(placement) = placement else {
             old.paint(&mut changes.old, layout);
             self.paint(&mut changes.new, layout);
             return;
         };
-        let row = place.card.area.top + place.row;
+        let row = placement.card.area.top + placement.row;
         changes.replace_text(
-            Point::new(row, place.start + LABEL_COLUMNS),
-            place.card.ground.style(Tone::Strong),
-            Digits::grouped(old.value).padded(place.padding),
-            Digits::grouped(self.value).padded(place.padding),
+            Point::new(row, placement.start + LABEL_COLUMNS),
+            placement.card.ground.style(Tone::Strong),
+            Digits::grouped(old.value).padded(placement.padding),
+            Digits::grouped(self.value).padded(placement.padding),
         );
         if old.gain != self.gain {
             changes.replace_text(
-                Point::new(row, place.start + FIGURE_COLUMNS),
-                place.card.ground.style(Tone::Accent),
-                old.gain_digits(&place).as_ref().map_or(b"", Digits::bytes),
-                self.gain_digits(&place).as_ref().map_or(b"", Digits::bytes),
+                Point::new(row, placement.start + FIGURE_COLUMNS),
+                placement.card.ground.style(Tone::Accent),
+                old.gain_digits(&placement)
+                    .as_ref()
+                    .map_or(b"", Digits::bytes),
+                self.gain_digits(&placement)
+                    .as_ref()
+                    .map_or(b"", Digits::bytes),
             );
         }
     }
@@ -222,8 +228,8 @@ impl Widget for LargeScore {
         for row in 0..LARGE_ROWS {
             let mut pen = card.clear_row(grid, SCORE_ROW + 1 + row);
             pen.style(card.ground.style(Tone::Strong));
-            for letter in term::large_text(digits.bytes(), row).filter(|_| fits) {
-                pen.repeat(letter, 1);
+            for character in term::large_text(digits.bytes(), row).filter(|_| fits) {
+                pen.repeat(character, 1);
             }
         }
     }

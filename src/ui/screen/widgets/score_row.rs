@@ -1,4 +1,4 @@
-//! The row above the board that stands in for the cards.
+//! The row above the board that replaces the cards in a small window.
 
 use std::ops::Range;
 
@@ -18,7 +18,7 @@ pub struct ScoreRow {
     gain: u64,
     moves: u32,
     variant: Variant,
-    /// The tiles that the next one may be, in a game that shows it.
+    /// The possible next tiles, in a game that shows them.
     candidates: Range<Tile>,
 }
 
@@ -34,20 +34,20 @@ impl ScoreRow {
         })
     }
 
-    fn paint_figures(&self, pen: &mut Pen, roomy: bool) {
+    fn paint_figures(&self, pen: &mut Pen, is_wide: bool) {
         pen.text("SCORE ");
         pen.style(Style::BOLD).print(Digits::grouped(self.score));
         pen.style(Style::PLAIN);
-        let gain_fits = roomy || (self.candidates.is_empty() && self.score < 100_000);
+        let gain_fits = is_wide || (self.candidates.is_empty() && self.score < 100_000);
         if self.gain > 0 && gain_fits {
             pen.text(" ").print(Digits::gain(self.gain));
         }
-        pen.text(if roomy { "  MOVES " } else { " MOVES " });
+        pen.text(if is_wide { "  MOVES " } else { " MOVES " });
         pen.style(Style::BOLD).print(self.moves);
         pen.style(Style::PLAIN);
     }
 
-    /// Of several candidates there may be room for only the smallest, which a `+` then follows.
+    /// Paints the possible next tiles. If they do not all fit, it shows the smallest and a `+`.
     fn paint_candidates(
         &self,
         grid: &mut Grid,
@@ -69,7 +69,7 @@ impl ScoreRow {
         }
         for (index, tile) in self.candidates.clone().take(count).enumerate() {
             let corner = Point::new(row, left + PITCH * index);
-            Face::of(self.variant, tile).stamp(Rect::new(corner, TILE), false, grid, layout);
+            Face::of(self.variant, tile).paint(Rect::new(corner, TILE), false, grid, layout);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! A game's clock and its latest split, on the score's card.
+//! The game clock and the latest split time, on the score card.
 
 use super::Widget;
 use super::score_card::{CLOCK_COLUMNS, clock_corner, split_row};
@@ -12,9 +12,9 @@ use crate::ui::screen::layout::Layout;
 use crate::ui::screen::rich::{Card, Ground, Row, Tone};
 
 /// A longer time does not fit, and is shown as this.
-const MOST_SECONDS: u32 = 10 * 3600 - 1;
+const MAX_SECONDS: u32 = 10 * 3600 - 1;
 
-/// The seconds played. It is brought up to date by each move, so a game that rests sends nothing.
+/// The seconds played. Only a move updates it, so an idle game sends nothing.
 #[derive(PartialEq)]
 pub struct Clock(Option<u32>);
 
@@ -24,7 +24,7 @@ impl Clock {
             view.scene
                 .state
                 .timing
-                .map(|timing| MOST_SECONDS.min(timing.played_ms / 1000)),
+                .map(|timing| MAX_SECONDS.min(timing.played_ms / 1000)),
         )
     }
 
@@ -42,7 +42,7 @@ impl Widget for Clock {
         }
     }
 
-    /// It changes with most moves, so it skips the grids.
+    /// The clock changes with most moves, so it bypasses the grids.
     fn replace(&self, old: &Self, changes: &mut Changes, layout: &Layout) {
         fn text(digits: &Option<Digits>) -> &[u8] {
             digits.as_ref().map_or(b"", |it| it.padded(CLOCK_COLUMNS))
@@ -54,7 +54,7 @@ impl Widget for Clock {
     }
 }
 
-/// The time to the top tile, against the player's best.
+/// The time that it took to reach the top tile, compared with the player's best time.
 #[derive(PartialEq)]
 pub struct SplitLine {
     variant: Variant,
@@ -82,7 +82,7 @@ impl Widget for SplitLine {
         };
         let mut row = Row::of(phrases::split(self.variant, passed), Tone::Dim);
         if let Some((mut comparison, is_good)) = phrases::against_best(passed) {
-            // On a narrow card it loses its last words.
+            // On a narrow card, the end of the comparison is dropped.
             while row.width() + 2 + comparison.len() > card.text_width() && !comparison.is_empty() {
                 comparison.truncate(
                     comparison

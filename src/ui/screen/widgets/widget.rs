@@ -1,4 +1,4 @@
-//! What every piece of the screen can do.
+//! The trait that every part of the screen implements.
 
 use crate::term::{Changes, Grid};
 use crate::ui::screen::layout::Layout;
@@ -8,8 +8,8 @@ use crate::ui::screen::layout::Layout;
 pub trait Widget: PartialEq {
     fn paint(&self, grid: &mut Grid, layout: &Layout);
 
-    /// Notes what changes when this takes the place of `old`. By default both are painted, to be
-    /// compared cell by cell.
+    /// Records what changes when this widget replaces `old`. By default both are painted, and the
+    /// grids are compared cell by cell. Widgets that change often override this for speed.
     fn replace(&self, old: &Self, changes: &mut Changes, layout: &Layout) {
         old.paint(&mut changes.old, layout);
         self.paint(&mut changes.new, layout);
