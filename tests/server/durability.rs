@@ -302,7 +302,7 @@ fn report_on(server: &Server) -> String {
 
 /// Takes out the fields that are newer than the snapshot.
 fn as_version_1_knew(mut reply: Value) -> Value {
-    const NEWER: [&str; 6] = [
+    const NEWER: [&str; 7] = [
         "provisional",
         "blocks",
         "speech",

@@ -8,7 +8,6 @@ use crate::hub::hall::Hall;
 use crate::hub::hall::races::Races;
 use crate::model::{Cause, RaceSettings, Refusal};
 use crate::session::answer::Outcome;
-use crate::session::commands::race::race;
 use crate::session::context::Context;
 use crate::session::turn::Turn;
 use crate::ui::Reply;
