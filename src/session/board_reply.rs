@@ -42,14 +42,10 @@ pub fn send(context: &mut Context, reply: &Reply, turn: &mut Turn) {
     if let Ok(scene) = activities::scene(seat, now)
         && (scene.card.is_some() || (is_first_sight && scene.kind != "own"))
     {
-        let hints =
-            scene
-                .actions
-                .iter()
-                .map(|action| match action.hint(output.has_single_keys()) {
-                    (command, label) if label.is_empty() => format!("{command}."),
-                    (keys, label) => format!("{keys}: {label}."),
-                });
+        let hints = scene
+            .actions
+            .iter()
+            .map(|action| action.sentence(output.has_single_keys()));
         let hints: Vec<String> = hints.collect();
         output.lines(turn).hanging_line(&hints.join(" "));
     }

@@ -54,9 +54,19 @@ impl Action {
             Some(Key::Char(letter)) => letter.to_string(),
             Some(Key::Escape) => "Esc".into(),
             Some(key) => format!("{key:?}"),
-            None if label == self.command => return (format!("/{label}"), String::new()),
+            None if self.command.starts_with(&label) => {
+                return (format!("/{}", self.command), String::new());
+            }
             None => format!("/{}", self.command),
         };
         (key, label)
+    }
+
+    /// The same as a sentence, such as `n: new game.`
+    pub fn sentence(&self, has_single_keys: bool) -> String {
+        match self.hint(has_single_keys) {
+            (command, label) if label.is_empty() => format!("{command}."),
+            (keys, label) => format!("{keys}: {label}."),
+        }
     }
 }

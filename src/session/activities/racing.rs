@@ -149,7 +149,12 @@ fn actions(race: &RaceState, me: Handle, game: &GameState) -> Vec<Action> {
     if race.status == RaceStatus::Over && game.position.moves > 0 {
         actions.push(review_action(game.id));
     }
-    actions.push(LEAVE);
+    let is_racing = race.status == RaceStatus::Running && !race.is_sitting_out;
+    actions.push(if is_racing {
+        Action::new("Give up", "leave")
+    } else {
+        LEAVE
+    });
     if race.series.is_some() && is_waiting {
         actions.extend([
             Action::new("Invite", "invite"),
@@ -171,11 +176,10 @@ fn before_start(race: &RaceScene, me: Handle) -> Document {
     if let (RaceStatus::Countdown, Some(seconds)) = (state.status, race.seconds_left) {
         document.add(Block::LargeNumber(seconds.into(), ""));
     }
-    let settings = phrases::race_settings(state.settings);
-    document.paragraph(Text::dim(match &state.series {
-        Some(series) => format!("{} hosts {settings}", series.host),
-        None => settings,
-    }));
+    if let Some(series) = &state.series {
+        document.paragraph(format!("{} hosts", series.host));
+    }
+    document.paragraph(Text::dim(phrases::race_settings(state.settings)));
     let racers = state.standings.iter().map(|standing| {
         let emphasis = if standing.is_of(me) {
             Emphasis::Strong

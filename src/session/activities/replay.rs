@@ -294,7 +294,10 @@ impl Activity for Replaying {
             timing: self.timing(),
         };
         let mut scene = Scene::new("replay", state, self.replay.player);
-        scene.move_keys = MoveKeys::Step;
+        scene.move_keys = match self.playback {
+            Playback::Analysing { .. } => MoveKeys::Nothing,
+            _ => MoveKeys::Step,
+        };
         scene.labels = Label::of_mode(state.mode)
             .into_iter()
             .chain(self.labels())

@@ -136,6 +136,12 @@ fn text(text: &Text, root: &str) -> Markup {
                 Span::Tile(_, number) => (number),
                 Span::Link { words, path } => a href={ (root) (path) } data-sheet[opens_over_game(path)] { (words) }
                 Span::Action(action) => (button(action, "button small", root)),
+                Span::Choices { actions, chosen } => span.buttons {
+                    @for (index, action) in actions.iter().enumerate() {
+                        button.small type="button" data-command={ "/" (action.command) }
+                            aria-current=[(index == *chosen).then_some("true")] { (action.label) }
+                    }
+                }
             }
         }
     }

@@ -8,9 +8,7 @@ pub fn lines(document: &Document) -> Vec<String> {
     let mut lines = vec![sentence(&document.title)];
     lines.extend(document.blocks.iter().flat_map(block_lines));
     lines.push(document.footer.clone());
-    for action in &document.actions {
-        lines.push(format!("{}: /{}", action.label, action.command));
-    }
+    lines.extend(document.actions.iter().map(|action| action.sentence(false)));
     lines.push(document.tip.clone());
     lines.retain(|line| !line.is_empty());
     lines

@@ -98,10 +98,12 @@ fn footer(document: &Document, can_pick: bool) -> Row {
         };
     }
     let mut parts = vec![document.footer.clone()];
-    for action in &document.actions {
-        let (keys, label) = action.hint(can_pick);
-        parts.push(format!("{keys}: {label}."));
-    }
+    parts.extend(
+        document
+            .actions
+            .iter()
+            .map(|action| action.sentence(can_pick)),
+    );
     if document.footer.is_empty() && !can_pick {
         parts.push(document.tip.clone());
     }

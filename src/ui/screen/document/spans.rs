@@ -1,8 +1,8 @@
 //! A document's text in the screen's styles.
 
-use crate::ui::Digits;
 use crate::ui::document::{Emphasis, Span, Text};
 use crate::ui::screen::rich::{Row, Tone};
+use crate::ui::{Action, Digits};
 
 const TILE_COLUMNS: usize = 6;
 
@@ -16,6 +16,17 @@ pub fn styled(text: &Text) -> Row {
         },
         Span::Link { words, .. } => Row::of(words, Tone::Text),
         Span::Action(action) => Row::of(format!("/{}", action.command), Tone::Command),
+        Span::Choices { actions, chosen } => {
+            let choice = |(index, action): (usize, &Action)| match index == *chosen {
+                true => Row::key(action.label),
+                false => Row::of(format!(" {} ", action.label), Tone::Dim),
+            };
+            actions
+                .iter()
+                .enumerate()
+                .map(choice)
+                .fold(Row::default(), Row::then)
+        }
     };
     text.0.iter().map(piece).fold(Row::default(), Row::then)
 }

@@ -65,6 +65,13 @@ pub fn table_rows(table: &Table, width: usize) -> Vec<Row> {
             }
             row = row.then(cell.fitted(*width)).gap(gap);
         }
+        for span in row
+            .spans
+            .iter_mut()
+            .filter(|span| is_marked && span.tone == Tone::Text)
+        {
+            span.tone = Tone::Strong;
+        }
         row
     };
     let mut rows = vec![line(0, false)];
