@@ -120,7 +120,7 @@ test("a tab that was closed as idle comes back with the next key, and asks nothi
   links[0].send(JSON.stringify({ type: "event", event: "bye", cause: "idle", reason: "You were idle." }));
   await links[0].close();
   await shows(page, "#card", "idle");
-  assert.equal(sent.length, 1);
+  assert.equal(sent.length, 0);
   await page.keyboard.press("a");
   await page.locator("#card").waitFor({ state: "hidden" });
 });

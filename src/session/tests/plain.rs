@@ -62,7 +62,7 @@ fn a_race_a_replay_and_the_statistics_are_sentences() {
         "Place 1 of 2, level with solver. 3 minutes left.",
     );
     rig.advance(ms(180_000));
-    assert_shows(&hear(&mut rig, &ada, ""), "Rank 2, ~ada, score 0. ");
+    assert_shows(&hear(&mut rig, &ada, ""), "Rank 2, ~ada, score 0.");
 }
 
 #[test]
