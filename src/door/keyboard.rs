@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use crate::model::Farewell;
+use crate::model::DisconnectReason;
 use crate::session::{Session, Turn};
 use crate::term::{Key, KeyParser, LineBuffer, Sends};
 
@@ -70,7 +70,7 @@ impl Keyboard {
         session.count_bytes(count, turn.now);
         self.unfinished_bytes += count;
         if self.unfinished_bytes > MAX_UNFINISHED_BYTES {
-            session.send_away(Farewell::Flood, turn);
+            session.disconnect(DisconnectReason::Flood, turn);
         }
     }
 

@@ -15,20 +15,22 @@ use crate::name::Name;
 use crate::secret::{BrowserSecret, Code, CodeHash, Password};
 use crate::store::{self, SanctionKind, Snapshot};
 
-/// A guess that wrong ones would put off for longer than this is refused.
+/// A guess is refused if earlier wrong guesses would delay it for longer than
+/// this.
 const LONGEST_SLOWING: Duration = Duration::from_secs(6);
 /// How long a guess waits for those before it from its address.
 const LONGEST_QUEUE: Duration = Duration::from_secs(20);
-const SLOWED: &str = "That was slowed, after wrong guesses at this name or from your address.";
+const SLOWED: &str = "That was delayed because of wrong guesses at this name or from your address.";
 
-/// A guess that was right.
-struct Right<T> {
+/// A correct guess.
+struct CorrectGuess<T> {
     found: T,
-    /// Whether wrong ones before it have put it off.
+    /// Whether it was delayed because of earlier wrong guesses.
     was_slowed: bool,
 }
 
-/// The right to become a player, for as long as the way in that was proved stays theirs.
+/// The right to sign in as a player, for as long as the verified credential
+/// stays theirs.
 pub struct Claim {
     pin: Pin,
     proof: Credential,
@@ -61,8 +63,8 @@ impl Claim {
     }
 }
 
-/// An SSH key whose private half a connection has. While this is held its player is in memory, so
-/// the hall knows whose it is.
+/// An SSH key that a connection has authenticated with. This keeps the key's
+/// player in memory, so the hall knows whose it is.
 pub struct KeyClaim {
     pub(super) key: Fingerprint,
     _player: Option<Pin>,
@@ -74,7 +76,8 @@ pub struct BrowserClaim {
     _player: Option<Pin>,
 }
 
-/// Checks and makes ways in for one address, within that address's limits.
+/// Verifies and creates credentials for one address, within that address's
+/// limits.
 pub struct Accounts {
     hub: Arc<Hub>,
     address: IpAddr,
@@ -85,12 +88,12 @@ impl Accounts {
         Self { hub, address }
     }
 
-    /// By a resume code or a link.
+    /// Verifies a resume code or a link code.
     pub async fn claim_by_code(self, code: Code) -> Result<Claim, Refusal> {
         let hash = code.hash();
         let find = self.holder(hash, move |store| store.credentials().with_code(hash));
         let wrong = Cause::NotFound.because("No guest has that code.");
-        let Right {
+        let CorrectGuess {
             found: player,
             was_slowed,
         } = self.guess(None, find, wrong.clone()).await?;
@@ -106,7 +109,7 @@ impl Accounts {
 
     pub async fn claim_account(self, name: Name, password: Password) -> Result<Claim, Refusal> {
         let player = owner_of(&self.hub, name)?;
-        let Right {
+        let CorrectGuess {
             found: proof,
             was_slowed,
         } = self.verify(player, password).await?;
@@ -119,7 +122,8 @@ impl Accounts {
         })
     }
 
-    /// Finds whose key this is, if anyone's. It must have been proved: this is no guess.
+    /// Finds the key's owner, if any. The client must have authenticated with
+    /// the key, so the limits on guessing do not apply.
     pub async fn claim_key(self, key: Fingerprint) -> Result<KeyClaim, Refusal> {
         let holder = self
             .holder(key.token(), move |store| store.credentials().with_key(key))
@@ -139,7 +143,7 @@ impl Accounts {
         })
     }
 
-    /// Whose browser this is, for a page that takes no seat.
+    /// Finds the browser's owner without signing in, for a web page.
     pub async fn owner_of_browser(self, secret: BrowserSecret) -> Option<PlayerId> {
         let hash = secret.hash();
         let holder = self.browser_holder(hash).await.ok()??;
@@ -161,7 +165,7 @@ impl Accounts {
         self.verify(player, password).await.map(drop)
     }
 
-    /// The way in that a new password makes.
+    /// Makes the credential for a new password.
     pub async fn hash_password(self, password: Password) -> Result<Credential, Refusal> {
         hash(&self.hub, self.address.into(), password).await
     }
@@ -175,8 +179,8 @@ impl Accounts {
             .await
     }
 
-    /// Who has the way in with this token. The hall comes first: a player leaves its memory only once
-    /// the store has them.
+    /// Finds the owner of the credential with this token. The hall is checked
+    /// first, because a player leaves memory only once they are stored.
     async fn holder(
         &self,
         token: Token,
@@ -210,12 +214,12 @@ impl Accounts {
         Ok(pin)
     }
 
-    /// The way in that the password matches.
+    /// Returns the credential that the password matches.
     async fn verify(
         &self,
         player: PlayerId,
         password: Password,
-    ) -> Result<Right<Credential>, Refusal> {
+    ) -> Result<CorrectGuess<Credential>, Refusal> {
         let check = async {
             let credentials = self.archive().profile(player).await?.credentials;
             let is_matched = move |credential: &Credential| matches!(credential, Credential::Password(phc) if password.matches(phc));
@@ -229,16 +233,18 @@ impl Accounts {
         self.guess(Some(player), check, wrong).await
     }
 
-    /// Runs a check that a stranger might repeat, slowed by the wrong ones before it. The check
-    /// finds nothing if the guess is wrong. `name` is the player at whom it is aimed, if any.
+    /// Runs a check of a password or code, delayed according to earlier wrong
+    /// guesses. `check` returns `None` if the guess is wrong. `name` is the
+    /// player whose password is being tried, if any.
     async fn guess<T>(
         &self,
         name: Option<PlayerId>,
         check: impl Future<Output = Result<Option<T>, Refusal>>,
         wrong: Refusal,
-    ) -> Result<Right<T>, Refusal> {
+    ) -> Result<CorrectGuess<T>, Refusal> {
         let gate = &self.hub.gate;
-        // Before the address's turn, so that others from there do not wait for this name.
+        // Wait before taking the address's lock, so that others at the address
+        // do not wait for this name.
         let name_wait = name.map_or(Duration::ZERO, |it| {
             gate.guess_wait_of_name(it, Instant::now())
         });
@@ -259,7 +265,7 @@ impl Accounts {
 
         let was_slowed = !(name_wait + address_wait).is_zero();
         if let Some(found) = check.await? {
-            return Ok(Right { found, was_slowed });
+            return Ok(CorrectGuess { found, was_slowed });
         }
         gate.count_wrong_guess(self.address, name, Instant::now());
         if was_slowed {

@@ -1,4 +1,5 @@
-//! Questions that take a moment: about players who may be away, and the best move.
+//! Slow queries, which run on the workers: players who may be offline, and the
+//! best move.
 
 use std::net::IpAddr;
 use std::sync::Arc;
@@ -10,14 +11,15 @@ use super::writer::store_failed;
 use crate::clock::Day;
 use crate::game::{Direction, Playback, Position, Recording};
 use crate::hub::hall::{Player, who};
-use crate::model::{Cause, Dossier, GameStats, PlayerId, Refusal, Risks};
+use crate::model::{Cause, GameStats, PlayerId, PlayerInfo, Refusal, Risks};
 use crate::name::Name;
 use crate::solver::{self, Effort};
 use crate::store::{self, DamagedGame, Profile, Snapshot, StoredGame};
 
 /// How much of a game is played back in one slice: a few milliseconds' worth on the largest board.
 const STEPS_PER_SLICE: usize = 4096;
-/// A trend has up to so many scores of each game, from among so many of the latest games.
+/// A trend has up to `RECENT_SCORES` scores for each variant, taken from the
+/// latest `GAMES_FOR_TRENDS` games.
 const RECENT_SCORES: usize = 30;
 const GAMES_FOR_TRENDS: usize = 200;
 
@@ -66,7 +68,8 @@ impl Archive {
         self.payer
     }
 
-    /// Whom a typed name means: its owner, else the guest online, else the one last seen.
+    /// Finds a player by name: its registered owner, else the guest who is
+    /// online, else the guest last seen.
     pub async fn find(self, name: Name) -> Result<Profile, Refusal> {
         let (holder, just_left) = self.hub.hall.with(|hall| {
             let roster = &hall.roster;
@@ -99,11 +102,11 @@ impl Archive {
     }
 
     /// What anyone may know about a player, with their statistics.
-    pub async fn dossier(
+    pub async fn player_info(
         self,
         name: Name,
         today: Day,
-    ) -> Result<(Dossier, Vec<GameStats>), Refusal> {
+    ) -> Result<(PlayerInfo, Vec<GameStats>), Refusal> {
         let profile = self.clone().find(name).await?;
         let player = profile.id;
         self.catch_up(player).await;
@@ -122,14 +125,14 @@ impl Archive {
             stats.recent = counted.take(RECENT_SCORES).map(|game| game.score).collect();
             stats.recent.reverse();
         }
-        let dossier = Dossier {
+        let player_info = PlayerInfo {
             handle: profile.handle(),
             presence: self.hub.hall.with(|hall| who::presence(hall, player)),
             seen_at: profile.seen_at,
             streak: profile.streak_on(today),
             ratings,
         };
-        Ok((dossier, stats))
+        Ok((player_info, stats))
     }
 
     /// The solver's move, or `None` if no move changes the board.
@@ -213,7 +216,8 @@ impl Archive {
         is_pending
     }
 
-    /// A game that cannot be read costs its player only that game.
+    /// Loads a player from the store. A game that cannot be read is set aside,
+    /// and the rest are loaded.
     async fn restore(&self, player: PlayerId) -> Result<(), Refusal> {
         // They may be a guest who is being pruned at this moment.
         self.catch_up(player).await;

@@ -6,10 +6,10 @@
 mod accounts;
 mod archive;
 mod chores;
-mod doorbell;
 mod gate;
 pub mod hall;
 mod leaderboard;
+mod notifier;
 mod operator;
 mod past_games;
 mod pruner;

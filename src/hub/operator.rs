@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::accounts;
 use super::archive::Archive;
-use super::hall::credentials::Ended;
+use super::hall::credentials::Revoked;
 use super::sanctions::Sanctions;
 use super::server::Hub;
 use super::workers::Payer;
@@ -14,20 +14,22 @@ use crate::clock::Now;
 use crate::config::Network;
 use crate::hub::hall::{Hall, arrivals, credentials, naming, who};
 use crate::model::{
-    Cause, Credentials, Farewell, GameId, Handle, PlayerId, Presence, Refusal, SanctionLength, Text,
+    Cause, Credentials, DisconnectReason, GameId, Handle, PlayerId, Presence, Refusal,
+    SanctionLength, Text,
 };
 use crate::name::Name;
 use crate::secret::{Code, Password};
 use crate::store::{Chore, ChoreKind, Sanction, SanctionKind};
 
 const MAX_SANCTIONS: usize = 10_000;
-/// How many bearers of a name are renamed in one go.
+/// How many players with one name are renamed in a batch.
 const RENAME_AT_ONCE: usize = 100;
-/// Less than the caller of the admin socket waits for an answer.
+/// This is shorter than the time that a client of the admin socket waits for an
+/// answer.
 const LONGEST_RECOUNT: Duration = Duration::from_secs(90);
 const LOOK_AT_RECOUNT_EVERY: Duration = Duration::from_millis(20);
 
-/// What came of a strike, which is saved in either case.
+/// The result of striking a game, which is saved in either case.
 pub struct Strike {
     pub player: Handle,
     /// Whether the player's next best has taken the game's place. If not, it will in time.
@@ -69,7 +71,7 @@ impl Operator {
     pub fn kick(&self, name: Name, now: Now) -> Result<(), Refusal> {
         self.hub.hall.with(|hall| {
             let player = hall.roster.names().online_as(name)?;
-            arrivals::disconnect(hall, player, Farewell::Kicked, now);
+            arrivals::disconnect(hall, player, DisconnectReason::Kicked, now);
             Ok(())
         })
     }
@@ -79,7 +81,7 @@ impl Operator {
         self.hub.gate.sanctions().in_force(now).cloned().collect()
     }
 
-    /// Returns how many connections it has ended.
+    /// Bans a network, and returns how many connections that ended.
     pub async fn ban_network(
         &self,
         network: Network,
@@ -95,7 +97,7 @@ impl Operator {
             until,
         };
         self.impose(ban).await?;
-        let farewell = Farewell::Banned(SanctionLength::new(now.unix_ms, until));
+        let reason = DisconnectReason::Banned(SanctionLength::new(now.unix_ms, until));
         let config = self.hub.config();
         let is_banned = |address| network.contains(address) && !config.limits.exempts(address);
         Ok(self.hub.hall.with(|hall| {
@@ -105,7 +107,7 @@ impl Operator {
                 .filter(|(_, visitor)| is_banned(visitor.entrance.address));
             let banned: Vec<PlayerId> = visitors.map(|(id, _)| id).collect();
             for &player in &banned {
-                arrivals::disconnect(hall, player, farewell, Now::read());
+                arrivals::disconnect(hall, player, reason, Now::read());
             }
             banned.len()
         }))
@@ -141,7 +143,8 @@ impl Operator {
             given_at: now.unix_ms,
             until,
         };
-        // Changing how long a mute lasts frees nobody whom it has come to hold.
+        // Changing the length of a mute must not free the guests and new
+        // accounts that it already covers.
         let sanctions = self.hub.gate.sanctions();
         let is_earlier_mute =
             |old: &&Sanction| old.kind == SanctionKind::Mute && old.player == Some(player);
@@ -154,12 +157,12 @@ impl Operator {
         self.impose(sanction.clone()).await?;
         self.hub
             .hall
-            .with(|hall| hall.mail.withdraw_letters_of(player));
+            .with(|hall| hall.mail.withdraw_broadcasts_of(player));
         if kind == SanctionKind::Ban {
-            let farewell = Farewell::Banned(SanctionLength::new(now.unix_ms, until));
+            let reason = DisconnectReason::Banned(SanctionLength::new(now.unix_ms, until));
             self.hub
                 .hall
-                .with(|hall| arrivals::disconnect(hall, player, farewell, Now::read()));
+                .with(|hall| arrivals::disconnect(hall, player, reason, Now::read()));
         }
         Ok(sanction)
     }
@@ -190,7 +193,7 @@ impl Operator {
             .await
     }
 
-    /// Renames everyone who bears the name, and says how many they were.
+    /// Renames every player with this name, and returns how many there were.
     pub async fn rename_all(&self, old: Name, new: Name) -> Result<usize, Refusal> {
         self.save_before_acting().await?;
         let online = self.rename_online(old, new)?;
@@ -245,8 +248,8 @@ impl Operator {
     }
 
     /// Gives an account a random password, and ends its connection in case that is a thief's.
-    /// Every other way in ends too.
-    pub async fn reset_password(&self, name: Name) -> Result<(String, Ended), Refusal> {
+    /// Every other credential is revoked too.
+    pub async fn reset_password(&self, name: Name) -> Result<(String, Revoked), Refusal> {
         let player = accounts::owner_of(&self.hub, name)?;
         self.save_before_acting().await?;
         let password = Code::random().reveal();
@@ -262,21 +265,23 @@ impl Operator {
                 "The new password was not saved, so the old one stays: see the server's log.",
             );
         }
-        Ok((password, Ended::between(&old_credentials, &credentials)))
+        Ok((password, Revoked::between(&old_credentials, &credentials)))
     }
 
-    /// Ends the player's connection, and returns the ways in that they had.
+    /// Replaces the player's credentials and ends their connection. Returns the
+    /// old credentials.
     fn replace_credentials(&self, id: PlayerId, new: Credentials) -> Result<Credentials, Refusal> {
         self.hub.hall.with(|hall| {
             let now = Now::read();
             let old = hall.roster.player(id)?.profile().credentials.clone();
             credentials::set_credentials(hall, id, new, now);
-            arrivals::disconnect(hall, id, Farewell::Kicked, now);
+            arrivals::disconnect(hall, id, DisconnectReason::Kicked, now);
             Ok(old)
         })
     }
 
-    /// So that the store knows of everyone and everything that the action is about.
+    /// Saves everything, so that the store has the players and games that the
+    /// action is about.
     async fn save_before_acting(&self) -> Result<(), Refusal> {
         self.hub.save_all().await.map_err(nothing_changed)
     }
@@ -299,7 +304,8 @@ impl Operator {
         };
         let deadline = Instant::now() + LONGEST_RECOUNT;
         while Instant::now() < deadline {
-            // The writer answers between slices, when the leaderboard has had all that they found.
+            // The writer answers between slices, by which time their results
+            // are on the leaderboard.
             let look = self
                 .hub
                 .writer
@@ -313,7 +319,7 @@ impl Operator {
         false
     }
 
-    /// Says whether that changed their name.
+    /// Renames a stored player, and returns whether their name changed.
     async fn rename_stored(&self, player: PlayerId, new: Name) -> Result<bool, Refusal> {
         let _pin = match self.archive.load_player(player).await {
             Ok(pin) => pin,
@@ -330,7 +336,8 @@ impl Operator {
         })
     }
 
-    /// Checks the new name, and renames whoever is online under the old. Returns who that was.
+    /// Checks the new name, and renames and returns the player who is online
+    /// under the old one.
     fn rename_online(&self, old: Name, new: Name) -> Result<Option<PlayerId>, Refusal> {
         self.hub.hall.with(|hall| {
             let names = hall.roster.names();
@@ -343,7 +350,8 @@ impl Operator {
         })
     }
 
-    /// It takes the place of an earlier one of its kind on the same target.
+    /// Adds a sanction, replacing an earlier one of the same kind on the same
+    /// target.
     async fn impose(&self, new: Sanction) -> Result<(), Refusal> {
         let added = self.amend_sanctions(|all| {
             all.retain(|old| {
@@ -390,8 +398,8 @@ fn nothing_changed(failure: Refusal) -> Refusal {
     failure.cause.because(message)
 }
 
-/// Takes a game that the store has struck out of the tables, and keeps its copy in memory from
-/// being posted again.
+/// Removes a struck game from the leaderboard, and keeps its copy in memory
+/// from being posted again.
 fn strike_in_memory(hall: &mut Hall, player: PlayerId, game: GameId) {
     let _ = hall.roster.change(player, |player| player.strike(game));
     hall.leaderboard.with(|board| board.strike(player, game));

@@ -12,16 +12,18 @@ use crate::clock::Day;
 use crate::game::{Recording, Variant};
 use crate::hub::hall::watching;
 use crate::model::{
-    Cause, GameId, GameLink, GameList, Handle, League, Listing, Merit, Mode, Period, PlayerId,
-    Refusal, Review, Table, Timeline, Top,
+    Cause, GameId, GameLink, GameList, Handle, League, Mode, Period, PlayerId, Refusal, Review,
+    RowResult, Table, TableKind, Timeline, Top,
 };
 use crate::name::Name;
 use crate::store::{self, GameInfo, Snapshot, Status};
 
 const GAMES_A_PAGE: usize = 20;
-/// A step of a review takes some tens of milliseconds, so that it can be left between two.
+/// A step of a review takes some tens of milliseconds, so that the review can
+/// be cancelled between steps.
 const SLICES_PER_STEP: u32 = 8;
-/// How many rows of a table, and how many of a player's own latest games, a best is looked for in.
+/// How many leaderboard rows, and how many of a player's latest games, are
+/// searched for the best game.
 const TABLE_ROWS: usize = 20;
 const OWN_GAMES: usize = 1000;
 
@@ -31,7 +33,7 @@ pub struct Replay {
     pub player: Handle,
     pub mode: Mode,
     pub league: League,
-    /// All who look at the game at the same time share one.
+    /// Shared by everyone who views the game at the same time.
     recorded: SharedResult<Recorded>,
 }
 
@@ -89,7 +91,7 @@ impl PendingReview {
         self.job.progress()
     }
 
-    /// Does a little more of it.
+    /// Runs the next step of the review.
     pub async fn step(self) -> Result<ReviewProgress, Refusal> {
         let Self {
             archive,
@@ -148,7 +150,8 @@ impl PastGames {
         })
     }
 
-    /// A finished game, if nobody can gain from that any more.
+    /// Opens a finished game, unless its seed could still give someone an
+    /// advantage.
     pub async fn open(self, id: GameId, purpose: Purpose) -> Result<Replay, Refusal> {
         let Self { archive, today } = &self;
         let today = *today;
@@ -168,8 +171,9 @@ impl PastGames {
         })
     }
 
-    /// How each game on a table can be seen by `reader`, or by someone who has not come in. The
-    /// table itself needs no store, so if that cannot be read, only the links to replays are missing.
+    /// How `reader`, or an anonymous visitor, can view each game in a table.
+    /// The table itself does not need the store, so if the store cannot be
+    /// read, only the links to replays are missing.
     pub fn links(
         self,
         top: &Top,
@@ -177,9 +181,9 @@ impl PastGames {
     ) -> impl Future<Output = Vec<(GameId, GameLink)>> + use<> {
         let rows = top.first.iter().chain(&top.near);
         let games: Vec<(Name, GameId)> = rows
-            .filter_map(|row| match row.merit {
-                Merit::Game { id, .. } => Some((row.handle.name, id)),
-                Merit::Rating { .. } => None,
+            .filter_map(|row| match row.result {
+                RowResult::Game { id, .. } => Some((row.handle.name, id)),
+                RowResult::Rating { .. } => None,
             })
             .collect();
         async move {
@@ -222,12 +226,12 @@ impl PastGames {
         let mut candidates = Vec::new();
         for league in [League::People, League::Bots] {
             let table = Table {
-                listing: Listing::Scores(variant, Period::Today),
+                kind: TableKind::Scores(variant, Period::Today),
                 league,
             };
             // The table has each player's best, which may be in play and hide a finished one.
             for row in self.archive.hub().top(table, today, TABLE_ROWS, None).first {
-                if let Merit::Game { id, score, .. } = row.merit {
+                if let RowResult::Game { id, score, .. } = row.result {
                     candidates.push((true, !league.is_bots(), score, id));
                 }
             }
@@ -265,10 +269,10 @@ impl PastGames {
         let mut candidates: Vec<_> = latest.map(|game| (game.score, game.id)).collect();
         for league in [League::People, League::Bots] {
             let table = Table {
-                listing: Listing::Scores(variant, Period::All),
+                kind: TableKind::Scores(variant, Period::All),
                 league,
             };
-            if let Some(Merit::Game { id, score, .. }) =
+            if let Some(RowResult::Game { id, score, .. }) =
                 self.archive.hub().best(table, self.today, player)
             {
                 candidates.push((score, id));
@@ -280,7 +284,7 @@ impl PastGames {
             .await
     }
 
-    /// The review of a game, as far as anyone has got with it.
+    /// The review of a game, with any progress that has been made on it.
     pub fn review(self, replay: &Replay) -> PendingReview {
         let reviews = &self.archive.hub().reviews;
         PendingReview {
@@ -290,7 +294,7 @@ impl PastGames {
         }
     }
 
-    /// The game's review, if that is finished and at hand.
+    /// The game's review, if it is finished and cached.
     pub fn finished_review(&self, id: GameId) -> Option<Arc<Review>> {
         self.archive
             .hub()

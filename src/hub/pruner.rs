@@ -66,9 +66,9 @@ impl Pruner {
         let unwanted = stale.guests.iter().filter(|guest| !self.is_leading(guest));
         let mut guests: Vec<PlayerId> = unwanted.map(|guest| guest.id).collect();
         self.hall
-            .with(|hall| guests.retain(|&guest| saving::check_out_absent(hall, guest)));
+            .with(|hall| guests.retain(|&guest| saving::begin_erasing_absent(hall, guest)));
         let erased = self.erase(store, &guests);
-        self.hall.with(|hall| saving::check_in(hall, &guests));
+        self.hall.with(|hall| saving::finish_saving(hall, &guests));
         erased.map(|()| stale.last)
     }
 

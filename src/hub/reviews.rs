@@ -1,4 +1,4 @@
-//! The reviews that are at hand, finished or not.
+//! A cache of reviews, finished or not.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -20,10 +20,12 @@ pub enum ReviewProgress {
     Done(Arc<Review>),
 }
 
-/// One game's review. Whoever wants it works on it, each with their own share of the workers, so
-/// none waits for another's turn, and what has been done stays when all have left.
+/// One game's review. Each client that asks for it advances it with its own
+/// share of the workers, so no client waits for another's turn. The progress is
+/// kept when they all leave.
 pub struct ReviewJob {
-    /// It has a lock of its own, since a key thread must not wait for a slice.
+    /// This has its own lock, because a thread that handles keys must not wait
+    /// for a slice.
     progress: Lock<ReviewProgress>,
     /// `None` once it has finished.
     reviewer: Lock<Option<Reviewer>>,
@@ -78,7 +80,7 @@ impl Reviews {
         }
     }
 
-    /// The game's review, which is begun if it is not at hand.
+    /// The game's review, which is started if it is not cached.
     pub fn job(&mut self, game: GameId, recording: &Recording) -> Arc<ReviewJob> {
         let index = self.entries.iter().position(|entry| entry.game == game);
         let known = index.and_then(|index| self.entries.remove(index));

@@ -7,7 +7,7 @@ use super::hall::arrivals::{self, Identity};
 use super::hall::credentials::CredentialEditor;
 use super::hall::{Entrance, Hall, Player, Ticket, Visitor};
 use crate::clock::Now;
-use crate::hub::doorbell::Doorbell;
+use crate::hub::notifier::Notifier;
 use crate::hub::{Accounts, Archive, Claim, Hub, PastGames, SignIn};
 use crate::model::{Credential, Fingerprint, League, PlayerId, Refusal, Site};
 use crate::secret::Code;
@@ -38,7 +38,8 @@ impl Seat {
             .look(|hall| read(hall, hall.roster.check(&self.ticket)?))
     }
 
-    /// Changes what even a read-only connection may, such as whom it watches.
+    /// Makes a change that a read-only connection may make too, such as whom it
+    /// watches.
     pub fn visit<T>(
         &self,
         change: impl FnOnce(&mut Hall, PlayerId) -> Result<T, Refusal>,
@@ -68,12 +69,14 @@ impl Seat {
         &self.hub
     }
 
-    /// Rings when there is mail, or something on the player's screen has changed.
-    pub fn bell(&self) -> &Doorbell {
-        self.ticket.bell()
+    /// Fires when there is mail, or something on the player's screen has
+    /// changed.
+    pub fn notifier(&self) -> &Notifier {
+        self.ticket.notifier()
     }
 
-    /// The address of the hall's pages, as far as it is known how this client reaches them.
+    /// The base URL of the web pages, if it is known how this client reaches
+    /// them.
     pub fn site(&self) -> Option<Site> {
         self.hub.site(self.entrance.address)
     }
@@ -111,14 +114,14 @@ impl Seat {
     ) -> Result<Self, Refusal> {
         static TAKEN: AtomicU64 = AtomicU64::new(0);
         let mut visitor = Visitor {
-            bell: Arc::default(),
+            notifier: Arc::default(),
             number: TAKEN.fetch_add(1, Ordering::Relaxed),
             entrance,
             league: League::People,
             erased: None,
             key: sign_in.key(),
             browser: sign_in.browser(),
-            is_read_only: matches!(sign_in, SignIn::Spectator),
+            is_read_only: matches!(sign_in, SignIn::ReadOnly),
             reads: None,
             has_shown_ownership: false,
         };
@@ -155,15 +158,17 @@ impl Seat {
         })
     }
 
-    /// A read-only connection that came with a player's key becomes that player once they have left.
+    /// Signs a read-only connection in as the owner of its key, once that
+    /// player has left.
     pub fn take_over_if_free(&mut self, now: Now) {
         if let Ok(Some(ticket)) = self.visit(|hall, me| arrivals::promote_reader(hall, me, now)) {
             self.ticket = ticket;
         }
     }
 
-    /// Becomes another player. Whoever has that player now is disconnected. Returns a fresh code
-    /// for the player that it was, if they need one.
+    /// Signs in as another player, and disconnects that player's previous
+    /// connection. Returns a new resume code for the player left behind, if
+    /// they need one.
     pub fn switch_to(&mut self, claim: &Claim, now: Now) -> Result<Option<Code>, Refusal> {
         self.become_other(&claim.identity(), now, |editor| match claim.link() {
             Some(link) => editor.spend_link(link),
@@ -171,8 +176,9 @@ impl Seat {
         })
     }
 
-    /// Becomes a new guest, whom `key` brings back if there is one. A browser comes along. Returns a
-    /// new resume code for the player that it was, if they need one.
+    /// Signs in as a new guest, whose credential is `key` or the connection's
+    /// browser if there is one. Returns a new resume code for the player left
+    /// behind, if they need one.
     pub fn become_new_guest(
         &mut self,
         key: Option<Fingerprint>,
@@ -223,7 +229,8 @@ impl Seat {
     }
 }
 
-/// A guest whom `credential` brings back, or without one the resume code that is returned.
+/// A new guest with `credential`. Without one, the guest gets a resume code,
+/// which is returned.
 fn new_guest(credential: Option<Credential>) -> (Identity, Option<Code>) {
     if let Some(credential) = credential {
         return (Identity::NewGuest(credential), None);

@@ -24,7 +24,8 @@ use crate::hub::hall::{arrivals, saving, who};
 use crate::lock::Lock;
 use crate::metrics::Metrics;
 use crate::model::{
-    Cause, Fingerprint, GameId, HostedRace, Merit, PlayerId, Presence, Refusal, Site, Table, Top,
+    Cause, Fingerprint, GameId, HostedRace, PlayerId, Presence, Refusal, RowResult, Site, Table,
+    Top,
 };
 use crate::secret::HostKey;
 use crate::store::{self, OpenError};
@@ -55,7 +56,7 @@ pub struct Status {
     pub saving: bool,
 }
 
-/// Where the SSH door is, and how a client knows it.
+/// The SSH door's port and host key.
 #[derive(Clone, Copy, Debug)]
 pub struct SshAddress {
     pub port: u16,
@@ -71,7 +72,8 @@ pub struct Hub {
     pub(super) leaderboard: Arc<Lock<Leaderboard>>,
     pub(super) writer: WriterHandle,
     pub(super) workers: Workers,
-    /// The jobs that several may want at once.
+    /// Jobs that run only once when several clients ask for them at the same
+    /// time.
     pub(super) loads: Once<PlayerId, ()>,
     pub(super) recordings: Once<GameId, Recorded>,
     pub(super) searches: Once<Position, Option<Direction>>,
@@ -202,7 +204,7 @@ impl Hub {
         })
     }
 
-    /// The newest `most`.
+    /// The newest hosted races, up to `most`.
     pub fn hosted_races(&self, most: usize) -> Vec<HostedRace> {
         self.hall
             .with(|hall| hall.races.hosted().take(most).collect())
@@ -215,7 +217,7 @@ impl Hub {
     }
 
     /// A player's best in a table of scores.
-    pub fn best(&self, table: Table, today: Day, player: PlayerId) -> Option<Merit> {
+    pub fn best(&self, table: Table, today: Day, player: PlayerId) -> Option<RowResult> {
         self.leaderboard
             .with(|board| board.best(table, today, player))
     }
@@ -225,7 +227,7 @@ impl Hub {
         self.hall
             .with(|hall| saving::make_all_ready(hall, Now::read()));
         if !self.writer.saved().await {
-            return Cause::Unavailable.refuse("Saving fails: see the server's log.");
+            return Cause::Unavailable.refuse("The server cannot save: see its log.");
         }
         Ok(())
     }
@@ -235,7 +237,7 @@ impl Hub {
         self.hall.with(|hall| hall.unsaved.has_rejected())
     }
 
-    /// Tells every connection to end, and sends away whoever comes later.
+    /// Tells every connection to end, including any that arrives later.
     pub fn close(&self, now: Now) {
         self.hall.with(|hall| arrivals::close(hall, now));
     }

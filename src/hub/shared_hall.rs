@@ -3,9 +3,9 @@
 use std::future::poll_fn;
 use std::time::Instant;
 
-use super::doorbell::Doorbell;
 use super::hall::Hall;
 use super::hall::races::SolverTurn;
+use super::notifier::Notifier;
 use crate::clock::Now;
 use crate::lock::Lock;
 
@@ -13,7 +13,7 @@ use crate::lock::Lock;
 /// wakes the ticker, so no part of the hall has to remember to.
 pub struct SharedHall {
     state: Lock<State>,
-    ticker: Doorbell,
+    ticker: Notifier,
 }
 
 struct State {
@@ -29,7 +29,7 @@ impl SharedHall {
                 hall,
                 planned_tick: None,
             }),
-            ticker: Doorbell::default(),
+            ticker: Notifier::default(),
         }
     }
 
@@ -41,7 +41,7 @@ impl SharedHall {
                 && state.planned_tick.is_none_or(|planned| due < planned)
             {
                 state.planned_tick = Some(due);
-                self.ticker.ring();
+                self.ticker.notify();
             }
             result
         })
@@ -63,6 +63,6 @@ impl SharedHall {
 
     /// Completes when the ticker should come sooner than it has promised.
     pub async fn deadline_moved(&self) {
-        poll_fn(|context| self.ticker.poll_rung(context)).await;
+        poll_fn(|context| self.ticker.poll_notified(context)).await;
     }
 }

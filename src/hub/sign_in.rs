@@ -1,22 +1,24 @@
-//! What a connection brings when it asks for a seat.
+//! How a new connection signs in.
 
 use super::accounts::{BrowserClaim, KeyClaim};
 use crate::model::{Credential, Fingerprint};
 use crate::secret::CodeHash;
 
-/// Who a connection has shown itself to be, as it arrives.
+/// The credential that a connection presents as it arrives.
 #[derive(Clone, Copy)]
 pub enum SignIn<'a> {
-    /// Nobody yet, so it becomes a new guest.
+    /// No credential. The connection becomes a new guest.
     Anonymous,
-    /// The key's player, or a new guest if it has none. Whoever has that player is disconnected.
+    /// The key's player, or a new guest if it has none. That player's previous
+    /// connection is ended.
     Key(&'a KeyClaim),
-    /// The same, but if the key's player is online, this connection only looks on.
+    /// Like `Key`, but if the key's player is online, this connection is
+    /// read-only.
     YieldingKey(&'a KeyClaim),
-    /// As with a key.
+    /// Like `Key`, for a browser's cookie.
     Browser(&'a BrowserClaim),
-    /// Nobody, and it only looks and watches.
-    Spectator,
+    /// No credential, and the connection is read-only.
+    ReadOnly,
 }
 
 impl SignIn<'_> {

@@ -1,4 +1,5 @@
-//! The hub's own time: deadlines in the hall, and housekeeping. No player's task keeps these.
+//! The task that runs the hall's deadlines and the housekeeping, independently
+//! of any player's task.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -57,7 +58,8 @@ pub async fn tick(hub: &Hub, now: Now) -> Option<Instant> {
     hub.hall.with(|hall| hall.next_tick())
 }
 
-/// A bug on demand, after any other, for the test of what survives one.
+/// Panics on request, once there has been another panic, so that a test can
+/// check what survives.
 #[cfg(debug_assertions)]
 fn panic_if_asked(hub: &Hub) {
     let is_asked = || std::env::var_os("TILEHALL_TEST_PANIC").is_some_and(|it| it == "ticker");
@@ -81,8 +83,8 @@ async fn play_solver(hub: &Hub, turn: SolverTurn, fixed_time: Option<Now>) {
     });
 }
 
-/// After a crowd has left. The allocator has a heap for each thread, and trims one only when its
-/// thread asks.
+/// Returns memory to the system after many players have left. The allocator has
+/// a heap for each thread, and trims one only when its thread asks.
 fn return_memory(hub: &Arc<Hub>) {
     if !hub.hall.with(|hall| hall.shrink()) {
         return;
@@ -99,7 +101,7 @@ fn return_memory(hub: &Arc<Hub>) {
     });
 }
 
-/// One line a minute, however large the flood.
+/// Logs the refusals in one line a minute, however many there are.
 fn log_refusals(before: &RefusalCounts, after: &RefusalCounts) {
     let mut counts = Vec::new();
     for (&(cause, old), &(_, new)) in before.iter().zip(after) {

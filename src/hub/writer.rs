@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use tokio::sync::{Semaphore, oneshot};
 
 use super::chores::Chores;
-use super::hall::saving::Checkout;
+use super::hall::saving::SaveBatch;
 use super::leaderboard::Leaderboard;
 use super::pruner::Pruner;
 use super::rejects::Rejects;
@@ -193,7 +193,7 @@ struct Writer {
 
 /// A write that is retried unchanged until it succeeds. Newer changes wait in the hall meanwhile.
 struct FailedWrite {
-    checkout: Checkout,
+    save: SaveBatch,
     retry_at: Instant,
 }
 
@@ -254,7 +254,7 @@ impl Writer {
     /// Retries earlier failures, and then writes all changes that are ready.
     fn save(&mut self, now: Now) -> Result<(), String> {
         if let Some(failed) = self.failed.take() {
-            self.write(failed.checkout, now)?;
+            self.write(failed.save, now)?;
             self.write_handed_over(now)?;
         }
         if self.rejects.is_due(now.instant) {
@@ -268,34 +268,34 @@ impl Writer {
     }
 
     fn retry_rejects(&mut self, now: Now) -> Result<(), String> {
-        let checkout = Checkout {
+        let save = SaveBatch {
             batch: self.rejects.retry(now.instant),
             players: Vec::new(),
         };
-        self.write(checkout, now)
+        self.write(save, now)
     }
 
     fn write_handed_over(&mut self, now: Now) -> Result<(), String> {
         while !self.to_write.is_empty() {
             let staying = self.to_write.len().saturating_sub(PLAYERS_PER_TRANSACTION);
-            let mut checkout = Checkout::default();
+            let mut save = SaveBatch::default();
             for players in self.to_write.split_off(staying).chunks(PLAYERS_PER_LOCK) {
                 self.hall
-                    .with(|hall| saving::check_out(hall, players, &mut checkout, now));
+                    .with(|hall| saving::collect_changes(hall, players, &mut save, now));
             }
-            self.write(checkout, now)?;
+            self.write(save, now)?;
         }
         Ok(())
     }
 
-    fn write(&mut self, mut checkout: Checkout, now: Now) -> Result<(), String> {
-        if let Err(error) = self.write_batch(&mut checkout.batch, now) {
+    fn write(&mut self, mut save: SaveBatch, now: Now) -> Result<(), String> {
+        if let Err(error) = self.write_batch(&mut save.batch, now) {
             let retry_at = now.instant + RETRY_EVERY;
-            self.failed = Some(FailedWrite { checkout, retry_at });
+            self.failed = Some(FailedWrite { save, retry_at });
             return Err(error.to_string());
         }
-        for players in checkout.players.chunks(PLAYERS_PER_LOCK) {
-            self.hall.with(|hall| saving::check_in(hall, players));
+        for players in save.players.chunks(PLAYERS_PER_LOCK) {
+            self.hall.with(|hall| saving::finish_saving(hall, players));
         }
         Ok(())
     }

@@ -12,7 +12,7 @@ use crate::door_kind::DoorKind;
 use crate::game::{Direction, Variant};
 use crate::hub::hall::{moves, switching};
 use crate::hub::{Entrance, Hub, Seat, SignIn, Viewer};
-use crate::model::{Handle, League, Listing, Period, PlayerId, Table};
+use crate::model::{Handle, League, Period, PlayerId, Table, TableKind};
 use crate::name::Name;
 
 /// Opens the store in `folder`. Each call of the result finds a player's rank and neighbours, and returns the rank.
@@ -20,7 +20,7 @@ pub fn rank_finder(folder: &Path) -> impl Fn(u64) -> u32 {
     let now = Now::read();
     let (hub, _writer) = Hub::open(Config::default(), Some(folder), now).unwrap();
     let table = Table {
-        listing: Listing::Scores(Variant::default(), Period::All),
+        kind: TableKind::Scores(Variant::default(), Period::All),
         league: League::People,
     };
     move |player| {

@@ -91,7 +91,7 @@ pub enum Channel {
 
 /// Why the server ends a connection unasked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Farewell {
+pub enum DisconnectReason {
     Shutdown,
     TakenOver,
     Idle,
@@ -102,7 +102,7 @@ pub enum Farewell {
     KeyRemoved,
 }
 
-impl Farewell {
+impl DisconnectReason {
     /// As in JSON.
     pub fn word(self) -> &'static str {
         match self {

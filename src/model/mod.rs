@@ -20,10 +20,10 @@ mod timing;
 
 pub use credentials::{Credential, Credentials, Fingerprint, Keyring, Token};
 pub use daily::{Streak, daily_number};
-pub use event::{Channel, Dated, Event, Farewell};
+pub use event::{Channel, Dated, DisconnectReason, Event};
 pub use handle::Handle;
 pub use ids::{GameId, PlayerId, RaceId};
-pub use player::{Doing, Dossier, GameStats, Presence, Trend};
+pub use player::{Doing, GameStats, PlayerInfo, Presence, Trend};
 pub use race::{
     HostedRace, Level, Lobby, MAX_HOSTED, Points, RaceSettings, RaceState, RaceStatus,
     RatingChange, Rival, SeriesState, Standing,
@@ -35,6 +35,6 @@ pub use sanction_length::SanctionLength;
 pub use settings::{Blocks, KeySet, Settings, Theme};
 pub use site::{Address, Site};
 pub use state::{GameList, GameState, GameSummary, Mode};
-pub use table::{DailyDay, GameLink, Listing, Merit, Period, Row, Table, Top};
+pub use table::{DailyDay, GameLink, Period, Row, RowResult, Table, TableKind, Top};
 pub use text::Text;
-pub use timing::{BestSplit, BestSplits, Passed, Split, SplitTimes, Timeline, Timing};
+pub use timing::{BestSplit, BestSplits, ReachedSplit, Split, SplitTimes, Timeline, Timing};

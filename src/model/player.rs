@@ -89,7 +89,7 @@ pub struct Trend {
 
 /// What anyone may know about a player.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Dossier {
+pub struct PlayerInfo {
     pub handle: Handle,
     pub presence: Option<Presence>,
     pub seen_at: i64,

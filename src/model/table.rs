@@ -27,13 +27,13 @@ impl Period {
 
 /// What a table ranks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Listing {
+pub enum TableKind {
     Scores(Variant, Period),
     Daily(Variant, DailyDay),
     Ratings,
 }
 
-impl Listing {
+impl TableKind {
     /// The game whose scores it ranks. Ratings are from races of the usual one.
     pub fn variant(self) -> Variant {
         match self {
@@ -62,7 +62,7 @@ impl DailyDay {
 /// Names one table of the leaderboard.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Table {
-    pub listing: Listing,
+    pub kind: TableKind,
     pub league: League,
 }
 
@@ -98,26 +98,26 @@ impl Table {
             .map_err(|why| Cause::BadArgument.because(format!("{why} {USAGE}")))?;
         // Only the daily has a table for yesterday.
         is_daily |= daily_day == DailyDay::Yesterday;
-        let listing = match (is_daily, is_ratings, period) {
+        let kind = match (is_daily, is_ratings, period) {
             (false, false, _) => {
-                Listing::Scores(variant.unwrap_or(usual), period.unwrap_or(Period::All))
+                TableKind::Scores(variant.unwrap_or(usual), period.unwrap_or(Period::All))
             }
             (true, false, None) => {
                 let variant = variant.unwrap_or_default();
                 variant
                     .check_has_daily()
                     .map_err(|why| Cause::BadArgument.because(why))?;
-                Listing::Daily(variant, daily_day)
+                TableKind::Daily(variant, daily_day)
             }
-            (false, true, None) if variant.is_none() => Listing::Ratings,
+            (false, true, None) if variant.is_none() => TableKind::Ratings,
             _ => return Cause::BadArgument.refuse(USAGE),
         };
-        Ok(Self { listing, league })
+        Ok(Self { kind, league })
     }
 
     /// The words that [`parse`](Self::parse) reads as this table.
     pub fn words(self) -> Vec<String> {
-        let variant = self.listing.variant();
+        let variant = self.kind.variant();
         let game = |period: &str| {
             vec![
                 variant.name().into(),
@@ -125,11 +125,11 @@ impl Table {
                 period.into(),
             ]
         };
-        let mut words = match self.listing {
-            Listing::Scores(_, period) => game(period.word()),
-            Listing::Daily(_, DailyDay::Today) => game("daily"),
-            Listing::Daily(_, DailyDay::Yesterday) => game("yesterday"),
-            Listing::Ratings => vec!["ratings".into()],
+        let mut words = match self.kind {
+            TableKind::Scores(_, period) => game(period.word()),
+            TableKind::Daily(_, DailyDay::Today) => game("daily"),
+            TableKind::Daily(_, DailyDay::Yesterday) => game("yesterday"),
+            TableKind::Ratings => vec!["ratings".into()],
         };
         words.extend(self.league.is_bots().then(|| "bots".into()));
         words
@@ -142,12 +142,12 @@ pub struct Row {
     /// From 1.
     pub rank: u32,
     pub handle: Handle,
-    pub merit: Merit,
+    pub result: RowResult,
 }
 
 /// What has earned a row its place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Merit {
+pub enum RowResult {
     Game {
         id: GameId,
         score: u64,
@@ -161,7 +161,7 @@ pub enum Merit {
     },
 }
 
-impl Merit {
+impl RowResult {
     /// The number by which the table is ordered.
     pub fn points(self) -> u64 {
         match self {
@@ -197,8 +197,8 @@ pub struct Top {
 impl Top {
     /// The day of a daily board's table.
     pub fn daily_day(&self) -> Option<Day> {
-        match self.table.listing {
-            Listing::Daily(_, day) => Some(day.on(self.today)),
+        match self.table.kind {
+            TableKind::Daily(_, day) => Some(day.on(self.today)),
             _ => None,
         }
     }

@@ -11,12 +11,12 @@ const UNTIMED_MOVE_MS: u64 = 500;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Timing {
     pub played_ms: u32,
-    pub latest: Option<Passed>,
+    pub latest: Option<ReachedSplit>,
 }
 
 impl Timing {
     /// The latest split, for the first few seconds of play after it.
-    pub fn just_passed(self) -> Option<Passed> {
+    pub fn just_passed(self) -> Option<ReachedSplit> {
         const RECENT_MS: u32 = 3000;
         self.latest
             .filter(|passed| self.played_ms.saturating_sub(passed.ms) < RECENT_MS)
@@ -25,14 +25,14 @@ impl Timing {
 
 /// A split that is worth showing, as its player passed it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Passed {
+pub struct ReachedSplit {
     pub tile: Tile,
     pub ms: u32,
     /// Their best time to that tile before this game, if it is known.
     pub best_ms: Option<u32>,
 }
 
-impl Passed {
+impl ReachedSplit {
     /// One that has not been compared with a best time.
     pub fn new(tile: Tile, ms: u32) -> Self {
         Self {

@@ -18,7 +18,7 @@ use crate::clock::{DAY_MS, Now};
 use crate::game::Direction;
 use crate::hub::Seat;
 use crate::metrics::Limit;
-use crate::model::{Dated, Event, Farewell, Text};
+use crate::model::{Dated, DisconnectReason, Event, Text};
 use crate::term::{self, Key, LineFault, Terminal, TerminalKind, Typed};
 use crate::ui::Reply;
 use crate::ui::reports::Bye;
@@ -99,17 +99,17 @@ impl Session {
     }
 
     /// Tells the player why the server ends the connection, and ends it.
-    pub fn send_away(&mut self, farewell: Farewell, turn: &mut Turn) {
+    pub fn disconnect(&mut self, farewell: DisconnectReason, turn: &mut Turn) {
         self.has_failed = true;
         let metrics = &self.context.seat.hub().metrics;
         match farewell {
-            Farewell::Idle => metrics.refused(Limit::Idle),
-            Farewell::Flood => metrics.refused(Limit::Flood),
+            DisconnectReason::Idle => metrics.refused(Limit::Idle),
+            DisconnectReason::Flood => metrics.refused(Limit::Flood),
             _ => {}
         }
         let code = match farewell {
             // Whoever took over may have changed it, and a banned player has no use for it.
-            Farewell::TakenOver | Farewell::Banned(_) => None,
+            DisconnectReason::TakenOver | DisconnectReason::Banned(_) => None,
             _ => self.context.useful_code(),
         };
         self.context.output.last_words(turn, |display, lines| {
@@ -281,12 +281,12 @@ impl Session {
 impl Session {
     /// Ready if the hall has rung, and the session has seen to that.
     pub fn poll_doorbell(&mut self, task: &task::Context, turn: &mut Turn) -> Poll<()> {
-        let bell = self.context.seat.bell();
-        ready!(bell.poll_rung(task));
+        let bell = self.context.seat.notifier();
+        ready!(bell.poll_notified(task));
         self.has_mail = true;
-        match bell.farewell() {
+        match bell.disconnect_reason() {
             _ if self.has_ended() => {}
-            Some(farewell) => self.send_away(farewell, turn),
+            Some(farewell) => self.disconnect(farewell, turn),
             None => self.read_mail(turn),
         }
         Poll::Ready(())
@@ -413,7 +413,7 @@ impl Session {
         }
         match self.idle.tick(now) {
             None => {}
-            Some(Idle::Now) => self.send_away(Farewell::Idle, turn),
+            Some(Idle::Now) => self.disconnect(DisconnectReason::Idle, turn),
             Some(Idle::Soon(left)) => self.show_event(Arc::new(Event::Idle(left.as_secs())), turn),
         }
     }

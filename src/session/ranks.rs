@@ -6,7 +6,7 @@ use crate::clock::Now;
 use crate::game::Tile;
 use crate::hub::{Seat, Viewer};
 use crate::model::{
-    DailyDay, GameId, GameState, Listing, Merit, Mode, Period, PlayerId, Refusal, Table,
+    DailyDay, GameId, GameState, Mode, Period, PlayerId, Refusal, RowResult, Table, TableKind,
 };
 use crate::ui::scene::Rank;
 
@@ -60,9 +60,9 @@ impl Ranks {
             Ok((viewer, visitor.map_or(game.info().league, |it| it.league)))
         })?;
         let hub = seat.hub();
-        let table = |listing| Table { listing, league };
-        let scores = |period| table(Listing::Scores(state.position.variant, period));
-        let daily = table(Listing::Daily(state.position.variant, DailyDay::Today));
+        let table = |kind| Table { kind, league };
+        let scores = |period| table(TableKind::Scores(state.position.variant, period));
+        let daily = table(TableKind::Daily(state.position.variant, DailyDay::Today));
         let (shown_table, best_table) = match state.mode {
             Mode::Daily(_) => (daily, daily),
             _ => (scores(Period::Today), scores(Period::All)),
@@ -77,8 +77,8 @@ impl Ranks {
             .map(|row| Rank {
                 rank: row.rank,
                 handle: row.handle,
-                score: row.merit.points(),
-                tile: top_tile(row.merit, state),
+                score: row.result.points(),
+                tile: top_tile(row.result, state),
                 own: own_rank == Some(row.rank),
             })
             .collect();
@@ -96,7 +96,7 @@ impl Ranks {
         Ok(Self {
             game: state.id,
             valid_until,
-            best: best.map_or(0, Merit::points),
+            best: best.map_or(0, RowResult::points),
             rows: rows.into(),
         })
     }
@@ -125,9 +125,11 @@ fn is_shown(rank: u32, own_rank: Option<u32>, count: u32) -> bool {
     }
 }
 
-fn top_tile(merit: Merit, state: &GameState) -> Tile {
-    match merit {
-        Merit::Game { tile, .. } => state.position.variant.tile(tile.into()).unwrap_or_default(),
-        Merit::Rating { .. } => Tile::default(),
+fn top_tile(result: RowResult, state: &GameState) -> Tile {
+    match result {
+        RowResult::Game { tile, .. } => {
+            state.position.variant.tile(tile.into()).unwrap_or_default()
+        }
+        RowResult::Rating { .. } => Tile::default(),
     }
 }

@@ -5,7 +5,7 @@ use std::io::Write;
 
 use super::Reply;
 use crate::game::Position;
-use crate::model::{Event, Farewell};
+use crate::model::{DisconnectReason, Event};
 use crate::term;
 
 /// A display that answers with whole lines and remembers nothing, so one value serves every
@@ -22,7 +22,7 @@ pub trait LineDisplay: Sync {
     fn event(&self, event: &Event, out: &mut Lines);
 
     /// Says that the server is closing the connection unasked. `code` is a guest's resume code.
-    fn goodbye(&self, farewell: Farewell, code: Option<&str>, out: &mut Lines);
+    fn goodbye(&self, farewell: DisconnectReason, code: Option<&str>, out: &mut Lines);
 }
 
 /// A connection's output, written a line at a time.

@@ -6,7 +6,7 @@ use super::digits::Digits;
 use crate::clock::{DAY_MS, Day};
 use crate::game::Variant;
 use crate::model::{
-    Doing, GameState, Mode, Passed, Presence, RaceSettings, Standing, daily_number,
+    Doing, GameState, Mode, Presence, RaceSettings, ReachedSplit, Standing, daily_number,
 };
 
 /// Such as `1 move` or `2 moves`.
@@ -30,7 +30,7 @@ pub fn clock(milliseconds: u64) -> String {
 
 /// How a split compares with the best before it, as `0:31 under your best`, and whether that is
 /// no worse. `None` for the first time at that tile.
-pub fn against_best(passed: Passed) -> Option<(String, bool)> {
+pub fn against_best(passed: ReachedSplit) -> Option<(String, bool)> {
     let seconds = passed.ms / 1000;
     let best = passed.best_ms? / 1000;
     let gap = Digits::clock(seconds.abs_diff(best).into());
@@ -42,7 +42,7 @@ pub fn against_best(passed: Passed) -> Option<(String, bool)> {
 }
 
 /// Such as `512 in 2:31`.
-pub fn split(variant: Variant, passed: Passed) -> String {
+pub fn split(variant: Variant, passed: ReachedSplit) -> String {
     format!(
         "{} in {}",
         variant.value(passed.tile),
@@ -50,7 +50,7 @@ pub fn split(variant: Variant, passed: Passed) -> String {
     )
 }
 
-pub fn split_sentence(variant: Variant, passed: Passed) -> String {
+pub fn split_sentence(variant: Variant, passed: ReachedSplit) -> String {
     match against_best(passed) {
         Some((comparison, _)) => format!("{}, {comparison}.", split(variant, passed)),
         None => format!("{}.", split(variant, passed)),

@@ -4,7 +4,7 @@ use super::document::{Block, text};
 use super::reports::standings;
 use super::{LineDisplay, Lines, Reply, board_text, event_text, phrases};
 use crate::game::Position;
-use crate::model::{Event, Farewell};
+use crate::model::{DisconnectReason, Event};
 
 const WIDTH: usize = 79;
 
@@ -56,7 +56,7 @@ impl LineDisplay for Plain {
         }
     }
 
-    fn goodbye(&self, farewell: Farewell, code: Option<&str>, out: &mut Lines) {
+    fn goodbye(&self, farewell: DisconnectReason, code: Option<&str>, out: &mut Lines) {
         out.line(phrases::goodbye(&farewell.reason(), code));
     }
 }

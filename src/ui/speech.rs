@@ -4,7 +4,7 @@ use super::document::{Block, speech};
 use super::reports::standings;
 use super::{Digits, LineDisplay, Lines, PLAIN, Reply, board_text, event_text, phrases};
 use crate::game::Position;
-use crate::model::{Event, Farewell, Handle};
+use crate::model::{DisconnectReason, Event, Handle};
 
 /// Says what each move did, and then reads out the board.
 pub static FULL_SPEECH: &dyn LineDisplay = &Speech { is_brief: false };
@@ -74,7 +74,7 @@ impl LineDisplay for Speech {
         }
     }
 
-    fn goodbye(&self, farewell: Farewell, code: Option<&str>, out: &mut Lines) {
+    fn goodbye(&self, farewell: DisconnectReason, code: Option<&str>, out: &mut Lines) {
         PLAIN.goodbye(farewell, code, out);
     }
 }

@@ -76,7 +76,7 @@ fn names_are_one_in_any_case_and_free_while_their_guest_is_away() {
     second.refused("/name solver", "name_taken");
     assert_has(
         second.refused("/name TR0LL-king", "not_allowed"),
-        "denied_words",
+        "not allowed here",
     );
     second.refused("/name 9lives", "bad_argument");
     first.ok("wasd");

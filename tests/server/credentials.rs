@@ -110,12 +110,12 @@ fn a_guest_whose_last_credential_is_taken_gets_a_code_and_an_account_keeps_its_l
     bob.ok("/link");
     assert_has(
         bob.refused("/sshkeys remove 1", "not_allowed"),
-        "only way into bob",
+        "only way to sign in as bob",
     );
     bob.ok("/login ada ada-secret");
     assert_has(
         bob.refused("/sshkeys add", "not_allowed"),
-        "only way into bob",
+        "only way to sign in as bob",
     );
     assert_eq!(name_of(&server, 3), "bob");
 }

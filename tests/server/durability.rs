@@ -186,7 +186,7 @@ fn while_writes_fail_play_goes_on_and_saving_resumes_by_itself() {
     let (mut bot, mut person) = (server.bot_named("ada"), server.telnet());
     server.fill_disk();
     let first = bot.play_to_the_end();
-    assert_has(bot.event("notice")["text"].to_string(), "Saving fails");
+    assert_has(bot.event("notice")["text"].to_string(), "cannot save");
     person.wait_for("NOT SAVING");
     assert_eq!(server.run("admin status").0, 1);
     assert_eq!(

@@ -70,7 +70,7 @@ fn wrong_guesses_from_one_address_are_refused_in_the_end() {
     let started = Instant::now();
     let mut replies = Vec::new();
     until("one guess is slowed and another is refused", || {
-        let slowed = |reply: &Value| reply["message"].as_str().unwrap().contains("slowed");
+        let slowed = |reply: &Value| reply["message"].as_str().unwrap().contains("delayed");
         // A single guess is slowed but never refused, and a crowd of them is refused.
         let count = if replies.iter().any(slowed) { 40 } else { 1 };
         replies.extend(all_at_once(&server, &vec![guess.into(); count]));

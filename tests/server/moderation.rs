@@ -224,7 +224,7 @@ fn with_chat_off_an_invitation_stands_and_a_watcher_still_learns_that_the_game_i
     bob.ok("/daily");
     assert_has(
         ada.event("notice")["text"].to_string(),
-        "The player turns to",
+        "The player switches to",
     );
     bob.ok("/invite ada");
     let told = bob.event("notice")["text"].to_string();

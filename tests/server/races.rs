@@ -160,8 +160,8 @@ fn a_rating_is_provisional_under_five_races() {
     let rows = visitor.ok("/top ratings bots")["rows"].take();
     for (index, (name, provisional)) in [("ada", false), ("bob", true)].into_iter().enumerate() {
         assert_eq!(rows[index]["provisional"], provisional);
-        let dossier = visitor.ok(&format!("/whois {name}"));
-        assert_eq!(dossier["ratings"][0]["provisional"], provisional);
+        let player_info = visitor.ok(&format!("/whois {name}"));
+        assert_eq!(player_info["ratings"][0]["provisional"], provisional);
     }
 }
 

@@ -261,7 +261,7 @@ fn a_script_only_looks_while_its_player_is_here_and_a_person_takes_over() {
         "/password abcdefg",
         "/login ada x",
     ] {
-        assert_has(bot.refused(line, "not_allowed"), "may only look");
+        assert_has(bot.refused(line, "not_allowed"), "read-only");
     }
     assert_eq!(bot.ok("/top")["type"], "top");
     assert_eq!(server.admin("who")["players"][0]["bot"], false);

@@ -84,7 +84,7 @@ impl WebDoor {
         };
         let sign_in = match &visit.caller {
             Caller::Browser(claim) => claim.as_ref().map(SignIn::Browser).map_err(Refusal::clone),
-            Caller::Spectator => Ok(SignIn::Spectator),
+            Caller::Spectator => Ok(SignIn::ReadOnly),
         };
         let entrance = Entrance {
             door: DoorKind::Web,

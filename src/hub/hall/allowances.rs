@@ -19,15 +19,17 @@ enum Holder {
     Origin(Origin),
 }
 
-/// Which allowance has run out.
+/// Which rate limit has been reached.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Spent {
     Own,
-    /// The one that guests and new accounts share with everyone at their address.
+    /// The limit that guests and new accounts share with everyone at their
+    /// address.
     Shared,
 }
 
-/// One kind of allowance, for each player and each address. Only those in use are held.
+/// One rate limit, with a token bucket for each player and each address. Only
+/// the buckets in use are stored.
 #[derive(Debug)]
 pub struct Allowances {
     rate: Rate,
@@ -45,8 +47,9 @@ impl Allowances {
         }
     }
 
-    /// Takes one from the speaker and from their address. An older account is held only to its own,
-    /// so that a guest beside it cannot use up its voice.
+    /// Takes a token from the speaker's bucket and from their address's. An
+    /// older account is limited only by its own bucket, so that a guest at the
+    /// same address cannot silence it.
     pub fn take(&mut self, speaker: Speaker, now: Now) -> Result<(), Spent> {
         let own = Holder::Player(speaker.id);
         let shared = speaker.origin.map(Holder::Origin);

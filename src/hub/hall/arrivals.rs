@@ -1,4 +1,4 @@
-//! Connections coming to the hall, becoming another player, and leaving.
+//! Handles a connection arriving, signing in as another player, and leaving.
 
 use super::coordinator::Hall;
 use super::credentials::set_credentials;
@@ -6,16 +6,17 @@ use super::{naming, saving, watching};
 use crate::clock::Now;
 use crate::hub::hall::races::Races;
 use crate::hub::hall::{Player, Ticket, Visitor};
-use crate::model::{Cause, Credential, Credentials, Farewell, League, PlayerId, Refusal};
+use crate::model::{Cause, Credential, Credentials, DisconnectReason, League, PlayerId, Refusal};
 use crate::name::Name;
 use crate::store::Update;
 
-/// Who a connection is to be.
+/// The player that a connection signs in as.
 #[derive(Clone, Debug)]
 pub enum Identity {
-    /// A new guest, whom this will bring back.
+    /// A new guest, who can sign in again with this credential.
     NewGuest(Credential),
-    /// A player who is in memory, for as long as `proof` is one of their ways in.
+    /// A player who is in memory. This is valid while `proof` is one of their
+    /// credentials.
     Proved { player: PlayerId, proof: Credential },
 }
 
@@ -25,7 +26,8 @@ impl Identity {
     }
 }
 
-/// Seats a connection as `identity`. Whoever had that player is disconnected.
+/// Signs a connection in as `identity`, and disconnects that player's previous
+/// connection.
 pub fn arrive(
     hall: &mut Hall,
     mut visitor: Visitor,
@@ -48,17 +50,17 @@ pub fn arrive(
         }
         Identity::Proved { player, .. } => *player,
     };
-    disconnect(hall, id, Farewell::TakenOver, now);
+    disconnect(hall, id, DisconnectReason::TakenOver, now);
     hall.mail.open_inbox(id);
     naming::replace_if_taken(hall, id, now)?;
     if hall.is_closed {
-        visitor.bell.send_away(Farewell::Shutdown);
+        visitor.notifier.disconnect(DisconnectReason::Shutdown);
     } else {
         saving::warn_newcomer(hall, id);
     }
     set_aside_damaged_games(hall, id)?;
-    // Letters may have come before there was a bell to ring.
-    visitor.bell.ring();
+    // Events may have arrived before there was a connection to notify.
+    visitor.notifier.notify();
     if let Some(subject) = visitor.reads {
         hall.pin(subject);
     }
@@ -68,7 +70,8 @@ pub fn arrive(
     Ok(ticket)
 }
 
-/// Makes `me`'s connection another player. If that is refused, it stays who it was.
+/// Signs `me`'s connection in as another player. If that is refused, nothing
+/// changes.
 pub fn switch_identity(
     hall: &mut Hall,
     me: PlayerId,
@@ -86,13 +89,14 @@ pub fn switch_identity(
     arrive(hall, visitor, identity, now)
 }
 
-/// Gives a read-only connection the player that it reads, if they have left.
+/// Signs a read-only connection in as the player whose games it shows, if that
+/// player has left.
 pub fn promote_reader(hall: &mut Hall, me: PlayerId, now: Now) -> Result<Option<Ticket>, Refusal> {
     let visitor = hall.roster.visitor(me)?;
     let (Some(player), Some(key)) = (visitor.reads, visitor.key) else {
         return Ok(None);
     };
-    if hall.roster.is_online(player) || visitor.bell.farewell().is_some() {
+    if hall.roster.is_online(player) || visitor.notifier.disconnect_reason().is_some() {
         return Ok(None);
     }
     let visitor = Visitor {
@@ -106,10 +110,11 @@ pub fn promote_reader(hall: &mut Hall, me: PlayerId, now: Now) -> Result<Option<
     Ok(Some(ticket))
 }
 
-/// Erases the player and all that is theirs. Their connection should become someone else next.
+/// Erases the player and all their data. The caller should then sign their
+/// connection in as someone else.
 pub fn erase(hall: &mut Hall, me: PlayerId, now: Now) -> Result<(), Refusal> {
     hall.races.check_free(me)?;
-    hall.mail.withdraw_letters_of(me);
+    hall.mail.withdraw_broadcasts_of(me);
     hall.update_player(me, now, Player::erase);
     set_credentials(hall, me, Credentials::default(), now);
     hall.roster
@@ -117,12 +122,13 @@ pub fn erase(hall: &mut Hall, me: PlayerId, now: Now) -> Result<(), Refusal> {
     Ok(())
 }
 
-/// Takes a player offline. They stay in memory until all of theirs is saved.
+/// Takes a player offline. They stay in memory until their changes are saved.
 pub fn depart(hall: &mut Hall, id: PlayerId, now: Now) {
     watching::return_to_own_game(hall, id, now);
     let watchers = hall.audiences.watchers_of(id);
     watching::send_watchers_back(hall, id, watchers, "has left", now);
-    // A record is news, and whether that is permitted depends on where they are.
+    // Post the scores while the address is known: a new record is announced
+    // only if that address is not muted.
     hall.post_scores(id, now);
     if let Ok(speaker) = hall.messenger().speaker(id) {
         hall.chat.note_departure(speaker, now);
@@ -137,16 +143,16 @@ pub fn depart(hall: &mut Hall, id: PlayerId, now: Now) {
     hall.wakeups.schedule_refresh();
 }
 
-/// Ends a player's connection, if they have one. Unless another takes it over, the read-only
-/// connections that came with their keys end too.
-pub fn disconnect(hall: &mut Hall, id: PlayerId, farewell: Farewell, now: Now) {
-    if farewell != Farewell::TakenOver {
+/// Ends a player's connection, if they have one. Unless another connection is
+/// taking over, this also ends the read-only connections that use their keys.
+pub fn disconnect(hall: &mut Hall, id: PlayerId, reason: DisconnectReason, now: Now) {
+    if reason != DisconnectReason::TakenOver {
         for reader in hall.roster.readers_of(id) {
-            disconnect(hall, reader, farewell, now);
+            disconnect(hall, reader, reason, now);
         }
     }
     if let Ok(visitor) = hall.roster.visitor(id) {
-        visitor.bell.send_away(farewell);
+        visitor.notifier.disconnect(reason);
         depart(hall, id, now);
     }
 }
@@ -158,7 +164,7 @@ pub fn close(hall: &mut Hall, now: Now) {
     saving::make_all_ready(hall, now);
 
     for (_, visitor) in hall.roster.visitors() {
-        visitor.bell.send_away(Farewell::Shutdown);
+        visitor.notifier.disconnect(DisconnectReason::Shutdown);
     }
 }
 
@@ -176,7 +182,8 @@ fn check_identity(hall: &Hall, identity: &Identity, now: Now) -> Result<(), Refu
     Ok(())
 }
 
-/// Done when the player comes, and not when they are loaded, so that they are there to be told.
+/// Runs when the player connects, not when they are loaded, so that they see
+/// the notice.
 fn set_aside_damaged_games(hall: &mut Hall, player: PlayerId) -> Result<(), Refusal> {
     for game in hall.roster.change(player, Player::take_damaged)? {
         hall.unsaved.add(Update::SetAside { player, game });
@@ -189,7 +196,8 @@ fn set_aside_damaged_games(hall: &mut Hall, player: PlayerId) -> Result<(), Refu
     Ok(())
 }
 
-/// Moves a connection to the people or to the bots. Nobody changes leagues during a race.
+/// Moves a connection to the people's or the bots' league. This is refused
+/// during a race.
 pub fn set_league(hall: &mut Hall, me: PlayerId, league: League) -> Result<(), Refusal> {
     if hall.roster.visitor(me)?.league != league {
         hall.races.check_free(me)?;

@@ -4,12 +4,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::PlayerId;
 
-/// Both directions of watching. Someone who neither watches nor is watched has no entry.
+/// An index of watchers and watched players, in both directions. A player who
+/// neither watches nor is watched has no entry.
 #[derive(Debug, Default)]
 pub struct Audiences {
-    /// By watcher.
+    /// Keyed by the watcher.
     watches: FxHashMap<PlayerId, Watch>,
-    /// By the player who is watched.
+    /// Keyed by the watched player.
     audiences: FxHashMap<PlayerId, Audience>,
 }
 
@@ -23,7 +24,7 @@ struct Watch {
 #[derive(Debug, Default)]
 struct Audience {
     watchers: FxHashSet<PlayerId>,
-    /// Counts the changes to what they see.
+    /// Counts the changes to the watched game.
     version: u32,
 }
 
@@ -46,7 +47,7 @@ impl Audiences {
             .map_or(0, |audience| audience.watchers.len())
     }
 
-    /// `watcher` must be watching nobody.
+    /// Starts watching. `watcher` must not be watching anyone already.
     pub fn start(&mut self, watcher: PlayerId, player: PlayerId) {
         self.watches.insert(watcher, Watch { player, seen: None });
         self.audiences
@@ -56,7 +57,7 @@ impl Audiences {
             .insert(watcher);
     }
 
-    /// Returns whom they were watching.
+    /// Stops watching, and returns the player who was watched.
     pub fn stop(&mut self, watcher: PlayerId) -> Option<PlayerId> {
         let player = self.watches.remove(&watcher)?.player;
         let audience = self.audiences.get_mut(&player)?;
@@ -77,7 +78,7 @@ impl Audiences {
     }
 
     /// The watched player, if their game has changed since the last call. Any number of changes
-    /// count as one, so a slow watcher skips.
+    /// count as one, so a slow watcher skips positions.
     pub fn take_change(&mut self, watcher: PlayerId) -> Option<PlayerId> {
         let watch = self.watches.get_mut(&watcher)?;
         let version = self.audiences.get(&watch.player)?.version;

@@ -1,4 +1,5 @@
-//! The one check on whatever a player can put on another's screen.
+//! Applies the chat policy, mutes, gags and rate limits to everything that a
+//! player can put on another player's screen.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -13,34 +14,37 @@ use crate::limit::{Bucket, Rate};
 use crate::model::{Cause, Lobby, PlayerId, Refusal};
 use crate::store::{Membership, Profile, Sanction, SanctionKind};
 
-/// For each player, and for the guests of each address together.
+/// The message limit for each player, and for the guests of each address
+/// together.
 const MESSAGES: Rate = Rate {
     refill: Duration::from_secs(1),
     burst: 10,
 };
-/// Apart from `MESSAGES`, so that playing in front of others uses up no talk.
+/// Separate from `MESSAGES`, so that notices about a player do not use up their
+/// chat limit.
 const MENTIONS: Rate = Rate {
     refill: Duration::from_secs(1),
     burst: 10,
 };
-/// For the whole hall, since it may have many addresses.
+/// The shout limit for the whole server, since a flood can come from many
+/// addresses.
 const SHOUTS: Rate = Rate {
     refill: Duration::from_millis(200),
     burst: 30,
 };
-/// For the whole hall.
+/// The limit on feed items for the whole server.
 const NEWS: Rate = Rate {
     refill: Duration::from_secs(10),
     burst: 5,
 };
-/// For the whole hall, and each kind of lobby.
+/// The limit on announcements of each kind of lobby, for the whole server.
 const LOBBIES: Rate = Rate {
     refill: Duration::from_secs(60),
     burst: 1,
 };
 
-/// The ways in which a player reaches others' screens. A name can be a message, so all that shows
-/// one counts.
+/// The ways in which a player can put text on other screens. A name can carry a
+/// message, so everything that shows a name counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Speech {
     Shout,
@@ -50,15 +54,16 @@ pub enum Speech {
     Mention,
     /// Their win or record, in the feed.
     News,
-    /// That they have opened a lobby, in the feed.
+    /// A feed item that says they have opened a lobby.
     Lobby(Lobby),
 }
 
-/// Proof that a speaker has passed the check. No letter from a player can be made without one.
+/// Proof that a speaker has passed the chat checks. An event from a player
+/// cannot be sent without one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Permit(Speaker);
+pub struct ChatPermit(Speaker);
 
-impl Permit {
+impl ChatPermit {
     pub fn speaker(self) -> PlayerId {
         self.0.id
     }
@@ -100,20 +105,21 @@ impl Chat {
         speech: Speech,
         policy: ChatPolicy,
         now: Now,
-    ) -> Result<Permit, Refusal> {
+    ) -> Result<ChatPermit, Refusal> {
         self.check_not_muted(speaker, now)?;
-        // The feed tells what the tables show anyway, and a player cannot fill it at will.
+        // Feed items ignore the policy: they only repeat the leaderboard, and a
+        // player cannot produce them at will.
         if speech != Speech::News {
             check_policy(speaker, policy)?;
         }
         self.count(speaker, speech, now)?;
         self.traces.note(speaker, now.unix_ms);
-        Ok(Permit(speaker))
+        Ok(ChatPermit(speaker))
     }
 
     /// Whether a reader has chat on, and has gagged neither the speaker nor anyone whom the speaker
     /// could be.
-    pub fn reaches(&self, Permit(speaker): Permit, reader: &Profile) -> bool {
+    pub fn reaches(&self, ChatPermit(speaker): ChatPermit, reader: &Profile) -> bool {
         let is_gagged = |&gagged: &PlayerId| self.gag_covers(gagged, speaker);
         reader.settings.chat && !reader.gags.iter().any(is_gagged)
     }
@@ -146,8 +152,8 @@ impl Chat {
         }
     }
 
-    /// Makes a gag hold for whoever the gagged player becomes next. `speaker` is `None` if they are
-    /// not in memory.
+    /// Makes a gag also apply to new guests and accounts from the gagged
+    /// player's address. `speaker` is `None` if that player is not in memory.
     pub fn note_gag(&mut self, gagged: PlayerId, speaker: Option<Speaker>, now: Now) {
         if let Some(speaker) = speaker {
             self.traces.note(speaker, now.unix_ms);
@@ -155,7 +161,8 @@ impl Chat {
         self.traces.note_gag(gagged, now.unix_ms);
     }
 
-    /// Someone who is muted or gagged may have come to a new address to become a guest there.
+    /// Records the address of a muted or gagged player who leaves, since they
+    /// may return from it as a new guest.
     pub fn note_departure(&mut self, speaker: Speaker, now: Now) {
         let mute = self.sanctions.check(SanctionKind::Mute, speaker.id, now);
         if mute.is_err() || self.traces.of(speaker.id).is_some() {
@@ -182,7 +189,7 @@ impl Chat {
                 self.count(speaker, Speech::Message, now)?;
                 if !self.shouts.try_take(SHOUTS, now.instant) {
                     return Cause::RateLimited
-                        .refuse("Too many are shouting. Try again in a moment.");
+                        .refuse("Too many players are shouting. Try again in a moment.");
                 }
                 Ok(())
             }

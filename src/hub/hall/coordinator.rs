@@ -1,4 +1,5 @@
-//! [`Hall`]: the parts that all players share, and the paths between them.
+//! [`Hall`] owns the state that all players share, and coordinates changes that
+//! affect several parts of it.
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -6,7 +7,7 @@ use std::time::Instant;
 use super::audiences::Audiences;
 use super::chat::Chat;
 use super::ids_and_seeds::IdsAndSeeds;
-use super::mail::{Letter, Mail};
+use super::mail::{Envelope, Mail};
 use super::messenger::Messenger;
 use super::player::{Change, Player};
 use super::races::{self, RaceNews, Races, SolverTurn};
@@ -26,7 +27,8 @@ use crate::store::{self, RaceRecord, Snapshot, Update};
 /// How many players are saved in one tick, so that keys are answered in between.
 const SAVES_PER_TICK: usize = 32;
 
-/// All that players share, under one lock, so that two commands that cross simply take turns.
+/// The state that all players share. It is behind one lock, so concurrent
+/// commands run one after the other.
 ///
 /// A command uses the part that it needs directly. Two kinds of change concern several parts, and
 /// so go through here: [`change_player`](Self::change_player) and [`with_races`](Self::with_races).
@@ -40,14 +42,16 @@ pub struct Hall {
     pub ids: IdsAndSeeds,
     pub config: Arc<Config>,
     pub daily_key: DailyKey,
-    /// It has a lock of its own, so that looking up a rank holds up no move.
+    /// The leaderboard has its own lock, so that looking up a rank delays no
+    /// move.
     pub(in crate::hub) leaderboard: Arc<Lock<Leaderboard>>,
     pub(in crate::hub) wakeups: Wakeups,
     pub(super) gate: Arc<Gate>,
     pub(super) metrics: Arc<Metrics>,
-    /// Those online, best games first, and when they were sorted.
+    /// When the online players were last sorted, and their order, best games
+    /// first.
     pub(super) who_order: Option<(Instant, Arc<[PlayerId]>)>,
-    /// The server is stopping, and whoever comes now is sent away.
+    /// Whether the server is stopping. New connections are then disconnected.
     pub(super) is_closed: bool,
 }
 
@@ -84,7 +88,7 @@ impl Hall {
         self.messenger().wake(Crowd::Everyone);
     }
 
-    /// For all that anyone says or is told.
+    /// Borrows the parts of the hall that send chat and notices.
     pub fn messenger(&mut self) -> Messenger<'_> {
         Messenger {
             roster: &self.roster,
@@ -97,7 +101,8 @@ impl Hall {
         }
     }
 
-    /// The game that others see a player at: their race's once that has started, or else their own.
+    /// The player's game as others see it: their race game once the race has
+    /// started, otherwise their own.
     pub fn game_of(&self, id: PlayerId) -> Result<GameState, Refusal> {
         match self.races.state_of(id) {
             Some(state) => Ok(state),
@@ -105,8 +110,9 @@ impl Hall {
         }
     }
 
-    /// The one way to change a player. It has the change saved, posted to the leaderboard and
-    /// shown to their watchers, as its kind requires.
+    /// Every change to a player goes through here. Depending on the kind of
+    /// change, this saves it, posts it to the leaderboard and shows it to
+    /// watchers.
     pub fn change_player(
         &mut self,
         id: PlayerId,
@@ -164,7 +170,8 @@ impl Hall {
     /// Hands players to the writer, and posts their scores. The leaderboard does not wait for the
     /// store, so it stays true while saving fails.
     pub(super) fn save_and_post(&mut self, players: &[PlayerId], now: Now) {
-        // All are ready before any is posted, so that a bug in posting costs nobody their save.
+        // Queue every save before posting any score, so that a panic in posting
+        // loses no save.
         for &id in players {
             self.unsaved.make_ready(id);
         }
@@ -203,8 +210,8 @@ impl Hall {
         }
     }
 
-    /// The way to any change of a race that others must hear of. It applies the news that `act`
-    /// leaves.
+    /// Every change to a race that others must learn of goes through here. This
+    /// runs `act`, and then applies the `RaceNews` that it produced.
     pub fn with_races<T>(
         &mut self,
         now: Now,
@@ -229,7 +236,8 @@ impl Hall {
             RaceNews::Entered(player) => {
                 self.stop_watching(player);
                 self.roster.pin(player);
-                // Anyone may watch a hosted race, and a daily in front would bar them.
+                // Anyone may watch a hosted race, but not a player whose
+                // current game is the daily.
                 if self
                     .races
                     .of(player)
@@ -244,8 +252,8 @@ impl Hall {
             RaceNews::Moved(player) => self.update_player(player, now, Player::count_move),
             RaceNews::Wake(players) => {
                 for player in players {
-                    self.roster.ring(player);
-                    // Whoever watches a racer sees the whole race.
+                    self.roster.notify(player);
+                    // A racer's watchers see the whole race.
                     if self.audiences.count_watchers(player) > 0 {
                         self.messenger().wake(Crowd::WatchersOf(player));
                     }
@@ -257,7 +265,7 @@ impl Hall {
                 }
             }
             RaceNews::Announce { to, event } => {
-                self.messenger().send(&Letter::from_server(event), &to)
+                self.messenger().send(&Envelope::from_server(event), &to)
             }
             RaceNews::Report { to, event } => self.messenger().report(event, &to),
             RaceNews::Opened {
@@ -268,8 +276,8 @@ impl Hall {
                 .messenger()
                 .announce_lobby(player, lobby, settings, now),
             RaceNews::Mention { player, to, text } => {
-                if let Some(letter) = self.messenger().mention(player, &to, text, now) {
-                    self.messenger().send(&letter, &to);
+                if let Some(envelope) = self.messenger().mention(player, &to, text, now) {
+                    self.messenger().send(&envelope, &to);
                 }
             }
             RaceNews::Finished(result) => {
@@ -300,12 +308,13 @@ impl Hall {
 
     pub fn stop_watching(&mut self, watcher: PlayerId) {
         if let Some(watched) = self.audiences.stop(watcher) {
-            // Their screen shows how many watch.
-            self.roster.ring(watched);
+            // The watched player's screen shows the number of watchers.
+            self.roster.notify(watched);
         }
     }
 
-    /// Takes all that has come for a player. Of a watched game only the latest state comes.
+    /// Takes the events that are waiting for a player. For a watched game, only
+    /// the latest state is included.
     pub fn collect_mail(&mut self, me: PlayerId) -> Result<Vec<Arc<Event>>, Refusal> {
         let mut events = self.mail.collect(self.roster.player(me)?, &self.chat);
         let league = self.roster.visitor(me)?.league;
@@ -336,8 +345,8 @@ impl Hall {
         self.release(id);
     }
 
-    /// Drops a player from memory if nothing needs them there. While saving fails, that is the
-    /// fate of unsaved ones too, once there are too many.
+    /// Drops a player from memory if nothing needs them there. While saving
+    /// fails, unsaved players are dropped too once there are too many.
     pub(super) fn release(&mut self, id: PlayerId) {
         let is_overflowing = self.unsaved.is_failing() && self.roster.count_away() > MAX_WAITING;
         let may_go =
@@ -373,7 +382,8 @@ impl Hall {
         due.into_iter().flatten().min()
     }
 
-    /// Gives up the room that a crowd has left behind, and says whether there was any.
+    /// Frees spare capacity after many players have left, and returns whether
+    /// it did.
     pub fn shrink(&mut self) -> bool {
         let crowd_has_left = self.roster.shrink();
         if crowd_has_left {

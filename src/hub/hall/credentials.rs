@@ -1,32 +1,35 @@
-//! Changing who can become a player: passwords, SSH keys, browsers and links.
+//! Adds and removes a player's credentials: passwords, SSH keys, browsers and
+//! link codes.
 
 use super::coordinator::Hall;
 use super::player::Player;
 use super::{moves, naming};
 use crate::clock::Now;
 use crate::model::{
-    Cause, Credential, Credentials, Farewell, Fingerprint, Keyring, PlayerId, Refusal,
+    Cause, Credential, Credentials, DisconnectReason, Fingerprint, Keyring, PlayerId, Refusal,
 };
 use crate::name::Name;
 use crate::secret::{Code, CodeHash};
 
-/// The hall, lent to one connection for changing ways in. It leaves nobody without one: a guest
-/// whose last is taken gets a fresh code, and an account's last cannot be taken.
+/// Edits one player's credentials. Every player keeps at least one: a guest who
+/// loses their last gets a new resume code, and an account's last cannot be
+/// removed.
 pub struct CredentialEditor<'a> {
     hall: &'a mut Hall,
     me: PlayerId,
     now: Now,
 }
 
-/// The ways in that registering or a new password has ended, beside the password and resume codes.
+/// The credentials that registering or changing the password has revoked, not
+/// counting the password and resume codes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Ended {
+pub struct Revoked {
     keys: usize,
     browsers: usize,
     has_link: bool,
 }
 
-impl Ended {
+impl Revoked {
     pub fn between(old: &Credentials, new: &Credentials) -> Self {
         Self {
             keys: old.keys().filter(|&key| !new.has_key(key)).count(),
@@ -35,7 +38,7 @@ impl Ended {
         }
     }
 
-    /// `None` if there were none.
+    /// Describes them for the player, or returns `None` if there were none.
     pub fn sentence(self) -> Option<String> {
         let mut parts: Vec<String> = Vec::new();
         match self.keys {
@@ -52,7 +55,7 @@ impl Ended {
             parts.push("a /link code".into());
         }
         (!parts.is_empty())
-            .then(|| format!("Every other way in has ended: {}.", parts.join(" and ")))
+            .then(|| format!("These can no longer sign in: {}.", parts.join(" and ")))
     }
 }
 
@@ -61,23 +64,28 @@ impl<'a> CredentialEditor<'a> {
         Self { hall, me, now }
     }
 
-    /// Makes a guest's name their own. Without a password, the connection's key must be theirs.
-    pub fn register(&mut self, name: Name, password: Option<Credential>) -> Result<Ended, Refusal> {
+    /// Registers a guest under `name`. Without a password, the connection's key
+    /// must be theirs.
+    pub fn register(
+        &mut self,
+        name: Name,
+        password: Option<Credential>,
+    ) -> Result<Revoked, Refusal> {
         naming::check_guest_name(self.hall, self.me, name)?;
-        let ended = self.replace_all(password)?;
+        let revoked = self.replace_all(password)?;
         let now = self.now;
         self.hall
             .update_player(self.me, now, |player| player.register(name, now));
-        Ok(ended)
+        Ok(revoked)
     }
 
-    /// For a connection that has just given the old password.
-    pub fn change_password(&mut self, password: Credential) -> Result<Ended, Refusal> {
+    /// Changes the password. The caller must have checked the old one.
+    pub fn change_password(&mut self, password: Credential) -> Result<Revoked, Refusal> {
         self.replace_all(Some(password))
     }
 
-    /// For an account that has only keys.
-    pub fn set_first_password(&mut self, password: Credential) -> Result<Ended, Refusal> {
+    /// Sets the password of an account that has only keys.
+    pub fn set_first_password(&mut self, password: Credential) -> Result<Revoked, Refusal> {
         keyring(self.hall, self.me)?.check_may_change()?;
         self.replace_all(Some(password))
     }
@@ -92,8 +100,9 @@ impl<'a> CredentialEditor<'a> {
         Ok(code)
     }
 
-    /// Ends the link by which the connection has come. A guest gets a resume code in its place,
-    /// unless this connection is a browser: it knows no other way back to them.
+    /// Revokes the link code that the connection signed in with. A guest gets a
+    /// resume code instead, because they would have no other credential to
+    /// return with. A browser does not need one.
     pub fn spend_link(&mut self, link: &Credential) -> Result<Option<Code>, Refusal> {
         let mut credentials = self.credentials_of(self.me)?;
         credentials.remove(link);
@@ -106,8 +115,9 @@ impl<'a> CredentialEditor<'a> {
         Ok(code)
     }
 
-    /// Adds the connection's key, and takes it from whoever had it. They must be in memory. Returns
-    /// their fresh code, if they are a guest with games who had no other way in.
+    /// Adds the connection's key and removes it from its previous owner, who
+    /// must be in memory. Returns a new resume code for that owner if they are
+    /// a guest with games and no other credential.
     pub fn add_key(&mut self) -> Result<Option<Code>, Refusal> {
         moves::admit_guest(self.hall, self.me, self.now)?;
         let key = key_to_add(self.hall, self.me)?;
@@ -122,14 +132,16 @@ impl<'a> CredentialEditor<'a> {
         Ok(code)
     }
 
-    /// Returns the player's fresh code, if they are a guest who had no other way in.
+    /// Removes a key. Returns a new resume code if the player is a guest with
+    /// no other credential.
     pub fn remove_key(&mut self, key: Fingerprint) -> Result<Option<Code>, Refusal> {
         keyring(self.hall, self.me)?.check_may_change()?;
         self.take_key(self.me, key)
     }
 
-    /// Brings the connection's browser along from the player that it was, who must be in memory.
-    /// Returns their fresh code, if they are a guest with games who had no other way in.
+    /// Moves the connection's browser credential from `holder`, its previous
+    /// player, who must be in memory. Returns a new resume code for `holder` if
+    /// they are a guest with games and no other credential.
     pub fn take_browser_from(&mut self, holder: PlayerId) -> Result<Option<Code>, Refusal> {
         let Some(browser) = self.browser()?.filter(|_| holder != self.me) else {
             return Ok(None);
@@ -170,22 +182,23 @@ impl<'a> CredentialEditor<'a> {
     }
 
     /// Leaves only `password` and the key or browser in use.
-    fn replace_all(&mut self, password: Option<Credential>) -> Result<Ended, Refusal> {
+    fn replace_all(&mut self, password: Option<Credential>) -> Result<Revoked, Refusal> {
         let key = keyring(self.hall, self.me)?.own_key().map(Credential::Key);
         if password.is_none() && key.is_none() {
             return Cause::BadArgument.refuse("That needs a password.");
         }
         let browser = self.browser()?.map(Credential::Browser);
         let new: Credentials = key.into_iter().chain(browser).chain(password).collect();
-        let ended = Ended::between(&self.credentials_of(self.me)?, &new);
+        let revoked = Revoked::between(&self.credentials_of(self.me)?, &new);
         self.keep_with(new);
         self.hall
             .roster
             .change_visitor(self.me, |visitor| visitor.has_shown_ownership = true);
-        Ok(ended)
+        Ok(revoked)
     }
 
-    /// A way in is of no use unless its player is stored.
+    /// Sets the credentials and has the player stored, since a credential is
+    /// useless otherwise.
     fn keep_with(&mut self, credentials: Credentials) {
         self.hall
             .update_player(self.me, self.now, Player::reserve_id);
@@ -226,7 +239,7 @@ pub fn key_to_add(hall: &Hall, me: PlayerId) -> Result<Fingerprint, Refusal> {
     let keyring = keyring(hall, me)?;
     let Some(key) = keyring.in_use else {
         return Cause::NotAllowed.refuse(
-            "This connection has no key. Come by ssh with the key, /login or /resume, and add it there.",
+            "This connection has no key. Connect over SSH with the key, /login or /resume, and add it there.",
         );
     };
     if keyring.own_key().is_some() {
@@ -236,8 +249,9 @@ pub fn key_to_add(hall: &Hall, me: PlayerId) -> Result<Fingerprint, Refusal> {
     Ok(key)
 }
 
-/// Whether taking `key` from a player must get them a fresh code: they are a guest who has
-/// games, or may yet have, and no other way in. It refuses an account's last way in.
+/// Whether a player needs a new resume code when `key` is removed. That is the
+/// case for a guest who has games, or is online, and has no other credential.
+/// Removing an account's last credential is refused.
 pub fn needs_code_without(hall: &Hall, id: PlayerId, key: Fingerprint) -> Result<bool, Refusal> {
     let player = hall.roster.player(id)?;
     let handle = player.handle();
@@ -247,20 +261,20 @@ pub fn needs_code_without(hall: &Hall, id: PlayerId, key: Fingerprint) -> Result
         .is_last(&Credential::Key(key), handle.guest);
     if is_last && !handle.guest {
         return Cause::NotAllowed.refuse(format!(
-            "That key is the only way into {handle}. As {handle}, first set a /password or add another key."
+            "That key is the only way to sign in as {handle}. As {handle}, first set a /password or add another key."
         ));
     }
     Ok(is_last && (player.is_kept() || hall.roster.is_online(id)))
 }
 
-/// The one way to change a player's credentials. A read-only connection whose key is no longer among
-/// them is ended.
+/// Every change to a player's credentials goes through here. A read-only
+/// connection whose key is removed is disconnected.
 pub fn set_credentials(hall: &mut Hall, id: PlayerId, credentials: Credentials, now: Now) {
     for reader in hall.roster.readers_of(id) {
         if let Ok(visitor) = hall.roster.visitor(reader)
             && !visitor.key.is_some_and(|key| credentials.has_key(key))
         {
-            visitor.bell.send_away(Farewell::KeyRemoved);
+            visitor.notifier.disconnect(DisconnectReason::KeyRemoved);
         }
     }
     hall.roster.unindex_credentials(id);

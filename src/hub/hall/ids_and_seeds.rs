@@ -5,7 +5,8 @@ use rand::{RngExt, SeedableRng};
 
 use crate::store::NextIds;
 
-/// All that the hall leaves to chance comes from here, so a test can repeat it.
+/// The hall's source of ids and seeds. All its randomness comes from here, so a
+/// test can repeat it.
 #[derive(Debug)]
 pub struct IdsAndSeeds {
     pub next: NextIds,
@@ -13,7 +14,8 @@ pub struct IdsAndSeeds {
 }
 
 impl IdsAndSeeds {
-    /// Its seeds cannot be predicted: the generator's key comes from the operating system.
+    /// The seeds cannot be predicted: the generator's key comes from the
+    /// operating system.
     pub fn new(next: NextIds) -> Self {
         Self {
             next,

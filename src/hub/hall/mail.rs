@@ -5,34 +5,35 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::chat::{Chat, Permit};
+use super::chat::{Chat, ChatPermit};
 use super::player::Player;
 use crate::model::{Channel, Dated, Event, PlayerId};
 
 /// Someone who falls further behind than this misses the oldest broadcasts.
 const BROADCASTS_KEPT: usize = 256;
-/// An inbox this full takes no more from players, so they cannot crowd out the server.
+/// An inbox this full accepts no more events from players, which leaves room
+/// for the server's.
 const INBOX_FOR_PLAYERS: usize = 64;
 const INBOX_LENGTH: usize = 96;
 
-/// An event on its way. All who get it share the one copy.
+/// An event and its sender. All recipients share one copy of the event.
 #[derive(Clone, Debug)]
-pub struct Letter {
-    /// Of the player who caused it, unless the server did.
-    permit: Option<Permit>,
+pub struct Envelope {
+    /// The permit of the player who caused the event, or `None` for the server.
+    permit: Option<ChatPermit>,
     event: Arc<Event>,
 }
 
-impl Letter {
-    pub fn from_player(permit: Permit, event: Event) -> Self {
+impl Envelope {
+    pub fn from_player(permit: ChatPermit, event: Event) -> Self {
         Self {
             permit: Some(permit),
             event: Arc::new(event),
         }
     }
 
-    /// It reaches everyone that it is sent to, so no player must be able to cause one at will with
-    /// their name in it.
+    /// An event from the server bypasses gags and chat settings. A player must
+    /// therefore be unable to cause one at will that contains their name.
     pub fn from_server(event: Event) -> Self {
         Self {
             permit: None,
@@ -40,7 +41,8 @@ impl Letter {
         }
     }
 
-    /// Of their own letters, a player gets only the news.
+    /// Whether `reader` should get the event. Of their own events, a player
+    /// gets only feed items.
     fn is_wanted_by(&self, reader: &Player, chat: &Chat) -> bool {
         let Some(permit) = self.permit else {
             return true;
@@ -50,26 +52,28 @@ impl Letter {
     }
 }
 
-/// A letter to everyone.
+/// An event for everyone.
 #[derive(Debug)]
 struct Broadcast {
-    /// `None` once it is withdrawn. It keeps its place, since readers count them.
-    letter: Option<Letter>,
+    /// `None` once it is withdrawn. The entry stays, because readers track
+    /// their place by number.
+    envelope: Option<Envelope>,
     sent_at: i64,
 }
 
-/// The events that wait for those online: a small inbox each, and one numbered list of what goes to
-/// everyone. It wakes nobody; the hall does that.
+/// The events that wait for online players: a small inbox for each, and one
+/// numbered list of broadcasts. Waking the recipients is the caller's job.
 #[derive(Debug, Default)]
 pub struct Mail {
-    /// Only those that hold something.
+    /// Empty inboxes are not stored.
     inboxes: FxHashMap<PlayerId, VecDeque<Arc<Event>>>,
     broadcasts: VecDeque<Broadcast>,
     /// The number of the oldest broadcast that is kept.
     first_broadcast: u64,
     /// For everyone online, the number of the next broadcast to read.
     next_to_read: FxHashMap<PlayerId, u64>,
-    /// For those online who have been told something, who told them last.
+    /// For each online player, the sender of the last `/tell` that they
+    /// received.
     last_tellers: FxHashMap<PlayerId, PlayerId>,
 }
 
@@ -79,57 +83,59 @@ impl Mail {
         self.next_to_read.insert(player, self.next_broadcast());
     }
 
-    /// Drops what they have not read.
+    /// Stops a player's mail, and drops what they have not read.
     pub fn close_inbox(&mut self, player: PlayerId) {
         self.next_to_read.remove(&player);
         self.inboxes.remove(&player);
         self.last_tellers.remove(&player);
     }
 
-    /// Says whether the reader took it.
-    pub fn deliver(&mut self, letter: &Letter, reader: &Player, chat: &Chat) -> bool {
-        if !self.next_to_read.contains_key(&reader.id()) || !letter.is_wanted_by(reader, chat) {
+    /// Puts an event in the reader's inbox, and returns whether it was
+    /// accepted.
+    pub fn deliver(&mut self, envelope: &Envelope, reader: &Player, chat: &Chat) -> bool {
+        if !self.next_to_read.contains_key(&reader.id()) || !envelope.is_wanted_by(reader, chat) {
             return false;
         }
         let inbox = self.inboxes.entry(reader.id()).or_default();
-        if letter.permit.is_some() && inbox.len() >= INBOX_FOR_PLAYERS {
+        if envelope.permit.is_some() && inbox.len() >= INBOX_FOR_PLAYERS {
             return false;
         }
         if inbox.len() >= INBOX_LENGTH {
             inbox.pop_front();
         }
-        inbox.push_back(letter.event.clone());
+        inbox.push_back(envelope.event.clone());
         if let (
             Some(permit),
             Event::Chat {
                 channel: Channel::Tell,
                 ..
             },
-        ) = (letter.permit, &*letter.event)
+        ) = (envelope.permit, &*envelope.event)
         {
             self.last_tellers.insert(reader.id(), permit.speaker());
         }
         true
     }
 
-    /// Costs the same however many are online: each reads it from the one list.
-    pub fn broadcast(&mut self, letter: Letter, sent_at: i64) {
+    /// Sends an event to everyone in constant time, since all read from one
+    /// list.
+    pub fn broadcast(&mut self, envelope: Envelope, sent_at: i64) {
         if self.broadcasts.len() == BROADCASTS_KEPT {
             self.broadcasts.pop_front();
             self.first_broadcast += 1;
         }
         self.broadcasts.push_back(Broadcast {
-            letter: Some(letter),
+            envelope: Some(envelope),
             sent_at,
         });
     }
 
-    /// What a player has said to everyone is shown to nobody else from now on.
-    pub fn withdraw_letters_of(&mut self, player: PlayerId) {
+    /// Withdraws a player's broadcasts, so that nobody else is shown them.
+    pub fn withdraw_broadcasts_of(&mut self, player: PlayerId) {
         for broadcast in &mut self.broadcasts {
             let is_theirs =
-                |letter: &mut Letter| letter.permit.is_some_and(|it| it.speaker() == player);
-            broadcast.letter.take_if(is_theirs);
+                |envelope: &mut Envelope| envelope.permit.is_some_and(|it| it.speaker() == player);
+            broadcast.envelope.take_if(is_theirs);
         }
     }
 
@@ -142,12 +148,12 @@ impl Mail {
         wanted: impl Fn(&Dated) -> bool,
     ) -> Vec<Dated> {
         let newest_first = self.broadcasts.iter().rev().filter_map(|broadcast| {
-            let letter = broadcast
-                .letter
+            let envelope = broadcast
+                .envelope
                 .as_ref()
                 .filter(|it| it.is_wanted_by(reader, chat))?;
             Some(Dated {
-                event: letter.event.clone(),
+                event: envelope.event.clone(),
                 at: broadcast.sent_at,
             })
         });
@@ -156,12 +162,13 @@ impl Mail {
         recent
     }
 
-    /// Who last told the player something, since they came online.
+    /// The sender of the last `/tell` that the player received since they came
+    /// online.
     pub fn last_teller(&self, player: PlayerId) -> Option<PlayerId> {
         self.last_tellers.get(&player).copied()
     }
 
-    /// Takes all that has come for a player: their inbox, and then the broadcasts.
+    /// Takes a player's waiting events: their inbox, and then the broadcasts.
     pub fn collect(&mut self, reader: &Player, chat: &Chat) -> Vec<Arc<Event>> {
         let end = self.next_broadcast();
         let Some(next) = self.next_to_read.get_mut(&reader.id()) else {
@@ -171,9 +178,9 @@ impl Mail {
         *next = end;
         let mut events = Vec::from(self.inboxes.remove(&reader.id()).unwrap_or_default());
         let unread = self.broadcasts.iter().skip(already_read);
-        for letter in unread.filter_map(|broadcast| broadcast.letter.as_ref()) {
-            if letter.is_wanted_by(reader, chat) {
-                events.push(letter.event.clone());
+        for envelope in unread.filter_map(|broadcast| broadcast.envelope.as_ref()) {
+            if envelope.is_wanted_by(reader, chat) {
+                events.push(envelope.event.clone());
             }
         }
         events

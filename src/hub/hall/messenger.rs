@@ -1,8 +1,8 @@
-//! Who is told what, and who is woken for it.
+//! Sends chat and notices, and wakes the recipients.
 
 use super::audiences::Audiences;
-use super::chat::{Chat, Permit, Speech};
-use super::mail::{Letter, Mail};
+use super::chat::{Chat, ChatPermit, Speech};
+use super::mail::{Envelope, Mail};
 use super::race::Race;
 use super::races::Races;
 use super::roster::Roster;
@@ -13,8 +13,8 @@ use crate::config::{Config, Network};
 use crate::model::{Cause, Channel, Event, Handle, Lobby, PlayerId, RaceSettings, Refusal, Text};
 use crate::name::Name;
 
-/// The hall's parts, lent for telling people things. It can change what may be said, what waits to
-/// be read and who is to be woken, and nothing else.
+/// The parts of the hall that are needed to send messages. It can change only
+/// the chat limits, the mail and the wake-ups.
 pub struct Messenger<'a> {
     pub roster: &'a Roster,
     pub races: &'a Races,
@@ -25,15 +25,16 @@ pub struct Messenger<'a> {
     pub wakeups: &'a mut Wakeups,
 }
 
-// What players say, and what is said of them. All of it passes `permit`.
+// Chat from players, and notices about them. All of it is checked by `permit`.
 impl Messenger<'_> {
     pub fn shout(&mut self, me: PlayerId, text: Text, now: Now) -> Result<(), Refusal> {
-        let letter = self.write_letter(me, Channel::Shout, text, now)?;
-        self.broadcast(letter, now);
+        let envelope = self.chat_envelope(me, Channel::Shout, text, now)?;
+        self.broadcast(envelope, now);
         Ok(())
     }
 
-    /// Returns the listener. The sender is not told of a gag, which would only invite a way round.
+    /// Sends a private message and returns the recipient. The sender is not
+    /// told of a gag, since they would only try to evade it.
     pub fn tell(
         &mut self,
         me: PlayerId,
@@ -45,12 +46,15 @@ impl Messenger<'_> {
         self.tell_player(me, id, text, now)
     }
 
-    /// Tells whoever last told `me`, under whatever name they have now. Returns them.
+    /// Answers the last `/tell` that `me` received, even if its sender has been
+    /// renamed. Returns the recipient.
     pub fn reply(&mut self, me: PlayerId, text: Text, now: Now) -> Result<Handle, Refusal> {
         match self.mail.last_teller(me) {
             Some(id) if self.roster.is_online(id) => self.tell_player(me, id, text, now),
-            Some(_) => Cause::NotFound.refuse("Whoever last told you something has left."),
-            None => Cause::NotFound.refuse("Nobody has told you anything yet. /tell NAME starts."),
+            Some(_) => Cause::NotFound.refuse("The player who last sent you a /tell has left."),
+            None => {
+                Cause::NotFound.refuse("There is no message to reply to. /tell NAME sends one.")
+            }
         }
     }
 
@@ -66,16 +70,17 @@ impl Messenger<'_> {
         if !listener.profile().settings.chat {
             return Cause::NotAllowed.refuse(format!("{handle} has chat turned off."));
         }
-        let letter = self.write_letter(me, Channel::Tell, text, now)?;
-        self.send(&letter, &[id]);
+        let envelope = self.chat_envelope(me, Channel::Tell, text, now)?;
+        self.send(&envelope, &[id]);
         Ok(handle)
     }
 
-    /// To the sender's race, or to the player and watchers of the game that they play or watch.
+    /// Sends a message to the sender's race, or to the player and watchers of
+    /// the game that they play or watch.
     pub fn say(&mut self, me: PlayerId, text: Text, now: Now) -> Result<(), Refusal> {
         if let Some(racers) = self.races.of(me).map(Race::present) {
-            let letter = self.write_letter(me, Channel::Say, text, now)?;
-            self.send(&letter, &racers);
+            let envelope = self.chat_envelope(me, Channel::Say, text, now)?;
+            self.send(&envelope, &racers);
             return Ok(());
         }
         let player = self.audiences.watched_by(me).unwrap_or(me);
@@ -83,15 +88,15 @@ impl Messenger<'_> {
             return Cause::NotAllowed
                 .refuse("Nobody is watching or racing you. /shout reaches everyone.");
         }
-        let letter = self.write_letter(me, Channel::Say, text, now)?;
-        self.send(&letter, &[player]);
-        self.send_to_watchers(&letter, player, self.audiences.watchers_of(player));
+        let envelope = self.chat_envelope(me, Channel::Say, text, now)?;
+        self.send(&envelope, &[player]);
+        self.send_to_watchers(&envelope, player, self.audiences.watchers_of(player));
         Ok(())
     }
 
-    /// From the operator to everyone.
+    /// Sends the operator's message to everyone.
     pub fn announce(&mut self, text: Text, now: Now) {
-        self.broadcast(Letter::from_server(Event::Announce(text)), now);
+        self.broadcast(Envelope::from_server(Event::Announce(text)), now);
     }
 
     pub fn check_not_muted(&self, me: PlayerId, now: Now) -> Result<(), Refusal> {
@@ -106,8 +111,10 @@ impl Messenger<'_> {
         }
     }
 
-    /// Refuses only a host who is over the rate. Where chat is off or the host is muted, the
-    /// invitations stand unannounced, so that friends can still race, and the host is told so.
+    /// Notifies the invited players. This is refused only if the host is over
+    /// the rate limit. If chat is off or the host is muted, the invitations are
+    /// valid but not announced, so that friends can still race, and the host is
+    /// told so.
     pub fn announce_invitations(
         &mut self,
         host: PlayerId,
@@ -129,7 +136,10 @@ impl Messenger<'_> {
                 return Ok(());
             }
         };
-        self.send(&Letter::from_player(permit, Event::Invite { from }), guests);
+        self.send(
+            &Envelope::from_player(permit, Event::Invite { from }),
+            guests,
+        );
         for &id in guests {
             let guest = self.roster.player(id)?;
             if !guest.profile().settings.chat {
@@ -140,21 +150,23 @@ impl Messenger<'_> {
         Ok(())
     }
 
-    /// `what` follows the player's name.
+    /// Tells a player's watchers what the player did. `what` follows the
+    /// player's name.
     pub fn tell_watchers(&mut self, id: PlayerId, what: &str, now: Now) -> Result<(), Refusal> {
         let watchers = self.audiences.watchers_of(id);
         let text = format!("{} {what}.", self.roster.player(id)?.handle());
-        if let Some(letter) = self.mention(id, &watchers, text, now) {
-            self.send_to_watchers(&letter, id, watchers);
+        if let Some(envelope) = self.mention(id, &watchers, text, now) {
+            self.send_to_watchers(&envelope, id, watchers);
         }
         Ok(())
     }
 
-    /// Tells everyone in time of a player's win or record, if that is permitted.
+    /// Adds a player's win or record to the feed, if that is permitted. Others
+    /// see it at the next refresh.
     pub fn publish_news(&mut self, id: PlayerId, news: Event, now: Now) {
         if let Ok(permit) = self.permit(id, Speech::News, now) {
             self.mail
-                .broadcast(Letter::from_player(permit, news), now.unix_ms);
+                .broadcast(Envelope::from_player(permit, news), now.unix_ms);
             self.wakeups.schedule_refresh();
         }
     }
@@ -169,26 +181,27 @@ impl Messenger<'_> {
                 lobby,
                 settings,
             };
-            self.broadcast(Letter::from_player(permit, event), now);
+            self.broadcast(Envelope::from_player(permit, event), now);
         }
     }
 
-    /// A notice of what a player has done, if it has readers and is permitted. What they did stands
-    /// either way.
+    /// Makes a notice of what a player has done, if it has readers and is
+    /// permitted. The action itself takes effect either way.
     pub fn mention(
         &mut self,
         id: PlayerId,
         readers: &[PlayerId],
         text: String,
         now: Now,
-    ) -> Option<Letter> {
+    ) -> Option<Envelope> {
         if readers.iter().all(|&reader| reader == id) {
             return None;
         }
         match self.permit(id, Speech::Mention, now) {
-            Ok(permit) => Some(Letter::from_player(permit, Event::notice(text))),
+            Ok(permit) => Some(Envelope::from_player(permit, Event::notice(text))),
             Err(refusal) => {
-                // Whoever may not talk at all hears of that when they try, not at every step.
+                // A player who may not chat at all is told so when they try to
+                // chat, not after every action.
                 if refusal.cause == Cause::RateLimited {
                     self.notify(id, format!("The others were not told. {}", refusal.message));
                 }
@@ -197,13 +210,13 @@ impl Messenger<'_> {
         }
     }
 
-    fn write_letter(
+    fn chat_envelope(
         &mut self,
         me: PlayerId,
         channel: Channel,
         text: Text,
         now: Now,
-    ) -> Result<Letter, Refusal> {
+    ) -> Result<Envelope, Refusal> {
         let player = self.roster.player(me)?;
         if !player.profile().settings.chat {
             return Cause::NotAllowed.refuse("Your chat is off: /set chat on.");
@@ -217,11 +230,11 @@ impl Messenger<'_> {
             Channel::Shout => Speech::Shout,
             Channel::Tell | Channel::Say => Speech::Message,
         };
-        Ok(Letter::from_player(self.permit(me, speech, now)?, event))
+        Ok(Envelope::from_player(self.permit(me, speech, now)?, event))
     }
 
-    /// The one way to a letter from a player.
-    fn permit(&mut self, id: PlayerId, speech: Speech, now: Now) -> Result<Permit, Refusal> {
+    /// Every event from a player gets its permit here.
+    fn permit(&mut self, id: PlayerId, speech: Speech, now: Now) -> Result<ChatPermit, Refusal> {
         let speaker = self.speaker(id)?;
         self.chat.permit(speaker, speech, self.config.chat, now)
     }
@@ -245,47 +258,47 @@ impl Messenger<'_> {
 // Delivering.
 impl Messenger<'_> {
     pub fn notify(&mut self, id: PlayerId, text: impl Into<String>) {
-        self.send(&Letter::from_server(Event::notice(text.into())), &[id]);
+        self.send(&Envelope::from_server(Event::notice(text.into())), &[id]);
     }
 
-    /// Delivers a letter to a few, and wakes those who took it.
-    pub fn send(&mut self, letter: &Letter, to: &[PlayerId]) {
+    /// Delivers an event to a few players, and wakes those who accepted it.
+    pub fn send(&mut self, envelope: &Envelope, to: &[PlayerId]) {
         for &id in to {
-            if self.deliver(letter, id) {
-                self.roster.ring(id);
+            if self.deliver(envelope, id) {
+                self.roster.notify(id);
             }
         }
     }
 
-    /// From the server to these players, and to whoever watches them.
+    /// Sends an event from the server to these players and their watchers.
     pub fn report(&mut self, event: Event, to: &[PlayerId]) {
-        let letter = Letter::from_server(event);
-        self.send(&letter, to);
+        let envelope = Envelope::from_server(event);
+        self.send(&envelope, to);
         for &id in to {
-            self.send_to_watchers(&letter, id, self.audiences.watchers_of(id));
+            self.send_to_watchers(&envelope, id, self.audiences.watchers_of(id));
         }
     }
 
-    /// Delivers a letter to these watchers of a player, who may be many. Returns those who did not
-    /// take it.
+    /// Delivers an event to these watchers of a player, who may be many.
+    /// Returns those who did not accept it.
     pub fn send_to_watchers(
         &mut self,
-        letter: &Letter,
+        envelope: &Envelope,
         id: PlayerId,
         watchers: Vec<PlayerId>,
     ) -> Vec<PlayerId> {
         let (reached, missed) = watchers
             .into_iter()
-            .partition(|&watcher| self.deliver(letter, watcher));
+            .partition(|&watcher| self.deliver(envelope, watcher));
         self.wakeups
             .wake_members(Crowd::WatchersOf(id), reached, self.roster);
         missed
     }
 
-    pub fn deliver(&mut self, letter: &Letter, to: PlayerId) -> bool {
+    pub fn deliver(&mut self, envelope: &Envelope, to: PlayerId) -> bool {
         self.roster
             .player(to)
-            .is_ok_and(|reader| self.mail.deliver(letter, reader, self.chat))
+            .is_ok_and(|reader| self.mail.deliver(envelope, reader, self.chat))
     }
 
     pub fn wake(&mut self, crowd: Crowd) {
@@ -293,8 +306,8 @@ impl Messenger<'_> {
     }
 
     /// Tells everyone at once.
-    pub fn broadcast(&mut self, letter: Letter, now: Now) {
-        self.mail.broadcast(letter, now.unix_ms);
+    pub fn broadcast(&mut self, envelope: Envelope, now: Now) {
+        self.mail.broadcast(envelope, now.unix_ms);
         self.wake(Crowd::Everyone);
     }
 }

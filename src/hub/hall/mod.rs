@@ -1,9 +1,12 @@
-//! Everyone who is here, with their games. The hall holds the one live copy of each player: a
-//! connection has only a [`Ticket`] for it, and watchers and the writer read it in place.
+//! The hall is the state that all connections share: the players in memory,
+//! their games, races and chat. It holds the only live copy of each player. A
+//! connection has just a [`Ticket`] for that copy, and watchers and the writer
+//! read it in place.
 //!
-//! It does no I/O and is told the time. It is made of parts, each a type with private fields in the
-//! file of its name. [`Hall`] owns them. What needs several parts, such as arriving or watching, is
-//! a function that takes the hall, in the public module for that subject.
+//! The hall does no I/O and does not read the clock. It is made of parts, each
+//! a type with private fields in the file of its name, and [`Hall`] owns them.
+//! An operation that needs several parts, such as arriving or watching, is a
+//! function that takes the hall, in the public module for that subject.
 
 mod allowances;
 pub mod arrivals;

@@ -5,7 +5,7 @@ use crate::clock::Now;
 use crate::game::{Direction, Position};
 use crate::model::{Event, GameState, Mode, PlayerId, RaceStatus, Refusal};
 
-/// What came of one move.
+/// The result of one move.
 #[derive(Clone, Copy, Debug)]
 pub struct Played {
     /// The position before, if the move changed anything.

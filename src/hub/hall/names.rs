@@ -1,4 +1,4 @@
-//! Who bears which name.
+//! Which player has which name.
 
 use std::collections::HashMap;
 
@@ -19,9 +19,9 @@ pub struct Names {
     registered: HashMap<NameKey, PlayerId>,
 }
 
-/// The hold that one player has on a name.
+/// How one player uses a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Hold {
+pub struct NameUse {
     pub name: Name,
     pub online: bool,
     pub registered: bool,
@@ -63,7 +63,7 @@ impl Names {
         denied_words: &[String],
     ) -> Result<(), Refusal> {
         if denied_words.iter().any(|word| name.contains(word)) {
-            return Cause::NotAllowed.refuse("That name is not allowed here (denied_words).");
+            return Cause::NotAllowed.refuse("That name is not allowed here.");
         }
         let key = name.key();
         let holders = [self.registered.get(&key), self.online.get(&key)];
@@ -85,8 +85,8 @@ impl Names {
         free.unwrap_or_else(|| Name::friendly(u32::MAX))
     }
 
-    /// Replaces a player's hold on a name with another.
-    pub fn update(&mut self, player: PlayerId, old: Hold, new: Hold) {
+    /// Updates the index after a player's use of a name has changed.
+    pub fn update(&mut self, player: PlayerId, old: NameUse, new: NameUse) {
         if old.online {
             release(&mut self.online, old.name, player);
         }

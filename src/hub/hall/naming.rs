@@ -1,4 +1,4 @@
-//! Giving players their names.
+//! Checks and changes players' names.
 
 use super::coordinator::Hall;
 use crate::clock::Now;
@@ -35,7 +35,7 @@ pub fn rename(hall: &mut Hall, id: PlayerId, name: Name, now: Now) -> Result<(),
     Ok(())
 }
 
-/// A guest's name is free while they are away, so someone else may have it by their return.
+/// Renames a returning guest whose name was taken while they were away.
 pub(super) fn replace_if_taken(hall: &mut Hall, id: PlayerId, now: Now) -> Result<(), Refusal> {
     let player = hall.roster.player(id)?;
     let old = player.handle();

@@ -25,7 +25,7 @@ pub struct Ghost {
     pub timeline: Timeline,
 }
 
-/// Whom someone races who races alone.
+/// The opponent of a player who races alone.
 #[derive(Clone, Debug)]
 pub enum Opponent {
     Solver(Level),
@@ -34,7 +34,7 @@ pub enum Opponent {
 
 /// An opponent in one race, and when it moves.
 #[derive(Debug)]
-pub struct Pacer {
+pub struct OpponentTimer {
     pub opponent: Opponent,
     started: Instant,
     /// When it next moves or starts to think, if it is waiting for that.
@@ -43,7 +43,7 @@ pub struct Pacer {
     pauses: SmallRng,
 }
 
-impl Pacer {
+impl OpponentTimer {
     pub fn new(opponent: Opponent, seed: u64, now: Instant) -> Self {
         Self {
             opponent,
@@ -70,7 +70,8 @@ impl Pacer {
         self.due = Some(now + Duration::from_millis(self.pauses.random_range(pause_ms)));
     }
 
-    /// How hard the solver should think, if it should start now. It has no other turn until `rest`.
+    /// Returns the solver's effort if it should start thinking now. It gets no
+    /// further turn until `rest` is called.
     pub fn take_solver_turn(&mut self, now: Instant) -> Option<Effort> {
         let Opponent::Solver(level) = self.opponent else {
             return None;
@@ -83,7 +84,8 @@ impl Pacer {
         })
     }
 
-    /// The moves that a ghost should make now, having `made` so many.
+    /// The moves that a ghost should make now, given that it has already made
+    /// `made`.
     pub fn take_ghost_moves(&mut self, made: u32, now: Instant) -> Vec<Direction> {
         let Opponent::Ghost(ghost) = &self.opponent else {
             return Vec::new();
@@ -101,7 +103,7 @@ impl Pacer {
         moves
     }
 
-    /// Whether it is a ghost whose game went no further than this.
+    /// Whether the opponent is a ghost that has no moves left after `made`.
     pub fn has_run_out(&self, made: u32) -> bool {
         matches!(&self.opponent, Opponent::Ghost(ghost) if made >= ghost.recording.length())
     }

@@ -9,8 +9,8 @@ use crate::game::{Direction, Game, Variant};
 use crate::hub::hall::ids_and_seeds::IdsAndSeeds;
 use crate::hub::leaderboard::Posting;
 use crate::model::{
-    BestSplit, BestSplits, Cause, Credential, Credentials, GameId, Handle, League, Mode, Passed,
-    PlayerId, Rating, Refusal, Settings, Streak,
+    BestSplit, BestSplits, Cause, Credential, Credentials, GameId, Handle, League, Mode, PlayerId,
+    Rating, ReachedSplit, Refusal, Settings, Streak,
 };
 use crate::name::Name;
 use crate::secret::DailyKey;
@@ -22,30 +22,31 @@ const MAX_GAGS: usize = 100;
 /// How far a stored time of last visit may lag behind someone who stays online.
 const SEEN_PRECISION_MS: u64 = 3_600_000;
 
-/// What kind of thing has happened to a player. Every method that changes one returns this, and
-/// `Hall::change_player` saves, posts and shows accordingly.
+/// The kind of change that was made to a player. Every method that changes a
+/// player returns one, and `Hall::change_player` uses it to decide what to
+/// save, post and show.
 #[must_use]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Change {
     Nothing,
-    /// A move or an edit, or a new game after one whose result is in.
+    /// A move or an edit, or a new game after a finished one.
     Board,
-    /// Another game is in front.
+    /// Another game has become the current one.
     Game,
     /// A ranked game or a race has ended.
     Result,
-    /// Their settings or gags, or that they have come.
+    /// Their settings or gags have changed, or they have connected.
     Details,
-    /// Their name, or that they have left or are erased.
+    /// Their name has changed, or they have left or been erased.
     Identity,
-    /// Their ways in.
+    /// Their credentials have changed.
     Account,
 }
 
 /// Whether the store should have a player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Storage {
-    /// Until the first move: a visitor who only looks leaves nothing behind.
+    /// A guest is not stored until their first move.
     NotYet,
     Kept,
     Erased,
@@ -58,12 +59,12 @@ pub struct RestoredPlayer {
     pub ratings: Vec<(League, Rating)>,
     /// Oldest first.
     pub games: Vec<TrackedGame>,
-    /// The games in their hand that could not be played back.
+    /// Their open games that could not be played back.
     pub damaged: Vec<GameId>,
 }
 
-/// A player in memory. They know what the store and the leaderboard lack of them, but nothing of
-/// connections, races or watchers.
+/// A player in memory. It tracks which changes have not reached the store and
+/// the leaderboard, and knows nothing of connections, races or watchers.
 #[derive(Debug)]
 pub struct Player {
     profile: Profile,
@@ -107,7 +108,8 @@ impl Player {
         }
     }
 
-    /// They get a new game if the store did not have the one that was in front.
+    /// Rebuilds a stored player. They get a new game if the store did not have
+    /// their current one.
     pub fn restore(restored: RestoredPlayer, ids: &mut IdsAndSeeds) -> Self {
         let RestoredPlayer {
             mut profile,
@@ -115,11 +117,11 @@ impl Player {
             mut games,
             damaged,
         } = restored;
-        let was_in_front = |game: &TrackedGame| match profile.daily {
+        let was_current = |game: &TrackedGame| match profile.daily {
             Some(variant) => is_daily_of(game, variant),
             None => is_own_game_of(game, profile.variant),
         };
-        let front = match games.iter().rposition(was_in_front) {
+        let current = match games.iter().rposition(was_current) {
             Some(index) => games.remove(index),
             None => {
                 profile.daily = None;
@@ -137,7 +139,7 @@ impl Player {
             profile_is_unsaved: false,
             storage: Storage::Kept,
             ratings,
-            games: PlayerGames::new(front, games),
+            games: PlayerGames::new(current, games),
             damaged: damaged.into(),
             moved_at: None,
         }
@@ -159,9 +161,9 @@ impl Player {
         &self.games
     }
 
-    /// Their own game that is in front.
+    /// Their current game, not counting races.
     pub fn game(&self) -> &TrackedGame {
-        self.games.front()
+        self.games.current()
     }
 
     pub fn rating(&self, league: League) -> Option<Rating> {
@@ -178,26 +180,30 @@ impl Player {
         self.storage == Storage::Erased
     }
 
-    /// Refuses unless the game in front may be given up or turned into practice.
+    /// Refuses unless the current game may be given up or turned into practice.
     pub fn check_replaceable(&self) -> Result<(), Refusal> {
         if self.game().is_daily() {
-            return Cause::NotAllowed
-                .refuse("The daily board is one ranked try. /leave returns to your own game.");
+            return Cause::NotAllowed.refuse(
+                "You get one ranked try at the daily board. /leave returns to your own game.",
+            );
         }
         Ok(())
     }
 
-    /// Refuses unless the game in front is practice. Every hint and edit passes here.
+    /// Refuses unless the current game is practice. Every hint and edit is
+    /// checked here.
     pub fn check_practising(&self) -> Result<(), Refusal> {
         self.check_replaceable()?;
         if self.game().info().mode != Mode::Practice {
-            return Cause::NotAllowed
-                .refuse("A ranked game does not allow that. /practice makes this one unranked.");
+            return Cause::NotAllowed.refuse(
+                "Undo, hints and edits are for practice. /practice makes this game unranked.",
+            );
         }
         Ok(())
     }
 
-    /// Moves in the game in front, for someone who plays in `league` now.
+    /// Makes a move in the current game. `league` is the league of the player's
+    /// connection.
     pub fn play(
         &mut self,
         direction: Direction,
@@ -206,7 +212,7 @@ impl Player {
         now: Now,
     ) -> Result<Change, Refusal> {
         let info = *self.game().info();
-        // Its seed is public by now.
+        // The seed of a past day's board is public.
         if info.mode.day().is_some_and(|day| day < now.day()) {
             return Cause::NotAllowed
                 .refuse("This daily board closed at midnight UTC. /daily opens today's.");
@@ -216,10 +222,10 @@ impl Player {
             && info.mode.has_table()
             && self.game().position().allows(direction);
         if goes_to_bots {
-            self.hand_to_bots(ids);
+            self.move_to_bots_league(ids);
         }
         let pause = now.instant - self.moved_at.unwrap_or(now.instant);
-        let game = self.games.front_mut();
+        let game = self.games.current_mut();
         let split_before = game.latest_split();
         if !game.play(direction, pause.min(LONGEST_THOUGHT), now) {
             return Ok(Change::Nothing);
@@ -251,7 +257,8 @@ impl Player {
         Change::Board
     }
 
-    /// Gives up the game in front for another of its variant. A seed makes that one practice.
+    /// Gives up the current game and starts another of the same variant. With a
+    /// seed, the new game is practice.
     pub fn start_again(
         &mut self,
         seed: Option<u64>,
@@ -267,24 +274,25 @@ impl Player {
             ),
             None => new_ranked_game(variant, ids),
         };
-        // A game that is given up must be in its player's list at once. A finished one is already.
+        // A game that is given up must appear in its player's list at once. A
+        // finished one is there already.
         let change = match self.game().info().status {
             Status::Finished => Change::Board,
             _ => Change::Game,
         };
-        self.put_in_front(game);
+        self.make_current(game);
         Ok(change)
     }
 
-    /// Brings forward their game of a variant, or starts one.
+    /// Switches to their game of a variant, or starts one.
     pub fn switch_to(&mut self, variant: Variant, ids: &mut IdsAndSeeds) -> Change {
-        self.bring_forward(
+        self.switch_to_game(
             |game| is_own_game_of(game, variant),
             || new_ranked_game(variant, ids),
         )
     }
 
-    /// Brings forward their try at today's daily board, or starts it.
+    /// Switches to their try at today's daily board, or starts it.
     pub fn open_daily(
         &mut self,
         variant: Variant,
@@ -302,7 +310,7 @@ impl Player {
         } else {
             variant.name()
         };
-        self.bring_forward(is_current, || {
+        self.switch_to_game(is_current, || {
             let game = Game::new(variant, key.seed(today, salt));
             TrackedGame::new(ids.next.take_game(), game, Mode::Daily(today))
         })
@@ -315,17 +323,18 @@ impl Player {
             return Ok(Change::Nothing);
         }
         let copy = self.game().copy_for_practice(ids.next.take_game());
-        self.put_in_front(copy);
+        self.make_current(copy);
         Ok(Change::Game)
     }
 
     pub fn edit(&mut self, edit: Edit) -> Result<Change, Refusal> {
         self.check_practising()?;
-        self.games.front_mut().edit(edit)?;
+        self.games.current_mut().edit(edit)?;
         Ok(Change::Board)
     }
 
-    /// Takes their game from a race that has ended, and their new rating if it gave them one.
+    /// Records their game from a race that has ended, and their new rating if
+    /// it was rated.
     pub fn record_race(&mut self, game: TrackedGame, rating: Option<Rating>) -> Change {
         if let Some(rating) = rating {
             let league = game.info().league;
@@ -346,7 +355,8 @@ impl Player {
         self.check_is_another(other)?;
         let gags = &mut self.edit_profile().gags;
         if !gags.contains(&other) {
-            // The oldest gives way: its guest may be long gone, and then no name could lift it.
+            // Drop the oldest gag. Its guest may be long gone, and then it
+            // could never be lifted by name.
             if gags.len() >= MAX_GAGS {
                 gags.remove(0);
             }
@@ -355,7 +365,7 @@ impl Player {
         Ok(Change::Details)
     }
 
-    /// `gags` are those of theirs that silence `other`.
+    /// Removes `gags`, which are this player's gags that silence `other`.
     pub fn ungag(&mut self, other: PlayerId, gags: &[PlayerId]) -> Result<Change, Refusal> {
         self.check_is_another(other)?;
         if gags.is_empty() {
@@ -365,13 +375,13 @@ impl Player {
         Ok(Change::Details)
     }
 
-    /// The caller has seen to it that the name is free.
+    /// The caller must check that the name is free.
     pub fn rename(&mut self, name: Name) -> Change {
         self.edit_profile().name = name;
         Change::Identity
     }
 
-    /// Makes a free name their own.
+    /// Registers the player. The caller must check that the name is free.
     pub fn register(&mut self, name: Name, now: Now) -> Change {
         self.keep();
         let profile = self.edit_profile();
@@ -380,14 +390,15 @@ impl Player {
         Change::Account
     }
 
-    /// Only for `Hall::set_credentials`, which keeps the roster's index of them true.
+    /// Call this only from `credentials::set_credentials`, which keeps the
+    /// roster's index up to date.
     pub(super) fn set_credentials(&mut self, credentials: Credentials) -> Change {
         self.edit_profile().credentials = credentials;
         Change::Account
     }
 
-    /// Has them stored whether or not they have moved. That uses up their id, which a newcomer
-    /// could otherwise get after a restart.
+    /// Has the player stored even if they have not moved. Otherwise a new
+    /// player could get the same id after a restart.
     pub fn reserve_id(&mut self) -> Change {
         self.keep();
         Change::Identity
@@ -404,7 +415,7 @@ impl Player {
         Change::Identity
     }
 
-    /// From now on their name is free. If the store has them, the next save erases them.
+    /// Frees the player's name. If they are stored, the next save erases them.
     pub fn erase(&mut self) -> Change {
         if self.is_kept() {
             self.storage = Storage::Erased;
@@ -419,7 +430,7 @@ impl Player {
         }
     }
 
-    /// The games that were in their hand and could not be played back. Asking clears them.
+    /// Returns and clears the list of games that could not be played back.
     pub fn take_damaged(&mut self) -> Vec<GameId> {
         std::mem::take(&mut self.damaged).into()
     }
@@ -475,11 +486,11 @@ impl Player {
         Ok(())
     }
 
-    /// Holds the split that the game in front has just passed against the player's best.
+    /// Compares the current game's latest split with the player's best.
     fn compare_split(&mut self) {
-        let game = self.games.front_mut();
+        let game = self.games.current_mut();
         // A bot's time would be one that its owner could never beat.
-        let Some(Passed { tile, ms, .. }) = game
+        let Some(ReachedSplit { tile, ms, .. }) = game
             .latest_split()
             .filter(|_| !game.info().league.is_bots())
         else {
@@ -502,18 +513,19 @@ impl Player {
         }
     }
 
-    /// From its first move by a bot a game counts for the bots. What a person had scored in it
-    /// stays theirs.
-    fn hand_to_bots(&mut self, ids: &mut IdsAndSeeds) {
+    /// Moves the current game to the bots' league, at its first move by a bot.
+    /// The score that a person had reached stays in the people's league.
+    fn move_to_bots_league(&mut self, ids: &mut IdsAndSeeds) {
         if self.game().is_worth_keeping() {
-            let copy = self.games.front_mut().hand_over(ids.next.take_game());
-            self.put_in_front(copy);
+            let copy = self.games.current_mut().hand_over(ids.next.take_game());
+            self.make_current(copy);
         }
-        self.games.front_mut().count_for_bots();
+        self.games.current_mut().count_for_bots();
     }
 
-    /// Puts the game that is `wanted` in front, or if they hold none, the one that `start` makes.
-    fn bring_forward(
+    /// Makes the `wanted` game current. If the player has no such game, `start`
+    /// creates it.
+    fn switch_to_game(
         &mut self,
         wanted: impl Fn(&TrackedGame) -> bool,
         start: impl FnOnce() -> TrackedGame,
@@ -522,11 +534,11 @@ impl Player {
             return Change::Nothing;
         }
         let game = self.games.take_aside(wanted).unwrap_or_else(start);
-        self.put_in_front(game);
+        self.make_current(game);
         Change::Game
     }
 
-    fn put_in_front(&mut self, game: TrackedGame) {
+    fn make_current(&mut self, game: TrackedGame) {
         let variant = game.position().variant;
         let daily = game.is_daily().then_some(variant);
         if self.profile.daily != daily {
@@ -535,7 +547,7 @@ impl Player {
         if !game.is_daily() && self.profile.variant != variant {
             self.edit_profile().variant = variant;
         }
-        if let Some(replaced) = self.games.put_in_front(game) {
+        if let Some(replaced) = self.games.make_current(game) {
             self.retire(replaced);
         }
     }
@@ -555,7 +567,8 @@ fn new_ranked_game(variant: Variant, ids: &mut IdsAndSeeds) -> TrackedGame {
     )
 }
 
-/// Whether this is what `/play` brings forward for a variant: a daily board never is.
+/// Whether `/play` switches to this game for a variant. It never switches to a
+/// daily board.
 fn is_own_game_of(game: &TrackedGame, variant: Variant) -> bool {
     !game.is_daily() && game.position().variant == variant
 }

@@ -4,45 +4,46 @@ use super::tracked_game::TrackedGame;
 use crate::model::{GameId, Mode, PlayerId};
 use crate::store::{Batch, Update};
 
-/// How many ended games wait for the store. From half as many their player waits too, so the limit
-/// is reached only while saving fails.
+/// How many ended games may wait to be saved. At half this number the player
+/// has to wait for the save, so the limit is reached only while saving fails.
 const MAX_RETIRED: usize = 64;
 
-/// A player's games: at most one game and one daily of each variant, of which one is in front, and those
-/// that have left the hand since the last save.
+/// A player's games. At most one ordinary game and one daily of each variant
+/// are open, and one of those is current. Games that were closed since the last
+/// save are kept as `retired`.
 #[derive(Debug)]
 pub struct PlayerGames {
-    front: TrackedGame,
+    current: TrackedGame,
     aside: Vec<TrackedGame>,
     retired: Vec<TrackedGame>,
 }
 
 impl PlayerGames {
-    pub fn new(front: TrackedGame, aside: Vec<TrackedGame>) -> Self {
+    pub fn new(current: TrackedGame, aside: Vec<TrackedGame>) -> Self {
         Self {
-            front,
+            current,
             aside,
             retired: Vec::new(),
         }
     }
 
     /// The game that moves go to.
-    pub fn front(&self) -> &TrackedGame {
-        &self.front
+    pub fn current(&self) -> &TrackedGame {
+        &self.current
     }
 
-    pub fn front_mut(&mut self) -> &mut TrackedGame {
-        &mut self.front
+    pub fn current_mut(&mut self) -> &mut TrackedGame {
+        &mut self.current
     }
 
-    /// The game in front, and those put aside.
+    /// The open games: the current one, and those put aside.
     pub fn held(&self) -> impl Iterator<Item = &TrackedGame> {
-        std::iter::once(&self.front).chain(&self.aside)
+        std::iter::once(&self.current).chain(&self.aside)
     }
 
-    /// The held games and the retired ones.
+    /// The open games and the retired ones.
     pub fn all_mut(&mut self) -> impl Iterator<Item = &mut TrackedGame> {
-        let held = std::iter::once(&mut self.front).chain(&mut self.aside);
+        let held = std::iter::once(&mut self.current).chain(&mut self.aside);
         held.chain(&mut self.retired)
     }
 
@@ -52,12 +53,12 @@ impl PlayerGames {
         Some(self.aside.remove(index))
     }
 
-    /// Puts a game in front, and the one that was there aside. Returns the game whose place it has
-    /// taken, for [`retire`](Self::retire).
-    pub fn put_in_front(&mut self, game: TrackedGame) -> Option<TrackedGame> {
+    /// Makes a game current, and puts the previous one aside. Returns the open
+    /// game of the same kind that it replaces, for [`retire`](Self::retire).
+    pub fn make_current(&mut self, game: TrackedGame) -> Option<TrackedGame> {
         let variant = game.position().variant;
         let is_daily = game.is_daily();
-        let previous = std::mem::replace(&mut self.front, game);
+        let previous = std::mem::replace(&mut self.current, game);
         // Most players have one game, so the list keeps no room to spare.
         self.aside.reserve_exact(1);
         self.aside.push(previous);
@@ -68,8 +69,8 @@ impl PlayerGames {
         replaced
     }
 
-    /// Keeps a game that is in the hand no more until the store has heard of that. Returns the game
-    /// whose replay this opens, if any.
+    /// Closes a game, and keeps it in memory until that is saved. Returns the
+    /// game whose replay becomes available as a result, if any.
     pub fn retire(&mut self, mut game: TrackedGame) -> Option<GameId> {
         let info = *game.info();
         let finished = game.retire();
@@ -80,11 +81,12 @@ impl PlayerGames {
             self.retired.push(game);
         }
         if info.mode == Mode::Practice && info.origin != info.id {
-            // The ranked game that it began as has a secret seed no longer.
+            // The seed of the ranked game that it was copied from is no longer
+            // secret.
             return Some(info.origin);
         }
-        let goes_on_in_front = self.front.info().origin == info.origin;
-        (finished && !goes_on_in_front).then_some(info.id)
+        let continues_in_current = self.current.info().origin == info.origin;
+        (finished && !continues_in_current).then_some(info.id)
     }
 
     /// Whether games end faster than they are saved, so that their player should wait.
@@ -111,7 +113,7 @@ impl PlayerGames {
         }
     }
 
-    /// Past the limit, the lowest score that the store has never heard of is lost.
+    /// Over the limit, drops the lowest-scoring game that has never been saved.
     fn make_room_for_retired(&mut self) {
         if self.retired.len() <= MAX_RETIRED {
             return;

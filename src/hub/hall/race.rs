@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::opponent::{Opponent, Pacer};
+use super::opponent::{Opponent, OpponentTimer};
 use super::racers::{Attendance, Entrant, PlayerResult, RacerKind, Racers};
 use super::roster::Roster;
 use super::series::Series;
@@ -17,10 +17,11 @@ use crate::name::Name;
 use crate::solver::Effort;
 use crate::store::RaceRecord;
 
-/// Of a race that has no host.
+/// The size limit of a race that has no host.
 pub const MAX_RACERS: usize = 8;
 const INVITATION_LASTS: Duration = Duration::from_secs(60);
-/// In words, the clock is told at the start, this often, and once more near the end.
+/// In plain text and speech, the clock is announced at the start, at this
+/// interval, and once more near the end.
 const SAID_EVERY_SECONDS: u32 = 15;
 const SAID_LAST_SECONDS: u32 = 5;
 
@@ -45,7 +46,7 @@ pub enum Transition {
     CountDown,
     Start,
     Finish,
-    /// The last racer has left the standings.
+    /// The last racer has stopped viewing the standings.
     Close,
 }
 
@@ -68,7 +69,7 @@ struct Told {
 #[derive(Debug)]
 pub struct Race {
     kind: RaceKind,
-    /// As they were when the lobby opened.
+    /// The rules as they were when the lobby opened.
     rules: RaceRules,
     status: RaceStatus,
     /// When this status ends, if it does by the clock.
@@ -76,13 +77,13 @@ pub struct Race {
     racers: Racers,
     invitations: Vec<Invitation>,
     /// The solver or a ghost, if one races.
-    pacer: Option<Pacer>,
+    opponent_timer: Option<OpponentTimer>,
     told: Told,
     /// The private race that one of its players has opened to follow this one.
     rematch: Option<RaceId>,
 }
 
-// Questions.
+// Queries.
 impl Race {
     pub fn kind(&self) -> &RaceKind {
         &self.kind
@@ -128,8 +129,10 @@ impl Race {
         self.racers.has(RacerKind::Player(player))
     }
 
-    /// From whose seat a player sees the race: their own, unless they sit this round out. Before the
-    /// start a racer has no board but their own game's, and that is not for others to see.
+    /// The racer from whose point of view a player sees the race: the player,
+    /// unless they sit this round out. Before the start it is always the
+    /// player, because a racer's only board is then their own game, which
+    /// others must not see.
     pub fn seat_of(&self, player: PlayerId) -> PlayerId {
         if !self.has_started() || self.is_in_round(player) {
             return player;
@@ -219,7 +222,8 @@ impl Race {
         })
     }
 
-    /// A private lobby's clock runs only while it has a guest.
+    /// Whether the inviter is alone in a private lobby. The lobby's clock runs
+    /// only once someone else has joined.
     fn inviter_is_alone(&self) -> bool {
         matches!(self.kind, RaceKind::Private) && self.racers.count() < 2
     }
@@ -249,7 +253,7 @@ impl Race {
             until: None,
             racers: Racers::new(settings, seed),
             invitations: Vec::new(),
-            pacer: None,
+            opponent_timer: None,
             told: Told {
                 at: now,
                 seconds: None,
@@ -258,7 +262,8 @@ impl Race {
         }
     }
 
-    /// Takes a player into the lobby, or of a hosted race that has begun, into its next round.
+    /// Adds a player to the lobby. If a hosted race has begun, adds them to its
+    /// next round.
     pub fn enter(&mut self, player: PlayerId, entrant: Entrant, now: Instant) {
         if let RaceKind::Hosted(series) = &mut self.kind {
             series.add(player, entrant.handle);
@@ -351,7 +356,7 @@ impl Race {
             },
         };
         self.racers.add(entrant, None);
-        self.pacer = Some(Pacer::new(opponent, seed, now));
+        self.opponent_timer = Some(OpponentTimer::new(opponent, seed, now));
     }
 
     /// Lines up a hosted race's members on a fresh seed. Call `count_down` next.
@@ -379,7 +384,7 @@ impl Race {
         })
     }
 
-    /// Opens the boards. Returns whom to tell, and what.
+    /// Starts the race. Returns the players to notify, and the event for them.
     pub fn start(&mut self, roster: &Roster, now: Instant) -> Option<(Vec<PlayerId>, Event)> {
         let settings = self.settings();
         self.racers.note_accounts(roster);
@@ -389,8 +394,8 @@ impl Race {
             at: now,
             seconds: None,
         };
-        if let Some(pacer) = &mut self.pacer {
-            pacer.start(now);
+        if let Some(timer) = &mut self.opponent_timer {
+            timer.start(now);
         }
         let racers: Vec<PlayerId> = self.racers.present().collect();
         let event = Event::RaceStart {
@@ -408,29 +413,30 @@ impl Race {
         self.racers.play(kind, direction, now)
     }
 
-    /// The solver's position and effort, if it should start to think now. It has no other turn
-    /// until `rest_solver`.
+    /// The solver's position and effort, if it should start thinking now. It
+    /// gets no further turn until `rest_solver` is called.
     pub fn take_solver_turn(&mut self, now: Instant) -> Option<(Position, Effort)> {
-        let effort = self.running_pacer()?.take_solver_turn(now)?;
+        let effort = self.running_opponent_timer()?.take_solver_turn(now)?;
         Some((self.racers.state_of(RacerKind::Solver)?.position, effort))
     }
 
     pub fn rest_solver(&mut self, now: Instant) {
-        if let Some(pacer) = self.running_pacer() {
-            pacer.rest(now);
+        if let Some(timer) = self.running_opponent_timer() {
+            timer.rest(now);
         }
     }
 
-    /// Brings a ghost up to the clock, and says whether it has moved.
+    /// Makes the ghost's moves that are due, and returns whether there were
+    /// any.
     pub fn move_ghost(&mut self, now: Now) -> bool {
         let Some(ghost) = self.state_of(RacerKind::Ghost) else {
             return false;
         };
-        let Some(pacer) = self.running_pacer() else {
+        let Some(timer) = self.running_opponent_timer() else {
             return false;
         };
-        let moves = pacer.take_ghost_moves(ghost.position.moves, now.instant);
-        let runs_out = pacer.has_run_out(ghost.position.moves + moves.len() as u32);
+        let moves = timer.take_ghost_moves(ghost.position.moves, now.instant);
+        let runs_out = timer.has_run_out(ghost.position.moves + moves.len() as u32);
         for &direction in &moves {
             // It must not run on past the goal.
             if self.racers.is_decided() {
@@ -467,7 +473,8 @@ impl Race {
         })
     }
 
-    /// Ends the race. Returns what each player takes from it, and its record if it was rated.
+    /// Ends the race. Returns each player's result, and the race's record if it
+    /// was rated.
     pub fn finish(
         &mut self,
         id: RaceId,
@@ -498,8 +505,8 @@ impl Race {
         (self.racers.results(rated), record)
     }
 
-    fn running_pacer(&mut self) -> Option<&mut Pacer> {
-        self.pacer
+    fn running_opponent_timer(&mut self) -> Option<&mut OpponentTimer> {
+        self.opponent_timer
             .as_mut()
             .filter(|_| self.status == RaceStatus::Running)
     }

@@ -32,7 +32,7 @@ pub struct Entrant {
     pub game: GameId,
 }
 
-/// What a finished race leaves to one of its players.
+/// One player's result in a finished race.
 #[derive(Debug)]
 pub struct PlayerResult {
     pub player: PlayerId,
@@ -88,7 +88,8 @@ impl Racer {
     }
 }
 
-/// Racers who all play one seed on one settings.
+/// The racers of one race or round, who all play the same seed with the same
+/// settings.
 #[derive(Debug)]
 pub struct Racers {
     settings: RaceSettings,
@@ -162,7 +163,7 @@ impl Racers {
         });
     }
 
-    /// Leaves no trace of a player.
+    /// Removes a player as if they had never entered.
     pub fn remove(&mut self, player: PlayerId) {
         self.racers.retain(|racer| racer.player() != Some(player));
     }
@@ -231,7 +232,8 @@ impl Racers {
             nearness: 0,
         };
         let mut rivals: Vec<Rival> = others.map(rival).collect();
-        // Those who have stayed come first, and of two as near, the one ahead.
+        // Sort those who have stayed first, then by the gap in score. The
+        // higher score breaks a tie.
         let mut nearest_first: Vec<&mut Rival> = rivals.iter_mut().collect();
         nearest_first.sort_by_key(|Rival { standing, .. }| {
             (
@@ -254,8 +256,8 @@ impl Racers {
         }
     }
 
-    /// Rates those who may be against each other, if there are two or more and one of them has
-    /// moved.
+    /// Rates the registered racers against each other, if there are at least
+    /// two and one of them has moved.
     pub fn rate(&mut self, league: League, roster: &Roster) -> Option<Vec<RaceResult>> {
         let mut players = Vec::new();
         let mut finishers = Vec::new();
@@ -275,7 +277,8 @@ impl Racers {
         let mut results = Vec::new();
         let ratings = rating::after_race(&finishers);
         for ((player, finisher), rating) in players.into_iter().zip(finishers).zip(ratings) {
-            // One who has erased themselves still counts as an opponent, but has no rating to keep.
+            // An erased player still counts as an opponent, but has no rating
+            // to keep.
             if player.is_erased() {
                 continue;
             }
@@ -300,8 +303,8 @@ impl Racers {
         Some(results)
     }
 
-    /// Gives each player who has stayed a point, and one more for each racer behind them. Returns
-    /// those.
+    /// Gives each player who has stayed a point, and one more for each racer
+    /// behind them. Returns the points awarded.
     pub fn award_points(&mut self) -> Vec<(PlayerId, u32)> {
         let places: Vec<u8> = self.racers.iter().map(|racer| self.place(racer)).collect();
         let mut awards = Vec::new();
@@ -318,7 +321,7 @@ impl Racers {
         awards
     }
 
-    /// What each player takes from the race.
+    /// Each player's result.
     pub fn results(&self, rated: &[RaceResult]) -> Vec<PlayerResult> {
         let result_of = |racer: &Racer| {
             let player = racer.player()?;
@@ -343,18 +346,18 @@ impl Racers {
 
     fn place(&self, racer: &Racer) -> u8 {
         // Staying comes first, then the goal, then the score.
-        let merit = |racer: &Racer| {
+        let sort_key = |racer: &Racer| {
             (
                 racer.has_stayed(),
                 self.has_reached_goal(racer),
                 racer.position().score,
             )
         };
-        let own = merit(racer);
+        let own = sort_key(racer);
         1 + self
             .racers
             .iter()
-            .filter(|other| merit(other) > own)
+            .filter(|other| sort_key(other) > own)
             .count() as u8
     }
 

@@ -22,7 +22,7 @@ use crate::model::{
 use crate::solver::Effort;
 use crate::store::RaceRecord;
 
-/// How often the clocks of races are looked at, while there are any.
+/// How often the race clocks are checked, while there are races.
 const LOOK_EVERY: Duration = Duration::from_millis(40);
 
 /// Something that has happened in a race, for the hall to carry to its other parts.
@@ -30,31 +30,31 @@ const LOOK_EVERY: Duration = Duration::from_millis(40);
 pub enum RaceNews {
     /// The player must stay in memory for their result, even if they leave.
     Entered(PlayerId),
-    /// No result is coming for them after all, or it has come.
+    /// The player no longer has to stay in memory for a result.
     Released(PlayerId),
     /// The player has moved.
     Moved(PlayerId),
     /// These players' screens show something that has changed.
     Wake(Vec<PlayerId>),
-    /// Their own board has changed too, or is another.
+    /// These players' own boards have changed or been replaced.
     NewBoards(Vec<PlayerId>),
     /// The server has something to tell them.
     Announce {
         to: Vec<PlayerId>,
         event: Event,
     },
-    /// The same, for whoever watches them too.
+    /// Like `Announce`, but their watchers are told too.
     Report {
         to: Vec<PlayerId>,
         event: Event,
     },
-    /// The hall may like to know of this lobby.
+    /// A lobby has opened, and may be announced to everyone.
     Opened {
         player: PlayerId,
         lobby: Lobby,
         settings: RaceSettings,
     },
-    /// What a player has done, which the others may like to know.
+    /// A notice to other racers of what a player has done.
     Mention {
         player: PlayerId,
         to: Vec<PlayerId>,
@@ -74,7 +74,7 @@ pub struct Context<'a> {
 }
 
 impl Context<'_> {
-    /// Someone who is online, as they enter a race now.
+    /// Describes an online player who is entering a race.
     fn entrant(&mut self, player: PlayerId) -> Result<Entrant, Refusal> {
         Ok(Entrant {
             kind: RacerKind::Player(player),
@@ -91,11 +91,11 @@ pub struct SolverTurn {
     pub race: RaceId,
     pub position: Position,
     pub effort: Effort,
-    /// Of its rival, whose share of the workers pays for the thinking.
+    /// The address of the solver's opponent, which is charged for the search.
     pub address: IpAddr,
 }
 
-/// Where `/rematch` leads.
+/// What `/rematch` should do.
 #[derive(Debug)]
 pub enum Rematch {
     OpenLobby,
@@ -104,7 +104,7 @@ pub enum Rematch {
     /// A new private race, with these rivals invited.
     Invite(Vec<PlayerId>),
     Against(Opponent, RaceSettings),
-    /// Of a hosted race.
+    /// The next round of a hosted race.
     NextRound,
 }
 
@@ -152,9 +152,8 @@ impl Races {
             Some(RaceStatus::Gathering) => {
                 Cause::NotAllowed.refuse("You are waiting for a race already. /leave gets you out.")
             }
-            Some(RaceStatus::Countdown | RaceStatus::Running) => {
-                Cause::NotAllowed.refuse("A race does not allow that. /leave gives it up.")
-            }
+            Some(RaceStatus::Countdown | RaceStatus::Running) => Cause::NotAllowed
+                .refuse("You cannot do that during a race. /leave gives up the race."),
         }
     }
 
@@ -224,7 +223,7 @@ impl Races {
             .and_then(Race::series)
             .and_then(Series::host);
         let (Some(&id), Some((host, handle))) = (self.entered.get(&player), host) else {
-            return Cause::NotAllowed.refuse("You host no race. /host opens one.");
+            return Cause::NotAllowed.refuse("You are not hosting a race. /host opens one.");
         };
         if host != player {
             return Cause::NotAllowed
@@ -232,7 +231,7 @@ impl Races {
         }
         let race = self.race_mut(id)?;
         if matches!(race.status(), RaceStatus::Countdown | RaceStatus::Running) {
-            return Cause::NotAllowed.refuse("This round is still on.");
+            return Cause::NotAllowed.refuse("This round has not ended yet.");
         }
         let mut entrants = Vec::new();
         for member in race.present() {
@@ -311,7 +310,8 @@ impl Races {
         host: PlayerId,
         context: &mut Context,
     ) -> Result<(), Refusal> {
-        // Two who invite each other are each alone in a lobby, and either may walk over.
+        // Two players who invite each other are each alone in a lobby, and
+        // either may join the other.
         let waits_alone = self.private_lobby_of(player).is_some()
             && self.of(player).is_some_and(|own| own.count_racers() == 1);
         if !waits_alone {
@@ -457,7 +457,8 @@ impl Races {
         self.next_look
     }
 
-    /// The races whose clocks should be looked at now, each with [`advance`](Self::advance).
+    /// The races whose clocks should be checked now, each with
+    /// [`advance`](Self::advance).
     pub fn take_due(&mut self, now: Instant) -> Vec<RaceId> {
         if self.next_look.take_if(|due| *due <= now).is_none() {
             return Vec::new();
@@ -482,7 +483,8 @@ impl Races {
         })
     }
 
-    /// Takes a race as far as the time and its racers allow. Every change to a race ends here.
+    /// Applies every transition that is due in a race. This is called after
+    /// every change to a race.
     pub fn advance(&mut self, id: RaceId, context: &mut Context) {
         let now = context.now;
         self.next_look.get_or_insert(now.instant + LOOK_EVERY);

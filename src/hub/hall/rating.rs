@@ -68,7 +68,7 @@ fn move_towards(old: Rating, new: WengLinRating, part: f64) -> Rating {
 mod tests {
     use super::*;
 
-    /// The points that each of so many newcomers gains, best first.
+    /// The rating points that each of `racers` new players gains, best first.
     fn gains(racers: u8) -> Vec<i64> {
         let finisher = |place| Finisher {
             rating: newcomer(),

@@ -7,10 +7,10 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::names::{Hold, Names};
+use super::names::{NameUse, Names};
 use super::player::Player;
 use crate::door_kind::DoorKind;
-use crate::hub::doorbell::Doorbell;
+use crate::hub::notifier::Notifier;
 use crate::model::{Cause, Credential, Fingerprint, League, PlayerId, Refusal, Token};
 use crate::name::Name;
 use crate::secret::CodeHash;
@@ -26,24 +26,29 @@ pub struct Entrance {
 /// A connection, as the hall knows it.
 #[derive(Clone, Debug)]
 pub struct Visitor {
-    pub bell: Arc<Doorbell>,
-    /// No two connections have the same.
+    pub notifier: Arc<Notifier>,
+    /// Unique to the connection.
     pub number: u64,
     pub entrance: Entrance,
-    /// Where their moves count.
+    /// The league that its moves count in.
     pub league: League,
-    /// The player that it has last erased. It is still told if that is not saved.
+    /// The last player that this connection erased. The connection is still
+    /// warned if saving that fails.
     pub erased: Option<PlayerId>,
-    /// The SSH key whose private half it has, whoever that key belongs to.
+    /// The SSH key that the client authenticated with, which may belong to
+    /// another player.
     pub key: Option<Fingerprint>,
-    /// The browser that it comes from. That belongs to whichever player the connection is.
+    /// The client's browser credential. It moves to whichever player the
+    /// connection signs in as.
     pub browser: Option<CodeHash>,
-    /// Whether it may only look things up and watch. Its player is then a stand-in, who has no name
-    /// in the hall, is not counted as online and is never stored.
+    /// Whether the connection may only look things up and watch. Its player is
+    /// then a placeholder, which holds no name, is not counted as online and is
+    /// never stored.
     pub is_read_only: bool,
     /// For a read-only connection that came with an SSH key: the player whose games it is shown.
     pub reads: Option<PlayerId>,
-    /// Whether it has become its player by their password or one of their keys.
+    /// Whether the connection signed in with the player's password or one of
+    /// their keys.
     pub has_shown_ownership: bool,
 }
 
@@ -52,7 +57,7 @@ pub struct Visitor {
 #[derive(Clone, Debug)]
 pub struct Ticket {
     player: PlayerId,
-    bell: Arc<Doorbell>,
+    notifier: Arc<Notifier>,
 }
 
 impl Ticket {
@@ -60,8 +65,8 @@ impl Ticket {
         self.player
     }
 
-    pub fn bell(&self) -> &Doorbell {
-        &self.bell
+    pub fn notifier(&self) -> &Notifier {
+        &self.notifier
     }
 }
 
@@ -72,15 +77,15 @@ pub type StoredActivity = Box<dyn Any + Send>;
 #[derive(Debug)]
 struct Member {
     player: Player,
-    /// The connection that has them, while they are online.
+    /// The player's connection, while they are online.
     visitor: Option<Visitor>,
     activity: Option<StoredActivity>,
 }
 
 impl Member {
-    fn hold(&self) -> Hold {
+    fn name_use(&self) -> NameUse {
         let handle = self.player.handle();
-        Hold {
+        NameUse {
             name: handle.name,
             online: self.visitor.as_ref().is_some_and(|it| !it.is_read_only),
             registered: !handle.guest && !self.player.is_erased(),
@@ -88,15 +93,16 @@ impl Member {
     }
 }
 
-/// The players in memory: those online, and those who are away but still needed. It keeps the
-/// index of names true through every change.
+/// The players in memory: those online, and those who are away but still
+/// needed. It keeps the index of names up to date through every change.
 #[derive(Debug)]
 pub struct Roster {
     /// Ids are the server's own, so a fast hash is safe for them.
     members: FxHashMap<PlayerId, Box<Member>>,
     /// The members who are not online.
     away: FxHashSet<PlayerId>,
-    /// The stand-ins of the read-only connections that read another player.
+    /// The placeholder players of the read-only connections that show another
+    /// player's games.
     readers: FxHashSet<PlayerId>,
     /// The members' codes and keys. The store may not have them yet.
     tokens: HashMap<Token, PlayerId>,
@@ -141,8 +147,8 @@ impl Roster {
     /// The player whom a ticket stands for, unless it has lapsed.
     pub fn check(&self, ticket: &Ticket) -> Result<PlayerId, Refusal> {
         match self.visitor(ticket.player) {
-            Ok(visitor) if Arc::ptr_eq(&visitor.bell, &ticket.bell) => Ok(ticket.player),
-            _ => Cause::NotAllowed.refuse("This connection no longer has your games."),
+            Ok(visitor) if Arc::ptr_eq(&visitor.notifier, &ticket.notifier) => Ok(ticket.player),
+            _ => Cause::NotAllowed.refuse("This connection is no longer signed in."),
         }
     }
 
@@ -150,7 +156,7 @@ impl Roster {
         Ok(&self.members.get(&id).ok_or_else(gone)?.player)
     }
 
-    /// The connection that has a player. Refuses one who is not online.
+    /// A player's connection. Refuses if the player is not online.
     pub fn visitor(&self, id: PlayerId) -> Result<&Visitor, Refusal> {
         let member = self.members.get(&id);
         member
@@ -165,8 +171,8 @@ impl Roster {
             return Ok(visitor);
         }
         Cause::NotAllowed.refuse(match visitor.reads {
-            Some(_) => "Another connection has your games, so this one may only look. Give a bot a key of its own.",
-            None => "This connection may only look and watch.",
+            Some(_) => "You are signed in on another connection, so this one is read-only. Give a bot a key of its own.",
+            None => "This connection is read-only.",
         })
     }
 
@@ -175,7 +181,8 @@ impl Roster {
         self.player(self.visitor(id)?.reads.unwrap_or(id))
     }
 
-    /// The stand-ins of the read-only connections that read this player.
+    /// The placeholder players of the read-only connections that show this
+    /// player's games.
     pub fn readers_of(&self, id: PlayerId) -> Vec<PlayerId> {
         let reads = |reader: &PlayerId| self.visitor(*reader).is_ok_and(|it| it.reads == Some(id));
         self.readers.iter().copied().filter(reads).collect()
@@ -194,12 +201,12 @@ impl Roster {
         self.player(id)
     }
 
-    /// The member who has a way in with this token.
+    /// The member who has a credential with this token.
     pub fn with_token(&self, token: Token) -> Option<PlayerId> {
         self.tokens.get(&token).copied()
     }
 
-    /// The member who has this way in, which is not a password.
+    /// The member who has this credential. Passwords cannot be looked up.
     pub fn with_credential(&self, credential: &Credential) -> Option<&Player> {
         let player = self.player(self.with_token(credential.token()?)?).ok()?;
         player
@@ -213,7 +220,8 @@ impl Roster {
         self.with_credential(&Credential::Key(key))
     }
 
-    /// Of those who are away but in memory, the last seen who bears a name.
+    /// The most recently seen player with this name who is offline but in
+    /// memory.
     pub fn away_as(&self, name: Name) -> Option<&Player> {
         let away = self.away.iter().filter_map(|&id| self.player(id).ok());
         let bearers =
@@ -221,14 +229,15 @@ impl Roster {
         bearers.max_by_key(|player| player.profile().seen_at)
     }
 
-    /// Rings a player's doorbell, if they are online.
-    pub fn ring(&self, id: PlayerId) {
+    /// Wakes a player's connection, if they are online.
+    pub fn notify(&self, id: PlayerId) {
         if let Ok(visitor) = self.visitor(id) {
-            visitor.bell.ring();
+            visitor.notifier.notify();
         }
     }
 
-    /// Takes a player into memory, as one who is away. A copy that is here already stays.
+    /// Adds a player to memory, offline. If they are in memory already, that
+    /// copy stays.
     pub fn add(&mut self, player: Player) {
         let id = player.id();
         if self.members.contains_key(&id) {
@@ -266,11 +275,11 @@ impl Roster {
         self.change_member(id, |member| change(&mut member.player))
     }
 
-    /// Gives a player who is away to a connection.
+    /// Attaches a connection to a player.
     pub fn seat(&mut self, id: PlayerId, visitor: Visitor) -> Result<Ticket, Refusal> {
         let ticket = Ticket {
             player: id,
-            bell: visitor.bell.clone(),
+            notifier: visitor.notifier.clone(),
         };
         if visitor.reads.is_some() {
             self.readers.insert(id);
@@ -280,7 +289,7 @@ impl Roster {
         Ok(ticket)
     }
 
-    /// Takes a player from their connection, whose ticket lapses.
+    /// Detaches a player's connection, which invalidates its ticket.
     pub fn unseat(&mut self, id: PlayerId) -> Option<Visitor> {
         let visitor = self
             .change_member(id, |member| member.visitor.take())
@@ -311,7 +320,8 @@ impl Roster {
         }
     }
 
-    /// Call before a player's ways in change, and `index_credentials` after.
+    /// Call this before a player's credentials change, and `index_credentials`
+    /// after.
     pub fn unindex_credentials(&mut self, id: PlayerId) {
         if let Some(member) = self.members.get(&id) {
             for token in tokens_of(&member.player) {
@@ -346,7 +356,8 @@ impl Roster {
         self.members.contains_key(&id) || self.pins.contains_key(&id)
     }
 
-    /// Gives up the room that a crowd has left behind, and says whether there was any.
+    /// Frees spare capacity after many players have left, and returns whether
+    /// it did.
     pub fn shrink(&mut self) -> bool {
         let crowd_has_left = self.peak > 2 * self.members.len() + 100;
         if crowd_has_left {
@@ -366,9 +377,9 @@ impl Roster {
         change: impl FnOnce(&mut Member) -> T,
     ) -> Result<T, Refusal> {
         let member = self.members.get_mut(&id).ok_or_else(gone)?;
-        let old = member.hold();
+        let old = member.name_use();
         let result = change(member);
-        let new = member.hold();
+        let new = member.name_use();
         if new != old {
             self.names.update(id, old, new);
         }

@@ -2,7 +2,8 @@
 
 use crate::model::{Handle, MAX_HOSTED, PlayerId};
 
-/// Points are kept for this many, so that someone whose link drops comes back to theirs.
+/// Points are kept for this many players, so that one who reconnects still has
+/// theirs.
 const MOST_SCORED: usize = 4 * MAX_HOSTED;
 
 /// What a hosted race keeps from round to round.
@@ -10,7 +11,7 @@ const MOST_SCORED: usize = 4 * MAX_HOSTED;
 pub struct Series {
     /// Those who will be in the next round, in the order in which they came. The first is the host.
     members: Vec<(PlayerId, Handle)>,
-    /// Whoever scored longest ago is first.
+    /// Ordered by when each player last scored, oldest first.
     points: Vec<(PlayerId, u32)>,
     rounds: u32,
 }
@@ -28,7 +29,7 @@ impl Series {
         self.members.len() >= MAX_HOSTED
     }
 
-    /// How many have been started.
+    /// How many rounds have been started.
     pub fn rounds(&self) -> u32 {
         self.rounds
     }

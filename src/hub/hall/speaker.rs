@@ -60,7 +60,7 @@ pub struct Trace {
 #[derive(Debug, Default)]
 pub struct Traces {
     recent: FxHashMap<PlayerId, Trace>,
-    /// It is dropped, and `recent` takes its place, when that is full.
+    /// When `recent` is full, it replaces this table.
     older: FxHashMap<PlayerId, Trace>,
 }
 

@@ -1,4 +1,4 @@
-//! Putting another of a player's own games on their board.
+//! Switches a player to another of their own games.
 
 use super::coordinator::Hall;
 use super::watching;
@@ -6,7 +6,7 @@ use crate::clock::Now;
 use crate::game::Variant;
 use crate::model::{PlayerId, Refusal};
 
-/// Brings forward the player's game of a variant, or starts one.
+/// Switches to the player's game of a variant, or starts one.
 pub fn to_variant(
     hall: &mut Hall,
     me: PlayerId,
@@ -19,12 +19,12 @@ pub fn to_variant(
     hall.change_player(me, now, |player, ids| Ok(player.switch_to(variant, ids)))?;
     if hall.game_of(me)?.id != shown {
         hall.messenger()
-            .tell_watchers(me, &format!("turns to {variant}"), now)?;
+            .tell_watchers(me, &format!("switches to {variant}"), now)?;
     }
     Ok(())
 }
 
-/// Brings forward the player's try at today's daily board, or starts it.
+/// Switches to the player's try at today's daily board, or starts it.
 pub fn to_daily(hall: &mut Hall, me: PlayerId, variant: Variant, now: Now) -> Result<(), Refusal> {
     hall.races.check_free(me)?;
     watching::return_to_own_game(hall, me, now);
@@ -34,6 +34,6 @@ pub fn to_daily(hall: &mut Hall, me: PlayerId, variant: Variant, now: Now) -> Re
     })?;
     let mut barred = hall.audiences.watchers_of(me);
     barred.retain(|&watcher| watching::check_watchable(hall, watcher, me).is_err());
-    watching::send_watchers_back(hall, me, barred, "turns to the daily board", now);
+    watching::send_watchers_back(hall, me, barred, "switches to the daily board", now);
     Ok(())
 }

@@ -1,11 +1,12 @@
-//! One game of a player's, with what the store and the leaderboard have of it.
+//! One of a player's games, and how much of it has been saved and posted to the
+//! leaderboard.
 
 use std::time::Duration;
 
 use crate::clock::{self, Day, Now};
 use crate::game::{Direction, Game, Position, Step, UNDO_DEPTH};
 use crate::model::{
-    Cause, GameId, GameState, League, Mode, Passed, PlayerId, Refusal, SplitTimes, Timing,
+    Cause, GameId, GameState, League, Mode, PlayerId, ReachedSplit, Refusal, SplitTimes, Timing,
 };
 use crate::store::{GameInfo, GameSave, LOG_CHUNK_BYTES, SaveKind, Score, Status, StoredGame};
 
@@ -20,11 +21,10 @@ impl Edit {
     pub fn apply_to(self, game: &mut Game) -> Result<(), Refusal> {
         match self {
             Self::Undo if !game.undo() => Cause::NotAllowed.refuse(format!(
-                "Nothing to take back: undo reaches {UNDO_DEPTH} moves."
+                "There is nothing more to undo. The limit is {UNDO_DEPTH} moves."
             )),
-            Self::Step(step) if !game.apply(&step) => Cause::TooLong.refuse(
-                "This game has reached the longest that a game can be. /new starts another.",
-            ),
+            Self::Step(step) if !game.apply(&step) => Cause::TooLong
+                .refuse("This game has reached the maximum length. /new starts another."),
             _ => Ok(()),
         }
     }
@@ -36,9 +36,10 @@ pub struct TrackedGame {
     game: Game,
     info: GameInfo,
     splits: SplitTimes,
-    /// The last of `splits`, kept at hand because every frame shows it.
-    last_split: Option<Passed>,
-    /// How much of the log the store has right, once it has the game at all.
+    /// The last of `splits`, cached because every frame shows it.
+    last_split: Option<ReachedSplit>,
+    /// How many bytes of the stored log are up to date, or `None` if the game
+    /// is not stored.
     saved_bytes: Option<u32>,
     /// What must be written, if anything has changed since the last save.
     unsaved: Option<SaveKind>,
@@ -75,7 +76,7 @@ impl TrackedGame {
         Self {
             game,
             info,
-            last_split: splits.last().map(|(tile, ms)| Passed::new(tile, ms)),
+            last_split: splits.last().map(|(tile, ms)| ReachedSplit::new(tile, ms)),
             splits,
             saved_bytes: None,
             unsaved: Some(SaveKind::Whole),
@@ -108,10 +109,10 @@ impl TrackedGame {
     }
 
     /// The top tile and the time to it, if that is worth showing.
-    pub fn latest_split(&self) -> Option<Passed> {
+    pub fn latest_split(&self) -> Option<ReachedSplit> {
         self.last_split.filter(|passed| {
             self.info.mode.has_table()
-                && Passed::is_worth_showing(self.position().variant, passed.tile)
+                && ReachedSplit::is_worth_showing(self.position().variant, passed.tile)
         })
     }
 
@@ -126,7 +127,7 @@ impl TrackedGame {
         self.info.mode.day().is_some()
     }
 
-    /// Whether it is worth keeping once it has left the player's hand.
+    /// Whether the game is worth keeping once it is closed.
     pub fn is_worth_keeping(&self) -> bool {
         self.info.mode != Mode::Practice && self.position().moves > 0
     }
@@ -156,7 +157,7 @@ impl TrackedGame {
         if self.position().top_value() > top_before && self.info.mode != Mode::Practice {
             let top = self.position().board.top();
             self.splits.add(top, self.info.played_ms);
-            self.last_split = Some(Passed::new(top, self.info.played_ms));
+            self.last_split = Some(ReachedSplit::new(top, self.info.played_ms));
         }
         self.unposted = true;
         self.mark_unsaved(SaveKind::Progress);
@@ -166,7 +167,7 @@ impl TrackedGame {
         true
     }
 
-    /// The caller has seen to it that this is a practice game.
+    /// The caller must check that this is a practice game.
     pub fn edit(&mut self, edit: Edit) -> Result<(), Refusal> {
         edit.apply_to(&mut self.game)?;
         self.mark_unsaved(SaveKind::Whole);
@@ -193,8 +194,8 @@ impl TrackedGame {
         self.mark_unsaved(SaveKind::Whole);
     }
 
-    /// Notes that the game has left its player's hand, which finishes one that was worth keeping.
-    /// Says whether it was finished just now.
+    /// Closes the game, which finishes it if it is worth keeping. Returns
+    /// whether this call finished it.
     pub fn retire(&mut self) -> bool {
         self.mark_unsaved(SaveKind::Whole);
         let finishes = self.is_worth_keeping() && self.info.status == Status::Playing;
@@ -204,12 +205,13 @@ impl TrackedGame {
         finishes
     }
 
-    /// Keeps this copy from being posted again. The store's row is struck apart from it.
+    /// Keeps this copy from being posted again. The stored row is marked
+    /// separately.
     pub fn strike(&mut self) {
         self.info.struck = true;
     }
 
-    /// Its claim to a row on the leaderboard, if it has one.
+    /// The game's leaderboard score, if it qualifies.
     pub fn score(&self, player: PlayerId) -> Option<Score> {
         let info = &self.info;
         let position = self.position();

@@ -11,10 +11,11 @@ use crate::store::Update;
 /// With `GATHER` and the writer's own period, this keeps a crash from costing more than 5 s of
 /// moves. Each player's wait starts with their own move, which spreads the saves out.
 const SAVE_AFTER: Duration = Duration::from_millis(3500);
-/// Those who move within this time fall due together, since one large transaction costs less than
-/// several small ones.
+/// Players who move within this interval are saved together, since one large
+/// transaction costs less than several small ones.
 const GATHER: Duration = Duration::from_millis(600);
-/// While saving fails, this many players who have left are kept for it, and this many races.
+/// While saving fails, at most this many offline players and this many races
+/// wait to be saved.
 pub const MAX_WAITING: usize = 20_000;
 
 /// The players with unsaved changes. It holds only their ids, and nothing is copied until the
@@ -29,9 +30,10 @@ pub struct Unsaved {
     due_times: VecDeque<(Instant, PlayerId)>,
     ready: FxHashSet<PlayerId>,
     being_written: FxHashSet<PlayerId>,
-    /// Those who must not be answered before they are saved.
+    /// The players whose reply is held back until they are saved.
     awaited: FxHashSet<PlayerId>,
-    /// Those of whom the store has rejected a change. The writer keeps it, and tries it again.
+    /// The players with a change that the store has rejected. The writer keeps
+    /// the change and retries it.
     rejected: FxHashSet<PlayerId>,
     /// Updates that no player in memory carries, such as the result of a race.
     others: Vec<Update>,
@@ -39,7 +41,7 @@ pub struct Unsaved {
 }
 
 impl Unsaved {
-    /// Has the player fall due in a few seconds, unless they do so already.
+    /// Schedules a save in a few seconds, unless one is scheduled already.
     pub fn schedule(&mut self, player: PlayerId, now: Instant) {
         if !self.scheduled.insert(player) {
             return;
@@ -71,13 +73,13 @@ impl Unsaved {
         self.scheduled.iter().copied().collect()
     }
 
-    /// Has the player written at the writer's next look.
+    /// Queues the player for the writer's next pass.
     pub fn make_ready(&mut self, player: PlayerId) {
         self.scheduled.remove(&player);
         self.ready.insert(player);
     }
 
-    /// Has an update written with the next players.
+    /// Queues an update to be written with the next players.
     pub fn add(&mut self, update: Update) {
         if self.others.len() < MAX_WAITING {
             self.others.push(update);
@@ -87,7 +89,7 @@ impl Unsaved {
     /// Hands the writer everyone who is ready.
     pub fn begin_writing(&mut self) -> Vec<PlayerId> {
         let mut players: Vec<PlayerId> = self.ready.drain().collect();
-        // Those who came together have their rows on the same pages.
+        // Players with nearby ids have their rows on the same database pages.
         players.sort_unstable();
         self.being_written.extend(&players);
         players
@@ -171,7 +173,8 @@ impl Unsaved {
         !self.rejected.is_empty()
     }
 
-    /// Returns those for whom this is a change, either way.
+    /// Replaces the set of rejected players, and returns those who were added
+    /// or removed.
     pub fn set_rejected(&mut self, players: FxHashSet<PlayerId>) -> Vec<PlayerId> {
         let changed = self
             .rejected

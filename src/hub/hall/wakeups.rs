@@ -10,7 +10,7 @@ use crate::model::PlayerId;
 /// A crowd up to this size is woken at once, and a larger one this many at a step.
 const AT_ONCE: usize = 32;
 const STEP: Duration = Duration::from_millis(4);
-/// The pace of a refresh, which nobody waits for.
+/// The time between the steps of a refresh, which is not urgent.
 const REFRESH_STEP: Duration = Duration::from_secs(1);
 
 /// Players who are woken together.
@@ -34,7 +34,8 @@ impl Crowd {
 struct Round {
     crowd: Crowd,
     waiting: Vec<PlayerId>,
-    /// There has been news since it began, so it starts over when it ends.
+    /// Whether something has changed since the pass began, so that it must
+    /// start over when it ends.
     again: bool,
 }
 
@@ -47,7 +48,7 @@ impl Round {
         }
         let staying = self.waiting.len().saturating_sub(AT_ONCE);
         for player in self.waiting.drain(staying..) {
-            roster.ring(player);
+            roster.notify(player);
         }
         (self.again || !self.waiting.is_empty()).then_some(self)
     }
@@ -57,7 +58,7 @@ impl Round {
 /// once would hold up everyone's keys. Whatever happens meanwhile is picked up in the same frame.
 #[derive(Debug)]
 pub struct Wakeups {
-    /// They take turns.
+    /// The rounds advance in turn, one step each.
     rounds: VecDeque<Round>,
     next_step: Instant,
     refresh: Option<Round>,
@@ -93,11 +94,12 @@ impl Wakeups {
             return;
         }
         for player in members {
-            roster.ring(player);
+            roster.notify(player);
         }
     }
 
-    /// Wakes everyone in time, for what nobody waits for: the number online, others' ranks, news.
+    /// Wakes everyone slowly, for changes that are not urgent: the number
+    /// online, ranks and the feed.
     pub fn schedule_refresh(&mut self) {
         let refresh = self.refresh.get_or_insert(Round {
             crowd: Crowd::Everyone,

@@ -4,11 +4,12 @@ use super::coordinator::Hall;
 use super::who;
 use crate::clock::Now;
 use crate::hub::hall::TrackedGame;
-use crate::hub::hall::mail::Letter;
+use crate::hub::hall::mail::Envelope;
 use crate::model::{Cause, Event, GameId, Handle, PlayerId, RaceStatus, Refusal};
 use crate::name::Name;
 
-/// Follows the named player, or else the best game in play. Returns whom.
+/// Starts watching the named player, or else the best game in play. Returns the
+/// watched player.
 pub fn watch(
     hall: &mut Hall,
     me: PlayerId,
@@ -26,8 +27,8 @@ pub fn watch(
     check_watchable(hall, me, id)?;
     return_to_own_game(hall, me, now);
     hall.audiences.start(me, id);
-    hall.roster.ring(me);
-    hall.roster.ring(id);
+    hall.roster.notify(me);
+    hall.roster.notify(id);
     Ok(hall.roster.player(id)?.handle())
 }
 
@@ -98,11 +99,11 @@ pub(super) fn send_watchers_back(
     for &watcher in &watchers {
         hall.audiences.stop(watcher);
     }
-    if let Some(letter) = hall.messenger().mention(id, &watchers, text, now) {
-        watchers = hall.messenger().send_to_watchers(&letter, id, watchers);
+    if let Some(envelope) = hall.messenger().mention(id, &watchers, text, now) {
+        watchers = hall.messenger().send_to_watchers(&envelope, id, watchers);
     }
     // The rest must still learn why their screen has changed.
-    let nameless = Letter::from_server(Event::notice(about("The player")));
+    let nameless = Envelope::from_server(Event::notice(about("The player")));
     hall.messenger().send_to_watchers(&nameless, id, watchers);
 }
 

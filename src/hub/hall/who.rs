@@ -49,7 +49,7 @@ pub fn best_first(hall: &mut Hall, now: Now) -> Arc<[PlayerId]> {
     {
         return players.clone();
     }
-    let merit = |it: Presence| {
+    let sort_key = |it: Presence| {
         (
             is_in_play(it),
             it.mode != Mode::Practice,
@@ -58,7 +58,7 @@ pub fn best_first(hall: &mut Hall, now: Now) -> Arc<[PlayerId]> {
         )
     };
     let mut players: Vec<PlayerId> = hall.roster.names().online().collect();
-    players.sort_by_cached_key(|&id| (Reverse(presence(hall, id).map(merit)), id));
+    players.sort_by_cached_key(|&id| (Reverse(presence(hall, id).map(sort_key)), id));
     hall.who_order
         .insert((now.instant, players.into()))
         .1

@@ -5,11 +5,11 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
-use crate::model::{GameId, Merit, PlayerId};
+use crate::model::{GameId, PlayerId, RowResult};
 
 /// An entry that a table can hold for a player.
 pub trait Ranked: Copy + PartialEq {
-    fn merit(&self) -> Merit;
+    fn result(&self) -> RowResult;
 
     /// When it was earned, in Unix milliseconds. If two entries have equal points, the earlier one
     /// ranks higher.
@@ -37,8 +37,8 @@ impl BestGame {
 }
 
 impl Ranked for BestGame {
-    fn merit(&self) -> Merit {
-        Merit::Game {
+    fn result(&self) -> RowResult {
+        RowResult::Game {
             id: self.game,
             score: self.points,
             tile: self.tile,
@@ -61,8 +61,8 @@ pub struct LatestRating {
 }
 
 impl Ranked for LatestRating {
-    fn merit(&self) -> Merit {
-        Merit::Rating {
+    fn result(&self) -> RowResult {
+        RowResult::Rating {
             points: self.points,
             races: self.races,
             provisional: self.provisional,
@@ -85,7 +85,7 @@ struct SortKey {
 impl SortKey {
     fn of(player: PlayerId, entry: &impl Ranked) -> Self {
         Self {
-            points: Reverse(entry.merit().points()),
+            points: Reverse(entry.result().points()),
             earned_at: entry.earned_at(),
             player,
         }

@@ -2,10 +2,10 @@
 
 use crate::clock::Day;
 use crate::game::Variant;
-use crate::model::{Listing, Period};
+use crate::model::{Period, TableKind};
 use crate::store::Score;
 
-/// The games that compete in one table. Unlike a [`Listing`], it holds an absolute date, so its
+/// The games that compete in one table. Unlike a [`TableKind`], it holds an absolute date, so its
 /// meaning does not change at midnight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Scope {
@@ -18,13 +18,13 @@ pub enum Scope {
 
 impl Scope {
     /// The scope of a listing on `today`. Ratings have no scope, since they do not rank games.
-    pub fn of(listing: Listing, today: Day) -> Option<Self> {
-        match listing {
-            Listing::Scores(variant, Period::All) => Some(Self::AllTime(variant)),
-            Listing::Scores(variant, Period::Week) => Some(Self::Week(variant, today.monday())),
-            Listing::Scores(variant, Period::Today) => Some(Self::Day(variant, today)),
-            Listing::Daily(variant, day) => Some(Self::Daily(variant, day.on(today))),
-            Listing::Ratings => None,
+    pub fn of(kind: TableKind, today: Day) -> Option<Self> {
+        match kind {
+            TableKind::Scores(variant, Period::All) => Some(Self::AllTime(variant)),
+            TableKind::Scores(variant, Period::Week) => Some(Self::Week(variant, today.monday())),
+            TableKind::Scores(variant, Period::Today) => Some(Self::Day(variant, today)),
+            TableKind::Daily(variant, day) => Some(Self::Daily(variant, day.on(today))),
+            TableKind::Ratings => None,
         }
     }
 

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::ranking::{BestGame, LatestRating, Ranked, Ranking};
 use super::scope::Scope;
 use crate::clock::Day;
-use crate::model::{Event, GameId, Handle, League, Merit, PlayerId, Rating, Row, Table, Top};
+use crate::model::{Event, GameId, Handle, League, PlayerId, Rating, Row, RowResult, Table, Top};
 use crate::store::{self, Score, Snapshot};
 
 /// Tables are kept for the last three dates that the clock has shown, so that none is lost if the
@@ -170,19 +170,19 @@ impl Leaderboard {
     }
 
     /// A player's best in a table of scores.
-    pub fn best(&self, table: Table, today: Day, player: PlayerId) -> Option<Merit> {
-        let scope = Scope::of(table.listing, today)?;
+    pub fn best(&self, table: Table, today: Day, player: PlayerId) -> Option<RowResult> {
+        let scope = Scope::of(table.kind, today)?;
         Some(
             self.scores
                 .get(&(scope, table.league))?
                 .get(player)?
-                .merit(),
+                .result(),
         )
     }
 
     /// The `first` rows of a table, and the rows around `viewer`.
     pub fn top(&self, table: Table, today: Day, first: usize, viewer: Option<Viewer>) -> Top {
-        let Some(scope) = Scope::of(table.listing, today) else {
+        let Some(scope) = Scope::of(table.kind, today) else {
             let ranking = self.ratings.get(&table.league);
             let own = viewer.and_then(|viewer| OwnRow::of(viewer, ranking, None));
             return self.excerpt(table, today, ranking, first, own);
@@ -316,7 +316,7 @@ fn row(index: usize, handle: Handle, entry: &impl Ranked) -> Row {
     Row {
         rank: index as u32 + 1,
         handle,
-        merit: entry.merit(),
+        result: entry.result(),
     }
 }
 

@@ -1,7 +1,7 @@
 use super::{Leaderboard, Posting, Viewer};
 use crate::clock::{DAY_MS, Day};
 use crate::game::Variant;
-use crate::model::{GameId, Handle, League, Listing, Period, PlayerId, Row, Table};
+use crate::model::{GameId, Handle, League, Period, PlayerId, Row, Table, TableKind};
 use crate::store::Score;
 
 /// A Wednesday.
@@ -45,14 +45,14 @@ fn board(scores: impl IntoIterator<Item = Score>) -> Leaderboard {
 
 fn table(period: Period) -> Table {
     Table {
-        listing: Listing::Scores(Variant::default(), period),
+        kind: TableKind::Scores(Variant::default(), period),
         league: League::People,
     }
 }
 
 fn lines(rows: &[Row]) -> Vec<String> {
     rows.iter()
-        .map(|row| format!("{} {} {}", row.rank, row.handle.name, row.merit.points()))
+        .map(|row| format!("{} {} {}", row.rank, row.handle.name, row.result.points()))
         .collect()
 }
 
@@ -101,7 +101,7 @@ fn a_game_belongs_to_its_day_week_and_league() {
     );
     assert_eq!(
         first(Table {
-            listing: Listing::Daily(Variant::default(), crate::model::DailyDay::Today),
+            kind: TableKind::Daily(Variant::default(), crate::model::DailyDay::Today),
             league: League::People
         }),
         ["1 p5 98"]

@@ -117,7 +117,7 @@ pub async fn player(call: &Call, name: &str) -> Result<Response, Refusal> {
     let name = name_in_path(name)?;
     let page = call.number("page")?.map_or(1, |page| page as usize);
     let today = call.now.day();
-    let (player, variants) = call.archive().dossier(name, today).await?;
+    let (player, variants) = call.archive().player_info(name, today).await?;
     let list = call.past_games().list(name, page).await?;
     let stats = Stats { player, variants };
     let games = Games { list, today };

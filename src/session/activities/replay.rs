@@ -10,7 +10,7 @@ use crate::game::{Direction, Position};
 use crate::hub::hall::Hall;
 use crate::hub::hall::moves::Played;
 use crate::hub::{PendingReview, Replay, ReviewProgress};
-use crate::model::{Cause, GameState, Passed, PlayerId, Refusal, Review, Timing, Verdict};
+use crate::model::{Cause, GameState, PlayerId, ReachedSplit, Refusal, Review, Timing, Verdict};
 use crate::session::answer::{self, Answer, Job, Outcome};
 use crate::session::context::Context;
 use crate::session::{Turn, activities};
@@ -152,10 +152,10 @@ impl Replaying {
         let split = timeline.splits.iter().rfind(|split| split.moves <= moves);
         let ms = split
             .and_then(|split| split.ms)
-            .filter(|_| Passed::is_worth_showing(variant, board.top()));
+            .filter(|_| ReachedSplit::is_worth_showing(variant, board.top()));
         Some(Timing {
             played_ms: timeline.ms_at(moves)?,
-            latest: ms.map(|ms| Passed {
+            latest: ms.map(|ms| ReachedSplit {
                 tile: board.top(),
                 ms,
                 best_ms: None,

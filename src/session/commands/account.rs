@@ -3,7 +3,7 @@
 use super::command::{Args, Offer};
 use crate::door_kind::DoorKind;
 use crate::hub::Claim;
-use crate::hub::hall::credentials::{self, CredentialEditor, Ended};
+use crate::hub::hall::credentials::{self, CredentialEditor, Revoked};
 use crate::hub::hall::{Player, arrivals, naming};
 use crate::model::{Cause, Credential, Refusal};
 use crate::name::Name;
@@ -219,7 +219,7 @@ fn finish_registering(
     turn: &mut Turn,
 ) -> Outcome {
     let had_code = context.useful_code().is_some();
-    let ended = context
+    let revoked = context
         .seat
         .act(|hall, me| CredentialEditor::new(hall, me, turn.now).register(name, password))?;
     context.seat.code = None;
@@ -241,7 +241,7 @@ fn finish_registering(
             .advice
             .push("Your resume code no longer works.".into());
     }
-    hello.advice.extend(ended.sentence());
+    hello.advice.extend(revoked.sentence());
     hello.advice.extend(advice_on_key(context));
     if is_clear_text && let Some(ssh) = context.seat.hub().ssh.get() {
         hello.advice.push(format!(
@@ -279,10 +279,10 @@ pub fn password(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
 fn change_password(context: &mut Context, typed: &str, _: &mut Turn) -> Outcome {
     let hashed = context.seat.accounts().hash_password(choose(typed)?);
     later(hashed, |context, credential, turn| {
-        let ended = context.seat.act(|hall, me| {
+        let revoked = context.seat.act(|hall, me| {
             CredentialEditor::new(hall, me, turn.now).change_password(credential)
         })?;
-        report_password("Your password is changed.", ended)
+        report_password("Your password is changed.", revoked)
     })
 }
 
@@ -300,17 +300,17 @@ fn set_first_password(context: &mut Context, args: Args, turn: &mut Turn) -> Out
     wanted.obtain(context, turn, |context, typed, _| {
         let hashed = context.seat.accounts().hash_password(choose(typed)?);
         later(hashed, |context, credential, turn| {
-            let ended = context.seat.act(|hall, me| {
+            let revoked = context.seat.act(|hall, me| {
                 CredentialEditor::new(hall, me, turn.now).set_first_password(credential)
             })?;
-            report_password("Your password is set.", ended)
+            report_password("Your password is set.", revoked)
         })
     })
 }
 
-fn report_password(done: &'static str, ended: Ended) -> Outcome {
-    match ended.sentence() {
-        Some(ended) => Reply::done(format!("{done} {ended}")).into(),
+fn report_password(done: &'static str, revoked: Revoked) -> Outcome {
+    match revoked.sentence() {
+        Some(revoked) => Reply::done(format!("{done} {revoked}")).into(),
         None => Reply::done(done).into(),
     }
 }

@@ -175,8 +175,11 @@ pub fn top_words(_: &Commands, _: &[&str]) -> Vec<&'static str> {
 
 pub fn whois(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     later(
-        context.seat.archive().dossier(args.name()?, turn.now.day()),
-        |_, (dossier, _), _| Reply::report(Whois(dossier)).into(),
+        context
+            .seat
+            .archive()
+            .player_info(args.name()?, turn.now.day()),
+        |_, (player_info, _), _| Reply::report(Whois(player_info)).into(),
     )
 }
 
@@ -185,7 +188,7 @@ pub fn stats(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
         .optional_name()?
         .map_or_else(|| context.own_name(), Ok)?;
     later(
-        context.seat.archive().dossier(name, turn.now.day()),
+        context.seat.archive().player_info(name, turn.now.day()),
         |_, (player, variants), _| Reply::report(Stats { player, variants }).into(),
     )
 }

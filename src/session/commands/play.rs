@@ -5,7 +5,7 @@ use super::lookup;
 use crate::clock::Now;
 use crate::game::{Position, Variant};
 use crate::hub::hall::{Hall, switching};
-use crate::model::{Cause, DailyDay, Listing, Mode, Refusal, Table, daily_number};
+use crate::model::{Cause, DailyDay, Mode, Refusal, Table, TableKind, daily_number};
 use crate::session::activities::watching::Watching;
 use crate::session::answer::{Answer, Outcome};
 use crate::session::context::Context;
@@ -141,7 +141,7 @@ pub fn switch(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
 
 fn daily_result(context: &Context, position: &Position, turn: &Turn) -> Result<String, Refusal> {
     let table = Table {
-        listing: Listing::Daily(position.variant, DailyDay::Today),
+        kind: TableKind::Daily(position.variant, DailyDay::Today),
         league: context.seat.player(|it| it.game().info().league)?,
     };
     let own = lookup::table_with_own_row(context, table, 0, turn.now)?.you;

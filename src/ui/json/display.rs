@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::event::Event;
 use super::state::State;
-use crate::model::{self, Cause, Farewell};
+use crate::model::{self, Cause, DisconnectReason};
 use crate::ui::{LineDisplay, Lines, Reply, event_text};
 
 /// The display for programs: each reply and each event is one line of JSON.
@@ -52,7 +52,7 @@ impl LineDisplay for Json {
         send(&Message::Event(&event.into()), out);
     }
 
-    fn goodbye(&self, farewell: Farewell, code: Option<&str>, out: &mut Lines) {
+    fn goodbye(&self, farewell: DisconnectReason, code: Option<&str>, out: &mut Lines) {
         let bye = Event::Bye {
             reason: &farewell.reason(),
             cause: farewell.word(),

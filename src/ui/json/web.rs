@@ -6,7 +6,7 @@ use super::display::{JSON, Message, send};
 use super::event::Event;
 use super::state::State;
 use super::view::JsonAction;
-use crate::model::{self, Cause, Farewell, Refusal};
+use crate::model::{self, Cause, DisconnectReason, Refusal};
 use crate::ui::document::{html, text};
 use crate::ui::{LineDisplay, Lines, Question, Reply, event_text, phrases};
 
@@ -100,7 +100,7 @@ impl LineDisplay for Web {
         send(&message, out);
     }
 
-    fn goodbye(&self, farewell: Farewell, code: Option<&str>, out: &mut Lines) {
+    fn goodbye(&self, farewell: DisconnectReason, code: Option<&str>, out: &mut Lines) {
         JSON.goodbye(farewell, code, out);
     }
 }

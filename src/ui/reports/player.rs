@@ -8,16 +8,16 @@ use serde_json::{Value, json};
 
 use super::who::{JsonPresence, doing};
 use crate::clock;
-use crate::model::{Dossier, GameStats, League, Rating, Trend};
+use crate::model::{GameStats, League, PlayerInfo, Rating, Trend};
 use crate::ui::document::{Bar, Block, Document, Emphasis, Span, Text};
 use crate::ui::{Action, Digits, Report, phrases};
 
 /// Who a player is, and what they are doing.
-pub struct Whois(pub Dossier);
+pub struct Whois(pub PlayerInfo);
 
 impl Report for Whois {
     fn document(&self) -> Document {
-        let Dossier {
+        let PlayerInfo {
             handle,
             presence,
             seen_at,
@@ -71,13 +71,13 @@ impl Report for Whois {
 
 /// A player's totals in each variant of which they have finished a game.
 pub struct Stats {
-    pub player: Dossier,
+    pub player: PlayerInfo,
     pub variants: Vec<GameStats>,
 }
 
 impl Report for Stats {
     fn document(&self) -> Document {
-        let Dossier {
+        let PlayerInfo {
             handle,
             streak,
             ratings,
@@ -193,16 +193,19 @@ struct JsonRating {
 }
 
 impl<'a> JsonPlayer<'a> {
-    fn new(dossier: &'a Dossier) -> Self {
-        let ratings = dossier.ratings.iter().map(|(league, rating)| JsonRating {
-            bots: league.is_bots(),
-            rating: rating.points(),
-            races: rating.races,
-            provisional: rating.is_provisional(),
-        });
+    fn new(player_info: &'a PlayerInfo) -> Self {
+        let ratings = player_info
+            .ratings
+            .iter()
+            .map(|(league, rating)| JsonRating {
+                bots: league.is_bots(),
+                rating: rating.points(),
+                races: rating.races,
+                provisional: rating.is_provisional(),
+            });
         Self {
-            name: dossier.handle.name.as_str(),
-            guest: dossier.handle.guest,
+            name: player_info.handle.name.as_str(),
+            guest: player_info.handle.guest,
             ratings: ratings.collect(),
         }
     }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::game::Variant;
 use crate::model::{
-    self, DailyDay, GameId, GameLink, Listing, Merit, Period, Row, Top, daily_number,
+    self, DailyDay, GameId, GameLink, Period, Row, RowResult, TableKind, Top, daily_number,
 };
 use crate::ui::document::{
     Block, Column, Document, Emphasis, Readers, Span, Table, TableRow, Text,
@@ -56,18 +56,18 @@ impl Leaders {
         let mut cells = vec![
             Text::number(row.rank, rank_emphasis),
             Text::link(row.handle, format!("player/{}", row.handle.name)),
-            Text::number(row.merit.points(), Emphasis::Strong),
+            Text::number(row.result.points(), Emphasis::Strong),
         ];
-        match row.merit {
-            Merit::Game {
+        match row.result {
+            RowResult::Game {
                 id, tile, moves, ..
             } => cells.extend([
-                Span::Tile(self.top.table.listing.variant(), tile.into()).into(),
+                Span::Tile(self.top.table.kind.variant(), tile.into()).into(),
                 Text::number(moves, Emphasis::Dim),
                 id.0.to_string().into(),
                 self.link(row, id, is_own),
             ]),
-            Merit::Rating {
+            RowResult::Rating {
                 races, provisional, ..
             } => cells.extend([
                 Text::number(races, Emphasis::Dim),
@@ -110,11 +110,11 @@ impl Report for Leaders {
             document.title += &format!(", #{}", daily_number(day));
         }
         if top.first.is_empty() {
-            document.paragraph(match top.table.listing {
-                Listing::Ratings => {
+            document.paragraph(match top.table.kind {
+                TableKind::Ratings => {
                     "No ratings yet. They come from open races between registered players."
                 }
-                Listing::Daily(_, DailyDay::Yesterday) => "Nobody played it.",
+                TableKind::Daily(_, DailyDay::Yesterday) => "Nobody played it.",
                 _ => "No scores yet. Be the first!",
             });
             return document;
@@ -128,8 +128,8 @@ impl Report for Leaders {
             });
             next_rank = row.rank + 1;
         }
-        let columns = match top.table.listing {
-            Listing::Ratings => RATING_COLUMNS.into(),
+        let columns = match top.table.kind {
+            TableKind::Ratings => RATING_COLUMNS.into(),
             _ => SCORE_COLUMNS.into(),
         };
         document.add(Block::Table(Table { columns, rows }));
@@ -138,14 +138,14 @@ impl Report for Leaders {
 
     fn json(&self) -> Value {
         let top = &self.top;
-        let variant = top.table.listing.variant();
+        let variant = top.table.kind.variant();
         json!(Json {
             game: variant.name(),
             size: variant.size(),
-            period: match top.table.listing {
-                Listing::Scores(_, period) => period.word(),
-                Listing::Daily(..) => "daily",
-                Listing::Ratings => "ratings",
+            period: match top.table.kind {
+                TableKind::Scores(_, period) => period.word(),
+                TableKind::Daily(..) => "daily",
+                TableKind::Ratings => "ratings",
             },
             bots: top.table.league.is_bots(),
             rows: top.first.iter().map(JsonRow::new).collect(),
@@ -158,11 +158,11 @@ impl Report for Leaders {
 
 /// Such as `Top of 2048, this week`.
 fn title(table: model::Table) -> String {
-    let mut title = match table.listing {
-        Listing::Scores(variant, Period::Today) => format!("Top of {variant}, today"),
-        Listing::Scores(variant, Period::Week) => format!("Top of {variant}, this week"),
-        Listing::Scores(variant, Period::All) => format!("Top of {variant}, all time"),
-        Listing::Daily(variant, day) => {
+    let mut title = match table.kind {
+        TableKind::Scores(variant, Period::Today) => format!("Top of {variant}, today"),
+        TableKind::Scores(variant, Period::Week) => format!("Top of {variant}, this week"),
+        TableKind::Scores(variant, Period::All) => format!("Top of {variant}, all time"),
+        TableKind::Daily(variant, day) => {
             let day = match day {
                 DailyDay::Today => "the",
                 DailyDay::Yesterday => "yesterday's",
@@ -173,7 +173,7 @@ fn title(table: model::Table) -> String {
                 format!("Top of {day} daily {variant}")
             }
         }
-        Listing::Ratings => "Top race ratings".into(),
+        TableKind::Ratings => "Top race ratings".into(),
     };
     if table.league.is_bots() {
         title += ", bots";
@@ -221,8 +221,8 @@ impl<'a> JsonRow<'a> {
     fn new(row: &'a Row) -> Self {
         let rank = row.rank;
         let name = row.handle.name.as_str();
-        match row.merit {
-            Merit::Rating {
+        match row.result {
+            RowResult::Rating {
                 points,
                 races,
                 provisional,
@@ -233,7 +233,7 @@ impl<'a> JsonRow<'a> {
                 races,
                 provisional,
             },
-            Merit::Game {
+            RowResult::Game {
                 id,
                 score,
                 tile,

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::page::{Location, Page};
 use crate::game::Variant;
-use crate::model::{DailyDay, League, Listing, Period, Table};
+use crate::model::{DailyDay, League, Period, Table, TableKind};
 use crate::ui::document::html::body;
 use crate::ui::reports::Leaders;
 use crate::ui::{Digits, Report};
@@ -15,7 +15,7 @@ pub fn top(leaders: &Leaders, location: &Location) -> Page {
         Some(first) => format!(
             "{} leads with {}.",
             first.handle,
-            Digits::grouped(first.merit.points())
+            Digits::grouped(first.result.points())
         ),
         None => "Nobody is on this table yet.".into(),
     };
@@ -32,9 +32,9 @@ pub fn top(leaders: &Leaders, location: &Location) -> Page {
 
 /// Links to the tables that differ from `shown` in one thing.
 fn choices(shown: Table, root: &str) -> Markup {
-    let variant = shown.listing.variant();
-    let period = match shown.listing {
-        Listing::Scores(_, period) => period,
+    let variant = shown.kind.variant();
+    let period = match shown.kind {
+        TableKind::Scores(_, period) => period,
         _ => Period::All,
     };
     let link = |label: &str, table: Table, is_current: bool| {
@@ -43,10 +43,9 @@ fn choices(shown: Table, root: &str) -> Markup {
                 aria-current=[is_current.then_some("true")] { (label) }
         }
     };
-    let listing = |label: &str, listing: Listing| {
-        link(label, Table { listing, ..shown }, listing == shown.listing)
-    };
-    let is_rated = shown.listing == Listing::Ratings;
+    let kind =
+        |label: &str, kind: TableKind| link(label, Table { kind, ..shown }, kind == shown.kind);
+    let is_rated = shown.kind == TableKind::Ratings;
     let other_league = if shown.league.is_bots() {
         League::People
     } else {
@@ -56,29 +55,29 @@ fn choices(shown: Table, root: &str) -> Markup {
         nav.stack aria-label="Other tables" {
             .buttons {
                 @for game in Variant::games() {
-                    @let table = Table { listing: Listing::Scores(game, period), ..shown };
+                    @let table = Table { kind: TableKind::Scores(game, period), ..shown };
                     (link(&game.to_string(), table, game.name() == variant.name() && !is_rated))
                 }
-                (listing("Ratings", Listing::Ratings))
+                (kind("Ratings", TableKind::Ratings))
                 (link("Bots", Table { league: other_league, ..shown }, shown.league.is_bots()))
             }
             @if !is_rated {
                 .buttons {
-                    (listing("All time", Listing::Scores(variant, Period::All)))
-                    (listing("Week", Listing::Scores(variant, Period::Week)))
-                    (listing("Today", Listing::Scores(variant, Period::Today)))
+                    (kind("All time", TableKind::Scores(variant, Period::All)))
+                    (kind("Week", TableKind::Scores(variant, Period::Week)))
+                    (kind("Today", TableKind::Scores(variant, Period::Today)))
                     @if variant.check_has_daily().is_ok() {
-                        (listing("Daily", Listing::Daily(variant, DailyDay::Today)))
-                        (listing("Yesterday's", Listing::Daily(variant, DailyDay::Yesterday)))
+                        (kind("Daily", TableKind::Daily(variant, DailyDay::Today)))
+                        (kind("Yesterday's", TableKind::Daily(variant, DailyDay::Yesterday)))
                     }
                 }
             }
-            @if matches!(shown.listing, Listing::Scores(..)) && variant.about().sizes.len() > 1 {
+            @if matches!(shown.kind, TableKind::Scores(..)) && variant.about().sizes.len() > 1 {
                 details open[!variant.has_default_size()] {
                     summary { "Other sizes" }
                     .buttons {
                         @for sized in variant.about().sizes.clone().filter_map(|size| variant.sized(size)) {
-                            (listing(&format!("{0}×{0}", sized.size()), Listing::Scores(sized, period)))
+                            (kind(&format!("{0}×{0}", sized.size()), TableKind::Scores(sized, period)))
                         }
                     }
                 }

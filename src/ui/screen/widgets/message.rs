@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::Widget;
 use crate::game::Variant;
-use crate::model::{Mode, Passed, Timing};
+use crate::model::{Mode, ReachedSplit, Timing};
 use crate::term::{self, Grid, Style};
 use crate::ui::phrases;
 use crate::ui::scene::MoveKeys;
@@ -27,7 +27,7 @@ pub enum Message<'v> {
     ResumeCode(&'v str),
 
     /// What the last move has passed, where no card shows that.
-    Split(Variant, Passed),
+    Split(Variant, ReachedSplit),
     /// Before the first move.
     Welcome,
     /// The newest event, where there is no other place for it.

@@ -3,7 +3,7 @@
 use super::Widget;
 use super::score_card::{CLOCK_COLUMNS, clock_corner, split_row};
 use crate::game::Variant;
-use crate::model::Passed;
+use crate::model::ReachedSplit;
 use crate::term::{Changes, Grid};
 use crate::ui::digits::Digits;
 use crate::ui::phrases;
@@ -58,7 +58,7 @@ impl Widget for Clock {
 #[derive(PartialEq)]
 pub struct SplitLine {
     variant: Variant,
-    passed: Option<Passed>,
+    passed: Option<ReachedSplit>,
 }
 
 impl SplitLine {
