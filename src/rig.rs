@@ -1,4 +1,5 @@
-//! Sessions on one hub with no sockets and a clock that is moved by hand, for tests and the fuzzer.
+//! A test harness for tests and the fuzzer: sessions on one hub, with no
+//! sockets and a manual clock.
 #![expect(clippy::unwrap_used, reason = "a failure here is a finding")]
 
 use std::future::poll_fn;
@@ -17,12 +18,13 @@ use crate::door::telnet::TelnetDoor;
 use crate::hub::{Hub, WriterThread, ticker};
 use crate::session::Turn;
 
-/// A hub, and clients that come to it by the telnet door. A client is known by its index.
+/// A hub, and clients that connect through the telnet door. A client is
+/// identified by its index.
 pub struct Rig {
     pub hub: Arc<Hub>,
     pub now: Now,
-    /// How often each client's doorbell has rung.
-    pub rings: Vec<u32>,
+    /// How often each client has been notified.
+    pub notifications: Vec<u32>,
     clients: Vec<Client>,
     writer: Option<WriterThread>,
     runtime: tokio::runtime::Runtime,
@@ -47,7 +49,7 @@ impl Rig {
         Self {
             hub,
             now,
-            rings: Vec::new(),
+            notifications: Vec::new(),
             clients: Vec::new(),
             writer: Some(writer),
             runtime,
@@ -65,32 +67,32 @@ impl Rig {
             unread: BytesMut::new(),
             output: Vec::new(),
         });
-        self.rings.push(0);
+        self.notifications.push(0);
         self.clients.len() - 1
     }
 
     pub fn send(&mut self, client: usize, bytes: &[u8]) {
         self.clients[client].unread.extend_from_slice(bytes);
         self.serve(client);
-        self.answer_bells();
+        self.serve_notified();
     }
 
-    /// The link drops.
+    /// Drops a client's connection.
     pub fn disconnect(&mut self, client: usize) {
         if let Some(session) = self.clients[client].door.session() {
             session.end(self.now);
         }
-        self.answer_bells();
+        self.serve_notified();
     }
 
-    /// Every link drops, and the clients' indexes start again.
+    /// Drops every connection, and numbers new clients from zero again.
     #[cfg(feature = "internals")]
     pub fn drop_clients(&mut self) {
         for client in 0..self.clients.len() {
             self.disconnect(client);
         }
         self.clients.clear();
-        self.rings.clear();
+        self.notifications.clear();
     }
 
     pub fn has_ended(&self, client: usize) -> bool {
@@ -118,7 +120,7 @@ impl Rig {
         !self.clients[client].unread.is_empty()
     }
 
-    /// Hands `read` all that the client was sent since the last call.
+    /// Calls `read` with all that the client was sent since the last call.
     pub fn receive<T>(&mut self, client: usize, read: impl FnOnce(&[u8]) -> T) -> T {
         let result = read(&self.clients[client].output);
         self.clients[client].output.clear();
@@ -151,7 +153,7 @@ impl Rig {
                     self.serve(client);
                 }
             }
-            self.answer_bells();
+            self.serve_notified();
         }
     }
 
@@ -159,14 +161,14 @@ impl Rig {
         self.runtime.block_on(self.hub.save_all()).unwrap();
     }
 
-    fn answer_bells(&mut self) {
-        while let Some(client) = (0..self.clients.len()).find(|&client| self.was_rung(client)) {
-            self.rings[client] += 1;
+    fn serve_notified(&mut self) {
+        while let Some(client) = (0..self.clients.len()).find(|&client| self.was_notified(client)) {
+            self.notifications[client] += 1;
             self.serve(client);
         }
     }
 
-    fn was_rung(&mut self, client: usize) -> bool {
+    fn was_notified(&mut self, client: usize) -> bool {
         let Client { door, output, .. } = &mut self.clients[client];
         let task = Context::from_waker(Waker::noop());
         let turn = &mut Turn {
@@ -174,7 +176,7 @@ impl Rig {
             out: output,
         };
         door.session()
-            .is_some_and(|session| session.poll_doorbell(&task, turn).is_ready())
+            .is_some_and(|session| session.poll_notifier(&task, turn).is_ready())
     }
 
     /// What the connection loop does, until the client has nothing more to do at this moment.

@@ -1,4 +1,4 @@
-//! What every door does.
+//! The trait that every door implements.
 
 use std::io;
 use std::time::Instant;
@@ -20,7 +20,7 @@ pub trait Door {
     /// Cuts the stream into frames.
     type Decoder: Decoder<Item = Self::Frame, Error = io::Error> + Default;
 
-    /// `None` until the door knows who has come.
+    /// `None` until the door has identified the client and started a session.
     fn session(&mut self) -> Option<&mut Session>;
 
     /// While this is false, input waits in the socket.
@@ -29,8 +29,8 @@ pub trait Door {
     /// Takes one frame. Call it only while the door wants input.
     fn receive(&mut self, frame: Self::Frame, turn: &mut Turn);
 
-    /// All that the client has sent so far has been received. Call it only while the door wants
-    /// input.
+    /// Signals that no more input is buffered for now. Call it only while the
+    /// door wants input.
     fn input_ran_dry(&mut self, turn: &mut Turn);
 
     /// The client has closed its side. Call it only while the door wants input.
@@ -42,9 +42,10 @@ pub trait Door {
     /// When [`settle`](Self::settle) should next be called, if nothing else happens.
     fn deadline(&self) -> Option<Instant>;
 
-    /// Whether all has been said, so that the connection can close.
+    /// Whether all output has been produced, so that the connection can close.
     fn has_ended(&self) -> bool;
 
-    /// Whether a client that stays after the goodbye must be cut off before it notices the end.
+    /// Whether a client that stays connected after the goodbye needs a TCP
+    /// reset to notice the end.
     fn needs_reset(&self) -> bool;
 }

@@ -1,6 +1,7 @@
-//! The ways into the hall. A door speaks one kind of client's protocol: it finds out who has come
-//! and what their terminal can do, starts their session, and hands it keys or lines. Like a
-//! session, it has no socket and reads no clock.
+//! Doors: the protocols by which clients connect. A door speaks one protocol
+//! (telnet, SSH or WebSocket). It identifies the client and what its terminal
+//! can do, starts a session, and passes it keys or lines. Like a session, it
+//! has no socket and reads no clock.
 
 mod contract;
 mod keyboard;

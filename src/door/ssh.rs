@@ -1,4 +1,5 @@
-//! The door for SSH, behind its encryption: a channel of plain bytes, and what came with it.
+//! The SSH door. It handles one decrypted channel, and the client's terminal
+//! and command requests.
 
 use std::collections::VecDeque;
 use std::io;
@@ -21,7 +22,8 @@ use crate::model::Refusal;
 use crate::session::{Client, Session, Turn};
 use crate::term::{KeyParser, LineBuffer, LineFault, Sends, Terminal, TerminalKind, WindowSize};
 
-/// The window's size as the client last reported it. It does not come among the channel's bytes.
+/// The window size that the client last reported. It arrives separately from
+/// the channel's bytes.
 pub type LatestSize = Arc<Lock<WindowSize>>;
 
 /// What a client has asked for.
@@ -33,11 +35,12 @@ pub struct Request {
     pub command: Option<Vec<u8>>,
 }
 
-/// Who has come, and for what.
+/// A new SSH client and its request.
 pub struct Visit {
     pub hub: Arc<Hub>,
     pub address: IpAddr,
-    /// The key that the client has proved, if any, or why its player cannot come in.
+    /// The key that the client authenticated with, if any, or why its player is
+    /// refused.
     pub key: Result<Option<KeyClaim>, Refusal>,
     pub request: Request,
     pub size: LatestSize,
@@ -50,7 +53,8 @@ pub struct SshDoor {
     kind: Option<TerminalKind>,
     /// The lines of the command that have not been run yet. Input waits for them.
     command: VecDeque<Result<String, LineFault>>,
-    /// A script that gives a command has said all, unless that makes it a bot.
+    /// Whether the session ends after the command. That is so for a script,
+    /// unless the command switches to JSON.
     ends_after_command: bool,
     keyboard: Keyboard,
     reported_size: LatestSize,
@@ -101,8 +105,9 @@ impl SshDoor {
         }
     }
 
-    /// 1 for a client that was not let in, and for a script of which something was refused or that
-    /// was cut short. People and bots read their errors as they come.
+    /// The exit status is 1 if the client was refused, or if a script had a
+    /// command refused or was disconnected. It is otherwise 0, because people
+    /// and bots read their errors as they come.
     pub fn exit_status(&self) -> u32 {
         match &self.stage {
             Stage::Open(session) => {
@@ -264,7 +269,7 @@ impl Door for SshDoor {
             session.settle(turn);
         }
         if self.kind.is_some() {
-            return_carriages(turn.out);
+            add_carriage_returns(turn.out);
         }
     }
 
@@ -295,7 +300,8 @@ impl Door for SshDoor {
     }
 }
 
-/// A client offers its keys in an order of its own, so a person is told which one it was.
+/// Tells a person which key signed them in, since the client chooses the order
+/// in which it offers keys.
 fn greeting(seat: &Seat) -> Option<String> {
     let key = seat.look(credentials::keyring).ok()?.own_key()?;
     Some(if seat.player(Player::is_kept).ok()? {
@@ -316,7 +322,7 @@ fn lines_of(command: &[u8]) -> VecDeque<Result<String, LineFault>> {
 
 /// Makes each bare LF a CR LF. The client's terminal is raw, and this end has no terminal driver to
 /// do it.
-fn return_carriages(output: &mut Vec<u8>) {
+fn add_carriage_returns(output: &mut Vec<u8>) {
     let is_bare = |line: &[u8]| line.ends_with(b"\n") && !line.ends_with(b"\r\n");
     if !output.split_inclusive(|&byte| byte == b'\n').any(is_bare) {
         return;

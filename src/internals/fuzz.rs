@@ -47,7 +47,8 @@ pub fn telnet(input: &[u8]) {
     assert!(answers.len() <= 2 * input.len() + 6);
 }
 
-/// No control character becomes text, no line outgrows its limit, and Enter always gets the keyboard back.
+/// Checks that no control character becomes text, no line outgrows its limit,
+/// and Enter always resets the parser.
 pub fn keys(input: &[u8]) {
     let (mut parser, mut editor) = (KeyParser::default(), LineBuffer::default());
     let mut edited = Editor::default();
@@ -98,8 +99,8 @@ fn send_lines(rig: &mut Rig, input: &[u8]) {
     }
 }
 
-/// A telnet player, an nc player and a bot in one hall. The byte 0x1c turns to the next of them, and 0x1d lets
-/// time pass.
+/// A telnet player, an nc player and a bot on one server. The byte 0x1c
+/// switches to the next of them, and 0x1d lets time pass.
 pub fn session(input: &[u8]) {
     with_rig(|rig| play_together(rig, input));
 }
@@ -122,8 +123,9 @@ fn play_together(rig: &mut Rig, input: &[u8]) {
     }
 }
 
-/// Starting and stopping a hub takes far longer than most inputs do, so one serves many. Whatever an
-/// input has done, nothing may be left in the hall when its clients have gone.
+/// Runs one input on a reused hub, since starting and stopping a hub takes far
+/// longer than most inputs. Afterwards it checks that nothing is left in the
+/// hall once the clients have gone.
 fn with_rig(run: impl FnOnce(&mut Rig)) {
     const RUNS_A_HUB: u32 = 1000;
     thread_local! {

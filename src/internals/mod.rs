@@ -1,4 +1,5 @@
-//! What the fuzzers and benchmarks reach in for. It promises nothing.
+//! Internal entry points for the fuzzers and benchmarks. They are not a stable
+//! API.
 
 pub mod fuzz;
 pub mod parts;

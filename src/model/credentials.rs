@@ -1,4 +1,5 @@
-//! The ways in which a connection can become a player, and the rules for changing them.
+//! The credentials that a connection can sign in with, and the rules for
+//! changing them.
 
 use std::fmt;
 
@@ -9,7 +10,8 @@ use crate::secret::CodeHash;
 
 const LINK_LASTS_MS: i64 = 10 * 60_000;
 const MAX_KEYS: usize = 16;
-/// A guest gets another code each time that a link brings them to a terminal.
+/// A guest gets another resume code each time they use a link code in a
+/// terminal.
 const MAX_CODES: usize = 8;
 const MAX_BROWSERS: usize = 16;
 
@@ -32,7 +34,7 @@ impl fmt::Display for Fingerprint {
 /// Enough of a code's hash or of a fingerprint to look its player up by.
 pub type Token = [u8; 16];
 
-/// One way to prove that one is a certain player, in the form in which it is kept.
+/// One way to sign in as a player, in its stored form.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Credential {
     /// A guest's resume code.
@@ -61,14 +63,16 @@ impl Credential {
         matches!(self, Self::Link { .. })
     }
 
-    /// Whether it shows an account's owner, who may change its keys. A link does not: it is made
-    /// to be carried about, and may have been seen on the way. Nor does a browser, which a link may
-    /// have let in.
+    /// Whether this proves ownership of an account, which is needed to change
+    /// its keys. A link code does not, since it is passed between devices and
+    /// may have been seen. Nor does a browser, which may have signed in with a
+    /// link code.
     pub fn shows_ownership(&self) -> bool {
         matches!(self, Self::Password(_) | Self::Key(_))
     }
 
-    /// A clock that has been set back makes no link last longer.
+    /// Whether this is a link code that has expired. Setting the clock back
+    /// does not extend one.
     pub fn has_expired(&self, now_ms: i64) -> bool {
         match self {
             Self::Link { expires_at, .. } => {
@@ -79,7 +83,8 @@ impl Credential {
     }
 }
 
-/// All of one player's ways in, oldest first. Each kind is bounded in number.
+/// All of one player's credentials, oldest first. The number of each kind is
+/// limited.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Credentials(Vec<Credential>);
 
@@ -124,14 +129,15 @@ impl Credentials {
             .count()
     }
 
-    /// Whether nothing would be left that lasts, without this one. An account must keep a way in
-    /// that shows its owner.
+    /// Whether removing this credential would leave no permanent one. An
+    /// account must keep a credential that proves ownership.
     pub fn is_last(&self, credential: &Credential, is_guest: bool) -> bool {
         let lasts = |other: &Credential| other.shows_ownership() || (is_guest && !other.is_link());
         !self.iter().any(|other| other != credential && lasts(other))
     }
 
-    /// It goes to the end of the list, and past the limit the one that came longest ago gives way.
+    /// Moves or adds a browser to the end of the list. Over the limit, the
+    /// first browser in the list is dropped.
     pub fn add_browser(&mut self, hash: CodeHash) {
         self.remove(&Credential::Browser(hash));
         if self.count_browsers() >= MAX_BROWSERS
@@ -145,7 +151,8 @@ impl Credentials {
         self.0.push(Credential::Browser(hash));
     }
 
-    /// Past the limit the second oldest gives way: the first is the likeliest to be written down.
+    /// Adds a resume code. Over the limit the second oldest is dropped, because
+    /// the oldest is the most likely to be written down.
     pub fn add_code(&mut self, hash: CodeHash) {
         let codes = self.iter().filter(|it| matches!(it, Credential::Code(_)));
         let codes: Vec<Credential> = codes.cloned().collect();
@@ -155,7 +162,7 @@ impl Credentials {
         self.0.push(Credential::Code(hash));
     }
 
-    /// It takes the place of any earlier link.
+    /// Adds a link code, replacing any earlier one.
     pub fn add_link(&mut self, hash: CodeHash, now_ms: i64) {
         self.0.retain(|credential| !credential.is_link());
         self.0.push(Credential::Link {
@@ -185,12 +192,13 @@ impl FromIterator<Credential> for Credentials {
     }
 }
 
-/// What one connection may know of its player's ways in.
+/// What one connection may know of its player's credentials.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Keyring {
     /// Oldest first.
     pub keys: Vec<Fingerprint>,
-    /// The key that the connection has proved, which need not be among them.
+    /// The key that the connection authenticated with, which need not be in
+    /// `keys`.
     pub in_use: Option<Fingerprint>,
     pub has_password: bool,
     /// Whether the connection may change the keys, or set a first password.
@@ -206,7 +214,7 @@ impl Keyring {
     pub fn check_may_change(&self) -> Result<(), Refusal> {
         if !self.may_change {
             return Cause::NotAllowed.refuse(
-                "A /link code is not enough for that. Come with your password or one of your keys.",
+                "A /link code is not enough for that. Sign in with your password or one of your keys.",
             );
         }
         Ok(())

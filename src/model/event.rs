@@ -1,4 +1,4 @@
-//! What a player is told without asking.
+//! Events: what a player is told without having asked.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -13,7 +13,7 @@ pub enum Event {
         from: Handle,
         text: Text,
     },
-    /// What the player has said themselves, as it is shown among the answers to it.
+    /// The player's own message, echoed so that it appears in the conversation.
     Sent {
         channel: Channel,
         listener: Option<Handle>,
@@ -37,7 +37,8 @@ pub enum Event {
     RaceClock {
         seconds: u32,
         standings: Vec<Standing>,
-        /// Only a few are, since words take time to read out.
+        /// Whether plain text and speech announce this one. Most are skipped,
+        /// because they take time to read out.
         is_worth_saying: bool,
     },
     /// Someone has opened a race that anyone may enter.
@@ -54,13 +55,14 @@ pub enum Event {
     Announce(Text),
     /// Someone's win or record.
     Feed(String),
-    /// Shown to a person unasked, since a dropped link has no goodbye.
+    /// The guest's resume code. It is shown early, because a dropped connection
+    /// gets no goodbye message.
     ResumeCode(String),
     /// The operator's message of the day.
     Welcome(Text),
     /// The player will be disconnected in so many seconds, unless they press a key.
     Idle(u64),
-    /// From the server to this player. It is about what they are doing at the time.
+    /// A message from the server to this player about what they are doing.
     Notice(Cow<'static, str>),
 }
 
@@ -89,7 +91,7 @@ pub enum Channel {
     Say,
 }
 
-/// Why the server ends a connection unasked.
+/// Why the server ends a connection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DisconnectReason {
     Shutdown,
@@ -98,7 +100,7 @@ pub enum DisconnectReason {
     Kicked,
     Banned(SanctionLength),
     Flood,
-    /// The key by which the connection looks on is no longer its player's.
+    /// The key that this read-only connection uses was removed from its player.
     KeyRemoved,
 }
 
@@ -121,9 +123,9 @@ impl DisconnectReason {
             Self::Shutdown => "The server is shutting down.",
             Self::TakenOver => "Another connection has taken over your games.",
             Self::Idle => "You were idle for longer than idle_minutes allows.",
-            Self::KeyRemoved => "Your key no longer opens this player.",
+            Self::KeyRemoved => "Your SSH key was removed from this player.",
             Self::Kicked => "You were kicked by the operator.",
-            Self::Banned(term) => return format!("You are banned {term}.").into(),
+            Self::Banned(length) => return format!("You are banned {length}.").into(),
             Self::Flood => "The input is too long: 256 KiB without the end of a line or sequence.",
         })
     }

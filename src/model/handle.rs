@@ -11,7 +11,8 @@ pub struct Handle {
     pub guest: bool,
 }
 
-/// A width pads on the right. Frames print handles, so this builds no string.
+/// A width pads on the right. This builds no string, because handles are
+/// printed in every frame.
 impl fmt::Display for Handle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mark = if self.guest { "~" } else { "" };

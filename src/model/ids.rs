@@ -1,5 +1,5 @@
-//! The numbers by which players, games and races are known. None is ever used twice, even after
-//! what it named has been erased.
+//! The ids of players, games and races. An id is never reused, even after an
+//! erasure.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct PlayerId(pub u64);

@@ -3,7 +3,7 @@
 use super::{Handle, League, Mode, Rating};
 use crate::game::Variant;
 
-/// Someone who is online, and the game in front of them.
+/// An online player, and their current game.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Presence {
     pub handle: Handle,

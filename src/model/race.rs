@@ -5,10 +5,10 @@ use std::time::Instant;
 use super::{Handle, League};
 use crate::game::{Position, Variant};
 
-/// How many a hosted race holds.
+/// The most players that a hosted race can have.
 pub const MAX_HOSTED: usize = 32;
 
-/// What a race is run on.
+/// The game, goal and time limit of a race.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RaceSettings {
     pub variant: Variant,
@@ -61,7 +61,8 @@ pub struct RaceState {
     pub rivals: Vec<Rival>,
     /// In a hosted race.
     pub series: Option<SeriesState>,
-    /// Whether the viewer sits this round out, and is shown it from a racer's seat.
+    /// Whether the viewer sits this round out, and sees it from a racer's point
+    /// of view.
     pub is_sitting_out: bool,
 }
 
@@ -131,7 +132,7 @@ pub struct Standing {
     pub stuck: bool,
     /// They left before the end.
     pub left: bool,
-    /// Once a race in which they were rated is over.
+    /// Set once the race is over, if they were rated in it.
     pub rating: Option<RatingChange>,
     /// In a hosted race.
     pub points: Option<Points>,
@@ -158,7 +159,7 @@ impl Standing {
 pub struct RatingChange {
     pub before: u64,
     pub after: u64,
-    /// Whether the rating still is, after this race.
+    /// Whether the rating is still provisional after this race.
     pub provisional: bool,
 }
 

@@ -1,6 +1,6 @@
-//! Who is compared with whom, and how strong a racer is.
+//! Leagues and race ratings.
 
-/// A rating that rests on fewer races than this says little.
+/// A rating is provisional until it is based on this many races.
 const SETTLED_AFTER_RACES: u32 = 5;
 
 /// People and bots are ranked and rated apart.
@@ -31,7 +31,8 @@ impl Rating {
         self.races < SETTLED_AFTER_RACES
     }
 
-    /// What a player is almost surely worth, scaled so that a newcomer has 1000.
+    /// A cautious lower bound on the player's skill, scaled so that a new
+    /// player has 1000.
     pub fn points(&self) -> u64 {
         let cautious = self.mean - 3.0 * self.uncertainty;
         (1000.0 + 40.0 * cautious).round().max(1.0) as u64

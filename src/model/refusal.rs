@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-/// An answer of no. Nothing has changed.
+/// An error that is shown to the player. The command has changed nothing.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Refusal {
     pub cause: Cause,

@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::game::{Direction, Position};
 
-/// A risk looks this many moves ahead, its own being the first.
+/// How many moves a risk looks ahead, including the move itself.
 pub const RISK_MOVES: u8 = 6;
 const MILLION: u32 = 1_000_000;
 
@@ -29,7 +29,7 @@ impl Risk {
         f64::from(self.0) / f64::from(MILLION)
     }
 
-    /// How much more this is than `other`, or nothing if it is less.
+    /// How much greater this is than `other`, or zero if it is less.
     pub fn above(self, other: Self) -> Self {
         Self(self.0.saturating_sub(other.0))
     }
@@ -93,14 +93,15 @@ impl MistakeKind {
     }
 }
 
-/// What anyone can see that the better move does, and the one played does not.
+/// A visible advantage that the better move has over the move played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reason {
     KeepsTopInCorner,
     BringsTopToCorner,
-    /// It makes this tile, which is larger than any that the move played makes.
+    /// The better move makes this tile, which is larger than any that the move
+    /// played makes.
     Makes(u64),
-    /// It leaves so many more cells empty.
+    /// The better move leaves this many more cells empty.
     Frees(usize),
 }
 
@@ -131,7 +132,8 @@ impl Mistake {
 /// The finished review of one game.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Review {
-    /// The first move that was reviewed: 1, unless the game was too long or too wide for that.
+    /// The first move that was reviewed. This is 1, unless the game was too
+    /// long or its board too large to review in full.
     pub from: u32,
     /// How many moves the game has.
     pub length: u32,
@@ -159,7 +161,8 @@ impl Review {
         self.mistakes.get(index.ok()?)
     }
 
-    /// The number of the next mistake after a move, or after the last, of the first.
+    /// The number of the next mistake after a move. After the last mistake it
+    /// wraps around to the first.
     pub fn mistake_after(&self, number: u32) -> Option<u32> {
         let mut numbers = self.mistakes.iter().map(|it| it.number);
         numbers
@@ -177,7 +180,8 @@ impl Review {
             .or(numbers.next())
     }
 
-    /// The number of the mistake that took the most needless risk, and of equals the first.
+    /// The number of the mistake that added the most risk. The earliest wins a
+    /// tie.
     pub fn worst_move(&self) -> Option<u32> {
         let worst = self
             .mistakes
@@ -187,7 +191,8 @@ impl Review {
         worst.map(|it| it.number)
     }
 
-    /// What it says of the move `played` from `position`. `None` if that was not reviewed.
+    /// The verdict on the move `played` from `position`, or `None` if it was
+    /// not reviewed.
     pub fn verdict(&self, position: &Position, played: Direction) -> Option<Verdict> {
         let number = position.turn + 1;
         Some(Verdict {

@@ -53,7 +53,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_term_is_rounded_up_to_seconds_and_names_its_end() {
+    fn a_length_is_rounded_up_to_seconds_and_names_its_end() {
         let words = |until| SanctionLength::new(0, until).to_string();
         assert_eq!(words(None), "for good");
         assert_eq!(

@@ -1,18 +1,18 @@
-//! The addresses of the hall's pages.
+//! The URLs of the web pages.
 
 use super::{GameId, Mode};
 use crate::game::Variant;
 
-/// Where the web door is reached. It has no slash at its end.
+/// The server's base URL, without a trailing slash.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Site(pub String);
 
-/// The address of something at the web door.
+/// The address of a web page on this server.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Address {
-    /// From the game's own page.
+    /// The path, relative to the page on which the game is played.
     pub path: String,
-    /// The whole of it, if it is known where the door is.
+    /// The full URL, if the base URL is known.
     pub url: Option<String>,
 }
 
@@ -21,8 +21,9 @@ impl Address {
         Self::new(format!("game/{}", game.0), site)
     }
 
-    /// What to pass on of a game. A daily's own page is secret for the rest of its day, and it is
-    /// the same board that a friend will want to try.
+    /// The address to share for a game. For a daily it opens the daily board,
+    /// because the game's own page is secret until the day ends and a friend
+    /// will want to try the same board.
     pub fn to_share(game: GameId, variant: Variant, mode: Mode, site: Option<Site>) -> Self {
         match mode {
             Mode::Daily(_) => Self::new(format!("#daily={}", variant.name()), site),

@@ -34,7 +34,8 @@ pub enum TableKind {
 }
 
 impl TableKind {
-    /// The game whose scores it ranks. Ratings are from races of the usual one.
+    /// The game whose scores the table ranks. Ratings come from races of the
+    /// default game.
     pub fn variant(self) -> Variant {
         match self {
             Self::Scores(variant, _) | Self::Daily(variant, _) => variant,
@@ -145,7 +146,7 @@ pub struct Row {
     pub result: RowResult,
 }
 
-/// What has earned a row its place.
+/// The game or rating that a row is ranked by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RowResult {
     Game {
@@ -190,7 +191,7 @@ pub struct Top {
     pub first: Vec<Row>,
     /// The viewer's row, if they have one.
     pub you: Option<Row>,
-    /// The viewer's row and its neighbours, as far as they are not among the first.
+    /// The viewer's row and its neighbours, except those that are in `first`.
     pub near: Vec<Row>,
 }
 

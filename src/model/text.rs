@@ -6,7 +6,8 @@ use super::{Cause, Refusal};
 
 const MAX_CHARACTERS: usize = 200;
 
-/// One line in any script, with nothing in it that could steer a terminal or reorder a log.
+/// One line of text in any script, without characters that could control a
+/// terminal or reorder a log.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Text(Box<str>);
 
@@ -15,12 +16,14 @@ impl Text {
         let spaced = typed
             .chars()
             .map(|letter| if breaks_line(letter) { ' ' } else { letter });
-        let text: String = spaced.filter(|&letter| !steers(letter)).collect();
+        let text: String = spaced
+            .filter(|&letter| !is_control_character(letter))
+            .collect();
         match text.trim().chars().count() {
             0 => Cause::BadArgument.refuse("The message is empty."),
             1..=MAX_CHARACTERS => Ok(Self(text.trim().into())),
             count => Cause::TooLong.refuse(format!(
-                "A message holds {MAX_CHARACTERS} characters; this has {count}."
+                "A message can have at most {MAX_CHARACTERS} characters. This one has {count}."
             )),
         }
     }
@@ -31,7 +34,7 @@ impl Text {
 
     /// Whether a character may be written to a terminal.
     pub fn allows(letter: char) -> bool {
-        !steers(letter) && !breaks_line(letter)
+        !is_control_character(letter) && !breaks_line(letter)
     }
 }
 
@@ -43,7 +46,7 @@ fn breaks_line(letter: char) -> bool {
 }
 
 /// C0 and C1 codes, and Unicode's `Bidi_Control`. Joiners stay: Persian and emoji need them.
-fn steers(letter: char) -> bool {
+fn is_control_character(letter: char) -> bool {
     letter.is_control()
         || matches!(letter, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }

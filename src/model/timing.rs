@@ -23,7 +23,7 @@ impl Timing {
     }
 }
 
-/// A split that is worth showing, as its player passed it.
+/// A split as it is shown when the player reaches it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ReachedSplit {
     pub tile: Tile,
@@ -33,7 +33,7 @@ pub struct ReachedSplit {
 }
 
 impl ReachedSplit {
-    /// One that has not been compared with a best time.
+    /// A split that has not been compared with a best time.
     pub fn new(tile: Tile, ms: u32) -> Self {
         Self {
             tile,
@@ -121,7 +121,8 @@ pub struct Split {
     pub ms: Option<u32>,
 }
 
-/// How a finished game went in time. Between two splits its pace is taken to be even.
+/// The timing of a finished game. Between two splits its pace is assumed to be
+/// even.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Timeline {
     pub splits: Vec<Split>,

@@ -20,7 +20,8 @@ use crate::session::Turn;
 
 /// A client that takes no byte for this long, with its buffers full, is dropped.
 pub const STALL_LIMIT: Duration = Duration::from_secs(15);
-/// How often a connection that waits for a job looks whether its client is still there.
+/// How often a connection that waits for a job checks that its client is still
+/// there.
 const PROBE_EVERY: Duration = Duration::from_millis(100);
 /// After this much work a connection lets the others have their turn.
 const LONGEST_TURN: Duration = Duration::from_micros(250);
@@ -37,7 +38,7 @@ static BUSY_LANE: Lane = Lane::new();
 
 /// Why a connection's loop stops.
 enum Stop {
-    /// It has had its turn, and has more to do at once.
+    /// The connection has used its turn, and has more to do at once.
     Busy,
     Ended(Ending),
 }
@@ -51,7 +52,7 @@ impl From<Ending> for Stop {
 /// How a connection has come to its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
-    /// All was said and sent.
+    /// All output was produced and sent.
     Orderly,
     /// The stream failed.
     Broken,
@@ -69,12 +70,14 @@ pub struct Finished<S> {
 
 /// Carries bytes between a stream and a door.
 ///
-/// It waits on four things: input, the session's doorbell, its job, and one deadline. Each wake-up
-/// applies all that is there, and then makes one frame and one write.
+/// It waits on four things: input, the session's notifier, its job, and one
+/// deadline. Each wake-up handles everything that is ready, and then makes one
+/// frame and one write.
 pub struct Connection<S, D: Door> {
     frames: FramedRead<S, D::Decoder>,
     door: D,
-    /// While there is any, nothing is read and no frame is made, so a slow client skips frames.
+    /// While output is unsent, nothing is read and no frame is made, so a slow
+    /// client skips frames.
     unsent: Option<Unsent>,
     metrics: Arc<Metrics>,
 }
@@ -87,7 +90,7 @@ struct Unsent {
     deadline: Instant,
 }
 
-/// What one round of reading came to.
+/// The result of one round of reading.
 struct Reading {
     had_input: bool,
     /// The stream has no more for now, and will wake the task when it has.
@@ -149,8 +152,8 @@ impl<S: AsyncRead + AsyncWrite + Unpin, D: Door> Connection<S, D> {
             None => self.door.deadline(),
         };
         if let Some(deadline) = deadline.map(tokio::time::Instant::from_std) {
-            // A deadline that moves away, as the idle one does with each key, costs one early
-            // wake-up and no reset.
+            // The timer is not reset for a later deadline, such as the idle
+            // deadline after each key. That costs one early wake-up instead.
             if deadline < timer.deadline() || timer.is_elapsed() {
                 timer.as_mut().reset(deadline);
             }
@@ -181,7 +184,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin, D: Door> Connection<S, D> {
         let mut awaits_job = false;
         if let Some(session) = self.door.session() {
             has_polled_session = true;
-            let _ = session.poll_doorbell(task, turn);
+            let _ = session.poll_notifier(task, turn);
             had_job = session.has_job();
             awaits_job = session.poll_job(task, turn).is_pending();
         }
@@ -190,13 +193,14 @@ impl<S: AsyncRead + AsyncWrite + Unpin, D: Door> Connection<S, D> {
         }
         let reading = self.read(task, turn)?;
         self.door.settle(turn);
-        // A frame that the player did not ask for, as while watching, costs them nothing.
+        // A frame that the player did not ask for, as while watching, is not
+        // charged to their rate limit.
         if let Some(session) = self.door.session().filter(|_| reading.had_input || had_job) {
             session.charge_turn(clock::thread_time().saturating_sub(started), turn.now);
         }
 
-        // What has not been polled to a standstill would never wake this task: a new session's
-        // doorbell, a new job, or input that is left over.
+        // Anything that has not been polled until pending would never wake this
+        // task: a new session's notifier, a new job, or leftover input.
         let has_session = self.door.session().is_some();
         let has_new_job = !awaits_job && self.door.session().is_some_and(|it| it.has_job());
         let is_busy = (had_job && has_new_job) || (!reading.is_drained && self.door.wants_input());
@@ -248,9 +252,10 @@ impl<S: AsyncRead + AsyncWrite + Unpin, D: Door> Connection<S, D> {
         Ok(reading)
     }
 
-    /// Fails if the client has reset the connection, so that its job is dropped. A write of nothing
-    /// finds that out, and leaves its input unread. A client that has only closed its own side may
-    /// be a script that waits for the answer.
+    /// Fails if the client has reset the connection, so that its job is
+    /// dropped. An empty write detects that without reading input. A client
+    /// that has only closed its own side is kept, since it may be a script that
+    /// waits for the answer.
     fn probe(&mut self, task: &mut Context) -> Result<(), Ending> {
         match Pin::new(self.frames.get_mut()).poll_write(task, &[]) {
             Poll::Ready(Err(_)) => Err(Ending::Broken),

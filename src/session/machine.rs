@@ -30,7 +30,7 @@ const QUIT_RACE: &str = "Quit, and give up the race?";
 /// One connection's player.
 ///
 /// Whoever drives it does this whenever anything has happened:
-/// 1. [`poll_doorbell`](Self::poll_doorbell) and [`poll_job`](Self::poll_job).
+/// 1. [`poll_notifier`](Self::poll_notifier) and [`poll_job`](Self::poll_job).
 /// 2. Gives it keys and lines for as long as it [`wants_input`](Self::wants_input), and calls
 ///    [`input_ran_dry`](Self::input_ran_dry) if they run out first.
 /// 3. [`settle`](Self::settle), and sends what is in the turn's output.
@@ -280,7 +280,7 @@ impl Session {
 // What happens without input.
 impl Session {
     /// Ready if the hall has rung, and the session has seen to that.
-    pub fn poll_doorbell(&mut self, task: &task::Context, turn: &mut Turn) -> Poll<()> {
+    pub fn poll_notifier(&mut self, task: &task::Context, turn: &mut Turn) -> Poll<()> {
         let bell = self.context.seat.notifier();
         ready!(bell.poll_notified(task));
         self.has_mail = true;

@@ -17,25 +17,28 @@ use crate::hub::{Entrance, Hub, Seat, SignIn};
 use crate::session::{Client, Session, Turn};
 use crate::term::{Key, Sends, Terminal, TerminalKind, WindowSize};
 
-/// A script that has only looked is closed after this much silence, so that `echo /top | nc`
+/// A script that has changed nothing is closed after this much silence, so that
+/// `echo /top | nc`
 /// returns even with an nc that never closes its side.
-const PASSING_SILENCE: Duration = Duration::from_secs(2);
+const SCRIPT_SILENCE: Duration = Duration::from_secs(2);
 
-/// A client sends its request for a timing mark right after an interrupt, and throws output away
-/// until that is answered. So the interrupt waits this long for it, or the goodbye would be lost.
+/// A client sends its request for a timing mark right after an interrupt, and
+/// discards output until that is answered. The interrupt waits this long for
+/// the request, or the goodbye would be lost.
 const TIMING_MARK_WITHIN: Duration = Duration::from_millis(50);
 
-/// The door for telnet, nc and pipes. Everyone who comes by it starts as a new guest.
+/// The door for telnet, nc and pipes. Every client starts as a new guest.
 pub struct TelnetDoor {
     stage: Stage,
     negotiation: Negotiation,
     keyboard: Keyboard,
     resizes: Resizes,
-    /// By the name that the terminal has given.
+    /// The kind of terminal, according to the name that it reported.
     named_kind: TerminalKind,
-    /// Only a person has one.
+    /// `None` for a script.
     raw_guess: Option<RawGuess>,
-    /// When an interrupt that has come takes effect. That is rare, so it is boxed.
+    /// When a pending interrupt takes effect. Interrupts are rare, so this is
+    /// boxed.
     interrupt_at: Option<Box<Instant>>,
 }
 
@@ -44,14 +47,15 @@ pub struct TelnetDoor {
     reason = "a connection is open for nearly all of its life"
 )]
 enum Stage {
-    /// Nothing is sent, and no seat is taken, until it is known who has come.
+    /// Nothing is sent, and no seat is taken, until it is known whether the
+    /// client is a person or a script.
     Opening {
         opening: Opening,
         hub: Arc<Hub>,
         address: IpAddr,
     },
     Open(Session),
-    /// The hall had no seat to give.
+    /// The hall refused the connection.
     Refused,
 }
 
@@ -164,9 +168,9 @@ impl TelnetDoor {
         }
     }
 
-    /// Offers to echo, or gives that back, as the session now wants. The server's echo is what
-    /// makes a telnet client send single keys. Telnet's bytes go before the session's, which begin
-    /// at `start`.
+    /// Offers or withdraws the server's echo, as the session now needs. That
+    /// echo is what makes a telnet client send single keys. The negotiation
+    /// bytes are inserted before the session's output, which begins at `start`.
     fn follow_session(&mut self, start: usize, turn: &mut Turn) {
         let Stage::Open(session) = &self.stage else {
             return;
@@ -215,12 +219,12 @@ impl TelnetDoor {
         }
     }
 
-    /// When a script that has only looked is taken to have finished.
-    fn passing_deadline(&self, session: &Session) -> Option<Instant> {
+    /// When a script that has changed nothing is assumed to have finished.
+    fn silence_deadline(&self, session: &Session) -> Option<Instant> {
         if self.is_person() || !session.wants_input() {
             return None;
         }
-        Some(session.only_looking_since()? + PASSING_SILENCE)
+        Some(session.only_looking_since()? + SCRIPT_SILENCE)
     }
 }
 
@@ -253,7 +257,8 @@ impl Door for TelnetDoor {
         }
         match frame {
             Frame::Data { byte, before_lf } => {
-                // A bug on demand, for the test of what survives one. No release build has it.
+                // Panics on request, so that a test can check what survives.
+                // Release builds leave this out.
                 #[cfg(debug_assertions)]
                 if byte == 0x1e
                     && std::env::var_os("TILEHALL_TEST_PANIC").is_some()
@@ -283,7 +288,8 @@ impl Door for TelnetDoor {
             }
             Frame::Overlong => {
                 self.open(Client::Script, turn);
-                // An event, since no line was sent and a bot counts its replies.
+                // This is an event and not a reply, because no line was sent
+                // and a bot counts its replies.
                 let notice = "A telnet subnegotiation is too long, and is skipped up to its end.";
                 if let Some(session) = self.session() {
                     session.notice(notice.into(), turn);
@@ -315,7 +321,8 @@ impl Door for TelnetDoor {
     fn settle(&mut self, turn: &mut Turn) {
         let now = turn.now.instant;
         self.resizes.tick(now);
-        // These are input too, so they wait while the session takes none.
+        // Key timeouts and interrupts are input too, so they wait while the
+        // session takes none.
         if self.wants_input()
             && let Some(key) = self.keyboard.tick(now)
         {
@@ -330,11 +337,12 @@ impl Door for TelnetDoor {
                 self.open(Client::Terminal(self.terminal()), turn);
             }
             Stage::Open(session)
-                if self.passing_deadline(session).is_some_and(|due| due <= now) =>
+                if self.silence_deadline(session).is_some_and(|due| due <= now) =>
             {
                 self.end_input(turn);
             }
-            // Input that is held back is no silence, and tells nothing of how the client types.
+            // Input that is held back does not count as silence, and says
+            // nothing about how the client types.
             Stage::Open(session) if session.wants_input() => {
                 if let Some(guess) = &mut self.raw_guess {
                     guess.tick(now);
@@ -358,7 +366,7 @@ impl Door for TelnetDoor {
         let deadlines = [
             session.deadline(),
             self.resizes.deadline(),
-            self.passing_deadline(session),
+            self.silence_deadline(session),
             for_input(self.interrupt_at.as_deref().copied()),
             for_input(self.keyboard.deadline()),
             for_input(self.raw_guess.as_ref().and_then(RawGuess::deadline)),

@@ -22,12 +22,12 @@ const MAX_UNFINISHED_BYTES: usize = 32 << 10;
 
 /// Who has opened a WebSocket.
 pub enum Caller {
-    /// A browser, unless its player cannot come in.
+    /// A browser, or why its player is refused.
     Browser(Result<BrowserClaim, Refusal>),
-    Spectator,
+    ReadOnly,
 }
 
-/// Who has come, and from where.
+/// A new WebSocket client.
 pub struct Visit {
     pub hub: Arc<Hub>,
     pub address: IpAddr,
@@ -84,7 +84,7 @@ impl WebDoor {
         };
         let sign_in = match &visit.caller {
             Caller::Browser(claim) => claim.as_ref().map(SignIn::Browser).map_err(Refusal::clone),
-            Caller::Spectator => Ok(SignIn::ReadOnly),
+            Caller::ReadOnly => Ok(SignIn::ReadOnly),
         };
         let entrance = Entrance {
             door: DoorKind::Web,
@@ -147,11 +147,12 @@ impl Door for WebDoor {
             }
             Content::Text(text) => session.line(Ok(text.trim_end_matches(['\r', '\n'])), turn),
             Content::Control(pong) => {
-                // It takes a write, as a move does.
+                // A pong costs a write, so it is charged like a move.
                 session.count_bytes(MAX_LINE_BYTES as u32, turn.now);
                 self.pongs.extend(pong);
-                // It may stand between the parts of a message. One that came in parts itself is rare, and is
-                // forgiven by the next line.
+                // A control frame may come between the parts of a message. One
+                // that itself arrived in parts is rare, and the next line
+                // resets the count.
                 if self.unfinished.is_some() {
                     self.count_part(frame.bytes, turn.now.instant);
                 }

@@ -23,7 +23,7 @@ const BUTTON_WAIT: Duration = Duration::from_secs(20);
 pub async fn show(call: &Call, id: &str) -> Result<Response, Refusal> {
     let replay = open(call, id).await?;
     let wanted_move = call.number("move")?;
-    // One more than the last is the end.
+    // The number after the last move means the final position.
     if let Some(number) = wanted_move.filter(|&number| number != replay.recording().length() + 1) {
         replay.check_move(number.into())?;
     }
@@ -54,7 +54,7 @@ pub async fn positions(call: &Call, id: &str) -> Result<Response, Refusal> {
     let replay = open(call, id).await?;
     let from = parameter(&call.request, "from").map_or(Some(0), |it| it.parse().ok());
     let Some(from) = from.filter(|&from| from <= replay.recording().length()) else {
-        return Cause::BadArgument.refuse("The game has no position after so many moves.");
+        return Cause::BadArgument.refuse("The game does not have that many moves.");
     };
     let review = call.past_games().finished_review(replay.id);
     let list = json::replay_positions(replay.recording(), review.as_deref(), from);
@@ -81,12 +81,13 @@ async fn review_within(wait: Duration, call: &Call, replay: &Replay) -> Option<A
     tokio::time::timeout(wait, finish).await.ok()?
 }
 
-/// A browser also sees its own player's daily of today, as `/review` would show it.
+/// Opens a game. A browser may also open its own player's daily of today, as
+/// with `/review`.
 async fn open(call: &Call, id: &str) -> Result<Replay, Refusal> {
     let id = id
         .parse()
         .map(GameId)
-        .map_err(|_| Cause::NotFound.because("No game has such an id."))?;
+        .map_err(|_| Cause::NotFound.because("No game has that id."))?;
     let viewer = match cookie::read(&call.request) {
         Some(secret) => {
             Accounts::new(call.hub.clone(), call.address)

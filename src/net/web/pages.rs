@@ -1,4 +1,4 @@
-//! Looking up what a page shows.
+//! Fetches the data for each web page.
 
 use std::net::IpAddr;
 use std::num::NonZeroU32;
@@ -22,11 +22,11 @@ const TOP_ROWS: usize = 50;
 const WHO_ROWS: usize = 30;
 const RACE_ROWS: usize = 10;
 
-/// One request that has been let in.
+/// One HTTP request that has passed the limits.
 pub struct Call {
     pub hub: Arc<Hub>,
     pub request: Request,
-    /// The client's, and never a proxy's.
+    /// The client's address, never a proxy's.
     pub address: IpAddr,
     pub now: Now,
 }
@@ -66,7 +66,7 @@ impl Call {
             Cause::NotAllowed => (StatusCode::FORBIDDEN, "Still secret"),
             Cause::RateLimited => (StatusCode::TOO_MANY_REQUESTS, "Too many requests"),
             Cause::Unavailable => (StatusCode::SERVICE_UNAVAILABLE, "Busy"),
-            _ => (StatusCode::BAD_REQUEST, "A wrong address"),
+            _ => (StatusCode::BAD_REQUEST, "Invalid address"),
         };
         self.show_as(
             status,
@@ -140,5 +140,5 @@ pub fn watch(call: &Call, name: Option<&str>) -> Result<Response, Refusal> {
 
 fn name_in_path(text: &str) -> Result<Name, Refusal> {
     let name = percent_decode_str(text).decode_utf8_lossy().parse();
-    name.map_err(|_| Cause::NotFound.because("Nobody has such a name."))
+    name.map_err(|_| Cause::NotFound.because("No player has that name."))
 }

@@ -21,16 +21,16 @@ use crate::net::refusal::close_gracefully;
 use crate::secret::BrowserSecret;
 use crate::session::Client;
 
-/// A WebSocket that has been agreed to.
+/// An accepted WebSocket upgrade.
 #[derive(Clone, Copy)]
 pub struct Upgrade {
     address: IpAddr,
-    /// `None` for one that only looks.
+    /// `None` for a read-only connection.
     browser: Option<BrowserSecret>,
     client: Client,
 }
 
-/// The answer to a request for a WebSocket, and what to serve if it is yes.
+/// The response to a WebSocket request, and the upgrade if it is accepted.
 pub fn agree(call: &Call) -> (Response, Option<Upgrade>) {
     let request = &call.request;
     if !is_own_origin(request, &call.hub.config()) {
@@ -60,7 +60,7 @@ pub fn agree(call: &Call) -> (Response, Option<Upgrade>) {
     )
 }
 
-/// Finds whose browser it is, and serves them.
+/// Finds the browser's player, and serves the connection.
 pub async fn serve(hub: Arc<Hub>, stream: TcpStream, upgrade: Upgrade) {
     let Upgrade {
         address,
@@ -68,11 +68,11 @@ pub async fn serve(hub: Arc<Hub>, stream: TcpStream, upgrade: Upgrade) {
         client,
     } = upgrade;
     let caller = match browser {
-        // Boxed, so that it does not add to the size of the task for good.
+        // Boxed, so that it does not permanently add to the size of the task.
         Some(secret) => Caller::Browser(
             Box::pin(Accounts::new(hub.clone(), address).claim_browser(secret)).await,
         ),
-        None => Caller::Spectator,
+        None => Caller::ReadOnly,
     };
     let metrics = hub.metrics.clone();
     let mut connection = Connection::new(

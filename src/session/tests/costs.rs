@@ -34,10 +34,10 @@ fn a_move_wakes_its_watchers_and_nobody_else() {
     let mut rig = Rig::new("");
     let [ada, watcher, bystander] = ["ada", "bob", "cyd"].map(|name| Bot::new(&mut rig, name));
     watcher.ask(&mut rig, "/watch ada");
-    let before = rig.rings.clone();
+    let before = rig.notifications.clone();
     ada.ask(&mut rig, "wasd");
     assert_eq!(
-        [watcher, bystander].map(|bot| rig.rings[bot.0] - before[bot.0]),
+        [watcher, bystander].map(|bot| rig.notifications[bot.0] - before[bot.0]),
         [1, 0]
     );
 }

@@ -72,8 +72,8 @@ fn every_item_has_a_key_of_its_own_and_a_command_that_runs() {
             "{spoken}"
         );
 
-        let kind = Bot::new(&mut rig, "lister").ask(&mut rig, &format!("/menu {word}"));
-        let lines = kind["text"].as_str().unwrap().lines();
+        let reply = Bot::new(&mut rig, "lister").ask(&mut rig, &format!("/menu {word}"));
+        let lines = reply["text"].as_str().unwrap().lines();
         let commands: Vec<&str> = lines.filter(|it| it.starts_with('/')).collect();
         assert_eq!(commands.len(), count);
         for line in commands.iter().filter(|it| !it.starts_with("/plain")) {
