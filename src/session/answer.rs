@@ -36,7 +36,7 @@ pub enum Answer {
         moment: Instant,
         then: Continuation,
     },
-    /// The same, but any input stops it.
+    /// Like `At`, but any input stops it.
     Autoplay {
         moment: Instant,
         then: Continuation,
@@ -46,7 +46,7 @@ pub enum Answer {
         question: Question,
         then: TakesLine,
     },
-    /// Gives the keys to a menu, and shows the reply if there is one.
+    /// Opens a menu, and shows the reply if there is one.
     Menu {
         menu: Menu,
         reply: Option<Reply>,
@@ -96,7 +96,7 @@ pub fn later<T: Send + 'static>(
     })))
 }
 
-/// Lets the other connections have their turn, and then goes on with `then`.
+/// Lets the other connections have their turn, and then continues with `then`.
 pub fn next_turn(
     then: impl FnOnce(&mut Context, &mut Turn) -> Outcome + Send + 'static,
 ) -> Outcome {
@@ -112,7 +112,7 @@ pub fn once_saved(
     later(context.seat.saved().map(Ok), |context, is_saved, turn| {
         if !is_saved {
             context.output.notice(
-                "Saving fails on the server, so a restart before it works again would undo this.",
+                "The server cannot save right now. If it restarts first, this will be undone.",
                 turn,
             );
         }

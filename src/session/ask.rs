@@ -1,5 +1,6 @@
-//! Asking a person before going on. This is the one place that knows whether anyone is there to ask:
-//! for a script, a command goes on without the question.
+//! Asks a person for a confirmation or an argument. Only this module checks
+//! whether there is a person to ask: for a script, a command continues without
+//! the question.
 
 use std::sync::Arc;
 
@@ -11,7 +12,7 @@ use super::context::Context;
 use crate::model::{Cause, Refusal};
 use crate::ui::{Question, QuestionKind};
 
-/// Goes on after a yes. `label` is for the button that says so.
+/// Runs `then` after a yes. `label` is the text of the confirming button.
 pub fn confirm(
     context: &mut Context,
     text: impl Into<String>,
@@ -22,7 +23,7 @@ pub fn confirm(
     confirm_if(true, context, text, label, turn, then)
 }
 
-/// As [`confirm`], but it goes on at once unless `is_needed`.
+/// Like [`confirm`], but it runs `then` at once unless `is_needed`.
 pub fn confirm_if(
     is_needed: bool,
     context: &mut Context,
@@ -45,25 +46,25 @@ pub fn confirm_if(
 pub struct Field {
     /// The question, as a sentence.
     pub request: &'static str,
-    /// What stands before the typing.
+    /// The label in front of the input.
     pub label: &'static str,
     pub kind: QuestionKind,
 }
 
 /// An argument that a person may leave out, and is then asked for.
 #[derive(Clone)]
-pub struct Wanted {
+pub struct Argument {
     pub field: Field,
     pub given: Option<String>,
-    /// The answer if it was left out and nobody can be asked.
+    /// The error if the argument was left out and nobody can be asked.
     pub missing: Refusal,
 }
 
 /// The rest of a command, which may be tried with one line after another.
 type Attempt = Arc<dyn Fn(&mut Context, &str, &mut Turn) -> Outcome + Send + Sync>;
 
-impl Wanted {
-    /// Goes on with what was given, or else with what the person types.
+impl Argument {
+    /// Runs `then` with the given argument, or else with what the person types.
     pub fn obtain(
         &self,
         context: &mut Context,
@@ -92,7 +93,8 @@ fn prompt(field: Field, complaint: Option<Refusal>, attempt: Attempt) -> Answer 
     }
 }
 
-/// Follows a command through its jobs and further questions, to where it is answered or refused.
+/// Asks the question again if the command is refused, even after its jobs and
+/// further questions.
 fn ask_again_if_refused(outcome: Outcome, field: Field, attempt: Attempt) -> Outcome {
     match outcome {
         Err(refusal) if field.kind == QuestionKind::Talk => Err(refusal),

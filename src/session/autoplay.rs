@@ -1,4 +1,4 @@
-//! `/auto`: the solver or the corner strategy presses the move keys for the player.
+//! `/auto`: the solver or the corner strategy makes the player's moves.
 
 use std::time::{Duration, Instant};
 
@@ -59,7 +59,7 @@ fn play(
     from(turn.now.instant + MOVE_EVERY, strategy)
 }
 
-/// Changes a scene to say that it is being played by itself.
+/// Marks a scene as being in autoplay.
 pub fn show_on(scene: &mut Scene) {
     const STOP: &[Action] = &[Action::new("Stop", "board").key(Key::Enter)];
     scene.labels.push(Label::new("Auto"));

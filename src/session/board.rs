@@ -1,10 +1,10 @@
-//! What a key or a line means while the board has the keys.
+//! What a key or a line means while the board has the focus.
 
 use super::answer::{Answer, Outcome};
 use super::commands::{COMMANDS, KeyGuard};
 use super::context::Context;
 use super::turn::Turn;
-use super::typist::Meaning;
+use super::typing::Meaning;
 use super::{activities, answer, ask, moves, row_picker};
 use crate::clock::Now;
 use crate::game::Direction;
@@ -27,11 +27,11 @@ pub fn key(context: &mut Context, key: Key, turn: &mut Turn) -> Outcome {
     if context.output.screen().is_some_and(row_picker::is_open) {
         return pick_row(context, key, turn);
     }
-    let was_writing = context.typist.is_writing();
+    let was_writing = context.typing.is_writing();
 
     let letter = key.as_text().filter(|_| key != Key::Tab);
     let direction = letter.and_then(|letter| judge(context, letter, turn.now));
-    if context.typist.is_writing() {
+    if context.typing.is_writing() {
         return Ok(if was_writing {
             Answer::Nothing
         } else {
@@ -71,13 +71,13 @@ fn latin_key(context: &Context, key: Key) -> Key {
     match key {
         // On most keyboards this is the plus key without Shift.
         Key::Char('=') => Key::Char('+'),
-        Key::Char(letter) => Key::Char(context.typist.latin(letter).to_ascii_lowercase()),
+        Key::Char(letter) => Key::Char(context.typing.latin(letter).to_ascii_lowercase()),
         other => other,
     }
 }
 
-/// Lets the typist count a letter, which may show that the player is writing words. Returns
-/// its move, if it has one.
+/// Passes a letter to the typing detector, which may find that the player is
+/// typing words. Returns the letter's move, if it has one.
 pub fn judge(context: &mut Context, letter: char, now: Now) -> Option<Direction> {
     let direction = direction(context, letter);
     let meaning = if direction.is_some() {
@@ -93,14 +93,15 @@ pub fn judge(context: &mut Context, letter: char, now: Now) -> Option<Direction>
     } else {
         Meaning::Nothing
     };
-    context.typist.judge(letter, meaning);
+    context.typing.judge(letter, meaning);
     direction
 }
 
 /// The move of a single key.
 pub fn direction(context: &Context, letter: char) -> Option<Direction> {
-    let latin = context.typist.latin(letter);
-    // On a keyboard that is not Latin, the keys in the place of WASD move, whatever is set.
+    let latin = context.typing.latin(letter);
+    // On a keyboard that is not Latin, the keys in the place of WASD move,
+    // whatever the `keys` setting is.
     if latin != letter {
         return KeySet::Wasd.direction(latin);
     }
@@ -195,26 +196,28 @@ fn shortcut(context: &mut Context, key: Key, turn: &mut Turn) -> Option<Outcome>
         if !context.output.is_for_a_terminal() {
             return None;
         }
-        if context.output.has_single_keys() && !context.typist.has_paused() {
+        if context.output.has_single_keys() && !context.typing.has_paused() {
             return Some(Ok(Answer::Aside(PAUSE_NOTE.into())));
         }
     }
     let outcome = run_by_key(context, line, turn);
     if matches!(&outcome, Ok(Answer::Ask { question, .. }) if question.kind == QuestionKind::Talk) {
-        context.typist.note_talk_key();
+        context.typing.note_talk_key();
     }
     Some(outcome)
 }
 
-/// Says whether a document is open that can be scrolled. An arrow is then no move.
+/// Scrolls the open document, and returns whether there is one to scroll. An
+/// arrow is then not a move.
 fn scroll(context: &mut Context, scroll: Scroll) -> bool {
     let window = context.window();
     let screen = context.output.screen();
     screen.is_some_and(|screen| screen.scroll(scroll, window))
 }
 
-/// Runs a command that was picked with a key, on the board or in the menu. One key is easily
-/// pressed by accident, and a line is not.
+/// Runs a command that was picked with a key, on the board or in the menu. It
+/// asks first if the command has a guard, because a single key is easily
+/// pressed by accident.
 pub fn run_by_key(context: &mut Context, line: String, turn: &mut Turn) -> Outcome {
     let guard = COMMANDS.named(&line).map(|command| command.key_guard);
     let run = move |context: &mut Context, turn: &mut Turn| COMMANDS.run(context, &line, turn);
@@ -226,7 +229,7 @@ pub fn run_by_key(context: &mut Context, line: String, turn: &mut Turn) -> Outco
     }
 }
 
-/// A protocol's letters are the same for everyone.
+/// The player's move keys. The JSON protocol always uses WASD.
 fn key_set(context: &Context) -> KeySet {
     if context.output.is_json() {
         return KeySet::Wasd;

@@ -10,7 +10,8 @@ use crate::session::Turn;
 use crate::ui::scene::MoveKeys;
 use crate::ui::{Moves, Reply, review_words};
 
-/// Without a `note`, a review's verdict on the next move takes its place.
+/// Makes the reply with the current board. Without a `note`, a review's verdict
+/// on the next move is used.
 pub fn make(
     context: &Context,
     note: Option<Cow<'static, str>>,
@@ -26,7 +27,8 @@ pub fn make(
     })
 }
 
-/// A screen reader is also told what a screen would show around the board, and on a card over it.
+/// Sends a board reply. A screen reader is also told what a screen would show
+/// around the board and on its card.
 pub fn send(context: &mut Context, reply: &Reply, turn: &mut Turn) {
     let Context { seat, output, .. } = context;
     if !output.is_speech() {

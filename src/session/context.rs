@@ -4,7 +4,7 @@ use super::history::History;
 use super::output::{Client, Output};
 use super::ranks::Ranks;
 use super::throttle::Throttle;
-use super::typist::Typist;
+use super::typing::TypingDetector;
 use crate::hub::Seat;
 use crate::hub::hall::Player;
 use crate::model::{Event, Handle, Refusal, Settings};
@@ -17,17 +17,19 @@ use crate::ui::screen::Window;
 /// moves.
 const MOVES_BEFORE_CODE: u8 = 3;
 
-/// The parts of a session that a move or a command may change. The focus is not among them: a command
-/// takes the keys only through its [`Answer`](super::answer::Answer).
+/// The parts of a session that a move or a command may change. The focus is not
+/// among them: a command changes it only through its
+/// [`Answer`](super::answer::Answer).
 pub struct Context {
     pub seat: Seat,
     pub output: Output,
     /// A copy of the player's settings. Only this connection can change them.
     pub settings: Settings,
-    /// The rows of the leaderboard beside the board. `None` has them looked up again.
+    /// The leaderboard rows beside the board, or `None` if they must be looked
+    /// up again.
     pub ranks: Option<Ranks>,
     pub throttle: Throttle,
-    pub typist: Typist,
+    pub typing: TypingDetector,
     pub history: History,
     /// Whether the connection has changed nothing so far, and has not asked for events.
     pub has_only_looked: bool,
@@ -43,7 +45,7 @@ impl Context {
             settings: Settings::default(),
             ranks: None,
             throttle,
-            typist: Typist::default(),
+            typing: TypingDetector::default(),
             history: History::default(),
             has_only_looked: true,
             moves_until_code: None,
@@ -90,11 +92,11 @@ impl Context {
         self.output.is_brief = self.settings.brief;
     }
 
-    /// Has the next frame look up the ranks, and who is here, again.
+    /// Makes the next frame look up the ranks and the online players again.
     pub fn refresh_cards(&mut self) {
         self.ranks = None;
-        if let Some(framer) = self.output.framer() {
-            framer.forget_who_is_here();
+        if let Some(screen_view) = self.output.screen_view() {
+            screen_view.forget_who_is_here();
         }
     }
 
@@ -107,8 +109,8 @@ impl Context {
         self.seat.player(Player::handle)
     }
 
-    /// For a command that means the player unless it names someone. A connection that only watches has
-    /// no games of its own, and is refused.
+    /// The player's name, as the default argument of a command. An anonymous
+    /// read-only connection has no games of its own, and is refused.
     pub fn own_name(&self) -> Result<Name, Refusal> {
         self.seat.look(|hall, me| {
             if hall.roster.visitor(me)?.reads.is_none() {
@@ -118,8 +120,9 @@ impl Context {
         })
     }
 
-    /// Whether the store keeps the player, so that there is anything to come back to. After a kick
-    /// the hall no longer says, and a code that may be of no use is better than none.
+    /// Whether the player is stored, so that there is anything to resume. After
+    /// a kick this cannot be looked up and is assumed, since a useless code is
+    /// better than none.
     pub fn is_kept(&self) -> bool {
         self.seat.player(Player::is_kept).unwrap_or(true)
     }

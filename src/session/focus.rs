@@ -1,4 +1,4 @@
-//! What has the keys.
+//! The input focus: where the next key or line goes.
 
 use std::time::{Duration, Instant};
 
@@ -17,8 +17,8 @@ use crate::ui::{Menu, Question, QuestionKind, Reply};
 /// A `y` sooner than this was typed before the question could be read, as in the word `anyone`.
 const READING_TIME: Duration = Duration::from_millis(500);
 const MOST_CHOICES_SHOWN: usize = 12;
-const DOUBTFUL_TALK: &str =
-    "That followed c at once, and may be a password. Enter sends it; Esc drops it.";
+const POSSIBLE_PASSWORD_NOTE: &str =
+    "That looks like it may be a password. Enter sends it; Esc drops it.";
 
 /// The one thing that the next key or line goes to.
 #[derive(Default)]
@@ -26,7 +26,8 @@ pub enum Focus {
     /// Moves and shortcuts.
     #[default]
     Board,
-    /// Pasted keys are gathered, to be taken as a line is: moves only if all of them are.
+    /// Pasted keys are collected and handled like a line, so they move only if
+    /// all of them are moves.
     Pasted(Box<Pasted>),
     /// A command is being typed, a key at a time.
     CommandLine(Box<TypedLine>),
@@ -36,11 +37,11 @@ pub enum Focus {
     Autoplay(Box<Delayed>),
     Menu(Box<Menu>),
 
-    /// Nothing has them while a job is out. Input waits at the door.
+    /// A job is running, and input waits in the door.
     Waiting(Box<Waiting>),
-    /// Nothing has them until a command that a limit has put off is run.
+    /// A rate limit has delayed a command, and input waits until it has run.
     Delayed(Box<Delayed>),
-    /// Nothing will have them again.
+    /// The session has ended.
     Ended,
 }
 
@@ -58,13 +59,13 @@ pub struct OpenQuestion {
     line: TypedLine,
 }
 
-/// A command that is put off.
+/// A delayed command.
 pub struct Delayed {
     pub until: Instant,
     pub then: Continuation,
 }
 
-/// A job, and what gets the keys back when it is done.
+/// A job, and the focus to restore when it is done.
 pub struct Waiting {
     pub job: Job,
     pub behind: Focus,
@@ -88,8 +89,10 @@ impl OpenQuestion {
         self.question.kind == QuestionKind::Confirm
     }
 
-    /// Whether the player has turned to a command instead. A password may start with a slash, so
-    /// there it must be a command's name, and too short for a password or followed by a space.
+    /// Whether the player has typed a command instead of an answer. A password
+    /// may start with a slash, so at a password prompt the text must be a
+    /// command's name, and either too short for a password or followed by a
+    /// space.
     fn is_left_by(&self, answer: &str) -> bool {
         let Some(line) = answer.strip_prefix('/') else {
             return false;
@@ -122,7 +125,7 @@ impl Focus {
         matches!(self, Self::Question(open) if open.takes_a_yes())
     }
 
-    /// What the screen shows of it.
+    /// The input line as the screen shows it.
     pub fn input(&self) -> Option<Box<Input>> {
         let (kind, label) = match self {
             Self::CommandLine(_) => (InputKind::Command, ""),
@@ -139,7 +142,7 @@ impl Focus {
 
     pub fn key(&mut self, key: Key, context: &mut Context, turn: &mut Turn) -> Outcome {
         // A paste whose closing bracket never came is dropped.
-        if matches!(self, Self::Pasted(_)) && !context.typist.is_pasting() {
+        if matches!(self, Self::Pasted(_)) && !context.typing.is_pasting() {
             *self = Self::Board;
         }
         match self {
@@ -151,14 +154,14 @@ impl Focus {
             {
                 self.open_command_line(context, turn)
             }
-            Self::Board if context.typist.is_pasting() && key.as_text().is_some() => {
+            Self::Board if context.typing.is_pasting() && key.as_text().is_some() => {
                 *self = Self::Pasted(Box::default());
                 self.paste_key(key, context, turn)
             }
             Self::Board => board::key(context, key, turn),
             Self::Autoplay(_) => self.take_line("", context, turn),
             Self::Question(confirmation) => {
-                let letter = key.as_text().map(|letter| context.typist.latin(letter));
+                let letter = key.as_text().map(|letter| context.typing.latin(letter));
                 let is_yes = matches!(letter, Some('y' | 'Y'));
                 if is_yes && turn.now.instant < confirmation.asked_at + READING_TIME {
                     return Ok(Answer::Nothing);
@@ -187,7 +190,8 @@ impl Focus {
         turn: &mut Turn,
     ) -> Outcome {
         match (line, self.typed_line()) {
-            // The terminal has gone over from keys to lines in the middle of this one.
+            // The terminal has switched from keys to lines in the middle of
+            // this line.
             (Ok(rest), Some(begun)) if !begun.is_empty() => {
                 let whole = begun.text().to_owned() + rest;
                 self.take_line(&whole, context, turn)
@@ -219,7 +223,7 @@ impl Focus {
         }
     }
 
-    /// It cancels a question, and closes the menu.
+    /// Opens the command line, which cancels a question and closes the menu.
     fn open_command_line(&mut self, context: &mut Context, turn: &mut Turn) -> Outcome {
         if let Self::Question(_) = self {
             context.output.reply(&Reply::done("Cancelled."), turn);
@@ -243,7 +247,8 @@ impl Focus {
                 self.open_command_line(context, turn)?;
                 return outcome;
             }
-            // Moves are played a line's worth at a time. Of words, that much says enough.
+            // Pasted moves are played one full line at a time. Text beyond a
+            // full line is dropped.
             _ if is_full && board::is_moves(context, &pasted.text) => {
                 let moves =
                     std::mem::replace(&mut pasted.text, key.as_text().into_iter().collect());
@@ -260,8 +265,8 @@ impl Focus {
             Self::CommandLine(line) => &mut **line,
             Self::Question(prompt) => {
                 let sends_talk = key == Key::Enter && prompt.question.kind == QuestionKind::Talk;
-                if sends_talk && context.typist.doubts_talk(prompt.line.text()) {
-                    return Ok(Answer::Aside(DOUBTFUL_TALK.into()));
+                if sends_talk && context.typing.may_be_password(prompt.line.text()) {
+                    return Ok(Answer::Aside(POSSIBLE_PASSWORD_NOTE.into()));
                 }
                 &mut prompt.line
             }
@@ -290,7 +295,7 @@ impl Focus {
         }
     }
 
-    /// A prompt keeps the keys, for the second try.
+    /// Refuses a line. A prompt keeps the focus, for a second try.
     fn refuse_line(&mut self, fault: LineFault) -> Outcome {
         if self.is_confirming() || !matches!(self, Self::Question(_)) {
             *self = Self::Board;
@@ -298,7 +303,8 @@ impl Focus {
         Err(refusal(fault))
     }
 
-    /// Gives a finished line to whatever waits for it, and the keys back to the board.
+    /// Gives a finished line to whatever waits for it, and returns the focus to
+    /// the board.
     fn take_line(&mut self, line: &str, context: &mut Context, turn: &mut Turn) -> Outcome {
         let answer = line.trim();
         match std::mem::take(self) {
@@ -307,7 +313,7 @@ impl Focus {
             }
             Self::Menu(open) => menu::line(*open, line, context, turn),
             Self::Autoplay(_) if answer.starts_with('/') => board::line(context, line, turn),
-            Self::Autoplay(_) => board_with("Stopped. The game is yours."),
+            Self::Autoplay(_) => board_with("Autoplay has stopped."),
             Self::Question(open) if open.is_left_by(answer) => board::line(context, line, turn),
             Self::Question(open)
                 if answer.is_empty()

@@ -23,7 +23,7 @@ impl History {
         }
     }
 
-    /// The line that was typed so many before the last.
+    /// The line that was typed `back` lines before the last.
     pub fn get(&self, back: usize) -> Option<&str> {
         self.lines.get(back).map(|line| &**line)
     }

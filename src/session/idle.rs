@@ -6,14 +6,14 @@ use crate::config::Limits;
 
 const LONGEST_WARNING: Duration = Duration::from_secs(60);
 
-/// Counts a silence up to `idle_minutes`.
+/// Measures how long a player has been idle, against `idle_minutes`.
 pub struct IdleTimer {
     minutes: u32,
     active_at: Instant,
     has_warned: bool,
 }
 
-/// What a silence has come to.
+/// What is due for an idle player.
 pub enum Idle {
     /// The connection will be closed in this long.
     Soon(Duration),
@@ -47,7 +47,8 @@ impl IdleTimer {
         self.active_at
     }
 
-    /// When [`tick`](Self::tick) next has something to say. Never, if there is no limit.
+    /// When [`tick`](Self::tick) should next be called, or `None` if there is
+    /// no limit.
     pub fn deadline(&self) -> Option<Instant> {
         if self.minutes == 0 {
             return None;
@@ -68,7 +69,8 @@ impl IdleTimer {
             return Some(Idle::Now);
         }
         self.has_warned = true;
-        // The whole time of warning is given, even if the limit has just been lowered.
+        // The full warning time is given, even if the limit has just been
+        // lowered.
         let silence = self.limit() - self.warning();
         self.active_at = now.checked_sub(silence).unwrap_or(now);
         Some(Idle::Soon(self.warning()))

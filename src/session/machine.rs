@@ -27,9 +27,9 @@ use crate::ui::screen::View;
 const RECENT_SHOUTS: usize = 5;
 const QUIT_RACE: &str = "Quit, and give up the race?";
 
-/// One connection's player.
+/// The state machine of one connection.
 ///
-/// Whoever drives it does this whenever anything has happened:
+/// The driver does the following whenever anything has happened:
 /// 1. [`poll_notifier`](Self::poll_notifier) and [`poll_job`](Self::poll_job).
 /// 2. Gives it keys and lines for as long as it [`wants_input`](Self::wants_input), and calls
 ///    [`input_ran_dry`](Self::input_ran_dry) if they run out first.
@@ -42,9 +42,10 @@ pub struct Session {
     context: Context,
     focus: Focus,
     idle: IdleTimer,
-    /// The doorbell has rung, and the mail has not been collected yet.
+    /// The hall has notified the session, and the mail has not been collected
+    /// yet.
     has_mail: bool,
-    /// When the player's activity next goes on by itself.
+    /// When the player's activity next advances by itself.
     activity_due: Option<Instant>,
     input_has_ended: bool,
     /// Something was refused, or the server has ended the session.
@@ -53,7 +54,7 @@ pub struct Session {
 
 // Coming and going.
 impl Session {
-    /// Starts a session for whoever has taken `seat`.
+    /// Starts a session for the player of `seat`.
     pub fn new(seat: Seat, client: Client, turn: &mut Turn) -> Self {
         let config = seat.hub().config();
         let throttle = Throttle::new(&config.limits, &seat, turn.now);
@@ -99,26 +100,28 @@ impl Session {
     }
 
     /// Tells the player why the server ends the connection, and ends it.
-    pub fn disconnect(&mut self, farewell: DisconnectReason, turn: &mut Turn) {
+    pub fn disconnect(&mut self, reason: DisconnectReason, turn: &mut Turn) {
         self.has_failed = true;
         let metrics = &self.context.seat.hub().metrics;
-        match farewell {
+        match reason {
             DisconnectReason::Idle => metrics.refused(Limit::Idle),
             DisconnectReason::Flood => metrics.refused(Limit::Flood),
             _ => {}
         }
-        let code = match farewell {
-            // Whoever took over may have changed it, and a banned player has no use for it.
+        let code = match reason {
+            // The new connection may have changed the code, and a banned player
+            // has no use for it.
             DisconnectReason::TakenOver | DisconnectReason::Banned(_) => None,
             _ => self.context.useful_code(),
         };
-        self.context.output.last_words(turn, |display, lines| {
-            display.goodbye(farewell, code.as_deref(), lines);
+        self.context.output.final_output(turn, |display, lines| {
+            display.goodbye(reason, code.as_deref(), lines);
         });
         self.end(turn.now);
     }
 
-    /// Gives up the seat and any job, without a word. It may be called more than once.
+    /// Gives up the seat and any job, without sending anything. It may be
+    /// called more than once.
     pub fn end(&mut self, now: Now) {
         self.focus = Focus::Ended;
         self.context.throttle.close(&self.context.seat, now);
@@ -130,8 +133,8 @@ impl Session {
         self.context.throttle.charge_turn(work, now.instant);
     }
 
-    /// A bug on demand, for the test of what survives one. It makes one move, and panics before it
-    /// has let go of the hall's lock.
+    /// Makes one move and panics while holding the hall's lock, so that a test
+    /// can check what survives.
     #[cfg(debug_assertions)]
     pub fn panic_under_lock(&self, now: Now) {
         let _ = activities::change::<()>(&self.context.seat, |activity, hall, me| {
@@ -148,8 +151,8 @@ impl Session {
 
 // Input.
 impl Session {
-    /// False while a job is out or the rate limit holds. Input then waits
-    /// in the socket.
+    /// False while a job is running or the rate limit is reached. Input then
+    /// waits in the socket.
     pub fn wants_input(&self) -> bool {
         self.focus.takes_input()
             && !self.input_has_ended
@@ -166,7 +169,8 @@ impl Session {
         self.focus.is_mid_line()
     }
 
-    /// When the player last typed or was answered, if they have done nothing but look so far.
+    /// When the player last typed or was answered, if they have changed nothing
+    /// so far.
     pub fn only_looking_since(&self) -> Option<Instant> {
         self.context.has_only_looked.then(|| self.idle.active_at())
     }
@@ -190,27 +194,28 @@ impl Session {
     pub fn key(&mut self, key: Key, turn: &mut Turn) {
         self.count_input(turn.now);
         if key != Key::Redraw
-            && let Some(framer) = self.context.output.framer()
+            && let Some(screen_view) = self.context.output.screen_view()
         {
-            framer.stop_animation();
+            screen_view.stop_animation();
         }
         let context = &mut self.context;
-        let outcome = match context.typist.take(key, turn.now.instant) {
+        let outcome = match context.typing.take(key, turn.now.instant) {
             None => self.focus.end_paste(context, turn),
             Some(Key::Redraw) => return context.output.redraw_all(),
             Some(Key::Interrupt | Key::Quit) if !self.focus.is_mid_line() => self.interrupt(turn),
             Some(key) => self.focus.key(key, context, turn),
         };
         if key == Key::Enter {
-            self.context.typist.note_enter();
+            self.context.typing.note_enter();
         }
         self.answer(outcome, turn);
     }
 
-    /// The input has run dry for now. That ends a paste that came without brackets.
+    /// Signals that no more input is buffered for now, which ends a paste that
+    /// came without brackets.
     pub fn input_ran_dry(&mut self, turn: &mut Turn) {
-        self.context.typist.input_ran_dry();
-        if !self.context.typist.is_pasting() {
+        self.context.typing.input_ran_dry();
+        if !self.context.typing.is_pasting() {
             let outcome = self.focus.end_paste(&mut self.context, turn);
             self.answer(outcome, turn);
         }
@@ -245,7 +250,7 @@ impl Session {
         }
     }
 
-    /// A word from the door to the player.
+    /// Shows the player a notice from the door.
     pub fn notice(&mut self, text: String, turn: &mut Turn) {
         self.show_event(Arc::new(Event::notice(text)), turn);
     }
@@ -279,14 +284,14 @@ impl Session {
 
 // What happens without input.
 impl Session {
-    /// Ready if the hall has rung, and the session has seen to that.
+    /// Ready if the hall has notified the session, which has then handled it.
     pub fn poll_notifier(&mut self, task: &task::Context, turn: &mut Turn) -> Poll<()> {
-        let bell = self.context.seat.notifier();
-        ready!(bell.poll_notified(task));
+        let notifier = self.context.seat.notifier();
+        ready!(notifier.poll_notified(task));
         self.has_mail = true;
-        match bell.disconnect_reason() {
+        match notifier.disconnect_reason() {
             _ if self.has_ended() => {}
-            Some(farewell) => self.disconnect(farewell, turn),
+            Some(reason) => self.disconnect(reason, turn),
             None => self.read_mail(turn),
         }
         Poll::Ready(())
@@ -296,16 +301,16 @@ impl Session {
         matches!(self.focus, Focus::Waiting(_))
     }
 
-    /// Pending while the job is out. When that is done, this runs the rest of its command, which
-    /// may start another.
+    /// Pending while the job runs. When it is done, this runs the rest of its
+    /// command, which may start another.
     pub fn poll_job(&mut self, task: &mut task::Context, turn: &mut Turn) -> Poll<()> {
         let Focus::Waiting(waiting) = &mut self.focus else {
             return Poll::Ready(());
         };
         let rest = ready!(waiting.job.poll_unpin(task));
         self.focus = std::mem::take(&mut waiting.behind);
-        let framer = self.context.output.framer();
-        let is_refreshing = framer.is_some_and(|it| it.refresh_command().is_some());
+        let screen_view = self.context.output.screen_view();
+        let is_refreshing = screen_view.is_some_and(|it| it.refresh_command().is_some());
         let outcome = rest(&mut self.context, turn);
         // Waiting for an answer is not being idle, but watching autoplay or a live table is.
         if !is_refreshing && !matches!(outcome, Ok(Answer::Autoplay { .. })) {
@@ -320,7 +325,7 @@ impl Session {
         let pace = match &self.focus {
             Focus::Waiting(_) | Focus::Ended => return None,
             Focus::Delayed(delayed) => Some(delayed.until),
-            // Input that is held back is no silence.
+            // Input that is held back does not count as being idle.
             _ => self.context.throttle.held_until().or(self.idle.deadline()),
         };
         let autoplay = match &self.focus {
@@ -340,7 +345,7 @@ impl Session {
     pub fn settle(&mut self, turn: &mut Turn) {
         let steps = [
             Self::read_mail,
-            Self::keep_pace,
+            Self::apply_limits,
             Self::autoplay,
             Self::advance_activity,
             Self::refresh_document,
@@ -370,7 +375,8 @@ impl Session {
             let outcome = once_saved(&self.context, |_, _| Ok(Answer::Nothing));
             return self.answer(outcome, turn);
         }
-        // A reload of the settings rings every doorbell, so they are read here too.
+        // A reload of the settings notifies every session, so the limits are
+        // read here too.
         let Ok(Some((events, config))) = collected else {
             return;
         };
@@ -379,7 +385,7 @@ impl Session {
         self.idle.configure(&config.limits);
         self.context.refresh_cards();
         for event in events {
-            // A question or a menu from before is no longer about the game in front.
+            // An earlier question or menu is no longer about the current game.
             let changes_game = matches!(*event, Event::RaceStart { .. } | Event::RaceEnd { .. });
             if changes_game
                 && (self.focus.is_confirming()
@@ -392,7 +398,7 @@ impl Session {
         }
     }
 
-    fn keep_pace(&mut self, turn: &mut Turn) {
+    fn apply_limits(&mut self, turn: &mut Turn) {
         let now = turn.now.instant;
         if let Focus::Delayed(delayed) = &self.focus {
             if delayed.until <= now
@@ -463,7 +469,7 @@ impl Session {
 
 // Answering.
 impl Session {
-    /// Shows an outcome, or gives the keys to whatever it waits for.
+    /// Shows an outcome, or gives the focus to whatever it waits for.
     fn answer(&mut self, outcome: Outcome, turn: &mut Turn) {
         let answer = outcome.unwrap_or_else(|refusal| {
             self.has_failed = true;
@@ -519,8 +525,8 @@ impl Session {
         }
     }
 
-    /// Whether something was decided that the player must not see before it is saved. Asking clears
-    /// it.
+    /// Whether there is a change that must be saved before the player sees it.
+    /// This clears the flag.
     fn must_wait_for_save(&self) -> bool {
         self.context
             .seat
@@ -532,8 +538,8 @@ impl Session {
         self.between_typing(turn, |output, turn| output.event(event, turn));
     }
 
-    /// Where the server echoes into lines of text, what `write` has to say goes on a line of its
-    /// own, and the typing is shown again.
+    /// Runs `write`. If the server is echoing a half-typed line in plain text,
+    /// the output goes on its own line and the typed text is shown again.
     fn between_typing(&mut self, turn: &mut Turn, write: impl FnOnce(&mut Output, &mut Turn)) {
         let output = &mut self.context.output;
         let interrupts = output.screen().is_none() && self.focus.is_mid_line();
@@ -558,7 +564,7 @@ impl Session {
             autoplay::show_on(&mut scene);
         }
         let window = context.window();
-        if let Some(framer) = context.output.framer() {
+        if let Some(screen_view) = context.output.screen_view() {
             let view = View::new(
                 scene,
                 around,
@@ -566,7 +572,7 @@ impl Session {
                 context.settings.keys,
                 self.focus.input(),
             );
-            framer.draw(view, &context.seat, turn);
+            screen_view.draw(view, &context.seat, turn);
         } else if let Some(page) = context.output.page_view() {
             page.draw(scene, around, turn);
         }
@@ -582,18 +588,19 @@ impl Session {
     }
 
     fn quit(&mut self, turn: &mut Turn) {
-        // Keys that came with the last one are shown played.
+        // Draw the moves that arrived together with the quit.
         self.draw(turn);
         let bye = Reply::report(Bye {
             code: self.context.useful_code(),
         });
         self.context
             .output
-            .last_words(turn, |display, lines| display.reply(&bye, lines));
+            .final_output(turn, |display, lines| display.reply(&bye, lines));
         self.end(turn.now);
     }
 
-    /// So that a newcomer sees whether the hall is talking.
+    /// Shows the latest shouts, so that a new player can see whether people are
+    /// chatting.
     fn show_recent_shouts(&mut self, turn: &mut Turn) {
         let now = turn.now;
         let is_recent_shout = |entry: &Dated| {

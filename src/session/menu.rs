@@ -5,12 +5,12 @@ use super::board;
 use super::commands::{COMMANDS, main_menu};
 use super::context::Context;
 use super::turn::Turn;
-use super::typist::Meaning;
+use super::typing::Meaning;
 use crate::game::Direction;
 use crate::term::Key;
 use crate::ui::{Menu, Picking, Reply, Section};
 
-/// A key picks, moves the choice or closes the menu.
+/// Handles a key: it picks an item, moves the selection or closes the menu.
 pub fn key(mut menu: Menu, key: Key, context: &mut Context, turn: &mut Turn) -> Outcome {
     let chosen = match menu.picking {
         Picking::Keys(index) => index,
@@ -18,12 +18,13 @@ pub fn key(mut menu: Menu, key: Key, context: &mut Context, turn: &mut Turn) -> 
     };
     let letter = key
         .as_text()
-        .map(|letter| context.typist.latin(letter).to_ascii_lowercase());
+        .map(|letter| context.typing.latin(letter).to_ascii_lowercase());
     if let Some(index) = menu.items.iter().position(|item| Some(item.key) == letter) {
-        // `m` and this may be the start of a word. Then the rest of it is no moves.
-        if !context.typist.has_paused() {
+        // `m` and this letter may be the start of a word, whose other letters
+        // must not move.
+        if !context.typing.has_paused() {
             context
-                .typist
+                .typing
                 .judge(menu.items[index].key, Meaning::Shortcut);
         }
         return pick(menu, index, context, turn);
@@ -59,7 +60,7 @@ pub fn key(mut menu: Menu, key: Key, context: &mut Context, turn: &mut Turn) -> 
     })
 }
 
-/// A number picks. Any other line is the board's.
+/// Handles a line: a number picks an item, and anything else goes to the board.
 pub fn line(menu: Menu, line: &str, context: &mut Context, turn: &mut Turn) -> Outcome {
     let count = menu.items.len();
     match line.trim().parse::<usize>() {
@@ -72,7 +73,7 @@ pub fn line(menu: Menu, line: &str, context: &mut Context, turn: &mut Turn) -> O
         }
         Err(_) => {
             let outcome = board::line(context, line, turn);
-            // An empty line may only have turned the menu's page.
+            // An empty line may only have scrolled the menu.
             let is_open = line.trim().is_empty()
                 && context.output.screen().is_some_and(|it| it.has_document());
             if is_open {
@@ -94,7 +95,8 @@ fn close(context: &mut Context) -> Outcome {
     }
 }
 
-/// A setting's next value leaves the menu open, and shows there.
+/// Runs an item. Changing a setting leaves the menu open, showing the new
+/// value.
 fn pick(menu: Menu, index: usize, context: &mut Context, turn: &mut Turn) -> Outcome {
     let item = &menu.items[index];
     if let Some(screen) = context.output.screen() {

@@ -1,5 +1,6 @@
 //! One connection's player, as a state machine: keys, lines and the time go in, and bytes come out.
-//! It has no socket, reads no clock, and does not know by which door its player came.
+//! It has no socket, reads no clock, and does not know which door (telnet, SSH
+//! or WebSocket) its player uses.
 //!
 //! Start at [`Session`], which a door drives. It gives each key to its `Focus`, and from there a key
 //! becomes a move or a command. Both act on a `Context`, and give back an `Answer`.
@@ -13,13 +14,13 @@ mod board_reply;
 mod commands;
 mod context;
 mod focus;
-mod frame;
 mod history;
 mod machine;
 mod menu;
 mod moves;
 mod output;
 mod page_view;
+mod screen_view;
 mod surroundings;
 
 mod idle;
@@ -33,7 +34,7 @@ mod row_picker;
 mod tests;
 mod turn;
 mod typed_line;
-mod typist;
+mod typing;
 
 pub use commands::password_commands;
 pub use machine::Session;

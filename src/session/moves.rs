@@ -11,7 +11,8 @@ use crate::model::{Address, GameState, Mode, Refusal};
 use crate::session::Turn;
 use crate::ui::{Moves, Reply};
 
-/// A long line is played so many moves at a time, and other connections have their turn in between.
+/// A long line is played this many moves at a time, and other connections have
+/// their turn in between.
 const MOVES_PER_TURN: usize = 64;
 
 pub fn play(context: &mut Context, directions: &[Direction], turn: &mut Turn) -> Outcome {

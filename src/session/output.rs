@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::frame::Framer;
 use super::page_view::PageView;
+use super::screen_view::ScreenView;
 use crate::game::Position;
 use crate::model::{Cause, Dated, Event, Refusal};
 use crate::session::Turn;
@@ -18,11 +18,11 @@ use crate::ui::{self, LineDisplay, Lines, Question, QuestionKind, Reply, json};
 pub enum Client {
     /// A person at a terminal.
     Terminal(Terminal),
-    /// A pipe or a program. It is never asked a question.
+    /// A pipe or a program, which is never asked a question.
     Script,
-    /// A program on a WebSocket. It is never asked a question either.
+    /// A program on a WebSocket, which is never asked a question either.
     WebSocket,
-    /// A person at the hall's own web page.
+    /// A person on the server's own web page.
     Page,
 }
 
@@ -35,9 +35,9 @@ pub enum Format {
     Json,
 }
 
-/// A format, with what it remembers.
+/// A format, with its state.
 enum Display {
-    Screen(Box<Framer>),
+    Screen(Box<ScreenView>),
     Speech,
     Text,
     Json,
@@ -146,16 +146,17 @@ impl Output {
     }
 
     /// `None` unless the format is the screen.
-    pub fn framer(&mut self) -> Option<&mut Framer> {
+    pub fn screen_view(&mut self) -> Option<&mut ScreenView> {
         match &mut self.display {
-            Display::Screen(framer) => Some(framer),
+            Display::Screen(screen_view) => Some(screen_view),
             _ => None,
         }
     }
 
     /// `None` unless the format is the screen.
     pub fn screen(&mut self) -> Option<&mut Screen> {
-        self.framer().map(|framer| &mut framer.screen)
+        self.screen_view()
+            .map(|screen_view| &mut screen_view.screen)
     }
 
     /// `None` unless the client is on a WebSocket.
@@ -169,13 +170,13 @@ impl Output {
     /// When the scene must next be drawn, even if nothing else happens.
     pub fn deadline(&self) -> Option<Instant> {
         match &self.display {
-            Display::Screen(framer) => framer.deadline(),
+            Display::Screen(screen_view) => screen_view.deadline(),
             Display::Web(page) => page.deadline(),
             _ => None,
         }
     }
 
-    /// The display for lines. A screen writes its last words as plain text.
+    /// The display for line output. A screen writes its goodbye as plain text.
     fn line_display(&self) -> &'static dyn LineDisplay {
         match self.display {
             Display::Screen(_) | Display::Text => ui::PLAIN,
@@ -200,8 +201,8 @@ impl Output {
         if let (Some(page), Reply::State { state, .. }) = (self.page_view(), reply) {
             page.note_sent(state);
         }
-        match self.framer() {
-            Some(framer) => framer.reply(reply, turn.now),
+        match self.screen_view() {
+            Some(screen_view) => screen_view.reply(reply, turn.now),
             None => self.line_display().reply(reply, &mut self.lines(turn)),
         }
     }
@@ -209,7 +210,8 @@ impl Output {
     pub fn ask(&mut self, question: &Question, turn: &mut Turn) {
         match self.display {
             Display::Web(_) => json::write_question(question, &mut self.lines(turn)),
-            // The prompt says whom a message is for, and the talk stays in view.
+            // The prompt already says whom a message is for, and the chat stays
+            // in view.
             Display::Screen(_) if question.kind == QuestionKind::Talk => {}
             _ => self.reply(
                 &Reply::done(question.sentence(self.has_single_keys())),
@@ -232,12 +234,12 @@ impl Output {
         }
     }
 
-    /// A word from the server to this player.
+    /// Shows a notice from the server to this player.
     pub fn notice(&mut self, text: impl Into<Cow<'static, str>>, turn: &mut Turn) {
         self.event(Arc::new(Event::notice(text)), turn);
     }
 
-    /// A sentence that leaves any page as it is.
+    /// Shows a sentence without closing any open document.
     pub fn aside(&mut self, text: impl Into<Cow<'static, str>>, turn: &mut Turn) {
         match self.screen() {
             Some(screen) => screen.say(&text.into()),
@@ -253,9 +255,9 @@ impl Output {
         is_animated: bool,
         turn: &mut Turn,
     ) {
-        match self.framer() {
-            Some(framer) if is_animated => framer.animate(*before, turn.now.instant),
-            Some(framer) => framer.stop_animation(),
+        match self.screen_view() {
+            Some(screen_view) if is_animated => screen_view.animate(*before, turn.now.instant),
+            Some(screen_view) => screen_view.stop_animation(),
             None => self
                 .line_display()
                 .moved(before, after, &mut self.lines(turn)),
@@ -271,8 +273,9 @@ impl Output {
         }
     }
 
-    /// Has `write` make the connection's last words. On a screen they go under the board.
-    pub fn last_words(
+    /// Runs `write` to produce the connection's final output. On a screen it
+    /// goes under the board.
+    pub fn final_output(
         &mut self,
         turn: &mut Turn,
         write: impl FnOnce(&dyn LineDisplay, &mut Lines),

@@ -10,7 +10,8 @@ use crate::ui::{Lines, Scene, json};
 /// Every racer's every move changes a race, so a page is sent it only this often.
 const RACE_EVERY: Duration = Duration::from_millis(200);
 
-/// What a page was last sent. It is to a page what the `Framer` is to a screen.
+/// What a web page was last sent. This is the web's counterpart of
+/// `ScreenView`.
 #[derive(Default)]
 pub struct PageView {
     last: Option<(Scene, Surroundings)>,
@@ -24,7 +25,8 @@ impl PageView {
         self.due
     }
 
-    /// A reply has brought the page this state, so the next view need not.
+    /// Records that a reply has sent the page this state, so the next view can
+    /// leave it out.
     pub fn note_sent(&mut self, state: &GameState) {
         if let Some((scene, _)) = self
             .last

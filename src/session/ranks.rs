@@ -10,13 +10,13 @@ use crate::model::{
 };
 use crate::ui::scene::Rank;
 
-/// Below this rank nearly every move passes someone, so the rows stand still for some moves at a
-/// time.
+/// Below this rank nearly every move passes someone, so the rows are looked up
+/// only every `CROWDED_MOVES` moves.
 const CROWDED_FROM_RANK: u32 = 100;
 const CROWDED_MOVES: u32 = 20;
 
-/// The ranks around one game. They change for a player only when they pass someone or hear news, so
-/// they are kept from frame to frame.
+/// The leaderboard rows around one game. They are cached between frames, since
+/// they change only when the player passes someone or is notified.
 pub struct Ranks {
     game: GameId,
     valid_until: ValidUntil,
@@ -51,7 +51,8 @@ impl Ranks {
                 handle: shown.handle(),
                 live: game.score(player),
             };
-            // A game that has no move yet will count in the league of whoever makes the first.
+            // A game without moves will count in the league of the connection
+            // that makes the first.
             let visitor = hall
                 .roster
                 .visitor(player)
@@ -117,7 +118,8 @@ impl Ranks {
     }
 }
 
-/// The first rows, or else the leaders and the player with a neighbour on each side.
+/// Whether a row is shown: the first rows, or else the leaders and the player
+/// with a neighbour on each side.
 fn is_shown(rank: u32, own_rank: Option<u32>, count: u32) -> bool {
     match own_rank {
         Some(own) if own > count => rank <= count - 3 || rank.abs_diff(own) <= 1,

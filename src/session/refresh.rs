@@ -10,15 +10,18 @@ use crate::ui::Reply;
 
 /// Puts the command's document in place of the open one, if it is time for that.
 pub fn if_due(context: &mut Context, turn: &mut Turn) -> Outcome {
-    let framer = context.output.framer();
-    let Some(command) = framer.and_then(|framer| framer.take_due_refresh(turn.now.instant)) else {
+    let screen_view = context.output.screen_view();
+    let Some(command) =
+        screen_view.and_then(|screen_view| screen_view.take_due_refresh(turn.now.instant))
+    else {
         return Ok(Answer::Nothing);
     };
     let outcome = COMMANDS.run(context, &command, turn);
     replace_document(context, outcome)
 }
 
-/// If the command is refused now, as when a race has ended, the document stays as it was.
+/// Replaces the open document. If the command is refused now, as when a race
+/// has ended, the document stays as it was.
 fn replace_document(context: &mut Context, outcome: Outcome) -> Outcome {
     match (outcome, context.output.screen()) {
         (Ok(Answer::Later(job)), _) => {

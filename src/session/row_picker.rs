@@ -5,7 +5,7 @@ use crate::term::Key;
 use crate::ui::Action;
 use crate::ui::screen::Screen;
 
-/// Whether the open document has rows to pick from, and so takes the keys.
+/// Whether the open document has rows to pick from, and so handles the keys.
 pub fn is_open(screen: &mut Screen) -> bool {
     screen
         .open_document()

@@ -13,7 +13,8 @@ const BURST: u32 = 500;
 /// optimised build and in a debug build, which is some twenty times slower.
 pub const WORK_PER_INPUT: Duration =
     Duration::from_micros(if cfg!(debug_assertions) { 2000 } else { 100 });
-/// So many moves after a line's first count as one input, and so do so many bytes.
+/// This many moves after a line's first count as one input. So do
+/// `BYTES_PER_INPUT` bytes.
 const MOVES_PER_INPUT: u32 = 16;
 const BYTES_PER_INPUT: u32 = 1024;
 /// A new connection waits no longer than this for what earlier ones from its address have used.
@@ -33,8 +34,8 @@ pub struct Throttle {
 }
 
 impl Throttle {
-    /// It inherits this address's recent use of the rate limit, so that connecting again earns no new
-    /// burst.
+    /// The throttle inherits this address's recent use of the rate limit, so
+    /// that reconnecting earns no new burst.
     pub fn new(limits: &Limits, seat: &Seat, now: Now) -> Self {
         let mut throttle = Self {
             inputs_per_second: limits.inputs_per_second,
@@ -78,7 +79,8 @@ impl Throttle {
         self.count(moves as f64 / f64::from(MOVES_PER_INPUT), now);
     }
 
-    /// Counts bytes as they are read, so that none comes free.
+    /// Counts bytes as they are read, including those that never become an
+    /// input.
     pub fn count_bytes(&mut self, bytes: u32, now: Instant) {
         self.count(f64::from(bytes) / f64::from(BYTES_PER_INPUT), now);
     }
@@ -108,7 +110,7 @@ impl Throttle {
         ))
     }
 
-    /// Lets go if the wait is over.
+    /// Releases the connection if the wait is over.
     pub fn tick(&mut self, now: Instant) {
         self.held_until.take_if(|until| *until <= now);
     }

@@ -8,16 +8,17 @@ use crate::term::{self, Editor, Key, LineFault, Typed};
 /// What a line is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
-    /// It has a history and completion, and closes when it is erased.
+    /// A command line, which has history and completion, and closes when it is
+    /// erased.
     Command,
     Answer,
     Secret,
 }
 
-/// What a key has come to.
+/// The result of one key.
 pub enum Progress {
     Editing,
-    /// Tab has found several ways to go on.
+    /// Tab has found several completions.
     Choices(Vec<String>),
     Finished(String),
     Refused(LineFault),
@@ -31,7 +32,7 @@ pub struct TypedLine {
     /// The byte from which the line is masked. What has been masked stays so, whatever is edited
     /// before it.
     secret_from: Option<usize>,
-    /// While an earlier line is shown.
+    /// Set while an earlier line is shown.
     recall: Option<Recall>,
 }
 
@@ -87,7 +88,8 @@ impl TypedLine {
         progress
     }
 
-    /// Moves the start of the mask with an edit that has turned `old` into the line.
+    /// Adjusts the start of the mask after an edit. `old` is the line before
+    /// the edit.
     fn follow_secret(&mut self, old: &str) {
         let new = self.editor.text();
         let same = old
@@ -184,7 +186,7 @@ impl TypedLine {
         }
     }
 
-    /// Goes on with the word before the cursor, as far as all the choices agree.
+    /// Completes the word before the cursor, up to the choices' common prefix.
     fn complete(&mut self, context: &mut Context) -> Progress {
         let (typed, choices) = complete(&COMMANDS, self.editor.before_cursor(), context);
         let Some(first) = choices.first() else {

@@ -217,7 +217,7 @@ fn a_request_that_is_too_long_gets_a_short_answer_that_says_so() {
             "announce",
             20_000,
             2,
-            "holds 200 characters; this has 20000",
+            "at most 200 characters. This one has 20000",
         ),
         ("unban", 20_000, 2, "too long"),
         ("unban", 10_000, 1, "is not banned"),

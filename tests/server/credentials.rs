@@ -131,7 +131,7 @@ fn a_person_is_asked_before_a_guests_last_credential_is_taken() {
         .wait_for("/sshkeys add");
     person
         .press("/sshkeys add\r")
-        .wait_for("guest's only way in");
+        .wait_for("no other way to sign in");
     person.press("n").wait_for("Cancelled");
     assert_has(server.ssh(1).run("/board").1, "moves 2");
 }

@@ -175,7 +175,7 @@ fn a_bad_line_is_refused_once_and_costs_nothing() {
     .concat();
     let output = server.script(input);
     for error in [
-        "no move and no command",
+        "not a move or a command",
         "No command /tpo. Did you mean /top?",
         "not valid UTF-8",
         "too long",

@@ -118,6 +118,6 @@ fn escape_stops_auto_even_while_the_solver_thinks() {
     player.press("/play 2048 10\r/new 1\r");
     for _ in 0..3 {
         player.press("/auto\r").wait_for("Any key stops");
-        player.press("\x1b").wait_for("Stopped.");
+        player.press("\x1b").wait_for("Autoplay has stopped.");
     }
 }

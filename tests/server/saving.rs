@@ -136,7 +136,7 @@ fn what_is_still_rejected_is_not_reported_as_saved() {
     let mut ada = server.account("ada");
     server.reject("DELETE ON ways_in");
     ada.ok("/forget ada");
-    assert_has(ada.event("notice")["text"].to_string(), "would undo this");
+    assert_has(ada.event("notice")["text"].to_string(), "will be undone");
     assert_eq!(server.stop(Signal::TERM), Some(1));
     assert_has(server.log(), "the store rejects the erasure of player 1");
 }

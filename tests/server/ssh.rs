@@ -279,7 +279,10 @@ fn an_onlooker_goes_with_its_key_a_kick_a_ban_and_the_server() {
     let mut server = Server::start();
     let mut owner = server.account("ada");
     for (ending, reason) in [
-        ("/password ada-secret ada-secret", "no longer opens"),
+        (
+            "/password ada-secret ada-secret",
+            "was removed from this player",
+        ),
         ("kick ada", "kicked"),
         ("ban ada", "banned"),
         ("", "shutting down"),

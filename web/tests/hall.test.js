@@ -51,7 +51,7 @@ test("a visitor joins a hosted race from the list, and hosts one", async (t) => 
   await press(page, "Race");
   await page.getByLabel("To tile").fill("100");
   await press(page, "Host");
-  await shows(page, "dialog[open]", "100 is no goal");
+  await shows(page, "dialog[open]", "100 is not a goal");
   await page.getByLabel("To tile").fill("64");
   await press(page, "Host");
   await press(page, "Start");

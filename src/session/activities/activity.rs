@@ -39,7 +39,7 @@ pub trait Activity: Any + Send {
         now: Now,
     ) -> Result<Played, Refusal>;
 
-    /// The answer to a command that this activity does not allow.
+    /// The error for a command that this activity does not allow.
     fn refusal(&self) -> Refusal {
         Cause::NotAllowed.because("That is not possible here. /leave returns to your game.")
     }
@@ -49,7 +49,8 @@ pub trait Activity: Any + Send {
         Vec::new()
     }
 
-    /// Takes the move keys for something other than moves, and says whether it has.
+    /// Handles move keys that are not moves here, as in a replay. Returns
+    /// whether it handled them.
     fn step(&mut self, _directions: &[Direction]) -> bool {
         false
     }
@@ -81,12 +82,14 @@ pub trait Activity: Any + Send {
         Err(self.refusal())
     }
 
-    /// The player has just won, and would like the board to wait. Says whether it will.
+    /// Pauses the game after a win, and returns whether this activity can
+    /// pause.
     fn pause_at_win(&mut self) -> bool {
         false
     }
 
-    /// The finished game that it shows or was taken from, which `/review` and `/share` then mean.
+    /// The finished game that this activity shows or started from. `/review`
+    /// and `/share` default to it.
     fn source_game(&self) -> Option<SourceGame> {
         None
     }
@@ -94,7 +97,8 @@ pub trait Activity: Any + Send {
     /// `/continue`.
     fn go_on(&mut self, _now: Now) {}
 
-    /// When [`advance`](Self::advance) should next be called, if it goes on by itself.
+    /// When [`advance`](Self::advance) should next be called, if the activity
+    /// runs by itself.
     fn due(&self) -> Option<Instant> {
         None
     }
@@ -109,8 +113,8 @@ pub trait Activity: Any + Send {
         Ok(())
     }
 
-    /// Whether the hall has ended it, as when a race is called off. The player is then at their own
-    /// game again.
+    /// Whether the hall has ended the activity, as when a race is called off.
+    /// The player is then at their own game again.
     fn has_ended(&self, _hall: &Hall, _me: PlayerId) -> bool {
         false
     }

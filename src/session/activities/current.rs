@@ -1,4 +1,4 @@
-//! Reaching a player's activity, and giving them another.
+//! Reads, changes and replaces a player's current activity.
 
 use std::any::Any;
 
@@ -15,8 +15,8 @@ use crate::ui::Scene;
 /// What the hall keeps for a player. With none, they are at their own game.
 type Stored = Box<dyn Activity>;
 
-/// Makes this what the player is doing. It is refused if that would give up a race. Between the
-/// rounds of a hosted race they keep their place in it.
+/// Starts an activity, unless that would give up a race. Between the rounds of
+/// a hosted race, the player keeps their place in it.
 pub fn begin(seat: &Seat, activity: impl Activity, now: Now) -> Result<(), Refusal> {
     seat.visit(|hall, me| {
         hall.races.check_free(me)?;
@@ -34,8 +34,8 @@ pub fn set(hall: &mut Hall, player: PlayerId, activity: impl Activity) {
     hall.roster.set_activity(player, Some(Box::new(stored)));
 }
 
-/// Drops the player's activity. They are then in their race or watching, if the hall has them there,
-/// and otherwise at their own game.
+/// Drops the player's activity. They return to their race or to watching, if
+/// the hall still has them there, and otherwise to their own game.
 pub fn end(hall: &mut Hall, me: PlayerId) {
     if hall.races.of(me).is_some() {
         set(hall, me, Racing);
@@ -66,7 +66,8 @@ pub fn read<T>(
     })
 }
 
-/// The activity is out of the hall while `change` runs, so that it can change the hall too.
+/// Changes the activity. It is taken out of the hall while `change` runs, so
+/// that it can change the hall too.
 pub fn change<T>(
     seat: &Seat,
     change: impl FnOnce(&mut dyn Activity, &mut Hall, PlayerId) -> Result<T, Refusal>,
@@ -85,7 +86,8 @@ pub fn change<T>(
     })
 }
 
-/// [`read`] for a command that belongs to one kind of activity. `None` in any other.
+/// [`read`] for a command that belongs to one kind of activity. Returns `None`
+/// in any other.
 pub fn read_as<A: Activity, T>(
     seat: &Seat,
     read_it: impl FnOnce(&A) -> T,

@@ -65,8 +65,8 @@ impl Activity for Racing {
     }
 }
 
-/// The race that `member` is in, as `me` is shown it. They are the same player unless one watches the
-/// other.
+/// The scene that `me` sees of the race that `member` is in. The two are the
+/// same player unless `me` watches `member`.
 pub(super) fn race_scene(
     hall: &Hall,
     me: PlayerId,
@@ -116,7 +116,7 @@ pub(super) fn race_scene(
         }
         RaceStatus::Running if scene.state.position.over && racer_id == me => {
             let mut document = Document::titled("Stuck");
-            document.paragraph("Your score stands.");
+            document.paragraph("Your score still counts.");
             Some((Mood::Neutral, document))
         }
         RaceStatus::Running => None,

@@ -23,20 +23,22 @@ use crate::ui::{Action, Digits, Reply, Scene, board_text, phrases, review_words}
 pub const SPEEDS: RangeInclusive<u8> = 1..=100;
 /// About as fast as an eye can follow.
 const USUAL_SPEED: u8 = 6;
-/// At a higher speed, a frame shows several moves.
+/// At a higher speed, each frame advances several moves.
 const MOST_FRAMES_A_SECOND: u32 = 25;
-/// Down and up jump through a replay by this part of its length.
+/// Down and up jump through a replay by its length divided by this.
 const JUMPS: u32 = 10;
-/// Between two steps of a review, so that keys are read and a frame is drawn.
+/// The pause between two steps of a review, in which keys are read and a frame
+/// is drawn.
 const BETWEEN_STEPS: Duration = Duration::from_millis(2);
 
-/// Without a screen, a review's progress is told in steps of so many percent.
+/// Without a screen, a review's progress is reported in steps of this many
+/// percent.
 const TOLD_EVERY_PERCENT: u8 = 25;
 
 const RETURN: Action = Action::new("Return", "leave").key(Key::Escape);
 const GO_TO: Action = Action::new("Go to", "goto").key(Key::Char('g'));
 const RETRY: Action = Action::new("Retry", "retry").key(Key::Char('r'));
-/// Those that are shown only if there is room come last.
+/// The seeking actions. The last ones are shown only if there is room.
 const SEEKING: [Action; 4] = [
     Action::new("Faster", "speed faster").key(Key::Char('+')),
     Action::new("Slower", "speed slower").key(Key::Char('-')),
@@ -54,11 +56,11 @@ pub struct Replaying {
 
 enum Playback {
     Paused,
-    /// It plays by itself, and shows the next move then.
+    /// The replay is playing, and shows the next move at `due`.
     Running {
         due: Instant,
     },
-    /// The review is being made, and its next step is due then.
+    /// The review is being computed, and its next step runs at `due`.
     Analysing {
         pending: PendingReview,
         percent: u8,
@@ -66,7 +68,8 @@ enum Playback {
         /// The move at which to open it, if not at the worst.
         wanted: Option<u32>,
     },
-    /// The position is the one before the move that is judged, so never the last.
+    /// A review is shown. The position is the one before the move that is
+    /// judged, so never the last.
     Reviewing(Arc<Review>),
 }
 
@@ -89,12 +92,12 @@ impl Replaying {
         self.speed
     }
 
-    /// The move that follows the position on show, or at the end the last one.
+    /// The move that follows the current position, or the last move at the end.
     pub fn next_move(&self) -> u32 {
         self.length().min(self.position.turn + 1)
     }
 
-    /// The review, once it is on show.
+    /// The review, once it is shown.
     pub fn review(&self) -> Option<&Arc<Review>> {
         match &self.playback {
             Playback::Reviewing(review) => Some(review),
@@ -102,7 +105,7 @@ impl Replaying {
         }
     }
 
-    /// The reply that holds the whole review, once that is on show.
+    /// The reply that holds the whole review, once the review is shown.
     pub fn review_report(&self) -> Option<GameReview> {
         Some(review_report(&self.replay, self.review()?.clone()))
     }
@@ -172,7 +175,7 @@ impl Replaying {
         self.playback = Playback::Running { due: now + frame };
     }
 
-    /// A replay pauses there.
+    /// Goes to the position after `turn` moves, and pauses a running replay.
     fn go_to_turn(&mut self, turn: u32) {
         let turns = match &self.playback {
             Playback::Reviewing(review) => review.from - 1..=review.length.saturating_sub(1),
@@ -185,7 +188,8 @@ impl Replaying {
         }
     }
 
-    /// Takes in what a step has made of the review. Returns the percentage that it had before.
+    /// Records the review's progress after a step. Returns the previous
+    /// percentage.
     fn note_progress(&mut self, progress: &Result<ReviewProgress, Refusal>, now: Instant) -> u8 {
         let Playback::Analysing {
             percent,
@@ -408,7 +412,8 @@ impl Activity for Replaying {
     }
 }
 
-/// The screen shows a review's progress and its summary on cards. Other displays are told them.
+/// Handles the result of a review step. The screen shows the progress and the
+/// summary on cards, and other displays get them as messages.
 fn show_progress(
     context: &mut Context,
     progress: Result<ReviewProgress, Refusal>,

@@ -14,8 +14,8 @@ pub fn review_action(GameId(id): GameId) -> Action {
     action.key(Key::Char('v')).path(format!("game/{id}"))
 }
 
-/// Lays the result of the scene's game on its board, with some more lines under the score. Returns
-/// the card's document.
+/// Shows the game's result on a card over the board, with `lines` under the
+/// score. Returns the card's document.
 pub fn show_result(scene: &mut Scene, lines: impl IntoIterator<Item = Text>) -> &mut Document {
     let position = &scene.state.position;
     let (title, mood) = match (position.over, position.won) {

@@ -23,9 +23,10 @@ const REVIEW: Action = Action::new("Review", "review").key(Key::Char('v'));
 const IN_PLAY: &[Action] = &[LEAVE, REVIEW, UNDO, TRY_AGAIN, Action::new("Hint", "hint")];
 const AT_THE_END: &[Action] = &[TRY_AGAIN, REVIEW, UNDO, LEAVE];
 
-/// A practice game that is never stored, so it can touch no game in play and reach no table.
+/// A practice game that is never stored, so it affects neither the player's
+/// games nor the leaderboard.
 struct Retry {
-    /// The game that it was taken from, who played that, and what it scored in the end.
+    /// The original game, its player, and its final score.
     source: GameId,
     source_player: Handle,
     source_score: u64,
@@ -33,7 +34,8 @@ struct Retry {
     game: Game,
 }
 
-/// With no arguments, in a replay, it starts from the position on the board.
+/// Starts a retry. In a replay, with no arguments, it starts from the position
+/// on the board.
 pub fn retry(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let (id, move_number) = match args.words()? {
         [Some(id), Some(typed)] => (Args::game_id(Some(id))?, number(typed, "a move's number")?),
@@ -59,7 +61,7 @@ pub fn retry(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
         };
         activities::begin(&context.seat, retry, turn.now)?;
         board_with(format!(
-            "Move {move_number} of game {} again, with other tiles to come.",
+            "Move {move_number} of game {} again, with different new tiles.",
             replay.id.0
         ))
     })
@@ -96,7 +98,7 @@ impl Activity for Retry {
             let score = Digits::grouped(self.source_score);
             show_result(
                 &mut scene,
-                [Text::dim(format!("The game itself scored {score}"))],
+                [Text::dim(format!("The original game scored {score}"))],
             );
             scene.actions = AT_THE_END.into();
         }

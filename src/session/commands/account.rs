@@ -10,7 +10,7 @@ use crate::name::Name;
 use crate::secret::{Code, Password};
 use crate::session::answer::{Outcome, later, once_saved};
 use crate::session::ask;
-use crate::session::ask::{Field, Wanted};
+use crate::session::ask::{Argument, Field};
 use crate::session::context::Context;
 use crate::session::history::History;
 use crate::session::turn::Turn;
@@ -54,7 +54,7 @@ pub fn whoami(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
 
 pub fn name(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let [name] = args.words()?;
-    args.wanted(NAME, name)
+    args.argument(NAME, name)
         .obtain(context, turn, |context, name, turn| {
             let name: Name = name.parse()?;
             context.seat.act(|hall, me| {
@@ -71,29 +71,30 @@ pub fn resume(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
         Cause::BadArgument
             .because("Use /resume CODE. A code is 16 letters and digits, in four groups.")
     };
-    let wanted = Wanted {
+    let wanted = Argument {
         missing: malformed(),
-        ..args.wanted(CODE, args.all())
+        ..args.argument(CODE, args.all())
     };
     wanted.obtain(context, turn, move |context, typed, turn| {
         let code = Code::parse(typed).ok_or_else(malformed)?;
         context.seat.act(|hall, me| hall.races.check_free(me))?;
         confirm_leaving(
             context,
-            "Play as whoever this code is for?",
+            "Switch to the player with this code?",
             turn,
             move |context, _| later(context.seat.accounts().claim_by_code(code), become_player),
         )
     })
 }
 
-/// For the menu: the ways to be known, as far as they apply.
+/// The menu items for naming, registering and signing in that apply to this
+/// player.
 pub fn offers(context: &Context) -> Vec<Offer> {
     let offer =
         |label, command, key, summary| Offer::new(Section::You, label, command, summary).key(key);
     let mut offers = if context.handle().is_ok_and(|me| me.guest) {
         vec![
-            offer("Choose a name", "name", 'k', "Names you, as a guest"),
+            offer("Choose a name", "name", 'k', "Sets your guest name"),
             offer("Register", "register", 'g', "Makes a name yours for good"),
         ]
     } else {
@@ -101,7 +102,7 @@ pub fn offers(context: &Context) -> Vec<Offer> {
             "Change password",
             "password",
             'g',
-            "Ends every other way in",
+            "Signs out your other keys and browsers",
         )]
     };
     offers.push(offer(
@@ -141,7 +142,8 @@ pub fn logout(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     confirm_leaving(context, "Sign out?", turn, become_new_guest)
 }
 
-/// A browser remembers only one player, so it asks before it leaves a guest who has games.
+/// Asks before a browser leaves a stored player, because a browser remembers
+/// only one.
 fn confirm_leaving(
     context: &mut Context,
     question: &str,
@@ -153,7 +155,9 @@ fn confirm_leaving(
         .seat
         .look(|hall, me| Ok(hall.roster.visitor(me)?.browser.is_some()))?;
     let consequence = if me.guest {
-        format!("The games of {me} are kept. If only this browser opens them, you get a code.")
+        format!(
+            "The games of {me} are kept. If only this browser can open them, you get a resume code."
+        )
     } else {
         format!("That signs you out of {me}.")
     };
@@ -180,7 +184,7 @@ fn become_new_guest(context: &mut Context, turn: &mut Turn) -> Outcome {
     if key_returns {
         hello
             .advice
-            .push(format!("Your SSH key still brings back {old}."));
+            .push(format!("Your SSH key still signs you in as {old}."));
     }
     Reply::report(hello).into()
 }
@@ -189,7 +193,7 @@ pub fn register(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let (name, password) = name_and_password(args, new_password_field(context))?;
     name.obtain(context, turn, move |context, name, turn| {
         let name: Name = name.parse()?;
-        // Before the password is asked for.
+        // Check the name before asking for the password.
         context
             .seat
             .act(|hall, me| naming::check_guest_name(hall, me, name))?;
@@ -261,8 +265,8 @@ pub fn password(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
         return set_first_password(context, args, turn);
     }
     let [old, new] = args.words()?;
-    let new = args.wanted(new_password_field(context), new);
-    args.wanted(PASSWORD, old)
+    let new = args.argument(new_password_field(context), new);
+    args.argument(PASSWORD, old)
         .obtain(context, turn, move |context, old, _| {
             let new = new.clone();
             // The old one is checked before the new one is asked for, so that it can be tried again.
@@ -293,9 +297,9 @@ fn set_first_password(context: &mut Context, args: Args, turn: &mut Turn) -> Out
         .check_may_change()?;
     let misuse = Cause::BadArgument.because("You have no password yet. Use /password NEW");
     let [new] = args.words().map_err(|_| misuse.clone())?;
-    let wanted = Wanted {
+    let wanted = Argument {
         missing: misuse,
-        ..args.wanted(new_password_field(context), new)
+        ..args.argument(new_password_field(context), new)
     };
     wanted.obtain(context, turn, |context, typed, _| {
         let hashed = context.seat.accounts().hash_password(choose(typed)?);
@@ -325,7 +329,7 @@ fn new_password_field(context: &Context) -> Field {
 
 pub fn forget(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let [name] = args.words()?;
-    args.wanted(OWN_NAME, name)
+    args.argument(OWN_NAME, name)
         .obtain(context, turn, |context, name, turn| {
             let own = context.handle()?.name;
             if name.parse().map(Name::key) != Ok(own.key()) {
@@ -333,7 +337,8 @@ pub fn forget(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
                     "That is not your name, so nothing is erased. You are {own}."
                 ));
             }
-            // Their key is a new key afterwards, so it becomes the new guest's.
+            // The key has no owner after the erasure, so it becomes the new
+            // guest's.
             let key = context.seat.look(credentials::keyring)?.own_key();
             context
                 .seat
@@ -364,20 +369,22 @@ fn become_player(context: &mut Context, claim: Claim, turn: &mut Turn) -> Outcom
     Reply::report(hello).into()
 }
 
-/// Call when the seat has another player: nothing of the last one's stays on show or in recall.
+/// Clears the previous player's history and notices. Call it when the
+/// connection signs in as another player.
 fn start_afresh(context: &mut Context) {
     context.history = History::default();
     context.note_new_identity();
 }
 
-/// For a connection whose key is not its player's. A key is never added unasked.
+/// Advice for a connection whose key is not its player's. A key is never added
+/// automatically.
 fn advice_on_key(context: &Context) -> Option<String> {
     let keyring = context.seat.look(credentials::keyring).ok()?;
     if keyring.in_use.is_none() || keyring.own_key().is_some() {
         return None;
     }
     let advice = if keyring.may_change {
-        "This SSH key is not yours yet. After /sshkeys add, it brings you here."
+        "This SSH key is not yours yet. After /sshkeys add, it signs you in."
     } else {
         "This SSH key is not yours. To add it, /login with your password, and then /sshkeys add."
     };
@@ -385,13 +392,13 @@ fn advice_on_key(context: &Context) -> Option<String> {
 }
 
 /// The two arguments of `/login` and `/register`.
-fn name_and_password(args: Args, password_field: Field) -> Result<(Wanted, Wanted), Refusal> {
+fn name_and_password(args: Args, password_field: Field) -> Result<(Argument, Argument), Refusal> {
     let Ok([name, password]) = args.words() else {
-        return Cause::BadArgument.refuse("A name and a password hold no space.");
+        return Cause::BadArgument.refuse("Names and passwords cannot contain spaces.");
     };
     Ok((
-        args.wanted(NAME, name),
-        args.wanted(password_field, password),
+        args.argument(NAME, name),
+        args.argument(password_field, password),
     ))
 }
 

@@ -10,7 +10,7 @@ use crate::metrics::Limit;
 use crate::model::{Cause, GameId, Refusal, Text};
 use crate::name::Name;
 use crate::session::answer::{Answer, Outcome, later};
-use crate::session::ask::{Field, Wanted};
+use crate::session::ask::{Argument, Field};
 use crate::session::context::Context;
 use crate::session::turn::Turn;
 use crate::ui::Section;
@@ -47,24 +47,25 @@ pub struct Command {
 /// For completion: given a command's earlier arguments, what the next may be.
 pub type Words = fn(&Commands, &[&str]) -> Vec<&'static str>;
 
-/// What a command puts in the menu.
+/// The menu items that a command contributes.
 #[derive(Clone, Copy)]
 pub enum InMenu {
     Nothing,
-    /// Itself, with no arguments.
+    /// The command itself, with no arguments.
     Itself {
         section: Section,
         key: char,
         label: &'static str,
     },
-    /// Whatever suits the player just now.
+    /// Items that depend on the player's current state.
     Offers(fn(&Context) -> Vec<Offer>),
 }
 
 /// One item that a command offers to the menu.
 pub struct Offer {
     pub section: Section,
-    /// The key that it would like. Without one, or if that is taken, it gets one that is free.
+    /// The preferred key. Without one, or if it is taken, the item gets a free
+    /// key.
     pub key: Option<char>,
     pub label: String,
     pub value: Option<String>,
@@ -101,19 +102,20 @@ impl Offer {
 pub enum KeyGuard {
     None,
 
-    /// It acts only for a person, and only after a pause.
+    /// The key works only for a person, and only after a pause.
     Pause,
-    /// This question comes first, from the menu too.
+    /// This question is asked first, in the menu too.
     Question(&'static str),
 }
 
 /// What running a command does to the session.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Effect {
-    /// It gives a script no reason to stay: one that runs only such commands is closed when it
-    /// falls silent. `/set` says for itself when it has changed something.
+    /// The command changes nothing. A script that runs only such commands is
+    /// closed when it falls silent. `/set` reports by itself when it has
+    /// changed something.
     Reads,
-    /// It changes something, or asks for events.
+    /// The command changes something, or subscribes to events.
     Changes,
 }
 
@@ -158,14 +160,15 @@ impl Command {
         self
     }
 
-    /// For a command that leads to another stored game. It is put off while the player's address is
-    /// over its limit of those.
+    /// For a command that starts another stored game. It is delayed while the
+    /// player's address is over its limit of games.
     pub const fn starts_game(mut self) -> Self {
         self.starts_game = true;
         self
     }
 
-    /// Puts it in the menu. If another item has the key, or it moves, a free one takes its place.
+    /// Adds the command to the menu. If its key is taken or is a move key, a
+    /// free key is used.
     pub const fn menu(mut self, section: Section, key: char, label: &'static str) -> Self {
         self.menu = InMenu::Itself {
             section,
@@ -175,7 +178,7 @@ impl Command {
         self
     }
 
-    /// Has it put several items in the menu, or ones that depend on the player.
+    /// Adds several items to the menu, or items that depend on the player.
     pub const fn offers(mut self, offers: fn(&Context) -> Vec<Offer>) -> Self {
         self.menu = InMenu::Offers(offers);
         self
@@ -233,7 +236,8 @@ impl Commands {
             .find(|command| command.key == Some(letter.to_ascii_lowercase()))
     }
 
-    /// What `word` most likely meant, without the slash. No guess is better than a far one.
+    /// The command that `word` most likely meant, without the slash, or `None`
+    /// if none is close.
     pub fn nearest(&self, word: &str) -> Option<String> {
         if let Some(variant) = Variant::named(word) {
             return Some(format!("play {}", variant.name()));
@@ -279,13 +283,13 @@ impl Commands {
             _ => {
                 let suggestion = self.suggestion(first_word(line).0);
                 Cause::UnknownCommand
-                    .refuse(format!("That is no move and no command. {suggestion}"))
+                    .refuse(format!("That is not a move or a command. {suggestion}"))
             }
         }
     }
 
-    /// Where a password starts in a command that is being typed. After a name that is no command's,
-    /// anything may be one.
+    /// Where a password starts in a command that is being typed. After an
+    /// unknown command name, everything is treated as a password.
     pub fn secret_start(&self, typed: &str) -> Option<usize> {
         self.argument_start(typed, &SECRETS)
     }
@@ -375,7 +379,7 @@ impl Commands {
             context.has_only_looked = false;
             return Ok(answer);
         };
-        // It has changed something only if the rest of it succeeds too.
+        // The command counts as a change only if its continuation succeeds too.
         later(job.map(Ok), |context, rest, turn| {
             let answer = rest(context, turn)?;
             context.has_only_looked = false;
@@ -388,7 +392,8 @@ impl Commands {
 #[derive(Clone, Copy)]
 pub struct Args<'a> {
     pub text: &'a str,
-    /// The table that the command was found in, for those that tell of others.
+    /// The table that the command was found in, for commands such as `/help`
+    /// that describe others.
     pub commands: &'static Commands,
     usage: &'static str,
 }
@@ -441,8 +446,8 @@ impl<'a> Args<'a> {
     }
 
     /// An argument that a person is asked for if it was not `given`.
-    pub fn wanted(self, field: Field, given: Option<&str>) -> Wanted {
-        Wanted {
+    pub fn argument(self, field: Field, given: Option<&str>) -> Argument {
+        Argument {
             field,
             given: given.map(String::from),
             missing: self.misuse(),

@@ -1,4 +1,4 @@
-//! What Tab can make of a word.
+//! Tab completion.
 
 use super::command::{Commands, first_word};
 use crate::game::Variant;
@@ -7,8 +7,8 @@ use crate::session::context::Context;
 
 const MOST_NAMES: usize = 20;
 
-/// The length of the word at the end of `typed`, and all the words that begin with it and could
-/// stand there. They are ASCII.
+/// The length of the last word of `typed`, and its possible completions, which
+/// are ASCII.
 pub fn complete(commands: &Commands, typed: &str, context: &Context) -> (usize, Vec<String>) {
     let (earlier, word) = typed.rsplit_once(' ').unwrap_or(("", typed));
     let (name, arguments) = first_word(earlier.trim_start_matches('/'));

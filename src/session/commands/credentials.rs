@@ -13,8 +13,8 @@ use crate::ui::reports::{Link, SshKeys};
 use crate::ui::{Reply, Section};
 
 const TAKE_FROM_GUEST: &str =
-    "This key is a guest's only way in. Take it, and get a resume code for them?";
-const REMOVE_LAST: &str = "That key is your only way in. Remove it, and get a resume code instead?";
+    "A guest has no other way to sign in. Take their key, and get a resume code for them?";
+const REMOVE_LAST: &str = "That key is your only way to sign in. Remove it and get a resume code?";
 
 pub fn link(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     args.none()?;
@@ -60,11 +60,11 @@ pub fn words(_: &Commands, earlier: &[&str]) -> Vec<&'static str> {
     }
 }
 
-/// For the menu, where the player has a key or has come with one.
+/// The menu item for `/sshkeys`, if the player has a key or connected with one.
 pub fn offers(context: &Context) -> Vec<Offer> {
     let keyring = context.seat.look(credentials::keyring);
     if keyring.is_ok_and(|keyring| keyring.in_use.is_some() || !keyring.keys.is_empty()) {
-        let summary = "The keys that bring you back";
+        let summary = "The keys that sign you in";
         return vec![Offer::new(Section::You, "SSH keys", "sshkeys", summary)];
     }
     Vec::new()
@@ -86,7 +86,7 @@ fn numbered(context: &Context, number: &str) -> Result<Fingerprint, Refusal> {
     })
 }
 
-/// Asks first if `key` is the last way in of the guest who has it.
+/// Asks first if `key` is the last credential of the guest who owns it.
 fn ask_if_last(
     context: &mut Context,
     key: Fingerprint,
@@ -103,7 +103,8 @@ fn ask_if_last(
     ask::confirm_if(is_needed, context, question, "Go on", turn, then)
 }
 
-/// The claim keeps whoever has the key in memory until it has been taken from them.
+/// Adds the key. The claim keeps its previous owner in memory until it has been
+/// removed from them.
 fn add(context: &mut Context, _claim: &KeyClaim, turn: &mut Turn) -> Outcome {
     let code = context
         .seat
@@ -123,7 +124,7 @@ fn remove(context: &mut Context, key: Fingerprint, turn: &mut Turn) -> Outcome {
     context.seat.code = code.or(context.seat.code);
     context.note_new_identity();
     let note = match code {
-        Some(_) => format!("{key} is removed. It was this guest's only way in."),
+        Some(_) => format!("{key} is removed. It was this guest's only way to sign in."),
         None => format!("{key} is removed."),
     };
     list(context, Some(note), code)

@@ -19,8 +19,8 @@ pub fn plain(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     for_people(Format::Plain, context, args, turn)
 }
 
-/// Whoever sends this says that they are a bot. The format becomes JSON, their games count among
-/// the bots', and they are asked nothing.
+/// Declares the client a bot. The format becomes JSON, its games count in the
+/// bots' league, and it is asked no questions.
 pub fn json(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     args.none()?;
     context.output.check_format(Format::Json)?;

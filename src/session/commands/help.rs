@@ -116,7 +116,7 @@ fn command_help(command: &Command) -> Document {
     document
 }
 
-/// It starts with the five things that a beginner needs.
+/// The help overview. It starts with the five things that a beginner needs.
 fn overview(commands: &Commands, letters: &str) -> Document {
     let mut document = Document::titled("Welcome to tilehall");
     document.definitions([

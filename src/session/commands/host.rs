@@ -23,7 +23,7 @@ pub fn host(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     })?;
     let name = context.handle()?.name;
     posted(format!(
-        "You host {}. Others enter with /join {name}, and /start begins.",
+        "You are hosting {}. Others enter with /join {name}, and /start begins.",
         race_settings(settings)
     ))
 }
@@ -73,7 +73,7 @@ fn check_goal(variant: Variant, goal: u64) -> Result<u32, Refusal> {
         .ok_or_else(|| {
             let goals: Vec<String> = variant.race_goals().map(|it| it.to_string()).collect();
             Cause::BadArgument.because(format!(
-                "{goal} is no goal of {variant}. Its goals are {}.",
+                "{goal} is not a goal in {variant}. Its goals are {}.",
                 goals.join(", ")
             ))
         })
@@ -110,8 +110,9 @@ pub fn standings(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
             .audiences
             .watched_by(me)
             .unwrap_or(hall.roster.subject_of(me)?.id());
-        let none =
-            || Cause::NotAllowed.because("You are in no race, and watch none. /race starts one.");
+        let none = || {
+            Cause::NotAllowed.because("You are not in a race or watching one. /race starts one.")
+        };
         Ok(hall.races.of(member).ok_or_else(none)?.seen_by(member))
     })?;
     let reader = context.handle()?;

@@ -20,7 +20,7 @@ use crate::ui::{Reply, Section};
 
 const TOP_ROWS: usize = 10;
 
-/// A page of `/who` fits an 80x24 screen; a bot has no such edge.
+/// A page of `/who` fits an 80x24 screen. A bot has no such limit.
 const WHO_ROWS: usize = 15;
 const WHO_ROWS_FOR_BOTS: usize = 100;
 
@@ -42,7 +42,8 @@ pub fn top(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
         })
         .into();
     }
-    // A person is also shown how each game can be seen, for which the store is asked.
+    // A person is also shown how each game can be viewed, which needs a store
+    // query.
     let links = context
         .seat
         .past_games(turn.now)
@@ -99,7 +100,8 @@ pub fn who(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     .into()
 }
 
-/// How many rows of a table the screen has room for. No other display has any to fill.
+/// How many rows of a table the screen has room for, or 0 for any other
+/// display.
 fn screen_rows(context: &mut Context) -> usize {
     match context.output.screen() {
         Some(_) => Frame::of(context.window()).table_rows(),
@@ -107,7 +109,8 @@ fn screen_rows(context: &mut Context) -> usize {
     }
 }
 
-/// For the menu: the table of the game in front, and the way to the others.
+/// The menu items for the current game's table and for the list of other
+/// tables.
 pub fn offers(_: &Context) -> Vec<Offer> {
     vec![
         Offer::new(

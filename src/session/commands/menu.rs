@@ -7,7 +7,8 @@ use crate::session::context::Context;
 use crate::session::turn::Turn;
 use crate::ui::{Menu, MenuItem, Picking, Reply};
 
-/// The keys that items are given, but for the player's move keys, which move the choice.
+/// The keys that items can get. The player's move keys are left out, since they
+/// move the selection.
 const KEYS: &str = "bcefghijklnopqrtuvxyz1234567890wasd?!@#$%&*+=";
 
 pub fn menu(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
@@ -35,7 +36,7 @@ pub fn words(_: &Commands, _: &[&str]) -> Vec<&'static str> {
     vec!["games", "tables", "races"]
 }
 
-/// All that the commands offer.
+/// The main menu, with every item that the commands offer.
 pub fn main_menu(commands: &Commands, context: &Context) -> Menu {
     let mut offers = Vec::new();
     for command in commands.all() {
@@ -58,7 +59,7 @@ fn build(title: &'static str, mut offers: Vec<Offer>, context: &Context) -> Menu
     offers.sort_by_key(|offer| offer.section);
     let moves = context.settings.keys.letters();
     let mut free: Vec<char> = KEYS.chars().filter(|&key| !moves.contains(key)).collect();
-    // Wishes are granted first, in the order of the menu.
+    // Preferred keys are assigned first, in the order of the menu.
     for offer in &mut offers {
         offer.key = take_first(&mut free, offer.key.into_iter());
     }

@@ -61,7 +61,7 @@ pub fn review(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
         replaying.go_to_end();
         replaying.begin_review(pending, at_move, turn.now.instant);
         activities::begin(&context.seat, replaying, turn.now)?;
-        Reply::done("Looking at every move. /leave stops that.").into()
+        Reply::done("Reviewing every move. /leave stops the review.").into()
     })
 }
 
@@ -84,11 +84,13 @@ pub fn with_finished_game(
 pub fn last_game(context: &Context) -> Result<GameId, Refusal> {
     let last = context.seat.player(|player| player.profile().last_game)?;
     last.ok_or_else(|| {
-        Cause::NotFound.because("You have finished no game yet. /top has others' ids.")
+        Cause::NotFound
+            .because("You have not finished a game yet. /top lists other players' games.")
     })
 }
 
-/// A program counts on one reply, and waits for it.
+/// Runs the review to its end and then replies, because a program expects
+/// exactly one reply.
 fn answer_when_done(replay: Replay, progress: ReviewProgress, pending: PendingReview) -> Outcome {
     match progress {
         ReviewProgress::Done(review) => Reply::report(review_report(&replay, review)).into(),

@@ -21,7 +21,8 @@ pub fn board(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
     if let Some(screen) = context.output.screen() {
         screen.hide_card();
     }
-    // A program is told of a game that it watches by events, and here gets its own.
+    // A program gets a watched game through events, so `/board` gives it its
+    // own game.
     let is_watching = activities::read_as(&context.seat, |_: &Watching| ())?.is_some();
     if is_watching && context.output.is_json() {
         return Reply::board(context.seat.look(Hall::game_of)?).into();
@@ -29,8 +30,8 @@ pub fn board(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
     answer::board()
 }
 
-/// Whether the player has moved in a game of this mode that goes on, so that leaving it would cost
-/// them something.
+/// Whether the player has moved in an unfinished game of this mode, so that
+/// leaving it would cost them something.
 pub fn has_game_in_play(context: &Context, mode: Mode, now: Now) -> Result<bool, Refusal> {
     let Scene {
         state,
@@ -157,8 +158,8 @@ pub fn daily_words(_: &Commands, _: &[&str]) -> Vec<&'static str> {
     Variant::dailies().map(Variant::name).collect()
 }
 
-/// For the menu. Their keys are ones that no word has after `m`: a stray move spoils the day's one
-/// try.
+/// The menu items for the dailies. Their keys never follow `m` in a word,
+/// because a stray move would spoil the day's only try.
 pub fn daily_offers(_: &Context) -> Vec<Offer> {
     let summary = "Today's board: the same for all, one try";
     let offer = |(variant, key): (Variant, char)| {
@@ -177,7 +178,8 @@ pub fn daily_offers(_: &Context) -> Vec<Offer> {
     Variant::dailies().zip("x#".chars()).map(offer).collect()
 }
 
-/// For the menu: each game at its usual size, and the way to the others.
+/// The menu items for each game at its usual size, and for the list of other
+/// sizes.
 pub fn offers(_: &Context) -> Vec<Offer> {
     let mut offers: Vec<Offer> = Variant::games().map(offer).collect();
     offers.push(

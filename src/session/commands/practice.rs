@@ -1,4 +1,5 @@
-//! The practice bench. The hall decides whether a game may be edited; this reads what was typed.
+//! The practice commands. This file parses them, and the hall decides whether a
+//! game may be edited.
 
 use std::any::Any;
 
@@ -115,7 +116,7 @@ pub fn place(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
         [value, ..] => (value, None),
     };
     let tile = match value.map(|value| tile(variant, value)).transpose()? {
-        Some(EMPTY) => return Cause::BadArgument.refuse("0 is no tile. /kill empties a cell."),
+        Some(EMPTY) => return Cause::BadArgument.refuse("0 is not a tile. /kill empties a cell."),
         Some(tile) => tile,
         None => variant.rules().deal(&supply, &mut dice),
     };
@@ -206,7 +207,7 @@ fn tile(variant: Variant, typed: &str) -> Result<Tile, Refusal> {
             .collect();
         let largest = variant.value(variant.about().largest).min(LARGEST_VALUE);
         Cause::BadArgument.because(format!(
-            "{typed:?} is no tile of {variant}: they are {} and on to {largest}.",
+            "{typed:?} is not a tile in {variant}. The tiles are {} and so on, up to {largest}.",
             first.join(", ")
         ))
     })

@@ -19,12 +19,13 @@ use crate::ui::phrases::race_settings;
 use crate::ui::{QuestionKind, Reply, Section};
 
 const RIVAL: Field = Field {
-    request: "Whom do you invite?",
+    request: "Who do you want to invite?",
     label: "Name: ",
     kind: QuestionKind::Word,
 };
 
-/// On the screen it stands among the race's other notices, and goes with them.
+/// Replies with a notice. On the screen it appears among the race's other
+/// notices, and is removed with them.
 pub fn posted(text: String) -> Outcome {
     Reply::Posted(Event::notice(text).into()).into()
 }
@@ -61,7 +62,8 @@ pub fn race(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
             past.best_of(context.seat.player(Player::id)?, variant),
             move |context, best, turn| {
                 let none = || {
-                    Cause::NotFound.because(format!("You have finished no game of {variant} yet."))
+                    Cause::NotFound
+                        .because(format!("You have not finished a game of {variant} yet."))
                 };
                 race_ghost(context, best.ok_or_else(none)?, turn)
             },
@@ -103,7 +105,7 @@ fn race_solver(
         })
     })?;
     posted(format!(
-        "You race the solver ({}): {}.",
+        "You are racing the solver ({}): {}.",
         level.word(),
         race_settings(settings)
     ))
@@ -119,7 +121,7 @@ fn race_ghost(context: &mut Context, replay: Replay, turn: &mut Turn) -> Outcome
         })
     })?;
     posted(format!(
-        "You race {}'s ghost from game {}: {}.",
+        "You are racing {}'s ghost from game {}: {}.",
         replay.player,
         replay.id.0,
         race_settings(settings)
@@ -134,7 +136,7 @@ pub fn words(_: &Commands, earlier: &[&str]) -> Vec<&'static str> {
     }
 }
 
-/// For the menu: the lobby, two ghosts, and the way to the rest.
+/// The menu items for the lobby, two ghosts, and the list of other races.
 pub fn offers(_: &Context) -> Vec<Offer> {
     let offer = |label, command, key, summary| {
         Offer::new(Section::Together, label, command, summary).key(key)
@@ -157,7 +159,7 @@ pub fn offers(_: &Context) -> Vec<Offer> {
             "More races",
             "menu races",
             '+',
-            "The solver, an invitation, or your own for 32",
+            "The solver, an invitation, or host up to 32",
         ),
     ]
 }
@@ -169,7 +171,7 @@ pub fn other_races() -> Vec<Offer> {
             Section::Play,
             format!("The solver, {word}"),
             format!("race solver {word}"),
-            "At your game, and at once",
+            "Starts now, in your current game",
         )
     };
     let mut offers: Vec<Offer> = Level::ALL
@@ -211,7 +213,7 @@ pub fn invite(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     if let (None, Some((_, host))) = (name, host) {
         return Reply::report(link_to_join(host.name, context.seat.site())).into();
     }
-    args.wanted(RIVAL, name)
+    args.argument(RIVAL, name)
         .obtain(context, turn, |context, name, turn| {
             let name: Name = name.parse()?;
             let handle = context.seat.act(|hall, me| {
@@ -275,5 +277,5 @@ pub fn rematch(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
             races.rematch(me, plan, context)
         })
     })?;
-    posted("You are in for a rematch.".into())
+    posted("You have asked for a rematch.".into())
 }

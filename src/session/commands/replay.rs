@@ -17,7 +17,7 @@ const MOVES_PER_PIECE: usize = 8 << 10;
 /// What `faster` and `slower` step through.
 const SPEED_STEPS: [u8; 8] = [1, 2, 4, 6, 10, 20, 50, 100];
 const MOVE: Field = Field {
-    request: "To which move?",
+    request: "Go to which move?",
     label: "Move: ",
     kind: QuestionKind::Word,
 };
@@ -77,7 +77,7 @@ fn send_moves(context: &mut Context, replay: Replay, sent: usize, turn: &mut Tur
 pub fn go_to(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     in_replay(context, |_| Ok(()))?;
     let [word] = args.words()?;
-    args.wanted(MOVE, word)
+    args.argument(MOVE, word)
         .obtain(context, turn, |context, word, _| {
             in_replay(context, |replaying| {
                 match word.to_ascii_lowercase().as_str() {
@@ -128,7 +128,7 @@ pub fn speed(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
         replaying.set_speed(speed);
         Ok(())
     })?;
-    Reply::done(format!("It plays {speed} a second.")).into()
+    Reply::done(format!("The speed is now {speed} a second.")).into()
 }
 
 pub fn go_to_words(_: &Commands, _: &[&str]) -> Vec<&'static str> {

@@ -49,7 +49,7 @@ pub static SETTINGS: &[Setting] = &[
     Setting {
         key: "chat",
         choices: &["off", "on"],
-        summary: "Others' talk, and the news",
+        summary: "Other players' chat, and the news",
         get: |it| it.chat.into(),
         set: |it, index| it.chat = index == 1,
     },
@@ -69,7 +69,7 @@ pub static SETTINGS: &[Setting] = &[
     },
 ];
 
-/// Other words that people reach for.
+/// Other spellings that are accepted.
 const SYNONYMS: [(&str, &str); 2] = [("colour", "color"), ("qwerty", "wasd")];
 
 pub fn set(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
@@ -103,7 +103,8 @@ pub fn set(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     Reply::report(SettingValues(rows(context))).into()
 }
 
-/// For the menu: each setting with its value. Picking one takes it to its next.
+/// A menu item for each setting, with its value. Picking it changes the setting
+/// to its next value.
 pub fn offers(context: &Context) -> Vec<Offer> {
     let mut offers = Vec::new();
     for (row, key) in rows(context).into_iter().zip('1'..) {

@@ -19,7 +19,7 @@ pub static COMMANDS: Commands = Commands {
         },
         Topic {
             word: "practice",
-            title: "The practice bench",
+            title: "Practice",
             commands: PRACTICE,
         },
         Topic {
@@ -61,7 +61,7 @@ const PLAY: &[Command] = &[
         "menu [games|tables|races]",
         Reads,
         menu::menu,
-        "What there is to do, to pick from",
+        "Opens the menu",
     )
     .guarded_key('m', KeyGuard::Pause)
     .words(menu::words),
@@ -70,7 +70,7 @@ const PLAY: &[Command] = &[
         "play GAME [SIZE]",
         Changes,
         play::switch,
-        "Changes game; each keeps its board",
+        "Switches game; each keeps its board",
     )
     .offers(play::offers),
     Command::new(
@@ -132,7 +132,7 @@ const PRACTICE: &[Command] = &[
         "practice",
         Changes,
         practice::begin,
-        "Makes this game unranked, and unlocks the rest",
+        "Makes this game unranked, to allow undo and hints",
     )
     .menu(Play, 'p', "Practice"),
     Command::new(
@@ -177,7 +177,7 @@ const PLAYERS: &[Command] = &[
         account::whoami,
         "Your name and resume code",
     ),
-    Command::new("name NAME", Changes, account::name, "Names you, as a guest")
+    Command::new("name NAME", Changes, account::name, "Sets your guest name")
         .offers(account::offers),
     Command::new(
         "resume CODE",
@@ -207,7 +207,7 @@ const PLAYERS: &[Command] = &[
         "link",
         Changes,
         credentials::link,
-        "A code that brings you to another connection, once",
+        "A one-time code to sign in on another device",
     ),
     Command::new(
         "sshkeys [add|remove N]",
@@ -217,12 +217,18 @@ const PLAYERS: &[Command] = &[
     )
     .offers(credentials::offers)
     .words(credentials::words),
-    Command::new("logout", Changes, account::logout, "Becomes a new guest").needs_slash(),
+    Command::new(
+        "logout",
+        Changes,
+        account::logout,
+        "Signs out; you become a new guest",
+    )
+    .needs_slash(),
     Command::new(
         "forget [NAME]",
         Changes,
         account::forget,
-        "Erases you and all that is yours",
+        "Erases your name, games and scores",
     )
     .needs_slash(),
     Command::new(
@@ -259,7 +265,7 @@ const PAST: &[Command] = &[
         "speed N",
         Reads,
         replay::speed,
-        "In a replay: so many moves a second",
+        "In a replay: sets the moves a second",
     )
     .words(replay::speed_words),
     Command::new(
@@ -272,7 +278,7 @@ const PAST: &[Command] = &[
         "retry ID MOVE",
         Changes,
         retry::retry,
-        "Practice from before that move, with fresh dice",
+        "Practice from before that move, with new tiles",
     ),
     Command::new(
         "share [ID]",
@@ -342,7 +348,7 @@ const HALL: &[Command] = &[
         "who [PAGE]",
         Reads,
         lookup::who,
-        "Who is on, best games first",
+        "Who is online, best games first",
     )
     .menu(Together, 'o', "Who is here"),
     Command::new("whois NAME", Reads, lookup::whois, "About one player"),
@@ -361,12 +367,7 @@ const HALL: &[Command] = &[
     .menu(Together, 'c', "Talk"),
     Command::new("shout TEXT", Changes, talk::shout, "Talks to everyone"),
     Command::new("tell NAME TEXT", Changes, talk::tell, "Talks to one player"),
-    Command::new(
-        "reply TEXT",
-        Changes,
-        talk::reply,
-        "Tells whoever last told you",
-    ),
+    Command::new("reply TEXT", Changes, talk::reply, "Answers the last /tell"),
     Command::new(
         "say TEXT",
         Changes,

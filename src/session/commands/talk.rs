@@ -15,7 +15,7 @@ use crate::ui::document::{Block, Document};
 use crate::ui::{Digits, QuestionKind, Reply};
 
 const MOST_MESSAGES: usize = 100;
-const TO_THE_HALL: Field = talk_field("What do you shout to the hall?", "Shout to the hall: ");
+const TO_THE_HALL: Field = talk_field("What do you shout to everyone?", "Shout to the hall: ");
 const TO_THE_RACE: Field = talk_field("What do you say to the race?", "Say to the race: ");
 const TO_THE_GAME: Field = talk_field(
     "What do you say to this game's player and watchers?",
@@ -52,7 +52,8 @@ pub fn watch(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     Reply::done(format!("You are watching {player}.")).into()
 }
 
-/// In place of a live game. `refusal` stands if there is none of those either.
+/// Replays today's best game when there is no live game to watch. Returns
+/// `refusal` if there is none.
 fn play_best_of_today(context: &Context, refusal: Refusal, turn: &Turn) -> Outcome {
     let variant = context.seat.look(Hall::game_of)?.position.variant;
     later(
@@ -72,7 +73,7 @@ fn play_best_of_today(context: &Context, refusal: Refusal, turn: &Turn) -> Outco
     )
 }
 
-/// To the race or the watched game, and else to the hall.
+/// Talks to the race or the watched game, or else to everyone.
 pub fn talk(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let has_company = context.seat.look(|hall, me| {
         Ok(hall.races.of(me).is_some() || hall.audiences.watched_by(me).is_some())
@@ -85,11 +86,11 @@ pub fn talk(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
 }
 
 pub fn shout(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    // Before a person types it all.
+    // Check for a mute before the person types the message.
     context
         .seat
         .act(|hall, me| hall.messenger().check_not_muted(me, turn.now))?;
-    args.wanted(TO_THE_HALL, args.all())
+    args.argument(TO_THE_HALL, args.all())
         .obtain(context, turn, |context, typed, turn| {
             let text = Text::new(typed)?;
             context
@@ -105,7 +106,7 @@ pub fn say(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
         Ok(hall.races.of(me).is_some())
     })?;
     let field = if is_racer { TO_THE_RACE } else { TO_THE_GAME };
-    args.wanted(field, args.all())
+    args.argument(field, args.all())
         .obtain(context, turn, |context, typed, turn| {
             let text = Text::new(typed)?;
             context
@@ -129,7 +130,7 @@ pub fn tell(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
 }
 
 pub fn reply(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    args.wanted(IN_REPLY, args.all())
+    args.argument(IN_REPLY, args.all())
         .obtain(context, turn, |context, typed, turn| {
             let text = Text::new(typed)?;
             let listener = context
@@ -151,7 +152,8 @@ fn sent(channel: Channel, listener: Option<Handle>, text: Text) -> Outcome {
     .into()
 }
 
-/// What the hall has kept for everyone, and what the screen has kept for this player.
+/// Shows the hall's recent broadcasts, and the messages that the screen has
+/// kept for this player.
 pub fn messages(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
     args.none()?;
 
@@ -187,8 +189,8 @@ pub fn gag(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
     })
 }
 
-/// Lifts every gag that silences a player. One may be on an earlier guest from their address, whom no
-/// name finds any more.
+/// Lifts every gag that silences a player. That includes a gag on an earlier
+/// guest from their address, who can no longer be found by name.
 pub fn ungag(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
     let found = context.seat.archive().find(args.name()?);
     later(found, |context, other, turn| {
@@ -201,6 +203,6 @@ pub fn ungag(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
             });
             hall.change_player(me, turn.now, |player, _| player.ungag(other.id, &gags))
         })?;
-        Reply::done(format!("You again hear {}.", other.handle())).into()
+        Reply::done(format!("You can hear {} again.", other.handle())).into()
     })
 }

@@ -69,7 +69,7 @@ impl Person {
         self.press(rig, keys)
     }
 
-    /// Presses each key by itself, at a typist's pace.
+    /// Presses each key by itself, at a typing's pace.
     fn type_slowly(&mut self, rig: &mut Rig, text: &str) -> String {
         for letter in text.chars() {
             self.press(rig, &letter.to_string());

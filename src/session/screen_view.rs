@@ -1,4 +1,4 @@
-//! Gathering a view for the screen, and knowing when the next is needed.
+//! Draws the terminal screen, and tracks when the next frame is due.
 
 use std::time::{Duration, Instant};
 
@@ -13,18 +13,19 @@ use crate::ui::{Reply, Scene};
 
 const REFRESH_EVERY: Duration = Duration::from_secs(1);
 const ANIMATION_FRAME: Duration = Duration::from_millis(35);
-/// How many of those online are named.
+/// How many online players are listed by name.
 const MOST_NAMES: usize = 24;
 
 /// A [`Screen`], with what a session keeps in order to make its views.
 #[derive(Default)]
-pub struct Framer {
+pub struct ScreenView {
     pub screen: Screen,
 
-    /// `None` until a window that shows them needs them again.
+    /// The online players to list, or `None` until a window that shows them
+    /// needs them again.
     here: Option<Shared<Vec<Handle>>>,
     animation: Option<Box<RunningAnimation>>,
-    /// When the open document is next made again, if it is one that changes.
+    /// When the open document is next refreshed, if it is one that changes.
     refresh_at: Option<Instant>,
     /// What the last frame showed: the kind of activity, and a race's status and number of racers.
     /// Notices are about this, so they are removed when it changes.
@@ -38,7 +39,7 @@ struct RunningAnimation {
     next_frame_at: Instant,
 }
 
-impl Framer {
+impl ScreenView {
     pub fn deadline(&self) -> Option<Instant> {
         self.due
     }
@@ -53,7 +54,7 @@ impl Framer {
         self.screen.open_document()?.document.refresh.clone()
     }
 
-    /// The same, if it is time to run it.
+    /// The refresh command, if it is time to run it.
     pub fn take_due_refresh(&mut self, now: Instant) -> Option<String> {
         self.refresh_at.take_if(|due| *due <= now)?;
         let command = self.refresh_command()?;
@@ -73,12 +74,13 @@ impl Framer {
         self.animation = None;
     }
 
-    /// Has the next frame look up who is here again.
+    /// Makes the next frame look up the online players again.
     pub fn forget_who_is_here(&mut self) {
         self.here = None;
     }
 
-    /// Sends whatever has changed since the last frame. `view` comes without the screen's own parts.
+    /// Completes `view` with the screen's own parts, and sends what has changed
+    /// since the last frame.
     pub fn draw(&mut self, mut view: View, seat: &Seat, turn: &mut Turn) {
         let now = turn.now;
         self.due = self

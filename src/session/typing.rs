@@ -1,32 +1,35 @@
-//! Telling play from words and pastes, by which keys come and how fast.
+//! Tells moves apart from typed words and pastes, by which keys arrive and how
+//! fast.
 
 use std::time::{Duration, Instant};
 
 use crate::term::{self, Key};
 
-/// The keys of the menu and of talk act only after this much quiet, so that neither acts in the
-/// middle of a password that is typed on the board.
+/// The menu key and the talk key work only after this long without a key, so
+/// that neither acts in the middle of a password that is typed on the board.
 const PAUSE: Duration = Duration::from_millis(500);
-/// After this much quiet, what came before says nothing about the next key.
+/// After this long without a key, earlier keys are forgotten.
 const FRESH_START: Duration = Duration::from_secs(1);
 /// After this many plain moves in a row, earlier signs of words are forgotten.
 const WORD_LENGTH: u8 = 5;
-/// The weight of signs that makes words. A key that means nothing weighs 2, and a shortcut or a
-/// change between two sets of move letters weighs 1. So no single slip is enough.
+/// Keys count as words once their weights add up to this. A key with no meaning
+/// weighs 2, and a shortcut or a change between two sets of move letters weighs
+/// 1, so no single slip is enough.
 const WEIGHT_OF_WORDS: u8 = 3;
-/// No word has this many move keys in a row, so they are play again.
+/// No word has this many move keys in a row, so they count as play again.
 const MOVES_THAT_END_WORDS: u8 = 6;
-/// With the letter that the talk key has taken, this is the shortest password.
-const SHORTEST_DOUBTFUL: usize = 5;
+/// The length of the shortest password, less the first letter, which was taken
+/// as the talk key.
+const SHORTEST_PASSWORD_TAIL: usize = 5;
 
 /// What a key means on the board.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Meaning {
-    /// By an arrow, which says nothing of words.
+    /// A move by an arrow, which is no sign of words.
     Arrow,
-    /// By one of the player's own four letters.
+    /// A move by one of the player's own four letters.
     Move,
-    /// By one of `h j k l`.
+    /// A move by one of `h j k l`.
     ViMove,
     /// A command's key, or the space bar.
     Shortcut,
@@ -39,14 +42,14 @@ enum Gap {
     #[default]
     Pause,
     Short,
-    /// They came in one read, so no hand has typed them.
+    /// The keys came in one read, so they were not typed one by one.
     SameRead,
 }
 
 /// What the latest keys on the board look like.
 #[derive(Clone, Copy, Default)]
 struct Run {
-    /// Of the signs of words so far.
+    /// The total weight of the signs of words so far.
     weight: u8,
     /// Shortcuts alone are never words.
     has_more_than_shortcuts: bool,
@@ -65,29 +68,31 @@ enum TalkStart {
     Calm,
     /// The talk key was the last key.
     Opened,
-    /// One letter has followed it at a typist's pace.
+    /// One letter has followed the talk key at typing speed.
     FirstLetter,
-    /// The letters ran on from the talk key, as if that were the first of them.
+    /// More letters followed without a pause, as if the talk key were the first
+    /// letter of a word.
     RanOn,
 }
 
-/// What one person's single keys have shown so far.
+/// Detects, from one person's single keys, whether they are playing, typing
+/// words or pasting.
 #[derive(Default)]
-pub struct Typist {
+pub struct TypingDetector {
     last_key_at: Option<Instant>,
     gap: Gap,
     run: Run,
     talk_start: TalkStart,
-    /// The input has not run dry since the last key.
+    /// More input was already buffered after the last key.
     is_in_one_read: bool,
-    /// That read has held an Enter.
+    /// The current read contained an Enter.
     follows_enter: bool,
     is_in_brackets: bool,
     /// The last letter was Hebrew.
     is_hebrew: bool,
 }
 
-impl Typist {
+impl TypingDetector {
     /// Takes each key before it is acted on, and returns what to act on.
     pub fn take(&mut self, key: Key, now: Instant) -> Option<Key> {
         let quiet = self.last_key_at.map(|at| now.saturating_duration_since(at));
@@ -107,7 +112,7 @@ impl Typist {
         self.talk_start = match (self.talk_start, self.gap) {
             (TalkStart::Opened, Gap::Short) => TalkStart::FirstLetter,
             (TalkStart::Opened, Gap::SameRead) => TalkStart::RanOn,
-            // Whoever presses the key and then pastes means to talk.
+            // A player who presses the talk key and then pastes means to talk.
             (TalkStart::Opened, Gap::Pause) | (TalkStart::FirstLetter, Gap::SameRead) => {
                 TalkStart::Calm
             }
@@ -134,7 +139,7 @@ impl Typist {
         self.run = Run::default();
     }
 
-    /// The input has run dry.
+    /// Signals that no more input is buffered for now.
     pub fn input_ran_dry(&mut self) {
         self.is_in_one_read = false;
         self.follows_enter = false;
@@ -158,12 +163,12 @@ impl Typist {
         term::qwerty_letter(letter).unwrap_or(letter)
     }
 
-    /// Whether the keys on the board are plainly words just now.
+    /// Whether the latest keys on the board look like words.
     pub fn is_writing(&self) -> bool {
         self.run.weight >= WEIGHT_OF_WORDS && self.run.has_more_than_shortcuts
     }
 
-    /// Counts a key on the board for or against words.
+    /// Records a key on the board as evidence for or against words.
     pub fn judge(&mut self, letter: char, meaning: Meaning) {
         let moves_to_forget = if self.is_writing() {
             MOVES_THAT_END_WORDS
@@ -204,10 +209,11 @@ impl Typist {
         self.talk_start = TalkStart::Opened;
     }
 
-    /// Whether a line of talk may be the rest of a password that began with the talk key: one word
-    /// that ran on from that key. It says so only once.
-    pub fn doubts_talk(&mut self, text: &str) -> bool {
-        let is_one_word = text.chars().count() >= SHORTEST_DOUBTFUL && !text.contains(' ');
+    /// Whether a chat line may be the rest of a password that began with the
+    /// talk key: one word, typed without a pause after that key. This returns
+    /// true only once for a line.
+    pub fn may_be_password(&mut self, text: &str) -> bool {
+        let is_one_word = text.chars().count() >= SHORTEST_PASSWORD_TAIL && !text.contains(' ');
         std::mem::take(&mut self.talk_start) == TalkStart::RanOn && is_one_word
     }
 }
