@@ -80,7 +80,7 @@ fn a_long_wrong_line_is_quoted_only_in_part() {
         (format!("\n\"{long}\" = 1"), "unknown field"),
         (format!("chat = \"{long}\""), "expected one of"),
         (format!("trusted_proxies = [\"{long}\"]"), "not an address"),
-        (format!("motd = \"{long}\""), "holds 200 characters"),
+        (format!("motd = \"{long}\""), "at most 200 characters"),
     ];
     for (text, named) in table {
         let error = Config::parse(&text).unwrap_err();

@@ -46,8 +46,8 @@ impl Action {
         self
     }
 
-    /// What a person presses or types for it, and a word or two on what that does. The second is
-    /// empty if the command says it all.
+    /// The key or command to type, and a word or two on what it does. The
+    /// second is empty if the command says it all.
     pub fn hint(&self, has_single_keys: bool) -> (String, String) {
         let label = self.label.to_lowercase();
         let key = match self.key.filter(|&key| has_single_keys || key == Key::Enter) {

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use crate::game::{EMPTY, Position, Tile, Variant};
 
-/// `id` is for the one that a script moves.
+/// A board as a grid. `id` marks the board that a script animates.
 pub fn board(position: &Position, label: &str, id: Option<&str>) -> Markup {
     let Position { variant, board, .. } = position;
     html! {

@@ -34,7 +34,8 @@ pub fn next_tile(position: &Position) -> Option<String> {
         .then(|| format!("Next tile: {}.", candidates.join(" or ")))
 }
 
-/// What the move from `before` to `after` did. `None` if an edit led there.
+/// Describes the move from `before` to `after`, or returns `None` if the change
+/// was an edit.
 pub fn last_move(before: &Position, after: &Position) -> Option<String> {
     let last = after.last?;
     let variant = after.variant;

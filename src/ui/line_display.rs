@@ -21,14 +21,15 @@ pub trait LineDisplay: Sync {
     /// Writes something that the player is told without asking.
     fn event(&self, event: &Event, out: &mut Lines);
 
-    /// Says that the server is closing the connection unasked. `code` is a guest's resume code.
-    fn goodbye(&self, farewell: DisconnectReason, code: Option<&str>, out: &mut Lines);
+    /// Says why the server is closing the connection. `code` is a guest's
+    /// resume code.
+    fn goodbye(&self, reason: DisconnectReason, code: Option<&str>, out: &mut Lines);
 }
 
 /// A connection's output, written a line at a time.
 pub struct Lines<'a> {
     pub bytes: &'a mut Vec<u8>,
-    /// The width of the terminal, if a person reads them.
+    /// The width of the terminal, if a person reads the lines.
     columns: Option<usize>,
 }
 
@@ -62,8 +63,9 @@ impl<'a> Lines<'a> {
         }
     }
 
-    /// Writes a line that holds a player's words. Left to the terminal, a long one would go on at
-    /// the start of a row, where it could pass for the server's or another player's.
+    /// Writes a line that contains a player's text, with a hanging indent. If
+    /// the terminal wrapped it, the rest would start a row, where it could pass
+    /// for the server's or another player's message.
     pub fn hanging_line(&mut self, text: &str) {
         const INDENT: &str = "    ";
         let Some(columns) = self.columns else {

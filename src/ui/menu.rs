@@ -18,7 +18,7 @@ pub enum Picking {
     Keys(usize),
     /// By its number from 1, on a line.
     Numbers,
-    /// Nobody is there to pick, so each item gives its command.
+    /// The client is a script, so each item shows its command.
     Commands,
 }
 
@@ -28,7 +28,7 @@ pub struct MenuItem {
     pub section: Section,
     pub key: char,
     pub label: String,
-    /// How it stands now, such as a setting's value.
+    /// The item's current value, such as a setting's.
     pub value: Option<String>,
     /// What picking it runs, without the slash.
     pub command: String,

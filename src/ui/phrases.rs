@@ -127,7 +127,7 @@ pub fn occupation(presence: &Presence) -> String {
     }
 }
 
-/// What follows a rating that rests on too few races to mean much.
+/// The suffix for a provisional rating.
 pub fn provisional(is_provisional: bool) -> &'static str {
     if is_provisional { " (provisional)" } else { "" }
 }
@@ -139,7 +139,8 @@ pub fn goodbye(reason: &str, code: Option<&str>) -> String {
     format!("{reason} Goodbye! {hint}").trim().into()
 }
 
-/// The command comes first, so that even the narrowest window shows it.
+/// How to resume. The command comes first, so that even the narrowest window
+/// shows it.
 pub fn resume_hint(code: &str) -> String {
     format!("/resume {code} brings your games back. Keep it secret.")
 }

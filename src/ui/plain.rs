@@ -56,7 +56,7 @@ impl LineDisplay for Plain {
         }
     }
 
-    fn goodbye(&self, farewell: DisconnectReason, code: Option<&str>, out: &mut Lines) {
-        out.line(phrases::goodbye(&farewell.reason(), code));
+    fn goodbye(&self, reason: DisconnectReason, code: Option<&str>, out: &mut Lines) {
+        out.line(phrases::goodbye(&reason.reason(), code));
     }
 }

@@ -9,7 +9,7 @@ use serde::Serialize;
 pub struct Question {
     pub kind: QuestionKind,
     pub text: String,
-    /// The words on the button that confirms, or before the field to type in.
+    /// The label of the confirming button, or of the input field.
     pub label: &'static str,
     /// Why the last answer was refused, if this is asked again.
     pub complaint: Option<String>,
@@ -21,10 +21,10 @@ pub struct Question {
 pub enum QuestionKind {
     /// `y` confirms, and any other answer cancels.
     Confirm,
-    /// A name or a code. If it is refused it is asked for again, so that a second try is not played
-    /// as moves.
+    /// A name or a code. If it is refused, it is asked for again, so that a
+    /// second try is not played as moves.
     Word,
-    /// As a word, but masked.
+    /// Like `Word`, but masked.
     Password,
     /// A message to other players, which is asked for once.
     Talk,

@@ -30,7 +30,8 @@ pub enum Reply {
     Error(Refusal),
 }
 
-/// The facts of a reply. Implement this for a new kind of reply, and every display can show it.
+/// The data of a reply. Implement this for a new kind of reply, and every
+/// display can show it.
 pub trait Report: Send {
     /// What people and plain-text scripts are shown.
     fn document(&self) -> Document;

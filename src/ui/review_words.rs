@@ -5,12 +5,20 @@ use super::phrases::count;
 use crate::game::Direction;
 use crate::model::{Mistake, MistakeKind, RISK_MOVES, Reason, Review, Risks, Verdict};
 
-/// Such as `81`. Only a game without a fault has 100.
+/// Such as `81`. Only a game without any mistake has 100.
 pub fn accuracy(review: &Review) -> u32 {
     review.accuracy.floor() as u32
 }
 
-/// Such as `1 blunder, 2 doubts`.
+/// What people call a kind of mistake. JSON uses [`MistakeKind::word`].
+pub fn kind_name(kind: MistakeKind) -> &'static str {
+    match kind {
+        MistakeKind::Inaccuracy => "inaccuracy",
+        _ => kind.word(),
+    }
+}
+
+/// Such as `1 blunder, 2 inaccuracies`.
 pub fn tally(review: &Review) -> String {
     let kinds = [
         MistakeKind::Blunder,
@@ -19,7 +27,10 @@ pub fn tally(review: &Review) -> String {
     ];
     let found = kinds.into_iter().filter(|&kind| review.count(kind) > 0);
     let counts: Vec<String> = found
-        .map(|kind| count(review.count(kind) as u64, kind.word()))
+        .map(|kind| match (kind, review.count(kind) as u64) {
+            (MistakeKind::Inaccuracy, number @ 2..) => format!("{number} inaccuracies"),
+            (_, number) => count(number, kind_name(kind)),
+        })
         .collect();
     if counts.is_empty() {
         return "no mistakes".into();
@@ -27,10 +38,14 @@ pub fn tally(review: &Review) -> String {
     counts.join(", ")
 }
 
-/// What to say of a review that leaves out the beginning.
-pub fn shortfall(review: &Review) -> Option<String> {
+/// The note for a review that leaves out the beginning of the game.
+pub fn partial_note(review: &Review) -> Option<String> {
     let reviewed = Digits::grouped((review.length + 1 - review.from).into());
-    (!review.is_whole()).then(|| format!("The game is too long or too wide to review whole, so this is of its last {reviewed} moves."))
+    (!review.is_whole()).then(|| {
+        format!(
+            "The game is too large to review in full, so this covers its last {reviewed} moves."
+        )
+    })
 }
 
 /// Such as `up 46%, left 2%`.
@@ -54,13 +69,13 @@ pub fn risks_sentence(all: &Risks) -> String {
 
 /// What the review says of any one move.
 pub fn verdict(verdict: &Verdict) -> String {
-    let played = verdict.played.word();
+    let played = capitalised(verdict.played);
     match &verdict.mistake {
         Some(found) => mistake(found),
         None if verdict.risks.iter().count() == 1 => {
-            format!("Move {}, {played}, was the only one.", verdict.number)
+            format!("Move {}: {played}, the only possible move.", verdict.number)
         }
-        None => format!("Move {} was {played}.", verdict.number),
+        None => format!("Move {}: {played}.", verdict.number),
     }
 }
 
@@ -75,26 +90,26 @@ pub fn mistake(mistake: &Mistake) -> String {
     } = *mistake;
     let mut sentence = match kind {
         MistakeKind::Inaccuracy => format!(
-            "Move {number}, {}, is a doubt: the solver much prefers {}.",
-            played.word(),
-            best.word()
+            "Move {number}: {} is an inaccuracy. The solver prefers {}.",
+            capitalised(played),
+            capitalised(best)
         ),
         _ => format!(
-            "Move {number}, {}, is a {}: it risks {}, and {} {}.",
-            played.word(),
-            kind.word(),
+            "Move {number}: {} is a {}. Its risk is {}, against {} for {}.",
+            capitalised(played),
+            kind_name(kind),
             mistake.taken(),
-            best.word(),
-            mistake.offered()
+            mistake.offered(),
+            capitalised(best)
         ),
     };
     if let Some(reason) = reason {
-        sentence += &format!(" {} {}.", capitalised(best), deed(reason));
+        sentence += &format!(" {} {}.", capitalised(best), describe(reason));
     }
     sentence
 }
 
-fn deed(reason: Reason) -> String {
+fn describe(reason: Reason) -> String {
     match reason {
         Reason::KeepsTopInCorner => "keeps the top tile in its corner".into(),
         Reason::BringsTopToCorner => "brings the top tile to a corner".into(),

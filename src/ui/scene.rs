@@ -19,18 +19,19 @@ pub struct Scene {
     /// Whose game that is.
     pub player: Handle,
     pub move_keys: MoveKeys,
-    /// What stands beside the game's name.
+    /// The labels beside the game's name.
     pub labels: Vec<Label>,
-    /// What there is to do, the most useful first.
+    /// The available actions, the most useful first.
     pub actions: Cow<'static, [Action]>,
-    /// It lies on the board while that waits, or once the game has ended.
+    /// A card that covers the board while the game waits, or once it has ended.
     pub card: Option<Box<Card>>,
     pub best: Best,
-    /// For the progress bar, in place of the way to the winning tile: how much is done, of how much.
+    /// The progress bar's value and total, if it does not show the progress
+    /// towards the winning tile.
     pub progress: Option<(u32, u32)>,
     pub race: Option<Box<RaceScene>>,
     pub review: Option<Box<ReviewScene>>,
-    /// When it will look different with nothing else having happened, as a countdown does.
+    /// When the scene will next change by itself, as a countdown does.
     pub changes_at: Option<Instant>,
 }
 
@@ -56,9 +57,9 @@ pub enum Best {
 pub struct Label {
     /// A terminal shows this in capitals.
     pub text: String,
-    /// What follows it as it is, such as a name.
+    /// Text that follows `text` unchanged, such as a name.
     pub detail: String,
-    /// Whether it says what kind of game this is. That one stands out.
+    /// Whether the label names the game's mode, which is highlighted.
     pub is_mode: bool,
     /// A terminal with fewer columns than this leaves it out.
     pub least_columns: usize,
@@ -92,7 +93,7 @@ pub struct RaceScene {
     pub state: RaceState,
     /// Whose board is the main one.
     pub racer: Handle,
-    /// Until the race's status changes, if it does by the clock.
+    /// The seconds until the race's status changes, if it changes by the clock.
     pub seconds_left: Option<u32>,
 }
 
@@ -115,8 +116,8 @@ pub struct Surroundings {
     pub counts: bool,
     /// The rows of the leaderboard beside the board, best first, in the scenes that have them.
     pub ranks: Option<Arc<[Rank]>>,
-    /// Whether the player's own row can show the score in play. It can for as long as that changes
-    /// no rank.
+    /// Whether the player's own row can show the current score. That is so
+    /// while the score changes no rank.
     pub own_rank_is_live: bool,
 }
 
@@ -128,7 +129,7 @@ pub struct Rank {
     pub score: u64,
     /// The largest tile of that game.
     pub tile: Tile,
-    /// Whether this is the row of whoever plays the game on the board.
+    /// Whether this row belongs to the player of the game on the board.
     pub own: bool,
 }
 
@@ -207,7 +208,7 @@ impl Label {
     }
 }
 
-/// A review never changes, so two are the same only if they are the one object.
+/// A review never changes, so reviews are compared by pointer.
 impl PartialEq for ReviewScene {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.review, &other.review) && self.verdict == other.verdict

@@ -74,7 +74,7 @@ impl LineDisplay for Speech {
         }
     }
 
-    fn goodbye(&self, farewell: DisconnectReason, code: Option<&str>, out: &mut Lines) {
-        PLAIN.goodbye(farewell, code, out);
+    fn goodbye(&self, reason: DisconnectReason, code: Option<&str>, out: &mut Lines) {
+        PLAIN.goodbye(reason, code, out);
     }
 }

@@ -99,7 +99,7 @@ fn the_screen_shows_the_ranks_around_you() {
     let mut player = server.telnet();
     let screen = player
         .press("/name ada\rwasdwasdwasd")
-        .wait_for("to pass ~grace");
+        .wait_for("behind ~grace");
     assert_has(&screen, "  1 ~grace");
     assert_has(&screen, "  2 ~ada");
 }

@@ -153,7 +153,7 @@ fn a_command_is_answered_and_its_exit_status_says_how_it_went() {
     for (command, named) in [
         ("/nonsense", "No command"),
         ("/stats nobody", "Nobody is called"),
-        ("scp -t .", "no command"),
+        ("scp -t .", "not a move or a command"),
         (&"w".repeat(2000), "1024 bytes"),
     ] {
         let (status, output) = server.ssh(1).run(command);
@@ -385,7 +385,7 @@ fn ssh_can_have_a_port_of_its_own_as_well_or_be_off() {
         command.env("TILEHALL_SSH", "off");
     });
     assert!(!off.log().contains("ssh"));
-    assert_has(off.script("SSH-2.0-client\r\n"), "no command");
+    assert_has(off.script("SSH-2.0-client\r\n"), "not a move or a command");
     assert!(!off.script("/register ada ada-secret\n").contains("SSH"));
 }
 
@@ -394,7 +394,7 @@ fn what_only_starts_like_ssh_is_for_the_telnet_door() {
     let server = Server::start();
     assert_has(server.script("S"), "moves");
     assert_has(server.script("SS\n"), "moves");
-    assert_has(server.script("SSH-1.5-old\n"), "no command");
+    assert_has(server.script("SSH-1.5-old\n"), "not a move or a command");
     let mut impatient = Terminal::over(server.connect());
     impatient.press("S").wait_for("SCORE");
 }

@@ -12,13 +12,14 @@ pub struct Document {
     /// browser. One without a title is a short message beside the board.
     pub title: String,
     pub blocks: Vec<Block>,
-    /// A line that stays in view when the blocks are scrolled, such as `Page 1 of 3.`
+    /// A line that stays in view when the blocks are scrolled, such as `Page 1
+    /// of 3.`
     pub footer: String,
     pub actions: Vec<Action>,
     /// A sentence about commands to type. Only a person at a terminal is shown it.
     pub tip: String,
-    /// The command that makes this document again. While it is open, the screen runs that once a
-    /// second.
+    /// The command that refreshes this document. While the document is open,
+    /// the screen runs it once a second.
     pub refresh: Option<String>,
 }
 
@@ -31,7 +32,7 @@ pub enum Block {
     List(Vec<Text>),
     /// Values, each with its label.
     Figures(Vec<(&'static str, Text)>),
-    /// A number that is the point of the document, and its unit.
+    /// The document's main number, and its unit.
     LargeNumber(u64, &'static str),
     /// Keys or commands, each with what it does.
     Definitions(Vec<(String, Text)>),
@@ -54,7 +55,7 @@ pub enum Block {
         lines: Vec<String>,
         address: Address,
     },
-    /// Talk and news, oldest first.
+    /// Chat and news, oldest first.
     Messages(Vec<Dated>),
     Menu(Menu),
 }
@@ -68,7 +69,7 @@ pub struct Bar {
 }
 
 impl Bar {
-    /// Its length, if the longest of `bars` is `longest`.
+    /// The bar's length, if the longest of `bars` has length `longest`.
     pub fn length(self, bars: &[Self], longest: usize) -> usize {
         let most = bars.iter().map(|bar| bar.count).fold(1, u64::max);
         (self.count * longest as u64).div_ceil(most) as usize

@@ -1,6 +1,7 @@
 //! Any document as HTML. maud escapes all that is put in it.
 //!
-//! `root` is the way from the web page to the hall's first page, such as `../`.
+//! `root` is the relative path from the web page to the site's root, such as
+//! `../`.
 
 use maud::{Markup, html};
 
@@ -9,10 +10,11 @@ use crate::ui::{Action, Digits, board_html, event_text, phrases};
 
 /// A phone leaves out the columns whose `drop_order` is this or more.
 const WIDE_ONLY_FROM: u8 = 3;
-/// A chart with fewer values leaves room for more.
+/// A chart is at least this many columns wide, so that a few values are not
+/// stretched.
 const LEAST_CHART_COLUMNS: usize = 30;
 
-/// All of a document but its title, which each page puts where it suits.
+/// A document without its title, which each web page places itself.
 pub fn body(document: &Document, root: &str) -> Markup {
     html! {
         @for it in &document.blocks { (block(it, root)) }
@@ -67,7 +69,8 @@ fn block(block: &Block, root: &str) -> Markup {
                 }
             }
             Block::Board(position) => (board_html::board(position, "A board", None)),
-            // Only the browser knows the whole address for certain, so its script adds that.
+            // Only the browser knows the full URL for certain, so its script
+            // appends that.
             Block::ToCopy { lines, address } => pre.to-copy data-path=(address.path) {
                 @for line in lines { (line) "\n" }
             }
@@ -158,7 +161,8 @@ fn emphasised(words: &str, emphasis: Emphasis) -> Markup {
     }
 }
 
-/// Whether the game's page can show this other page in a dialog. One with a board needs the window.
+/// Whether the play page can show the page at `path` in a dialog. A page with a
+/// board needs the whole window.
 fn opens_over_game(path: &str) -> bool {
     path.starts_with("player/") || path.starts_with("top")
 }

@@ -20,7 +20,8 @@ pub struct Column {
     /// Those with 0 are always shown.
     pub drop_order: u8,
     pub readers: Readers,
-    /// Its least width in plain text. Scripts rely on their columns, so those do not change.
+    /// The minimum width in plain text. Scripts rely on their columns, so those
+    /// do not change.
     pub script_width: usize,
 }
 
@@ -99,7 +100,7 @@ impl TableRow {
         }
     }
 
-    /// Says whom the row is about, and whether that is the reader.
+    /// Sets the player whom the row is about, and whether that is the reader.
     pub fn about(self, player: Name, is_own: bool) -> Self {
         Self {
             player: Some(player),

@@ -5,11 +5,11 @@ use crate::term;
 use crate::ui::{board_text, event_text, phrases};
 
 const LONGEST_BAR: usize = 40;
-/// A longer key or command has a line of its own.
+/// A key or command that is longer than this gets a line of its own.
 const LONGEST_TERM: usize = 26;
 
-/// The document's lines, with its paragraphs wrapped at `width`. Rows of a table are never wrapped,
-/// and nor is a short message.
+/// The document's lines, with its paragraphs wrapped at `width`. Table rows and
+/// short messages are never wrapped.
 pub fn lines(document: &Document, width: usize) -> Vec<String> {
     if document.title.is_empty() {
         let blocks = document.blocks.iter();

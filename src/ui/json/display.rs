@@ -52,10 +52,10 @@ impl LineDisplay for Json {
         send(&Message::Event(&event.into()), out);
     }
 
-    fn goodbye(&self, farewell: DisconnectReason, code: Option<&str>, out: &mut Lines) {
+    fn goodbye(&self, reason: DisconnectReason, code: Option<&str>, out: &mut Lines) {
         let bye = Event::Bye {
-            reason: &farewell.reason(),
-            cause: farewell.word(),
+            reason: &reason.reason(),
+            cause: reason.word(),
             code,
         };
         send(&Message::Event(&bye), out);
@@ -63,7 +63,7 @@ impl LineDisplay for Json {
 }
 
 pub(super) fn send(message: &impl Serialize, out: &mut Lines) {
-    // Neither these types nor a vector can make it fail.
+    // Serialising these types into a vector cannot fail.
     let _ = serde_json::to_writer(&mut *out.bytes, message);
     out.line("");
 }

@@ -1,4 +1,4 @@
-//! A stretch of a finished game, for the page that replays it.
+//! A range of a finished game's positions, for the web page that replays it.
 
 use std::collections::BTreeMap;
 

@@ -99,13 +99,15 @@ pub fn next_of(position: &Position) -> Option<Vec<i64>> {
     (!shown.is_empty()).then(|| shown.map(|tile| position.variant.value(tile)).collect())
 }
 
-/// What a `state` gains over a WebSocket, so that a web page needs no rules.
+/// The extra fields of a `state` over a WebSocket, so that a web page need not
+/// know the rules.
 #[derive(Serialize)]
 struct PageFields {
     id: String,
     title: String,
-    /// By the letter of each move that changes the board. A position has no dice, so these cannot
-    /// tell what would arrive.
+    /// The tile motions of each move that changes the board, by its letter.
+    /// They do not reveal the next tile, because a position has no random
+    /// state.
     slides: BTreeMap<char, Vec<Motion>>,
     /// Whether tiles move one cell at a time, so that a half-made swipe can show a move.
     one_cell: bool,
@@ -143,8 +145,8 @@ pub struct Motion {
     merged: Option<i64>,
 }
 
-/// The tiles that a move takes elsewhere, each line's from the wall outward. `None` if the move
-/// cannot be made.
+/// The tiles that a move displaces, ordered in each line from the wall outward.
+/// `None` if the move cannot be made.
 pub fn motions(position: &Position, direction: Direction) -> Option<Vec<Motion>> {
     if position.over {
         return None;

@@ -1,4 +1,4 @@
-//! The event `view`: a scene as a WebSocket is sent it.
+//! The `view` event: a scene as it is sent over a WebSocket.
 
 use std::time::Instant;
 
@@ -17,7 +17,8 @@ use crate::ui::{Action, Lines, Moves, Scene, phrases};
 /// A page shows the boards of this many rivals.
 const MOST_RIVALS: usize = 3;
 
-/// `has_new_state` says that the page may not have the game on the board as it now stands.
+/// Sends a view. `has_new_state` means that the page may not have the current
+/// game state, so it is included.
 pub fn write_view(
     scene: &Scene,
     around: &Surroundings,
@@ -149,7 +150,7 @@ struct Daily {
 #[derive(Serialize)]
 struct Race<'a> {
     status: &'static str,
-    /// Until that status ends, if it does by the clock.
+    /// The milliseconds until that status ends, if it ends by the clock.
     ms: Option<i64>,
     goal: u32,
     /// The game's name.

@@ -1,4 +1,5 @@
-//! The protocol over a WebSocket: the bots' own, with what a web page needs besides.
+//! The WebSocket protocol: the bots' JSON protocol, with extra fields for web
+//! pages.
 
 use serde::Serialize;
 
@@ -22,12 +23,13 @@ struct WithDocument {
     report: serde_json::Value,
     /// The document as plain text.
     words: String,
-    /// It is empty for a short message.
+    /// Empty for a short message.
     title: String,
     html: String,
 }
 
-/// A message with the line that a page adds to its talk, and the button that goes with that.
+/// A message with the line that a web page adds to its chat, and the button for
+/// that line.
 #[derive(Serialize)]
 struct WithLine<'a> {
     #[serde(flatten)]
@@ -100,8 +102,8 @@ impl LineDisplay for Web {
         send(&message, out);
     }
 
-    fn goodbye(&self, farewell: DisconnectReason, code: Option<&str>, out: &mut Lines) {
-        JSON.goodbye(farewell, code, out);
+    fn goodbye(&self, reason: DisconnectReason, code: Option<&str>, out: &mut Lines) {
+        JSON.goodbye(reason, code, out);
     }
 }
 
@@ -109,7 +111,8 @@ pub fn write_question(question: &Question, out: &mut Lines) {
     send(question, out);
 }
 
-/// Says why a page is not let in. It tries again by itself only if the cause may pass.
+/// Tells a web page why its connection is refused. The page retries only if the
+/// cause is temporary.
 pub fn write_refusal(refusal: &Refusal, out: &mut Lines) {
     let cause = if refusal.cause == Cause::NotAllowed {
         "banned"

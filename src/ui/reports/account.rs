@@ -1,4 +1,4 @@
-//! The replies about who a connection plays as, and how to come back.
+//! The replies about who a connection plays as, and how to sign in again.
 
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -15,7 +15,7 @@ const PROTOCOL: u32 = 1;
 pub struct Hello {
     pub handle: Handle,
     pub door: DoorKind,
-    /// A guest's resume code. One who came with an SSH key or a browser has none.
+    /// A guest's resume code. A guest with an SSH key or a browser has none.
     pub code: Option<String>,
     /// The resume code of the guest that this connection was until now, if that guest has games.
     pub left_behind: Option<String>,
@@ -38,7 +38,7 @@ impl Report for Hello {
             greeting += &format!(" {note}");
         }
         if let Some(code) = &self.left_behind {
-            greeting += &format!(" The guest you were keeps its games: /resume {code}");
+            greeting += &format!(" Your previous guest's games are kept: /resume {code}");
         }
         let mut document = Document::message([greeting]);
         document.list(self.advice.clone());
@@ -125,7 +125,8 @@ impl Report for Link {
 pub struct SshKeys {
     /// Oldest first. They are numbered from 1.
     pub keys: Vec<Fingerprint>,
-    /// The key that this connection came with, which need not be among them.
+    /// The key that this connection authenticated with, which need not be in
+    /// `keys`.
     pub in_use: Option<Fingerprint>,
     /// What has just changed, if anything.
     pub note: Option<String>,
@@ -138,7 +139,7 @@ impl Report for SshKeys {
         let mut document = Document::titled("Your SSH keys");
         let left_behind = self.left_behind.iter();
         let left_behind =
-            left_behind.map(|code| format!("That guest's games now come back with /resume {code}"));
+            left_behind.map(|code| format!("That guest can now sign in with /resume {code}"));
         document.list(self.note.iter().cloned().chain(left_behind));
         document.list(self.keys.iter().zip(1..).map(|(&key, number)| {
             let mark = if self.in_use == Some(key) {

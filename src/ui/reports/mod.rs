@@ -1,5 +1,6 @@
-//! The replies that are more than a sentence or a board. Each has its facts, its document and its
-//! JSON in one file. JSON fields may be added, and none removed or changed.
+//! The replies that are more than a sentence or a board. Each has its data, its
+//! document and its JSON in one file. JSON fields may be added, and none
+//! removed or changed.
 
 mod account;
 mod games;

@@ -36,7 +36,11 @@ impl Report for GameReview {
             review_words::accuracy(review),
             review_words::tally(review)
         );
-        document.list([summary].into_iter().chain(review_words::shortfall(review)));
+        document.list(
+            [summary]
+                .into_iter()
+                .chain(review_words::partial_note(review)),
+        );
         document.list(review.mistakes.iter().map(review_words::mistake));
         if let Some(worst) = review.worst_move() {
             document.paragraph(format!(
@@ -85,7 +89,7 @@ impl Report for GameReview {
             from: self.review.from,
             moves: self.review.length,
             mistakes: self.review.mistakes.iter().map(mistake).collect(),
-            message: review_words::shortfall(&self.review),
+            message: review_words::partial_note(&self.review),
         })
     }
 }

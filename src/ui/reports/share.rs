@@ -42,7 +42,7 @@ impl Crowding {
     }
 }
 
-/// What is told of a finished game. It has no seed, and of a daily it tells no tile.
+/// A summary of a finished game. It reveals no seed, and for a daily no tile.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Share {
     pub id: GameId,
@@ -51,12 +51,12 @@ pub struct Share {
     pub mode: Mode,
     pub end: Position,
     pub played_ms: u32,
-    /// After each tenth of the game.
+    /// How full the board was after each tenth of the game.
     pub crowding: [Crowding; SQUARES],
-    /// The days in a row that this daily has made.
+    /// The daily streak that this game reached.
     pub streak: Option<u32>,
     pub has_emoji: bool,
-    /// A page to go with it.
+    /// The web page to link to.
     pub address: Address,
 }
 

@@ -36,7 +36,7 @@ impl Report for Standings {
                     .iter()
                     .map(|it| format!("{it} is in the next round.")),
             );
-            document.tip = "A round gives a point, and one for each racer behind.".into();
+            document.tip = "Each round gives you a point, plus one for each racer you beat.".into();
         }
         document
     }
@@ -129,7 +129,7 @@ fn total_points(standing: &Standing) -> u32 {
     standing.points.map_or(0, |points| points.total)
 }
 
-/// The one thing most worth knowing beside the score.
+/// The most important remark to show beside the score.
 fn remark_for_people(standing: &Standing) -> Text {
     match standing.rating.map(RatingChange::gain) {
         _ if standing.left => Text::dim("left"),

@@ -7,7 +7,7 @@ use crate::term::Style;
 /// One column of a chart.
 #[derive(Clone, Copy)]
 pub struct Column {
-    /// From 0 to 1. Any height at all is shown.
+    /// From 0 to 1. Any height above 0 is visible.
     pub height: f64,
     pub style: Style,
 }

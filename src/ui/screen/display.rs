@@ -18,7 +18,8 @@ use crate::ui::Reply;
 use crate::ui::document::{Document, speech};
 
 thread_local! {
-    /// The scratch grids. They belong to the thread, so that no connection pays for any.
+    /// The scratch grids. They are per thread, so that they cost no memory per
+    /// connection.
     static CHANGES: RefCell<Changes> = RefCell::default();
 }
 
@@ -29,7 +30,7 @@ pub enum Scroll {
     RowDown,
     PageUp,
     PageDown,
-    /// A screenful further from where it opened, or, after the last, closing it.
+    /// Scrolls a screenful further, or closes the document after the last.
     Onward,
 }
 
@@ -68,7 +69,8 @@ impl Screen {
         }
     }
 
-    /// Of a short message, the first block goes under the board and any others go to the feed.
+    /// Opens a document. For a short message, the first block goes under the
+    /// board and any others go to the feed.
     fn show_document(&mut self, document: Document, now_ms: i64) {
         if !document.title.is_empty() {
             self.texts.open = Some(OpenDocument {
@@ -108,7 +110,7 @@ impl Screen {
         self.texts.open = None;
     }
 
-    /// Takes the card off the board, until there is something else for one to say.
+    /// Hides the card on the board until there is a new one.
     pub fn hide_card(&mut self) {
         self.texts.hides_card = true;
     }
@@ -122,8 +124,8 @@ impl Screen {
         self.texts.open.is_some()
     }
 
-    /// Moves through the open document. Says whether that has more rows than it shows, or is a list
-    /// of messages, which may grow.
+    /// Scrolls the open document. Returns whether it has more rows than it
+    /// shows, or is a list of messages, which may grow.
     pub fn scroll(&mut self, scroll: Scroll, window: Window) -> bool {
         let Some(open) = &mut self.texts.open else {
             return false;
@@ -169,7 +171,8 @@ impl Screen {
         self.new_events = self.new_events.saturating_add(1);
     }
 
-    /// What was said to or by this player alone, oldest first. The hall keeps the rest.
+    /// The player's private messages and notices, oldest first. The hall keeps
+    /// the public ones.
     pub fn own_messages(&self) -> impl Iterator<Item = Dated> {
         self.texts
             .feed
@@ -178,12 +181,12 @@ impl Screen {
             .cloned()
     }
 
-    /// Takes out the events that `is_gone` picks.
+    /// Removes the events that `is_gone` picks.
     pub fn forget(&mut self, is_gone: impl Fn(&Event) -> bool) {
         self.texts.feed.remove(|_, entry| is_gone(&entry.event));
     }
 
-    /// The same, but those that have come since the last frame stay.
+    /// Like `forget`, but keeps the events that have come since the last frame.
     pub fn forget_old(&mut self, is_gone: impl Fn(&Event) -> bool) {
         let old = self
             .texts
@@ -196,7 +199,7 @@ impl Screen {
             .remove(|index, entry| index < old && is_gone(&entry.event));
     }
 
-    /// Takes out the events whose time is up. Returns how long it is until the next one's is.
+    /// Removes the expired events. Returns the time until the next one expires.
     pub fn expire(&mut self, now_ms: i64, is_in_race: bool) -> Option<Duration> {
         let left = self.texts.feed.expire(now_ms, is_in_race)?;
         Some(Duration::from_millis(left.unsigned_abs()))

@@ -3,21 +3,25 @@
 use super::Shared;
 use crate::model::{Channel, Dated, Event};
 
-/// Of what everyone hears, a screen keeps only what it can show. The hall has the rest.
+/// A screen keeps only as many public events as it can show. The hall has the
+/// rest.
 const PUBLIC_KEPT: usize = 8;
 const PUBLIC_KEPT_WITH_CARD: usize = 40;
-/// In all, with what was said to or by this player alone.
+/// The total limit, including private messages.
 const MOST_KEPT: usize = 100;
-/// A secret should not be in every screenshot.
+/// The resume code is shown only this long, so that it is not in every
+/// screenshot.
 const CODE_LASTS_MS: i64 = 15_000;
-/// It goes with the next frame after that, and gets a frame of its own only if none comes so soon.
+/// An expired code is removed by the next frame. A frame is forced only if none
+/// comes within this time.
 const CODE_MAY_WAIT_MS: i64 = 15_000;
 const INVITATION_LASTS_MS: i64 = 60_000;
-/// A lobby is over in about this time, and so is what is said of it.
+/// Notices in a race expire after this, which is about as long as a lobby
+/// lasts.
 const RACE_NOTICE_LASTS_MS: i64 = 10_000;
 
-/// The latest events, oldest first. It is cheap to copy into each view, and holds no memory until
-/// there has been one.
+/// The latest events, oldest first. The feed is cheap to copy into each view,
+/// and allocates nothing while it is empty.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Feed {
     entries: Option<Shared<Entries>>,
@@ -27,8 +31,9 @@ pub struct Feed {
 #[derive(Debug)]
 struct Entries {
     list: Vec<Dated>,
-    /// Whether any of them goes in time, outside a race. Every frame asks, and that is rare.
-    has_fleeting: bool,
+    /// Whether any of the events expires outside a race. This is cached because
+    /// every frame asks, and it is rarely true.
+    has_expiring: bool,
 }
 
 impl Feed {
@@ -36,14 +41,15 @@ impl Feed {
         self.entries.as_ref().map_or(&[], |entries| &entries.list)
     }
 
-    /// Those that are listed. The resume code has a place of its own.
+    /// The events to list. The resume code is shown separately.
     pub fn listed(&self) -> impl DoubleEndedIterator<Item = &Dated> {
         self.entries()
             .iter()
             .filter(|entry| !matches!(*entry.event, Event::ResumeCode(_)))
     }
 
-    /// Whether anything has come that is more pressing than the hall's talk and the greeting.
+    /// Whether the latest event is more important than public chat and the
+    /// greeting.
     pub fn has_news(&self) -> bool {
         let last = self.listed().next_back();
         last.is_some_and(|last| {
@@ -51,9 +57,9 @@ impl Feed {
         })
     }
 
-    /// The resume code, while it is on show.
+    /// The resume code, while it is shown.
     pub fn code(&self) -> Option<&str> {
-        if !self.has_fleeting() {
+        if !self.has_expiring() {
             return None;
         }
         self.entries().iter().find_map(|entry| match &*entry.event {
@@ -62,7 +68,8 @@ impl Feed {
         })
     }
 
-    /// `has_card` says that the screen has room for more than a few.
+    /// Adds an event. `has_card` means that the screen has a chat card, and so
+    /// room for more events.
     pub fn push(&mut self, entry: Dated, has_card: bool) {
         let mut entries = [self.entries(), &[entry]].concat();
         let most_public = if has_card {
@@ -80,7 +87,8 @@ impl Feed {
         self.set(entries);
     }
 
-    /// Takes out those that `is_gone` picks. It is also given each one's index.
+    /// Removes the events that `is_gone` picks. It is also given each one's
+    /// index.
     pub fn remove(&mut self, is_gone: impl Fn(usize, &Dated) -> bool) {
         let entries = || self.entries().iter().enumerate();
         if !entries().any(|(index, entry)| is_gone(index, entry)) {
@@ -90,12 +98,13 @@ impl Feed {
         self.set(kept.map(|(_, entry)| entry.clone()).collect());
     }
 
-    /// Takes out those whose time is up. Returns the milliseconds until this must be done again.
+    /// Removes the expired events. Returns the milliseconds until this must be
+    /// done again.
     pub fn expire(&mut self, now_ms: i64, is_in_race: bool) -> Option<i64> {
-        if !is_in_race && !self.has_fleeting() {
+        if !is_in_race && !self.has_expiring() {
             return None;
         }
-        // A clock that has been set back ends them too.
+        // Events also expire if the clock has been set back.
         let left = |entry: &Dated| {
             let lasts = lifetime(&entry.event, is_in_race)?;
             let age = now_ms.saturating_sub(entry.at);
@@ -119,17 +128,17 @@ impl Feed {
             .min()
     }
 
-    fn has_fleeting(&self) -> bool {
-        self.entries.as_ref().is_some_and(|it| it.has_fleeting)
+    fn has_expiring(&self) -> bool {
+        self.entries.as_ref().is_some_and(|it| it.has_expiring)
     }
 
     fn set(&mut self, list: Vec<Dated>) {
-        let has_fleeting = list.iter().any(|it| lifetime(&it.event, false).is_some());
-        self.entries = (!list.is_empty()).then(|| Shared::from(Entries { list, has_fleeting }));
+        let has_expiring = list.iter().any(|it| lifetime(&it.event, false).is_some());
+        self.entries = (!list.is_empty()).then(|| Shared::from(Entries { list, has_expiring }));
     }
 }
 
-/// Whether the hall keeps it for everyone.
+/// Whether the event is one that the hall keeps for everyone.
 pub fn is_public(event: &Event) -> bool {
     matches!(
         event,

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::frame::{Frame, GAP, Sides, fit_board};
 use super::race_layout::RaceBoards;
 use super::shape::BoardPlace;
-use super::side_layout::{Cards, Wanted};
+use super::side_layout::{Cards, WantedCards};
 use super::{View, Window};
 use crate::model::RaceStatus;
 use crate::term::{self, Point, Rect, Size};
@@ -39,10 +39,10 @@ pub struct Layout {
     pub overlaps: bool,
 }
 
-/// What has the middle of the screen.
+/// What fills the middle of the screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Middle {
-    /// If it has no card for its score, the row above it is for that.
+    /// A board. If there is no score card, the row above it shows the score.
     Board(BoardPlace),
     Race(RaceBoards),
     Document(Rect),
@@ -50,18 +50,18 @@ pub enum Middle {
     TooSmall,
 }
 
-/// All of a view that its layout depends on.
+/// The parts of a view that its layout depends on.
 #[derive(Clone, Copy)]
 struct Needs {
     window: Window,
     body: Body,
     /// The number of tiles along one side of the board.
     side: usize,
-    cards: Wanted,
+    cards: WantedCards,
     message_rows: usize,
 }
 
-/// What is to have the middle of the screen.
+/// What should fill the middle of the screen.
 #[derive(Clone, Copy)]
 enum Body {
     Board,
@@ -148,7 +148,7 @@ impl Layout {
         Some(middle.bottom())
     }
 
-    fn place_document(&mut self, narrowest: usize, cards: Wanted) -> Option<usize> {
+    fn place_document(&mut self, narrowest: usize, cards: WantedCards) -> Option<usize> {
         let (area, sides) = area_for_document(&self.frame, narrowest);
         self.middle = Middle::Document(area);
         let tile = Size::new(area.columns / 4, area.rows / 4);
@@ -166,7 +166,8 @@ impl Layout {
             rows: body.rows.saturating_sub(wanted_rows),
             ..body
         };
-        // Where every rival has a board, with their place and score, the standings may give way.
+        // If every rival has a board, which shows their place and score, the
+        // standings may be left out.
         let mut boards = match fit(body) {
             Some(boards) if boards.rivals + 1 == racers => boards,
             whole => fit(short).or(whole)?,
@@ -208,7 +209,8 @@ fn narrowest_document(document: &Document) -> usize {
     match document.blocks.last() {
         Some(Block::Menu(_)) => NARROWEST_MENU,
         _ if !document.rows_to_pick().is_empty() => NARROWEST_MENU,
-        // Its lines are selected with a mouse, which would take in any cards beside them.
+        // These lines are selected with a mouse, which would also select any
+        // cards beside them.
         Some(Block::ToCopy { .. }) => usize::MAX,
         _ => NARROWEST_DOCUMENT,
     }
@@ -245,7 +247,7 @@ fn middle_and_sides(frame: &Frame, size: Size) -> (Rect, Sides) {
     if let Sides::Both(width) = sides {
         middle.left += width + GAP;
     }
-    // Rows to spare go to the feed first, where there may be no card for talk.
+    // Spare rows go to the feed first, since there may be no chat card.
     let spare = body.rows - middle.rows;
     let for_feed = if frame.has_hall_cards() && middle.columns + sides.width() > 90 {
         0
@@ -266,11 +268,11 @@ fn message_rows(view: &View) -> usize {
     rows.clamp(1, MOST_MESSAGE_ROWS)
 }
 
-fn wanted_cards(view: &View) -> Wanted {
+fn wanted_cards(view: &View) -> WantedCards {
     let shows_next = view
         .position()
         .is_some_and(|it| !it.supply.shown().is_empty() && !it.over);
-    Wanted {
+    WantedCards {
         next_tile: shows_next,
         score: view.position().is_some(),
         review: view.review().is_some(),

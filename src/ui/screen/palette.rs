@@ -1,5 +1,6 @@
-//! Colours, from xterm's 256. Whatever has a fill sets its ink too, so that it can be read on light
-//! and dark terminals alike.
+//! Colours, from xterm's 256. Every style with a background (`fill`) sets its
+//! text colour (`ink`) too, so that it can be read on light and dark terminals
+//! alike.
 
 use crate::game::{Tile, Variant};
 use crate::term::{Colour, Style};
@@ -43,9 +44,9 @@ pub const BAD: Style = plain(DARK_GREY, 210);
 pub const SAFE: Style = plain(114, BLACK);
 pub const WARNING: Style = plain(215, BLACK);
 pub const DANGER: Style = plain(203, BLACK);
-/// Of a bar that stands for nothing special.
+/// The fill of a bar with no special meaning.
 pub const NEUTRAL: Style = plain(244, BLACK);
-/// A key, and on the same cap what it does.
+/// A key cap, and the label on it.
 pub const KEY: Style = bold(238, 220);
 pub const KEY_LABEL: Style = plain(238, 254);
 /// A cell with no tile.
@@ -56,8 +57,9 @@ pub const GOLD: Style = bold(220, BLACK);
 pub const ALARM: Style = bold(124, WHITE);
 pub const BADGE: Style = bold(117, BLACK);
 
-/// The tiles 2, 4, 8 and on. They climb through the hues to 2048, and from there start again,
-/// brighter. Neighbours differ in lightness too, and each ink has a contrast above 4.5:1.
+/// The tiles 2, 4, 8 and so on. Their hues run through the spectrum up to 2048,
+/// and then start again, brighter. Neighbours differ in lightness too, and each
+/// text colour has a contrast above 4.5:1.
 #[rustfmt::skip]
 const POWERS: [Style; 17] = [
     bold(255, BLACK), bold(223, BLACK), bold(215, BLACK), bold(208, BLACK), bold(160, WHITE),

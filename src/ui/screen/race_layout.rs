@@ -20,8 +20,9 @@ pub struct RaceBoards {
 }
 
 impl RaceBoards {
-    /// The own board is as large as it can be with a rival beside it. Then as many of the `rivals`
-    /// are shown as fit, as large as they can be. `None` if not even the own board fits.
+    /// Makes the racer's own board as large as it can be with a rival beside
+    /// it. Then as many of the `rivals` are shown as fit, as large as they can
+    /// be. `None` if not even the racer's board fits.
     pub fn fit(room: Rect, side: usize, rivals: usize, colour: bool) -> Option<Self> {
         let shapes = || {
             Shape::ALL

@@ -1,12 +1,12 @@
-//! Text in several styles, and the cards that it stands on. Pages, talk and the card on the board
-//! are all made of these.
+//! Styled text, and the cards that it is drawn on. Documents, chat and the card
+//! on the board are all made of these.
 
 use super::palette;
 use crate::game::{Tile, Variant};
 use crate::term::{self, Colour, Grid, Pen, Rect, Style};
 use crate::ui::tile_name::TileName;
 
-/// What a piece of text is, which decides how it looks on each ground.
+/// The role of a piece of text, which decides how it looks on each background.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tone {
     Text,
@@ -17,11 +17,11 @@ pub enum Tone {
     Command,
     Good,
     Bad,
-    /// A key's cap. Without colour it stands in brackets.
+    /// A key cap. Without colour it is shown in brackets.
     Key,
-    /// On a fill of its own.
+    /// Text with its own background.
     Chip(Style),
-    /// A solid bar. Its text is what stands for it without colour.
+    /// A solid bar. Without colour, its text is shown instead.
     Bar(Style),
 }
 
@@ -122,7 +122,8 @@ impl Row {
             .then(self)
     }
 
-    /// With `end` at the right of a row of this width. If both do not fit, this one is cut.
+    /// Adds `end` at the right of a row of this width. If both do not fit, this
+    /// row is cut.
     pub fn ending_in(self, end: Self, columns: usize) -> Self {
         self.fitted(columns.saturating_sub(end.width() + 1))
             .gap(1)
@@ -175,20 +176,20 @@ impl Row {
     }
 }
 
-/// What text stands on.
+/// The background that text is drawn on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ground {
-    /// A fill, on which any ink can be read.
+    /// A card's fill, on which every text colour can be read.
     Card(Colour),
-    /// The terminal's own background, which may be light or dark. So text has the terminal's own
-    /// ink there.
+    /// The terminal's own background, which may be light or dark. Text uses the
+    /// terminal's own colour there.
     Bare,
     /// A terminal without colour.
     Mono,
 }
 
 impl Ground {
-    /// The usual card, or what stands for it without colour.
+    /// The usual card background, or `Mono` without colour.
     pub fn card(colour: bool) -> Self {
         if colour {
             Self::Card(palette::BACKGROUND.fill)
@@ -248,7 +249,7 @@ impl Card {
         self.area.columns.saturating_sub(2 * self.margin())
     }
 
-    /// Paints it empty.
+    /// Paints the empty card.
     pub fn paint(self, grid: &mut Grid) {
         for row in 0..self.area.rows {
             self.clear_row(grid, row);

@@ -3,21 +3,21 @@
 use super::frame::{GAP, Sides};
 use crate::term::{Rect, Size};
 
-/// Talk in a narrower card would be a word a row.
+/// In a narrower card, chat would wrap after every word.
 const NARROWEST_TALK: usize = 32;
 const NARROWEST_LARGE_SCORE: usize = 36;
 const SHORTEST_RANKS: usize = 4;
 const RANKS_ROWS: usize = 9;
 const TALL_RANKS_ROWS: usize = 14;
 
-/// What a view has for cards to show.
+/// Which cards a view has content for.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Wanted {
+pub struct WantedCards {
     pub next_tile: bool,
     pub score: bool,
-    /// It takes the place of all that is at the right.
+    /// The review card replaces all the cards at the right.
     pub review: bool,
-    /// A race has a goal of its own, which is not the game's.
+    /// False in a race, which has a goal of its own.
     pub goal: bool,
     pub ranks: bool,
     /// Whether large digits can be drawn.
@@ -47,7 +47,7 @@ pub struct ScoreCard {
 
 impl Cards {
     /// The cards at the `sides` of `middle`, as tall as that is. `tile` is the size of the board's tiles.
-    pub fn around(middle: Rect, sides: Sides, wanted: Wanted, tile: Size) -> Self {
+    pub fn around(middle: Rect, sides: Sides, wanted: WantedCards, tile: Size) -> Self {
         let mut cards = Self::default();
         let (Sides::Right(columns) | Sides::Both(columns)) = sides else {
             return cards;
@@ -75,7 +75,7 @@ impl Cards {
     }
 
     /// Takes the top of the column for the next tile and the score.
-    fn place_game(&mut self, column: &mut Rect, wanted: Wanted, tile: Size) {
+    fn place_game(&mut self, column: &mut Rect, wanted: WantedCards, tile: Size) {
         if !wanted.score {
             return;
         }
@@ -96,8 +96,9 @@ impl Cards {
         });
     }
 
-    /// Shares the rest of the column among the ranks, the talk and who is here.
-    fn place_hall(&mut self, mut column: Rect, wanted: Wanted) {
+    /// Shares the rest of the column among the ranks, the chat and the online
+    /// players.
+    fn place_hall(&mut self, mut column: Rect, wanted: WantedCards) {
         let is_wide = column.columns >= NARROWEST_TALK;
         let has_talk_elsewhere = self.talk.is_some();
         if wanted.ranks && column.rows >= SHORTEST_RANKS {

@@ -6,7 +6,7 @@ use crate::ui::{event_text, phrases};
 
 /// With fewer columns than this, the times are left out.
 const NARROWEST_WITH_TIMES: usize = 36;
-/// With fewer, a shout is only a name and its words.
+/// With fewer columns than this, a shout is only a name and its text.
 const NARROWEST_WITH_VERBS: usize = 56;
 
 /// The rows of one event. Only the first starts at the left edge, so nothing that a player writes
@@ -59,8 +59,8 @@ fn words_of(event: &Event, is_wide: bool) -> Row {
     }
 }
 
-/// The last `count` rows of the latest events. One that is taller than that shows its beginning,
-/// which says who wrote it.
+/// The last `count` rows of the latest events. An event that is taller than
+/// that shows its beginning, which says who wrote it.
 pub fn latest_rows<'e>(
     entries: impl DoubleEndedIterator<Item = &'e Dated>,
     columns: usize,

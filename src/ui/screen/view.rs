@@ -30,7 +30,7 @@ pub struct View {
 }
 
 impl View {
-    /// A view with no texts, and none of the others who are here.
+    /// A view without texts or the names of online players.
     pub fn new(
         scene: Scene,
         around: Surroundings,
@@ -118,7 +118,7 @@ impl Animation {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Input {
     pub kind: InputKind,
-    /// What stands before the typing.
+    /// The label in front of the input.
     pub label: &'static str,
     /// With any secret masked. Empty where the terminal does its own echo.
     pub typed: Typed,
@@ -133,8 +133,8 @@ pub enum InputKind {
     YesOrNo,
 }
 
-/// The replies and events on show. A `Screen` collects them, and they are cheap to copy into each
-/// view.
+/// The replies and events that are shown. A `Screen` collects them, and they
+/// are cheap to copy into each view.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Texts {
     /// The last reply, if it was a sentence.

@@ -3,7 +3,8 @@
 use crate::model::{Blocks, Settings, Theme};
 use crate::term::{Sends, Size, Terminal};
 
-/// A larger window is taken for this one. That only moves the middle: what is drawn is smaller.
+/// A larger window is treated as this size. That affects only the centring,
+/// since what is drawn is smaller.
 const LARGEST: Size = Size::new(998, 200);
 
 /// A terminal's size and what may be drawn on it. Neither side is ever 0.

@@ -95,7 +95,8 @@ pub fn asset(name: &str) -> Option<&'static Asset> {
     ASSETS.iter().find(|asset| asset.name == name)
 }
 
-/// It is in the files' addresses, and changes with any of them. So a browser may keep them for good.
+/// A hash of all the files. It is part of their URLs, so a browser may cache
+/// them forever.
 pub fn assets_version() -> &'static str {
     static VERSION: LazyLock<String> = LazyLock::new(|| {
         let digest = ASSETS.iter().fold(Sha256::new(), |digest, asset| {
@@ -106,7 +107,8 @@ pub fn assets_version() -> &'static str {
     &VERSION
 }
 
-/// A script, and all that it imports. A page names them, so that they are fetched side by side.
+/// A script, and all that it imports. A page lists them, so that they are
+/// fetched in parallel.
 pub fn modules_of(script: &'static str) -> Vec<&'static str> {
     let mut modules = vec![script];
     let mut read = 0;

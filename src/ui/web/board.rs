@@ -16,7 +16,7 @@ pub fn live_board() -> Markup {
     }
 }
 
-/// What stands over a board that a script fills.
+/// The title and scores above a board that a script fills.
 pub fn live_scores() -> Markup {
     html! {
         header {

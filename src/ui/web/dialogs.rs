@@ -61,7 +61,7 @@ fn menu() -> Markup {
                 }
             }
         }
-        h3 { "Look" }
+        h3 { "Browse" }
         .buttons {
             a #my-games.button href="top" data-sheet { "Your games" }
             a.button href="watch" data-sheet { "Who is here" }

@@ -21,7 +21,8 @@ pub struct GamePage<'a> {
     pub recording: &'a Recording,
     pub timeline: &'a Timeline,
     pub review: Option<&'a Review>,
-    /// The board is as it was before this move. With none it is at the worst one, or else at the end.
+    /// The board is shown before this move. The default is the worst move, or
+    /// else the end.
     pub wanted_move: Option<u32>,
     /// False for a daily of today, which only its player sees.
     pub is_public: bool,
@@ -75,7 +76,8 @@ pub fn game(page: &GamePage, location: &Location) -> Page {
     }
 }
 
-/// `made` of the game's `length` moves lie before the board.
+/// The replay controls, when `made` of the game's `length` moves have been
+/// played.
 fn controls(made: u32, length: u32) -> Markup {
     let step = |name: &str, label: &str, sign: &str, made: u32| {
         html! { a.button href={ "?move=" (made + 1) } rel="nofollow" data-step=(name) aria-label=(label) { (sign) } }

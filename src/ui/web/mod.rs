@@ -1,7 +1,8 @@
 //! The pages of the web door, and the files that they load. All HTML is made by maud, which escapes
 //! whatever is put in it.
 //!
-//! Every address in a page is relative, so the hall works under any path of a proxy's.
+//! Every URL in a page is relative, so the site works under any path behind a
+//! proxy.
 
 mod assets;
 mod board;

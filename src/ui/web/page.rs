@@ -1,4 +1,4 @@
-//! What goes around every page.
+//! The HTML around every page.
 
 use maud::{DOCTYPE, Markup, html};
 
@@ -6,9 +6,9 @@ use super::assets::{assets_version, modules_of};
 
 /// Where a page is.
 pub struct Location {
-    /// The way from it to the hall's first page, such as `../`.
+    /// The relative path from the page to the site's root, such as `../`.
     pub root: String,
-    /// Its whole address, if the operator has said how the outside reaches the hall.
+    /// The page's full URL, if the operator has set `web_url`.
     pub url: Option<String>,
 }
 
@@ -17,16 +17,16 @@ pub struct Page {
     pub title: String,
     /// A sentence for link previews.
     pub description: String,
-    /// The sheets that it needs beside those of every page.
+    /// The style sheets that the page needs besides the common ones.
     pub styles: &'static [&'static str],
     pub script: Option<&'static str>,
-    /// The body's.
+    /// The CSS class of the body.
     pub class: &'static str,
     pub body: Markup,
 }
 
 impl Page {
-    /// A page that is read: `main` under the site's links.
+    /// An ordinary content page: `main` under the site's navigation.
     pub(super) fn titled(
         title: String,
         description: String,

@@ -6,7 +6,8 @@ use super::board::{live_board, live_scores};
 use super::dialogs::dialogs;
 use super::page::Page;
 
-/// It is the same for everyone: all that is the player's comes over the WebSocket.
+/// The page is the same for everyone, because all of the player's data comes
+/// over the WebSocket.
 /// `password_commands` are the commands whose arguments the command line must mask.
 pub fn play(password_commands: &[&str]) -> Page {
     let body = html! {

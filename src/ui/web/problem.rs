@@ -1,4 +1,4 @@
-//! The page that says why there is no other.
+//! The error page.
 
 use maud::html;
 

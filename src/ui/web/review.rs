@@ -7,7 +7,7 @@ use crate::model::{GameId, Mistake, MistakeKind, RISK_MOVES, Review, Risk, Verdi
 use crate::ui::board_html::board;
 use crate::ui::review_words;
 
-/// A long game of poor play has hundreds, each with a board.
+/// A long game of poor play has hundreds of mistakes, each shown with a board.
 const MOST_MISTAKES: usize = 40;
 
 /// The risk of each move. The page's script fills the same rows.
@@ -67,7 +67,7 @@ pub fn mistakes(review: &Review, recording: &Recording, game: GameId, root: &str
     let shown = &review.mistakes[review.mistakes.len().saturating_sub(MOST_MISTAKES)..];
     html! {
         h2 { "The review: " (review_words::tally(review)) }
-        @if let Some(shortfall) = review_words::shortfall(review) { p.soft { (shortfall) } }
+        @if let Some(partial_note) = review_words::partial_note(review) { p.soft { (partial_note) } }
         @if shown.len() < review.mistakes.len() { p.soft { "These are the last " (shown.len()) "." } }
         ol.mistakes { @for found in shown { (mistake(found, recording, game, root)) } }
     }

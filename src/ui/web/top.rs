@@ -43,7 +43,7 @@ fn choices(shown: Table, root: &str) -> Markup {
                 aria-current=[is_current.then_some("true")] { (label) }
         }
     };
-    let kind =
+    let kind_link =
         |label: &str, kind: TableKind| link(label, Table { kind, ..shown }, kind == shown.kind);
     let is_rated = shown.kind == TableKind::Ratings;
     let other_league = if shown.league.is_bots() {
@@ -58,17 +58,17 @@ fn choices(shown: Table, root: &str) -> Markup {
                     @let table = Table { kind: TableKind::Scores(game, period), ..shown };
                     (link(&game.to_string(), table, game.name() == variant.name() && !is_rated))
                 }
-                (kind("Ratings", TableKind::Ratings))
+                (kind_link("Ratings", TableKind::Ratings))
                 (link("Bots", Table { league: other_league, ..shown }, shown.league.is_bots()))
             }
             @if !is_rated {
                 .buttons {
-                    (kind("All time", TableKind::Scores(variant, Period::All)))
-                    (kind("Week", TableKind::Scores(variant, Period::Week)))
-                    (kind("Today", TableKind::Scores(variant, Period::Today)))
+                    (kind_link("All time", TableKind::Scores(variant, Period::All)))
+                    (kind_link("Week", TableKind::Scores(variant, Period::Week)))
+                    (kind_link("Today", TableKind::Scores(variant, Period::Today)))
                     @if variant.check_has_daily().is_ok() {
-                        (kind("Daily", TableKind::Daily(variant, DailyDay::Today)))
-                        (kind("Yesterday's", TableKind::Daily(variant, DailyDay::Yesterday)))
+                        (kind_link("Daily", TableKind::Daily(variant, DailyDay::Today)))
+                        (kind_link("Yesterday's", TableKind::Daily(variant, DailyDay::Yesterday)))
                     }
                 }
             }
@@ -77,7 +77,7 @@ fn choices(shown: Table, root: &str) -> Markup {
                     summary { "Other sizes" }
                     .buttons {
                         @for sized in variant.about().sizes.clone().filter_map(|size| variant.sized(size)) {
-                            (kind(&format!("{0}×{0}", sized.size()), TableKind::Scores(sized, period)))
+                            (kind_link(&format!("{0}×{0}", sized.size()), TableKind::Scores(sized, period)))
                         }
                     }
                 }

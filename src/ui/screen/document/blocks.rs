@@ -12,7 +12,7 @@ use crate::ui::screen::{chart, palette, talk};
 
 /// Lines longer than this are hard to read.
 const WIDEST_PARAGRAPH: usize = 90;
-/// What is said about a term needs this many columns, or else goes under it.
+/// A definition needs this many columns beside its term, or else goes under it.
 const NARROWEST_DEFINITION: usize = 22;
 /// A term that is longer than this has a row of its own.
 const LONGEST_TERM: usize = 26;
@@ -101,7 +101,7 @@ fn definition_rows(definitions: &[(String, Text)], width: usize) -> Vec<Row> {
     rows
 }
 
-/// A command with its arguments, or keys on caps.
+/// A command with its arguments, or keys drawn as key caps.
 fn term_row(term: &str) -> Row {
     if term.len() > 1 && term.starts_with('/') {
         return Row::prose(term, Tone::Dim);
@@ -113,7 +113,7 @@ fn term_row(term: &str) -> Row {
     row
 }
 
-/// The last values that fit, with the highest of them lit.
+/// A chart of the last values that fit, with the highest highlighted.
 fn chart_rows(values: &[u64], width: usize, has_blocks: bool) -> Vec<Row> {
     let values = &values[values.len().saturating_sub(width)..];
     let highest = values.iter().copied().fold(1, u64::max);

@@ -15,7 +15,7 @@ const SHORTEST_WITH_PADDING: usize = 14;
 /// A document's rows on one card.
 pub struct DocumentRows {
     pub rows: Vec<Row>,
-    /// What stands at the bottom, wherever the rows are scrolled to.
+    /// The bottom row, which does not scroll.
     pub footer: Row,
     /// Whether it opens at its end, and scrolls back from there.
     pub opens_at_end: bool,

@@ -29,7 +29,8 @@ impl Widget for BoardCard<'_> {
             return;
         };
         let mut room = board.area();
-        // On a small board it may be wider than that, if no other card is in the way.
+        // The card may be wider than a small board, if no other card is in the
+        // way.
         if matches!(layout.middle, Middle::Board(_))
             && layout.cards.score.is_none()
             && layout.cards.talk.is_none()
@@ -76,7 +77,8 @@ impl Widget for BoardCard<'_> {
             outline(card, edge > 0, grid);
         }
         for (index, mut row) in lines.into_iter().enumerate() {
-            // The outline has the margin, so the player's own row cannot have its sign there.
+            // The outline takes up the margin, so the player's own row cannot
+            // be marked there.
             row.is_marked &= layout.colour;
             card.write(grid, first_row + index, &row);
         }

@@ -9,7 +9,7 @@ use crate::ui::screen::document::{block_rows, styled, table_rows};
 use crate::ui::screen::palette;
 use crate::ui::screen::rich::{Row, Tone};
 
-// A small card leaves out its rows in this order, from the last.
+// A small card leaves out rows by these priorities, the highest number first.
 const ALWAYS: u8 = 0;
 const TEXT: u8 = 1;
 const DIM_TEXT: u8 = 2;

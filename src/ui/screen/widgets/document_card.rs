@@ -23,7 +23,7 @@ impl<'v> DocumentCard<'v> {
         })
     }
 
-    /// What says that there is more, and how to see it.
+    /// The hint that the document has more rows, and how to see them.
     fn more(
         &self,
         rows: &DocumentRows,

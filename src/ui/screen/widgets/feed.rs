@@ -1,4 +1,4 @@
-//! Talk and news above the prompt, in a window that has no card for them.
+//! Chat and news above the prompt, in a window that has no card for them.
 
 use super::Widget;
 use crate::term::Grid;

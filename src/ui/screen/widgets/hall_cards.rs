@@ -1,4 +1,4 @@
-//! The cards with the hall's talk, and with who is here.
+//! The cards for chat and for the online players.
 
 use super::Widget;
 use crate::model::Handle;
@@ -9,17 +9,17 @@ use crate::ui::screen::layout::Layout;
 use crate::ui::screen::rich::{Card, Row, Tone};
 use crate::ui::screen::{Shared, View, talk};
 
-/// A card with fewer rows than this has none for names under its talk.
+/// A card with fewer rows than this shows no names under its chat.
 const SHORTEST_WITH_NAMES: usize = 11;
 
 /// The others who are online: some by name, and how many there are.
 #[derive(PartialEq)]
-struct Company<'v> {
+struct OtherPlayers<'v> {
     named: Option<&'v Shared<Vec<Handle>>>,
     count: usize,
 }
 
-impl<'v> Company<'v> {
+impl<'v> OtherPlayers<'v> {
     fn of(view: &'v View) -> Self {
         Self {
             named: view.here.as_ref(),
@@ -47,7 +47,8 @@ impl<'v> Company<'v> {
         if self.count == 0 {
             return vec![Row::of("Nobody else is here yet.", Tone::Dim)];
         }
-        // Wrapping is slow, so no more names are tried than have room with none wasted.
+        // Wrapping is slow, so start from the most names that could fit without
+        // any wasted space.
         let widths = named.iter().scan(0, |sum, handle| {
             *sum += usize::from(handle.guest) + handle.name.as_str().len() + 2;
             Some(*sum)
@@ -83,7 +84,7 @@ impl<'v> Company<'v> {
 #[derive(PartialEq)]
 pub struct TalkCard<'v> {
     feed: &'v Feed,
-    company: Company<'v>,
+    others: OtherPlayers<'v>,
     single_keys: bool,
 }
 
@@ -91,7 +92,7 @@ impl<'v> TalkCard<'v> {
     pub fn of(view: &'v View) -> Self {
         Self {
             feed: &view.texts.feed,
-            company: Company::of(view),
+            others: OtherPlayers::of(view),
             single_keys: view.window.single_keys,
         }
     }
@@ -113,11 +114,11 @@ impl Widget for TalkCard<'_> {
             card.write(
                 grid,
                 area.rows - 2,
-                &self.company.rows(width, 1).pop().unwrap_or_default(),
+                &self.others.rows(width, 1).pop().unwrap_or_default(),
             );
-        } else if layout.cards.here.is_none() && self.company.count > 0 {
+        } else if layout.cards.here.is_none() && self.others.count > 0 {
             let names = self
-                .company
+                .others
                 .rows(width.saturating_sub(heading.width() + 2), 1)
                 .pop();
             heading = heading.gap(2).then(names.unwrap_or_default());
@@ -127,9 +128,9 @@ impl Widget for TalkCard<'_> {
         let mut rows = talk::latest_rows(self.feed.listed(), width, room);
         if rows.is_empty() {
             let invitation = if self.single_keys {
-                "It is quiet. c talks."
+                "No messages. Press c to talk."
             } else {
-                "It is quiet. /shout talks."
+                "No messages. Try /shout."
             };
             rows.push(Row::prose(invitation, Tone::Dim));
         }
@@ -141,11 +142,11 @@ impl Widget for TalkCard<'_> {
 
 /// The names of those online.
 #[derive(PartialEq)]
-pub struct HereCard<'v>(Company<'v>);
+pub struct HereCard<'v>(OtherPlayers<'v>);
 
 impl<'v> HereCard<'v> {
     pub fn of(view: &'v View) -> Self {
-        Self(Company::of(view))
+        Self(OtherPlayers::of(view))
     }
 }
 

@@ -45,7 +45,7 @@ const IN_THE_MENU: Hints = [
         ("arrows", "choose"),
         COMMAND,
     ],
-    &[("NUMBER", "+ Enter picks"), ("Enter", "goes on")],
+    &[("NUMBER", "+ Enter picks"), ("Enter", "continues")],
 ];
 const IN_MESSAGES: Hints = [
     &[
@@ -54,19 +54,19 @@ const IN_MESSAGES: Hints = [
         ("c", "talk"),
         COMMAND,
     ],
-    &[("Enter", "goes on"), ("/shout", "talks")],
+    &[("Enter", "continues"), ("/shout", "talks")],
 ];
 const PICKING_A_ROW: Hints = [&[("Esc", "closes"), ("arrows", "choose")], &[]];
 const IN_A_DOCUMENT: Hints = [
     &[
-        ("Enter", "goes on"),
+        ("Enter", "continues"),
         ("Esc", "closes"),
         (LETTERS, "plays"),
         ("m", "menu"),
         COMMAND,
     ],
     &[
-        ("Enter", "goes on"),
+        ("Enter", "continues"),
         (LETTERS, "+ Enter moves"),
         ("/menu", ""),
     ],
@@ -163,7 +163,7 @@ fn hints(view: &View) -> (Hints, &[Action], Hints) {
 
 impl Widget for KeyHints<'_> {
     fn paint(&self, grid: &mut Grid, layout: &Layout) {
-        // Caps take room that a narrow window does not have.
+        // Key caps take room that a narrow window does not have.
         let has_caps = layout.colour && layout.width() >= 60;
         let (key_style, label_style) = if has_caps {
             (palette::KEY, palette::KEY_LABEL)

@@ -26,7 +26,7 @@ pub enum Message<'v> {
     Reply(&'v Shared<Cow<'static, str>>),
     ResumeCode(&'v str),
 
-    /// What the last move has passed, where no card shows that.
+    /// The split that the last move has reached, if no card shows it.
     Split(Variant, ReachedSplit),
     /// Before the first move.
     Welcome,

@@ -29,7 +29,7 @@ enum Content {
         /// The width of the longest rank that is shown.
         rank_digits: u8,
     },
-    /// The points that the current game needs to overtake the next player.
+    /// The points by which the current game is behind the next player.
     Gap {
         points: u64,
         player: Handle,
@@ -76,7 +76,7 @@ impl<'v> RankLines<'v> {
                     && !position.over =>
             {
                 Content::Gap {
-                    points: above.score - position.score + 1,
+                    points: above.score - position.score,
                     player: above.handle,
                 }
             }
@@ -137,6 +137,8 @@ impl Widget for RankLine {
                 player: old_player,
             } = old.content
             && player == old_player
+ // 0 and 1 have other words after them.
+ && points.min(old_points) > 1
             && points.checked_ilog10() == old_points.checked_ilog10()
             && let Some(area) = layout.cards.ranks
         {
@@ -164,9 +166,23 @@ impl Widget for RankLine {
             Content::Note(text) => {
                 pen.text(text);
             }
+            Content::Gap { points: 0, player } => {
+                pen.text("Level with ").print(player);
+            }
             Content::Gap { points, player } => {
-                pen.ascii(Digits::grouped(points).bytes())
-                    .text(" to pass ")
+                let digits = Digits::grouped(points);
+                let words = if points == 1 {
+                    " point behind "
+                } else {
+                    " points behind "
+                };
+                let width = digits.bytes().len() + words.len() + player.to_string().len();
+                pen.ascii(digits.bytes())
+                    .text(if width <= card.text_width() {
+                        words
+                    } else {
+                        " behind "
+                    })
                     .print(player);
             }
             Content::Entry {

@@ -1,4 +1,5 @@
-//! The card of a review: its accuracy, the risks of the move on show, a chart and the mistakes.
+//! The card of a review: its accuracy, the risks of the current move, a chart
+//! and the mistakes.
 
 use std::ops::Range;
 
@@ -21,10 +22,11 @@ const REMARK_COLUMNS: usize = " played".len();
 const LONGEST_BAR: usize = 30;
 /// A card with fewer rows than this has a low chart.
 const SHORTEST_WITH_TALL_CHART: usize = 24;
-/// The list has at least so many rows before anything else is left out for it.
+/// The list keeps at least this many rows, even if other parts must be left
+/// out.
 const SHORTEST_LIST: usize = 3;
 
-/// It stands in place of all the cards at the board's right.
+/// The review card, which replaces all the cards at the board's right.
 #[derive(PartialEq)]
 pub struct ReviewCard<'v> {
     scene: &'v ReviewScene,
@@ -139,7 +141,7 @@ impl<'v> ReviewCard<'v> {
         );
     }
 
-    /// Up to `count` mistakes around the move on show.
+    /// Adds up to `count` mistakes around the current move.
     fn add_list(&self, lines: &mut CardLines, width: usize, count: usize) {
         let Review {
             mistakes, length, ..
@@ -239,7 +241,7 @@ fn list_row(mistake: &Mistake, number_columns: usize, width: usize) -> Row {
         .right_aligned(number_columns)
         .gap(1)
         .then(Row::of(mistake.played.word(), Tone::Text).fitted(DIRECTION_COLUMNS))
-        .and(mistake.kind.word(), tone_of(mistake.kind));
+        .and(review_words::kind_name(mistake.kind), tone_of(mistake.kind));
     let detail = match mistake.kind {
         MistakeKind::Inaccuracy => format!("solver: {}", mistake.best.word()),
         _ => format!("{} to {}", mistake.offered(), mistake.taken()),

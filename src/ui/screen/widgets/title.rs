@@ -65,7 +65,7 @@ impl<'v> Title<'v> {
         badges
     }
 
-    /// From the fullest to the shortest.
+    /// The variants of the title's right end, from the fullest to the shortest.
     fn right_ends(&self) -> [Row; 4] {
         let name = Row::of(self.me, Tone::Strong);
         let figure = |count: u32, word: &str| {
