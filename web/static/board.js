@@ -1,4 +1,5 @@
-// Drawing a board, and moving its tiles. It knows no rules: it is told what goes where.
+// Draws a board and animates its tiles. The server supplies the motions, so
+// this knows no rules.
 
 import { make } from "./dom.js";
 
@@ -8,7 +9,7 @@ const SLIDE_MS = 100;
 const POP_MS = 140;
 /** @type {Record<Direction, string>} */
 const NUDGES = { w: "0 -1%", a: "-1% 0", s: "0 1%", d: "1% 0" };
-const prefersStillness = matchMedia("(prefers-reduced-motion: reduce)");
+const prefersReducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 /**
  * @param {number} value Negative for a black tile.
@@ -32,7 +33,10 @@ export class Board {
   #tiles = [];
   /** @type {Set<Animation>} */
   #running = new Set();
-  /** @type {HTMLElement[]} Tiles that have merged, and are still seen on their way. */
+  /**
+   * @type {HTMLElement[]} Tiles that have merged, and stay visible until their
+   * slide ends.
+   */
   #spent = [];
   #slideEndsAt = 0;
 
@@ -42,7 +46,7 @@ export class Board {
   }
 
   /**
-   * Makes the board hold these values. Tiles that it did not have appear.
+   * Shows these values on the board. New tiles are animated in.
    * @param {string} game
    * @param {number[]} values
    * @param {{ atOnce?: boolean }} [options]
@@ -69,7 +73,7 @@ export class Board {
   }
 
   /**
-   * Starts a move at once. Whatever was still moving is put in its place first.
+   * Starts a move at once. Any running animation is finished first.
    * @param {Motion[]} motions
    */
   slide(motions) {
@@ -119,7 +123,7 @@ export class Board {
   }
 
   /**
-   * Shows that a key was taken, when it is not known that any tile moves.
+   * Acknowledges a key when it is not known whether any tile moves.
    * @param {Direction} direction
    */
   nudge(direction) {
@@ -156,7 +160,7 @@ export class Board {
     this.#spent.push(...pair);
     const made = this.#put(cell, value);
     this.#animateAfterSlide(made, { scale: [0.7, 1.16, 1], opacity: [0, 1, 1] });
-    if (prefersStillness.matches) {
+    if (prefersReducedMotion.matches) {
       this.#finish();
     }
   }
@@ -203,7 +207,7 @@ export class Board {
    * @param {KeyframeAnimationOptions} timing
    */
   #animate(element, frames, timing) {
-    if (prefersStillness.matches) {
+    if (prefersReducedMotion.matches) {
       return;
     }
     const animation = element.animate(frames, { easing: "ease-out", ...timing });

@@ -6,7 +6,7 @@ import { byId, make, replaceIfChanged } from "./dom.js";
 /** @import { Action, View } from "./protocol.js" */
 
 /**
- * Shows the card, or with no parts takes it away.
+ * Shows the card, or hides it if there are no parts.
  * @param {Node[]} parts
  */
 export function showCard(parts) {
@@ -36,7 +36,7 @@ export function cardParts(card, actions) {
  * @param {string} reason Why the server closed the connection.
  * @returns {Node[]}
  */
-export function farewellCard(reason) {
+export function goodbyeCard(reason) {
   const rejoin = make("button", { id: "rejoin", class: "main" }, "Play here");
   return [make("h2", {}, "Paused"), make("p", {}, reason), make("div", { class: "buttons" }, rejoin)];
 }

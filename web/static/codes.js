@@ -1,12 +1,13 @@
-// The code of a guest whom this browser has left. It may be their only way back, so it is shown again
-// and again until the player says that they have it.
+// The resume code of a guest whom this browser has signed out of. It may be
+// their only credential, so it is shown until the player confirms that they
+// have it.
 
 import { closeDialogs, showSheet } from "./dialogs.js";
 import { copyButtons } from "./documents.js";
 import { make } from "./dom.js";
 
 const KEY = "tilehall-codes";
-const ADVICE = "The guest you were keeps its games. This code brings them back, under Sign in.";
+const ADVICE = "Your previous guest's games are kept. To get them back, enter this code under Sign in.";
 
 /** @type {string[]} */
 let codes = stored();
@@ -45,6 +46,6 @@ function store(all) {
   try {
     localStorage.setItem(KEY, all.join(" "));
   } catch {
-    // Where storage is refused, they last only as long as the page.
+    // If storage is refused, the codes last only as long as the page.
   }
 }

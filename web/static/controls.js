@@ -4,7 +4,8 @@ import { showPage } from "./dialogs.js";
 import { closest } from "./dom.js";
 
 /**
- * What a link to the game may ask for after its `#`. None of them makes a move or gives up a game.
+ * The commands that a link can request after its `#`. None of them makes a move
+ * or gives up a game.
  * @type {[RegExp, string][]}
  */
 const FRAGMENTS = [
@@ -16,7 +17,8 @@ const FRAGMENTS = [
 ];
 
 /**
- * Takes the command out of the page's address, where a secret must not stay.
+ * Returns the command in the page's URL and removes it from there, since it may
+ * be a secret.
  * @returns {string | null}
  */
 export function takeRequest() {
@@ -55,7 +57,7 @@ export function onControl(run, myName) {
   });
 
   for (const dialog of document.querySelectorAll("dialog:not(#question)")) {
-    // No password stays in a form.
+    // Clear the forms, so that no password stays in one.
     dialog.addEventListener("close", () => dialog.querySelectorAll("form").forEach((form) => form.reset()));
   }
 }

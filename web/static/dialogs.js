@@ -1,4 +1,5 @@
-// What opens over the game: a question, a reply to read, or another page of the hall.
+// Dialogs over the game: a question, a reply to read, or another page of the
+// site.
 
 import { byId, byIdAs, closest, make } from "./dom.js";
 import { fetchMain } from "./pages.js";
@@ -47,7 +48,7 @@ export function answerTo({ kind, text, label, complaint }) {
   input.type = kind === "password" ? "password" : "text";
   dialog.returnValue = "";
   dialog.showModal();
-  // Enter must not agree to what cannot be taken back.
+  // Focus Cancel, so that Enter does not confirm something irreversible.
   byId(isTyped ? "question-input" : "question-no").focus();
   return new Promise((resolve) => {
     const answer = () => {
@@ -73,7 +74,7 @@ export function showSheet(title, ...parts) {
 /**
  * Shows one of the server's pages without leaving the game.
  * @param {URL} url
- * @param {string} me Whose rows are marked.
+ * @param {string} me The player whose rows are marked.
  */
 export async function showPage(url, me) {
   const main = await fetchMain(url);
@@ -84,7 +85,7 @@ export async function showPage(url, me) {
   for (const row of main.querySelectorAll("tr")) {
     row.classList.toggle("own", row.dataset.name === me);
   }
-  // A page with a board of its own names the part of it that is worth showing.
+  // A page with its own board marks the part to show with `data-title`.
   const part = main.querySelector("[data-title]");
   if (part) {
     showSheet(part.getAttribute("data-title") ?? "", part);

@@ -34,7 +34,7 @@ export function actionButton({ label, command, key, path }, className = "") {
 }
 
 /**
- * The ways that this browser has to pass on the text of a block.
+ * Buttons that copy a block's text, and share it if the browser can.
  * @param {HTMLElement} block
  * @returns {HTMLElement}
  */
@@ -43,7 +43,8 @@ export function copyButtons(block) {
   const copy = make("button", { class: "main" }, "Copy");
   copy.addEventListener("click", async () => {
     getSelection()?.selectAllChildren(block);
-    // The clipboard is there only under HTTPS. Elsewhere the older way copies what is selected.
+    // The clipboard API needs HTTPS. Elsewhere `execCommand` copies the
+    // selection.
     const isCopied = await navigator.clipboard?.writeText(text).then(
       () => true,
       () => false,

@@ -1,4 +1,4 @@
-// Finding and making elements. Text only ever goes in as text.
+// DOM helpers. Strings are always inserted as text, never as HTML.
 
 /**
  * The element with this id, which the page must have.
@@ -40,7 +40,8 @@ export function make(tag, attributes = {}, ...children) {
 }
 
 /**
- * Replaces an element's children, unless the new ones are the same. So a button keeps its focus.
+ * Replaces an element's children only if they differ, so that a button keeps
+ * its focus.
  * @param {HTMLElement} element
  * @param {Node[]} children
  */
@@ -62,7 +63,7 @@ export function closest(event, selector) {
 }
 
 /**
- * An address within the hall, wherever a proxy has put that.
+ * The URL of a path on this site, wherever a proxy has mounted it.
  * @param {string} path
  * @returns {URL}
  */

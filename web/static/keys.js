@@ -1,4 +1,4 @@
-// Which keys are the page's, and which of them move.
+// Keyboard input: which keys the page handles, and which of them move.
 
 import { closest } from "./dom.js";
 
@@ -24,7 +24,8 @@ const DIRECTIONS = {
 };
 
 /**
- * Keys with a modifier are the browser's, and so are those typed in a field or a dialog.
+ * Listens for keys, except those with a modifier and those typed in a field or
+ * a dialog.
  * @param {(event: KeyboardEvent, direction: Direction | undefined) => boolean} take Says whether it used the key.
  */
 export function onKey(take) {

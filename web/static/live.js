@@ -1,4 +1,5 @@
-// Keeps the part of a page that is marked as live up to date, as for a wall.
+// Refreshes the part of a page that is marked as live, as for a display on a
+// wall.
 
 import { fetchMain } from "./pages.js";
 

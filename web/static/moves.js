@@ -3,7 +3,7 @@
 /** @import { Board } from "./board.js" */
 /** @import { Direction, State } from "./protocol.js" */
 
-/** So that a key that is held down on a dead link fills no memory. */
+/** Limits the memory used by a key that is held down on a dead connection. */
 const MOST_UNANSWERED = 1000;
 
 /**
@@ -22,7 +22,7 @@ export class Moves {
     this.#board = board;
   }
 
-  /** The last that the server has said. */
+  /** The latest state from the server. */
   get state() {
     return this.#state;
   }
@@ -52,7 +52,8 @@ export class Moves {
 
   /**
    * Takes the answer to the oldest move.
-   * @param {State | null} state Null if it was refused, or the link has dropped.
+   * @param {State | null} state Null if it was refused, or the connection has
+   * dropped.
    */
   answer(state) {
     this.#unanswered.shift();
@@ -79,7 +80,7 @@ export class Moves {
   }
 
   /**
-   * Holds a move part of the way. With no direction it lets go.
+   * Shows a move part of the way. With no direction, the tiles go back.
    * @param {Direction | null} direction
    * @param {number} fraction
    */

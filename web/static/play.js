@@ -1,6 +1,6 @@
-// The game's page: it joins the socket, the board and the controls.
+// The play page. It connects the socket, the board and the controls.
 
-import { cardParts, farewellCard, showCard } from "./card.js";
+import { cardParts, goodbyeCard, showCard } from "./card.js";
 import { remindOfCodes } from "./codes.js";
 import { onControl, takeRequest } from "./controls.js";
 import { answerTo, closeDialogs, openDialog, setUpDialogs } from "./dialogs.js";
@@ -17,7 +17,7 @@ import { onSwipe } from "./swipes.js";
 import { hear, onLine, openTalk, say } from "./talk.js";
 
 /** @import { Direction, Question, Reply, ServerEvent, View } from "./protocol.js" */
-/** @import { Farewell } from "./socket.js" */
+/** @import { Goodbye } from "./socket.js" */
 
 /** `m` and `c` act only after this long with no other key, so that a password typed on the board is not shouted. */
 const PAUSE_MS = 500;
@@ -34,25 +34,27 @@ const SHORTCUTS = {
 };
 
 const stage = new Stage();
-/** Whether the hall's first view has come since the link opened. */
+/** Whether the first view has arrived since the connection opened. */
 let hasArrived = false;
 /** How many commands wait for their replies. Until those come, the board may be about to change. */
 let commandsOut = 0;
 let lastKeyAt = -Infinity;
-/** @type {Farewell | null} */
-let farewell = null;
-/** What the page's address asks for. It is run once the player is known. */
+/** @type {Goodbye | null} */
+let goodbye = null;
+/**
+ * The command that the page's URL requests. It is run once the player is known.
+ */
 let request = takeRequest();
 
 const socket = new Socket("ws?ask", {
   opened() {
-    farewell = null;
+    goodbye = null;
     byId("offline").hidden = true;
   },
   heard,
   closed(reason) {
     hasArrived = false;
-    farewell = reason;
+    goodbye = reason;
     byIdAs("question", HTMLDialogElement).close();
     byId("offline").hidden = reason !== null;
     draw();
@@ -80,7 +82,7 @@ function heard(event) {
 
 /** @param {Direction} direction */
 function move(direction) {
-  if (farewell?.cause === "idle") {
+  if (goodbye?.cause === "idle") {
     socket.open();
   }
   if (!hasArrived || !takesMoves() || !stage.moves.begin(direction)) {
@@ -162,15 +164,15 @@ function showPlayer(view) {
   byIdAs("my-games", HTMLAnchorElement).href = address(`player/${view.name}`).href;
   document.body.dataset.member = view.guest ? "guest" : "registered";
   const isInHall = view.stage === "own" || view.stage === "retry";
-  byIdAs("line", HTMLInputElement).placeholder = `To ${isInHall ? "the hall" : "this game"}, or /help`;
+  byIdAs("line", HTMLInputElement).placeholder = `To ${isInHall ? "everyone" : "this game"}, or /help`;
 }
 
 function draw() {
   const { view } = stage;
   const { state } = stage.moves;
   stage.showScores();
-  if (farewell) {
-    showCard(farewellCard(farewell.reason));
+  if (goodbye) {
+    showCard(goodbyeCard(goodbye.reason));
   } else if (state && view) {
     showCard(cardParts(view.card, view.actions));
     showRanks(view, state);

@@ -1,4 +1,5 @@
-// The messages of /ws, as far as the pages read them. docs/protocol.md and docs/web.md have them whole.
+// The parts of the /ws messages that the pages read. docs/protocol.md and
+// docs/web.md describe them in full.
 
 export type Direction = "w" | "a" | "s" | "d";
 

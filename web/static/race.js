@@ -77,7 +77,7 @@ function racerName({ name, ghost }) {
   return ghost ? `${name}'s ghost` : name;
 }
 
-/** @param {HTMLElement} list It may have room for only a few rows. */
+/** @param {HTMLElement} list A list that may have room for only a few rows. */
 function scrollToOwnRow(list) {
   const own = list.querySelector(".own");
   if (own instanceof HTMLElement) {

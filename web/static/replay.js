@@ -17,7 +17,10 @@ const length = Number(slider.max);
 const board = new Board(byId("board"));
 /** @type {Map<number, Promise<ReplayPosition[] | null>>} */
 const batches = new Map();
-/** How many moves lie before the position that is wanted, and before the one on show. */
+/**
+ * The number of moves before the requested position, and before the one that is
+ * shown.
+ */
 let wanted = Number(at);
 let shown = -1;
 /** @type {ReplayPosition | null} */
@@ -96,7 +99,7 @@ function describe(found) {
 function runOn() {
   clearTimeout(timer);
   if (isRunning && shown < length) {
-    // Asked for ahead, so that it is there when it is needed.
+    // Prefetch, so that the next batch is there when it is needed.
     positionAfter(Math.min(length, shown + PER_BATCH / 2));
     timer = setTimeout(() => goTo(shown + 1), 1000 / Number(byIdAs("speed", HTMLSelectElement).value));
   } else {
@@ -116,7 +119,7 @@ function toggleRunning() {
 }
 
 /**
- * Pauses at a position, and puts its move in the address, to be passed on.
+ * Pauses at a position, and puts its move in the URL so that it can be shared.
  * @param {number} made
  */
 function visit(made) {

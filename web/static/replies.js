@@ -38,8 +38,9 @@ export function showReply(reply) {
 }
 
 /**
- * In the dialog that asked, if one did, so that what was typed there can be corrected. While the talk
- * is open, it is shown there too.
+ * Shows an error. It goes in the open dialog if there is one, so that the input
+ * can be corrected. Otherwise it goes under the scores, and in the chat if that
+ * is open.
  * @param {string} text
  */
 export function complain(text) {

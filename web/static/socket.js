@@ -1,4 +1,5 @@
-// The link to the hall. It comes back by itself, and never sends a line twice.
+// The WebSocket connection. It reconnects by itself, and never sends a line
+// twice.
 
 import { address } from "./dom.js";
 
@@ -6,21 +7,25 @@ import { address } from "./dom.js";
 
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 5000;
-/** A link is taken for dead after this much silence, if it owes a quick answer or any other. */
+/**
+ * The connection is assumed dead if a quick reply, or any other, takes this
+ * long.
+ */
 const QUICK_MS = 8000;
 const SLOW_MS = 90_000;
-/** After any other goodbye it waits for the player. */
-const PASSING_CAUSES = ["shutdown", "unavailable"];
+/** After a goodbye with any other cause, reconnecting is left to the player. */
+const TEMPORARY_CAUSES = ["shutdown", "unavailable"];
 
 /**
  * @typedef {object} Listener
  * @property {(hello: Hello) => void} opened
  * @property {(event: ServerEvent) => void} heard
- * @property {(farewell: Farewell | null) => void} closed With a farewell, it waits for `open`.
+ * @property {(goodbye: Goodbye | null) => void} closed After a goodbye, the
+ * socket waits for `open`.
  */
 
-/** @typedef {{ reason: string, cause: string }} Farewell */
-/** @typedef {{ answered: (reply: Reply | null) => void, patience: number }} Waiting */
+/** @typedef {{ reason: string, cause: string }} Goodbye */
+/** @typedef {{ answered: (reply: Reply | null) => void, timeoutMs: number }} Waiting */
 
 export class Socket {
   #url;
@@ -32,10 +37,10 @@ export class Socket {
   #isAsked = false;
   /** @type {Waiting[]} One for each line that has no reply yet. */
   #waiting = [];
-  /** @type {Farewell | null} */
-  #farewell = null;
+  /** @type {Goodbye | null} */
+  #goodbye = null;
   #retryMs = FIRST_RETRY_MS;
-  /** Runs out when it is time to try again, or to give up on an answer. */
+  /** Fires when it is time to reconnect, or to give up on a reply. */
   #timer = 0;
 
   /**
@@ -56,7 +61,7 @@ export class Socket {
     if (this.#socket) {
       return;
     }
-    this.#farewell = null;
+    this.#goodbye = null;
     const socket = new WebSocket(this.#url);
     socket.onmessage = (message) => this.#receive(JSON.parse(message.data));
     socket.onclose = () => this.#drop();
@@ -65,13 +70,14 @@ export class Socket {
   }
 
   /**
-   * Sends a line. `answered` gets its reply, or null if the link is down or drops first. It is a
-   * callback so that replies and events are handled strictly in the order in which they came.
+   * Sends a line. `answered` gets its reply, or null if the connection is down
+   * or drops first. It is a callback so that replies and events are handled
+   * strictly in order.
    * @param {string} line
    * @param {(reply: Reply | null) => void} answered
    */
   ask(line, answered) {
-    this.#send(line, { answered, patience: SLOW_MS });
+    this.#send(line, { answered, timeoutMs: SLOW_MS });
   }
 
   /**
@@ -80,7 +86,7 @@ export class Socket {
    * @param {(reply: Reply | null) => void} answered
    */
   askQuickly(line, answered) {
-    this.#send(line, { answered, patience: QUICK_MS });
+    this.#send(line, { answered, timeoutMs: QUICK_MS });
   }
 
   /**
@@ -99,16 +105,18 @@ export class Socket {
     }
   }
 
-  /** Starts the wait for whatever the server owes next. */
+  /** Starts the timeout for the next expected reply. */
   #watch() {
     clearTimeout(this.#timer);
-    const patience = this.#isGreeted ? this.#waiting.at(0)?.patience : QUICK_MS;
-    if (patience !== undefined) {
-      this.#timer = setTimeout(() => this.#drop(), patience);
+    const timeoutMs = this.#isGreeted ? this.#waiting.at(0)?.timeoutMs : QUICK_MS;
+    if (timeoutMs !== undefined) {
+      this.#timer = setTimeout(() => this.#drop(), timeoutMs);
     }
   }
 
-  /** A phone that has slept may hold a link that is long gone. */
+  /**
+   * Checks the connection, which may be long dead on a phone that has slept.
+   */
   #check() {
     if (document.hidden) {
       return;
@@ -117,7 +125,7 @@ export class Socket {
       if (!this.#isAsked && this.#waiting.length === 0) {
         this.askQuickly("/whoami", () => {});
       }
-    } else if (!this.#farewell || this.#farewell.cause === "idle") {
+    } else if (!this.#goodbye || this.#goodbye.cause === "idle") {
       this.open();
     }
   }
@@ -125,8 +133,8 @@ export class Socket {
   /** @param {Reply | ServerEvent} message */
   #receive(message) {
     if (message.type === "event") {
-      if (message.event === "bye" && !PASSING_CAUSES.includes(message.cause)) {
-        this.#farewell = message;
+      if (message.event === "bye" && !TEMPORARY_CAUSES.includes(message.cause)) {
+        this.#goodbye = message;
       }
       this.#listener.heard(message);
     } else if (!this.#isGreeted && message.type === "hello") {
@@ -135,7 +143,7 @@ export class Socket {
       this.#listener.opened(message);
     } else {
       if (message.type === "bye") {
-        this.#farewell = { reason: "You have left the hall.", cause: "quit" };
+        this.#goodbye = { reason: "You have left the hall.", cause: "quit" };
       }
       this.#isAsked = message.type === "question";
       this.#waiting.shift()?.answered(message);
@@ -156,11 +164,12 @@ export class Socket {
       answered(null);
     }
     clearTimeout(this.#timer);
-    if (!this.#farewell) {
-      // At random, so that a restarted server is not met by everyone at once.
+    if (!this.#goodbye) {
+      // The delay is random, so that clients do not all reconnect at once after
+      // a restart.
       this.#timer = setTimeout(() => this.open(), this.#retryMs * (0.5 + Math.random() / 2));
       this.#retryMs = Math.min(2 * this.#retryMs, LONGEST_RETRY_MS);
     }
-    this.#listener.closed(this.#farewell);
+    this.#listener.closed(this.#goodbye);
   }
 }

@@ -6,7 +6,10 @@ import { closest } from "./dom.js";
 
 /** In pixels. A shorter stroke is a tap. */
 const SHORTEST_SWIPE = 20;
-/** A previewed move is shown whole after this many pixels, and made if let go past `ENOUGH` of them. */
+/**
+ * A preview is complete after this many pixels. Releasing past the fraction
+ * `ENOUGH` makes the move.
+ */
 const WHOLE_PREVIEW = 80;
 const ENOUGH = 0.4;
 

@@ -1,4 +1,4 @@
-// The hall's talk, the line under the scores, and the command line.
+// The chat, the message under the scores, and the command line.
 
 import { actionButton } from "./documents.js";
 import { byId, byIdAs, make } from "./dom.js";
@@ -22,9 +22,10 @@ export function say(...parts) {
 }
 
 /**
- * Adds an event to the talk, if it is one to read.
+ * Adds an event to the chat, if it has text to show.
  * @param {ServerEvent} event
- * @param {{ isOld: boolean }} options An old one is sent again with each new link, and is no news.
+ * @param {{ isOld: boolean }} options Old events are sent again on each
+ * connection, and are not announced.
  */
 export function hear(event, { isOld }) {
   const line = lineFor(event);

@@ -1,4 +1,5 @@
-// The watching page. It takes no seat, and keeps looking for a game while there is none.
+// The watch page. Its connection is read-only, and it keeps looking for a game
+// while there is none.
 
 import { cardParts, showCard } from "./card.js";
 import { byId, make } from "./dom.js";
@@ -27,12 +28,12 @@ const socket = new Socket("ws?look", {
     stage.hear(event);
     draw();
   },
-  closed(farewell) {
+  closed(goodbye) {
     byId("offline").hidden = false;
-    if (farewell?.cause === "idle") {
+    if (goodbye?.cause === "idle") {
       socket.open();
-    } else if (farewell) {
-      explain(farewell.reason);
+    } else if (goodbye) {
+      explain(goodbye.reason);
     }
   },
 });
