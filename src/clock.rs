@@ -4,8 +4,6 @@
 use std::ops::Add;
 use std::time::{Duration, Instant, SystemTime};
 
-use rustix::time::{ClockId, clock_gettime};
-
 pub const DAY_MS: i64 = 86_400_000;
 
 /// One moment, on both the monotonic clock and the wall clock.
@@ -15,12 +13,6 @@ pub struct Now {
     pub instant: Instant,
     /// The wall clock in milliseconds since 1970, for what is stored or shown.
     pub unix_ms: i64,
-}
-
-/// How much processor time the calling thread has used. Unlike the wall clock, it does not count time
-/// in which the machine was busy with something else.
-pub fn thread_time() -> Duration {
-    Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap_or_default()
 }
 
 impl Now {

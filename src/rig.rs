@@ -99,7 +99,7 @@ impl Rig {
         self.clients[client].door.has_ended()
     }
 
-    /// Charges a client for a turn that took this much processor time, as the connection loop does.
+    /// Charges a client for a turn that took this much time, as the connection loop does.
     #[cfg(test)]
     pub fn charge_turn(&mut self, client: usize, work: Duration) {
         self.clients[client]

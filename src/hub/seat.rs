@@ -60,6 +60,11 @@ impl Seat {
         })
     }
 
+    /// Refuses a read-only connection, before a command asks a question or starts slow work.
+    pub fn check_may_change(&self) -> Result<(), Refusal> {
+        self.act(|_, _| Ok(()))
+    }
+
     /// Reads something of the player whose name and games this connection is shown.
     pub fn player<T>(&self, read: impl FnOnce(&Player) -> T) -> Result<T, Refusal> {
         self.look(|hall, me| hall.roster.subject_of(me).map(read))

@@ -13,7 +13,7 @@ use tokio::time::Sleep;
 use tokio_util::codec::FramedRead;
 
 use super::lane::Lane;
-use crate::clock::{self, Now};
+use crate::clock::Now;
 use crate::door::{Door, READ_BYTES};
 use crate::metrics::{Limit, Metrics};
 use crate::session::Turn;
@@ -178,7 +178,6 @@ impl<S: AsyncRead + AsyncWrite + Unpin, D: Door> Connection<S, D> {
     }
 
     fn take_turn(&mut self, task: &mut Context, turn: &mut Turn) -> Result<(), Stop> {
-        let started = clock::thread_time();
         let mut has_polled_session = false;
         let mut had_job = false;
         let mut awaits_job = false;
@@ -196,7 +195,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin, D: Door> Connection<S, D> {
         // A frame that the player did not ask for, as while watching, is not
         // charged to their rate limit.
         if let Some(session) = self.door.session().filter(|_| reading.had_input || had_job) {
-            session.charge_turn(clock::thread_time().saturating_sub(started), turn.now);
+            session.charge_turn(turn.now.instant.elapsed(), turn.now);
         }
 
         // Anything that has not been polled until pending would never wake this

@@ -8,7 +8,7 @@ use crate::clock::Now;
 use crate::model::Refusal;
 use crate::session::Turn;
 use crate::ui::scene::MoveKeys;
-use crate::ui::{Moves, Reply, review_words};
+use crate::ui::{Moves, Reply, Scene, review_words};
 
 /// Makes the reply with the current board. Without a `note`, a review's verdict
 /// on the next move is used.
@@ -42,7 +42,7 @@ pub fn send(context: &mut Context, reply: &Reply, turn: &mut Turn) {
     output.reply(reply, turn);
     let is_first_sight = matches!(reply, Reply::State { moves: None, .. });
     if let Ok(scene) = activities::scene(seat, now)
-        && (scene.card.is_some() || (is_first_sight && scene.kind != "own"))
+        && (scene.card.is_some() || (is_first_sight && scene.kind != Scene::OWN_GAME))
     {
         let hints = scene
             .actions

@@ -128,7 +128,7 @@ impl Session {
         self.context.seat.give_up(now);
     }
 
-    /// Counts the processor time of a turn that had input against the rate limit.
+    /// Counts the time of a turn that had input against the rate limit.
     pub fn charge_turn(&mut self, work: Duration, now: Now) {
         self.context.throttle.charge_turn(work, now.instant);
     }

@@ -9,7 +9,7 @@ use crate::limit::{Bucket, Rate};
 
 /// How many inputs may come at once before the rate holds.
 const BURST: u32 = 500;
-/// The processor time that one input pays for. A move and its frame take a fraction of this, in an
+/// The time that one input pays for. A move and its frame take a fraction of this, in an
 /// optimised build and in a debug build, which is some twenty times slower.
 pub const WORK_PER_INPUT: Duration =
     Duration::from_micros(if cfg!(debug_assertions) { 2000 } else { 100 });
@@ -17,6 +17,8 @@ pub const WORK_PER_INPUT: Duration =
 /// `BYTES_PER_INPUT` bytes.
 const MOVES_PER_INPUT: u32 = 16;
 const BYTES_PER_INPUT: u32 = 1024;
+/// A turn that takes longer than this many inputs has been held up by the machine, not by its work.
+const MOST_INPUTS_FOR_WORK: f64 = 20.0;
 /// A new connection waits no longer than this for what earlier ones from its address have used.
 const LONGEST_INHERITED_WAIT: Duration = Duration::from_secs(2);
 
@@ -85,11 +87,11 @@ impl Throttle {
         self.count(f64::from(bytes) / f64::from(BYTES_PER_INPUT), now);
     }
 
-    /// Ends a turn that took this much processor time. What its inputs have not paid for counts as
+    /// Ends a turn that took this much time. What its inputs have not paid for counts as
     /// more inputs, whichever command caused it.
     pub fn charge_turn(&mut self, work: Duration, now: Instant) {
         let unpaid = work.div_duration_f64(WORK_PER_INPUT) - self.inputs_this_turn;
-        self.count(unpaid.max(0.0), now);
+        self.count(unpaid.clamp(0.0, MOST_INPUTS_FOR_WORK), now);
         self.inputs_this_turn = 0.0;
     }
 

@@ -134,6 +134,9 @@ pub struct Rank {
 }
 
 impl Scene {
+    /// The `kind` of the player's own game.
+    pub const OWN_GAME: &str = "own";
+
     /// A board that takes moves, with nothing on it or around it.
     pub fn new(kind: &'static str, state: GameState, player: Handle) -> Self {
         Self {

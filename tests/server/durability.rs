@@ -293,9 +293,9 @@ fn report_on(server: &Server) -> String {
     let mut guest = server.resume("nc8k-5hcd-hvyp-demy");
     report += &format!(
         "{}\n{}\n{}\n",
-        guest.hello.clone(),
-        guest.ok("/board"),
-        server.admin("bans")
+        as_version_1_knew(guest.hello.clone()),
+        as_version_1_knew(guest.ok("/board")),
+        as_version_1_knew(server.admin("bans"))
     );
     report
 }

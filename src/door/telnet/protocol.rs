@@ -37,9 +37,8 @@ pub struct TelnetDoor {
     named_kind: TerminalKind,
     /// `None` for a script.
     raw_guess: Option<RawGuess>,
-    /// When a pending interrupt takes effect. Interrupts are rare, so this is
-    /// boxed.
-    interrupt_at: Option<Box<Instant>>,
+    /// When a pending interrupt takes effect.
+    interrupt_at: Option<Instant>,
 }
 
 #[expect(
@@ -274,9 +273,7 @@ impl Door for TelnetDoor {
                 self.report_terminal(turn);
                 self.interrupt(turn);
             }
-            Frame::Interrupt => {
-                self.interrupt_at = Some(Box::new(turn.now.instant + TIMING_MARK_WITHIN))
-            }
+            Frame::Interrupt => self.interrupt_at = Some(turn.now.instant + TIMING_MARK_WITHIN),
             Frame::Window { columns, rows } => {
                 self.resizes.report(WindowSize::reported(columns, rows));
                 self.keyboard.note_progress();
@@ -329,7 +326,7 @@ impl Door for TelnetDoor {
             self.key(key, turn);
             self.input_ran_dry(turn);
         }
-        if self.wants_input() && self.interrupt_at.as_deref().is_some_and(|&due| due <= now) {
+        if self.wants_input() && self.interrupt_at.is_some_and(|due| due <= now) {
             self.interrupt(turn);
         }
         match &self.stage {
@@ -367,7 +364,7 @@ impl Door for TelnetDoor {
             session.deadline(),
             self.resizes.deadline(),
             self.silence_deadline(session),
-            for_input(self.interrupt_at.as_deref().copied()),
+            for_input(self.interrupt_at),
             for_input(self.keyboard.deadline()),
             for_input(self.raw_guess.as_ref().and_then(RawGuess::deadline)),
         ];

@@ -42,7 +42,7 @@ pub fn end(hall: &mut Hall, me: PlayerId) {
     } else if hall.audiences.watched_by(me).is_some() {
         set(hall, me, Watching);
     } else {
-        set(hall, me, OwnGame::default());
+        hall.roster.set_activity(me, None);
     }
 }
 
@@ -77,11 +77,16 @@ pub fn change<T>(
             .roster
             .set_activity(me, None)
             .and_then(|it| it.downcast::<Stored>().ok());
-        let mut activity = stored
-            .filter(|activity| !activity.has_ended(hall, me))
-            .unwrap_or_else(|| Box::new(Box::new(OwnGame::default())));
-        let result = change(&mut **activity, hall, me);
-        hall.roster.set_activity(me, Some(activity));
+        if let Some(mut activity) = stored.filter(|activity| !activity.has_ended(hall, me)) {
+            let result = change(&mut **activity, hall, me);
+            hall.roster.set_activity(me, Some(activity));
+            return result;
+        }
+        let mut own_game = OwnGame::default();
+        let result = change(&mut own_game, hall, me);
+        if own_game != OwnGame::default() {
+            set(hall, me, own_game);
+        }
         result
     })
 }

@@ -27,7 +27,7 @@ const DAILY_ACTIONS: &[Action] = &[LEAVE];
 
 /// What a player does unless they have begun something else. The games themselves are kept with the
 /// player in the hall, since they are saved.
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub struct OwnGame {
     /// The game has just been won, and takes no move until the player goes on.
     is_paused: bool,
@@ -37,7 +37,7 @@ impl Activity for OwnGame {
     fn scene(&self, hall: &Hall, me: PlayerId, now: Now) -> Result<Scene, Refusal> {
         let player = hall.roster.subject_of(me)?;
         let state = player.game().state();
-        let mut scene = Scene::new("own", state, player.handle());
+        let mut scene = Scene::new(Scene::OWN_GAME, state, player.handle());
         scene.best = Best::OnLeaderboard(player.id());
         scene.labels.extend(Label::of_mode(state.mode));
         scene.actions = match state.mode {

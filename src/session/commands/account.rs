@@ -260,7 +260,7 @@ pub fn password(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     if context.handle()?.guest {
         return Cause::NotAllowed.refuse("A guest has no password. /register makes an account.");
     }
-    context.seat.act(|_, _| Ok(()))?;
+    context.seat.check_may_change()?;
     if !context.seat.look(credentials::keyring)?.has_password {
         return set_first_password(context, args, turn);
     }

@@ -72,7 +72,7 @@ pub fn offers(context: &Context) -> Vec<Offer> {
 
 /// The player's key that has this number in the list, if they may remove it.
 fn numbered(context: &Context, number: &str) -> Result<Fingerprint, Refusal> {
-    context.seat.act(|_, _| Ok(()))?;
+    context.seat.check_may_change()?;
     let keyring = context.seat.look(credentials::keyring)?;
     keyring.check_may_change()?;
     let Ok(number) = number.parse::<usize>() else {

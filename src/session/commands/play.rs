@@ -39,7 +39,7 @@ pub fn has_game_in_play(context: &Context, mode: Mode, now: Now) -> Result<bool,
         move_keys,
         ..
     } = activities::scene(&context.seat, now)?;
-    let is_theirs = kind == "own" || move_keys == MoveKeys::Play;
+    let is_theirs = kind == Scene::OWN_GAME || move_keys == MoveKeys::Play;
     Ok(is_theirs && state.mode == mode && state.position.moves > 0 && !state.position.over)
 }
 

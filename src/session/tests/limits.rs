@@ -26,15 +26,18 @@ fn a_redraw_counts_as_input_from_bare_nc_too() {
 #[test]
 fn work_beyond_what_a_turns_inputs_pay_for_counts_as_more_inputs() {
     let mut rig = Rig::new("");
-    let [light, heavy] = [300, 1000].map(|inputs| {
+    let [light, heavy, held_up] = [1, 11, 1000].map(|inputs| {
         let client = rig.connect();
-        rig.send(client, &b"/board\n".repeat(400));
-        rig.charge_turn(client, WORK_PER_INPUT * inputs);
-        time_to_read(&mut rig, client, b"/board\n")
+        for _ in 0..60 {
+            time_to_read(&mut rig, client, b"/board\n");
+            rig.charge_turn(client, WORK_PER_INPUT * inputs);
+        }
+        time_to_read(&mut rig, client, &b"/board\n".repeat(100))
     });
-    // The work of 1,000 inputs is 500 more than the burst.
     assert_eq!(light, ms(0));
-    assert!((ms(5000)..ms(5200)).contains(&heavy), "{heavy:?}");
+    // The burst of 500 is spent, so 100 lines take a second, after what is left of the last turn.
+    assert!((ms(1000)..ms(1200)).contains(&heavy), "{heavy:?}");
+    assert!((ms(1100)..ms(1300)).contains(&held_up), "{held_up:?}");
 }
 
 #[test]

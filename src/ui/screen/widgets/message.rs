@@ -6,12 +6,12 @@ use super::Widget;
 use crate::game::Variant;
 use crate::model::{Mode, ReachedSplit, Timing};
 use crate::term::{self, Grid, Style};
-use crate::ui::phrases;
 use crate::ui::scene::MoveKeys;
 use crate::ui::screen::feed::Feed;
 use crate::ui::screen::layout::{Layout, Middle};
 use crate::ui::screen::rich::Ground;
 use crate::ui::screen::{Shared, View, talk};
+use crate::ui::{Scene, phrases};
 
 /// What the first screen says, from the longest to the shortest. The first that fits is shown.
 const WELCOME: [&str; 3] = [
@@ -54,7 +54,7 @@ impl<'v> Message<'v> {
         }
         let shows_board = !matches!(layout.middle, Middle::Document(_));
         let is_new_game = position.moves == 0 && view.scene.state.mode == Mode::Solo;
-        let is_own_game = view.scene.kind == "own";
+        let is_own_game = view.scene.kind == Scene::OWN_GAME;
         if is_own_game && is_new_game && shows_board && (has_feed || !texts.feed.has_news()) {
             Self::Welcome
         } else if has_feed {

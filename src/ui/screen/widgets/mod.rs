@@ -15,7 +15,7 @@ mod message;
 mod move_animation;
 mod next_tile;
 mod prompt;
-mod race_words;
+
 mod ranks;
 mod review_card;
 mod risk_row;

@@ -1,12 +1,11 @@
 //! The top row.
 
 use super::Widget;
-use super::race_words::headline;
 use crate::game::Variant;
-use crate::model::Handle;
+use crate::model::{Handle, RaceStatus};
 use crate::term::{Grid, Style};
 use crate::ui::digits::Digits;
-use crate::ui::scene::Label;
+use crate::ui::scene::{Label, RaceScene};
 use crate::ui::screen::layout::Layout;
 use crate::ui::screen::rich::{Ground, Row, Tone};
 use crate::ui::screen::{View, palette};
@@ -31,7 +30,7 @@ impl<'v> Title<'v> {
         Self {
             variant: view.variant(),
             labels: &view.scene.labels,
-            race_clock: view.race().and_then(headline),
+            race_clock: view.race().and_then(race_clock),
             saving: around.is_saving,
             me: around.me,
             online: around.online,
@@ -124,4 +123,20 @@ impl Widget for Title<'_> {
         let row = row.fitted(width - end.width()).then(end);
         row.paint(&mut grid.pen(0, 0), Ground::bare(layout.colour));
     }
+}
+
+/// The clock, the racer's place and the goal, while a race runs.
+fn race_clock(race: &RaceScene) -> Option<String> {
+    let seconds = race
+        .seconds_left
+        .filter(|_| race.state.status == RaceStatus::Running)?;
+    let standings = &race.state.standings;
+    let own = standings.iter().find(|standing| standing.is_of(race.racer));
+    let place = own.map_or(0, |standing| standing.place);
+    let clock = Digits::clock(seconds.into());
+    Some(format!(
+        "{clock}  {place}/{}  to {}",
+        standings.len(),
+        race.state.settings.goal
+    ))
 }
