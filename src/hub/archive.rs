@@ -177,7 +177,7 @@ impl Archive {
         let in_memory = self.hub.hall.with(|hall| {
             let player = hall.roster.player(id).ok()?;
             Some(if player.is_erased() {
-                Err(gone())
+                Err(Refusal::player_gone())
             } else {
                 Ok(player.profile().clone())
             })
@@ -187,7 +187,7 @@ impl Archive {
             None => self
                 .read(move |store| store.players().profile(id))
                 .await?
-                .ok_or_else(gone),
+                .ok_or_else(Refusal::player_gone),
         }
     }
 
@@ -224,7 +224,7 @@ impl Archive {
         let stored = self
             .read(move |store| store.whole_player(player))
             .await?
-            .ok_or_else(gone)?;
+            .ok_or_else(Refusal::player_gone)?;
         let mut games = Vec::new();
         let mut damaged = stored.damaged;
         for game in stored.games {
@@ -273,8 +273,4 @@ impl Archive {
             .run_in_slices(self.payer, Kind::Rebuild, size, slice)
             .await
     }
-}
-
-fn gone() -> Refusal {
-    Cause::NotFound.because("That player is gone.")
 }

@@ -25,8 +25,8 @@ pub use handle::Handle;
 pub use ids::{GameId, PlayerId, RaceId};
 pub use player::{Doing, GameStats, PlayerInfo, Presence, Trend};
 pub use race::{
-    HostedRace, Level, Lobby, MAX_HOSTED, Points, RaceSettings, RaceState, RaceStatus,
-    RatingChange, Rival, SeriesState, Standing,
+    HostedRace, INVITATION_LASTS, Level, Lobby, MAX_HOSTED, Points, RaceSettings, RaceState,
+    RaceStatus, RatingChange, Rival, SeriesState, Standing,
 };
 pub use rating::{League, Rating};
 pub use refusal::{Cause, Refusal};

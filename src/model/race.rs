@@ -1,12 +1,14 @@
 //! A race as it is shown.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::{Handle, League};
 use crate::game::{Position, Variant};
 
 /// The most players that a hosted race can have.
 pub const MAX_HOSTED: usize = 32;
+/// How long an invitation to a race can be accepted.
+pub const INVITATION_LASTS: Duration = Duration::from_secs(60);
 
 /// The game, goal and time limit of a race.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -10,6 +10,13 @@ pub struct Refusal {
     pub message: Cow<'static, str>,
 }
 
+impl Refusal {
+    /// The player was deleted while the command ran.
+    pub fn player_gone() -> Self {
+        Cause::NotFound.because("That player is gone.")
+    }
+}
+
 /// The kind of a refusal, which a bot gets as its error code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {

@@ -70,34 +70,26 @@ pub enum Peer {
     Proxy(IpAddr),
 }
 
-/// Serves one connection. A task is as large as its largest stage, so the argument and the
-/// short-lived stages are boxed.
-pub async fn serve(accepted: Box<Accepted>) {
-    let Some((mut connection, _slot)) = Box::pin(open(accepted)).await else {
+/// Serves one connection.
+pub async fn serve(accepted: Accepted) {
+    let Some((mut connection, _slot)) = open(accepted).await else {
         return;
     };
     let ending = AssertUnwindSafe(connection.serve()).catch_unwind().await;
     let finished = connection.finish(ending.unwrap_or(Ending::Panicked));
-    Box::pin(close_gracefully(
-        finished.stream.into_inner(),
-        finished.needs_reset,
-    ))
-    .await;
+    close_gracefully(finished.stream.into_inner(), finished.needs_reset).await;
 }
 
 /// Admits a connection and detects its protocol. Returns `None` if the client was refused, was
 /// redirected, or was handed to SSH or the web.
-///
-/// The rare stages are boxed here too. If this future were about the size of a task, many
-/// simultaneous connections would fragment memory, by leaving a gap beside each task.
-async fn open(accepted: Box<Accepted>) -> Option<(Connection<PlayerStream, TelnetDoor>, Slot)> {
+async fn open(accepted: Accepted) -> Option<(Connection<PlayerStream, TelnetDoor>, Slot)> {
     let Accepted {
         hub,
         mut stream,
         mut slot,
         peer,
         port,
-    } = *accepted;
+    } = accepted;
     let (ssh, is_only_ssh) = match port {
         Port::Game(ssh) => (ssh, false),
         Port::Ssh(ssh) => (Some(ssh), true),
@@ -109,12 +101,12 @@ async fn open(accepted: Box<Accepted>) -> Option<(Connection<PlayerStream, Telne
     };
     let admitted = match peer {
         Peer::Client(address) => Ok(address),
-        Peer::Proxy(proxy) => Box::pin(admit_from_header(&mut stream, &mut slot, proxy)).await,
+        Peer::Proxy(proxy) => admit_from_header(&mut stream, &mut slot, proxy).await,
     };
     let address = match admitted {
         Ok(address) => address,
         Err(denial) => {
-            Box::pin(refuse_and_close(&hub, stream, denial)).await;
+            refuse_and_close(&hub, stream, denial).await;
             return None;
         }
     };
@@ -129,7 +121,7 @@ async fn open(accepted: Box<Accepted>) -> Option<(Connection<PlayerStream, Telne
     let ssh = match (protocol, ssh) {
         (Some(Protocol::Ssh), Some(ssh)) => ssh,
         (Some(Protocol::Http), _) => {
-            Box::pin(redirect_to_web(&hub, stream)).await;
+            redirect_to_web(&hub, stream).await;
             return None;
         }
         _ => {
@@ -143,7 +135,7 @@ async fn open(accepted: Box<Accepted>) -> Option<(Connection<PlayerStream, Telne
     };
     match slot.admit_ssh() {
         Ok(()) => ssh.take_over(stream, address, slot),
-        Err(denial) => Box::pin(refuse_and_close(&hub, stream, denial)).await,
+        Err(denial) => refuse_and_close(&hub, stream, denial).await,
     }
     None
 }

@@ -10,8 +10,8 @@ use crate::clock::Now;
 use crate::config::RaceRules;
 use crate::game::{Direction, Position};
 use crate::model::{
-    Event, GameId, GameState, Handle, League, Level, PlayerId, Points, RaceId, RaceSettings,
-    RaceState, RaceStatus, SeriesState, Standing,
+    Event, GameId, GameState, Handle, INVITATION_LASTS, League, Level, PlayerId, Points, RaceId,
+    RaceSettings, RaceState, RaceStatus, SeriesState, Standing,
 };
 use crate::name::Name;
 use crate::solver::Effort;
@@ -19,7 +19,7 @@ use crate::store::RaceRecord;
 
 /// The size limit of a race that has no host.
 pub const MAX_RACERS: usize = 8;
-const INVITATION_LASTS: Duration = Duration::from_secs(60);
+
 /// In plain text and speech, the clock is announced at the start, at this
 /// interval, and once more near the end.
 const SAID_EVERY_SECONDS: u32 = 15;

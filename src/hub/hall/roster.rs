@@ -153,7 +153,11 @@ impl Roster {
     }
 
     pub fn player(&self, id: PlayerId) -> Result<&Player, Refusal> {
-        Ok(&self.members.get(&id).ok_or_else(gone)?.player)
+        Ok(&self
+            .members
+            .get(&id)
+            .ok_or_else(Refusal::player_gone)?
+            .player)
     }
 
     /// A player's connection. Refuses if the player is not online.
@@ -161,7 +165,7 @@ impl Roster {
         let member = self.members.get(&id);
         member
             .and_then(|member| member.visitor.as_ref())
-            .ok_or_else(gone)
+            .ok_or_else(Refusal::player_gone)
     }
 
     /// Refuses a read-only connection.
@@ -376,7 +380,7 @@ impl Roster {
         id: PlayerId,
         change: impl FnOnce(&mut Member) -> T,
     ) -> Result<T, Refusal> {
-        let member = self.members.get_mut(&id).ok_or_else(gone)?;
+        let member = self.members.get_mut(&id).ok_or_else(Refusal::player_gone)?;
         let old = member.name_use();
         let result = change(member);
         let new = member.name_use();
@@ -393,8 +397,4 @@ fn tokens_of(player: &Player) -> impl Iterator<Item = Token> {
         .credentials
         .iter()
         .filter_map(Credential::token)
-}
-
-fn gone() -> Refusal {
-    Cause::NotFound.because("That player is gone.")
 }

@@ -21,8 +21,8 @@ pub async fn serve(hub: Arc<Hub>, address: IpAddr, start: Start, pipe: Pipe) -> 
     let waker = poll_fn(|task| Poll::Ready(task.waker().clone())).await;
     let stream = ChannelStream::new(pipe, waker);
     let key = match start.key {
-        // Boxed, so that this step does not permanently add to the size of the task.
-        Some(key) => Box::pin(Accounts::new(hub.clone(), address).claim_key(key))
+        Some(key) => Accounts::new(hub.clone(), address)
+            .claim_key(key)
             .await
             .map(Some),
         None => Ok(None),

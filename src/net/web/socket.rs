@@ -68,9 +68,10 @@ pub async fn serve(hub: Arc<Hub>, stream: TcpStream, upgrade: Upgrade) {
         client,
     } = upgrade;
     let caller = match browser {
-        // Boxed, so that it does not permanently add to the size of the task.
         Some(secret) => Caller::Browser(
-            Box::pin(Accounts::new(hub.clone(), address).claim_browser(secret)).await,
+            Accounts::new(hub.clone(), address)
+                .claim_browser(secret)
+                .await,
         ),
         None => Caller::ReadOnly,
     };
@@ -87,5 +88,5 @@ pub async fn serve(hub: Arc<Hub>, stream: TcpStream, upgrade: Upgrade) {
     );
     let ending = AssertUnwindSafe(connection.serve()).catch_unwind().await;
     let finished = connection.finish(ending.unwrap_or(Ending::Panicked));
-    Box::pin(close_gracefully(finished.stream, finished.needs_reset)).await;
+    close_gracefully(finished.stream, finished.needs_reset).await;
 }

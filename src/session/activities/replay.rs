@@ -171,7 +171,7 @@ impl Replaying {
     }
 
     fn run(&mut self, now: Instant) {
-        let frame = Duration::from_secs(self.moves_a_frame().into()) / self.speed.into();
+        let frame = Duration::from_secs(self.moves_a_frame().into()) / u32::from(self.speed);
         self.playback = Playback::Running { due: now + frame };
     }
 

@@ -1,7 +1,7 @@
 //! The events on one screen, and how long each stays.
 
 use super::Shared;
-use crate::model::{Channel, Dated, Event};
+use crate::model::{Channel, Dated, Event, INVITATION_LASTS};
 
 /// A screen keeps only as many public events as it can show. The hall has the
 /// rest.
@@ -15,7 +15,7 @@ const CODE_LASTS_MS: i64 = 15_000;
 /// An expired code is removed by the next frame. A frame is forced only if none
 /// comes within this time.
 const CODE_MAY_WAIT_MS: i64 = 15_000;
-const INVITATION_LASTS_MS: i64 = 60_000;
+const INVITATION_LASTS_MS: i64 = INVITATION_LASTS.as_millis() as i64;
 /// Notices in a race expire after this, which is about as long as a lobby
 /// lasts.
 const RACE_NOTICE_LASTS_MS: i64 = 10_000;
