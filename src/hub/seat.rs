@@ -144,7 +144,8 @@ impl Seat {
                     arrivals::arrive(hall, visitor, &new_guest(None).0, now)
                 }
                 Some((player, proof)) => {
-                    // A guest who has not moved would be dropped as their connection is ended.
+                    // Arriving ends the player's older connection, and a guest who has not moved
+                    // would be forgotten at that moment.
                     hall.pin(player);
                     let ticket =
                         arrivals::arrive(hall, visitor, &Identity::Proved { player, proof }, now);

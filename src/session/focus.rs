@@ -89,11 +89,11 @@ impl OpenQuestion {
         self.question.kind == QuestionKind::Confirm
     }
 
-    /// Whether the player has typed a command instead of an answer. A password
-    /// may start with a slash, so at a password prompt the text must be a
-    /// command's name, and either too short for a password or followed by a
-    /// space.
-    fn is_left_by(&self, answer: &str) -> bool {
+    /// Whether the player has typed a command instead of an answer.
+    ///
+    /// A password may start with a slash. So at a password prompt, a line is a command only if it
+    /// names one, and is too short to be a password or has a space in it.
+    fn is_command(&self, answer: &str) -> bool {
         let Some(line) = answer.strip_prefix('/') else {
             return false;
         };
@@ -314,7 +314,7 @@ impl Focus {
             Self::Menu(open) => menu::line(*open, line, context, turn),
             Self::Autoplay(_) if answer.starts_with('/') => board::line(context, line, turn),
             Self::Autoplay(_) => board_with("Autoplay has stopped."),
-            Self::Question(open) if open.is_left_by(answer) => board::line(context, line, turn),
+            Self::Question(open) if open.is_command(answer) => board::line(context, line, turn),
             Self::Question(open)
                 if answer.is_empty()
                     || (open.takes_a_yes() && !answer.eq_ignore_ascii_case("y")) =>

@@ -387,10 +387,10 @@ impl Session {
         for event in events {
             // An earlier question or menu is no longer about the current game.
             let changes_game = matches!(*event, Event::RaceStart { .. } | Event::RaceEnd { .. });
-            if changes_game
-                && (self.focus.is_confirming()
-                    || matches!(self.focus, Focus::Menu(_) | Focus::Autoplay(_)))
-            {
+            if changes_game && self.focus.is_confirming() {
+                self.context.output.withdraw_question(turn);
+                self.focus = Focus::Board;
+            } else if changes_game && matches!(self.focus, Focus::Menu(_) | Focus::Autoplay(_)) {
                 self.focus = Focus::Board;
             }
 
@@ -471,14 +471,14 @@ impl Session {
 impl Session {
     /// Shows an outcome, or gives the focus to whatever it waits for.
     fn answer(&mut self, outcome: Outcome, turn: &mut Turn) {
-        let answer = outcome.unwrap_or_else(|refusal| {
-            self.has_failed = true;
-            Answer::Now(Reply::Error(refusal))
-        });
-        match answer {
-            Answer::Now(Reply::Error(refusal)) => {
-                self.context.output.reply(&Reply::Error(refusal), turn)
+        let answer = match outcome {
+            Ok(answer) => answer,
+            Err(refusal) => {
+                self.has_failed = true;
+                return self.context.output.reply(&Reply::Error(refusal), turn);
             }
+        };
+        match answer {
             Answer::Now(_) | Answer::Board(_) | Answer::Quit if self.must_wait_for_save() => {
                 let outcome = once_saved(&self.context, |_, _| Ok(answer));
                 self.answer(outcome, turn);

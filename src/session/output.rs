@@ -221,6 +221,13 @@ impl Output {
         }
     }
 
+    /// Closes a web page's dialog. A terminal's prompt goes with the focus.
+    pub fn withdraw_question(&mut self, turn: &mut Turn) {
+        if let Display::Web(_) = self.display {
+            json::write_question_withdrawn(&mut self.lines(turn));
+        }
+    }
+
     /// Writes part of a long reply as it is.
     pub fn write_part(&mut self, text: &str, turn: &mut Turn) {
         turn.out.extend(text.bytes());

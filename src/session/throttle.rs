@@ -13,9 +13,9 @@ const BURST: u32 = 500;
 /// optimised build and in a debug build, which is some twenty times slower.
 pub const WORK_PER_INPUT: Duration =
     Duration::from_micros(if cfg!(debug_assertions) { 2000 } else { 100 });
-/// This many moves after a line's first count as one input. So do
-/// `BYTES_PER_INPUT` bytes.
+/// A line counts as one input, and as one more for each of this many further moves in it.
 const MOVES_PER_INPUT: u32 = 16;
+/// This many bytes count as one input, whatever they mean.
 const BYTES_PER_INPUT: u32 = 1024;
 /// A turn that takes longer than this many inputs has been held up by the machine, not by its work.
 const MOST_INPUTS_FOR_WORK: f64 = 20.0;

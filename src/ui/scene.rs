@@ -104,6 +104,8 @@ pub struct Surroundings {
     /// Whether the store keeps this player, as it does from their first move.
     pub is_kept: bool,
     pub online: u32,
+    /// Whether `/talk` goes to a race or a watched game, and not to everyone.
+    pub has_company: bool,
     /// False while the store cannot be written.
     pub is_saving: bool,
     /// The player's days in a row with a move in a daily.

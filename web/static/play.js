@@ -69,6 +69,9 @@ function heard(event) {
     closeDialogs();
     say("Go!");
   }
+    if (event.event === "question_withdrawn") {
+    byIdAs("question", HTMLDialogElement).close();
+  }
   if (event.event === "race_end") {
     say("");
   }
@@ -163,8 +166,8 @@ function showPlayer(view) {
   byId("online").textContent = `${view.online} online`;
   byIdAs("my-games", HTMLAnchorElement).href = address(`player/${view.name}`).href;
   document.body.dataset.member = view.guest ? "guest" : "registered";
-  const isInHall = view.stage === "own" || view.stage === "retry";
-  byIdAs("line", HTMLInputElement).placeholder = `To ${isInHall ? "everyone" : "this game"}, or /help`;
+  
+  byIdAs("line", HTMLInputElement).placeholder = `To ${view.talks_to}, or /help`;
 }
 
 function draw() {

@@ -84,7 +84,10 @@ export interface View {
   name: string;
   guest: boolean;
   kept: boolean;
-  online: number;
+    online: number;
+  /** Whom a message reaches, in words. */
+  talks_to: string;
+
   /** Such as `own`, `retry`, `watching` or `race`. */
   stage: string;
   player: string;
@@ -96,6 +99,8 @@ export interface View {
   actions: Action[];
   card: { title: string; html: string } | null;
   ranks: { rank: number; name: string; score: number; own: boolean }[];
+    /** False where no leaderboard belongs beside the board. */
+  has_ranks: boolean;
   /** Whether the own row of `ranks` can show the score on the board. */
   own_rank_is_live: boolean;
   daily: { number: number; streak: number; minutes_left: number } | null;
@@ -108,7 +113,7 @@ export type ServerEvent =
   | { type: "event"; event: "shout" | "tell" | "say"; from: string; text: string }
   | { type: "event"; event: "invite" | "announce" | "feed" | "notice"; line: string; action?: Action }
   | { type: "event"; event: "watch" | "race_start"; state: State }
-  | { type: "event"; event: "race" | "race_end" }
+  | { type: "event"; event: "race" | "race_end" | "question_withdrawn" }
   | { type: "event"; event: "bye"; reason: string; cause: string };
 
 export interface Hello extends ReplyDocument {

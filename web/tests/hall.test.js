@@ -58,6 +58,22 @@ test("a visitor joins a hosted race from the list, and hosts one", async (t) => 
   await shows(page, "#race-goal", "Round 1, first to 64");
 });
 
+test("a question about a race closes when the race ends", async (t) => {
+  const hall = await Hall.start(t, "[race]\ncountdown_seconds = 0");
+  const host = await hall.bot("hana");
+  await host("/host threes to 12");
+  const page = await hall.play(PHONE);
+  await command(page, "/join hana");
+  await shows(page, "#card", "hana hosts");
+  assert.match((await page.getAttribute("#line", "placeholder")) ?? "", /To this game/);
+  await host("/start");
+  await press(page, "Give up");
+  await shows(page, "dialog[open]", "Give up the race?");
+  await host("wasd".repeat(20));
+  await page.locator("#question").waitFor({ state: "hidden" });
+  await shows(page, "#card", "Points");
+});
+
 test("talk goes both ways, and stays text", async (t) => {
   const hall = await Hall.start(t);
   const page = await hall.play(PHONE);
@@ -87,7 +103,9 @@ test("the daily is played, shared and reviewed", async (t) => {
   await page.getByRole("link", { name: "Review" }).click();
   await shows(page, ".figures", "Accuracy");
   await page.getByRole("link", { name: "Try from here" }).click();
-  await shows(page, "#kind", "Retry of move");
+    await shows(page, "#kind", "Retry of move");
+  assert.equal(await page.locator("#ranks").evaluate((it) => getComputedStyle(it).visibility), "hidden");
+  assert.match((await page.getAttribute("#line", "placeholder")) ?? "", /To everyone/);
 });
 
 test("a game's page opens at a move, steps, plays and leads to its ghost", async (t) => {

@@ -101,6 +101,12 @@ impl Hall {
         }
     }
 
+    /// Whether the player is in a race or watches a game, so that `/talk` goes there and not to
+    /// everyone.
+    pub fn has_company(&self, id: PlayerId) -> bool {
+        self.races.of(id).is_some() || self.audiences.watched_by(id).is_some()
+    }
+
     /// The player's game as others see it: their race game once the race has
     /// started, otherwise their own.
     pub fn game_of(&self, id: PlayerId) -> Result<GameState, Refusal> {
@@ -334,7 +340,7 @@ impl Hall {
         Ok(events)
     }
 
-    /// Keeps a player in memory until `unpin`, and says whether they are there now.
+    /// Keeps a player in memory until `unpin`. Returns false if they have yet to be loaded.
     pub fn pin(&mut self, id: PlayerId) -> bool {
         self.roster.pin(id);
         self.roster.player(id).is_ok()

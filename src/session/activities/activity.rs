@@ -25,7 +25,8 @@ pub struct SourceGame {
 /// To add one, implement the first two methods, and write a command that calls `activities::begin`.
 /// It then works on the screen, in plain text, in JSON and in a browser, and `/leave` ends it.
 ///
-/// Every method runs under the hall's lock, so none may take long. `me` is the player.
+/// Every method runs under the hall's lock, so none may take long. `me` is the player, who may be on
+/// a read-only connection: call `Roster::check_may_change` before changing anything that is stored.
 pub trait Activity: Any + Send {
     /// The board, and all that is shown on and around it.
     fn scene(&self, hall: &Hall, me: PlayerId, now: Now) -> Result<Scene, Refusal>;
@@ -49,8 +50,8 @@ pub trait Activity: Any + Send {
         Vec::new()
     }
 
-    /// Handles move keys that are not moves here, as in a replay. Returns
-    /// whether it handled them.
+    /// Lets an activity use the move keys for something else, as a replay does to go back and forth.
+    /// If it returns true, [`play`](Self::play) is not called.
     fn step(&mut self, _directions: &[Direction]) -> bool {
         false
     }

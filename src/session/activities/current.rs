@@ -67,7 +67,8 @@ pub fn read<T>(
 }
 
 /// Changes the activity. It is taken out of the hall while `change` runs, so
-/// that it can change the hall too.
+/// that it can change the hall too. It is put back afterwards, so an activity cannot replace itself:
+/// it ends through [`Activity::has_ended`].
 pub fn change<T>(
     seat: &Seat,
     change: impl FnOnce(&mut dyn Activity, &mut Hall, PlayerId) -> Result<T, Refusal>,

@@ -75,10 +75,7 @@ fn play_best_of_today(context: &Context, refusal: Refusal, turn: &Turn) -> Outco
 
 /// Talks to the race or the watched game, or else to everyone.
 pub fn talk(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    let has_company = context.seat.look(|hall, me| {
-        Ok(hall.races.of(me).is_some() || hall.audiences.watched_by(me).is_some())
-    })?;
-    if has_company {
+    if context.seat.look(|hall, me| Ok(hall.has_company(me)))? {
         say(context, args, turn)
     } else {
         shout(context, args, turn)

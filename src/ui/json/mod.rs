@@ -11,4 +11,4 @@ mod web;
 pub use display::JSON;
 pub use positions::replay_positions;
 pub use view::write_view;
-pub use web::{WEB, write_question, write_refusal};
+pub use web::{WEB, write_question, write_question_withdrawn, write_refusal};

@@ -39,6 +39,11 @@ pub fn write_view(
         guest: around.me.guest,
         kept: around.is_kept,
         online: around.online,
+        talks_to: if around.has_company {
+            "this game"
+        } else {
+            "everyone"
+        },
         stage: scene.kind,
         player: scene.player.name.as_str(),
         best: around.best,
@@ -62,6 +67,7 @@ pub fn write_view(
                 own: row.own,
             })
             .collect(),
+        has_ranks: around.ranks.is_some(),
         own_rank_is_live: around.own_rank_is_live,
         daily: scene.state.mode.day().map(|day| Daily {
             number: daily_number(day),
@@ -85,6 +91,8 @@ struct View<'a> {
     guest: bool,
     kept: bool,
     online: u32,
+    /// Whom `/talk` reaches, in words.
+    talks_to: &'static str,
     stage: &'static str,
     player: &'a str,
     best: u64,
@@ -94,6 +102,7 @@ struct View<'a> {
     actions: Vec<JsonAction<'a>>,
     card: Option<Card<'a>>,
     ranks: Vec<Rank<'a>>,
+    has_ranks: bool,
     own_rank_is_live: bool,
     daily: Option<Daily>,
     race: Option<Race<'a>>,

@@ -111,6 +111,13 @@ pub fn write_question(question: &Question, out: &mut Lines) {
     send(question, out);
 }
 
+pub fn write_question_withdrawn(out: &mut Lines) {
+    send(
+        &serde_json::json!({ "type": "event", "event": "question_withdrawn" }),
+        out,
+    );
+}
+
 /// Tells a web page why its connection is refused. The page retries only if the
 /// cause is temporary.
 pub fn write_refusal(refusal: &Refusal, out: &mut Lines) {
