@@ -132,13 +132,13 @@ impl Listener {
             match admitted {
                 Ok((slot, peer)) => {
                     let hub = hub.clone();
-                    connections.spawn(tcp::serve(Accepted {
+                    connections.spawn(tcp::serve(Box::new(Accepted {
                         hub,
                         stream,
                         slot,
                         peer,
                         port: self.port.clone(),
-                    }));
+                    })));
                 }
                 Err(denial) => {
                     refuse(hub, &stream, self.port.door(), denial);

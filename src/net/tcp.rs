@@ -70,26 +70,34 @@ pub enum Peer {
     Proxy(IpAddr),
 }
 
-/// Serves one connection.
-pub async fn serve(accepted: Accepted) {
-    let Some((mut connection, _slot)) = open(accepted).await else {
+/// Serves one connection. A task is as large as its largest stage, so the argument and the
+/// short-lived stages are boxed.
+pub async fn serve(accepted: Box<Accepted>) {
+    let Some((mut connection, _slot)) = Box::pin(open(accepted)).await else {
         return;
     };
     let ending = AssertUnwindSafe(connection.serve()).catch_unwind().await;
     let finished = connection.finish(ending.unwrap_or(Ending::Panicked));
-    close_gracefully(finished.stream.into_inner(), finished.needs_reset).await;
+    Box::pin(close_gracefully(
+        finished.stream.into_inner(),
+        finished.needs_reset,
+    ))
+    .await;
 }
 
 /// Admits a connection and detects its protocol. Returns `None` if the client was refused, was
 /// redirected, or was handed to SSH or the web.
-async fn open(accepted: Accepted) -> Option<(Connection<PlayerStream, TelnetDoor>, Slot)> {
+///
+/// The rare stages are boxed here too. If this future were about the size of a task, many
+/// simultaneous connections would fragment memory, by leaving a gap beside each task.
+async fn open(accepted: Box<Accepted>) -> Option<(Connection<PlayerStream, TelnetDoor>, Slot)> {
     let Accepted {
         hub,
         mut stream,
         mut slot,
         peer,
         port,
-    } = accepted;
+    } = *accepted;
     let (ssh, is_only_ssh) = match port {
         Port::Game(ssh) => (ssh, false),
         Port::Ssh(ssh) => (Some(ssh), true),
@@ -101,12 +109,12 @@ async fn open(accepted: Accepted) -> Option<(Connection<PlayerStream, TelnetDoor
     };
     let admitted = match peer {
         Peer::Client(address) => Ok(address),
-        Peer::Proxy(proxy) => admit_from_header(&mut stream, &mut slot, proxy).await,
+        Peer::Proxy(proxy) => Box::pin(admit_from_header(&mut stream, &mut slot, proxy)).await,
     };
     let address = match admitted {
         Ok(address) => address,
         Err(denial) => {
-            refuse_and_close(&hub, stream, denial).await;
+            Box::pin(refuse_and_close(&hub, stream, denial)).await;
             return None;
         }
     };
@@ -121,7 +129,7 @@ async fn open(accepted: Accepted) -> Option<(Connection<PlayerStream, TelnetDoor
     let ssh = match (protocol, ssh) {
         (Some(Protocol::Ssh), Some(ssh)) => ssh,
         (Some(Protocol::Http), _) => {
-            redirect_to_web(&hub, stream).await;
+            Box::pin(redirect_to_web(&hub, stream)).await;
             return None;
         }
         _ => {
@@ -135,7 +143,7 @@ async fn open(accepted: Accepted) -> Option<(Connection<PlayerStream, TelnetDoor
     };
     match slot.admit_ssh() {
         Ok(()) => ssh.take_over(stream, address, slot),
-        Err(denial) => refuse_and_close(&hub, stream, denial).await,
+        Err(denial) => Box::pin(refuse_and_close(&hub, stream, denial)).await,
     }
     None
 }

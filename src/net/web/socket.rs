@@ -68,10 +68,9 @@ pub async fn serve(hub: Arc<Hub>, stream: TcpStream, upgrade: Upgrade) {
         client,
     } = upgrade;
     let caller = match browser {
+        // Boxed, so that it does not permanently add to the size of the task.
         Some(secret) => Caller::Browser(
-            Accounts::new(hub.clone(), address)
-                .claim_browser(secret)
-                .await,
+            Box::pin(Accounts::new(hub.clone(), address).claim_browser(secret)).await,
         ),
         None => Caller::ReadOnly,
     };
@@ -88,5 +87,5 @@ pub async fn serve(hub: Arc<Hub>, stream: TcpStream, upgrade: Upgrade) {
     );
     let ending = AssertUnwindSafe(connection.serve()).catch_unwind().await;
     let finished = connection.finish(ending.unwrap_or(Ending::Panicked));
-    close_gracefully(finished.stream, finished.needs_reset).await;
+    Box::pin(close_gracefully(finished.stream, finished.needs_reset)).await;
 }
