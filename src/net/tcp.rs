@@ -70,34 +70,52 @@ pub enum Peer {
     Proxy(IpAddr),
 }
 
-/// Serves one connection. A task is as large as its largest stage, so the argument and the
-/// short-lived stages are boxed.
+/// An admitted client that speaks neither SSH nor HTTP.
+struct TelnetClient {
+    hub: Arc<Hub>,
+    stream: TcpStream,
+    slot: Slot,
+    address: IpAddr,
+    connected_at: Now,
+}
+
+impl TelnetClient {
+    fn into_connection(self) -> (Connection<PlayerStream, TelnetDoor>, Slot) {
+        let metrics = self.hub.metrics.clone();
+        let door = TelnetDoor::new(self.hub, self.address, self.connected_at);
+        (
+            Connection::new(PlayerStream::new(self.stream), door, metrics),
+            self.slot,
+        )
+    }
+}
+
+/// Serves one connection.
+///
+/// The task is most of a player's memory. Boxing the argument, and giving each stage a scope of its
+/// own so that the stages share their space, make it a third smaller.
 pub async fn serve(accepted: Box<Accepted>) {
-    let Some((mut connection, _slot)) = Box::pin(open(accepted)).await else {
+    let Some(client) = open(*accepted).await else {
         return;
     };
-    let ending = AssertUnwindSafe(connection.serve()).catch_unwind().await;
-    let finished = connection.finish(ending.unwrap_or(Ending::Panicked));
-    Box::pin(close_gracefully(
-        finished.stream.into_inner(),
-        finished.needs_reset,
-    ))
-    .await;
+    let (finished, _slot) = {
+        let (mut connection, slot) = client.into_connection();
+        let ending = AssertUnwindSafe(connection.serve()).catch_unwind().await;
+        (connection.finish(ending.unwrap_or(Ending::Panicked)), slot)
+    };
+    close_gracefully(finished.stream.into_inner(), finished.needs_reset).await;
 }
 
 /// Admits a connection and detects its protocol. Returns `None` if the client was refused, was
 /// redirected, or was handed to SSH or the web.
-///
-/// The rare stages are boxed here too. If this future were about the size of a task, many
-/// simultaneous connections would fragment memory, by leaving a gap beside each task.
-async fn open(accepted: Box<Accepted>) -> Option<(Connection<PlayerStream, TelnetDoor>, Slot)> {
+async fn open(accepted: Accepted) -> Option<TelnetClient> {
     let Accepted {
         hub,
         mut stream,
         mut slot,
         peer,
         port,
-    } = *accepted;
+    } = accepted;
     let (ssh, is_only_ssh) = match port {
         Port::Game(ssh) => (ssh, false),
         Port::Ssh(ssh) => (Some(ssh), true),
@@ -109,12 +127,12 @@ async fn open(accepted: Box<Accepted>) -> Option<(Connection<PlayerStream, Telne
     };
     let admitted = match peer {
         Peer::Client(address) => Ok(address),
-        Peer::Proxy(proxy) => Box::pin(admit_from_header(&mut stream, &mut slot, proxy)).await,
+        Peer::Proxy(proxy) => admit_from_header(&mut stream, &mut slot, proxy).await,
     };
     let address = match admitted {
         Ok(address) => address,
         Err(denial) => {
-            Box::pin(refuse_and_close(&hub, stream, denial)).await;
+            refuse_and_close(&hub, stream, denial).await;
             return None;
         }
     };
@@ -129,21 +147,22 @@ async fn open(accepted: Box<Accepted>) -> Option<(Connection<PlayerStream, Telne
     let ssh = match (protocol, ssh) {
         (Some(Protocol::Ssh), Some(ssh)) => ssh,
         (Some(Protocol::Http), _) => {
-            Box::pin(redirect_to_web(&hub, stream)).await;
+            redirect_to_web(&hub, stream).await;
             return None;
         }
         _ => {
-            let metrics = hub.metrics.clone();
-            let door = TelnetDoor::new(hub, address, connected_at);
-            return Some((
-                Connection::new(PlayerStream::new(stream), door, metrics),
+            return Some(TelnetClient {
+                hub,
+                stream,
                 slot,
-            ));
+                address,
+                connected_at,
+            });
         }
     };
     match slot.admit_ssh() {
         Ok(()) => ssh.take_over(stream, address, slot),
-        Err(denial) => Box::pin(refuse_and_close(&hub, stream, denial)).await,
+        Err(denial) => refuse_and_close(&hub, stream, denial).await,
     }
     None
 }

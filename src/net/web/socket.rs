@@ -68,24 +68,28 @@ pub async fn serve(hub: Arc<Hub>, stream: TcpStream, upgrade: Upgrade) {
         client,
     } = upgrade;
     let caller = match browser {
-        // Boxed, so that it does not permanently add to the size of the task.
         Some(secret) => Caller::Browser(
-            Box::pin(Accounts::new(hub.clone(), address).claim_browser(secret)).await,
+            Accounts::new(hub.clone(), address)
+                .claim_browser(secret)
+                .await,
         ),
         None => Caller::ReadOnly,
     };
     let metrics = hub.metrics.clone();
-    let mut connection = Connection::new(
-        stream,
-        WebDoor::new(Visit {
-            hub,
-            address,
-            caller,
-            client,
-        }),
-        metrics,
-    );
-    let ending = AssertUnwindSafe(connection.serve()).catch_unwind().await;
-    let finished = connection.finish(ending.unwrap_or(Ending::Panicked));
-    Box::pin(close_gracefully(finished.stream, finished.needs_reset)).await;
+    // In a scope of its own, the connection shares its space in the task with the other stages.
+    let finished = {
+        let mut connection = Connection::new(
+            stream,
+            WebDoor::new(Visit {
+                hub,
+                address,
+                caller,
+                client,
+            }),
+            metrics,
+        );
+        let ending = AssertUnwindSafe(connection.serve()).catch_unwind().await;
+        connection.finish(ending.unwrap_or(Ending::Panicked))
+    };
+    close_gracefully(finished.stream, finished.needs_reset).await;
 }
