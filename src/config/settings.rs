@@ -9,8 +9,7 @@ use super::address::{self, DoorSetting, Endpoint, Network};
 use super::excerpt::excerpt;
 use super::web_url::{self, WebUrl};
 use crate::game::Variant;
-use crate::model::RaceSettings;
-use crate::model::Text;
+use crate::model::{RaceSettings, Text};
 
 /// An error quotes at most this much of a key or a line, since either may be as long as the file.
 const QUOTED_CHARACTERS: usize = 80;
@@ -98,6 +97,8 @@ pub struct RaceRules {
     pub lobby_seconds: u32,
     /// The pause before the first move.
     pub countdown_seconds: u32,
+    /// How long a racer whose connection has dropped keeps their place.
+    pub grace_seconds: u32,
 }
 
 impl Default for Config {
@@ -146,6 +147,7 @@ impl Default for RaceRules {
             seconds: 180,
             lobby_seconds: 10,
             countdown_seconds: 3,
+            grace_seconds: 30,
         }
     }
 }
@@ -238,6 +240,7 @@ impl RaceRules {
         }
         check_seconds("seconds", self.seconds, 1)?;
         check_seconds("lobby_seconds", self.lobby_seconds, 0)?;
+        check_seconds("grace_seconds", self.grace_seconds, 0)?;
         check_seconds("countdown_seconds", self.countdown_seconds, 0)
     }
 }

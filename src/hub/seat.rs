@@ -207,6 +207,14 @@ impl Seat {
         });
     }
 
+    /// As [`give_up`](Self::give_up), but the player's activity is held for their return.
+    pub fn drop_out(&self, now: Now) {
+        let _ = self.visit(|hall, me| {
+            arrivals::drop_out(hall, me, now);
+            Ok(())
+        });
+    }
+
     /// `own_code` gives the resume code of the player that it becomes.
     fn become_other(
         &mut self,

@@ -134,6 +134,8 @@ pub struct Standing {
     pub stuck: bool,
     /// They left before the end.
     pub left: bool,
+    /// Their connection has dropped, and their place is held.
+    pub away: bool,
     /// Set once the race is over, if they were rated in it.
     pub rating: Option<RatingChange>,
     /// In a hosted race.

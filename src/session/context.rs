@@ -1,6 +1,8 @@
 //! What moves and commands act on.
 
+use super::activities;
 use super::history::History;
+use super::move_guard::MoveGuard;
 use super::output::{Client, Output};
 use super::ranks::Ranks;
 use super::throttle::Throttle;
@@ -30,11 +32,14 @@ pub struct Context {
     pub ranks: Option<Ranks>,
     pub throttle: Throttle,
     pub typing: TypingDetector,
+    pub move_guard: MoveGuard,
     pub history: History,
     /// Whether the connection has changed nothing so far, and has not asked for events.
     pub has_only_looked: bool,
     /// `None` once the code has been shown, and for a player who has no need of it.
     moves_until_code: Option<u8>,
+    /// Whether the player is yet to be told what has ended while they were away.
+    has_just_arrived: bool,
 }
 
 impl Context {
@@ -46,12 +51,31 @@ impl Context {
             ranks: None,
             throttle,
             typing: TypingDetector::default(),
+            move_guard: MoveGuard::default(),
+            has_just_arrived: true,
             history: History::default(),
             has_only_looked: true,
             moves_until_code: None,
         };
         context.note_new_identity();
         context
+    }
+
+    /// Guards the player's own game if their activity has ended without their doing. The hall has
+    /// told them why, unless they were away.
+    pub fn notice_ended_activity(&mut self, turn: &mut Turn) {
+        let was_away = std::mem::take(&mut self.has_just_arrived);
+        let Ok(Some(noun)) = activities::take_ended(&self.seat, turn.now) else {
+            return;
+        };
+        if was_away {
+            let text = format!("Your {noun} ended while you were away. This is your own game.");
+            self.output.notice(text, turn);
+        }
+        // A program that is connected gets its events in order with its replies.
+        if was_away || self.output.can_ask() {
+            self.move_guard.raise(turn.now.instant);
+        }
     }
 
     /// Call after each move that changed the board.
@@ -76,6 +100,7 @@ impl Context {
     /// screen has said about them is removed.
     pub fn note_new_identity(&mut self) {
         self.moves_until_code = (!self.is_kept()).then_some(MOVES_BEFORE_CODE);
+        self.has_just_arrived = true;
         self.refresh_cards();
         if let Some(screen) = self.output.screen() {
             screen.forget(|event| matches!(event, Event::ResumeCode(_) | Event::Notice(_)));

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use futures::FutureExt;
 
+use super::activities::watching::Watching;
 use super::answer::{Answer, Outcome, board_with, once_saved};
 use super::context::Context;
 use super::focus::{Delayed, Focus, OpenQuestion, Waiting};
@@ -120,12 +121,22 @@ impl Session {
         self.end(turn.now);
     }
 
-    /// Gives up the seat and any job, without sending anything. It may be
-    /// called more than once.
+    /// Gives up the seat and any job, without sending anything. The player's activity is held for
+    /// their return. It may be called more than once.
     pub fn end(&mut self, now: Now) {
         self.focus = Focus::Ended;
-        self.context.throttle.close(&self.context.seat, now);
-        self.context.seat.give_up(now);
+        let Context {
+            seat,
+            throttle,
+            output,
+            ..
+        } = &mut self.context;
+        throttle.close(seat, now);
+        // A program ends its watching by closing, and expects to find its own game the next time.
+        if !output.can_ask() && activities::read_as(seat, |_: &Watching| ()) == Ok(Some(())) {
+            seat.give_up(now);
+        }
+        seat.drop_out(now);
     }
 
     /// Counts the time of a turn that had input against the rate limit.
@@ -384,6 +395,7 @@ impl Session {
         self.context.throttle.configure(&config.limits);
         self.idle.configure(&config.limits);
         self.context.refresh_cards();
+        self.context.notice_ended_activity(turn);
         for event in events {
             // An earlier question or menu is no longer about the current game.
             let changes_game = matches!(*event, Event::RaceStart { .. } | Event::RaceEnd { .. });
@@ -460,10 +472,9 @@ impl Session {
             return;
         }
         if self.context.output.is_for_a_terminal() {
-            self.quit(turn);
-        } else {
-            self.end(turn.now);
+            self.say_bye(turn);
         }
+        self.end(turn.now);
     }
 }
 
@@ -588,6 +599,12 @@ impl Session {
     }
 
     fn quit(&mut self, turn: &mut Turn) {
+        self.say_bye(turn);
+        self.context.seat.give_up(turn.now);
+        self.end(turn.now);
+    }
+
+    fn say_bye(&mut self, turn: &mut Turn) {
         // Draw the moves that arrived together with the quit.
         self.draw(turn);
         let bye = Reply::report(Bye {
@@ -596,7 +613,6 @@ impl Session {
         self.context
             .output
             .final_output(turn, |display, lines| display.reply(&bye, lines));
-        self.end(turn.now);
     }
 
     /// Shows the latest shouts, so that a new player can see whether people are

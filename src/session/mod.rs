@@ -17,6 +17,7 @@ mod focus;
 mod history;
 mod machine;
 mod menu;
+mod move_guard;
 mod moves;
 mod output;
 mod page_view;

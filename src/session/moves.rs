@@ -16,6 +16,10 @@ use crate::ui::{Moves, Reply};
 const MOVES_PER_TURN: usize = 64;
 
 pub fn play(context: &mut Context, directions: &[Direction], turn: &mut Turn) -> Outcome {
+    context.notice_ended_activity(turn);
+    context
+        .move_guard
+        .check(context.output.can_ask(), turn.now.instant)?;
     if activities::change(
         &context.seat,
         |activity, _, _| Ok(activity.step(directions)),

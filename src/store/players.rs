@@ -24,6 +24,7 @@ selected_row! {
         game: GameName,
         size: u8,
         daily: Option<GameName>,
+        activity: Option<Box<str>>,
         streak: u32,
         streak_day: Option<Day>,
         best_splits: BestSplits,
@@ -171,12 +172,12 @@ impl Players<'_> {
     fn save_unless_renamed(&self, profile: &Profile) -> Result<bool> {
         let mut upsert = self.0.prepare_cached(
             "INSERT INTO players (id, name, name_key, registered_at, settings, gags, game, size,
-                 daily, streak, streak_day, best_splits, last_game, moves, seen_at)
+                 daily, activity, streak, streak_day, best_splits, last_game, moves, seen_at)
              VALUES (:id, :name, :name_key, :registered_at, :settings, :gags, :game, :size,
-                 :daily, :streak, :streak_day, :best_splits, :last_game, :moves,
+                 :daily, :activity, :streak, :streak_day, :best_splits, :last_game, :moves,
                  :seen_at)
              ON CONFLICT (id) DO UPDATE SET registered_at = :registered_at, settings = :settings,
-                 gags = :gags, game = :game, size = :size, daily = :daily,
+                 gags = :gags, game = :game, size = :size, daily = :daily, activity = :activity,
                  streak = :streak, streak_day = :streak_day, best_splits = :best_splits,
                  last_game = :last_game, moves = :moves, seen_at = :seen_at
              WHERE name = :name",
@@ -197,7 +198,8 @@ impl Players<'_> {
             ":game": profile.variant.name(),
             ":size": profile.variant.size(),
             ":daily": profile.daily.map(|game| game.name()),
-            ":streak": profile.streak.map_or(0, |streak| streak.days),
+            ":activity": profile.activity,
+        ":streak": profile.streak.map_or(0, |streak| streak.days),
             ":streak_day": profile.streak.map(|streak| streak.last),
             ":best_splits": profile.best_splits,
             ":last_game": profile.last_game,
@@ -221,7 +223,8 @@ impl Players<'_> {
         let mut update = self.0.prepare_cached(
             "UPDATE players SET name = '', name_key = '', registered_at = NULL, settings = '{}',
                  gags = '[]', last_game = NULL, moves = 0, seen_at = 0, streak = 0, streak_day = NULL,
-                 best_splits = '[]'
+                 best_splits = '[]', activity = NULL
+
              WHERE id = ?1",
         )?;
         update.execute([id])?;
@@ -249,6 +252,7 @@ impl Players<'_> {
             gags: gags.into_iter().map(PlayerId).collect(),
             variant: row.game.sized(row.size)?,
             daily: row.daily.map(|game| game.at_default_size()),
+            activity: row.activity,
             streak: row.streak_day.map(|last| Streak {
                 days: row.streak,
                 last,

@@ -24,6 +24,9 @@ pub struct Profile {
     pub variant: Variant,
     /// The game whose daily board the player is on, if they are on one.
     pub daily: Option<Variant>,
+    /// What the player is doing, such as `race`, if not playing their own game. The activity itself
+    /// is not stored: this is kept so that they can be told when it has ended without them.
+    pub activity: Option<Box<str>>,
     pub streak: Option<Streak>,
     pub best_splits: BestSplits,
     /// What `/replay` shows by default, once a game has ended.

@@ -3,8 +3,9 @@ use std::time::{Duration, Instant};
 use super::*;
 use crate::clock::DAY_MS;
 use crate::game::Variant;
-use crate::model::{Credential, Credentials, Fingerprint};
-use crate::model::{GameId, League, Mode, PlayerId, RaceId, Rating, Settings};
+use crate::model::{
+    Credential, Credentials, Fingerprint, GameId, League, Mode, PlayerId, RaceId, Rating, Settings,
+};
 
 const ADA: PlayerId = PlayerId(1);
 
@@ -21,6 +22,7 @@ fn guest(id: u64, moves: u32, seen_at: i64) -> Profile {
         gags: vec![PlayerId(9)],
         variant: Variant::default(),
         daily: None,
+        activity: None,
         streak: None,
         best_splits: Default::default(),
         last_game: Some(GameId(4)),

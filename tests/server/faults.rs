@@ -136,7 +136,9 @@ fn with_more_connections_than_descriptors_newcomers_are_refused_and_saving_goes_
 
 #[test]
 fn thousands_of_connects_resets_and_silences_leak_nothing() {
-    let server = Server::with("[limits]\nexempt = []\nconnections_per_address = 0");
+    let server = Server::with(
+        "[limits]\nexempt = []\nconnections_per_address = 0\n[race]\ngrace_seconds = 1",
+    );
     let counts = || {
         ["connections", "online", "players_in_memory", "tasks"]
             .map(|key| server.admin("status")[key].take())

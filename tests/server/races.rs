@@ -166,8 +166,9 @@ fn a_rating_is_provisional_under_five_races() {
 }
 
 #[test]
-fn disconnecting_is_a_recorded_loss_and_a_server_stop_is_none() {
-    let mut server = Server::with("[race]\nlobby_seconds = 2\ncountdown_seconds = 0");
+fn staying_away_is_a_recorded_loss_and_a_server_stop_is_none() {
+    let mut server =
+        Server::with("[race]\nlobby_seconds = 2\ncountdown_seconds = 0\ngrace_seconds = 1");
     let mut bots = [server.account("ada"), server.account("bob")];
     race_in_lobby(&mut bots);
     let [mut ada, mut bob] = bots;

@@ -38,7 +38,8 @@ export interface Standing {
   name: string;
   score: number;
   ghost: boolean;
-  left: boolean;
+    left: boolean;
+  away: boolean;
   points: number | null;
 }
 

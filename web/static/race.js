@@ -70,11 +70,11 @@ function standingsTable(race, player) {
 }
 
 /**
- * @param {Pick<Standing, "name" | "ghost">} racer
+ * @param {Pick<Standing, "name" | "ghost"> & { away?: boolean }} racer
  * @returns {string}
  */
-function racerName({ name, ghost }) {
-  return ghost ? `${name}'s ghost` : name;
+function racerName({ name, ghost, away }) {
+  return `${name}${ghost ? "'s ghost" : ""}${away ? " (away)" : ""}`;
 }
 
 /** @param {HTMLElement} list A list that may have room for only a few rows. */

@@ -59,6 +59,49 @@ test("a dropped link and a restarted server come back to the same board, with no
   await movesAre(page, 1);
 });
 
+test("a cut link comes back to the lobby, the race, the ghost race and the retry", async (t) => {
+  const hall = await Hall.start(t, "[limits]\ninputs_per_second = 0\n[race]\ncountdown_seconds = 0");
+  const relay = await hall.relay();
+  const page = await hall.play(PHONE, relay.url);
+  const bob = await hall.bot("bob");
+  await finishGame(bob);
+  const { id } = (await bob("/games")).games[0];
+  const cutAndCompare = async () => {
+    const board = await boardOf(page);
+    relay.cut();
+    await page.locator("#offline").waitFor();
+    await isBack(page);
+    await command(page, "/whoami");
+    await shows(page, "#message", "You are");
+    assert.deepEqual(await boardOf(page), board);
+  };
+  await command(page, "/name ada");
+  await shows(page, "#me", "ada");
+  await cutAndCompare();
+  await shows(page, "#me", "ada");
+
+  await command(page, `/retry ${id} 20`);
+  await shows(page, "#kind", "Retry of move 20");
+  await cutAndCompare();
+  await shows(page, "#kind", "Retry of move 20");
+
+  await command(page, `/race ${id}`);
+  await shows(page, "#rivals", "ghost");
+  await cutAndCompare();
+  await command(page, "/leave");
+  await shows(page, "#message", "Back at your own game");
+
+  await command(page, "/host");
+  await shows(page, "#card", "ada hosts");
+  await cutAndCompare();
+  assert.equal((await bob("/join ada")).type, "ok");
+  await press(page, "Start");
+  await shows(page, "#race-goal", "Round 1");
+  await cutAndCompare();
+  const { status, standings } = await bob("/standings");
+  assert.deepEqual([status, standings.some((it) => it.left || it.away)], ["running", false]);
+});
+
 test("a phone that wakes to a dead link finds that out, and reconnects", async (t) => {
   const hall = await Hall.start(t);
   const relay = await hall.relay();

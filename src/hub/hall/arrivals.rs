@@ -1,9 +1,13 @@
 //! Handles a connection arriving, signing in as another player, and leaving.
 
+use std::time::Duration;
+
 use super::coordinator::Hall;
 use super::credentials::set_credentials;
+use super::held::HELD_FOR;
 use super::{naming, saving, watching};
 use crate::clock::Now;
+use crate::config::Network;
 use crate::hub::hall::races::Races;
 use crate::hub::hall::{Player, Ticket, Visitor};
 use crate::model::{Cause, Credential, Credentials, DisconnectReason, League, PlayerId, Refusal};
@@ -27,7 +31,7 @@ impl Identity {
 }
 
 /// Signs a connection in as `identity`, and disconnects that player's previous
-/// connection.
+/// connection. If their place was held, they are back in it.
 pub fn arrive(
     hall: &mut Hall,
     mut visitor: Visitor,
@@ -52,7 +56,9 @@ pub fn arrive(
     };
     disconnect(hall, id, DisconnectReason::TakenOver, now);
     hall.mail.open_inbox(id);
-    naming::replace_if_taken(hall, id, now)?;
+    if let Identity::Proved { .. } = identity {
+        naming::replace_if_taken(hall, id, now)?;
+    }
     if hall.is_closed {
         visitor.notifier.disconnect(DisconnectReason::Shutdown);
     } else {
@@ -66,6 +72,10 @@ pub fn arrive(
     }
     let ticket = hall.roster.seat(id, visitor)?;
     hall.update_player(id, now, |player| player.come(now));
+    if hall.held.remove(id) {
+        hall.unpin(id);
+        hall.with_races(now, |races, context| races.note_return(id, context));
+    }
     hall.wakeups.schedule_refresh();
     Ok(ticket)
 }
@@ -122,9 +132,48 @@ pub fn erase(hall: &mut Hall, me: PlayerId, now: Now) -> Result<(), Refusal> {
     Ok(())
 }
 
-/// Takes a player offline. They stay in memory until their changes are saved.
+/// Takes a player offline who has chosen to leave, or must. That ends their activity.
 pub fn depart(hall: &mut Hall, id: PlayerId, now: Now) {
     watching::return_to_own_game(hall, id, now);
+    go_offline(hall, id, now);
+}
+
+/// Takes a player offline whose connection has dropped, and holds their place in what they were
+/// doing.
+pub fn drop_out(hall: &mut Hall, id: PlayerId, now: Now) {
+    let (Ok(visitor), Ok(player)) = (hall.roster.visitor(id), hall.roster.player(id)) else {
+        return;
+    };
+    let comes_back_by_itself = visitor.key.is_some() || visitor.browser.is_some();
+    let has_place = hall.roster.activity(id).is_some()
+        || (player.has_unstored_choices() && comes_back_by_itself);
+    if visitor.is_read_only {
+        return depart(hall, id, now);
+    }
+    if !has_place {
+        return go_offline(hall, id, now);
+    }
+    let (address, league) = (visitor.entrance.address, visitor.league);
+    if hall.races.is_at_final_standings(id) {
+        // They have seen how it ended, so there is nothing to tell them later.
+        hall.update_player(id, now, |player| player.set_activity(None));
+    }
+    hall.pin(id);
+    let limits = &hall.config.limits;
+    let network = (!limits.exempts(address)).then(|| Network::of(address));
+    let grace = Duration::from_secs(hall.config.race.grace_seconds.into());
+    let until = now.instant + HELD_FOR.max(grace);
+    if let Some(displaced) = hall.held.add(id, network, until, limits) {
+        hall.drop_held_place(displaced, now);
+    }
+    hall.with_races(now, |races, context| {
+        races.note_away(id, address, league, context)
+    });
+    go_offline(hall, id, now);
+}
+
+/// The player stays in memory until their changes are saved.
+fn go_offline(hall: &mut Hall, id: PlayerId, now: Now) {
     let watchers = hall.audiences.watchers_of(id);
     watching::send_watchers_back(hall, id, watchers, "has left", now);
     // Post the scores while the address is known: a new record is announced
@@ -151,9 +200,17 @@ pub fn disconnect(hall: &mut Hall, id: PlayerId, reason: DisconnectReason, now: 
             disconnect(hall, reader, reason, now);
         }
     }
-    if let Ok(visitor) = hall.roster.visitor(id) {
-        visitor.notifier.disconnect(reason);
-        depart(hall, id, now);
+    match hall.roster.visitor(id) {
+        Ok(visitor) if reason == DisconnectReason::TakenOver => {
+            visitor.notifier.disconnect(reason);
+            drop_out(hall, id, now);
+        }
+        Ok(visitor) => {
+            visitor.notifier.disconnect(reason);
+            depart(hall, id, now);
+        }
+        Err(_) if reason == DisconnectReason::TakenOver => {}
+        Err(_) => hall.drop_held_place(id, now),
     }
 }
 
@@ -197,10 +254,12 @@ fn set_aside_damaged_games(hall: &mut Hall, player: PlayerId) -> Result<(), Refu
 }
 
 /// Moves a connection to the people's or the bots' league. This is refused
-/// during a race.
+/// during a race, except to the league that the player entered it in.
 pub fn set_league(hall: &mut Hall, me: PlayerId, league: League) -> Result<(), Refusal> {
     if hall.roster.visitor(me)?.league != league {
-        hall.races.check_free(me)?;
+        if hall.races.league_of(me) != Some(league) {
+            hall.races.check_free(me)?;
+        }
         hall.roster
             .change_visitor(me, |visitor| visitor.league = league);
     }

@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use super::audiences::Audiences;
 use super::chat::Chat;
+use super::held::HeldPlaces;
 use super::ids_and_seeds::IdsAndSeeds;
 use super::mail::{Envelope, Mail};
 use super::messenger::Messenger;
@@ -46,6 +47,7 @@ pub struct Hall {
     /// move.
     pub(in crate::hub) leaderboard: Arc<Lock<Leaderboard>>,
     pub(in crate::hub) wakeups: Wakeups,
+    pub(super) held: HeldPlaces,
     pub(super) gate: Arc<Gate>,
     pub(super) metrics: Arc<Metrics>,
     /// When the online players were last sorted, and their order, best games
@@ -75,6 +77,7 @@ impl Hall {
             daily_key: store.daily_key()?,
             leaderboard,
             wakeups: Wakeups::new(now.instant),
+            held: HeldPlaces::default(),
             gate,
             metrics,
             who_order: None,
@@ -255,6 +258,7 @@ impl Hall {
                 }
             }
             RaceNews::Released(player) => self.unpin(player),
+            RaceNews::GivenUp(player) => self.drop_held_place(player, now),
             RaceNews::Moved(player) => self.update_player(player, now, Player::count_move),
             RaceNews::Wake(players) => {
                 for player in players {
@@ -310,6 +314,23 @@ impl Hall {
             self.post(result.player, &[posting], now);
         }
         self.unsaved.add(Update::Race(record));
+    }
+
+    /// Takes a player out of their race, from the game that they watch and from any other activity.
+    /// In a race that is not over, they forfeit.
+    pub(super) fn end_activity(&mut self, id: PlayerId, now: Now) {
+        self.stop_watching(id);
+        self.with_races(now, |races, context| races.leave(id, context));
+        self.roster.set_activity(id, None);
+    }
+
+    /// Stops waiting for a player whose connection has dropped. Their profile still names the
+    /// activity, so they are told of this when they return.
+    pub(super) fn drop_held_place(&mut self, id: PlayerId, now: Now) {
+        if self.held.remove(id) {
+            self.end_activity(id, now);
+            self.unpin(id);
+        }
     }
 
     pub fn stop_watching(&mut self, watcher: PlayerId) {
@@ -369,6 +390,9 @@ impl Hall {
         self.save_and_post(&due, now);
         self.wakeups
             .advance(now.instant, &self.roster, &self.audiences);
+        while let Some(player) = self.held.overdue(now.instant) {
+            self.drop_held_place(player, now);
+        }
         let mut turns = Vec::new();
         // One at a time, so that a player's rating from one race is there when the next is rated.
         for id in self.races.take_due(now.instant) {
@@ -383,6 +407,7 @@ impl Hall {
         let due = [
             self.wakeups.next_due(),
             self.races.next_due(),
+            self.held.next_due(),
             self.unsaved.next_due(),
         ];
         due.into_iter().flatten().min()

@@ -14,6 +14,7 @@ mod audiences;
 mod chat;
 mod coordinator;
 pub mod credentials;
+mod held;
 mod ids_and_seeds;
 mod mail;
 mod messenger;

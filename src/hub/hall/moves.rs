@@ -3,7 +3,7 @@
 use super::coordinator::Hall;
 use crate::clock::Now;
 use crate::game::{Direction, Position};
-use crate::model::{Event, GameState, Mode, PlayerId, RaceStatus, Refusal};
+use crate::model::{Cause, Event, GameState, League, Mode, PlayerId, RaceStatus, Refusal};
 
 /// The result of one move.
 #[derive(Clone, Copy, Debug)]
@@ -49,6 +49,13 @@ pub fn in_race(
         .of(me)
         .is_some_and(|race| race.status() == RaceStatus::Running)
     {
+        // After a dropped connection, a program could otherwise take over a person's game.
+        if hall.roster.visitor(me)?.league.is_bots()
+            && hall.races.league_of(me) == Some(League::People)
+        {
+            return Cause::NotAllowed
+                .refuse("You entered this race as a person, so a bot cannot move in it.");
+        }
         admit_first_move(hall, me, &before, direction, now)?;
     }
     let state = hall.with_races(now, |races, context| races.play(me, direction, context))?;

@@ -39,7 +39,7 @@ pub fn rename(hall: &mut Hall, id: PlayerId, name: Name, now: Now) -> Result<(),
 pub(super) fn replace_if_taken(hall: &mut Hall, id: PlayerId, now: Now) -> Result<(), Refusal> {
     let player = hall.roster.player(id)?;
     let old = player.handle();
-    if old.guest && player.is_kept() && check_name(hall, old.name, None).is_err() {
+    if old.guest && check_name(hall, old.name, None).is_err() {
         let new = hall.roster.names().suggest(&hall.config.denied_words);
         hall.update_player(id, now, |player| player.rename(new));
         hall.messenger().notify(

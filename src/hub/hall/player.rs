@@ -48,6 +48,9 @@ pub enum Change {
 enum Storage {
     /// A guest is not stored until their first move.
     NotYet,
+    /// The same, for a guest who has chosen a name, a game or a setting, which is worth holding
+    /// over a dropped connection.
+    HasChosen,
     Kept,
     Erased,
 }
@@ -91,6 +94,7 @@ impl Player {
             gags: Vec::new(),
             variant,
             daily: None,
+            activity: None,
             streak: None,
             best_splits: BestSplits::default(),
             last_game: None,
@@ -174,6 +178,11 @@ impl Player {
     /// Whether the store has them, or is about to.
     pub fn is_kept(&self) -> bool {
         self.storage == Storage::Kept
+    }
+
+    /// Whether they have chosen something that exists only in memory.
+    pub fn has_unstored_choices(&self) -> bool {
+        self.storage == Storage::HasChosen
     }
 
     pub fn is_erased(&self) -> bool {
@@ -346,13 +355,24 @@ impl Player {
     }
 
     pub fn set_settings(&mut self, settings: Settings) -> Change {
+        self.note_choice();
         self.edit_profile().settings = settings;
+        Change::Details
+    }
+
+    /// Records the name of their activity, or `None` at their own game.
+    pub fn set_activity(&mut self, name: Option<&str>) -> Change {
+        if self.profile.activity.as_deref() == name {
+            return Change::Nothing;
+        }
+        self.edit_profile().activity = name.map(Box::from);
         Change::Details
     }
 
     /// Gags are kept by id, so they follow a change of name.
     pub fn gag(&mut self, other: PlayerId) -> Result<Change, Refusal> {
         self.check_is_another(other)?;
+        self.note_choice();
         let gags = &mut self.edit_profile().gags;
         if !gags.contains(&other) {
             // Drop the oldest gag. Its guest may be long gone, and then it
@@ -377,6 +397,7 @@ impl Player {
 
     /// The caller must check that the name is free.
     pub fn rename(&mut self, name: Name) -> Change {
+        self.note_choice();
         self.edit_profile().name = name;
         Change::Identity
     }
@@ -417,9 +438,11 @@ impl Player {
 
     /// Frees the player's name. If they are stored, the next save erases them.
     pub fn erase(&mut self) -> Change {
-        if self.is_kept() {
-            self.storage = Storage::Erased;
-        }
+        self.storage = if self.is_kept() {
+            Storage::Erased
+        } else {
+            Storage::NotYet
+        };
         Change::Identity
     }
 
@@ -474,8 +497,14 @@ impl Player {
     }
 
     fn keep(&mut self) {
-        if self.storage == Storage::NotYet {
+        if self.storage != Storage::Erased {
             self.storage = Storage::Kept;
+        }
+    }
+
+    fn note_choice(&mut self) {
+        if self.storage == Storage::NotYet {
+            self.storage = Storage::HasChosen;
         }
     }
 
@@ -539,6 +568,7 @@ impl Player {
     }
 
     fn make_current(&mut self, game: TrackedGame) {
+        self.note_choice();
         let variant = game.position().variant;
         let daily = game.is_daily().then_some(variant);
         if self.profile.daily != daily {

@@ -1,5 +1,6 @@
 //! One race: who may enter it, and when each stage ends.
 
+use std::net::IpAddr;
 use std::time::{Duration, Instant};
 
 use super::opponent::{Opponent, OpponentTimer};
@@ -57,6 +58,16 @@ struct Invitation {
     until: Instant,
 }
 
+/// A member whose connection has dropped.
+#[derive(Clone, Copy, Debug)]
+pub struct Absence {
+    pub player: PlayerId,
+    pub since: Instant,
+    /// The address and the league of that connection.
+    pub address: IpAddr,
+    pub league: League,
+}
+
 /// The last time that the racers were told the clock.
 #[derive(Clone, Copy, Debug)]
 struct Told {
@@ -76,6 +87,8 @@ pub struct Race {
     until: Option<Instant>,
     racers: Racers,
     invitations: Vec<Invitation>,
+    /// Oldest first.
+    absences: Vec<Absence>,
     /// The solver or a ghost, if one races.
     opponent_timer: Option<OpponentTimer>,
     told: Told,
@@ -123,6 +136,53 @@ impl Race {
             Some(series) => series.members().iter().map(|&(id, _)| id).collect(),
             None => self.racers.present().collect(),
         }
+    }
+
+    pub fn absences(&self) -> &[Absence] {
+        &self.absences
+    }
+
+    pub fn absence_of(&self, player: PlayerId) -> Option<&Absence> {
+        self.absences.iter().find(|it| it.player == player)
+    }
+
+    /// The league in which a player entered this round.
+    pub fn league_of(&self, player: PlayerId) -> Option<League> {
+        self.racers.league_of(player)
+    }
+
+    /// Whether there is no place for another player.
+    pub fn is_full(&self) -> bool {
+        self.series()
+            .map_or(self.racers.count() >= MAX_RACERS, Series::is_full)
+    }
+
+    /// The absent member who must give way to a newcomer if the race is full. A host need not.
+    pub fn first_to_give_way(&self) -> Option<PlayerId> {
+        let host = self.series().and_then(Series::host).map(|(id, _)| id);
+        let mut absent = self.absences.iter().map(|it| it.player);
+        absent.find(|&player| Some(player) != host)
+    }
+
+    /// An absent player whose grace is over, and who is still in the lobby or the round. Between its
+    /// rounds a hosted race waits longer, for as long as the hall holds the player's place.
+    pub fn overdue(&self, now: Instant) -> Option<PlayerId> {
+        let is_waiting = match self.status {
+            RaceStatus::Gathering => self.series().is_some(),
+            RaceStatus::Countdown | RaceStatus::Running => false,
+            RaceStatus::Over => true,
+        };
+        let mut absences = self
+            .absences
+            .iter()
+            .filter(|it| !is_waiting && self.is_in_round(it.player));
+        absences
+            .find(|it| !self.is_in_grace(it, now))
+            .map(|it| it.player)
+    }
+
+    pub fn is_in_grace(&self, absence: &Absence, now: Instant) -> bool {
+        now < absence.since + seconds(self.rules.grace_seconds)
     }
 
     pub fn has_racer(&self, player: PlayerId) -> bool {
@@ -195,7 +255,7 @@ impl Race {
                 if self.racers.count() == 0 || (self.inviter_is_alone() && nobody_may_come) {
                     return Some(Transition::CallOff);
                 }
-                let is_full = self.racers.count() >= MAX_RACERS && self.series().is_none();
+                let is_full = self.is_full() && self.absences.is_empty() && self.series().is_none();
                 (nobody_may_come || is_full || time_is_up).then_some(Transition::CountDown)
             }
             RaceStatus::Countdown => {
@@ -253,6 +313,7 @@ impl Race {
             until: None,
             racers: Racers::new(settings, seed),
             invitations: Vec::new(),
+            absences: Vec::new(),
             opponent_timer: None,
             told: Told {
                 at: now,
@@ -296,6 +357,7 @@ impl Race {
     /// A player who leaves the lobby was never in the race. One who leaves later stays in its
     /// standings.
     pub fn leave(&mut self, player: PlayerId) {
+        self.absences.retain(|it| it.player != player);
         if let RaceKind::Hosted(series) = &mut self.kind {
             series.remove(player);
         }
@@ -307,10 +369,25 @@ impl Race {
                 }
             }
             RaceStatus::Countdown | RaceStatus::Running => {
-                self.racers.note_departure(player, Attendance::Forfeited)
+                self.racers.set_attendance(player, Attendance::Forfeited)
             }
-            RaceStatus::Over => self.racers.note_departure(player, Attendance::Gone),
+            RaceStatus::Over => self.racers.set_attendance(player, Attendance::Gone),
         }
+    }
+
+    pub fn note_away(&mut self, absence: Absence) {
+        self.racers.set_attendance(absence.player, Attendance::Away);
+        self.absences.push(absence);
+    }
+
+    pub fn note_return(&mut self, player: PlayerId) {
+        self.racers.set_attendance(player, Attendance::Present);
+        self.absences.retain(|it| it.player != player);
+    }
+
+    /// Takes an absent member of a hosted race out of this round, but not out of the next.
+    pub fn forfeit_round(&mut self, player: PlayerId) {
+        self.racers.set_attendance(player, Attendance::Forfeited);
     }
 
     pub fn rename(&mut self, player: PlayerId, handle: Handle) {
@@ -369,6 +446,9 @@ impl Race {
         for (player, entrant) in entrants {
             let total = series.points_of(player);
             self.racers.add(entrant, Some(Points { total, gained: 0 }));
+        }
+        for absence in &self.absences {
+            self.racers.set_attendance(absence.player, Attendance::Away);
         }
     }
 
@@ -483,6 +563,11 @@ impl Race {
     ) -> (Vec<PlayerResult>, Option<RaceRecord>) {
         self.status = RaceStatus::Over;
         self.until = None;
+        // Whoever is away at the end has left.
+        for absence in &self.absences {
+            self.racers
+                .set_attendance(absence.player, Attendance::Forfeited);
+        }
         let mut record = None;
         match &mut self.kind {
             &mut RaceKind::Open(league) => {

@@ -46,6 +46,9 @@ pub struct PlayerResult {
 pub enum Attendance {
     /// In the race, or looking at its standings.
     Present,
+    /// In the race, but their connection has dropped.
+    Away,
+
     /// Left before the end.
     Forfeited,
     /// Left the standings.
@@ -81,6 +84,10 @@ impl Racer {
 
     fn has_stayed(&self) -> bool {
         self.attendance != Attendance::Forfeited
+    }
+
+    fn has_place(&self) -> bool {
+        matches!(self.attendance, Attendance::Present | Attendance::Away)
     }
 
     fn is_stuck(&self) -> bool {
@@ -126,11 +133,13 @@ impl Racers {
 
     /// The players who have not left.
     pub fn present(&self) -> impl Iterator<Item = PlayerId> {
-        let present = self
-            .racers
-            .iter()
-            .filter(|it| it.attendance == Attendance::Present);
+        let present = self.racers.iter().filter(|it| it.has_place());
         present.filter_map(Racer::player)
+    }
+
+    pub fn league_of(&self, player: PlayerId) -> Option<League> {
+        let racer = self.racers.iter().find(|it| it.player() == Some(player))?;
+        Some(racer.game.info().league)
     }
 
     pub fn has(&self, kind: RacerKind) -> bool {
@@ -140,7 +149,7 @@ impl Racers {
     /// The game of a racer who has not left.
     pub fn state_of(&self, kind: RacerKind) -> Option<GameState> {
         let mut racers = self.racers.iter();
-        let racer = racers.find(|it| it.kind == kind && it.attendance == Attendance::Present)?;
+        let racer = racers.find(|it| it.kind == kind && it.has_place())?;
         Some(racer.game.state())
     }
 
@@ -168,8 +177,8 @@ impl Racers {
         self.racers.retain(|racer| racer.player() != Some(player));
     }
 
-    /// Notes that a player has left, unless they had done so before.
-    pub fn note_departure(&mut self, player: PlayerId, attendance: Attendance) {
+    /// Notes where a player is, unless they have left.
+    pub fn set_attendance(&mut self, player: PlayerId, attendance: Attendance) {
         if let Some(racer) = self.present_mut(RacerKind::Player(player)) {
             racer.attendance = attendance;
         }
@@ -337,7 +346,7 @@ impl Racers {
 
     fn present_mut(&mut self, kind: RacerKind) -> Option<&mut Racer> {
         let mut racers = self.racers.iter_mut();
-        racers.find(|it| it.kind == kind && it.attendance == Attendance::Present)
+        racers.find(|it| it.kind == kind && it.has_place())
     }
 
     fn has_reached_goal(&self, racer: &Racer) -> bool {
@@ -371,6 +380,7 @@ impl Racers {
             tile: racer.position().top_value(),
             stuck: racer.is_stuck(),
             left: !racer.has_stayed(),
+            away: racer.attendance == Attendance::Away,
             rating: racer.rating,
             points: racer.points,
         }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use rustc_hash::FxHashMap;
 
 use super::opponent::Opponent;
-use super::race::{MAX_RACERS, Race, RaceKind, Transition};
+use super::race::{Absence, MAX_RACERS, Race, RaceKind, Transition};
 use super::racers::{Entrant, PlayerResult, RacerKind};
 use super::roster::Roster;
 use super::series::Series;
@@ -19,6 +19,7 @@ use crate::model::{
     Cause, Event, GameState, Handle, HostedRace, League, Lobby, MAX_HOSTED, PlayerId, RaceId,
     RaceSettings, RaceStatus, Refusal,
 };
+use crate::name::Name;
 use crate::solver::Effort;
 use crate::store::RaceRecord;
 
@@ -32,6 +33,8 @@ pub enum RaceNews {
     Entered(PlayerId),
     /// The player no longer has to stay in memory for a result.
     Released(PlayerId),
+    /// An absent player has lost their place.
+    GivenUp(PlayerId),
     /// The player has moved.
     Moved(PlayerId),
     /// These players' screens show something that has changed.
@@ -74,12 +77,15 @@ pub struct Context<'a> {
 }
 
 impl Context<'_> {
-    /// Describes an online player who is entering a race.
-    fn entrant(&mut self, player: PlayerId) -> Result<Entrant, Refusal> {
+    /// Describes a player who is entering a race. They are online unless `absence` says otherwise.
+    fn entrant(&mut self, player: PlayerId, absence: Option<&Absence>) -> Result<Entrant, Refusal> {
         Ok(Entrant {
             kind: RacerKind::Player(player),
             handle: self.roster.player(player)?.handle(),
-            league: self.roster.visitor(player)?.league,
+            league: match absence {
+                Some(absence) => absence.league,
+                None => self.roster.visitor(player)?.league,
+            },
             game: self.ids.next.take_game(),
         })
     }
@@ -143,6 +149,30 @@ impl Races {
     /// A player's game in their race, once it has started.
     pub fn state_of(&self, player: PlayerId) -> Option<GameState> {
         self.of(player)?.state_of(RacerKind::Player(player))
+    }
+
+    pub fn league_of(&self, player: PlayerId) -> Option<League> {
+        self.of(player)?.league_of(player)
+    }
+
+    /// Whether a player's race is over, with no round to follow.
+    pub fn is_at_final_standings(&self, player: PlayerId) -> bool {
+        self.of(player)
+            .is_some_and(|race| race.status() == RaceStatus::Over && race.series().is_none())
+    }
+
+    /// The player of this name whose place in a race is held. A link to their race still works.
+    pub fn absent_as(&self, name: Name, roster: &Roster) -> Option<PlayerId> {
+        let mut absent = self
+            .races
+            .values()
+            .flat_map(Race::absences)
+            .map(|it| it.player);
+        absent.find(|&id| {
+            roster
+                .player(id)
+                .is_ok_and(|it| it.handle().name.key() == name.key())
+        })
     }
 
     /// Refuses a player who is in a race that is not over.
@@ -235,12 +265,17 @@ impl Races {
         }
         let mut entrants = Vec::new();
         for member in race.present() {
-            entrants.push((member, context.entrant(member)?));
-        }
-        if race.status() == RaceStatus::Over {
-            context
-                .news
-                .extend(race.present().into_iter().map(RaceNews::Entered));
+            let absence = race.absence_of(member);
+            let is_in = absence.is_none_or(|it| race.is_in_grace(it, context.now.instant));
+            if is_in {
+                entrants.push((member, context.entrant(member, absence)?));
+            }
+            // Everyone in the lobby is kept in memory for a result, and nobody between rounds.
+            match (race.status(), is_in) {
+                (RaceStatus::Over, true) => context.news.push(RaceNews::Entered(member)),
+                (RaceStatus::Gathering, false) => context.news.push(RaceNews::Released(member)),
+                _ => {}
+            }
         }
         race.line_up(entrants, context.ids.take_seed());
         let event = race.count_down(context.now.instant);
@@ -396,12 +431,74 @@ impl Races {
 
     /// Takes a player out of their race, if they are in one. Before its end that forfeits it.
     pub fn leave(&mut self, player: PlayerId, context: &mut Context) {
-        let Some(id) = self.entered.remove(&player) else {
+        if let Some(id) = self.remove(player, context) {
+            self.advance(id, context);
+        }
+    }
+
+    /// Holds the place of a player whose connection has dropped. The race goes on without them.
+    pub fn note_away(
+        &mut self,
+        player: PlayerId,
+        address: IpAddr,
+        league: League,
+        context: &mut Context,
+    ) {
+        let since = context.now.instant;
+        self.change_attendance(player, "has lost their connection", context, |race| {
+            race.note_away(Absence {
+                player,
+                since,
+                address,
+                league,
+            })
+        });
+    }
+
+    pub fn note_return(&mut self, player: PlayerId, context: &mut Context) {
+        self.change_attendance(player, "is back", context, |race| race.note_return(player));
+    }
+
+    /// Applies `change` to a player's race, and tells the others. `what` follows the player's name.
+    fn change_attendance(
+        &mut self,
+        player: PlayerId,
+        what: &str,
+        context: &mut Context,
+        change: impl FnOnce(&mut Race),
+    ) {
+        // The grace or the race may have ended since the last tick.
+        self.advance_race_of(player, context);
+        let has_company = !self.is_at_final_standings(player);
+        let Some(race) = self
+            .entered
+            .get(&player)
+            .and_then(|id| self.races.get_mut(id))
+        else {
             return;
         };
-        let Ok(race) = self.race_mut(id) else { return };
+        change(race);
+        if has_company && let Ok(absentee) = context.roster.player(player) {
+            let text = format!("{} {what}.", absentee.handle());
+            context.news.push(RaceNews::Mention {
+                player,
+                to: race.present(),
+                text,
+            });
+        }
+        context.news.push(RaceNews::Wake(race.present()));
+        self.advance_race_of(player, context);
+    }
+
+    /// [`leave`](Self::leave), without the transitions that may follow. Returns the race.
+    fn remove(&mut self, player: PlayerId, context: &mut Context) -> Option<RaceId> {
+        let id = self.entered.remove(&player)?;
+        let race = self.races.get_mut(&id)?;
         let host = |race: &Race| race.series().and_then(Series::host);
         let old_host = host(race);
+        if race.absence_of(player).is_some() {
+            context.news.push(RaceNews::GivenUp(player));
+        }
         race.leave(player);
         if let Some(new_host) = host(race).filter(|&new| Some(new) != old_host) {
             hand_over(race, new_host, context);
@@ -421,7 +518,7 @@ impl Races {
             context.news.push(RaceNews::Released(player));
         }
         context.news.push(RaceNews::NewBoards(vec![player]));
-        self.advance(id, context);
+        Some(id)
     }
 
     /// Moves in the player's race. Returns their game afterwards.
@@ -474,12 +571,16 @@ impl Races {
     ) -> Option<SolverTurn> {
         let race = self.races.get_mut(&id)?;
         let (position, effort) = race.take_solver_turn(now)?;
-        let rival = roster.visitor(*race.present().first()?).ok()?;
+        let rival = *race.present().first()?;
+        let address = match race.absence_of(rival) {
+            Some(absence) => absence.address,
+            None => roster.visitor(rival).ok()?.entrance.address,
+        };
         Some(SolverTurn {
             race: id,
             position,
             effort,
-            address: rival.entrance.address,
+            address,
         })
     }
 
@@ -490,6 +591,15 @@ impl Races {
         self.next_look.get_or_insert(now.instant + LOOK_EVERY);
         while let Some(race) = self.races.get_mut(&id) {
             race.drop_stale_invitations(context.roster, now.instant);
+            if let Some(player) = race.overdue(now.instant) {
+                if race.series().is_some() {
+                    race.forfeit_round(player);
+                    context.news.push(RaceNews::Wake(race.present()));
+                } else {
+                    self.remove(player, context);
+                }
+                continue;
+            }
             if race.move_ghost(now) {
                 context.news.push(RaceNews::Wake(race.present()));
             }
@@ -528,7 +638,14 @@ impl Races {
                     context.news.push(RaceNews::NewBoards(race.present()));
                     context.news.push(RaceNews::Wake(race.present()));
                 }
-                Some(Transition::Finish) => finish(id, race, context),
+                Some(Transition::Finish) => {
+                    finish(id, race, context);
+                    if race.series().is_none() {
+                        for absence in race.absences().to_vec() {
+                            self.remove(absence.player, context);
+                        }
+                    }
+                }
                 Some(Transition::Close) => {
                     self.races.remove(&id);
                 }
@@ -590,7 +707,7 @@ impl Races {
             if self.entered.get(&player) == Some(&id) {
                 return Cause::NotAllowed.refuse("You are in that race already.");
             }
-            if series.is_full() {
+            if series.is_full() && self.of(host).and_then(Race::first_to_give_way).is_none() {
                 return Cause::NotAllowed
                     .refuse(format!("That race is full: it holds {MAX_HOSTED}."));
             }
@@ -631,9 +748,13 @@ impl Races {
         id: RaceId,
         context: &mut Context,
     ) -> Result<(), Refusal> {
-        let entrant = context.entrant(player)?;
+        let entrant = context.entrant(player, None)?;
         let handle = entrant.handle;
         self.leave(player, context);
+        let race = self.race_mut(id)?;
+        if let Some(absent) = race.first_to_give_way().filter(|_| race.is_full()) {
+            self.remove(absent, context);
+        }
         let race = self.race_mut(id)?;
         let waiting = race.present();
         race.enter(player, entrant, context.now.instant);
@@ -699,6 +820,9 @@ impl Races {
         for player in race.present() {
             self.entered.remove(&player);
         }
+        let absent = race.absences().iter().map(|it| it.player);
+        context.news.extend(absent.map(RaceNews::GivenUp));
+
         context
             .news
             .extend(race.players().into_iter().map(RaceNews::Released));

@@ -109,7 +109,6 @@ pub(super) fn send_watchers_back(
 
 /// Ends whatever else a player is doing. In a race that is not over, they forfeit.
 pub fn return_to_own_game(hall: &mut Hall, id: PlayerId, now: Now) {
-    hall.stop_watching(id);
-    hall.with_races(now, |races, context| races.leave(id, context));
-    hall.roster.set_activity(id, None);
+    hall.end_activity(id, now);
+    hall.update_player(id, now, |player| player.set_activity(None));
 }

@@ -40,6 +40,11 @@ pub trait Activity: Any + Send {
         now: Now,
     ) -> Result<Played, Refusal>;
 
+    /// A noun for the activity, as in "Your race ended while you were away".
+    fn noun(&self) -> &'static str {
+        "activity"
+    }
+
     /// The error for a command that this activity does not allow.
     fn refusal(&self) -> Refusal {
         Cause::NotAllowed.because("That is not possible here. /leave returns to your game.")

@@ -23,27 +23,52 @@ pub fn begin(seat: &Seat, activity: impl Activity, now: Now) -> Result<(), Refus
         if hall.races.of(me).is_none_or(|race| race.series().is_none()) {
             watching::return_to_own_game(hall, me, now);
         }
-        set(hall, me, activity);
+        set(hall, me, activity, now);
         Ok(())
     })
 }
 
 /// As [`begin`], for a caller that has already moved the player in the hall.
-pub fn set(hall: &mut Hall, player: PlayerId, activity: impl Activity) {
+pub fn set(hall: &mut Hall, player: PlayerId, activity: impl Activity, now: Now) {
+    hall.update_player(player, now, |it| it.set_activity(Some(activity.noun())));
+    store(hall, player, activity);
+}
+
+fn store(hall: &mut Hall, player: PlayerId, activity: impl Activity) {
     let stored: Stored = Box::new(activity);
     hall.roster.set_activity(player, Some(Box::new(stored)));
 }
 
 /// Drops the player's activity. They return to their race or to watching, if
 /// the hall still has them there, and otherwise to their own game.
-pub fn end(hall: &mut Hall, me: PlayerId) {
+pub fn end(hall: &mut Hall, me: PlayerId, now: Now) {
     if hall.races.of(me).is_some() {
-        set(hall, me, Racing);
+        set(hall, me, Racing, now);
     } else if hall.audiences.watched_by(me).is_some() {
-        set(hall, me, Watching);
+        set(hall, me, Watching, now);
     } else {
-        hall.roster.set_activity(me, None);
+        watching::return_to_own_game(hall, me, now);
     }
+}
+
+/// If the player's activity has ended without their doing, this returns its noun, once. They are at
+/// their own game then.
+pub fn take_ended(seat: &Seat, now: Now) -> Result<Option<Box<str>>, Refusal> {
+    seat.visit(|hall, me| {
+        let noun = &hall.roster.player(me)?.profile().activity;
+        if noun.is_none() || current(hall, me).is_some() {
+            return Ok(None);
+        }
+        let noun = noun.clone();
+        end(hall, me, now);
+        Ok(noun)
+    })
+}
+
+/// The stored activity, unless it has ended.
+fn current(hall: &Hall, me: PlayerId) -> Option<&dyn Activity> {
+    let stored: &Stored = hall.roster.activity(me)?.downcast_ref()?;
+    (!stored.has_ended(hall, me)).then_some(&**stored)
 }
 
 pub fn scene(seat: &Seat, now: Now) -> Result<Scene, Refusal> {
@@ -54,15 +79,9 @@ pub fn read<T>(
     seat: &Seat,
     read: impl FnOnce(&dyn Activity, &Hall, PlayerId) -> Result<T, Refusal>,
 ) -> Result<T, Refusal> {
-    seat.look(|hall, me| {
-        let stored = hall
-            .roster
-            .activity(me)
-            .and_then(|it| it.downcast_ref::<Stored>());
-        match stored.filter(|activity| !activity.has_ended(hall, me)) {
-            Some(activity) => read(&**activity, hall, me),
-            None => read(&OwnGame::default(), hall, me),
-        }
+    seat.look(|hall, me| match current(hall, me) {
+        Some(activity) => read(activity, hall, me),
+        None => read(&OwnGame::default(), hall, me),
     })
 }
 
@@ -86,7 +105,7 @@ pub fn change<T>(
         let mut own_game = OwnGame::default();
         let result = change(&mut own_game, hall, me);
         if own_game != OwnGame::default() {
-            set(hall, me, own_game);
+            store(hall, me, own_game);
         }
         result
     })

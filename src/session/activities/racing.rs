@@ -34,6 +34,10 @@ impl Activity for Racing {
         Ok(scene)
     }
 
+    fn noun(&self) -> &'static str {
+        "race"
+    }
+
     fn play(
         &mut self,
         hall: &mut Hall,
@@ -186,6 +190,9 @@ fn before_start(race: &RaceScene, me: Handle) -> Document {
         } else {
             Emphasis::Normal
         };
+        if standing.away {
+            return Text::dim(format!("{}, away", standing.name()));
+        }
         Text::new(standing.name(), emphasis)
     });
     let invited = state

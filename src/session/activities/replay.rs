@@ -321,6 +321,10 @@ impl Activity for Replaying {
         Ok(scene)
     }
 
+    fn noun(&self) -> &'static str {
+        "replay"
+    }
+
     fn play(&mut self, _: &mut Hall, _: PlayerId, _: Direction, _: Now) -> Result<Played, Refusal> {
         Err(self.refusal())
     }

@@ -105,6 +105,10 @@ impl Activity for Retry {
         Ok(scene)
     }
 
+    fn noun(&self) -> &'static str {
+        "retry"
+    }
+
     fn play(
         &mut self,
         _: &mut Hall,

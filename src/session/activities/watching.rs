@@ -32,6 +32,10 @@ impl Activity for Watching {
         Ok(scene)
     }
 
+    fn noun(&self) -> &'static str {
+        "watching"
+    }
+
     fn play(&mut self, _: &mut Hall, _: PlayerId, _: Direction, _: Now) -> Result<Played, Refusal> {
         Err(self.refusal())
     }

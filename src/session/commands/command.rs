@@ -371,6 +371,7 @@ impl Commands {
             commands: self,
             usage: command.usage,
         };
+        context.move_guard.lower();
         let answer = (command.run)(context, args, turn)?;
         if command.effect == Effect::Reads {
             return Ok(answer);

@@ -10,6 +10,7 @@ use crate::session::context::Context;
 use crate::session::output::Format;
 use crate::session::turn::Turn;
 use crate::ui::Reply;
+use crate::ui::scene::MoveKeys;
 
 pub fn screen(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     for_people(Format::Screen, context, args, turn)
@@ -24,12 +25,16 @@ pub fn plain(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
 pub fn json(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     args.none()?;
     context.output.check_format(Format::Json)?;
-    context.seat.visit(|hall, me| {
-        arrivals::set_league(hall, me, League::Bots)?;
-        // A bot is never paused by a win, and does not step through a replay.
-        activities::end(hall, me);
-        Ok(())
-    })?;
+    context
+        .seat
+        .visit(|hall, me| arrivals::set_league(hall, me, League::Bots))?;
+    // A bot is never paused by a win, and does not step through a replay.
+    if activities::scene(&context.seat, turn.now)?.move_keys != MoveKeys::Play {
+        context.seat.visit(|hall, me| {
+            activities::end(hall, me, turn.now);
+            Ok(())
+        })?;
+    }
     context.output.set_format(Format::Json, turn);
     Reply::report(context.hello()?).into()
 }

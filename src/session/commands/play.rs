@@ -90,7 +90,7 @@ pub fn leave(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
                 activity.leave(hall, me, turn.now)
             })?;
             let is_in_race = context.seat.visit(|hall, me| {
-                activities::end(hall, me);
+                activities::end(hall, me, turn.now);
                 Ok(hall.races.of(me).is_some())
             })?;
             Reply::done(if is_in_race {

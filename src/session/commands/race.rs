@@ -44,7 +44,7 @@ pub fn enter<T>(
         _ => vec![me],
     };
     for racer in racers {
-        activities::set(hall, racer, Racing);
+        activities::set(hall, racer, Racing, now);
     }
     Ok(result)
 }
@@ -250,7 +250,10 @@ pub fn join(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let name = args.name()?;
     let is_late = context.seat.act(|hall, me| {
         enter(hall, me, turn.now, |races, me, context| {
-            races.accept(me, context.roster.other_online(me, name)?.id(), context)?;
+            let online = context.roster.other_online(me, name).map(Player::id);
+            let host =
+                online.or_else(|refusal| races.absent_as(name, context.roster).ok_or(refusal))?;
+            races.accept(me, host, context)?;
             Ok(races.of(me).is_some_and(|race| race.is_sitting_out(me)))
         })
     })?;

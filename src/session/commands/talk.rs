@@ -36,7 +36,7 @@ pub fn watch(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let name = args.optional_name()?;
     let watched = context.seat.visit(|hall, me| {
         let player = watching::watch(hall, me, name, turn.now)?;
-        activities::set(hall, me, Watching);
+        activities::set(hall, me, Watching, turn.now);
         Ok(player)
     });
     let player = match watched {

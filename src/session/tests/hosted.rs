@@ -100,7 +100,7 @@ fn when_the_host_leaves_another_takes_over() {
     let (mut rig, ada, bob) = hosted();
     let cyd = Bot::new(&mut rig, "cyd");
     cyd.ask(&mut rig, "/join ada");
-    rig.disconnect(ada.0);
+    ada.ask(&mut rig, "/quit");
     assert_eq!(cyd.ask(&mut rig, "/standings")["host"], "bob");
     assert_eq!(start(&mut rig, bob)["players"], json!(["bob", "cyd"]));
     for bot in [bob, cyd] {

@@ -2,6 +2,7 @@
 
 mod costs;
 mod daily;
+mod dropped;
 mod ghosts;
 mod hosted;
 mod limits;

@@ -146,21 +146,6 @@ fn two_who_invite_each_other_meet_in_one_race() {
 }
 
 #[test]
-fn a_resume_in_mid_race_forfeits_it_and_ends_it() {
-    let mut rig = Rig::new("");
-    let [ada, bob] = started(&mut rig, ["ada", "bob"]);
-    let code = ada.ask(&mut rig, "/whoami")["code"].clone();
-    let again = Bot::new(&mut rig, "other");
-    again.ask(&mut rig, &format!("/resume {}", code.as_str().unwrap()));
-    assert_eq!(
-        names(&bob.event(&mut rig, "race_end").unwrap()),
-        ["bob", "ada"]
-    );
-    assert!(ada.event(&mut rig, "bye").is_some());
-    assert_eq!(again.ask(&mut rig, "wasd")["mode"], "solo");
-}
-
-#[test]
 fn a_person_is_asked_before_giving_up_a_race() {
     let mut rig = Rig::new("");
     let mut ada = Person::new(&mut rig, "ada", (80, 24));

@@ -244,8 +244,8 @@ fn replies_are_right_and_nothing_leaks_and_every_race_ends() {
             .collect();
         assert_fair(&mut rig, &online, 300);
 
-        // With nobody acting, every lobby and race runs out, and everyone can go back to a game of their own.
-        rig.advance(ms(70_000));
+        // With nobody acting, every lobby, race and held place runs out, and everyone can go back to a game of their own.
+        rig.advance(ms(310_000));
         assert_eq!(rig.hub.status().online, online.len(), "seed {seed}");
         for bot in &online {
             // A hosted race waits for its host for as long as anyone stays.

@@ -4,3 +4,6 @@ ALTER TABLE players ADD COLUMN daily TEXT;
 UPDATE players SET daily = daily_game WHERE in_daily;
 ALTER TABLE players DROP COLUMN in_daily;
 ALTER TABLE players DROP COLUMN daily_game;
+
+-- What a player is doing, if not playing their own game.
+ALTER TABLE players ADD COLUMN activity TEXT;

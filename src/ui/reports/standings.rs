@@ -133,6 +133,7 @@ fn total_points(standing: &Standing) -> u32 {
 fn remark_for_people(standing: &Standing) -> Text {
     match standing.rating.map(RatingChange::gain) {
         _ if standing.left => Text::dim("left"),
+        _ if standing.away => Text::dim("away"),
         Some(gain @ ..0) => Text::new(gain, Emphasis::Bad),
         Some(gain) => Text::new(format!("+{gain}"), Emphasis::Good),
         None if standing.stuck => Text::dim("stuck"),
@@ -152,6 +153,8 @@ fn remarks_for_scripts(standing: &Standing) -> String {
     }
     if standing.left {
         remarks.push("left".into());
+    } else if standing.away {
+        remarks.push("away".into());
     } else if standing.stuck {
         remarks.push("stuck".into());
     }
@@ -173,6 +176,7 @@ pub struct JsonStanding<'a> {
     tile: u64,
     bot: bool,
     left: bool,
+    away: bool,
     /// The new rating, if the race was rated.
     rating: Option<u64>,
     /// Null where `rating` is.
@@ -191,6 +195,7 @@ impl<'a> JsonStanding<'a> {
             tile: standing.tile,
             bot: standing.bot,
             left: standing.left,
+            away: standing.away,
             rating: standing.rating.map(|change| change.after),
             provisional: standing.rating.map(|change| change.provisional),
             ghost: standing.ghost,

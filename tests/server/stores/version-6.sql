@@ -21,15 +21,15 @@ CREATE TABLE players (
     last_game INTEGER,
     moves     INTEGER NOT NULL,
     seen_at   INTEGER NOT NULL
-, registered_at INTEGER, best_splits TEXT NOT NULL DEFAULT '[]', streak INTEGER NOT NULL DEFAULT 0, streak_day INTEGER, daily TEXT) STRICT;
-INSERT INTO players VALUES(1,'ada','ada','{"animation":false,"chat":true,"keys":"dvorak","pause_on_win":true,"theme":null}','[2]','threes',4,9,299,1798172172259,1798172172259,'[]',1,20812,NULL);
-INSERT INTO players VALUES(2,'bob','bob','{"animation":false,"chat":true,"keys":"wasd","pause_on_win":true,"theme":null}','[]','2048',4,NULL,0,1798172172259,1798172172259,'[]',0,NULL,NULL);
-INSERT INTO players VALUES(3,'grace','grace','{"animation":false,"chat":true,"keys":"wasd","pause_on_win":true,"theme":null}','[]','2048',6,NULL,400,1798172172259,NULL,'[]',0,NULL,NULL);
-INSERT INTO players VALUES(4,'cyd','cyd','{"animation":false,"chat":true,"keys":"wasd","pause_on_win":true,"theme":null}','[]','2048',5,15,100,1798190057878,1798190057867,'[]',0,NULL,NULL);
-INSERT INTO players VALUES(7,'dee','dee','{"animation":false,"blocks":"auto","brief":false,"chat":true,"keys":"wasd","pause_on_win":true,"theme":null}','[]','2048',4,NULL,0,1798198703914,1798198703694,'[]',0,NULL,NULL);
-INSERT INTO players VALUES(9,'eve','eve','{"animation":false,"blocks":"auto","brief":false,"chat":true,"keys":"wasd","pause_on_win":true,"theme":null}','[]','2048',4,NULL,4,1798198703995,NULL,'[]',0,NULL,NULL);
-INSERT INTO players VALUES(10,'fay','fay','{"animation":false,"blocks":"auto","brief":false,"chat":true,"keys":"wasd","pause_on_win":true,"theme":null}','[]','2048',3,24,89,1798213347597,1798213347407,'[]',1,20812,NULL);
-INSERT INTO players VALUES(11,'gus','gus','{"animation":false,"blocks":"auto","brief":false,"chat":true,"keys":"wasd","pause_on_win":true,"theme":null}','[]','2048',4,NULL,4,1798586252476,1798586252474,'[]',1,20816,'threes');
+, registered_at INTEGER, best_splits TEXT NOT NULL DEFAULT '[]', streak INTEGER NOT NULL DEFAULT 0, streak_day INTEGER, daily TEXT, activity TEXT) STRICT;
+INSERT INTO players VALUES(1,'ada','ada','{"animation":false,"chat":true,"keys":"dvorak","pause_on_win":true,"theme":null}','[2]','threes',4,9,299,1798172172259,1798172172259,'[]',1,20812,NULL,NULL);
+INSERT INTO players VALUES(2,'bob','bob','{"animation":false,"chat":true,"keys":"wasd","pause_on_win":true,"theme":null}','[]','2048',4,NULL,0,1798172172259,1798172172259,'[]',0,NULL,NULL,NULL);
+INSERT INTO players VALUES(3,'grace','grace','{"animation":false,"chat":true,"keys":"wasd","pause_on_win":true,"theme":null}','[]','2048',6,NULL,400,1798172172259,NULL,'[]',0,NULL,NULL,NULL);
+INSERT INTO players VALUES(4,'cyd','cyd','{"animation":false,"chat":true,"keys":"wasd","pause_on_win":true,"theme":null}','[]','2048',5,15,100,1798190057878,1798190057867,'[]',0,NULL,NULL,NULL);
+INSERT INTO players VALUES(7,'dee','dee','{"animation":false,"blocks":"auto","brief":false,"chat":true,"keys":"wasd","pause_on_win":true,"theme":null}','[]','2048',4,NULL,0,1798198703914,1798198703694,'[]',0,NULL,NULL,NULL);
+INSERT INTO players VALUES(9,'eve','eve','{"animation":false,"blocks":"auto","brief":false,"chat":true,"keys":"wasd","pause_on_win":true,"theme":null}','[]','2048',4,NULL,4,1798198703995,NULL,'[]',0,NULL,NULL,'race');
+INSERT INTO players VALUES(10,'fay','fay','{"animation":false,"blocks":"auto","brief":false,"chat":true,"keys":"wasd","pause_on_win":true,"theme":null}','[]','2048',3,24,89,1798213347597,1798213347407,'[]',1,20812,NULL,NULL);
+INSERT INTO players VALUES(11,'gus','gus','{"animation":false,"blocks":"auto","brief":false,"chat":true,"keys":"wasd","pause_on_win":true,"theme":null}','[]','2048',4,NULL,4,1798586252476,1798586252474,'[]',1,20816,'threes',NULL);
 CREATE TABLE games (
     id         INTEGER PRIMARY KEY,
     player     INTEGER NOT NULL REFERENCES players ON DELETE CASCADE,

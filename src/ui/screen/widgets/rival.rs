@@ -34,7 +34,8 @@ fn name_row(rival: &Standing, width: usize) -> Row {
         (rival.ghost, " (ghost)"),
         (rival.bot && !rival.ghost, " (bot)"),
         (rival.left, " left"),
-        (rival.stuck && !rival.left, " stuck"),
+        (rival.away, " away"),
+        (rival.stuck && !rival.left && !rival.away, " stuck"),
     ];
     let mut row = Row::of(rival.place, place_tone)
         .gap(1)
