@@ -31,7 +31,8 @@ pub fn key(context: &mut Context, key: Key, turn: &mut Turn) -> Outcome {
 
     let letter = key.as_text().filter(|_| key != Key::Tab);
     let direction = letter.and_then(|letter| judge(context, letter, turn.now));
-    if context.typing.is_writing() {
+    let is_arrow = letter.is_some_and(|letter| ARROWS.contains(&letter));
+    if context.typing.is_writing() && !is_arrow {
         return Ok(if was_writing {
             Answer::Nothing
         } else {

@@ -90,16 +90,23 @@ impl Mail {
         self.last_tellers.remove(&player);
     }
 
+    /// Whether a player's inbox takes no more events from other players.
+    pub fn is_full(&self, player: PlayerId) -> bool {
+        self.inboxes
+            .get(&player)
+            .is_some_and(|inbox| inbox.len() >= INBOX_FOR_PLAYERS)
+    }
+
     /// Puts an event in the reader's inbox, and returns whether it was
     /// accepted.
     pub fn deliver(&mut self, envelope: &Envelope, reader: &Player, chat: &Chat) -> bool {
         if !self.next_to_read.contains_key(&reader.id()) || !envelope.is_wanted_by(reader, chat) {
             return false;
         }
-        let inbox = self.inboxes.entry(reader.id()).or_default();
-        if envelope.permit.is_some() && inbox.len() >= INBOX_FOR_PLAYERS {
+        if envelope.permit.is_some() && self.is_full(reader.id()) {
             return false;
         }
+        let inbox = self.inboxes.entry(reader.id()).or_default();
         if inbox.len() >= INBOX_LENGTH {
             inbox.pop_front();
         }

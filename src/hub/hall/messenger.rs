@@ -70,17 +70,23 @@ impl Messenger<'_> {
         if !listener.profile().settings.chat {
             return Cause::NotAllowed.refuse(format!("{handle} has chat turned off."));
         }
+        if self.mail.is_full(id) {
+            return Cause::RateLimited.refuse(format!(
+                "{handle} has too many unread messages. Try again in a moment."
+            ));
+        }
         let envelope = self.chat_envelope(me, Channel::Tell, text, now)?;
         self.send(&envelope, &[id]);
         Ok(handle)
     }
 
-    /// Sends a message to the sender's race, or to the player and watchers of
-    /// the game that they play or watch.
+    /// Sends a message to the player and the watchers of the game that the sender plays or watches.
+    /// A racer's goes to the other racers too.
     pub fn say(&mut self, me: PlayerId, text: Text, now: Now) -> Result<(), Refusal> {
         if let Some(racers) = self.races.of(me).map(Race::present) {
             let envelope = self.chat_envelope(me, Channel::Say, text, now)?;
             self.send(&envelope, &racers);
+            self.send_to_watchers(&envelope, me, self.audiences.watchers_of(me));
             return Ok(());
         }
         let player = self.audiences.watched_by(me).unwrap_or(me);

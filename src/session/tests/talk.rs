@@ -1,4 +1,6 @@
 use super::*;
+use crate::door_kind::DoorKind;
+use crate::hub::{Entrance, Seat, SignIn};
 
 #[test]
 fn the_talk_key_says_whom_it_is_for() {
@@ -93,4 +95,34 @@ fn no_padding_makes_a_message_pass_for_the_servers() {
             );
         }
     }
+}
+
+#[test]
+fn a_racer_can_answer_a_watcher() {
+    let mut rig = Rig::new(NO_LIMIT);
+    let [ada, bob] = ["ada", "bob"].map(|name| Bot::new(&mut rig, name));
+    ada.ask(&mut rig, "/race solver easy");
+    bob.ask(&mut rig, "/watch ada");
+    ada.ask(&mut rig, "/say thanks");
+    assert_eq!(bob.event(&mut rig, "say").unwrap()["text"], "thanks");
+}
+
+#[test]
+fn a_tell_is_delivered_or_refused() {
+    let mut rig = Rig::new(NO_LIMIT);
+    // This player has no session, and so never reads their mail.
+    let entrance = Entrance {
+        door: DoorKind::Telnet,
+        address: [127, 0, 0, 1].into(),
+    };
+    let reader = Seat::take(rig.hub.clone(), entrance, SignIn::Anonymous, rig.now).unwrap();
+    let line = format!("/tell {} hi", reader.player(|it| it.handle().name).unwrap());
+    let ada = Bot::new(&mut rig, "ada");
+    let mut acknowledged = 0;
+    for _ in 0..90 {
+        acknowledged += usize::from(ada.ask(&mut rig, &line)["type"] == "ok");
+        rig.advance(ms(1000));
+    }
+    let arrived = reader.visit(|hall, me| hall.collect_mail(me)).unwrap();
+    assert_eq!((acknowledged, arrived.len()), (64, 64));
 }

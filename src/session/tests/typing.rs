@@ -287,3 +287,15 @@ fn the_menu_opens_after_escape_has_closed_a_page() {
     rig.advance(ms(1000));
     assert_shows(&ada.press(&mut rig, "m"), "Sign in");
 }
+
+#[test]
+fn arrows_move_even_after_words() {
+    let (mut rig, mut ada) = alone();
+    assert_shows(&ada.type_slowly(&mut rig, "eaf"), "looks like words");
+    let before = ada.moves(&mut rig);
+    for arrow in ["\x1b[A", "\x1b[D", "\x1b[B", "\x1b[C"] {
+        ada.press(&mut rig, arrow);
+        rig.advance(ms(120));
+    }
+    assert!(ada.moves(&mut rig) > before);
+}
