@@ -69,7 +69,7 @@ function heard(event) {
     closeDialogs();
     say("Go!");
   }
-    if (event.event === "question_withdrawn") {
+  if (event.event === "question_withdrawn") {
     byIdAs("question", HTMLDialogElement).close();
   }
   if (event.event === "race_end") {
@@ -166,7 +166,7 @@ function showPlayer(view) {
   byId("online").textContent = `${view.online} online`;
   byIdAs("my-games", HTMLAnchorElement).href = address(`player/${view.name}`).href;
   document.body.dataset.member = view.guest ? "guest" : "registered";
-  
+
   byIdAs("line", HTMLInputElement).placeholder = `To ${view.talks_to}, or /help`;
 }
 

@@ -38,7 +38,7 @@ export interface Standing {
   name: string;
   score: number;
   ghost: boolean;
-    left: boolean;
+  left: boolean;
   away: boolean;
   points: number | null;
 }
@@ -85,7 +85,7 @@ export interface View {
   name: string;
   guest: boolean;
   kept: boolean;
-    online: number;
+  online: number;
   /** Whom a message reaches, in words. */
   talks_to: string;
 
@@ -100,7 +100,7 @@ export interface View {
   actions: Action[];
   card: { title: string; html: string } | null;
   ranks: { rank: number; name: string; score: number; own: boolean }[];
-    /** False where no leaderboard belongs beside the board. */
+  /** False where no leaderboard belongs beside the board. */
   has_ranks: boolean;
   /** Whether the own row of `ranks` can show the score on the board. */
   own_rank_is_live: boolean;

@@ -9,7 +9,7 @@ import { byId, grouped, make, replaceIfChanged } from "./dom.js";
  * @param {State} state
  */
 export function showRanks({ ranks, has_ranks: hasRanks, daily, own_rank_is_live: isLive }, state) {
-    // It keeps its room, so that the board stays where it is.
+  // It keeps its room, so that the board stays where it is.
   byId("ranks").style.visibility = hasRanks ? "" : "hidden";
   byId("ranks-title").textContent = `${daily ? "The daily" : "Today"}${ranks.length === 0 ? ": no scores yet" : ""}`;
   const rows = ranks.map(({ rank, name, score, own }) => {

@@ -103,7 +103,7 @@ test("the daily is played, shared and reviewed", async (t) => {
   await page.getByRole("link", { name: "Review" }).click();
   await shows(page, ".figures", "Accuracy");
   await page.getByRole("link", { name: "Try from here" }).click();
-    await shows(page, "#kind", "Retry of move");
+  await shows(page, "#kind", "Retry of move");
   assert.equal(await page.locator("#ranks").evaluate((it) => getComputedStyle(it).visibility), "hidden");
   assert.match((await page.getAttribute("#line", "placeholder")) ?? "", /To everyone/);
 });
