@@ -16,7 +16,6 @@ use super::throttle::Throttle;
 use super::turn::Turn;
 use super::{activities, ask, autoplay, board_reply, refresh, surroundings};
 use crate::clock::{DAY_MS, Now};
-use crate::game::Direction;
 use crate::hub::Seat;
 use crate::metrics::Limit;
 use crate::model::{Dated, DisconnectReason, Event, Text};
@@ -149,7 +148,7 @@ impl Session {
     #[cfg(debug_assertions)]
     pub fn panic_under_lock(&self, now: Now) {
         let _ = activities::change::<()>(&self.context.seat, |activity, hall, me| {
-            let mut directions = Direction::ALL.into_iter();
+            let mut directions = crate::game::Direction::ALL.into_iter();
             directions.any(|it| {
                 activity
                     .play(hall, me, it, now)

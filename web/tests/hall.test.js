@@ -67,6 +67,12 @@ test("a question about a race closes when the race ends", async (t) => {
   await shows(page, "#card", "hana hosts");
   assert.match((await page.getAttribute("#line", "placeholder")) ?? "", /To this game/);
   await host("/start");
+    await shows(page, "#race-goal", "Round 1");
+  await until("it has moved", async () => {
+    await page.keyboard.press("a");
+    await page.keyboard.press("s");
+    return (await host("/who")).players.some((it) => it.name !== "hana" && it.moves > 0);
+  });
   await press(page, "Give up");
   await shows(page, "dialog[open]", "Give up the race?");
   await host("wasd".repeat(20));
