@@ -1,35 +1,40 @@
 //! One cell of a grid.
 
-use super::Style;
+use super::{Colour, Style};
 
-/// The character of a cell that lies under a `ComplexChar`, which the grid stores separately.
-pub const PLACEHOLDER: char = '\0';
+/// The letter of a cell that a character beyond ASCII covers, in whole or in part. The grid keeps
+/// such characters beside its cells.
+pub const NO_LETTER: u8 = 0;
 
-/// Whether every terminal gives this character exactly one column. That is true of printable ASCII,
-/// and of the few symbols that the program draws with. Only such characters are stored in cells.
-pub fn is_simple(character: char) -> bool {
-    matches!(character, ' '..='~' | '▀' | '▄' | '█' | '•')
-}
-
-/// A character and its style.
+/// An ASCII character or a glyph, with its style. They are packed into a `u32`, so that rows of cells
+/// can be filled and compared quickly.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Cell {
-    pub character: char,
-    pub style: Style,
-}
+pub struct Cell(u32);
 
 impl Cell {
-    pub const BLANK: Self = Self::new(' ', Style::PLAIN);
+    pub const BLANK: Self = Self::new(b' ', Style::PLAIN);
 
     /// A space shows only its background, so the rest of its style is dropped. That makes cells
     /// that look the same equal.
-    pub const fn new(character: char, mut style: Style) -> Self {
-        if character == ' ' {
-            style = Style {
-                fill: style.fill,
-                ..Style::PLAIN
-            };
+    pub const fn new(letter: u8, style: Style) -> Self {
+        let fill = style.fill.index();
+        Self(u32::from_le_bytes(if letter == b' ' {
+            [letter, fill, 0, 0]
+        } else {
+            [letter, fill, style.ink.index(), style.bold as u8]
+        }))
+    }
+
+    pub fn letter(self) -> u8 {
+        self.0.to_le_bytes()[0]
+    }
+
+    pub fn style(self) -> Style {
+        let [_, fill, ink, bold] = self.0.to_le_bytes();
+        Style {
+            ink: Colour::xterm(ink),
+            fill: Colour::xterm(fill),
+            bold: bold != 0,
         }
-        Self { character, style }
     }
 }

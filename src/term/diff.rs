@@ -3,11 +3,11 @@
 
 use std::ops::Range;
 
-use super::block::MAX_LABEL;
-use super::cell::{Cell, PLACEHOLDER};
-use super::grid::{ComplexChar, enclosing};
+use super::cell::{Cell, NO_LETTER};
+use super::grid::{Extra, stretches};
+use super::label::MAX_LABEL;
 use super::writer::{Surface, Writer};
-use super::{Block, Grid, Point, Rect, Size, Style};
+use super::{Block, Grid, Point, Size, Style};
 
 /// Rewriting up to this many unchanged cells takes fewer bytes than moving the cursor over them.
 const LONGEST_REWRITTEN_GAP: usize = 3;
@@ -31,7 +31,10 @@ pub fn repaint(grid: &Grid, cursor: Point, surface: Surface, out: &mut Vec<u8>) 
         let Some(row) = row.checked_sub(surface.origin.row) else {
             continue;
         };
-        rewrite_row(grid, grid, row, &mut writer);
+        for stretch in grid.touched(row).stretches() {
+            write_cells(grid, row, stretch, &mut writer);
+        }
+        write_extras(grid, row, &mut writer);
     }
     writer.set_style(Style::PLAIN);
     let last_row = grid.rows().saturating_sub(1);
@@ -66,22 +69,31 @@ impl Changes {
         self.blocks.clear();
     }
 
-    /// Replaces the ASCII text at `start` without using the grids. It sends the characters from the
-    /// first that differs to the last. Nothing else may be painted there.
+    /// Replaces the ASCII text at `start` without using the grids. It sends blocks that run from the
+    /// first letter that differs to the last. Nothing else may be painted there.
     pub fn replace_text(&mut self, start: Point, style: Style, old: &[u8], new: &[u8]) {
-        let char_at = |text: &[u8], index: usize| text.get(index).copied().map_or(' ', char::from);
-        let mut differences = (0..old.len().max(new.len()))
-            .filter(|&index| char_at(old, index) != char_at(new, index));
-        let Some(first) = differences.next() else {
-            return;
+        let differs = |(old, new): (&u8, &u8)| old != new;
+        let shared = old.len().min(new.len());
+        let first = old.iter().zip(new).position(differs).unwrap_or(shared);
+        let end = if old.len() == new.len() {
+            old.iter()
+                .zip(new)
+                .rposition(differs)
+                .map_or(0, |last| last + 1)
+        } else {
+            old.len().max(new.len())
         };
-        let end = differences.next_back().unwrap_or(first) + 1;
-        for offset in (first..end).step_by(MAX_LABEL) {
-            let indexes = offset..end.min(offset + MAX_LABEL);
+        let mut offset = first;
+        while offset < end {
+            let mut letters = [b' '; MAX_LABEL];
+            let width = MAX_LABEL.min(end - offset);
+            for (slot, &letter) in letters[..width].iter_mut().zip(new.iter().skip(offset)) {
+                *slot = letter;
+            }
             let corner = Point::new(start.row, start.column + offset);
-            let area = Rect::new(corner, Size::new(indexes.len(), 1));
-            let label = indexes.map(|index| char_at(new, index));
-            self.blocks.push(Block::new(area, style, label));
+            let block = Block::new(corner, Size::new(width, 1), style);
+            self.blocks.push(block.labelled(&letters[..width]));
+            offset += width;
         }
     }
 
@@ -94,8 +106,21 @@ impl Changes {
         let changes_start = out.len();
         let mut writer = Writer::new(out, surface);
         write_blocks(&mut self.blocks, &mut writer);
-        for row in 0..self.new.rows() {
-            write_row_changes(&self.old, &self.new, row, &mut writer);
+        let Self { old, new, .. } = &*self;
+        for row in stretches(old.touched_rows() | new.touched_rows()).flatten() {
+            let is_ascii = old.extras(row).chain(new.extras(row)).next().is_none();
+            if is_ascii {
+                changed_runs(old, new, row, |columns| {
+                    write_cells(new, row, columns, &mut writer)
+                });
+            } else if old.row(row) != new.row(row) || !old.extras(row).eq(new.extras(row)) {
+                // A terminal may have given such a character more or fewer columns than the grid
+                // has, so all that is painted on its row is written again.
+                for stretch in old.touched(row).union(new.touched(row)).stretches() {
+                    write_cells(new, row, stretch, &mut writer);
+                }
+                write_extras(new, row, &mut writer);
+            }
         }
 
         if writer.out.len() == changes_start {
@@ -112,8 +137,10 @@ impl Changes {
 
 /// Changing colour takes more bytes than moving the cursor, so blocks are grouped by background.
 fn write_blocks(blocks: &mut [Block], writer: &mut Writer) {
-    blocks
-        .sort_unstable_by_key(|block| (block.style.fill.index(), block.area.top, block.area.left));
+    blocks.sort_unstable_by_key(|block| {
+        let fill = usize::from(block.style.fill.index());
+        (fill << 16) + (block.corner.row << 8) + block.corner.column
+    });
     if writer.erases_in_colour() {
         for block in blocks {
             write_block(block, writer);
@@ -122,11 +149,11 @@ fn write_blocks(blocks: &mut [Block], writer: &mut Writer) {
     }
     // Spaces move the cursor to the right, so blocks that are side by side are written row by row.
     let are_side_by_side = |a: &Block, b: &Block| {
-        a.style.fill == b.style.fill && a.area.top == b.area.top && a.area.rows == b.area.rows
+        a.style.fill == b.style.fill && a.corner.row == b.corner.row && a.size.rows == b.size.rows
     };
-    for group in blocks.chunk_by(are_side_by_side) {
-        for row in 0..group[0].area.rows {
-            for block in group {
+    for band in blocks.chunk_by(are_side_by_side) {
+        for row in 0..band[0].size.rows {
+            for block in band {
                 write_block_row(block, row, writer);
             }
         }
@@ -136,125 +163,105 @@ fn write_blocks(blocks: &mut [Block], writer: &mut Writer) {
 /// Erasing leaves the cursor in its column, from where the next row is a short move away. Text does
 /// not, so the rows with the label are written last.
 fn write_block(block: &Block, writer: &mut Writer) {
-    let label_rows = block.label_rows();
-    if !label_rows.is_empty() {
+    let mut rows_left = block.label_rows();
+    if !rows_left.is_empty() {
         // This sets the background and the foreground in one sequence.
         writer.set_style(block.style);
     }
-    for row in (0..block.area.rows).filter(|row| !label_rows.contains(row)) {
-        writer.move_to(Point::new(block.area.top + row, block.area.left));
-        writer.erase(block.area.columns, block.style.fill);
+    if rows_left.start > 0 && writer.can_erase(block.size.columns) {
+        writer.move_to(block.corner);
+        writer.erase_rectangle(block.size, rows_left.clone(), block.style.fill);
+    } else {
+        rows_left = 0..block.size.rows;
     }
-    for row in label_rows {
+    for row in rows_left {
         write_block_row(block, row, writer);
     }
 }
 
+#[inline]
 fn write_block_row(block: &Block, row: usize, writer: &mut Writer) {
-    let start = Point::new(block.area.top + row, block.area.left);
+    let start = Point::new(block.corner.row + row, block.corner.column);
     let fill = block.style.fill;
     writer.move_to(start);
-    if !block.label_rows().contains(&row) {
-        writer.erase(block.area.columns, fill);
+    if block.label_rows().contains(&row)
+        && let Some(text) = block.short_label_row()
+    {
+        writer.set_style(block.style);
+        writer.text(text);
         return;
     }
-    let label = block.label_columns();
-    writer.set_style(block.style);
-    let erases = writer.prefers_erase(block.area.columns - label.len());
-    if erases {
-        writer.erase(block.area.columns, fill);
-        writer.move_to(Point::new(start.row, start.column + label.start));
-    } else {
-        writer.spaces(label.start, fill);
-    }
-    for character in block.label_in(row) {
-        writer.simple_char(character, block.style);
-    }
-    if !erases {
-        writer.spaces(block.area.columns - label.end, fill);
-    }
-}
-
-fn write_row_changes(old: &Grid, new: &Grid, row: usize, writer: &mut Writer) {
-    let (old_complex, new_complex) = (|| old.complex_chars(row), || new.complex_chars(row));
-    if old_complex().chain(new_complex()).next().is_none() {
-        write_runs(old, new, row, writer, |before, after| before != after);
-    } else if old.row(row) != new.row(row) || !old_complex().eq(new_complex()) {
-        // The terminal may have given a complex character more or fewer columns than the grid did.
-        rewrite_row(old, new, row, writer);
-    }
-}
-
-/// Writes every cell of a row that is painted in either grid.
-fn rewrite_row(old: &Grid, new: &Grid, row: usize, writer: &mut Writer) {
-    write_runs(old, new, row, writer, |_, _| true);
-    write_complex_chars(new, row, writer);
-}
-
-/// Writes the painted cells of a row for which `must_write(before, after)` holds. Those that are
-/// close together are written as one run, along with the cells between them.
-fn write_runs(
-    old: &Grid,
-    new: &Grid,
-    row: usize,
-    writer: &mut Writer,
-    must_write: impl Fn(Cell, Cell) -> bool,
-) {
-    let (old_cells, new_cells) = (old.row(row), new.row(row));
-    let mut run: Option<Range<usize>> = None;
-    for column in enclosing(old.painted_span(row), new.painted_span(row)) {
-        let (before, after) = (old_cells[column], new_cells[column]);
-        // A cell that neither grid has painted belongs to another widget, so no run may cross it.
-        let is_painted = before.is_some() || after.is_some();
-        let has_ended =
-            |run: &mut Range<usize>| !is_painted || column > run.end + LONGEST_REWRITTEN_GAP;
-        if let Some(run) = run.take_if(has_ended) {
-            write_cells(new, row, run, writer);
+    match block.label_in(row) {
+        None => writer.erase(block.size.columns, fill),
+        Some(row) if writer.prefers_erase(row.spaces_before + row.spaces_after) => {
+            writer.erase(block.size.columns, fill);
+            writer.move_to(Point::new(start.row, start.column + row.spaces_before));
+            writer.letters(row.cells(), block.style);
         }
-        if is_painted && must_write(before.unwrap_or(Cell::BLANK), after.unwrap_or(Cell::BLANK)) {
-            run.get_or_insert(column..column).end = column + 1;
+        Some(row) => {
+            writer.spaces(row.spaces_before, fill);
+            writer.letters(row.cells(), block.style);
+            writer.spaces(row.spaces_after, fill);
         }
     }
-    if let Some(run) = run {
-        write_cells(new, row, run, writer);
+}
+
+/// Visits each run of columns in which a row of the two grids differs. Runs that are close
+/// together count as one.
+fn changed_runs(old: &Grid, new: &Grid, row: usize, mut visit: impl FnMut(Range<usize>)) {
+    for stretch in old.touched(row).union(new.touched(row)).stretches() {
+        let old_cells = &old.row(row)[stretch.clone()];
+        let new_cells = &new.row(row)[stretch.clone()];
+        let mut run: Option<Range<usize>> = None;
+        for (column, (before, after)) in stretch.zip(old_cells.iter().zip(new_cells)) {
+            if before == after {
+                continue;
+            }
+            let start = match run {
+                Some(run) if column > run.end + LONGEST_REWRITTEN_GAP => {
+                    visit(run);
+                    column
+                }
+                Some(run) => run.start,
+                None => column,
+            };
+            run = Some(start..column + 1);
+        }
+        if let Some(run) = run {
+            visit(run);
+        }
     }
 }
 
-/// Cells under complex characters are written as spaces, and `write_complex_chars` fills them in.
+/// Cells under characters beyond ASCII are written as spaces, for `write_extras` to cover.
 fn write_cells(grid: &Grid, row: usize, columns: Range<usize>, writer: &mut Writer) {
+    let is_space = |cell: &Cell| matches!(cell.letter(), b' ' | NO_LETTER);
     let mut column = columns.start;
-    while column < columns.end {
-        let cell = grid.cell(row, column);
+    for run in grid.row(row)[columns].chunk_by(|a, b| a == b && is_space(a)) {
+        let first = run[0];
         writer.move_to(Point::new(row, column));
-        if !matches!(cell.character, ' ' | PLACEHOLDER) {
-            writer.simple_char(cell.character, cell.style);
-            column += 1;
-            continue;
-        }
-        let spaces = (column..columns.end)
-            .take_while(|&next| grid.cell(row, next) == cell)
-            .count();
-        if writer.prefers_erase(spaces) {
-            writer.erase(spaces, cell.style.fill);
+        if !is_space(&first) {
+            writer.letters(&[first.letter()], first.style());
+        } else if writer.prefers_erase(run.len()) {
+            writer.erase(run.len(), first.style().fill);
         } else {
-            writer.spaces(spaces, cell.style.fill);
+            writer.spaces(run.len(), first.style().fill);
         }
-        column += spaces;
+        column += run.len();
     }
 }
 
-/// Neighbouring characters are written with no cursor move between them, so that the terminal can
-/// join them.
-fn write_complex_chars(grid: &Grid, row: usize, writer: &mut Writer) {
-    let mut last: Option<ComplexChar> = None;
-    for complex in grid.complex_chars(row) {
-        let follows =
-            |last: ComplexChar| [last.column, last.column + last.width].contains(&complex.column);
+/// Characters that stand side by side are written together, so that the terminal can join them.
+fn write_extras(grid: &Grid, row: usize, writer: &mut Writer) {
+    let mut last: Option<Extra> = None;
+    for extra in grid.extras(row) {
+        let follows = |last: Extra| [last.column, last.column + last.width].contains(&extra.column);
         if !last.is_some_and(follows) {
-            writer.move_to(Point::new(row, complex.column));
+            writer.move_to(Point::new(row, extra.column));
         }
-        writer.complex_char(complex.character, grid.cell(row, complex.column).style);
-        last = Some(complex);
+        writer.set_style(grid.row(row)[extra.column].style());
+        writer.character(extra.letter);
+        last = Some(extra);
     }
 }
 
@@ -315,14 +322,14 @@ mod tests {
         fn a_repaint_shows_the_grid(grid in any_grid()) {
             let screen = painted(&grid);
             for (row, column) in (0..ROWS).flat_map(|row| (0..COLUMNS - 1).map(move |column| (row, column))) {
-                let cell = grid.cell(row, column);
+                let cell = grid.row(row)[column];
                 let shown = screen.screen().cell(row as u16, column as u16).unwrap();
-                if cell.character != PLACEHOLDER {
-                    let fill = match cell.style.fill {
+                if cell.letter() != NO_LETTER {
+                    let fill = match cell.style().fill {
                         Colour::DEFAULT => vt100::Color::Default,
                         colour => vt100::Color::Idx(colour.index()),
                     };
-                    prop_assert_eq!((shown.contents().chars().next().unwrap_or(' '), shown.bgcolor()), (cell.character, fill));
+                    prop_assert_eq!((shown.contents().chars().next().unwrap_or(' '), shown.bgcolor()), (cell.letter().into(), fill));
                 }
             }
         }
@@ -352,7 +359,7 @@ mod tests {
         #[test]
         fn a_block_looks_the_same_sent_or_painted((columns, rows) in (1..20usize, 1..5usize), label in "[0-9]{0,7}", erases: bool, large: bool) {
             let style = Style { ink: Colour::xterm(16), fill: Colour::xterm(231), bold: true };
-            let block = Block::new(Rect::new(Point::new(1, 3), Size::new(columns, rows)), style, label.chars());
+            let block = Block::new(Point::new(1, 3), Size::new(columns, rows), style).labelled(label.as_bytes());
             let block = if large { block.enlarged() } else { block };
             let mut changes = Changes::default();
             let mut bytes = Vec::new();

@@ -3,24 +3,28 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::cell::{Cell, PLACEHOLDER, is_simple};
-use super::wrap::char_width;
-use super::{Size, Style};
+use super::cell::{Cell, NO_LETTER};
+use super::wrap::letter_width;
+use super::{Size, Style, glyph};
 use crate::model::Text;
 
-/// The most characters in one cell, including combining marks. No script needs more, and more would
-/// spill over the neighbouring rows.
-const MAX_CHARS_PER_CELL: usize = 5;
+/// A grid keeps one bit for each row, and for each column of a row, to say what was drawn on.
+const MASK_BITS: usize = u128::BITS as usize;
+const MAX_ROWS: usize = MASK_BITS;
+pub const MAX_COLUMNS: usize = 2 * MASK_BITS;
+/// The most characters on one cell, combining marks included. No script needs more, and they would
+/// smear the rows around it.
+const MAX_EXTRAS_A_CELL: usize = 5;
 
-/// A character that is not `is_simple`, and its position. It may be two columns wide or share its
-/// cell with combining marks, so the grid stores it apart from the cells.
+/// A character beyond ASCII, and the cell that it is written at. Only chat contains such characters, so
+/// they are kept apart and cells stay small.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct ComplexChar {
+pub(super) struct Extra {
     row: usize,
     pub column: usize,
     /// The number of cells that it takes. A combining mark has the column and width of its base.
     pub width: usize,
-    pub character: char,
+    pub letter: char,
 }
 
 /// The cells of a screen. It records which of them were painted, so that a frame can paint a few
@@ -28,38 +32,84 @@ pub(super) struct ComplexChar {
 #[derive(Clone, Debug, Default)]
 pub struct Grid {
     columns: usize,
-    /// The cells row by row. One that has not been painted is `None`.
-    cells: Vec<Option<Cell>>,
-    /// For each row, the columns from its first painted cell to its last.
-    painted_spans: Vec<Range<usize>>,
-    complex_chars: Vec<ComplexChar>,
+    /// The cells, row by row.
+    cells: Vec<Cell>,
+    /// For each row, the columns that may not be blank.
+    touched: Vec<Columns>,
+    /// A bit for each row that may not be blank.
+    touched_rows: u128,
+    extras: Vec<Extra>,
 }
 
-/// The smallest range that contains both.
-pub(super) fn enclosing(a: Range<usize>, b: Range<usize>) -> Range<usize> {
-    if a.is_empty() {
-        b
-    } else if b.is_empty() {
-        a
-    } else {
-        a.start.min(b.start)..a.end.max(b.end)
+/// The range of each run of set bits, from the lowest.
+pub(super) fn stretches(mut bits: u128) -> impl Iterator<Item = Range<usize>> {
+    std::iter::from_fn(move || {
+        if bits == 0 {
+            return None;
+        }
+        let start = bits.trailing_zeros();
+        let end = start + (bits >> start).trailing_ones();
+        bits &= u128::MAX.checked_shl(end).unwrap_or(0);
+        Some(start as usize..end as usize)
+    })
+}
+
+/// A set of the columns of one row.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Columns([u128; 2]);
+
+impl Columns {
+    /// `columns` must not be empty.
+    #[inline]
+    fn insert(&mut self, columns: &Range<usize>) {
+        // Most windows fit in the lower half of the bits.
+        if columns.end <= MASK_BITS {
+            self.0[0] |= u128::MAX >> (MASK_BITS - columns.len()) << columns.start;
+            return;
+        }
+        for (half, bits) in self.0.iter_mut().enumerate() {
+            let start = columns.start.saturating_sub(half * MASK_BITS);
+            let end = columns.end.saturating_sub(half * MASK_BITS).min(MASK_BITS);
+            if start < end {
+                *bits |= u128::MAX >> (MASK_BITS - (end - start)) << start;
+            }
+        }
     }
+
+    pub fn union(self, other: Self) -> Self {
+        Self([self.0[0] | other.0[0], self.0[1] | other.0[1]])
+    }
+
+    /// Each run of columns, from the left. A run that spans both halves of the bits comes in two parts.
+    pub fn stretches(self) -> impl Iterator<Item = Range<usize>> {
+        let [left, right] = self.0;
+        let shifted = |stretch: Range<usize>| stretch.start + MASK_BITS..stretch.end + MASK_BITS;
+        stretches(left).chain(stretches(right).map(shifted))
+    }
+}
+
+fn is_printable_ascii(byte: u8) -> bool {
+    (b' '..=b'~').contains(&byte)
 }
 
 impl Grid {
     /// Clears the grid and sets its size.
     pub fn reset(&mut self, size: Size) {
-        for (row, span) in self.painted_spans.drain(..).enumerate() {
-            self.cells[row * self.columns..][span].fill(None);
+        for row in stretches(std::mem::take(&mut self.touched_rows)).flatten() {
+            let cells = &mut self.cells[row * self.columns..];
+            for stretch in std::mem::take(&mut self.touched[row]).stretches() {
+                cells[stretch].fill(Cell::BLANK);
+            }
         }
-        self.columns = size.columns;
-        self.cells.resize(size.columns * size.rows, None);
-        self.painted_spans.resize(size.rows, 0..0);
-        self.complex_chars.clear();
+        let rows = size.rows.min(MAX_ROWS);
+        self.columns = size.columns.min(MAX_COLUMNS);
+        self.cells.resize(self.columns * rows, Cell::BLANK);
+        self.touched.resize(rows, Columns::default());
+        self.extras.clear();
     }
 
     pub fn rows(&self) -> usize {
-        self.painted_spans.len()
+        self.touched.len()
     }
 
     /// Returns a pen that starts at a cell. Whatever falls outside the grid is not written.
@@ -74,23 +124,26 @@ impl Grid {
         }
     }
 
-    pub(super) fn row(&self, row: usize) -> &[Option<Cell>] {
+    pub(super) fn row(&self, row: usize) -> &[Cell] {
         &self.cells[row * self.columns..][..self.columns]
     }
 
-    /// The cell at a position, which is blank if it has not been painted.
-    pub(super) fn cell(&self, row: usize, column: usize) -> Cell {
-        self.row(row)[column].unwrap_or(Cell::BLANK)
+    /// A bit for each row that may not be blank.
+    pub(super) fn touched_rows(&self) -> u128 {
+        self.touched_rows
     }
 
-    pub(super) fn painted_span(&self, row: usize) -> Range<usize> {
-        self.painted_spans[row].clone()
+    /// The columns of `row` that may not be blank.
+    pub(super) fn touched(&self, row: usize) -> Columns {
+        self.touched[row]
     }
 
-    /// A row's complex characters, in the order in which they were written.
-    pub(super) fn complex_chars(&self, row: usize) -> impl Iterator<Item = ComplexChar> {
-        let all = self.complex_chars.iter().copied();
-        all.filter(move |complex| complex.row == row)
+    /// A row's characters beyond ASCII, in the order in which they were written.
+    pub(super) fn extras(&self, row: usize) -> impl Iterator<Item = Extra> {
+        self.extras
+            .iter()
+            .copied()
+            .filter(move |extra| extra.row == row)
     }
 }
 
@@ -128,8 +181,9 @@ impl Pen<'_> {
         self.column
     }
 
-    /// Moves over `count` cells, and returns those of them that may be written.
-    fn advance(&mut self, count: usize) -> &mut [Option<Cell>] {
+    /// Moves over `count` cells, and returns those that may be written.
+    #[inline]
+    fn take(&mut self, count: usize) -> &mut [Cell] {
         let grid = &mut *self.grid;
         let row = self.row;
         let columns = self.column..self.end.min(self.column + count);
@@ -137,39 +191,53 @@ impl Pen<'_> {
         if columns.is_empty() {
             return &mut [];
         }
-        grid.painted_spans[row] = enclosing(grid.painted_span(row), columns.clone());
-        // A wide character is removed if either of its halves is overwritten.
-        let is_overwritten = |complex: &ComplexChar| {
-            complex.row == row
-                && complex.column < columns.end
-                && columns.start < complex.column + complex.width
-        };
-        grid.complex_chars.retain(|it| !is_overwritten(it));
+        grid.touched[row].insert(&columns);
+        grid.touched_rows |= 1 << row;
+        if !grid.extras.is_empty() {
+            // A wide character is removed if either of its halves is overwritten.
+            let is_covered = |extra: &Extra| {
+                extra.column < columns.end && columns.start < extra.column + extra.width
+            };
+            grid.extras
+                .retain(|extra| extra.row != row || !is_covered(extra));
+        }
         &mut grid.cells[row * grid.columns..][columns]
     }
 
-    /// Writes a character `count` times. It must be one that takes a single column, such as ASCII.
-    pub fn repeat(&mut self, character: char, count: usize) -> &mut Self {
-        let cell = Cell::new(character, self.style);
-        self.advance(count).fill(Some(cell));
+    /// Writes `letter`, which is printable ASCII, `count` times.
+    #[inline]
+    pub fn repeat(&mut self, letter: char, count: usize) -> &mut Self {
+        let cell = Cell::new(letter as u8, self.style);
+        self.take(count).fill(cell);
         self
     }
 
-    /// Writes ASCII text. Any byte that is not printable is shown as `?`.
+    /// Writes ASCII text. Any byte that is not printable is
+    /// shown as `?`.
+    #[inline]
     pub fn ascii(&mut self, text: &[u8]) -> &mut Self {
         let style = self.style;
-        for (cell, &byte) in self.advance(text.len()).iter_mut().zip(text) {
-            let character = if is_simple(byte.into()) {
-                byte.into()
+        for (cell, &letter) in self.take(text.len()).iter_mut().zip(text) {
+            let letter = if is_printable_ascii(letter) {
+                letter
             } else {
-                '?'
+                b'?'
             };
-            *cell = Some(Cell::new(character, style));
+            *cell = Cell::new(letter, style);
         }
         self
     }
 
-    /// Writes a value as `text` would write its string.
+    /// Writes printable ASCII and glyphs as they are.
+    pub(super) fn cells(&mut self, letters: &[u8]) -> &mut Self {
+        let style = self.style;
+        for (cell, &letter) in self.take(letters.len()).iter_mut().zip(letters) {
+            *cell = Cell::new(letter, style);
+        }
+        self
+    }
+
+    /// Writes a value as `text` would, without making a string of it.
     pub fn print(&mut self, value: impl fmt::Display) -> &mut Self {
         // Writing to a pen cannot fail.
         let _ = fmt::Write::write_fmt(self, format_args!("{value}"));
@@ -179,58 +247,62 @@ impl Pen<'_> {
     /// Writes text in any script. Control characters are dropped, in case no earlier check has
     /// caught them.
     pub fn text(&mut self, text: &str) -> &mut Self {
-        if text.bytes().all(|byte| is_simple(byte.into())) {
+        if text.bytes().all(is_printable_ascii) {
             return self.ascii(text.as_bytes());
         }
-        for character in text.chars().filter(|&it| Text::allows(it)) {
-            self.character(character);
+        for letter in text.chars() {
+            if Text::allows(letter) {
+                self.letter(letter);
+            }
         }
         self
     }
 
-    fn character(&mut self, character: char) {
-        let width = char_width(character);
-        if self.column + width > self.end || self.column + width == 0 {
+    fn letter(&mut self, letter: char) {
+        let row = self.row;
+        let column = self.column;
+        let width = letter_width(letter);
+        if column + width > self.end || column + width == 0 {
             self.column += width;
         } else if width == 0 {
-            self.combining_mark(character);
-        } else if is_simple(character) {
-            self.repeat(character, 1);
+            self.combining_mark(letter);
+        } else if letter.is_ascii() {
+            self.repeat(letter, 1);
+        } else if let Some(code) = glyph::code(letter) {
+            self.cells(&[code]);
         } else {
-            self.complex_char(character, width);
+            self.repeat(NO_LETTER.into(), width);
+            self.grid.extras.push(Extra {
+                row,
+                column,
+                width,
+                letter,
+            });
         }
-    }
-
-    fn complex_char(&mut self, character: char, width: usize) {
-        let column = self.column;
-        self.repeat(PLACEHOLDER, width);
-        self.grid.complex_chars.push(ComplexChar {
-            row: self.row,
-            column,
-            width,
-            character,
-        });
     }
 
     /// Adds a zero-width character to the character before the pen.
     fn combining_mark(&mut self, mark: char) {
-        let base = self.grid.cell(self.row, self.column - 1).character;
-        if base != PLACEHOLDER {
-            // The base and the mark must reach the terminal together, so both are stored as complex.
+        let before = self.grid.row(self.row)[self.column - 1];
+        if before.letter() != NO_LETTER {
+            // The base and the mark must reach the terminal together, so both are stored as an `Extra`.
             self.column -= 1;
-            self.complex_char(base, 1);
+            let base = Extra {
+                row: self.row,
+                column: self.column,
+                width: 1,
+                letter: glyph::letter(before.letter()),
+            };
+            self.repeat(NO_LETTER.into(), 1);
+            self.grid.extras.push(base);
         }
-        let ends_here = |complex: &ComplexChar| complex.column + complex.width == self.column;
-        let in_cell: Vec<_> = self
-            .grid
-            .complex_chars(self.row)
-            .filter(ends_here)
-            .collect();
-        if let Some(&base) = in_cell.first()
-            && in_cell.len() < MAX_CHARS_PER_CELL
+        let ends_here = |extra: &Extra| extra.column + extra.width == self.column;
+        let on_cell: Vec<Extra> = self.grid.extras(self.row).filter(ends_here).collect();
+        if let Some(&base) = on_cell.first()
+            && on_cell.len() < MAX_EXTRAS_A_CELL
         {
-            self.grid.complex_chars.push(ComplexChar {
-                character: mark,
+            self.grid.extras.push(Extra {
+                letter: mark,
                 ..base
             });
         }

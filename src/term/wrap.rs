@@ -4,20 +4,20 @@ use unicode_width::UnicodeWidthChar;
 
 /// The columns that a character takes, never more than two. Terminals place characters one by one,
 /// so they are measured one by one.
-pub(super) fn char_width(character: char) -> usize {
-    character.width().unwrap_or(0).min(2)
+pub(super) fn letter_width(letter: char) -> usize {
+    letter.width().unwrap_or(0).min(2)
 }
 
 /// The columns that a text takes.
 pub fn width(text: &str) -> usize {
-    text.chars().map(char_width).sum()
+    text.chars().map(letter_width).sum()
 }
 
 /// The start of `text` that fits in `columns`.
 pub fn first_columns(text: &str, columns: usize) -> &str {
     let mut used = 0;
-    for (index, character) in text.char_indices() {
-        used += char_width(character);
+    for (index, letter) in text.char_indices() {
+        used += letter_width(letter);
         if used > columns {
             return &text[..index];
         }
@@ -28,10 +28,10 @@ pub fn first_columns(text: &str, columns: usize) -> &str {
 /// The end of `text` that fits in `columns`.
 pub fn last_columns(text: &str, columns: usize) -> &str {
     let mut used = 0;
-    for (index, character) in text.char_indices().rev() {
-        used += char_width(character);
+    for (index, letter) in text.char_indices().rev() {
+        used += letter_width(letter);
         if used > columns {
-            return &text[index + character.len_utf8()..];
+            return &text[index + letter.len_utf8()..];
         }
     }
     text
@@ -57,12 +57,12 @@ fn first_row_end(text: &str, columns: usize) -> usize {
         return text.len();
     }
     let mut used = 0;
-    for (index, character) in text.char_indices() {
-        used += char_width(character);
+    for (index, letter) in text.char_indices() {
+        used += letter_width(letter);
         if used <= columns || index == 0 {
             continue;
         }
-        if character == ' ' {
+        if letter == ' ' {
             return index;
         }
         // Breaking at a space near the start would leave the row almost empty.

@@ -1,9 +1,13 @@
 //! Writes text, colours and cursor moves as ANSI escape sequences.
 
-use super::{Colour, Point, Style};
+use std::ops::Range;
+
+use super::piece::Piece;
+use super::{Colour, Point, Size, Style, glyph};
 
 /// Fewer spaces than this take fewer bytes than the sequence that erases as many cells.
 const SHORTEST_ERASE: usize = 5;
+const DOWN: Piece = Piece::of(b"\x1b[B");
 
 /// Where a grid is on a terminal, and which sequences that terminal supports.
 #[derive(Clone, Copy, Debug)]
@@ -35,68 +39,88 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn bytes(&mut self, bytes: &[u8]) {
-        self.out.extend_from_slice(bytes);
+    #[inline]
+    fn put(&mut self, piece: Piece) {
+        piece.append_to(self.out);
     }
 
-    /// Writes a number below 1000. No colour, row or column is larger.
-    fn number(&mut self, number: usize) {
-        for unit in [100, 10] {
-            if number >= unit {
-                self.out.push(b'0' + (number / unit % 10) as u8);
-            }
-        }
-        self.out.push(b'0' + (number % 10) as u8);
-    }
-
-    /// Writes a control sequence that has one parameter.
-    fn sequence(&mut self, parameter: usize, command: u8) {
-        self.bytes(b"\x1b[");
-        self.number(parameter);
-        self.out.push(command);
-    }
-
-    fn encode(&mut self, character: char) {
-        if character.is_ascii() {
-            self.out.push(character as u8);
-        } else {
-            self.bytes(character.encode_utf8(&mut [0; 4]).as_bytes());
-        }
+    /// Writes a sequence that takes one number.
+    #[inline]
+    fn counted(&mut self, count: usize, command: u8) {
+        self.put(Piece::CSI.number(count).and(command));
     }
 
     /// Records that text has moved the cursor.
+    #[inline]
     fn advance(&mut self, columns: usize) {
         if let Some(cursor) = &mut self.cursor {
             cursor.column += columns;
         }
     }
 
-    /// Writes a character that takes one column on every terminal.
-    pub fn simple_char(&mut self, character: char, style: Style) {
-        self.set_style(style);
-        self.encode(character);
-        self.advance(1);
-    }
-
-    /// Writes a character whose width terminals disagree on. The cursor's position is then unknown.
-    pub fn complex_char(&mut self, character: char, style: Style) {
-        self.set_style(style);
-        self.encode(character);
+    /// Writes a character beyond ASCII. Terminals disagree on their widths, so after one the
+    /// cursor's place is unknown.
+    pub fn character(&mut self, letter: char) {
+        self.out
+            .extend_from_slice(letter.encode_utf8(&mut [0; 4]).as_bytes());
         self.cursor = None;
     }
 
+    /// Writes a few cells of printable ASCII or glyphs.
+    #[inline]
+    pub fn letters(&mut self, text: &[u8], style: Style) {
+        self.set_style(style);
+        for &letter in text {
+            if letter.is_ascii() {
+                self.out.push(letter);
+            } else {
+                self.out
+                    .extend_from_slice(glyph::letter(letter).encode_utf8(&mut [0; 4]).as_bytes());
+            }
+        }
+        self.advance(text.len());
+    }
+
+    /// Writes a piece that is all printable ASCII, in the style that is set.
+    #[inline]
+    pub fn text(&mut self, text: Piece) {
+        self.put(text);
+        self.advance(text.length());
+    }
+
+    #[inline]
     pub fn spaces(&mut self, count: usize, fill: Colour) {
         self.set_fill(fill);
-        self.out.resize(self.out.len() + count, b' ');
+        // The last eight spaces are written as one `Piece`. There are seldom more.
+        self.out
+            .resize(self.out.len() + count.saturating_sub(8), b' ');
+        self.put(Piece::spaces(count));
         self.advance(count);
+    }
+
+    /// Whether erasing takes fewer bytes even if the cursor must then be moved past the cells.
+    #[inline]
+    pub fn prefers_erase(&self, count: usize) -> bool {
+        self.surface.erases_in_colour && count > 2 * SHORTEST_ERASE
     }
 
     /// Erases a row of the terminal, and moves to its start. Call it for each row from the top.
     pub fn clear_row(&mut self, row: usize) {
         self.set_style(Style::PLAIN);
-        self.bytes(if row == 0 { b"\x1b[H" } else { b"\r\n" });
-        self.bytes(b"\x1b[K");
+        self.put(Piece::of(if row == 0 { b"\x1b[H" } else { b"\r\n" }));
+        self.put(Piece::of(b"\x1b[K"));
         self.cursor = Some(Point::new(row, 0));
+    }
+
+    /// As `spaces`, in fewer bytes where the terminal allows. It may leave the cursor where it was.
+    #[inline]
+    pub fn erase(&mut self, count: usize, fill: Colour) {
+        if self.can_erase(count) {
+            self.set_fill(fill);
+            self.counted(count, b'X');
+        } else {
+            self.spaces(count, fill);
+        }
     }
 
     pub fn erases_in_colour(&self) -> bool {
@@ -104,27 +128,34 @@ impl<'a> Writer<'a> {
     }
 
     /// Whether erasing this many cells takes fewer bytes than writing spaces.
+    #[inline]
     pub fn can_erase(&self, count: usize) -> bool {
         self.surface.erases_in_colour && count >= SHORTEST_ERASE
     }
 
-    /// Whether erasing takes fewer bytes even if the cursor must then be moved past the cells.
-    pub fn prefers_erase(&self, count: usize) -> bool {
-        self.surface.erases_in_colour && count > 2 * SHORTEST_ERASE
-    }
-
-    /// Blanks cells by erasing them or with spaces, whichever is shorter. Only spaces move the
-    /// cursor.
-    pub fn erase(&mut self, count: usize, fill: Colour) {
-        if self.can_erase(count) {
-            self.set_fill(fill);
-            self.sequence(count, b'X');
-        } else {
-            self.spaces(count, fill);
+    /// Erases a rectangle whose top left is the cursor, but for the `kept` rows of it, which are
+    /// not the first. The cursor goes straight down. Ask `can_erase` first.
+    #[inline]
+    pub fn erase_rectangle(&mut self, size: Size, kept: Range<usize>, fill: Colour) {
+        self.set_fill(fill);
+        let erase = Piece::CSI.number(size.columns).and(b'X');
+        self.put(erase);
+        let mut last_row = 0;
+        for row in (1..size.rows).filter(|row| !kept.contains(row)) {
+            match row - last_row {
+                1 => self.put(DOWN),
+                rows => self.counted(rows, b'B'),
+            }
+            self.put(erase);
+            last_row = row;
+        }
+        if let Some(cursor) = &mut self.cursor {
+            cursor.row += last_row;
         }
     }
 
     /// Sets the background for spaces. The foreground does not show on them, so it may stay.
+    #[inline]
     fn set_fill(&mut self, fill: Colour) {
         if fill != self.style.fill {
             self.set_style(if fill == Colour::DEFAULT {
@@ -135,71 +166,72 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// Sends what differs from the style in use, in one sequence.
+    #[inline]
     pub fn set_style(&mut self, style: Style) {
         if style != self.style {
             self.change_style(style);
         }
     }
 
-    /// Sends the attributes that differ from the current style, in one sequence.
     fn change_style(&mut self, style: Style) {
         let mut old = std::mem::replace(&mut self.style, style);
         if style == Style::PLAIN {
-            self.bytes(b"\x1b[m");
+            self.put(Piece::of(b"\x1b[m"));
             return;
         }
-        self.bytes(b"\x1b[");
+        let mut opening = Piece::CSI;
         if needs_reset(old, style) {
-            self.bytes(b"0;");
+            opening = opening.and(b'0').and(b';');
             old = Style::PLAIN;
         }
         if style.bold != old.bold {
-            self.bytes(b"1;");
+            opening = opening.and(b'1').and(b';');
         }
+        self.put(opening);
         if style.ink != old.ink {
-            self.bytes(b"38;5;");
-            self.number(style.ink.index().into());
-            self.bytes(b";");
+            self.colour(Piece::of(b"38;5;"), style.ink);
         }
         if style.fill != old.fill {
-            self.bytes(b"48;5;");
-            self.number(style.fill.index().into());
-            self.bytes(b";");
+            self.colour(Piece::of(b"48;5;"), style.fill);
         }
-        // Each parameter was followed by `;`, but the last must be followed by `m`.
+        // Each parameter was followed by `;`, and the last must be followed by `m`.
         self.out.pop();
         self.out.push(b'm');
     }
 
+    #[inline]
+    fn colour(&mut self, selector: Piece, colour: Colour) {
+        self.put(selector.number(colour.index().into()));
+        self.out.push(b';');
+    }
+
     /// Moves the cursor to a cell of the grid, with a short relative move where there is one.
+    #[inline]
     pub fn move_to(&mut self, to: Point) {
         let origin = self.surface.origin;
         let to = Point::new(origin.row + to.row, origin.column + to.column);
         match self.cursor.replace(to) {
             Some(from) if from == to => {}
             Some(from) if from.row == to.row && from.column < to.column => {
-                self.sequence(to.column - from.column, b'C');
+                self.counted(to.column - from.column, b'C');
             }
-            Some(from) if from.row == to.row => self.sequence(from.column - to.column, b'D'),
-            Some(from) if from.column == to.column && from.row + 1 == to.row => {
-                self.bytes(b"\x1b[B");
+            Some(from) if from.row == to.row => self.counted(from.column - to.column, b'D'),
+            Some(from) if from.row + 1 == to.row && from.column == to.column => {
+                self.put(DOWN);
             }
             Some(from) if from.column == to.column && from.row < to.row => {
-                self.sequence(to.row - from.row, b'B');
+                self.counted(to.row - from.row, b'B')
             }
             Some(from) if from.column == to.column && from.row == to.row + 1 => {
-                self.bytes(b"\x1b[A");
+                self.put(Piece::of(b"\x1b[A"))
             }
             Some(from) if from.row + 1 == to.row && to.column > 0 => {
-                self.bytes(b"\r\n");
-                self.sequence(to.column, b'C');
+                self.put(Piece::of(b"\r\n\x1b[").number(to.column).and(b'C'));
             }
             _ => {
-                self.bytes(b"\x1b[");
-                self.number(to.row + 1);
-                self.bytes(b";");
-                self.number(to.column + 1);
-                self.bytes(b"H");
+                self.put(Piece::CSI.number(to.row + 1).and(b';'));
+                self.put(Piece::of(b"").number(to.column + 1).and(b'H'));
             }
         }
     }

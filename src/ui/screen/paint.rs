@@ -138,11 +138,11 @@ impl<'v> Painter<'v, '_> {
         }
         if let Some(area) = cards.ranks {
             self.widget(|_| EmptyCard(area));
-            let old = self.old.map(|old| RankLines::of(old, area));
-            let new = RankLines::of(self.view, area);
-            for index in 0..RankLines::count(area) {
-                self.update(old.as_ref().map(|old| old.line(index)), new.line(index));
-            }
+            self.widgets(
+                RankLines::count(area),
+                |view| RankLines::of(view, area),
+                RankLines::line,
+            );
         }
         self.widget(TalkCard::of);
         self.widget(HereCard::of);
@@ -153,6 +153,25 @@ impl<'v> Painter<'v, '_> {
         self.update(self.old.map(&make), make(self.view));
     }
 
+    /// Paints `count` widgets of one kind. Their data is gathered from each view once, and if it is
+    /// unchanged, they are all skipped.
+    fn widgets<Gathered: PartialEq, W: Widget>(
+        &mut self,
+        count: usize,
+        gather: impl Fn(&'v View) -> Gathered,
+        make: impl Fn(&Gathered, usize) -> W,
+    ) {
+        let old = self.old.map(&gather);
+        let new = gather(self.view);
+        if old.as_ref() == Some(&new) {
+            return;
+        }
+        for index in 0..count {
+            self.update(old.as_ref().map(|old| make(old, index)), make(&new, index));
+        }
+    }
+
+    #[inline]
     fn update<W: Widget>(&mut self, old: Option<W>, new: W) {
         match old {
             Some(old) if old == new => {}

@@ -65,6 +65,7 @@ impl<'p> Tiles<'p> {
         view.position().map(Self::of).unwrap_or_default()
     }
 
+    #[inline]
     pub fn at(&self, cell: usize) -> TileLook {
         let tile = self.tiles.get(cell).copied().unwrap_or(EMPTY);
         TileLook {
@@ -92,6 +93,7 @@ impl PartialEq for BoardCells<'_> {
 
 impl BoardCells<'_> {
     /// Calls `visit` with each cell's index and area.
+    #[inline]
     fn for_each_cell(&self, mut visit: impl FnMut(usize, Rect)) {
         let BoardPlace { shape, side, .. } = *self.board;
         for row in 0..side {
@@ -104,6 +106,7 @@ impl BoardCells<'_> {
 
     /// Adds the blocks that turn one tile into another. If the background has changed, that is the
     /// whole tile. Otherwise it is at most the label and the new-tile mark.
+    #[inline]
     fn replace_tile(
         &self,
         area: Rect,

@@ -1,7 +1,7 @@
 //! The label and colours of one tile.
 
 use crate::game::{EMPTY, Tile, Variant};
-use crate::term::{Block, Grid, Point, Rect, Size, Style};
+use crate::term::{Block, DOT, Grid, Point, Rect, Size, Style};
 use crate::ui::digits::Digits;
 use crate::ui::screen::layout::Layout;
 use crate::ui::screen::palette;
@@ -62,27 +62,15 @@ impl Face {
 
     /// The tile without its mark. `is_large` asks for large digits, where they can be drawn.
     pub fn block(&self, area: Rect, is_large: bool, layout: &Layout) -> Block {
-        let style = palette::or_mono(layout.colour, self.style);
-        let labelled = |digits: Digits| {
-            Block::new(area, style, digits.bytes().iter().copied().map(char::from))
-        };
+        let corner = Point::new(area.top, area.left);
+        let size = Size::new(area.columns, area.rows);
+        let block = Block::new(corner, size, palette::or_mono(layout.colour, self.style));
         let is_large = is_large && layout.blocks;
         match self.name {
             // The background alone would not show that this is an empty cell.
-            None if !layout.colour || area.rows == 1 => Block::new(area, style, ['.']),
-            None => Block::new(area, style, []),
-            Some(TileName::Number(number)) if is_large => {
-                labelled(shortened(number, (area.columns / 4).max(3))).enlarged()
-            }
-            Some(TileName::Number(number)) => labelled(shortened(number, area.columns)),
-            // On a large tile, the background is enough to tell black from white.
-            Some(TileName::Black(number) | TileName::White(number))
-                if is_large && layout.colour =>
-            {
-                labelled(shortened(number, 1)).enlarged()
-            }
-            Some(TileName::Black(number)) => labelled(Digits::between("#", number, "#")),
-            Some(TileName::White(number)) => labelled(Digits::between("(", number, ")")),
+            None if !layout.colour || size.rows == 1 => block.labelled(b"."),
+            None => block,
+            Some(name) => with_fitted_name(block, name, size.columns, is_large, layout),
         }
     }
 
@@ -98,13 +86,16 @@ impl Face {
         }
         let inset = if area.rows >= 5 { 2 } else { 1 };
         let corner = Point::new(area.top, area.right() - inset);
-        let mark = match (self.newest, layout.blocks) {
-            (false, _) => None,
-            (true, true) => Some('•'),
-            (true, false) => Some('*'),
-        };
-        let style = palette::or_mono(layout.colour, self.style);
-        Some(Block::new(Rect::new(corner, Size::new(1, 1)), style, mark))
+        let block = Block::new(
+            corner,
+            Size::new(1, 1),
+            palette::or_mono(layout.colour, self.style),
+        );
+        Some(match (self.newest, layout.blocks) {
+            (false, _) => block,
+            (true, true) => block.labelled(&[DOT]),
+            (true, false) => block.labelled(b"*"),
+        })
     }
 
     pub fn paint(&self, area: Rect, is_large: bool, grid: &mut Grid, layout: &Layout) {
@@ -115,6 +106,32 @@ impl Face {
             mark.paint(grid);
         }
     }
+}
+
+/// Labels a block with a tile's name, shortened to fit `columns`.
+fn with_fitted_name(
+    block: Block,
+    name: TileName,
+    columns: usize,
+    is_large: bool,
+    layout: &Layout,
+) -> Block {
+    let digits = match name {
+        TileName::Number(number) if is_large => shortened(number, (columns / 4).max(3)),
+        TileName::Number(number) => shortened(number, columns),
+        // On a large tile, the background is enough to tell black from white.
+        TileName::Black(number) | TileName::White(number) if is_large && layout.colour => {
+            shortened(number, 1)
+        }
+        TileName::Black(number) => {
+            return block.labelled(Digits::between("#", number, "#").bytes());
+        }
+        TileName::White(number) => {
+            return block.labelled(Digits::between("(", number, ")").bytes());
+        }
+    };
+    let block = block.labelled(digits.bytes());
+    if is_large { block.enlarged() } else { block }
 }
 
 /// Formats a number for a tile. One that is longer than `width` gets a binary unit: `128k`, `1M`.

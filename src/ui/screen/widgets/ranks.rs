@@ -37,6 +37,7 @@ enum Content {
 }
 
 /// The lines of the card. Each is a widget of its own, so that only those that change are painted.
+#[derive(PartialEq)]
 pub struct RankLines<'v> {
     /// The entries around the player's own, as many as the card has rows for.
     entries: &'v [Rank],
@@ -99,6 +100,7 @@ impl<'v> RankLines<'v> {
         }
     }
 
+    #[inline]
     pub fn line(&self, index: usize) -> RankLine {
         let content = match (index, self.entries.last()) {
             (0, _) => Content::Note(self.heading),

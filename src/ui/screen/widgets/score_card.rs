@@ -3,7 +3,7 @@
 use std::num::NonZeroU64;
 
 use super::Widget;
-use crate::term::{self, Changes, Grid, LARGE_ROWS, Point, Rect};
+use crate::term::{self, Changes, Grid, LARGE_ROWS, MAX_COLUMNS, Point, Rect};
 use crate::ui::digits::Digits;
 use crate::ui::screen::View;
 use crate::ui::screen::layout::Layout;
@@ -171,7 +171,7 @@ impl Widget for Figure {
             pen.ascii(gain.bytes());
         }
         // Fill the rest with the card's colour, to cover any longer figure that was there before.
-        pen.repeat(' ', placement.end.saturating_sub(pen.column()));
+        pen.repeat(' ', MAX_COLUMNS);
     }
 
     /// Figures change with nearly every move, so those that fit their columns bypass the grids and
@@ -228,8 +228,8 @@ impl Widget for LargeScore {
         for row in 0..LARGE_ROWS {
             let mut pen = card.clear_row(grid, SCORE_ROW + 1 + row);
             pen.style(card.ground.style(Tone::Strong));
-            for character in term::large_text(digits.bytes(), row).filter(|_| fits) {
-                pen.repeat(character, 1);
+            for letter in term::large_text(digits.bytes(), row).filter(|_| fits) {
+                pen.text(letter.encode_utf8(&mut [0; 4]));
             }
         }
     }
