@@ -67,7 +67,7 @@ test("a question about a race closes when the race ends", async (t) => {
   await shows(page, "#card", "hana hosts");
   assert.match((await page.getAttribute("#line", "placeholder")) ?? "", /To this game/);
   await host("/start");
-    await shows(page, "#race-goal", "Round 1");
+  await shows(page, "#race-goal", "Round 1");
   await until("it has moved", async () => {
     await page.keyboard.press("a");
     await page.keyboard.press("s");
