@@ -61,7 +61,7 @@ test("a visitor joins a hosted race from the list, and hosts one", async (t) => 
 test("a question about a race closes when the race ends", async (t) => {
   const hall = await Hall.start(t, "[race]\ncountdown_seconds = 0");
   const host = await hall.bot("hana");
-  await host("/host threes to 12");
+  await host("/host 2048 to 32");
   const page = await hall.play(PHONE);
   await command(page, "/join hana");
   await shows(page, "#card", "hana hosts");
@@ -75,7 +75,7 @@ test("a question about a race closes when the race ends", async (t) => {
   });
   await press(page, "Give up");
   await shows(page, "dialog[open]", "Give up the race?");
-  await host("wasd".repeat(20));
+  await host("wasd".repeat(60));
   await page.locator("#question").waitFor({ state: "hidden" });
   await shows(page, "#card", "Points");
 });
@@ -107,6 +107,12 @@ test("the daily is played, shared and reviewed", async (t) => {
   await shows(page, ".to-copy", `${hall.url}#daily=threes`);
   await page.keyboard.press("Escape");
   await page.getByRole("link", { name: "Review" }).click();
+  // On a busy machine the page is sent before its review is ready, with a button to ask again.
+  const askAgain = page.getByRole("button", { name: "Review this game" });
+  await askAgain.or(page.getByText("Accuracy")).first().waitFor();
+  if (await askAgain.isVisible()) {
+    await askAgain.click();
+  }
   await shows(page, ".figures", "Accuracy");
   await page.getByRole("link", { name: "Try from here" }).click();
   await shows(page, "#kind", "Retry of move");
