@@ -105,11 +105,6 @@ impl Game {
         true
     }
 
-    /// How many steps an undo replays to return to `turn`.
-    pub fn steps_of_undo(turn: u32) -> u32 {
-        turn % CHECKPOINT_EVERY
-    }
-
     /// The present position as a checkpoint.
     pub(super) fn checkpoint(&self) -> Checkpoint {
         Checkpoint {

@@ -133,12 +133,6 @@ impl Recording {
         &self.milestones
     }
 
-    /// How many steps [`at`](Self::at) replays to reach `turn`.
-    pub fn steps_to(&self, turn: u32) -> u32 {
-        let spacing = self.checkpoints.first().map(|first| first.position.turn);
-        spacing.map_or(turn, |spacing| turn % spacing)
-    }
-
     /// The moves after the first `skip`, as `wasd` letters. This is correct only for a game without
     /// edits, and only such games are replayed.
     pub fn letters(&self, skip: usize) -> impl Iterator<Item = char> {

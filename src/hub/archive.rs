@@ -4,13 +4,12 @@
 use std::net::IpAddr;
 use std::sync::Arc;
 
-use super::hall::{RestoredPlayer, TrackedGame};
+use super::hall::{Player, RestoredPlayer, TrackedGame, who};
 use super::server::Hub;
 use super::workers::{Kind, Payer, Progress};
 use super::writer::store_failed;
 use crate::clock::Day;
 use crate::game::{Direction, Playback, Position, Recording};
-use crate::hub::hall::{Player, who};
 use crate::model::{Cause, GameStats, PlayerId, PlayerInfo, Refusal, Risks};
 use crate::name::Name;
 use crate::solver::{self, Effort};
@@ -75,9 +74,11 @@ impl Archive {
             let roster = &hall.roster;
             let names = roster.names();
             let holder = names.owner(name).or(names.online_as(name).ok());
+            let kept = roster.away_as(name).filter(|player| player.is_kept());
             (
                 holder,
-                roster.away_as(name).map(|player| player.profile().clone()),
+                kept.map(|player| player.profile().clone())
+                    .collect::<Vec<_>>(),
             )
         });
         if let Some(player) = holder {

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::leaderboard::{Leaderboard, Posting};
+use super::hall::saving;
+use super::leaderboard::Leaderboard;
 use super::shared_hall::SharedHall;
 use crate::clock::Now;
-use crate::hub::hall::saving;
 use crate::lock::Lock;
 use crate::model::PlayerId;
 use crate::store::{self, Batch, StaleGuest, Store, Subject, Update};
@@ -83,8 +83,7 @@ impl Pruner {
             if let Some(rejection) = rejections.iter().find(|it| it.subject == subject) {
                 tracing::warn!("cannot prune player {}: {}", guest.0, rejection.error);
             } else {
-                self.leaderboard
-                    .with(|board| board.post(&Posting::Erased(guest)));
+                self.leaderboard.with(|board| board.erase(guest));
             }
         }
         Ok(())

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 
 use super::gate::Gate;
-use super::hall::Hall;
+use super::hall::{Hall, arrivals, saving, who};
 use super::leaderboard::{Leaderboard, Viewer};
 use super::recorded::Recorded;
 use super::reviews::Reviews;
@@ -20,7 +20,6 @@ use crate::clock::{Day, Now};
 use crate::config::Config;
 use crate::door_kind::DoorKind;
 use crate::game::{Direction, Position};
-use crate::hub::hall::{arrivals, saving, who};
 use crate::lock::Lock;
 use crate::metrics::Metrics;
 use crate::model::{
@@ -170,7 +169,7 @@ impl Hub {
             web_connections: by_door[DoorKind::Web as usize],
             online: hall.roster.count_online(),
             players_in_memory: hall.roster.count_online() + hall.roster.count_away(),
-            races: hall.races.count(),
+            races: hall.races.all().count(),
             addresses,
             unsaved: hall.unsaved.count(),
             saving: !hall.unsaved.is_failing(),

@@ -3,8 +3,8 @@
 use std::future::poll_fn;
 use std::time::Instant;
 
-use super::hall::Hall;
-use super::hall::races::SolverTurn;
+use super::hall::racing::SolverTurn;
+use super::hall::{Hall, deadlines};
 use super::notifier::Notifier;
 use crate::clock::Now;
 use crate::lock::Lock;
@@ -52,10 +52,10 @@ impl SharedHall {
         self.state.with(|state| look(&state.hall))
     }
 
-    /// [`Hall::tick`], for the ticker, which promises to come again at the time that this returns.
+    /// [`deadlines::tick`], for the ticker, which promises to come again at the time that this returns.
     pub fn tick(&self, now: Now) -> (Vec<SolverTurn>, Option<Instant>) {
         self.state.with(|state| {
-            let turns = state.hall.tick(now);
+            let turns = deadlines::tick(&mut state.hall, now);
             state.planned_tick = state.hall.next_tick();
             (turns, state.planned_tick)
         })

@@ -4,7 +4,8 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::hall::races::SolverTurn;
+use super::hall::racing;
+use super::hall::racing::SolverTurn;
 use super::server::Hub;
 use super::workers::Kind;
 use crate::clock::Now;
@@ -76,11 +77,8 @@ async fn play_solver(hub: &Hub, turn: SolverTurn, fixed_time: Option<Now>) {
         .run(turn.address.into(), Kind::Search, search)
         .await;
     let now = fixed_time.unwrap_or_else(Now::read);
-    hub.hall.with(|hall| {
-        hall.with_races(now, |races, context| {
-            races.play_solver(turn.race, found.ok().flatten(), context)
-        })
-    });
+    hub.hall
+        .with(|hall| racing::play_solver(hall, turn.race, found.ok().flatten(), now));
 }
 
 /// Returns memory to the system after many players have left. The allocator has

@@ -5,10 +5,10 @@ use std::time::Duration;
 use super::coordinator::Hall;
 use super::credentials::set_credentials;
 use super::held::HELD_FOR;
-use super::{naming, saving, watching};
+use super::race::{Absence, Race};
+use super::{activity, naming, racing, saving};
 use crate::clock::Now;
 use crate::config::Network;
-use crate::hub::hall::races::Races;
 use crate::hub::hall::{Player, Ticket, Visitor};
 use crate::model::{Cause, Credential, Credentials, DisconnectReason, League, PlayerId, Refusal};
 use crate::name::Name;
@@ -74,7 +74,7 @@ pub fn arrive(
     hall.update_player(id, now, |player| player.come(now));
     if hall.held.remove(id) {
         hall.unpin(id);
-        hall.with_races(now, |races, context| races.note_return(id, context));
+        racing::set_absence(hall, id, None, now);
     }
     hall.wakeups.schedule_refresh();
     Ok(ticket)
@@ -134,7 +134,7 @@ pub fn erase(hall: &mut Hall, me: PlayerId, now: Now) -> Result<(), Refusal> {
 
 /// Takes a player offline who has chosen to leave, or must. That ends their activity.
 pub fn depart(hall: &mut Hall, id: PlayerId, now: Now) {
-    watching::return_to_own_game(hall, id, now);
+    activity::return_to_own_game(hall, id, now);
     go_offline(hall, id, now);
 }
 
@@ -145,8 +145,8 @@ pub fn drop_out(hall: &mut Hall, id: PlayerId, now: Now) {
         return;
     };
     let comes_back_by_itself = visitor.key.is_some() || visitor.browser.is_some();
-    let has_place = hall.roster.activity(id).is_some()
-        || (player.has_unstored_choices() && comes_back_by_itself);
+    let has_place =
+        activity::has_any(hall, id) || (player.has_unstored_choices() && comes_back_by_itself);
     if visitor.is_read_only {
         return depart(hall, id, now);
     }
@@ -154,7 +154,7 @@ pub fn drop_out(hall: &mut Hall, id: PlayerId, now: Now) {
         return go_offline(hall, id, now);
     }
     let (address, league) = (visitor.entrance.address, visitor.league);
-    if hall.races.is_at_final_standings(id) {
+    if hall.races.of(id).is_some_and(Race::has_ended) {
         // They have seen how it ended, so there is nothing to tell them later.
         hall.update_player(id, now, |player| player.set_activity(None));
     }
@@ -164,18 +164,23 @@ pub fn drop_out(hall: &mut Hall, id: PlayerId, now: Now) {
     let grace = Duration::from_secs(hall.config.race.grace_seconds.into());
     let until = now.instant + HELD_FOR.max(grace);
     if let Some(displaced) = hall.held.add(id, network, until, limits) {
-        hall.drop_held_place(displaced, now);
+        activity::drop_held_place(hall, displaced, now);
     }
-    hall.with_races(now, |races, context| {
-        races.note_away(id, address, league, context)
-    });
+    let absence = Absence {
+        player: id,
+        since: now.instant,
+        address,
+        league,
+    };
+    racing::set_absence(hall, id, Some(absence), now);
     go_offline(hall, id, now);
 }
 
 /// The player stays in memory until their changes are saved.
 fn go_offline(hall: &mut Hall, id: PlayerId, now: Now) {
-    let watchers = hall.audiences.watchers_of(id);
-    watching::send_watchers_back(hall, id, watchers, "has left", now);
+    if hall.races.of(id).is_none() {
+        hall.send_watchers_back(id, hall.audiences.watchers_of(id), "has left", now);
+    }
     // Post the scores while the address is known: a new record is announced
     // only if that address is not muted.
     hall.post_scores(id, now);
@@ -210,14 +215,14 @@ pub fn disconnect(hall: &mut Hall, id: PlayerId, reason: DisconnectReason, now: 
             depart(hall, id, now);
         }
         Err(_) if reason == DisconnectReason::TakenOver => {}
-        Err(_) => hall.drop_held_place(id, now),
+        Err(_) => activity::drop_held_place(hall, id, now),
     }
 }
 
 /// Calls off every race, so that none is rated, and tells every connection to end.
 pub fn close(hall: &mut Hall, now: Now) {
     hall.is_closed = true;
-    hall.with_races(now, Races::call_off_all);
+    racing::call_off_all(hall, now);
     saving::make_all_ready(hall, now);
 
     for (_, visitor) in hall.roster.visitors() {

@@ -11,28 +11,25 @@ use super::ids_and_seeds::IdsAndSeeds;
 use super::mail::{Envelope, Mail};
 use super::messenger::Messenger;
 use super::player::{Change, Player};
-use super::races::{self, RaceNews, Races, SolverTurn};
-use super::roster::Roster;
+use super::races::Races;
+use super::roster::{Roster, StoredActivity};
 use super::unsaved::{MAX_WAITING, Unsaved};
 use super::wakeups::{Crowd, Wakeups};
 use crate::clock::Now;
 use crate::config::Config;
 use crate::hub::gate::Gate;
-use crate::hub::leaderboard::{Leaderboard, Posting};
+use crate::hub::leaderboard::Leaderboard;
 use crate::lock::Lock;
 use crate::metrics::Metrics;
 use crate::model::{Event, GameState, Lobby, PlayerId, Refusal};
 use crate::secret::DailyKey;
-use crate::store::{self, RaceRecord, Snapshot, Update};
-
-/// How many players are saved in one tick, so that keys are answered in between.
-const SAVES_PER_TICK: usize = 32;
+use crate::store::{self, Snapshot};
 
 /// The state that all players share. It is behind one lock, so concurrent
 /// commands run one after the other.
 ///
-/// A command uses the part that it needs directly. Two kinds of change concern several parts, and
-/// so go through here: [`change_player`](Self::change_player) and [`with_races`](Self::with_races).
+/// A command uses the part that it needs directly. A change to a player concerns several parts, and
+/// so goes through [`change_player`](Self::change_player).
 pub struct Hall {
     pub roster: Roster,
     pub races: Races,
@@ -152,12 +149,13 @@ impl Hall {
             self.unsaved.await_save(id);
         }
         if is_erased {
-            self.post(id, &[Posting::Erased(id)], now);
+            self.leaderboard.with(|board| board.erase(id));
+            self.wakeups.schedule_refresh();
         } else if handle != old_handle {
             self.races.rename(id, handle);
             self.wakeups.schedule_refresh();
             if is_kept {
-                self.post(id, &[Posting::Renamed(id, handle)], now);
+                self.leaderboard.with(|board| board.rename(id, handle));
             }
         }
         if change != Change::Details {
@@ -191,145 +189,24 @@ impl Hall {
 
     /// Brings the leaderboard up to date with a player's games.
     pub fn post_scores(&mut self, id: PlayerId, now: Now) {
-        let scores = self
-            .roster
-            .change(id, |player| player.take_scores(now.day()));
-        self.post(id, &scores.unwrap_or_default(), now);
-    }
-
-    fn post(&mut self, id: PlayerId, postings: &[Posting], now: Now) {
-        if postings.is_empty() {
+        let Ok((handle, scores)) = self.roster.change(id, |it| (it.handle(), it.take_scores()))
+        else {
             return;
+        };
+        for score in scores {
+            let record = self
+                .leaderboard
+                .with(|board| board.post_score(handle, &score, now.day()));
+            if let Some(record) = record {
+                self.messenger().publish_news(id, record, now);
+            }
+            self.wakeups.schedule_refresh();
         }
-        let records: Vec<Event> = self.leaderboard.with(|board| {
-            postings
-                .iter()
-                .filter_map(|posting| board.post(posting))
-                .collect()
-        });
-        for record in records {
-            self.messenger().publish_news(id, record, now);
-        }
-        self.wakeups.schedule_refresh();
     }
 
-    fn show_to_watchers(&mut self, id: PlayerId) {
+    pub(super) fn show_to_watchers(&mut self, id: PlayerId) {
         if self.audiences.note_change(id) {
             self.messenger().wake(Crowd::WatchersOf(id));
-        }
-    }
-
-    /// Every change to a race that others must learn of goes through here. This
-    /// runs `act`, and then applies the `RaceNews` that it produced.
-    pub fn with_races<T>(
-        &mut self,
-        now: Now,
-        act: impl FnOnce(&mut Races, &mut races::Context) -> T,
-    ) -> T {
-        let mut context = races::Context {
-            roster: &self.roster,
-            ids: &mut self.ids,
-            rules: self.config.race,
-            now,
-            news: Vec::new(),
-        };
-        let result = act(&mut self.races, &mut context);
-        for news in context.news {
-            self.apply_race_news(news, now);
-        }
-        result
-    }
-
-    fn apply_race_news(&mut self, news: RaceNews, now: Now) {
-        match news {
-            RaceNews::Entered(player) => {
-                self.stop_watching(player);
-                self.roster.pin(player);
-                // Anyone may watch a hosted race, but not a player whose
-                // current game is the daily.
-                if self
-                    .races
-                    .of(player)
-                    .is_some_and(|race| race.series().is_some())
-                {
-                    let _ = self.change_player(player, now, |player, ids| {
-                        Ok(player.switch_to(player.profile().variant, ids))
-                    });
-                }
-            }
-            RaceNews::Released(player) => self.unpin(player),
-            RaceNews::GivenUp(player) => self.drop_held_place(player, now),
-            RaceNews::Moved(player) => self.update_player(player, now, Player::count_move),
-            RaceNews::Wake(players) => {
-                for player in players {
-                    self.roster.notify(player);
-                    // A racer's watchers see the whole race.
-                    if self.audiences.count_watchers(player) > 0 {
-                        self.messenger().wake(Crowd::WatchersOf(player));
-                    }
-                }
-            }
-            RaceNews::NewBoards(players) => {
-                for player in players {
-                    self.show_to_watchers(player);
-                }
-            }
-            RaceNews::Announce { to, event } => {
-                self.messenger().send(&Envelope::from_server(event), &to)
-            }
-            RaceNews::Report { to, event } => self.messenger().report(event, &to),
-            RaceNews::Opened {
-                player,
-                lobby,
-                settings,
-            } => self
-                .messenger()
-                .announce_lobby(player, lobby, settings, now),
-            RaceNews::Mention { player, to, text } => {
-                if let Some(envelope) = self.messenger().mention(player, &to, text, now) {
-                    self.messenger().send(&envelope, &to);
-                }
-            }
-            RaceNews::Finished(result) => {
-                self.update_player(result.player, now, |player| {
-                    player.record_race(result.game, result.rating)
-                });
-            }
-            RaceNews::Rated(record) => self.record_ratings(record, now),
-        }
-    }
-
-    fn record_ratings(&mut self, record: RaceRecord, now: Now) {
-        for result in &record.results {
-            let Ok(player) = self.roster.player(result.player) else {
-                continue;
-            };
-            let posting = Posting::Rating {
-                player: result.player,
-                handle: player.handle(),
-                league: record.league,
-                rating: result.rating,
-                at: record.ended_at,
-            };
-            self.post(result.player, &[posting], now);
-        }
-        self.unsaved.add(Update::Race(record));
-    }
-
-    /// Takes a player out of their race, from the game that they watch and from any other activity.
-    /// In a race that is not over, they forfeit.
-    pub(super) fn end_activity(&mut self, id: PlayerId, now: Now) {
-        self.stop_watching(id);
-        self.with_races(now, |races, context| races.leave(id, context));
-        self.roster.set_activity(id, None);
-    }
-
-    /// Stops waiting for a player whose connection has dropped. Their profile still names the
-    /// activity, so they are told of this when they return.
-    pub(super) fn drop_held_place(&mut self, id: PlayerId, now: Now) {
-        if self.held.remove(id) {
-            self.end_activity(id, now);
-            self.unpin(id);
         }
     }
 
@@ -338,6 +215,40 @@ impl Hall {
             // The watched player's screen shows the number of watchers.
             self.roster.notify(watched);
         }
+    }
+
+    /// Returns some of a player's watchers to their own games. `why` follows the player's name.
+    pub(super) fn send_watchers_back(
+        &mut self,
+        id: PlayerId,
+        mut watchers: Vec<PlayerId>,
+        why: &str,
+        now: Now,
+    ) {
+        for &watcher in &watchers {
+            self.audiences.stop(watcher);
+        }
+        let what = format!("{why}. You are back at your own game");
+        let mut messenger = self.messenger();
+        if let Some(envelope) = messenger.mention(id, &watchers, &what, now) {
+            watchers = messenger.send_to_watchers(&envelope, id, watchers);
+        }
+        // The rest must still learn why their screen has changed.
+        let nameless = Envelope::from_server(Event::notice(format!("The player {what}.")));
+        messenger.send_to_watchers(&nameless, id, watchers);
+    }
+
+    /// Records what a player is doing. A race or a watched game needs only its `name`, because
+    /// its state is shared. At their own game the player has no name either.
+    pub fn set_activity(
+        &mut self,
+        id: PlayerId,
+        name: Option<&str>,
+        state: Option<StoredActivity>,
+        now: Now,
+    ) {
+        self.update_player(id, now, |player| player.set_activity(name));
+        self.roster.set_activity(id, state);
     }
 
     /// Takes the events that are waiting for a player. For a watched game, only
@@ -383,26 +294,7 @@ impl Hall {
         }
     }
 
-    /// Does what is due. Returns the races whose solver should now think.
-    pub fn tick(&mut self, now: Now) -> Vec<SolverTurn> {
-        let due = std::iter::from_fn(|| self.unsaved.pop_due(now.instant));
-        let due: Vec<PlayerId> = due.take(SAVES_PER_TICK).collect();
-        self.save_and_post(&due, now);
-        self.wakeups
-            .advance(now.instant, &self.roster, &self.audiences);
-        while let Some(player) = self.held.overdue(now.instant) {
-            self.drop_held_place(player, now);
-        }
-        let mut turns = Vec::new();
-        // One at a time, so that a player's rating from one race is there when the next is rated.
-        for id in self.races.take_due(now.instant) {
-            self.with_races(now, |races, context| races.advance(id, context));
-            turns.extend(self.races.take_solver_turn(id, &self.roster, now.instant));
-        }
-        turns
-    }
-
-    /// When `tick` next has something to do.
+    /// When `deadlines::tick` next has something to do.
     pub fn next_tick(&self) -> Option<Instant> {
         let due = [
             self.wakeups.next_due(),

@@ -158,13 +158,11 @@ impl Messenger<'_> {
 
     /// Tells a player's watchers what the player did. `what` follows the
     /// player's name.
-    pub fn tell_watchers(&mut self, id: PlayerId, what: &str, now: Now) -> Result<(), Refusal> {
+    pub fn tell_watchers(&mut self, id: PlayerId, what: &str, now: Now) {
         let watchers = self.audiences.watchers_of(id);
-        let text = format!("{} {what}.", self.roster.player(id)?.handle());
-        if let Some(envelope) = self.mention(id, &watchers, text, now) {
+        if let Some(envelope) = self.mention(id, &watchers, what, now) {
             self.send_to_watchers(&envelope, id, watchers);
         }
-        Ok(())
     }
 
     /// Adds a player's win or record to the feed, if that is permitted. Others
@@ -192,17 +190,18 @@ impl Messenger<'_> {
     }
 
     /// Makes a notice of what a player has done, if it has readers and is
-    /// permitted. The action itself takes effect either way.
+    /// permitted. The action itself takes effect either way. `what` follows the player's name.
     pub fn mention(
         &mut self,
         id: PlayerId,
         readers: &[PlayerId],
-        text: String,
+        what: &str,
         now: Now,
     ) -> Option<Envelope> {
         if readers.iter().all(|&reader| reader == id) {
             return None;
         }
+        let text = format!("{} {what}.", self.roster.player(id).ok()?.handle());
         match self.permit(id, Speech::Mention, now) {
             Ok(permit) => Some(Envelope::from_player(permit, Event::notice(text))),
             Err(refusal) => {

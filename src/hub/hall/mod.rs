@@ -8,14 +8,17 @@
 //! An operation that needs several parts, such as arriving or watching, is a
 //! function that takes the hall, in the public module for that subject.
 
+pub mod activity;
 mod allowances;
 pub mod arrivals;
 mod audiences;
 mod chat;
 mod coordinator;
 pub mod credentials;
+pub mod deadlines;
 mod held;
 mod ids_and_seeds;
+pub mod lobbies;
 mod mail;
 mod messenger;
 pub mod moves;
@@ -26,7 +29,8 @@ mod player;
 mod player_games;
 mod race;
 mod racers;
-pub mod races;
+mod races;
+pub mod racing;
 mod rating;
 mod roster;
 pub mod saving;
@@ -42,5 +46,5 @@ pub mod who;
 pub use coordinator::Hall;
 pub use opponent::{Ghost, Opponent};
 pub use player::{Player, RestoredPlayer};
-pub use roster::{Entrance, Ticket, Visitor};
+pub use roster::{Entrance, StoredActivity, Ticket, Visitor};
 pub use tracked_game::{Edit, TrackedGame};

@@ -1,9 +1,12 @@
 //! Making a player's move, in their own game or in a race, and counting it against the limits.
 
 use super::coordinator::Hall;
+use super::race::Race;
+use super::racers::RacerKind;
+use super::racing;
 use crate::clock::Now;
 use crate::game::{Direction, Position};
-use crate::model::{Cause, Event, GameState, League, Mode, PlayerId, RaceStatus, Refusal};
+use crate::model::{Cause, Event, GameState, League, Mode, PlayerId, Refusal};
 
 /// The result of one move.
 #[derive(Clone, Copy, Debug)]
@@ -42,23 +45,17 @@ pub fn in_race(
     now: Now,
 ) -> Result<Played, Refusal> {
     // The countdown or the race's time may have run out since the last tick.
-    hall.with_races(now, |races, context| races.advance_race_of(me, context));
-    let before = hall.game_of(me)?.position;
-    if hall
-        .races
-        .of(me)
-        .is_some_and(|race| race.status() == RaceStatus::Running)
-    {
-        // After a dropped connection, a program could otherwise take over a person's game.
-        if hall.roster.visitor(me)?.league.is_bots()
-            && hall.races.league_of(me) == Some(League::People)
-        {
-            return Cause::NotAllowed
-                .refuse("You entered this race as a person, so a bot cannot move in it.");
-        }
-        admit_first_move(hall, me, &before, direction, now)?;
+    racing::advance_race_of(hall, me, now);
+    let race = hall.races.of(me).ok_or_else(Race::not_started)?;
+    race.check_running()?;
+    // After a dropped connection, a program could otherwise take over a person's game.
+    if hall.roster.visitor(me)?.league.is_bots() && race.league_of(me) == Some(League::People) {
+        return Cause::NotAllowed
+            .refuse("You entered this race as a person, so a bot cannot move in it.");
     }
-    let state = hall.with_races(now, |races, context| races.play(me, direction, context))?;
+    let before = hall.game_of(me)?.position;
+    admit_first_move(hall, me, &before, direction, now)?;
+    let state = racing::play(hall, race.id(), RacerKind::Player(me), direction, now)?;
     count(hall, me, before, state, now)
 }
 

@@ -2,19 +2,18 @@
 
 use std::time::{Duration, Instant};
 
+use super::ids_and_seeds::IdsAndSeeds;
 use super::player_games::PlayerGames;
 use super::tracked_game::{Edit, TrackedGame};
 use crate::clock::{Day, Now};
 use crate::game::{Direction, Game, Variant};
-use crate::hub::hall::ids_and_seeds::IdsAndSeeds;
-use crate::hub::leaderboard::Posting;
 use crate::model::{
     BestSplit, BestSplits, Cause, Credential, Credentials, GameId, Handle, League, Mode, PlayerId,
     Rating, ReachedSplit, Refusal, Settings, Streak,
 };
 use crate::name::Name;
 use crate::secret::DailyKey;
-use crate::store::{Batch, FEW_MOVES, Membership, Profile, Status, Update};
+use crate::store::{Batch, FEW_MOVES, Membership, Profile, Score, Status, Update};
 
 /// A longer pause between two moves is a break, and adds only this to the time played.
 const LONGEST_THOUGHT: Duration = Duration::from_secs(30);
@@ -459,19 +458,14 @@ impl Player {
     }
 
     /// The scores that the leaderboard lacks. From now on they count as posted.
-    pub fn take_scores(&mut self, today: Day) -> Vec<Posting> {
+    pub fn take_scores(&mut self) -> Vec<Score> {
         if self.is_erased() {
             return Vec::new();
         }
         let id = self.id();
-        let handle = self.handle();
-        let scores = self.games.all_mut().filter_map(|game| game.take_score(id));
-        scores
-            .map(|score| Posting::Score {
-                handle,
-                score,
-                today,
-            })
+        self.games
+            .all_mut()
+            .filter_map(|game| game.take_score(id))
             .collect()
     }
 

@@ -11,12 +11,12 @@ use crate::clock::Now;
 use crate::config::RaceRules;
 use crate::game::{Direction, Position};
 use crate::model::{
-    Event, GameId, GameState, Handle, INVITATION_LASTS, League, Level, PlayerId, Points, RaceId,
-    RaceSettings, RaceState, RaceStatus, SeriesState, Standing,
+    Cause, Event, GameId, GameState, Handle, INVITATION_LASTS, League, Level, PlayerId, Points,
+    RaceId, RaceSettings, RaceState, RaceStatus, Refusal, SeriesState, Standing,
 };
 use crate::name::Name;
 use crate::solver::Effort;
-use crate::store::RaceRecord;
+use crate::store::{RaceRecord, RaceResult};
 
 /// The size limit of a race that has no host.
 pub const MAX_RACERS: usize = 8;
@@ -42,6 +42,8 @@ pub enum RaceKind {
 /// The step that a race is due to take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Transition {
+    /// This absent player's grace is over.
+    GiveUpOn(PlayerId),
     /// Nobody is left to race against, and nobody may still come.
     CallOff,
     CountDown,
@@ -79,6 +81,7 @@ struct Told {
 /// One race, from its lobby to its standings. A hosted one goes from there to its next countdown.
 #[derive(Debug)]
 pub struct Race {
+    id: RaceId,
     kind: RaceKind,
     /// The rules as they were when the lobby opened.
     rules: RaceRules,
@@ -89,6 +92,8 @@ pub struct Race {
     invitations: Vec<Invitation>,
     /// Oldest first.
     absences: Vec<Absence>,
+    /// Those who have left during the round, and so have a result to come.
+    leavers: Vec<PlayerId>,
     /// The solver or a ghost, if one races.
     opponent_timer: Option<OpponentTimer>,
     told: Told,
@@ -98,6 +103,41 @@ pub struct Race {
 
 // Queries.
 impl Race {
+    pub fn id(&self) -> RaceId {
+        self.id
+    }
+
+    pub fn host(&self) -> Option<(PlayerId, Handle)> {
+        self.series()?.host()
+    }
+
+    /// Whether a round is counting down or running.
+    pub fn is_under_way(&self) -> bool {
+        matches!(self.status, RaceStatus::Countdown | RaceStatus::Running)
+    }
+
+    /// Whether it is over, with no round to follow.
+    pub fn has_ended(&self) -> bool {
+        self.status == RaceStatus::Over && self.series().is_none()
+    }
+
+    /// Refuses a move unless the race is running.
+    pub fn check_running(&self) -> Result<(), Refusal> {
+        match self.status {
+            RaceStatus::Running => Ok(()),
+            RaceStatus::Gathering | RaceStatus::Countdown => Err(Self::not_started()),
+            RaceStatus::Over if self.has_ended() => Cause::NotAllowed
+                .refuse("The race is over. /rematch races again; /leave returns to your game."),
+            RaceStatus::Over => Cause::NotAllowed.refuse(
+                "The round is over. Its host starts the next; /leave returns to your game.",
+            ),
+        }
+    }
+
+    pub fn not_started() -> Refusal {
+        Cause::NotAllowed.because("The race has not started. /leave returns to your game.")
+    }
+
     pub fn kind(&self) -> &RaceKind {
         &self.kind
     }
@@ -138,8 +178,9 @@ impl Race {
         }
     }
 
-    pub fn absences(&self) -> &[Absence] {
-        &self.absences
+    /// The members whose connection has dropped, from the one who has been away longest.
+    pub fn absent(&self) -> Vec<PlayerId> {
+        self.absences.iter().map(|it| it.player).collect()
     }
 
     pub fn absence_of(&self, player: PlayerId) -> Option<&Absence> {
@@ -159,14 +200,15 @@ impl Race {
 
     /// The absent member who must give way to a newcomer if the race is full. A host need not.
     pub fn first_to_give_way(&self) -> Option<PlayerId> {
-        let host = self.series().and_then(Series::host).map(|(id, _)| id);
-        let mut absent = self.absences.iter().map(|it| it.player);
-        absent.find(|&player| Some(player) != host)
+        let host = self.host().map(|(id, _)| id);
+        self.absent()
+            .into_iter()
+            .find(|&player| Some(player) != host)
     }
 
     /// An absent player whose grace is over, and who is still in the lobby or the round. Between its
     /// rounds a hosted race waits longer, for as long as the hall holds the player's place.
-    pub fn overdue(&self, now: Instant) -> Option<PlayerId> {
+    fn overdue(&self, now: Instant) -> Option<PlayerId> {
         let is_waiting = match self.status {
             RaceStatus::Gathering => self.series().is_some(),
             RaceStatus::Countdown | RaceStatus::Running => false,
@@ -244,6 +286,9 @@ impl Race {
     }
 
     pub fn due_transition(&self, now: Instant) -> Option<Transition> {
+        if let Some(player) = self.overdue(now) {
+            return Some(Transition::GiveUpOn(player));
+        }
         let time_is_up = self.until.is_some_and(|until| until <= now);
         match self.status {
             RaceStatus::Gathering => {
@@ -296,6 +341,7 @@ impl Race {
 // Coming and going.
 impl Race {
     pub fn new(
+        id: RaceId,
         kind: RaceKind,
         settings: RaceSettings,
         rules: RaceRules,
@@ -307,6 +353,7 @@ impl Race {
             _ => seed,
         };
         Self {
+            id,
             kind,
             rules,
             status: RaceStatus::Gathering,
@@ -314,6 +361,7 @@ impl Race {
             racers: Racers::new(settings, seed),
             invitations: Vec::new(),
             absences: Vec::new(),
+            leavers: Vec::new(),
             opponent_timer: None,
             told: Told {
                 at: now,
@@ -355,8 +403,8 @@ impl Race {
     }
 
     /// A player who leaves the lobby was never in the race. One who leaves later stays in its
-    /// standings.
-    pub fn leave(&mut self, player: PlayerId) {
+    /// standings. Returns whether they have a result to come.
+    pub fn leave(&mut self, player: PlayerId) -> bool {
         self.absences.retain(|it| it.player != player);
         if let RaceKind::Hosted(series) = &mut self.kind {
             series.remove(player);
@@ -373,16 +421,22 @@ impl Race {
             }
             RaceStatus::Over => self.racers.set_attendance(player, Attendance::Gone),
         }
+        let awaits_result = self.is_under_way() && self.has_racer(player);
+        self.leavers.extend(awaits_result.then_some(player));
+        awaits_result
     }
 
-    pub fn note_away(&mut self, absence: Absence) {
-        self.racers.set_attendance(absence.player, Attendance::Away);
-        self.absences.push(absence);
+    /// The players for whom [`leave`](Self::leave) has returned true since the last call.
+    pub fn take_leavers(&mut self) -> Vec<PlayerId> {
+        std::mem::take(&mut self.leavers)
     }
 
-    pub fn note_return(&mut self, player: PlayerId) {
-        self.racers.set_attendance(player, Attendance::Present);
+    /// Notes that a player is away, or with `None` that they are back.
+    pub fn set_absence(&mut self, player: PlayerId, absence: Option<Absence>) {
+        let attendance = absence.map_or(Attendance::Present, |_| Attendance::Away);
+        self.racers.set_attendance(player, attendance);
         self.absences.retain(|it| it.player != player);
+        self.absences.extend(absence);
     }
 
     /// Takes an absent member of a hosted race out of this round, but not out of the next.
@@ -553,14 +607,8 @@ impl Race {
         })
     }
 
-    /// Ends the race. Returns each player's result, and the race's record if it
-    /// was rated.
-    pub fn finish(
-        &mut self,
-        id: RaceId,
-        roster: &Roster,
-        now: Now,
-    ) -> (Vec<PlayerResult>, Option<RaceRecord>) {
+    /// Ends the race. Returns its record if it was rated.
+    pub fn finish(&mut self, roster: &Roster, now: Now) -> Option<RaceRecord> {
         self.status = RaceStatus::Over;
         self.until = None;
         // Whoever is away at the end has left.
@@ -572,7 +620,7 @@ impl Race {
         match &mut self.kind {
             &mut RaceKind::Open(league) => {
                 record = self.racers.rate(league, roster).map(|results| RaceRecord {
-                    id,
+                    id: self.id,
                     league,
                     racers: self.racers.count(),
                     ended_at: now.unix_ms,
@@ -586,8 +634,12 @@ impl Race {
             }
             RaceKind::Private | RaceKind::Against(_) => {}
         }
-        let rated = record.as_ref().map_or(&[][..], |record| &record.results);
-        (self.racers.results(rated), record)
+        record
+    }
+
+    /// Each player's game, and their new rating if they are among the `rated`.
+    pub fn results(&self, rated: &[RaceResult]) -> Vec<PlayerResult> {
+        self.racers.results(rated)
     }
 
     fn running_opponent_timer(&mut self) -> Option<&mut OpponentTimer> {

@@ -224,13 +224,10 @@ impl Roster {
         self.with_credential(&Credential::Key(key))
     }
 
-    /// The most recently seen player with this name who is offline but in
-    /// memory.
-    pub fn away_as(&self, name: Name) -> Option<&Player> {
+    /// The players with this name who are offline but in memory.
+    pub fn away_as(&self, name: Name) -> impl Iterator<Item = &Player> {
         let away = self.away.iter().filter_map(|&id| self.player(id).ok());
-        let bearers =
-            away.filter(|player| player.is_kept() && player.handle().name.key() == name.key());
-        bearers.max_by_key(|player| player.profile().seen_at)
+        away.filter(move |player| player.handle().name.key() == name.key())
     }
 
     /// Wakes a player's connection, if they are online.

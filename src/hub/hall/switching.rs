@@ -1,7 +1,7 @@
 //! Switches a player to another of their own games.
 
 use super::coordinator::Hall;
-use super::watching;
+use super::{activity, watching};
 use crate::clock::Now;
 use crate::game::Variant;
 use crate::model::{PlayerId, Refusal};
@@ -14,12 +14,12 @@ pub fn to_variant(
     now: Now,
 ) -> Result<(), Refusal> {
     hall.races.check_free(me)?;
-    watching::return_to_own_game(hall, me, now);
+    activity::return_to_own_game(hall, me, now);
     let shown = hall.game_of(me)?.id;
     hall.change_player(me, now, |player, ids| Ok(player.switch_to(variant, ids)))?;
     if hall.game_of(me)?.id != shown {
         hall.messenger()
-            .tell_watchers(me, &format!("switches to {variant}"), now)?;
+            .tell_watchers(me, &format!("switches to {variant}"), now);
     }
     Ok(())
 }
@@ -27,13 +27,13 @@ pub fn to_variant(
 /// Switches to the player's try at today's daily board, or starts it.
 pub fn to_daily(hall: &mut Hall, me: PlayerId, variant: Variant, now: Now) -> Result<(), Refusal> {
     hall.races.check_free(me)?;
-    watching::return_to_own_game(hall, me, now);
+    activity::return_to_own_game(hall, me, now);
     let key = hall.daily_key;
     hall.change_player(me, now, |player, ids| {
         Ok(player.open_daily(variant, now.day(), &key, ids))
     })?;
     let mut barred = hall.audiences.watchers_of(me);
     barred.retain(|&watcher| watching::check_watchable(hall, watcher, me).is_err());
-    watching::send_watchers_back(hall, me, barred, "switches to the daily board", now);
+    hall.send_watchers_back(me, barred, "switches to the daily board", now);
     Ok(())
 }

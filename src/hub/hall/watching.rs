@@ -1,11 +1,10 @@
 //! Starting and ending watching, and which games may be watched.
 
 use super::coordinator::Hall;
-use super::who;
+use super::{activity, who};
 use crate::clock::Now;
 use crate::hub::hall::TrackedGame;
-use crate::hub::hall::mail::Envelope;
-use crate::model::{Cause, Event, GameId, Handle, PlayerId, RaceStatus, Refusal};
+use crate::model::{Cause, GameId, Handle, PlayerId, RaceStatus, Refusal};
 use crate::name::Name;
 
 /// Starts watching the named player, or else the best game in play. Returns the
@@ -25,8 +24,9 @@ pub fn watch(
         }
     };
     check_watchable(hall, me, id)?;
-    return_to_own_game(hall, me, now);
+    activity::return_to_own_game(hall, me, now);
     hall.audiences.start(me, id);
+    hall.set_activity(me, Some("watching"), None, now);
     hall.roster.notify(me);
     hall.roster.notify(id);
     Ok(hall.roster.player(id)?.handle())
@@ -81,34 +81,4 @@ fn first_watchable(
             && check_watchable(hall, watcher, id).is_ok()
     });
     found.ok_or_else(|| Cause::NotFound.because("Nobody else is playing right now."))
-}
-
-/// Returns some of a player's watchers to their own games. `why` follows the player's name.
-pub(super) fn send_watchers_back(
-    hall: &mut Hall,
-    id: PlayerId,
-    mut watchers: Vec<PlayerId>,
-    why: &str,
-    now: Now,
-) {
-    let Some(player) = hall.roster.player(id).ok().filter(|_| !watchers.is_empty()) else {
-        return;
-    };
-    let about = |who: &str| format!("{who} {why}. You are back at your own game.");
-    let text = about(&player.handle().to_string());
-    for &watcher in &watchers {
-        hall.audiences.stop(watcher);
-    }
-    if let Some(envelope) = hall.messenger().mention(id, &watchers, text, now) {
-        watchers = hall.messenger().send_to_watchers(&envelope, id, watchers);
-    }
-    // The rest must still learn why their screen has changed.
-    let nameless = Envelope::from_server(Event::notice(about("The player")));
-    hall.messenger().send_to_watchers(&nameless, id, watchers);
-}
-
-/// Ends whatever else a player is doing. In a race that is not over, they forfeit.
-pub fn return_to_own_game(hall: &mut Hall, id: PlayerId, now: Now) {
-    hall.end_activity(id, now);
-    hall.update_player(id, now, |player| player.set_activity(None));
 }

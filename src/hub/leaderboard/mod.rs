@@ -6,4 +6,4 @@ mod tables;
 #[cfg(test)]
 mod tests;
 
-pub use tables::{Leaderboard, Posting, Viewer};
+pub use tables::{Leaderboard, Viewer};

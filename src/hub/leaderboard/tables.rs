@@ -6,7 +6,7 @@ use super::ranking::{BestGame, LatestRating, Ranked, Ranking};
 use super::scope::Scope;
 use crate::clock::Day;
 use crate::model::{Event, GameId, Handle, League, PlayerId, Rating, Row, RowResult, Table, Top};
-use crate::store::{self, Score, Snapshot};
+use crate::store::{self, RaceRecord, RaceResult, Score, Snapshot};
 
 /// Tables are kept for the last three dates that the clock has shown, so that none is lost if the
 /// clock jumps away and back.
@@ -14,26 +14,6 @@ const DAYS_KEPT: usize = 3;
 /// A record below this score is not announced, because on a new server the lead changes with every
 /// move.
 const RECORD_POINTS: u64 = 1000;
-
-/// An update that the hall sends to the leaderboard.
-#[derive(Clone, Debug)]
-pub enum Posting {
-    /// `today` is needed because the game may have started on an earlier day.
-    Score {
-        handle: Handle,
-        score: Score,
-        today: Day,
-    },
-    Rating {
-        player: PlayerId,
-        handle: Handle,
-        league: League,
-        rating: Rating,
-        at: i64,
-    },
-    Renamed(PlayerId, Handle),
-    Erased(PlayerId),
-}
 
 /// The player whose own row a table should show.
 #[derive(Clone, Copy, Debug)]
@@ -95,49 +75,37 @@ impl Leaderboard {
         })
     }
 
-    /// Applies an update. Returns an announcement if the update takes an all-time record from
-    /// another player.
-    pub fn post(&mut self, posting: &Posting) -> Option<Event> {
-        match *posting {
-            Posting::Score {
-                handle,
-                score,
-                today,
-            } => {
-                self.set_today(today);
-                if self.has_better_score_that_day(&score) {
-                    return None;
-                }
-                self.handles.entry(score.player).or_insert(handle);
-                let news = self.record_announcement(handle, &score);
-                self.offer(&score);
-                return news;
-            }
-            Posting::Rating {
-                player,
-                handle,
-                league,
-                rating,
-                at,
-            } => {
-                self.handles.entry(player).or_insert(handle);
-                let table = self.ratings.entry(league).or_default();
-                table.set(player, latest_rating(rating, at));
-            }
-            Posting::Renamed(player, handle) => {
-                self.handles.insert(player, handle);
-            }
-            Posting::Erased(player) => {
-                self.handles.remove(&player);
-                for table in self.scores.values_mut() {
-                    table.remove(player);
-                }
-                for table in self.ratings.values_mut() {
-                    table.remove(player);
-                }
-            }
+    /// Returns an announcement if the score takes an all-time record from another player. The game
+    /// may have started before `today`.
+    pub fn post_score(&mut self, handle: Handle, score: &Score, today: Day) -> Option<Event> {
+        self.set_today(today);
+        if self.has_better_score_that_day(score) {
+            return None;
         }
-        None
+        self.handles.entry(score.player).or_insert(handle);
+        let news = self.record_announcement(handle, score);
+        self.offer(score);
+        news
+    }
+
+    pub fn post_rating(&mut self, handle: Handle, result: &RaceResult, race: &RaceRecord) {
+        self.handles.entry(result.player).or_insert(handle);
+        let table = self.ratings.entry(race.league).or_default();
+        table.set(result.player, latest_rating(result.rating, race.ended_at));
+    }
+
+    pub fn rename(&mut self, player: PlayerId, handle: Handle) {
+        self.handles.insert(player, handle);
+    }
+
+    pub fn erase(&mut self, player: PlayerId) {
+        self.handles.remove(&player);
+        for table in self.scores.values_mut() {
+            table.remove(player);
+        }
+        for table in self.ratings.values_mut() {
+            table.remove(player);
+        }
     }
 
     /// Takes a game out of every table in which it is its player's best.

@@ -1,4 +1,4 @@
-use super::{Leaderboard, Posting, Viewer};
+use super::{Leaderboard, Viewer};
 use crate::clock::{DAY_MS, Day};
 use crate::game::Variant;
 use crate::model::{GameId, Handle, League, Period, PlayerId, Row, Table, TableKind};
@@ -34,11 +34,7 @@ fn score(player: u64, points: u64, day: Day, ms: i64) -> Score {
 fn board(scores: impl IntoIterator<Item = Score>) -> Leaderboard {
     let mut board = Leaderboard::default();
     for score in scores {
-        board.post(&Posting::Score {
-            handle: handle(score.player.0),
-            score,
-            today: score.day,
-        });
+        board.post_score(handle(score.player.0), &score, score.day);
     }
     board
 }
@@ -125,11 +121,7 @@ fn a_clock_that_steps_away_and_back_loses_no_row() {
 fn old_games_that_are_resumed_leave_todays_tables_alone() {
     let mut board = board([score(1, 10, TODAY, 0)]);
     for age in 1..20 {
-        board.post(&Posting::Score {
-            handle: handle(2),
-            score: score(2, 50, Day(TODAY.0 - age), 0),
-            today: TODAY,
-        });
+        board.post_score(handle(2), &score(2, 50, Day(TODAY.0 - age), 0), TODAY);
     }
     assert_eq!(
         lines(&board.top(table(Period::Today), TODAY, 10, None).first),
@@ -172,11 +164,7 @@ fn taking_a_record_is_news_once() {
     let mut board = board([score(1, 2000, TODAY, 0)]);
     let mut post = |points| {
         board
-            .post(&Posting::Score {
-                handle: handle(2),
-                score: score(2, points, TODAY, 1),
-                today: TODAY,
-            })
+            .post_score(handle(2), &score(2, points, TODAY, 1), TODAY)
             .is_some()
     };
     assert_eq!([post(2000), post(2004), post(3000)], [false, true, false]);

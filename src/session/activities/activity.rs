@@ -40,11 +40,6 @@ pub trait Activity: Any + Send {
         now: Now,
     ) -> Result<Played, Refusal>;
 
-    /// A noun for the activity, as in "Your race ended while you were away".
-    fn noun(&self) -> &'static str {
-        "activity"
-    }
-
     /// The error for a command that this activity does not allow.
     fn refusal(&self) -> Refusal {
         Cause::NotAllowed.because("That is not possible here. /leave returns to your game.")
@@ -94,6 +89,11 @@ pub trait Activity: Any + Send {
         false
     }
 
+    /// Whether a bot could go on with it. If not, `/json` ends it.
+    fn suits_bots(&self) -> bool {
+        true
+    }
+
     /// The finished game that this activity shows or started from. `/review`
     /// and `/share` default to it.
     fn source_game(&self) -> Option<SourceGame> {
@@ -117,11 +117,5 @@ pub trait Activity: Any + Send {
     /// `/leave`. Afterwards the activity is dropped.
     fn leave(&mut self, _hall: &mut Hall, _me: PlayerId, _now: Now) -> Result<(), Refusal> {
         Ok(())
-    }
-
-    /// Whether the hall has ended the activity, as when a race is called off.
-    /// The player is then at their own game again.
-    fn has_ended(&self, _hall: &Hall, _me: PlayerId) -> bool {
-        false
     }
 }

@@ -93,7 +93,8 @@ impl Activity for OwnGame {
         hall.roster.check_may_change(me)?;
         hall.change_player(me, now, |player, ids| player.start_again(seed, ids))?;
         self.is_paused = false;
-        hall.messenger().tell_watchers(me, "starts again", now)
+        hall.messenger().tell_watchers(me, "starts again", now);
+        Ok(())
     }
 
     fn practice_game<'a>(&'a self, hall: &'a Hall, me: PlayerId) -> Result<&'a Game, Refusal> {
@@ -112,6 +113,10 @@ impl Activity for OwnGame {
     fn pause_at_win(&mut self) -> bool {
         self.is_paused = true;
         true
+    }
+
+    fn suits_bots(&self) -> bool {
+        !self.is_paused
     }
 
     fn go_on(&mut self, _: Now) {

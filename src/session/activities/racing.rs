@@ -34,10 +34,6 @@ impl Activity for Racing {
         Ok(scene)
     }
 
-    fn noun(&self) -> &'static str {
-        "race"
-    }
-
     fn play(
         &mut self,
         hall: &mut Hall,
@@ -57,15 +53,6 @@ impl Activity for Racing {
             .ok()
             .and_then(|scene| scene.race);
         Vec::from_iter(race.and_then(|race| place_in_words(&race)))
-    }
-
-    fn leave(&mut self, hall: &mut Hall, me: PlayerId, now: Now) -> Result<(), Refusal> {
-        hall.with_races(now, |races, context| races.leave(me, context));
-        Ok(())
-    }
-
-    fn has_ended(&self, hall: &Hall, me: PlayerId) -> bool {
-        hall.races.of(me).is_none()
     }
 }
 

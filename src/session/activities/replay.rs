@@ -321,16 +321,16 @@ impl Activity for Replaying {
         Ok(scene)
     }
 
-    fn noun(&self) -> &'static str {
-        "replay"
-    }
-
     fn play(&mut self, _: &mut Hall, _: PlayerId, _: Direction, _: Now) -> Result<Played, Refusal> {
         Err(self.refusal())
     }
 
     fn refusal(&self) -> Refusal {
         Cause::NotAllowed.because("You are in a replay. /leave returns to your game.")
+    }
+
+    fn suits_bots(&self) -> bool {
+        false
     }
 
     fn commentary(&self, _: &Hall, _: PlayerId, _: Now) -> Vec<String> {

@@ -105,10 +105,6 @@ impl Activity for Retry {
         Ok(scene)
     }
 
-    fn noun(&self) -> &'static str {
-        "retry"
-    }
-
     fn play(
         &mut self,
         _: &mut Hall,

@@ -32,25 +32,12 @@ impl Activity for Watching {
         Ok(scene)
     }
 
-    fn noun(&self) -> &'static str {
-        "watching"
-    }
-
     fn play(&mut self, _: &mut Hall, _: PlayerId, _: Direction, _: Now) -> Result<Played, Refusal> {
         Err(self.refusal())
     }
 
     fn refusal(&self) -> Refusal {
         Cause::NotAllowed.because("You are watching. /leave returns to your game.")
-    }
-
-    fn leave(&mut self, hall: &mut Hall, me: PlayerId, _: Now) -> Result<(), Refusal> {
-        hall.stop_watching(me);
-        Ok(())
-    }
-
-    fn has_ended(&self, hall: &Hall, me: PlayerId) -> bool {
-        hall.audiences.watched_by(me).is_none()
     }
 }
 

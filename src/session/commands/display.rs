@@ -10,7 +10,6 @@ use crate::session::context::Context;
 use crate::session::output::Format;
 use crate::session::turn::Turn;
 use crate::ui::Reply;
-use crate::ui::scene::MoveKeys;
 
 pub fn screen(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     for_people(Format::Screen, context, args, turn)
@@ -28,12 +27,8 @@ pub fn json(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     context
         .seat
         .visit(|hall, me| arrivals::set_league(hall, me, League::Bots))?;
-    // A bot is never paused by a win, and does not step through a replay.
-    if activities::scene(&context.seat, turn.now)?.move_keys != MoveKeys::Play {
-        context.seat.visit(|hall, me| {
-            activities::end(hall, me, turn.now);
-            Ok(())
-        })?;
+    if !activities::read(&context.seat, |activity, _, _| Ok(activity.suits_bots()))? {
+        activities::end(&context.seat, turn.now)?;
     }
     context.output.set_format(Format::Json, turn);
     Reply::report(context.hello()?).into()

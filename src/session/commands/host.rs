@@ -1,11 +1,10 @@
 //! Hosted races.
 
 use super::command::{Args, Commands, number};
-use super::race::{enter, posted};
+use super::race::posted;
 use crate::config::MAX_RACE_SECONDS;
 use crate::game::Variant;
-use crate::hub::hall::Hall;
-use crate::hub::hall::races::Races;
+use crate::hub::hall::{Hall, lobbies};
 use crate::model::{Cause, RaceSettings, Refusal};
 use crate::session::answer::Outcome;
 use crate::session::context::Context;
@@ -16,11 +15,9 @@ use crate::ui::reports::Standings;
 
 pub fn host(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let settings = settings(context, args)?;
-    context.seat.act(|hall, me| {
-        enter(hall, me, turn.now, |races, me, context| {
-            races.host(me, settings, context)
-        })
-    })?;
+    context
+        .seat
+        .act(|hall, me| lobbies::host(hall, me, settings, turn.now))?;
     let name = context.handle()?.name;
     posted(format!(
         "You are hosting {}. Others enter with /join {name}, and /start begins.",
@@ -99,7 +96,7 @@ pub fn start(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     args.none()?;
     context
         .seat
-        .act(|hall, me| enter(hall, me, turn.now, Races::start_round))?;
+        .act(|hall, me| lobbies::start_round(hall, me, turn.now))?;
     posted("You have started the round.".into())
 }
 

@@ -89,10 +89,7 @@ pub fn leave(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
             activities::change(&context.seat, |activity, hall, me| {
                 activity.leave(hall, me, turn.now)
             })?;
-            let is_in_race = context.seat.visit(|hall, me| {
-                activities::end(hall, me, turn.now);
-                Ok(hall.races.of(me).is_some())
-            })?;
+            let is_in_race = activities::end(&context.seat, turn.now)?;
             Reply::done(if is_in_race {
                 "Back at the race."
             } else {

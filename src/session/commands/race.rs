@@ -1,15 +1,11 @@
 //! Getting into races.
 
 use super::command::{Args, Commands, Offer, number};
-use crate::clock::Now;
 use crate::game::Variant;
-use crate::hub::hall::races::{self, Races, Rematch};
-use crate::hub::hall::{Hall, Opponent, Player};
+use crate::hub::hall::{Hall, Opponent, Player, lobbies};
 use crate::hub::{Purpose, Replay};
-use crate::model::{Address, Cause, Event, GameId, Level, PlayerId, RaceStatus, Refusal, Site};
+use crate::model::{Address, Cause, Event, GameId, Level, Site};
 use crate::name::Name;
-use crate::session::activities;
-use crate::session::activities::racing::Racing;
 use crate::session::answer::{Outcome, later};
 use crate::session::ask::Field;
 use crate::session::context::Context;
@@ -28,25 +24,6 @@ const RIVAL: Field = Field {
 /// notices, and is removed with them.
 pub fn posted(text: String) -> Outcome {
     Reply::Posted(Event::notice(text).into()).into()
-}
-
-/// Does something that puts the player in a race. Once a round is counting down, all its racers are
-/// racing, whatever else they were doing between rounds.
-pub fn enter<T>(
-    hall: &mut Hall,
-    me: PlayerId,
-    now: Now,
-    act: impl FnOnce(&mut Races, PlayerId, &mut races::Context) -> Result<T, Refusal>,
-) -> Result<T, Refusal> {
-    let result = hall.with_races(now, |races, context| act(races, me, context))?;
-    let racers = match hall.races.of(me) {
-        Some(race) if race.status() != RaceStatus::Over => race.present(),
-        _ => vec![me],
-    };
-    for racer in racers {
-        activities::set(hall, racer, Racing, now);
-    }
-    Ok(result)
 }
 
 pub fn race(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
@@ -98,32 +75,30 @@ fn race_solver(
             Level::ALL.map(Level::word).join(", ")
         ));
     };
-    let settings = context.seat.hub().config().race.settings_for(variant);
-    context.seat.act(|hall, me| {
-        enter(hall, me, turn.now, |races, me, context| {
-            races.race_against(me, Opponent::Solver(level), settings, context)
-        })
-    })?;
-    posted(format!(
-        "You are racing the solver ({}): {}.",
-        level.word(),
-        race_settings(settings)
-    ))
+    let whom = format!("the solver ({})", level.word());
+    race_against(context, Opponent::Solver(level), &whom, variant, turn)
 }
 
 fn race_ghost(context: &mut Context, replay: Replay, turn: &mut Turn) -> Outcome {
     let variant = replay.recording().game().position().variant;
-    let settings = context.seat.hub().config().race.settings_for(variant);
     let ghost = Opponent::Ghost(replay.ghost().into());
-    context.seat.act(|hall, me| {
-        enter(hall, me, turn.now, |races, me, context| {
-            races.race_against(me, ghost, settings, context)
-        })
-    })?;
+    let whom = format!("{}'s ghost from game {}", replay.player, replay.id.0);
+    race_against(context, ghost, &whom, variant, turn)
+}
+
+fn race_against(
+    context: &Context,
+    opponent: Opponent,
+    whom: &str,
+    variant: Variant,
+    turn: &Turn,
+) -> Outcome {
+    let settings = context.seat.hub().config().race.settings_for(variant);
+    context
+        .seat
+        .act(|hall, me| lobbies::race_against(hall, me, opponent, settings, turn.now))?;
     posted(format!(
-        "You are racing {}'s ghost from game {}: {}.",
-        replay.player,
-        replay.id.0,
+        "You are racing {whom}: {}.",
         race_settings(settings)
     ))
 }
@@ -197,7 +172,7 @@ pub fn other_races() -> Vec<Offer> {
 fn join_lobby(context: &mut Context, turn: &Turn) -> Outcome {
     let text = match context
         .seat
-        .act(|hall, me| enter(hall, me, turn.now, Races::join_lobby))?
+        .act(|hall, me| lobbies::join_open(hall, me, turn.now))?
     {
         1 => "You are in the lobby. If nobody comes, the solver races you.".into(),
         count => format!("You are in the lobby, one of {count}."),
@@ -209,25 +184,16 @@ pub fn invite(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let [name] = args.words()?;
     let host = context
         .seat
-        .look(|hall, me| Ok(hall.races.of(me).and_then(|race| race.series()?.host())))?;
+        .look(|hall, me| Ok(hall.races.of(me).and_then(|race| race.host())))?;
     if let (None, Some((_, host))) = (name, host) {
         return Reply::report(link_to_join(host.name, context.seat.site())).into();
     }
     args.argument(RIVAL, name)
         .obtain(context, turn, |context, name, turn| {
             let name: Name = name.parse()?;
-            let handle = context.seat.act(|hall, me| {
-                let guest = hall.roster.other_online(me, name)?;
-                let (guest, handle) = (guest.id(), guest.handle());
-                hall.races
-                    .check_invitation(me, guest, handle, turn.now.instant)?;
-                hall.messenger()
-                    .announce_invitations(me, &[guest], turn.now)?;
-                enter(hall, me, turn.now, |races, me, context| {
-                    races.invite(me, vec![guest], context)
-                })?;
-                Ok(handle)
-            })?;
+            let handle = context
+                .seat
+                .act(|hall, me| lobbies::invite(hall, me, name, turn.now))?;
             posted(format!(
                 "You have invited {handle}, who has a minute to join you."
             ))
@@ -249,13 +215,11 @@ fn link_to_join(host: Name, site: Option<Site>) -> Document {
 pub fn join(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let name = args.name()?;
     let is_late = context.seat.act(|hall, me| {
-        enter(hall, me, turn.now, |races, me, context| {
-            let online = context.roster.other_online(me, name).map(Player::id);
-            let host =
-                online.or_else(|refusal| races.absent_as(name, context.roster).ok_or(refusal))?;
-            races.accept(me, host, context)?;
-            Ok(races.of(me).is_some_and(|race| race.is_sitting_out(me)))
-        })
+        lobbies::join(hall, me, name, turn.now)?;
+        Ok(hall
+            .races
+            .of(me)
+            .is_some_and(|race| race.is_sitting_out(me)))
     })?;
     posted(
         if is_late {
@@ -270,15 +234,8 @@ pub fn join(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
 /// From the standings: the same kind of race again.
 pub fn rematch(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     args.none()?;
-    context.seat.act(|hall, me| {
-        let plan = hall.races.plan_rematch(me, &hall.roster, turn.now)?;
-        if let Rematch::Invite(rivals) = &plan {
-            hall.messenger()
-                .announce_invitations(me, rivals, turn.now)?;
-        }
-        enter(hall, me, turn.now, |races, me, context| {
-            races.rematch(me, plan, context)
-        })
-    })?;
+    context
+        .seat
+        .act(|hall, me| lobbies::rematch(hall, me, turn.now))?;
     posted("You have asked for a rematch.".into())
 }

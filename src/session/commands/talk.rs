@@ -6,7 +6,6 @@ use crate::model::{Cause, Channel, Event, Handle, Refusal, Text};
 use crate::session::activities;
 use crate::session::activities::Activity;
 use crate::session::activities::replay::Replaying;
-use crate::session::activities::watching::Watching;
 use crate::session::answer::{Outcome, later};
 use crate::session::ask::Field;
 use crate::session::context::Context;
@@ -34,11 +33,9 @@ const fn talk_field(request: &'static str, label: &'static str) -> Field {
 
 pub fn watch(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let name = args.optional_name()?;
-    let watched = context.seat.visit(|hall, me| {
-        let player = watching::watch(hall, me, name, turn.now)?;
-        activities::set(hall, me, Watching, turn.now);
-        Ok(player)
-    });
+    let watched = context
+        .seat
+        .visit(|hall, me| watching::watch(hall, me, name, turn.now));
     let player = match watched {
         Err(refusal)
             if name.is_none()
