@@ -216,7 +216,7 @@ impl Gate {
     /// from then on.
     pub(super) fn admit_guest(&self, address: IpAddr, now: Instant) -> Result<(), Refusal> {
         let max = self.config().limits.guests_per_address_per_hour;
-        if !self.take_hourly(max, address, now, |usage| &mut usage.guests) {
+        if self.with_hourly(max, address, |it, rate| it.guests.try_take(rate, now)) == Some(false) {
             self.metrics.refused(Limit::Guests);
             return Cause::RateLimited.refuse(
                 "Too many new guests from your address (guests_per_address_per_hour). \
@@ -228,7 +228,10 @@ impl Gate {
 
     pub(super) fn admit_registration(&self, address: IpAddr, now: Instant) -> Result<(), Refusal> {
         let max = self.config().limits.registrations_per_address_per_hour;
-        if !self.take_hourly(max, address, now, |usage| &mut usage.registrations) {
+        if self.with_hourly(max, address, |it, rate| {
+            it.registrations.try_take(rate, now)
+        }) == Some(false)
+        {
             self.metrics.refused(Limit::Registrations);
             return Cause::RateLimited.refuse(
                 "Too many registrations from your address (registrations_per_address_per_hour). \
@@ -241,16 +244,18 @@ impl Gate {
     /// Counts a new game against an address. Call it at the first move, since the game is stored
     /// from then on.
     pub(super) fn count_game(&self, address: IpAddr, now: Instant) {
-        self.with_games(address, |games, rate| {
-            if games.wait(rate, now) < MAX_GAME_WAIT {
-                games.spend(rate.refill, now);
+        let max = self.config().limits.games_per_address_per_hour;
+        self.with_hourly(max, address, |usage, rate| {
+            if usage.games.wait(rate, now) < MAX_GAME_WAIT {
+                usage.games.spend(rate.refill, now);
             }
         });
     }
 
     /// How long an address must wait before it starts another game.
     pub fn game_wait(&self, address: IpAddr, now: Instant) -> Duration {
-        let wait = self.with_games(address, |games, rate| games.wait(rate, now));
+        let max = self.config().limits.games_per_address_per_hour;
+        let wait = self.with_hourly(max, address, |usage, rate| usage.games.wait(rate, now));
         wait.unwrap_or_default().min(MAX_GAME_WAIT)
     }
 
@@ -329,35 +334,16 @@ impl Gate {
         self.state.with(|state| state.usage(address).map(act))
     }
 
-    /// Runs `act` on an address's bucket for new games. Returns `None` if its games are not
-    /// limited.
-    fn with_games<T>(
-        &self,
-        address: IpAddr,
-        act: impl FnOnce(&mut Bucket, Rate) -> T,
-    ) -> Option<T> {
-        self.state.with(|state| {
-            let max = state.config.limits.games_per_address_per_hour;
-            let rate = Rate::per(HOUR, max, max)?;
-            Some(act(&mut state.usage(address)?.games, rate))
-        })
-    }
-
-    /// Takes a token from a bucket that holds `max` tokens and refills in an hour. Returns false if
-    /// the bucket is empty.
-    fn take_hourly(
+    /// Runs `act` on an address's usage, with the rate that allows `max` an hour. Returns `None` if
+    /// that does not limit the address.
+    fn with_hourly<T>(
         &self,
         max: u32,
         address: IpAddr,
-        now: Instant,
-        bucket: fn(&mut Usage) -> &mut Bucket,
-    ) -> bool {
-        self.state.with(
-            |state| match (Rate::per(HOUR, max, max), state.usage(address)) {
-                (Some(rate), Some(usage)) => bucket(usage).try_take(rate, now),
-                _ => true,
-            },
-        )
+        act: impl FnOnce(&mut Usage, Rate) -> T,
+    ) -> Option<T> {
+        let rate = Rate::per(HOUR, max, max)?;
+        self.with_usage(address, |usage| act(usage, rate))
     }
 }
 

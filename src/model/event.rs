@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{GameState, Handle, Lobby, RaceSettings, SanctionLength, Standing, Text};
 
 /// Something that reaches a player between the replies to their own commands.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Event {
     Chat {
         channel: Channel,
@@ -64,6 +64,11 @@ pub enum Event {
     Idle(u64),
     /// A message from the server to this player about what they are doing.
     Notice(Cow<'static, str>),
+    /// The server is closing the connection. `code` is a guest's resume code.
+    Bye {
+        reason: DisconnectReason,
+        code: Option<String>,
+    },
 }
 
 impl Event {
@@ -73,7 +78,7 @@ impl Event {
 }
 
 /// An event, and when it happened.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Dated {
     pub event: Arc<Event>,
     /// Milliseconds since 1970.

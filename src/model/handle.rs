@@ -2,10 +2,12 @@
 
 use std::fmt::{self, Write};
 
+use serde::Serialize;
+
 use crate::name::Name;
 
 /// A name as it is shown: a guest's has `~` before it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Handle {
     pub name: Name,
     pub guest: bool,

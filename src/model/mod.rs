@@ -5,6 +5,7 @@ mod daily;
 mod event;
 mod handle;
 mod ids;
+mod json;
 mod player;
 mod race;
 mod rating;

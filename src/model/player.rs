@@ -1,14 +1,20 @@
 //! A player, as others see them.
 
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
 use super::{Handle, League, Mode, Rating};
 use crate::game::Variant;
 
 /// An online player, and their current game.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Presence {
+    #[serde(flatten)]
     pub handle: Handle,
     pub bot: bool,
     pub doing: Doing,
+    #[serde(flatten)]
     pub variant: Variant,
     pub mode: Mode,
     pub score: u64,
@@ -18,7 +24,8 @@ pub struct Presence {
 }
 
 /// What someone who is online is busy with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Doing {
     Playing,
     Finished,
@@ -38,17 +45,20 @@ impl Doing {
 }
 
 /// One player's finished games of one variant.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct GameStats {
+    #[serde(flatten)]
     pub variant: Variant,
     pub played: u64,
     pub won: u64,
     pub best: u64,
+    #[serde(skip)]
     pub total_score: u64,
     pub moves: u64,
+    #[serde(rename = "seconds", serialize_with = "super::json::as_seconds")]
     pub played_ms: u64,
     /// Each top tile, smallest first, and how many games ended with it.
-    pub top_tiles: Vec<(u64, u64)>,
+    pub top_tiles: BTreeMap<u64, u64>,
     /// The scores of the latest games, oldest first.
     pub recent: Vec<u64>,
 }

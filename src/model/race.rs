@@ -2,6 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use serde::Serialize;
+
 use super::{Handle, League};
 use crate::game::{Position, Variant};
 
@@ -97,26 +99,16 @@ pub struct Rival {
 }
 
 /// The stages of a race, in their order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum RaceStatus {
     /// The lobby: racers may still join.
+    #[serde(rename = "lobby")]
     Gathering,
     Countdown,
     Running,
     /// The standings stay until the last racer has left them.
     Over,
-}
-
-impl RaceStatus {
-    /// As in JSON.
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Gathering => "lobby",
-            Self::Countdown => "countdown",
-            Self::Running => "running",
-            Self::Over => "over",
-        }
-    }
 }
 
 /// One racer's line in the standings.

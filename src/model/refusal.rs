@@ -1,5 +1,7 @@
 //! Why a command did nothing.
 
+use serde::Serialize;
+
 use std::borrow::Cow;
 
 /// An error that is shown to the player. The command has changed nothing.
@@ -18,7 +20,8 @@ impl Refusal {
 }
 
 /// The kind of a refusal, which a bot gets as its error code.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Cause {
     UnknownCommand,
     BadArgument,

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use serde::{Serialize, Serializer};
+
 use crate::game::{Direction, Position};
 
 /// How many moves a risk looks ahead, including the move itself.
@@ -75,11 +77,23 @@ impl Risks {
     }
 }
 
+/// The chances from 0 to 1, by the letter of each move that changes the board.
+impl Serialize for Risks {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_map(
+            self.iter()
+                .map(|(direction, risk)| (direction, risk.chance())),
+        )
+    }
+}
+
 /// How bad a move was. The first two are facts, and the last is the solver's opinion.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum MistakeKind {
     Blunder,
     Mistake,
+    #[serde(rename = "doubt")]
     Inaccuracy,
 }
 
@@ -106,14 +120,16 @@ pub enum Reason {
 }
 
 /// A move for which there was a better one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Mistake {
     /// Counted from 1.
+    #[serde(rename = "move")]
     pub number: u32,
     pub played: Direction,
     pub best: Direction,
     pub kind: MistakeKind,
     pub risks: Risks,
+    #[serde(skip)]
     pub reason: Option<Reason>,
 }
 

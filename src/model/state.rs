@@ -1,5 +1,7 @@
 //! A game as it is shown.
 
+use serde::{Serialize, Serializer};
+
 use super::{GameId, Handle, Timing};
 use crate::clock::Day;
 use crate::game::{Position, Variant};
@@ -41,8 +43,14 @@ impl Mode {
     }
 }
 
+impl Serialize for Mode {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.serialize_str(self.word())
+    }
+}
+
 /// A game at one moment. It has no seed, so nothing that is shown can leak one.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct GameState {
     pub id: GameId,
     pub position: Position,
@@ -52,23 +60,28 @@ pub struct GameState {
 }
 
 /// A finished game, as a list shows it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct GameSummary {
     pub id: GameId,
+    #[serde(flatten)]
     pub variant: Variant,
     pub mode: Mode,
     pub score: u64,
     /// The number on its top tile.
     pub tile: u64,
     pub moves: u32,
+    #[serde(rename = "seconds", serialize_with = "super::json::as_seconds")]
     pub played_ms: u64,
     /// In milliseconds since 1970.
+    #[serde(rename = "started", serialize_with = "super::json::as_utc")]
     pub started_at: i64,
 }
 
 /// One page of a player's finished games, newest first.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
+#[serde(tag = "type", rename = "games")]
 pub struct GameList {
+    #[serde(rename = "name", serialize_with = "super::json::name_only")]
     pub player: Handle,
     pub games: Vec<GameSummary>,
     /// Counted from 1.

@@ -1,5 +1,7 @@
 //! The leaderboard's tables, as they are asked for and shown.
 
+use serde::Serialize;
+
 use super::{Cause, GameId, Handle, League, Refusal};
 use crate::clock::Day;
 use crate::game::Variant;
@@ -138,16 +140,19 @@ impl Table {
 }
 
 /// One player's line in a table.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Row {
     /// From 1.
     pub rank: u32,
+    #[serde(flatten)]
     pub handle: Handle,
+    #[serde(flatten)]
     pub result: RowResult,
 }
 
 /// The game or rating that a row is ranked by.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(untagged)]
 pub enum RowResult {
     Game {
         id: GameId,
@@ -156,6 +161,7 @@ pub enum RowResult {
         moves: u32,
     },
     Rating {
+        #[serde(rename = "rating")]
         points: u64,
         races: u32,
         provisional: bool,

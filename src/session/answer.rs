@@ -23,6 +23,12 @@ pub type TakesLine = Box<dyn FnOnce(&mut Context, &str, &mut Turn) -> Outcome + 
 /// Slow work. It yields the rest of its command.
 pub type Job = BoxFuture<'static, Continuation>;
 
+/// The rest of a command, and when to run it.
+pub struct Delayed {
+    pub until: Instant,
+    pub then: Continuation,
+}
+
 /// What the session is to do next.
 pub enum Answer {
     /// Shows the reply.
@@ -32,15 +38,9 @@ pub enum Answer {
     /// Waits for the job, and takes no input until then. So replies stay in order.
     Later(Job),
     /// Takes no input until that moment, and then goes on.
-    At {
-        moment: Instant,
-        then: Continuation,
-    },
+    At(Delayed),
     /// Like `At`, but any input stops it.
-    Autoplay {
-        moment: Instant,
-        then: Continuation,
-    },
+    Autoplay(Delayed),
     /// Asks a person something, and goes on with the answer. Use the functions in `ask`.
     Ask {
         question: Question,

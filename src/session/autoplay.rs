@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::answer::{Answer, Outcome, later};
+use super::answer::{Answer, Delayed, Outcome, later};
 use super::context::Context;
 use super::{activities, moves};
 use crate::game::Direction;
@@ -23,10 +23,10 @@ pub enum Strategy {
 
 /// Makes the next move at `moment`, and goes on until a key is pressed or no move is left.
 pub fn from(moment: Instant, strategy: Strategy) -> Outcome {
-    Ok(Answer::Autoplay {
-        moment,
+    Ok(Answer::Autoplay(Delayed {
+        until: moment,
         then: Box::new(|context, turn| choose(context, strategy, turn)),
-    })
+    }))
 }
 
 fn choose(context: &mut Context, strategy: Strategy, turn: &mut Turn) -> Outcome {

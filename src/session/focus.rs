@@ -2,14 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use super::answer::{Answer, Continuation, Job, Outcome, TakesLine};
+use super::answer::{Answer, Delayed, Job, Outcome, TakesLine, board_with};
 use super::commands::COMMANDS;
 use super::context::Context;
 use super::turn::Turn;
 use super::typed_line::{Progress, Purpose, TypedLine};
 use super::{board, menu};
 use crate::model::{Cause, Refusal};
-use crate::session::answer::board_with;
 use crate::term::{Key, LineFault, MAX_LINE_BYTES, Typed};
 use crate::ui::screen::{Input, InputKind};
 use crate::ui::{Menu, Question, QuestionKind, Reply};
@@ -57,12 +56,6 @@ pub struct OpenQuestion {
     asked_at: Instant,
     then: TakesLine,
     line: TypedLine,
-}
-
-/// A delayed command.
-pub struct Delayed {
-    pub until: Instant,
-    pub then: Continuation,
 }
 
 /// A job, and the focus to restore when it is done.

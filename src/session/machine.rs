@@ -9,7 +9,7 @@ use futures::FutureExt;
 use super::activities::watching::Watching;
 use super::answer::{Answer, Outcome, board_with, once_saved};
 use super::context::Context;
-use super::focus::{Delayed, Focus, OpenQuestion, Waiting};
+use super::focus::{Focus, OpenQuestion, Waiting};
 use super::idle::{Idle, IdleTimer};
 use super::output::{Client, Format, Output};
 use super::throttle::Throttle;
@@ -114,9 +114,10 @@ impl Session {
             DisconnectReason::TakenOver | DisconnectReason::Banned(_) => None,
             _ => self.context.useful_code(),
         };
-        self.context.output.final_output(turn, |display, lines| {
-            display.goodbye(reason, code.as_deref(), lines);
-        });
+        self.context.output.prepare_goodbye(turn);
+        self.context
+            .output
+            .event(Arc::new(Event::Bye { reason, code }), turn);
         self.end(turn.now);
     }
 
@@ -323,7 +324,7 @@ impl Session {
         let is_refreshing = screen_view.is_some_and(|it| it.refresh_command().is_some());
         let outcome = rest(&mut self.context, turn);
         // Waiting for an answer is not being idle, but watching autoplay or a live table is.
-        if !is_refreshing && !matches!(outcome, Ok(Answer::Autoplay { .. })) {
+        if !is_refreshing && !matches!(outcome, Ok(Answer::Autoplay(_))) {
             self.idle.reset(turn.now.instant);
         }
         self.answer(outcome, turn);
@@ -356,7 +357,7 @@ impl Session {
         let steps = [
             Self::read_mail,
             Self::apply_limits,
-            Self::autoplay,
+            Self::run_delayed,
             Self::advance_activity,
             Self::refresh_document,
             Self::draw,
@@ -411,15 +412,8 @@ impl Session {
 
     fn apply_limits(&mut self, turn: &mut Turn) {
         let now = turn.now.instant;
-        if let Focus::Delayed(delayed) = &self.focus {
-            if delayed.until <= now
-                && let Focus::Delayed(delayed) = std::mem::take(&mut self.focus)
-            {
-                self.idle.reset(now);
-                let outcome = (delayed.then)(&mut self.context, turn);
-                self.answer(outcome, turn);
-            }
-            return;
+        if let Focus::Delayed(_) = self.focus {
+            return self.idle.reset(now);
         }
         if let Some(notice) = self.context.throttle.take_notice() {
             self.context.seat.hub().metrics.refused(Limit::Inputs);
@@ -440,12 +434,13 @@ impl Session {
         self.answer(outcome, turn);
     }
 
-    fn autoplay(&mut self, turn: &mut Turn) {
-        if matches!(&self.focus, Focus::Autoplay(next) if next.until <= turn.now.instant)
-            && let Focus::Autoplay(next) = std::mem::take(&mut self.focus)
-        {
-            let outcome = (next.then)(&mut self.context, turn);
-            self.answer(outcome, turn);
+    fn run_delayed(&mut self, turn: &mut Turn) {
+        match std::mem::take(&mut self.focus) {
+            Focus::Delayed(next) | Focus::Autoplay(next) if next.until <= turn.now.instant => {
+                let outcome = (next.then)(&mut self.context, turn);
+                self.answer(outcome, turn);
+            }
+            other => self.focus = other,
         }
     }
 
@@ -502,14 +497,8 @@ impl Session {
                 self.answer(reply.map(Answer::Now), turn);
             }
             Answer::Quit => self.quit(turn),
-            Answer::At {
-                moment: until,
-                then,
-            } => self.focus = Focus::Delayed(Box::new(Delayed { until, then })),
-            Answer::Autoplay {
-                moment: until,
-                then,
-            } => self.focus = Focus::Autoplay(Box::new(Delayed { until, then })),
+            Answer::At(delayed) => self.focus = Focus::Delayed(Box::new(delayed)),
+            Answer::Autoplay(next) => self.focus = Focus::Autoplay(Box::new(next)),
             Answer::Later(job) => {
                 let behind = std::mem::take(&mut self.focus);
                 self.focus = Focus::Waiting(Box::new(Waiting { job, behind }));
@@ -609,9 +598,8 @@ impl Session {
         let bye = Reply::report(Bye {
             code: self.context.useful_code(),
         });
-        self.context
-            .output
-            .final_output(turn, |display, lines| display.reply(&bye, lines));
+        self.context.output.prepare_goodbye(turn);
+        self.context.output.reply(&bye, turn);
     }
 
     /// Shows the latest shouts, so that a new player can see whether people are

@@ -19,13 +19,13 @@ pub fn key(mut menu: Menu, key: Key, context: &mut Context, turn: &mut Turn) -> 
     let letter = key
         .as_text()
         .map(|letter| context.typing.latin(letter).to_ascii_lowercase());
-    if let Some(index) = menu.items.iter().position(|item| Some(item.key) == letter) {
+    if let Some(letter) = letter
+        && let Some(index) = menu.items.iter().position(|item| item.key == Some(letter))
+    {
         // `m` and this letter may be the start of a word, whose other letters
         // must not move.
         if !context.typing.has_paused() {
-            context
-                .typing
-                .judge(menu.items[index].key, Meaning::Shortcut);
+            context.typing.judge(letter, Meaning::Shortcut);
         }
         return pick(menu, index, context, turn);
     }

@@ -11,7 +11,7 @@ use crate::model::{Cause, Dated, Event, Refusal};
 use crate::session::Turn;
 use crate::term::{Sends, Terminal, TerminalKind};
 use crate::ui::screen::Screen;
-use crate::ui::{self, LineDisplay, Lines, Question, QuestionKind, Reply, json};
+use crate::ui::{Lines, Question, QuestionKind, Reply, board_text, json, plain, speech};
 
 /// What is at the other end of a connection. Only [`Output`] looks at this.
 #[derive(Clone, Copy, Debug)]
@@ -176,17 +176,6 @@ impl Output {
             _ => None,
         }
     }
-
-    /// The display for line output. A screen writes its goodbye as plain text.
-    fn line_display(&self) -> &'static dyn LineDisplay {
-        match self.display {
-            Display::Screen(_) | Display::Text => ui::PLAIN,
-            Display::Speech if self.is_brief => ui::BRIEF_SPEECH,
-            Display::Speech => ui::FULL_SPEECH,
-            Display::Json => ui::JSON,
-            Display::Web(_) => json::WEB,
-        }
-    }
 }
 
 // Sending.
@@ -199,12 +188,17 @@ impl Output {
     }
 
     pub fn reply(&mut self, reply: &Reply, turn: &mut Turn) {
-        if let (Some(page), Reply::State { state, .. }) = (self.page_view(), reply) {
-            page.note_sent(state);
-        }
-        match self.screen_view() {
-            Some(screen_view) => screen_view.reply(reply, turn.now),
-            None => self.line_display().reply(reply, &mut self.lines(turn)),
+        let now = turn.now;
+        let out = &mut self.lines(turn);
+        match &mut self.display {
+            Display::Screen(screen_view) => screen_view.reply(reply, now),
+            Display::Speech => speech::reply(reply, self.is_brief, out),
+            Display::Text => plain::reply(reply, out),
+            Display::Json => json::reply(reply, out),
+            Display::Web(page) => {
+                page.note_sent(reply);
+                json::web::reply(reply, out);
+            }
         }
     }
 
@@ -236,9 +230,13 @@ impl Output {
 
     pub fn event(&mut self, event: Arc<Event>, turn: &mut Turn) {
         let at = turn.now.unix_ms;
-        match self.screen() {
-            Some(screen) => screen.event(Dated { event, at }),
-            None => self.line_display().event(&event, &mut self.lines(turn)),
+        let out = &mut self.lines(turn);
+        match &mut self.display {
+            Display::Screen(screen_view) => screen_view.screen.event(Dated { event, at }),
+            Display::Speech => speech::event(&event, self.is_brief, out),
+            Display::Text => plain::event(&event, out),
+            Display::Json => json::event(&event, out),
+            Display::Web(_) => json::web::event(&event, out),
         }
     }
 
@@ -263,12 +261,13 @@ impl Output {
         is_animated: bool,
         turn: &mut Turn,
     ) {
-        match self.screen_view() {
-            Some(screen_view) if is_animated => screen_view.animate(*before, turn.now.instant),
-            Some(screen_view) => screen_view.stop_animation(),
-            None => self
-                .line_display()
-                .moved(before, after, &mut self.lines(turn)),
+        match &mut self.display {
+            Display::Screen(view) if is_animated => view.animate(*before, turn.now.instant),
+            Display::Screen(view) => view.stop_animation(),
+            Display::Speech | Display::Text => {
+                self.lines(turn).lines(board_text::last_move(before, after))
+            }
+            Display::Json | Display::Web(_) => {}
         }
     }
 
@@ -281,24 +280,13 @@ impl Output {
         }
     }
 
-    /// Runs `write` to produce the connection's final output. On a screen it
-    /// goes under the board.
-    pub fn final_output(
-        &mut self,
-        turn: &mut Turn,
-        write: impl FnOnce(&dyn LineDisplay, &mut Lines),
-    ) {
+    /// Prepares for the connection's last line. On a screen it goes under the board, as plain text.
+    pub fn prepare_goodbye(&mut self, turn: &mut Turn) {
         if self.is_mid_line {
             self.lines(turn).line("");
         }
-        let columns = self.terminal().size.columns();
-        let display = self.line_display();
-        match self.screen() {
-            Some(screen) => {
-                screen.release_terminal(turn.out);
-                write(display, &mut Lines::for_a_terminal(turn.out, columns));
-            }
-            None => write(display, &mut self.lines(turn)),
+        if self.screen().is_some() {
+            self.set_format(Format::Plain, turn);
         }
     }
 }

@@ -2,10 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use crate::model::{GameState, RaceStatus};
+use crate::model::RaceStatus;
 use crate::session::Turn;
 use crate::ui::scene::Surroundings;
-use crate::ui::{Lines, Scene, json};
+use crate::ui::{Lines, Reply, Scene, json};
 
 /// Every racer's every move changes a race, so a page is sent it only this often.
 const RACE_EVERY: Duration = Duration::from_millis(200);
@@ -25,13 +25,10 @@ impl PageView {
         self.due
     }
 
-    /// Records that a reply has sent the page this state, so the next view can
-    /// leave it out.
-    pub fn note_sent(&mut self, state: &GameState) {
-        if let Some((scene, _)) = self
-            .last
-            .as_mut()
-            .filter(|(scene, _)| scene.state.id == state.id)
+    /// If a reply has sent the page its state, the next view can leave that out.
+    pub fn note_sent(&mut self, reply: &Reply) {
+        if let (Reply::State { state, .. }, Some((scene, _))) = (reply, &mut self.last)
+            && scene.state.id == state.id
         {
             scene.state = *state;
         }

@@ -1,5 +1,6 @@
 //! Draws the terminal screen, and tracks when the next frame is due.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::turn::Turn;
@@ -8,7 +9,7 @@ use crate::game::Position;
 use crate::hub::Seat;
 use crate::hub::hall::who;
 use crate::model::{Event, Handle, RaceStatus};
-use crate::ui::screen::{Animation, Frame, Screen, Shared, View};
+use crate::ui::screen::{Animation, Frame, Screen, View};
 use crate::ui::{Reply, Scene};
 
 const REFRESH_EVERY: Duration = Duration::from_secs(1);
@@ -23,7 +24,7 @@ pub struct ScreenView {
 
     /// The online players to list, or `None` until a window that shows them
     /// needs them again.
-    here: Option<Shared<Vec<Handle>>>,
+    here: Option<Arc<Vec<Handle>>>,
     animation: Option<Box<RunningAnimation>>,
     /// When the open document is next refreshed, if it is one that changes.
     refresh_at: Option<Instant>,
@@ -95,7 +96,7 @@ impl ScreenView {
         }
         if self.here.is_none() && Frame::of(view.window).has_hall_cards() {
             let others = seat.look(|hall, me| Ok(who::others_online(hall, me, "", MOST_NAMES)));
-            self.here = others.ok().map(Shared::from);
+            self.here = others.ok().map(Arc::new);
         }
         view.here = self.here.clone();
         view.animation = self

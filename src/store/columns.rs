@@ -60,27 +60,42 @@ macro_rules! stored_as {
     };
 }
 
-stored_as!(PlayerId as i64, |id| id.0.cast_signed(), |id| id
-    .try_into()
-    .ok()
+/// Stores each variant of an enum as a word.
+macro_rules! stored_as_word {
+    ($type:ty, $($variant:ident = $word:literal),*) => {
+        stored_as!(
+            $type as String,
+            |value| match value { $(Self::$variant => $word.into(),)* },
+            |word| match word.as_str() { $($word => Some(Self::$variant),)* _ => None }
+        );
+    };
+}
+
+stored_as!(PlayerId as i64, |id| id.0.cast_signed(), |id| unsigned(id)
     .map(Self));
-stored_as!(GameId as i64, |id| id.0.cast_signed(), |id| id
-    .try_into()
-    .ok()
+stored_as!(GameId as i64, |id| id.0.cast_signed(), |id| unsigned(id)
     .map(Self));
-stored_as!(RaceId as i64, |id| id.0.cast_signed(), |id| id
-    .try_into()
-    .ok()
+stored_as!(RaceId as i64, |id| id.0.cast_signed(), |id| unsigned(id)
     .map(Self));
 stored_as!(Day as i32, |day| day.0, |day| Some(Self(day)));
 stored_as!(League as bool, |league| league.is_bots(), league_of);
 stored_as!(Name as String, Self::to_string, |text| text.parse().ok());
 stored_as!(Network as String, Self::to_string, |text| text.parse().ok());
-stored_as!(Status as String, status_word, status_of);
-stored_as!(SanctionKind as String, sanction_word, sanction_of);
-stored_as!(ChoreKind as String, chore_word, chore_of);
+stored_as_word!(
+    Status,
+    Playing = "playing",
+    Finished = "finished",
+    HandedOver = "handed",
+    Damaged = "damaged"
+);
+stored_as_word!(SanctionKind, Ban = "ban", Mute = "mute");
+stored_as_word!(ChoreKind, Erase = "erase", Recount = "recount");
 stored_as!(SplitTimes as Vec<u8>, splits_bytes, splits_of);
 stored_as!(BestSplits as String, best_splits_json, best_splits_of);
+
+fn unsigned(id: i64) -> Option<u64> {
+    id.try_into().ok()
+}
 
 /// Encodes each split in five bytes: the tile's code, and the milliseconds in little-endian order.
 fn splits_bytes(splits: &SplitTimes) -> Vec<u8> {
@@ -126,49 +141,6 @@ pub fn mode_of(word: &str, day: Option<Day>) -> Result<Mode> {
 
 fn league_of(bot: bool) -> Option<League> {
     Some(if bot { League::Bots } else { League::People })
-}
-
-fn status_word(status: &Status) -> String {
-    match status {
-        Status::Playing => "playing".into(),
-        Status::Finished => "finished".into(),
-        Status::HandedOver => "handed".into(),
-        Status::Damaged => "damaged".into(),
-    }
-}
-
-fn status_of(word: String) -> Option<Status> {
-    let all = [
-        Status::Playing,
-        Status::Finished,
-        Status::HandedOver,
-        Status::Damaged,
-    ];
-    all.into_iter().find(|status| status_word(status) == word)
-}
-
-fn sanction_word(kind: &SanctionKind) -> String {
-    match kind {
-        SanctionKind::Ban => "ban".into(),
-        SanctionKind::Mute => "mute".into(),
-    }
-}
-
-fn sanction_of(word: String) -> Option<SanctionKind> {
-    let all = [SanctionKind::Ban, SanctionKind::Mute];
-    all.into_iter().find(|kind| sanction_word(kind) == word)
-}
-
-fn chore_word(kind: &ChoreKind) -> String {
-    match kind {
-        ChoreKind::Erase => "erase".into(),
-        ChoreKind::Recount => "recount".into(),
-    }
-}
-
-fn chore_of(word: String) -> Option<ChoreKind> {
-    let all = [ChoreKind::Erase, ChoreKind::Recount];
-    all.into_iter().find(|kind| chore_word(kind) == word)
 }
 
 /// The value of a `game` column. Together with the `size` column it gives a variant.

@@ -1,4 +1,4 @@
-//! The table `credentials`, which holds players' credentials.
+//! The table `ways_in`, which holds players' credentials.
 
 use rusqlite::{Connection, OptionalExtension, Result, named_params};
 
@@ -58,7 +58,7 @@ impl CredentialsTable<'_> {
     }
 
     pub(super) fn save(&self, player: PlayerId, credentials: &Credentials) -> Result<()> {
-        // SignIn seldom change, and reading them is far cheaper than rewriting the table and
+        // Credentials seldom change, and reading them is far cheaper than rewriting the table and
         // its index.
         if self.of(player)? == *credentials {
             return Ok(());

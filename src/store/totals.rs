@@ -46,7 +46,7 @@ impl Totals<'_> {
                 variant,
                 ..GameStats::default()
             });
-            stats.top_tiles.push((row.tile, row.played));
+            stats.top_tiles.insert(row.tile, row.played);
             stats.played += row.played;
             stats.won += row.won;
             stats.best = stats.best.max(row.best);

@@ -7,7 +7,7 @@ use crate::model::{Channel, Event, Lobby, Standing};
 /// cannot pretend to be the server.
 pub fn line(event: &Event) -> String {
     match event {
-        Event::Chat { .. } | Event::Sent { .. } => sentence(event),
+        Event::Chat { .. } | Event::Sent { .. } | Event::Bye { .. } => sentence(event),
         _ => format!("* {}", sentence(event)),
     }
 }
@@ -86,6 +86,7 @@ pub fn words(event: &Event) -> String {
             format!("You are idle, and will be disconnected in {seconds} s. Your games are kept.")
         }
         Event::Notice(text) => text.to_string(),
+        Event::Bye { reason, code } => phrases::goodbye(&reason.reason(), code.as_deref()),
     }
 }
 

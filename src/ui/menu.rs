@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 /// A menu as it is shown.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Menu {
     pub title: &'static str,
     /// In the order of their sections.
@@ -26,7 +26,8 @@ pub enum Picking {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct MenuItem {
     pub section: Section,
-    pub key: char,
+    /// If the key that an item asks for is taken, or it asks for none, the menu gives it a free one.
+    pub key: Option<char>,
     pub label: String,
     /// The item's current value, such as a setting's.
     pub value: Option<String>,
@@ -66,7 +67,7 @@ impl Menu {
     pub fn choice(&self, index: usize) -> String {
         let item = &self.items[index];
         match self.picking {
-            Picking::Keys(_) => item.key.into(),
+            Picking::Keys(_) => item.key.into_iter().collect(),
             Picking::Numbers => (index + 1).to_string(),
             Picking::Commands => format!("/{}", item.command),
         }
@@ -79,6 +80,27 @@ impl Menu {
 }
 
 impl MenuItem {
+    pub fn new(
+        section: Section,
+        label: impl Into<String>,
+        command: impl Into<String>,
+        summary: &'static str,
+    ) -> Self {
+        Self {
+            section,
+            key: None,
+            label: label.into(),
+            value: None,
+            command: command.into(),
+            summary,
+        }
+    }
+
+    pub fn key(mut self, key: char) -> Self {
+        self.key = Some(key);
+        self
+    }
+
     /// Its label, with its value if it has one.
     pub fn words(&self) -> String {
         match &self.value {

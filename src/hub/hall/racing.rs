@@ -216,14 +216,19 @@ fn remove(hall: &mut Hall, player: PlayerId, now: Now) -> Option<RaceId> {
         mention(hall, id, host, "is the host now", now);
     }
     hall.show_to_watchers(player);
-    dismiss_watchers_if_away(hall, player, now);
+    stop_waiting_for(hall, player, now);
     Some(id)
 }
 
-/// Watchers wait for a racer whose connection has dropped, but only while the race does.
-fn dismiss_watchers_if_away(hall: &mut Hall, player: PlayerId, now: Now) {
-    if !hall.roster.is_online(player) {
-        hall.send_watchers_back(player, hall.audiences.watchers_of(player), "has left", now);
+/// Call when a player is out of their race. If they are away, their watchers stop waiting for them,
+/// and so does the hall unless they have another activity.
+fn stop_waiting_for(hall: &mut Hall, player: PlayerId, now: Now) {
+    if hall.roster.is_online(player) {
+        return;
+    }
+    hall.send_watchers_back(player, hall.audiences.watchers_of(player), "has left", now);
+    if hall.roster.activity(player).is_none() && hall.held.remove(player) {
+        hall.unpin(player);
     }
 }
 
@@ -238,7 +243,7 @@ fn call_off(hall: &mut Hall, id: RaceId, why: &'static str, now: Now) {
     }
     announce(hall, &race.present(), Event::notice(why));
     for player in race.present() {
-        dismiss_watchers_if_away(hall, player, now);
+        stop_waiting_for(hall, player, now);
     }
     for player in race.take_leavers() {
         hall.unpin(player);

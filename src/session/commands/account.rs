@@ -1,6 +1,6 @@
 //! Names, resume codes and accounts.
 
-use super::command::{Args, Offer};
+use super::command::Args;
 use crate::door_kind::DoorKind;
 use crate::hub::Claim;
 use crate::hub::hall::credentials::{self, CredentialEditor, Revoked};
@@ -14,7 +14,7 @@ use crate::session::ask::{Argument, Field};
 use crate::session::context::Context;
 use crate::session::history::History;
 use crate::session::turn::Turn;
-use crate::ui::{QuestionKind, Reply, Section};
+use crate::ui::{MenuItem, QuestionKind, Reply, Section};
 
 const NAME: Field = Field {
     request: "Which name?",
@@ -89,9 +89,10 @@ pub fn resume(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
 
 /// The menu items for naming, registering and signing in that apply to this
 /// player.
-pub fn offers(context: &Context) -> Vec<Offer> {
-    let offer =
-        |label, command, key, summary| Offer::new(Section::You, label, command, summary).key(key);
+pub fn offers(context: &Context) -> Vec<MenuItem> {
+    let offer = |label, command, key, summary| {
+        MenuItem::new(Section::You, label, command, summary).key(key)
+    };
     let mut offers = if context.handle().is_ok_and(|me| me.guest) {
         vec![
             offer("Choose a name", "name", 'k', "Sets your guest name"),

@@ -9,11 +9,11 @@ use crate::game::Variant;
 use crate::metrics::Limit;
 use crate::model::{Cause, GameId, Refusal, Text};
 use crate::name::Name;
-use crate::session::answer::{Answer, Outcome, later};
+use crate::session::answer::{Answer, Delayed, Outcome, later};
 use crate::session::ask::{Argument, Field};
 use crate::session::context::Context;
 use crate::session::turn::Turn;
-use crate::ui::Section;
+use crate::ui::{MenuItem, Section};
 
 /// An argument with one of these names is masked as it is typed, and so are all after it.
 const SECRETS: [&str; 2] = ["PASSWORD", "OLD"];
@@ -58,43 +58,7 @@ pub enum InMenu {
         label: &'static str,
     },
     /// Items that depend on the player's current state.
-    Offers(fn(&Context) -> Vec<Offer>),
-}
-
-/// One item that a command offers to the menu.
-pub struct Offer {
-    pub section: Section,
-    /// The preferred key. Without one, or if it is taken, the item gets a free
-    /// key.
-    pub key: Option<char>,
-    pub label: String,
-    pub value: Option<String>,
-    /// What picking it runs, without the slash.
-    pub command: String,
-    pub summary: &'static str,
-}
-
-impl Offer {
-    pub fn new(
-        section: Section,
-        label: impl Into<String>,
-        command: impl Into<String>,
-        summary: &'static str,
-    ) -> Self {
-        Self {
-            section,
-            key: None,
-            label: label.into(),
-            value: None,
-            command: command.into(),
-            summary,
-        }
-    }
-
-    pub fn key(mut self, key: char) -> Self {
-        self.key = Some(key);
-        self
-    }
+    Offers(fn(&Context) -> Vec<MenuItem>),
 }
 
 /// What keeps one key from running a command by accident.
@@ -179,7 +143,7 @@ impl Command {
     }
 
     /// Adds several items to the menu, or items that depend on the player.
-    pub const fn offers(mut self, offers: fn(&Context) -> Vec<Offer>) -> Self {
+    pub const fn offers(mut self, offers: fn(&Context) -> Vec<MenuItem>) -> Self {
         self.menu = InMenu::Offers(offers);
         self
     }
@@ -353,10 +317,10 @@ impl Commands {
         );
         context.output.notice(notice, turn);
         let text = text.to_owned();
-        Ok(Answer::At {
-            moment: turn.now.instant + wait,
+        Ok(Answer::At(Delayed {
+            until: turn.now.instant + wait,
             then: Box::new(move |context, turn| self.call_now(command, context, &text, turn)),
-        })
+        }))
     }
 
     fn call_now(

@@ -1,6 +1,6 @@
 //! `/link` and `/sshkeys`: being the same player from several places.
 
-use super::command::{Args, Commands, Offer};
+use super::command::{Args, Commands};
 use crate::hub::KeyClaim;
 use crate::hub::hall::credentials::{self, CredentialEditor};
 use crate::model::{Address, Cause, Fingerprint, Refusal};
@@ -10,7 +10,7 @@ use crate::session::ask;
 use crate::session::context::Context;
 use crate::session::turn::Turn;
 use crate::ui::reports::{Link, SshKeys};
-use crate::ui::{Reply, Section};
+use crate::ui::{MenuItem, Reply, Section};
 
 const TAKE_FROM_GUEST: &str =
     "A guest has no other way to sign in. Take their key, and get a resume code for them?";
@@ -61,11 +61,11 @@ pub fn words(_: &Commands, earlier: &[&str]) -> Vec<&'static str> {
 }
 
 /// The menu item for `/sshkeys`, if the player has a key or connected with one.
-pub fn offers(context: &Context) -> Vec<Offer> {
+pub fn offers(context: &Context) -> Vec<MenuItem> {
     let keyring = context.seat.look(credentials::keyring);
     if keyring.is_ok_and(|keyring| keyring.in_use.is_some() || !keyring.keys.is_empty()) {
         let summary = "The keys that sign you in";
-        return vec![Offer::new(Section::You, "SSH keys", "sshkeys", summary)];
+        return vec![MenuItem::new(Section::You, "SSH keys", "sshkeys", summary)];
     }
     Vec::new()
 }

@@ -4,7 +4,7 @@ use std::num::NonZeroU16;
 
 use futures::FutureExt;
 
-use super::command::{Args, Commands, Offer};
+use super::command::{Args, Commands};
 use crate::clock::Now;
 use crate::game::Variant;
 use crate::hub::Viewer;
@@ -16,7 +16,7 @@ use crate::session::context::Context;
 use crate::session::turn::Turn;
 use crate::ui::reports::{Leaders, Stats, Who, Whois};
 use crate::ui::screen::Frame;
-use crate::ui::{Reply, Section};
+use crate::ui::{MenuItem, Reply, Section};
 
 const TOP_ROWS: usize = 10;
 
@@ -111,16 +111,16 @@ fn screen_rows(context: &mut Context) -> usize {
 
 /// The menu items for the current game's table and for the list of other
 /// tables.
-pub fn offers(_: &Context) -> Vec<Offer> {
+pub fn offers(_: &Context) -> Vec<MenuItem> {
     vec![
-        Offer::new(
+        MenuItem::new(
             Section::Tables,
             "Top scores",
             "top",
             "The best of all time at this game",
         )
         .key('t'),
-        Offer::new(
+        MenuItem::new(
             Section::Tables,
             "More tables",
             "menu tables",
@@ -130,7 +130,7 @@ pub fn offers(_: &Context) -> Vec<Offer> {
     ]
 }
 
-pub fn all_tables() -> Vec<Offer> {
+pub fn all_tables() -> Vec<MenuItem> {
     let tables = [
         ("Today", "top today", "This game's best since midnight UTC"),
         ("This week", "top week", "This game's best since Monday"),
@@ -157,7 +157,7 @@ pub fn all_tables() -> Vec<Offer> {
         ),
         ("Bots", "top bots", "This game's best by programs"),
     ];
-    let offer = |(label, command, summary)| Offer::new(Section::Tables, label, command, summary);
+    let offer = |(label, command, summary)| MenuItem::new(Section::Tables, label, command, summary);
     tables.into_iter().map(offer).collect()
 }
 

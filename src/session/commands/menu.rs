@@ -1,6 +1,6 @@
 //! `/menu`, made from the table of commands.
 
-use super::command::{Args, Commands, InMenu, Offer};
+use super::command::{Args, Commands, InMenu};
 use super::{lookup, play, race};
 use crate::session::answer::{Answer, Outcome};
 use crate::session::context::Context;
@@ -47,7 +47,8 @@ pub fn main_menu(commands: &Commands, context: &Context) -> Menu {
                 key,
                 label,
             } => {
-                offers.push(Offer::new(section, label, command.name(), command.summary).key(key));
+                offers
+                    .push(MenuItem::new(section, label, command.name(), command.summary).key(key));
             }
             InMenu::Offers(offer) => offers.extend(offer(context)),
         }
@@ -55,7 +56,7 @@ pub fn main_menu(commands: &Commands, context: &Context) -> Menu {
     build("Menu", offers, context)
 }
 
-fn build(title: &'static str, mut offers: Vec<Offer>, context: &Context) -> Menu {
+fn build(title: &'static str, mut offers: Vec<MenuItem>, context: &Context) -> Menu {
     offers.sort_by_key(|offer| offer.section);
     let moves = context.settings.keys.letters();
     let mut free: Vec<char> = KEYS.chars().filter(|&key| !moves.contains(key)).collect();
@@ -63,29 +64,12 @@ fn build(title: &'static str, mut offers: Vec<Offer>, context: &Context) -> Menu
     for offer in &mut offers {
         offer.key = take_first(&mut free, offer.key.into_iter());
     }
-    let mut items = Vec::new();
-    for Offer {
-        section,
-        key,
-        label,
-        value,
-        command,
-        summary,
-    } in offers
-    {
-        let candidates = label.to_lowercase() + KEYS;
-        // With no key left at all, the arrows still reach the item.
-        let key = key
-            .or_else(|| take_first(&mut free, candidates.chars()))
-            .unwrap_or('-');
-        items.push(MenuItem {
-            section,
-            key,
-            label,
-            value,
-            command,
-            summary,
-        });
+    // With no key left at all, the arrows still reach an item.
+    for offer in offers.iter_mut().filter(|offer| offer.key.is_none()) {
+        offer.key = take_first(
+            &mut free,
+            offer.label.to_lowercase().chars().chain(KEYS.chars()),
+        );
     }
     let picking = if !context.output.can_ask() {
         Picking::Commands
@@ -96,7 +80,7 @@ fn build(title: &'static str, mut offers: Vec<Offer>, context: &Context) -> Menu
     };
     Menu {
         title,
-        items: items.into(),
+        items: offers.into(),
         picking,
     }
 }

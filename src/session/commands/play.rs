@@ -1,6 +1,6 @@
 //! Starting, changing and leaving games.
 
-use super::command::{Args, Commands, Offer};
+use super::command::{Args, Commands};
 use super::lookup;
 use crate::clock::Now;
 use crate::game::{Position, Variant};
@@ -12,7 +12,7 @@ use crate::session::context::Context;
 use crate::session::turn::Turn;
 use crate::session::{activities, answer, ask};
 use crate::ui::scene::MoveKeys;
-use crate::ui::{self, Digits, Reply, Scene, Section};
+use crate::ui::{self, Digits, MenuItem, Reply, Scene, Section};
 
 pub fn board(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
     args.none()?;
@@ -157,13 +157,13 @@ pub fn daily_words(_: &Commands, _: &[&str]) -> Vec<&'static str> {
 
 /// The menu items for the dailies. Their keys never follow `m` in a word,
 /// because a stray move would spoil the day's only try.
-pub fn daily_offers(_: &Context) -> Vec<Offer> {
+pub fn daily_offers(_: &Context) -> Vec<MenuItem> {
     let summary = "Today's board: the same for all, one try";
     let offer = |(variant, key): (Variant, char)| {
         let offer = if variant == Variant::default() {
-            Offer::new(Section::Play, "Daily board", "daily", summary)
+            MenuItem::new(Section::Play, "Daily board", "daily", summary)
         } else {
-            Offer::new(
+            MenuItem::new(
                 Section::Play,
                 format!("Daily {variant}"),
                 format!("daily {}", variant.name()),
@@ -177,10 +177,10 @@ pub fn daily_offers(_: &Context) -> Vec<Offer> {
 
 /// The menu items for each game at its usual size, and for the list of other
 /// sizes.
-pub fn offers(_: &Context) -> Vec<Offer> {
-    let mut offers: Vec<Offer> = Variant::games().map(offer).collect();
+pub fn offers(_: &Context) -> Vec<MenuItem> {
+    let mut offers: Vec<MenuItem> = Variant::games().map(offer).collect();
     offers.push(
-        Offer::new(
+        MenuItem::new(
             Section::Play,
             "Other sizes",
             "menu games",
@@ -192,13 +192,13 @@ pub fn offers(_: &Context) -> Vec<Offer> {
 }
 
 /// Every game at every size. A size's key is its last digit.
-pub fn all_games() -> Vec<Offer> {
+pub fn all_games() -> Vec<MenuItem> {
     let mut offers = Vec::new();
     for game in Variant::games() {
         let sizes = game.about().sizes.clone();
         for variant in sizes.clone().filter_map(|size| game.sized(size)) {
             let key = char::from_digit(variant.size() as u32 % 10, 10);
-            offers.push(Offer {
+            offers.push(MenuItem {
                 key: key.filter(|_| sizes.len() > 1),
                 ..offer(variant)
             });
@@ -207,12 +207,12 @@ pub fn all_games() -> Vec<Offer> {
     offers
 }
 
-fn offer(variant: Variant) -> Offer {
+fn offer(variant: Variant) -> MenuItem {
     let mut command = format!("play {}", variant.name());
     if !variant.has_default_size() {
         command += &format!(" {}", variant.size());
     }
-    Offer::new(
+    MenuItem::new(
         Section::Play,
         variant.to_string(),
         command,

@@ -1,6 +1,6 @@
 //! Getting into races.
 
-use super::command::{Args, Commands, Offer, number};
+use super::command::{Args, Commands, number};
 use crate::game::Variant;
 use crate::hub::hall::{Hall, Opponent, Player, lobbies};
 use crate::hub::{Purpose, Replay};
@@ -12,7 +12,7 @@ use crate::session::context::Context;
 use crate::session::turn::Turn;
 use crate::ui::document::{Block, Document};
 use crate::ui::phrases::race_settings;
-use crate::ui::{QuestionKind, Reply, Section};
+use crate::ui::{MenuItem, QuestionKind, Reply, Section};
 
 const RIVAL: Field = Field {
     request: "Who do you want to invite?",
@@ -112,9 +112,9 @@ pub fn words(_: &Commands, earlier: &[&str]) -> Vec<&'static str> {
 }
 
 /// The menu items for the lobby, two ghosts, and the list of other races.
-pub fn offers(_: &Context) -> Vec<Offer> {
+pub fn offers(_: &Context) -> Vec<MenuItem> {
     let offer = |label, command, key, summary| {
-        Offer::new(Section::Together, label, command, summary).key(key)
+        MenuItem::new(Section::Together, label, command, summary).key(key)
     };
     vec![
         offer("Race", "race", 'r', "Joins the open lobby"),
@@ -139,28 +139,28 @@ pub fn offers(_: &Context) -> Vec<Offer> {
     ]
 }
 
-pub fn other_races() -> Vec<Offer> {
+pub fn other_races() -> Vec<MenuItem> {
     let solver = |level: Level| {
         let word = level.word();
-        Offer::new(
+        MenuItem::new(
             Section::Play,
             format!("The solver, {word}"),
             format!("race solver {word}"),
             "Starts now, in your current game",
         )
     };
-    let mut offers: Vec<Offer> = Level::ALL
+    let mut offers: Vec<MenuItem> = Level::ALL
         .into_iter()
         .zip('1'..)
         .map(|(level, key)| solver(level).key(key))
         .collect();
-    offers.push(Offer::new(
+    offers.push(MenuItem::new(
         Section::Together,
         "Invite to a race",
         "invite",
         "A private race of up to eight",
     ));
-    offers.push(Offer::new(
+    offers.push(MenuItem::new(
         Section::Together,
         "Host a race",
         "host",

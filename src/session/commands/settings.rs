@@ -1,12 +1,12 @@
 //! `/set`: a player's own settings.
 
-use super::command::{Args, Commands, Offer};
+use super::command::{Args, Commands};
 use crate::model::{Blocks, Cause, KeySet, Settings, Theme};
 use crate::session::answer::Outcome;
 use crate::session::context::Context;
 use crate::session::turn::Turn;
 use crate::ui::reports::{SettingValue, SettingValues};
-use crate::ui::{Reply, Section};
+use crate::ui::{MenuItem, Reply, Section};
 
 /// One thing that `/set` changes. Its values are read and written as indices into `choices`.
 pub struct Setting {
@@ -105,7 +105,7 @@ pub fn set(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
 
 /// A menu item for each setting, with its value. Picking it changes the setting
 /// to its next value.
-pub fn offers(context: &Context) -> Vec<Offer> {
+pub fn offers(context: &Context) -> Vec<MenuItem> {
     let mut offers = Vec::new();
     for (row, key) in rows(context).into_iter().zip('1'..) {
         let after = row
@@ -115,8 +115,8 @@ pub fn offers(context: &Context) -> Vec<Offer> {
             .skip_while(|&&it| it != row.value)
             .nth(1);
         let command = format!("set {} {}", row.key, after.unwrap_or(&row.value));
-        let offer = Offer::new(Section::Settings, row.key, command, row.summary).key(key);
-        offers.push(Offer {
+        let offer = MenuItem::new(Section::Settings, row.key, command, row.summary).key(key);
+        offers.push(MenuItem {
             value: Some(row.value.into()),
             ..offer
         });

@@ -6,7 +6,7 @@ use crate::model::{Address, Dated};
 use crate::ui::{Action, Menu};
 
 /// The whole of one reply. It is laid out only when it is shown, so it suits any width.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Document {
     /// A document with a title takes the board's place on the screen, and opens over the game in a
     /// browser. One without a title is a short message beside the board.
@@ -24,7 +24,7 @@ pub struct Document {
 }
 
 /// One part of a document.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Block {
     Heading(String),
     Paragraph(Text),

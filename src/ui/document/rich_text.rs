@@ -15,7 +15,7 @@ pub enum Emphasis {
 }
 
 /// One piece of a [`Text`].
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Span {
     Words(String, Emphasis),
     /// People see it with commas, and scripts without.
@@ -37,7 +37,7 @@ pub enum Span {
 }
 
 /// A sentence, or the contents of a table's cell.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Text(pub Vec<Span>);
 
 impl Text {

@@ -5,7 +5,7 @@ use crate::name::Name;
 use crate::ui::Action;
 
 /// Rows of cells under headings.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Table {
     pub columns: Vec<Column>,
     pub rows: Vec<TableRow>,
@@ -34,7 +34,7 @@ pub enum Readers {
 }
 
 /// One row of a table.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct TableRow {
     /// One for each column.
     pub cells: Vec<Text>,

@@ -1,5 +1,7 @@
 //! Events as JSON.
 
+use std::borrow::Cow;
+
 use serde::Serialize;
 
 use super::state::State;
@@ -54,7 +56,7 @@ pub enum Event<'a> {
         text: String,
     },
     Bye {
-        reason: &'a str,
+        reason: Cow<'a, str>,
         cause: &'static str,
         code: Option<&'a str>,
     },
@@ -107,6 +109,11 @@ impl<'a> From<&'a model::Event> for Event<'a> {
             } => Self::Race {
                 seconds: *seconds,
                 standings: standings.iter().map(JsonStanding::new).collect(),
+            },
+            Source::Bye { reason, code } => Self::Bye {
+                reason: reason.reason(),
+                cause: reason.word(),
+                code: code.as_deref(),
             },
             Source::Feed(_) | Source::LobbyOpened { .. } => Self::Feed {
                 text: event_text::sentence(event),

@@ -6,9 +6,9 @@ mod event;
 mod positions;
 mod state;
 mod view;
-mod web;
+pub mod web;
 
-pub use display::JSON;
+pub use display::{event, reply};
 pub use positions::replay_positions;
 pub use view::write_view;
-pub use web::{WEB, write_question, write_question_withdrawn, write_refusal};
+pub use web::{write_question, write_question_withdrawn, write_refusal};

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::state::{Motion, board_of, motions, next_of};
-use crate::game::Recording;
-use crate::model::Review;
+use crate::game::{Direction, Recording};
+use crate::model::{Review, Risk};
 use crate::ui::review_words;
 
 /// How many positions one answer holds. The page's script has the same number.
@@ -18,7 +18,7 @@ struct ReplayPosition {
     board: Vec<i64>,
     score: u64,
     next: Option<Vec<i64>>,
-    played: Option<char>,
+    played: Option<Direction>,
     motions: Vec<Motion>,
     /// These two are null where there is no review.
     verdict: Option<String>,
@@ -41,27 +41,21 @@ pub fn replay_positions(recording: &Recording, review: Option<&Review>, from: u3
             board: board_of(position),
             score: position.score,
             next: next_of(position),
-            played: played.map(|direction| direction.letter()),
+            played,
             motions: played
                 .and_then(|direction| motions(position, direction))
                 .unwrap_or_default(),
             verdict: verdict.as_ref().map(review_words::verdict),
-            risks: verdict.map(|verdict| {
-                verdict
-                    .risks
-                    .iter()
-                    .map(|(direction, risk)| {
-                        (
-                            direction.letter(),
-                            ShownRisk {
-                                chance: risk.chance(),
-                                words: risk.to_string(),
-                            },
-                        )
-                    })
-                    .collect()
-            }),
+            risks: verdict.map(|verdict| verdict.risks.iter().map(show_risk).collect()),
         }
     });
     serde_json::to_vec(&described.collect::<Vec<_>>()).unwrap_or_default()
+}
+
+fn show_risk((direction, risk): (Direction, Risk)) -> (char, ShownRisk) {
+    let shown = ShownRisk {
+        chance: risk.chance(),
+        words: risk.to_string(),
+    };
+    (direction.letter(), shown)
 }

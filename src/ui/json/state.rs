@@ -4,16 +4,16 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::game::{Direction, Position};
-use crate::model::{self, GameState};
+use crate::game::{Direction, Position, Variant};
+use crate::model::{self, GameId, GameState};
 use crate::ui::Moves;
 
 /// A game as it stands, and what the line of moves that led here did.
 #[derive(Serialize)]
 #[serde(tag = "type", rename = "state")]
 pub struct State {
-    game: &'static str,
-    size: usize,
+    #[serde(flatten)]
+    variant: Variant,
     /// The tiles' numbers row by row, with 0 for an empty cell.
     board: Vec<i64>,
     score: u64,
@@ -26,7 +26,7 @@ pub struct State {
     won: bool,
     over: bool,
     ranked: bool,
-    mode: &'static str,
+    mode: model::Mode,
     #[serde(flatten)]
     for_pages: Option<PageFields>,
 }
@@ -41,7 +41,6 @@ struct Spawned {
 impl State {
     pub fn new(state: &GameState, line: Moves) -> Self {
         let GameState { position, mode, .. } = state;
-        let variant = position.variant;
         let board = board_of(position);
         let moved = line.count > 0;
         let spawned = match position.last {
@@ -49,8 +48,7 @@ impl State {
             _ => None,
         };
         Self {
-            game: variant.name(),
-            size: variant.size(),
+            variant: position.variant,
             spawned: spawned.map(|index| Spawned {
                 index,
                 value: board[index],
@@ -64,7 +62,7 @@ impl State {
             won: position.won,
             over: position.over,
             ranked: *mode != model::Mode::Practice,
-            mode: mode.word(),
+            mode: *mode,
             for_pages: None,
         }
     }
@@ -103,7 +101,7 @@ pub fn next_of(position: &Position) -> Option<Vec<i64>> {
 /// know the rules.
 #[derive(Serialize)]
 struct PageFields {
-    id: String,
+    id: GameId,
     title: String,
     /// The tile motions of each move that changes the board, by its letter.
     /// They do not reveal the next tile, because a position has no random
@@ -112,7 +110,7 @@ struct PageFields {
     /// Whether tiles move one cell at a time, so that a half-made swipe can show a move.
     one_cell: bool,
     /// The move that led here.
-    last: Option<char>,
+    last: Option<Direction>,
     /// The game's clock.
     ms: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -125,11 +123,11 @@ impl PageFields {
         let slide =
             |direction: Direction| Some((direction.letter(), motions(position, direction)?));
         Self {
-            id: state.id.0.to_string(),
+            id: state.id,
             title: position.variant.to_string(),
             slides: Direction::ALL.into_iter().filter_map(slide).collect(),
             one_cell: position.variant.about().enters_behind(),
-            last: position.last.map(|last| last.direction.letter()),
+            last: position.last.map(|last| last.direction),
             ms: state.timing.map(|timing| timing.played_ms),
             message,
         }

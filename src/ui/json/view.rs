@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::display::send;
 use super::state::{State, board_of};
 use crate::clock::{self, Now};
-use crate::model::{RaceState, daily_number};
+use crate::model::{Handle, RaceState, RaceStatus, daily_number};
 use crate::term::Key;
 use crate::ui::document::html;
 use crate::ui::reports::standings::JsonStanding;
@@ -35,8 +35,7 @@ pub fn write_view(
     let view = View {
         r#type: "event",
         event: "view",
-        name: around.me.name.as_str(),
-        guest: around.me.guest,
+        me: around.me,
         kept: around.is_kept,
         online: around.online,
         talks_to: if around.has_company {
@@ -87,8 +86,8 @@ pub fn write_view(
 struct View<'a> {
     r#type: &'static str,
     event: &'static str,
-    name: &'a str,
-    guest: bool,
+    #[serde(flatten)]
+    me: Handle,
     kept: bool,
     online: u32,
     /// Whom `/talk` reaches, in words.
@@ -158,7 +157,7 @@ struct Daily {
 
 #[derive(Serialize)]
 struct Race<'a> {
-    status: &'static str,
+    status: RaceStatus,
     /// The milliseconds until that status ends, if it ends by the clock.
     ms: Option<i64>,
     goal: u32,
@@ -193,7 +192,7 @@ impl<'a> Race<'a> {
             board: board_of(&rival.position),
         });
         Self {
-            status: race.status.word(),
+            status: race.status,
             ms: race
                 .until
                 .map(|until| clock::millis(until.saturating_duration_since(now))),

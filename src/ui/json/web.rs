@@ -3,18 +3,13 @@
 
 use serde::Serialize;
 
-use super::display::{JSON, Message, send};
+use super::display::{self, Message, send};
 use super::event::Event;
 use super::state::State;
 use super::view::JsonAction;
-use crate::model::{self, Cause, DisconnectReason, Refusal};
+use crate::model::{self, Cause, Refusal};
 use crate::ui::document::{html, text};
-use crate::ui::{LineDisplay, Lines, Question, Reply, event_text, phrases};
-
-/// The display for WebSockets.
-pub static WEB: &dyn LineDisplay = &Web;
-
-struct Web;
+use crate::ui::{Lines, Question, Reply, event_text, phrases};
 
 /// A report with its document, so that a page can show any report.
 #[derive(Serialize)]
@@ -40,71 +35,62 @@ struct WithLine<'a> {
     action: Option<JsonAction<'a>>,
 }
 
-impl LineDisplay for Web {
-    fn reply(&self, reply: &Reply, out: &mut Lines) {
-        match reply {
-            Reply::State { state, moves, note } => {
-                let moves = moves.unwrap_or_default();
-                let note = note.as_deref().map(String::from);
-                let mut message = State::new(state, moves);
-                message.add_page_fields(
-                    state,
-                    note.or_else(|| phrases::split_just_passed(state).filter(|_| moves.count > 0)),
-                );
-                send(&message, out);
-            }
-            Reply::Report(report) => {
-                let document = report.document();
-                let message = WithDocument {
-                    report: report.json(),
-                    words: text::lines(&document, 80).join("\n"),
-                    html: html::body(&document, "").into_string(),
-                    title: document.title,
-                };
-                send(&message, out);
-            }
-            Reply::Posted(event) if matches!(**event, model::Event::Sent { .. }) => {
-                let message = &event_text::sentence(event);
-                send(
-                    &WithLine {
-                        message: Message::Ok { message },
-                        line: Some(message.clone()),
-                        action: None,
-                    },
-                    out,
-                );
-            }
-            _ => JSON.reply(reply, out),
+pub fn reply(reply: &Reply, out: &mut Lines) {
+    match reply {
+        Reply::State { state, moves, note } => {
+            let moves = moves.unwrap_or_default();
+            let note = note.as_deref().map(String::from);
+            let mut message = State::new(state, moves);
+            message.add_page_fields(
+                state,
+                note.or_else(|| phrases::split_just_passed(state).filter(|_| moves.count > 0)),
+            );
+            send(&message, out);
         }
-    }
-
-    fn event(&self, event: &model::Event, out: &mut Lines) {
-        let mut message = Event::from(event);
-        if let Event::Watch { state: nested, .. } | Event::RaceStart { state: nested, .. } =
-            &mut message
-            && let model::Event::Watch { state, .. } | model::Event::RaceStart { state, .. } = event
-        {
-            nested.add_page_fields(state, None);
+        Reply::Report(report) => {
+            let document = report.document();
+            let message = WithDocument {
+                report: report.json(),
+                words: text::lines(&document, 80).join("\n"),
+                html: html::body(&document, "").into_string(),
+                title: document.title,
+            };
+            send(&message, out);
         }
-        let is_news = matches!(
-            message,
-            Event::Invite { .. }
-                | Event::Announce { .. }
-                | Event::Feed { .. }
-                | Event::Notice { .. }
-        );
-        let action = event_text::action(event);
-        let message = WithLine {
-            message: Message::Event(&message),
-            line: is_news.then(|| event_text::words(event)),
-            action: action.as_ref().map(JsonAction::new),
-        };
-        send(&message, out);
+        Reply::Posted(event) if matches!(**event, model::Event::Sent { .. }) => {
+            let message = &event_text::sentence(event);
+            send(
+                &WithLine {
+                    message: Message::Ok { message },
+                    line: Some(message.clone()),
+                    action: None,
+                },
+                out,
+            );
+        }
+        _ => display::reply(reply, out),
     }
+}
 
-    fn goodbye(&self, reason: DisconnectReason, code: Option<&str>, out: &mut Lines) {
-        JSON.goodbye(reason, code, out);
+pub fn event(event: &model::Event, out: &mut Lines) {
+    let mut message = Event::from(event);
+    if let Event::Watch { state: nested, .. } | Event::RaceStart { state: nested, .. } =
+        &mut message
+        && let model::Event::Watch { state, .. } | model::Event::RaceStart { state, .. } = event
+    {
+        nested.add_page_fields(state, None);
     }
+    let is_news = matches!(
+        message,
+        Event::Invite { .. } | Event::Announce { .. } | Event::Feed { .. } | Event::Notice { .. }
+    );
+    let action = event_text::action(event);
+    let message = WithLine {
+        message: Message::Event(&message),
+        line: is_news.then(|| event_text::words(event)),
+        action: action.as_ref().map(JsonAction::new),
+    };
+    send(&message, out);
 }
 
 pub fn write_question(question: &Question, out: &mut Lines) {
@@ -128,7 +114,7 @@ pub fn write_refusal(refusal: &Refusal, out: &mut Lines) {
     };
     send(
         &Message::Event(&Event::Bye {
-            reason: &refusal.message,
+            reason: refusal.message.clone(),
             cause,
             code: None,
         }),

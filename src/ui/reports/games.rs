@@ -4,8 +4,9 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::clock::{self, Day};
-use crate::game::{Position, RULES_VERSION};
+use crate::game::{Position, RULES_VERSION, Variant};
 use crate::model::{GameId, GameList, GameSummary, Handle, Mode, Split};
+use crate::name::Name;
 use crate::term::Key;
 use crate::ui::document::{
     Block, Column, Document, Emphasis, Readers, Span, Table, TableRow, Text,
@@ -102,43 +103,7 @@ impl Report for Games {
     }
 
     fn json(&self) -> Value {
-        #[derive(Serialize)]
-        #[serde(tag = "type", rename = "games")]
-        struct Json<'a> {
-            name: &'a str,
-            page: usize,
-            pages: usize,
-            games: Vec<JsonGame>,
-        }
-        #[derive(Serialize)]
-        struct JsonGame {
-            id: String,
-            game: &'static str,
-            size: usize,
-            mode: &'static str,
-            score: u64,
-            tile: u64,
-            moves: u32,
-            seconds: u64,
-            started: String,
-        }
-        let game = |game: &GameSummary| JsonGame {
-            id: game.id.0.to_string(),
-            game: game.variant.name(),
-            size: game.variant.size(),
-            mode: game.mode.word(),
-            score: game.score,
-            tile: game.tile,
-            moves: game.moves,
-            seconds: game.played_ms / 1000,
-            started: clock::utc(game.started_at),
-        };
-        json!(Json {
-            name: self.list.player.name.as_str(),
-            page: self.list.page,
-            pages: self.list.pages,
-            games: self.list.games.iter().map(game).collect(),
-        })
+        json!(self.list)
     }
 }
 
@@ -175,10 +140,10 @@ impl ReplayInfo {
         #[derive(Serialize)]
         #[serde(tag = "type", rename = "replay")]
         struct Json<'a> {
-            id: String,
-            name: &'a str,
-            game: &'static str,
-            size: usize,
+            id: GameId,
+            name: Name,
+            #[serde(flatten)]
+            variant: Variant,
             rules: u32,
             seed: String,
             score: u64,
@@ -187,10 +152,9 @@ impl ReplayInfo {
             path: String,
         }
         json!(Json {
-            id: self.id.0.to_string(),
-            name: self.player.name.as_str(),
-            game: self.end.variant.name(),
-            size: self.end.variant.size(),
+            id: self.id,
+            name: self.player.name,
+            variant: self.end.variant,
             rules: RULES_VERSION,
             seed: self.seed.to_string(),
             score: self.end.score,

@@ -1,14 +1,13 @@
 //! `/whois` and `/stats`: what anyone may know about a player.
 
 use std::cmp::Ordering;
-use std::collections::BTreeMap;
 
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::who::{JsonPresence, doing};
+use super::who::doing;
 use crate::clock;
-use crate::model::{GameStats, League, PlayerInfo, Rating, Trend};
+use crate::model::{GameStats, Handle, League, PlayerInfo, Presence, Rating, Trend};
 use crate::ui::document::{Bar, Block, Document, Emphasis, Span, Text};
 use crate::ui::{Action, Digits, Report, phrases};
 
@@ -53,18 +52,18 @@ impl Report for Whois {
     fn json(&self) -> Value {
         #[derive(Serialize)]
         #[serde(tag = "type", rename = "whois")]
-        struct Json<'a> {
+        struct Json {
             #[serde(flatten)]
-            player: JsonPlayer<'a>,
+            player: JsonPlayer,
             online: bool,
             seen: String,
-            playing: Option<JsonPresence<'a>>,
+            playing: Option<Presence>,
         }
         json!(Json {
             player: JsonPlayer::new(&self.0),
             online: self.0.presence.is_some(),
             seen: clock::utc(self.0.seen_at),
-            playing: self.0.presence.as_ref().map(JsonPresence::new),
+            playing: self.0.presence,
         })
     }
 }
@@ -103,14 +102,21 @@ impl Report for Stats {
         #[serde(tag = "type", rename = "stats")]
         struct Json<'a> {
             #[serde(flatten)]
-            player: JsonPlayer<'a>,
+            player: JsonPlayer,
             streak: u32,
-            games: Vec<JsonStats>,
+            games: Vec<JsonStats<'a>>,
         }
         json!(Json {
             player: JsonPlayer::new(&self.player),
             streak: self.player.streak,
-            games: self.variants.iter().map(JsonStats::new).collect(),
+            games: self
+                .variants
+                .iter()
+                .map(|stats| JsonStats {
+                    stats,
+                    mean: stats.mean()
+                })
+                .collect(),
         })
     }
 }
@@ -144,7 +150,7 @@ fn add_variant(document: &mut Document, stats: &GameStats) {
         variant: stats.variant,
         heading: "Games",
         bars: largest_first
-            .map(|&(tile, count)| Bar { tile, count })
+            .map(|(&tile, &count)| Bar { tile, count })
             .collect(),
     });
 }
@@ -177,9 +183,9 @@ fn trend(trend: Trend) -> String {
 }
 
 #[derive(Serialize)]
-struct JsonPlayer<'a> {
-    name: &'a str,
-    guest: bool,
+struct JsonPlayer {
+    #[serde(flatten)]
+    handle: Handle,
     ratings: Vec<JsonRating>,
 }
 
@@ -192,8 +198,8 @@ struct JsonRating {
     provisional: bool,
 }
 
-impl<'a> JsonPlayer<'a> {
-    fn new(player_info: &'a PlayerInfo) -> Self {
+impl JsonPlayer {
+    fn new(player_info: &PlayerInfo) -> Self {
         let ratings = player_info
             .ratings
             .iter()
@@ -204,41 +210,15 @@ impl<'a> JsonPlayer<'a> {
                 provisional: rating.is_provisional(),
             });
         Self {
-            name: player_info.handle.name.as_str(),
-            guest: player_info.handle.guest,
+            handle: player_info.handle,
             ratings: ratings.collect(),
         }
     }
 }
 
 #[derive(Serialize)]
-struct JsonStats {
-    game: &'static str,
-    size: usize,
-    played: u64,
-    won: u64,
-    best: u64,
+struct JsonStats<'a> {
+    #[serde(flatten)]
+    stats: &'a GameStats,
     mean: u64,
-    moves: u64,
-    seconds: u64,
-    top_tiles: BTreeMap<u64, u64>,
-    /// The scores of the latest games, oldest first.
-    recent: Vec<u64>,
-}
-
-impl JsonStats {
-    fn new(stats: &GameStats) -> Self {
-        Self {
-            game: stats.variant.name(),
-            size: stats.variant.size(),
-            played: stats.played,
-            won: stats.won,
-            best: stats.best,
-            mean: stats.mean(),
-            moves: stats.moves,
-            seconds: stats.played_ms / 1000,
-            top_tiles: stats.top_tiles.iter().copied().collect(),
-            recent: stats.recent.clone(),
-        }
-    }
 }

@@ -1,6 +1,5 @@
 //! `/review` and `/hint`: what the solver thinks of moves.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -57,46 +56,34 @@ impl Report for GameReview {
     fn json(&self) -> Value {
         #[derive(Serialize)]
         #[serde(tag = "type", rename = "review")]
-        struct Json {
-            id: String,
+        struct Json<'a> {
+            id: GameId,
             accuracy: f64,
             /// The first move that was reviewed.
             from: u32,
             /// How many moves the game has.
             moves: u32,
-            mistakes: Vec<JsonMistake>,
+            mistakes: &'a [Mistake],
             #[serde(skip_serializing_if = "Option::is_none")]
             message: Option<String>,
         }
-        #[derive(Serialize)]
-        struct JsonMistake {
-            r#move: u32,
-            played: char,
-            best: char,
-            kind: &'static str,
-            risks: BTreeMap<char, f64>,
-        }
-        let mistake = |mistake: &Mistake| JsonMistake {
-            r#move: mistake.number,
-            played: mistake.played.letter(),
-            best: mistake.best.letter(),
-            kind: mistake.kind.word(),
-            risks: json_risks(&mistake.risks),
-        };
         json!(Json {
-            id: self.id.0.to_string(),
+            id: self.id,
             accuracy: self.review.accuracy,
             from: self.review.from,
             moves: self.review.length,
-            mistakes: self.review.mistakes.iter().map(mistake).collect(),
+            mistakes: &self.review.mistakes,
             message: review_words::partial_note(&self.review),
         })
     }
 }
 
 /// The solver's advice on one position.
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "hint")]
 pub struct Hint {
     /// `None` if no move changes the board.
+    #[serde(rename = "move")]
     pub direction: Option<Direction>,
     /// `None` if the position has too many possible outcomes to search.
     pub risks: Option<Risks>,
@@ -116,23 +103,6 @@ impl Report for Hint {
     }
 
     fn json(&self) -> Value {
-        #[derive(Serialize)]
-        #[serde(tag = "type", rename = "hint")]
-        struct Json {
-            r#move: Option<char>,
-            risks: Option<BTreeMap<char, f64>>,
-        }
-        json!(Json {
-            r#move: self.direction.map(|direction| direction.letter()),
-            risks: self.risks.as_ref().map(json_risks),
-        })
+        json!(self)
     }
-}
-
-/// From 0 to 1, by the letter of each move that changes the board.
-fn json_risks(risks: &Risks) -> BTreeMap<char, f64> {
-    let by_letter = risks
-        .iter()
-        .map(|(direction, risk)| (direction.letter(), risk.chance()));
-    by_letter.collect()
 }

@@ -5,7 +5,8 @@ use std::cmp::Reverse;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::model::{Handle, Points, RaceState, RatingChange, Standing};
+use crate::game::Variant;
+use crate::model::{Handle, Points, RaceState, RaceStatus, RatingChange, Standing};
 use crate::ui::document::{Block, Column, Document, Emphasis, Readers, Table, TableRow, Text};
 use crate::ui::{Report, phrases};
 
@@ -45,9 +46,9 @@ impl Report for Standings {
         #[derive(Serialize)]
         #[serde(tag = "type", rename = "standings")]
         struct Json<'a> {
-            status: &'static str,
-            game: &'static str,
-            size: usize,
+            status: RaceStatus,
+            #[serde(flatten)]
+            variant: Variant,
             goal: u32,
             /// These two are null unless the race is hosted.
             host: Option<&'a str>,
@@ -57,9 +58,8 @@ impl Report for Standings {
         let race = &self.race;
         let series = race.series.as_ref();
         json!(Json {
-            status: race.status.word(),
-            game: race.settings.variant.name(),
-            size: race.settings.variant.size(),
+            status: race.status,
+            variant: race.settings.variant,
             goal: race.settings.goal,
             host: series.map(|series| series.host.name.as_str()),
             round: series.map(|series| series.rounds),

@@ -138,19 +138,17 @@ impl Report for Leaders {
 
     fn json(&self) -> Value {
         let top = &self.top;
-        let variant = top.table.kind.variant();
         json!(Json {
-            game: variant.name(),
-            size: variant.size(),
+            variant: top.table.kind.variant(),
             period: match top.table.kind {
                 TableKind::Scores(_, period) => period.word(),
                 TableKind::Daily(..) => "daily",
                 TableKind::Ratings => "ratings",
             },
             bots: top.table.league.is_bots(),
-            rows: top.first.iter().map(JsonRow::new).collect(),
-            you: top.you.as_ref().map(JsonRow::new),
-            near: top.near.iter().map(JsonRow::new).collect(),
+            rows: &top.first,
+            you: top.you,
+            near: &top.near,
             daily: top.daily_day().map(daily_number),
         })
     }
@@ -184,69 +182,14 @@ fn title(table: model::Table) -> String {
 #[derive(Serialize)]
 #[serde(tag = "type", rename = "top")]
 struct Json<'a> {
-    game: &'static str,
-    size: usize,
+    #[serde(flatten)]
+    variant: Variant,
     period: &'static str,
     bots: bool,
-    rows: Vec<JsonRow<'a>>,
-    you: Option<JsonRow<'a>>,
-    near: Vec<JsonRow<'a>>,
+    rows: &'a [Row],
+    you: Option<Row>,
+    near: &'a [Row],
     /// The number of a daily board.
     #[serde(skip_serializing_if = "Option::is_none")]
     daily: Option<u32>,
-}
-
-#[derive(Serialize)]
-#[serde(untagged)]
-enum JsonRow<'a> {
-    Score {
-        rank: u32,
-        name: &'a str,
-        guest: bool,
-        score: u64,
-        tile: u32,
-        moves: u32,
-        id: String,
-    },
-    Rating {
-        rank: u32,
-        name: &'a str,
-        rating: u64,
-        races: u32,
-        provisional: bool,
-    },
-}
-
-impl<'a> JsonRow<'a> {
-    fn new(row: &'a Row) -> Self {
-        let rank = row.rank;
-        let name = row.handle.name.as_str();
-        match row.result {
-            RowResult::Rating {
-                points,
-                races,
-                provisional,
-            } => Self::Rating {
-                rank,
-                name,
-                rating: points,
-                races,
-                provisional,
-            },
-            RowResult::Game {
-                id,
-                score,
-                tile,
-                moves,
-            } => Self::Score {
-                rank,
-                name,
-                guest: row.handle.guest,
-                score,
-                tile,
-                moves,
-                id: id.0.to_string(),
-            },
-        }
-    }
 }

@@ -15,6 +15,8 @@ const COLUMNS: [Column; 4] = [
 ];
 
 /// One page of the players who are online.
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "who")]
 pub struct Who {
     pub players: Vec<Presence>,
     /// Counted from 1.
@@ -23,6 +25,7 @@ pub struct Who {
     /// How many are online, on all pages together.
     pub online: usize,
     /// The player who asked, whose row is marked.
+    #[serde(skip)]
     pub reader: Option<Handle>,
 }
 
@@ -56,20 +59,7 @@ impl Report for Who {
     }
 
     fn json(&self) -> Value {
-        #[derive(Serialize)]
-        #[serde(tag = "type", rename = "who")]
-        struct Json<'a> {
-            players: Vec<JsonPresence<'a>>,
-            page: usize,
-            pages: usize,
-            online: usize,
-        }
-        json!(Json {
-            players: self.players.iter().map(JsonPresence::new).collect(),
-            page: self.page,
-            pages: self.pages,
-            online: self.online,
-        })
+        json!(self)
     }
 }
 
@@ -115,39 +105,5 @@ impl Report for HostedRaces {
             rows: self.0.iter().map(row).collect(),
         }));
         document
-    }
-}
-
-/// Someone who is online, and the game that they are in.
-#[derive(Serialize)]
-pub(super) struct JsonPresence<'a> {
-    name: &'a str,
-    guest: bool,
-    bot: bool,
-    doing: &'static str,
-    game: &'static str,
-    size: usize,
-    mode: &'static str,
-    score: u64,
-    tile: u64,
-    moves: u32,
-    watchers: usize,
-}
-
-impl<'a> JsonPresence<'a> {
-    pub fn new(presence: &'a Presence) -> Self {
-        Self {
-            name: presence.handle.name.as_str(),
-            guest: presence.handle.guest,
-            bot: presence.bot,
-            doing: presence.doing.word(),
-            game: presence.variant.name(),
-            size: presence.variant.size(),
-            mode: presence.mode.word(),
-            score: presence.score,
-            tile: presence.tile,
-            moves: presence.moves,
-            watchers: presence.watchers,
-        }
     }
 }

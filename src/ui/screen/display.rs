@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::cell::RefCell;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::document::DocumentRows;
@@ -11,7 +12,7 @@ use super::paint::paint;
 use super::rich::Card;
 use super::view::{OpenDocument, Texts};
 use super::widgets::Prompt;
-use super::{Frame, Shared, View, Window};
+use super::{Frame, View, Window};
 use crate::model::{Dated, Event};
 use crate::term::{self, Changes, Cursor, Point, Surface};
 use crate::ui::Reply;
@@ -58,7 +59,7 @@ impl Screen {
     pub fn reply(&mut self, reply: &Reply, now_ms: i64) {
         self.clear_reply();
         match reply {
-            Reply::State { note, .. } => self.texts.message = note.clone().map(Shared::from),
+            Reply::State { note, .. } => self.texts.message = note.clone().map(Arc::new),
             Reply::Done(sentence) => self.say(sentence),
             Reply::Error(refusal) => self.say(&refusal.message),
             Reply::Posted(event) => self.event(Dated {
@@ -74,7 +75,7 @@ impl Screen {
     fn show_document(&mut self, document: Document, now_ms: i64) {
         if !document.title.is_empty() {
             self.texts.open = Some(OpenDocument {
-                document: Shared::from(document),
+                document: Arc::new(document),
                 scrolled: 0,
                 picked: 0,
             });
@@ -92,15 +93,13 @@ impl Screen {
 
     /// Shows a sentence, and leaves any document open.
     pub fn say(&mut self, text: &str) {
-        self.texts.message = Some(Shared::from(Cow::from(text.to_owned())));
+        self.texts.message = Some(Arc::new(Cow::from(text.to_owned())));
     }
 
     /// Replaces the open document with a newer one, and keeps the player's place in it.
     pub fn refresh_document(&mut self, document: Document) {
-        if let Some(open) = &mut self.texts.open
-            && *open.document != document
-        {
-            open.document = Shared::from(document);
+        if let Some(open) = &mut self.texts.open {
+            open.document = Arc::new(document);
         }
     }
 

@@ -1,6 +1,7 @@
 //! The events on one screen, and how long each stays.
 
-use super::Shared;
+use std::sync::Arc;
+
 use crate::model::{Channel, Dated, Event, INVITATION_LASTS};
 
 /// A screen keeps only as many public events as it can show. The hall has the
@@ -24,21 +25,12 @@ const RACE_NOTICE_LASTS_MS: i64 = 10_000;
 /// and allocates nothing while it is empty.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Feed {
-    entries: Option<Shared<Entries>>,
-}
-
-/// One or more events.
-#[derive(Debug)]
-struct Entries {
-    list: Vec<Dated>,
-    /// Whether any of the events expires outside a race. This is cached because
-    /// every frame asks, and it is rarely true.
-    has_expiring: bool,
+    entries: Option<Arc<Vec<Dated>>>,
 }
 
 impl Feed {
     pub fn entries(&self) -> &[Dated] {
-        self.entries.as_ref().map_or(&[], |entries| &entries.list)
+        self.entries.as_ref().map_or(&[], |entries| entries)
     }
 
     /// The events to list. The resume code is shown separately.
@@ -59,9 +51,6 @@ impl Feed {
 
     /// The resume code, while it is shown.
     pub fn code(&self) -> Option<&str> {
-        if !self.has_expiring() {
-            return None;
-        }
         self.entries().iter().find_map(|entry| match &*entry.event {
             Event::ResumeCode(code) => Some(code.as_str()),
             _ => None,
@@ -101,9 +90,6 @@ impl Feed {
     /// Removes the expired events. Returns the milliseconds until this must be
     /// done again.
     pub fn expire(&mut self, now_ms: i64, is_in_race: bool) -> Option<i64> {
-        if !is_in_race && !self.has_expiring() {
-            return None;
-        }
         // Events also expire if the clock has been set back.
         let left = |entry: &Dated| {
             let lasts = lifetime(&entry.event, is_in_race)?;
@@ -128,13 +114,8 @@ impl Feed {
             .min()
     }
 
-    fn has_expiring(&self) -> bool {
-        self.entries.as_ref().is_some_and(|it| it.has_expiring)
-    }
-
     fn set(&mut self, list: Vec<Dated>) {
-        let has_expiring = list.iter().any(|it| lifetime(&it.event, false).is_some());
-        self.entries = (!list.is_empty()).then(|| Shared::from(Entries { list, has_expiring }));
+        self.entries = (!list.is_empty()).then(|| Arc::new(list));
     }
 }
 

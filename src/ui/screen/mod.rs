@@ -18,7 +18,7 @@ pub(super) mod palette;
 mod race_layout;
 mod rich;
 mod shape;
-mod shared;
+
 mod side_layout;
 mod talk;
 mod view;
@@ -27,6 +27,6 @@ mod window;
 
 pub use display::{Screen, Scroll};
 pub use frame::Frame;
-pub use shared::Shared;
+
 pub use view::{Animation, Input, InputKind, View};
 pub use window::Window;

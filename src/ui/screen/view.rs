@@ -1,9 +1,9 @@
 //! Everything that a frame shows, as a small value.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use super::feed::Feed;
-use super::shared::Shared;
 use super::window::Window;
 use crate::game::{Position, Variant};
 use crate::model::{Handle, KeySet, RaceStatus, Rival};
@@ -22,7 +22,7 @@ pub struct View {
     /// The letters that move, for the hints.
     pub keys: KeySet,
     /// Some of the others who are online, in a window that shows them.
-    pub here: Option<Shared<Vec<Handle>>>,
+    pub here: Option<Arc<Vec<Handle>>>,
     pub animation: Option<Box<Animation>>,
     pub texts: Texts,
     /// `None` unless a line is being typed or a question is open.
@@ -133,12 +133,12 @@ pub enum InputKind {
     YesOrNo,
 }
 
-/// The replies and events that are shown. A `Screen` collects them, and they
-/// are cheap to copy into each view.
+/// The replies and events that are shown. A `Screen` collects them. They are cheap to copy into each
+/// view, and to compare: an `Arc` of an `Eq` type equals its clones without a look at the contents.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Texts {
     /// The last reply, if it was a sentence.
-    pub(super) message: Option<Shared<Cow<'static, str>>>,
+    pub(super) message: Option<Arc<Cow<'static, str>>>,
     /// The last reply, if it was a document with a title. It is shown in place of the board.
     pub(super) open: Option<OpenDocument>,
     pub(super) feed: Feed,
@@ -149,7 +149,7 @@ pub struct Texts {
 /// A document on the screen, and the player's place in it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct OpenDocument {
-    pub document: Shared<Document>,
+    pub document: Arc<Document>,
     /// How many rows it has been scrolled from where it opens.
     pub scrolled: usize,
     /// The index of the picked row, if it has rows to pick from.

@@ -1,5 +1,7 @@
 //! The cards for chat and for the online players.
 
+use std::sync::Arc;
+
 use super::Widget;
 use crate::model::Handle;
 use crate::term::Grid;
@@ -7,7 +9,7 @@ use crate::ui::digits::Digits;
 use crate::ui::screen::feed::Feed;
 use crate::ui::screen::layout::Layout;
 use crate::ui::screen::rich::{Card, Row, Tone};
-use crate::ui::screen::{Shared, View, talk};
+use crate::ui::screen::{View, talk};
 
 /// A card with fewer rows than this shows no names under its chat.
 const SHORTEST_WITH_NAMES: usize = 11;
@@ -15,7 +17,7 @@ const SHORTEST_WITH_NAMES: usize = 11;
 /// The others who are online: some by name, and how many there are.
 #[derive(PartialEq)]
 struct OtherPlayers<'v> {
-    named: Option<&'v Shared<Vec<Handle>>>,
+    named: Option<&'v Arc<Vec<Handle>>>,
     count: usize,
 }
 

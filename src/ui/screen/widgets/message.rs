@@ -1,6 +1,7 @@
 //! The line under the board.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use super::Widget;
 use crate::game::Variant;
@@ -10,7 +11,7 @@ use crate::ui::scene::MoveKeys;
 use crate::ui::screen::feed::Feed;
 use crate::ui::screen::layout::{Layout, Middle};
 use crate::ui::screen::rich::Ground;
-use crate::ui::screen::{Shared, View, talk};
+use crate::ui::screen::{View, talk};
 use crate::ui::{Scene, phrases};
 
 /// What the first screen says, from the longest to the shortest. The first that fits is shown.
@@ -23,7 +24,7 @@ const WELCOME: [&str; 3] = [
 /// The last reply, or else what the player should know just now.
 #[derive(PartialEq)]
 pub enum Message<'v> {
-    Reply(&'v Shared<Cow<'static, str>>),
+    Reply(&'v Arc<Cow<'static, str>>),
     ResumeCode(&'v str),
 
     /// The split that the last move has reached, if no card shows it.

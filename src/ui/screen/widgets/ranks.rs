@@ -4,7 +4,7 @@ use super::Widget;
 use super::face::Face;
 use crate::game::Variant;
 use crate::model::{Handle, Mode};
-use crate::term::{Changes, Grid, Point, Rect};
+use crate::term::{Grid, Rect};
 use crate::ui::digits::Digits;
 use crate::ui::scene::Rank;
 use crate::ui::screen::View;
@@ -131,31 +131,6 @@ pub struct RankLine {
 }
 
 impl Widget for RankLine {
-    /// The gap to the next player changes with most moves, so its digits bypass the grids.
-    fn replace(&self, old: &Self, changes: &mut Changes, layout: &Layout) {
-        if let Content::Gap { points, player } = self.content
-            && let Content::Gap {
-                points: old_points,
-                player: old_player,
-            } = old.content
-            && player == old_player
- // 0 and 1 have other words after them.
- && points.min(old_points) > 1
-            && points.checked_ilog10() == old_points.checked_ilog10()
-            && let Some(area) = layout.cards.ranks
-        {
-            let card = Card::new(area, layout.colour);
-            return changes.replace_text(
-                Point::new(area.top + self.row, area.left + card.margin()),
-                card.ground.style(Tone::Dim),
-                Digits::grouped(old_points).bytes(),
-                Digits::grouped(points).bytes(),
-            );
-        }
-        old.paint(&mut changes.old, layout);
-        self.paint(&mut changes.new, layout);
-    }
-
     fn paint(&self, grid: &mut Grid, layout: &Layout) {
         let Some(area) = layout.cards.ranks else {
             return;

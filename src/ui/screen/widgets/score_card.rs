@@ -3,7 +3,7 @@
 use std::num::NonZeroU64;
 
 use super::Widget;
-use crate::term::{self, Changes, Grid, LARGE_ROWS, MAX_COLUMNS, Point, Rect};
+use crate::term::{self, Grid, LARGE_ROWS, MAX_COLUMNS, Point, Rect};
 use crate::ui::digits::Digits;
 use crate::ui::screen::View;
 use crate::ui::screen::layout::Layout;
@@ -133,11 +133,6 @@ impl Figure {
         })
     }
 
-    /// Whether the value and the gain both fit in the columns that are reserved for them.
-    fn fits_its_columns(&self) -> bool {
-        self.value < 10_000_000 && self.gain.is_none_or(|gain| gain.get() < 100_000)
-    }
-
     /// The text of the gain, if there is one and the card is wide enough for it.
     fn gain_digits(&self, placement: &Placement) -> Option<Digits> {
         let gain = self
@@ -172,38 +167,6 @@ impl Widget for Figure {
         }
         // Fill the rest with the card's colour, to cover any longer figure that was there before.
         pen.repeat(' ', MAX_COLUMNS);
-    }
-
-    /// Figures change with nearly every move, so those that fit their columns bypass the grids and
-    /// send only the digits that differ.
-    fn replace(&self, old: &Self, changes: &mut Changes, layout: &Layout) {
-        let placement = self
-            .placement(layout)
-            .filter(|_| self.fits_its_columns() && old.fits_its_columns());
-        let Some(placement) = placement else {
-            old.paint(&mut changes.old, layout);
-            self.paint(&mut changes.new, layout);
-            return;
-        };
-        let row = placement.card.area.top + placement.row;
-        changes.replace_text(
-            Point::new(row, placement.start + LABEL_COLUMNS),
-            placement.card.ground.style(Tone::Strong),
-            Digits::grouped(old.value).padded(placement.padding),
-            Digits::grouped(self.value).padded(placement.padding),
-        );
-        if old.gain != self.gain {
-            changes.replace_text(
-                Point::new(row, placement.start + FIGURE_COLUMNS),
-                placement.card.ground.style(Tone::Accent),
-                old.gain_digits(&placement)
-                    .as_ref()
-                    .map_or(b"", Digits::bytes),
-                self.gain_digits(&placement)
-                    .as_ref()
-                    .map_or(b"", Digits::bytes),
-            );
-        }
     }
 }
 

@@ -4,7 +4,7 @@ use super::Widget;
 use super::score_card::{CLOCK_COLUMNS, clock_corner, split_row};
 use crate::game::Variant;
 use crate::model::ReachedSplit;
-use crate::term::{Changes, Grid};
+use crate::term::Grid;
 use crate::ui::digits::Digits;
 use crate::ui::phrases;
 use crate::ui::screen::View;
@@ -27,29 +27,14 @@ impl Clock {
                 .map(|timing| MAX_SECONDS.min(timing.played_ms / 1000)),
         )
     }
-
-    fn digits(&self) -> Option<Digits> {
-        self.0.map(|seconds| Digits::clock(seconds.into()))
-    }
 }
 
 impl Widget for Clock {
     fn paint(&self, grid: &mut Grid, layout: &Layout) {
-        if let (Some(corner), Some(digits)) = (clock_corner(layout), self.digits()) {
+        if let (Some(corner), Some(seconds)) = (clock_corner(layout), self.0) {
             grid.pen(corner.row, corner.column)
                 .style(Ground::card(layout.colour).style(Tone::Strong))
-                .ascii(digits.padded(CLOCK_COLUMNS));
-        }
-    }
-
-    /// The clock changes with most moves, so it bypasses the grids.
-    fn replace(&self, old: &Self, changes: &mut Changes, layout: &Layout) {
-        fn text(digits: &Option<Digits>) -> &[u8] {
-            digits.as_ref().map_or(b"", |it| it.padded(CLOCK_COLUMNS))
-        }
-        if let Some(corner) = clock_corner(layout) {
-            let style = Ground::card(layout.colour).style(Tone::Strong);
-            changes.replace_text(corner, style, text(&old.digits()), text(&self.digits()));
+                .ascii(Digits::clock(seconds.into()).padded(CLOCK_COLUMNS));
         }
     }
 }

@@ -1,30 +1,9 @@
-//! What the plain and the JSON display have in common.
+//! Output that is written a line at a time, as plain text, speech and JSON are.
 
 use std::fmt;
 use std::io::Write;
 
-use super::Reply;
-use crate::game::Position;
-use crate::model::{DisconnectReason, Event};
 use crate::term;
-
-/// A display that answers with whole lines and remembers nothing, so one value serves every
-/// connection. The screen is the only display that is not of this kind.
-pub trait LineDisplay: Sync {
-    /// Reports one move. A typed line may hold several moves: this is called for each, and then
-    /// `reply` once.
-    fn moved(&self, _before: &Position, _after: &Position, _out: &mut Lines) {}
-
-    /// Writes the answer to a command or to a line of moves.
-    fn reply(&self, reply: &Reply, out: &mut Lines);
-
-    /// Writes something that the player is told without asking.
-    fn event(&self, event: &Event, out: &mut Lines);
-
-    /// Says why the server is closing the connection. `code` is a guest's
-    /// resume code.
-    fn goodbye(&self, reason: DisconnectReason, code: Option<&str>, out: &mut Lines);
-}
 
 /// A connection's output, written a line at a time.
 pub struct Lines<'a> {
