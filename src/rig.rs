@@ -4,6 +4,7 @@
 
 use std::future::poll_fn;
 use std::net::IpAddr;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::task::{Context, Waker};
 use std::time::{Duration, Instant};
@@ -28,6 +29,8 @@ pub struct Rig {
     clients: Vec<Client>,
     writer: Option<WriterThread>,
     runtime: tokio::runtime::Runtime,
+    #[cfg(test)]
+    folder: Option<PathBuf>,
 }
 
 struct Client {
@@ -39,8 +42,14 @@ struct Client {
 
 impl Rig {
     pub fn new(settings: &str) -> Self {
+        Self::with_store(settings, None)
+    }
+
+    /// A rig whose store is in `folder`, or else in memory.
+    pub fn with_store(settings: &str, folder: Option<PathBuf>) -> Self {
         let now = Now::read();
-        let (hub, writer) = Hub::open(Config::parse(settings).unwrap(), None, now).unwrap();
+        let (hub, writer) =
+            Hub::open(Config::parse(settings).unwrap(), folder.as_deref(), now).unwrap();
         hub.make_repeatable(0);
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_time()
@@ -53,6 +62,8 @@ impl Rig {
             clients: Vec::new(),
             writer: Some(writer),
             runtime,
+            #[cfg(test)]
+            folder,
         }
     }
 
@@ -157,8 +168,31 @@ impl Rig {
         }
     }
 
+    /// Stops the server as SIGTERM does, and starts it again. The old clients can still be read.
+    #[cfg(test)]
+    pub fn restart(&mut self) {
+        self.hub.close(self.now);
+        self.serve_notified();
+        assert_eq!(self.stop(), Some(Ok(())));
+        let config = Config::clone(&self.hub.config());
+        let (hub, writer) = Hub::open(config, self.folder.as_deref(), self.now).unwrap();
+        hub.make_repeatable(0);
+        self.hub = hub;
+        self.writer = Some(writer);
+    }
+
+    pub fn block_on<T>(&self, work: impl Future<Output = T>) -> T {
+        self.runtime.block_on(work)
+    }
+
+    fn stop(&mut self) -> Option<Result<(), String>> {
+        let deadline = Instant::now() + Duration::from_secs(30);
+        let writer = self.writer.take()?;
+        Some(self.block_on(self.hub.stop(writer, deadline)))
+    }
+
     pub fn save_all(&self) {
-        self.runtime.block_on(self.hub.save_all()).unwrap();
+        self.block_on(self.hub.save_all()).unwrap();
     }
 
     fn serve_notified(&mut self) {
@@ -215,11 +249,7 @@ impl Rig {
 
 impl Drop for Rig {
     fn drop(&mut self) {
-        let deadline = Instant::now() + Duration::from_secs(30);
-        let stopped = self
-            .writer
-            .take()
-            .map(|writer| self.runtime.block_on(self.hub.stop(writer, deadline)));
+        let stopped = self.stop();
         assert!(
             std::thread::panicking() || stopped == Some(Ok(())),
             "{stopped:?}"

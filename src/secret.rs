@@ -161,6 +161,11 @@ impl DailyKey {
             .finalize();
         u64::from_le_bytes(std::array::from_fn(|index| digest[index]))
     }
+
+    /// A hash that cannot be made without this key, and is no day's seed.
+    pub fn hash(&self, text: &str) -> u64 {
+        self.seed(Day(-1), text)
+    }
 }
 
 #[cfg(test)]

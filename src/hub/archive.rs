@@ -130,7 +130,7 @@ impl Archive {
             handle: profile.handle(),
             presence: self.hub.hall.with(|hall| who::presence(hall, player)),
             seen_at: profile.seen_at,
-            streak: profile.streak_on(today),
+            streak: profile.daily_tries.streak_on(today),
             ratings,
         };
         Ok((player_info, stats))

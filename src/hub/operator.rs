@@ -5,14 +5,14 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::accounts;
-use super::archive::Archive;
+use super::archive::{Archive, Pin};
 use super::hall::credentials::Revoked;
+use super::hall::{Hall, arrivals, credentials, naming, who};
 use super::sanctions::Sanctions;
 use super::server::Hub;
 use super::workers::Payer;
 use crate::clock::Now;
 use crate::config::Network;
-use crate::hub::hall::{Hall, arrivals, credentials, naming, who};
 use crate::model::{
     Cause, Credentials, DisconnectReason, GameId, Handle, PlayerId, Presence, Refusal,
     SanctionLength, Text,
@@ -189,35 +189,46 @@ impl Operator {
             let by_player = player.is_some() && old.player == player;
             old.kind == kind && (by_name || by_network || by_player)
         };
-        self.amend_sanctions(move |all| all.extract_if(.., is_meant).count())
-            .await
+        let now_ms = Now::read().unix_ms;
+        self.amend_sanctions(move |all| {
+            let lifted = all.extract_if(.., is_meant);
+            lifted.filter(|it| it.is_in_force(now_ms)).count()
+        })
+        .await
     }
 
     /// Renames every player with this name, and returns how many there were.
     pub async fn rename_all(&self, old: Name, new: Name) -> Result<usize, Refusal> {
         self.save_before_acting().await?;
-        let online = self.rename_online(old, new)?;
-        self.save_renames(online.as_slice()).await?;
-        let mut count = usize::from(online.is_some());
+        let mut online = self.hub.hall.look(|hall| {
+            let names = hall.roster.names();
+            let online = names.online_as(old).ok();
+            naming::check_name(hall, new, names.owner(old).or(online)).map(|()| online)
+        })?;
+        let mut count = 0;
         // A look-alike of the old name is found by the same search, so this goes by id.
         let mut after = None;
         loop {
-            let bearers = self
+            let read = self
                 .archive
-                .read(move |store| store.players().with_name(old, after, RENAME_AT_ONCE))
-                .await?;
-            let Some(&last) = bearers.last() else {
+                .read(move |store| store.players().with_name(old, after, RENAME_AT_ONCE));
+            let mut bearers = read.await?;
+            after = bearers.last().copied();
+            // A guest who has not moved is not in the store.
+            bearers.extend(online.take());
+            count += self
+                .rename_together(&bearers, new)
+                .await
+                .map_err(|failure| match count {
+                    0 => failure,
+                    _ => failure.cause.because(format!(
+                        "{count} were renamed, and the rest were not. {}",
+                        failure.message
+                    )),
+                })?;
+            if after.is_none() {
                 return Ok(count);
-            };
-            after = Some(last);
-            let mut renamed = Vec::new();
-            for player in bearers {
-                if self.rename_stored(player, new).await? {
-                    renamed.push(player);
-                }
             }
-            self.save_renames(&renamed).await?;
-            count += renamed.len();
         }
     }
 
@@ -286,16 +297,6 @@ impl Operator {
         self.hub.save_all().await.map_err(nothing_changed)
     }
 
-    async fn save_renames(&self, players: &[PlayerId]) -> Result<(), Refusal> {
-        if !self.hub.writer.saved_for(players).await {
-            return Cause::Unavailable.refuse(
-                "The new name was not saved, and some may not have it yet: see the server's log. \
-                 Rename again once saving works.",
-            );
-        }
-        Ok(())
-    }
-
     /// Says whether the recount has ended in time.
     async fn wait_for_recount(&self, player: PlayerId) -> bool {
         let recount = Chore {
@@ -319,35 +320,38 @@ impl Operator {
         false
     }
 
-    /// Renames a stored player, and returns whether their name changed.
-    async fn rename_stored(&self, player: PlayerId, new: Name) -> Result<bool, Refusal> {
-        let _pin = match self.archive.load_player(player).await {
-            Ok(pin) => pin,
-            // They have been pruned or erased since they were listed.
-            Err(refusal) if refusal.cause == Cause::NotFound => return Ok(false),
-            Err(refusal) => return Err(refusal),
-        };
-        self.hub.hall.with(|hall| {
-            if hall.roster.player(player)?.handle().name == new {
-                return Ok(false);
+    /// Renames all these players, or else none of them. Returns how many had another name before.
+    async fn rename_together(&self, players: &[PlayerId], new: Name) -> Result<usize, Refusal> {
+        let mut pins = Vec::new();
+        for &player in players {
+            match self.archive.load_player(player).await {
+                Ok(pin) => pins.push(pin),
+                // They have been pruned or erased since they were listed.
+                Err(refusal) if refusal.cause == Cause::NotFound => {}
+                Err(refusal) => return Err(refusal),
             }
-            naming::rename(hall, player, new, Now::read())?;
-            Ok(true)
-        })
-    }
-
-    /// Checks the new name, and renames and returns the player who is online
-    /// under the old one.
-    fn rename_online(&self, old: Name, new: Name) -> Result<Option<PlayerId>, Refusal> {
-        self.hub.hall.with(|hall| {
-            let names = hall.roster.names();
-            let online = names.online_as(old).ok();
-            naming::check_name(hall, new, names.owner(old).or(online))?;
-            if let Some(player) = online {
-                naming::rename(hall, player, new, Now::read())?;
+        }
+        let mut renamed: Vec<(PlayerId, Name)> = Vec::new();
+        let mut outcome = self.hub.hall.with(|hall| {
+            for player in pins.iter().map(Pin::player) {
+                let old = hall.roster.player(player)?.handle().name;
+                if old != new {
+                    naming::rename(hall, player, new, Now::read())?;
+                    renamed.push((player, old));
+                }
             }
-            Ok(online)
-        })
+            Ok(renamed.len())
+        });
+        if outcome.is_ok() && !self.hub.writer.saved_for(players).await {
+            outcome = Cause::Unavailable
+                .refuse("The new name was not saved, so the old one stays: see the server's log.");
+        }
+        self.hub.hall.with(|hall| {
+for (player, old) in renamed {
+if outcome.is_ok() { hall.messenger().notify(player, format!("The operator has renamed you to {new}.")); }
+else if naming::rename(hall, player, old, Now::read()).is_err() {
+outcome = Cause::NameTaken.refuse("The new name is in use but not saved yet. Someone has taken the old one meanwhile."); } } });
+        outcome
     }
 
     /// Adds a sanction, replacing an earlier one of the same kind on the same
@@ -357,6 +361,10 @@ impl Operator {
             all.retain(|old| {
                 old.kind != new.kind || old.target != new.target || old.player != new.player
             });
+            // Those that have ended stay until their room is needed, since the clock may be wrong.
+            if all.len() >= MAX_SANCTIONS {
+                all.retain(|old| old.is_in_force(new.given_at));
+            }
             if all.len() >= MAX_SANCTIONS {
                 return Cause::TooLong
                     .refuse(format!("There are {MAX_SANCTIONS} bans and mutes already."));
@@ -375,12 +383,7 @@ impl Operator {
     ) -> Result<T, Refusal> {
         let hub = self.hub.clone();
         let amended = self.hub.writer.run(move |store| {
-            let mut all: Vec<Sanction> = hub
-                .gate
-                .sanctions()
-                .in_force(Now::read())
-                .cloned()
-                .collect();
+            let mut all = hub.gate.sanctions().to_vec();
             let result = amend(&mut all);
             store.replace_sanctions(&all)?;
             let sanctions = Arc::new(Sanctions::new(all));

@@ -4,13 +4,12 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::archive::Archive;
-use super::hall::Ghost;
+use super::hall::{Ghost, watching};
 use super::recorded::Recorded;
 use super::reviews::{ReviewJob, ReviewProgress};
 use super::workers::{Kind, Progress, SharedResult};
 use crate::clock::Day;
 use crate::game::{Recording, Variant};
-use crate::hub::hall::watching;
 use crate::model::{
     Cause, GameId, GameLink, GameList, Handle, League, Mode, Period, PlayerId, Refusal, Review,
     RowResult, Table, TableKind, Timeline, Top,
@@ -162,12 +161,17 @@ impl PastGames {
             found = archive.read(look).await?;
         }
         let (player, info) = found?;
+        let recorded = archive.hub().recordings.get(id, self.record(id)).await?;
+        archive
+            .hub()
+            .long_games
+            .with(|games| games.note_opened(id, &recorded));
         Ok(Replay {
             id,
             player: archive.profile(player).await?.handle(),
             mode: info.mode,
             league: info.league,
-            recorded: archive.hub().recordings.get(id, self.record(id)).await?,
+            recorded,
         })
     }
 
@@ -192,7 +196,7 @@ impl PastGames {
             self.archive.hub().hall.look(|hall| {
                 let link = |(player, id)| match &replayable {
                     Ok(open) if open.contains(&id) => Some((id, GameLink::Replay)),
-                    _ if watching::can_watch(hall, reader, player, id) => {
+                    _ if watching::can_watch(hall, reader, player, id, self.today) => {
                         Some((id, GameLink::Watch))
                     }
                     Ok(_) => Some((id, GameLink::Closed)),

@@ -11,7 +11,7 @@ use crate::lock::Lock;
 use crate::model::PlayerId;
 use crate::store::{self, Batch, StaleGuest, Store, Subject, Update};
 
-const PRUNE_EVERY: Duration = Duration::from_secs(3600);
+const HOUR: Duration = Duration::from_secs(3600);
 /// How many players are checked in one step.
 const PLAYERS_PER_STEP: usize = 200;
 /// A guest within this many rows of the top of an all-time table is kept.
@@ -21,7 +21,8 @@ const LEADING_ROWS: usize = 1000;
 pub struct Pruner {
     hall: Arc<SharedHall>,
     leaderboard: Arc<Lock<Leaderboard>>,
-    started: Now,
+    /// When the server will have run for another hour.
+    hour_ends: Instant,
     due: Instant,
     /// The last player that was checked, while a pass is in progress.
     after: Option<PlayerId>,
@@ -32,7 +33,7 @@ impl Pruner {
         Self {
             hall,
             leaderboard,
-            started: now,
+            hour_ends: now.instant + HOUR,
             due: now.instant,
             after: None,
         }
@@ -48,21 +49,21 @@ impl Pruner {
             None
         });
         if self.after.is_none() {
-            self.due = now.instant + PRUNE_EVERY;
+            self.due = self.hour_ends;
         }
         self.after.is_some()
     }
 
     /// Checks the next batch of players. Returns the last one checked, or `None` if none were left.
-    fn prune_some(&self, store: &mut Store, now: Now) -> store::Result<Option<PlayerId>> {
-        // A wall clock that leaps ahead must not make everyone stale.
-        let steady = self.started + (now.instant - self.started.instant);
-        let now_ms = now.unix_ms.min(steady.unix_ms);
-        let stale =
-            store
-                .snapshot()
-                .players()
-                .stale_guests(now_ms, self.after, PLAYERS_PER_STEP)?;
+    fn prune_some(&mut self, store: &mut Store, now: Now) -> store::Result<Option<PlayerId>> {
+        if now.instant >= self.hour_ends {
+            self.hour_ends = now.instant + HOUR;
+            store.count_hour()?;
+        }
+        let stale = store
+            .snapshot()
+            .players()
+            .stale_guests(self.after, PLAYERS_PER_STEP)?;
         let unwanted = stale.guests.iter().filter(|guest| !self.is_leading(guest));
         let mut guests: Vec<PlayerId> = unwanted.map(|guest| guest.id).collect();
         self.hall
@@ -94,5 +95,34 @@ impl Pruner {
             && self
                 .leaderboard
                 .with(|board| board.is_leading(guest.id, LEADING_ROWS))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rig::Rig;
+
+    #[test]
+    fn only_hours_that_have_really_passed_count_against_a_guest() {
+        let mut rig = Rig::new("");
+        let guest = rig.connect();
+        rig.send(guest, b"/json\nwasd\n/quit\n");
+        rig.save_all();
+        let hub = &rig.hub;
+        let start = Now {
+            unix_ms: i64::MAX,
+            ..rig.now
+        };
+        let mut pruner = Pruner::new(hub.hall.clone(), hub.leaderboard.clone(), start);
+        let kept = rig.block_on(hub.writer.run(move |store| {
+            let mut hours_kept = 0;
+            for hour in 0..30 {
+                while pruner.step(store, start + HOUR * hour) {}
+                store.snapshot().players().each(|_, _| hours_kept = hour)?;
+            }
+            Ok(hours_kept)
+        }));
+        assert_eq!(kept, Ok(24));
     }
 }

@@ -15,10 +15,15 @@ impl Sanctions {
         Self(all)
     }
 
+    /// All of them, including those that have ended.
+    pub fn to_vec(&self) -> Vec<Sanction> {
+        self.0.clone()
+    }
+
     pub fn in_force(&self, now: Now) -> impl Iterator<Item = &Sanction> {
         self.0
             .iter()
-            .filter(move |sanction| sanction.until.is_none_or(|until| now.unix_ms < until))
+            .filter(move |sanction| sanction.is_in_force(now.unix_ms))
     }
 
     /// For how long an address is banned, if it is.

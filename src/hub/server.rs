@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::gate::Gate;
 use super::hall::{Hall, arrivals, saving, who};
 use super::leaderboard::{Leaderboard, Viewer};
-use super::recorded::Recorded;
+use super::recorded::{LongGames, Recorded};
 use super::reviews::Reviews;
 use super::sanctions::Sanctions;
 use super::shared_hall::SharedHall;
@@ -77,6 +77,7 @@ pub struct Hub {
     pub(super) recordings: Once<GameId, Recorded>,
     pub(super) searches: Once<Position, Option<Direction>>,
     pub(super) reviews: Lock<Reviews>,
+    pub(super) long_games: Lock<LongGames>,
     pub gate: Arc<Gate>,
     pub metrics: Arc<Metrics>,
     pub started: Instant,
@@ -131,6 +132,7 @@ impl Hub {
             recordings: Once::default(),
             searches: Once::default(),
             reviews: Lock::new(Reviews::default()),
+            long_games: Lock::new(LongGames::default()),
             gate,
             metrics,
             started: now.instant,

@@ -1,7 +1,9 @@
 //! The ids of players, games and races. An id is never reused, even after an
 //! erasure.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
 pub struct PlayerId(pub u64);
 
 /// What `/replay` takes and `/top` shows.

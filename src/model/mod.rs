@@ -20,7 +20,7 @@ mod text;
 mod timing;
 
 pub use credentials::{Credential, Credentials, Fingerprint, Keyring, Token};
-pub use daily::{Streak, daily_number};
+pub use daily::{DailyTries, DailyTry, daily_number};
 pub use event::{Channel, Dated, DisconnectReason, Event};
 pub use handle::Handle;
 pub use ids::{GameId, PlayerId, RaceId};

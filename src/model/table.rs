@@ -92,6 +92,13 @@ impl Table {
         }
         let variant = match game_words[..] {
             [] => None,
+            [name, ..] if Variant::named(name).is_none() => {
+                let games: Vec<&str> = Variant::games().map(Variant::name).collect();
+                return Cause::BadArgument.refuse(format!(
+                    "No table {name}. {USAGE} The games are {}.",
+                    games.join(", ")
+                ));
+            }
             [name] => Some(Variant::parse(name, None)),
             [name, size] => Some(Variant::parse(name, Some(size))),
             _ => return Cause::BadArgument.refuse(USAGE),

@@ -17,6 +17,7 @@ use super::turn::Turn;
 use super::{activities, ask, autoplay, board_reply, refresh, surroundings};
 use crate::clock::{DAY_MS, Now};
 use crate::hub::Seat;
+use crate::hub::hall::Hall;
 use crate::metrics::Limit;
 use crate::model::{Dated, DisconnectReason, Event, Text};
 use crate::term::{self, Key, LineFault, Terminal, TerminalKind, Typed};
@@ -107,6 +108,18 @@ impl Session {
             DisconnectReason::Idle => metrics.refused(Limit::Idle),
             DisconnectReason::Flood => metrics.refused(Limit::Flood),
             _ => {}
+        }
+        if reason == DisconnectReason::Shutdown {
+            // The mail tells of a race that has been called off.
+            for event in self
+                .context
+                .seat
+                .visit(Hall::collect_mail)
+                .unwrap_or_default()
+            {
+                self.show_event(event, turn);
+            }
+            self.draw(turn);
         }
         let code = match reason {
             // The new connection may have changed the code, and a banned player

@@ -8,7 +8,9 @@ use super::records::{ChoreKind, SanctionKind, Status};
 use crate::clock::Day;
 use crate::config::Network;
 use crate::game::{Tile, Variant};
-use crate::model::{BestSplit, BestSplits, GameId, League, Mode, PlayerId, RaceId, SplitTimes};
+use crate::model::{
+    BestSplit, BestSplits, DailyTries, DailyTry, GameId, League, Mode, PlayerId, RaceId, SplitTimes,
+};
 use crate::name::Name;
 
 /// Declares a struct whose fields are named after columns. `COLUMNS` is their list for a `SELECT`,
@@ -91,6 +93,7 @@ stored_as_word!(
 stored_as_word!(SanctionKind, Ban = "ban", Mute = "mute");
 stored_as_word!(ChoreKind, Erase = "erase", Recount = "recount");
 stored_as!(SplitTimes as Vec<u8>, splits_bytes, splits_of);
+stored_as!(DailyTries as String, daily_tries_json, daily_tries_of);
 stored_as!(BestSplits as String, best_splits_json, best_splits_of);
 
 fn unsigned(id: i64) -> Option<u64> {
@@ -128,6 +131,27 @@ fn best_splits_of(json: String) -> Option<BestSplits> {
         Some(BestSplit { variant, tile, ms })
     };
     rows.into_iter().map(best).collect()
+}
+
+/// Encodes a JSON list in which each entry has the game, the day and the streak.
+fn daily_tries_json(tries: &DailyTries) -> String {
+    let row = |it: &DailyTry| (it.variant.name(), it.day.0, it.streak);
+    serde_json::json!(tries.0.iter().map(row).collect::<Vec<_>>()).to_string()
+}
+
+fn daily_tries_of(json: String) -> Option<DailyTries> {
+    let rows: Vec<(&str, i32, u32)> = serde_json::from_str(&json).ok()?;
+    let entry = |(game, day, streak)| {
+        Some(DailyTry {
+            variant: Variant::named(game)?,
+            day: Day(day),
+            streak,
+        })
+    };
+    rows.into_iter()
+        .map(entry)
+        .collect::<Option<_>>()
+        .map(DailyTries)
 }
 
 /// Reads a mode from the `mode` and `day` columns.

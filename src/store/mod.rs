@@ -30,8 +30,8 @@ pub use games::LOG_CHUNK_BYTES;
 pub use players::{FEW_MOVES, StaleGuest};
 pub use reader::Reader;
 pub use records::{
-    Chore, ChoreKind, DamagedGame, GameInfo, GameSave, Membership, NextIds, Profile, RaceRecord,
-    RaceResult, Sanction, SanctionKind, SaveKind, Score, Status, StoredGame,
+    Chore, ChoreKind, DamagedGame, Gag, GameInfo, GameSave, Membership, NextIds, Profile,
+    RaceRecord, RaceResult, Sanction, SanctionKind, SaveKind, Score, Status, StoredGame,
 };
 pub use rusqlite::Result;
 pub use snapshot::Snapshot;

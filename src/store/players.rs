@@ -6,8 +6,7 @@ use super::chores::ERASED;
 use super::columns::{GameName, selected_row, unreadable};
 use super::credentials::CredentialsTable;
 use super::records::{Membership, Profile};
-use crate::clock::{DAY_MS, Day};
-use crate::model::{BestSplits, GameId, Handle, PlayerId, Streak};
+use crate::model::{BestSplits, DailyTries, GameId, Handle, PlayerId};
 use crate::name::Name;
 
 /// A guest with fewer moves than this is kept for a day, and any other for `GUEST_DAYS`.
@@ -25,8 +24,7 @@ selected_row! {
         size: u8,
         daily: Option<GameName>,
         activity: Option<Box<str>>,
-        streak: u32,
-        streak_day: Option<Day>,
+        daily_tries: DailyTries,
         best_splits: BestSplits,
         last_game: Option<GameId>,
         moves: u32,
@@ -124,16 +122,12 @@ impl Players<'_> {
     }
 
     /// Finds the stale guests among the next `limit` players after `after`, in id order. A guest
-    /// who has an SSH key never becomes stale.
-    pub fn stale_guests(
-        &self,
-        now_ms: i64,
-        after: Option<PlayerId>,
-        limit: usize,
-    ) -> Result<StaleGuests> {
+    /// who has an SSH key never becomes stale. Absence is counted in the hours for which the server
+    /// has run, so that a wrong clock erases nobody.
+    pub fn stale_guests(&self, after: Option<PlayerId>, limit: usize) -> Result<StaleGuests> {
         let mut select = self.0.prepare_cached(&format!(
             "SELECT id, moves < :few AS few_moves,
-                 registered_at IS NULL AND seen_at < iif(moves < :few, :day_ago, :months_ago)
+                 registered_at IS NULL AND (SELECT hours_run FROM server) - seen_in_hour > 24 * iif(moves < :few, 1, :days)
                  AND NOT EXISTS (SELECT 1 FROM ways_in WHERE player = id AND kind = 'key') AS stale
              FROM players WHERE id > coalesce(:after, -1) AND id NOT IN {ERASED}
              ORDER BY id LIMIT :limit"
@@ -141,8 +135,7 @@ impl Players<'_> {
         let values = named_params! {
             ":few": FEW_MOVES,
             ":after": after,
-            ":day_ago": now_ms - DAY_MS,
-            ":months_ago": now_ms - GUEST_DAYS * DAY_MS,
+            ":days": GUEST_DAYS,
             ":limit": limit,
         };
         let mut found = StaleGuests::default();
@@ -172,18 +165,19 @@ impl Players<'_> {
     fn save_unless_renamed(&self, profile: &Profile) -> Result<bool> {
         let mut upsert = self.0.prepare_cached(
             "INSERT INTO players (id, name, name_key, registered_at, settings, gags, game, size,
-                 daily, activity, streak, streak_day, best_splits, last_game, moves, seen_at)
+                 daily, activity, daily_tries, best_splits, last_game, moves, seen_at, seen_in_hour)
              VALUES (:id, :name, :name_key, :registered_at, :settings, :gags, :game, :size,
-                 :daily, :activity, :streak, :streak_day, :best_splits, :last_game, :moves,
-                 :seen_at)
+                 :daily, :activity, :daily_tries, :best_splits, :last_game, :moves, :seen_at,
+                (SELECT hours_run FROM server))
              ON CONFLICT (id) DO UPDATE SET registered_at = :registered_at, settings = :settings,
                  gags = :gags, game = :game, size = :size, daily = :daily, activity = :activity,
-                 streak = :streak, streak_day = :streak_day, best_splits = :best_splits,
-                 last_game = :last_game, moves = :moves, seen_at = :seen_at
+                 daily_tries = :daily_tries, best_splits = :best_splits,
+                 last_game = :last_game, moves = :moves, seen_at = :seen_at,
+                seen_in_hour = excluded.seen_in_hour
              WHERE name = :name",
         )?;
         let key = profile.name.key();
-        let gags: Vec<u64> = profile.gags.iter().map(|id| id.0).collect();
+
         let registered_at = match profile.membership {
             Membership::Guest => None,
             Membership::Registered { at } => Some(at),
@@ -194,13 +188,12 @@ impl Players<'_> {
             ":name_key": key.as_str(),
             ":registered_at": registered_at,
             ":settings": serde_json::json!(profile.settings).to_string(),
-            ":gags": serde_json::json!(gags).to_string(),
+            ":gags": serde_json::json!(profile.gags).to_string(),
             ":game": profile.variant.name(),
             ":size": profile.variant.size(),
             ":daily": profile.daily.map(|game| game.name()),
             ":activity": profile.activity,
-        ":streak": profile.streak.map_or(0, |streak| streak.days),
-            ":streak_day": profile.streak.map(|streak| streak.last),
+        ":daily_tries": profile.daily_tries,
             ":best_splits": profile.best_splits,
             ":last_game": profile.last_game,
             ":moves": profile.moves,
@@ -222,7 +215,7 @@ impl Players<'_> {
     pub(super) fn erase_personal_data(&self, id: PlayerId) -> Result<()> {
         let mut update = self.0.prepare_cached(
             "UPDATE players SET name = '', name_key = '', registered_at = NULL, settings = '{}',
-                 gags = '[]', last_game = NULL, moves = 0, seen_at = 0, streak = 0, streak_day = NULL,
+                 gags = '[]', last_game = NULL, moves = 0, seen_at = 0, daily_tries = '[]',
                  best_splits = '[]', activity = NULL
 
              WHERE id = ?1",
@@ -239,8 +232,6 @@ impl Players<'_> {
     }
 
     fn profile_from(&self, row: PlayerRow) -> Result<Profile> {
-        let gags: Vec<u64> =
-            serde_json::from_str(&row.gags).map_err(|_| unreadable("list of gags"))?;
         Ok(Profile {
             id: row.id,
             name: row.name,
@@ -249,14 +240,11 @@ impl Players<'_> {
                 .map_or(Membership::Guest, |at| Membership::Registered { at }),
             credentials: CredentialsTable(self.0).of(row.id)?,
             settings: serde_json::from_str(&row.settings).map_err(|_| unreadable("setting"))?,
-            gags: gags.into_iter().map(PlayerId).collect(),
+            gags: serde_json::from_str(&row.gags).map_err(|_| unreadable("list of gags"))?,
             variant: row.game.sized(row.size)?,
             daily: row.daily.map(|game| game.at_default_size()),
             activity: row.activity,
-            streak: row.streak_day.map(|last| Streak {
-                days: row.streak,
-                last,
-            }),
+            daily_tries: row.daily_tries,
             best_splits: row.best_splits,
             last_game: row.last_game,
             moves: row.moves,

@@ -1,11 +1,13 @@
 //! The records that are written to the store and read from it. Times are Unix milliseconds.
 
+use serde::{Deserialize, Serialize};
+
 use crate::clock::Day;
 use crate::config::Network;
 use crate::game::Variant;
 use crate::model::{
-    BestSplits, Credentials, GameId, Handle, League, Mode, PlayerId, RaceId, Rating, Settings,
-    SplitTimes, Streak,
+    BestSplits, Credentials, DailyTries, GameId, Handle, League, Mode, PlayerId, RaceId, Rating,
+    Settings, SplitTimes,
 };
 use crate::name::Name;
 
@@ -19,7 +21,7 @@ pub struct Profile {
     pub credentials: Credentials,
     pub settings: Settings,
     /// The players whose messages this player has blocked, oldest first.
-    pub gags: Vec<PlayerId>,
+    pub gags: Vec<Gag>,
     /// The game that the player is playing, or the one that they return to from the daily board.
     pub variant: Variant,
     /// The game whose daily board the player is on, if they are on one.
@@ -27,7 +29,7 @@ pub struct Profile {
     /// What the player is doing, such as `race`, if not playing their own game. The activity itself
     /// is not stored: this is kept so that they can be told when it has ended without them.
     pub activity: Option<Box<str>>,
-    pub streak: Option<Streak>,
+    pub daily_tries: DailyTries,
     pub best_splits: BestSplits,
     /// What `/replay` shows by default, once a game has ended.
     pub last_game: Option<GameId>,
@@ -43,11 +45,16 @@ impl Profile {
             guest: self.membership == Membership::Guest,
         }
     }
+}
 
-    /// Days in a row, up to today or yesterday, with a move in a daily.
-    pub fn streak_on(&self, today: Day) -> u32 {
-        self.streak.map_or(0, |streak| streak.days_on(today))
-    }
+/// One player's block on another. It also covers the guests, and the accounts made since, at the
+/// other player's address.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Gag {
+    pub player: PlayerId,
+    /// A keyed hash of the network that they were on, if that was known and not exempt.
+    pub network: Option<u64>,
+    pub since: i64,
 }
 
 /// A registered player owns their name and is never pruned. This is independent of which
@@ -261,4 +268,10 @@ pub struct Sanction {
     pub given_at: i64,
     /// When it ends, if it does.
     pub until: Option<i64>,
+}
+
+impl Sanction {
+    pub fn is_in_force(&self, now_ms: i64) -> bool {
+        self.until.is_none_or(|until| now_ms < until)
+    }
 }

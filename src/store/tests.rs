@@ -1,7 +1,6 @@
 use std::time::{Duration, Instant};
 
 use super::*;
-use crate::clock::DAY_MS;
 use crate::game::Variant;
 use crate::model::{
     Credential, Credentials, Fingerprint, GameId, League, Mode, PlayerId, RaceId, Rating, Settings,
@@ -19,11 +18,15 @@ fn guest(id: u64, moves: u32, seen_at: i64) -> Profile {
             chat: false,
             ..Settings::default()
         },
-        gags: vec![PlayerId(9)],
+        gags: vec![Gag {
+            player: PlayerId(9),
+            network: Some(u64::MAX),
+            since: 5,
+        }],
         variant: Variant::default(),
         daily: None,
         activity: None,
-        streak: None,
+        daily_tries: Default::default(),
         best_splits: Default::default(),
         last_game: Some(GameId(4)),
         moves,
@@ -300,13 +303,7 @@ fn an_erased_player_is_found_by_no_query_at_once_and_leaves_no_row_in_the_end() 
         read.players().find_by_name("Ada".parse().unwrap()).unwrap(),
         None
     );
-    assert_eq!(
-        read.players()
-            .stale_guests(i64::MAX, None, 9)
-            .unwrap()
-            .guests,
-        []
-    );
+    assert_eq!(read.players().stale_guests(None, 9).unwrap().guests, []);
     assert_eq!(read.games().info(GameId(3)).unwrap(), None);
     assert_eq!(read.totals().of(ADA).unwrap(), []);
     assert_eq!(read.races().ratings_of(ADA).unwrap(), []);
@@ -355,32 +352,36 @@ fn the_log_is_emptied_of_an_erased_name_once_a_reader_lets_go() {
 }
 
 #[test]
-fn guests_go_stale_after_a_day_or_ninety() {
-    let (mut store, now) = (store_with_ada(), 100 * DAY_MS);
-    let ago = |days: i64| now - days * DAY_MS;
+fn guests_go_stale_after_a_day_or_ninety_of_the_server_running() {
+    let mut store = store_with_ada();
     let owner = Profile {
         membership: Membership::Registered { at: 0 },
         credentials: Credentials::default(),
         ..guest(1, 0, 0)
     };
-    let profiles = vec![
-        owner,
-        guest(2, 19, ago(1) - 1),
-        guest(3, 19, ago(1)),
-        guest(4, 20, ago(90)),
-        guest(5, 20, ago(91)),
-    ];
-    apply(&mut store, profiles.into_iter().map(Update::Profile));
-    let players = store.snapshot().players();
-    let first_step = players.stale_guests(now, None, 1).unwrap();
-    assert_eq!((first_step.guests, first_step.last), (vec![], Some(ADA)));
-    assert_eq!(
-        players.stale_guests(now, Some(ADA), 10).unwrap().guests,
-        [(2, true), (5, false)].map(|(id, few_moves)| StaleGuest {
-            id: PlayerId(id),
-            few_moves
-        })
+    apply(
+        &mut store,
+        [
+            owner,
+            guest(2, 19, i64::MAX),
+            guest(3, 20, 0),
+            guest(4, 19, 0),
+        ]
+        .map(Update::Profile),
     );
+    let stale_after = |store: &mut Store, hours| {
+        (0..hours).for_each(|_| store.count_hour().unwrap());
+        // This one keeps coming back.
+        apply(store, [Update::Profile(guest(4, 19, 0))]);
+        let stale = store.snapshot().players().stale_guests(None, 10).unwrap();
+        Vec::from_iter(stale.guests.iter().map(|it| (it.id.0, it.few_moves)))
+    };
+    assert_eq!(stale_after(&mut store, 24), []);
+    assert_eq!(stale_after(&mut store, 1), [(2, true)]);
+    assert_eq!(stale_after(&mut store, 90 * 24 - 25), [(2, true)]);
+    assert_eq!(stale_after(&mut store, 1), [(2, true), (3, false)]);
+    let first_step = store.snapshot().players().stale_guests(None, 1).unwrap();
+    assert_eq!((first_step.guests, first_step.last), (vec![], Some(ADA)));
 }
 
 #[test]

@@ -113,6 +113,11 @@ impl Store {
         self.in_transaction(|sql| sanctions::replace(sql, all))
     }
 
+    /// Records that the server has run for another hour.
+    pub fn count_hour(&mut self) -> Result<()> {
+        self.in_transaction(|sql| sql.execute_batch("UPDATE server SET hours_run = hours_run + 1"))
+    }
+
     /// Syncs commits to disk and clears erased rows from the write-ahead log, when each is due.
     /// Call it a few times a second.
     pub fn maintain_log(&mut self, now: Instant) -> std::io::Result<()> {

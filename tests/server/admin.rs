@@ -189,13 +189,7 @@ fn an_action_that_is_not_saved_says_so_and_exits_1() {
         server.restart();
         assert_eq!(server.admin("bans"), bans, "{action}");
         assert_eq!(server.admin("top bots")["rows"][0]["score"], score);
-        // A new name is in use at once, and is saved when that works again.
-        let name = if action.starts_with("rename") {
-            "eve"
-        } else {
-            "ada"
-        };
-        server.bot().ok(&format!("/login {name} ada-secret"));
+        server.bot().ok("/login ada ada-secret");
     }
 }
 

@@ -271,7 +271,7 @@ fn a_player_who_has_a_key_is_never_pruned() {
     server.ssh(2).pipe("/name bob\nwasd\n");
     server.script("/name passer\nwasd\n");
     server.stop(Signal::TERM);
-    server.execute("UPDATE players SET seen_at = 0");
+    server.execute("UPDATE server SET hours_run = 100000");
     server.launch(|_| ());
     until("the guest with only a code is pruned", || {
         server.count("players WHERE name = 'passer'") == 0

@@ -236,7 +236,7 @@ fn old_guests_are_pruned_unless_they_lead() {
     server.script("/name passer\nwasdwasd\n");
     server.account("owner");
     server.stop(Signal::TERM);
-    let age = "UPDATE players SET seen_at = seen_at - 86400000 * iif(name = 'recent', 89, iif(name = 'passer', 2, 91))";
+    let age = "UPDATE players SET seen_in_hour = -24 * iif(name = 'recent', 89, iif(name = 'passer', 2, 91))";
     server.sql().execute(age, []).unwrap();
     server.launch(|_| ());
     until("two are pruned", || server.count("players") == 3);

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use rand::{Rng, SeedableRng};
-use rustix::process::{Resource, Rlimit, prlimit};
+use rustix::process::{Resource, Rlimit, Signal, prlimit};
 
 use crate::harness::{Server, assert_has, tool, until};
 
@@ -343,4 +343,32 @@ fn a_wall_clock_that_steps_fires_no_timer_and_loses_no_score() {
             .any(|row| row["score"] == *score)),
         "{table}"
     );
+}
+
+#[test]
+fn a_start_with_the_clock_a_year_ahead_erases_no_guest_and_no_ban() {
+    let Some(library) = tool("faketime/libfaketimeMT.so.1") else {
+        return;
+    };
+    let mut server = Server::start();
+    let mut guest = server.bot();
+    let board = guest.ok("wasd")["board"].take();
+    server.script("/name stale\nwasd\n");
+    server.admin("ban 192.0.2.1 7d");
+    server.stop(Signal::TERM);
+    server.execute("UPDATE players SET seen_in_hour = -48 WHERE name = 'stale'");
+    server.launch(|command| {
+        command
+            .env("LD_PRELOAD", library)
+            .env("FAKETIME", "+365d")
+            .env("FAKETIME_DONT_FAKE_MONOTONIC", "1")
+            .env("FAKETIME_FORCE_MONOTONIC_FIX", "0");
+    });
+    until("the guests have been pruned", || {
+        server.count("players WHERE name = 'stale'") == 0
+    });
+    server.admin("ban 192.0.2.2");
+    server.restart();
+    assert_eq!(server.resume(&guest.code()).ok("/board")["board"], board);
+    assert_has(server.admin("bans").to_string(), "192.0.2.1");
 }

@@ -252,3 +252,22 @@ fn the_feed_leaves_out_the_muted_and_the_gagged() {
         assert_eq!(lines.is_empty(), name != "heard", "{name}: {lines:?}");
     }
 }
+
+#[test]
+fn a_gag_still_holds_for_its_address_after_a_restart() {
+    let mut server = Server::with(SETTINGS);
+    let mut ada = account(&server, OTHERS, "ada");
+    account(&server, PESTS, "elder");
+    let _pest = guest(&server, PESTS, "pest");
+    ada.ok("/gag pest");
+    server.restart();
+    assert_eq!(server.count("players WHERE gags LIKE '%127.0%'"), 0);
+    let [mut ada, mut elder] = [(OTHERS, "ada"), (PESTS, "elder")].map(|(host, name)| {
+        let mut bot = guest(&server, host, "visitor");
+        bot.ok(&format!("/login {name} {name}-secret"));
+        bot
+    });
+    guest(&server, PESTS, "heir").ok("/tell ada gagged");
+    elder.ok("/tell ada heard");
+    assert_eq!(ada.event("tell")["text"], "heard");
+}

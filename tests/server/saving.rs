@@ -197,3 +197,68 @@ fn a_linked_store_behaves_as_a_plain_file() {
         assert_eq!(log_in(&server, name).ok("/whoami")["name"], json!(name));
     }
 }
+
+#[test]
+fn practice_shows_no_tile_until_the_store_knows_that_the_game_is_unranked() {
+    let mut server = Server::start();
+    let mut ada = server.account("ada");
+    let ranked = ada.score_some();
+    server.restart();
+    let mut ada = log_in(&server, "ada");
+    server.admin("status");
+    server.fill_disk();
+    // This may be the first write to fail, and then it cannot be refused beforehand.
+    ada.try_ask("/practice");
+    if ada.ok("/board")["mode"] == "practice" {
+        for line in ["w", "a", "/hint", "/place", "/undo"] {
+            ada.refused(line, "unavailable");
+        }
+    }
+    server.stop(Signal::KILL);
+    server.launch(|_| ());
+
+    let mut ada = log_in(&server, "ada");
+    assert_eq!(ada.ok("/board")["board"], ranked["board"]);
+    server.reject("UPDATE ON games");
+    assert_eq!(ada.ok("/practice")["mode"], "practice");
+    for line in ["w", "a", "/hint", "/place", "/undo"] {
+        ada.refused(line, "unavailable");
+    }
+    ada.ok("/play threes");
+    assert_has(ada.refused("/practice", "unavailable"), "stays ranked");
+    ada.ok("/play 2048");
+    server.stop_rejecting();
+    until("practice begins", || {
+        ada.try_ask("wasd").unwrap()["moved"] == true
+    });
+}
+
+#[test]
+fn a_daily_that_cannot_be_read_gives_no_second_try() {
+    let mut server = Server::start();
+    let mut ada = server.account("ada");
+    ada.ok("/daily");
+    ada.score_some();
+    server.stop(Signal::TERM);
+    server.execute("UPDATE games SET tail = x'09' WHERE mode = 'daily'");
+    server.launch(|_| ());
+    let mut ada = log_in(&server, "ada");
+    assert_has(ada.refused("/daily", "not_allowed"), "had your try");
+    assert_eq!(ada.ok("/daily threes")["mode"], "daily");
+}
+
+#[test]
+fn a_rename_that_is_not_saved_does_not_happen() {
+    let server = Server::start();
+    let mut ada = server.account("ada");
+    ada.score_some();
+    server.reject("UPDATE OF name ON players");
+    let (code, output) = server.run("admin rename ada eve");
+    assert_eq!(code, 1, "{output}");
+    assert_eq!(ada.ok("/whoami")["name"], "ada");
+    assert_eq!(ada.ok("/top bots")["you"]["name"], "ada");
+    assert!(!format!("{:?}", ada.events).contains("renamed"));
+    server.stop_rejecting();
+    assert_eq!(server.admin("rename ada bob")["renamed"], 1);
+    assert_eq!(ada.ok("/whoami")["name"], "bob");
+}

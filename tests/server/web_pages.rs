@@ -234,3 +234,27 @@ fn a_named_port_that_is_taken_is_an_error_and_the_usual_one_only_a_warning() {
     server.spawn(command);
     assert_has(server.log(), "Browsers cannot connect");
 }
+
+#[test]
+fn stepping_through_a_long_game_plays_it_back_only_once() {
+    let server = Server::with("[limits]\ninputs_per_second = 0");
+    let mut bot = server.bot();
+    bot.ok("/play 2048 8");
+    bot.repeat_until(&"wasd".repeat(250), |state| {
+        state["moves"].as_u64() > Some(5000)
+    });
+    bot.ok("/new");
+    let id = bot.ok("/games")["games"][0]["id"].take();
+    let batch = |from: u32| {
+        server
+            .get(&format!(
+                "/game/{}/positions?from={from}",
+                id.as_str().unwrap()
+            ))
+            .status
+    };
+    assert_eq!(batch(0), 200);
+    // Playing it back again would now fail.
+    server.execute("UPDATE games SET tail = x'09'");
+    assert_eq!(batch(4000), 200);
+}

@@ -6,13 +6,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::allowances::{Allowances, Spent};
-use super::speaker::{Origin, Speaker, Traces};
+use super::speaker::{LastOrigins, Origin, Speaker};
 use crate::clock::Now;
 use crate::config::{ChatPolicy, Network};
 use crate::hub::sanctions::Sanctions;
 use crate::limit::{Bucket, Rate};
 use crate::model::{Cause, Lobby, PlayerId, Refusal};
-use crate::store::{Membership, Profile, Sanction, SanctionKind};
+use crate::secret::DailyKey;
+use crate::store::{Gag, Membership, Profile, Sanction, SanctionKind};
 
 /// The message limit for each player, and for the guests of each address
 /// together.
@@ -61,19 +62,23 @@ pub enum Speech {
 /// Proof that a speaker has passed the chat checks. An event from a player
 /// cannot be sent without one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct ChatPermit(Speaker);
+pub struct ChatPermit {
+    speaker: Speaker,
+    /// The hash of the speaker's network, as gags store it.
+    network: Option<u64>,
+}
 
 impl ChatPermit {
     pub fn speaker(self) -> PlayerId {
-        self.0.id
+        self.speaker.id
     }
 }
 
 /// Decides who may speak ([`permit`](Self::permit)) and who hears it ([`reaches`](Self::reaches)).
-#[derive(Debug)]
 pub struct Chat {
     sanctions: Arc<Sanctions>,
-    traces: Traces,
+    key: DailyKey,
+    last_origins: LastOrigins,
     messages: Allowances,
     mentions: Allowances,
     shouts: Bucket,
@@ -82,10 +87,11 @@ pub struct Chat {
 }
 
 impl Chat {
-    pub fn new(sanctions: Arc<Sanctions>) -> Self {
+    pub fn new(sanctions: Arc<Sanctions>, key: DailyKey) -> Self {
         Self {
             sanctions,
-            traces: Traces::default(),
+            key,
+            last_origins: LastOrigins::default(),
             messages: Allowances::new(MESSAGES),
             mentions: Allowances::new(MENTIONS),
             shouts: Bucket::default(),
@@ -113,33 +119,38 @@ impl Chat {
             check_policy(speaker, policy)?;
         }
         self.count(speaker, speech, now)?;
-        self.traces.note(speaker, now.unix_ms);
-        Ok(ChatPermit(speaker))
+        self.last_origins.note(speaker);
+        Ok(ChatPermit {
+            speaker,
+            network: self.hash_of(speaker.origin),
+        })
     }
 
     /// Whether a reader has chat on, and has gagged neither the speaker nor anyone whom the speaker
     /// could be.
-    pub fn reaches(&self, ChatPermit(speaker): ChatPermit, reader: &Profile) -> bool {
-        let is_gagged = |&gagged: &PlayerId| self.gag_covers(gagged, speaker);
-        reader.settings.chat && !reader.gags.iter().any(is_gagged)
+    pub fn reaches(&self, permit: ChatPermit, reader: &Profile) -> bool {
+        let covers = |gag: &Gag| self.covers(gag, permit.speaker, permit.network);
+        reader.settings.chat && !reader.gags.iter().any(covers)
     }
 
-    /// Whether a gag on one player silences this speaker.
-    pub fn gag_covers(&self, gagged: PlayerId, speaker: Speaker) -> bool {
-        gagged == speaker.id
-            || self.traces.of(gagged).is_some_and(|trace| {
-                speaker.origin == Some(trace.origin) && speaker.is_new_since(trace.since)
-            })
+    /// Those of a reader's gags that silence this speaker.
+    pub fn gags_on(&self, speaker: Speaker, reader: &Profile) -> Vec<Gag> {
+        let network = self.hash_of(speaker.origin);
+        reader
+            .gags
+            .iter()
+            .copied()
+            .filter(|gag| self.covers(gag, speaker, network))
+            .collect()
     }
 
     pub fn check_not_muted(&self, speaker: Speaker, now: Now) -> Result<(), Refusal> {
         let sanctions = &self.sanctions;
         sanctions.check(SanctionKind::Mute, speaker.id, now)?;
         let is_from_its_origin = |mute: &Sanction| {
-            let trace = mute.player.and_then(|muted| self.traces.of(muted));
+            let last = mute.player.and_then(|muted| self.last_origins.of(muted));
             speaker.origin.is_some_and(|origin| {
-                mute.network.map(Origin::Network) == Some(origin)
-                    || trace.is_some_and(|trace| trace.origin == origin)
+                mute.network.map(Origin::Network) == Some(origin) || last == Some(origin)
             })
         };
         let is_inherited =
@@ -152,27 +163,40 @@ impl Chat {
         }
     }
 
-    /// Makes a gag also apply to new guests and accounts from the gagged
-    /// player's address. `speaker` is `None` if that player is not in memory.
-    pub fn note_gag(&mut self, gagged: PlayerId, speaker: Option<Speaker>, now: Now) {
-        if let Some(speaker) = speaker {
-            self.traces.note(speaker, now.unix_ms);
+    /// Makes a gag on a player, who may be away.
+    pub fn new_gag(&mut self, gagged: Speaker, now: Now) -> Gag {
+        self.last_origins.note(gagged);
+        Gag {
+            player: gagged.id,
+            network: self.hash_of(self.last_origins.of(gagged.id)),
+            since: now.unix_ms,
         }
-        self.traces.note_gag(gagged, now.unix_ms);
     }
 
     /// Records the address of a muted or gagged player who leaves, since they
     /// may return from it as a new guest.
     pub fn note_departure(&mut self, speaker: Speaker, now: Now) {
         let mute = self.sanctions.check(SanctionKind::Mute, speaker.id, now);
-        if mute.is_err() || self.traces.of(speaker.id).is_some() {
-            self.traces.note(speaker, now.unix_ms);
+        if mute.is_err() || self.last_origins.of(speaker.id).is_some() {
+            self.last_origins.note(speaker);
         }
     }
 
     /// The network that a player last spoke from, unless it is exempt or forgotten.
     pub fn last_network(&self, player: PlayerId) -> Option<Network> {
-        self.traces.of(player)?.origin.network()
+        self.last_origins.of(player)?.network()
+    }
+
+    fn covers(&self, gag: &Gag, speaker: Speaker, network: Option<u64>) -> bool {
+        let is_where_they_were = network.is_some() && network == gag.network;
+        let is_where_they_are =
+            speaker.origin.is_some() && speaker.origin == self.last_origins.of(gag.player);
+        gag.player == speaker.id
+            || ((is_where_they_were || is_where_they_are) && speaker.is_new_since(gag.since))
+    }
+
+    fn hash_of(&self, origin: Option<Origin>) -> Option<u64> {
+        Some(self.key.hash(&origin?.network()?.to_string()))
     }
 
     fn count(&mut self, speaker: Speaker, speech: Speech, now: Now) -> Result<(), Refusal> {

@@ -15,7 +15,7 @@ use super::races::Races;
 use super::roster::{Roster, StoredActivity};
 use super::unsaved::{MAX_WAITING, Unsaved};
 use super::wakeups::{Crowd, Wakeups};
-use crate::clock::Now;
+use crate::clock::{Day, Now};
 use crate::config::Config;
 use crate::hub::gate::Gate;
 use crate::hub::leaderboard::Leaderboard;
@@ -52,6 +52,8 @@ pub struct Hall {
     pub(super) who_order: Option<(Instant, Arc<[PlayerId]>)>,
     /// Whether the server is stopping. New connections are then disconnected.
     pub(super) is_closed: bool,
+    /// The day at the last tick.
+    pub(super) day: Day,
 }
 
 impl Hall {
@@ -66,7 +68,7 @@ impl Hall {
             roster: Roster::load(store)?,
             races: Races::default(),
             audiences: Audiences::default(),
-            chat: Chat::new(gate.sanctions()),
+            chat: Chat::new(gate.sanctions(), store.daily_key()?),
             mail: Mail::default(),
             unsaved: Unsaved::default(),
             ids: IdsAndSeeds::new(store.next_ids()?),
@@ -79,6 +81,7 @@ impl Hall {
             metrics,
             who_order: None,
             is_closed: false,
+            day: now.day(),
         })
     }
 

@@ -1,7 +1,8 @@
-//! Does what has fallen due in the hall: saves, wake-ups, held places and races.
+//! Does what has fallen due in the hall: saves, wake-ups, held places, a new day and races.
 
 use super::coordinator::Hall;
 use super::racing::SolverTurn;
+use super::wakeups::Crowd;
 use super::{activity, racing};
 use crate::clock::Now;
 use crate::model::PlayerId;
@@ -18,6 +19,10 @@ pub fn tick(hall: &mut Hall, now: Now) -> Vec<SolverTurn> {
         .advance(now.instant, &hall.roster, &hall.audiences);
     while let Some(player) = hall.held.overdue(now.instant) {
         activity::drop_held_place(hall, player, now);
+    }
+    // Screens show the daily, the streak and today's ranks.
+    if std::mem::replace(&mut hall.day, now.day()) != now.day() {
+        hall.messenger().wake(Crowd::Everyone);
     }
     let mut turns = Vec::new();
     for id in hall.races.take_due(now.instant) {

@@ -39,12 +39,10 @@ impl HeldPlaces {
             until,
         });
         let exceeds = |count: usize, limit: u32| limit > 0 && count > limit as usize;
-        let mut neighbours = self
-            .0
-            .iter()
-            .filter(|it| network.is_some() && it.network == network);
-        if exceeds(neighbours.clone().count(), limits.connections_per_address) {
-            return neighbours.next().map(|place| place.player);
+        if let Some(network) = network
+            && exceeds(self.on(network).count(), limits.connections_per_address)
+        {
+            return self.on(network).next();
         }
         let oldest = self.0.front()?;
         exceeds(self.0.len(), limits.connections).then_some(oldest.player)
@@ -54,6 +52,12 @@ impl HeldPlaces {
     pub fn remove(&mut self, player: PlayerId) -> bool {
         let index = self.0.iter().position(|place| place.player == player);
         index.and_then(|index| self.0.remove(index)).is_some()
+    }
+
+    /// Those who count against a network, from the one who has been away longest.
+    pub fn on(&self, network: Network) -> impl Iterator<Item = PlayerId> {
+        let places = self.0.iter().filter(move |it| it.network == Some(network));
+        places.map(|it| it.player)
     }
 
     pub fn next_due(&self) -> Option<Instant> {

@@ -4,8 +4,8 @@ use super::coordinator::Hall;
 use super::opponent::Opponent;
 use super::race::{MAX_RACERS, Race, RaceKind};
 use super::racers::{Entrant, RacerKind};
-use super::racing;
 use super::series::Series;
+use super::{activity, racing};
 use crate::clock::Now;
 use crate::game::Variant;
 use crate::model::{
@@ -284,6 +284,7 @@ fn enter(hall: &mut Hall, me: PlayerId, id: RaceId, now: Now) -> Result<(), Refu
     if let Some(absent) = displaced {
         racing::leave(hall, absent, now);
     }
+    activity::limit_racers_at(hall, hall.roster.visitor(me)?.entrance.address, now);
     racing::advance(hall, id, now);
     Ok(())
 }

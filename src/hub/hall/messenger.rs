@@ -12,6 +12,7 @@ use crate::clock::Now;
 use crate::config::{Config, Network};
 use crate::model::{Cause, Channel, Event, Handle, Lobby, PlayerId, RaceSettings, Refusal, Text};
 use crate::name::Name;
+use crate::store::Profile;
 
 /// The parts of the hall that are needed to send messages. It can change only
 /// the chat limits, the mail and the wake-ups.
@@ -256,6 +257,15 @@ impl Messenger<'_> {
             id,
             membership: self.roster.player(id)?.profile().membership,
             origin,
+        })
+    }
+
+    /// The same for a player who need not be in memory.
+    pub fn speaker_from(&self, profile: &Profile) -> Speaker {
+        self.speaker(profile.id).unwrap_or(Speaker {
+            id: profile.id,
+            membership: profile.membership,
+            origin: None,
         })
     }
 }

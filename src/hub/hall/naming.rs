@@ -30,8 +30,7 @@ pub fn rename(hall: &mut Hall, id: PlayerId, name: Name, now: Now) -> Result<(),
         check_name(hall, name, Some(id))?;
     }
     hall.update_player(id, now, |player| player.rename(name));
-    hall.messenger()
-        .notify(id, format!("The operator has renamed you to {name}."));
+
     Ok(())
 }
 

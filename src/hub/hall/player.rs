@@ -8,12 +8,12 @@ use super::tracked_game::{Edit, TrackedGame};
 use crate::clock::{Day, Now};
 use crate::game::{Direction, Game, Variant};
 use crate::model::{
-    BestSplit, BestSplits, Cause, Credential, Credentials, GameId, Handle, League, Mode, PlayerId,
-    Rating, ReachedSplit, Refusal, Settings, Streak,
+    BestSplit, BestSplits, Cause, Credential, Credentials, DailyTries, GameId, Handle, League,
+    Mode, PlayerId, Rating, ReachedSplit, Refusal, Settings,
 };
 use crate::name::Name;
 use crate::secret::DailyKey;
-use crate::store::{Batch, FEW_MOVES, Membership, Profile, Score, Status, Update};
+use crate::store::{Batch, FEW_MOVES, Gag, Membership, Profile, Score, Status, Update};
 
 /// A longer pause between two moves is a break, and adds only this to the time played.
 const LONGEST_THOUGHT: Duration = Duration::from_secs(30);
@@ -78,6 +78,8 @@ pub struct Player {
     damaged: Box<[GameId]>,
     /// When they last moved in a game of their own, during this visit.
     moved_at: Option<Instant>,
+    /// A ranked game has become practice, and the store may not know that yet.
+    is_ranked_end_unsaved: bool,
 }
 
 impl Player {
@@ -94,7 +96,7 @@ impl Player {
             variant,
             daily: None,
             activity: None,
-            streak: None,
+            daily_tries: DailyTries::default(),
             best_splits: BestSplits::default(),
             last_game: None,
             moves: 0,
@@ -108,6 +110,7 @@ impl Player {
             games: PlayerGames::new(new_ranked_game(variant, ids), Vec::new()),
             damaged: Box::default(),
             moved_at: None,
+            is_ranked_end_unsaved: false,
         }
     }
 
@@ -145,6 +148,7 @@ impl Player {
             games: PlayerGames::new(current, games),
             damaged: damaged.into(),
             moved_at: None,
+            is_ranked_end_unsaved: false,
         }
     }
 
@@ -207,6 +211,16 @@ impl Player {
                 "Undo, hints and edits are for practice. /practice makes this game unranked.",
             );
         }
+        self.check_ranked_end_is_saved()
+    }
+
+    /// Practice shows the tiles to come. If the server restarted before the save, the game would be
+    /// ranked again, with those same tiles.
+    fn check_ranked_end_is_saved(&self) -> Result<(), Refusal> {
+        if self.is_ranked_end_unsaved && self.game().info().mode == Mode::Practice {
+            return Cause::Unavailable
+                .refuse("Practice waits until the server has saved that this game is unranked.");
+        }
         Ok(())
     }
 
@@ -221,10 +235,11 @@ impl Player {
     ) -> Result<Change, Refusal> {
         let info = *self.game().info();
         // The seed of a past day's board is public.
-        if info.mode.day().is_some_and(|day| day < now.day()) {
+        if info.mode.day().is_some_and(|day| day != now.day()) {
             return Cause::NotAllowed
                 .refuse("This daily board closed at midnight UTC. /daily opens today's.");
         }
+        self.check_ranked_end_is_saved()?;
         let goes_to_bots = league.is_bots()
             && !info.league.is_bots()
             && info.mode.has_table()
@@ -242,8 +257,11 @@ impl Player {
         if game.latest_split() != split_before {
             self.compare_split();
         }
-        if let Some(day) = info.mode.day() {
-            self.extend_streak(day);
+        let variant = self.game().position().variant;
+        if let Some(day) = info.mode.day()
+            && !self.profile.daily_tries.contains(variant, day)
+        {
+            self.edit_profile().daily_tries.add(variant, day);
         }
         self.moved_at = Some(now.instant);
         let moved = self.count_move();
@@ -307,21 +325,25 @@ impl Player {
         today: Day,
         key: &DailyKey,
         ids: &mut IdsAndSeeds,
-    ) -> Change {
-        // A later day counts too, so that a clock set back gives no second try.
+    ) -> Result<Change, Refusal> {
         let is_current = |game: &TrackedGame| {
-            is_daily_of(game, variant) && game.info().mode.day() >= Some(today)
+            is_daily_of(game, variant) && game.info().mode.day() == Some(today)
         };
+        // The game itself is gone if it could not be read, or if the clock has left the day and returned.
+        if self.profile.daily_tries.contains(variant, today) && !self.games.held().any(is_current) {
+            return Cause::NotAllowed
+                .refuse("You have had your try at today's board. The next opens at midnight UTC.");
+        }
         // The seeds of the usual game have no salt, and must stay as they are.
         let salt = if variant == Variant::default() {
             ""
         } else {
             variant.name()
         };
-        self.switch_to_game(is_current, || {
+        Ok(self.switch_to_game(is_current, || {
             let game = Game::new(variant, key.seed(today, salt));
             TrackedGame::new(ids.next.take_game(), game, Mode::Daily(today))
-        })
+        }))
     }
 
     /// The ranked game ends with the score that it has, and a copy goes on as practice.
@@ -332,7 +354,13 @@ impl Player {
         }
         let copy = self.game().copy_for_practice(ids.next.take_game());
         self.make_current(copy);
-        Ok(Change::Game)
+        self.is_ranked_end_unsaved = self.is_kept();
+        Ok(Change::Result)
+    }
+
+    /// Notes that the store has all their urgent changes.
+    pub fn note_saved(&mut self) {
+        self.is_ranked_end_unsaved = false;
     }
 
     pub fn edit(&mut self, edit: Edit) -> Result<Change, Refusal> {
@@ -369,23 +397,23 @@ impl Player {
     }
 
     /// Gags are kept by id, so they follow a change of name.
-    pub fn gag(&mut self, other: PlayerId) -> Result<Change, Refusal> {
-        self.check_is_another(other)?;
+    pub fn gag(&mut self, gag: Gag) -> Result<Change, Refusal> {
+        self.check_is_another(gag.player)?;
         self.note_choice();
         let gags = &mut self.edit_profile().gags;
-        if !gags.contains(&other) {
+        if gags.iter().all(|old| old.player != gag.player) {
             // Drop the oldest gag. Its guest may be long gone, and then it
             // could never be lifted by name.
             if gags.len() >= MAX_GAGS {
                 gags.remove(0);
             }
-            gags.push(other);
+            gags.push(gag);
         }
         Ok(Change::Details)
     }
 
     /// Removes `gags`, which are this player's gags that silence `other`.
-    pub fn ungag(&mut self, other: PlayerId, gags: &[PlayerId]) -> Result<Change, Refusal> {
+    pub fn ungag(&mut self, other: PlayerId, gags: &[Gag]) -> Result<Change, Refusal> {
         self.check_is_another(other)?;
         if gags.is_empty() {
             return Cause::NotFound.refuse("You have not gagged them.");
@@ -526,13 +554,6 @@ impl Player {
             self.edit_profile()
                 .best_splits
                 .set(BestSplit { variant, tile, ms });
-        }
-    }
-
-    fn extend_streak(&mut self, day: Day) {
-        let streak = Some(Streak::extended(self.profile.streak, day));
-        if streak != self.profile.streak {
-            self.edit_profile().streak = streak;
         }
     }
 

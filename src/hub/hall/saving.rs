@@ -4,8 +4,8 @@
 use rustc_hash::FxHashSet;
 
 use super::coordinator::Hall;
+use super::mail::Envelope;
 use crate::clock::Now;
-use crate::hub::hall::mail::Envelope;
 use crate::model::{Event, PlayerId};
 use crate::store::Batch;
 
@@ -49,7 +49,7 @@ pub fn begin_erasing_absent(hall: &mut Hall, id: PlayerId) -> bool {
 pub fn finish_saving(hall: &mut Hall, players: &[PlayerId]) {
     for &id in players {
         hall.unsaved.end_writing(id);
-        hall.release(id);
+        note_if_saved(hall, id);
     }
 }
 
@@ -67,7 +67,7 @@ pub fn set_rejected(hall: &mut Hall, players: FxHashSet<PlayerId>) {
     for id in hall.unsaved.set_rejected(players) {
         let notice = rejection_notice(hall.unsaved.is_rejected(id));
         hall.messenger().send(&notice, &[id]);
-        hall.release(id);
+        note_if_saved(hall, id);
     }
 }
 
@@ -78,6 +78,14 @@ pub(super) fn warn_newcomer(hall: &mut Hall, id: PlayerId) {
     } else if hall.unsaved.is_rejected(id) {
         hall.messenger().deliver(&rejection_notice(true), id);
     }
+}
+
+/// Lets go of a player who has left, and lets their practice begin, once the store has their changes.
+fn note_if_saved(hall: &mut Hall, id: PlayerId) {
+    if !hall.unsaved.is_pending(id) && !hall.unsaved.is_rejected(id) {
+        let _ = hall.roster.change(id, |player| player.note_saved());
+    }
+    hall.release(id);
 }
 
 fn saving_notice(failing: bool) -> Envelope {

@@ -46,26 +46,17 @@ impl Speaker {
     }
 }
 
-/// Where a player last spoke from.
-#[derive(Clone, Copy, Debug)]
-pub struct Trace {
-    pub origin: Origin,
-    /// When they were first gagged. A gag from before a restart counts from their first words.
-    pub since: i64,
-    is_gagged: bool,
-}
-
-/// The traces of those who have spoken lately, so that a gag or a mute outlasts the player that it
-/// names. They are in memory only, since the store keeps no player's address.
+/// Where players have lately spoken from, so that a gag or a mute follows them to a new name. This
+/// is in memory only.
 #[derive(Debug, Default)]
-pub struct Traces {
-    recent: FxHashMap<PlayerId, Trace>,
+pub struct LastOrigins {
+    recent: FxHashMap<PlayerId, Origin>,
     /// When `recent` is full, it replaces this table.
-    older: FxHashMap<PlayerId, Trace>,
+    older: FxHashMap<PlayerId, Origin>,
 }
 
-impl Traces {
-    pub fn of(&self, player: PlayerId) -> Option<Trace> {
+impl LastOrigins {
+    pub fn of(&self, player: PlayerId) -> Option<Origin> {
         self.recent
             .get(&player)
             .or(self.older.get(&player))
@@ -73,33 +64,11 @@ impl Traces {
     }
 
     /// Remembers where a speaker is now.
-    pub fn note(&mut self, speaker: Speaker, unix_ms: i64) {
-        let Some(origin) = speaker.origin else {
-            return;
-        };
-        let trace = match self.of(speaker.id) {
-            Some(known) => Trace { origin, ..known },
-            None => Trace {
-                origin,
-                since: unix_ms,
-                is_gagged: false,
-            },
-        };
-        self.put(speaker.id, trace);
-    }
-
-    pub fn note_gag(&mut self, player: PlayerId, unix_ms: i64) {
-        if let Some(mut trace) = self.of(player).filter(|trace| !trace.is_gagged) {
-            trace.since = unix_ms;
-            trace.is_gagged = true;
-            self.put(player, trace);
-        }
-    }
-
-    fn put(&mut self, player: PlayerId, trace: Trace) {
+    pub fn note(&mut self, speaker: Speaker) {
         if self.recent.len() >= REMEMBERED {
             self.older = std::mem::take(&mut self.recent);
         }
-        self.recent.insert(player, trace);
+        self.recent
+            .extend(speaker.origin.map(|origin| (speaker.id, origin)));
     }
 }

@@ -30,10 +30,10 @@ pub fn to_daily(hall: &mut Hall, me: PlayerId, variant: Variant, now: Now) -> Re
     activity::return_to_own_game(hall, me, now);
     let key = hall.daily_key;
     hall.change_player(me, now, |player, ids| {
-        Ok(player.open_daily(variant, now.day(), &key, ids))
+        player.open_daily(variant, now.day(), &key, ids)
     })?;
     let mut barred = hall.audiences.watchers_of(me);
-    barred.retain(|&watcher| watching::check_watchable(hall, watcher, me).is_err());
+    barred.retain(|&watcher| watching::check_watchable(hall, watcher, me, now.day()).is_err());
     hall.send_watchers_back(me, barred, "switches to the daily board", now);
     Ok(())
 }

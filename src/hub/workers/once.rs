@@ -28,6 +28,15 @@ pub struct SharedResult<V> {
     _cell: Arc<OnceCell<Arc<V>>>,
 }
 
+impl<V> Clone for SharedResult<V> {
+    fn clone(&self) -> Self {
+        Self {
+            value: self.value.clone(),
+            _cell: self._cell.clone(),
+        }
+    }
+}
+
 impl<K, V> Default for Once<K, V> {
     fn default() -> Self {
         Self {

@@ -46,8 +46,13 @@ impl Activity for OwnGame {
             Mode::Solo | Mode::Race => RANKED_ACTIONS,
         }
         .into();
-        if state.position.over {
-            show_ending(&mut scene, player.profile().streak_on(now.day()), now);
+        let is_closed = state.mode.day().is_some_and(|day| day != now.day());
+        if state.position.over || is_closed {
+            show_ending(
+                &mut scene,
+                player.profile().daily_tries.streak_on(now.day()),
+                now,
+            );
         } else if self.is_paused {
             show_result(&mut scene, []);
             let other = if state.mode.day().is_some() {
@@ -134,8 +139,10 @@ impl Activity for OwnGame {
     }
 }
 
+/// The card for a game that is over, or for a daily whose day is.
 fn show_ending(scene: &mut Scene, streak: u32, now: Now) {
     let id = scene.state.id;
+    let is_cut_short = !scene.state.position.over;
     let share = Action::with_command("Share", format!("share {}", id.0));
     let mut lines = Vec::new();
     let mut tip = String::new();
@@ -148,7 +155,7 @@ fn show_ending(scene: &mut Scene, streak: u32, now: Now) {
             lines.extend(
                 (streak > 1).then(|| Text::new(format!("{streak} days in a row"), Emphasis::Good)),
             );
-            if day < now.day() {
+            if day != now.day() {
                 let today = format!("daily {}", scene.state.position.variant.name());
                 lines.push(Text::dim("Today's board is open"));
                 vec![
@@ -175,6 +182,10 @@ fn show_ending(scene: &mut Scene, streak: u32, now: Now) {
             vec![NEW_GAME, review_action(id), share]
         }
     };
-    show_result(scene, lines).tip = tip;
+    let card = show_result(scene, lines);
+    card.tip = tip;
+    if is_cut_short {
+        card.title = "Closed at midnight".into();
+    }
     scene.actions = actions.into();
 }

@@ -19,7 +19,8 @@ pub fn review_action(GameId(id): GameId) -> Action {
 pub fn show_result(scene: &mut Scene, lines: impl IntoIterator<Item = Text>) -> &mut Document {
     let position = &scene.state.position;
     let (title, mood) = match (position.over, position.won) {
-        (false, _) => ("You win!", Mood::Good),
+        (false, true) => ("You win!", Mood::Good),
+        (false, false) => ("Stopped", Mood::Neutral),
         (true, true) => ("Game over: won", Mood::Good),
         (true, false) => ("Game over", Mood::Bad),
     };

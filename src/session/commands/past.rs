@@ -107,10 +107,10 @@ pub fn share(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
         let end = *recording.game().position();
         let crowding = Share::crowding(end.turn, |turn| recording.at(turn).board);
         let is_own = replay.player == context.handle()?;
+        let day = replay.mode.day().filter(|_| is_own);
         let streak = context
             .seat
-            .player(|it| it.profile().streak)?
-            .filter(|streak| is_own && Some(streak.last) == replay.mode.day());
+            .player(|it| Some(it.profile().daily_tries.streak_up_to(day?)))?;
         Reply::report(Share {
             id: replay.id,
             other_player: (!is_own).then_some(replay.player),
@@ -118,7 +118,7 @@ pub fn share(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
             end,
             played_ms: replay.timeline().played_ms,
             crowding,
-            streak: streak.map(|streak| streak.days),
+            streak,
             has_emoji: context.output.is_json() || context.window().blocks,
             address: Address::to_share(replay.id, end.variant, replay.mode, context.seat.site()),
         })

@@ -39,6 +39,9 @@ pub fn begin(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
                     return Err(activity.refusal());
                 }
                 hall.roster.check_may_change(me)?;
+                if !hall.unsaved.is_saving(me) && hall.roster.player(me)?.is_kept() {
+                    return Cause::Unavailable.refuse("The server cannot save right now, so this game stays ranked. Try again later.");
+                }
                 hall.change_player(me, turn.now, Player::practise)
             })?;
             answer::board_with(

@@ -174,10 +174,9 @@ pub fn gag(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
     let found = context.seat.archive().find(args.name()?);
     later(found, |context, other, turn| {
         context.seat.act(|hall, me| {
-            hall.change_player(me, turn.now, |player, _| player.gag(other.id))?;
-            let speaker = hall.messenger().speaker(other.id).ok();
-            hall.chat.note_gag(other.id, speaker, turn.now);
-            Ok(())
+            let speaker = hall.messenger().speaker_from(&other);
+            let gag = hall.chat.new_gag(speaker, turn.now);
+            hall.change_player(me, turn.now, |player, _| player.gag(gag))
         })?;
         Reply::done(format!("You no longer hear {}.", other.handle())).into()
     })
@@ -189,12 +188,10 @@ pub fn ungag(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
     let found = context.seat.archive().find(args.name()?);
     later(found, |context, other, turn| {
         context.seat.act(|hall, me| {
-            let speaker = hall.messenger().speaker(other.id).ok();
-            let mut gags = hall.roster.player(me)?.profile().gags.clone();
-            gags.retain(|&gagged| match speaker {
-                Some(speaker) => hall.chat.gag_covers(gagged, speaker),
-                None => gagged == other.id,
-            });
+            let speaker = hall.messenger().speaker_from(&other);
+            let gags = hall
+                .chat
+                .gags_on(speaker, hall.roster.player(me)?.profile());
             hall.change_player(me, turn.now, |player, _| player.ungag(other.id, &gags))
         })?;
         Reply::done(format!("You can hear {} again.", other.handle())).into()

@@ -105,3 +105,54 @@ fn the_screen_shows_the_number_and_the_time_to_the_next() {
     while !ada.press(&mut rig, "wasdwasdwasdwasd").contains("OVER") {}
     assert_shows(&ada.pause_and_press(&mut rig, ""), "next");
 }
+
+#[test]
+fn a_daily_played_under_a_wrong_clock_blocks_no_day_and_costs_no_streak() {
+    let mut rig = Rig::new(NEVER_IDLE);
+    let [ada, bob] = ["ada", "bob"].map(|name| Bot::new(&mut rig, name));
+    ada.ask(&mut rig, "/daily");
+    ada.ask(&mut rig, "wasd");
+    let true_time = rig.now.unix_ms;
+    rig.now.unix_ms += 365 * 86_400_000;
+    ada.ask(&mut rig, "/daily");
+    ada.finish_game(&mut rig);
+
+    rig.now.unix_ms = true_time;
+    assert_shows(
+        &ada.refused(&mut rig, "/daily", "not_allowed"),
+        "had your try",
+    );
+    next_day(&mut rig);
+    bob.ask(&mut rig, "/daily");
+    ada.refused(&mut rig, "/watch bob", "not_allowed");
+    assert_eq!(ada.ask(&mut rig, "/daily")["moves"], 0);
+    assert_eq!(ada.ask(&mut rig, "wasd")["moved"], true);
+    assert_eq!(ada.ask(&mut rig, "/stats")["streak"], 2);
+}
+
+#[test]
+fn an_open_screen_follows_midnight() {
+    for (keys, title) in [(1, "CLOSED AT MIDNIGHT"), (2000, "GAME OVER")] {
+        let mut rig = Rig::new(NEVER_IDLE);
+        let mut ada = Person::new(&mut rig, "ada", (80, 24));
+        let mut bob = Person::new(&mut rig, "bob", (80, 24));
+        bob.type_slowly(&mut rig, "wasdwasd");
+        ada.press(&mut rig, "/daily\r");
+        for _ in 0..keys {
+            if ada.press(&mut rig, "wasdwasd").contains("OVER") {
+                break;
+            }
+        }
+        rig.advance(ms(60_000));
+        let mut cyd = Person::new(&mut rig, "cyd", (80, 24));
+        rig.advance(ms(5000));
+        assert_shows(&cyd.press(&mut rig, ""), "1 ~bob");
+
+        rig.now.unix_ms += 86_400_000;
+        rig.advance(ms(10));
+        let screen = ada.press(&mut rig, "");
+        assert_shows(&screen, title);
+        assert_shows(&screen, "Today's board is open");
+        assert_lacks(&cyd.press(&mut rig, ""), "1 ~bob");
+    }
+}

@@ -258,3 +258,97 @@ fn an_address_holds_no_more_places_than_it_may_have_connections() {
     let status = rig.hub.status();
     assert_eq!((status.races, status.players_in_memory), (0, 0));
 }
+
+#[test]
+fn a_person_is_told_what_has_ended_and_their_keys_move_nothing_else() {
+    let activities = [
+        ("/race", "race"),
+        ("/race solver easy", "race"),
+        ("/race ID", "race"),
+        ("/host", "race"),
+        ("/retry ID 3", "retry"),
+        ("/replay ID", "replay"),
+        ("/watch bob", "watching"),
+    ];
+    for restarts in [false, true] {
+        for (command, name) in activities {
+            let folder = tempfile::tempdir().unwrap();
+            let mut rig = Rig::with_store(NO_LIMIT, Some(folder.path().into()));
+            let bob = Racer::new(&mut rig, "bob");
+            bob.bot.finish_game(&mut rig);
+            let command = command.replace("ID", &bob.bot.last_id(&mut rig));
+            let mut ada = Person::new(&mut rig, "ada", (80, 24));
+            ada.type_slowly(&mut rig, "wasd");
+            ada.pause_and_press(&mut rig, "/register ada ada-secret\r");
+            let moves = ada.moves(&mut rig);
+            ada.pause_and_press(&mut rig, &format!("{command}\r"));
+            if restarts {
+                rig.restart();
+            } else {
+                rig.disconnect(ada.client);
+                rig.advance(ms(301_000));
+            }
+
+            let mut ada = Person::new(&mut rig, "stranger", (80, 24));
+            let screen = ada.press(&mut rig, "/login ada ada-secret\r");
+            assert_shows(&screen, &format!("Your {name} ended while you were away"));
+            ada.type_slowly(&mut rig, &"wasd".repeat(4));
+            assert_eq!(ada.moves(&mut rig), moves, "{command}");
+        }
+    }
+}
+
+#[test]
+fn a_shutdown_tells_the_racers_and_keeps_their_games() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut rig = Rig::with_store(NO_LIMIT, Some(folder.path().into()));
+    let mut ada = Racer::new(&mut rig, "ada");
+    let mut bob = Person::new(&mut rig, "bob", (80, 24));
+    ada.ask(&mut rig, "/host");
+    bob.press(&mut rig, "/join ada\r");
+    ada.ask(&mut rig, "/start");
+    rig.advance(ms(3100));
+    let state = ada.ask(&mut rig, "wasdwasd");
+    rig.restart();
+    assert_shows(&heard(&mut rig, ada.bot), "called off");
+    assert_shows(&bob.press(&mut rig, ""), "called off");
+    ada.come_back(&mut rig);
+    let game = ada.ask(&mut rig, "/games")["games"][0].take();
+    assert_eq!(
+        [&game["mode"], &game["score"]],
+        [&state["mode"], &state["score"]]
+    );
+}
+
+#[test]
+fn watchers_wait_for_a_racer_for_as_long_as_the_race_does() {
+    let (mut rig, mut ada, _bob) = race(180);
+    let cyd = Bot::new(&mut rig, "cyd");
+    cyd.ask(&mut rig, "/watch ada");
+    ada.drop_out(&mut rig);
+    rig.advance(ms(20_000));
+    assert_eq!(
+        column(&cyd.ask(&mut rig, "/standings")["standings"], "away"),
+        [true, false]
+    );
+    ada.come_back(&mut rig);
+    ada.ask(&mut rig, "wasd");
+    assert!(cyd.event(&mut rig, "watch").is_some());
+    ada.drop_out(&mut rig);
+    rig.advance(ms(31_000));
+    assert_shows(&heard(&mut rig, cyd), "You are back at your own game");
+}
+
+#[test]
+fn held_places_give_an_address_no_more_racers_than_connections() {
+    let mut rig = Rig::new("[limits]\nconnections_per_address = 3\nexempt = []");
+    for name in ["pa", "pb", "pc"] {
+        let racer = Racer::new(&mut rig, name);
+        racer.ask(&mut rig, "/race");
+        racer.drop_out(&mut rig);
+    }
+    let [ada, bob] = ["ada", "bob"].map(|name| Racer::new(&mut rig, name));
+    ada.ask(&mut rig, "/race");
+    bob.ask(&mut rig, "/race");
+    assert_eq!(bob.standings(&mut rig, "name"), ["pc", "ada", "bob"]);
+}

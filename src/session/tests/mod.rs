@@ -5,6 +5,7 @@ mod daily;
 mod dropped;
 mod ghosts;
 mod hosted;
+mod interruptions;
 mod limits;
 mod menu;
 mod past;

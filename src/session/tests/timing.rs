@@ -206,9 +206,10 @@ fn the_daily_turns_at_midnight_and_a_clock_set_back_gives_no_second_try() {
         serde_json::json!([])
     );
     assert_eq!(ada.ask(&mut rig, "/daily")["moves"], 0);
-    let moves = ada.ask(&mut rig, "wasd")["moves"].clone();
+    ada.ask(&mut rig, "wasd");
     rig.now.unix_ms -= crate::clock::DAY_MS;
-    assert_eq!(ada.ask(&mut rig, "/daily")["moves"], moves);
+    let refusal = ada.ask(&mut rig, "/daily");
+    assert!(text(&refusal["message"]).contains("had your try"), "{refusal}");
 }
 
 #[test]

@@ -8,8 +8,8 @@ CREATE TABLE server (
     -- Ids are never used twice, even after their rows are erased.
     next_player INTEGER NOT NULL,
     next_game   INTEGER NOT NULL
-, next_race INTEGER NOT NULL DEFAULT 1, host_key BLOB NOT NULL DEFAULT x'') STRICT;
-INSERT INTO server VALUES(X'3053827614d332d0e2a7b7a515d5e74a85834745373269efac8d93bdf55ee056',12,27,13,X'bb5ccd1fad37067e243c460efeb05289876fb9884e29d0942a84ef47c8c3b4a5');
+, next_race INTEGER NOT NULL DEFAULT 1, host_key BLOB NOT NULL DEFAULT x'', hours_run INTEGER NOT NULL DEFAULT 0) STRICT;
+INSERT INTO server VALUES(X'3053827614d332d0e2a7b7a515d5e74a85834745373269efac8d93bdf55ee056',12,27,13,X'bb5ccd1fad37067e243c460efeb05289876fb9884e29d0942a84ef47c8c3b4a5',0);
 CREATE TABLE players (
     id        INTEGER PRIMARY KEY,
     name      TEXT    NOT NULL,
@@ -21,15 +21,15 @@ CREATE TABLE players (
     last_game INTEGER,
     moves     INTEGER NOT NULL,
     seen_at   INTEGER NOT NULL
-, registered_at INTEGER, best_splits TEXT NOT NULL DEFAULT '[]', streak INTEGER NOT NULL DEFAULT 0, streak_day INTEGER, daily TEXT, activity TEXT) STRICT;
-INSERT INTO players VALUES(1,'ada','ada','{"animation":false,"chat":true,"keys":"dvorak","pause_on_win":true,"theme":null}','[2]','threes',4,9,299,1798172172259,1798172172259,'[]',1,20812,NULL,NULL);
-INSERT INTO players VALUES(2,'bob','bob','{"animation":false,"chat":true,"keys":"wasd","pause_on_win":true,"theme":null}','[]','2048',4,NULL,0,1798172172259,1798172172259,'[]',0,NULL,NULL,NULL);
-INSERT INTO players VALUES(3,'grace','grace','{"animation":false,"chat":true,"keys":"wasd","pause_on_win":true,"theme":null}','[]','2048',6,NULL,400,1798172172259,NULL,'[]',0,NULL,NULL,NULL);
-INSERT INTO players VALUES(4,'cyd','cyd','{"animation":false,"chat":true,"keys":"wasd","pause_on_win":true,"theme":null}','[]','2048',5,15,100,1798190057878,1798190057867,'[]',0,NULL,NULL,NULL);
-INSERT INTO players VALUES(7,'dee','dee','{"animation":false,"blocks":"auto","brief":false,"chat":true,"keys":"wasd","pause_on_win":true,"theme":null}','[]','2048',4,NULL,0,1798198703914,1798198703694,'[]',0,NULL,NULL,NULL);
-INSERT INTO players VALUES(9,'eve','eve','{"animation":false,"blocks":"auto","brief":false,"chat":true,"keys":"wasd","pause_on_win":true,"theme":null}','[]','2048',4,NULL,4,1798198703995,NULL,'[]',0,NULL,NULL,'race');
-INSERT INTO players VALUES(10,'fay','fay','{"animation":false,"blocks":"auto","brief":false,"chat":true,"keys":"wasd","pause_on_win":true,"theme":null}','[]','2048',3,24,89,1798213347597,1798213347407,'[]',1,20812,NULL,NULL);
-INSERT INTO players VALUES(11,'gus','gus','{"animation":false,"blocks":"auto","brief":false,"chat":true,"keys":"wasd","pause_on_win":true,"theme":null}','[]','2048',4,NULL,4,1798586252476,1798586252474,'[]',1,20816,'threes',NULL);
+, registered_at INTEGER, best_splits TEXT NOT NULL DEFAULT '[]', daily TEXT, activity TEXT, daily_tries TEXT NOT NULL DEFAULT '[]', seen_in_hour INTEGER NOT NULL DEFAULT 0) STRICT;
+INSERT INTO players VALUES(1,'ada','ada','{"animation":false,"chat":true,"keys":"dvorak","pause_on_win":true,"theme":null}','[{"player":2,"since":1798597710000}]','threes',4,9,299,1798172172259,1798172172259,'[]',NULL,NULL,'[["2048",20812,1]]',0);
+INSERT INTO players VALUES(2,'bob','bob','{"animation":false,"chat":true,"keys":"wasd","pause_on_win":true,"theme":null}','[]','2048',4,NULL,0,1798172172259,1798172172259,'[]',NULL,NULL,'[]',0);
+INSERT INTO players VALUES(3,'grace','grace','{"animation":false,"chat":true,"keys":"wasd","pause_on_win":true,"theme":null}','[]','2048',6,NULL,400,1798172172259,NULL,'[]',NULL,NULL,'[]',0);
+INSERT INTO players VALUES(4,'cyd','cyd','{"animation":false,"chat":true,"keys":"wasd","pause_on_win":true,"theme":null}','[]','2048',5,15,100,1798190057878,1798190057867,'[]',NULL,NULL,'[]',0);
+INSERT INTO players VALUES(7,'dee','dee','{"animation":false,"blocks":"auto","brief":false,"chat":true,"keys":"wasd","pause_on_win":true,"theme":null}','[]','2048',4,NULL,0,1798198703914,1798198703694,'[]',NULL,NULL,'[]',0);
+INSERT INTO players VALUES(9,'eve','eve','{"animation":false,"blocks":"auto","brief":false,"chat":true,"keys":"wasd","pause_on_win":true,"theme":null}','[]','2048',4,NULL,4,1798198703995,NULL,'[]',NULL,'race','[]',0);
+INSERT INTO players VALUES(10,'fay','fay','{"animation":false,"blocks":"auto","brief":false,"chat":true,"keys":"wasd","pause_on_win":true,"theme":null}','[]','2048',3,24,89,1798213347597,1798213347407,'[]',NULL,NULL,'[["threes",20812,1]]',0);
+INSERT INTO players VALUES(11,'gus','gus','{"animation":false,"blocks":"auto","brief":false,"chat":true,"keys":"wasd","pause_on_win":true,"theme":null}','[]','2048',4,NULL,4,1798586252476,1798586252474,'[]','threes',NULL,'[["threes",20816,1]]',0);
 CREATE TABLE games (
     id         INTEGER PRIMARY KEY,
     player     INTEGER NOT NULL REFERENCES players ON DELETE CASCADE,
