@@ -7,7 +7,7 @@ use crate::harness::{Server, Terminal, assert_has, tool};
 const KEY_TYPES: [&str; 3] = ["ed25519", "ecdsa", "rsa"];
 
 /// One maker's client and key generator. `KEY` is a key's file, which is named for its `TYPE`.
-struct Maker {
+pub struct Maker {
     program: &'static str,
     generator: &'static str,
     options: &'static str,
@@ -15,7 +15,7 @@ struct Maker {
     without_key: &'static str,
 }
 
-const OPENSSH: Maker = Maker {
+pub const OPENSSH: Maker = Maker {
     program: "ssh",
     generator: "ssh-keygen -q -N '' -t TYPE -f KEY",
     options: "-F /dev/null -o IdentityAgent=none -o IdentitiesOnly=yes -o GlobalKnownHostsFile=/dev/null \
@@ -42,7 +42,8 @@ const PUTTY: Maker = Maker {
 };
 
 /// What comes before each shell command.
-const OWN_HOME: &str = "cd; unset SSH_AUTH_SOCK; export PUTTYDIR=$HOME PUTTYRANDOMSEED=$HOME/seed;";
+pub const OWN_HOME: &str =
+    "cd; unset SSH_AUTH_SOCK; export PUTTYDIR=$HOME PUTTYRANDOMSEED=$HOME/seed;";
 
 /// Runs a shell command in the server's folder. Returns its exit code, output and errors.
 fn shell(server: &Server, command: &str) -> (i32, String, String) {
@@ -61,13 +62,13 @@ fn shell(server: &Server, command: &str) -> (i32, String, String) {
 }
 
 impl Maker {
-    fn is_installed(&self) -> bool {
+    pub fn is_installed(&self) -> bool {
         let generator = self.generator.split(' ').next().unwrap();
         tool(self.program).and(tool(generator)).is_some()
     }
 
     /// The client's command up to its host, with a new key of this type if one is named.
-    fn command(&self, server: &Server, key_type: Option<&str>) -> String {
+    pub fn command(&self, server: &Server, key_type: Option<&str>) -> String {
         let mut identity = self.without_key.to_owned();
         if let Some(key_type) = key_type {
             let made = shell(
@@ -206,4 +207,46 @@ fn openssh_gets_nothing_by_a_public_key_alone_or_by_sha1_and_no_files() {
             "{copier}: {code}"
         );
     }
+}
+
+#[test]
+fn openssh_runs_one_command_after_another_over_a_shared_connection() {
+    if !OPENSSH.is_installed() {
+        return;
+    }
+    let server = Server::start();
+    let client = OPENSSH.command(&server, Some("ed25519"))
+        + " -o ControlMaster=auto -o ControlPath=shared -o ControlPersist=60 127.0.0.1";
+    // The process that keeps the connection would also keep a pipe for errors open.
+    shell(&server, &format!("{client} /register ada >first 2>&1"));
+    let answers = ["/whoami", "/nonsense"].map(|it| shell(&server, &format!("{client} {it}")));
+    let connections = server.admin("status")["ssh_connections"].take();
+    shell(&server, &format!("{client} -O exit"));
+    assert_has(&answers[0].1, "You are ada");
+    let endings = answers.map(|(code, _, errors)| (code, errors));
+    assert_eq!(endings, [(0, String::new()), (1, String::new())]);
+    assert_eq!(connections, 1);
+}
+
+#[test]
+fn paramiko_runs_one_command_after_another() {
+    // Debian installs paramiko for its own Python only.
+    let has_paramiko = tool("/usr/lib/python3/dist-packages/paramiko/client.py").is_some();
+    if !has_paramiko {
+        return;
+    }
+    let server = Server::start();
+    let script = format!(
+        "import paramiko
+client = paramiko.SSHClient()
+client.set_missing_host_key_policy(paramiko.AutoAddPolicy())
+key = paramiko.ECDSAKey.generate()
+client.connect('127.0.0.1', {}, 'a', pkey=key, allow_agent=False, look_for_keys=False)
+for command in ['/register ada'] + ['/whoami'] * 10:
+    print(client.exec_command(command)[1].read().decode())",
+        server.address.port()
+    );
+    let (code, output, errors) = shell(&server, &format!("/usr/bin/python3 -c \"{script}\""));
+    assert_eq!(code, 0, "{errors}");
+    assert!(output.matches("You are ada").count() >= 10, "{output}");
 }

@@ -7,7 +7,7 @@ use rand::rngs::SmallRng;
 use rand::{Rng, SeedableRng};
 use russh::client::Config;
 
-use crate::harness::ssh::{Ssh, spawn};
+use crate::harness::ssh::{Ssh, read_to_end, spawn, wait};
 use crate::harness::{Bot, Server, assert_has, connect_from, connect_to, tool, until};
 
 const UNLIMITED: &str = "[limits]\ninputs_per_second = 0";
@@ -127,7 +127,7 @@ fn a_packet_past_the_limit_is_refused_by_name() {
 fn each_stage_before_the_session_has_a_deadline() {
     let mut server = Server::stopped(WITH_METRICS);
     server.launch(|command| {
-        // Without it this test takes most of a minute.
+        // Without it this test takes two minutes.
         if let Some(library) = tool("faketime/libfaketimeMT.so.1") {
             command.env("LD_PRELOAD", library).env("FAKETIME", "+0 x5");
         }
@@ -141,7 +141,7 @@ fn each_stage_before_the_session_has_a_deadline() {
     let mut player = server.ssh(2).bot();
     for (client, reason) in [
         (no_session, "No session within"),
-        (no_login, "No login within"),
+        (no_login, "No login within 120 s"),
     ] {
         until(reason, || client.heard.lock().unwrap().ending.is_some());
         assert_has(
@@ -216,4 +216,32 @@ fn a_flood_from_a_client_that_never_reads_takes_little_memory_and_is_dropped() {
     assert!(most < before + 4096, "from {before} KiB to {most}");
     wait_until_ssh_is_empty(&server);
     assert_has(server.ssh(1).run("/whoami").1, "ada");
+}
+
+#[test]
+fn a_connection_has_one_session_at_a_time_and_a_limited_number_in_all() {
+    let server = Server::start();
+    let client = server.ssh(1);
+    // The client closes this one. The server closes the others.
+    let first = client.open(None, Some("/json"));
+    until("it has begun", || server.admin("status")["online"] == 1);
+    assert!(wait(client.handle.channel_open_session()).is_err());
+    wait(first.close()).unwrap();
+    for _ in 1..64 {
+        let channel = client.open(None, Some("/top"));
+        assert_eq!(wait(read_to_end(channel.split().0)).0, 0);
+    }
+    assert!(wait(client.handle.channel_open_session()).is_err());
+}
+
+#[test]
+fn a_connection_that_was_kept_open_gets_no_new_session_after_a_ban() {
+    let server = Server::with("[limits]\nexempt = []");
+    let client = server.ssh(1);
+    wait(read_to_end(client.open(None, Some("/top")).split().0));
+    server.admin("ban 127.0.0.1");
+    assert!(wait(client.handle.channel_open_session()).is_err());
+    let ending = || client.heard.lock().unwrap().ending.clone();
+    until("it is cut off", || ending().is_some());
+    assert_has(ending().unwrap(), "banned");
 }

@@ -1,5 +1,5 @@
-//! What an SSH client may do: log in as anyone, open one channel, and start one session on it. The
-//! library refuses every request that is not handled here, such as forwarding.
+//! What an SSH client may do: log in as anyone, open one channel at a time, and start one session on
+//! each. The library refuses every request that is not handled here, such as forwarding.
 
 use russh::keys::ssh_key::public::KeyData;
 use russh::keys::{Algorithm, Certificate, HashAlg};
@@ -7,10 +7,10 @@ use russh::server::{
     self, Auth, ChannelOpenHandle, Msg, PublicKeyOffer, Response, Session, VerifiedPublicKey,
 };
 use russh::{Channel, ChannelId, Pty};
-use tokio::sync::oneshot;
+use tokio::sync::{mpsc, oneshot};
 use tokio_util::sync::CancellationToken;
 
-use super::pipe::Pipe;
+use super::pipe::{CurrentPipe, Pipe};
 use crate::door::ssh::{LatestSize, Request};
 use crate::model::Fingerprint;
 use crate::term::WindowSize;
@@ -30,17 +30,47 @@ pub struct Start {
     pub size: LatestSize,
 }
 
+/// A client's request for a channel. Dropping it refuses the channel.
+pub struct ChannelRequest {
+    pub reply: ChannelOpenHandle,
+    pub pipe: Pipe,
+    /// This fails if the client closes the channel without asking for a session.
+    pub start: oneshot::Receiver<Start>,
+}
+
 /// Answers one client's requests.
 pub struct Handler {
-    pipe: Pipe,
+    pipe: CurrentPipe,
     /// This token is cancelled when the client has logged in.
     logging_in: CancellationToken,
+    requests: mpsc::Sender<ChannelRequest>,
+    key: Option<Fingerprint>,
+    channel: Option<OpenChannel>,
+}
+
+/// The client's latest channel.
+struct OpenChannel {
+    id: ChannelId,
+    pipe: Pipe,
     /// `None` once the session has started.
     start: Option<oneshot::Sender<Start>>,
-    key: Option<Fingerprint>,
-    has_channel: bool,
     terminal: Option<String>,
     size: LatestSize,
+}
+
+impl OpenChannel {
+    fn resize(&self, columns: u32, rows: u32) {
+        let cells = |count: u32| u16::try_from(count).unwrap_or(u16::MAX);
+        let reported = WindowSize::reported(cells(columns), cells(rows));
+        self.size.with(|size| *size = reported);
+        self.pipe.wake_session();
+    }
+}
+
+impl Drop for OpenChannel {
+    fn drop(&mut self) {
+        self.pipe.mark_disconnected();
+    }
 }
 
 pub fn fingerprint(key: &KeyData) -> Fingerprint {
@@ -50,15 +80,17 @@ pub fn fingerprint(key: &KeyData) -> Fingerprint {
 }
 
 impl Handler {
-    pub fn new(pipe: Pipe, logging_in: CancellationToken, start: oneshot::Sender<Start>) -> Self {
+    pub fn new(
+        pipe: CurrentPipe,
+        logging_in: CancellationToken,
+        requests: mpsc::Sender<ChannelRequest>,
+    ) -> Self {
         Self {
             pipe,
             logging_in,
-            start: Some(start),
+            requests,
             key: None,
-            has_channel: false,
-            terminal: None,
-            size: LatestSize::default(),
+            channel: None,
         }
     }
 
@@ -70,39 +102,30 @@ impl Handler {
         Auth::Accept
     }
 
-    fn resize(&self, columns: u32, rows: u32) {
-        let cells = |count: u32| u16::try_from(count).unwrap_or(u16::MAX);
-        let reported = WindowSize::reported(cells(columns), cells(rows));
-        self.size.with(|size| *size = reported);
-        self.pipe.wake_session();
+    /// `None` for an earlier channel, for which messages may still be on their way.
+    fn channel(&mut self, id: ChannelId) -> Option<&mut OpenChannel> {
+        self.channel.as_mut().filter(|channel| channel.id == id)
     }
 
-    fn start(
-        &mut self,
-        channel: ChannelId,
-        command: Option<&[u8]>,
-        session: &mut Session,
-    ) -> Answer {
-        let Some(start) = self.start.take() else {
-            return session.channel_failure(channel);
+    fn start(&mut self, id: ChannelId, command: Option<&[u8]>, session: &mut Session) -> Answer {
+        let key = self.key;
+        let Some(channel) = self.channel(id) else {
+            return session.channel_failure(id);
+        };
+        let Some(start) = channel.start.take() else {
+            return session.channel_failure(id);
         };
         let request = Request {
-            terminal: self.terminal.take(),
+            terminal: channel.terminal.take(),
             command: command.map(Vec::from),
         };
         let _ = start.send(Start {
-            channel,
-            key: self.key,
+            channel: id,
+            key,
             request,
-            size: self.size.clone(),
+            size: channel.size.clone(),
         });
-        session.channel_success(channel)
-    }
-}
-
-impl Drop for Handler {
-    fn drop(&mut self) {
-        self.pipe.mark_disconnected();
+        session.channel_success(id)
     }
 }
 
@@ -167,13 +190,33 @@ impl server::Handler for Handler {
     /// filled. Dropping `reply` refuses the channel.
     async fn channel_open_session(
         &mut self,
-        _: Channel<Msg>,
+        channel: Channel<Msg>,
         reply: ChannelOpenHandle,
         _: &mut Session,
     ) -> Answer {
-        if !self.has_channel {
-            self.has_channel = true;
-            reply.accept().await;
+        if self
+            .channel
+            .as_ref()
+            .is_some_and(|it| !it.pipe.is_finished())
+        {
+            return Ok(());
+        }
+        let pipe = Pipe::default();
+        let (start_sender, start) = oneshot::channel();
+        let request = ChannelRequest {
+            reply,
+            pipe: pipe.clone(),
+            start,
+        };
+        if self.requests.try_send(request).is_ok() {
+            self.pipe.set(pipe.clone());
+            self.channel = Some(OpenChannel {
+                id: channel.id(),
+                pipe,
+                start: Some(start_sender),
+                terminal: None,
+                size: LatestSize::default(),
+            });
         }
         Ok(())
     }
@@ -189,24 +232,26 @@ impl server::Handler for Handler {
         _: &[(Pty, u32)],
         session: &mut Session,
     ) -> Answer {
-        if self.start.is_none() {
+        let Some(open) = self.channel(channel).filter(|it| it.start.is_some()) else {
             return session.channel_failure(channel);
-        }
-        self.terminal = Some(name.chars().take(MAX_TERMINAL_NAME).collect());
-        self.resize(columns, rows);
+        };
+        open.terminal = Some(name.chars().take(MAX_TERMINAL_NAME).collect());
+        open.resize(columns, rows);
         session.channel_success(channel)
     }
 
     async fn window_change_request(
         &mut self,
-        _: ChannelId,
+        id: ChannelId,
         columns: u32,
         rows: u32,
         _: u32,
         _: u32,
         _: &mut Session,
     ) -> Answer {
-        self.resize(columns, rows);
+        if let Some(channel) = self.channel(id) {
+            channel.resize(columns, rows);
+        }
         Ok(())
     }
 
@@ -258,22 +303,26 @@ impl server::Handler for Handler {
         session.channel_failure(channel)
     }
 
-    async fn data(&mut self, _: ChannelId, bytes: &[u8], _: &mut Session) -> Answer {
-        self.pipe.push_input(bytes);
+    async fn data(&mut self, id: ChannelId, bytes: &[u8], _: &mut Session) -> Answer {
+        if let Some(channel) = self.channel(id) {
+            channel.pipe.push_input(bytes);
+        }
         Ok(())
     }
 
     fn adjust_window(&mut self, _: ChannelId, _: u32) -> u32 {
-        self.pipe.window()
+        self.pipe.get().window()
     }
 
-    async fn channel_eof(&mut self, _: ChannelId, _: &mut Session) -> Answer {
-        self.pipe.end_input();
+    async fn channel_eof(&mut self, id: ChannelId, _: &mut Session) -> Answer {
+        if let Some(channel) = self.channel(id) {
+            channel.pipe.end_input();
+        }
         Ok(())
     }
 
-    async fn channel_close(&mut self, _: ChannelId, _: &mut Session) -> Answer {
-        self.pipe.mark_disconnected();
+    async fn channel_close(&mut self, id: ChannelId, _: &mut Session) -> Answer {
+        self.channel.take_if(|channel| channel.id == id);
         Ok(())
     }
 }

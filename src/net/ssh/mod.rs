@@ -3,7 +3,7 @@
 //!
 //! Each connection has two tasks. The one in `transport` runs the protocol on the `socket`, and
 //! asks `handler` what to allow. The one in `player_task` runs the player's session. A `pipe` joins
-//! them.
+//! them. A client that keeps its connection gets a new session and pipe for each channel.
 
 mod handler;
 mod opening;

@@ -29,12 +29,26 @@ const FULL_OUTBOX: usize = 8 << 10;
 #[derive(Clone, Default)]
 pub struct Pipe(Arc<Lock<State>>);
 
+/// The pipe of a connection's latest channel, which decides whether the socket is read.
+#[derive(Clone, Default)]
+pub struct CurrentPipe(Arc<Lock<Pipe>>);
+
+impl CurrentPipe {
+    pub fn get(&self) -> Pipe {
+        self.0.with(|pipe| pipe.clone())
+    }
+
+    pub fn set(&self, pipe: Pipe) {
+        self.0.with(|current| *current = pipe);
+    }
+}
+
 #[derive(Default)]
 struct State {
     inbox: VecDeque<u8>,
     outbox: Vec<u8>,
     input_has_ended: bool,
-    /// The client has disconnected.
+    /// The client has closed the channel, or has disconnected.
     is_disconnected: bool,
     /// The session has ended. The outbox may still hold its output.
     is_finished: bool,
@@ -77,6 +91,15 @@ impl Pipe {
     /// Records that the client has disconnected, so that the session's reads and writes fail.
     pub fn mark_disconnected(&self) {
         self.change(|state| state.is_disconnected = true);
+    }
+
+    pub fn is_disconnected(&self) -> bool {
+        self.0.with(|state| state.is_disconnected)
+    }
+
+    /// Whether the session has ended.
+    pub fn is_finished(&self) -> bool {
+        self.0.with(|state| state.is_finished)
     }
 
     /// Wakes the session for an event that is not input, such as a window resize.

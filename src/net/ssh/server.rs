@@ -17,6 +17,7 @@ use super::opening::VERSION_LINE;
 use super::pipe::WINDOW_BYTES;
 use super::transport::Transport;
 use crate::hub::{Hub, Slot};
+use crate::lock::Lock;
 use crate::model::Fingerprint;
 
 /// The maximum input in one packet. The library keeps a buffer as large as the largest packet so
@@ -59,12 +60,12 @@ impl SshServer {
             config: self.config.clone(),
             tasks: self.tasks.clone(),
             address,
+            slot: Lock::new(slot),
         };
         let serve = async move {
             if let Ok(stream) = TcpStream::from_std(stream) {
                 transport.serve(stream).await;
             }
-            drop(slot);
         };
         self.tasks.spawn_on(serve, &self.threads);
     }

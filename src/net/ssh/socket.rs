@@ -8,7 +8,7 @@ use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::net::TcpStream;
 use tokio_util::sync::CancellationToken;
 
-use super::pipe::Pipe;
+use super::pipe::CurrentPipe;
 
 /// The packet size that RFC 4253 requires every server to accept. The library would accept 256 KiB,
 /// and keep that memory.
@@ -17,7 +17,7 @@ pub const MAX_PACKET_BYTES: usize = 35_000;
 /// A socket that stops reading while its pipe is full, and after an oversized packet.
 pub struct Socket {
     pub stream: TcpStream,
-    pub pipe: Pipe,
+    pub pipe: CurrentPipe,
     /// This token is cancelled when an oversized packet arrives.
     pub oversize: CancellationToken,
 }
@@ -34,7 +34,7 @@ impl AsyncRead for Socket {
             self.oversize.cancel();
             return Poll::Pending;
         }
-        ready!(self.pipe.poll_room(task));
+        ready!(self.pipe.get().poll_room(task));
         Pin::new(&mut self.stream).poll_read(task, buffer)
     }
 }

@@ -14,25 +14,34 @@ use futures::future::FusedFuture;
 use russh::server::{self, Config, Handle};
 use russh::{ChannelId, Disconnect};
 use tokio::net::TcpStream;
-use tokio::sync::oneshot;
+use tokio::sync::mpsc;
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use super::handler::{Handler, Start};
-use super::pipe::Pipe;
+use super::handler::{ChannelRequest, Handler, Start};
+use super::pipe::{CurrentPipe, Pipe};
 use super::player_task;
 use super::socket::{MAX_PACKET_BYTES, Socket};
-use crate::hub::Hub;
+use crate::clock::Now;
+use crate::hub::{Denial, Hub, Slot};
 use crate::limit::Bucket;
+use crate::lock::Lock;
 use crate::metrics::Limit;
 use crate::net::connection::STALL_LIMIT;
 use crate::net::lane::Lane;
+use crate::net::refusal;
 
 const VERSION_TIMEOUT: Duration = Duration::from_secs(10);
-/// A person may have to accept the host key and type a passphrase in this time.
-const LOGIN_TIMEOUT: Duration = Duration::from_secs(45);
+/// A person may have to accept the host key and type a passphrase in this time. OpenSSH's own
+/// server allows as long.
+const LOGIN_TIMEOUT: Duration = Duration::from_secs(120);
 const SESSION_TIMEOUT: Duration = Duration::from_secs(10);
+/// How long a connection is kept between two sessions, as `ControlPersist` asks for.
+const REUSE_TIMEOUT: Duration = Duration::from_secs(600);
+/// The library keeps a few KiB for each channel that the server has closed, until the connection
+/// ends.
+const MAX_CHANNELS: usize = 64;
 /// How long a client has to read why it is disconnected.
 const DISCONNECT_TIMEOUT: Duration = Duration::from_secs(1);
 
@@ -56,16 +65,27 @@ pub struct Transport {
     pub config: Arc<Config>,
     pub tasks: TaskTracker,
     pub address: IpAddr,
+    pub slot: Lock<Slot>,
+}
+
+/// Why the server ends a connection.
+enum Dismissal {
+    /// The client is told this, and it counts as a refusal.
+    Refused(Limit, String),
+    /// It has stopped reading, or its session has failed.
+    Silent,
+}
+
+impl From<Denial> for Dismissal {
+    fn from(denial: Denial) -> Self {
+        Self::Refused(denial.limit(), refusal::reason(denial))
+    }
 }
 
 impl Transport {
     pub async fn serve(self, stream: TcpStream) {
-        let wait = self.hub.gate.queue_handshake(self.address, Instant::now());
-        if !wait.is_zero() {
-            self.hub.metrics.refused(Limit::SshHandshakes);
-            sleep(wait).await;
-        }
-        let pipe = Pipe::default();
+        self.queue_handshake().await;
+        let pipe = CurrentPipe::default();
         let logging_in = CancellationToken::new();
         let work = Box::pin(self.run(stream, &pipe, &logging_in));
         let paced = self.pace(work, &pipe, &logging_in);
@@ -74,16 +94,25 @@ impl Transport {
         }
     }
 
-    /// Runs the protocol until the client disconnects, a timeout expires or the session ends.
-    async fn run(&self, stream: TcpStream, pipe: &Pipe, logging_in: &CancellationToken) {
+    /// Waits for as long as the address's rate of handshakes requires.
+    async fn queue_handshake(&self) {
+        let wait = self.hub.gate.queue_handshake(self.address, Instant::now());
+        if !wait.is_zero() {
+            self.hub.metrics.refused(Limit::SshHandshakes);
+            sleep(wait).await;
+        }
+    }
+
+    /// Runs the protocol until the client disconnects or is dismissed.
+    async fn run(&self, stream: TcpStream, pipe: &CurrentPipe, logging_in: &CancellationToken) {
         let oversize = CancellationToken::new();
         let socket = Socket {
             stream,
             pipe: pipe.clone(),
             oversize: oversize.clone(),
         };
-        let (start_sender, start) = oneshot::channel();
-        let handler = Handler::new(pipe.clone(), logging_in.clone(), start_sender);
+        let (request_sender, requests) = mpsc::channel(1);
+        let handler = Handler::new(pipe.clone(), logging_in.clone(), request_sender);
         let opening = async {
             let (handle, protocol) =
                 server::start_stream(self.config.clone(), socket, handler).await?;
@@ -95,12 +124,10 @@ impl Transport {
             Err(_) => return self.hub.metrics.refused(Limit::SshTimeout),
         };
         let session = async {
-            match self.await_start(logging_in, start).await {
-                Ok(start) => self.serve_session(start, pipe, &handle).await,
-                Err(reason) => {
-                    self.hub.metrics.refused(Limit::SshTimeout);
-                    disconnect(&handle, reason).await;
-                }
+            let served = self.serve_channels(logging_in, requests, &handle).await;
+            if let Err(Dismissal::Refused(limit, reason)) = served {
+                self.hub.metrics.refused(limit);
+                disconnect(&handle, reason).await;
             }
         };
         let refuse_oversize = async {
@@ -119,31 +146,51 @@ impl Transport {
         }
     }
 
-    /// Waits for the client to log in and request a session. The error says which step timed out.
-    async fn await_start(
+    /// Waits for the client to log in, and then serves its channels one after another.
+    async fn serve_channels(
         &self,
         logging_in: &CancellationToken,
-        start: oneshot::Receiver<Start>,
-    ) -> Result<Start, String> {
+        mut requests: mpsc::Receiver<ChannelRequest>,
+        handle: &Handle,
+    ) -> Result<(), Dismissal> {
         if timeout(LOGIN_TIMEOUT, logging_in.cancelled())
             .await
             .is_err()
         {
-            return Err(format!("No login within {} s.", LOGIN_TIMEOUT.as_secs()));
+            let reason = format!("No login within {} s.", LOGIN_TIMEOUT.as_secs());
+            return Err(Dismissal::Refused(Limit::SshTimeout, reason));
         }
-        match timeout(SESSION_TIMEOUT, start).await {
-            Ok(Ok(start)) => Ok(start),
-            _ => Err(format!(
-                "No session within {} s. This is a game, and has no shell, files or forwarding.",
-                SESSION_TIMEOUT.as_secs()
-            )),
+        let mut patience = SESSION_TIMEOUT;
+        for number in 0..MAX_CHANNELS {
+            let request = timeout(patience, requests.recv()).await;
+            let request = request.ok().flatten().ok_or_else(|| no_session(patience))?;
+            if number > 0 {
+                // Keeping a connection must not get round a ban, or the rate of new sessions.
+                self.queue_handshake().await;
+                self.slot
+                    .with(|slot| slot.admit(self.address, Now::read()))?;
+            }
+            request.reply.accept().await;
+            let start = timeout(SESSION_TIMEOUT, request.start).await;
+            if let Ok(start) = start.map_err(|_| no_session(SESSION_TIMEOUT))? {
+                self.serve_session(start, &request.pipe, handle).await?;
+                patience = REUSE_TIMEOUT;
+            }
         }
+        // Further channels are refused. The client gets time to read the rest and disconnect,
+        // because it would report a failure if the server closed the socket first.
+        drop(requests);
+        sleep(STALL_LIMIT).await;
+        Ok(())
     }
 
-    /// Starts the player's task and sends its output. When the task ends, the client gets time to
-    /// read the rest and disconnect, because it would report a failure if the server closed the
-    /// socket first.
-    async fn serve_session(&self, start: Start, pipe: &Pipe, handle: &Handle) {
+    /// Starts the player's task and sends its output. When the task ends, this closes the channel.
+    async fn serve_session(
+        &self,
+        start: Start,
+        pipe: &Pipe,
+        handle: &Handle,
+    ) -> Result<(), Dismissal> {
         let channel = start.channel;
         let player_task = player_task::serve(self.hub.clone(), self.address, start, pipe.clone());
         let player_task = self.tasks.spawn(player_task);
@@ -155,8 +202,11 @@ impl Transport {
                 ended = &mut player_task => break ended,
             }
         };
-        let Ok(Some(status)) = ended else {
-            return;
+        let status = match ended {
+            Ok(Some(status)) => status,
+            // The client has closed the channel, and may want another.
+            Ok(None) if pipe.is_disconnected() => return Ok(()),
+            _ => return Err(Dismissal::Silent),
         };
         let close = async {
             if !sending.is_terminated() {
@@ -166,15 +216,16 @@ impl Transport {
             let _ = handle.eof(channel).await;
             let _ = handle.close(channel).await;
         };
-        let _ = timeout(STALL_LIMIT, close).await;
-        sleep(STALL_LIMIT).await;
+        timeout(STALL_LIMIT, close)
+            .await
+            .map_err(|_| Dismissal::Silent)
     }
 
     /// Runs `work`, and pauses it whenever it has used more than its share of the thread.
     async fn pace(
         &self,
         mut work: impl Future<Output = ()> + Unpin,
-        pipe: &Pipe,
+        pipe: &CurrentPipe,
         logging_in: &CancellationToken,
     ) {
         let is_limited = self.hub.config().limits.inputs_per_second != 0;
@@ -193,7 +244,7 @@ impl Transport {
             let mut wait = used
                 .debt(Instant::now())
                 .saturating_sub(WORK_BURST * WORK_SHARE);
-            if pipe.has_backlog() {
+            if pipe.get().has_backlog() {
                 wait = wait.max(TRICKLE_EVERY);
             }
             if !wait.is_zero() {
@@ -213,6 +264,14 @@ async fn send_output(pipe: &Pipe, handle: &Handle, channel: ChannelId) {
             return;
         }
     }
+}
+
+fn no_session(within: Duration) -> Dismissal {
+    let reason = format!(
+        "No session within {} s. This is a game, and has no shell, files or forwarding.",
+        within.as_secs()
+    );
+    Dismissal::Refused(Limit::SshTimeout, reason)
 }
 
 async fn disconnect(handle: &Handle, reason: String) {
