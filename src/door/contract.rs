@@ -20,6 +20,9 @@ pub trait Door {
     /// Cuts the stream into frames.
     type Decoder: Decoder<Item = Self::Frame, Error = io::Error> + Default;
 
+    /// How many frames are read ahead during a long job, to see whether the client has closed.
+    const FRAMES_AHEAD: usize = 0;
+
     /// `None` until the door has identified the client and started a session.
     fn session(&mut self) -> Option<&mut Session>;
 
@@ -35,6 +38,15 @@ pub trait Door {
 
     /// The client has closed its side. Call it only while the door wants input.
     fn end_input(&mut self, turn: &mut Turn);
+
+    /// Whether this frame says that the client is leaving.
+    fn is_goodbye(_frame: &Self::Frame) -> bool {
+        false
+    }
+
+    /// A job is taking long, and behind the input that waits for it the client has said goodbye
+    /// or has closed its side.
+    fn client_has_closed(&mut self, _turn: &mut Turn) {}
 
     /// Does what is due, and then settles the session.
     fn settle(&mut self, turn: &mut Turn);

@@ -36,6 +36,6 @@ pub use past_games::{PastGames, PendingReview, Purpose, Replay};
 pub use reviews::ReviewProgress;
 pub use seat::Seat;
 pub use server::{Hub, SshAddress, StartError};
-pub use sign_in::SignIn;
+pub use sign_in::{SignIn, Tab};
 #[cfg(any(test, feature = "internals"))]
 pub use writer::WriterThread;

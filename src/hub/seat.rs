@@ -9,7 +9,7 @@ use super::hall::{Entrance, Hall, Player, Ticket, Visitor};
 use crate::clock::Now;
 use crate::hub::notifier::Notifier;
 use crate::hub::{Accounts, Archive, Claim, Hub, PastGames, SignIn};
-use crate::model::{Credential, Fingerprint, League, PlayerId, Refusal, Site};
+use crate::model::{Cause, Credential, Fingerprint, League, PlayerId, Refusal, Site};
 use crate::secret::Code;
 
 /// A connection's place in the hall.
@@ -126,6 +126,7 @@ impl Seat {
             erased: None,
             key: sign_in.key(),
             browser: sign_in.browser(),
+            tab: sign_in.tab().id,
             is_read_only: matches!(sign_in, SignIn::ReadOnly),
             reads: None,
             has_shown_ownership: false,
@@ -144,6 +145,13 @@ impl Seat {
                     arrivals::arrive(hall, visitor, &new_guest(None).0, now)
                 }
                 Some((player, proof)) => {
+                    if hall
+                        .roster
+                        .visitor(player)
+                        .is_ok_and(|it| sign_in.tab().yields_to(it.tab))
+                    {
+                        return Cause::PlayingElsewhere.refuse("You are playing somewhere else.");
+                    }
                     // Arriving ends the player's older connection, and a guest who has not moved
                     // would be forgotten at that moment.
                     hall.pin(player);

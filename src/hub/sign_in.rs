@@ -1,5 +1,7 @@
 //! How a new connection signs in.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use super::accounts::{BrowserClaim, KeyClaim};
 use crate::model::{Credential, Fingerprint};
 use crate::secret::CodeHash;
@@ -15,13 +17,46 @@ pub enum SignIn<'a> {
     /// Like `Key`, but if the key's player is online, this connection is
     /// read-only.
     YieldingKey(&'a KeyClaim),
-    /// Like `Key`, for a browser's cookie.
-    Browser(&'a BrowserClaim),
+    /// Like `Key`, for a browser's cookie, unless the tab yields.
+    Browser(&'a BrowserClaim, Tab),
     /// No credential, and the connection is read-only.
     ReadOnly,
 }
 
+/// The browser tab that a connection comes from.
+#[derive(Clone, Copy, Default)]
+pub struct Tab {
+    /// A hash of the id that the tab gives itself.
+    pub(super) id: Option<u64>,
+    /// Whether it is refused while its player is connected from anywhere else.
+    yields: bool,
+}
+
+impl Tab {
+    pub fn new(id: Option<&str>, yields: bool) -> Self {
+        let id = id.map(|id| {
+            let mut hasher = DefaultHasher::new();
+            id.hash(&mut hasher);
+            hasher.finish()
+        });
+        Self { id, yields }
+    }
+
+    /// Whether this leaves the player to a connection from the tab `other`. An older connection
+    /// of the same tab is dead, though the server may not have noticed that yet.
+    pub(super) fn yields_to(self, other: Option<u64>) -> bool {
+        self.yields && (self.id.is_none() || self.id != other)
+    }
+}
+
 impl SignIn<'_> {
+    pub(super) fn tab(self) -> Tab {
+        match self {
+            Self::Browser(_, tab) => tab,
+            _ => Tab::default(),
+        }
+    }
+
     pub(super) fn key(self) -> Option<Fingerprint> {
         match self {
             Self::Key(claim) | Self::YieldingKey(claim) => Some(claim.key),
@@ -31,7 +66,7 @@ impl SignIn<'_> {
 
     pub(super) fn browser(self) -> Option<CodeHash> {
         match self {
-            Self::Browser(claim) => Some(claim.hash),
+            Self::Browser(claim, _) => Some(claim.hash),
             _ => None,
         }
     }

@@ -32,6 +32,8 @@ pub enum Cause {
     RateLimited,
     /// The store or a worker did not answer; the same command may work later.
     Unavailable,
+    /// A tab that reconnects by itself has found its player on another connection.
+    PlayingElsewhere,
 }
 
 impl Cause {

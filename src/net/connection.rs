@@ -1,6 +1,7 @@
 //! The loop of one connection, over any stream and through any door.
 
 use std::cell::RefCell;
+use std::collections::VecDeque;
 use std::future::poll_fn;
 use std::pin::{Pin, pin};
 use std::sync::Arc;
@@ -23,6 +24,9 @@ pub const STALL_LIMIT: Duration = Duration::from_secs(15);
 /// How often a connection that waits for a job checks that its client is still
 /// there.
 const PROBE_EVERY: Duration = Duration::from_millis(100);
+/// A job that takes this long is not finished for a client that has closed the connection. A
+/// quicker one is, and so is the input behind it.
+const LONG_JOB: Duration = Duration::from_secs(1);
 /// After this much work a connection lets the others have their turn.
 const LONGEST_TURN: Duration = Duration::from_micros(250);
 const OUTPUT_PER_TURN: usize = 8 << 10;
@@ -79,7 +83,19 @@ pub struct Connection<S, D: Door> {
     /// While output is unsent, nothing is read and no frame is made, so a slow
     /// client skips frames.
     unsent: Option<Unsent>,
+    /// Frames that were read during a long job. The door gets them before any others.
+    ahead: VecDeque<D::Frame>,
+    look_ahead: LookAhead,
     metrics: Arc<Metrics>,
+}
+
+/// The state of the search for the end of the input, behind a job.
+#[derive(Clone, Copy)]
+enum LookAhead {
+    NoJob,
+    From(Instant),
+    /// The door has been told that the client has closed.
+    Done,
 }
 
 /// Output that the stream has not taken yet.
@@ -103,6 +119,8 @@ impl<S: AsyncRead + AsyncWrite + Unpin, D: Door> Connection<S, D> {
             frames: FramedRead::with_capacity(stream, D::Decoder::default(), READ_BYTES),
             door,
             unsent: None,
+            ahead: VecDeque::new(),
+            look_ahead: LookAhead::NoJob,
             metrics,
         }
     }
@@ -189,9 +207,14 @@ impl<S: AsyncRead + AsyncWrite + Unpin, D: Door> Connection<S, D> {
         }
         if awaits_job {
             self.probe(task)?;
+            self.read_ahead(task, turn)?;
         }
         let reading = self.read(task, turn)?;
         self.door.settle(turn);
+        // One command may run many jobs, one after another.
+        if reading.had_input || !self.door.session().is_some_and(|it| it.has_job()) {
+            self.look_ahead = LookAhead::NoJob;
+        }
         // A frame that the player did not ask for, as while watching, is not
         // charged to their rate limit.
         if let Some(session) = self.door.session().filter(|_| reading.had_input || had_job) {
@@ -229,7 +252,11 @@ impl<S: AsyncRead + AsyncWrite + Unpin, D: Door> Connection<S, D> {
         };
         let mut was_late = false;
         while self.door.wants_input() && turn.out.len() < OUTPUT_PER_TURN {
-            match self.frames.poll_next_unpin(task) {
+            let next = match self.ahead.pop_front() {
+                Some(frame) => Poll::Ready(Some(Ok(frame))),
+                None => self.frames.poll_next_unpin(task),
+            };
+            match next {
                 Poll::Ready(Some(Ok(frame))) => self.door.receive(frame, turn),
                 Poll::Ready(Some(Err(_))) => return Err(Ending::Broken),
                 Poll::Ready(None) => self.door.end_input(turn),
@@ -243,7 +270,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin, D: Door> Connection<S, D> {
             // One more read may show that the input has ended, which the door must know before the
             // client answers this turn's frame.
             let is_late = turn.now.instant.elapsed() > LONGEST_TURN;
-            if is_late && (was_late || !self.frames.read_buffer().is_empty()) {
+            if is_late && (was_late || self.has_buffered_input()) {
                 break;
             }
             was_late = is_late;
@@ -251,10 +278,33 @@ impl<S: AsyncRead + AsyncWrite + Unpin, D: Door> Connection<S, D> {
         Ok(reading)
     }
 
+    fn has_buffered_input(&self) -> bool {
+        !self.ahead.is_empty() || !self.frames.read_buffer().is_empty()
+    }
+
+    /// Once a job has taken long, reads a little of the input that waits for it, and tells the
+    /// door if the client has closed.
+    fn read_ahead(&mut self, task: &mut Context, turn: &mut Turn) -> Result<(), Ending> {
+        let now = turn.now.instant;
+        if let LookAhead::NoJob = self.look_ahead {
+            self.look_ahead = LookAhead::From(now + LONG_JOB);
+        }
+        while matches!(self.look_ahead, LookAhead::From(start) if start <= now)
+            && self.ahead.len() < D::FRAMES_AHEAD
+            && let Poll::Ready(next) = self.frames.poll_next_unpin(task)
+        {
+            let frame = next.transpose().map_err(|_| Ending::Broken)?;
+            if frame.as_ref().is_none_or(D::is_goodbye) {
+                self.look_ahead = LookAhead::Done;
+                self.door.client_has_closed(turn);
+            }
+            self.ahead.extend(frame);
+        }
+        Ok(())
+    }
+
     /// Fails if the client has reset the connection, so that its job is
-    /// dropped. An empty write detects that without reading input. A client
-    /// that has only closed its own side is kept, since it may be a script that
-    /// waits for the answer.
+    /// dropped. An empty write detects that without reading input.
     fn probe(&mut self, task: &mut Context) -> Result<(), Ending> {
         match Pin::new(self.frames.get_mut()).poll_write(task, &[]) {
             Poll::Ready(Err(_)) => Err(Ending::Broken),

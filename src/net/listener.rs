@@ -26,6 +26,10 @@ const SEND_BUFFER_BYTES: usize = 32 << 10;
 const KEEPALIVE: TcpKeepalive = TcpKeepalive::new()
     .with_time(Duration::from_secs(60))
     .with_interval(Duration::from_secs(20));
+/// Keepalive stops while output is unacknowledged, as a WebSocket's ping is once its client has lost
+/// the network. This ends such a connection about as soon as keepalive would have.
+#[cfg(target_os = "linux")]
+const UNACKNOWLEDGED_LIMIT: Duration = Duration::from_secs(240);
 /// How many refused connections may stay open at once while their clients read the reason.
 const MAX_LINGERING_REFUSALS: usize = 12;
 /// File descriptors that are reserved for the store, the other ports and refused connections.
@@ -44,6 +48,8 @@ pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
         // Accepted sockets inherit these options, which saves system calls for each connection.
         socket.set_tcp_nodelay(true)?;
         socket.set_tcp_keepalive(&KEEPALIVE)?;
+        #[cfg(target_os = "linux")]
+        socket.set_tcp_user_timeout(Some(UNACKNOWLEDGED_LIMIT))?;
         socket.set_send_buffer_size(SEND_BUFFER_BYTES)?;
         // Without this, the urgent byte of a telnet Synch is lost, and the next key is read in its
         // place.

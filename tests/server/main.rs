@@ -4,7 +4,9 @@
 mod accounts;
 mod admin;
 mod clients;
+mod closing;
 mod credentials;
+mod cut_links;
 mod durability;
 mod faults;
 mod hall;

@@ -4,7 +4,7 @@ use rustix::process::Signal;
 use serde_json::Value;
 
 use crate::harness::web::Tab;
-use crate::harness::{Server, assert_has};
+use crate::harness::{Bot, Server, assert_has, until};
 
 /// A guest who has moved. Returns their board too.
 fn guest(server: &Server, name: &str) -> (Tab, Value) {
@@ -171,4 +171,57 @@ fn kill_9_loses_no_result_that_a_browser_or_a_key_was_shown() {
         in_browser["board"]
     );
     assert_eq!(server.ssh(1).bot().ok("/board")["board"], by_ssh["board"]);
+}
+
+#[test]
+fn a_socket_that_yields_replaces_only_a_socket_of_its_own_tab() {
+    let server = Server::start();
+    let cookie = guest(&server, "ada").0.cookie;
+    let open = |path| server.open_socket(path, &[("cookie", &cookie)]).unwrap();
+    let mut first = open("/ws?tab=one");
+    let mut second = open("/ws?tab=one&yield");
+    assert_eq!(second.hello["name"], "ada");
+    assert_eq!(first.event("bye")["cause"], "taken_over");
+    for path in ["/ws?tab=two&yield", "/ws?yield"] {
+        assert_eq!(open(path).hello["cause"], "playing_elsewhere");
+    }
+
+    let mut terminal = server.resume(second.ok("/link")["code"].as_str().unwrap());
+    assert_eq!(
+        open("/ws?tab=one&yield").hello["cause"],
+        "playing_elsewhere"
+    );
+    terminal.ok("/quit");
+    assert_eq!(open("/ws?tab=one&yield").hello["name"], "ada");
+}
+
+#[test]
+fn what_a_new_visitor_chose_is_there_after_a_reload() {
+    let server = Server::start();
+    let mut pest = server.bot_named("pest");
+    pest.score_some();
+    let reload_after = |choice: &str, pest: &mut Bot| {
+        let mut tab = server.tab();
+        let (reply, cookie) = (tab.ok(choice), tab.cookie.clone());
+        drop(tab);
+        until("the tab has gone", || pest.ok("/who")["online"] == 1);
+        (reply, server.tab_with(&cookie))
+    };
+    for (choice, question, key) in [
+        ("/daily threes", "/board", "mode"),
+        ("/daily threes", "/board", "board"),
+        ("/play threes", "/board", "board"),
+        ("/name ada", "/whoami", "name"),
+        ("/set chat off", "/set", "chat"),
+    ] {
+        let (reply, mut tab) = reload_after(choice, &mut pest);
+        assert!(!reply[key].is_null(), "{reply}");
+        assert_eq!(tab.ok(question)[key], reply[key], "{choice}");
+    }
+    let (_, mut tab) = reload_after("/gag pest", &mut pest);
+    pest.ok("/shout hello");
+    server.admin("announce done");
+    let mut events = std::iter::repeat_with(|| tab.read().unwrap());
+    let heard = events.find(|it| it["event"] == "shout" || it["event"] == "announce");
+    assert_eq!(heard.unwrap()["event"], "announce");
 }

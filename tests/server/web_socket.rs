@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use tungstenite::Message;
 
-use crate::harness::{Server, assert_has, until};
+use crate::harness::{Server, assert_has, tool, until};
 
 /// The board that a move's motions make.
 fn after(board: &Value, motions: &Value) -> Vec<i64> {
@@ -186,4 +186,28 @@ fn a_terminal_shows_the_link_of_a_game_that_has_ended() {
         Server::with("web = \"off\"").bot().ok("/link")["url"],
         Value::Null
     );
+}
+
+#[test]
+fn a_quiet_socket_is_pinged_and_its_pongs_do_not_keep_it_from_being_idle() {
+    let mut server = Server::stopped("[limits]\nidle_minutes = 2");
+    server.launch(|command| {
+        // Without it this test takes two minutes.
+        if let Some(library) = tool("faketime/libfaketimeMT.so.1") {
+            command.env("LD_PRELOAD", library).env("FAKETIME", "+0 x10");
+        }
+    });
+    let mut tab = server.tab();
+    let mut pings = 0;
+    // The library answers each ping as it reads on.
+    let goodbye = loop {
+        match tab.socket.read().unwrap() {
+            Message::Ping(_) => pings += 1,
+            Message::Text(text) if text.contains("\"bye\"") => break text,
+            _ => {}
+        }
+        assert!(pings <= 4);
+    };
+    assert_has(goodbye, "\"idle\"");
+    assert!(pings >= 2, "{pings}");
 }

@@ -50,19 +50,36 @@ export class Socket {
   constructor(path, listener) {
     this.#url = address(path);
     this.#url.protocol = location.protocol === "https:" ? "wss:" : "ws:";
+    // By this id the server tells this tab's own dead socket from another tab's live one.
+    this.#url.searchParams.set("tab", crypto.getRandomValues(new Uint32Array(2)).join("-"));
     this.#listener = listener;
     document.addEventListener("visibilitychange", () => this.#check());
     addEventListener("online", () => this.#check());
     this.open();
   }
 
-  /** Connects now, unless it is connected or connecting. */
+  /** Connects because the player has asked to, and so takes over from any other connection of theirs. */
   open() {
+    this.#connect(this.#url);
+  }
+
+  /** Connects unasked, and so yields to a connection on which the player has gone on meanwhile. */
+  #reconnect() {
+    const url = new URL(this.#url);
+    url.searchParams.set("yield", "");
+    this.#connect(url);
+  }
+
+  /**
+   * Connects now, unless it is connected or connecting.
+   * @param {URL} url
+   */
+  #connect(url) {
     if (this.#socket) {
       return;
     }
     this.#goodbye = null;
-    const socket = new WebSocket(this.#url);
+    const socket = new WebSocket(url);
     socket.onmessage = (message) => this.#receive(JSON.parse(message.data));
     socket.onclose = () => this.#drop();
     this.#socket = socket;
@@ -126,7 +143,7 @@ export class Socket {
         this.askQuickly("/whoami", () => {});
       }
     } else if (!this.#goodbye || this.#goodbye.cause === "idle") {
-      this.open();
+      this.#reconnect();
     }
   }
 
@@ -167,7 +184,7 @@ export class Socket {
     if (!this.#goodbye) {
       // The delay is random, so that clients do not all reconnect at once after
       // a restart.
-      this.#timer = setTimeout(() => this.open(), this.#retryMs * (0.5 + Math.random() / 2));
+      this.#timer = setTimeout(() => this.#reconnect(), this.#retryMs * (0.5 + Math.random() / 2));
       this.#retryMs = Math.min(2 * this.#retryMs, LONGEST_RETRY_MS);
     }
     this.#listener.closed(this.#goodbye);

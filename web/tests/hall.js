@@ -132,8 +132,13 @@ export class Hall {
 
   /** A way to the web door that a test can slow, hold or cut. */
   async relay() {
-    const relay = { delay: 0, held: null, sockets: new Set() };
+    const relay = { delay: 0, held: null, isDown: false, sockets: new Set(), nearSides: new Set() };
     const server = createServer((near) => {
+      if (relay.isDown) {
+        near.destroy();
+        return;
+      }
+      relay.nearSides.add(near);
       const far = connect(this.webPort, "127.0.0.1");
       near.on("data", (bytes) => setTimeout(() => far.write(bytes), relay.delay));
       far.on("data", (bytes) => (relay.held ? relay.held.push(() => near.write(bytes)) : near.write(bytes)));
@@ -149,6 +154,8 @@ export class Hall {
       relay.held.forEach((send) => send());
       relay.held = null;
     };
+    // The browser sees its sockets close, and the server sees nothing.
+    relay.cutNearSide = () => relay.nearSides.forEach((near) => near.removeAllListeners("close").destroy());
     relay.cut = () => {
       relay.held = null;
       relay.sockets.forEach((socket) => socket.destroy());

@@ -66,10 +66,14 @@ test("a cut link comes back to the lobby, the race, the ghost race and the retry
   const bob = await hall.bot("bob");
   await finishGame(bob);
   const { id } = (await bob("/games")).games[0];
-  const cutAndCompare = async () => {
+  const cutAndCompare = async (whileAway = async () => {}) => {
     const board = await boardOf(page);
+    relay.isDown = true;
     relay.cut();
     await page.locator("#offline").waitFor();
+    await page.keyboard.type("wasd");
+    await whileAway();
+    relay.isDown = false;
     await isBack(page);
     await command(page, "/whoami");
     await shows(page, "#message", "You are");
@@ -79,6 +83,7 @@ test("a cut link comes back to the lobby, the race, the ghost race and the retry
   await shows(page, "#me", "ada");
   await cutAndCompare();
   await shows(page, "#me", "ada");
+  const ownBoard = await boardOf(page);
 
   await command(page, `/retry ${id} 20`);
   await shows(page, "#kind", "Retry of move 20");
@@ -88,18 +93,71 @@ test("a cut link comes back to the lobby, the race, the ghost race and the retry
   await command(page, `/race ${id}`);
   await shows(page, "#rivals", "ghost");
   await cutAndCompare();
+  await shows(page, "#rivals", "ghost");
   await command(page, "/leave");
   await shows(page, "#message", "Back at your own game");
 
   await command(page, "/host");
   await shows(page, "#card", "ada hosts");
   await cutAndCompare();
+  await shows(page, "#card", "ada hosts");
   assert.equal((await bob("/join ada")).type, "ok");
   await press(page, "Start");
   await shows(page, "#race-goal", "Round 1");
-  await cutAndCompare();
+  await cutAndCompare(() =>
+    until("bob sees that ada is away", async () => (await bob("/standings")).standings.some((it) => it.away)),
+  );
   const { status, standings } = await bob("/standings");
   assert.deepEqual([status, standings.some((it) => it.left || it.away)], ["running", false]);
+  await command(page, "/leave");
+  await until("her own game is as she left it", async () => String(await boardOf(page)) === String(ownBoard));
+  await movesAre(page, 0);
+});
+
+test("a tab that comes back by itself yields to a terminal, and takes over when it is asked", async (t) => {
+  const hall = await Hall.start(t);
+  const relay = await hall.relay();
+  const page = await hall.play(PHONE, relay.url);
+  await command(page, "/register ada ada-secret");
+  await shows(page, "#me", /^ada$/);
+  relay.isDown = true;
+  relay.cut();
+  await page.locator("#offline").waitFor();
+  const terminal = await hall.bot("other");
+  await terminal("/login ada ada-secret");
+  await terminal("/host");
+  relay.isDown = false;
+  await shows(page, "#card", "playing somewhere else");
+  assert.equal((await terminal("/standings")).host, "ada");
+  await press(page, "Play here");
+  await shows(page, "#card", "ada hosts");
+});
+
+test("a tab replaces its own dead socket, which the server still takes for live", async (t) => {
+  const hall = await Hall.start(t);
+  const relay = await hall.relay();
+  const page = await hall.play(PHONE, relay.url);
+  await loneTile(page);
+  relay.cutNearSide();
+  await page.locator("#offline").waitFor();
+  await isBack(page);
+  await until("it plays again", async () => {
+    await page.keyboard.press("a");
+    return (await page.textContent("#moves")) !== "0";
+  });
+});
+
+test("a new visitor who reloads before moving still has the daily and the name that they chose", async (t) => {
+  const hall = await Hall.start(t);
+  const page = await hall.play(PHONE, `${hall.url}#daily=threes`);
+  await shows(page, "#kind", /daily/i);
+  await command(page, "/name ada");
+  await shows(page, "#me", "ada");
+  const board = await boardOf(page);
+  await page.reload();
+  await shows(page, "#me", "ada");
+  await shows(page, "#kind", /daily/i);
+  assert.deepEqual(await boardOf(page), board);
 });
 
 test("a phone that wakes to a dead link finds that out, and reconnects", async (t) => {
@@ -123,7 +181,7 @@ test("a link that dies between the answers to two quick moves is found out too",
   const hall = await Hall.start(t);
   const context = await hall.browser(PHONE);
   let sent = 0;
-  await context.routeWebSocket(/ws\?ask$/, (near) => {
+  await context.routeWebSocket(/ws\?ask/, (near) => {
     const far = near.connectToServer();
     near.onMessage((line) => (line.length === 1 && ++sent === 2) || far.send(line));
   });
@@ -148,7 +206,7 @@ test("a tab that was closed as idle comes back with the next key, and asks nothi
   const context = await hall.browser();
   const links = [];
   const sent = [];
-  await context.routeWebSocket(/ws\?ask$/, (near) => {
+  await context.routeWebSocket(/ws\?ask/, (near) => {
     const far = near.connectToServer();
     near.onMessage((line) => far.send(line) ?? sent.push(line));
     links.push(near);

@@ -4,6 +4,7 @@ mod codes;
 mod decoder;
 mod negotiation;
 mod opening;
+mod presence;
 mod protocol;
 mod raw_guess;
 mod switch;

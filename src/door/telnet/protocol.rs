@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use super::decoder::{Frame, TelnetDecoder};
 use super::negotiation::Negotiation;
 use super::opening::Opening;
+use super::presence::PresenceCheck;
 use super::raw_guess::RawGuess;
 use crate::clock::Now;
 use crate::door::Door;
@@ -39,6 +40,7 @@ pub struct TelnetDoor {
     raw_guess: Option<RawGuess>,
     /// When a pending interrupt takes effect.
     interrupt_at: Option<Instant>,
+    presence: PresenceCheck,
 }
 
 #[expect(
@@ -72,6 +74,7 @@ impl TelnetDoor {
             named_kind: TerminalKind::default(),
             raw_guess: None,
             interrupt_at: None,
+            presence: PresenceCheck::default(),
         }
     }
 
@@ -231,6 +234,9 @@ impl Door for TelnetDoor {
     type Frame = Frame;
     type Decoder = TelnetDecoder;
 
+    /// A frame is a byte.
+    const FRAMES_AHEAD: usize = 1024;
+
     fn session(&mut self) -> Option<&mut Session> {
         match &mut self.stage {
             Stage::Open(session) => Some(session),
@@ -315,6 +321,12 @@ impl Door for TelnetDoor {
         }
     }
 
+    fn client_has_closed(&mut self, turn: &mut Turn) {
+        if let Stage::Open(session) = &mut self.stage {
+            self.presence.send(session, turn);
+        }
+    }
+
     fn settle(&mut self, turn: &mut Turn) {
         let now = turn.now.instant;
         self.resizes.tick(now);
@@ -351,6 +363,7 @@ impl Door for TelnetDoor {
         if let Some(session) = self.session() {
             session.settle(turn);
         }
+        self.presence.follow(turn.out);
     }
 
     fn deadline(&self) -> Option<Instant> {

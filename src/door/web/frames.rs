@@ -33,6 +33,10 @@ impl LineFramer {
     }
 }
 
+pub fn write_ping(output: &mut Vec<u8>) {
+    let _ = Frame::ping(Vec::new()).format(output);
+}
+
 pub fn write_close(code: CloseCode, reason: &'static str, output: &mut Vec<u8>) {
     let _ = Frame::close(Some(CloseFrame {
         code,

@@ -7,10 +7,10 @@ use std::time::{Duration, Instant};
 use tungstenite::protocol::frame::coding::CloseCode;
 
 use super::decoder::{Content, Frame, WebSocketDecoder};
-use super::frames::{LineFramer, write_close};
+use super::frames::{LineFramer, write_close, write_ping};
 use crate::door::Door;
 use crate::door_kind::DoorKind;
-use crate::hub::{BrowserClaim, Entrance, Hub, Seat, SignIn};
+use crate::hub::{BrowserClaim, Entrance, Hub, Seat, SignIn, Tab};
 use crate::model::Refusal;
 use crate::session::{Client, Session, Turn};
 use crate::term::{LineFault, MAX_LINE_BYTES};
@@ -19,11 +19,14 @@ use crate::ui::{Lines, json};
 /// A message that has begun must end within this time, and within so many bytes on the wire.
 const MESSAGE_WITHIN: Duration = Duration::from_secs(5);
 const MAX_UNFINISHED_BYTES: usize = 32 << 10;
+/// A socket that has been sent nothing for this long is pinged. Proxies close one that is silent:
+/// by default, nginx does so after a minute.
+const PING_AFTER: Duration = Duration::from_secs(30);
 
 /// Who has opened a WebSocket.
 pub enum Caller {
     /// A browser, or why its player is refused.
-    Browser(Result<BrowserClaim, Refusal>),
+    Browser(Result<BrowserClaim, Refusal>, Tab),
     ReadOnly,
 }
 
@@ -42,6 +45,8 @@ pub struct WebDoor {
     framer: LineFramer,
     /// Answers to pings, which go out after the session's lines.
     pongs: Vec<u8>,
+    /// `None` until the first output.
+    ping_at: Option<Instant>,
     unfinished: Option<Unfinished>,
     /// Why the door itself ends the connection, if it does.
     ending: Option<(CloseCode, &'static str)>,
@@ -72,6 +77,7 @@ impl WebDoor {
 
             framer: LineFramer::default(),
             pongs: Vec::new(),
+            ping_at: None,
             unfinished: None,
             ending: None,
         }
@@ -83,7 +89,8 @@ impl WebDoor {
             return;
         };
         let sign_in = match &visit.caller {
-            Caller::Browser(claim) => claim.as_ref().map(SignIn::Browser).map_err(Refusal::clone),
+            Caller::Browser(Ok(claim), tab) => Ok(SignIn::Browser(claim, *tab)),
+            Caller::Browser(Err(refusal), _) => Err(refusal.clone()),
             Caller::ReadOnly => Ok(SignIn::ReadOnly),
         };
         let entrance = Entrance {
@@ -122,6 +129,9 @@ impl WebDoor {
 impl Door for WebDoor {
     type Frame = Frame;
     type Decoder = WebSocketDecoder;
+
+    /// A frame is a message, or a part of one.
+    const FRAMES_AHEAD: usize = 16;
 
     fn session(&mut self) -> Option<&mut Session> {
         match &mut self.stage {
@@ -169,6 +179,14 @@ impl Door for WebDoor {
         self.ending = Some((CloseCode::Normal, ""));
     }
 
+    fn is_goodbye(frame: &Frame) -> bool {
+        matches!(frame.content, Content::End(CloseCode::Normal, _))
+    }
+
+    fn client_has_closed(&mut self, turn: &mut Turn) {
+        self.end_input(turn);
+    }
+
     fn settle(&mut self, turn: &mut Turn) {
         let now = turn.now;
         self.open(turn);
@@ -189,6 +207,12 @@ impl Door for WebDoor {
         }
         self.framer.frame(turn.out);
         turn.out.extend(std::mem::take(&mut self.pongs));
+        if turn.out.is_empty() && self.ping_at.is_some_and(|due| due <= now.instant) {
+            write_ping(turn.out);
+        }
+        if !turn.out.is_empty() {
+            self.ping_at = Some(now.instant + PING_AFTER);
+        }
         if let Some((code, reason)) = self.ending.take() {
             if let Some(session) = self.session() {
                 session.end(now);
@@ -202,7 +226,7 @@ impl Door for WebDoor {
         let Stage::Open(session) = &self.stage else {
             return None;
         };
-        [session.deadline(), self.message_deadline()]
+        [session.deadline(), self.message_deadline(), self.ping_at]
             .into_iter()
             .flatten()
             .min()

@@ -41,6 +41,8 @@ pub struct Visitor {
     /// The client's browser credential. It moves to whichever player the
     /// connection signs in as.
     pub browser: Option<CodeHash>,
+    /// Tells the tabs of one browser apart.
+    pub tab: Option<u64>,
     /// Whether the connection may only look things up and watch. Its player is
     /// then a placeholder, which holds no name, is not counted as online and is
     /// never stored.

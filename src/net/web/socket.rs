@@ -14,7 +14,7 @@ use super::cookie;
 use super::headers::{is_own_origin, parameter};
 use super::pages::Call;
 use crate::door::web::{Caller, Visit, WebDoor};
-use crate::hub::{Accounts, Hub};
+use crate::hub::{Accounts, Hub, Tab};
 use crate::net::connection::{Connection, Ending};
 use crate::net::http::{Response, set_header, text};
 use crate::net::refusal::close_gracefully;
@@ -27,6 +27,7 @@ pub struct Upgrade {
     address: IpAddr,
     /// `None` for a read-only connection.
     browser: Option<BrowserSecret>,
+    tab: Tab,
     client: Client,
 }
 
@@ -52,6 +53,10 @@ pub fn agree(call: &Call) -> (Response, Option<Upgrade>) {
         Some(Upgrade {
             address: call.address,
             browser,
+            tab: Tab::new(
+                parameter(request, "tab").as_deref(),
+                parameter(request, "yield").is_some(),
+            ),
             client: match parameter(request, "ask") {
                 Some(_) => Client::Page,
                 None => Client::WebSocket,
@@ -65,6 +70,7 @@ pub async fn serve(hub: Arc<Hub>, stream: TcpStream, upgrade: Upgrade) {
     let Upgrade {
         address,
         browser,
+        tab,
         client,
     } = upgrade;
     let caller = match browser {
@@ -72,6 +78,7 @@ pub async fn serve(hub: Arc<Hub>, stream: TcpStream, upgrade: Upgrade) {
             Accounts::new(hub.clone(), address)
                 .claim_browser(secret)
                 .await,
+            tab,
         ),
         None => Caller::ReadOnly,
     };

@@ -107,10 +107,10 @@ pub fn write_question_withdrawn(out: &mut Lines) {
 /// Tells a web page why its connection is refused. The page retries only if the
 /// cause is temporary.
 pub fn write_refusal(refusal: &Refusal, out: &mut Lines) {
-    let cause = if refusal.cause == Cause::NotAllowed {
-        "banned"
-    } else {
-        "unavailable"
+    let cause = match refusal.cause {
+        Cause::NotAllowed => "banned",
+        Cause::PlayingElsewhere => "playing_elsewhere",
+        _ => "unavailable",
     };
     send(
         &Message::Event(&Event::Bye {

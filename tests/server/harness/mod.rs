@@ -1,6 +1,7 @@
 //! Starting the program and talking to it. The benchmarks use `server` and `bot` too.
 
 mod bot;
+mod relay;
 mod server;
 pub mod ssh;
 mod store;
@@ -10,6 +11,7 @@ pub mod web;
 use std::path::PathBuf;
 
 pub use bot::Bot;
+pub use relay::Relay;
 pub use server::{Server, connect_from, connect_to, output_of, program, until};
 pub use terminal::Terminal;
 
