@@ -209,7 +209,10 @@ fn the_daily_turns_at_midnight_and_a_clock_set_back_gives_no_second_try() {
     ada.ask(&mut rig, "wasd");
     rig.now.unix_ms -= crate::clock::DAY_MS;
     let refusal = ada.ask(&mut rig, "/daily");
-    assert!(text(&refusal["message"]).contains("had your try"), "{refusal}");
+    assert!(
+        text(&refusal["message"]).contains("had your try"),
+        "{refusal}"
+    );
 }
 
 #[test]
