@@ -19,6 +19,9 @@ use crate::door::telnet::TelnetDoor;
 use crate::hub::{Hub, WriterThread, ticker};
 use crate::session::Turn;
 
+/// Noon on Wednesday, 3 June 2026. The daily's tiles depend on the date, so tests fix it.
+const START_MS: i64 = 1_780_488_000_000;
+
 /// A hub, and clients that connect through the telnet door. A client is
 /// identified by its index.
 pub struct Rig {
@@ -47,7 +50,10 @@ impl Rig {
 
     /// A rig whose store is in `folder`, or else in memory.
     pub fn with_store(settings: &str, folder: Option<PathBuf>) -> Self {
-        let now = Now::read();
+        let now = Now {
+            unix_ms: START_MS,
+            ..Now::read()
+        };
         let (hub, writer) =
             Hub::open(Config::parse(settings).unwrap(), folder.as_deref(), now).unwrap();
         hub.make_repeatable(0);

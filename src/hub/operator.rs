@@ -347,10 +347,17 @@ impl Operator {
                 .refuse("The new name was not saved, so the old one stays: see the server's log.");
         }
         self.hub.hall.with(|hall| {
-for (player, old) in renamed {
-if outcome.is_ok() { hall.messenger().notify(player, format!("The operator has renamed you to {new}.")); }
-else if naming::rename(hall, player, old, Now::read()).is_err() {
-outcome = Cause::NameTaken.refuse("The new name is in use but not saved yet. Someone has taken the old one meanwhile."); } } });
+            for (player, old) in renamed {
+                if outcome.is_ok() {
+                    let notice = format!("The operator has renamed you to {new}.");
+                    hall.messenger().notify(player, notice);
+                } else if naming::rename(hall, player, old, Now::read()).is_err() {
+                    outcome = Cause::NameTaken.refuse(
+                        "The new name is in use but not saved, as the old one is now taken.",
+                    );
+                }
+            }
+        });
         outcome
     }
 

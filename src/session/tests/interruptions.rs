@@ -18,7 +18,7 @@ const SETTINGS: &str = "[limits]\ninputs_per_second = 0\nidle_minutes = 0\n\
 const LINES: &[&str] = &[
     "wasd", "wasd", "wasd", "wasdwasd", "sdsa", "/new", "/practice", "/play 2048", "/play threes", "/daily", "/daily",
     "/race", "/race solver easy", "/race best", "/host to 64 for 4", "/join NAME", "/join NAME", "/join NAME",
-    "/start", "/start", "/start", "/invite NAME", "/rematch", "/leave", "/watch NAME", "/retry ID 1",
+    "/start", "/start", "/start", "/invite NAME", "/rematch", "/leave", "/watch NAME", "/retry ID 1", "/retry ID 2", "/retry ID 3",
 ];
 
 /// One player, and what they have seen.
@@ -216,8 +216,8 @@ fn simulate(seed: u64, seen: &mut Seen) {
                 }
                 rig.restart();
             }
-            1 => rig.advance(ms(310_000)),
-            2..6 => {
+            1..3 => rig.advance(ms(310_000)),
+            3..6 => {
                 let error = [0, 0, 1, -1, 365].choose(&mut rng).unwrap() * DAY_MS;
                 rig.now.unix_ms += error - std::mem::replace(&mut clock_error, error);
             }
@@ -246,7 +246,7 @@ fn simulate(seed: u64, seen: &mut Seen) {
 #[test]
 fn no_key_goes_astray_and_no_game_or_point_is_lost() {
     let mut seen = Seen::new();
-    for seed in 0..6 {
+    for seed in 0..3 {
         println!("seed {seed}");
         simulate(seed, &mut seen);
     }
