@@ -7,7 +7,7 @@ use super::failure::Failure;
 use super::output::print;
 use crate::config::Source;
 use crate::model::Text;
-use crate::net::admin::{self, Request, Response};
+use crate::net::admin::{self, Report, Request, Response};
 use crate::store;
 
 /// The arguments of `tilehall admin`.
@@ -18,12 +18,6 @@ pub struct Args {
     /// Print JSON
     #[arg(long, global = true)]
     json: bool,
-}
-
-/// The server's answer to a successful request, as text and as JSON.
-struct Answer {
-    text: String,
-    json: serde_json::Value,
 }
 
 /// Sends one request to the running server, and prints its answer.
@@ -48,7 +42,7 @@ pub fn run(args: &Args, source: &Source) -> Result<(), Failure> {
     }
 }
 
-fn perform(request: &Request, folder: &Path) -> Result<Answer, Failure> {
+fn perform(request: &Request, folder: &Path) -> Result<Report, Failure> {
     if let Request::Announce { text } = request {
         // The server checks the text too, but a very long one would exceed the request size limit
         // first.
@@ -56,11 +50,11 @@ fn perform(request: &Request, folder: &Path) -> Result<Answer, Failure> {
     }
     let response = admin::call(folder, request).map_err(|error| call_failed(folder, &error))?;
     match response {
-        Response::Done { text, json } => {
+        Response::Done(report) => {
             if let Request::Backup { file } = request {
                 back_up(folder, file)?;
             }
-            Ok(Answer { text, json })
+            Ok(report)
         }
         Response::Invalid(message) => Err(Failure::Usage(message)),
         Response::Failed(message) => Err(Failure::Other(message)),

@@ -20,7 +20,7 @@ pub fn run() -> ExitCode {
 }
 
 fn dispatch(cli: Cli) -> Result<(), Failure> {
-    let source = cli.source();
+    let source = cli.source;
     match cli.command.unwrap_or(Command::Serve) {
         Command::Serve => serve::run(&source),
         Command::Check => check::run(&source),

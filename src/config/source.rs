@@ -19,22 +19,34 @@ pub enum ConfigError {
     DataFolder(String),
 }
 
-/// Where the settings come from, kept so that they can be read again. A flag overrides the file,
-/// and the file overrides the defaults.
-#[derive(Clone, Debug, Default)]
+// Where the settings come from, kept so that they can be read again. A flag overrides the file, and
+// the file overrides the defaults. The doc comments here are the text of `--help`.
+#[derive(Clone, Debug, Default, clap::Args)]
 pub struct Source {
-    /// The settings file, if one was named.
-    pub file: Option<PathBuf>,
-    /// From `--listen`.
+    /// HOST:PORT or a bare port [default: 4321, on IPv4 and IPv6]
+    #[arg(long, global = true, env = "TILEHALL_LISTEN", value_name = "ADDR")]
     pub listen: Option<Endpoint>,
-    /// From `--ssh`.
+    /// SSH on the game port: on, off, or an address for a port of its own as well [default: on]
+    #[arg(long, global = true, env = "TILEHALL_SSH", value_name = "on|off|ADDR")]
     pub ssh: Option<DoorSetting>,
-    /// From `--web`.
+    /// The website, for playing in a browser: on, off, or an address [default: on, at port 4380]
+    #[arg(long, global = true, env = "TILEHALL_WEB", value_name = "on|off|ADDR")]
     pub web: Option<DoorSetting>,
-    /// From `--data`.
+    /// The folder of the store and the admin socket [default: tilehall-data]
+    #[arg(long, global = true, env = "TILEHALL_DATA", value_name = "DIR")]
     pub data: Option<PathBuf>,
-    /// Whether everything is kept in memory, with no data folder.
+    /// Keep everything in memory, until the process ends
+    #[arg(long, global = true)]
     pub no_data: bool,
+    /// A settings file; none is read unless it is named
+    #[arg(
+        long = "config",
+        id = "config",
+        global = true,
+        env = "TILEHALL_CONFIG",
+        value_name = "FILE"
+    )]
+    pub file: Option<PathBuf>,
 }
 
 impl Source {

@@ -59,5 +59,7 @@ pub trait Door {
 
     /// Whether a client that stays connected after the goodbye needs a TCP
     /// reset to notice the end.
-    fn needs_reset(&self) -> bool;
+    fn needs_reset(&self) -> bool {
+        false
+    }
 }

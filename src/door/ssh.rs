@@ -3,7 +3,6 @@
 
 use std::collections::VecDeque;
 use std::io;
-use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -14,11 +13,9 @@ use super::contract::Door;
 use super::keyboard::Keyboard;
 use super::resizes::Resizes;
 use crate::clock::Now;
-use crate::door_kind::DoorKind;
+use crate::hub::Seat;
 use crate::hub::hall::{Player, credentials};
-use crate::hub::{Entrance, Hub, KeyClaim, Seat, SignIn};
 use crate::lock::Lock;
-use crate::model::Refusal;
 use crate::session::{Client, Session, Turn};
 use crate::term::{KeyParser, LineBuffer, LineFault, Sends, Terminal, TerminalKind, WindowSize};
 
@@ -35,20 +32,11 @@ pub struct Request {
     pub command: Option<Vec<u8>>,
 }
 
-/// A new SSH client and its request.
-pub struct Visit {
-    pub hub: Arc<Hub>,
-    pub address: IpAddr,
-    /// The key that the client authenticated with, if any, or why its player is
-    /// refused.
-    pub key: Result<Option<KeyClaim>, Refusal>,
-    pub request: Request,
-    pub size: LatestSize,
-}
-
 /// The door for SSH. With a terminal the client is a person, and without one a script.
 pub struct SshDoor {
-    stage: Stage,
+    session: Session,
+    /// What the session wrote as it started. It goes out with the first turn.
+    opening: Vec<u8>,
     /// `None` for a script.
     kind: Option<TerminalKind>,
     /// The lines of the command that have not been run yet. Input waits for them.
@@ -61,17 +49,6 @@ pub struct SshDoor {
     resizes: Resizes,
     /// When the door was last settled. While it has a command to run, it is due again at once.
     settled_at: Instant,
-}
-
-#[expect(
-    clippy::large_enum_variant,
-    reason = "a connection is open for nearly all of its life"
-)]
-enum Stage {
-    /// The session starts with the first turn.
-    Arriving(Box<Visit>),
-    Open(Session),
-    Refused,
 }
 
 /// Every byte is a frame.
@@ -88,100 +65,65 @@ impl Decoder for Bytes {
 }
 
 impl SshDoor {
-    pub fn new(visit: Visit, now: Now) -> Self {
-        let Request { terminal, command } = &visit.request;
+    pub fn new(seat: Seat, request: &Request, size: LatestSize, now: Now) -> Self {
+        let Request { terminal, command } = request;
         let kind = terminal
             .as_ref()
             .map(|name| TerminalKind::named(name.as_bytes()).with_utf8());
-        Self {
-            kind,
-            command: command.as_deref().map(lines_of).unwrap_or_default(),
-            ends_after_command: kind.is_none() && command.is_some(),
-            keyboard: Keyboard::default(),
-            reported_size: visit.size.clone(),
-            resizes: Resizes::new(now.instant),
-            settled_at: now.instant,
-            stage: Stage::Arriving(Box::new(visit)),
-        }
-    }
-
-    /// The exit status is 1 if the client was refused, or if a script had a
-    /// command refused or was disconnected. It is otherwise 0, because people
-    /// and bots read their errors as they come.
-    pub fn exit_status(&self) -> u32 {
-        match &self.stage {
-            Stage::Open(session) => {
-                u32::from(self.kind.is_none() && !session.is_json() && session.has_failed())
-            }
-            Stage::Arriving(_) | Stage::Refused => 1,
-        }
-    }
-
-    /// Starts the session, if it has not started.
-    fn open(&mut self, turn: &mut Turn) {
-        let Stage::Arriving(visit) = &self.stage else {
-            return;
-        };
-        let seat = match self.take_seat(visit, turn.now) {
-            Ok(seat) => seat,
-            Err(refusal) => {
-                turn.out
-                    .extend(format!("Refused: {}\n", refusal.message).bytes());
-                self.stage = Stage::Refused;
-                return;
-            }
-        };
-        let (client, greeting) = match self.kind {
-            Some(kind) => (
-                Client::Terminal(self.terminal(kind, Sends::Keys)),
-                greeting(&seat),
-            ),
-            None => (Client::Script, None),
+        let mut resizes = Resizes::new(now.instant);
+        resizes.report(size.with(|size| *size));
+        resizes.tick(now.instant);
+        let client = kind.map_or(Client::Script, |kind| {
+            Client::Terminal(Terminal {
+                size: resizes.size(),
+                kind,
+                sends: Sends::Keys,
+            })
+        });
+        let greeting = kind.and_then(|_| greeting(&seat));
+        let mut opening = Vec::new();
+        let turn = &mut Turn {
+            now,
+            out: &mut opening,
         };
         let mut session = Session::new(seat, client, turn);
         if let Some(greeting) = greeting {
             session.notice(greeting, turn);
         }
-        self.stage = Stage::Open(session);
-    }
-
-    fn take_seat(&self, visit: &Visit, now: Now) -> Result<Seat, Refusal> {
-        let sign_in = match visit.key.as_ref().map_err(Refusal::clone)? {
-            None => SignIn::Anonymous,
-            Some(key) if self.kind.is_some() => SignIn::Key(key),
-            Some(key) => SignIn::YieldingKey(key),
-        };
-        let entrance = Entrance {
-            door: DoorKind::Ssh,
-            address: visit.address,
-        };
-        Seat::take(visit.hub.clone(), entrance, sign_in, now)
-    }
-
-    fn terminal(&self, kind: TerminalKind, sends: Sends) -> Terminal {
-        Terminal {
-            size: self.resizes.size(),
+        Self {
+            session,
+            opening,
             kind,
-            sends,
+            command: command.as_deref().map(lines_of).unwrap_or_default(),
+            ends_after_command: kind.is_none() && command.is_some(),
+            keyboard: Keyboard::default(),
+            reported_size: size,
+            resizes,
+            settled_at: now.instant,
         }
+    }
+
+    /// The exit status is 1 if a script had a command refused or was disconnected. It is otherwise 0,
+    /// because people and bots read their errors as they come.
+    pub fn exit_status(&self) -> u32 {
+        u32::from(self.kind.is_none() && !self.session.is_json() && self.session.has_failed())
     }
 
     /// Tells a person's session if their window has changed. In `/json` their keys are gathered
     /// into lines.
     fn report_terminal(&mut self, turn: &mut Turn) {
-        let (Some(kind), Stage::Open(session)) = (self.kind, &self.stage) else {
+        let Some(kind) = self.kind else {
             return;
         };
-        let sends = if session.wants_single_keys() {
+        let sends = if self.session.wants_single_keys() {
             Sends::Keys
         } else {
             Sends::Lines
         };
-        let terminal = self.terminal(kind, sends);
-        if terminal != session.terminal()
-            && let Some(session) = self.session()
-        {
-            session.set_terminal(terminal, turn);
+        let size = self.resizes.size();
+        let terminal = Terminal { size, kind, sends };
+        if terminal != self.session.terminal() {
+            self.session.set_terminal(terminal, turn);
         }
     }
 
@@ -190,9 +132,7 @@ impl SshDoor {
     }
 
     fn run_command(&mut self, turn: &mut Turn) {
-        let Stage::Open(session) = &mut self.stage else {
-            return;
-        };
+        let session = &mut self.session;
         while session.wants_input()
             && let Some(line) = self.command.pop_front()
         {
@@ -212,21 +152,15 @@ impl Door for SshDoor {
     type Decoder = Bytes;
 
     fn session(&mut self) -> Option<&mut Session> {
-        match &mut self.stage {
-            Stage::Open(session) => Some(session),
-            _ => None,
-        }
+        Some(&mut self.session)
     }
 
     fn wants_input(&self) -> bool {
-        matches!(&self.stage, Stage::Open(session) if session.wants_input())
-            && !self.has_command_to_run()
+        self.session.wants_input() && !self.has_command_to_run()
     }
 
     fn receive(&mut self, byte: u8, turn: &mut Turn) {
-        let Stage::Open(session) = &mut self.stage else {
-            return;
-        };
+        let session = &mut self.session;
         self.keyboard.count_bytes(1, session, turn);
         for key in self.keyboard.parse(byte, turn.now.instant) {
             if !session.has_ended() {
@@ -238,16 +172,12 @@ impl Door for SshDoor {
 
     fn input_ran_dry(&mut self, turn: &mut Turn) {
         self.keyboard.input_ran_dry(turn.now.instant);
-        if let Some(session) = self.session() {
-            session.input_ran_dry(turn);
-        }
+        self.session.input_ran_dry(turn);
     }
 
     fn end_input(&mut self, turn: &mut Turn) {
-        if let Stage::Open(session) = &mut self.stage {
-            session.input_ran_dry(turn);
-            self.keyboard.end(session, turn);
-        }
+        self.session.input_ran_dry(turn);
+        self.keyboard.end(&mut self.session, turn);
     }
 
     fn settle(&mut self, turn: &mut Turn) {
@@ -255,28 +185,23 @@ impl Door for SshDoor {
         self.settled_at = now;
         self.resizes.report(self.reported_size.with(|size| *size));
         self.resizes.tick(now);
-        self.open(turn);
+        turn.out.splice(..0, std::mem::take(&mut self.opening));
         self.run_command(turn);
         if self.wants_input()
-            && let Stage::Open(session) = &mut self.stage
             && let Some(key) = self.keyboard.tick(now)
         {
-            self.keyboard.deliver(key, session, turn);
+            self.keyboard.deliver(key, &mut self.session, turn);
             self.input_ran_dry(turn);
         }
         self.report_terminal(turn);
-        if let Some(session) = self.session() {
-            session.settle(turn);
-        }
+        self.session.settle(turn);
         if self.kind.is_some() {
             add_carriage_returns(turn.out);
         }
     }
 
     fn deadline(&self) -> Option<Instant> {
-        let Stage::Open(session) = &self.stage else {
-            return None;
-        };
+        let session = &self.session;
         let for_input = |deadline: Option<Instant>| deadline.filter(|_| session.wants_input());
         let deadlines = [
             session.deadline(),
@@ -288,15 +213,7 @@ impl Door for SshDoor {
     }
 
     fn has_ended(&self) -> bool {
-        match &self.stage {
-            Stage::Arriving(_) => false,
-            Stage::Open(session) => session.has_ended(),
-            Stage::Refused => true,
-        }
-    }
-
-    fn needs_reset(&self) -> bool {
-        false
+        self.session.has_ended()
     }
 }
 

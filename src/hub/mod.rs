@@ -25,7 +25,7 @@ pub mod ticker;
 mod workers;
 mod writer;
 
-pub use accounts::{Accounts, BrowserClaim, Claim, KeyClaim};
+pub use accounts::{Accounts, Claim, KeyClaim};
 pub use archive::Archive;
 
 pub use gate::{Denial, Slot};

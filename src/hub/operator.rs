@@ -393,9 +393,7 @@ impl Operator {
             let mut all = hub.gate.sanctions().to_vec();
             let result = amend(&mut all);
             store.replace_sanctions(&all)?;
-            let sanctions = Arc::new(Sanctions::new(all));
-            hub.gate.set_sanctions(sanctions.clone());
-            hub.hall.with(|hall| hall.chat.set_sanctions(sanctions));
+            hub.gate.set_sanctions(Arc::new(Sanctions::new(all)));
             Ok(result)
         });
         amended.await.map_err(nothing_changed)

@@ -139,7 +139,9 @@ impl Seat {
                 .credential()
                 .and_then(|proof| Some((hall.roster.with_credential(&proof)?.id(), proof)));
             match holder {
-                Some((player, _)) if yields && hall.roster.is_online(player) => {
+                Some((player, _))
+                    if yields && (hall.roster.is_online(player) || hall.held.contains(player)) =>
+                {
                     visitor.is_read_only = true;
                     visitor.reads = Some(player);
                     arrivals::arrive(hall, visitor, &new_guest(None).0, now)
@@ -160,7 +162,18 @@ impl Seat {
                     hall.unpin(player);
                     ticket
                 }
-                None => arrivals::arrive(hall, visitor, &guest, now),
+                None => {
+                    let ticket = arrivals::arrive(hall, visitor, &guest, now)?;
+                    if sign_in.tab().yields {
+                        hall.set_activity(
+                            ticket.player(),
+                            Some(arrivals::UNSTORED_VISIT),
+                            None,
+                            now,
+                        );
+                    }
+                    Ok(ticket)
+                }
             }
         })?;
         hub.metrics.door(entrance.door).sessions.inc();
@@ -172,8 +185,8 @@ impl Seat {
         })
     }
 
-    /// Signs a read-only connection in as the owner of its key, once that
-    /// player has left.
+    /// Signs a read-only connection in as the owner of its key, if that player is not online. Call it
+    /// before a move or a change, so that a script that only looks leaves a held place alone.
     pub fn take_over_if_free(&mut self, now: Now) {
         if let Ok(Some(ticket)) = self.visit(|hall, me| arrivals::promote_reader(hall, me, now)) {
             self.ticket = ticket;

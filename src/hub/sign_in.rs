@@ -14,8 +14,8 @@ pub enum SignIn<'a> {
     /// The key's player, or a new guest if it has none. That player's previous
     /// connection is ended.
     Key(&'a KeyClaim),
-    /// Like `Key`, but if the key's player is online, this connection is
-    /// read-only.
+    /// Like `Key`, but if the key's player is online or their place is held, this
+    /// connection starts as read-only.
     YieldingKey(&'a KeyClaim),
     /// Like `Key`, for a browser's cookie, unless the tab yields.
     Browser(&'a BrowserClaim, Tab),
@@ -28,8 +28,9 @@ pub enum SignIn<'a> {
 pub struct Tab {
     /// A hash of the id that the tab gives itself.
     pub(super) id: Option<u64>,
-    /// Whether it is refused while its player is connected from anywhere else.
-    yields: bool,
+    /// Whether it has reconnected by itself. It is then refused while its player is connected from
+    /// anywhere else.
+    pub(super) yields: bool,
 }
 
 impl Tab {

@@ -98,6 +98,8 @@ pub enum MistakeKind {
 }
 
 impl MistakeKind {
+    pub const WORST_FIRST: [Self; 3] = [Self::Blunder, Self::Mistake, Self::Inaccuracy];
+
     pub fn word(self) -> &'static str {
         match self {
             Self::Blunder => "blunder",

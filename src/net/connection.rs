@@ -3,11 +3,13 @@
 use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::future::poll_fn;
+use std::panic::AssertUnwindSafe;
 use std::pin::{Pin, pin};
 use std::sync::Arc;
 use std::task::{Context, Poll};
 use std::time::{Duration, Instant};
 
+use futures::FutureExt;
 use futures::StreamExt;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::time::Sleep;
@@ -125,11 +127,14 @@ impl<S: AsyncRead + AsyncWrite + Unpin, D: Door> Connection<S, D> {
         }
     }
 
+    /// Runs until the connection ends. A panic ends only this connection.
     pub async fn serve(&mut self) -> Ending {
         let mut timer = pin!(tokio::time::sleep(STALL_LIMIT));
         loop {
-            let stop = poll_fn(|task| self.poll(task, timer.as_mut())).await;
-            match stop {
+            let stop = AssertUnwindSafe(poll_fn(|task| self.poll(task, timer.as_mut())))
+                .catch_unwind()
+                .await;
+            match stop.unwrap_or(Stop::Ended(Ending::Panicked)) {
                 Stop::Ended(ending) => return ending,
                 Stop::Busy => BUSY_LANE.pass().await,
             }

@@ -1,13 +1,11 @@
 //! One TCP connection, from its admission to its last byte.
 
 use std::net::IpAddr;
-use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
-use futures::FutureExt;
 use tokio::net::TcpStream;
 
-use super::connection::{Connection, Ending};
+use super::connection::Connection;
 use super::first_bytes::{Protocol, protocol_of};
 use super::refusal::{close_gracefully, close_refused, refuse};
 use super::ssh::SshServer;
@@ -100,8 +98,8 @@ pub async fn serve(accepted: Box<Accepted>) {
     };
     let (finished, _slot) = {
         let (mut connection, slot) = client.into_connection();
-        let ending = AssertUnwindSafe(connection.serve()).catch_unwind().await;
-        (connection.finish(ending.unwrap_or(Ending::Panicked)), slot)
+        let ending = connection.serve().await;
+        (connection.finish(ending), slot)
     };
     close_gracefully(finished.stream.into_inner(), finished.needs_reset).await;
 }

@@ -131,6 +131,7 @@ pub fn line(context: &mut Context, typed: &str, turn: &mut Turn) -> Outcome {
         return enter(context, turn);
     }
     if let Some(directions) = moves_of(line, key_set(context)) {
+        context.seat.take_over_if_free(turn.now);
         return moves::play(context, &directions, turn);
     }
     if let Ok(letter) = line.parse()

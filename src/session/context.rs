@@ -9,6 +9,7 @@ use super::throttle::Throttle;
 use super::typing::TypingDetector;
 use crate::hub::Seat;
 use crate::hub::hall::Player;
+use crate::hub::hall::{arrivals, watching};
 use crate::model::{Event, Handle, Refusal, Settings};
 use crate::name::Name;
 use crate::session::Turn;
@@ -65,16 +66,25 @@ impl Context {
     /// told them why, unless they were away.
     pub fn notice_ended_activity(&mut self, turn: &mut Turn) {
         let was_away = std::mem::take(&mut self.has_just_arrived);
-        let Ok(Some(noun)) = activities::take_ended(&self.seat, turn.now) else {
+        let Ok(Some(name)) = activities::take_ended(&self.seat, turn.now) else {
             return;
         };
+        let when = if was_away { " while you were away" } else { "" };
+        let sentence = match &*name {
+            arrivals::UNSTORED_VISIT => {
+                "Your earlier visit was not saved, so this is a new game.".into()
+            }
+            watching::WATCHING => {
+                format!("The game that you were watching closed{when}. This is your own game.")
+            }
+            _ => format!("Your {name} ended{when}. This is your own game."),
+        };
         if was_away {
-            let text = format!("Your {noun} ended while you were away. This is your own game.");
-            self.output.notice(text, turn);
+            self.output.notice(sentence.clone(), turn);
         }
         // A program that is connected gets its events in order with its replies.
         if was_away || self.output.can_ask() {
-            self.move_guard.raise(turn.now.instant);
+            self.move_guard.raise(sentence, turn.now.instant);
         }
     }
 

@@ -6,7 +6,6 @@ use std::time::{Duration, Instant};
 
 use futures::FutureExt;
 
-use super::activities::watching::Watching;
 use super::answer::{Answer, Outcome, board_with, once_saved};
 use super::context::Context;
 use super::focus::{Focus, OpenQuestion, Waiting};
@@ -18,6 +17,7 @@ use super::{activities, ask, autoplay, board_reply, refresh, surroundings};
 use crate::clock::{DAY_MS, Now};
 use crate::hub::Seat;
 use crate::hub::hall::Hall;
+use crate::hub::hall::watching;
 use crate::metrics::Limit;
 use crate::model::{Dated, DisconnectReason, Event, Text};
 use crate::term::{self, Key, LineFault, Terminal, TerminalKind, Typed};
@@ -146,7 +146,7 @@ impl Session {
         } = &mut self.context;
         throttle.close(seat, now);
         // A program ends its watching by closing, and expects to find its own game the next time.
-        if !output.can_ask() && activities::read_as(seat, |_: &Watching| ()) == Ok(Some(())) {
+        if !output.can_ask() && seat.look(watching::is_watching) == Ok(true) {
             seat.give_up(now);
         }
         seat.drop_out(now);
@@ -248,7 +248,7 @@ impl Session {
     /// A whole line, or why the door could not take one.
     pub fn line(&mut self, line: Result<&str, LineFault>, turn: &mut Turn) {
         self.count_input(turn.now);
-        self.context.seat.take_over_if_free(turn.now);
+
         // The terminal has echoed the line, and may have scrolled.
         self.context.output.redraw_all();
         let outcome = self.focus.line(line, &mut self.context, turn);

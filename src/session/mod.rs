@@ -37,7 +37,7 @@ mod turn;
 mod typed_line;
 mod typing;
 
-pub use commands::password_commands;
+pub use commands::unmasked_commands;
 pub use machine::Session;
 pub use output::Client;
 

@@ -197,7 +197,7 @@ impl Output {
             Display::Json => json::reply(reply, out),
             Display::Web(page) => {
                 page.note_sent(reply);
-                json::web::reply(reply, out);
+                json::web::reply(reply, page.last_move.take(), out);
             }
         }
     }
@@ -266,6 +266,9 @@ impl Output {
             Display::Screen(view) => view.stop_animation(),
             Display::Speech | Display::Text => {
                 self.lines(turn).lines(board_text::last_move(before, after))
+            }
+            Display::Web(page) if matches!(self.client, Client::Page) => {
+                page.last_move = board_text::last_move(before, after)
             }
             Display::Json | Display::Web(_) => {}
         }

@@ -18,6 +18,8 @@ pub struct PageView {
     /// Nothing is sent before this.
     quiet_until: Option<Instant>,
     due: Option<Instant>,
+    /// The latest move in words, until a reply has carried it to the page's screen reader.
+    pub last_move: Option<String>,
 }
 
 impl PageView {

@@ -3,7 +3,7 @@
 use super::activities;
 use super::context::Context;
 use super::ranks::Ranks;
-use crate::clock::Now;
+use crate::clock::{Day, Now};
 use crate::model::{GameState, Mode, Refusal};
 use crate::ui::document::{Block, Emphasis, Text};
 use crate::ui::scene::{Best, Surroundings};
@@ -61,7 +61,7 @@ pub fn gather(context: &mut Context, now: Now) -> Result<(Scene, Surroundings), 
     }
     if around.counts
         && let Some(card) = &mut scene.card
-        && let Some(rank) = rank_line(&ranks, &scene.state)
+        && let Some(rank) = rank_line(&ranks, &scene.state, now.day())
     {
         let blocks = &mut card.document.blocks;
         blocks.insert(RANK_BLOCK.min(blocks.len()), Block::Paragraph(rank));
@@ -71,7 +71,7 @@ pub fn gather(context: &mut Context, now: Now) -> Result<(Scene, Surroundings), 
 }
 
 /// Today's rank if this game has earned it, or else the better score that holds it.
-fn rank_line(ranks: &Ranks, state: &GameState) -> Option<Text> {
+fn rank_line(ranks: &Ranks, state: &GameState, today: Day) -> Option<Text> {
     let score = state.position.score;
     let own = ranks.rows.iter().find(|row| row.own)?;
     if own.score > score {
@@ -80,8 +80,10 @@ fn rank_line(ranks: &Ranks, state: &GameState) -> Option<Text> {
             Digits::grouped(own.score)
         )));
     }
+    let is_past_daily = state.mode.day().is_some_and(|day| day != today);
+    let when = if is_past_daily { "that day" } else { "today" };
     let rank = Text::new(
-        format!("rank {} today", Digits::grouped(own.rank.into())),
+        format!("rank {} {when}", Digits::grouped(own.rank.into())),
         Emphasis::Accent,
     );
     Some(if score >= ranks.best && state.mode == Mode::Solo {

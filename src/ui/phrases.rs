@@ -28,17 +28,18 @@ pub fn clock(milliseconds: u64) -> String {
     Digits::clock(milliseconds / 1000).to_string()
 }
 
-/// How a split compares with the best before it, as `0:31 under your best`, and whether that is
-/// no worse. `None` for the first time at that tile.
-pub fn against_best(passed: ReachedSplit) -> Option<(String, bool)> {
+/// How a split compares with the best before it, in a long form such as `0:31 under your best` and
+/// a short one, and whether it is no worse. `None` for the first time at that tile.
+pub fn against_best(passed: ReachedSplit) -> Option<([String; 2], bool)> {
     let seconds = passed.ms / 1000;
     let best = passed.best_ms? / 1000;
     let gap = Digits::clock(seconds.abs_diff(best).into());
-    Some(match seconds.cmp(&best) {
-        Ordering::Less => (format!("{gap} under your best"), true),
-        Ordering::Equal => ("level with your best".into(), true),
-        Ordering::Greater => (format!("{gap} over your best"), false),
-    })
+    let (short, rest) = match seconds.cmp(&best) {
+        Ordering::Less => (format!("{gap} under"), "your best"),
+        Ordering::Equal => ("level".into(), "with your best"),
+        Ordering::Greater => (format!("{gap} over"), "your best"),
+    };
+    Some(([format!("{short} {rest}"), short], seconds <= best))
 }
 
 /// Such as `512 in 2:31`.
@@ -52,7 +53,7 @@ pub fn split(variant: Variant, passed: ReachedSplit) -> String {
 
 pub fn split_sentence(variant: Variant, passed: ReachedSplit) -> String {
     match against_best(passed) {
-        Some((comparison, _)) => format!("{}, {comparison}.", split(variant, passed)),
+        Some(([comparison, _], _)) => format!("{}, {comparison}.", split(variant, passed)),
         None => format!("{}.", split(variant, passed)),
     }
 }

@@ -20,22 +20,22 @@ pub fn kind_name(kind: MistakeKind) -> &'static str {
 
 /// Such as `1 blunder, 2 inaccuracies`.
 pub fn tally(review: &Review) -> String {
-    let kinds = [
-        MistakeKind::Blunder,
-        MistakeKind::Mistake,
-        MistakeKind::Inaccuracy,
-    ];
-    let found = kinds.into_iter().filter(|&kind| review.count(kind) > 0);
-    let counts: Vec<String> = found
-        .map(|kind| match (kind, review.count(kind) as u64) {
-            (MistakeKind::Inaccuracy, number @ 2..) => format!("{number} inaccuracies"),
-            (_, number) => count(number, kind_name(kind)),
-        })
-        .collect();
+    let found = MistakeKind::WORST_FIRST
+        .into_iter()
+        .filter(|&kind| review.count(kind) > 0);
+    let counts: Vec<String> = found.map(|kind| count_of(review, kind)).collect();
     if counts.is_empty() {
         return "no mistakes".into();
     }
     counts.join(", ")
+}
+
+/// Such as `2 inaccuracies`.
+pub fn count_of(review: &Review, kind: MistakeKind) -> String {
+    match (kind, review.count(kind) as u64) {
+        (MistakeKind::Inaccuracy, number @ 2..) => format!("{number} inaccuracies"),
+        (_, number) => count(number, kind_name(kind)),
+    }
 }
 
 /// The note for a review that leaves out the beginning of the game.

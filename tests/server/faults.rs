@@ -144,24 +144,32 @@ fn thousands_of_connects_resets_and_silences_leak_nothing() {
             .map(|key| server.admin("status")[key].take())
     };
     let (before, descriptors) = (counts(), server.descriptors());
+    let send_and_reset = |bytes: &[u8]| {
+        let mut stream = server.connect();
+        stream.write_all(bytes).unwrap();
+        socket2::SockRef::from(&stream)
+            .set_linger(Some(Duration::ZERO))
+            .unwrap();
+    };
     endure(&server, 24, || {
         let silent: Vec<_> = (0..200).map(|_| server.connect()).collect();
         for index in 0..3000 {
-            let mut stream = server.connect();
-            stream
-                .write_all([&b""[..], b"/name ghost\n", b"\xff\xfa", b"/race\n"][index % 4])
-                .unwrap();
-            socket2::SockRef::from(&stream)
-                .set_linger(Some(Duration::ZERO))
-                .unwrap();
+            send_and_reset([&b""[..], b"/name ghost\n", b"\xff\xfa"][index % 3]);
         }
         drop(silent);
     });
     until("all is given back", || {
         counts() == before && server.descriptors() <= descriptors
     });
+
+    // A racer stays in memory for five minutes, so that they can be told what has ended.
+    (0..750).for_each(|_| send_and_reset(b"/race\n"));
+    server.script("/top\n");
+    until("the races are given back", || {
+        let status = server.admin("status");
+        status["races"] == 0 && status["tasks"] == before[3] && server.descriptors() <= descriptors
+    });
     server.bot_named("ghost");
-    assert_eq!(server.admin("status")["races"], 0);
     assert_has(server.run("check").1, " 1 players");
 }
 

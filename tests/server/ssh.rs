@@ -275,6 +275,30 @@ fn a_script_only_looks_while_its_player_is_here_and_a_person_takes_over() {
 }
 
 #[test]
+fn a_script_that_only_looks_leaves_a_held_place_alone() {
+    let server = Server::with("[race]\ngrace_seconds = 600");
+    let mut host = server.bot_named("bob");
+    let mut ada = server.ssh(1).bot();
+    ada.score_some();
+    host.ok("/host");
+    ada.ok("/join bob");
+    drop(ada);
+    host.repeat_until("/standings", |it| {
+        it["standings"].to_string().contains(r#""away":true"#)
+    });
+    assert_has(server.ssh(1).run("/stats").1, "Statistics of");
+    assert_eq!(
+        host.ok("/standings")["standings"].as_array().unwrap().len(),
+        2
+    );
+    assert_eq!(server.ssh(1).bot().ok("/leave")["type"], "ok");
+    assert_eq!(
+        host.ok("/standings")["standings"].as_array().unwrap().len(),
+        1
+    );
+}
+
+#[test]
 fn an_onlooker_goes_with_its_key_a_kick_a_ban_and_the_server() {
     let mut server = Server::start();
     let mut owner = server.account("ada");

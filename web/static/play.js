@@ -10,7 +10,7 @@ import { onKey } from "./keys.js";
 
 import { showRanks } from "./ranks.js";
 import { complain, showReply } from "./replies.js";
-import { speakMove } from "./scores.js";
+
 import { Socket } from "./socket.js";
 import { Stage } from "./stage.js";
 import { onSwipe } from "./swipes.js";
@@ -39,6 +39,8 @@ let hasArrived = false;
 /** How many commands wait for their replies. Until those come, the board may be about to change. */
 let commandsOut = 0;
 let lastKeyAt = -Infinity;
+/** Whether the last move was refused. The reason is shown until a move counts. */
+let wasRefused = false;
 /** @type {Goodbye | null} */
 let goodbye = null;
 /**
@@ -93,9 +95,13 @@ function move(direction) {
   }
   socket.askQuickly(direction, (reply) => {
     const state = reply?.type === "state" ? reply : null;
-    if (state) {
-      speakMove(state);
+    if (state?.words) {
+      byId("speech").textContent = state.words;
     }
+    if (state && wasRefused) {
+      say("");
+    }
+    wasRefused = reply?.type === "error";
     stage.moves.answer(state);
     if (state?.moved !== false) {
       showNote(reply);

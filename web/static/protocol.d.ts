@@ -29,6 +29,7 @@ export interface State {
   slides: Partial<Record<Direction, Motion[]>>;
   one_cell: boolean;
   last: Direction | null;
+  words?: string;
   ms: number | null;
   message?: string;
 }
@@ -48,7 +49,6 @@ export interface Race {
   ms: number | null;
   goal: number;
   title: string;
-  course: string;
   host: string | null;
   round: number | null;
   standings: Standing[];

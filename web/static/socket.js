@@ -33,6 +33,8 @@ export class Socket {
   /** @type {WebSocket | null} */
   #socket = null;
   #isGreeted = false;
+  /** Whether any connection of this tab has been greeted. */
+  #hasPlayed = false;
   /** The last reply was a question, so the next line is taken as its answer. */
   #isAsked = false;
   /** @type {Waiting[]} One for each line that has no reply yet. */
@@ -66,7 +68,9 @@ export class Socket {
   /** Connects unasked, and so yields to a connection on which the player has gone on meanwhile. */
   #reconnect() {
     const url = new URL(this.#url);
-    url.searchParams.set("yield", "");
+    if (this.#hasPlayed) {
+      url.searchParams.set("yield", "");
+    }
     this.#connect(url);
   }
 
@@ -156,6 +160,7 @@ export class Socket {
       this.#listener.heard(message);
     } else if (!this.#isGreeted && message.type === "hello") {
       this.#isGreeted = true;
+      this.#hasPlayed = true;
       this.#retryMs = FIRST_RETRY_MS;
       this.#listener.opened(message);
     } else {

@@ -51,11 +51,11 @@ export function addLine(line) {
 /** @param {(line: string) => void} run Gets each line that is typed, as a command. */
 export function onLine(run) {
   const input = byIdAs("line", HTMLInputElement);
-  // The server lists the commands that take a password.
-  const masked = input.dataset.masks?.split(" ") ?? [];
+  // The server lists the commands that take no password. Any other word may be a mistyped `/login`.
+  const unmasked = input.dataset.unmasked?.split(" ") ?? [];
   input.addEventListener("input", () => {
-    const command = /^\s*\/\s*(\S+)\s/.exec(input.value)?.[1].toLowerCase() ?? "";
-    input.type = masked.includes(command) ? "password" : "text";
+    const command = /^\s*\/\s*(\S+)\s/.exec(input.value)?.[1].toLowerCase();
+    input.type = command && !unmasked.includes(command) ? "password" : "text";
   });
   input.addEventListener("keydown", (event) => {
     if (event.key === "Escape") {

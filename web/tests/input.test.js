@@ -89,7 +89,7 @@ test("WASD goes by position, on AZERTY and on a Cyrillic layout", async (t) => {
   await devtools.send("Input.dispatchKeyEvent", { type: "keyDown", code: "KeyA", key: "ф" });
   await movesAre(page, 2);
   assert.ok((await cellOf(page, 512)) <= 1);
-  await shows(page, "#speech", "Left");
+  await shows(page, "#speech", /Moved left: .*new \d at row \d column \d\. Score \d+\./);
 });
 
 test("a swipe anywhere moves once, and neither scrolls nor presses a button", async (t) => {
@@ -175,4 +175,19 @@ test("a win waits for the player", async (t) => {
   await page.locator("#card").waitFor({ state: "hidden" });
   await page.keyboard.press("s");
   await movesAre(page, 2);
+});
+
+test("what follows a command is masked unless the command is known to take no password", async (t) => {
+  const page = await (await Hall.start(t)).play();
+  await page.keyboard.press("/");
+  for (const [line, type] of [
+    ["/login ada secret", "password"],
+    ["/logn ada secret", "password"],
+    ["/tell ada hello", "text"],
+    ["/threes 7", "text"],
+    ["hello there", "text"],
+  ]) {
+    await page.locator("#line").fill(line);
+    assert.equal(await page.getAttribute("#line", "type"), type, line);
+  }
 });

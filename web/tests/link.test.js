@@ -310,3 +310,27 @@ test("it works behind nginx, under a sub-path and with TLS, as the manual sets i
   await shows(page, "#me", name);
   assert.deepEqual(failed, []);
 });
+
+test("a new visitor whom a restart has forgotten is told so, and keys meant for the race move nothing", async (t) => {
+  const hall = await Hall.start(t);
+  const page = await hall.play(PHONE);
+  await command(page, "/host");
+  await shows(page, "#card", "hosts");
+  await hall.stop("SIGKILL");
+  await page.locator("#offline").waitFor();
+  await hall.launch();
+  await until("a key is refused", async () => {
+    await page.keyboard.press("a");
+    await page.keyboard.press("d");
+    return /was not saved.*Wait a second/.test(await page.textContent("#message"));
+  });
+  await movesAre(page, 0);
+
+  // A command shows that the player knows where they are.
+  await command(page, "/board");
+  await until("a move counts", async () => {
+    await page.keyboard.type("wasd");
+    return (await page.textContent("#moves")) !== "0";
+  });
+  assert.doesNotMatch(await page.textContent("#message"), /Wait a second/);
+});

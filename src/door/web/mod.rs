@@ -4,4 +4,4 @@ mod decoder;
 mod frames;
 mod protocol;
 
-pub use protocol::{Caller, Visit, WebDoor};
+pub use protocol::WebDoor;

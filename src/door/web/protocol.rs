@@ -1,16 +1,14 @@
 //! [`WebDoor`]: one WebSocket, from its greeting to its closing frame.
 
-use std::net::IpAddr;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use tungstenite::protocol::frame::coding::CloseCode;
 
 use super::decoder::{Content, Frame, WebSocketDecoder};
 use super::frames::{LineFramer, write_close, write_ping};
+use crate::clock::Now;
 use crate::door::Door;
-use crate::door_kind::DoorKind;
-use crate::hub::{BrowserClaim, Entrance, Hub, Seat, SignIn, Tab};
+use crate::hub::Seat;
 use crate::model::Refusal;
 use crate::session::{Client, Session, Turn};
 use crate::term::{LineFault, MAX_LINE_BYTES};
@@ -23,24 +21,11 @@ const MAX_UNFINISHED_BYTES: usize = 32 << 10;
 /// by default, nginx does so after a minute.
 const PING_AFTER: Duration = Duration::from_secs(30);
 
-/// Who has opened a WebSocket.
-pub enum Caller {
-    /// A browser, or why its player is refused.
-    Browser(Result<BrowserClaim, Refusal>, Tab),
-    ReadOnly,
-}
-
-/// A new WebSocket client.
-pub struct Visit {
-    pub hub: Arc<Hub>,
-    pub address: IpAddr,
-    pub caller: Caller,
-    pub client: Client,
-}
-
 /// The door for browsers. Each text message is one line of the JSON protocol.
 pub struct WebDoor {
-    stage: Stage,
+    session: Session,
+    /// What the session wrote as it started. It goes out with the first turn.
+    opening: Vec<u8>,
 
     framer: LineFramer,
     /// Answers to pings, which go out after the session's lines.
@@ -50,18 +35,8 @@ pub struct WebDoor {
     unfinished: Option<Unfinished>,
     /// Why the door itself ends the connection, if it does.
     ending: Option<(CloseCode, &'static str)>,
-}
-
-#[expect(
-    clippy::large_enum_variant,
-    reason = "a connection is open for nearly all of its life"
-)]
-enum Stage {
-    /// The session starts with the first turn.
-    Arriving(Box<Visit>),
-    Open(Session),
     /// The closing frame is written.
-    Closed,
+    is_closed: bool,
 }
 
 /// A message of which only a part has come.
@@ -71,39 +46,35 @@ struct Unfinished {
 }
 
 impl WebDoor {
-    pub fn new(visit: Visit) -> Self {
+    pub fn new(seat: Seat, client: Client, now: Now) -> Self {
+        let mut opening = Vec::new();
+        let session = Session::new(
+            seat,
+            client,
+            &mut Turn {
+                now,
+                out: &mut opening,
+            },
+        );
         Self {
-            stage: Stage::Arriving(Box::new(visit)),
-
+            session,
+            opening,
             framer: LineFramer::default(),
             pongs: Vec::new(),
             ping_at: None,
             unfinished: None,
             ending: None,
+            is_closed: false,
         }
     }
 
-    /// Starts the session, if it has not started.
-    fn open(&mut self, turn: &mut Turn) {
-        let Stage::Arriving(visit) = &self.stage else {
-            return;
-        };
-        let sign_in = match &visit.caller {
-            Caller::Browser(Ok(claim), tab) => Ok(SignIn::Browser(claim, *tab)),
-            Caller::Browser(Err(refusal), _) => Err(refusal.clone()),
-            Caller::ReadOnly => Ok(SignIn::ReadOnly),
-        };
-        let entrance = Entrance {
-            door: DoorKind::Web,
-            address: visit.address,
-        };
-        match sign_in.and_then(|it| Seat::take(visit.hub.clone(), entrance, it, turn.now)) {
-            Ok(seat) => self.stage = Stage::Open(Session::new(seat, visit.client, turn)),
-            Err(refusal) => {
-                json::write_refusal(&refusal, &mut Lines::for_a_program(turn.out));
-                self.ending = Some((CloseCode::Policy, "Refused."));
-            }
-        }
+    /// All that a client is sent if it gets no seat.
+    pub fn refusal(refusal: &Refusal) -> Vec<u8> {
+        let mut out = Vec::new();
+        json::write_refusal(refusal, &mut Lines::for_a_program(&mut out));
+        LineFramer::default().frame(&mut out);
+        write_close(CloseCode::Policy, "Refused.", &mut out);
+        out
     }
 
     fn count_part(&mut self, bytes: usize, now: Instant) {
@@ -134,21 +105,15 @@ impl Door for WebDoor {
     const FRAMES_AHEAD: usize = 16;
 
     fn session(&mut self) -> Option<&mut Session> {
-        match &mut self.stage {
-            Stage::Open(session) => Some(session),
-            _ => None,
-        }
+        Some(&mut self.session)
     }
 
     fn wants_input(&self) -> bool {
-        matches!(&self.stage, Stage::Open(session) if session.wants_input())
-            && self.ending.is_none()
+        self.session.wants_input() && self.ending.is_none()
     }
 
     fn receive(&mut self, frame: Frame, turn: &mut Turn) {
-        let Stage::Open(session) = &mut self.stage else {
-            return;
-        };
+        let session = &mut self.session;
         session.count_bytes(frame.bytes as u32, turn.now);
         match frame.content {
             Content::Part => return self.count_part(frame.bytes, turn.now.instant),
@@ -189,7 +154,7 @@ impl Door for WebDoor {
 
     fn settle(&mut self, turn: &mut Turn) {
         let now = turn.now;
-        self.open(turn);
+        turn.out.splice(..0, std::mem::take(&mut self.opening));
         if self
             .message_deadline()
             .is_some_and(|deadline| deadline <= now.instant)
@@ -198,12 +163,9 @@ impl Door for WebDoor {
         } else if !self.wants_input() {
             self.unfinished = None;
         }
-        if let Stage::Open(session) = &mut self.stage {
-            session.settle(turn);
-
-            if session.has_ended() {
-                self.ending.get_or_insert((CloseCode::Normal, ""));
-            }
+        self.session.settle(turn);
+        if self.session.has_ended() {
+            self.ending.get_or_insert((CloseCode::Normal, ""));
         }
         self.framer.frame(turn.out);
         turn.out.extend(std::mem::take(&mut self.pongs));
@@ -214,18 +176,14 @@ impl Door for WebDoor {
             self.ping_at = Some(now.instant + PING_AFTER);
         }
         if let Some((code, reason)) = self.ending.take() {
-            if let Some(session) = self.session() {
-                session.end(now);
-            }
+            self.session.end(now);
             write_close(code, reason, turn.out);
-            self.stage = Stage::Closed;
+            self.is_closed = true;
         }
     }
 
     fn deadline(&self) -> Option<Instant> {
-        let Stage::Open(session) = &self.stage else {
-            return None;
-        };
+        let session = &self.session;
         [session.deadline(), self.message_deadline(), self.ping_at]
             .into_iter()
             .flatten()
@@ -233,10 +191,6 @@ impl Door for WebDoor {
     }
 
     fn has_ended(&self) -> bool {
-        matches!(self.stage, Stage::Closed)
-    }
-
-    fn needs_reset(&self) -> bool {
-        false
+        self.is_closed
     }
 }

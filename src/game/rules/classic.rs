@@ -10,6 +10,7 @@ static ABOUT: About = About {
     name: "2048",
     title: "2048",
     summary: "slide and double, on 3x3 to 10x10",
+    rule: "Slide the tiles: equal ones merge.",
     text: &[
         "A move slides every tile as far as it goes. Two equal tiles that meet become one of twice the value, \
          and score that value. Pairs form from the wall outward, and a tile merges once a move.",

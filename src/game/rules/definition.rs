@@ -17,6 +17,8 @@ pub struct About {
     pub title: &'static str,
     /// A few words for the list of games.
     pub summary: &'static str,
+    /// How tiles merge, in a sentence of at most 40 characters.
+    pub rule: &'static str,
     /// The paragraphs that `/rules` shows.
     pub text: &'static [&'static str],
     /// The allowed side lengths of the board.

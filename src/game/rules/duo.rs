@@ -18,6 +18,7 @@ static ABOUT: About = About {
     name: "duo",
     title: "Duo",
     summary: "black and white 2s merge only with each other",
+    rule: "A black 2 and a white 2 merge into a 4.",
     text: &[
         "Tiles slide and score as in 2048, but there are black 2s and white 2s. A 2 merges only with one of the \
          other colour, and they make a grey 4. From 4 up, equal tiles double.",

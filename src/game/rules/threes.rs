@@ -21,6 +21,7 @@ static ABOUT: About = About {
     name: "threes",
     title: "Threes!",
     summary: "one cell a move; 1 and 2 make 3",
+    rule: "1 and 2 make 3; then equal tiles merge.",
     text: &[
         "A move shifts each line by one cell, if it can. 1 and 2 make 3; equal tiles of 3 or more double.",
         "The new tile enters behind a line that moved. It comes from a shuffled deck of four 1s, four 2s and four \

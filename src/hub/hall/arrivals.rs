@@ -14,6 +14,10 @@ use crate::model::{Cause, Credential, Credentials, DisconnectReason, League, Pla
 use crate::name::Name;
 use crate::store::Update;
 
+/// Stands for the activity of a new guest whose page has reconnected, and who had been forgotten
+/// meanwhile because they had not moved in a game of their own.
+pub const UNSTORED_VISIT: &str = "unstored visit";
+
 /// The player that a connection signs in as.
 #[derive(Clone, Debug)]
 pub enum Identity {
@@ -145,8 +149,15 @@ pub fn drop_out(hall: &mut Hall, id: PlayerId, now: Now) {
         return;
     };
     let comes_back_by_itself = visitor.key.is_some() || visitor.browser.is_some();
+    let is_invited = || {
+        hall.races
+            .all()
+            .any(|race| race.has_invited(id, now.instant))
+    };
+    let has_something_to_lose =
+        || player.has_unstored_choices() || (!player.is_kept() && is_invited());
     let has_place =
-        activity::has_any(hall, id) || (player.has_unstored_choices() && comes_back_by_itself);
+        activity::has_any(hall, id) || (comes_back_by_itself && has_something_to_lose());
     if visitor.is_read_only {
         return depart(hall, id, now);
     }

@@ -9,7 +9,7 @@ use super::allowances::{Allowances, Spent};
 use super::speaker::{LastOrigins, Origin, Speaker};
 use crate::clock::Now;
 use crate::config::{ChatPolicy, Network};
-use crate::hub::sanctions::Sanctions;
+use crate::hub::gate::Gate;
 use crate::limit::{Bucket, Rate};
 use crate::model::{Cause, Lobby, PlayerId, Refusal};
 use crate::secret::DailyKey;
@@ -76,7 +76,7 @@ impl ChatPermit {
 
 /// Decides who may speak ([`permit`](Self::permit)) and who hears it ([`reaches`](Self::reaches)).
 pub struct Chat {
-    sanctions: Arc<Sanctions>,
+    gate: Arc<Gate>,
     key: DailyKey,
     last_origins: LastOrigins,
     messages: Allowances,
@@ -87,9 +87,9 @@ pub struct Chat {
 }
 
 impl Chat {
-    pub fn new(sanctions: Arc<Sanctions>, key: DailyKey) -> Self {
+    pub fn new(gate: Arc<Gate>, key: DailyKey) -> Self {
         Self {
-            sanctions,
+            gate,
             key,
             last_origins: LastOrigins::default(),
             messages: Allowances::new(MESSAGES),
@@ -98,10 +98,6 @@ impl Chat {
             news: Bucket::default(),
             lobbies: HashMap::new(),
         }
-    }
-
-    pub fn set_sanctions(&mut self, sanctions: Arc<Sanctions>) {
-        self.sanctions = sanctions;
     }
 
     /// Counts the speech against its limits, or refuses it. Only a limit gives `RateLimited`.
@@ -145,7 +141,7 @@ impl Chat {
     }
 
     pub fn check_not_muted(&self, speaker: Speaker, now: Now) -> Result<(), Refusal> {
-        let sanctions = &self.sanctions;
+        let sanctions = self.gate.sanctions();
         sanctions.check(SanctionKind::Mute, speaker.id, now)?;
         let is_from_its_origin = |mute: &Sanction| {
             let last = mute.player.and_then(|muted| self.last_origins.of(muted));
@@ -176,7 +172,10 @@ impl Chat {
     /// Records the address of a muted or gagged player who leaves, since they
     /// may return from it as a new guest.
     pub fn note_departure(&mut self, speaker: Speaker, now: Now) {
-        let mute = self.sanctions.check(SanctionKind::Mute, speaker.id, now);
+        let mute = self
+            .gate
+            .sanctions()
+            .check(SanctionKind::Mute, speaker.id, now);
         if mute.is_err() || self.last_origins.of(speaker.id).is_some() {
             self.last_origins.note(speaker);
         }

@@ -22,6 +22,7 @@ use crate::hub::leaderboard::Leaderboard;
 use crate::lock::Lock;
 use crate::metrics::Metrics;
 use crate::model::{Event, GameState, Lobby, PlayerId, Refusal};
+use crate::name::Name;
 use crate::secret::DailyKey;
 use crate::store::{self, Snapshot};
 
@@ -44,7 +45,7 @@ pub struct Hall {
     /// move.
     pub(in crate::hub) leaderboard: Arc<Lock<Leaderboard>>,
     pub(in crate::hub) wakeups: Wakeups,
-    pub(super) held: HeldPlaces,
+    pub(in crate::hub) held: HeldPlaces,
     pub(super) gate: Arc<Gate>,
     pub(super) metrics: Arc<Metrics>,
     /// When the online players were last sorted, and their order, best games
@@ -68,7 +69,7 @@ impl Hall {
             roster: Roster::load(store)?,
             races: Races::default(),
             audiences: Audiences::default(),
-            chat: Chat::new(gate.sanctions(), store.daily_key()?),
+            chat: Chat::new(gate.clone(), store.daily_key()?),
             mail: Mail::default(),
             unsaved: Unsaved::default(),
             ids: IdsAndSeeds::new(store.next_ids()?),
@@ -108,6 +109,19 @@ impl Hall {
     /// everyone.
     pub fn has_company(&self, id: PlayerId) -> bool {
         self.races.of(id).is_some() || self.audiences.watched_by(id).is_some()
+    }
+
+    /// The player of this name whose place in a race is held.
+    pub(super) fn absent_racer(&self, name: Name) -> Option<PlayerId> {
+        let has_name = |&id: &PlayerId| {
+            self.roster
+                .player(id)
+                .is_ok_and(|it| it.handle().name.key() == name.key())
+        };
+        self.races
+            .all()
+            .flat_map(|race| race.absent())
+            .find(has_name)
     }
 
     /// The player's game as others see it: their race game once the race has

@@ -54,6 +54,10 @@ impl HeldPlaces {
         index.and_then(|index| self.0.remove(index)).is_some()
     }
 
+    pub fn contains(&self, player: PlayerId) -> bool {
+        self.0.iter().any(|place| place.player == player)
+    }
+
     /// Those who count against a network, from the one who has been away longest.
     pub fn on(&self, network: Network) -> impl Iterator<Item = PlayerId> {
         let places = self.0.iter().filter(move |it| it.network == Some(network));

@@ -21,7 +21,7 @@ pub fn join_open(hall: &mut Hall, me: PlayerId, now: Now) -> Result<usize, Refus
     hall.races.check_free(me)?;
     let league = hall.roster.visitor(me)?.league;
     if let Some(lobby) = hall.races.open_lobby(league) {
-        let count = MAX_RACERS.min(lobby.count_racers() + 1);
+        let count = MAX_RACERS.min(lobby.racers.count() + 1);
         enter(hall, me, lobby.id(), now)?;
         return Ok(count);
     }
@@ -122,18 +122,10 @@ pub fn invite(hall: &mut Hall, me: PlayerId, name: Name, now: Now) -> Result<Han
 /// Enters the named player's race, if it is a hosted one, or a private one that has invited this
 /// player. That works while the named player's place is held, too.
 pub fn join(hall: &mut Hall, me: PlayerId, name: Name, now: Now) -> Result<(), Refusal> {
-    let is_racing = |id: PlayerId| hall.races.of(id).is_some();
-    let online = hall.roster.other_online(me, name);
-    let host = online
-        .or_else(|refusal| {
-            hall.roster
-                .away_as(name)
-                .find(|it| is_racing(it.id()))
-                .ok_or(refusal)
-        })?
-        .id();
+    let online = hall.roster.other_online(me, name).map(|it| it.id());
+    let host = online.or_else(|refusal| hall.absent_racer(name).ok_or(refusal))?;
     // Two players who invite each other are each alone in a lobby, and either may join the other.
-    if private_lobby_of(hall, me).is_none_or(|own| own.count_racers() > 1) {
+    if private_lobby_of(hall, me).is_none_or(|own| own.racers.count() > 1) {
         hall.races.check_free(me)?;
     }
     let may_join = |race: &&Race| race.host().is_some() || race.has_invited(me, now.instant);
@@ -173,7 +165,7 @@ pub fn rematch(hall: &mut Hall, me: PlayerId, now: Now) -> Result<(), Refusal> {
             join_open(hall, me, now).map(drop)
         }
         RaceKind::Against(opponent) => {
-            race_against(hall, me, opponent.clone(), last.settings(), now)
+            race_against(hall, me, opponent.clone(), last.racers.settings(), now)
         }
         RaceKind::Hosted(_) => start_round(hall, me, now),
         RaceKind::Private => {
@@ -181,7 +173,7 @@ pub fn rematch(hall: &mut Hall, me: PlayerId, now: Now) -> Result<(), Refusal> {
             if let Some(next) = next.filter(|next| next.has_invited(me, now.instant)) {
                 return enter(hall, me, next.id(), now);
             }
-            let mut rivals = last.players();
+            let mut rivals = last.racers.players();
             rivals.retain(|&rival| rival != me && hall.roster.is_online(rival));
             if rivals.is_empty() {
                 return Cause::NotFound

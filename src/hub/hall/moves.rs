@@ -49,7 +49,9 @@ pub fn in_race(
     let race = hall.races.of(me).ok_or_else(Race::not_started)?;
     race.check_running()?;
     // After a dropped connection, a program could otherwise take over a person's game.
-    if hall.roster.visitor(me)?.league.is_bots() && race.league_of(me) == Some(League::People) {
+    if hall.roster.visitor(me)?.league.is_bots()
+        && race.racers.league_of(me) == Some(League::People)
+    {
         return Cause::NotAllowed
             .refuse("You entered this race as a person, so a bot cannot move in it.");
     }

@@ -16,8 +16,12 @@ pub fn check_guest_name(hall: &Hall, me: PlayerId, name: Name) -> Result<(), Ref
     check_name(hall, name, Some(me))
 }
 
-/// Refuses a name that is denied, or held by anyone but `except`.
+/// Refuses a name that is denied, or held by anyone but `except`. A guest who is away holds their
+/// name only while they have a place in a race, since others join them by it.
 pub fn check_name(hall: &Hall, name: Name, except: Option<PlayerId>) -> Result<(), Refusal> {
+    if hall.absent_racer(name).is_some_and(|id| Some(id) != except) {
+        return Cause::NameTaken.refuse(format!("The name {name} is taken."));
+    }
     hall.roster
         .names()
         .check_free(name, except, &hall.config.denied_words)
@@ -38,7 +42,7 @@ pub fn rename(hall: &mut Hall, id: PlayerId, name: Name, now: Now) -> Result<(),
 pub(super) fn replace_if_taken(hall: &mut Hall, id: PlayerId, now: Now) -> Result<(), Refusal> {
     let player = hall.roster.player(id)?;
     let old = player.handle();
-    if old.guest && check_name(hall, old.name, None).is_err() {
+    if old.guest && check_name(hall, old.name, Some(id)).is_err() {
         let new = hall.roster.names().suggest(&hall.config.denied_words);
         hall.update_player(id, now, |player| player.rename(new));
         hall.messenger().notify(

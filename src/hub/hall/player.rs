@@ -219,7 +219,7 @@ impl Player {
     fn check_ranked_end_is_saved(&self) -> Result<(), Refusal> {
         if self.is_ranked_end_unsaved && self.game().info().mode == Mode::Practice {
             return Cause::Unavailable
-                .refuse("Practice waits until the server has saved that this game is unranked.");
+                .refuse("The server is still saving this game. Try again in a moment.");
         }
         Ok(())
     }
@@ -236,8 +236,9 @@ impl Player {
         let info = *self.game().info();
         // The seed of a past day's board is public.
         if info.mode.day().is_some_and(|day| day != now.day()) {
-            return Cause::NotAllowed
-                .refuse("This daily board closed at midnight UTC. /daily opens today's.");
+            return Cause::NotAllowed.refuse(
+                "This daily board closed at midnight UTC. /leave returns to your own game.",
+            );
         }
         self.check_ranked_end_is_saved()?;
         let goes_to_bots = league.is_bots()

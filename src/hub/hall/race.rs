@@ -4,19 +4,19 @@ use std::net::IpAddr;
 use std::time::{Duration, Instant};
 
 use super::opponent::{Opponent, OpponentTimer};
-use super::racers::{Attendance, Entrant, PlayerResult, RacerKind, Racers};
+use super::racers::{Attendance, Entrant, RacerKind, Racers};
 use super::roster::Roster;
 use super::series::Series;
 use crate::clock::Now;
 use crate::config::RaceRules;
-use crate::game::{Direction, Position};
+use crate::game::Position;
 use crate::model::{
     Cause, Event, GameId, GameState, Handle, INVITATION_LASTS, League, Level, PlayerId, Points,
-    RaceId, RaceSettings, RaceState, RaceStatus, Refusal, SeriesState, Standing,
+    RaceId, RaceSettings, RaceState, RaceStatus, Refusal, SeriesState,
 };
 use crate::name::Name;
 use crate::solver::Effort;
-use crate::store::{RaceRecord, RaceResult};
+use crate::store::RaceRecord;
 
 /// The size limit of a race that has no host.
 pub const MAX_RACERS: usize = 8;
@@ -88,7 +88,7 @@ pub struct Race {
     status: RaceStatus,
     /// When this status ends, if it does by the clock.
     until: Option<Instant>,
-    racers: Racers,
+    pub racers: Racers,
     invitations: Vec<Invitation>,
     /// Oldest first.
     absences: Vec<Absence>,
@@ -149,25 +149,12 @@ impl Race {
         }
     }
 
-    pub fn settings(&self) -> RaceSettings {
-        self.racers.settings()
-    }
-
     pub fn status(&self) -> RaceStatus {
         self.status
     }
 
     pub fn rematch(&self) -> Option<RaceId> {
         self.rematch
-    }
-
-    pub fn count_racers(&self) -> usize {
-        self.racers.count()
-    }
-
-    /// Every player who is in this round, or has left it since the lobby closed.
-    pub fn players(&self) -> Vec<PlayerId> {
-        self.racers.players()
     }
 
     /// The players who have not left, with any who wait for the next round.
@@ -185,11 +172,6 @@ impl Race {
 
     pub fn absence_of(&self, player: PlayerId) -> Option<&Absence> {
         self.absences.iter().find(|it| it.player == player)
-    }
-
-    /// The league in which a player entered this round.
-    pub fn league_of(&self, player: PlayerId) -> Option<League> {
-        self.racers.league_of(player)
     }
 
     /// Whether there is no place for another player.
@@ -262,11 +244,6 @@ impl Race {
         self.racers.state_of(kind).filter(|_| self.has_started())
     }
 
-    /// Best first.
-    pub fn standings(&self) -> Vec<Standing> {
-        self.racers.standings()
-    }
-
     pub fn seen_by(&self, player: PlayerId) -> RaceState {
         let rivals = if self.has_started() {
             self.racers.rivals_of(RacerKind::Player(player))
@@ -276,8 +253,8 @@ impl Race {
         RaceState {
             status: self.status,
             until: self.until,
-            settings: self.settings(),
-            standings: self.standings(),
+            settings: self.racers.settings(),
+            standings: self.racers.standings(),
             invited: self.invitations.iter().map(|it| it.handle).collect(),
             rivals,
             series: self.series_state(),
@@ -396,10 +373,8 @@ impl Race {
         });
     }
 
-    /// Drops the invitations that have run out, or whose player has gone.
-    pub fn drop_stale_invitations(&mut self, roster: &Roster, now: Instant) {
-        self.invitations
-            .retain(|invitation| invitation.until > now && roster.is_online(invitation.player));
+    pub fn drop_stale_invitations(&mut self, now: Instant) {
+        self.invitations.retain(|invitation| invitation.until > now);
     }
 
     /// A player who leaves the lobby was never in the race. One who leaves later stays in its
@@ -435,6 +410,9 @@ impl Race {
     pub fn set_absence(&mut self, player: PlayerId, absence: Option<Absence>) {
         let attendance = absence.map_or(Attendance::Present, |_| Attendance::Away);
         self.racers.set_attendance(player, attendance);
+        if absence.is_none() || self.status == RaceStatus::Gathering {
+            self.racers.set_away_since_lobby(player, absence.is_some());
+        }
         self.absences.retain(|it| it.player != player);
         self.absences.extend(absence);
     }
@@ -520,7 +498,7 @@ impl Race {
 
     /// Starts the race. Returns the players to notify, and the event for them.
     pub fn start(&mut self, roster: &Roster, now: Instant) -> Option<(Vec<PlayerId>, Event)> {
-        let settings = self.settings();
+        let settings = self.racers.settings();
         self.racers.note_accounts(roster);
         self.status = RaceStatus::Running;
         self.until = Some(now + seconds(settings.seconds));
@@ -540,11 +518,6 @@ impl Race {
             state: Box::new(self.state_of(RacerKind::Player(*racers.first()?))?),
         };
         Some((racers, event))
-    }
-
-    /// Says whether the move changed the racer's board.
-    pub fn play(&mut self, kind: RacerKind, direction: Direction, now: Now) -> bool {
-        self.racers.play(kind, direction, now)
     }
 
     /// The solver's position and effort, if it should start thinking now. It
@@ -602,7 +575,7 @@ impl Race {
         };
         Some(Event::RaceClock {
             seconds,
-            standings: self.standings(),
+            standings: self.racers.standings(),
             is_worth_saying,
         })
     }
@@ -635,11 +608,6 @@ impl Race {
             RaceKind::Private | RaceKind::Against(_) => {}
         }
         record
-    }
-
-    /// Each player's game, and their new rating if they are among the `rated`.
-    pub fn results(&self, rated: &[RaceResult]) -> Vec<PlayerResult> {
-        self.racers.results(rated)
     }
 
     fn running_opponent_timer(&mut self) -> Option<&mut OpponentTimer> {

@@ -66,6 +66,8 @@ struct Racer {
     attendance: Attendance,
     /// Whether they were registered at the start.
     may_be_rated: bool,
+    /// Such a racer has never seen the race, and leaving a lobby is free, so they are not rated.
+    is_away_since_lobby: bool,
     rating: Option<RatingChange>,
     points: Option<Points>,
 }
@@ -167,6 +169,7 @@ impl Racers {
             has_stopped: false,
             attendance: Attendance::Present,
             may_be_rated: false,
+            is_away_since_lobby: false,
             rating: None,
             points,
         });
@@ -181,6 +184,12 @@ impl Racers {
     pub fn set_attendance(&mut self, player: PlayerId, attendance: Attendance) {
         if let Some(racer) = self.present_mut(RacerKind::Player(player)) {
             racer.attendance = attendance;
+        }
+    }
+
+    pub fn set_away_since_lobby(&mut self, player: PlayerId, is_away: bool) {
+        if let Some(racer) = self.present_mut(RacerKind::Player(player)) {
+            racer.is_away_since_lobby = is_away;
         }
     }
 
@@ -271,7 +280,11 @@ impl Racers {
         let mut players = Vec::new();
         let mut finishers = Vec::new();
         let mut anyone_has_moved = false;
-        for racer in self.racers.iter().filter(|racer| racer.may_be_rated) {
+        for racer in self
+            .racers
+            .iter()
+            .filter(|racer| racer.may_be_rated && !racer.is_away_since_lobby)
+        {
             let player = roster.player(racer.player()?).ok()?;
             players.push(player);
             finishers.push(Finisher {

@@ -33,7 +33,7 @@ impl Races {
         self.all().rev().filter_map(|race| {
             Some(HostedRace {
                 host: race.host()?.1,
-                settings: race.settings(),
+                settings: race.racers.settings(),
                 members: race.present().len(),
             })
         })
@@ -62,7 +62,7 @@ impl Races {
     }
 
     pub fn league_of(&self, player: PlayerId) -> Option<League> {
-        self.of(player)?.league_of(player)
+        self.of(player)?.racers.league_of(player)
     }
 
     /// Refuses a player who is in a race that is not over.

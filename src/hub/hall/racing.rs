@@ -33,9 +33,9 @@ pub(super) fn play(
 ) -> Result<GameState, Refusal> {
     let race = hall.races.get_mut(id).ok_or_else(Race::not_started)?;
     race.check_running()?;
-    let has_moved = race.play(kind, direction, now);
+    let has_moved = race.racers.play(kind, direction, now);
     let Some(state) = race.state_of(kind) else {
-        return Cause::NotAllowed.refuse("This round began without you. You are in the next.");
+        return Cause::NotAllowed.refuse("You are not in this round. You are in the next.");
     };
     if has_moved {
         let mut rivals = race.present();
@@ -93,8 +93,14 @@ pub(super) fn set_absence(hall: &mut Hall, player: PlayerId, absence: Option<Abs
         return;
     };
     race.set_absence(player, absence);
-    let id = race.id();
-    if !race.has_ended() {
+    let (id, has_ended) = (race.id(), race.has_ended());
+    if absence.is_none() && race.is_under_way() && race.is_sitting_out(player) {
+        hall.messenger().notify(
+            player,
+            "This round is going on without you. You are in the next.",
+        );
+    }
+    if !has_ended {
         let what = if absence.is_some() {
             "has lost their connection"
         } else {
@@ -116,7 +122,7 @@ pub(super) fn advance_race_of(hall: &mut Hall, player: PlayerId, now: Now) {
 pub(super) fn advance(hall: &mut Hall, id: RaceId, now: Now) {
     hall.races.schedule_look(now.instant);
     while let Some(race) = hall.races.get_mut(id) {
-        race.drop_stale_invitations(&hall.roster, now.instant);
+        race.drop_stale_invitations(now.instant);
         let present = race.present();
         let has_ghost_moved = race.move_ghost(now);
         match race.due_transition(now.instant) {
@@ -140,7 +146,7 @@ pub(super) fn advance(hall: &mut Hall, id: RaceId, now: Now) {
                 now,
             ),
             Some(Transition::CountDown) => {
-                if race.count_racers() == 1 {
+                if race.racers.count() == 1 {
                     race.add_opponent(hall.ids.next.take_game(), hall.ids.take_seed(), now.instant);
                 }
                 let event = race.count_down(now.instant);
@@ -220,15 +226,10 @@ fn remove(hall: &mut Hall, player: PlayerId, now: Now) -> Option<RaceId> {
     Some(id)
 }
 
-/// Call when a player is out of their race. If they are away, their watchers stop waiting for them,
-/// and so does the hall unless they have another activity.
+/// Call when a player is out of their race. If they are away, their watchers stop waiting for them.
 fn stop_waiting_for(hall: &mut Hall, player: PlayerId, now: Now) {
-    if hall.roster.is_online(player) {
-        return;
-    }
-    hall.send_watchers_back(player, hall.audiences.watchers_of(player), "has left", now);
-    if hall.roster.activity(player).is_none() && hall.held.remove(player) {
-        hall.unpin(player);
+    if !hall.roster.is_online(player) {
+        hall.send_watchers_back(player, hall.audiences.watchers_of(player), "has left", now);
     }
 }
 
@@ -237,7 +238,7 @@ fn call_off(hall: &mut Hall, id: RaceId, why: &'static str, now: Now) {
         return;
     };
     if race.status() == RaceStatus::Running {
-        for result in race.results(&[]) {
+        for result in race.racers.results(&[]) {
             hall.update_player(result.player, now, |it| it.record_race(result.game, None));
         }
     }
@@ -255,9 +256,11 @@ fn finish(hall: &mut Hall, id: RaceId, now: Now) {
         return;
     };
     let record = race.finish(&hall.roster, now);
-    let results = race.results(record.as_ref().map_or(&[], |record| &record.results));
+    let results = race
+        .racers
+        .results(record.as_ref().map_or(&[], |record| &record.results));
     let event = Event::RaceEnd {
-        standings: race.standings(),
+        standings: race.racers.standings(),
         rated: record.is_some(),
     };
     let present = race.present();

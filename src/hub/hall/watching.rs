@@ -7,6 +7,9 @@ use crate::hub::hall::TrackedGame;
 use crate::model::{Cause, GameId, Handle, PlayerId, RaceStatus, Refusal};
 use crate::name::Name;
 
+/// The name of the activity.
+pub const WATCHING: &str = "watching";
+
 /// Starts watching the named player, or else the best game in play. Returns the
 /// watched player.
 pub fn watch(
@@ -26,10 +29,14 @@ pub fn watch(
     check_watchable(hall, me, id, now.day())?;
     activity::return_to_own_game(hall, me, now);
     hall.audiences.start(me, id);
-    hall.set_activity(me, Some("watching"), None, now);
+    hall.set_activity(me, Some(WATCHING), None, now);
     hall.roster.notify(me);
     hall.roster.notify(id);
     Ok(hall.roster.player(id)?.handle())
+}
+
+pub fn is_watching(hall: &Hall, me: PlayerId) -> Result<bool, Refusal> {
+    Ok(hall.audiences.watched_by(me).is_some())
 }
 
 /// Refuses to let anyone see tiles that they could still be dealt.

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use futures::FutureExt;
 use serde_json::{Value, json};
 
-use super::reports::{self, Report, describe, term};
-use super::request::{Request, Response};
+use super::reports::{self, describe, term};
+use super::request::{Report, Request, Response};
 use crate::clock::Now;
 use crate::config::{Network, Source, excerpt};
 use crate::hub::{Hub, Operator};
@@ -35,13 +35,13 @@ pub async fn perform(request: Request, hub: &Arc<Hub>, source: &Source) -> Respo
         Cause::Unavailable.refuse("The request failed because of a bug. See the server's log.")
     });
     match outcome {
-        Ok(Report { text, json }) => {
+        Ok(report) => {
             if is_routine {
                 tracing::debug!("admin: {logged}");
             } else {
                 tracing::info!("admin: {logged}");
             }
-            Response::Done { text, json }
+            Response::Done(report)
         }
         Err(refusal) => {
             let message = excerpt(&refusal.message, MAX_CHARACTERS).into_owned();

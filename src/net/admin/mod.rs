@@ -6,5 +6,5 @@ mod reports;
 mod request;
 mod socket;
 
-pub use request::{Request, Response};
+pub use request::{Report, Request, Response};
 pub use socket::{Socket, call};

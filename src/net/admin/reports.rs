@@ -1,7 +1,8 @@
 //! Builds the reports for the admin commands that only read.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
+use super::request::Report;
 use crate::clock::{self, Now};
 use crate::game::Variant;
 use crate::hub::{Hub, Operator};
@@ -10,12 +11,6 @@ use crate::store::{Sanction, SanctionKind};
 use crate::ui::Report as _;
 use crate::ui::document::text;
 use crate::ui::reports::{Leaders, Who};
-
-/// One answer in two forms: text for a person, and JSON for `--json`.
-pub struct Report {
-    pub text: String,
-    pub json: Value,
-}
 
 pub fn top(hub: &Hub, words: &[String], limit: usize, now: Now) -> Result<Report, Refusal> {
     let words: Vec<&str> = words.iter().map(String::as_str).collect();

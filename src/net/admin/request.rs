@@ -65,14 +65,17 @@ pub enum Request {
     },
 }
 
+/// One answer in two forms: text for a person, and JSON for `--json`.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Report {
+    pub text: String,
+    pub json: serde_json::Value,
+}
+
 /// The result of a request.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Response {
-    /// What was done, for a person and for `--json`.
-    Done {
-        text: String,
-        json: serde_json::Value,
-    },
+    Done(Report),
     /// The request or the settings are invalid.
     Invalid(String),
     /// The request was valid, but could not be carried out.

@@ -2,43 +2,60 @@
 
 use std::future::poll_fn;
 use std::net::IpAddr;
-use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::task::Poll;
 
-use futures::FutureExt;
+use tokio::io::AsyncWriteExt;
+use tokio::time::timeout;
 
 use super::handler::Start;
 use super::pipe::{ChannelStream, Pipe};
 use crate::clock::Now;
-use crate::door::ssh::{SshDoor, Visit};
-use crate::hub::{Accounts, Hub};
-use crate::net::connection::{Connection, Ending};
+use crate::door::ssh::SshDoor;
+use crate::door_kind::DoorKind;
+use crate::hub::{Accounts, Entrance, Hub, Seat, SignIn};
+use crate::model::Refusal;
+use crate::net::connection::{Connection, Ending, STALL_LIMIT};
 
 /// Looks up the key's owner, and serves them. Returns the exit status, or `None` if the client has
 /// disconnected or stopped reading.
 pub async fn serve(hub: Arc<Hub>, address: IpAddr, start: Start, pipe: Pipe) -> Option<u32> {
     let waker = poll_fn(|task| Poll::Ready(task.waker().clone())).await;
-    let stream = ChannelStream::new(pipe, waker);
-    let key = match start.key {
-        Some(key) => Accounts::new(hub.clone(), address)
-            .claim_key(key)
-            .await
-            .map(Some),
-        None => Ok(None),
-    };
+    let mut stream = ChannelStream::new(pipe, waker);
     let metrics = hub.metrics.clone();
-    let visit = Visit {
-        hub,
-        address,
-        key,
-        request: start.request,
-        size: start.size,
+    let seat = match take_seat(hub, address, &start).await {
+        Ok(seat) => seat,
+        Err(refusal) => {
+            let ending = if start.request.terminal.is_some() {
+                "\r\n"
+            } else {
+                "\n"
+            };
+            let line = format!("Refused: {}{ending}", refusal.message);
+            let written = timeout(STALL_LIMIT, stream.write_all(line.as_bytes())).await;
+            return matches!(written, Ok(Ok(()))).then_some(1);
+        }
     };
-    let mut connection = Connection::new(stream, SshDoor::new(visit, Now::read()), metrics);
-    let ending = AssertUnwindSafe(connection.serve()).catch_unwind().await;
-    let ending = ending.unwrap_or(Ending::Panicked);
+    let door = SshDoor::new(seat, &start.request, start.size, Now::read());
+    let mut connection = Connection::new(stream, door, metrics);
+    let ending = connection.serve().await;
     let status = connection.door().exit_status();
     connection.finish(ending);
     (ending == Ending::Orderly).then_some(status)
+}
+
+async fn take_seat(hub: Arc<Hub>, address: IpAddr, start: &Start) -> Result<Seat, Refusal> {
+    let entrance = Entrance {
+        door: DoorKind::Ssh,
+        address,
+    };
+    let Some(key) = start.key else {
+        return Seat::take(hub, entrance, SignIn::Anonymous, Now::read());
+    };
+    let claim = Accounts::new(hub.clone(), address).claim_key(key).await?;
+    let sign_in = match start.request.terminal {
+        Some(_) => SignIn::Key(&claim),
+        None => SignIn::YieldingKey(&claim),
+    };
+    Seat::take(hub, entrance, sign_in, Now::read())
 }

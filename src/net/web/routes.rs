@@ -56,7 +56,7 @@ pub fn admit(call: &Call) -> Result<(), Refusal> {
 }
 
 fn play(call: &Call) -> Response {
-    let mut response = call.show(&web::play(&session::password_commands()));
+    let mut response = call.show(&web::play(&session::unmasked_commands()));
     let secret = cookie::read(&call.request).unwrap_or_else(BrowserSecret::random);
     cookie::write(secret, &call.request, &mut response);
     response

@@ -1,21 +1,24 @@
 //! Opening a WebSocket, and serving it.
 
 use std::net::IpAddr;
-use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
-use futures::FutureExt;
 use hyper::StatusCode;
 use hyper::header::SEC_WEBSOCKET_VERSION;
+use tokio::io::AsyncWriteExt;
 use tokio::net::TcpStream;
+use tokio::time::timeout;
 use tungstenite::handshake::server::create_response_with_body;
 
 use super::cookie;
 use super::headers::{is_own_origin, parameter};
 use super::pages::Call;
-use crate::door::web::{Caller, Visit, WebDoor};
-use crate::hub::{Accounts, Hub, Tab};
-use crate::net::connection::{Connection, Ending};
+use crate::clock::Now;
+use crate::door::web::WebDoor;
+use crate::door_kind::DoorKind;
+use crate::hub::{Accounts, Entrance, Hub, Seat, SignIn, Tab};
+use crate::model::Refusal;
+use crate::net::connection::{Connection, Finished, STALL_LIMIT};
 use crate::net::http::{Response, set_header, text};
 use crate::net::refusal::close_gracefully;
 use crate::secret::BrowserSecret;
@@ -66,37 +69,42 @@ pub fn agree(call: &Call) -> (Response, Option<Upgrade>) {
 }
 
 /// Finds the browser's player, and serves the connection.
-pub async fn serve(hub: Arc<Hub>, stream: TcpStream, upgrade: Upgrade) {
-    let Upgrade {
-        address,
-        browser,
-        tab,
-        client,
-    } = upgrade;
-    let caller = match browser {
-        Some(secret) => Caller::Browser(
-            Accounts::new(hub.clone(), address)
-                .claim_browser(secret)
-                .await,
-            tab,
-        ),
-        None => Caller::ReadOnly,
-    };
+pub async fn serve(hub: Arc<Hub>, mut stream: TcpStream, upgrade: Upgrade) {
     let metrics = hub.metrics.clone();
-    // In a scope of its own, the connection shares its space in the task with the other stages.
-    let finished = {
-        let mut connection = Connection::new(
-            stream,
-            WebDoor::new(Visit {
-                hub,
-                address,
-                caller,
-                client,
-            }),
-            metrics,
-        );
-        let ending = AssertUnwindSafe(connection.serve()).catch_unwind().await;
-        connection.finish(ending.unwrap_or(Ending::Panicked))
+    let finished = match take_seat(hub, upgrade).await {
+        Ok(seat) => {
+            let door = WebDoor::new(seat, upgrade.client, Now::read());
+            let mut connection = Connection::new(stream, door, metrics);
+            let ending = connection.serve().await;
+            connection.finish(ending)
+        }
+        Err(refusal) => {
+            let _ = timeout(STALL_LIMIT, stream.write_all(&WebDoor::refusal(&refusal))).await;
+            Finished {
+                stream,
+                needs_reset: false,
+            }
+        }
     };
     close_gracefully(finished.stream, finished.needs_reset).await;
+}
+
+async fn take_seat(hub: Arc<Hub>, upgrade: Upgrade) -> Result<Seat, Refusal> {
+    let address = upgrade.address;
+    let entrance = Entrance {
+        door: DoorKind::Web,
+        address,
+    };
+    let Some(secret) = upgrade.browser else {
+        return Seat::take(hub, entrance, SignIn::ReadOnly, Now::read());
+    };
+    let claim = Accounts::new(hub.clone(), address)
+        .claim_browser(secret)
+        .await?;
+    Seat::take(
+        hub,
+        entrance,
+        SignIn::Browser(&claim, upgrade.tab),
+        Now::read(),
+    )
 }

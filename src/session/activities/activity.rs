@@ -67,6 +67,16 @@ pub trait Activity: Any + Send {
         Err(self.refusal())
     }
 
+    /// `/practice`.
+    fn begin_practice(
+        &mut self,
+        _hall: &mut Hall,
+        _me: PlayerId,
+        _now: Now,
+    ) -> Result<(), Refusal> {
+        Err(self.refusal())
+    }
+
     /// The game, if hints and edits are allowed in it.
     fn practice_game<'a>(&'a self, _hall: &'a Hall, _me: PlayerId) -> Result<&'a Game, Refusal> {
         Err(self.refusal())

@@ -6,6 +6,7 @@ use super::activity::Activity;
 use super::results::{LEAVE, review_action, show_result};
 use crate::clock::Now;
 use crate::game::{Direction, Game};
+use crate::hub::hall::Player;
 use crate::hub::hall::moves::{self, Played};
 use crate::hub::hall::{Edit, Hall, switching};
 use crate::model::{Cause, Mode, PlayerId, Refusal};
@@ -48,11 +49,7 @@ impl Activity for OwnGame {
         .into();
         let is_closed = state.mode.day().is_some_and(|day| day != now.day());
         if state.position.over || is_closed {
-            show_ending(
-                &mut scene,
-                player.profile().daily_tries.streak_on(now.day()),
-                now,
-            );
+            show_ending(&mut scene, player, now);
         } else if self.is_paused {
             show_result(&mut scene, []);
             let other = if state.mode.day().is_some() {
@@ -102,6 +99,15 @@ impl Activity for OwnGame {
         Ok(())
     }
 
+    fn begin_practice(&mut self, hall: &mut Hall, me: PlayerId, now: Now) -> Result<(), Refusal> {
+        hall.roster.check_may_change(me)?;
+        if !hall.unsaved.is_saving(me) && hall.roster.player(me)?.is_kept() {
+            return Cause::Unavailable
+                .refuse("The server cannot save right now, so this game stays ranked.");
+        }
+        hall.change_player(me, now, Player::practise)
+    }
+
     fn practice_game<'a>(&'a self, hall: &'a Hall, me: PlayerId) -> Result<&'a Game, Refusal> {
         let player = hall.roster.subject_of(me)?;
         player.check_practising()?;
@@ -140,7 +146,8 @@ impl Activity for OwnGame {
 }
 
 /// The card for a game that is over, or for a daily whose day is.
-fn show_ending(scene: &mut Scene, streak: u32, now: Now) {
+fn show_ending(scene: &mut Scene, player: &Player, now: Now) {
+    let streak = player.profile().daily_tries.streak_on(now.day());
     let id = scene.state.id;
     let is_cut_short = !scene.state.position.over;
     let share = Action::with_command("Share", format!("share {}", id.0));
@@ -155,7 +162,12 @@ fn show_ending(scene: &mut Scene, streak: u32, now: Now) {
             lines.extend(
                 (streak > 1).then(|| Text::new(format!("{streak} days in a row"), Emphasis::Good)),
             );
-            if day != now.day() {
+            if day != now.day()
+                && !player
+                    .profile()
+                    .daily_tries
+                    .contains(scene.state.position.variant, now.day())
+            {
                 let today = format!("daily {}", scene.state.position.variant.name());
                 lines.push(Text::dim("Today's board is open"));
                 vec![

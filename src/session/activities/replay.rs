@@ -290,7 +290,7 @@ impl Replaying {
 }
 
 impl Activity for Replaying {
-    fn scene(&self, _: &Hall, _: PlayerId, _: Now) -> Result<Scene, Refusal> {
+    fn scene(&self, hall: &Hall, me: PlayerId, _: Now) -> Result<Scene, Refusal> {
         let state = GameState {
             id: self.replay.id,
             position: self.position,
@@ -307,7 +307,9 @@ impl Activity for Replaying {
             .chain(self.labels())
             .collect();
         scene.actions = self.actions().into();
-        scene.best = Best::Score(self.replay.recording().game().position().score);
+        if self.replay.player == hall.roster.subject_of(me)?.handle() {
+            scene.best = Best::Score(self.replay.recording().game().position().score);
+        }
         scene.progress = Some(match self.playback {
             Playback::Analysing { percent, .. } => (percent.into(), 100),
             _ => (self.position.moves, self.length()),

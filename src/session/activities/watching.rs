@@ -7,6 +7,7 @@ use crate::clock::Now;
 use crate::game::Direction;
 use crate::hub::hall::Hall;
 use crate::hub::hall::moves::Played;
+use crate::hub::hall::watching::WATCHING;
 use crate::model::{Cause, PlayerId, Refusal};
 use crate::ui::Scene;
 use crate::ui::scene::{Best, Label, MoveKeys};
@@ -21,7 +22,7 @@ impl Activity for Watching {
             Some(_) => racing::race_scene(hall, me, watched, now)?,
             None => game_scene(hall, watched)?,
         };
-        scene.kind = "watching";
+        scene.kind = WATCHING;
         scene.move_keys = MoveKeys::Nothing;
         scene
             .labels
@@ -43,7 +44,7 @@ impl Activity for Watching {
 
 fn game_scene(hall: &Hall, watched: PlayerId) -> Result<Scene, Refusal> {
     let player = hall.roster.player(watched)?;
-    let mut scene = Scene::new("watching", player.game().state(), player.handle());
+    let mut scene = Scene::new(WATCHING, player.game().state(), player.handle());
     scene.best = Best::OnLeaderboard(watched);
     scene.labels.extend(Label::of_mode(scene.state.mode));
     if scene.state.position.over {

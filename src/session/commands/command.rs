@@ -336,6 +336,9 @@ impl Commands {
             usage: command.usage,
         };
         context.move_guard.lower();
+        if command.effect == Effect::Changes {
+            context.seat.take_over_if_free(turn.now);
+        }
         let answer = (command.run)(context, args, turn)?;
         if command.effect == Effect::Reads {
             return Ok(answer);

@@ -24,4 +24,4 @@ pub use completion::complete;
 pub use past::with_finished_game;
 
 pub use menu::main_menu;
-pub use table::{COMMANDS, password_commands};
+pub use table::{COMMANDS, unmasked_commands};

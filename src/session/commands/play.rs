@@ -4,9 +4,9 @@ use super::command::{Args, Commands};
 use super::lookup;
 use crate::clock::Now;
 use crate::game::{Position, Variant};
+use crate::hub::hall::watching;
 use crate::hub::hall::{Hall, switching};
 use crate::model::{Cause, DailyDay, Mode, Refusal, Table, TableKind, daily_number};
-use crate::session::activities::watching::Watching;
 use crate::session::answer::{Answer, Outcome};
 use crate::session::context::Context;
 use crate::session::turn::Turn;
@@ -23,8 +23,7 @@ pub fn board(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
     }
     // A program gets a watched game through events, so `/board` gives it its
     // own game.
-    let is_watching = activities::read_as(&context.seat, |_: &Watching| ())?.is_some();
-    if is_watching && context.output.is_json() {
+    if context.output.is_json() && context.seat.look(watching::is_watching)? {
         return Reply::board(context.seat.look(Hall::game_of)?).into();
     }
     answer::board()

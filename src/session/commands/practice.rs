@@ -1,14 +1,11 @@
 //! The practice commands. This file parses them, and the hall decides whether a
 //! game may be edited.
 
-use std::any::Any;
-
 use super::command::Args;
 use super::play::has_game_in_play;
 use crate::game::{Board, Dice, EMPTY, Position, Step, Tile, Variant};
-use crate::hub::hall::{Edit, Player};
+use crate::hub::hall::Edit;
 use crate::model::{Cause, Mode, Refusal};
-use crate::session::activities::own_game::OwnGame;
 use crate::session::answer::{Outcome, later};
 use crate::session::autoplay::{self, Strategy};
 use crate::session::context::Context;
@@ -35,14 +32,7 @@ pub fn begin(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
         turn,
         |context, turn| {
             activities::change(&context.seat, |activity, hall, me| {
-                if !(activity as &dyn Any).is::<OwnGame>() {
-                    return Err(activity.refusal());
-                }
-                hall.roster.check_may_change(me)?;
-                if !hall.unsaved.is_saving(me) && hall.roster.player(me)?.is_kept() {
-                    return Cause::Unavailable.refuse("The server cannot save right now, so this game stays ranked. Try again later.");
-                }
-                hall.change_player(me, turn.now, Player::practise)
+                activity.begin_practice(hall, me, turn.now)
             })?;
             answer::board_with(
                 "This game is practice now. You can undo, get hints and edit the board.",

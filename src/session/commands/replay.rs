@@ -42,8 +42,14 @@ pub fn replay(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
             splits: replay.timeline().splits.clone(),
         };
         if context.output.is_json() {
-            // The object is opened again for one more field.
             let object = info.json().to_string();
+            if context.output.can_ask() {
+                // The play page goes to the game's own page, and needs no moves.
+                context.output.write_part(&format!("{object}\n"), turn);
+                return Ok(Answer::Nothing);
+            }
+            // The object is opened again for one more field.
+
             let start = object.strip_suffix('}').unwrap_or(&object);
             context
                 .output

@@ -89,6 +89,7 @@ pub fn set(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
                 setting.choices.join("|")
             ));
         };
+        context.seat.take_over_if_free(turn.now);
         let mut settings = context.settings;
         (setting.set)(&mut settings, index);
         context.seat.act(|hall, me| {

@@ -6,6 +6,7 @@ use super::{
     account, credentials, display, help, host, lookup, menu, past, play, practice, race, replay,
     settings, talk,
 };
+use crate::game::Variant;
 use crate::session::activities::retry;
 use crate::ui::Section::{Help, Play, Settings, Tables, Together};
 
@@ -50,10 +51,13 @@ pub static COMMANDS: Commands = Commands {
     ],
 };
 
-/// The names of the commands that take a password.
-pub fn password_commands() -> Vec<&'static str> {
-    let with_passwords = COMMANDS.all().filter(|command| command.takes_password());
-    with_passwords.map(Command::name).collect()
+/// The words that may follow a slash, and whose arguments are no password.
+pub fn unmasked_commands() -> Vec<&'static str> {
+    let commands = COMMANDS.all().filter(|command| !command.takes_password());
+    commands
+        .map(Command::name)
+        .chain(Variant::games().map(Variant::name))
+        .collect()
 }
 
 const PLAY: &[Command] = &[

@@ -153,6 +153,23 @@ fn an_open_screen_follows_midnight() {
         let screen = ada.press(&mut rig, "");
         assert_shows(&screen, title);
         assert_shows(&screen, "Today's board is open");
+        assert_lacks(&screen, "rank 1 today");
         assert_lacks(&cyd.press(&mut rig, ""), "1 ~bob");
     }
+}
+
+#[test]
+fn a_closed_daily_offers_todays_only_to_a_player_who_has_not_tried_it() {
+    let mut rig = Rig::new(NEVER_IDLE);
+    let mut ada = Person::new(&mut rig, "ada", (80, 24));
+    ada.press(&mut rig, "/daily\r");
+    ada.type_slowly(&mut rig, "wasd");
+    rig.now.unix_ms += 86_400_000;
+    ada.pause_and_press(&mut rig, "/daily\r");
+    ada.type_slowly(&mut rig, "wasd");
+
+    rig.now.unix_ms -= 86_400_000;
+    let screen = ada.pause_and_press(&mut rig, "w");
+    assert_shows(&screen, "CLOSED AT MIDNIGHT");
+    assert_lacks(&screen, "Today's board is open");
 }

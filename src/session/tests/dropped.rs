@@ -182,7 +182,7 @@ fn a_persons_keys_wait_for_a_pause_when_the_board_changes_under_them() {
     bob.ask(&mut rig, "/quit");
     assert_shows(
         &ada.type_slowly(&mut rig, &"wasd".repeat(5)),
-        "Pause for a second",
+        "The game that you were watching closed. This is your own game. Wait a second",
     );
     assert_eq!(ada.moves(&mut rig), 0);
     rig.advance(ms(1000));
@@ -217,23 +217,84 @@ fn a_bot_cannot_take_over_a_persons_race() {
 }
 
 #[test]
-fn a_held_guest_whose_name_was_taken_meanwhile_gets_another() {
+fn an_absent_guest_keeps_their_name_only_in_a_race() {
     let mut rig = Rig::new(NO_LIMIT);
-    let bot = Bot::new(&mut rig, "ada");
-    let code = text(&bot.ask(&mut rig, "/whoami")["code"]).into();
-    let mut ada = Racer { bot, code };
+    let mut ada = Racer::new(&mut rig, "ada");
+    let bob = Racer::new(&mut rig, "bob");
     ada.ask(&mut rig, "/host");
     ada.drop_out(&mut rig);
-    Bot::new(&mut rig, "ada");
+    bob.bot.refused(&mut rig, "/name ada", "name_taken");
+    bob.bot
+        .refused(&mut rig, "/register ada ada-secret", "name_taken");
+    assert_lacks(&ada.come_back(&mut rig), "is taken now");
+
+    ada.ask(&mut rig, "/leave");
+    ada.bot.finish_game(&mut rig);
+    let id = ada.bot.last_id(&mut rig);
+    ada.ask(&mut rig, &format!("/retry {id} 5"));
+    ada.drop_out(&mut rig);
+    assert_eq!(bob.ask(&mut rig, "/name ada")["name"], "ada");
     assert_shows(&ada.come_back(&mut rig), "is taken now");
     assert_eq!(rig.hub.status().online, 2);
 }
 
 #[test]
+fn a_racer_who_has_been_away_since_the_lobby_is_not_rated() {
+    for (comes_back, is_rated) in [(false, false), (true, true)] {
+        let mut rig = Rig::new(&format!("{NO_LIMIT}[race]\nseconds = 10"));
+        let [ada, bob] = ["ada", "bob"].map(|name| Racer::new(&mut rig, name));
+        ada.ask(&mut rig, "/register ada ada-secret");
+        bob.ask(&mut rig, "/register bob bob-secret");
+        ada.ask(&mut rig, "/race");
+        bob.ask(&mut rig, "/race");
+        ada.drop_out(&mut rig);
+        rig.advance(ms(13_200));
+        if comes_back {
+            let again = Bot::new(&mut rig, "again");
+            again.ask(&mut rig, "/login ada ada-secret");
+            rig.disconnect(again.0);
+        }
+        bob.ask(&mut rig, "wasdwasd");
+        rig.advance(ms(10_000));
+        assert_eq!(
+            bob.bot.event(&mut rig, "race_end").unwrap()["rated"],
+            is_rated
+        );
+    }
+}
+
+#[test]
+fn an_invitation_outlasts_a_drop() {
+    let mut rig = Rig::new(NO_LIMIT);
+    let [ada, mut bob] = ["ada", "bob"].map(|name| Racer::new(&mut rig, name));
+    ada.ask(&mut rig, "/invite bob");
+    bob.drop_out(&mut rig);
+    rig.advance(ms(20_000));
+    bob.come_back(&mut rig);
+    assert_eq!(bob.ask(&mut rig, "/join ada")["type"], "ok");
+}
+
+#[test]
+fn a_member_who_returns_too_late_for_a_round_is_told_so() {
+    let mut rig = Rig::new(NO_LIMIT);
+    let [ada, mut bob] = ["ada", "bob"].map(|name| Racer::new(&mut rig, name));
+    ada.ask(&mut rig, "/host");
+    bob.ask(&mut rig, "/join ada");
+    ada.ask(&mut rig, "/start");
+    bob.drop_out(&mut rig);
+    rig.advance(ms(35_000));
+    assert_shows(
+        &bob.come_back(&mut rig),
+        "This round is going on without you",
+    );
+    assert_eq!(bob.ask(&mut rig, "wasd")["code"], "not_allowed");
+}
+
+#[test]
 fn held_places_fill_no_lobby() {
     let mut rig = Rig::new(NO_LIMIT);
-    for number in 0..20 {
-        let racer = Racer::new(&mut rig, &format!("gone{}", char::from(b'a' + number)));
+    for number in 10..30 {
+        let racer = Racer::new(&mut rig, &format!("gone{number}"));
         racer.ask(&mut rig, "/race");
         racer.drop_out(&mut rig);
     }
@@ -262,16 +323,16 @@ fn an_address_holds_no_more_places_than_it_may_have_connections() {
 #[test]
 fn a_person_is_told_what_has_ended_and_their_keys_move_nothing_else() {
     let activities = [
-        ("/race", "race"),
-        ("/race solver easy", "race"),
-        ("/race ID", "race"),
-        ("/host", "race"),
-        ("/retry ID 3", "retry"),
-        ("/replay ID", "replay"),
-        ("/watch bob", "watching"),
+        ("/race", "Your race ended"),
+        ("/race solver easy", "Your race ended"),
+        ("/race ID", "Your race ended"),
+        ("/host", "Your race ended"),
+        ("/retry ID 3", "Your retry ended"),
+        ("/replay ID", "Your replay ended"),
+        ("/watch bob", "you were watching closed"),
     ];
     for restarts in [false, true] {
-        for (command, name) in activities {
+        for (command, ending) in activities {
             let folder = tempfile::tempdir().unwrap();
             let mut rig = Rig::with_store(NO_LIMIT, Some(folder.path().into()));
             let bob = Racer::new(&mut rig, "bob");
@@ -291,7 +352,7 @@ fn a_person_is_told_what_has_ended_and_their_keys_move_nothing_else() {
 
             let mut ada = Person::new(&mut rig, "stranger", (80, 24));
             let screen = ada.press(&mut rig, "/login ada ada-secret\r");
-            assert_shows(&screen, &format!("Your {name} ended while you were away"));
+            assert_shows(&screen, &format!("{ending} while you were away"));
             ada.type_slowly(&mut rig, &"wasd".repeat(4));
             assert_eq!(ada.moves(&mut rig), moves, "{command}");
         }

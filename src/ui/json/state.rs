@@ -29,6 +29,9 @@ pub struct State {
     mode: model::Mode,
     #[serde(flatten)]
     for_pages: Option<PageFields>,
+    /// What a page's screen reader says of the move.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub words: Option<String>,
 }
 
 /// The tile that the last move brought, and its index in `board`.
@@ -64,6 +67,7 @@ impl State {
             ranked: *mode != model::Mode::Practice,
             mode: *mode,
             for_pages: None,
+            words: None,
         }
     }
 

@@ -12,7 +12,7 @@ use crate::term::Key;
 use crate::ui::document::html;
 use crate::ui::reports::standings::JsonStanding;
 use crate::ui::scene::{MoveKeys, Surroundings};
-use crate::ui::{Action, Lines, Moves, Scene, phrases};
+use crate::ui::{Action, Lines, Moves, Scene};
 
 /// A page shows the boards of this many rivals.
 const MOST_RIVALS: usize = 3;
@@ -163,8 +163,7 @@ struct Race<'a> {
     goal: u32,
     /// The game's name.
     title: String,
-    /// The game, the goal and the time, in words.
-    course: String,
+
     host: Option<&'a str>,
     round: Option<u32>,
     standings: Vec<JsonStanding<'a>>,
@@ -198,7 +197,7 @@ impl<'a> Race<'a> {
                 .map(|until| clock::millis(until.saturating_duration_since(now))),
             goal: race.settings.goal,
             title: race.settings.variant.to_string(),
-            course: phrases::race_settings(race.settings),
+
             host: series.map(|series| series.host.name.as_str()),
             round: series.map(|series| series.rounds),
             standings: race.standings.iter().map(JsonStanding::new).collect(),

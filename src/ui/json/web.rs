@@ -8,6 +8,7 @@ use super::event::Event;
 use super::state::State;
 use super::view::JsonAction;
 use crate::model::{self, Cause, Refusal};
+use crate::ui::board_text;
 use crate::ui::document::{html, text};
 use crate::ui::{Lines, Question, Reply, event_text, phrases};
 
@@ -35,7 +36,8 @@ struct WithLine<'a> {
     action: Option<JsonAction<'a>>,
 }
 
-pub fn reply(reply: &Reply, out: &mut Lines) {
+/// `last_move` describes the move that the reply answers.
+pub fn reply(reply: &Reply, last_move: Option<String>, out: &mut Lines) {
     match reply {
         Reply::State { state, moves, note } => {
             let moves = moves.unwrap_or_default();
@@ -45,6 +47,16 @@ pub fn reply(reply: &Reply, out: &mut Lines) {
                 state,
                 note.or_else(|| phrases::split_just_passed(state).filter(|_| moves.count > 0)),
             );
+            message.words = last_move.map(|last_move| {
+                let score = format!("Score {}.", state.position.score);
+                let sentences = [
+                    Some(last_move),
+                    Some(score),
+                    board_text::next_tile(&state.position),
+                    board_text::ending(state),
+                ];
+                Vec::from_iter(sentences.into_iter().flatten()).join(" ")
+            });
             send(&message, out);
         }
         Reply::Report(report) => {

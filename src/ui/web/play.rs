@@ -8,8 +8,8 @@ use super::page::Page;
 
 /// The page is the same for everyone, because all of the player's data comes
 /// over the WebSocket.
-/// `password_commands` are the commands whose arguments the command line must mask.
-pub fn play(password_commands: &[&str]) -> Page {
+/// The command line masks the arguments of all but the `unmasked_commands`.
+pub fn play(unmasked_commands: &[&str]) -> Page {
     let body = html! {
         main #play {
             (live_scores())
@@ -40,7 +40,7 @@ pub fn play(password_commands: &[&str]) -> Page {
             }
             #lines role="log" aria-label="Messages" tabindex="0" data-scrolls {}
             form #line-form {
-                input #line aria-label="A message, or a command" maxlength="1000" data-masks=(password_commands.join(" ")) autocomplete="off"
+                input #line aria-label="A message, or a command" maxlength="1000" data-unmasked=(unmasked_commands.join(" ")) autocomplete="off"
                     autocapitalize="none" enterkeyhint="send";
                 button { "Send" }
             }

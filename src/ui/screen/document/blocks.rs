@@ -165,3 +165,31 @@ fn board_rows(position: &Position) -> Vec<Row> {
     })
     .collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::{Game, Variant};
+    use crate::ui::document::{Document, html, speech, text};
+
+    #[test]
+    fn every_back_end_shows_a_board() {
+        let position = *Game::new(Variant::default(), 1).position();
+        let block = Block::Board(Box::new(position));
+        let rows = block_rows(
+            &block,
+            Size {
+                columns: 80,
+                rows: 24,
+            },
+            true,
+        );
+        assert_eq!(rows.len(), 4);
+        let mut document = Document::titled("A position");
+        document.add(block);
+        let board = crate::ui::board_text::board(&position);
+        assert!(text::lines(&document, 80).ends_with(&board));
+        assert!(speech::lines(&document).ends_with(&board));
+        assert!(html::body(&document, "/").into_string().contains("A board"));
+    }
+}

@@ -14,12 +14,7 @@ use crate::ui::screen::rich::Ground;
 use crate::ui::screen::{View, talk};
 use crate::ui::{Scene, phrases};
 
-/// What the first screen says, from the longest to the shortest. The first that fits is shown.
-const WELCOME: [&str; 3] = [
-    "Slide the tiles to merge them. Screen reader? Type /plain and Enter.",
-    "Screen reader? Type /plain and Enter.",
-    "Screen reader? Type /plain",
-];
+const FOR_SCREEN_READERS: &str = "Screen reader? Type /plain and Enter.";
 
 /// The last reply, or else what the player should know just now.
 #[derive(PartialEq)]
@@ -30,7 +25,7 @@ pub enum Message<'v> {
     /// The split that the last move has reached, if no card shows it.
     Split(Variant, ReachedSplit),
     /// Before the first move.
-    Welcome,
+    Welcome(Variant),
     /// The newest event, where there is no other place for it.
     Latest(&'v Feed),
     Nothing,
@@ -57,7 +52,7 @@ impl<'v> Message<'v> {
         let is_new_game = position.moves == 0 && view.scene.state.mode == Mode::Solo;
         let is_own_game = view.scene.kind == Scene::OWN_GAME;
         if is_own_game && is_new_game && shows_board && (has_feed || !texts.feed.has_news()) {
-            Self::Welcome
+            Self::Welcome(position.variant)
         } else if has_feed {
             Self::Nothing
         } else {
@@ -93,9 +88,11 @@ impl Widget for Message<'_> {
                     Style::BOLD,
                 );
             }
-            Self::Welcome => {
-                let fitting = WELCOME.iter().find(|text| text.len() <= width);
-                show(fitting.unwrap_or(&"/plain"), Style::PLAIN);
+            Self::Welcome(variant) => {
+                let whole = format!("{} {FOR_SCREEN_READERS}", variant.about().rule);
+                let choices = [&whole, FOR_SCREEN_READERS, "Screen reader? Type /plain"];
+                let fitting = choices.into_iter().find(|text| text.len() <= width);
+                show(fitting.unwrap_or("/plain"), Style::PLAIN);
             }
             Self::Latest(feed) => {
                 for (row, text) in

@@ -49,20 +49,16 @@ impl<'v> ReviewCard<'v> {
         let review = &*self.scene.review;
         let accuracy =
             Row::of("ACCURACY ", Tone::Dim).and(review_words::accuracy(review), Tone::Strong);
-        let worst_kind = [
-            MistakeKind::Blunder,
-            MistakeKind::Mistake,
-            MistakeKind::Inaccuracy,
-        ]
-        .into_iter()
-        .find(|&kind| review.count(kind) > 0);
+        let worst_kind = MistakeKind::WORST_FIRST
+            .into_iter()
+            .find(|&kind| review.count(kind) > 0);
         let tone = worst_kind.map_or(Tone::Good, tone_of);
         let tally = review_words::tally(review);
-        let tally = match tally.split_once(", ") {
-            Some((first, _)) if accuracy.width() + tally.len() >= width => {
-                let others =
-                    review.mistakes.len() - worst_kind.map_or(0, |kind| review.count(kind));
-                Row::of(first, tone).and(format!(", {others} more"), Tone::Dim)
+        let tally = match worst_kind.map(|kind| (kind, review.mistakes.len() - review.count(kind)))
+        {
+            Some((kind, others @ 1..)) if accuracy.width() + tally.len() >= width => {
+                Row::of(review_words::count_of(review, kind), tone)
+                    .and(format!(", {others} more"), Tone::Dim)
             }
             _ => Row::of(tally, tone),
         };

@@ -158,7 +158,13 @@ impl Widget for Figure {
             .style(ground.style(Tone::Dim))
             .text(label);
         pen.style(ground.style(Tone::Strong));
-        pen.ascii(Digits::grouped(self.value).padded(placement.padding));
+        if self.kind == Kind::Best && self.value == 0 {
+            // There is no best yet, or the game is someone else's.
+            pen.repeat(' ', placement.padding.saturating_sub(1))
+                .text("-");
+        } else {
+            pen.ascii(Digits::grouped(self.value).padded(placement.padding));
+        }
         let gap = (placement.start + FIGURE_COLUMNS).saturating_sub(pen.column());
         pen.repeat(' ', gap.max(GAP))
             .style(ground.style(Tone::Accent));

@@ -66,16 +66,11 @@ impl Widget for SplitLine {
             return;
         };
         let mut row = Row::of(phrases::split(self.variant, passed), Tone::Dim);
-        if let Some((mut comparison, is_good)) = phrases::against_best(passed) {
-            // On a narrow card, the end of the comparison is dropped.
-            while row.width() + 2 + comparison.len() > card.text_width() && !comparison.is_empty() {
-                comparison.truncate(
-                    comparison
-                        .rfind(" your")
-                        .or(comparison.rfind(" with"))
-                        .unwrap_or(0),
-                );
-            }
+        if let Some((forms, is_good)) = phrases::against_best(passed)
+            && let Some(comparison) = forms
+                .iter()
+                .find(|it| row.width() + 2 + it.len() <= card.text_width())
+        {
             row = row.ending_in(
                 Row::of(comparison, if is_good { Tone::Good } else { Tone::Bad }),
                 card.text_width(),
