@@ -221,7 +221,7 @@ impl Door for SshDoor {
 /// in which it offers keys.
 fn greeting(seat: &Seat) -> Option<String> {
     let key = seat.look(credentials::keyring).ok()?.own_key()?;
-    Some(if seat.player(Player::is_kept).ok()? {
+    Some(if seat.player(Player::is_stored).ok()? {
         format!("Welcome back. Key {key}")
     } else {
         format!("Your SSH key saves your games: {key}")

@@ -4,7 +4,7 @@ use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::archive::{Archive, Pin};
+use super::archive::{Archive, LoadedPlayer};
 use super::hall::arrivals::Identity;
 use super::server::Hub;
 use super::workers::{Kind, Payer, busy};
@@ -32,7 +32,7 @@ struct CorrectGuess<T> {
 /// The right to sign in as a player, for as long as the verified credential
 /// stays theirs.
 pub struct Claim {
-    pin: Pin,
+    pin: LoadedPlayer,
     proof: Credential,
     /// The code that proved it.
     code: Option<Code>,
@@ -41,7 +41,7 @@ pub struct Claim {
 
 impl Claim {
     /// What to tell the player if they were made to wait.
-    pub fn slowing(&self) -> Option<&'static str> {
+    pub fn delay_notice(&self) -> Option<&'static str> {
         self.was_slowed.then_some(SLOWED)
     }
 
@@ -67,13 +67,13 @@ impl Claim {
 /// player in memory, so the hall knows whose it is.
 pub struct KeyClaim {
     pub(super) key: Fingerprint,
-    _player: Option<Pin>,
+    _player: Option<LoadedPlayer>,
 }
 
 /// A browser's secret. While this is held its player is in memory, so the hall knows whose it is.
 pub struct BrowserClaim {
     pub(super) hash: CodeHash,
-    _player: Option<Pin>,
+    _player: Option<LoadedPlayer>,
 }
 
 /// Verifies and creates credentials for one address, within that address's
@@ -192,7 +192,7 @@ impl Accounts {
         }
     }
 
-    async fn load_holder(&self, holder: Option<PlayerId>) -> Result<Option<Pin>, Refusal> {
+    async fn load_holder(&self, holder: Option<PlayerId>) -> Result<Option<LoadedPlayer>, Refusal> {
         let Some(player) = holder else {
             return Ok(None);
         };
@@ -204,7 +204,7 @@ impl Accounts {
         }
     }
 
-    async fn load_unless_banned(&self, player: PlayerId) -> Result<Pin, Refusal> {
+    async fn load_unless_banned(&self, player: PlayerId) -> Result<LoadedPlayer, Refusal> {
         let pin = self.archive().load_player(player).await?;
         // After the last wait, so that a ban given meanwhile counts.
         self.hub

@@ -23,18 +23,18 @@ const RECENT_SCORES: usize = 30;
 const GAMES_FOR_TRENDS: usize = 200;
 
 /// Keeps a player in the hall's memory until it is dropped.
-pub struct Pin {
+pub struct LoadedPlayer {
     hub: Arc<Hub>,
     player: PlayerId,
 }
 
-impl Pin {
+impl LoadedPlayer {
     pub fn player(&self) -> PlayerId {
         self.player
     }
 }
 
-impl Drop for Pin {
+impl Drop for LoadedPlayer {
     fn drop(&mut self) {
         self.hub.hall.with(|hall| hall.unpin(self.player));
     }
@@ -74,7 +74,7 @@ impl Archive {
             let roster = &hall.roster;
             let names = roster.names();
             let holder = names.owner(name).or(names.online_as(name).ok());
-            let kept = roster.away_as(name).filter(|player| player.is_kept());
+            let kept = roster.away_as(name).filter(|player| player.is_stored());
             (
                 holder,
                 kept.map(|player| player.profile().clone())
@@ -122,7 +122,7 @@ impl Archive {
         for stats in &mut stats {
             let counted = latest
                 .iter()
-                .filter(|game| game.variant == stats.variant && game.mode.has_table());
+                .filter(|game| game.variant == stats.variant && game.mode.is_on_leaderboard());
             stats.recent = counted.take(RECENT_SCORES).map(|game| game.score).collect();
             stats.recent.reverse();
         }
@@ -196,9 +196,9 @@ impl Archive {
     ///
     /// The pin comes first. While it is held no newer copy can be saved and dropped, so what the
     /// store answers is either current or not needed.
-    pub(super) async fn load_player(&self, player: PlayerId) -> Result<Pin, Refusal> {
+    pub(super) async fn load_player(&self, player: PlayerId) -> Result<LoadedPlayer, Refusal> {
         let is_in_memory = self.hub.hall.with(|hall| hall.pin(player));
-        let pin = Pin {
+        let pin = LoadedPlayer {
             hub: self.hub.clone(),
             player,
         };

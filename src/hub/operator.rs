@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::accounts;
-use super::archive::{Archive, Pin};
+use super::archive::{Archive, LoadedPlayer};
 use super::hall::credentials::Revoked;
 use super::hall::{Hall, arrivals, credentials, naming, who};
 use super::sanctions::Sanctions;
@@ -125,7 +125,7 @@ impl Operator {
         let profile = self.archive.clone().find(name).await?;
         let player = profile.id;
         let network = self.hub.hall.with(|hall| {
-            hall.update_player(player, now, |player| player.reserve_id());
+            hall.update_player(player, now, |player| player.ensure_stored());
             match kind {
                 SanctionKind::Mute => hall.messenger().network_to_mute(player),
                 SanctionKind::Ban if profile.handle().guest => {
@@ -333,7 +333,7 @@ impl Operator {
         }
         let mut renamed: Vec<(PlayerId, Name)> = Vec::new();
         let mut outcome = self.hub.hall.with(|hall| {
-            for player in pins.iter().map(Pin::player) {
+            for player in pins.iter().map(LoadedPlayer::player) {
                 let old = hall.roster.player(player)?.handle().name;
                 if old != new {
                     naming::rename(hall, player, new, Now::read())?;

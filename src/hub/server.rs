@@ -14,7 +14,7 @@ use super::recorded::{LongGames, Recorded};
 use super::reviews::Reviews;
 use super::sanctions::Sanctions;
 use super::shared_hall::SharedHall;
-use super::workers::{Once, Workers};
+use super::workers::{SingleFlight, Workers};
 use super::writer::{WriterHandle, WriterThread};
 use crate::clock::{Day, Now};
 use crate::config::Config;
@@ -73,9 +73,9 @@ pub struct Hub {
     pub(super) workers: Workers,
     /// Jobs that run only once when several clients ask for them at the same
     /// time.
-    pub(super) loads: Once<PlayerId, ()>,
-    pub(super) recordings: Once<GameId, Recorded>,
-    pub(super) searches: Once<Position, Option<Direction>>,
+    pub(super) loads: SingleFlight<PlayerId, ()>,
+    pub(super) recordings: SingleFlight<GameId, Recorded>,
+    pub(super) searches: SingleFlight<Position, Option<Direction>>,
     pub(super) reviews: Lock<Reviews>,
     pub(super) long_games: Lock<LongGames>,
     pub gate: Arc<Gate>,
@@ -128,9 +128,9 @@ impl Hub {
             leaderboard,
             writer,
             workers,
-            loads: Once::default(),
-            recordings: Once::default(),
-            searches: Once::default(),
+            loads: SingleFlight::default(),
+            recordings: SingleFlight::default(),
+            searches: SingleFlight::default(),
             reviews: Lock::new(Reviews::default()),
             long_games: Lock::new(LongGames::default()),
             gate,

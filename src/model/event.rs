@@ -127,7 +127,7 @@ impl DisconnectReason {
         Cow::Borrowed(match self {
             Self::Shutdown => "The server is shutting down.",
             Self::TakenOver => "Another connection has taken over your games.",
-            Self::Idle => "You were idle for longer than idle_minutes allows.",
+            Self::Idle => "You were idle for too long.",
             Self::KeyRemoved => "Your SSH key was removed from this player.",
             Self::Kicked => "You were kicked by the operator.",
             Self::Banned(length) => return format!("You are banned {length}.").into(),

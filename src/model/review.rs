@@ -137,12 +137,12 @@ pub struct Mistake {
 
 impl Mistake {
     /// The risk of the move that was played.
-    pub fn taken(&self) -> Risk {
+    pub fn played_risk(&self) -> Risk {
         self.risks.of(self.played).unwrap_or_default()
     }
 
     /// The risk of the better move.
-    pub fn offered(&self) -> Risk {
+    pub fn best_risk(&self) -> Risk {
         self.risks.of(self.best).unwrap_or_default()
     }
 }
@@ -205,7 +205,7 @@ impl Review {
             .mistakes
             .iter()
             .rev()
-            .max_by_key(|it| it.taken().above(it.offered()));
+            .max_by_key(|it| it.played_risk().above(it.best_risk()));
         worst.map(|it| it.number)
     }
 

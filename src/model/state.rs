@@ -30,7 +30,7 @@ impl Mode {
     }
 
     /// Whether the game counts on a leaderboard.
-    pub fn has_table(self) -> bool {
+    pub fn is_on_leaderboard(self) -> bool {
         matches!(self, Self::Solo | Self::Daily(_))
     }
 

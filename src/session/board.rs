@@ -30,7 +30,7 @@ pub fn key(context: &mut Context, key: Key, turn: &mut Turn) -> Outcome {
     let was_writing = context.typing.is_writing();
 
     let letter = key.as_text().filter(|_| key != Key::Tab);
-    let direction = letter.and_then(|letter| judge(context, letter, turn.now));
+    let direction = letter.and_then(|letter| record_key(context, letter, turn.now));
     let is_arrow = letter.is_some_and(|letter| ARROWS.contains(&letter));
     if context.typing.is_writing() && !is_arrow {
         return Ok(if was_writing {
@@ -79,7 +79,7 @@ fn latin_key(context: &Context, key: Key) -> Key {
 
 /// Passes a letter to the typing detector, which may find that the player is
 /// typing words. Returns the letter's move, if it has one.
-pub fn judge(context: &mut Context, letter: char, now: Now) -> Option<Direction> {
+pub fn record_key(context: &mut Context, letter: char, now: Now) -> Option<Direction> {
     let direction = direction(context, letter);
     let meaning = if direction.is_some() {
         if ARROWS.contains(&letter) {
@@ -94,7 +94,7 @@ pub fn judge(context: &mut Context, letter: char, now: Now) -> Option<Direction>
     } else {
         Meaning::Nothing
     };
-    context.typing.judge(letter, meaning);
+    context.typing.record_key(letter, meaning);
     direction
 }
 

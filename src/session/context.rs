@@ -95,7 +95,7 @@ impl Context {
             None => {}
             Some(left @ 2..) => self.moves_until_code = Some(left - 1),
             // The moves so far were in an activity that is not stored.
-            Some(_) if !self.is_kept() => {}
+            Some(_) if !self.is_stored() => {}
             Some(_) => {
                 self.moves_until_code = None;
                 if let Some(code) = self.seat.code.filter(|_| self.output.can_ask()) {
@@ -109,7 +109,7 @@ impl Context {
     /// Call when the seat has another player, or its player's credentials have changed. What the
     /// screen has said about them is removed.
     pub fn note_new_identity(&mut self) {
-        self.moves_until_code = (!self.is_kept()).then_some(MOVES_BEFORE_CODE);
+        self.moves_until_code = (!self.is_stored()).then_some(MOVES_BEFORE_CODE);
         self.has_just_arrived = true;
         self.refresh_cards();
         if let Some(screen) = self.output.screen() {
@@ -158,13 +158,13 @@ impl Context {
     /// Whether the player is stored, so that there is anything to resume. After
     /// a kick this cannot be looked up and is assumed, since a useless code is
     /// better than none.
-    pub fn is_kept(&self) -> bool {
-        self.seat.player(Player::is_kept).unwrap_or(true)
+    pub fn is_stored(&self) -> bool {
+        self.seat.player(Player::is_stored).unwrap_or(true)
     }
 
     /// The resume code, if there is anything to resume.
     pub fn useful_code(&self) -> Option<String> {
-        Some(self.seat.code.filter(|_| self.is_kept())?.reveal())
+        Some(self.seat.code.filter(|_| self.is_stored())?.reveal())
     }
 
     /// Who the connection plays as.

@@ -161,7 +161,7 @@ impl Focus {
                 }
                 // The key that cancels may be the next letter of a word.
                 if let Some(letter) = letter.filter(|_| !is_yes) {
-                    board::judge(context, letter, turn.now);
+                    board::record_key(context, letter, turn.now);
                 }
                 self.take_line(if is_yes { "y" } else { "" }, context, turn)
             }
@@ -203,7 +203,7 @@ impl Focus {
         *self = Self::Board;
         // If these are words, so is the rest of them, which may come in a later read.
         for letter in text.chars() {
-            board::judge(context, letter, turn.now);
+            board::record_key(context, letter, turn.now);
         }
         board::line(context, &text, turn)
     }

@@ -287,7 +287,7 @@ impl Session {
         let is_racing = self
             .context
             .seat
-            .look(|hall, me| Ok(hall.races.check_free(me).is_err()))
+            .look(|hall, me| Ok(hall.races.check_not_racing(me).is_err()))
             == Ok(true);
         if is_racing && !was_asked {
             return ask::confirm(&mut self.context, QUIT_RACE, "Quit", turn, quit);

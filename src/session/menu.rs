@@ -25,7 +25,7 @@ pub fn key(mut menu: Menu, key: Key, context: &mut Context, turn: &mut Turn) -> 
         // `m` and this letter may be the start of a word, whose other letters
         // must not move.
         if !context.typing.has_paused() {
-            context.typing.judge(letter, Meaning::Shortcut);
+            context.typing.record_key(letter, Meaning::Shortcut);
         }
         return pick(menu, index, context, turn);
     }

@@ -124,7 +124,7 @@ impl LineOfMoves {
 /// Tells a person at a terminal where the game that has just ended can be seen.
 fn offer_link(context: &mut Context, state: &GameState, turn: &mut Turn) {
     if context.output.is_for_a_terminal()
-        && state.mode.has_table()
+        && state.mode.is_on_leaderboard()
         && let Some(url) = Address::of_game(state.id, context.seat.site()).url
     {
         let when = if state.mode.day().is_some() {

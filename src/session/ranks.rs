@@ -86,7 +86,7 @@ impl Ranks {
         let valid_until = match own_rank {
             // The first point puts them on the table.
             None => ValidUntil::Score(0),
-            Some(rank) if rank > CROWDED_FROM_RANK && state.mode.has_table() => {
+            Some(rank) if rank > CROWDED_FROM_RANK && state.mode.is_on_leaderboard() => {
                 ValidUntil::Moves(state.position.moves + CROWDED_MOVES)
             }
             Some(_) => {
@@ -106,12 +106,14 @@ impl Ranks {
     pub fn follows(&self, state: &GameState) -> bool {
         let keeps_rank =
             matches!(self.valid_until, ValidUntil::Score(most) if state.position.score <= most);
-        state.mode.has_table() && keeps_rank
+        state.mode.is_on_leaderboard() && keeps_rank
     }
 
     pub fn are_valid_for(&self, state: &GameState) -> bool {
         let is_within = match self.valid_until {
-            ValidUntil::Score(most) => !state.mode.has_table() || state.position.score <= most,
+            ValidUntil::Score(most) => {
+                !state.mode.is_on_leaderboard() || state.position.score <= most
+            }
             ValidUntil::Moves(moves) => state.position.moves < moves,
         };
         is_within && self.game == state.id && !state.position.over

@@ -23,9 +23,9 @@ pub fn gather(context: &mut Context, now: Now) -> Result<(Scene, Surroundings), 
         };
         let around = Surroundings {
             me: player.handle(),
-            is_kept: player.is_kept(),
+            is_stored: player.is_stored(),
             online: hall.roster.count_online() as u32,
-            has_company: hall.has_company(me),
+            is_racing_or_watching: hall.is_racing_or_watching(me),
             is_saving: hall.unsaved.is_saving(me),
             streak: player.profile().daily_tries.streak_on(now.day()),
             watchers: watchers as u32,
@@ -55,7 +55,7 @@ pub fn gather(context: &mut Context, now: Now) -> Result<(Scene, Surroundings), 
     };
     around.best = ranks.best;
     if scene.race.is_none() {
-        around.counts = scene.state.mode.has_table();
+        around.counts = scene.state.mode.is_on_leaderboard();
         around.ranks = Some(ranks.rows.clone());
         around.own_rank_is_live = ranks.follows(&scene.state);
     }

@@ -169,7 +169,7 @@ impl TypingDetector {
     }
 
     /// Records a key on the board as evidence for or against words.
-    pub fn judge(&mut self, letter: char, meaning: Meaning) {
+    pub fn record_key(&mut self, letter: char, meaning: Meaning) {
         let moves_to_forget = if self.is_writing() {
             MOVES_THAT_END_WORDS
         } else {

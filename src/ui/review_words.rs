@@ -98,8 +98,8 @@ pub fn mistake(mistake: &Mistake) -> String {
             "Move {number}: {} is a {}. Its risk is {}, against {} for {}.",
             capitalised(played),
             kind_name(kind),
-            mistake.taken(),
-            mistake.offered(),
+            mistake.played_risk(),
+            mistake.best_risk(),
             capitalised(best)
         ),
     };

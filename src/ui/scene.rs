@@ -102,10 +102,10 @@ pub struct RaceScene {
 pub struct Surroundings {
     pub me: Handle,
     /// Whether the store keeps this player, as it does from their first move.
-    pub is_kept: bool,
+    pub is_stored: bool,
     pub online: u32,
     /// Whether `/talk` goes to a race or a watched game, and not to everyone.
-    pub has_company: bool,
+    pub is_racing_or_watching: bool,
     /// False while the store cannot be written.
     pub is_saving: bool,
     /// The player's days in a row with a move in a daily.

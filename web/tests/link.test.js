@@ -263,7 +263,7 @@ test("a guest with games is asked before signing in, and is given a way back", a
     await form.getByLabel("Name").fill("bob");
     await form.getByLabel("Password").fill(password);
     await form.getByRole("button", { name: "Sign in" }).click();
-    await press(page, "Go on");
+    await press(page, "Continue");
     await shows(page, "dialog[open]", result);
   }
   await page.reload();

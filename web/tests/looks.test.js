@@ -88,7 +88,7 @@ test("a screen reader finds a grid and hears each move, and reduced motion still
   await loneTile(page);
   await page.evaluate(() => addEventListener("keydown", () => (window.moving = document.getAnimations().length)));
   await page.keyboard.press("d");
-  await shows(page, "[aria-live]", /Right\. New [24] in row \d, column \d/);
+  await shows(page, "[aria-live]", /Moved right.*new [24] at row \d column \d/);
   assert.equal(await page.evaluate(() => window.moving), 0);
   assert.equal(await page.getByRole("row").nth(1).getByRole("gridcell").nth(3).textContent(), "512");
 });

@@ -11,7 +11,7 @@ use crate::model::PlayerId;
 
 /// Whether a player is doing anything but playing their own game.
 pub fn has_any(hall: &Hall, id: PlayerId) -> bool {
-    hall.roster.activity(id).is_some() || hall.has_company(id)
+    hall.roster.activity(id).is_some() || hall.is_racing_or_watching(id)
 }
 
 /// Ends whatever else a player is doing. In a race that is not over, they forfeit.

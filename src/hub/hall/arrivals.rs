@@ -75,7 +75,7 @@ pub fn arrive(
         hall.pin(subject);
     }
     let ticket = hall.roster.seat(id, visitor)?;
-    hall.update_player(id, now, |player| player.come(now));
+    hall.update_player(id, now, |player| player.note_arrival(now));
     if hall.held.remove(id) {
         hall.unpin(id);
         racing::set_absence(hall, id, None, now);
@@ -92,7 +92,7 @@ pub fn switch_identity(
     identity: &Identity,
     now: Now,
 ) -> Result<Ticket, Refusal> {
-    hall.races.check_free(me)?;
+    hall.races.check_not_racing(me)?;
     check_identity(hall, identity, now)?;
     let mut visitor = hall.roster.visitor(me)?.clone();
     if matches!(identity, Identity::Proved { player, .. } if *player == me) {
@@ -127,7 +127,7 @@ pub fn promote_reader(hall: &mut Hall, me: PlayerId, now: Now) -> Result<Option<
 /// Erases the player and all their data. The caller should then sign their
 /// connection in as someone else.
 pub fn erase(hall: &mut Hall, me: PlayerId, now: Now) -> Result<(), Refusal> {
-    hall.races.check_free(me)?;
+    hall.races.check_not_racing(me)?;
     hall.mail.withdraw_broadcasts_of(me);
     hall.update_player(me, now, Player::erase);
     set_credentials(hall, me, Credentials::default(), now);
@@ -155,7 +155,7 @@ pub fn drop_out(hall: &mut Hall, id: PlayerId, now: Now) {
             .any(|race| race.has_invited(id, now.instant))
     };
     let has_something_to_lose =
-        || player.has_unstored_choices() || (!player.is_kept() && is_invited());
+        || player.has_unstored_choices() || (!player.is_stored() && is_invited());
     let has_place =
         activity::has_any(hall, id) || (comes_back_by_itself && has_something_to_lose());
     if visitor.is_read_only {
@@ -203,7 +203,7 @@ fn go_offline(hall: &mut Hall, id: PlayerId, now: Now) {
         hall.unpin(subject);
     }
     hall.unsaved.take_awaited(id);
-    hall.update_player(id, now, |player| player.go(now));
+    hall.update_player(id, now, |player| player.note_departure(now));
     hall.release(id);
     hall.wakeups.schedule_refresh();
 }
@@ -274,7 +274,7 @@ fn set_aside_damaged_games(hall: &mut Hall, player: PlayerId) -> Result<(), Refu
 pub fn set_league(hall: &mut Hall, me: PlayerId, league: League) -> Result<(), Refusal> {
     if hall.roster.visitor(me)?.league != league {
         if hall.races.league_of(me) != Some(league) {
-            hall.races.check_free(me)?;
+            hall.races.check_not_racing(me)?;
         }
         hall.roster
             .change_visitor(me, |visitor| visitor.league = league);

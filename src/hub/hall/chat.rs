@@ -47,7 +47,7 @@ const LOBBIES: Rate = Rate {
 /// The ways in which a player can put text on other screens. A name can carry a
 /// message, so everything that shows a name counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Speech {
+pub enum ChatKind {
     Shout,
     /// A tell, a say or an invitation.
     Message,
@@ -104,14 +104,14 @@ impl Chat {
     pub fn permit(
         &mut self,
         speaker: Speaker,
-        speech: Speech,
+        speech: ChatKind,
         policy: ChatPolicy,
         now: Now,
     ) -> Result<ChatPermit, Refusal> {
         self.check_not_muted(speaker, now)?;
         // Feed items ignore the policy: they only repeat the leaderboard, and a
         // player cannot produce them at will.
-        if speech != Speech::News {
+        if speech != ChatKind::News {
             check_policy(speaker, policy)?;
         }
         self.count(speaker, speech, now)?;
@@ -198,27 +198,27 @@ impl Chat {
         Some(self.key.hash(&origin?.network()?.to_string()))
     }
 
-    fn count(&mut self, speaker: Speaker, speech: Speech, now: Now) -> Result<(), Refusal> {
+    fn count(&mut self, speaker: Speaker, speech: ChatKind, now: Now) -> Result<(), Refusal> {
         match speech {
-            Speech::Message => {
+            ChatKind::Message => {
                 let taken = self.messages.take(speaker, now);
                 taken.map_err(|spent| too_many("messages", spent))
             }
-            Speech::Mention => {
+            ChatKind::Mention => {
                 let taken = self.mentions.take(speaker, now);
                 taken.map_err(|spent| too_many("notices", spent))
             }
-            Speech::Shout => {
-                self.count(speaker, Speech::Message, now)?;
+            ChatKind::Shout => {
+                self.count(speaker, ChatKind::Message, now)?;
                 if !self.shouts.try_take(SHOUTS, now.instant) {
                     return Cause::RateLimited
                         .refuse("Too many players are shouting. Try again in a moment.");
                 }
                 Ok(())
             }
-            Speech::News if self.news.try_take(NEWS, now.instant) => Ok(()),
-            Speech::News => Cause::RateLimited.refuse("There is too much news."),
-            Speech::Lobby(lobby) => {
+            ChatKind::News if self.news.try_take(NEWS, now.instant) => Ok(()),
+            ChatKind::News => Cause::RateLimited.refuse("There is too much news."),
+            ChatKind::Lobby(lobby) => {
                 let bucket = self.lobbies.entry(lobby).or_default();
                 if !bucket.try_take(LOBBIES, now.instant) {
                     return Cause::RateLimited.refuse("A lobby was announced a moment ago.");

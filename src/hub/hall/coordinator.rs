@@ -107,7 +107,7 @@ impl Hall {
 
     /// Whether the player is in a race or watches a game, so that `/talk` goes there and not to
     /// everyone.
-    pub fn has_company(&self, id: PlayerId) -> bool {
+    pub fn is_racing_or_watching(&self, id: PlayerId) -> bool {
         self.races.of(id).is_some() || self.audiences.watched_by(id).is_some()
     }
 
@@ -151,12 +151,12 @@ impl Hall {
         }
         let player = self.roster.player(id)?;
         let handle = player.handle();
-        let is_kept = player.is_kept();
+        let is_stored = player.is_stored();
         let is_erased = player.is_erased();
         let must_wait = matches!(change, Change::Result | Change::Account)
             || player.games().is_ahead_of_the_store();
 
-        if is_kept || is_erased {
+        if is_stored || is_erased {
             match change {
                 Change::Board | Change::Details => self.unsaved.schedule(id, now.instant),
                 _ => self.save_and_post(&[id], now),
@@ -171,7 +171,7 @@ impl Hall {
         } else if handle != old_handle {
             self.races.rename(id, handle);
             self.wakeups.schedule_refresh();
-            if is_kept {
+            if is_stored {
                 self.leaderboard.with(|board| board.rename(id, handle));
             }
         }

@@ -149,7 +149,7 @@ impl<'a> CredentialEditor<'a> {
         let credential = Credential::Browser(browser);
         let old = self.player(holder)?;
         let credentials = &old.profile().credentials;
-        let needs_code = old.is_kept()
+        let needs_code = old.is_stored()
             && old.handle().guest
             && credentials.contains(&credential)
             && credentials.is_last(&credential, true);
@@ -201,7 +201,7 @@ impl<'a> CredentialEditor<'a> {
     /// useless otherwise.
     fn keep_with(&mut self, credentials: Credentials) {
         self.hall
-            .update_player(self.me, self.now, Player::reserve_id);
+            .update_player(self.me, self.now, Player::ensure_stored);
         set_credentials(self.hall, self.me, credentials, self.now);
     }
 
@@ -264,7 +264,7 @@ pub fn needs_code_without(hall: &Hall, id: PlayerId, key: Fingerprint) -> Result
             "That key is the only way to sign in as {handle}. As {handle}, first set a /password or add another key."
         ));
     }
-    Ok(is_last && (player.is_kept() || hall.roster.is_online(id)))
+    Ok(is_last && (player.is_stored() || hall.roster.is_online(id)))
 }
 
 /// Every change to a player's credentials goes through here. A read-only

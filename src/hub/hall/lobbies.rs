@@ -18,7 +18,7 @@ pub const RACE: &str = "race";
 
 /// Enters the open lobby of the player's league. Returns how many are in it now.
 pub fn join_open(hall: &mut Hall, me: PlayerId, now: Now) -> Result<usize, Refusal> {
-    hall.races.check_free(me)?;
+    hall.races.check_not_racing(me)?;
     let league = hall.roster.visitor(me)?.league;
     if let Some(lobby) = hall.races.open_lobby(league) {
         let count = MAX_RACERS.min(lobby.racers.count() + 1);
@@ -42,7 +42,7 @@ pub fn race_against(
     settings: RaceSettings,
     now: Now,
 ) -> Result<(), Refusal> {
-    hall.races.check_free(me)?;
+    hall.races.check_not_racing(me)?;
     open(hall, me, RaceKind::Against(opponent), settings, now)
 }
 
@@ -53,7 +53,7 @@ pub fn host(
     settings: RaceSettings,
     now: Now,
 ) -> Result<(), Refusal> {
-    hall.races.check_free(me)?;
+    hall.races.check_not_racing(me)?;
     open(hall, me, RaceKind::Hosted(Series::default()), settings, now)?;
     hall.messenger()
         .announce_lobby(me, Lobby::Hosted, settings, now);
@@ -103,7 +103,7 @@ pub fn invite(hall: &mut Hall, me: PlayerId, name: Name, now: Now) -> Result<Han
     let guest = hall.roster.other_online(me, name)?;
     let (guest, handle) = (guest.id(), guest.handle());
     match private_lobby_of(hall, me) {
-        None => hall.races.check_free(me)?,
+        None => hall.races.check_not_racing(me)?,
         Some(race) if race.has_racer(guest) || race.has_invited(guest, now.instant) => {
             return Cause::NotAllowed.refuse(format!("{handle} is invited already."));
         }
@@ -126,7 +126,7 @@ pub fn join(hall: &mut Hall, me: PlayerId, name: Name, now: Now) -> Result<(), R
     let host = online.or_else(|refusal| hall.absent_racer(name).ok_or(refusal))?;
     // Two players who invite each other are each alone in a lobby, and either may join the other.
     if private_lobby_of(hall, me).is_none_or(|own| own.racers.count() > 1) {
-        hall.races.check_free(me)?;
+        hall.races.check_not_racing(me)?;
     }
     let may_join = |race: &&Race| race.host().is_some() || race.has_invited(me, now.instant);
     let Some(race) = hall.races.of(host).filter(may_join) else {

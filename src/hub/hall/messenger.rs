@@ -1,7 +1,7 @@
 //! Sends chat and notices, and wakes the recipients.
 
 use super::audiences::Audiences;
-use super::chat::{Chat, ChatPermit, Speech};
+use super::chat::{Chat, ChatKind, ChatPermit};
 use super::mail::{Envelope, Mail};
 use super::race::Race;
 use super::races::Races;
@@ -135,7 +135,7 @@ impl Messenger<'_> {
                 from.name
             )
         };
-        let permit = match self.permit(host, Speech::Message, now) {
+        let permit = match self.permit(host, ChatKind::Message, now) {
             Ok(permit) => permit,
             Err(refusal) if refusal.cause == Cause::RateLimited => return Err(refusal),
             Err(refusal) => {
@@ -169,7 +169,7 @@ impl Messenger<'_> {
     /// Adds a player's win or record to the feed, if that is permitted. Others
     /// see it at the next refresh.
     pub fn publish_news(&mut self, id: PlayerId, news: Event, now: Now) {
-        if let Ok(permit) = self.permit(id, Speech::News, now) {
+        if let Ok(permit) = self.permit(id, ChatKind::News, now) {
             self.mail
                 .broadcast(Envelope::from_player(permit, news), now.unix_ms);
             self.wakeups.schedule_refresh();
@@ -179,7 +179,7 @@ impl Messenger<'_> {
     /// Tells everyone of a lobby that a player has opened, if that is permitted.
     pub fn announce_lobby(&mut self, id: PlayerId, lobby: Lobby, settings: RaceSettings, now: Now) {
         if let Ok(opener) = self.roster.player(id).map(|player| player.handle())
-            && let Ok(permit) = self.permit(id, Speech::Lobby(lobby), now)
+            && let Ok(permit) = self.permit(id, ChatKind::Lobby(lobby), now)
         {
             let event = Event::LobbyOpened {
                 opener,
@@ -203,7 +203,7 @@ impl Messenger<'_> {
             return None;
         }
         let text = format!("{} {what}.", self.roster.player(id).ok()?.handle());
-        match self.permit(id, Speech::Mention, now) {
+        match self.permit(id, ChatKind::Mention, now) {
             Ok(permit) => Some(Envelope::from_player(permit, Event::notice(text))),
             Err(refusal) => {
                 // A player who may not chat at all is told so when they try to
@@ -233,14 +233,14 @@ impl Messenger<'_> {
             text,
         };
         let speech = match channel {
-            Channel::Shout => Speech::Shout,
-            Channel::Tell | Channel::Say => Speech::Message,
+            Channel::Shout => ChatKind::Shout,
+            Channel::Tell | Channel::Say => ChatKind::Message,
         };
         Ok(Envelope::from_player(self.permit(me, speech, now)?, event))
     }
 
     /// Every event from a player gets its permit here.
-    fn permit(&mut self, id: PlayerId, speech: Speech, now: Now) -> Result<ChatPermit, Refusal> {
+    fn permit(&mut self, id: PlayerId, speech: ChatKind, now: Now) -> Result<ChatPermit, Refusal> {
         let speaker = self.speaker(id)?;
         self.chat.permit(speaker, speech, self.config.chat, now)
     }

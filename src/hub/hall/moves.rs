@@ -30,7 +30,7 @@ pub fn in_own_game(
     })?;
     let player = hall.roster.player(me)?;
     let state = player.game().state();
-    if state.position.won && !before.won && state.mode.has_table() {
+    if state.position.won && !before.won && state.mode.is_on_leaderboard() {
         let Position { variant, moves, .. } = state.position;
         let news = format!("{} won {variant} in {moves} moves", player.handle());
         hall.messenger().publish_news(me, Event::Feed(news), now);
@@ -64,7 +64,7 @@ pub fn in_race(
 /// Counts a guest against their address's limit, unless the store has them already. Call it before
 /// whatever makes the store keep them.
 pub fn admit_guest(hall: &Hall, me: PlayerId, now: Now) -> Result<(), Refusal> {
-    if hall.roster.player(me)?.is_kept() {
+    if hall.roster.player(me)?.is_stored() {
         return Ok(());
     }
     let address = hall.roster.visitor(me)?.entrance.address;
@@ -79,7 +79,7 @@ fn admit_first_move(
     direction: Direction,
     now: Now,
 ) -> Result<(), Refusal> {
-    if hall.roster.player(me)?.is_kept() || !position.allows(direction) {
+    if hall.roster.player(me)?.is_stored() || !position.allows(direction) {
         return Ok(());
     }
     admit_guest(hall, me, now)

@@ -179,7 +179,7 @@ impl Player {
     }
 
     /// Whether the store has them, or is about to.
-    pub fn is_kept(&self) -> bool {
+    pub fn is_stored(&self) -> bool {
         self.storage == Storage::Kept
     }
 
@@ -243,7 +243,7 @@ impl Player {
         self.check_ranked_end_is_saved()?;
         let goes_to_bots = league.is_bots()
             && !info.league.is_bots()
-            && info.mode.has_table()
+            && info.mode.is_on_leaderboard()
             && self.game().position().allows(direction);
         if goes_to_bots {
             self.move_to_bots_league(ids);
@@ -254,7 +254,7 @@ impl Player {
         if !game.play(direction, pause.min(LONGEST_THOUGHT), now) {
             return Ok(Change::Nothing);
         }
-        let has_ended = game.position().over && info.mode.has_table();
+        let has_ended = game.position().over && info.mode.is_on_leaderboard();
         if game.latest_split() != split_before {
             self.compare_split();
         }
@@ -331,7 +331,9 @@ impl Player {
             is_daily_of(game, variant) && game.info().mode.day() == Some(today)
         };
         // The game itself is gone if it could not be read, or if the clock has left the day and returned.
-        if self.profile.daily_tries.contains(variant, today) && !self.games.held().any(is_current) {
+        if self.profile.daily_tries.contains(variant, today)
+            && !self.games.open_games().any(is_current)
+        {
             return Cause::NotAllowed
                 .refuse("You have had your try at today's board. The next opens at midnight UTC.");
         }
@@ -355,7 +357,7 @@ impl Player {
         }
         let copy = self.game().copy_for_practice(ids.next.take_game());
         self.make_current(copy);
-        self.is_ranked_end_unsaved = self.is_kept();
+        self.is_ranked_end_unsaved = self.is_stored();
         Ok(Change::Result)
     }
 
@@ -448,17 +450,17 @@ impl Player {
 
     /// Has the player stored even if they have not moved. Otherwise a new
     /// player could get the same id after a restart.
-    pub fn reserve_id(&mut self) -> Change {
+    pub fn ensure_stored(&mut self) -> Change {
         self.keep();
         Change::Identity
     }
 
-    pub fn come(&mut self, now: Now) -> Change {
+    pub fn note_arrival(&mut self, now: Now) -> Change {
         self.edit_profile().seen_at = now.unix_ms;
         Change::Details
     }
 
-    pub fn go(&mut self, now: Now) -> Change {
+    pub fn note_departure(&mut self, now: Now) -> Change {
         self.edit_profile().seen_at = now.unix_ms;
         self.moved_at = None;
         Change::Identity
@@ -466,7 +468,7 @@ impl Player {
 
     /// Frees the player's name. If they are stored, the next save erases them.
     pub fn erase(&mut self) -> Change {
-        self.storage = if self.is_kept() {
+        self.storage = if self.is_stored() {
             Storage::Erased
         } else {
             Storage::NotYet

@@ -37,7 +37,7 @@ impl PlayerGames {
     }
 
     /// The open games: the current one, and those put aside.
-    pub fn held(&self) -> impl Iterator<Item = &TrackedGame> {
+    pub fn open_games(&self) -> impl Iterator<Item = &TrackedGame> {
         std::iter::once(&self.current).chain(&self.aside)
     }
 

@@ -217,7 +217,7 @@ impl Race {
     /// unless they sit this round out. Before the start it is always the
     /// player, because a racer's only board is then their own game, which
     /// others must not see.
-    pub fn seat_of(&self, player: PlayerId) -> PlayerId {
+    pub fn viewpoint_of(&self, player: PlayerId) -> PlayerId {
         if !self.has_started() || self.is_in_round(player) {
             return player;
         }

@@ -66,7 +66,7 @@ impl Races {
     }
 
     /// Refuses a player who is in a race that is not over.
-    pub fn check_free(&self, player: PlayerId) -> Result<(), Refusal> {
+    pub fn check_not_racing(&self, player: PlayerId) -> Result<(), Refusal> {
         match self.of(player).map(Race::status) {
             None | Some(RaceStatus::Over) => Ok(()),
             Some(RaceStatus::Gathering) => {

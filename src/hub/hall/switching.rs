@@ -13,7 +13,7 @@ pub fn to_variant(
     variant: Variant,
     now: Now,
 ) -> Result<(), Refusal> {
-    hall.races.check_free(me)?;
+    hall.races.check_not_racing(me)?;
     activity::return_to_own_game(hall, me, now);
     let shown = hall.game_of(me)?.id;
     hall.change_player(me, now, |player, ids| Ok(player.switch_to(variant, ids)))?;
@@ -26,7 +26,7 @@ pub fn to_variant(
 
 /// Switches to the player's try at today's daily board, or starts it.
 pub fn to_daily(hall: &mut Hall, me: PlayerId, variant: Variant, now: Now) -> Result<(), Refusal> {
-    hall.races.check_free(me)?;
+    hall.races.check_not_racing(me)?;
     activity::return_to_own_game(hall, me, now);
     let key = hall.daily_key;
     hall.change_player(me, now, |player, ids| {

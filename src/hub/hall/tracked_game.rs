@@ -111,7 +111,7 @@ impl TrackedGame {
     /// The top tile and the time to it, if that is worth showing.
     pub fn latest_split(&self) -> Option<ReachedSplit> {
         self.last_split.filter(|passed| {
-            self.info.mode.has_table()
+            self.info.mode.is_on_leaderboard()
                 && ReachedSplit::is_worth_showing(self.position().variant, passed.tile)
         })
     }
@@ -161,7 +161,7 @@ impl TrackedGame {
         }
         self.unposted = true;
         self.mark_unsaved(SaveKind::Progress);
-        if self.position().over && self.info.mode.has_table() {
+        if self.position().over && self.info.mode.is_on_leaderboard() {
             self.finish();
         }
         true
@@ -215,7 +215,11 @@ impl TrackedGame {
     pub fn score(&self, player: PlayerId) -> Option<Score> {
         let info = &self.info;
         let position = self.position();
-        if !info.mode.has_table() || info.struck || position.moves == 0 || position.score == 0 {
+        if !info.mode.is_on_leaderboard()
+            || info.struck
+            || position.moves == 0
+            || position.score == 0
+        {
             return None;
         }
         Some(Score {

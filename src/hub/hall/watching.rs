@@ -18,7 +18,7 @@ pub fn watch(
     name: Option<Name>,
     now: Now,
 ) -> Result<Handle, Refusal> {
-    hall.races.check_free(me)?;
+    hall.races.check_not_racing(me)?;
     let id = match name {
         Some(name) => hall.roster.other_online(me, name)?.id(),
         None => {
@@ -60,7 +60,13 @@ pub fn check_watchable(
             && own.position().variant == game.position().variant
             && own.position().over
     };
-    if !hall.roster.player(watcher)?.games().held().any(is_past_it) {
+    if !hall
+        .roster
+        .player(watcher)?
+        .games()
+        .open_games()
+        .any(is_past_it)
+    {
         return Cause::NotAllowed
             .refuse("You may watch the daily board once your own /daily is over.");
     }

@@ -63,7 +63,7 @@ impl Call {
     pub fn show_refusal(&self, refusal: &Refusal) -> Response {
         let (status, title) = match refusal.cause {
             Cause::NotFound => (StatusCode::NOT_FOUND, "Not found"),
-            Cause::NotAllowed => (StatusCode::FORBIDDEN, "Still secret"),
+            Cause::NotAllowed => (StatusCode::FORBIDDEN, "Not public yet"),
             Cause::RateLimited => (StatusCode::TOO_MANY_REQUESTS, "Too many requests"),
             Cause::Unavailable => (StatusCode::SERVICE_UNAVAILABLE, "Busy"),
             _ => (StatusCode::BAD_REQUEST, "Invalid address"),

@@ -20,7 +20,7 @@ type Stored = Box<dyn Activity>;
 /// a hosted race, the player keeps their place in it.
 pub fn begin(seat: &Seat, new: impl Activity, now: Now) -> Result<(), Refusal> {
     seat.visit(|hall, me| {
-        hall.races.check_free(me)?;
+        hall.races.check_not_racing(me)?;
         let name = new.scene(hall, me, now)?.kind;
         if hall.races.of(me).is_none_or(|race| race.has_ended()) {
             activity::return_to_own_game(hall, me, now);

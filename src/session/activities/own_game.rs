@@ -101,7 +101,7 @@ impl Activity for OwnGame {
 
     fn begin_practice(&mut self, hall: &mut Hall, me: PlayerId, now: Now) -> Result<(), Refusal> {
         hall.roster.check_may_change(me)?;
-        if !hall.unsaved.is_saving(me) && hall.roster.player(me)?.is_kept() {
+        if !hall.unsaved.is_saving(me) && hall.roster.player(me)?.is_stored() {
             return Cause::Unavailable
                 .refuse("The server cannot save right now, so this game stays ranked.");
         }

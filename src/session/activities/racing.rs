@@ -65,7 +65,7 @@ pub(super) fn race_scene(
     now: Now,
 ) -> Result<Scene, Refusal> {
     let race = hall.races.of(member).ok_or_else(|| Racing.refusal())?;
-    let racer_id = race.seat_of(member);
+    let racer_id = race.viewpoint_of(member);
     let racer = hall.roster.player(racer_id)?.handle();
     let mut state = race.seen_by(racer_id);
     state.is_sitting_out = me == member && race.is_sitting_out(me);

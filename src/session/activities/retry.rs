@@ -47,7 +47,9 @@ pub fn retry(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
         }
         _ => return Err(args.misuse()),
     };
-    context.seat.look(|hall, me| hall.races.check_free(me))?;
+    context
+        .seat
+        .look(|hall, me| hall.races.check_not_racing(me))?;
     with_finished_game(context, id, turn, move |context, replay, turn| {
         let move_number = replay.check_move(move_number)?;
         let start = replay.recording().at(move_number - 1);

@@ -77,7 +77,9 @@ pub fn resume(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     };
     wanted.obtain(context, turn, move |context, typed, turn| {
         let code = Code::parse(typed).ok_or_else(malformed)?;
-        context.seat.act(|hall, me| hall.races.check_free(me))?;
+        context
+            .seat
+            .act(|hall, me| hall.races.check_not_racing(me))?;
         confirm_leaving(
             context,
             "Switch to the player with this code?",
@@ -96,7 +98,7 @@ pub fn offers(context: &Context) -> Vec<MenuItem> {
     let mut offers = if context.handle().is_ok_and(|me| me.guest) {
         vec![
             offer("Choose a name", "name", 'k', "Sets your guest name"),
-            offer("Register", "register", 'g', "Makes a name yours for good"),
+            offer("Register", "register", 'g', "Reserves a name for you"),
         ]
     } else {
         vec![offer(
@@ -122,7 +124,9 @@ pub fn offers(context: &Context) -> Vec<MenuItem> {
 }
 
 pub fn login(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    context.seat.act(|hall, me| hall.races.check_free(me))?;
+    context
+        .seat
+        .act(|hall, me| hall.races.check_not_racing(me))?;
     let (name, password) = name_and_password(args, PASSWORD)?;
     name.obtain(context, turn, move |context, name, turn| {
         let name: Name = name.parse()?;
@@ -162,12 +166,12 @@ fn confirm_leaving(
     } else {
         format!("That signs you out of {me}.")
     };
-    let is_needed = is_browser && context.is_kept();
+    let is_needed = is_browser && context.is_stored();
     ask::confirm_if(
         is_needed,
         context,
         format!("{question} {consequence}"),
-        "Go on",
+        "Continue",
         turn,
         then,
     )
@@ -177,7 +181,7 @@ fn become_new_guest(context: &mut Context, turn: &mut Turn) -> Outcome {
     let old = context.handle()?;
     let old_code = context.useful_code();
     let key_returns =
-        context.is_kept() && context.seat.look(credentials::keyring)?.own_key().is_some();
+        context.is_stored() && context.seat.look(credentials::keyring)?.own_key().is_some();
     let fresh_code = context.seat.become_new_guest(None, turn.now)?;
     start_afresh(context);
     let mut hello = context.hello()?;
@@ -361,7 +365,7 @@ fn become_player(context: &mut Context, claim: Claim, turn: &mut Turn) -> Outcom
     let old_code = context.useful_code();
     let fresh_code = context.seat.switch_to(&claim, turn.now)?;
     let mut hello = context.hello()?;
-    hello.note = claim.slowing();
+    hello.note = claim.delay_notice();
     if context.seat.player(Player::id)? != old_player {
         start_afresh(context);
         hello.left_behind = fresh_code.map(|code| code.reveal()).or(old_code);

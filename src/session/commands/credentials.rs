@@ -100,7 +100,7 @@ fn ask_if_last(
             Some(holder) => credentials::needs_code_without(hall, holder.id(), key),
             None => Ok(false),
         })?;
-    ask::confirm_if(is_needed, context, question, "Go on", turn, then)
+    ask::confirm_if(is_needed, context, question, "Continue", turn, then)
 }
 
 /// Adds the key. The claim keeps its previous owner in memory until it has been

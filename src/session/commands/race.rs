@@ -30,7 +30,9 @@ pub fn race(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let [Some(word), level] = args.words()? else {
         return join_lobby(context, turn);
     };
-    context.seat.look(|hall, me| hall.races.check_free(me))?;
+    context
+        .seat
+        .look(|hall, me| hall.races.check_not_racing(me))?;
     let variant = context.seat.look(Hall::game_of)?.position.variant;
     let past = context.seat.past_games(turn.now);
     match (word.to_ascii_lowercase().as_str(), level) {

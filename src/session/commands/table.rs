@@ -193,7 +193,7 @@ const PLAYERS: &[Command] = &[
         "register NAME [PASSWORD]",
         Changes,
         account::register,
-        "Makes a name yours for good",
+        "Reserves a name for you",
     ),
     Command::new(
         "login NAME [PASSWORD]",

@@ -72,7 +72,10 @@ fn play_best_of_today(context: &Context, refusal: Refusal, turn: &Turn) -> Outco
 
 /// Talks to the race or the watched game, or else to everyone.
 pub fn talk(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    if context.seat.look(|hall, me| Ok(hall.has_company(me)))? {
+    if context
+        .seat
+        .look(|hall, me| Ok(hall.is_racing_or_watching(me)))?
+    {
         say(context, args, turn)
     } else {
         shout(context, args, turn)

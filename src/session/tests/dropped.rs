@@ -277,9 +277,10 @@ fn an_invitation_outlasts_a_drop() {
 #[test]
 fn a_member_who_returns_too_late_for_a_round_is_told_so() {
     let mut rig = Rig::new(NO_LIMIT);
-    let [ada, mut bob] = ["ada", "bob"].map(|name| Racer::new(&mut rig, name));
+    let [ada, mut bob, cyd] = ["ada", "bob", "cyd"].map(|name| Racer::new(&mut rig, name));
     ada.ask(&mut rig, "/host");
     bob.ask(&mut rig, "/join ada");
+    cyd.ask(&mut rig, "/join ada");
     ada.ask(&mut rig, "/start");
     bob.drop_out(&mut rig);
     rig.advance(ms(35_000));

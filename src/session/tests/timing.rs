@@ -51,7 +51,7 @@ fn an_idle_player_is_warned_and_then_closed_with_the_code() {
     rig.advance(ms(1));
     assert_shows(
         &ada.press(&mut rig, ""),
-        "idle_minutes allows. Goodbye! /resume",
+        "idle for too long. Goodbye! /resume",
     );
 }
 

@@ -36,9 +36,9 @@ pub fn write_view(
         r#type: "event",
         event: "view",
         me: around.me,
-        kept: around.is_kept,
+        kept: around.is_stored,
         online: around.online,
-        talks_to: if around.has_company {
+        talks_to: if around.is_racing_or_watching {
             "this game"
         } else {
             "everyone"

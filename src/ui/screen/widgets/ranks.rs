@@ -72,7 +72,7 @@ impl<'v> RankLines<'v> {
         let gap = match above {
             Some(above)
                 if has_last_line
-                    && view.scene.state.mode.has_table()
+                    && view.scene.state.mode.is_on_leaderboard()
                     && above.score >= position.score
                     && !position.over =>
             {

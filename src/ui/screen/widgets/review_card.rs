@@ -240,7 +240,7 @@ fn list_row(mistake: &Mistake, number_columns: usize, width: usize) -> Row {
         .and(review_words::kind_name(mistake.kind), tone_of(mistake.kind));
     let detail = match mistake.kind {
         MistakeKind::Inaccuracy => format!("solver: {}", mistake.best.word()),
-        _ => format!("{} to {}", mistake.offered(), mistake.taken()),
+        _ => format!("{} to {}", mistake.best_risk(), mistake.played_risk()),
     };
     if row.width() + detail.len() >= width {
         return row;

@@ -12,7 +12,7 @@ use crate::lock::Lock;
 use crate::model::Refusal;
 
 /// A cache of results by key. Each is kept for as long as someone waits for it or holds it.
-pub struct Once<K, V> {
+pub struct SingleFlight<K, V> {
     table: Lock<Table<K, V>>,
 }
 
@@ -37,7 +37,7 @@ impl<V> Clone for SharedResult<V> {
     }
 }
 
-impl<K, V> Default for Once<K, V> {
+impl<K, V> Default for SingleFlight<K, V> {
     fn default() -> Self {
         Self {
             table: Lock::new(Table {
@@ -48,7 +48,7 @@ impl<K, V> Default for Once<K, V> {
     }
 }
 
-impl<K: Eq + Hash, V> Once<K, V> {
+impl<K: Eq + Hash, V> SingleFlight<K, V> {
     /// Returns the result for `key`. It runs `job` only if the result is not cached and no other
     /// caller is computing it. If that caller fails or is cancelled, the next waiter runs its own
     /// job.
@@ -101,7 +101,7 @@ mod tests {
 
     #[tokio::test]
     async fn a_job_is_done_once_while_anyone_waits_for_it_or_holds_its_result() {
-        let (once, runs) = (Once::default(), Cell::new(0));
+        let (once, runs) = (SingleFlight::default(), Cell::new(0));
         let job = async || {
             runs.set(runs.get() + 1);
             tokio::task::yield_now().await;
@@ -117,7 +117,7 @@ mod tests {
 
     #[tokio::test]
     async fn when_the_first_gives_up_the_next_does_the_job() {
-        let once = Once::default();
+        let once = SingleFlight::default();
         let mut first = Box::pin(once.get('a', std::future::pending()));
         let mut second = Box::pin(once.get('a', async { Ok(2) }));
         assert!(first.as_mut().now_or_never().is_none());
