@@ -15,13 +15,20 @@ pub struct Handle {
 
 /// A width pads on the right. This builds no string, because handles are
 /// printed in every frame.
+impl Handle {
+    /// The number of columns that it takes, with a guest's mark.
+    pub fn width(self) -> usize {
+        usize::from(self.guest) + self.name.as_str().len()
+    }
+}
+
 impl fmt::Display for Handle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mark = if self.guest { "~" } else { "" };
         let name = self.name.as_str();
         f.write_str(mark)?;
         f.write_str(name)?;
-        for _ in mark.len() + name.len()..f.width().unwrap_or(0) {
+        for _ in self.width()..f.width().unwrap_or(0) {
             f.write_char(' ')?;
         }
         Ok(())

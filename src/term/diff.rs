@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::cell::{Cell, NO_LETTER};
 use super::grid::{Extra, stretches};
+use super::label::MAX_LABEL;
 use super::writer::{Surface, Writer};
 use super::{Block, Grid, Point, Size, Style};
 
@@ -66,6 +67,34 @@ impl Changes {
         self.old.reset(size);
         self.new.reset(size);
         self.blocks.clear();
+    }
+
+    /// Records that the short ASCII text at `start` becomes another. Only the letters from the first
+    /// that differs to the last are sent. Nothing else may be painted there.
+    pub fn replace_text(&mut self, start: Point, style: Style, old: &[u8], new: &[u8]) {
+        let differs = |(old, new): (&u8, &u8)| old != new;
+        let shared = old.len().min(new.len());
+        let first = old.iter().zip(new).position(differs).unwrap_or(shared);
+        let end = if old.len() == new.len() {
+            old.iter()
+                .zip(new)
+                .rposition(differs)
+                .map_or(0, |last| last + 1)
+        } else {
+            old.len().max(new.len())
+        };
+        let mut offset = first;
+        while offset < end {
+            let mut letters = [b' '; MAX_LABEL];
+            let width = MAX_LABEL.min(end - offset);
+            for (slot, &letter) in letters[..width].iter_mut().zip(new.iter().skip(offset)) {
+                *slot = letter;
+            }
+            let corner = Point::new(start.row, start.column + offset);
+            let block = Block::new(corner, Size::new(width, 1), style);
+            self.blocks.push(block.labelled(&letters[..width]));
+            offset += width;
+        }
     }
 
     /// Writes the changes, or nothing at all if there are none.

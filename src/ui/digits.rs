@@ -19,16 +19,18 @@ impl Digits {
         start: CAPACITY,
     };
 
+    /// Takes a few bytes that stand for a number, such as a dash.
+    pub fn of(text: &str) -> Self {
+        let mut digits = Self::EMPTY;
+        digits.prepend_text(text);
+        digits
+    }
+
     /// Formats a number without commas, between two strings of at most one byte each.
     pub fn between(before: &str, number: u64, after: &str) -> Self {
-        let mut digits = Self::EMPTY;
-        for byte in after.bytes() {
-            digits.prepend(byte);
-        }
+        let mut digits = Self::of(after);
         digits.prepend_number(number, None);
-        for byte in before.bytes() {
-            digits.prepend(byte);
-        }
+        digits.prepend_text(before);
         digits
     }
 
@@ -71,6 +73,10 @@ impl Digits {
             number /= 10;
             in_group += 1;
         }
+    }
+
+    fn prepend_text(&mut self, text: &str) {
+        text.bytes().rev().for_each(|byte| self.prepend(byte));
     }
 
     fn prepend(&mut self, byte: u8) {

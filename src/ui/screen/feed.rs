@@ -25,7 +25,9 @@ const RACE_NOTICE_LASTS_MS: i64 = 10_000;
 /// and allocates nothing while it is empty.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Feed {
-    entries: Option<Arc<Vec<Dated>>>,
+    entries: Option<Arc<[Dated]>>,
+    /// Whether any event expires outside a race. Every frame asks, and this saves reading them all.
+    has_expiring: bool,
 }
 
 impl Feed {
@@ -51,6 +53,9 @@ impl Feed {
 
     /// The resume code, while it is shown.
     pub fn code(&self) -> Option<&str> {
+        if !self.has_expiring {
+            return None;
+        }
         self.entries().iter().find_map(|entry| match &*entry.event {
             Event::ResumeCode(code) => Some(code.as_str()),
             _ => None,
@@ -90,6 +95,9 @@ impl Feed {
     /// Removes the expired events. Returns the milliseconds until this must be
     /// done again.
     pub fn expire(&mut self, now_ms: i64, is_in_race: bool) -> Option<i64> {
+        if !is_in_race && !self.has_expiring {
+            return None;
+        }
         // Events also expire if the clock has been set back.
         let left = |entry: &Dated| {
             let lasts = lifetime(&entry.event, is_in_race)?;
@@ -115,7 +123,8 @@ impl Feed {
     }
 
     fn set(&mut self, list: Vec<Dated>) {
-        self.entries = (!list.is_empty()).then(|| Arc::new(list));
+        self.has_expiring = list.iter().any(|it| lifetime(&it.event, false).is_some());
+        self.entries = (!list.is_empty()).then(|| list.into());
     }
 }
 

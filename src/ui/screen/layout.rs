@@ -25,6 +25,7 @@ const NARROWEST_MENU: usize = 76;
 /// The place of everything in one view. Widgets take all their positions from it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Layout {
+    needs: Needs,
     pub colour: bool,
     pub blocks: bool,
     pub frame: Frame,
@@ -51,7 +52,7 @@ pub enum Middle {
 }
 
 /// The parts of a view that its layout depends on.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Needs {
     window: Window,
     body: Body,
@@ -62,7 +63,7 @@ struct Needs {
 }
 
 /// What should fill the middle of the screen.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Body {
     Board,
     Race { racers: usize, rivals: usize },
@@ -97,6 +98,7 @@ impl Layout {
         let needs = Needs::of(view);
         let frame = Frame::of(needs.window);
         let mut layout = Self {
+            needs,
             colour: needs.window.colour,
             blocks: needs.window.blocks,
             frame,
@@ -117,6 +119,11 @@ impl Layout {
             body_end.unwrap_or(frame.body().bottom()),
         );
         layout
+    }
+
+    /// Whether another view has this layout too.
+    pub fn suits(&self, view: &View) -> bool {
+        self.needs == Needs::of(view)
     }
 
     pub fn width(&self) -> usize {

@@ -19,10 +19,7 @@ pub fn paint(old: Option<&View>, view: &View, layout: &Layout, changes: &mut Cha
         paint_whole(view, layout, changes);
         return;
     };
-    let old_layout = Layout::of(old);
-    // A review puts different widgets in the same places.
-    let has_same_widgets = old.review().is_some() == view.review().is_some();
-    if old_layout == *layout && has_same_widgets && !layout.overlaps {
+    if layout.suits(old) && !layout.overlaps {
         let mut painter = Painter {
             layout,
             view,
@@ -31,7 +28,7 @@ pub fn paint(old: Option<&View>, view: &View, layout: &Layout, changes: &mut Cha
         };
         painter.screen();
     } else {
-        paint_whole(old, &old_layout, changes);
+        paint_whole(old, &Layout::of(old), changes);
         std::mem::swap(&mut changes.old, &mut changes.new);
         paint_whole(view, layout, changes);
     }

@@ -11,7 +11,7 @@ const RANKS_ROWS: usize = 9;
 const TALL_RANKS_ROWS: usize = 14;
 
 /// Which cards a view has content for.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct WantedCards {
     pub next_tile: bool,
     pub score: bool,

@@ -153,7 +153,7 @@ impl Widget for RankLine {
                 } else {
                     " points behind "
                 };
-                let width = digits.bytes().len() + words.len() + player.to_string().len();
+                let width = digits.bytes().len() + words.len() + player.width();
                 pen.ascii(digits.bytes())
                     .text(if width <= card.text_width() {
                         words

@@ -3,7 +3,7 @@
 use std::num::NonZeroU64;
 
 use super::Widget;
-use crate::term::{self, Grid, LARGE_ROWS, MAX_COLUMNS, Point, Rect};
+use crate::term::{self, Changes, Grid, LARGE_ROWS, MAX_COLUMNS, Point, Rect};
 use crate::ui::digits::Digits;
 use crate::ui::screen::View;
 use crate::ui::screen::layout::Layout;
@@ -133,12 +133,24 @@ impl Figure {
         })
     }
 
-    /// The text of the gain, if there is one and the card is wide enough for it.
-    fn gain_digits(&self, placement: &Placement) -> Option<Digits> {
-        let gain = self
-            .gain
-            .filter(|_| placement.start + FIGURE_COLUMNS + GAIN_COLUMNS <= placement.end)?;
-        Some(Digits::gain(gain.get()))
+    /// Whether the value and the gain each keep to their own columns.
+    fn is_short(&self) -> bool {
+        self.value < 10_000_000 && self.gain.is_none_or(|gain| gain.get() < 100_000)
+    }
+
+    fn digits(&self) -> Digits {
+        match (self.kind, self.value) {
+            // There is no best yet, or the game is someone else's.
+            (Kind::Best, 0) => Digits::of("-"),
+            _ => Digits::grouped(self.value),
+        }
+    }
+
+    /// The text of the gain. It is empty if there is none, or the card is too narrow.
+    fn gain_digits(&self, placement: &Placement) -> Digits {
+        let fits = placement.start + FIGURE_COLUMNS + GAIN_COLUMNS <= placement.end;
+        let gain = self.gain.filter(|_| fits);
+        gain.map_or(Digits::of(""), |gain| Digits::gain(gain.get()))
     }
 }
 
@@ -157,22 +169,45 @@ impl Widget for Figure {
         pen.seek(placement.start)
             .style(ground.style(Tone::Dim))
             .text(label);
-        pen.style(ground.style(Tone::Strong));
-        if self.kind == Kind::Best && self.value == 0 {
-            // There is no best yet, or the game is someone else's.
-            pen.repeat(' ', placement.padding.saturating_sub(1))
-                .text("-");
-        } else {
-            pen.ascii(Digits::grouped(self.value).padded(placement.padding));
-        }
+        pen.style(ground.style(Tone::Strong))
+            .ascii(self.digits().padded(placement.padding));
         let gap = (placement.start + FIGURE_COLUMNS).saturating_sub(pen.column());
         pen.repeat(' ', gap.max(GAP))
             .style(ground.style(Tone::Accent));
-        if let Some(gain) = self.gain_digits(&placement) {
-            pen.ascii(gain.bytes());
-        }
+        pen.ascii(self.gain_digits(&placement).bytes());
         // Fill the rest with the card's colour, to cover any longer figure that was there before.
         pen.repeat(' ', MAX_COLUMNS);
+    }
+
+    /// Figures change with nearly every move, so short ones send only the digits that differ.
+    fn replace(&self, old: &Self, changes: &mut Changes, layout: &Layout) {
+        let Some(placement) = self
+            .placement(layout)
+            .filter(|_| self.is_short() && old.is_short())
+        else {
+            old.paint(&mut changes.old, layout);
+            return self.paint(&mut changes.new, layout);
+        };
+        let Placement {
+            card,
+            row,
+            start,
+            padding,
+            ..
+        } = placement;
+        let row = card.area.top + row;
+        changes.replace_text(
+            Point::new(row, start + LABEL_COLUMNS),
+            card.ground.style(Tone::Strong),
+            old.digits().padded(padding),
+            self.digits().padded(padding),
+        );
+        changes.replace_text(
+            Point::new(row, start + FIGURE_COLUMNS),
+            card.ground.style(Tone::Accent),
+            old.gain_digits(&placement).bytes(),
+            self.gain_digits(&placement).bytes(),
+        );
     }
 }
 

@@ -9,7 +9,7 @@ pub trait Widget: PartialEq {
     fn paint(&self, grid: &mut Grid, layout: &Layout);
 
     /// Records what changes when this widget replaces `old`. By default both are painted, and the
-    /// grids are compared cell by cell. Only the tiles override this, for speed.
+    /// grids are compared cell by cell. Only the tiles and the score override this, for speed.
     fn replace(&self, old: &Self, changes: &mut Changes, layout: &Layout) {
         old.paint(&mut changes.old, layout);
         self.paint(&mut changes.new, layout);
