@@ -42,7 +42,7 @@ fn only_telnet_warns_of_clear_text_and_it_tells_of_ssh() {
         .wait_for("You are bob, registered");
     person.press("/password\r").wait_for("New password:");
     person.press("bob-secret\r").wait_for("password is set");
-    person.press("/help register\r").wait_for("Makes a name");
+    person.press("/help register\r").wait_for("Reserves a name");
     assert!(!String::from_utf8_lossy(&person.raw).contains("encrypted"));
     server.bot().ok("/login bob bob-secret");
     server.bot().refused("/register cyd", "bad_argument");
