@@ -4,8 +4,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::hall::racing;
-use super::hall::racing::SolverTurn;
+use super::hall::racing::{self, SolverTurn};
 use super::server::Hub;
 use super::workers::Kind;
 use crate::clock::Now;

@@ -13,8 +13,6 @@ pub struct Handle {
     pub guest: bool,
 }
 
-/// A width pads on the right. This builds no string, because handles are
-/// printed in every frame.
 impl Handle {
     /// The number of columns that it takes, with a guest's mark.
     pub fn width(self) -> usize {
@@ -22,6 +20,8 @@ impl Handle {
     }
 }
 
+/// A width pads on the right. This builds no string, because handles are
+/// printed in every frame.
 impl fmt::Display for Handle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mark = if self.guest { "~" } else { "" };

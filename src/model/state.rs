@@ -29,6 +29,11 @@ impl Mode {
         }
     }
 
+    /// Whether this is the daily of another day.
+    pub fn is_closed_on(self, today: Day) -> bool {
+        self.day().is_some_and(|day| day != today)
+    }
+
     /// Whether the game counts on a leaderboard.
     pub fn is_on_leaderboard(self) -> bool {
         matches!(self, Self::Solo | Self::Daily(_))

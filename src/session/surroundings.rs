@@ -80,8 +80,11 @@ fn rank_line(ranks: &Ranks, state: &GameState, today: Day) -> Option<Text> {
             Digits::grouped(own.score)
         )));
     }
-    let is_past_daily = state.mode.day().is_some_and(|day| day != today);
-    let when = if is_past_daily { "that day" } else { "today" };
+    let when = if state.mode.is_closed_on(today) {
+        "that day"
+    } else {
+        "today"
+    };
     let rank = Text::new(
         format!("rank {} {when}", Digits::grouped(own.rank.into())),
         Emphasis::Accent,

@@ -168,16 +168,15 @@ impl Players<'_> {
                  daily, activity, daily_tries, best_splits, last_game, moves, seen_at, seen_in_hour)
              VALUES (:id, :name, :name_key, :registered_at, :settings, :gags, :game, :size,
                  :daily, :activity, :daily_tries, :best_splits, :last_game, :moves, :seen_at,
-                (SELECT hours_run FROM server))
+                 (SELECT hours_run FROM server))
              ON CONFLICT (id) DO UPDATE SET registered_at = :registered_at, settings = :settings,
                  gags = :gags, game = :game, size = :size, daily = :daily, activity = :activity,
                  daily_tries = :daily_tries, best_splits = :best_splits,
                  last_game = :last_game, moves = :moves, seen_at = :seen_at,
-                seen_in_hour = excluded.seen_in_hour
+                 seen_in_hour = excluded.seen_in_hour
              WHERE name = :name",
         )?;
         let key = profile.name.key();
-
         let registered_at = match profile.membership {
             Membership::Guest => None,
             Membership::Registered { at } => Some(at),
@@ -193,7 +192,7 @@ impl Players<'_> {
             ":size": profile.variant.size(),
             ":daily": profile.daily.map(|game| game.name()),
             ":activity": profile.activity,
-        ":daily_tries": profile.daily_tries,
+            ":daily_tries": profile.daily_tries,
             ":best_splits": profile.best_splits,
             ":last_game": profile.last_game,
             ":moves": profile.moves,
@@ -217,7 +216,6 @@ impl Players<'_> {
             "UPDATE players SET name = '', name_key = '', registered_at = NULL, settings = '{}',
                  gags = '[]', last_game = NULL, moves = 0, seen_at = 0, daily_tries = '[]',
                  best_splits = '[]', activity = NULL
-
              WHERE id = ?1",
         )?;
         update.execute([id])?;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::label::{Label, MAX_LABEL};
 use super::large::{LARGE_ROWS, large_cell, large_width};
-use super::piece::Piece;
+use super::packed::PackedBytes;
 use super::{Grid, Point, Size, Style};
 
 /// A filled rectangle with an optional label. It can be painted on a grid or sent straight to the
@@ -94,14 +94,14 @@ impl Block {
         }
     }
 
-    /// The label's row with its padding, if that is ASCII and fits in one `Piece`.
+    /// The label's row with its padding, if that is ASCII and fits in one `PackedBytes`.
     #[inline]
-    pub(super) fn short_label_row(&self) -> Option<Piece> {
+    pub(super) fn short_label_row(&self) -> Option<PackedBytes> {
         if self.is_large || self.size.columns > MAX_LABEL {
             return None;
         }
         let letters = self.label.as_ascii_word()?;
-        Some(Piece::centred(
+        Some(PackedBytes::centred(
             letters,
             self.label.width(),
             self.size.columns,

@@ -4,7 +4,7 @@ use super::{Colour, Style};
 
 /// The letter of a cell that a character beyond ASCII covers, in whole or in part. The grid keeps
 /// such characters beside its cells.
-pub const NO_LETTER: u8 = 0;
+pub const PLACEHOLDER: u8 = 0;
 
 /// An ASCII character or a glyph, with its style. They are packed into a `u32`, so that rows of cells
 /// can be filled and compared quickly.

@@ -3,8 +3,8 @@
 
 use std::ops::Range;
 
-use super::cell::{Cell, NO_LETTER};
-use super::grid::{Extra, stretches};
+use super::cell::{Cell, PLACEHOLDER};
+use super::grid::{ComplexChar, spans};
 use super::label::MAX_LABEL;
 use super::writer::{Surface, Writer};
 use super::{Block, Grid, Point, Size, Style};
@@ -31,10 +31,10 @@ pub fn repaint(grid: &Grid, cursor: Point, surface: Surface, out: &mut Vec<u8>) 
         let Some(row) = row.checked_sub(surface.origin.row) else {
             continue;
         };
-        for stretch in grid.touched(row).stretches() {
-            write_cells(grid, row, stretch, &mut writer);
+        for span in grid.painted(row).spans() {
+            write_cells(grid, row, span, &mut writer);
         }
-        write_extras(grid, row, &mut writer);
+        write_complex_chars(grid, row, &mut writer);
     }
     writer.set_style(Style::PLAIN);
     let last_row = grid.rows().saturating_sub(1);
@@ -83,8 +83,7 @@ impl Changes {
         } else {
             old.len().max(new.len())
         };
-        let mut offset = first;
-        while offset < end {
+        for offset in (first..end).step_by(MAX_LABEL) {
             let mut letters = [b' '; MAX_LABEL];
             let width = MAX_LABEL.min(end - offset);
             for (slot, &letter) in letters[..width].iter_mut().zip(new.iter().skip(offset)) {
@@ -93,7 +92,6 @@ impl Changes {
             let corner = Point::new(start.row, start.column + offset);
             let block = Block::new(corner, Size::new(width, 1), style);
             self.blocks.push(block.labelled(&letters[..width]));
-            offset += width;
         }
     }
 
@@ -107,19 +105,25 @@ impl Changes {
         let mut writer = Writer::new(out, surface);
         write_blocks(&mut self.blocks, &mut writer);
         let Self { old, new, .. } = &*self;
-        for row in stretches(old.touched_rows() | new.touched_rows()).flatten() {
-            let is_ascii = old.extras(row).chain(new.extras(row)).next().is_none();
+        for row in spans(old.painted_rows() | new.painted_rows()).flatten() {
+            let is_ascii = old
+                .complex_chars(row)
+                .chain(new.complex_chars(row))
+                .next()
+                .is_none();
             if is_ascii {
                 changed_runs(old, new, row, |columns| {
                     write_cells(new, row, columns, &mut writer)
                 });
-            } else if old.row(row) != new.row(row) || !old.extras(row).eq(new.extras(row)) {
+            } else if old.row(row) != new.row(row)
+                || !old.complex_chars(row).eq(new.complex_chars(row))
+            {
                 // A terminal may have given such a character more or fewer columns than the grid
                 // has, so all that is painted on its row is written again.
-                for stretch in old.touched(row).union(new.touched(row)).stretches() {
-                    write_cells(new, row, stretch, &mut writer);
+                for span in old.painted(row).union(new.painted(row)).spans() {
+                    write_cells(new, row, span, &mut writer);
                 }
-                write_extras(new, row, &mut writer);
+                write_complex_chars(new, row, &mut writer);
             }
         }
 
@@ -209,11 +213,11 @@ fn write_block_row(block: &Block, row: usize, writer: &mut Writer) {
 /// Visits each run of columns in which a row of the two grids differs. Runs that are close
 /// together count as one.
 fn changed_runs(old: &Grid, new: &Grid, row: usize, mut visit: impl FnMut(Range<usize>)) {
-    for stretch in old.touched(row).union(new.touched(row)).stretches() {
-        let old_cells = &old.row(row)[stretch.clone()];
-        let new_cells = &new.row(row)[stretch.clone()];
+    for span in old.painted(row).union(new.painted(row)).spans() {
+        let old_cells = &old.row(row)[span.clone()];
+        let new_cells = &new.row(row)[span.clone()];
         let mut run: Option<Range<usize>> = None;
-        for (column, (before, after)) in stretch.zip(old_cells.iter().zip(new_cells)) {
+        for (column, (before, after)) in span.zip(old_cells.iter().zip(new_cells)) {
             if before == after {
                 continue;
             }
@@ -233,9 +237,9 @@ fn changed_runs(old: &Grid, new: &Grid, row: usize, mut visit: impl FnMut(Range<
     }
 }
 
-/// Cells under characters beyond ASCII are written as spaces, for `write_extras` to cover.
+/// Cells under characters beyond ASCII are written as spaces, for `write_complex_chars` to cover.
 fn write_cells(grid: &Grid, row: usize, columns: Range<usize>, writer: &mut Writer) {
-    let is_space = |cell: &Cell| matches!(cell.letter(), b' ' | NO_LETTER);
+    let is_space = |cell: &Cell| matches!(cell.letter(), b' ' | PLACEHOLDER);
     let mut column = columns.start;
     for run in grid.row(row)[columns].chunk_by(|a, b| a == b && is_space(a)) {
         let first = run[0];
@@ -252,16 +256,17 @@ fn write_cells(grid: &Grid, row: usize, columns: Range<usize>, writer: &mut Writ
 }
 
 /// Characters that stand side by side are written together, so that the terminal can join them.
-fn write_extras(grid: &Grid, row: usize, writer: &mut Writer) {
-    let mut last: Option<Extra> = None;
-    for extra in grid.extras(row) {
-        let follows = |last: Extra| [last.column, last.column + last.width].contains(&extra.column);
+fn write_complex_chars(grid: &Grid, row: usize, writer: &mut Writer) {
+    let mut last: Option<ComplexChar> = None;
+    for complex in grid.complex_chars(row) {
+        let follows =
+            |last: ComplexChar| [last.column, last.column + last.width].contains(&complex.column);
         if !last.is_some_and(follows) {
-            writer.move_to(Point::new(row, extra.column));
+            writer.move_to(Point::new(row, complex.column));
         }
-        writer.set_style(grid.row(row)[extra.column].style());
-        writer.character(extra.letter);
-        last = Some(extra);
+        writer.set_style(grid.row(row)[complex.column].style());
+        writer.character(complex.letter);
+        last = Some(complex);
     }
 }
 
@@ -324,7 +329,7 @@ mod tests {
             for (row, column) in (0..ROWS).flat_map(|row| (0..COLUMNS - 1).map(move |column| (row, column))) {
                 let cell = grid.row(row)[column];
                 let shown = screen.screen().cell(row as u16, column as u16).unwrap();
-                if cell.letter() != NO_LETTER {
+                if cell.letter() != PLACEHOLDER {
                     let fill = match cell.style().fill {
                         Colour::DEFAULT => vt100::Color::Default,
                         colour => vt100::Color::Idx(colour.index()),

@@ -3,8 +3,8 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::cell::{Cell, NO_LETTER};
-use super::wrap::letter_width;
+use super::cell::{Cell, PLACEHOLDER};
+use super::wrap::char_width;
 use super::{Size, Style, glyph};
 use crate::model::Text;
 
@@ -14,12 +14,12 @@ const MAX_ROWS: usize = MASK_BITS;
 pub const MAX_COLUMNS: usize = 2 * MASK_BITS;
 /// The most characters on one cell, combining marks included. No script needs more, and they would
 /// smear the rows around it.
-const MAX_EXTRAS_A_CELL: usize = 5;
+const MAX_CHARS_PER_CELL: usize = 5;
 
 /// A character beyond ASCII, and the cell that it is written at. Only chat contains such characters, so
 /// they are kept apart and cells stay small.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Extra {
+pub(super) struct ComplexChar {
     row: usize,
     pub column: usize,
     /// The number of cells that it takes. A combining mark has the column and width of its base.
@@ -35,14 +35,14 @@ pub struct Grid {
     /// The cells, row by row.
     cells: Vec<Cell>,
     /// For each row, the columns that may not be blank.
-    touched: Vec<Columns>,
+    painted: Vec<Columns>,
     /// A bit for each row that may not be blank.
-    touched_rows: u128,
-    extras: Vec<Extra>,
+    painted_rows: u128,
+    complex_chars: Vec<ComplexChar>,
 }
 
 /// The range of each run of set bits, from the lowest.
-pub(super) fn stretches(mut bits: u128) -> impl Iterator<Item = Range<usize>> {
+pub(super) fn spans(mut bits: u128) -> impl Iterator<Item = Range<usize>> {
     std::iter::from_fn(move || {
         if bits == 0 {
             return None;
@@ -81,10 +81,10 @@ impl Columns {
     }
 
     /// Each run of columns, from the left. A run that spans both halves of the bits comes in two parts.
-    pub fn stretches(self) -> impl Iterator<Item = Range<usize>> {
+    pub fn spans(self) -> impl Iterator<Item = Range<usize>> {
         let [left, right] = self.0;
-        let shifted = |stretch: Range<usize>| stretch.start + MASK_BITS..stretch.end + MASK_BITS;
-        stretches(left).chain(stretches(right).map(shifted))
+        let shifted = |span: Range<usize>| span.start + MASK_BITS..span.end + MASK_BITS;
+        spans(left).chain(spans(right).map(shifted))
     }
 }
 
@@ -95,21 +95,21 @@ fn is_printable_ascii(byte: u8) -> bool {
 impl Grid {
     /// Clears the grid and sets its size.
     pub fn reset(&mut self, size: Size) {
-        for row in stretches(std::mem::take(&mut self.touched_rows)).flatten() {
+        for row in spans(std::mem::take(&mut self.painted_rows)).flatten() {
             let cells = &mut self.cells[row * self.columns..];
-            for stretch in std::mem::take(&mut self.touched[row]).stretches() {
-                cells[stretch].fill(Cell::BLANK);
+            for span in std::mem::take(&mut self.painted[row]).spans() {
+                cells[span].fill(Cell::BLANK);
             }
         }
         let rows = size.rows.min(MAX_ROWS);
         self.columns = size.columns.min(MAX_COLUMNS);
         self.cells.resize(self.columns * rows, Cell::BLANK);
-        self.touched.resize(rows, Columns::default());
-        self.extras.clear();
+        self.painted.resize(rows, Columns::default());
+        self.complex_chars.clear();
     }
 
     pub fn rows(&self) -> usize {
-        self.touched.len()
+        self.painted.len()
     }
 
     /// Returns a pen that starts at a cell. Whatever falls outside the grid is not written.
@@ -129,21 +129,21 @@ impl Grid {
     }
 
     /// A bit for each row that may not be blank.
-    pub(super) fn touched_rows(&self) -> u128 {
-        self.touched_rows
+    pub(super) fn painted_rows(&self) -> u128 {
+        self.painted_rows
     }
 
     /// The columns of `row` that may not be blank.
-    pub(super) fn touched(&self, row: usize) -> Columns {
-        self.touched[row]
+    pub(super) fn painted(&self, row: usize) -> Columns {
+        self.painted[row]
     }
 
     /// A row's characters beyond ASCII, in the order in which they were written.
-    pub(super) fn extras(&self, row: usize) -> impl Iterator<Item = Extra> {
-        self.extras
+    pub(super) fn complex_chars(&self, row: usize) -> impl Iterator<Item = ComplexChar> {
+        self.complex_chars
             .iter()
             .copied()
-            .filter(move |extra| extra.row == row)
+            .filter(move |complex| complex.row == row)
     }
 }
 
@@ -183,7 +183,7 @@ impl Pen<'_> {
 
     /// Moves over `count` cells, and returns those that may be written.
     #[inline]
-    fn take(&mut self, count: usize) -> &mut [Cell] {
+    fn advance(&mut self, count: usize) -> &mut [Cell] {
         let grid = &mut *self.grid;
         let row = self.row;
         let columns = self.column..self.end.min(self.column + count);
@@ -191,15 +191,15 @@ impl Pen<'_> {
         if columns.is_empty() {
             return &mut [];
         }
-        grid.touched[row].insert(&columns);
-        grid.touched_rows |= 1 << row;
-        if !grid.extras.is_empty() {
+        grid.painted[row].insert(&columns);
+        grid.painted_rows |= 1 << row;
+        if !grid.complex_chars.is_empty() {
             // A wide character is removed if either of its halves is overwritten.
-            let is_covered = |extra: &Extra| {
-                extra.column < columns.end && columns.start < extra.column + extra.width
+            let is_covered = |complex: &ComplexChar| {
+                complex.column < columns.end && columns.start < complex.column + complex.width
             };
-            grid.extras
-                .retain(|extra| extra.row != row || !is_covered(extra));
+            grid.complex_chars
+                .retain(|complex| complex.row != row || !is_covered(complex));
         }
         &mut grid.cells[row * grid.columns..][columns]
     }
@@ -208,7 +208,7 @@ impl Pen<'_> {
     #[inline]
     pub fn repeat(&mut self, letter: char, count: usize) -> &mut Self {
         let cell = Cell::new(letter as u8, self.style);
-        self.take(count).fill(cell);
+        self.advance(count).fill(cell);
         self
     }
 
@@ -217,7 +217,7 @@ impl Pen<'_> {
     #[inline]
     pub fn ascii(&mut self, text: &[u8]) -> &mut Self {
         let style = self.style;
-        for (cell, &letter) in self.take(text.len()).iter_mut().zip(text) {
+        for (cell, &letter) in self.advance(text.len()).iter_mut().zip(text) {
             let letter = if is_printable_ascii(letter) {
                 letter
             } else {
@@ -231,7 +231,7 @@ impl Pen<'_> {
     /// Writes printable ASCII and glyphs as they are.
     pub(super) fn cells(&mut self, letters: &[u8]) -> &mut Self {
         let style = self.style;
-        for (cell, &letter) in self.take(letters.len()).iter_mut().zip(letters) {
+        for (cell, &letter) in self.advance(letters.len()).iter_mut().zip(letters) {
             *cell = Cell::new(letter, style);
         }
         self
@@ -261,7 +261,7 @@ impl Pen<'_> {
     fn letter(&mut self, letter: char) {
         let row = self.row;
         let column = self.column;
-        let width = letter_width(letter);
+        let width = char_width(letter);
         if column + width > self.end || column + width == 0 {
             self.column += width;
         } else if width == 0 {
@@ -271,8 +271,8 @@ impl Pen<'_> {
         } else if let Some(code) = glyph::code(letter) {
             self.cells(&[code]);
         } else {
-            self.repeat(NO_LETTER.into(), width);
-            self.grid.extras.push(Extra {
+            self.repeat(PLACEHOLDER.into(), width);
+            self.grid.complex_chars.push(ComplexChar {
                 row,
                 column,
                 width,
@@ -284,24 +284,28 @@ impl Pen<'_> {
     /// Adds a zero-width character to the character before the pen.
     fn combining_mark(&mut self, mark: char) {
         let before = self.grid.row(self.row)[self.column - 1];
-        if before.letter() != NO_LETTER {
-            // The base and the mark must reach the terminal together, so both are stored as an `Extra`.
+        if before.letter() != PLACEHOLDER {
+            // The base and the mark must reach the terminal together, so both are stored as a `ComplexChar`.
             self.column -= 1;
-            let base = Extra {
+            let base = ComplexChar {
                 row: self.row,
                 column: self.column,
                 width: 1,
                 letter: glyph::letter(before.letter()),
             };
-            self.repeat(NO_LETTER.into(), 1);
-            self.grid.extras.push(base);
+            self.repeat(PLACEHOLDER.into(), 1);
+            self.grid.complex_chars.push(base);
         }
-        let ends_here = |extra: &Extra| extra.column + extra.width == self.column;
-        let on_cell: Vec<Extra> = self.grid.extras(self.row).filter(ends_here).collect();
+        let ends_here = |complex: &ComplexChar| complex.column + complex.width == self.column;
+        let on_cell: Vec<ComplexChar> = self
+            .grid
+            .complex_chars(self.row)
+            .filter(ends_here)
+            .collect();
         if let Some(&base) = on_cell.first()
-            && on_cell.len() < MAX_EXTRAS_A_CELL
+            && on_cell.len() < MAX_CHARS_PER_CELL
         {
-            self.grid.extras.push(Extra {
+            self.grid.complex_chars.push(ComplexChar {
                 letter: mark,
                 ..base
             });

@@ -14,7 +14,7 @@ mod label;
 mod large;
 mod layouts;
 mod line;
-mod piece;
+mod packed;
 mod style;
 mod terminal;
 mod wrap;

@@ -4,20 +4,20 @@ use unicode_width::UnicodeWidthChar;
 
 /// The columns that a character takes, never more than two. Terminals place characters one by one,
 /// so they are measured one by one.
-pub(super) fn letter_width(letter: char) -> usize {
+pub(super) fn char_width(letter: char) -> usize {
     letter.width().unwrap_or(0).min(2)
 }
 
 /// The columns that a text takes.
 pub fn width(text: &str) -> usize {
-    text.chars().map(letter_width).sum()
+    text.chars().map(char_width).sum()
 }
 
 /// The start of `text` that fits in `columns`.
 pub fn first_columns(text: &str, columns: usize) -> &str {
     let mut used = 0;
     for (index, letter) in text.char_indices() {
-        used += letter_width(letter);
+        used += char_width(letter);
         if used > columns {
             return &text[..index];
         }
@@ -29,7 +29,7 @@ pub fn first_columns(text: &str, columns: usize) -> &str {
 pub fn last_columns(text: &str, columns: usize) -> &str {
     let mut used = 0;
     for (index, letter) in text.char_indices().rev() {
-        used += letter_width(letter);
+        used += char_width(letter);
         if used > columns {
             return &text[index + letter.len_utf8()..];
         }
@@ -58,7 +58,7 @@ fn first_row_end(text: &str, columns: usize) -> usize {
     }
     let mut used = 0;
     for (index, letter) in text.char_indices() {
-        used += letter_width(letter);
+        used += char_width(letter);
         if used <= columns || index == 0 {
             continue;
         }

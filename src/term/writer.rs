@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::piece::Piece;
+use super::packed::PackedBytes;
 use super::{Colour, Point, Size, Style, glyph};
 
 /// Fewer spaces than this take fewer bytes than the sequence that erases as many cells.
 const SHORTEST_ERASE: usize = 5;
-const DOWN: Piece = Piece::of(b"\x1b[B");
+const DOWN: PackedBytes = PackedBytes::of(b"\x1b[B");
 
 /// Where a grid is on a terminal, and which sequences that terminal supports.
 #[derive(Clone, Copy, Debug)]
@@ -40,14 +40,14 @@ impl<'a> Writer<'a> {
     }
 
     #[inline]
-    fn put(&mut self, piece: Piece) {
-        piece.append_to(self.out);
+    fn put(&mut self, packed: PackedBytes) {
+        packed.append_to(self.out);
     }
 
     /// Writes a sequence that takes one number.
     #[inline]
     fn counted(&mut self, count: usize, command: u8) {
-        self.put(Piece::CSI.number(count).and(command));
+        self.put(PackedBytes::CSI.number(count).and(command));
     }
 
     /// Records that text has moved the cursor.
@@ -81,9 +81,9 @@ impl<'a> Writer<'a> {
         self.advance(text.len());
     }
 
-    /// Writes a piece that is all printable ASCII, in the style that is set.
+    /// Writes bytes that are all printable ASCII, in the style that is set.
     #[inline]
-    pub fn text(&mut self, text: Piece) {
+    pub fn text(&mut self, text: PackedBytes) {
         self.put(text);
         self.advance(text.length());
     }
@@ -91,10 +91,10 @@ impl<'a> Writer<'a> {
     #[inline]
     pub fn spaces(&mut self, count: usize, fill: Colour) {
         self.set_fill(fill);
-        // The last eight spaces are written as one `Piece`. There are seldom more.
+        // The last eight spaces are written as one `PackedBytes`. There are seldom more.
         self.out
             .resize(self.out.len() + count.saturating_sub(8), b' ');
-        self.put(Piece::spaces(count));
+        self.put(PackedBytes::spaces(count));
         self.advance(count);
     }
 
@@ -107,8 +107,8 @@ impl<'a> Writer<'a> {
     /// Erases a row of the terminal, and moves to its start. Call it for each row from the top.
     pub fn clear_row(&mut self, row: usize) {
         self.set_style(Style::PLAIN);
-        self.put(Piece::of(if row == 0 { b"\x1b[H" } else { b"\r\n" }));
-        self.put(Piece::of(b"\x1b[K"));
+        self.put(PackedBytes::of(if row == 0 { b"\x1b[H" } else { b"\r\n" }));
+        self.put(PackedBytes::of(b"\x1b[K"));
         self.cursor = Some(Point::new(row, 0));
     }
 
@@ -138,7 +138,7 @@ impl<'a> Writer<'a> {
     #[inline]
     pub fn erase_rectangle(&mut self, size: Size, kept: Range<usize>, fill: Colour) {
         self.set_fill(fill);
-        let erase = Piece::CSI.number(size.columns).and(b'X');
+        let erase = PackedBytes::CSI.number(size.columns).and(b'X');
         self.put(erase);
         let mut last_row = 0;
         for row in (1..size.rows).filter(|row| !kept.contains(row)) {
@@ -177,10 +177,10 @@ impl<'a> Writer<'a> {
     fn change_style(&mut self, style: Style) {
         let mut old = std::mem::replace(&mut self.style, style);
         if style == Style::PLAIN {
-            self.put(Piece::of(b"\x1b[m"));
+            self.put(PackedBytes::of(b"\x1b[m"));
             return;
         }
-        let mut opening = Piece::CSI;
+        let mut opening = PackedBytes::CSI;
         if needs_reset(old, style) {
             opening = opening.and(b'0').and(b';');
             old = Style::PLAIN;
@@ -190,10 +190,10 @@ impl<'a> Writer<'a> {
         }
         self.put(opening);
         if style.ink != old.ink {
-            self.colour(Piece::of(b"38;5;"), style.ink);
+            self.colour(PackedBytes::of(b"38;5;"), style.ink);
         }
         if style.fill != old.fill {
-            self.colour(Piece::of(b"48;5;"), style.fill);
+            self.colour(PackedBytes::of(b"48;5;"), style.fill);
         }
         // Each parameter was followed by `;`, and the last must be followed by `m`.
         self.out.pop();
@@ -201,7 +201,7 @@ impl<'a> Writer<'a> {
     }
 
     #[inline]
-    fn colour(&mut self, selector: Piece, colour: Colour) {
+    fn colour(&mut self, selector: PackedBytes, colour: Colour) {
         self.put(selector.number(colour.index().into()));
         self.out.push(b';');
     }
@@ -224,14 +224,14 @@ impl<'a> Writer<'a> {
                 self.counted(to.row - from.row, b'B')
             }
             Some(from) if from.column == to.column && from.row == to.row + 1 => {
-                self.put(Piece::of(b"\x1b[A"))
+                self.put(PackedBytes::of(b"\x1b[A"))
             }
             Some(from) if from.row + 1 == to.row && to.column > 0 => {
-                self.put(Piece::of(b"\r\n\x1b[").number(to.column).and(b'C'));
+                self.put(PackedBytes::of(b"\r\n\x1b[").number(to.column).and(b'C'));
             }
             _ => {
-                self.put(Piece::CSI.number(to.row + 1).and(b';'));
-                self.put(Piece::of(b"").number(to.column + 1).and(b'H'));
+                self.put(PackedBytes::CSI.number(to.row + 1).and(b';'));
+                self.put(PackedBytes::of(b"").number(to.column + 1).and(b'H'));
             }
         }
     }

@@ -10,7 +10,6 @@ import { onKey } from "./keys.js";
 
 import { showRanks } from "./ranks.js";
 import { complain, showReply } from "./replies.js";
-
 import { Socket } from "./socket.js";
 import { Stage } from "./stage.js";
 import { onSwipe } from "./swipes.js";

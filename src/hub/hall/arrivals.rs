@@ -148,6 +148,9 @@ pub fn drop_out(hall: &mut Hall, id: PlayerId, now: Now) {
     let (Ok(visitor), Ok(player)) = (hall.roster.visitor(id), hall.roster.player(id)) else {
         return;
     };
+    if visitor.is_read_only {
+        return depart(hall, id, now);
+    }
     let comes_back_by_itself = visitor.key.is_some() || visitor.browser.is_some();
     let is_invited = || {
         hall.races
@@ -158,9 +161,6 @@ pub fn drop_out(hall: &mut Hall, id: PlayerId, now: Now) {
         || player.has_unstored_choices() || (!player.is_stored() && is_invited());
     let has_place =
         activity::has_any(hall, id) || (comes_back_by_itself && has_something_to_lose());
-    if visitor.is_read_only {
-        return depart(hall, id, now);
-    }
     if !has_place {
         return go_offline(hall, id, now);
     }
@@ -216,17 +216,15 @@ pub fn disconnect(hall: &mut Hall, id: PlayerId, reason: DisconnectReason, now: 
             disconnect(hall, reader, reason, now);
         }
     }
-    match hall.roster.visitor(id) {
-        Ok(visitor) if reason == DisconnectReason::TakenOver => {
-            visitor.notifier.disconnect(reason);
-            drop_out(hall, id, now);
-        }
-        Ok(visitor) => {
-            visitor.notifier.disconnect(reason);
-            depart(hall, id, now);
-        }
-        Err(_) if reason == DisconnectReason::TakenOver => {}
-        Err(_) => activity::drop_held_place(hall, id, now),
+    if let Ok(visitor) = hall.roster.visitor(id) {
+        visitor.notifier.disconnect(reason);
+    }
+    if reason == DisconnectReason::TakenOver {
+        drop_out(hall, id, now);
+    } else if hall.roster.visitor(id).is_ok() {
+        depart(hall, id, now);
+    } else {
+        activity::drop_held_place(hall, id, now);
     }
 }
 

@@ -100,21 +100,21 @@ impl Chat {
         }
     }
 
-    /// Counts the speech against its limits, or refuses it. Only a limit gives `RateLimited`.
+    /// Counts the message against its limits, or refuses it. Only a limit gives `RateLimited`.
     pub fn permit(
         &mut self,
         speaker: Speaker,
-        speech: ChatKind,
+        kind: ChatKind,
         policy: ChatPolicy,
         now: Now,
     ) -> Result<ChatPermit, Refusal> {
         self.check_not_muted(speaker, now)?;
         // Feed items ignore the policy: they only repeat the leaderboard, and a
         // player cannot produce them at will.
-        if speech != ChatKind::News {
+        if kind != ChatKind::News {
             check_policy(speaker, policy)?;
         }
-        self.count(speaker, speech, now)?;
+        self.count(speaker, kind, now)?;
         self.last_origins.note(speaker);
         Ok(ChatPermit {
             speaker,
@@ -198,8 +198,8 @@ impl Chat {
         Some(self.key.hash(&origin?.network()?.to_string()))
     }
 
-    fn count(&mut self, speaker: Speaker, speech: ChatKind, now: Now) -> Result<(), Refusal> {
-        match speech {
+    fn count(&mut self, speaker: Speaker, kind: ChatKind, now: Now) -> Result<(), Refusal> {
+        match kind {
             ChatKind::Message => {
                 let taken = self.messages.take(speaker, now);
                 taken.map_err(|spent| too_many("messages", spent))

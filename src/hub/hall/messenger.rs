@@ -232,17 +232,17 @@ impl Messenger<'_> {
             from: player.handle(),
             text,
         };
-        let speech = match channel {
+        let kind = match channel {
             Channel::Shout => ChatKind::Shout,
             Channel::Tell | Channel::Say => ChatKind::Message,
         };
-        Ok(Envelope::from_player(self.permit(me, speech, now)?, event))
+        Ok(Envelope::from_player(self.permit(me, kind, now)?, event))
     }
 
     /// Every event from a player gets its permit here.
-    fn permit(&mut self, id: PlayerId, speech: ChatKind, now: Now) -> Result<ChatPermit, Refusal> {
+    fn permit(&mut self, id: PlayerId, kind: ChatKind, now: Now) -> Result<ChatPermit, Refusal> {
         let speaker = self.speaker(id)?;
-        self.chat.permit(speaker, speech, self.config.chat, now)
+        self.chat.permit(speaker, kind, self.config.chat, now)
     }
 
     pub fn speaker(&self, id: PlayerId) -> Result<Speaker, Refusal> {

@@ -50,7 +50,7 @@ enum Storage {
     /// The same, for a guest who has chosen a name, a game or a setting, which is worth holding
     /// over a dropped connection.
     HasChosen,
-    Kept,
+    Stored,
     Erased,
 }
 
@@ -143,7 +143,7 @@ impl Player {
         Self {
             profile,
             profile_is_unsaved: false,
-            storage: Storage::Kept,
+            storage: Storage::Stored,
             ratings,
             games: PlayerGames::new(current, games),
             damaged: damaged.into(),
@@ -180,7 +180,7 @@ impl Player {
 
     /// Whether the store has them, or is about to.
     pub fn is_stored(&self) -> bool {
-        self.storage == Storage::Kept
+        self.storage == Storage::Stored
     }
 
     /// Whether they have chosen something that exists only in memory.
@@ -235,7 +235,7 @@ impl Player {
     ) -> Result<Change, Refusal> {
         let info = *self.game().info();
         // The seed of a past day's board is public.
-        if info.mode.day().is_some_and(|day| day != now.day()) {
+        if info.mode.is_closed_on(now.day()) {
             return Cause::NotAllowed.refuse(
                 "This daily board closed at midnight UTC. /leave returns to your own game.",
             );
@@ -523,7 +523,7 @@ impl Player {
 
     fn keep(&mut self) {
         if self.storage != Storage::Erased {
-            self.storage = Storage::Kept;
+            self.storage = Storage::Stored;
         }
     }
 

@@ -196,13 +196,11 @@ impl Race {
             RaceStatus::Countdown | RaceStatus::Running => false,
             RaceStatus::Over => true,
         };
-        let mut absences = self
-            .absences
-            .iter()
-            .filter(|it| !is_waiting && self.is_in_round(it.player));
-        absences
-            .find(|it| !self.is_in_grace(it, now))
-            .map(|it| it.player)
+        if is_waiting {
+            return None;
+        }
+        let is_overdue = |it: &&Absence| self.is_in_round(it.player) && !self.is_in_grace(it, now);
+        self.absences.iter().find(is_overdue).map(|it| it.player)
     }
 
     pub fn is_in_grace(&self, absence: &Absence, now: Instant) -> bool {

@@ -48,7 +48,6 @@ pub enum Attendance {
     Present,
     /// In the race, but their connection has dropped.
     Away,
-
     /// Left before the end.
     Forfeited,
     /// Left the standings.

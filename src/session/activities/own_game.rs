@@ -6,9 +6,9 @@ use super::activity::Activity;
 use super::results::{LEAVE, review_action, show_result};
 use crate::clock::Now;
 use crate::game::{Direction, Game};
-use crate::hub::hall::Player;
+
 use crate::hub::hall::moves::{self, Played};
-use crate::hub::hall::{Edit, Hall, switching};
+use crate::hub::hall::{Edit, Hall, Player, switching};
 use crate::model::{Cause, Mode, PlayerId, Refusal};
 use crate::term::Key;
 use crate::ui::document::{Emphasis, Text};
@@ -47,8 +47,7 @@ impl Activity for OwnGame {
             Mode::Solo | Mode::Race => RANKED_ACTIONS,
         }
         .into();
-        let is_closed = state.mode.day().is_some_and(|day| day != now.day());
-        if state.position.over || is_closed {
+        if state.position.over || state.mode.is_closed_on(now.day()) {
             show_ending(&mut scene, player, now);
         } else if self.is_paused {
             show_result(&mut scene, []);

@@ -49,7 +49,6 @@ pub fn replay(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
                 return Ok(Answer::Nothing);
             }
             // The object is opened again for one more field.
-
             let start = object.strip_suffix('}').unwrap_or(&object);
             context
                 .output

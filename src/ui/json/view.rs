@@ -163,7 +163,6 @@ struct Race<'a> {
     goal: u32,
     /// The game's name.
     title: String,
-
     host: Option<&'a str>,
     round: Option<u32>,
     standings: Vec<JsonStanding<'a>>,
@@ -197,7 +196,6 @@ impl<'a> Race<'a> {
                 .map(|until| clock::millis(until.saturating_duration_since(now))),
             goal: race.settings.goal,
             title: race.settings.variant.to_string(),
-
             host: series.map(|series| series.host.name.as_str()),
             round: series.map(|series| series.rounds),
             standings: race.standings.iter().map(JsonStanding::new).collect(),

@@ -25,7 +25,8 @@ const RACE_NOTICE_LASTS_MS: i64 = 10_000;
 /// and allocates nothing while it is empty.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Feed {
-    entries: Option<Arc<[Dated]>>,
+    /// An `Arc` of a `Vec` equals its clones at once, while an `Arc` of a slice compares every event.
+    entries: Option<Arc<Vec<Dated>>>,
     /// Whether any event expires outside a race. Every frame asks, and this saves reading them all.
     has_expiring: bool,
 }
@@ -124,7 +125,7 @@ impl Feed {
 
     fn set(&mut self, list: Vec<Dated>) {
         self.has_expiring = list.iter().any(|it| lifetime(&it.event, false).is_some());
-        self.entries = (!list.is_empty()).then(|| list.into());
+        self.entries = (!list.is_empty()).then(|| Arc::new(list));
     }
 }
 

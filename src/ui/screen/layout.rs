@@ -23,7 +23,7 @@ const NARROWEST_DOCUMENT: usize = 60;
 const NARROWEST_MENU: usize = 76;
 
 /// The place of everything in one view. Widgets take all their positions from it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Layout {
     needs: Needs,
     pub colour: bool,

@@ -18,7 +18,6 @@ pub(super) mod palette;
 mod race_layout;
 mod rich;
 mod shape;
-
 mod side_layout;
 mod talk;
 mod view;
@@ -27,6 +26,5 @@ mod window;
 
 pub use display::{Screen, Scroll};
 pub use frame::Frame;
-
 pub use view::{Animation, Input, InputKind, View};
 pub use window::Window;

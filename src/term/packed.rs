@@ -3,26 +3,26 @@
 /// Up to eight bytes in a `u64`. A frame has about a hundred short sequences, and building each here
 /// and appending it at once is faster than pushing its bytes one by one.
 #[derive(Clone, Copy)]
-pub struct Piece {
+pub struct PackedBytes {
     /// The first byte is the lowest.
     bytes: u64,
     length: u32,
 }
 
-impl Piece {
+impl PackedBytes {
     /// What most escape sequences begin with.
     pub const CSI: Self = Self::of(b"\x1b[");
 
     pub const fn of(mut text: &[u8]) -> Self {
-        let mut piece = Self {
+        let mut packed = Self {
             bytes: 0,
             length: 0,
         };
         while let [first, rest @ ..] = text {
-            piece = piece.and(*first);
+            packed = packed.and(*first);
             text = rest;
         }
-        piece
+        packed
     }
 
     /// `count` spaces, or eight if that is fewer.
