@@ -64,3 +64,27 @@ impl DailyTries {
             .max(self.streak_up_to(today.before()))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_streak_lasts_until_a_whole_day_is_missed() {
+        let mut tries = DailyTries::default();
+        let lengths = [10, 10, 11, 12, 11, 14].map(|day| {
+            tries.add(Variant::default(), Day(day));
+            tries.streak_on(Day(day))
+        });
+        // A day that the clock returns to has the streak that it had then.
+        assert_eq!(lengths, [1, 1, 2, 3, 2, 1]);
+        assert_eq!([14, 15, 16].map(|day| tries.streak_on(Day(day))), [1, 1, 0]);
+    }
+
+    #[test]
+    fn the_first_daily_is_new_years_day_of_2026() {
+        let new_year = "2026-01-01T00:00:00Z".parse::<jiff::Timestamp>().unwrap();
+        assert_eq!(daily_number(Day::of(new_year.as_millisecond())), 1);
+        assert_eq!(daily_number(Day(FIRST_DAILY.0 + 358)), 359);
+    }
+}

@@ -211,3 +211,10 @@ fn a_quiet_socket_is_pinged_and_its_pongs_do_not_keep_it_from_being_idle() {
     assert_has(goodbye, "\"idle\"");
     assert!(pings >= 2, "{pings}");
 }
+
+#[test]
+fn a_spectator_in_an_empty_hall_gets_an_empty_list() {
+    let server = Server::start();
+    let mut look = server.open_socket("/ws?look", &[]).unwrap();
+    assert_eq!(look.ok("/who")["players"], Value::Array(Vec::new()));
+}

@@ -107,3 +107,25 @@ fn what_was_meant_is_done_or_offered() {
         "/play threes?",
     );
 }
+
+#[test]
+fn a_new_game_gives_its_own_rule() {
+    let (mut rig, mut ada) = alone();
+    assert_shows(
+        &ada.pause_and_press(&mut rig, "/threes\r"),
+        "1 and 2 make 3",
+    );
+    assert_shows(
+        &ada.pause_and_press(&mut rig, "/duo\r"),
+        "A black 2 and a white 2",
+    );
+}
+
+#[test]
+fn an_unknown_table_is_refused_with_the_words_that_are_known() {
+    let mut rig = Rig::new("");
+    let message = Bot::new(&mut rig, "ada").refused(&mut rig, "/top month", "bad_argument");
+    for word in ["No table month", "week", "threes"] {
+        assert_shows(&message, word);
+    }
+}

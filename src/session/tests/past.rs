@@ -272,3 +272,14 @@ fn a_share_names_the_game_and_how_to_race_it() {
     );
     assert_shows(lines[3], &format!("/race {id}"));
 }
+
+#[test]
+fn someone_elses_score_is_not_shown_as_the_players_best() {
+    let (mut rig, _, id) = with_a_game("2048");
+    let mut ada = Person::new(&mut rig, "ada", (80, 24));
+    for command in [format!("/retry {id} 5\r"), format!("/replay {id}\r")] {
+        let screen = ada.pause_and_press(&mut rig, &command);
+        assert_shows(&screen.to_lowercase(), &command[1..6]);
+        assert_shows(&screen, "BEST          -");
+    }
+}
