@@ -22,9 +22,4 @@ impl DoorKind {
             Self::Web => "web",
         }
     }
-
-    /// Whether what is typed can be read on its way. For the web, the browser says that itself.
-    pub fn is_clear_text(self) -> bool {
-        self == Self::Telnet
-    }
 }

@@ -30,11 +30,14 @@ pub enum Limit {
     SshHandshakes,
     SshTimeout,
     WebRequests,
+    TlsHandshakes,
+    TlsTimeout,
+    Megabytes,
 }
 
 impl Limit {
     /// The metric labels, in the order of the variants.
-    const LABELS: [&str; 17] = [
+    const LABELS: [&str; 20] = [
         "connections",
         "connections_per_address",
         "file_descriptors",
@@ -52,6 +55,9 @@ impl Limit {
         "ssh_handshakes",
         "ssh_timeout",
         "web_requests",
+        "tls_handshakes",
+        "tls_timeout",
+        "megabytes_per_address_per_day",
     ];
 }
 
@@ -83,6 +89,8 @@ pub struct Metrics {
     pub store_queue: Gauge,
     pub store_errors: Counter,
     pub panics: Counter,
+    /// In Unix seconds, or 0 while there is no certificate.
+    pub certificate_expiry: Gauge,
 }
 
 impl Default for Metrics {
@@ -177,6 +185,12 @@ impl Default for Metrics {
                 "panics",
                 "Connections ended by a bug",
                 Counter::default(),
+            ),
+            certificate_expiry: add(
+                into,
+                "certificate_expiry_timestamp_seconds",
+                "When the HTTPS certificate expires, or 0 if there is none",
+                Gauge::default(),
             ),
             registry,
         }

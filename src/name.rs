@@ -6,6 +6,15 @@ use std::str::FromStr;
 use rand::RngExt;
 
 const MAX_LENGTH: usize = 16;
+const RESERVED: [&str; 7] = [
+    "admin",
+    "operator",
+    "moderator",
+    "system",
+    "server",
+    "solver",
+    "tilehall",
+];
 
 /// A player's name: 2 to 16 ASCII letters, digits, `_` or `-`, padded with zero bytes. No other
 /// value can be constructed, so a name is safe on any screen and in any log.
@@ -55,6 +64,30 @@ impl Name {
             && squeeze(self.as_str())
                 .windows(word.len())
                 .any(|part| part == word)
+    }
+
+    /// Whether the name looks like one that speaks for the server. This knows more look-alikes than
+    /// [`key`](Self::key), which cannot change because it is stored.
+    pub fn is_reserved(self) -> bool {
+        let looks = [
+            ("-", ""),
+            ("_", ""),
+            ("rn", "m"),
+            ("3", "e"),
+            ("4", "a"),
+            ("5", "s"),
+            ("7", "t"),
+        ];
+        let plain = |name: Self| {
+            looks
+                .iter()
+                .fold(name.key().as_str().to_owned(), |text, (from, to)| {
+                    text.replace(from, to)
+                })
+        };
+        RESERVED
+            .iter()
+            .any(|word| plain(Self::from_ascii(word)) == plain(self))
     }
 
     /// A random name such as `amber-otter`. `attempt` counts the names that were already taken:
@@ -181,6 +214,24 @@ mod tests {
             assert_eq!(name(a).key(), name(b).key());
         }
         assert_ne!(name("bob").key(), name("b-ob").key());
+    }
+
+    #[test]
+    fn look_alikes_of_the_servers_names_are_reserved() {
+        for reserved in [
+            "admin",
+            "ADM1N",
+            "adrnin",
+            "ad_min-",
+            "Operat0r",
+            "sy5t3m",
+            "tile-haII",
+        ] {
+            assert!(name(reserved).is_reserved(), "{reserved}");
+        }
+        for free in ["badminton", "observer", "solver2", "tile"] {
+            assert!(!name(free).is_reserved(), "{free}");
+        }
     }
 
     #[test]

@@ -13,6 +13,7 @@ use crate::clock::Day;
 
 /// The alphabet leaves out `i l o 0 1`, which are easily misread.
 const CODE_ALPHABET: &[u8] = b"abcdefghjkmnpqrstuvwxyz23456789";
+const TICKET_LASTS_MS: u64 = 600_000;
 const PASSWORD_CHARACTERS: std::ops::RangeInclusive<usize> = 6..=128;
 
 /// The first half of the SHA-256 of a code or of a browser's secret.
@@ -59,18 +60,12 @@ impl Code {
 }
 
 /// What a browser keeps in its cookie.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct BrowserSecret([u8; 32]);
 
 impl BrowserSecret {
-    pub fn random() -> Self {
-        Self(rand::random())
-    }
-
     pub fn parse(text: &str) -> Option<Self> {
-        Some(Self(
-            Base64UrlUnpadded::decode_vec(text).ok()?.try_into().ok()?,
-        ))
+        decode(text).map(Self)
     }
 
     pub fn hash(&self) -> CodeHash {
@@ -83,9 +78,89 @@ impl BrowserSecret {
     }
 }
 
+/// Lets a page fetch its new cookie, which its socket cannot set. The page's scripts see the ticket,
+/// which is soon useless, and never the secret. It is the time of issue and 16 random bytes.
+#[derive(Clone, Copy)]
+pub struct CookieTicket([u8; 24]);
+
+impl CookieTicket {
+    pub fn random(now_ms: i64) -> Self {
+        let mut bytes: [u8; 24] = rand::random();
+        bytes[..8].copy_from_slice(&now_ms.to_le_bytes());
+        Self(bytes)
+    }
+
+    pub fn parse(text: &str) -> Option<Self> {
+        decode(text).map(Self)
+    }
+
+    /// Changing the time in a ticket does not extend it, since that also changes its secret.
+    pub fn is_fresh(&self, now_ms: i64) -> bool {
+        let issued = i64::from_le_bytes(std::array::from_fn(|index| self.0[index]));
+        issued.abs_diff(now_ms) < TICKET_LASTS_MS
+    }
+
+    pub fn reveal(&self) -> String {
+        Base64UrlUnpadded::encode_string(&self.0)
+    }
+}
+
+/// Makes browsers' secrets, and recognises them without storing them. A secret's second half is a
+/// keyed hash of its first.
+pub struct CookieKey([u8; 32]);
+
+impl CookieKey {
+    pub fn derive(key: &DailyKey) -> Self {
+        Self(
+            Sha256::new()
+                .chain_update("cookies")
+                .chain_update(key.0)
+                .finalize()
+                .into(),
+        )
+    }
+
+    pub fn new_secret(&self) -> BrowserSecret {
+        self.secret_of(CookieTicket::random(0))
+    }
+
+    pub fn secret_of(&self, ticket: CookieTicket) -> BrowserSecret {
+        let first = self.keyed_hash(&ticket.0);
+        let halves = [first, self.keyed_hash(&first)];
+        BrowserSecret(std::array::from_fn(|index| halves.as_flattened()[index]))
+    }
+
+    pub fn has_made(&self, secret: BrowserSecret) -> bool {
+        let (first, second) = secret.0.split_at(16);
+        // Hashing both sides keeps the time of the comparison from revealing the right value.
+        short_hash(&self.keyed_hash(first)) == short_hash(second)
+    }
+
+    fn keyed_hash(&self, bytes: &[u8]) -> CodeHash {
+        short_hash(&[&self.0, bytes].concat())
+    }
+}
+
+fn decode<const N: usize>(text: &str) -> Option<[u8; N]> {
+    Base64UrlUnpadded::decode_vec(text).ok()?.try_into().ok()
+}
+
 fn short_hash(secret: &[u8]) -> CodeHash {
     let digest = Sha256::digest(secret);
     std::array::from_fn(|index| digest[index])
+}
+
+/// Makes a password of 64 random bits that is easy to say and to type, such as
+/// `lusab-hidon-gutif-tomad`.
+pub fn random_password() -> String {
+    const CONSONANTS: &[u8] = b"bdfghjklmnprstvz";
+    const VOWELS: &[u8] = b"aiou";
+    let mut rng = rand::rng();
+    let word = [CONSONANTS, VOWELS, CONSONANTS, VOWELS, CONSONANTS];
+    let mut pick = |letters: &[u8]| char::from(letters[rng.random_range(..letters.len())]);
+    [word; 4]
+        .map(|word| String::from_iter(word.map(&mut pick)))
+        .join("-")
 }
 
 /// A password as it was typed.
@@ -185,6 +260,23 @@ mod tests {
             assert!(Code::parse(&typed) == Some(code));
         }
         assert!(Code::parse(&shown[1..]).is_none() && Code::parse("éééééééé").is_none());
+    }
+
+    #[test]
+    fn only_the_keys_own_secrets_are_recognised() {
+        let [key, other] = [1, 2].map(|byte| CookieKey::derive(&DailyKey([byte; 32])));
+        let secret = BrowserSecret::parse(&key.new_secret().reveal()).unwrap();
+        assert!(key.has_made(secret) && !other.has_made(secret));
+        assert!(!key.has_made(BrowserSecret([0; 32])));
+    }
+
+    #[test]
+    fn a_ticket_lasts_ten_minutes() {
+        let ticket = CookieTicket::parse(&CookieTicket::random(5000).reveal()).unwrap();
+        assert_eq!(
+            [5000, 604_999, 605_000].map(|now| ticket.is_fresh(now)),
+            [true, true, false]
+        );
     }
 
     #[test]

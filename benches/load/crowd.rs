@@ -11,6 +11,8 @@ use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
 use serde::{Deserialize, Serialize};
 
+use crate::tls;
+
 /// The kind of client that a crowd consists of.
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
 pub enum Kind {
@@ -22,6 +24,8 @@ pub enum Kind {
     Bot,
     /// The web page's WebSocket.
     Browser,
+    /// The same over TLS.
+    SecureBrowser,
 }
 
 impl Kind {
@@ -30,7 +34,7 @@ impl Kind {
         match self {
             Self::Telnet => Some((80, 24)),
             Self::LargeTelnet => Some((160, 48)),
-            Self::Bot | Self::Browser => None,
+            Self::Bot | Self::Browser | Self::SecureBrowser => None,
         }
     }
 
@@ -39,8 +43,8 @@ impl Kind {
         match self {
             Self::Telnet | Self::LargeTelnet => b"",
             Self::Bot => b"/json\n",
-            Self::Browser => {
-                b"GET /ws HTTP/1.1\r\nHost: hall\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n\
+            Self::Browser | Self::SecureBrowser => {
+                b"GET /ws HTTP/1.1\r\nHost: localhost\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n\
             Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
             }
         }
@@ -52,14 +56,16 @@ impl Kind {
             Self::Telnet | Self::LargeTelnet => keys.into(),
             Self::Bot => [keys, b"\n"].concat(),
             // One short text frame, whose mask is all zeros.
-            Self::Browser => [&[0x81, 0x80 | keys.len() as u8, 0, 0, 0, 0], keys].concat(),
+            Self::Browser | Self::SecureBrowser => {
+                [&[0x81, 0x80 | keys.len() as u8, 0, 0, 0, 0], keys].concat()
+            }
         }
     }
 
     fn shows_game_over(self, bytes: &[u8]) -> bool {
         match self {
             Self::Telnet | Self::LargeTelnet => shows_game_over(bytes),
-            Self::Bot | Self::Browser => contains(bytes, b"\"over\":true"),
+            Self::Bot | Self::Browser | Self::SecureBrowser => contains(bytes, b"\"over\":true"),
         }
     }
 
@@ -67,7 +73,7 @@ impl Kind {
         match self {
             Self::Telnet | Self::LargeTelnet => answers_a_key(bytes),
             Self::Bot => true,
-            Self::Browser => contains(bytes, b"\"moved\""),
+            Self::Browser | Self::SecureBrowser => contains(bytes, b"\"moved\""),
         }
     }
 }
@@ -84,8 +90,14 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(60);
 /// How long a crowd waits for the answers to its last keys.
 const LAST_ANSWERS: Duration = Duration::from_millis(200);
 
+/// Where the server's certificate is left for the process of its crowd.
+pub const CERTIFICATE_FILE: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/load.pem");
+
+trait Stream: Read + Write + Send {}
+impl<S: Read + Write + Send> Stream for S {}
+
 struct Client {
-    stream: TcpStream,
+    stream: Box<dyn Stream>,
     greeted: bool,
     is_game_over: bool,
     last_key: u8,
@@ -172,19 +184,29 @@ impl Crowd {
             stats: KeyStats::default(),
             answered: Vec::new(),
         };
+        let is_secure = matches!(kind, Kind::SecureBrowser);
+        let trust =
+            is_secure.then(|| tls::trusting(&std::fs::read_to_string(CERTIFICATE_FILE).unwrap()));
         for index in 0..count {
-            let mut stream = std::net::TcpStream::connect(address).unwrap();
-            stream
-                .set_nodelay(true)
-                .and_then(|()| stream.set_nonblocking(true))
-                .unwrap();
-            stream.write_all(kind.first_bytes()).unwrap();
-            let mut stream = TcpStream::from_std(stream);
+            let socket = std::net::TcpStream::connect(address).unwrap();
+            socket.set_nodelay(true).unwrap();
+            let secure = trust.clone().map(|trust| {
+                tls::handshake(socket.try_clone().unwrap(), tls::DOMAIN, trust)
+                    .unwrap()
+                    .conn
+            });
+            socket.set_nonblocking(true).unwrap();
+            let mut socket = TcpStream::from_std(socket);
             crowd
                 .poll
                 .registry()
-                .register(&mut stream, Token(index), Interest::READABLE)
+                .register(&mut socket, Token(index), Interest::READABLE)
                 .unwrap();
+            let mut stream: Box<dyn Stream> = match secure {
+                Some(secure) => Box::new(rustls::StreamOwned::new(secure, socket)),
+                None => Box::new(socket),
+            };
+            stream.write_all(kind.first_bytes()).unwrap();
             crowd.clients.push(Client {
                 stream,
                 greeted: false,
@@ -227,7 +249,8 @@ impl Crowd {
                     .extend(client.pressed_at.take_if(|_| answers).map(|at| now - at));
                 self.stats.bytes += count as u64;
                 self.answered.push(event.token().0);
-                if count < buffer.len() {
+                // TLS may have read only part of what has come.
+                if count < buffer.len() && !matches!(self.kind, Kind::SecureBrowser) {
                     break;
                 }
             }

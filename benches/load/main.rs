@@ -24,6 +24,8 @@ mod ssh;
 #[path = "../../tests/server/harness/store.rs"]
 #[expect(dead_code, reason = "shared with the tests")]
 mod store;
+#[path = "../../tests/server/harness/tls.rs"]
+mod tls;
 #[path = "../../tests/server/harness/web.rs"]
 #[expect(dead_code, reason = "shared with the tests")]
 mod web;
@@ -144,7 +146,9 @@ fn run_usual_scenarios(schedule: Schedule) {
         players::compare_with_baseline(count, Kind::Telnet, schedule);
     }
     players::compare_with_baseline(5000, Kind::LargeTelnet, schedule);
-    players::compare_with_baseline(2000, Kind::Browser, schedule);
+    for kind in [Kind::Browser, Kind::SecureBrowser] {
+        players::compare_with_baseline(2000, kind, schedule);
+    }
     players::bots(schedule);
     hall::run();
     ssh::compare_with_telnet(1000, schedule);

@@ -8,9 +8,10 @@ use rustix::process::Signal;
 
 use crate::baseline::Baseline;
 use crate::compare::{Schedule, Side, alternate, cpu_time};
-use crate::crowd::{Crowd, KeyStats, Kind};
+use crate::crowd::{CERTIFICATE_FILE, Crowd, KeyStats, Kind};
 use crate::crowd_process::CrowdProcess;
 use crate::server::Server;
+use crate::tls;
 
 /// Every change is saved within this time.
 pub const SAVE_DELAY: Duration = Duration::from_secs(5);
@@ -29,7 +30,14 @@ struct LoadedServer {
 impl LoadedServer {
     /// Starts a server, connects its players and warms it up.
     fn start(program: &Path, players: usize, kind: Kind, schedule: Schedule) -> Self {
-        let mut server = Server::stopped("");
+        let mut server = match kind {
+            Kind::SecureBrowser => {
+                let pem = tls::self_signed(tls::DOMAIN);
+                std::fs::write(CERTIFICATE_FILE, &pem).unwrap();
+                Server::with_certificate(&pem, "")
+            }
+            _ => Server::stopped(""),
+        };
         server.other_program = Some(program.canonicalize().unwrap());
         server.launch(|_| ());
         let empty_kib = server.resident_kib();
@@ -37,7 +45,7 @@ impl LoadedServer {
         println!("    memory when empty     {empty_kib} KiB");
 
         let address = match kind {
-            Kind::Browser => server.web_address(),
+            Kind::Browser | Kind::SecureBrowser => server.web_address(),
             _ => server.address,
         };
         let started = Instant::now();

@@ -18,5 +18,15 @@ pub fn run(source: &Source) -> Result<(), Failure> {
     } else {
         store::inspect(&config.data).map_err(Failure::other)?
     };
-    print(&format!("store: {store}\nall is well"))
+    print(&format!("store: {store}"))?;
+    if let Some(domain) = config.domain.name() {
+        print(&format!(
+            "https: {domain}, with a certificate from {}",
+            config.acme_directory
+        ))?;
+    }
+    match config.encryption_warning() {
+        Some(warning) => print(&format!("warning: {warning}")),
+        None => print("all is well"),
+    }
 }

@@ -2,6 +2,7 @@
 
 mod address;
 mod data_folder;
+mod domain;
 mod excerpt;
 mod settings;
 mod source;
@@ -11,6 +12,7 @@ mod web_url;
 
 pub use address::{DoorSetting, Endpoint, Network};
 pub use data_folder::STORE_FILE;
+pub use domain::{AcmeDirectory, Domain};
 pub use excerpt::excerpt;
 pub use settings::{ChatPolicy, Config, Limits, MAX_RACE_SECONDS, RaceRules};
 pub use source::{ConfigError, Source};

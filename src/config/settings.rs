@@ -1,11 +1,12 @@
 //! The settings themselves: their defaults, and which values are allowed.
 
-use std::net::IpAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
 
 use serde::Deserialize;
 
 use super::address::{self, DoorSetting, Endpoint, Network};
+use super::domain::{AcmeDirectory, Domain};
 use super::excerpt::excerpt;
 use super::web_url::{self, WebUrl};
 use crate::game::Variant;
@@ -16,6 +17,8 @@ const QUOTED_CHARACTERS: usize = 80;
 /// The parser's message gets more room, because it may quote the value and then list all valid
 /// keys.
 const MESSAGE_CHARACTERS: usize = 400;
+const HTTP_PORT: u16 = 4380;
+const HTTPS_PORT: u16 = 443;
 pub const MAX_RACE_SECONDS: u32 = 86_400;
 
 /// Every setting. The fields are the keys of the settings file, and each has a default.
@@ -27,6 +30,9 @@ pub struct Config {
     pub ssh: DoorSetting,
     /// The web listener. Unless it is given an address, it uses the host of `listen`.
     pub web: DoorSetting,
+    /// With a domain, the web listener speaks HTTPS, and gets its certificate by itself.
+    pub domain: Domain,
+    pub acme_directory: AcmeDirectory,
     /// The public URL of the web listener, from which links are built.
     #[serde(deserialize_with = "web_url::url_or_empty")]
     pub web_url: Option<WebUrl>,
@@ -69,6 +75,8 @@ pub struct Limits {
     pub registrations_per_address_per_hour: u32,
     /// Above this rate, starting another stored game is delayed.
     pub games_per_address_per_hour: u32,
+    /// What one address may add to the store. Above this rate, its input is slowed.
+    pub megabytes_per_address_per_day: u32,
     /// Keys or lines per second for each connection. An input that causes more work counts as
     /// several.
     pub inputs_per_second: u32,
@@ -107,8 +115,10 @@ impl Default for Config {
             listen: Endpoint::everywhere(4321),
             ssh: DoorSetting::On,
             web: DoorSetting::On,
+            domain: Domain::default(),
+            acme_directory: AcmeDirectory::default(),
             web_url: None,
-            web_proxies: Vec::new(),
+            web_proxies: loopback(),
             data: "tilehall-data".into(),
             motd: String::new(),
             metrics: None,
@@ -130,14 +140,19 @@ impl Default for Limits {
             guests_per_address_per_hour: 600,
             registrations_per_address_per_hour: 60,
             games_per_address_per_hour: 20_000,
+            megabytes_per_address_per_day: 200,
             inputs_per_second: 100,
             idle_minutes: 30,
-            exempt: ["127.0.0.0/8", "::1/128"]
-                .iter()
-                .filter_map(|text| text.parse().ok())
-                .collect(),
+            exempt: loopback(),
         }
     }
+}
+
+fn loopback() -> Vec<Network> {
+    ["127.0.0.0/8", "::1/128"]
+        .iter()
+        .filter_map(|text| text.parse().ok())
+        .collect()
 }
 
 impl Default for RaceRules {
@@ -169,6 +184,45 @@ impl Config {
         Ok(config)
     }
 
+    /// Where the web listener is to listen, unless it is off.
+    pub fn web_address(&self) -> Option<SocketAddr> {
+        let mut address = self.listen.0;
+        match self.web {
+            DoorSetting::Off => return None,
+            DoorSetting::At(endpoint) => return Some(endpoint.0),
+            DoorSetting::On if address.port() == 0 => {}
+            DoorSetting::On if self.domain.name().is_some() => address.set_port(HTTPS_PORT),
+            DoorSetting::On => address.set_port(HTTP_PORT),
+        }
+        Some(address)
+    }
+
+    /// Where plain HTTP is redirected to HTTPS: the usual port, and the one that the hall has without a
+    /// domain. There are none unless HTTPS is on its usual port.
+    pub fn redirect_addresses(&self) -> Vec<SocketAddr> {
+        match self.web_address() {
+            Some(web) if self.domain.name().is_some() && web.port() == HTTPS_PORT => {
+                [80, HTTP_PORT].map(|port| (web.ip(), port).into()).into()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// The URL from which links are built, if the settings give one.
+    pub fn public_url(&self) -> Option<WebUrl> {
+        self.web_url
+            .clone()
+            .or_else(|| self.domain.name().map(WebUrl::of_domain))
+    }
+
+    /// A warning if other machines can reach the web listener, and it does not encrypt.
+    pub fn encryption_warning(&self) -> Option<String> {
+        let address = self.web_address()?;
+        (self.domain.name().is_none() && !address.ip().is_loopback()).then(|| format!(
+        "the browser door at {address} is open to other machines and is not encrypted. For HTTPS, \
+        add --domain with this server's name. Behind a proxy of your own, use --web 127.0.0.1:{}", address.port()))
+    }
+
     pub fn is_web_proxy(&self, address: IpAddr) -> bool {
         self.web_proxies
             .iter()
@@ -194,28 +248,24 @@ impl Config {
     /// Restores the settings that a running server cannot change, and returns the keys that
     /// differed.
     pub fn keep_restart_only_keys(&mut self, running: &Self) -> Vec<&'static str> {
-        let mut differed = Vec::new();
-        if self.listen != running.listen {
-            differed.push("listen");
+        fn keep<T: Clone + PartialEq>(new: &mut T, running: &T) -> bool {
+            std::mem::replace(new, running.clone()) != *running
         }
-        if self.ssh != running.ssh {
-            differed.push("ssh");
-        }
-        if self.web != running.web {
-            differed.push("web");
-        }
-        if self.data != running.data {
-            differed.push("data");
-        }
-        if self.metrics != running.metrics {
-            differed.push("metrics");
-        }
-        self.listen = running.listen;
-        self.ssh = running.ssh;
-        self.web = running.web;
-        self.data = running.data.clone();
-        self.metrics = running.metrics;
-        differed
+        let keys = [
+            ("listen", keep(&mut self.listen, &running.listen)),
+            ("ssh", keep(&mut self.ssh, &running.ssh)),
+            ("web", keep(&mut self.web, &running.web)),
+            ("domain", keep(&mut self.domain, &running.domain)),
+            (
+                "acme_directory",
+                keep(&mut self.acme_directory, &running.acme_directory),
+            ),
+            ("data", keep(&mut self.data, &running.data)),
+            ("metrics", keep(&mut self.metrics, &running.metrics)),
+        ];
+        keys.into_iter()
+            .filter_map(|(key, differed)| differed.then_some(key))
+            .collect()
     }
 }
 

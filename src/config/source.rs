@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::{Config, DoorSetting, Endpoint, data_folder};
+use super::{Config, Domain, DoorSetting, Endpoint, data_folder};
 
 const MAX_FILE_BYTES: usize = 1 << 20;
 
@@ -14,9 +14,9 @@ pub enum ConfigError {
     /// The file cannot be read, or holds a wrong setting.
     #[error("settings file {}: {cause}", .file.display())]
     File { file: PathBuf, cause: String },
-    /// The data folder is invalid. No file is named, since the folder may have come from a flag.
+    /// A setting is invalid. No file is named, since it may have come from a flag.
     #[error("{0}")]
-    DataFolder(String),
+    Setting(String),
 }
 
 // Where the settings come from, kept so that they can be read again. A flag overrides the file, and
@@ -32,6 +32,9 @@ pub struct Source {
     /// The website, for playing in a browser: on, off, or an address [default: on, at port 4380]
     #[arg(long, global = true, env = "TILEHALL_WEB", value_name = "on|off|ADDR")]
     pub web: Option<DoorSetting>,
+    /// Serve the website by HTTPS on port 443, with a certificate for this name from Let's Encrypt
+    #[arg(long, global = true, env = "TILEHALL_DOMAIN", value_name = "NAME")]
+    pub domain: Option<Domain>,
     /// The folder of the store and the admin socket [default: tilehall-data]
     #[arg(long, global = true, env = "TILEHALL_DATA", value_name = "DIR")]
     pub data: Option<PathBuf>,
@@ -74,18 +77,35 @@ impl Source {
         if let Some(web) = self.web {
             config.web = web;
         }
+        if let Some(domain) = &self.domain {
+            config.domain = domain.clone();
+        }
         if let Some(data) = &self.data {
             config.data = data.clone();
         }
         if !self.no_data {
             config.data = expand(&config.data)?;
         }
+        self.check_domain(&config)?;
         Ok(config)
+    }
+
+    fn check_domain(&self, config: &Config) -> Result<(), ConfigError> {
+        let conflict = match config.domain.name() {
+            Some(_) if config.web == DoorSetting::Off => {
+                "domain: it is for the website, but web is \"off\""
+            }
+            Some(_) if self.no_data => {
+                "domain: the certificate needs a data folder, so --no-data cannot be used"
+            }
+            _ => return Ok(()),
+        };
+        Err(ConfigError::Setting(conflict.into()))
     }
 }
 
 fn expand(folder: &Path) -> Result<PathBuf, ConfigError> {
-    data_folder::expand(folder).map_err(ConfigError::DataFolder)
+    data_folder::expand(folder).map_err(ConfigError::Setting)
 }
 
 fn load_file(file: &Path) -> Result<Config, ConfigError> {

@@ -46,6 +46,12 @@ fn a_file_that_cannot_be_read_as_toml_is_refused_with_the_cause() {
 fn a_wrong_setting_is_named() {
     let table = [
         ("colour = 1", "colour"),
+        ("domain = \"https://example.org\"", "no https://"),
+        ("domain = \"*.example.org\"", "domain"),
+        ("domain = \"192.0.2.1\"", "domain"),
+        ("domain = \"../example\"", "domain"),
+        ("domain = \"bücher.example\"", "xn--"),
+        ("acme_directory = \"http://example.org\"", "acme_directory"),
         ("listen = \"nowhere\"", "listen"),
         ("listen = 70000", "listen"),
         ("listen = \"\"", "listen"),
@@ -102,4 +108,38 @@ fn mapped_addresses_are_unwrapped_and_a_slash_64_is_one_address() {
             .to_string(),
         "192.0.2.0/24"
     );
+}
+
+#[test]
+fn a_domain_is_the_whole_set_up_for_https() {
+    let config = load("domain = \"2048.Example.org.\"").unwrap();
+    assert_eq!(
+        config.public_url().unwrap().to_string(),
+        "https://2048.example.org"
+    );
+    assert_eq!(config.web_address().unwrap().to_string(), "[::]:443");
+    let redirects: Vec<_> = config
+        .redirect_addresses()
+        .iter()
+        .map(|it| it.port())
+        .collect();
+    assert_eq!(
+        (redirects, config.encryption_warning()),
+        (vec![80, 4380], None)
+    );
+    let error = load("domain = \"example.org\"\nweb = \"off\"").unwrap_err();
+    assert!(error.contains("web is \"off\""), "{error}");
+}
+
+#[test]
+fn only_a_public_door_without_encryption_is_warned_of() {
+    let warns = |text| load(text).unwrap().encryption_warning().is_some();
+    let settings = [
+        "",
+        "web = \"192.0.2.1:80\"",
+        "web = \"[::1]:80\"",
+        "web = \"off\"",
+        "listen = \"127.0.0.1:1\"",
+    ];
+    assert_eq!(settings.map(warns), [true, true, false, false, false]);
 }

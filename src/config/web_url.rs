@@ -35,6 +35,18 @@ impl WebUrl {
         })
     }
 
+    /// The root of an HTTPS site.
+    pub fn of_domain(domain: &str) -> Self {
+        Self {
+            origin: format!("https://{domain}"),
+            path: String::new(),
+        }
+    }
+
+    pub fn has_path(&self) -> bool {
+        !self.path.is_empty()
+    }
+
     pub fn origin(&self) -> &str {
         &self.origin
     }

@@ -32,6 +32,17 @@ pub struct Request {
     pub command: Option<Vec<u8>>,
 }
 
+impl Request {
+    /// Whether it asks for a terminal, and not for JSON.
+    pub fn is_for_a_person(&self) -> bool {
+        self.terminal.is_some()
+            && !self
+                .command
+                .as_ref()
+                .is_some_and(|it| it.starts_with(b"/json"))
+    }
+}
+
 /// The door for SSH. With a terminal the client is a person, and without one a script.
 pub struct SshDoor {
     session: Session,
@@ -80,14 +91,18 @@ impl SshDoor {
                 sends: Sends::Keys,
             })
         });
-        let greeting = kind.and_then(|_| greeting(&seat));
+        let greetings = if request.is_for_a_person() {
+            greetings(&seat)
+        } else {
+            Vec::new()
+        };
         let mut opening = Vec::new();
         let turn = &mut Turn {
             now,
             out: &mut opening,
         };
         let mut session = Session::new(seat, client, turn);
-        if let Some(greeting) = greeting {
+        for greeting in greetings {
             session.notice(greeting, turn);
         }
         Self {
@@ -219,13 +234,17 @@ impl Door for SshDoor {
 
 /// Tells a person which key signed them in, since the client chooses the order
 /// in which it offers keys.
-fn greeting(seat: &Seat) -> Option<String> {
-    let key = seat.look(credentials::keyring).ok()?.own_key()?;
-    Some(if seat.player(Player::is_stored).ok()? {
-        format!("Welcome back. Key {key}")
-    } else {
-        format!("Your SSH key saves your games: {key}")
-    })
+fn greetings(seat: &Seat) -> Vec<String> {
+    let Ok(Some(key)) = seat.look(credentials::keyring).map(|it| it.own_key()) else {
+        return Vec::new();
+    };
+    if seat.player(Player::is_stored) == Ok(true) {
+        return vec![format!("Welcome back. Key {key}")];
+    }
+    vec![
+        format!("Your SSH key saves your games: {key}"),
+        "To use another key: ssh -i KEY -o IdentitiesOnly=yes".into(),
+    ]
 }
 
 /// Reads a command as piped input is read.

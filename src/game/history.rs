@@ -1,6 +1,6 @@
 //! A game as its seed and steps, with undo.
 
-use super::{Position, Step, Variant};
+use super::{Board, Position, Step, Variant};
 
 /// How many steps can be undone, counted from the furthest turn that a game has reached.
 pub const UNDO_DEPTH: u32 = 1000;
@@ -19,10 +19,12 @@ pub(super) struct Checkpoint {
 }
 
 /// A game in play: its seed, the log of its steps, and the position that they lead to. The log
-/// holds legal steps only, so the variant, the seed and the log are all that need be stored.
+/// holds legal steps only, so the variant, the seed, the opening and the log are all that need be stored.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Game {
     seed: u64,
+    /// The position before the first step, unless the seed gives it.
+    start: Option<Box<Position>>,
     log: Vec<u8>,
     position: Position,
     checkpoints: Vec<Checkpoint>,
@@ -34,6 +36,7 @@ impl Game {
     pub fn new(variant: Variant, seed: u64) -> Self {
         Self {
             seed,
+            start: None,
             log: Vec::new(),
             position: Position::opening(variant, seed),
             checkpoints: Vec::new(),
@@ -41,19 +44,29 @@ impl Game {
         }
     }
 
-    /// Continues from a position with a new seed. Undo cannot go back beyond that position. The log
-    /// alone cannot rebuild such a game, so it is never stored.
+    /// A game that starts from `opening`, if there is one.
+    pub fn with_opening(variant: Variant, seed: u64, opening: Option<Board>) -> Self {
+        match opening {
+            Some(board) => Self::from_position(Position::from_board(variant, board), seed),
+            None => Self::new(variant, seed),
+        }
+    }
+
+    /// Continues from a position with a new seed. Undo cannot go back beyond that position.
     pub fn from_position(position: Position, seed: u64) -> Self {
         Self {
             seed,
+            start: Some(Box::new(position)),
             log: Vec::new(),
             position,
-            checkpoints: vec![Checkpoint {
-                position,
-                log_bytes: 0,
-            }],
+            checkpoints: Vec::new(),
             undo_limit: position.turn,
         }
+    }
+
+    /// The first board, unless the seed gives it.
+    pub fn opening(&self) -> Option<Board> {
+        self.start.as_ref().map(|start| start.board)
     }
 
     pub fn seed(&self) -> u64 {
@@ -119,7 +132,11 @@ impl Game {
         let earlier = checkpoints.partition_point(|checkpoint| checkpoint.position.turn <= turn);
         let nearest = checkpoints[..earlier].last().copied();
         let mut at = nearest.unwrap_or_else(|| Checkpoint {
-            position: Position::opening(variant, self.seed),
+            position: self
+                .start
+                .as_deref()
+                .copied()
+                .unwrap_or_else(|| Position::opening(variant, self.seed)),
             log_bytes: 0,
         });
         while at.position.turn < turn

@@ -46,7 +46,21 @@ impl Position {
             board.tiles_mut()[cell] = rules.deal(&supply, &mut dice);
             rules.prepare(&mut supply, &board, &mut dice);
         }
-        let score = rules.board_score(&board).unwrap_or(0);
+        Self::first(variant, board, supply)
+    }
+
+    /// The position before the first step of a game that starts from a given board. The first tile
+    /// that is shown as next is part of the position, so it is drawn as for the seed 0.
+    pub fn from_board(variant: Variant, board: Board) -> Self {
+        let mut supply = Supply::default();
+        variant
+            .rules()
+            .prepare(&mut supply, &board, &mut Dice::new(0, 0));
+        Self::first(variant, board, supply)
+    }
+
+    fn first(variant: Variant, board: Board, supply: Supply) -> Self {
+        let score = variant.rules().board_score(&board).unwrap_or(0);
         Self {
             variant,
             board,

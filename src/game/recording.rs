@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::history::{Checkpoint, Game};
-use super::{Direction, Position, Step, Variant};
+use super::{Direction, Position, Step};
 
 /// These two limits set the spacing of checkpoints. Seeking stays quick, and the checkpoints of the
 /// longest game take about a megabyte.
@@ -23,11 +23,12 @@ pub struct Playback {
 }
 
 impl Playback {
-    pub fn new(variant: Variant, seed: u64, log: Vec<u8>) -> Self {
+    /// `start` is the game before its first step.
+    pub fn new(start: Game, log: Vec<u8>) -> Self {
         Self {
             checkpoint_every: (log.len() / MAX_CHECKPOINTS).max(MIN_CHECKPOINT_SPACING) as u32,
             recording: Recording {
-                game: Game::new(variant, seed),
+                game: start,
                 checkpoints: Vec::new(),
                 milestones: Vec::new(),
             },
@@ -48,7 +49,7 @@ impl Playback {
             let rest = &self.log[game.log().len()..];
             if rest.is_empty() {
                 let empty = Recording {
-                    game: Game::new(variant, game.seed()),
+                    game: Game::with_opening(variant, game.seed(), game.opening()),
                     checkpoints: Vec::new(),
                     milestones: Vec::new(),
                 };

@@ -38,7 +38,7 @@ fn played(variant: Variant, seed: u64, moves: impl IntoIterator<Item = usize>) -
 
 /// Replays a log in slices of a few steps.
 fn play_back(variant: Variant, seed: u64, log: &[u8]) -> Option<Recording> {
-    let mut playback = Playback::new(variant, seed, log.to_vec());
+    let mut playback = Playback::new(Game::new(variant, seed), log.to_vec());
     loop {
         if let Some(recording) = playback.advance(7).ok()? {
             return Some(recording);

@@ -144,15 +144,23 @@ impl Accounts {
     }
 
     /// Finds the browser's owner without signing in, for a web page.
-    pub async fn owner_of_browser(self, secret: BrowserSecret) -> Option<PlayerId> {
+    pub async fn owner_of_browser(
+        self,
+        secret: BrowserSecret,
+    ) -> Result<Option<PlayerId>, Refusal> {
         let hash = secret.hash();
-        let holder = self.browser_holder(hash).await.ok()??;
+        let Some(holder) = self.browser_holder(hash).await? else {
+            return Ok(None);
+        };
         // The store may be behind the hall.
-        let profile = self.archive().profile(holder).await.ok()?;
-        profile
-            .credentials
-            .contains(&Credential::Browser(hash))
-            .then_some(holder)
+        match self.archive().profile(holder).await {
+            Ok(profile) => Ok(profile
+                .credentials
+                .contains(&Credential::Browser(hash))
+                .then_some(holder)),
+            Err(refusal) if refusal.cause == Cause::NotFound => Ok(None),
+            Err(refusal) => Err(refusal),
+        }
     }
 
     /// Counts a new account against the address's limit.

@@ -2,6 +2,7 @@
 //! best move.
 
 use std::net::IpAddr;
+use std::str::FromStr;
 use std::sync::Arc;
 
 use super::hall::{Player, RestoredPlayer, TrackedGame, who};
@@ -9,9 +10,9 @@ use super::server::Hub;
 use super::workers::{Kind, Payer, Progress};
 use super::writer::store_failed;
 use crate::clock::Day;
-use crate::game::{Direction, Playback, Position, Recording};
+use crate::game::{Direction, Game, Playback, Position, Recording};
 use crate::model::{Cause, GameStats, PlayerId, PlayerInfo, Refusal, Risks};
-use crate::name::Name;
+use crate::name::{InvalidName, Name};
 use crate::solver::{self, Effort};
 use crate::store::{self, DamagedGame, Profile, Snapshot, StoredGame};
 
@@ -21,6 +22,31 @@ const STEPS_PER_SLICE: usize = 4096;
 /// latest `GAMES_FOR_TRENDS` games.
 const RECENT_SCORES: usize = 30;
 const GAMES_FOR_TRENDS: usize = 200;
+
+/// Which player is meant. Guests can have the same name at different times, but never the same id.
+#[derive(Clone, Copy, Debug)]
+pub enum Lookup {
+    Name(Name),
+    Id(PlayerId),
+}
+
+impl From<Name> for Lookup {
+    fn from(name: Name) -> Self {
+        Self::Name(name)
+    }
+}
+
+/// No name starts with a digit, so a number is an id.
+impl FromStr for Lookup {
+    type Err = InvalidName;
+
+    fn from_str(text: &str) -> Result<Self, InvalidName> {
+        match text.parse() {
+            Ok(id) => Ok(Self::Id(PlayerId(id))),
+            Err(_) => text.parse().map(Self::Name),
+        }
+    }
+}
 
 /// Keeps a player in the hall's memory until it is dropped.
 pub struct LoadedPlayer {
@@ -67,9 +93,13 @@ impl Archive {
         self.payer
     }
 
-    /// Finds a player by name: its registered owner, else the guest who is
+    /// Finds a player. A name means its registered owner, else the guest who is
     /// online, else the guest last seen.
-    pub async fn find(self, name: Name) -> Result<Profile, Refusal> {
+    pub async fn find(self, who: impl Into<Lookup>) -> Result<Profile, Refusal> {
+        let name = match who.into() {
+            Lookup::Name(name) => name,
+            Lookup::Id(id) => return self.profile(id).await,
+        };
         let (holder, just_left) = self.hub.hall.with(|hall| {
             let roster = &hall.roster;
             let names = roster.names();
@@ -105,10 +135,10 @@ impl Archive {
     /// What anyone may know about a player, with their statistics.
     pub async fn player_info(
         self,
-        name: Name,
+        who: impl Into<Lookup>,
         today: Day,
     ) -> Result<(PlayerInfo, Vec<GameStats>), Refusal> {
-        let profile = self.clone().find(name).await?;
+        let profile = self.clone().find(who).await?;
         let player = profile.id;
         self.catch_up(player).await;
         let read = self.read(move |store| {
@@ -127,6 +157,7 @@ impl Archive {
             stats.recent.reverse();
         }
         let player_info = PlayerInfo {
+            id: player,
             handle: profile.handle(),
             presence: self.hub.hall.with(|hall| who::presence(hall, player)),
             seen_at: profile.seen_at,
@@ -263,7 +294,8 @@ impl Archive {
     /// Plays a stored game from its seed, in slices. `None` if its steps are not legal.
     pub(super) async fn play_back(&self, game: StoredGame) -> Result<Option<Recording>, Refusal> {
         let size = game.log.len();
-        let mut playback = Playback::new(game.variant, game.seed, game.log);
+        let start = Game::with_opening(game.variant, game.seed, game.opening);
+        let mut playback = Playback::new(start, game.log);
         let slice = move |_: &mut _| match playback.advance(STEPS_PER_SLICE) {
             Ok(None) => Progress::Unfinished,
             Ok(Some(recording)) => Progress::Done(Some(recording)),

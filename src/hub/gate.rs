@@ -15,6 +15,7 @@ use crate::metrics::{Limit, Metrics};
 use crate::model::{Cause, PlayerId, Refusal, SanctionLength};
 
 const HOUR: Duration = Duration::from_secs(3600);
+const DAY: Duration = Duration::from_secs(86_400);
 /// The size limit of the tables below. At this size, addresses with no open connection are
 /// forgotten, and no further guessed names are recorded.
 const MAX_ENTRIES: usize = 200_000;
@@ -31,15 +32,26 @@ const MAX_NAME_WAIT: Duration = Duration::from_secs(2);
 const MAX_NAME_DEBT: Duration = Duration::from_secs(21);
 /// The longest delay before starting a game, however far an address is over its limit.
 const MAX_GAME_WAIT: Duration = Duration::from_secs(60);
+/// The same for an address that has added too much to the store.
+const MAX_STORE_WAIT: Duration = Duration::from_secs(600);
+const REPORTS_PER_HOUR: u32 = 30;
 /// How much use of the input rate limit an address remembers from its closed connections.
 const MAX_INPUT_DEBT: Duration = Duration::from_secs(600);
 
 /// An SSH handshake costs as much as about thirty moves.
-const HANDSHAKES: Rate = Rate {
+const SSH_HANDSHAKES: Rate = Rate {
     refill: Duration::from_millis(50),
     burst: 64,
 };
+/// A TLS handshake costs a tenth of that, and a class that opens the page makes some hundreds.
+const TLS_HANDSHAKES: Rate = Rate {
+    refill: Duration::from_millis(20),
+    burst: 512,
+};
 const MAX_HANDSHAKE_WAIT: Duration = Duration::from_secs(5);
+
+/// A browser opens this many connections to load a page.
+const PAGE_CONNECTIONS_PER_PLAYER: u32 = 6;
 
 /// An office that shows a leaderboard on every screen stays well within this rate.
 const REQUESTS: Rate = Rate {
@@ -50,14 +62,25 @@ const REQUESTS: Rate = Rate {
 /// Makes the password and code guesses from one address run one at a time.
 pub type GuessLock = Arc<tokio::sync::Mutex<()>>;
 
+/// What a connection is for. Each kind is counted apart, so that loading pages leaves room to play.
+#[derive(Clone, Copy)]
+enum Purpose {
+    Player,
+    Page,
+}
+
 /// What one address has used.
 #[derive(Debug, Default)]
 struct Usage {
-    connections: u32,
+    /// Indexed by [`Purpose`].
+    connections: [u32; 2],
     guests: Bucket,
     registrations: Bucket,
     games: Bucket,
-    handshakes: Bucket,
+    stored_bytes: Bucket,
+    reports: Bucket,
+    ssh_handshakes: Bucket,
+    tls_handshakes: Bucket,
     requests: Bucket,
     /// Only wrong guesses count.
     guesses: Bucket,
@@ -68,17 +91,24 @@ struct Usage {
 }
 
 impl Usage {
+    fn is_connected(&self) -> bool {
+        self.connections != [0, 0]
+    }
+
     fn is_unused(&self, now: Instant) -> bool {
         let buckets = [
             self.guests,
             self.registrations,
             self.games,
-            self.handshakes,
+            self.stored_bytes,
+            self.reports,
+            self.ssh_handshakes,
+            self.tls_handshakes,
             self.requests,
             self.guesses,
             self.input,
         ];
-        self.connections == 0 && buckets.iter().all(|bucket| bucket.is_full(now))
+        !self.is_connected() && buckets.iter().all(|bucket| bucket.is_full(now))
     }
 }
 
@@ -97,9 +127,11 @@ impl State {
     }
 
     /// Subtracts one from an address's connection count.
-    fn remove_connection(&mut self, network: Option<Network>) {
-        if let Some(usage) = network.and_then(|network| self.addresses.get_mut(&network)) {
-            usage.connections -= 1;
+    fn remove_connection(&mut self, counted: Option<(Network, Purpose)>) {
+        if let Some((network, purpose)) = counted
+            && let Some(usage) = self.addresses.get_mut(&network)
+        {
+            usage.connections[purpose as usize] -= 1;
         }
     }
 
@@ -109,7 +141,7 @@ impl State {
             return None;
         }
         if self.addresses.len() >= MAX_ENTRIES + self.all_connections() as usize {
-            self.addresses.retain(|_, usage| usage.connections > 0);
+            self.addresses.retain(|_, usage| usage.is_connected());
         }
         Some(self.addresses.entry(Network::of(address)).or_default())
     }
@@ -196,12 +228,16 @@ impl Gate {
             .unwrap_or(true)
     }
 
-    /// Counts an SSH handshake, and returns how long the address's rate limit delays it.
-    pub fn queue_handshake(&self, address: IpAddr, now: Instant) -> Duration {
+    /// Counts an SSH or TLS handshake, and returns how long the address's rate limit delays it.
+    pub fn queue_handshake(&self, door: DoorKind, address: IpAddr, now: Instant) -> Duration {
         let wait = self.with_usage(address, |usage| {
-            let wait = usage.handshakes.wait(HANDSHAKES, now);
+            let (handshakes, rate) = match door {
+                DoorKind::Web => (&mut usage.tls_handshakes, TLS_HANDSHAKES),
+                _ => (&mut usage.ssh_handshakes, SSH_HANDSHAKES),
+            };
+            let wait = handshakes.wait(rate, now);
             if wait < MAX_HANDSHAKE_WAIT {
-                usage.handshakes.spend(HANDSHAKES.refill, now);
+                handshakes.spend(rate.refill, now);
             }
             wait
         });
@@ -257,6 +293,30 @@ impl Gate {
         let max = self.config().limits.games_per_address_per_hour;
         let wait = self.with_hourly(max, address, |usage, rate| usage.games.wait(rate, now));
         wait.unwrap_or_default().min(MAX_GAME_WAIT)
+    }
+
+    /// Counts bytes that an address has added to the store, and returns how long it must now wait.
+    pub(super) fn count_stored_bytes(&self, address: IpAddr, bytes: u32, now: Instant) -> Duration {
+        let megabytes = self.config().limits.megabytes_per_address_per_day;
+        if megabytes == 0 {
+            return Duration::ZERO;
+        }
+        let cost = DAY.mul_f64(f64::from(bytes) / (f64::from(megabytes) * 1e6));
+        let wait = self.with_usage(address, |usage| {
+            usage.stored_bytes.spend(cost, now);
+            usage.stored_bytes.debt(now).saturating_sub(DAY)
+        });
+        wait.unwrap_or_default().min(MAX_STORE_WAIT)
+    }
+
+    pub(super) fn admit_report(&self, address: IpAddr, now: Instant) -> Result<(), Refusal> {
+        if self.with_hourly(REPORTS_PER_HOUR, address, |it, rate| {
+            it.reports.try_take(rate, now)
+        }) == Some(false)
+        {
+            return Cause::RateLimited.refuse("Too many reports from your address. Try later.");
+        }
+        Ok(())
     }
 
     /// Remembers a closing connection's recent use of the input rate limit.
@@ -379,17 +439,30 @@ impl From<Limit> for Denial {
 pub struct Slot {
     gate: Arc<Gate>,
     /// The address that it counts against, once that is known and unless it is exempt.
-    counted: Option<Network>,
+    counted: Option<(Network, Purpose)>,
     door: DoorKind,
 }
 
 impl Slot {
     /// Counts the connection against its address, which behind a proxy is known only after the
     /// header. A web proxy reuses connections, so this may be called again for each of its clients.
-    pub fn admit(&mut self, address: IpAddr, now: Now) -> Result<(), Denial> {
+    pub fn admit_player(&mut self, address: IpAddr, now: Now) -> Result<(), Denial> {
+        self.admit(Purpose::Player, address, now)
+    }
+
+    /// Like [`admit_player`](Self::admit_player), for a connection that only fetches pages.
+    pub fn admit_page(&mut self, address: IpAddr, now: Now) -> Result<(), Denial> {
+        self.admit(Purpose::Page, address, now)
+    }
+
+    fn admit(&mut self, purpose: Purpose, address: IpAddr, now: Now) -> Result<(), Denial> {
         self.counted = self.gate.state.with(|state| {
             state.remove_connection(self.counted.take());
-            let max = state.config.limits.connections_per_address;
+            let players = state.config.limits.connections_per_address;
+            let max = match purpose {
+                Purpose::Player => players,
+                Purpose::Page => players.saturating_mul(PAGE_CONNECTIONS_PER_PLAYER),
+            };
             let ban = state.sanctions.ban_on_address(address, now);
             let Some(usage) = state.usage(address) else {
                 return Ok(None);
@@ -397,11 +470,11 @@ impl Slot {
             if let Some(term) = ban {
                 return Err(Denial::Banned(term));
             }
-            if is_reached(max, usage.connections) {
+            if is_reached(max, usage.connections[purpose as usize]) {
                 return Err(Limit::ConnectionsPerAddress.into());
             }
-            usage.connections += 1;
-            Ok(Some(Network::of(address)))
+            usage.connections[purpose as usize] += 1;
+            Ok(Some((Network::of(address), purpose)))
         })?;
         Ok(())
     }

@@ -26,13 +26,13 @@ mod workers;
 mod writer;
 
 pub use accounts::{Accounts, Claim, KeyClaim};
-pub use archive::Archive;
+pub use archive::{Archive, Lookup};
 
 pub use gate::{Denial, Slot};
 pub use hall::Entrance;
 pub use leaderboard::Viewer;
 pub use operator::Operator;
-pub use past_games::{PastGames, PendingReview, Purpose, Replay};
+pub use past_games::{PastGames, PendingReview, Replay};
 pub use reviews::ReviewProgress;
 pub use seat::Seat;
 pub use server::{Hub, SshAddress, StartError};

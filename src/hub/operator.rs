@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::accounts;
-use super::archive::{Archive, LoadedPlayer};
+use super::archive::{Archive, LoadedPlayer, Lookup};
 use super::hall::credentials::Revoked;
 use super::hall::{Hall, arrivals, credentials, naming, who};
 use super::sanctions::Sanctions;
@@ -14,11 +14,11 @@ use super::workers::Payer;
 use crate::clock::Now;
 use crate::config::Network;
 use crate::model::{
-    Cause, Credentials, DisconnectReason, GameId, Handle, PlayerId, Presence, Refusal,
+    AbuseReport, Cause, Credentials, DisconnectReason, GameId, Handle, PlayerId, Presence, Refusal,
     SanctionLength, Text,
 };
 use crate::name::Name;
-use crate::secret::{Code, Password};
+use crate::secret::{self, Password};
 use crate::store::{Chore, ChoreKind, Sanction, SanctionKind};
 
 const MAX_SANCTIONS: usize = 10_000;
@@ -81,6 +81,15 @@ impl Operator {
         self.hub.gate.sanctions().in_force(now).cloned().collect()
     }
 
+    /// What players have reported, newest first. With `clear` the reports are also deleted.
+    pub async fn reports(&self, clear: bool) -> Result<Vec<AbuseReport>, Refusal> {
+        if clear {
+            self.hub.writer.run(|store| store.take_reports()).await
+        } else {
+            self.archive.read(|store| store.reports()).await
+        }
+    }
+
     /// Bans a network, and returns how many connections that ended.
     pub async fn ban_network(
         &self,
@@ -118,11 +127,11 @@ impl Operator {
     pub async fn sanction_player(
         &self,
         kind: SanctionKind,
-        name: Name,
+        who: Lookup,
         until: Option<i64>,
         now: Now,
     ) -> Result<Sanction, Refusal> {
-        let profile = self.archive.clone().find(name).await?;
+        let profile = self.archive.clone().find(who).await?;
         let player = profile.id;
         let network = self.hub.hall.with(|hall| {
             hall.update_player(player, now, |player| player.ensure_stored());
@@ -172,15 +181,15 @@ impl Operator {
     pub async fn lift(&self, kind: SanctionKind, target: &str) -> Result<usize, Refusal> {
         let network = target.parse::<Network>().ok();
         let name = target.parse::<Name>().ok();
-        let player = match name {
-            Some(name) => self
+        let player = match target.parse::<Lookup>() {
+            Ok(who) => self
                 .archive
                 .clone()
-                .find(name)
+                .find(who)
                 .await
                 .ok()
                 .map(|profile| profile.id),
-            None => None,
+            Err(_) => None,
         };
         let is_meant = move |old: &mut Sanction| {
             let by_name =
@@ -263,7 +272,7 @@ impl Operator {
     pub async fn reset_password(&self, name: Name) -> Result<(String, Revoked), Refusal> {
         let player = accounts::owner_of(&self.hub, name)?;
         self.save_before_acting().await?;
-        let password = Code::random().reveal();
+        let password = secret::random_password();
         let credential =
             accounts::hash(&self.hub, Payer::Server, Password::guess(&password)).await?;
         let _pin = self.archive.load_player(player).await?;

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use super::archive::Archive;
+use super::archive::{Archive, Lookup};
 use super::hall::{Ghost, watching};
 use super::recorded::Recorded;
 use super::reviews::{ReviewJob, ReviewProgress};
@@ -14,7 +14,7 @@ use crate::model::{
     Cause, GameId, GameLink, GameList, Handle, League, Mode, Period, PlayerId, Refusal, Review,
     RowResult, Table, TableKind, Timeline, Top,
 };
-use crate::name::Name;
+
 use crate::store::{self, GameInfo, Snapshot, Status};
 
 const GAMES_A_PAGE: usize = 20;
@@ -29,6 +29,7 @@ const OWN_GAMES: usize = 1000;
 /// A finished game that has been opened.
 pub struct Replay {
     pub id: GameId,
+    pub player_id: PlayerId,
     pub player: Handle,
     pub mode: Mode,
     pub league: League,
@@ -65,16 +66,6 @@ impl Replay {
             )),
         }
     }
-}
-
-/// Why a game is opened.
-#[derive(Clone, Copy)]
-pub enum Purpose {
-    /// For anything that shows or uses its seed.
-    Replay,
-    /// For a review, a retry or a share by this player. These show no seed, so the player's own
-    /// daily is open to them as soon as it is over.
-    Study(PlayerId),
 }
 
 /// A review that may have yet to be finished.
@@ -126,8 +117,8 @@ impl PastGames {
     }
 
     /// `page` counts from 1.
-    pub async fn list(self, name: Name, page: usize) -> Result<GameList, Refusal> {
-        let profile = self.archive.clone().find(name).await?;
+    pub async fn list(self, who: impl Into<Lookup>, page: usize) -> Result<GameList, Refusal> {
+        let profile = self.archive.clone().find(who).await?;
         let player = profile.id;
         self.archive.catch_up(player).await;
         let read = self.archive.read(move |store| {
@@ -142,6 +133,7 @@ impl PastGames {
                 .refuse(format!("There is no page {page}: the last is {pages}."));
         }
         Ok(GameList {
+            id: player,
             player: profile.handle(),
             games,
             page,
@@ -151,10 +143,10 @@ impl PastGames {
 
     /// Opens a finished game, unless its seed could still give someone an
     /// advantage.
-    pub async fn open(self, id: GameId, purpose: Purpose) -> Result<Replay, Refusal> {
+    pub async fn open(self, id: GameId) -> Result<Replay, Refusal> {
         let Self { archive, today } = &self;
         let today = *today;
-        let look = move |store: Snapshot| open_game(store, id, purpose, today);
+        let look = move |store: Snapshot| open_game(store, id, today);
         let mut found = archive.read(look).await?;
         // The game may have ended a moment ago, and whose it is may not be known yet.
         if found.is_err() && self.catch_up_with_all().await {
@@ -168,6 +160,7 @@ impl PastGames {
             .with(|games| games.note_opened(id, &recorded));
         Ok(Replay {
             id,
+            player_id: player,
             player: archive.profile(player).await?.handle(),
             mode: info.mode,
             league: info.league,
@@ -175,18 +168,14 @@ impl PastGames {
         })
     }
 
-    /// How `reader`, or an anonymous visitor, can view each game in a table.
+    /// How each game in a table can be viewed.
     /// The table itself does not need the store, so if the store cannot be
     /// read, only the links to replays are missing.
-    pub fn links(
-        self,
-        top: &Top,
-        reader: Option<PlayerId>,
-    ) -> impl Future<Output = Vec<(GameId, GameLink)>> + use<> {
+    pub fn links(self, top: &Top) -> impl Future<Output = Vec<(GameId, GameLink)>> + use<> {
         let rows = top.first.iter().chain(&top.near);
-        let games: Vec<(Name, GameId)> = rows
+        let games: Vec<(PlayerId, GameId)> = rows
             .filter_map(|row| match row.result {
-                RowResult::Game { id, .. } => Some((row.handle.name, id)),
+                RowResult::Game { id, .. } => Some((row.player, id)),
                 RowResult::Rating { .. } => None,
             })
             .collect();
@@ -196,9 +185,7 @@ impl PastGames {
             self.archive.hub().hall.look(|hall| {
                 let link = |(player, id)| match &replayable {
                     Ok(open) if open.contains(&id) => Some((id, GameLink::Replay)),
-                    _ if watching::can_watch(hall, reader, player, id, self.today) => {
-                        Some((id, GameLink::Watch))
-                    }
+                    _ if watching::can_watch(hall, player, id) => Some((id, GameLink::Watch)),
                     Ok(_) => Some((id, GameLink::Closed)),
                     Err(_) => None,
                 };
@@ -213,7 +200,7 @@ impl PastGames {
         let read = self.archive.read(move |store| {
             let mut open = Vec::new();
             for id in games {
-                if open_game(store, id, Purpose::Replay, today)?.is_ok() {
+                if open_game(store, id, today)?.is_ok() {
                     open.push(id);
                 }
             }
@@ -308,7 +295,7 @@ impl PastGames {
 
     async fn first_open(self, games: Vec<GameId>) -> Result<Option<Replay>, Refusal> {
         match self.clone().replayable(games).await?.first() {
-            Some(&id) => self.open(id, Purpose::Replay).await.map(Some),
+            Some(&id) => self.open(id).await.map(Some),
             None => Ok(None),
         }
     }
@@ -345,7 +332,6 @@ impl PastGames {
 fn open_game(
     store: Snapshot,
     id: GameId,
-    purpose: Purpose,
     today: Day,
 ) -> store::Result<Result<(PlayerId, GameInfo), Refusal>> {
     let found = store.games().info(id)?;
@@ -354,12 +340,9 @@ fn open_game(
     else {
         return Ok(Err(no_game(id)));
     };
-    let is_own_study = matches!(purpose, Purpose::Study(student) if student == player);
     Ok(match info.mode.day() {
         // A daily ends with its day, wherever it stands.
         Some(day) if day < today => Ok((player, info)),
-        Some(_) if !is_own_study => Cause::NotAllowed
-            .refuse("Replays of the daily board open when the day is over, at midnight UTC."),
         _ if info.status == Status::Playing || store.games().is_in_play(player, info.origin)? => {
             Cause::NotAllowed.refuse("That game is still in play. Its replay opens when it ends.")
         }

@@ -9,8 +9,8 @@ use super::hall::{Entrance, Hall, Player, Ticket, Visitor};
 use crate::clock::Now;
 use crate::hub::notifier::Notifier;
 use crate::hub::{Accounts, Archive, Claim, Hub, PastGames, SignIn};
-use crate::model::{Cause, Credential, Fingerprint, League, PlayerId, Refusal, Site};
-use crate::secret::Code;
+use crate::model::{AbuseReport, Cause, Credential, Fingerprint, League, PlayerId, Refusal, Site};
+use crate::secret::{Code, CookieTicket};
 
 /// A connection's place in the hall.
 ///
@@ -130,6 +130,7 @@ impl Seat {
             is_read_only: matches!(sign_in, SignIn::ReadOnly),
             reads: None,
             has_shown_ownership: false,
+            slowed_until: None,
         };
         let yields = matches!(sign_in, SignIn::YieldingKey(_));
         let (guest, code) = new_guest(sign_in.credential());
@@ -217,6 +218,25 @@ impl Seat {
                 .or(browser.map(Credential::Browser)),
         );
         self.become_other(&guest, now, |_| Ok(code))
+    }
+
+    /// Gives the connection's browser a new secret, so that a copy of its old cookie opens nobody.
+    /// Returns the ticket for the new cookie, or `None` if the connection has no cookie.
+    pub fn replace_browser_secret(&self, now: Now) -> Result<Option<CookieTicket>, Refusal> {
+        let ticket = CookieTicket::random(now.unix_ms);
+        let hash = self.hub.cookie_key.secret_of(ticket).hash();
+        let has_browser =
+            self.act(|hall, me| CredentialEditor::new(hall, me, now).replace_browser(hash))?;
+        Ok(has_browser.then_some(ticket))
+    }
+
+    /// Stores a report for the operator.
+    pub fn file_report(
+        &self,
+        report: AbuseReport,
+    ) -> impl Future<Output = Result<(), Refusal>> + use<> {
+        let hub = self.hub.clone();
+        async move { hub.writer.run(move |store| store.add_report(&report)).await }
     }
 
     /// Leaves the hall. If the ticket has lapsed this does nothing, so a dying connection cannot

@@ -26,7 +26,7 @@ use crate::model::{
     Cause, Fingerprint, GameId, HostedRace, PlayerId, Presence, Refusal, RowResult, Site, Table,
     Top,
 };
-use crate::secret::HostKey;
+use crate::secret::{CookieKey, HostKey};
 use crate::store::{self, OpenError};
 
 /// Why the hub cannot start.
@@ -82,6 +82,7 @@ pub struct Hub {
     pub metrics: Arc<Metrics>,
     pub started: Instant,
     pub host_key: HostKey,
+    pub cookie_key: CookieKey,
     /// Each is set once that door is open.
     pub ssh: OnceLock<SshAddress>,
     pub web: OnceLock<SocketAddr>,
@@ -114,6 +115,7 @@ impl Hub {
             Ok((hall, leaderboard, gate, store.host_key()?))
         })?;
         let (hall, leaderboard, gate, host_key) = opened.loaded;
+        let cookie_key = CookieKey::derive(&hall.daily_key);
         let hall = Arc::new(SharedHall::new(hall));
         let workers = Workers::start(opened.readers)?;
         let (thread, writer) = WriterThread::start(
@@ -137,6 +139,7 @@ impl Hub {
             metrics,
             started: now.instant,
             host_key,
+            cookie_key,
             ssh: OnceLock::new(),
             web: OnceLock::new(),
         };
@@ -178,11 +181,11 @@ impl Hub {
         })
     }
 
-    /// Where `client` finds the web door. Without `web_url` that is known only if the door is on one
+    /// Where `client` finds the web door. Without `domain` or `web_url` that is known only if the door is on one
     /// address, or the client is on this machine.
     pub fn site(&self, client: IpAddr) -> Option<Site> {
         let door = self.web.get()?;
-        if let Some(url) = &self.config().web_url {
+        if let Some(url) = self.config().public_url() {
             return Some(Site(url.to_string()));
         }
         if door.ip().is_unspecified() {

@@ -107,6 +107,9 @@ fn log_refusals(before: &RefusalCounts, after: &RefusalCounts) {
         }
     }
     if !counts.is_empty() {
-        tracing::warn!("refused in the last minute: {}", counts.join(", "));
+        tracing::warn!(
+            "refused in the last minute: {}. To let more in, raise a setting under [limits], or add an address to limits.exempt",
+            counts.join(", ")
+        );
     }
 }

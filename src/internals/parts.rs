@@ -49,10 +49,7 @@ pub fn game_saver(folder: &Path, moves: u32) -> impl FnMut() {
     let address = [127, 0, 0, 1].into();
     let seat = Seat::take(
         hub.clone(),
-        Entrance {
-            door: DoorKind::Telnet,
-            address,
-        },
+        Entrance::new(DoorKind::Telnet, address),
         SignIn::Anonymous,
         now,
     )

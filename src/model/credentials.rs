@@ -201,7 +201,7 @@ pub struct Keyring {
     /// `keys`.
     pub in_use: Option<Fingerprint>,
     pub has_password: bool,
-    /// Whether the connection may change the keys, or set a first password.
+    /// Whether the connection may change the keys, set a first password, or erase the player.
     pub may_change: bool,
 }
 
@@ -214,7 +214,7 @@ impl Keyring {
     pub fn check_may_change(&self) -> Result<(), Refusal> {
         if !self.may_change {
             return Cause::NotAllowed.refuse(
-                "A /link code is not enough for that. Sign in with your password or one of your keys.",
+                "A /link code or a remembered browser is not enough for that. Sign in with your password or one of your keys.",
             );
         }
         Ok(())

@@ -1,5 +1,6 @@
 //! Plain data that passes between the store, the hub, a session and the displays.
 
+mod abuse_report;
 mod credentials;
 mod daily;
 mod event;
@@ -19,6 +20,7 @@ mod table;
 mod text;
 mod timing;
 
+pub use abuse_report::{AbuseReport, ReportedLine};
 pub use credentials::{Credential, Credentials, Fingerprint, Keyring, Token};
 pub use daily::{DailyTries, DailyTry, daily_number};
 pub use event::{Channel, Dated, DisconnectReason, Event};

@@ -4,12 +4,15 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::PlayerId;
 use super::{Handle, League, Mode, Rating};
 use crate::game::Variant;
 
 /// An online player, and their current game.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Presence {
+    #[serde(skip)]
+    pub id: PlayerId,
     #[serde(flatten)]
     pub handle: Handle,
     pub bot: bool,
@@ -100,6 +103,7 @@ pub struct Trend {
 /// What anyone may know about a player.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PlayerInfo {
+    pub id: PlayerId,
     pub handle: Handle,
     pub presence: Option<Presence>,
     pub seen_at: i64,

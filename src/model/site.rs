@@ -1,7 +1,8 @@
 //! The URLs of the web pages.
 
-use super::{GameId, Mode};
+use super::{GameId, Mode, PlayerId};
 use crate::game::Variant;
+use crate::name::Name;
 
 /// The server's base URL, without a trailing slash.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,13 +23,17 @@ impl Address {
     }
 
     /// The address to share for a game. For a daily it opens the daily board,
-    /// because the game's own page is secret until the day ends and a friend
-    /// will want to try the same board.
+    /// because a friend will want to try the same one.
     pub fn to_share(game: GameId, variant: Variant, mode: Mode, site: Option<Site>) -> Self {
         match mode {
             Mode::Daily(_) => Self::new(format!("#daily={}", variant.name()), site),
             _ => Self::of_game(game, site),
         }
+    }
+
+    /// The path of a player's profile. It has their id, since another guest may take the name.
+    pub fn path_of_player(id: PlayerId, name: Name) -> String {
+        format!("player/{name}?id={}", id.0)
     }
 
     /// The code is after the `#`, which a browser sends to no server and puts in no `Referer`.

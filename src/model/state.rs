@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-use super::{GameId, Handle, Timing};
+use super::{GameId, Handle, PlayerId, Timing};
 use crate::clock::Day;
 use crate::game::{Position, Variant};
 
@@ -13,7 +13,7 @@ pub enum Mode {
     Solo,
     /// Unranked, and open to undo, hints and edits.
     Practice,
-    /// The board that everyone gets on that day.
+    /// One try from the opening that everyone gets on that day.
     Daily(Day),
     Race,
 }
@@ -86,6 +86,8 @@ pub struct GameSummary {
 #[derive(Clone, Debug, Serialize)]
 #[serde(tag = "type", rename = "games")]
 pub struct GameList {
+    #[serde(skip)]
+    pub id: PlayerId,
     #[serde(rename = "name", serialize_with = "super::json::name_only")]
     pub player: Handle,
     pub games: Vec<GameSummary>,

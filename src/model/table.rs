@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::PlayerId;
 use super::{Cause, GameId, Handle, League, Refusal};
 use crate::clock::Day;
 use crate::game::Variant;
@@ -151,6 +152,8 @@ impl Table {
 pub struct Row {
     /// From 1.
     pub rank: u32,
+    #[serde(skip)]
+    pub player: PlayerId,
     #[serde(flatten)]
     pub handle: Handle,
     #[serde(flatten)]
@@ -191,7 +194,7 @@ pub enum GameLink {
     Replay,
     /// Its player is playing it now.
     Watch,
-    /// It has been put aside, or its seed is still secret.
+    /// It has been put aside unfinished.
     Closed,
 }
 

@@ -235,7 +235,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin, D: Door> Connection<S, D> {
         }
 
         let sent = self.write(task, turn.out)?;
-        if sent < turn.out.len() {
+        if sent < turn.out.len() || !self.is_flushed(task)? {
             self.unsent = Some(Unsent {
                 bytes: turn.out[sent..].to_vec(),
                 sent: 0,
@@ -323,7 +323,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin, D: Door> Connection<S, D> {
         };
         let sent = self.write(task, &unsent.bytes[unsent.sent..])?;
         unsent.sent += sent;
-        if unsent.sent == unsent.bytes.len() {
+        if unsent.sent == unsent.bytes.len() && self.is_flushed(task)? {
             return Ok(());
         }
         if sent > 0 {
@@ -333,6 +333,12 @@ impl<S: AsyncRead + AsyncWrite + Unpin, D: Door> Connection<S, D> {
         }
         self.unsent = Some(unsent);
         Ok(())
+    }
+
+    /// Whether the stream has passed on all that it was given. TLS keeps what its socket does not take.
+    fn is_flushed(&mut self, task: &mut Context) -> Result<bool, Ending> {
+        let flushed = Pin::new(self.frames.get_mut()).poll_flush(task);
+        Ok(flushed.map_err(|_| Ending::Broken)?.is_ready())
     }
 
     /// Writes as much as the stream takes now, and says how much that was.

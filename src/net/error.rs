@@ -11,6 +11,8 @@ pub enum ServeError {
     Start(#[from] StartError),
     #[error("cannot {0}: {1}")]
     Io(String, io::Error),
+    #[error("cannot set up TLS: {0}")]
+    Tls(#[from] rustls::Error),
     #[error("not everything could be saved: {0}")]
     Unsaved(String),
     #[error("a bug has stopped the server. Every game was saved")]

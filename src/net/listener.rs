@@ -9,7 +9,7 @@ use std::time::Duration;
 use rustix::io::Errno;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use socket2::{Domain, Socket, TcpKeepalive, Type};
-use tokio::net::TcpListener;
+use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Semaphore;
 use tokio_util::task::TaskTracker;
 
@@ -146,16 +146,29 @@ impl Listener {
                         port: self.port.clone(),
                     })));
                 }
-                Err(denial) => {
-                    refuse(hub, &stream, self.port.door(), denial);
-                    if let Ok(permit) = lingering.clone().try_acquire_owned() {
-                        tokio::spawn(async move {
-                            close_refused(stream, denial).await;
-                            drop(permit);
-                        });
-                    }
-                }
+                Err(denial) => self.refuse(hub, stream, denial, &lingering),
             }
+        }
+    }
+
+    /// Tells a client why it is refused. It is given time to read that only while few others are.
+    fn refuse(&self, hub: &Hub, stream: TcpStream, denial: Denial, lingering: &Arc<Semaphore>) {
+        let permit = lingering.clone().try_acquire_owned().ok();
+        if let Port::Web(web) = &self.port
+            && web.has_tls()
+        {
+            hub.metrics.refused(denial.limit());
+            if let Some(permit) = permit {
+                web.clone().refuse(stream, denial, permit);
+            }
+            return;
+        }
+        refuse(hub, &stream, self.port.door(), denial);
+        if let Some(permit) = permit {
+            tokio::spawn(async move {
+                close_refused(stream, denial).await;
+                drop(permit);
+            });
         }
     }
 

@@ -7,6 +7,7 @@ mod connection;
 mod error;
 mod first_bytes;
 mod http;
+mod https;
 mod lane;
 mod listener;
 mod metrics_port;

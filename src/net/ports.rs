@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 use std::path::Path;
 use std::sync::Arc;
 
-use futures::future::OptionFuture;
+use futures::future::{OptionFuture, join_all};
 use tokio::net::TcpListener;
 use tokio_util::task::TaskTracker;
 
@@ -17,14 +17,10 @@ use super::{admin, metrics_port};
 use crate::config::{Config, DoorSetting, Source};
 use crate::hub::{Hub, SshAddress};
 
-const DEFAULT_WEB_PORT: u16 = 4380;
-
 /// The game port, and the other ports that are enabled.
 pub struct Ports {
-    game: Listener,
-    /// The dedicated SSH port, if there is one.
-    ssh: Option<Listener>,
-    web: Option<Listener>,
+    /// The game port, and those for SSH, the web and redirects.
+    listeners: Vec<Listener>,
     admin: Option<admin::Socket>,
     metrics: Option<TcpListener>,
 }
@@ -51,6 +47,11 @@ impl Ports {
         // Bind the web port last, so that a listener which is explicitly set to its default port
         // wins.
         let web_socket = bind_web(&config)?;
+        let redirects = config
+            .redirect_addresses()
+            .into_iter()
+            .filter_map(bind_redirect);
+        let redirects: Vec<TcpListener> = redirects.collect();
         let admin = folder.map(bind_admin).transpose()?;
         if let Some(Ok(address)) = metrics.as_ref().map(TcpListener::local_addr) {
             tracing::info!("metrics on http://{address}/metrics");
@@ -65,13 +66,15 @@ impl Ports {
         let address = address_of(&game)?;
         tracing::info!("listening on {address}");
         tracing::info!("try: telnet {} {}", host_to_try(address), address.port());
-        let own_port = ssh_socket.zip(ssh.clone());
+        let mut ports = vec![(game, Port::Game(ssh.clone()))];
+        ports.extend(ssh_socket.zip(ssh.map(Port::Ssh)));
+        ports.extend(web_socket.zip(web.map(Port::Web)));
+        ports.extend(redirects.into_iter().map(|socket| (socket, Port::Redirect)));
+        let listeners = ports
+            .into_iter()
+            .map(|(socket, port)| Listener::new(socket, port, capacity));
         Ok(Self {
-            game: Listener::new(game, Port::Game(ssh), capacity),
-            ssh: own_port.map(|(socket, ssh)| Listener::new(socket, Port::Ssh(ssh), capacity)),
-            web: web_socket
-                .zip(web)
-                .map(|(socket, web)| Listener::new(socket, Port::Web(web), capacity)),
+            listeners: listeners.collect(),
             admin,
             metrics,
         })
@@ -79,16 +82,16 @@ impl Ports {
 
     /// Runs until it is dropped, which closes the ports.
     pub async fn serve(self, hub: &Arc<Hub>, source: &Source, connections: &TaskTracker) {
-        let ssh = self.ssh.map(|listener| listener.serve(hub, connections));
-        let web = self.web.map(|listener| listener.serve(hub, connections));
+        let listeners = self
+            .listeners
+            .into_iter()
+            .map(|listener| listener.serve(hub, connections));
         let admin = self.admin.map(|socket| socket.serve(hub, source));
         let metrics = self
             .metrics
             .map(|listener| metrics_port::serve(listener, hub));
         tokio::join!(
-            self.game.serve(hub, connections),
-            OptionFuture::from(ssh),
-            OptionFuture::from(web),
+            join_all(listeners),
             OptionFuture::from(admin),
             OptionFuture::from(metrics)
         );
@@ -108,7 +111,11 @@ fn announce_ssh(hub: &Hub, ssh: &SshServer, address: SocketAddr) {
 fn announce_web(hub: &Hub, address: SocketAddr) {
     let _ = hub.web.set(address);
     tracing::info!("web on {address}");
-    match &hub.config().web_url {
+    let config = hub.config();
+    if let Some(warning) = config.encryption_warning() {
+        tracing::warn!("{warning}");
+    }
+    match config.public_url() {
         Some(url) => tracing::info!("try: {url}/"),
         None if address.ip().is_unspecified() => {
             tracing::info!("try: http://localhost:{}/", address.port())
@@ -117,14 +124,14 @@ fn announce_web(hub: &Hub, address: SocketAddr) {
     }
 }
 
-/// Binds the web port. If the operator did not choose the port, a failure is only a warning.
+/// Binds the web port. If the operator has chosen neither the port nor a domain, a failure is only a
+/// warning.
 fn bind_web(config: &Config) -> Result<Option<TcpListener>, ServeError> {
-    let mut address = config.listen.0;
-    match config.web {
-        DoorSetting::Off => return Ok(None),
-        DoorSetting::At(endpoint) => return bind(endpoint.0, " for web").map(Some),
-        DoorSetting::On if address.port() == 0 => {}
-        DoorSetting::On => address.set_port(DEFAULT_WEB_PORT),
+    let Some(address) = config.web_address() else {
+        return Ok(None);
+    };
+    if config.web != DoorSetting::On || config.domain.name().is_some() {
+        return bind(address, " for web").map(Some);
     }
     let warn = |error: &ServeError| {
         tracing::warn!(
@@ -132,6 +139,12 @@ fn bind_web(config: &Config) -> Result<Option<TcpListener>, ServeError> {
         )
     };
     Ok(bind(address, " for web").inspect_err(warn).ok())
+}
+
+/// HTTPS works without a redirect, so a failure is only a warning.
+fn bind_redirect(address: SocketAddr) -> Option<TcpListener> {
+    let bound = bind(address, " to redirect plain HTTP");
+    bound.inspect_err(|error| tracing::warn!("{error}")).ok()
 }
 
 fn host_to_try(address: SocketAddr) -> String {
@@ -147,7 +160,15 @@ fn address_of(socket: &TcpListener) -> Result<SocketAddr, ServeError> {
 }
 
 fn bind(address: SocketAddr, purpose: &str) -> Result<TcpListener, ServeError> {
-    listener::bind(address).map_err(cannot(format!("listen on {address}{purpose}")))
+    listener::bind(address).map_err(|error| {
+        let hint = match error.kind() {
+            std::io::ErrorKind::PermissionDenied if address.port() < 1024 => {
+                " (a port below 1024 needs root or CAP_NET_BIND_SERVICE)"
+            }
+            _ => "",
+        };
+        cannot(format!("listen on {address}{purpose}{hint}"))(error)
+    })
 }
 
 fn bind_admin(folder: &Path) -> Result<admin::Socket, ServeError> {

@@ -3,6 +3,8 @@
 use std::io;
 use std::num::NonZero;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use futures::FutureExt;
@@ -11,6 +13,7 @@ use tokio::signal::unix::{Signal, SignalKind, signal};
 use tokio_util::task::TaskTracker;
 
 use super::error::{ServeError, cannot};
+use super::https::Renewer;
 use super::ports::Ports;
 use super::reload::reload;
 use super::ssh::SshServer;
@@ -30,7 +33,7 @@ const MAX_KEY_THREADS: usize = 4;
 /// Serves until SIGINT or SIGTERM, then saves.
 pub fn serve(source: &Source, config: Config) -> Result<(), ServeError> {
     let runtime = start_runtime().map_err(cannot("start threads"))?;
-    // SSH cryptography and page rendering have their own threads, so that they never delay a key.
+    // SSH, TLS handshakes and page rendering have their own threads, so that they never delay a key.
     let ssh = start_door_runtime(config.ssh, "ssh", key_threads())?;
     let web = start_door_runtime(config.web, "web", 1)?;
     let handle = |runtime: &Runtime| runtime.handle().clone();
@@ -38,7 +41,12 @@ pub fn serve(source: &Source, config: Config) -> Result<(), ServeError> {
         ssh: ssh.as_ref().map(handle),
         web: web.as_ref().map(handle),
     };
-    runtime.block_on(run(source, config, threads))
+    let served = runtime.block_on(run(source, config, threads));
+    // Dropping the runtime would wait for a lookup of the certificate authority's name.
+    if let Some(web) = web {
+        web.shutdown_background();
+    }
+    served
 }
 
 /// The runtimes for SSH and the web, where those are enabled.
@@ -88,13 +96,7 @@ async fn run(source: &Source, config: Config, threads: DoorThreads) -> Result<()
     let (hub, writer) = Hub::open(config, folder.as_deref(), Now::read())?;
     let connections = TaskTracker::new();
 
-    let ssh = threads
-        .ssh
-        .map(|threads| SshServer::new(hub.clone(), threads, connections.clone()));
-    let web = threads
-        .web
-        .map(|thread| WebServer::new(hub.clone(), thread, connections.clone()));
-    let served = match Ports::open(&hub, folder.as_deref(), ssh, web) {
+    let served = match open_ports(&hub, folder.as_deref(), threads, &connections) {
         Ok(ports) => {
             systemd::notify_ready();
             let serving = async {
@@ -123,6 +125,33 @@ async fn run(source: &Source, config: Config, threads: DoorThreads) -> Result<()
         .map_err(ServeError::Unsaved)?;
     closed.map_err(|_| ServeError::Panicked)?;
     served
+}
+
+/// Opens the doors, and then starts getting a certificate if there is a domain.
+fn open_ports(
+    hub: &Arc<Hub>,
+    folder: Option<&Path>,
+    threads: DoorThreads,
+    connections: &TaskTracker,
+) -> Result<Ports, ServeError> {
+    let config = hub.config();
+    let renewer = config
+        .domain
+        .name()
+        .map(|domain| Renewer::open(domain, &config, hub.metrics.clone()));
+    let tls = renewer.as_ref().map(Renewer::server_config).transpose()?;
+    let ssh = threads
+        .ssh
+        .map(|threads| SshServer::new(hub.clone(), threads, connections.clone()));
+    let web = threads
+        .web
+        .clone()
+        .map(|thread| WebServer::new(hub.clone(), tls, thread, connections.clone()));
+    let ports = Ports::open(hub, folder, ssh, web)?;
+    if let Some((renewer, thread)) = renewer.zip(threads.web) {
+        thread.spawn(renewer.run());
+    }
+    Ok(ports)
 }
 
 /// The signals that the server handles.

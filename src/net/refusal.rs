@@ -14,7 +14,7 @@ use crate::hub::{Denial, Hub};
 use crate::metrics::Limit;
 
 /// How long a client has to read the last output and close its side.
-const LINGER: Duration = Duration::from_secs(1);
+pub const LINGER: Duration = Duration::from_secs(1);
 /// How long to wait for an SSH version line, which a client sends as soon as it has connected.
 const SSH_VERSION_WAIT: Duration = Duration::from_millis(50);
 
@@ -22,11 +22,15 @@ const SSH_VERSION_WAIT: Duration = Duration::from_millis(50);
 /// it.
 pub fn refuse(hub: &Hub, stream: &TcpStream, door: DoorKind, denial: Denial) {
     hub.metrics.refused(denial.limit());
-    let line = match door {
+    let _ = SockRef::from(stream).send(message(door, denial).as_bytes());
+}
+
+/// The refusal in the door's protocol.
+pub fn message(door: DoorKind, denial: Denial) -> String {
+    match door {
         DoorKind::Web => http::refusal_bytes(http_status(denial), &reason(denial)),
         DoorKind::Telnet | DoorKind::Ssh => format!("{}\r\n", reason(denial)),
-    };
-    let _ = SockRef::from(stream).send(line.as_bytes());
+    }
 }
 
 /// Closes a refused connection. An SSH client hides any line that comes before the server's
@@ -76,7 +80,8 @@ pub fn reason(denial: Denial) -> String {
 /// wait for one more Enter.
 pub async fn close_gracefully(mut stream: TcpStream, reset: bool) {
     let drained = tokio::time::timeout(LINGER, async {
-        stream.shutdown().await?;
+        // After TLS has closed, this side is shut down already.
+        let _ = stream.shutdown().await;
         while stream.ready(Interest::READABLE).await.is_ok() {
             // This is a separate statement so that the buffer is not held across an await, which
             // would make it part of the future.

@@ -7,11 +7,11 @@ use tokio::net::TcpStream;
 
 use super::connection::Connection;
 use super::first_bytes::{Protocol, protocol_of};
+use super::proxy;
 use super::refusal::{close_gracefully, close_refused, refuse};
 use super::ssh::SshServer;
 use super::stream::PlayerStream;
-use super::web::{self, WebServer};
-use super::{http, proxy};
+use super::web::{WebServer, redirect_to_web};
 use crate::clock::Now;
 use crate::door::telnet::{SCRIPT_DETECTION_TIME, TelnetDoor};
 use crate::door_kind::DoorKind;
@@ -25,6 +25,8 @@ pub enum Port {
     Game(Option<Arc<SshServer>>),
     Ssh(Arc<SshServer>),
     Web(Arc<WebServer>),
+    /// Plain HTTP, on a server that has HTTPS.
+    Redirect,
 }
 
 impl Port {
@@ -32,7 +34,7 @@ impl Port {
     pub fn door(&self) -> DoorKind {
         match self {
             Self::Game(_) | Self::Ssh(_) => DoorKind::Telnet,
-            Self::Web(_) => DoorKind::Web,
+            Self::Web(_) | Self::Redirect => DoorKind::Web,
         }
     }
 
@@ -42,11 +44,15 @@ impl Port {
         let is_proxy = match self {
             Self::Game(_) | Self::Ssh(_) => hub.gate.is_trusted_proxy(address),
             Self::Web(_) => hub.config().is_web_proxy(address),
+            Self::Redirect => false,
         };
         if is_proxy {
             return Ok(Peer::Proxy(address));
         }
-        slot.admit(address, Now::read())?;
+        match self.door() {
+            DoorKind::Web => slot.admit_page(address, Now::read())?,
+            _ => slot.admit_player(address, Now::read())?,
+        }
         Ok(Peer::Client(address))
     }
 }
@@ -122,6 +128,10 @@ async fn open(accepted: Accepted) -> Option<TelnetClient> {
             web.take_over(stream, address, slot);
             return None;
         }
+        Port::Redirect => {
+            redirect_to_web(&hub, stream).await;
+            return None;
+        }
     };
     let admitted = match peer {
         Peer::Client(address) => Ok(address),
@@ -165,11 +175,6 @@ async fn open(accepted: Accepted) -> Option<TelnetClient> {
     None
 }
 
-async fn redirect_to_web(hub: &Hub, mut stream: TcpStream) {
-    http::answer_once(&mut stream, |request| web::redirect(request, hub)).await;
-    close_gracefully(stream, false).await;
-}
-
 async fn refuse_and_close(hub: &Hub, stream: TcpStream, denial: Denial) {
     refuse(hub, &stream, DoorKind::Telnet, denial);
     close_refused(stream, denial).await;
@@ -183,6 +188,6 @@ async fn admit_from_header(
 ) -> Result<IpAddr, Denial> {
     let client = proxy::read_header(stream).await;
     let address = client.map_err(|_| Limit::ProxyHeader)?.unwrap_or(proxy);
-    slot.admit(address, Now::read())?;
+    slot.admit_player(address, Now::read())?;
     Ok(address)
 }

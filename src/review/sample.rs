@@ -33,7 +33,7 @@ impl Sampler {
             };
             game.apply(&Step::Move(direction.unwrap()));
         }
-        let mut playback = Playback::new(variant, seed, game.log().to_vec());
+        let mut playback = Playback::new(Game::new(variant, seed), game.log().to_vec());
         playback.advance(usize::MAX).unwrap().unwrap()
     }
 }

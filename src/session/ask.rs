@@ -73,45 +73,68 @@ impl Argument {
     ) -> Outcome {
         match &self.given {
             Some(given) => then(context, given, turn),
-            None if context.output.can_ask() => Ok(prompt(self.field, None, Arc::new(then))),
-            None => Err(self.missing.clone()),
+            None => {
+                let Field {
+                    request,
+                    label,
+                    kind,
+                } = self.field;
+                line(
+                    context,
+                    Question::new(kind, request, label),
+                    self.missing.clone(),
+                    then,
+                )
+            }
         }
     }
 }
 
-fn prompt(field: Field, complaint: Option<Refusal>, attempt: Attempt) -> Answer {
-    let then = move |context: &mut Context, line: &str, turn: &mut Turn| {
-        let outcome = attempt(context, line, turn);
-        ask_again_if_refused(outcome, field, attempt)
-    };
+/// Runs `then` with the line that a person types. A script gets the error `missing`.
+pub fn line(
+    context: &Context,
+    question: Question,
+    missing: Refusal,
+    then: impl Fn(&mut Context, &str, &mut Turn) -> Outcome + Send + Sync + 'static,
+) -> Outcome {
+    if !context.output.can_ask() {
+        return Err(missing);
+    }
+    Ok(prompt(question, Arc::new(then)))
+}
+
+fn prompt(question: Question, attempt: Attempt) -> Answer {
     Answer::Ask {
-        question: Question {
-            complaint: complaint.map(|refusal| refusal.message.into()),
-            ..Question::new(field.kind, field.request, field.label)
-        },
-        then: Box::new(then),
+        question: question.clone(),
+        then: Box::new(move |context, line, turn| {
+            let outcome = attempt(context, line, turn);
+            ask_again_if_refused(outcome, question, attempt)
+        }),
     }
 }
 
 /// Asks the question again if the command is refused, even after its jobs and
 /// further questions.
-fn ask_again_if_refused(outcome: Outcome, field: Field, attempt: Attempt) -> Outcome {
+fn ask_again_if_refused(outcome: Outcome, asked: Question, attempt: Attempt) -> Outcome {
     match outcome {
-        Err(refusal) if field.kind == QuestionKind::Talk => Err(refusal),
+        Err(refusal) if asked.kind == QuestionKind::Talk => Err(refusal),
         // No other password would help: it is the name that is wrong.
         Err(refusal)
-            if field.kind == QuestionKind::Password
+            if asked.kind == QuestionKind::Password
                 && [Cause::NotFound, Cause::NameTaken].contains(&refusal.cause) =>
         {
             Err(refusal)
         }
-        Err(refusal) => Ok(prompt(field, Some(refusal), attempt)),
+        Err(refusal) => {
+            let complaint = Some(refusal.message.into());
+            Ok(prompt(Question { complaint, ..asked }, attempt))
+        }
         Ok(Answer::Later(job)) => later(job.map(Ok), move |context, rest, turn| {
-            ask_again_if_refused(rest(context, turn), field, attempt)
+            ask_again_if_refused(rest(context, turn), asked, attempt)
         }),
         Ok(Answer::Ask { question, then }) => {
             let then = move |context: &mut Context, line: &str, turn: &mut Turn| {
-                ask_again_if_refused(then(context, line, turn), field, attempt)
+                ask_again_if_refused(then(context, line, turn), asked, attempt)
             };
             Ok(Answer::Ask {
                 question,

@@ -12,6 +12,7 @@ use crate::hub::hall::{Player, arrivals, watching};
 use crate::model::{Event, Handle, Refusal, Settings};
 use crate::name::Name;
 use crate::session::Turn;
+use crate::ui::json;
 use crate::ui::reports::Hello;
 use crate::ui::screen::Window;
 
@@ -117,6 +118,15 @@ impl Context {
         self.follow_settings();
     }
 
+    /// Gives a browser a new cookie. Call it when the connection has registered, signed in or out, or
+    /// changed its password.
+    pub fn replace_cookie(&mut self, turn: &mut Turn) -> Result<(), Refusal> {
+        if let Some(ticket) = self.seat.replace_browser_secret(turn.now)? {
+            json::web::write_cookie_ticket(&ticket.reveal(), &mut self.output.lines(turn));
+        }
+        Ok(())
+    }
+
     /// Call when the player's settings may have changed.
     pub fn follow_settings(&mut self) {
         self.settings = self
@@ -147,7 +157,8 @@ impl Context {
     /// read-only connection has no games of its own, and is refused.
     pub fn own_name(&self) -> Result<Name, Refusal> {
         self.seat.look(|hall, me| {
-            if hall.roster.visitor(me)?.reads.is_none() {
+            let visitor = hall.roster.visitor(me)?;
+            if visitor.is_read_only && visitor.reads.is_none() {
                 hall.roster.check_may_change(me)?;
             }
             Ok(hall.roster.subject_of(me)?.handle().name)

@@ -392,7 +392,12 @@ impl Session {
             if hall.unsaved.take_awaited(me) {
                 return Ok(None);
             }
-            Ok(Some((hall.collect_mail(me)?, hall.config.clone())))
+            let slowed_until = hall.roster.visitor(me)?.slowed_until;
+            Ok(Some((
+                hall.collect_mail(me)?,
+                hall.config.clone(),
+                slowed_until,
+            )))
         });
         if let Ok(None) = collected {
             let outcome = once_saved(&self.context, |_, _| Ok(Answer::Nothing));
@@ -400,12 +405,18 @@ impl Session {
         }
         // A reload of the settings notifies every session, so the limits are
         // read here too.
-        let Ok(Some((events, config))) = collected else {
+        let Ok(Some((events, config, slowed_until))) = collected else {
             return;
         };
         self.has_mail = false;
         self.context.throttle.configure(&config.limits);
         self.idle.configure(&config.limits);
+        if let Some(until) = slowed_until.filter(|&until| until > turn.now.instant)
+            && let Some(notice) = self.context.throttle.wait_for_store(until)
+        {
+            self.context.seat.hub().metrics.refused(Limit::Megabytes);
+            self.notice(notice.into(), turn);
+        }
         self.context.refresh_cards();
         self.context.notice_ended_activity(turn);
         for event in events {

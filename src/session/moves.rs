@@ -127,12 +127,9 @@ fn offer_link(context: &mut Context, state: &GameState, turn: &mut Turn) {
         && state.mode.is_on_leaderboard()
         && let Some(url) = Address::of_game(state.id, context.seat.site()).url
     {
-        let when = if state.mode.day().is_some() {
-            "From tomorrow, this game is at"
-        } else {
-            "This game is at"
-        };
-        context.output.notice(format!("{when} {url}"), turn);
+        context
+            .output
+            .notice(format!("This game is at {url}"), turn);
     }
 }
 

@@ -22,6 +22,7 @@ pub fn gather(context: &mut Context, now: Now) -> Result<(Scene, Surroundings), 
             Best::Score(score) => (score, 0),
         };
         let around = Surroundings {
+            id: player.id(),
             me: player.handle(),
             is_stored: player.is_stored(),
             online: hall.roster.count_online() as u32,

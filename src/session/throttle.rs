@@ -33,6 +33,9 @@ pub struct Throttle {
     fraction: f64,
     held_until: Option<Instant>,
     has_told: bool,
+    /// The wait for the address's allowance of the store.
+    slowed_until: Option<Instant>,
+    has_told_of_store: bool,
 }
 
 impl Throttle {
@@ -46,6 +49,8 @@ impl Throttle {
             fraction: 0.0,
             held_until: None,
             has_told: false,
+            slowed_until: None,
+            has_told_of_store: false,
         };
         if let Some(rate) = throttle.rate() {
             let most = rate.refill * BURST + LONGEST_INHERITED_WAIT;
@@ -97,7 +102,15 @@ impl Throttle {
 
     /// When input may be read again, if it may not now.
     pub fn held_until(&self) -> Option<Instant> {
-        self.held_until
+        self.held_until.max(self.slowed_until)
+    }
+
+    /// Holds input back until the address may add to the store again. Returns what to tell the player,
+    /// the first time.
+    pub fn wait_for_store(&mut self, until: Instant) -> Option<&'static str> {
+        self.slowed_until = Some(until);
+        let has_told = std::mem::replace(&mut self.has_told_of_store, true);
+        (!has_told).then_some("Your address has used its daily share of the server's storage (megabytes_per_address_per_day), so your input is slowed. None of it is lost.")
     }
 
     /// What to tell the player, the first time that they are held back.
@@ -115,6 +128,7 @@ impl Throttle {
     /// Releases the connection if the wait is over.
     pub fn tick(&mut self, now: Instant) {
         self.held_until.take_if(|until| *until <= now);
+        self.slowed_until.take_if(|until| *until <= now);
     }
 
     /// `None` if there is no limit.

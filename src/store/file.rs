@@ -6,6 +6,8 @@ use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use rand::TryRng;
+use rand::rngs::{SysError, SysRng};
 use rusqlite::{Connection, Error, OpenFlags};
 
 use super::chores::ERASED;
@@ -37,6 +39,8 @@ enum Cause {
     Io(#[from] std::io::Error),
     #[error(transparent)]
     Sql(Error),
+    #[error("the operating system gives no random numbers to make secrets from ({0})")]
+    NoRandomness(SysError),
     #[error("this data folder is in use by another tilehall server")]
     InUse,
     #[error(
@@ -85,9 +89,17 @@ pub fn open<T>(
     load: impl Fn(Snapshot) -> rusqlite::Result<T>,
 ) -> Result<Opened<T>, OpenError> {
     let finish = |mut store: Store, loaded: Option<T>| {
+        let mut secrets = [[0; 32]; 2];
+        SysRng
+            .try_fill_bytes(secrets.as_flattened_mut())
+            .map_err(Cause::NoRandomness)?;
+        let from = schema::version(&store.sql)?;
         let loaded = match loaded {
             Some(loaded) => loaded,
-            None => schema::migrate(&mut store.sql, MIGRATIONS, &load)?,
+            None => schema::migrate(&mut store.sql, MIGRATIONS, |migrated| {
+                schema::replace_new_secrets(migrated.0, from, secrets)?;
+                load(migrated)
+            })?,
         };
         let readers = (0..readers).map(|_| store.reader());
         let readers = readers.collect::<rusqlite::Result<_>>()?;

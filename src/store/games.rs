@@ -6,12 +6,20 @@ use super::chores::ERASED;
 use super::columns::{GameName, mode_of, selected_row, unreadable};
 use super::records::{GameInfo, GameSave, SaveKind, Score, Status, StoredGame};
 use crate::clock::Day;
-use crate::game::RULES_VERSION;
+use crate::game::{Board, RULES_VERSION, Tile, Variant};
 use crate::model::{GameId, League, PlayerId, SplitTimes};
 
 /// A game's steps are stored in chunks of this size. A full chunk is written once and only the tail
 /// is rewritten, so a save costs the same however long the game is.
 pub const LOG_CHUNK_BYTES: usize = 128;
+
+/// About how much of the file a game takes whose log has this length. That counts its rows, their
+/// index entries, and the room that SQLite leaves free between them.
+pub fn size_of_game(log_length: u32) -> u32 {
+    const GAME_BYTES: u32 = 400;
+    const CHUNK_BYTES: u32 = 200;
+    u32::from(log_length > 0) * GAME_BYTES + log_length / LOG_CHUNK_BYTES as u32 * CHUNK_BYTES
+}
 
 selected_row! {
     struct GameRow {
@@ -30,6 +38,7 @@ selected_row! {
         played_ms: u32,
         rules: u32,
         seed: i64,
+        opening: Option<Vec<u8>>,
         tail: Vec<u8>,
         splits: SplitTimes,
     }
@@ -226,9 +235,9 @@ impl Games<'_> {
         let game = &save.game;
         let mut upsert = self.0.prepare_cached(
             "INSERT INTO games (id, player, game, size, mode, day, bot, struck, status, held, origin,
-                 rules, seed, score, tile, moves, won, started_at, scored_at, played_ms, tail)
+                 rules, seed, opening, score, tile, moves, won, started_at, scored_at, played_ms, tail)
              VALUES (:id, :player, :game, :size, :mode, :day, :bot, :struck, :status, :held, :origin,
-                 :rules, :seed, 0, 0, 0, 0, 0, 0, 0, x'')
+                 :rules, :seed, :opening, 0, 0, 0, 0, 0, 0, 0, x'')
              ON CONFLICT (id) DO UPDATE SET bot = :bot, status = :status, held = :held",
         )?;
         upsert.execute(named_params! {
@@ -245,6 +254,7 @@ impl Games<'_> {
             ":origin": game.info.origin,
             ":rules": RULES_VERSION,
             ":seed": game.seed.cast_signed(),
+            ":opening": game.opening.as_ref().map(Board::tiles),
         })?;
         let query = "DELETE FROM chunks WHERE game = :game AND position >= :start";
         let mut truncate = self.0.prepare_cached(query)?;
@@ -268,10 +278,13 @@ impl Games<'_> {
         let info = info_of(&row)?;
         let mut log = self.chunks_of(row.id)?;
         log.extend(row.tail);
+        let variant = row.game.sized(row.size)?;
+        let opening = row.opening.map(|tiles| opening_of(variant, &tiles));
         Ok(StoredGame {
             player: row.player,
             info,
-            variant: row.game.sized(row.size)?,
+            variant,
+            opening: opening.transpose()?,
             seed: row.seed.cast_unsigned(),
             log,
             splits: row.splits,
@@ -319,6 +332,15 @@ impl Games<'_> {
         }
         Ok(())
     }
+}
+
+fn opening_of(variant: Variant, tiles: &[Tile]) -> Result<Board> {
+    let mut board = Board::empty(variant.size());
+    if tiles.len() != board.tiles().len() || tiles.iter().any(|&it| it > variant.about().largest) {
+        return Err(unreadable("opening"));
+    }
+    board.tiles_mut().copy_from_slice(tiles);
+    Ok(board)
 }
 
 fn info_of(row: &GameRow) -> Result<GameInfo> {

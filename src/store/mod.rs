@@ -14,6 +14,7 @@ mod players;
 mod races;
 mod reader;
 mod records;
+mod reports;
 mod sanctions;
 mod schema;
 mod slices;
@@ -26,7 +27,7 @@ mod wal;
 mod writer;
 
 pub use file::{OpenError, backup, inspect, open};
-pub use games::LOG_CHUNK_BYTES;
+pub use games::{LOG_CHUNK_BYTES, size_of_game};
 pub use players::{FEW_MOVES, StaleGuest};
 pub use reader::Reader;
 pub use records::{

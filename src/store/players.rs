@@ -28,6 +28,7 @@ selected_row! {
         best_splits: BestSplits,
         last_game: Option<GameId>,
         moves: u32,
+        is_person: bool,
         seen_at: i64,
     }
 }
@@ -165,14 +166,15 @@ impl Players<'_> {
     fn save_unless_renamed(&self, profile: &Profile) -> Result<bool> {
         let mut upsert = self.0.prepare_cached(
             "INSERT INTO players (id, name, name_key, registered_at, settings, gags, game, size,
-                 daily, activity, daily_tries, best_splits, last_game, moves, seen_at, seen_in_hour)
+                 daily, activity, daily_tries, best_splits, last_game, moves, is_person, seen_at,
+                 seen_in_hour)
              VALUES (:id, :name, :name_key, :registered_at, :settings, :gags, :game, :size,
-                 :daily, :activity, :daily_tries, :best_splits, :last_game, :moves, :seen_at,
+                 :daily, :activity, :daily_tries, :best_splits, :last_game, :moves, :is_person, :seen_at,
                  (SELECT hours_run FROM server))
              ON CONFLICT (id) DO UPDATE SET registered_at = :registered_at, settings = :settings,
                  gags = :gags, game = :game, size = :size, daily = :daily, activity = :activity,
                  daily_tries = :daily_tries, best_splits = :best_splits,
-                 last_game = :last_game, moves = :moves, seen_at = :seen_at,
+                 last_game = :last_game, moves = :moves, is_person = :is_person, seen_at = :seen_at,
                  seen_in_hour = excluded.seen_in_hour
              WHERE name = :name",
         )?;
@@ -196,6 +198,7 @@ impl Players<'_> {
             ":best_splits": profile.best_splits,
             ":last_game": profile.last_game,
             ":moves": profile.moves,
+            ":is_person": profile.is_person,
             ":seen_at": profile.seen_at,
         })?;
         Ok(rows > 0)
@@ -215,7 +218,7 @@ impl Players<'_> {
         let mut update = self.0.prepare_cached(
             "UPDATE players SET name = '', name_key = '', registered_at = NULL, settings = '{}',
                  gags = '[]', last_game = NULL, moves = 0, seen_at = 0, daily_tries = '[]',
-                 best_splits = '[]', activity = NULL
+                 best_splits = '[]', activity = NULL, is_person = 0
              WHERE id = ?1",
         )?;
         update.execute([id])?;
@@ -246,6 +249,7 @@ impl Players<'_> {
             best_splits: row.best_splits,
             last_game: row.last_game,
             moves: row.moves,
+            is_person: row.is_person,
             seen_at: row.seen_at,
         })
     }

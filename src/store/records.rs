@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::clock::Day;
 use crate::config::Network;
-use crate::game::Variant;
+use crate::game::{Board, Variant};
 use crate::model::{
     BestSplits, Credentials, DailyTries, GameId, Handle, League, Mode, PlayerId, RaceId, Rating,
     Settings, SplitTimes,
@@ -35,6 +35,8 @@ pub struct Profile {
     pub last_game: Option<GameId>,
     /// The total number of moves in all games.
     pub moves: u32,
+    /// Whether they have ever moved as a person, and not as a bot.
+    pub is_person: bool,
     pub seen_at: i64,
 }
 
@@ -103,6 +105,8 @@ pub struct StoredGame {
     pub info: GameInfo,
     pub variant: Variant,
     pub seed: u64,
+    /// The first board, unless the seed gives it.
+    pub opening: Option<Board>,
     pub log: Vec<u8>,
     pub splits: SplitTimes,
 }

@@ -12,6 +12,7 @@ pub const MIGRATIONS: &[&str] = &[
     include_str!("migrations/4.sql"),
     include_str!("migrations/5.sql"),
     include_str!("migrations/6.sql"),
+    include_str!("migrations/7.sql"),
 ];
 /// `tile` in ASCII. It tells a tilehall store from any other SQLite file.
 pub const APPLICATION_ID: u32 = 0x7469_6c65;
@@ -35,6 +36,19 @@ pub fn missing(sql: &Connection) -> Result<Option<String>> {
 pub fn names(sql: &Connection) -> Result<Vec<String>> {
     let mut select = sql.prepare("SELECT name FROM sqlite_schema")?;
     select.query_map([], |row| row.get("name"))?.collect()
+}
+
+/// Replaces the secrets that the migrations from version `from` have made. SQLite makes them from
+/// the time if it cannot open `/dev/urandom`.
+pub fn replace_new_secrets(sql: &Connection, from: usize, secrets: [[u8; 32]; 2]) -> Result<()> {
+    for ((column, first_version), secret) in
+        [("daily_key", 1), ("host_key", 4)].into_iter().zip(secrets)
+    {
+        if from < first_version {
+            sql.execute(&format!("UPDATE server SET {column} = ?1"), [secret])?;
+        }
+    }
+    Ok(())
 }
 
 /// Runs the pending migrations and then `load`, all in one transaction. A store that fails to

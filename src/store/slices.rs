@@ -5,6 +5,7 @@ use rusqlite::Result;
 
 use super::games::GameRange;
 use super::records::{Chore, ChoreKind, Score};
+use super::reports;
 use super::snapshot::Snapshot;
 use crate::model::{GameId, PlayerId};
 
@@ -25,6 +26,7 @@ pub fn begin_erasing(tables: Snapshot, player: PlayerId) -> Result<()> {
     tables.players().erase_personal_data(player)?;
     tables.totals().delete_of(player)?;
     tables.races().delete_ratings_of(player)?;
+    reports::delete_made_by(tables.0, player)?;
     tables.chores().remove(ChoreKind::Recount, player)?;
     tables.chores().set(ChoreKind::Erase, player, None)
 }

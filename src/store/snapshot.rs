@@ -10,9 +10,9 @@ use super::games::Games;
 use super::players::Players;
 use super::races::Races;
 use super::records::{DamagedGame, NextIds, Sanction, StoredPlayer};
-use super::sanctions;
 use super::totals::Totals;
-use crate::model::PlayerId;
+use super::{reports, sanctions};
+use crate::model::{AbuseReport, PlayerId};
 use crate::secret::{DailyKey, HostKey};
 
 /// A consistent view of the store. Code outside this module cannot write through it.
@@ -50,6 +50,11 @@ impl<'a> Snapshot<'a> {
 
     pub fn sanctions(self) -> Result<Vec<Sanction>> {
         sanctions::all(self.0)
+    }
+
+    /// Newest first.
+    pub fn reports(self) -> Result<Vec<AbuseReport>> {
+        reports::all(self.0)
     }
 
     /// A player with their ratings and their current games.

@@ -27,6 +27,7 @@ fn guest(id: u64, moves: u32, seen_at: i64) -> Profile {
         daily: None,
         activity: None,
         daily_tries: Default::default(),
+        is_person: true,
         best_splits: Default::default(),
         last_game: Some(GameId(4)),
         moves,
@@ -107,6 +108,7 @@ fn save(id: u64, kind: SaveKind, score: u64, log_start: usize, log: &[u8]) -> Ga
         info,
         variant: Variant::default(),
         seed: u64::MAX,
+        opening: None,
         log: log.to_vec(),
         splits: Default::default(),
     };
@@ -579,4 +581,19 @@ fn any_write_is_synced_within_ten_seconds_while_a_reader_holds_the_store() {
         Ok(())
     };
     opened.readers[0].read(while_reading).unwrap();
+}
+
+#[test]
+fn a_new_stores_secrets_are_replaced_and_an_old_ones_are_not() {
+    let mut sql = rusqlite::Connection::open_in_memory().unwrap();
+    schema::migrate(&mut sql, schema::MIGRATIONS, |_| Ok(())).unwrap();
+    let firsts = [(0, 1), (3, 2), (4, 3)].map(|(from, byte)| {
+        schema::replace_new_secrets(&sql, from, [[byte; 32]; 2]).unwrap();
+        let store = Snapshot(&sql);
+        (
+            store.daily_key().unwrap().0[0],
+            store.host_key().unwrap().0[0],
+        )
+    });
+    assert_eq!(firsts, [(1, 1), (1, 2), (1, 2)]);
 }

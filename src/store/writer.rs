@@ -10,12 +10,12 @@ use rusqlite::{Connection, Error, Result, Transaction, named_params};
 use super::columns::is_data_error;
 use super::reader::Reader;
 use super::records::{Chore, ChoreKind, NextIds, Sanction, SaveKind};
-use super::sanctions;
 use super::slices::{self, Slice};
 use super::snapshot::Snapshot;
 use super::update::{Batch, Subject, Update};
 use super::wal::{MAX_WAIT, Wal};
-use crate::model::{GameId, PlayerId};
+use super::{reports, sanctions};
+use crate::model::{AbuseReport, GameId, PlayerId};
 
 /// An update that the store rejected, while it accepted the rest of the batch.
 #[derive(Debug)]
@@ -111,6 +111,15 @@ impl Store {
 
     pub fn replace_sanctions(&mut self, all: &[Sanction]) -> Result<()> {
         self.in_transaction(|sql| sanctions::replace(sql, all))
+    }
+
+    pub fn add_report(&mut self, report: &AbuseReport) -> Result<()> {
+        self.in_transaction(|sql| reports::add(sql, report))
+    }
+
+    /// Deletes every report, and returns them, newest first.
+    pub fn take_reports(&mut self) -> Result<Vec<AbuseReport>> {
+        self.in_transaction(|sql| reports::take_all(sql))
     }
 
     /// Records that the server has run for another hour.

@@ -100,6 +100,7 @@ pub struct RaceScene {
 /// What is shown around every scene, whatever the activity.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Surroundings {
+    pub id: PlayerId,
     pub me: Handle,
     /// Whether the store keeps this player, as it does from their first move.
     pub is_stored: bool,

@@ -99,7 +99,7 @@ fn registering_keeps_the_games_and_ends_the_code() {
         (&hello["guest"], &hello["code"]),
         (&json!(false), &json!(null))
     );
-    assert_has(hello.to_string(), "not encrypted");
+
     server
         .bot()
         .refused(&format!("/resume {}", guest.code()), "not_found");
@@ -127,7 +127,7 @@ fn no_password_or_code_is_shown_stored_or_logged() {
     let mut player = server.telnet();
     player.press("/new 1\rasdw").wait_for("/resume ");
     player.press("/register\r").wait_for("Name:");
-    player.press("ada\r").wait_for("not encrypted");
+    player.press("ada\r").wait_for("Choose a password");
     player.press("tiny\r").wait_for("Try again");
     player.press("Hunter42").wait_for("New password: ********");
     player.press("\r").wait_for("You are ada, registered");

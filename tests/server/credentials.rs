@@ -1,8 +1,11 @@
 //! One player at several doors: `/register`, `/password`, `/sshkeys`, `/link` and `/logout`.
 
+use std::io::Write;
+
 use rustix::process::Signal;
 use serde_json::Value;
 
+use crate::harness::connect_from;
 use crate::harness::ssh::fingerprint;
 use crate::harness::{Bot, Server, assert_has, until};
 
@@ -30,10 +33,14 @@ fn with_key_added(server: &Server, key: u8, credential: &str) -> Bot {
 
 #[test]
 fn only_telnet_warns_of_clear_text_and_it_tells_of_ssh() {
-    let server = Server::start();
-    let by_telnet = server.script("/register ada ada-secret\n");
-    let released = "You are ada, registered. Telnet is not encrypted: use this password nowhere else. Next time, /login.\n";
-    assert!(by_telnet.starts_with(released), "{by_telnet}");
+    let server = Server::with("trusted_proxies = [\"127.0.0.2\"]");
+    let mut far_away = connect_from([127, 0, 0, 2], server.address);
+    far_away
+        .write_all(b"PROXY TCP4 192.0.2.1 192.0.2.2 1 2\r\n/register ada ada-secret\n/quit\n")
+        .unwrap();
+    let by_telnet = std::io::read_to_string(far_away).unwrap();
+    assert_has(&by_telnet, "You are ada, registered.");
+    assert_has(&by_telnet, "not encrypted");
     assert_has(by_telnet, &format!("ssh -p {}", server.address.port()));
 
     let mut person = server.ssh(1).person();

@@ -254,13 +254,14 @@ fn old_guests_are_pruned_unless_they_lead() {
 
 /// Every later release must open each of these whole. Add a file for each new version, and change
 /// none. Each was made from the one before, by the release that brought its version.
-const PINNED_STORES: [&str; 6] = [
+const PINNED_STORES: [&str; 7] = [
     include_str!("stores/version-1.sql"),
     include_str!("stores/version-2.sql"),
     include_str!("stores/version-3.sql"),
     include_str!("stores/version-4.sql"),
     include_str!("stores/version-5.sql"),
     include_str!("stores/version-6.sql"),
+    include_str!("stores/version-7.sql"),
 ];
 
 fn open_pinned(version: usize) -> Server {
@@ -302,7 +303,8 @@ fn report_on(server: &Server) -> String {
 
 /// Takes out the fields that are newer than the snapshot.
 fn as_version_1_knew(mut reply: Value) -> Value {
-    const NEWER: [&str; 7] = [
+    const NEWER: [&str; 8] = [
+        "opening",
         "provisional",
         "blocks",
         "speech",
@@ -446,6 +448,33 @@ fn a_store_of_version_6_opens_whole_with_a_player_on_a_daily_board() {
     let server = open_pinned(6);
     assert_eq!(server.count("players WHERE daily = 'threes'"), 1);
     server.bot().ok("/login gus gus-secret");
+    assert_eq!(report_on(&server), report_on(&open_pinned(1)));
+}
+
+#[test]
+fn an_upgrade_gives_no_game_an_opening_and_finds_who_has_played_as_a_person() {
+    let server = open_pinned(6);
+    assert_eq!(server.count("games WHERE opening IS NOT NULL"), 0);
+    let people = server.count("players WHERE is_person");
+    assert_eq!(
+        people,
+        server.count(
+            "(SELECT DISTINCT player FROM games WHERE NOT bot AND moves > 0 AND mode != 'practice')"
+        )
+    );
+    assert!((1..server.count("players")).contains(&people));
+}
+
+#[test]
+fn a_store_of_version_7_opens_whole_with_an_opening_and_a_report() {
+    let server = open_pinned(7);
+    let mut hal = server.bot();
+    hal.ok("/login hal hal-secret");
+    assert_eq!(hal.ok("/replay")["opening"].as_array().unwrap().len(), 16);
+    assert_eq!(
+        server.admin("reports")["reports"][0]["lines"][0]["text"],
+        "hello"
+    );
     assert_eq!(report_on(&server), report_on(&open_pinned(1)));
 }
 

@@ -193,7 +193,7 @@ fn the_daily_is_the_same_for_all_across_restarts_and_one_try() {
     let mut server = Server::start();
     let mut ada = server.bot_named("ada");
     let own = ada.ok("wasd")["board"].take();
-    assert_eq!(ada.ok("/daily")["mode"], "daily");
+    let opening = ada.ok("/daily");
     let state = ada.ok(&"wasd".repeat(5));
     for line in ["/new", "/practice", "/hint"] {
         ada.refused(line, "not_allowed");
@@ -202,34 +202,14 @@ fn the_daily_is_the_same_for_all_across_restarts_and_one_try() {
 
     let (mut ada, mut bob) = (server.resume(&ada.code()), server.bot_named("bob"));
     assert_eq!(ada.ok("/daily")["board"], state["board"]);
-    bob.refused("/watch ada", "not_allowed");
-    bob.ok("/daily");
-    assert_eq!(bob.ok(&"wasd".repeat(5))["board"], state["board"]);
+    assert_eq!(bob.ok("/daily"), opening);
     let end = bob.play_to_the_end();
-    bob.ok("/watch ada");
-    assert_eq!(ada.ok("/top daily bots")["rows"][0]["score"], end["score"]);
+    assert_eq!(bob.ok("/top daily bots")["you"]["score"], end["score"]);
     assert!(!ada.ok("/top bots").to_string().contains("bob"));
     ada.ok("/leave");
     assert_eq!(ada.ok("/board")["board"], own);
 
     let elsewhere = Server::start();
     let mut other = elsewhere.bot();
-    other.ok("/daily");
-    assert_ne!(other.ok(&"wasd".repeat(5))["board"], state["board"]);
-}
-
-#[test]
-fn a_watcher_does_not_follow_into_the_daily() {
-    let server = Server::start();
-    let (mut ada, mut bob) = (server.bot_named("ada"), server.bot());
-    bob.ok("/watch ada");
-    ada.ok("/daily");
-    ada.ok("wasd");
-    assert_has(bob.event("notice")["text"].to_string(), "daily");
-    assert_eq!(bob.ok("wasd")["mode"], "solo");
-    assert!(
-        bob.events
-            .iter()
-            .all(|event| event["state"]["mode"] != "daily")
-    );
+    assert_ne!(other.ok("/daily")["board"], opening["board"]);
 }

@@ -221,11 +221,12 @@ fn with_chat_off_an_invitation_stands_and_a_watcher_still_learns_that_the_game_i
     let mut bob = guest(&server, PESTS, "bob");
     ada.ok("/set chat off");
     ada.ok("/watch bob");
-    bob.ok("/daily");
+    bob.ok("/quit");
     assert_has(
         ada.event("notice")["text"].to_string(),
-        "The player switches to",
+        "The player has left",
     );
+    let mut bob = guest(&server, PESTS, "bob");
     bob.ok("/invite ada");
     let told = bob.event("notice")["text"].to_string();
     assert_has(

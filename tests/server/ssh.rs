@@ -10,6 +10,7 @@ use russh::keys::ssh_key::Signature;
 use russh::keys::{HashAlg, PrivateKey};
 use rustix::process::Signal;
 
+use crate::harness::Bot;
 use crate::harness::ssh::{Ssh, fingerprint, key, read_to_end, wait};
 use crate::harness::{Server, Terminal, assert_has, connect_to, until};
 
@@ -261,17 +262,41 @@ fn a_script_only_looks_while_its_player_is_here_and_a_person_takes_over() {
         "/password abcdefg",
         "/login ada x",
     ] {
-        assert_has(bot.refused(line, "not_allowed"), "read-only");
+        assert_has(bot.refused(line, "not_allowed"), "a key of its own");
     }
     assert_eq!(bot.ok("/top")["type"], "top");
     assert_eq!(server.admin("who")["players"][0]["bot"], false);
     person.press("d").wait_for_number("MOVES", 3);
 
     person.press("/quit\r").wait_for_the_end();
-    assert_eq!(bot.ok("w")["moves"], 4);
+    bot.refused("w", "not_allowed");
+    assert_has(server.ssh(1).run("w").1, "moves 4");
+    server.ssh(1).person().wait_for_number("MOVES", 4);
+}
+
+#[test]
+fn json_with_a_persons_key_may_only_look_even_while_they_are_away() {
+    let mut server = Server::start();
     let mut person = server.ssh(1).person();
-    assert_has(bot.event("bye")["reason"].to_string(), "taken over");
-    person.wait_for_number("MOVES", 4);
+    person.wait_for("IdentitiesOnly=yes");
+    person.press("/name ada\rasdw").wait_for("SCORE");
+    person.press("/quit\r").wait_for_the_end();
+    server.restart();
+    for mut bot in [
+        server.ssh(1).bot(),
+        Bot::over(server.ssh(1).bridge(None, None)),
+    ] {
+        assert_has(bot.hello["message"].to_string(), "-o IdentitiesOnly=yes");
+        for line in ["wasd", "/new", "/daily", "/race"] {
+            bot.refused(line, "not_allowed");
+        }
+        assert_eq!(bot.ok("/stats")["name"], "ada");
+    }
+    assert_eq!(server.count("games WHERE bot"), 0);
+
+    let moves = server.ssh(2).bot().score_some()["moves"].take();
+    assert_eq!(server.ssh(2).bot().ok("/board")["moves"], moves);
+    server.ssh(2).bot().ok("/new");
 }
 
 #[test]

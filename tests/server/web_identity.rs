@@ -74,6 +74,7 @@ fn signing_in_and_out_moves_the_cookie_and_leaves_nobody_without_a_credential() 
     let (mut tab, board) = guest(&server, "ada");
     tab.refused("/login bob wrong-secret", "not_allowed");
     let code = tab.ok("/login bob bob-secret")["left_behind"].take();
+    server.fetch_cookie(&mut tab);
     server.restart();
     assert_eq!(
         server.resume(code.as_str().unwrap()).ok("/board")["board"],
@@ -83,6 +84,7 @@ fn signing_in_and_out_moves_the_cookie_and_leaves_nobody_without_a_credential() 
     let mut tab = server.tab_with(&tab.cookie);
     assert_eq!(tab.hello["name"], "bob");
     let out = tab.ok("/logout");
+    server.fetch_cookie(&mut tab);
     assert_eq!(
         (&out["guest"], out.get("left_behind")),
         (&true.into(), None)
@@ -92,10 +94,12 @@ fn signing_in_and_out_moves_the_cookie_and_leaves_nobody_without_a_credential() 
     let mut tab = server.tab_with(&tab.cookie);
     assert_eq!(tab.hello["name"], out["name"]);
     let code = tab.ok("/logout")["left_behind"].take();
+    server.fetch_cookie(&mut tab);
     assert_eq!(
         tab.ok(&format!("/resume {}", code.as_str().unwrap()))["name"],
         out["name"]
     );
+    server.fetch_cookie(&mut tab);
     assert_eq!(server.tab_with(&tab.cookie).ok("/board")["board"], board);
 }
 
@@ -109,7 +113,9 @@ fn a_link_moves_between_a_terminal_and_a_browser() {
         tab.ok(&format!("/resume {}", code.as_str().unwrap()))["name"],
         "bob"
     );
+    server.fetch_cookie(&mut tab);
     let mut tab = server.tab_with(&tab.cookie);
+    tab.refused("/forget bob", "not_allowed");
     tab.refused("/sshkeys remove 1", "not_allowed");
     let back = tab.ok("/link")["code"].take();
     assert_eq!(server.resume(back.as_str().unwrap()).hello["name"], "bob");
@@ -121,15 +127,18 @@ fn a_new_password_ends_every_browser_but_the_one_in_use() {
     let server = Server::start();
     let (mut first, _) = guest(&server, "ada");
     first.ok("/register ada ada-secret");
+    server.fetch_cookie(&mut first);
     assert_eq!(server.tab_with(&first.cookie).hello["name"], "ada");
     let mut second = server.tab();
     second.ok("/login ada ada-secret");
+    server.fetch_cookie(&mut second);
     assert_has(
         second.ok("/password ada-secret new-secret")["message"]
             .as_str()
             .unwrap(),
         "1 browser",
     );
+    server.fetch_cookie(&mut second);
     assert_eq!(server.tab_with(&first.cookie).hello["guest"], true);
     assert_eq!(server.tab_with(&second.cookie).hello["name"], "ada");
     server.admin("reset-password ada");
@@ -141,6 +150,7 @@ fn a_browser_that_erases_its_player_keeps_the_next() {
     let server = Server::start();
     let (mut tab, _) = guest(&server, "ada");
     tab.ok("/forget ada");
+    server.fetch_cookie(&mut tab);
     let board = tab.ok("wasd")["board"].take();
     assert_eq!(server.tab_with(&tab.cookie).ok("/board")["board"], board);
     assert_eq!(server.get("/player/ada").status, 404);
@@ -224,4 +234,84 @@ fn what_a_new_visitor_chose_is_there_after_a_reload() {
     let mut events = std::iter::repeat_with(|| tab.read().unwrap());
     let heard = events.find(|it| it["event"] == "shout" || it["event"] == "announce");
     assert_eq!(heard.unwrap()["event"], "announce");
+}
+
+#[test]
+fn a_made_up_cookie_is_replaced() {
+    let server = Server::start();
+    let made_up = format!("tilehall={}", "A".repeat(43));
+    assert_ne!(
+        server.request("GET /", &[("cookie", &made_up)]).cookie(),
+        made_up
+    );
+    let mut tab = server.tab_with(&made_up);
+    tab.ok("/name ada");
+    tab.ok("wasd");
+    assert_ne!(server.tab_with(&made_up).hello["name"], "ada");
+    assert_eq!(server.tab_with(&tab.cookie).hello["name"], "ada");
+}
+
+#[test]
+fn no_cookie_outlives_a_registration_a_sign_in_a_new_password_or_a_sign_out() {
+    let server = Server::start();
+    server.account("bob");
+    let (mut tab, _) = guest(&server, "ada");
+    for line in [
+        "/register ada ada-secret",
+        "/login bob bob-secret",
+        "/password bob-secret new-secret",
+        "/logout",
+    ] {
+        let noted = tab.cookie.clone();
+        tab.ok(line);
+        let name = tab.ok("/whoami")["name"].take();
+        tab.ok("wasd");
+        let sent = format!("{:?}", tab.events);
+        server.fetch_cookie(&mut tab);
+        assert!(!sent.contains(tab.cookie.split_once('=').unwrap().1));
+        assert_ne!(server.tab_with(&noted).hello["name"], name, "{line}");
+        tab = server.tab_with(&tab.cookie);
+        assert_eq!(tab.hello["name"], name, "{line}");
+    }
+}
+
+#[test]
+fn a_ticket_does_not_replace_the_cookie_of_a_player() {
+    let server = Server::start();
+    let ((ada, _), mut other) = (guest(&server, "ada"), server.tab());
+    other.ok("/logout");
+    other.cookie = ada.cookie.clone();
+    server.fetch_cookie(&mut other);
+    assert_eq!(other.cookie, ada.cookie);
+    assert_eq!(
+        server
+            .request("POST /cookie", &[("origin", "http://other.test")])
+            .status,
+        403
+    );
+}
+
+#[test]
+fn a_cookie_from_an_older_release_opens_its_player_and_moves_to_the_secure_name() {
+    let mut server = Server::start();
+    guest(&server, "ada");
+    server.stop(Signal::TERM);
+    // This is the hash of 32 zero bytes, which the server did not make.
+    server.execute("UPDATE ways_in SET secret = x'66687aadf862bd776c8fc18b8e9f8e20'");
+    server.launch(|_| ());
+    let old = format!("tilehall={}", "A".repeat(43));
+    assert_eq!(server.tab_with(&old).hello["name"], "ada");
+
+    let https = ("x-forwarded-proto", "https");
+    let page = server.request("GET /", &[https, ("cookie", &old)]);
+    assert_eq!(page.cookie(), format!("__Secure-{old}"));
+    assert_has(
+        &page.head,
+        "tilehall=; HttpOnly; SameSite=Lax; Secure; Max-Age=0",
+    );
+    let tab = server
+        .open_socket("/ws", &[https, ("cookie", &page.cookie())])
+        .unwrap();
+    assert_eq!(tab.hello["name"], "ada");
+    assert!(server.get("/").cookie().starts_with("tilehall="));
 }

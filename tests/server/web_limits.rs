@@ -15,12 +15,12 @@ fn another_sites_origin_is_refused() {
     let server = Server::with("web_url = \"https://example.org/2048\"");
     let status = |path, origin| server.open_socket(path, &[("origin", origin)]).err();
     for path in ["/ws", "/ws?look"] {
-        for origin in ["http://hall", "https://example.org"] {
+        for origin in ["http://localhost", "https://example.org"] {
             assert_eq!(status(path, origin), None);
         }
         for origin in [
-            "http://hall.test",
-            "http://hall:81",
+            "http://localhost.test",
+            "http://localhost:81",
             "null",
             "https://example.org.test",
             "",
@@ -68,7 +68,7 @@ fn silent_and_slow_clients_are_dropped() {
     let mut slow = server.connect_to_web();
     slow.write_all(b"GET / HTTP/1.1\r\nHost:").unwrap();
     let mut kept = server.connect_to_web();
-    kept.write_all(b"GET /top HTTP/1.1\r\nHost: hall\r\n\r\n")
+    kept.write_all(b"GET /top HTTP/1.1\r\nHost: localhost\r\n\r\n")
         .unwrap();
     let mut tab = server.tab();
     tab.socket.get_mut().write_all(b"\x81\x85").unwrap();
@@ -162,8 +162,8 @@ fn bans_and_limits_follow_the_address_that_a_trusted_proxy_names() {
 
 #[test]
 fn anyone_elses_forwarded_address_is_not_believed() {
-    let server = Server::with("[limits]\nexempt = []");
-    server.admin("ban 127.0.0.1");
+    let server = Server::with("web_proxies = []");
+    server.admin("ban 0.0.0.0");
     let page = server.request("GET /top", &[("x-forwarded-for", "192.0.2.1")]);
     assert_eq!(page.status, 403);
     assert_has(page.text(), "banned");
@@ -173,8 +173,8 @@ fn anyone_elses_forwarded_address_is_not_believed() {
 fn an_address_that_asks_for_too_many_pages_is_told_so() {
     let server = Server::with("metrics = \"127.0.0.1:0\"\n[limits]\nexempt = []");
     until("a request is refused", || {
-        let request =
-            "GET /robots.txt HTTP/1.1\r\nHost: hall\r\n\r\n".repeat(300) + "GET / HTTP/1.0\r\n\r\n";
+        let request = "GET /robots.txt HTTP/1.1\r\nHost: localhost\r\n\r\n".repeat(300)
+            + "GET / HTTP/1.0\r\n\r\n";
         Response::to(server.connect_to_web(), &request)
             .text()
             .contains("429 Too Many")
@@ -225,4 +225,61 @@ fn a_crawler_gets_pages_with_a_button_while_another_address_gets_its_review() {
         player.score_some();
         is_done.store(true, Ordering::Relaxed);
     });
+}
+
+#[test]
+fn behind_a_local_proxy_limits_hold_with_no_setting_and_the_log_gives_the_cure_once() {
+    let server = Server::with("[limits]\nconnections_per_address = 1");
+    for header in [
+        ("x-forwarded-for", "[2001:db8::1]"),
+        ("host", "example.org"),
+    ] {
+        let _first = server.open_socket("/ws", &[header]).unwrap();
+        assert_eq!(server.open_socket("/ws", &[header]).err(), Some(429));
+    }
+    let far_away = [
+        ("x-forwarded-for", "192.0.2.1"),
+        ("origin", "https://example.org"),
+    ];
+    for _ in 0..3 {
+        assert_has(
+            server.request("POST /cookie", &far_away).text(),
+            "set web_url",
+        );
+    }
+    for cure in [
+        "add X-Forwarded-For",
+        "pass the Host header",
+        "raise limits.connections_per_address",
+    ] {
+        assert_eq!(server.log().matches(cure).count(), 1, "{cure}");
+    }
+    let _local = [server.tab(), server.tab()];
+}
+
+#[test]
+fn a_class_of_thirty_behind_one_address_all_get_in() {
+    let server = Server::with("[limits]\nexempt = []");
+    let pupils: Vec<_> = (0..30)
+        .map(|_| {
+            (
+                [(); 6].map(|()| {
+                    let mut stream = server.connect_to_web();
+                    stream
+                        .write_all(b"GET /assets/x/play.js HTTP/1.1\r\n\r\n")
+                        .unwrap();
+                    stream
+                }),
+                server.tab(),
+            )
+        })
+        .collect();
+    for (pages, mut tab) in pupils {
+        tab.ok("wasd");
+        for mut stream in pages {
+            let mut status = [0; 12];
+            stream.read_exact(&mut status).unwrap();
+            assert_eq!(&status, b"HTTP/1.1 200");
+        }
+    }
 }

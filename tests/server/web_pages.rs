@@ -170,8 +170,8 @@ fn what_is_missing_or_secret_gets_a_page_that_says_which() {
         ("/game/999", 404, "999"),
         ("/game/x", 404, "No game"),
         (&in_play, 403, "still in play"),
-        (&daily, 403, "midnight"),
-        (&format!("{daily}/positions"), 403, "midnight"),
+        (&format!("{in_play}/positions"), 403, "still in play"),
+        ("/player/ada?id=999", 404, "player"),
         ("/game/1?move=99999", 400, "99999"),
         ("/player/nobody", 404, "nobody"),
         ("/player/ada?page=9", 400, "page 9"),
@@ -183,10 +183,41 @@ fn what_is_missing_or_secret_gets_a_page_that_says_which() {
         assert_eq!(page.status, status, "{path}");
         assert_has(page.text(), words);
     }
-    let own = server.request(&format!("GET {daily}"), &[("cookie", &tab.cookie)]);
-    assert_eq!(own.status, 200);
-    assert_has(own.header("cache-control").unwrap(), "no-store");
-    assert!(!own.text().contains("#race="));
+    assert_has(server.get(&daily).text(), "#race=");
+}
+
+#[test]
+fn links_and_ownership_stay_with_a_guest_whose_name_is_taken_by_another() {
+    let server = Server::start();
+    let mut first = server.bot_named("sam");
+    first.play_to_the_end();
+    let id = first.ok("/games")["games"][0]["id"]
+        .as_str()
+        .unwrap()
+        .to_owned();
+    first.ok("/quit");
+    let mut second = server.bot_named("sam");
+    second.ok("/play threes");
+    second.ok("wasd");
+    for page in ["/top?bots".into(), format!("/game/{id}")] {
+        let html = server.get(&page).text().to_owned();
+        let link = html
+            .split_once("/player/")
+            .unwrap()
+            .1
+            .split('"')
+            .next()
+            .unwrap();
+        assert_has(
+            server.get(&format!("/player/{link}")).text(),
+            &format!("game/{id}"),
+        );
+    }
+    assert_has(server.get("/player/sam").text(), "No game has ended");
+    assert_has(
+        second.ok(&format!("/share {id}"))["text"].to_string(),
+        "by ~sam",
+    );
 }
 
 #[test]

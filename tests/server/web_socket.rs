@@ -120,7 +120,7 @@ fn a_long_replay_is_one_message() {
 }
 
 #[test]
-fn a_socket_that_looks_takes_no_seat_and_sees_no_daily() {
+fn a_socket_that_looks_takes_no_seat() {
     let server = Server::start();
     let mut ada = server.bot_named("ada");
     let mut look = server.open_socket("/ws?look", &[]).unwrap();
@@ -148,16 +148,6 @@ fn a_socket_that_looks_takes_no_seat_and_sees_no_daily() {
         look.event("watch")["state"]["board"] == board
     });
 
-    ada.ok("/daily");
-    ada.play_to_the_end();
-    look.refused("/watch ada", "not_allowed");
-    let id = ada.ok("/games")["games"][0]["id"].take();
-    look.refused(&format!("/review {}", id.as_str().unwrap()), "not_allowed");
-    assert!(
-        look.events
-            .iter()
-            .all(|event| event["state"]["mode"] != "daily")
-    );
     drop((look, ada));
     until("all have left", || {
         server.admin("status")["players_in_memory"] == 0

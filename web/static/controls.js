@@ -33,9 +33,9 @@ export function takeRequest() {
 
 /**
  * @param {(line: string) => void} run
- * @param {() => string} myName
+ * @param {() => string} myId
  */
-export function onControl(run, myName) {
+export function onControl(run, myId) {
   addEventListener("click", (event) => {
     const command = closest(event, "button[data-command]")?.dataset.command;
 
@@ -44,7 +44,7 @@ export function onControl(run, myName) {
       run(command);
     } else if (link instanceof HTMLAnchorElement && !event.ctrlKey && !event.metaKey) {
       event.preventDefault();
-      showPage(new URL(link.href), myName());
+      showPage(new URL(link.href), myId());
     }
   });
 

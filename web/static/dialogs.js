@@ -74,7 +74,7 @@ export function showSheet(title, ...parts) {
 /**
  * Shows one of the server's pages without leaving the game.
  * @param {URL} url
- * @param {string} me The player whose rows are marked.
+ * @param {string} me The id of the player whose rows are marked.
  */
 export async function showPage(url, me) {
   const main = await fetchMain(url);
@@ -83,7 +83,7 @@ export async function showPage(url, me) {
     return;
   }
   for (const row of main.querySelectorAll("tr")) {
-    row.classList.toggle("own", row.dataset.name === me);
+    row.classList.toggle("own", row.dataset.player === me);
   }
   // A page with its own board marks the part to show with `data-title`.
   const part = main.querySelector("[data-title]");

@@ -5,15 +5,16 @@ import { remindOfCodes } from "./codes.js";
 import { onControl, takeRequest } from "./controls.js";
 import { answerTo, closeDialogs, openDialog, setUpDialogs } from "./dialogs.js";
 import { actionButton } from "./documents.js";
-import { address, byId, byIdAs, closest, replaceIfChanged } from "./dom.js";
+import { address, byId, byIdAs, closest, make, replaceIfChanged } from "./dom.js";
 import { onKey } from "./keys.js";
 
+import { checkStyles, showRefusal } from "./loading.js";
 import { showRanks } from "./ranks.js";
 import { complain, showReply } from "./replies.js";
 import { Socket } from "./socket.js";
 import { Stage } from "./stage.js";
 import { onSwipe } from "./swipes.js";
-import { hear, onLine, openTalk, say } from "./talk.js";
+import { addLine, hear, onLine, openTalk, say } from "./talk.js";
 
 /** @import { Direction, Question, Reply, ServerEvent, View } from "./protocol.js" */
 /** @import { Goodbye } from "./socket.js" */
@@ -46,13 +47,19 @@ let goodbye = null;
  * The command that the page's URL requests. It is run once the player is known.
  */
 let request = takeRequest();
+/** @type {string | null} */
+let resumeCode = null;
 
 const socket = new Socket("ws?ask", {
-  opened() {
+  opened({ code }) {
     goodbye = null;
-    byId("offline").hidden = true;
+    if (code) {
+      doWithoutCookies(code);
+    }
+    showRefusal(null);
   },
   heard,
+  refused: showRefusal,
   closed(reason) {
     hasArrived = false;
     goodbye = reason;
@@ -61,6 +68,22 @@ const socket = new Socket("ws?ask", {
     draw();
   },
 });
+
+/**
+ * A page is given a resume code only if its browser keeps no cookie. While the page is open, that
+ * code brings the same guest back after a dropped connection.
+ * @param {string} code
+ */
+function doWithoutCookies(code) {
+  if (resumeCode && stage.view?.kept) {
+    request = `/resume ${resumeCode}`;
+    return;
+  }
+  resumeCode = code;
+  const notice = `This browser blocks cookies, so it will not remember you. To come back, enter the code ${code} under Sign in.`;
+  say(notice);
+  addLine(make("p", {}, notice));
+}
 
 /** @param {ServerEvent} event */
 function heard(event) {
@@ -129,6 +152,9 @@ function run(line) {
       say("");
       showNote(reply);
     } else {
+      if (reply.type === "hello") {
+        resumeCode = reply.code;
+      }
       showReply(reply);
     }
     draw();
@@ -169,7 +195,7 @@ function hasPaused() {
 function showPlayer(view) {
   byId("me").textContent = view.name;
   byId("online").textContent = `${view.online} online`;
-  byIdAs("my-games", HTMLAnchorElement).href = address(`player/${view.name}`).href;
+  byIdAs("my-games", HTMLAnchorElement).href = address(`player/${view.name}?id=${view.id}`).href;
   document.body.dataset.member = view.guest ? "guest" : "registered";
 
   byIdAs("line", HTMLInputElement).placeholder = `To ${view.talks_to}, or /help`;
@@ -194,9 +220,10 @@ function draw() {
   }
 }
 
+checkStyles();
 setUpDialogs();
 remindOfCodes();
-onControl(run, () => stage.view?.name ?? "");
+onControl(run, () => stage.view?.id ?? "");
 onLine(run);
 onSwipe(byId("play"), {
   previews: () => takesMoves() && stage.moves.state?.one_cell === true,

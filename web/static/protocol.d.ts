@@ -82,6 +82,7 @@ export interface ReplyDocument {
 export interface View {
   type: "event";
   event: "view";
+  id: string;
   name: string;
   guest: boolean;
   kept: boolean;
@@ -115,12 +116,15 @@ export type ServerEvent =
   | { type: "event"; event: "invite" | "announce" | "feed" | "notice"; line: string; action?: Action }
   | { type: "event"; event: "watch" | "race_start"; state: State }
   | { type: "event"; event: "race" | "race_end" | "question_withdrawn" }
+  | { type: "event"; event: "cookie"; ticket: string }
   | { type: "event"; event: "bye"; reason: string; cause: string };
 
 export interface Hello extends ReplyDocument {
   type: "hello";
   name: string;
   guest: boolean;
+  /** A page has a resume code only if its browser blocks cookies. */
+  code: string | null;
   left_behind?: string;
   message?: string;
 }

@@ -1,6 +1,7 @@
 // The WebSocket connection. It reconnects by itself, and never sends a line
 // twice.
 
+import { fetchCookie, hasTicket, redeem } from "./cookie.js";
 import { address } from "./dom.js";
 
 /** @import { Hello, Reply, ServerEvent } from "./protocol.js" */
@@ -22,6 +23,7 @@ const TEMPORARY_CAUSES = ["shutdown", "unavailable"];
  * @property {(event: ServerEvent) => void} heard
  * @property {(goodbye: Goodbye | null) => void} closed After a goodbye, the
  * socket waits for `open`.
+ * @property {(reason: string) => void} refused The server would not take the socket. It is tried again.
  */
 
 /** @typedef {{ reason: string, cause: string }} Goodbye */
@@ -33,6 +35,9 @@ export class Socket {
   /** @type {WebSocket | null} */
   #socket = null;
   #isGreeted = false;
+  /** Whether this is the first connection, which has the cookie that came with the page. */
+  #isFirst = true;
+  #isFetchingCookie = false;
   /** Whether any connection of this tab has been greeted. */
   #hasPlayed = false;
   /** The last reply was a question, so the next line is taken as its answer. */
@@ -78,16 +83,41 @@ export class Socket {
    * Connects now, unless it is connected or connecting.
    * @param {URL} url
    */
-  #connect(url) {
-    if (this.#socket) {
+  async #connect(url) {
+    if (this.#socket || this.#isFetchingCookie) {
       return;
     }
     this.#goodbye = null;
+    const hasCookie = this.#isFirst && !hasTicket();
+    this.#isFirst = false;
+    if (!hasCookie && !(await this.#mayConnect())) {
+      this.#drop();
+      return;
+    }
     const socket = new WebSocket(url);
     socket.onmessage = (message) => this.#receive(JSON.parse(message.data));
     socket.onclose = () => this.#drop();
     this.#socket = socket;
     this.#watch();
+  }
+
+  /**
+   * Fetches the cookie. That also finds out why the server refuses a socket, which a browser does not tell.
+   * @returns {Promise<boolean>}
+   */
+  async #mayConnect() {
+    this.#isFetchingCookie = true;
+    try {
+      const reason = await fetchCookie();
+      if (reason) {
+        this.#listener.refused(reason);
+      }
+      return reason === null;
+    } catch {
+      return false;
+    } finally {
+      this.#isFetchingCookie = false;
+    }
   }
 
   /**
@@ -156,6 +186,8 @@ export class Socket {
     if (message.type === "event") {
       if (message.event === "bye" && !TEMPORARY_CAUSES.includes(message.cause)) {
         this.#goodbye = message;
+      } else if (message.event === "cookie") {
+        redeem(message.ticket);
       }
       this.#listener.heard(message);
     } else if (!this.#isGreeted && message.type === "hello") {

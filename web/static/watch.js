@@ -4,6 +4,7 @@
 import { cardParts, showCard } from "./card.js";
 import { byId, make } from "./dom.js";
 import "./live.js";
+import { checkStyles, showRefusal } from "./loading.js";
 import { Socket } from "./socket.js";
 import { Stage } from "./stage.js";
 
@@ -16,9 +17,10 @@ let timer = 0;
 
 const socket = new Socket("ws?look", {
   opened() {
-    byId("offline").hidden = true;
+    showRefusal(null);
     look();
   },
+  refused: showRefusal,
   heard(event) {
     if (event.event === "view" && event.stage !== "watching") {
       stage.view = null;
@@ -37,6 +39,8 @@ const socket = new Socket("ws?look", {
     }
   },
 });
+
+checkStyles();
 
 function look() {
   clearTimeout(timer);

@@ -75,9 +75,9 @@ export class Hall {
   }
 
   /** It comes back on the same web port. */
-  async launch() {
-    const flags = ["--listen", "127.0.0.1:0", "--web", `127.0.0.1:${this.webPort}`, "--config", "settings.toml"];
-    this.process = spawn(PROGRAM, flags, { cwd: this.folder, env: { RUST_LOG: "debug" } });
+  async launch({ web = `127.0.0.1:${this.webPort}`, env = {} } = {}) {
+    const flags = ["--listen", "127.0.0.1:0", "--web", web, "--config", "settings.toml"];
+    this.process = spawn(PROGRAM, flags, { cwd: this.folder, env: { RUST_LOG: "debug", ...env } });
     this.log = "";
     this.process.stderr.on("data", (text) => (this.log += text));
     await until("the server listens", () => this.log.includes("try: telnet"));
@@ -130,8 +130,8 @@ export class Hall {
     return ask;
   }
 
-  /** A way to the web door that a test can slow, hold or cut. */
-  async relay() {
+  /** A way to the web door that a test can slow, hold or cut. It sets these request `headers`, or with null removes them. */
+  async relay(headers = {}) {
     const relay = { delay: 0, held: null, isDown: false, sockets: new Set(), nearSides: new Set() };
     const server = createServer((near) => {
       if (relay.isDown) {
@@ -140,7 +140,7 @@ export class Hall {
       }
       relay.nearSides.add(near);
       const far = connect(this.webPort, "127.0.0.1");
-      near.on("data", (bytes) => setTimeout(() => far.write(bytes), relay.delay));
+      near.on("data", (bytes) => setTimeout(() => far.write(withHeaders(bytes, headers)), relay.delay));
       far.on("data", (bytes) => (relay.held ? relay.held.push(() => near.write(bytes)) : near.write(bytes)));
       for (const socket of [near, far]) {
         relay.sockets.add(socket);
@@ -166,6 +166,21 @@ export class Hall {
     });
     return relay;
   }
+}
+
+/** On loopback, a request's head arrives in one piece. */
+function withHeaders(bytes, headers) {
+  let text = bytes.toString("latin1");
+  if (!/^(GET|POST) \//.test(text)) {
+    return bytes;
+  }
+  for (const [name, value] of Object.entries(headers)) {
+    text = text.replace(new RegExp(`\r\n${name}:.*`, "i"), "");
+    if (value !== null) {
+      text = text.replace("\r\n", `\r\n${name}: ${value}\r\n`);
+    }
+  }
+  return Buffer.from(text, "latin1");
 }
 
 export async function openGame(context, url) {

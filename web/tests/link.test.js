@@ -277,7 +277,7 @@ test("a guest with games is asked before signing in, and is given a way back", a
 test("it works behind nginx, under a sub-path and with TLS, as the manual sets it up", async (t) => {
   const port = await freePort();
   const site = `https://127.0.0.1:${port}/2048`;
-  const hall = await Hall.start(t, `web_url = "${site}"\nweb_proxies = ["127.0.0.1"]`);
+  const hall = await Hall.start(t, `web_url = "${site}"`);
   const manual = await readFile(join(import.meta.dirname, "../../docs/web.md"), "utf8");
   const section = /```nginx\n([^`]+)```/.exec(manual)[1].replace(":4380", `:${hall.webPort}`);
   const inFolder = { cwd: hall.folder, stdio: "ignore" };

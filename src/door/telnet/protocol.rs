@@ -89,10 +89,7 @@ impl TelnetDoor {
             return;
         };
         let first_key = opening.first_key();
-        let entrance = Entrance {
-            door: DoorKind::Telnet,
-            address: *address,
-        };
+        let entrance = Entrance::new(DoorKind::Telnet, *address);
         let seat = Seat::take(hub.clone(), entrance, SignIn::Anonymous, turn.now);
         let Ok(seat) = seat else {
             self.stage = Stage::Refused;

@@ -6,6 +6,7 @@ use super::classic::Classic;
 use super::duo::Duo;
 use super::threes::Threes;
 use super::{About, Rules};
+use crate::game::Board;
 use crate::game::{EMPTY, Tile};
 
 /// Every game. The store identifies them by name, so the order may change. A new player starts with
@@ -104,6 +105,11 @@ impl Variant {
     /// Merging to this tile wins.
     pub fn goal(self) -> Tile {
         self.rules().goal(self.size())
+    }
+
+    /// The numbers on a board's tiles row by row, with 0 for an empty cell.
+    pub fn values(self, board: &Board) -> Vec<i64> {
+        board.tiles().iter().map(|&tile| self.value(tile)).collect()
     }
 
     /// The games that have a daily board.

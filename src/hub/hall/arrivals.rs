@@ -6,7 +6,7 @@ use super::coordinator::Hall;
 use super::credentials::set_credentials;
 use super::held::HELD_FOR;
 use super::race::{Absence, Race};
-use super::{activity, naming, racing, saving};
+use super::{activity, naming, racing, saving, store_allowance};
 use crate::clock::Now;
 use crate::config::Network;
 use crate::hub::hall::{Player, Ticket, Visitor};
@@ -76,6 +76,8 @@ pub fn arrive(
     }
     let ticket = hall.roster.seat(id, visitor)?;
     hall.update_player(id, now, |player| player.note_arrival(now));
+    // Connecting again does not end the wait.
+    store_allowance::count(&mut hall.roster, &hall.gate, id, 0, now);
     if hall.held.remove(id) {
         hall.unpin(id);
         racing::set_absence(hall, id, None, now);
@@ -110,7 +112,10 @@ pub fn promote_reader(hall: &mut Hall, me: PlayerId, now: Now) -> Result<Option<
     let (Some(player), Some(key)) = (visitor.reads, visitor.key) else {
         return Ok(None);
     };
-    if hall.roster.is_online(player) || visitor.notifier.disconnect_reason().is_some() {
+    if hall.roster.is_online(player)
+        || visitor.notifier.disconnect_reason().is_some()
+        || hall.roster.is_bot_with_persons_key(me, visitor)
+    {
         return Ok(None);
     }
     let visitor = Visitor {

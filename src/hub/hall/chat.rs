@@ -66,9 +66,19 @@ pub struct ChatPermit {
     speaker: Speaker,
     /// The hash of the speaker's network, as gags store it.
     network: Option<u64>,
+    /// In milliseconds since 1970.
+    given_at: i64,
 }
 
 impl ChatPermit {
+    pub fn given_at(self) -> i64 {
+        self.given_at
+    }
+
+    pub fn speaker_has_played(self) -> bool {
+        self.speaker.has_played
+    }
+
     pub fn speaker(self) -> PlayerId {
         self.speaker.id
     }
@@ -119,6 +129,7 @@ impl Chat {
         Ok(ChatPermit {
             speaker,
             network: self.hash_of(speaker.origin),
+            given_at: now.unix_ms,
         })
     }
 

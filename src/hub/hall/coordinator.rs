@@ -13,6 +13,7 @@ use super::messenger::Messenger;
 use super::player::{Change, Player};
 use super::races::Races;
 use super::roster::{Roster, StoredActivity};
+use super::store_allowance;
 use super::unsaved::{MAX_WAITING, Unsaved};
 use super::wakeups::{Crowd, Wakeups};
 use crate::clock::{Day, Now};
@@ -142,7 +143,12 @@ impl Hall {
         now: Now,
         act: impl FnOnce(&mut Player, &mut IdsAndSeeds) -> Result<Change, Refusal>,
     ) -> Result<(), Refusal> {
-        let old_handle = self.roster.player(id)?.handle();
+        let before = self.roster.player(id)?;
+        let (old_handle, old_game, old_size) = (
+            before.handle(),
+            before.game().info().id,
+            before.game().size(),
+        );
         let change = self
             .roster
             .change(id, |player| act(player, &mut self.ids))??;
@@ -155,6 +161,17 @@ impl Hall {
         let is_erased = player.is_erased();
         let must_wait = matches!(change, Change::Result | Change::Account)
             || player.games().is_ahead_of_the_store();
+        let game = player.game();
+        let added_bytes = if game.info().id == old_game {
+            game.size().saturating_sub(old_size)
+        } else if game.is_stored() {
+            0
+        } else {
+            game.size()
+        };
+        if added_bytes > 0 {
+            store_allowance::count(&mut self.roster, &self.gate, id, added_bytes, now);
+        }
 
         if is_stored || is_erased {
             match change {

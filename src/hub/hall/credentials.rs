@@ -160,6 +160,21 @@ impl<'a> CredentialEditor<'a> {
         Ok(code)
     }
 
+    /// Replaces the hash of the connection's browser secret. Returns false if it has none.
+    pub fn replace_browser(&mut self, new: CodeHash) -> Result<bool, Refusal> {
+        let Some(old) = self.browser()? else {
+            return Ok(false);
+        };
+        let mut credentials = self.credentials_of(self.me)?;
+        credentials.remove(&Credential::Browser(old));
+        credentials.add_browser(new);
+        set_credentials(self.hall, self.me, credentials, self.now);
+        self.hall
+            .roster
+            .change_visitor(self.me, |visitor| visitor.browser = Some(new));
+        Ok(true)
+    }
+
     fn take_key(&mut self, holder: PlayerId, key: Fingerprint) -> Result<Option<Code>, Refusal> {
         let needs_code = needs_code_without(self.hall, holder, key)?;
         self.take_credential(holder, &Credential::Key(key), needs_code)

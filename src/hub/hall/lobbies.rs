@@ -264,12 +264,7 @@ fn enter(hall: &mut Hall, me: PlayerId, id: RaceId, now: Now) -> Result<(), Refu
     };
     let displaced = race.first_to_give_way().filter(|_| race.is_full());
     race.enter(me, entrant, now.instant);
-    // Anyone may watch a hosted race, but not a player whose current game is the daily.
-    if race.host().is_some() {
-        hall.change_player(me, now, |player, ids| {
-            Ok(player.switch_to(player.profile().variant, ids))
-        })?;
-    }
+
     hall.races.note_entry(me, id);
     hall.set_activity(me, Some(RACE), None, now);
     racing::mention(hall, id, me, "joins the race", now);

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::chat::{Chat, ChatPermit};
 use super::player::Player;
-use crate::model::{Channel, Dated, Event, PlayerId};
+use crate::model::{Channel, Dated, Event, Handle, PlayerId, ReportedLine};
 
 /// Someone who falls further behind than this misses the oldest broadcasts.
 const BROADCASTS_KEPT: usize = 256;
@@ -15,6 +15,8 @@ const BROADCASTS_KEPT: usize = 256;
 /// for the server's.
 const INBOX_FOR_PLAYERS: usize = 64;
 const INBOX_LENGTH: usize = 96;
+/// How many of the private lines that a player has got are kept for a report.
+const PRIVATE_LINES_KEPT: usize = 32;
 
 /// An event and its sender. All recipients share one copy of the event.
 #[derive(Clone, Debug)]
@@ -41,6 +43,28 @@ impl Envelope {
         }
     }
 
+    /// The chat line in it, if it holds one.
+    fn line(&self) -> Option<HeardLine> {
+        let permit = self.permit?;
+        let Event::Chat {
+            channel,
+            from,
+            text,
+        } = &*self.event
+        else {
+            return None;
+        };
+        Some(HeardLine {
+            speaker: permit.speaker(),
+            from: *from,
+            line: ReportedLine {
+                at: permit.given_at(),
+                channel: *channel,
+                text: text.to_string(),
+            },
+        })
+    }
+
     /// Whether `reader` should get the event. Of their own events, a player
     /// gets only feed items.
     fn is_wanted_by(&self, reader: &Player, chat: &Chat) -> bool {
@@ -50,6 +74,21 @@ impl Envelope {
         let is_echo = permit.speaker() == reader.id() && !matches!(*self.event, Event::Feed(_));
         !is_echo && chat.reaches(permit, reader.profile())
     }
+}
+
+/// A chat line that a player has been shown.
+pub struct HeardLine {
+    pub speaker: PlayerId,
+    pub from: Handle,
+    pub line: ReportedLine,
+}
+
+/// An online player's place in the list of broadcasts, by their numbers.
+#[derive(Clone, Copy, Debug)]
+struct Bookmark {
+    /// The first that was sent after they arrived.
+    arrived_at: u64,
+    next_to_read: u64,
 }
 
 /// An event for everyone.
@@ -70,8 +109,10 @@ pub struct Mail {
     broadcasts: VecDeque<Broadcast>,
     /// The number of the oldest broadcast that is kept.
     first_broadcast: u64,
-    /// For everyone online, the number of the next broadcast to read.
-    next_to_read: FxHashMap<PlayerId, u64>,
+    /// One for everyone online.
+    bookmarks: FxHashMap<PlayerId, Bookmark>,
+    /// The latest tells and says that each online player has got.
+    private_lines: FxHashMap<PlayerId, VecDeque<Envelope>>,
     /// For each online player, the sender of the last `/tell` that they
     /// received.
     last_tellers: FxHashMap<PlayerId, PlayerId>,
@@ -80,12 +121,20 @@ pub struct Mail {
 impl Mail {
     /// From now on the player gets mail.
     pub fn open_inbox(&mut self, player: PlayerId) {
-        self.next_to_read.insert(player, self.next_broadcast());
+        let next = self.next_broadcast();
+        self.bookmarks.insert(
+            player,
+            Bookmark {
+                arrived_at: next,
+                next_to_read: next,
+            },
+        );
     }
 
     /// Stops a player's mail, and drops what they have not read.
     pub fn close_inbox(&mut self, player: PlayerId) {
-        self.next_to_read.remove(&player);
+        self.bookmarks.remove(&player);
+        self.private_lines.remove(&player);
         self.inboxes.remove(&player);
         self.last_tellers.remove(&player);
     }
@@ -100,7 +149,7 @@ impl Mail {
     /// Puts an event in the reader's inbox, and returns whether it was
     /// accepted.
     pub fn deliver(&mut self, envelope: &Envelope, reader: &Player, chat: &Chat) -> bool {
-        if !self.next_to_read.contains_key(&reader.id()) || !envelope.is_wanted_by(reader, chat) {
+        if !self.bookmarks.contains_key(&reader.id()) || !envelope.is_wanted_by(reader, chat) {
             return false;
         }
         if envelope.permit.is_some() && self.is_full(reader.id()) {
@@ -111,6 +160,13 @@ impl Mail {
             inbox.pop_front();
         }
         inbox.push_back(envelope.event.clone());
+        if let Event::Chat { .. } = *envelope.event {
+            let lines = self.private_lines.entry(reader.id()).or_default();
+            if lines.len() >= PRIVATE_LINES_KEPT {
+                lines.pop_front();
+            }
+            lines.push_back(envelope.clone());
+        }
         if let (
             Some(permit),
             Event::Chat {
@@ -154,19 +210,59 @@ impl Mail {
         most: usize,
         wanted: impl Fn(&Dated) -> bool,
     ) -> Vec<Dated> {
-        let newest_first = self.broadcasts.iter().rev().filter_map(|broadcast| {
-            let envelope = broadcast
-                .envelope
-                .as_ref()
-                .filter(|it| it.is_wanted_by(reader, chat))?;
-            Some(Dated {
+        let newest_first = self
+            .open_to(reader.id())
+            .rev()
+            .filter(|(envelope, _)| envelope.is_wanted_by(reader, chat))
+            .map(|(envelope, at)| Dated {
                 event: envelope.event.clone(),
-                at: broadcast.sent_at,
-            })
-        });
+                at,
+            });
         let mut recent: Vec<Dated> = newest_first.filter(wanted).take(most).collect();
         recent.reverse();
         recent
+    }
+
+    /// The chat lines that the reader has lately been shown, oldest first. That includes those from
+    /// before they gagged the speaker.
+    pub fn heard_by(&self, reader: &Player) -> Vec<HeardLine> {
+        let private = self.private_lines.get(&reader.id()).into_iter().flatten();
+        let envelopes = self
+            .open_to(reader.id())
+            .map(|(envelope, _)| envelope)
+            .chain(private);
+        let was_gagged = |it: &HeardLine| {
+            reader
+                .profile()
+                .gags
+                .iter()
+                .any(|gag| gag.player == it.speaker && gag.since < it.line.at)
+        };
+        let mut lines: Vec<HeardLine> = envelopes
+            .filter_map(Envelope::line)
+            .filter(|it| !was_gagged(it))
+            .collect();
+        lines.sort_by_key(|it| it.line.at);
+        lines
+    }
+
+    /// The broadcasts that a player may be shown, with their times. Of those from before they arrived,
+    /// that is only the lines of people who had played. Anyone else leaves no trace that the operator
+    /// could act on.
+    fn open_to(&self, reader: PlayerId) -> impl DoubleEndedIterator<Item = (&Envelope, i64)> {
+        let arrived_at = self
+            .bookmarks
+            .get(&reader)
+            .map_or(u64::MAX, |it| it.arrived_at);
+        self.broadcasts
+            .iter()
+            .enumerate()
+            .filter_map(move |(index, broadcast)| {
+                let envelope = broadcast.envelope.as_ref()?;
+                let was_here = self.first_broadcast + index as u64 >= arrived_at;
+                (was_here || envelope.permit.is_none_or(ChatPermit::speaker_has_played))
+                    .then_some((envelope, broadcast.sent_at))
+            })
     }
 
     /// The sender of the last `/tell` that the player received since they came
@@ -178,7 +274,10 @@ impl Mail {
     /// Takes a player's waiting events: their inbox, and then the broadcasts.
     pub fn collect(&mut self, reader: &Player, chat: &Chat) -> Vec<Arc<Event>> {
         let end = self.next_broadcast();
-        let Some(next) = self.next_to_read.get_mut(&reader.id()) else {
+        let Some(Bookmark {
+            next_to_read: next, ..
+        }) = self.bookmarks.get_mut(&reader.id())
+        else {
             return Vec::new();
         };
         let already_read = next.saturating_sub(self.first_broadcast) as usize;
@@ -195,7 +294,8 @@ impl Mail {
 
     pub fn shrink(&mut self) {
         self.inboxes.shrink_to_fit();
-        self.next_to_read.shrink_to_fit();
+        self.bookmarks.shrink_to_fit();
+        self.private_lines.shrink_to_fit();
         self.last_tellers.shrink_to_fit();
     }
 

@@ -253,9 +253,11 @@ impl Messenger<'_> {
                 Origin::Network(Network::of(visitor.entrance.address))
             }
         });
+        let profile = self.roster.player(id)?.profile();
         Ok(Speaker {
             id,
-            membership: self.roster.player(id)?.profile().membership,
+            membership: profile.membership,
+            has_played: profile.moves > 0,
             origin,
         })
     }
@@ -265,6 +267,7 @@ impl Messenger<'_> {
         self.speaker(profile.id).unwrap_or(Speaker {
             id: profile.id,
             membership: profile.membership,
+            has_played: profile.moves > 0,
             origin: None,
         })
     }

@@ -3,10 +3,11 @@
 use super::coordinator::Hall;
 use super::race::Race;
 use super::racers::RacerKind;
-use super::racing;
+use super::{racing, store_allowance};
 use crate::clock::Now;
 use crate::game::{Direction, Position};
 use crate::model::{Cause, Event, GameState, League, Mode, PlayerId, Refusal};
+use crate::store::size_of_game;
 
 /// The result of one move.
 #[derive(Clone, Copy, Debug)]
@@ -58,6 +59,10 @@ pub fn in_race(
     let before = hall.game_of(me)?.position;
     admit_first_move(hall, me, &before, direction, now)?;
     let state = racing::play(hall, race.id(), RacerKind::Player(me), direction, now)?;
+    let added = size_of_game(state.position.turn).saturating_sub(size_of_game(before.turn));
+    if added > 0 {
+        store_allowance::count(&mut hall.roster, &hall.gate, me, added, now);
+    }
     count(hall, me, before, state, now)
 }
 

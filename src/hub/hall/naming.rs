@@ -13,7 +13,13 @@ pub fn check_guest_name(hall: &Hall, me: PlayerId, name: Name) -> Result<(), Ref
             "You are registered as {handle}, and that name stays."
         ));
     }
-    check_name(hall, name, Some(me))
+    check_name(hall, name, Some(me))?;
+    if name.is_reserved() && name.key() != handle.name.key() {
+        return Cause::NotAllowed.refuse(format!(
+            "The name {name} is reserved, since it could pass for the server's."
+        ));
+    }
+    Ok(())
 }
 
 /// Refuses a name that is denied, or held by anyone but `except`. A guest who is away holds their

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::daily_opening::daily_opening;
 use super::ids_and_seeds::IdsAndSeeds;
 use super::player_games::PlayerGames;
 use super::tracked_game::{Edit, TrackedGame};
@@ -100,6 +101,7 @@ impl Player {
             best_splits: BestSplits::default(),
             last_game: None,
             moves: 0,
+            is_person: false,
             seen_at: now.unix_ms,
         };
         Self {
@@ -234,7 +236,7 @@ impl Player {
         now: Now,
     ) -> Result<Change, Refusal> {
         let info = *self.game().info();
-        // The seed of a past day's board is public.
+
         if info.mode.is_closed_on(now.day()) {
             return Cause::NotAllowed.refuse(
                 "This daily board closed at midnight UTC. /leave returns to your own game.",
@@ -265,7 +267,7 @@ impl Player {
             self.edit_profile().daily_tries.add(variant, day);
         }
         self.moved_at = Some(now.instant);
-        let moved = self.count_move();
+        let moved = self.count_move(league);
         if has_ended {
             self.edit_profile().last_game = Some(self.game().info().id);
             return Ok(Change::Result);
@@ -274,11 +276,14 @@ impl Player {
     }
 
     /// Counts a move, in a race too. The first makes the store keep a guest.
-    pub fn count_move(&mut self) -> Change {
+    pub fn count_move(&mut self, league: League) -> Change {
         self.keep();
+        if !league.is_bots() && !self.profile.is_person {
+            self.edit_profile().is_person = true;
+        }
         self.profile.moves = self.profile.moves.saturating_add(1);
-        // The store needs the count only to tell how long to keep a guest.
-        if self.profile.moves == FEW_MOVES {
+        // The store needs the count only to tell who has played, and how long to keep a guest.
+        if [1, FEW_MOVES].contains(&self.profile.moves) {
             self.profile_is_unsaved = true;
         }
         Change::Board
@@ -319,7 +324,8 @@ impl Player {
         )
     }
 
-    /// Switches to their try at today's daily board, or starts it.
+    /// Switches to their try at today's daily board, or starts it. Everyone has the same opening, but
+    /// a seed of their own, so a second identity cannot scout the tiles.
     pub fn open_daily(
         &mut self,
         variant: Variant,
@@ -337,14 +343,10 @@ impl Player {
             return Cause::NotAllowed
                 .refuse("You have had your try at today's board. The next opens at midnight UTC.");
         }
-        // The seeds of the usual game have no salt, and must stay as they are.
-        let salt = if variant == Variant::default() {
-            ""
-        } else {
-            variant.name()
-        };
+
         Ok(self.switch_to_game(is_current, || {
-            let game = Game::new(variant, key.seed(today, salt));
+            let opening = daily_opening(variant, today, key);
+            let game = Game::with_opening(variant, ids.take_seed(), Some(opening));
             TrackedGame::new(ids.next.take_game(), game, Mode::Daily(today))
         }))
     }
@@ -543,10 +545,10 @@ impl Player {
     /// Compares the current game's latest split with the player's best.
     fn compare_split(&mut self) {
         let game = self.games.current_mut();
-        // A bot's time would be one that its owner could never beat.
+        // A bot's time, or one from a daily's head start, is one that the player could never beat.
         let Some(ReachedSplit { tile, ms, .. }) = game
             .latest_split()
-            .filter(|_| !game.info().league.is_bots())
+            .filter(|_| !game.info().league.is_bots() && game.game().opening().is_none())
         else {
             return;
         };

@@ -323,9 +323,12 @@ impl Race {
         seed: u64,
         now: Instant,
     ) -> Self {
-        let seed = match &kind {
-            RaceKind::Against(Opponent::Ghost(ghost)) => ghost.recording.game().seed(),
-            _ => seed,
+        let (seed, opening) = match &kind {
+            RaceKind::Against(Opponent::Ghost(ghost)) => {
+                let game = ghost.recording.game();
+                (game.seed(), game.opening())
+            }
+            _ => (seed, None),
         };
         Self {
             id,
@@ -333,7 +336,7 @@ impl Race {
             rules,
             status: RaceStatus::Gathering,
             until: None,
-            racers: Racers::new(settings, seed),
+            racers: Racers::new(settings, seed, opening),
             invitations: Vec::new(),
             absences: Vec::new(),
             leavers: Vec::new(),
@@ -472,7 +475,7 @@ impl Race {
             return;
         };
         series.begin_round();
-        self.racers = Racers::new(self.racers.settings(), seed);
+        self.racers = Racers::new(self.racers.settings(), seed, None);
         for (player, entrant) in entrants {
             let total = series.points_of(player);
             self.racers.add(entrant, Some(Points { total, gained: 0 }));

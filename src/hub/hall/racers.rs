@@ -7,7 +7,7 @@ use super::rating::{self, Finisher};
 use super::roster::Roster;
 use super::tracked_game::TrackedGame;
 use crate::clock::Now;
-use crate::game::{Direction, Game, Position};
+use crate::game::{Board, Direction, Game, Position};
 use crate::model::{
     GameId, GameState, Handle, League, Mode, PlayerId, Points, RaceSettings, Rating, RatingChange,
     Rival, Standing,
@@ -102,15 +102,18 @@ impl Racer {
 pub struct Racers {
     settings: RaceSettings,
     seed: u64,
+    /// The first board, unless the seed gives it.
+    opening: Option<Board>,
     /// In the order in which they entered.
     racers: Vec<Racer>,
 }
 
 impl Racers {
-    pub fn new(settings: RaceSettings, seed: u64) -> Self {
+    pub fn new(settings: RaceSettings, seed: u64, opening: Option<Board>) -> Self {
         Self {
             settings,
             seed,
+            opening,
             racers: Vec::new(),
         }
     }
@@ -155,7 +158,7 @@ impl Racers {
     }
 
     pub fn add(&mut self, entrant: Entrant, points: Option<Points>) {
-        let game = Game::new(self.settings.variant, self.seed);
+        let game = Game::with_opening(self.settings.variant, self.seed, self.opening);
         let mut game = TrackedGame::new(entrant.game, game, Mode::Race);
         if entrant.league.is_bots() {
             game.count_for_bots();

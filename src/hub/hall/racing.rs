@@ -42,7 +42,8 @@ pub(super) fn play(
         rivals.retain(|&rival| RacerKind::Player(rival) != kind);
         wake(hall, &rivals);
         if let RacerKind::Player(player) = kind {
-            hall.update_player(player, now, |player| player.count_move());
+            let league = hall.roster.visitor(player)?.league;
+            hall.update_player(player, now, |player| player.count_move(league));
         }
         advance(hall, id, now);
     }

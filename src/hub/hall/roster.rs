@@ -4,6 +4,7 @@ use std::any::Any;
 use std::collections::HashMap;
 use std::net::IpAddr;
 use std::sync::Arc;
+use std::time::Instant;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -16,11 +17,26 @@ use crate::name::Name;
 use crate::secret::CodeHash;
 use crate::store::{self, Snapshot};
 
+const BOT_WITH_PERSONS_KEY: &str = "This SSH key belongs to someone who plays as a person, so /json may only look. \
+    Give the bot a key of its own: ssh -i BOTKEY -o IdentitiesOnly=yes HOST /json";
+
 /// Where a connection comes from.
 #[derive(Clone, Copy, Debug)]
 pub struct Entrance {
     pub door: DoorKind,
     pub address: IpAddr,
+    /// Whether nobody on the way can read what is typed: it is encrypted, or stays on this machine.
+    pub is_private: bool,
+}
+
+impl Entrance {
+    pub fn new(door: DoorKind, address: IpAddr) -> Self {
+        Self {
+            door,
+            address,
+            is_private: door == DoorKind::Ssh || address.is_loopback(),
+        }
+    }
 }
 
 /// A connection, as the hall knows it.
@@ -52,6 +68,8 @@ pub struct Visitor {
     /// Whether the connection signed in with the player's password or one of
     /// their keys.
     pub has_shown_ownership: bool,
+    /// Its input waits until then, because its address has added too much to the store.
+    pub slowed_until: Option<Instant>,
 }
 
 /// A connection's right to act as a player. It lapses when the player leaves or is taken over by
@@ -170,16 +188,29 @@ impl Roster {
             .ok_or_else(Refusal::player_gone)
     }
 
-    /// Refuses a read-only connection.
+    /// Refuses a read-only connection, and a bot that has come with a person's key.
     pub fn check_may_change(&self, id: PlayerId) -> Result<&Visitor, Refusal> {
         let visitor = self.visitor(id)?;
+        if self.is_bot_with_persons_key(id, visitor) {
+            return Cause::NotAllowed.refuse(BOT_WITH_PERSONS_KEY);
+        }
         if !visitor.is_read_only {
             return Ok(visitor);
         }
         Cause::NotAllowed.refuse(match visitor.reads {
-            Some(_) => "You are signed in on another connection, so this one is read-only. Give a bot a key of its own.",
-            None => "This connection is read-only.",
-        })
+Some(_) => "You are signed in on another connection, so this one is read-only. Give a bot a key of its own.",
+None => "This connection is read-only.", })
+    }
+
+    /// `ssh -i` offers the agent's keys first, so a bot easily comes with its owner's. It would then play
+    /// their games, and move those to the bots' table.
+    pub fn is_bot_with_persons_key(&self, id: PlayerId, visitor: &Visitor) -> bool {
+        let is_persons = |key| {
+            self.subject_of(id)
+                .map(Player::profile)
+                .is_ok_and(|it| it.is_person && it.credentials.has_key(key))
+        };
+        visitor.league.is_bots() && visitor.key.is_some_and(is_persons)
     }
 
     /// The player whose name and games a connection is shown: its own, unless it reads another.

@@ -31,6 +31,7 @@ impl Origin {
 pub struct Speaker {
     pub id: PlayerId,
     pub membership: Membership,
+    pub has_played: bool,
     /// `None` once they have left.
     pub origin: Option<Origin>,
 }

@@ -1,7 +1,7 @@
 //! Switches a player to another of their own games.
 
+use super::activity;
 use super::coordinator::Hall;
-use super::{activity, watching};
 use crate::clock::Now;
 use crate::game::Variant;
 use crate::model::{PlayerId, Refusal};
@@ -31,9 +31,5 @@ pub fn to_daily(hall: &mut Hall, me: PlayerId, variant: Variant, now: Now) -> Re
     let key = hall.daily_key;
     hall.change_player(me, now, |player, ids| {
         player.open_daily(variant, now.day(), &key, ids)
-    })?;
-    let mut barred = hall.audiences.watchers_of(me);
-    barred.retain(|&watcher| watching::check_watchable(hall, watcher, me, now.day()).is_err());
-    hall.send_watchers_back(me, barred, "switches to the daily board", now);
-    Ok(())
+    })
 }

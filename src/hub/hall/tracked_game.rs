@@ -8,7 +8,9 @@ use crate::game::{Direction, Game, Position, Step, UNDO_DEPTH};
 use crate::model::{
     Cause, GameId, GameState, League, Mode, PlayerId, ReachedSplit, Refusal, SplitTimes, Timing,
 };
-use crate::store::{GameInfo, GameSave, LOG_CHUNK_BYTES, SaveKind, Score, Status, StoredGame};
+use crate::store::{
+    GameInfo, GameSave, LOG_CHUNK_BYTES, SaveKind, Score, Status, StoredGame, size_of_game,
+};
 
 /// A change to a practice game that is not a move.
 #[derive(Clone, Copy, Debug)]
@@ -130,6 +132,11 @@ impl TrackedGame {
     /// Whether the game is worth keeping once it is closed.
     pub fn is_worth_keeping(&self) -> bool {
         self.info.mode != Mode::Practice && self.position().moves > 0
+    }
+
+    /// About how many bytes it takes in the store.
+    pub fn size(&self) -> u32 {
+        size_of_game(self.game.log_length())
     }
 
     pub fn is_stored(&self) -> bool {
@@ -258,6 +265,7 @@ impl TrackedGame {
                 info: self.info,
                 variant: position.variant,
                 seed: self.game.seed(),
+                opening: self.game.opening(),
                 log: log[log_start..].to_vec(),
                 splits: self.splits.clone(),
             },

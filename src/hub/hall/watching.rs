@@ -2,8 +2,8 @@
 
 use super::coordinator::Hall;
 use super::{activity, who};
-use crate::clock::{Day, Now};
-use crate::hub::hall::TrackedGame;
+use crate::clock::Now;
+
 use crate::model::{Cause, GameId, Handle, PlayerId, RaceStatus, Refusal};
 use crate::name::Name;
 
@@ -23,10 +23,10 @@ pub fn watch(
         Some(name) => hall.roster.other_online(me, name)?.id(),
         None => {
             let order = who::best_first(hall, now);
-            first_watchable(hall, me, &order, now.day())?
+            first_watchable(hall, me, &order)?
         }
     };
-    check_watchable(hall, me, id, now.day())?;
+    check_watchable(hall, me, id)?;
     activity::return_to_own_game(hall, me, now);
     hall.audiences.start(me, id);
     hall.set_activity(me, Some(WATCHING), None, now);
@@ -39,58 +39,22 @@ pub fn is_watching(hall: &Hall, me: PlayerId) -> Result<bool, Refusal> {
     Ok(hall.audiences.watched_by(me).is_some())
 }
 
-/// Refuses to let anyone see tiles that they could still be dealt.
-pub fn check_watchable(
-    hall: &Hall,
-    watcher: PlayerId,
-    id: PlayerId,
-    today: Day,
-) -> Result<(), Refusal> {
+/// Racers share their tiles, so watching a rival would show those to come.
+fn check_watchable(hall: &Hall, watcher: PlayerId, id: PlayerId) -> Result<(), Refusal> {
     let race = hall.races.of(id);
     if race.is_some_and(|race| race.status() != RaceStatus::Over && race.has_racer(watcher)) {
         return Cause::NotAllowed.refuse("You cannot watch a rival while your race is on.");
     }
-    let game = hall.roster.player(id)?.game();
-    // The seed of a past day is public.
-    let Some(day) = game.info().mode.day().filter(|&day| day >= today) else {
-        return Ok(());
-    };
-    let is_past_it = |own: &TrackedGame| {
-        own.info().mode.day() == Some(day)
-            && own.position().variant == game.position().variant
-            && own.position().over
-    };
-    if !hall
-        .roster
-        .player(watcher)?
-        .games()
-        .open_games()
-        .any(is_past_it)
-    {
-        return Cause::NotAllowed
-            .refuse("You may watch the daily board once your own /daily is over.");
-    }
+
     Ok(())
 }
 
 /// Whether `player` is online and playing that game now, so that `/watch` would show it.
-pub fn can_watch(
-    hall: &Hall,
-    watcher: Option<PlayerId>,
-    player: Name,
-    game: GameId,
-    today: Day,
-) -> bool {
-    let Ok(id) = hall.roster.names().online_as(player) else {
-        return false;
-    };
-    hall.game_of(id).is_ok_and(|state| {
-        let is_allowed = match watcher {
-            Some(watcher) => watcher == id || check_watchable(hall, watcher, id, today).is_ok(),
-            None => state.mode.day().is_none(),
-        };
-        is_allowed && state.id == game && !state.position.over
-    })
+pub fn can_watch(hall: &Hall, player: PlayerId, game: GameId) -> bool {
+    hall.roster.is_online(player)
+        && hall
+            .game_of(player)
+            .is_ok_and(|state| state.id == game && !state.position.over)
 }
 
 /// The first of `candidates` who has a game in play that `watcher` may see.
@@ -98,12 +62,11 @@ fn first_watchable(
     hall: &Hall,
     watcher: PlayerId,
     candidates: &[PlayerId],
-    today: Day,
 ) -> Result<PlayerId, Refusal> {
     let found = candidates.iter().copied().find(|&id| {
         id != watcher
             && who::presence(hall, id).is_some_and(who::is_in_play)
-            && check_watchable(hall, watcher, id, today).is_ok()
+            && check_watchable(hall, watcher, id).is_ok()
     });
     found.ok_or_else(|| Cause::NotFound.because("Nobody else is playing right now."))
 }

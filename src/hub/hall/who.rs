@@ -28,6 +28,7 @@ pub fn presence(hall: &Hall, id: PlayerId) -> Option<Presence> {
         Doing::Playing
     };
     Some(Presence {
+        id,
         handle: player.handle(),
         bot: league.is_bots(),
         doing,

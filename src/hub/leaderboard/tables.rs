@@ -184,7 +184,7 @@ impl Leaderboard {
                 _ => index,
             };
             let (player, entry) = ranking?.at(source)?;
-            Some(row(index, *self.handles.get(&player)?, entry))
+            Some(row(index, player, *self.handles.get(&player)?, entry))
         };
         let near = match own {
             Some(own) => own.index.saturating_sub(1).max(first)..own.index + 2,
@@ -268,7 +268,7 @@ impl OwnRow {
             None => (posted?, posted_index?),
         };
         Some(Self {
-            row: row(index, viewer.handle, entry),
+            row: row(index, viewer.player, viewer.handle, entry),
             index,
             posted_index,
         })
@@ -280,8 +280,9 @@ impl OwnRow {
     }
 }
 
-fn row(index: usize, handle: Handle, entry: &impl Ranked) -> Row {
+fn row(index: usize, player: PlayerId, handle: Handle, entry: &impl Ranked) -> Row {
     Row {
+        player,
         rank: index as u32 + 1,
         handle,
         result: entry.result(),

@@ -11,9 +11,9 @@ use super::reports::{self, describe, term};
 use super::request::{Report, Request, Response};
 use crate::clock::Now;
 use crate::config::{Network, Source, excerpt};
-use crate::hub::{Hub, Operator};
+use crate::hub::{Hub, Lookup, Operator};
 use crate::model::{Cause, GameId, Refusal, SanctionLength, Text};
-use crate::name::Name;
+
 use crate::net::reload::reload;
 use crate::store::SanctionKind;
 
@@ -102,6 +102,7 @@ async fn act(request: Request, hub: &Arc<Hub>, source: &Source, now: Now) -> Out
         Request::Who => Ok(reports::who(&operator, now)),
         Request::Status => reports::status(hub),
         Request::Bans => Ok(reports::bans(&operator.sanctions(now))),
+        Request::Reports { clear } => Ok(reports::abuse(&operator.reports(clear).await?)),
         Request::Kick { name } => {
             let name = name.parse()?;
             operator.kick(name, now)?;
@@ -160,7 +161,7 @@ fn done_with(text: String, mut json: Value) -> Outcome {
 }
 
 async fn ban(operator: &Operator, target: &str, until: Option<i64>, now: Now) -> Outcome {
-    match (target.parse::<Network>(), target.parse::<Name>()) {
+    match (target.parse::<Network>(), target.parse::<Lookup>()) {
         (Ok(network), _) => {
             let kicked = operator.ban_network(network, until, now).await?;
             let text = format!(

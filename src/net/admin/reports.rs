@@ -6,7 +6,7 @@ use super::request::Report;
 use crate::clock::{self, Now};
 use crate::game::Variant;
 use crate::hub::{Hub, Operator};
-use crate::model::{Cause, Refusal, Table};
+use crate::model::{AbuseReport, Cause, Refusal, Table};
 use crate::store::{Sanction, SanctionKind};
 use crate::ui::Report as _;
 use crate::ui::document::text;
@@ -73,9 +73,14 @@ pub fn status(hub: &Hub) -> Result<Report, Refusal> {
     if let Some(ssh) = hub.ssh.get() {
         json["ssh_host_key"] = json!(ssh.host_key.to_string());
     }
+    if let Some(domain) = hub.config().domain.name() {
+        let expiry = hub.metrics.certificate_expiry.get();
+        json["domain"] = json!(domain);
+        json["certificate_expires"] = json!((expiry != 0).then(|| clock::utc(expiry * 1000)));
+    }
     let mut lines = Vec::new();
     for (key, value) in json.as_object().into_iter().flatten() {
-        lines.push(format!("{key:18} {}", value.to_string().trim_matches('"')));
+        lines.push(format!("{key:19} {}", value.to_string().trim_matches('"')));
     }
     json["type"] = json!("status");
     Ok(Report {
@@ -109,6 +114,47 @@ pub fn bans(sanctions: &[Sanction]) -> Report {
     Report {
         text: lines.join("\n"),
         json,
+    }
+}
+
+/// Lists what players have reported.
+pub fn abuse(reports: &[AbuseReport]) -> Report {
+    let mut lines = Vec::new();
+    let mut objects = Vec::new();
+    for report in reports {
+        let AbuseReport {
+            name,
+            reporter_name,
+            network,
+            comment,
+            ..
+        } = report;
+        let (at, id) = (clock::utc(report.made_at), report.player.0);
+        let from = network
+            .as_ref()
+            .map(|it| format!(" from {it}"))
+            .unwrap_or_default();
+        lines.push(format!(
+            "{at} {reporter_name} reports {name} (id {id}{from}): {comment}"
+        ));
+        let mut said = Vec::new();
+        for line in &report.lines {
+            let (at, channel) = (clock::utc(line.at), json!(line.channel));
+            lines.push(format!(
+                "  {at} {}: {}",
+                channel.as_str().unwrap_or_default(),
+                line.text
+            ));
+            said.push(json!({ "at": at, "channel": channel, "text": line.text }));
+        }
+        objects.push(json!({ "at": at, "reporter": reporter_name, "name": name, "id": id.to_string(), "network": network, "text": comment, "lines": said }));
+    }
+    if lines.is_empty() {
+        lines.push("No reports.".into());
+    }
+    Report {
+        text: lines.join("\n"),
+        json: json!({ "type": "reports", "reports": objects }),
     }
 }
 

@@ -22,18 +22,25 @@ pub enum Request {
     Kick { name: String },
     /// Keep a player or a network out
     Ban {
-        /// A name, an address, or a network such as 192.0.2.0/24
+        /// A name, a player's id, an address, or a network such as 192.0.2.0/24
         target: String,
         /// Such as 30m, 12h or 7d; permanent if left out
         #[arg(value_parser = milliseconds)]
         duration: Option<i64>,
     },
+    /// List what players have reported, newest first
+    Reports {
+        /// Delete the reports after listing them
+        #[arg(long)]
+        clear: bool,
+    },
     /// Lift a ban
     Unban { target: String },
     /// List the bans and mutes in force
     Bans,
-    /// Stop a player from sending messages
+    /// Stop a player from sending messages, and remove their lines from what newcomers see
     Mute {
+        /// A name, or a player's id
         name: String,
         /// Such as 30m, 12h or 7d; permanent if left out
         #[arg(value_parser = milliseconds)]

@@ -7,15 +7,16 @@ use std::time::Duration;
 
 use futures::FutureExt;
 use hyper::body::{Body, Incoming};
-use hyper::header::{ALLOW, CONNECTION};
+use hyper::header::ALLOW;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper::{Method, StatusCode};
 use hyper_util::rt::{TokioIo, TokioTimer};
+use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpStream;
 use tokio::time::timeout;
 
-use super::response::{Response, set_header, text};
+use super::response::{Response, last_text, set_header};
 
 /// The limit for the request line and the headers together. It leaves room for cookies that other
 /// sites on the same host have set.
@@ -38,8 +39,9 @@ pub struct HttpOptions {
 impl HttpOptions {
     /// Answers requests until the connection ends or switches protocols. Returns true if every
     /// response was sent and nothing was read beyond the last request.
-    pub async fn serve<F>(&self, stream: &mut TcpStream, respond: impl Fn(Request) -> F) -> bool
+    pub async fn serve<S, F>(&self, stream: &mut S, respond: impl Fn(Request) -> F) -> bool
     where
+        S: AsyncRead + AsyncWrite + Unpin,
         F: Future<Output = Response> + Send,
     {
         let service = service_fn(|request: hyper::Request<Incoming>| {
@@ -76,24 +78,22 @@ impl HttpOptions {
     }
 
     fn refusal(&self, request: &hyper::Request<Incoming>) -> Option<Response> {
-        let mut response = if !self.methods.contains(request.method()) {
+        if !self.methods.contains(request.method()) {
             let methods: Vec<&str> = self.methods.iter().map(Method::as_str).collect();
-            let mut response = text(
+            let mut response = last_text(
                 StatusCode::METHOD_NOT_ALLOWED,
                 &format!("only {}", methods.join(" and ")),
             );
             set_header(&mut response, ALLOW, &methods.join(", "));
-            response
-        } else if !request.body().is_end_stream() {
-            text(
+            return Some(response);
+        }
+        let has_body = !request.body().is_end_stream();
+        has_body.then(|| {
+            last_text(
                 StatusCode::PAYLOAD_TOO_LARGE,
                 "this server accepts no request body",
             )
-        } else {
-            return None;
-        };
-        set_header(&mut response, CONNECTION, "close");
-        Some(response)
+        })
     }
 }
 

@@ -3,7 +3,7 @@
 use http_body_util::Full;
 use hyper::StatusCode;
 use hyper::body::Bytes;
-use hyper::header::{CONTENT_TYPE, HeaderName, HeaderValue};
+use hyper::header::{CONNECTION, CONTENT_TYPE, HeaderName, HeaderValue};
 
 /// A response whose body is complete before it is sent.
 pub type Response = hyper::Response<Full<Bytes>>;
@@ -18,6 +18,13 @@ pub fn with_body(status: StatusCode, content_type: &str, body: impl Into<Bytes>)
 /// One line of plain text.
 pub fn text(status: StatusCode, line: &str) -> Response {
     with_body(status, "text/plain; charset=utf-8", format!("{line}\n"))
+}
+
+/// One line of plain text, after which the connection is closed.
+pub fn last_text(status: StatusCode, line: &str) -> Response {
+    let mut response = text(status, line);
+    set_header(&mut response, CONNECTION, "close");
+    response
 }
 
 /// Sets a header. A value that is not valid in a header is skipped.

@@ -45,17 +45,15 @@ pub async fn serve(hub: Arc<Hub>, address: IpAddr, start: Start, pipe: Pipe) -> 
 }
 
 async fn take_seat(hub: Arc<Hub>, address: IpAddr, start: &Start) -> Result<Seat, Refusal> {
-    let entrance = Entrance {
-        door: DoorKind::Ssh,
-        address,
-    };
+    let entrance = Entrance::new(DoorKind::Ssh, address);
     let Some(key) = start.key else {
         return Seat::take(hub, entrance, SignIn::Anonymous, Now::read());
     };
     let claim = Accounts::new(hub.clone(), address).claim_key(key).await?;
-    let sign_in = match start.request.terminal {
-        Some(_) => SignIn::Key(&claim),
-        None => SignIn::YieldingKey(&claim),
+    let sign_in = if start.request.is_for_a_person() {
+        SignIn::Key(&claim)
+    } else {
+        SignIn::YieldingKey(&claim)
     };
     Seat::take(hub, entrance, sign_in, Now::read())
 }

@@ -24,6 +24,7 @@ use super::pipe::{CurrentPipe, Pipe};
 use super::player_task;
 use super::socket::{MAX_PACKET_BYTES, Socket};
 use crate::clock::Now;
+use crate::door_kind::DoorKind;
 use crate::hub::{Denial, Hub, Slot};
 use crate::limit::Bucket;
 use crate::lock::Lock;
@@ -96,7 +97,10 @@ impl Transport {
 
     /// Waits for as long as the address's rate of handshakes requires.
     async fn queue_handshake(&self) {
-        let wait = self.hub.gate.queue_handshake(self.address, Instant::now());
+        let wait = self
+            .hub
+            .gate
+            .queue_handshake(DoorKind::Ssh, self.address, Instant::now());
         if !wait.is_zero() {
             self.hub.metrics.refused(Limit::SshHandshakes);
             sleep(wait).await;
@@ -168,7 +172,7 @@ impl Transport {
                 // Keeping a connection must not get round a ban, or the rate of new sessions.
                 self.queue_handshake().await;
                 self.slot
-                    .with(|slot| slot.admit(self.address, Now::read()))?;
+                    .with(|slot| slot.admit_player(self.address, Now::read()))?;
             }
             request.reply.accept().await;
             let start = timeout(SESSION_TIMEOUT, request.start).await;

@@ -8,8 +8,8 @@ use hyper::header::LOCATION;
 
 use super::headers::parameter;
 use super::pages::Call;
-use super::{cookie, responses};
-use crate::hub::{Accounts, Purpose, Replay, ReviewProgress};
+use super::responses;
+use crate::hub::{Replay, ReviewProgress};
 use crate::model::{Cause, GameId, Refusal, Review};
 use crate::net::http::{Response, set_header, text};
 use crate::ui::json;
@@ -30,13 +30,13 @@ pub async fn show(call: &Call, id: &str) -> Result<Response, Refusal> {
     let review = review_within(PAGE_WAIT, call, &replay).await;
     let page = GamePage {
         id: replay.id,
+        player_id: replay.player_id,
         player: replay.player,
         mode: replay.mode,
         recording: replay.recording(),
         timeline: replay.timeline(),
         review: review.as_deref(),
         wanted_move,
-        is_public: replay.mode.day().is_none_or(|day| day < call.now.day()),
     };
     Ok(call.show(&web::game(&page, &call.location())))
 }
@@ -81,22 +81,10 @@ async fn review_within(wait: Duration, call: &Call, replay: &Replay) -> Option<A
     tokio::time::timeout(wait, finish).await.ok()?
 }
 
-/// Opens a game. A browser may also open its own player's daily of today, as
-/// with `/review`.
 async fn open(call: &Call, id: &str) -> Result<Replay, Refusal> {
     let id = id
         .parse()
         .map(GameId)
         .map_err(|_| Cause::NotFound.because("No game has that id."))?;
-    let viewer = match cookie::read(&call.request) {
-        Some(secret) => {
-            Accounts::new(call.hub.clone(), call.address)
-                .owner_of_browser(secret)
-                .await
-        }
-        None => None,
-    };
-    call.past_games()
-        .open(id, viewer.map_or(Purpose::Replay, Purpose::Study))
-        .await
+    call.past_games().open(id).await
 }

@@ -1,6 +1,8 @@
 //! The web port. Pages are rendered on their own thread, so that a crawler never delays a key.
 //! After its handshake, a WebSocket moves to the threads that answer keys.
 
+mod advice;
+mod client;
 mod cookie;
 mod game_page;
 mod headers;
@@ -10,6 +12,8 @@ mod responses;
 mod routes;
 mod server;
 mod socket;
+mod stream;
+mod tls;
 
-pub use redirect::redirect;
+pub use redirect::redirect_to_web;
 pub use server::WebServer;

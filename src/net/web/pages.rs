@@ -10,8 +10,9 @@ use percent_encoding::percent_decode_str;
 use super::headers::{parameter, query};
 use super::responses;
 use crate::clock::Now;
+use crate::door_kind::DoorKind;
 use crate::game::Variant;
-use crate::hub::{Archive, Hub, PastGames};
+use crate::hub::{Archive, Entrance, Hub, Lookup, PastGames};
 use crate::model::{Cause, Refusal, Table};
 use crate::name::Name;
 use crate::net::http::{Request, Response};
@@ -28,6 +29,8 @@ pub struct Call {
     pub request: Request,
     /// The client's address, never a proxy's.
     pub address: IpAddr,
+    /// Whether the browser used HTTPS, to this server or to its proxy.
+    pub is_https: bool,
     pub now: Now,
 }
 
@@ -35,7 +38,7 @@ impl Call {
     pub fn location(&self) -> Location {
         let uri = self.request.uri();
         let depth = uri.path().matches('/').count().saturating_sub(1);
-        let site = self.hub.config().web_url.clone();
+        let site = self.hub.config().public_url();
         Location {
             root: if depth == 0 {
                 "./".into()
@@ -46,6 +49,12 @@ impl Call {
                 .zip(uri.path_and_query())
                 .map(|(site, rest)| format!("{site}{rest}")),
         }
+    }
+
+    pub fn entrance(&self) -> Entrance {
+        let mut entrance = Entrance::new(DoorKind::Web, self.address);
+        entrance.is_private |= self.is_https;
+        entrance
     }
 
     pub fn archive(&self) -> Archive {
@@ -109,16 +118,21 @@ pub async fn top(call: &Call) -> Result<Response, Refusal> {
     let words: Vec<&str> = parts.iter().flat_map(|it| it.split_whitespace()).collect();
     let table = Table::parse(&words, Variant::default())?;
     let top = call.hub.top(table, call.now.day(), TOP_ROWS, None);
-    let links = call.past_games().links(&top, None).await;
+    let links = call.past_games().links(&top).await;
     Ok(call.show(&web::top(&Leaders { top, links }, &call.location())))
 }
 
 pub async fn player(call: &Call, name: &str) -> Result<Response, Refusal> {
-    let name = name_in_path(name)?;
+    let who = match parameter(&call.request, "id") {
+        Some(id) => id
+            .parse()
+            .map_err(|_| Cause::NotFound.because("No player has that id."))?,
+        None => Lookup::Name(name_in_path(name)?),
+    };
     let page = call.number("page")?.map_or(1, |page| page as usize);
     let today = call.now.day();
-    let (player, variants) = call.archive().player_info(name, today).await?;
-    let list = call.past_games().list(name, page).await?;
+    let (player, variants) = call.archive().player_info(who, today).await?;
+    let list = call.past_games().list(Lookup::Id(player.id), page).await?;
     let stats = Stats { player, variants };
     let games = Games { list, today };
     Ok(call.show(&web::player(&stats, &games, &call.location())))

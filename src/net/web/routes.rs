@@ -8,14 +8,14 @@ use super::{cookie, game_page, responses};
 use crate::metrics::Limit;
 use crate::model::{Cause, Refusal};
 use crate::net::http::{Response, set_header, text};
-use crate::secret::BrowserSecret;
+
 use crate::session;
 use crate::ui::web;
 
 /// Keeps well-behaved crawlers from fetching every move of every game.
 const ROBOTS: &str = "User-agent: *\nDisallow: /*?\nDisallow: /watch";
 
-/// Answers a request for any route except the WebSocket.
+/// Answers a request for any route except the WebSocket and its cookie.
 pub async fn answer(call: &Call) -> Result<Response, Refusal> {
     let request = &call.request;
     let segments: Vec<&str> = request.uri().path().split('/').skip(1).collect();
@@ -33,7 +33,7 @@ pub async fn answer(call: &Call) -> Result<Response, Refusal> {
     match segments[..] {
         ["game", id] if is_post => game_page::review(call, id).await,
         _ if is_post => Ok(only_get()),
-        [""] => Ok(play(call)),
+        [""] => play(call).await,
         ["top"] => pages::top(call).await,
         ["player", name] => pages::player(call, name).await,
         ["game", id] => game_page::show(call, id).await,
@@ -55,11 +55,13 @@ pub fn admit(call: &Call) -> Result<(), Refusal> {
     Ok(())
 }
 
-fn play(call: &Call) -> Response {
-    let mut response = call.show(&web::play(&session::unmasked_commands()));
-    let secret = cookie::read(&call.request).unwrap_or_else(BrowserSecret::random);
-    cookie::write(secret, &call.request, &mut response);
-    response
+async fn play(call: &Call) -> Result<Response, Refusal> {
+    let mut response = call.show(&web::play(
+        &session::unmasked_commands(),
+        call.entrance().is_private,
+    ));
+    cookie::renew(call, &mut response).await?;
+    Ok(response)
 }
 
 fn only_get() -> Response {

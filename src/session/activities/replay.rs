@@ -307,7 +307,7 @@ impl Activity for Replaying {
             .chain(self.labels())
             .collect();
         scene.actions = self.actions().into();
-        if self.replay.player == hall.roster.subject_of(me)?.handle() {
+        if self.replay.player_id == hall.roster.subject_of(me)?.id() {
             scene.best = Best::Score(self.replay.recording().game().position().score);
         }
         scene.progress = Some(match self.playback {

@@ -1,9 +1,10 @@
 //! Names, resume codes and accounts.
 
 use super::command::Args;
+use super::passwords::{self, NEW_PASSWORD, PASSWORD};
 use crate::door_kind::DoorKind;
 use crate::hub::Claim;
-use crate::hub::hall::credentials::{self, CredentialEditor, Revoked};
+use crate::hub::hall::credentials::{self, CredentialEditor};
 use crate::hub::hall::{Player, arrivals, naming};
 use crate::model::{Cause, Credential, Refusal};
 use crate::name::Name;
@@ -30,22 +31,8 @@ const CODE: Field = Field {
     label: "Code: ",
     kind: QuestionKind::Word,
 };
-const PASSWORD: Field = Field {
-    request: "Your password?",
-    label: "Password: ",
-    kind: QuestionKind::Password,
-};
-const NEW_PASSWORD: Field = Field {
-    request: "Choose a password.",
-    label: "New password: ",
-    kind: QuestionKind::Password,
-};
-const NEW_PASSWORD_IN_CLEAR: Field = Field {
-    request: "Telnet is not encrypted, so choose a password that you use nowhere else.",
-    ..NEW_PASSWORD
-};
-const NOT_ENCRYPTED: &str =
-    "Telnet is not encrypted: use this password nowhere else. Next time, /login.";
+const NOT_ENCRYPTED: &str = "This connection is not encrypted, so use the password nowhere else.";
+const ERASE: &str = "Erase yourself, with all your games and scores? It cannot be undone.";
 
 pub fn whoami(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
     args.none()?;
@@ -156,9 +143,7 @@ fn confirm_leaving(
     then: impl FnOnce(&mut Context, &mut Turn) -> Outcome + Send + 'static,
 ) -> Outcome {
     let me = context.handle()?;
-    let is_browser = context
-        .seat
-        .look(|hall, me| Ok(hall.roster.visitor(me)?.browser.is_some()))?;
+
     let consequence = if me.guest {
         format!(
             "The games of {me} are kept. If only this browser can open them, you get a resume code."
@@ -166,7 +151,7 @@ fn confirm_leaving(
     } else {
         format!("That signs you out of {me}.")
     };
-    let is_needed = is_browser && context.is_stored();
+    let is_needed = has_browser(context)? && context.is_stored();
     ask::confirm_if(
         is_needed,
         context,
@@ -177,6 +162,12 @@ fn confirm_leaving(
     )
 }
 
+fn has_browser(context: &Context) -> Result<bool, Refusal> {
+    context
+        .seat
+        .look(|hall, me| Ok(hall.roster.visitor(me)?.browser.is_some()))
+}
+
 fn become_new_guest(context: &mut Context, turn: &mut Turn) -> Outcome {
     let old = context.handle()?;
     let old_code = context.useful_code();
@@ -184,6 +175,7 @@ fn become_new_guest(context: &mut Context, turn: &mut Turn) -> Outcome {
         context.is_stored() && context.seat.look(credentials::keyring)?.own_key().is_some();
     let fresh_code = context.seat.become_new_guest(None, turn.now)?;
     start_afresh(context);
+    context.replace_cookie(turn)?;
     let mut hello = context.hello()?;
     hello.left_behind = fresh_code.map(|code| code.reveal()).or(old_code);
     if key_returns {
@@ -195,7 +187,7 @@ fn become_new_guest(context: &mut Context, turn: &mut Turn) -> Outcome {
 }
 
 pub fn register(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    let (name, password) = name_and_password(args, new_password_field(context))?;
+    let (name, password) = name_and_password(args, NEW_PASSWORD)?;
     name.obtain(context, turn, move |context, name, turn| {
         let name: Name = name.parse()?;
         // Check the name before asking for the password.
@@ -207,8 +199,7 @@ pub fn register(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
             context.seat.accounts().admit_registration(turn.now)?;
             return finish_registering(context, name, None, turn);
         }
-        password.obtain(context, turn, move |context, password, turn| {
-            let password = choose(password)?;
+        passwords::obtain_new(&password, context, turn, move |context, password, turn| {
             let accounts = context.seat.accounts();
             accounts.admit_registration(turn.now)?;
             later(
@@ -233,18 +224,19 @@ fn finish_registering(
         .act(|hall, me| CredentialEditor::new(hall, me, turn.now).register(name, password))?;
     context.seat.code = None;
     context.note_new_identity();
+    context.replace_cookie(turn)?;
     let keyring = context.seat.look(credentials::keyring)?;
-    let is_clear_text = context.seat.entrance.door.is_clear_text();
+    let is_clear_text = !context.seat.entrance.is_private;
     let mut hello = context.hello()?;
     hello.note = Some(match (keyring.own_key(), keyring.has_password) {
-        _ if is_clear_text => NOT_ENCRYPTED,
-        (None, _) if context.seat.entrance.door == DoorKind::Web => {
-            "This browser remembers you. Elsewhere, sign in."
-        }
+        (None, _) if has_browser(context)? => "This browser remembers you. Elsewhere, sign in.",
         (None, _) => "Next time, /login.",
         (Some(_), true) => "Your SSH key signs you in, and elsewhere /login does.",
         (Some(_), false) => "Your SSH key signs you in. /password sets a password too.",
     });
+    if is_clear_text {
+        hello.advice.push(NOT_ENCRYPTED.into());
+    }
     if had_code {
         hello
             .advice
@@ -252,7 +244,10 @@ fn finish_registering(
     }
     hello.advice.extend(revoked.sentence());
     hello.advice.extend(advice_on_key(context));
-    if is_clear_text && let Some(ssh) = context.seat.hub().ssh.get() {
+    if is_clear_text
+        && context.seat.entrance.door == DoorKind::Telnet
+        && let Some(ssh) = context.seat.hub().ssh.get()
+    {
         hello.advice.push(format!(
             "SSH is encrypted, and is here too: ssh -p {} to this host.",
             ssh.port
@@ -261,109 +256,61 @@ fn finish_registering(
     Reply::report(hello).into()
 }
 
-pub fn password(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    if context.handle()?.guest {
-        return Cause::NotAllowed.refuse("A guest has no password. /register makes an account.");
-    }
-    context.seat.check_may_change()?;
-    if !context.seat.look(credentials::keyring)?.has_password {
-        return set_first_password(context, args, turn);
-    }
-    let [old, new] = args.words()?;
-    let new = args.argument(new_password_field(context), new);
-    args.argument(PASSWORD, old)
-        .obtain(context, turn, move |context, old, _| {
-            let new = new.clone();
-            // The old one is checked before the new one is asked for, so that it can be tried again.
-            let checked = context
-                .seat
-                .accounts()
-                .check_password(context.seat.player(Player::id)?, Password::guess(old));
-            later(checked, move |context, (), turn| {
-                new.obtain(context, turn, change_password)
-            })
-        })
-}
-
-fn change_password(context: &mut Context, typed: &str, _: &mut Turn) -> Outcome {
-    let hashed = context.seat.accounts().hash_password(choose(typed)?);
-    later(hashed, |context, credential, turn| {
-        let revoked = context.seat.act(|hall, me| {
-            CredentialEditor::new(hall, me, turn.now).change_password(credential)
-        })?;
-        report_password("Your password is changed.", revoked)
-    })
-}
-
-fn set_first_password(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    context
-        .seat
-        .look(credentials::keyring)?
-        .check_may_change()?;
-    let misuse = Cause::BadArgument.because("You have no password yet. Use /password NEW");
-    let [new] = args.words().map_err(|_| misuse.clone())?;
-    let wanted = Argument {
-        missing: misuse,
-        ..args.argument(new_password_field(context), new)
-    };
-    wanted.obtain(context, turn, |context, typed, _| {
-        let hashed = context.seat.accounts().hash_password(choose(typed)?);
-        later(hashed, |context, credential, turn| {
-            let revoked = context.seat.act(|hall, me| {
-                CredentialEditor::new(hall, me, turn.now).set_first_password(credential)
-            })?;
-            report_password("Your password is set.", revoked)
-        })
-    })
-}
-
-fn report_password(done: &'static str, revoked: Revoked) -> Outcome {
-    match revoked.sentence() {
-        Some(revoked) => Reply::done(format!("{done} {revoked}")).into(),
-        None => Reply::done(done).into(),
-    }
-}
-
-fn new_password_field(context: &Context) -> Field {
-    if context.seat.entrance.door.is_clear_text() {
-        NEW_PASSWORD_IN_CLEAR
-    } else {
-        NEW_PASSWORD
-    }
-}
-
 pub fn forget(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let [name] = args.words()?;
+    context.seat.check_may_change()?;
+    let was_given = name.is_some();
     args.argument(OWN_NAME, name)
-        .obtain(context, turn, |context, name, turn| {
+        .obtain(context, turn, move |context, name, turn| {
             let own = context.handle()?.name;
             if name.parse().map(Name::key) != Ok(own.key()) {
                 return Cause::BadArgument.refuse(format!(
                     "That is not your name, so nothing is erased. You are {own}."
                 ));
             }
-            // The key has no owner after the erasure, so it becomes the new
-            // guest's.
-            let key = context.seat.look(credentials::keyring)?.own_key();
-            context
-                .seat
-                .act(|hall, me| arrivals::erase(hall, me, turn.now))?;
-            context.seat.become_new_guest(key, turn.now)?;
-            start_afresh(context);
-            once_saved(context, move |context, _| {
-                let guest = context.handle()?;
-                Reply::done(format!(
-                    "{own} is erased. You are now {guest}, a new guest."
-                ))
-                .into()
-            })
+            let confirm = move |context: &mut Context, turn: &mut Turn| {
+                ask::confirm_if(was_given, context, ERASE, "Erase", turn, erase)
+            };
+            let keyring = context.seat.look(credentials::keyring)?;
+            match keyring.check_may_change() {
+                Ok(()) => confirm(context, turn),
+                Err(missing) if keyring.has_password => {
+                    let password = Argument {
+                        field: PASSWORD,
+                        given: None,
+                        missing,
+                    };
+                    passwords::check(&password, context, turn, confirm)
+                }
+                Err(refusal) => Err(refusal),
+            }
         })
+}
+
+fn erase(context: &mut Context, turn: &mut Turn) -> Outcome {
+    let own = context.handle()?.name;
+    // The key has no owner after the erasure, so it becomes the new guest's.
+    let key = context.seat.look(credentials::keyring)?.own_key();
+    context
+        .seat
+        .act(|hall, me| arrivals::erase(hall, me, turn.now))?;
+    context.seat.become_new_guest(key, turn.now)?;
+    start_afresh(context);
+    context.replace_cookie(turn)?;
+    once_saved(context, move |context, _| {
+        let guest = context.handle()?;
+        Reply::done(format!(
+            "{own} is erased. You are now {guest}, a new guest."
+        ))
+        .into()
+    })
 }
 
 fn become_player(context: &mut Context, claim: Claim, turn: &mut Turn) -> Outcome {
     let old_player = context.seat.player(Player::id)?;
     let old_code = context.useful_code();
     let fresh_code = context.seat.switch_to(&claim, turn.now)?;
+    context.replace_cookie(turn)?;
     let mut hello = context.hello()?;
     hello.note = claim.delay_notice();
     if context.seat.player(Player::id)? != old_player {
@@ -405,8 +352,4 @@ fn name_and_password(args: Args, password_field: Field) -> Result<(Argument, Arg
         args.argument(NAME, name),
         args.argument(password_field, password),
     ))
-}
-
-fn choose(password: &str) -> Result<Password, Refusal> {
-    Password::choose(password).map_err(|why| Cause::BadArgument.because(why))
 }

@@ -76,8 +76,8 @@ pub enum KeyGuard {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Effect {
     /// The command changes nothing. A script that runs only such commands is
-    /// closed when it falls silent. `/set` reports by itself when it has
-    /// changed something.
+    /// closed when it falls silent. `/set` and `/json` report by
+    /// themselves when they have changed something.
     Reads,
     /// The command changes something, or subscribes to events.
     Changes,

@@ -27,11 +27,18 @@ pub fn json(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     context
         .seat
         .visit(|hall, me| arrivals::set_league(hall, me, League::Bots))?;
+    // A script with a key is read-only at first if its player's place is held.
+    context.seat.take_over_if_free(turn.now);
+    context.has_only_looked = false;
     if !activities::read(&context.seat, |activity, _, _| Ok(activity.suits_bots()))? {
         activities::end(&context.seat, turn.now)?;
     }
     context.output.set_format(Format::Json, turn);
-    Reply::report(context.hello()?).into()
+    let mut hello = context.hello()?;
+    if let Err(refusal) = context.seat.check_may_change() {
+        hello.advice.push(refusal.message.into());
+    }
+    Reply::report(hello).into()
 }
 
 /// Undoes all that `/json` does.

@@ -8,7 +8,7 @@ use super::command::{Args, Commands};
 use crate::clock::Now;
 use crate::game::Variant;
 use crate::hub::Viewer;
-use crate::hub::hall::Player;
+
 use crate::model::{Cause, Refusal, Table, Top};
 use crate::session::activities;
 use crate::session::answer::{Outcome, later};
@@ -44,10 +44,7 @@ pub fn top(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     }
     // A person is also shown how each game can be viewed, which needs a store
     // query.
-    let links = context
-        .seat
-        .past_games(turn.now)
-        .links(&top, Some(context.seat.player(Player::id)?));
+    let links = context.seat.past_games(turn.now).links(&top);
     later(links.map(Ok), |_, links, _| {
         Reply::report(Leaders { top, links }).into()
     })

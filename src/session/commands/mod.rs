@@ -10,6 +10,7 @@ mod help;
 mod host;
 mod lookup;
 mod menu;
+mod passwords;
 mod past;
 mod play;
 mod practice;

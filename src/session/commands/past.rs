@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 
 use super::command::{Args, number};
 use crate::hub::hall::Player;
-use crate::hub::{PendingReview, Purpose, Replay, ReviewProgress};
+use crate::hub::{PendingReview, Replay, ReviewProgress};
 use crate::model::{Address, Cause, GameId, Refusal};
 use crate::session::activities;
 use crate::session::activities::replay::{Replaying, review_report};
@@ -65,7 +65,7 @@ pub fn review(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     })
 }
 
-/// Opens a game for something that shows no seed, and goes on with it. With no id it is the game
+/// Opens a finished game, and goes on with it. With no id it is the game
 /// that the player's activity is about, or else their last.
 pub fn with_finished_game(
     context: &mut Context,
@@ -77,8 +77,8 @@ pub fn with_finished_game(
     let id = id
         .or(source.map(|it| it.id))
         .map_or_else(|| last_game(context), Ok)?;
-    let purpose = Purpose::Study(context.seat.player(Player::id)?);
-    later(context.seat.past_games(turn.now).open(id, purpose), then)
+
+    later(context.seat.past_games(turn.now).open(id), then)
 }
 
 pub fn last_game(context: &Context) -> Result<GameId, Refusal> {
@@ -106,7 +106,7 @@ pub fn share(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
         let recording = replay.recording();
         let end = *recording.game().position();
         let crowding = Share::crowding(end.turn, |turn| recording.at(turn).board);
-        let is_own = replay.player == context.handle()?;
+        let is_own = replay.player_id == context.seat.player(Player::id)?;
         let day = replay.mode.day().filter(|_| is_own);
         let streak = context
             .seat

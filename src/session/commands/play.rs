@@ -114,7 +114,7 @@ pub fn daily(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     }
     let number = daily_number(turn.now.day());
     answer::board_with(format!(
-        "Daily #{number}: the same board for everyone, and one try."
+        "Daily #{number}: the same opening for everyone, and one try."
     ))
 }
 

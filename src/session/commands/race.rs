@@ -2,8 +2,8 @@
 
 use super::command::{Args, Commands, number};
 use crate::game::Variant;
+use crate::hub::Replay;
 use crate::hub::hall::{Hall, Opponent, Player, lobbies};
-use crate::hub::{Purpose, Replay};
 use crate::model::{Address, Cause, Event, GameId, Level, Site};
 use crate::name::Name;
 use crate::session::answer::{Outcome, later};
@@ -55,7 +55,7 @@ pub fn race(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
         }),
         (_, None) => {
             let id = GameId(number(word, "a game's id, best, today or solver")?);
-            later(past.open(id, Purpose::Replay), race_ghost)
+            later(past.open(id), race_ghost)
         }
         _ => Err(args.misuse()),
     }
@@ -95,7 +95,13 @@ fn race_against(
     variant: Variant,
     turn: &Turn,
 ) -> Outcome {
-    let settings = context.seat.hub().config().race.settings_for(variant);
+    let mut settings = context.seat.hub().config().race.settings_for(variant);
+    if let Opponent::Ghost(ghost) = &opponent {
+        // A daily's opening may have the goal on it already.
+        let has = ghost.recording.at(0).top_value();
+        let next = variant.race_goals().find(|&goal| u64::from(goal) > has);
+        settings.goal = settings.goal.max(next.unwrap_or(0));
+    }
     context
         .seat
         .act(|hall, me| lobbies::race_against(hall, me, opponent, settings, turn.now))?;

@@ -2,7 +2,7 @@
 
 use super::command::{Args, Commands, number};
 use super::past;
-use crate::hub::{Purpose, Replay};
+use crate::hub::Replay;
 use crate::model::{Cause, Refusal};
 use crate::session::activities::replay::{Replaying, SPEEDS};
 use crate::session::answer::{Answer, Outcome, later, next_turn};
@@ -29,7 +29,7 @@ pub fn replay(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
         None => past::last_game(context)?,
     };
     let at: Option<u64> = at.map(|at| number(at, "a move's number")).transpose()?;
-    let opened = context.seat.past_games(turn.now).open(id, Purpose::Replay);
+    let opened = context.seat.past_games(turn.now).open(id);
     later(opened, move |context, replay, turn| {
         let at = at.map(|at| replay.check_move(at)).transpose()?;
         let game = replay.recording().game();
@@ -37,6 +37,7 @@ pub fn replay(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
             id,
             player: replay.player,
             seed: game.seed(),
+            opening: game.opening(),
             opens_at: at.unwrap_or(0),
             end: *game.position(),
             splits: replay.timeline().splits.clone(),

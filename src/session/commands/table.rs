@@ -2,6 +2,7 @@
 
 use super::command::Effect::{Changes, Reads};
 use super::command::{Command, Commands, KeyGuard, Topic};
+use super::passwords;
 use super::{
     account, credentials, display, help, host, lookup, menu, past, play, practice, race, replay,
     settings, talk,
@@ -204,7 +205,7 @@ const PLAYERS: &[Command] = &[
     Command::new(
         "password [OLD NEW]",
         Changes,
-        account::password,
+        passwords::password,
         "Changes your password, or sets your first",
     ),
     Command::new(
@@ -385,8 +386,26 @@ const HALL: &[Command] = &[
         "The latest messages, in full",
     )
     .menu(Together, 'e', "Messages"),
-    Command::new("gag NAME", Changes, talk::gag, "Silences someone for you"),
-    Command::new("ungag NAME", Changes, talk::ungag, "Hears them again"),
+    Command::new(
+        "gag NAME",
+        Changes,
+        talk::gag,
+        "Silences someone for you; also /block",
+    )
+    .alias("block"),
+    Command::new(
+        "ungag NAME",
+        Changes,
+        talk::ungag,
+        "Hears them again; also /unblock",
+    )
+    .alias("unblock"),
+    Command::new(
+        "report NAME [TEXT]",
+        Changes,
+        talk::report,
+        "Shows the operator what someone has said to you",
+    ),
     Command::new("leave", Changes, play::leave, "Returns to your own game"),
 ];
 
@@ -409,7 +428,7 @@ const DISPLAYS: &[Command] = &[
     .menu(Settings, '0', "Screen reader"),
     Command::new(
         "json",
-        Changes,
+        Reads,
         display::json,
         "One JSON object a line, for bots",
     ),

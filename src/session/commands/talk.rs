@@ -1,8 +1,11 @@
 //! Watching and talking.
 
+use futures::{FutureExt, TryFutureExt};
+
 use super::command::{Args, first_word};
-use crate::hub::hall::{Hall, watching};
+use crate::hub::hall::{Hall, reporting, watching};
 use crate::model::{Cause, Channel, Event, Handle, Refusal, Text};
+use crate::name::Name;
 use crate::session::activities;
 use crate::session::activities::Activity;
 use crate::session::activities::replay::Replaying;
@@ -11,7 +14,7 @@ use crate::session::ask::Field;
 use crate::session::context::Context;
 use crate::session::turn::Turn;
 use crate::ui::document::{Block, Document};
-use crate::ui::{Digits, QuestionKind, Reply};
+use crate::ui::{Digits, QuestionKind, Reply, phrases};
 
 const MOST_MESSAGES: usize = 100;
 const TO_THE_HALL: Field = talk_field("What do you shout to everyone?", "Shout to the hall: ");
@@ -198,5 +201,33 @@ pub fn ungag(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
             hall.change_player(me, turn.now, |player, _| player.ungag(other.id, &gags))
         })?;
         Reply::done(format!("You can hear {} again.", other.handle())).into()
+    })
+}
+
+pub fn report(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
+    let (name, typed) = first_word(args.text);
+    if name.is_empty() {
+        return Err(args.misuse());
+    }
+    let name: Name = name.parse()?;
+    let comment = match typed {
+        "" => String::new(),
+        _ => Text::new(typed)?.to_string(),
+    };
+    context.seat.check_may_change()?;
+    // A guest who never moved cannot be found once they have left, but their lines can.
+    let named = context
+        .seat
+        .archive()
+        .find(name)
+        .map_ok(|profile| profile.id);
+    later(named.map(Ok), move |context, named, turn| {
+        let report = context
+            .seat
+            .act(|hall, me| reporting::report(hall, me, name, named, comment, turn.now))?;
+        let lines = phrases::count(report.lines.len() as u64, "line");
+        later(context.seat.file_report(report), move |_, (), _| {
+            Reply::done(format!("The operator has your report, with {lines} of theirs. /block {name} silences them for you.")).into()
+        })
     })
 }

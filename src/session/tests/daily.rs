@@ -55,50 +55,6 @@ fn each_daily_has_its_table_for_today_and_yesterday() {
 }
 
 #[test]
-fn a_daily_opens_at_once_to_its_player_without_the_seed_and_to_others_the_next_day() {
-    let mut rig = Rig::new(NEVER_IDLE);
-    let [ada, bob] = ["ada", "bob"].map(|name| Bot::new(&mut rig, name));
-    ada.ask(&mut rig, "/daily");
-    ada.finish_game(&mut rig);
-    let id = ada.last_id(&mut rig);
-    let studies = ["/review ID", "/share ID", "/retry ID 1"].map(|it| it.replace("ID", &id));
-    let seeded = ["/replay ID", "/race ID"].map(|it| it.replace("ID", &id));
-    for line in &seeded {
-        ada.refused(&mut rig, line, "not_allowed");
-    }
-    for line in studies.iter().chain(&seeded) {
-        bob.refused(&mut rig, line, "not_allowed");
-    }
-    let replies = studies.clone().map(|line| ada.ask(&mut rig, &line));
-    assert_eq!(
-        replies.each_ref().map(|it| text(&it["type"])),
-        ["review", "share", "state"]
-    );
-    assert_shows(text(&replies[1]["text"]), "daily #");
-    assert_lacks(text(&replies[1]["text"]), "top tile");
-
-    next_day(&mut rig);
-    let replay = bob.ask(&mut rig, &seeded[0]);
-    for reply in replies {
-        assert_lacks(&reply.to_string(), text(&replay["seed"]));
-    }
-    assert_eq!(bob.ask(&mut rig, &seeded[1])["type"], "ok");
-}
-
-#[test]
-fn finishing_one_daily_does_not_open_the_other_to_watch() {
-    let mut rig = Rig::new(NEVER_IDLE);
-    let [ada, bob] = ["ada", "bob"].map(|name| Bot::new(&mut rig, name));
-    ada.ask(&mut rig, "/daily");
-    ada.finish_game(&mut rig);
-    bob.ask(&mut rig, "/daily threes");
-    bob.ask(&mut rig, "wasd");
-    ada.refused(&mut rig, "/watch bob", "not_allowed");
-    bob.ask(&mut rig, "/daily");
-    assert_eq!(ada.ask(&mut rig, "/watch bob")["type"], "ok");
-}
-
-#[test]
 fn the_screen_shows_the_number_and_the_time_to_the_next() {
     let (mut rig, mut ada) = alone();
     assert_shows(&ada.press(&mut rig, "/daily\r"), "DAILY #");
@@ -109,7 +65,7 @@ fn the_screen_shows_the_number_and_the_time_to_the_next() {
 #[test]
 fn a_daily_played_under_a_wrong_clock_blocks_no_day_and_costs_no_streak() {
     let mut rig = Rig::new(NEVER_IDLE);
-    let [ada, bob] = ["ada", "bob"].map(|name| Bot::new(&mut rig, name));
+    let ada = Bot::new(&mut rig, "ada");
     ada.ask(&mut rig, "/daily");
     ada.ask(&mut rig, "wasd");
     let true_time = rig.now.unix_ms;
@@ -123,8 +79,7 @@ fn a_daily_played_under_a_wrong_clock_blocks_no_day_and_costs_no_streak() {
         "had your try",
     );
     next_day(&mut rig);
-    bob.ask(&mut rig, "/daily");
-    ada.refused(&mut rig, "/watch bob", "not_allowed");
+
     assert_eq!(ada.ask(&mut rig, "/daily")["moves"], 0);
     assert_eq!(ada.ask(&mut rig, "wasd")["moved"], true);
     assert_eq!(ada.ask(&mut rig, "/stats")["streak"], 2);
@@ -172,4 +127,64 @@ fn a_closed_daily_offers_todays_only_to_a_player_who_has_not_tried_it() {
     let screen = ada.pause_and_press(&mut rig, "w");
     assert_shows(&screen, "CLOSED AT MIDNIGHT");
     assert_lacks(&screen, "Today's board is open");
+}
+
+#[test]
+fn everyone_has_the_same_opening_and_tiles_of_their_own() {
+    for game in ["2048", "threes"] {
+        let mut rig = Rig::new(NEVER_IDLE);
+        let [ada, bob] = ["ada", "bob"].map(|name| Bot::new(&mut rig, name));
+        let [opening, same] = [ada, bob].map(|bot| bot.ask(&mut rig, &format!("/daily {game}")));
+        assert_eq!((&opening, &opening["moves"]), (&same, &0.into()));
+        let [first, second] = [ada, bob].map(|bot| bot.ask(&mut rig, "asdwasdwasdw"));
+        assert_ne!(first["board"], second["board"]);
+        next_day(&mut rig);
+        assert_ne!(
+            ada.ask(&mut rig, &format!("/daily {game}"))["board"],
+            opening["board"]
+        );
+    }
+}
+
+#[test]
+fn a_daily_can_be_watched_in_play_and_replayed_studied_and_raced_as_soon_as_it_ends() {
+    let mut rig = Rig::new(&format!("{NEVER_IDLE}[race]\ngoal = 16"));
+    let [ada, bob] = ["ada", "bob"].map(|name| Bot::new(&mut rig, name));
+    let opening = ada.ask(&mut rig, "/daily threes");
+    ada.ask(&mut rig, "wasd");
+    assert_eq!(bob.ask(&mut rig, "/watch ada")["type"], "ok");
+    let id = bob.ask(&mut rig, "/top daily threes bots")["rows"][0]["id"].take();
+    let with_id = |line: &str| line.replace("ID", text(&id));
+    assert_eq!(
+        bob.ask(&mut rig, &with_id("/replay ID"))["code"],
+        "not_allowed"
+    );
+
+    let end = ada.finish_game(&mut rig);
+    let replay = bob.ask(&mut rig, &with_id("/replay ID"));
+    assert_eq!(
+        (&replay["opening"], &replay["score"]),
+        (&opening["board"], &end["score"])
+    );
+    assert_eq!(bob.ask(&mut rig, &with_id("/review ID"))["type"], "review");
+    assert_eq!(
+        bob.ask(&mut rig, &with_id("/retry ID 1"))["board"],
+        opening["board"]
+    );
+
+    // The race has the ghost's opening and tiles, and is stored with them.
+    bob.ask(&mut rig, &with_id("/race ID"));
+    rig.advance(ms(3000));
+    let moves = &text(&replay["moves"])[..2];
+    let raced = bob.ask(&mut rig, moves);
+    assert_eq!(
+        ada.ask(&mut rig, &with_id("/retry ID 3"))["board"],
+        raced["board"]
+    );
+    bob.ask(&mut rig, "/leave");
+    let race = bob.last_id(&mut rig);
+    assert_eq!(
+        bob.ask(&mut rig, &format!("/replay {race}"))["opening"],
+        opening["board"]
+    );
 }

@@ -77,25 +77,6 @@ fn a_late_comer_sits_out_the_round_and_is_in_the_next() {
 }
 
 #[test]
-fn a_host_who_comes_from_the_daily_can_be_watched_and_shows_nobody_its_board() {
-    let mut rig = Rig::new(NO_LIMIT);
-    let [ada, bob] = ["ada", "bob"].map(|name| Bot::new(&mut rig, name));
-    let mut late = Person::new(&mut rig, "cyd", (80, 40));
-    ada.ask(&mut rig, "/daily threes");
-    ada.ask(&mut rig, "/host 2048");
-    assert_eq!(bob.ask(&mut rig, "/watch ada")["type"], "ok");
-    ada.ask(&mut rig, "/start");
-    let heard = late.press(&mut rig, "/plain\r/join ada\r/board\r");
-    assert_shows(&heard, "next round");
-    assert_lacks(&heard, "Next tile");
-    assert!(
-        bob.received(&mut rig)
-            .iter()
-            .all(|event| event["state"]["mode"] != "daily")
-    );
-}
-
-#[test]
 fn when_the_host_leaves_another_takes_over() {
     let (mut rig, ada, bob) = hosted();
     let cyd = Bot::new(&mut rig, "cyd");

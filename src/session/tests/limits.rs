@@ -116,3 +116,38 @@ fn a_long_line_and_a_long_replay_come_whole_though_they_take_many_turns() {
     assert!(moves > 19_000);
     assert_eq!(replay["moves"].as_str().unwrap().len() as u64, moves);
 }
+
+#[test]
+fn an_address_that_fills_the_store_is_slowed_and_told_why_and_loses_nothing() {
+    let setup = format!("/setup {}\n", ["2,0,0,0,0,0,0,0,0,0"; 10].join("/"));
+    let mut rig = Rig::new("[limits]\ninputs_per_second = 0\nmegabytes_per_address_per_day = 1");
+    let [pest, neighbour, other] =
+        [1, 1, 2].map(|host| Bot(rig.connect_from([192, 0, 2, host].into())));
+    for line in ["/json", "/play 2048 10", "/practice"] {
+        pest.ask(&mut rig, line);
+    }
+    let mut lines = 0;
+    while pest
+        .event(&mut rig, "notice")
+        .is_none_or(|it| !text(&it["text"]).contains("megabytes_per_address_per_day"))
+    {
+        rig.send(pest.0, setup.as_bytes());
+        lines += 1;
+        assert!(lines < 10_000, "a megabyte of boards was taken");
+    }
+    assert!(lines > 5000, "{lines}");
+    for bot in [pest, neighbour, other] {
+        rig.send(bot.0, b"/json\n");
+        bot.received(&mut rig);
+        rig.send(bot.0, b"/whoami\n");
+    }
+    assert_eq!(
+        [pest, neighbour, other].map(|bot| rig.has_unread(bot.0)),
+        [true, true, false]
+    );
+    rig.advance(ms(60_000));
+    assert_eq!(
+        column(&pest.received(&mut rig).into(), "type"),
+        ["hello", "hello"]
+    );
+}

@@ -8,6 +8,7 @@ mod hosted;
 mod interruptions;
 mod limits;
 mod menu;
+mod passwords;
 mod past;
 mod plain;
 mod races;
@@ -18,6 +19,7 @@ mod talk;
 mod timing;
 mod typing;
 
+use std::net::IpAddr;
 use std::time::Duration;
 
 use serde_json::Value;
@@ -44,8 +46,12 @@ struct Person {
 }
 
 impl Person {
-    fn new(rig: &mut Rig, name: &str, (columns, rows): (usize, usize)) -> Self {
-        let client = rig.connect();
+    fn new(rig: &mut Rig, name: &str, size: (usize, usize)) -> Self {
+        Self::from(rig, [127, 0, 0, 1].into(), name, size)
+    }
+
+    fn from(rig: &mut Rig, address: IpAddr, name: &str, (columns, rows): (usize, usize)) -> Self {
+        let client = rig.connect_from(address);
         rig.advance(ms(250));
         rig.receive(client, |_| ());
         let mut person = Self {

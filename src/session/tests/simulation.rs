@@ -75,18 +75,7 @@ fn ids_on(rig: &mut Rig, bot: Bot, tables: &[&str]) -> Vec<Value> {
 fn assert_fair(rig: &mut Rig, online: &[Bot], highest_id: u64) {
     let auditor = Bot(rig.connect());
     auditor.ask(rig, "/json");
-    for id in ids_on(rig, auditor, &["daily", "daily threes"]) {
-        for pattern in [
-            "/replay ID",
-            "/race ID",
-            "/review ID",
-            "/retry ID 1",
-            "/share ID",
-        ] {
-            let reply = auditor.ask(rig, &pattern.replace("ID", text(&id)));
-            assert_eq!(reply["type"], "error", "{pattern} of a daily: {reply}");
-        }
-    }
+
     let on_tables = ids_on(
         rig,
         auditor,

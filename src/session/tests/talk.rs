@@ -44,6 +44,9 @@ fn a_reply_goes_to_the_player_and_not_to_whoever_has_their_name_now() {
 fn a_newcomer_sees_the_last_shouts_and_can_scroll_back_through_them() {
     let mut rig = Rig::new("");
     let [bob, eve] = ["bob", "eve"].map(|name| Bot::new(&mut rig, name));
+    for bot in [bob, eve] {
+        bot.ask(&mut rig, "wasd");
+    }
     for number in 0..40 {
         bob.ask(&mut rig, &format!("/shout number {number}."));
         rig.advance(ms(1000));
@@ -111,10 +114,7 @@ fn a_racer_can_answer_a_watcher() {
 fn a_tell_is_delivered_or_refused() {
     let mut rig = Rig::new(NO_LIMIT);
     // This player has no session, and so never reads their mail.
-    let entrance = Entrance {
-        door: DoorKind::Telnet,
-        address: [127, 0, 0, 1].into(),
-    };
+    let entrance = Entrance::new(DoorKind::Telnet, [127, 0, 0, 1].into());
     let reader = Seat::take(rig.hub.clone(), entrance, SignIn::Anonymous, rig.now).unwrap();
     let line = format!("/tell {} hi", reader.player(|it| it.handle().name).unwrap());
     let ada = Bot::new(&mut rig, "ada");

@@ -192,15 +192,10 @@ fn the_daily_turns_at_midnight_and_a_clock_set_back_gives_no_second_try() {
     assert_eq!(bob.ask(&mut rig, "/daily")["board"], opening);
     while ada.ask(&mut rig, &"wasd".repeat(50))["over"] == false {}
     assert_eq!(ada.ask(&mut rig, "/daily")["over"], true);
-    assert_eq!(ada.ask(&mut rig, "/replay")["code"], "not_allowed");
 
     rig.now.unix_ms += crate::clock::DAY_MS;
     assert_eq!(ada.ask(&mut rig, "/replay")["type"], "replay");
-    assert_eq!(
-        bob.ask(&mut rig, "wasd")["code"],
-        "not_allowed",
-        "yesterday's seed is public"
-    );
+    assert_eq!(bob.ask(&mut rig, "wasd")["code"], "not_allowed");
     assert_eq!(
         ada.ask(&mut rig, "/top daily bots")["rows"],
         serde_json::json!([])
@@ -289,10 +284,7 @@ fn a_session_needs_no_telnet() {
     let address = [192, 0, 2, 1].into();
     let seat = Seat::take(
         rig.hub.clone(),
-        Entrance {
-            door: DoorKind::Ssh,
-            address,
-        },
+        Entrance::new(DoorKind::Ssh, address),
         SignIn::Anonymous,
         rig.now,
     );

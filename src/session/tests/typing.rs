@@ -259,7 +259,9 @@ fn a_password_stays_masked_while_the_name_before_it_is_corrected() {
         &ada.press(&mut rig, "/login bob\r/hunter22 x\r"),
         "hunter22",
     );
-    assert_eq!(ada.prompt(&mut rig, "/forget ada\r/\x1b[A"), "> /");
+    ada.press(&mut rig, "/forget ada\r");
+    ada.pause_and_press(&mut rig, "y");
+    assert_eq!(ada.prompt(&mut rig, "/\x1b[A"), "> /");
 }
 
 #[test]

@@ -104,7 +104,7 @@ fn table(table: &Table, root: &str) -> Markup {
             } }
             tbody {
                 @for row in &table.rows {
-                    tr.own[row.is_own] data-name=[row.player] {
+                    tr.own[row.is_own] data-player=[row.player.map(|id| id.0)] {
                         @for &(index, column) in &columns {
                             td.left[!column.is_right_aligned].wide-only[column.drop_order >= WIDE_ONLY_FROM] {
                                 (text(&row.cells[index], root))

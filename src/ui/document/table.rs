@@ -1,7 +1,7 @@
 //! A table in a document.
 
 use super::Text;
-use crate::name::Name;
+use crate::model::PlayerId;
 use crate::ui::Action;
 
 /// Rows of cells under headings.
@@ -39,7 +39,7 @@ pub struct TableRow {
     /// One for each column.
     pub cells: Vec<Text>,
     /// The player whom the row is about.
-    pub player: Option<Name>,
+    pub player: Option<PlayerId>,
     /// Whether that is the reader.
     pub is_own: bool,
     /// Whether rows have been left out before this one.
@@ -101,7 +101,7 @@ impl TableRow {
     }
 
     /// Sets the player whom the row is about, and whether that is the reader.
-    pub fn about(self, player: Name, is_own: bool) -> Self {
+    pub fn about(self, player: PlayerId, is_own: bool) -> Self {
         Self {
             player: Some(player),
             is_own,

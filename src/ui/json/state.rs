@@ -87,12 +87,7 @@ impl State {
 
 /// The tiles' numbers row by row.
 pub fn board_of(position: &Position) -> Vec<i64> {
-    position
-        .board
-        .tiles()
-        .iter()
-        .map(|&tile| position.variant.value(tile))
-        .collect()
+    position.variant.values(&position.board)
 }
 
 /// What the next tile may be, in a game that shows it.

@@ -35,6 +35,7 @@ pub fn write_view(
     let view = View {
         r#type: "event",
         event: "view",
+        id: around.id.0.to_string(),
         me: around.me,
         kept: around.is_stored,
         online: around.online,
@@ -86,6 +87,7 @@ pub fn write_view(
 struct View<'a> {
     r#type: &'static str,
     event: &'static str,
+    id: String,
     #[serde(flatten)]
     me: Handle,
     kept: bool,

@@ -133,3 +133,11 @@ pub fn write_refusal(refusal: &Refusal, out: &mut Lines) {
         out,
     );
 }
+
+/// Tells a browser to fetch its new cookie.
+pub fn write_cookie_ticket(ticket: &str, out: &mut Lines) {
+    send(
+        &serde_json::json!({ "type": "event", "event": "cookie", "ticket": ticket }),
+        out,
+    );
+}

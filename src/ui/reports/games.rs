@@ -4,8 +4,8 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::clock::{self, Day};
-use crate::game::{Position, RULES_VERSION, Variant};
-use crate::model::{GameId, GameList, GameSummary, Handle, Mode, Split};
+use crate::game::{Board, Position, RULES_VERSION, Variant};
+use crate::model::{Address, GameId, GameList, GameSummary, Handle, Split};
 use crate::name::Name;
 use crate::term::Key;
 use crate::ui::document::{
@@ -36,15 +36,10 @@ impl Games {
         let action = |label, command: &str, key| {
             Action::with_command(label, format!("{command} {id}")).key(key)
         };
-        // Today's daily has no replay yet, but its player may review it.
-        let open = if game.mode == Mode::Daily(self.today) {
-            "review"
-        } else {
-            "replay"
-        };
+
         TableRow {
             actions: vec![
-                action("Replay", open, Key::Enter),
+                action("Replay", "replay", Key::Enter),
                 action("Review", "review", Key::Char('v')),
                 action("Race it", "race", Key::Char('x')),
                 action("Share", "share", Key::Char('p')),
@@ -69,6 +64,7 @@ impl Games {
 impl Report for Games {
     fn document(&self) -> Document {
         let GameList {
+            id,
             player,
             ref games,
             page,
@@ -94,9 +90,10 @@ impl Report for Games {
         ] {
             if (1..=pages).contains(&other) {
                 let action = Action::with_command(label, format!("games {name} {other}")).key(key);
-                document
-                    .actions
-                    .push(action.path(format!("player/{name}?page={other}")));
+                document.actions.push(action.path(format!(
+                    "{}&page={other}",
+                    Address::path_of_player(id, name)
+                )));
             }
         }
         document
@@ -112,6 +109,8 @@ pub struct ReplayInfo {
     pub id: GameId,
     pub player: Handle,
     pub seed: u64,
+    /// The first board, unless the seed gives it.
+    pub opening: Option<Board>,
     /// The move at which the replay opens.
     pub opens_at: u32,
     pub end: Position,
@@ -146,6 +145,7 @@ impl ReplayInfo {
             variant: Variant,
             rules: u32,
             seed: String,
+            opening: Option<Vec<i64>>,
             score: u64,
             splits: &'a [Split],
             /// The game's web page.
@@ -157,6 +157,7 @@ impl ReplayInfo {
             variant: self.end.variant,
             rules: RULES_VERSION,
             seed: self.seed.to_string(),
+            opening: self.opening.map(|board| self.end.variant.values(&board)),
             score: self.end.score,
             splits: &self.splits,
             path: format!("game/{}#{}", self.id.0, self.opens_at.max(1)),

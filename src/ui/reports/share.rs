@@ -42,7 +42,7 @@ impl Crowding {
     }
 }
 
-/// A summary of a finished game. It reveals no seed, and for a daily no tile.
+/// A summary of a finished game.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Share {
     pub id: GameId,

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::game::Variant;
 use crate::model::{
-    self, DailyDay, GameId, GameLink, Period, Row, RowResult, TableKind, Top, daily_number,
+    self, Address, DailyDay, GameId, GameLink, Period, Row, RowResult, TableKind, Top, daily_number,
 };
 use crate::ui::document::{
     Block, Column, Document, Emphasis, Readers, Span, Table, TableRow, Text,
@@ -55,7 +55,10 @@ impl Leaders {
         };
         let mut cells = vec![
             Text::number(row.rank, rank_emphasis),
-            Text::link(row.handle, format!("player/{}", row.handle.name)),
+            Text::link(
+                row.handle,
+                Address::path_of_player(row.player, row.handle.name),
+            ),
             Text::number(row.result.points(), Emphasis::Strong),
         ];
         match row.result {
@@ -75,7 +78,7 @@ impl Leaders {
             ]),
         }
         cells.push(if is_own { "< you" } else { "" }.into());
-        TableRow::new(cells).about(row.handle.name, is_own)
+        TableRow::new(cells).about(row.player, is_own)
     }
 
     fn link(&self, row: &Row, game: GameId, is_own: bool) -> Text {
@@ -84,9 +87,7 @@ impl Leaders {
         let action = match link.map(|&(_, link)| link) {
             None => return Text::default(),
             Some(GameLink::Watch) if is_own => return Text::new("playing", Emphasis::Good),
-            Some(GameLink::Closed) if self.top.daily_day().is_some() => {
-                return Text::dim("opens tomorrow");
-            }
+
             Some(GameLink::Closed) => return Text::dim("unfinished"),
             Some(GameLink::Watch) => {
                 Action::with_command("Watch", format!("watch {name}")).path(format!("watch/{name}"))

@@ -44,7 +44,7 @@ impl Report for Who {
                 Span::Tile(player.variant, player.tile).into(),
                 doing(player),
             ];
-            TableRow::new(cells).about(player.handle.name, Some(player.handle) == self.reader)
+            TableRow::new(cells).about(player.id, Some(player.handle) == self.reader)
         };
         document.add(Block::Table(Table {
             columns: COLUMNS.into(),

@@ -5,12 +5,12 @@ use maud::{Markup, html};
 use crate::game::Variant;
 use crate::model::Level;
 
-pub fn dialogs() -> Markup {
+pub fn dialogs(is_private: bool) -> Markup {
     html! {
         (dialog("menu", "Menu", menu()))
         (dialog("races", "Race", races()))
         (dialog("naming", "Choose a name", naming()))
-        (dialog("registering", "Register", registering()))
+        (dialog("registering", "Register", registering(is_private)))
         (dialog("signing-in", "Sign in", signing_in()))
         (dialog("sheet", "", html! { #sheet-body.stack {} }))
         dialog #question aria-labelledby="question-text" {
@@ -118,12 +118,13 @@ fn naming() -> Markup {
     }
 }
 
-fn registering() -> Markup {
+/// Without a password field, the server makes a password and asks for it back.
+fn registering(is_private: bool) -> Markup {
     html! {
         p.soft { "The name becomes yours, with all your games, here and over telnet and SSH." }
         form data-command="/register" {
             (name_field("Name", "username"))
-            (password_field("new-password"))
+            @if is_private { (password_field("new-password")) }
             button.main { "Register" }
         }
     }

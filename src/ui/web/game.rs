@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::page::{Location, Page, figure};
 use super::review;
 use crate::game::{Position, Recording};
-use crate::model::{GameId, Handle, Mode, Review, Timeline};
+use crate::model::{Address, GameId, Handle, Mode, PlayerId, Review, Timeline};
 use crate::ui::board_html::{board, next_tile};
 use crate::ui::{Digits, phrases, review_words};
 
@@ -13,9 +13,10 @@ use crate::ui::{Digits, phrases, review_words};
 const SPEEDS: [u8; 6] = [2, 4, 6, 10, 20, 50];
 const USUAL_SPEED: u8 = 6;
 
-/// What is shown of a game. None of it tells the seed.
+/// What is shown of a game.
 pub struct GamePage<'a> {
     pub id: GameId,
+    pub player_id: PlayerId,
     pub player: Handle,
     pub mode: Mode,
     pub recording: &'a Recording,
@@ -24,8 +25,6 @@ pub struct GamePage<'a> {
     /// The board is shown before this move. The default is the worst move, or
     /// else the end.
     pub wanted_move: Option<u32>,
-    /// False for a daily of today, which only its player sees.
-    pub is_public: bool,
 }
 
 pub fn game(page: &GamePage, location: &Location) -> Page {
@@ -57,7 +56,7 @@ pub fn game(page: &GamePage, location: &Location) -> Page {
         .at(number.map_or(end.turn, |number| number.saturating_sub(1)));
     let main = html! {
         h1 {
-            a href={ (root) "player/" (page.player.name) } { (page.player) }
+            a href={ (root) (Address::path_of_player(page.player_id, page.player.name)) } { (page.player) }
             " scored " (Digits::grouped(end.score)) " in " (kind)
         }
         #replay data-id=(page.id.0) data-game=(end.variant.name()) data-at=(position.turn) {
@@ -123,7 +122,7 @@ fn beside_board(page: &GamePage, position: &Position, root: &str) -> Markup {
                 }
             }
             a #retry.button href={ (root) "#retry=" (page.id.0) "," (number) } { "Try from here" }
-            @if page.is_public { a.button href={ (root) "#race=" (page.id.0) } { "Race it" } }
+            a.button href={ (root) "#race=" (page.id.0) } { "Race it" }
         }
         (review::risks(verdict.as_ref(), page.review.is_some()))
         @if let Some(review) = page.review { (review::chart(review, number)) }

@@ -8,8 +8,8 @@ use super::page::Page;
 
 /// The page is the same for everyone, because all of the player's data comes
 /// over the WebSocket.
-/// The command line masks the arguments of all but the `unmasked_commands`.
-pub fn play(unmasked_commands: &[&str]) -> Page {
+/// `is_private` says whether nobody on the way can read what is typed. The command line masks the arguments of all but the `unmasked_commands`.
+pub fn play(unmasked_commands: &[&str], is_private: bool) -> Page {
     let body = html! {
         main #play {
             (live_scores())
@@ -17,6 +17,7 @@ pub fn play(unmasked_commands: &[&str]) -> Page {
                 "Swipe, or use the arrows or W A S D."
                 noscript { " The game needs JavaScript. " a href="top" { "The tables" } " do not." }
             }
+            p #not-loaded { "The game has not loaded. " a href="" { "Try again" } }
             (live_board())
             p #speech.spoken aria-live="polite" {}
             #other-actions {}
@@ -45,7 +46,7 @@ pub fn play(unmasked_commands: &[&str]) -> Page {
                 button { "Send" }
             }
         }
-        (dialogs())
+        (dialogs(is_private))
     };
     Page {
         title: "2048 and Threes!".into(),

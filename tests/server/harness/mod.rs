@@ -1,11 +1,13 @@
 //! Starting the program and talking to it. The benchmarks use `server` and `bot` too.
 
 mod bot;
+pub mod pebble;
 mod relay;
 mod server;
 pub mod ssh;
 mod store;
 mod terminal;
+pub mod tls;
 pub mod web;
 
 use std::path::PathBuf;

@@ -66,6 +66,7 @@ fn command_for(program: &Path) -> Command {
         "TILEHALL_LISTEN",
         "TILEHALL_SSH",
         "TILEHALL_WEB",
+        "TILEHALL_DOMAIN",
         "TILEHALL_DATA",
         "TILEHALL_CONFIG",
     ] {

@@ -18,7 +18,7 @@ pub struct Response {
 
 impl Response {
     /// Sends `request` as it is, and reads until the connection ends.
-    pub fn to(mut stream: TcpStream, request: &str) -> Self {
+    pub fn to(mut stream: impl Read + Write, request: &str) -> Self {
         let mut bytes = Vec::new();
         // A refusal may come before all is written.
         let _ = stream.write_all(request.as_bytes());
@@ -37,6 +37,16 @@ impl Response {
         fields
             .find(|field| field.0.eq_ignore_ascii_case(name))
             .map(|field| field.1)
+    }
+
+    /// The first cookie that it sets, as that is sent back.
+    pub fn cookie(&self) -> String {
+        self.header("set-cookie")
+            .unwrap()
+            .split(';')
+            .next()
+            .unwrap()
+            .into()
     }
 
     pub fn text(&self) -> &str {
@@ -74,7 +84,7 @@ impl Server {
             .map(|(name, value)| format!("{name}: {value}\r\n"))
             .collect();
         let request =
-            format!("{line} HTTP/1.1\r\nHost: hall\r\nConnection: close\r\n{headers}\r\n");
+            format!("{line} HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n{headers}\r\n");
         Response::to(self.connect_to_web(), &request)
     }
 
@@ -87,9 +97,21 @@ impl Server {
         self.open_socket("/ws", &[("cookie", cookie)]).unwrap()
     }
 
+    /// Fetches a tab's new cookie, as the page does when it is sent a ticket.
+    pub fn fetch_cookie(&self, tab: &mut Tab) {
+        let ticket = tab.event("cookie")["ticket"].take();
+        let headers = [
+            ("tilehall-ticket", ticket.as_str().unwrap()),
+            ("cookie", &tab.cookie),
+        ];
+        tab.cookie = self.request("POST /cookie", &headers).cookie();
+    }
+
     /// The error is the status of the refusal.
     pub fn open_socket(&self, path: &str, headers: &[(&'static str, &str)]) -> Result<Tab, u16> {
-        let mut request = format!("ws://hall{path}").into_client_request().unwrap();
+        let mut request = format!("ws://localhost{path}")
+            .into_client_request()
+            .unwrap();
         for (name, value) in headers {
             request.headers_mut().insert(*name, value.parse().unwrap());
         }

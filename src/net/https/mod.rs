@@ -1,0 +1,11 @@
+//! HTTPS: the certificate, getting it from an authority by ACME, and renewing it.
+
+mod backoff;
+mod certificate;
+mod files;
+mod order;
+mod renewal;
+mod resolver;
+
+pub use renewal::Renewer;
+pub use resolver::CHALLENGE_PROTOCOL;

@@ -1,0 +1,48 @@
+// What a page shows when its files or its socket are refused.
+
+import { byId } from "./dom.js";
+
+const RETRY_MS = 2000;
+const RECONNECTING = byId("offline").textContent;
+
+/**
+ * Says why the server refuses the socket. Null means that it is connected.
+ * @param {string | null} reason
+ */
+export function showRefusal(reason) {
+  byId("offline").textContent = reason ?? RECONNECTING;
+  byId("offline").hidden = reason === null;
+}
+
+/**
+ * Fetches any style sheet again that did not come. A script that did not come leaves the note
+ * `not-loaded` on show, since nothing removes it.
+ */
+export function checkStyles() {
+  document.getElementById("not-loaded")?.remove();
+  for (const link of document.querySelectorAll("link")) {
+    if (link.rel === "stylesheet" && !hasRules(link)) {
+      fetchAgain(link);
+    }
+  }
+}
+
+/**
+ * @param {HTMLLinkElement} link
+ * @returns {boolean}
+ */
+function hasRules(link) {
+  try {
+    return (link.sheet?.cssRules.length ?? 0) > 0;
+  } catch {
+    // Chromium refuses to show the rules of a sheet that has failed.
+    return false;
+  }
+}
+
+/** @param {HTMLLinkElement} link */
+function fetchAgain(link) {
+  const copy = Object.assign(document.createElement("link"), { rel: link.rel, href: link.href });
+  copy.onerror = () => fetchAgain(copy);
+  setTimeout(() => link.replaceWith(copy), RETRY_MS);
+}
