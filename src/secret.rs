@@ -105,8 +105,18 @@ impl CookieTicket {
     }
 }
 
+/// How well a browser guards a cookie against being set by others, from least to most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum CookieKind {
+    Plain,
+    /// Only a page that came by HTTPS can set it.
+    Secure,
+    /// Only such a page of this very host can.
+    Host,
+}
+
 /// Makes browsers' secrets, and recognises them without storing them. A secret's second half is a
-/// keyed hash of its first.
+/// keyed hash of its first, and of the kind of cookie that it was made for.
 pub struct CookieKey([u8; 32]);
 
 impl CookieKey {
@@ -120,24 +130,29 @@ impl CookieKey {
         )
     }
 
-    pub fn new_secret(&self) -> BrowserSecret {
-        self.secret_of(CookieTicket::random(0))
+    pub fn new_secret(&self, kind: CookieKind) -> BrowserSecret {
+        self.secret_of(CookieTicket::random(0), kind)
     }
 
-    pub fn secret_of(&self, ticket: CookieTicket) -> BrowserSecret {
-        let first = self.keyed_hash(&ticket.0);
-        let halves = [first, self.keyed_hash(&first)];
+    pub fn secret_of(&self, ticket: CookieTicket, kind: CookieKind) -> BrowserSecret {
+        let first = self.keyed_hash(&ticket.0, kind);
+        let halves = [first, self.keyed_hash(&first, kind)];
         BrowserSecret(std::array::from_fn(|index| halves.as_flattened()[index]))
     }
 
-    pub fn has_made(&self, secret: BrowserSecret) -> bool {
+    /// The kind of cookie that this key has made the secret for, if it has made it.
+    pub fn kind_of(&self, secret: BrowserSecret) -> Option<CookieKind> {
         let (first, second) = secret.0.split_at(16);
         // Hashing both sides keeps the time of the comparison from revealing the right value.
-        short_hash(&self.keyed_hash(first)) == short_hash(second)
+        let matches =
+            |&kind: &CookieKind| short_hash(&self.keyed_hash(first, kind)) == short_hash(second);
+        [CookieKind::Plain, CookieKind::Secure, CookieKind::Host]
+            .into_iter()
+            .find(matches)
     }
 
-    fn keyed_hash(&self, bytes: &[u8]) -> CodeHash {
-        short_hash(&[&self.0, bytes].concat())
+    fn keyed_hash(&self, bytes: &[u8], kind: CookieKind) -> CodeHash {
+        short_hash(&[&self.0, &[kind as u8][..], bytes].concat())
     }
 }
 
@@ -265,9 +280,10 @@ mod tests {
     #[test]
     fn only_the_keys_own_secrets_are_recognised() {
         let [key, other] = [1, 2].map(|byte| CookieKey::derive(&DailyKey([byte; 32])));
-        let secret = BrowserSecret::parse(&key.new_secret().reveal()).unwrap();
-        assert!(key.has_made(secret) && !other.has_made(secret));
-        assert!(!key.has_made(BrowserSecret([0; 32])));
+        let secret = BrowserSecret::parse(&key.new_secret(CookieKind::Secure).reveal()).unwrap();
+        assert_eq!(key.kind_of(secret), Some(CookieKind::Secure));
+        assert_eq!(other.kind_of(secret), None);
+        assert_eq!(key.kind_of(BrowserSecret([0; 32])), None);
     }
 
     #[test]

@@ -34,7 +34,7 @@ const MAX_NAME_DEBT: Duration = Duration::from_secs(21);
 const MAX_GAME_WAIT: Duration = Duration::from_secs(60);
 /// The same for an address that has added too much to the store.
 const MAX_STORE_WAIT: Duration = Duration::from_secs(600);
-const REPORTS_PER_HOUR: u32 = 30;
+const REPORTS_PER_HOUR: u32 = 10;
 /// How much use of the input rate limit an address remembers from its closed connections.
 const MAX_INPUT_DEBT: Duration = Duration::from_secs(600);
 

@@ -19,7 +19,7 @@ use crate::model::{
 };
 use crate::name::Name;
 use crate::secret::{self, Password};
-use crate::store::{Chore, ChoreKind, Sanction, SanctionKind};
+use crate::store::{Chore, ChoreKind, Profile, Sanction, SanctionKind};
 
 const MAX_SANCTIONS: usize = 10_000;
 /// How many players with one name are renamed in a batch.
@@ -131,7 +131,7 @@ impl Operator {
         until: Option<i64>,
         now: Now,
     ) -> Result<Sanction, Refusal> {
-        let profile = self.archive.clone().find(who).await?;
+        let profile = self.find_speaker(who).await?;
         let player = profile.id;
         let network = self.hub.hall.with(|hall| {
             hall.update_player(player, now, |player| player.ensure_stored());
@@ -286,6 +286,17 @@ impl Operator {
             );
         }
         Ok((password, Revoked::between(&old_credentials, &credentials)))
+    }
+
+    /// Finds a player, also by a name that they have shouted under and since given up.
+    async fn find_speaker(&self, who: Lookup) -> Result<Profile, Refusal> {
+        let found = self.archive.clone().find(who).await;
+        if let (Err(_), Lookup::Name(name)) = (&found, who)
+            && let Some(id) = self.hub.hall.look(|hall| hall.mail.shouter_named(name))
+        {
+            return self.archive.profile(id).await;
+        }
+        found
     }
 
     /// Replaces the player's credentials and ends their connection. Returns the

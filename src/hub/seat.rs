@@ -140,9 +140,7 @@ impl Seat {
                 .credential()
                 .and_then(|proof| Some((hall.roster.with_credential(&proof)?.id(), proof)));
             match holder {
-                Some((player, _))
-                    if yields && (hall.roster.is_online(player) || hall.held.contains(player)) =>
-                {
+                Some((player, _)) if yields && is_left_alone(hall, player) => {
                     visitor.is_read_only = true;
                     visitor.reads = Some(player);
                     arrivals::arrive(hall, visitor, &new_guest(None).0, now)
@@ -224,7 +222,11 @@ impl Seat {
     /// Returns the ticket for the new cookie, or `None` if the connection has no cookie.
     pub fn replace_browser_secret(&self, now: Now) -> Result<Option<CookieTicket>, Refusal> {
         let ticket = CookieTicket::random(now.unix_ms);
-        let hash = self.hub.cookie_key.secret_of(ticket).hash();
+        let hash = self
+            .hub
+            .cookie_key
+            .secret_of(ticket, self.entrance.cookie)
+            .hash();
         let has_browser =
             self.act(|hall, me| CredentialEditor::new(hall, me, now).replace_browser(hash))?;
         Ok(has_browser.then_some(ticket))
@@ -282,6 +284,17 @@ impl Seat {
         self.code = code;
         Ok(left_behind)
     }
+}
+
+/// Whether a script with this player's key starts read-only. A script that only looks should not take
+/// a held place, nor stand in for a person who is away.
+fn is_left_alone(hall: &Hall, id: PlayerId) -> bool {
+    hall.roster.is_online(id)
+        || hall.held.contains(id)
+        || hall
+            .roster
+            .player(id)
+            .is_ok_and(|it| it.profile().is_person)
 }
 
 /// A new guest with `credential`. Without one, the guest gets a resume code,

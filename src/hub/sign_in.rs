@@ -14,7 +14,7 @@ pub enum SignIn<'a> {
     /// The key's player, or a new guest if it has none. That player's previous
     /// connection is ended.
     Key(&'a KeyClaim),
-    /// Like `Key`, but if the key's player is online or their place is held, this
+    /// Like `Key`, but if the key's player is online, has their place held or is a person, this
     /// connection starts as read-only.
     YieldingKey(&'a KeyClaim),
     /// Like `Key`, for a browser's cookie, unless the tab yields.

@@ -5,7 +5,7 @@ use rusqlite::{Connection, Result, named_params};
 use super::columns::unreadable;
 use crate::model::{AbuseReport, PlayerId};
 
-/// Beyond this many, the oldest is deleted.
+/// Beyond this many, the oldest is deleted, beginning with those that have no lines.
 const MAX_REPORTS: u32 = 1000;
 
 /// Newest first.
@@ -27,7 +27,13 @@ pub fn all(sql: &Connection) -> Result<Vec<AbuseReport>> {
     reports.collect()
 }
 
+/// It replaces an earlier report by the same player with the same lines.
 pub fn add(sql: &Connection, report: &AbuseReport) -> Result<()> {
+    let lines = serde_json::json!(report.lines).to_string();
+    sql.execute(
+        "DELETE FROM reports WHERE reporter = ?1 AND player = ?2 AND lines = ?3",
+        (report.reporter, report.player, &lines),
+    )?;
     sql.execute(
         "INSERT INTO reports (made_at, reporter, reporter_name, player, name, network, comment, lines)
          VALUES (:made_at, :reporter, :reporter_name, :player, :name, :network, :comment, :lines)",
@@ -39,11 +45,12 @@ pub fn add(sql: &Connection, report: &AbuseReport) -> Result<()> {
             ":name": report.name,
             ":network": report.network,
             ":comment": report.comment,
-            ":lines": serde_json::json!(report.lines).to_string(),
+            ":lines": lines,
         },
     )?;
     sql.execute(
-        "DELETE FROM reports WHERE id <= last_insert_rowid() - ?1",
+        "DELETE FROM reports WHERE id IN
+             (SELECT id FROM reports ORDER BY lines != '[]' DESC, id DESC LIMIT -1 OFFSET ?1)",
         [MAX_REPORTS],
     )?;
     Ok(())

@@ -5,6 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 
 use rustix::process::Signal;
 use serde_json::Value;
+use tungstenite::client::IntoClientRequest;
 use tungstenite::{Message, WebSocket};
 
 use crate::harness::pebble::Pebble;
@@ -210,10 +211,21 @@ fn the_cookie_is_bound_to_the_host() {
         cookie.starts_with("__Host-tilehall=") && cookie.contains("; Secure; Path=/;"),
         "{cookie}"
     );
-    // Another host of the domain could set this one.
-    let planted = cookie.split(';').next().unwrap().replace("__Host-", "");
-    let page = get(&server, &root, &format!("Cookie: {planted}\r\n"));
-    assert!(!page.header("set-cookie").unwrap().contains(&planted));
+    let cookie = page.cookie();
+    let mut request = "ws://localhost/ws".into_client_request().unwrap();
+    request
+        .headers_mut()
+        .insert("cookie", cookie.parse().unwrap());
+    let mut owner = tungstenite::client(request, connect(&server, &root).unwrap())
+        .unwrap()
+        .0;
+    play(&mut owner);
+    let renewed = |sent: &str| get(&server, &root, &format!("Cookie: {sent}\r\n")).cookie();
+    assert_eq!(renewed(&cookie), cookie);
+    // Another host of the domain could set these.
+    for prefix in ["", "__Secure-"] {
+        assert_ne!(renewed(&cookie.replace("__Host-", prefix)), cookie);
+    }
 }
 
 #[test]

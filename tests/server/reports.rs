@@ -49,7 +49,10 @@ fn a_guest_who_never_moved_and_has_left_can_be_reported() {
     pest.ok("/tell ada boo");
     pest.ok("/quit");
     until("they have left", || ada.ok("/who")["online"] == 1);
-    ada.ok("/report pest");
+    for _ in 0..2 {
+        ada.ok("/report pest");
+    }
+    assert_eq!(server.count("reports"), 1);
     assert_eq!(lines_of(&server.admin("reports")["reports"][0]), ["boo"]);
     ada.ok("/forget ada");
     assert_eq!(server.count("reports"), 0);
@@ -67,6 +70,7 @@ fn newcomers_see_only_the_lines_of_people_who_have_played_and_are_not_muted() {
     let shown = |messages: String| ["welcome", "spam", "a link"].map(|it| messages.contains(it));
     assert_eq!(shown(ada.ok("/messages").to_string()), [false, true, true]);
     assert_eq!(shown(server.script("/messages\n")), [true, true, false]);
+    pest.ok("/name angel");
     server.admin("mute pest");
     assert_eq!(shown(server.script("/messages\n")), [true, false, false]);
 }

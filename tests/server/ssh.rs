@@ -10,7 +10,6 @@ use russh::keys::ssh_key::Signature;
 use russh::keys::{HashAlg, PrivateKey};
 use rustix::process::Signal;
 
-use crate::harness::Bot;
 use crate::harness::ssh::{Ssh, fingerprint, key, read_to_end, wait};
 use crate::harness::{Server, Terminal, assert_has, connect_to, until};
 
@@ -282,16 +281,14 @@ fn json_with_a_persons_key_may_only_look_even_while_they_are_away() {
     person.press("/name ada\rasdw").wait_for("SCORE");
     person.press("/quit\r").wait_for_the_end();
     server.restart();
-    for mut bot in [
-        server.ssh(1).bot(),
-        Bot::over(server.ssh(1).bridge(None, None)),
-    ] {
-        assert_has(bot.hello["message"].to_string(), "-o IdentitiesOnly=yes");
-        for line in ["wasd", "/new", "/daily", "/race"] {
-            bot.refused(line, "not_allowed");
-        }
-        assert_eq!(bot.ok("/stats")["name"], "ada");
+
+    let mut bot = server.ssh(1).bot();
+    assert_has(bot.hello["message"].to_string(), "-o IdentitiesOnly=yes");
+    for line in ["wasd", "/new", "/daily", "/race"] {
+        bot.refused(line, "not_allowed");
     }
+    assert_eq!(bot.ok("/stats")["name"], "ada");
+    assert_eq!(bot.ok("/who")["online"], 0);
     assert_eq!(server.count("games WHERE bot"), 0);
 
     let moves = server.ssh(2).bot().score_some()["moves"].take();

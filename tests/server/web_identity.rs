@@ -1,5 +1,6 @@
 //! Whose a browser is.
 
+use base64ct::{Base64UrlUnpadded, Encoding};
 use rustix::process::Signal;
 use serde_json::Value;
 
@@ -276,13 +277,29 @@ fn no_cookie_outlives_a_registration_a_sign_in_a_new_password_or_a_sign_out() {
 }
 
 #[test]
-fn a_ticket_does_not_replace_the_cookie_of_a_player() {
-    let server = Server::start();
-    let ((ada, _), mut other) = (guest(&server, "ada"), server.tab());
-    other.ok("/logout");
-    other.cookie = ada.cookie.clone();
-    server.fetch_cookie(&mut other);
-    assert_eq!(other.cookie, ada.cookie);
+fn only_a_ticket_that_the_server_has_sent_replaces_a_cookie_even_at_the_limit() {
+    let server = Server::with("[limits]\nexempt = []\nconnections_per_address = 2");
+    let (mut ada, _) = guest(&server, "ada");
+    let made_up = [
+        &jiff::Timestamp::now().as_millisecond().to_le_bytes()[..],
+        &[0; 16],
+    ]
+    .concat();
+    let made_up = Base64UrlUnpadded::encode_string(&made_up);
+    let headers = [("tilehall-ticket", &*made_up), ("cookie", &ada.cookie)];
+    assert_eq!(
+        server.request("POST /cookie", &headers).cookie(),
+        ada.cookie
+    );
+
+    ada.ok("/register ada ada-secret");
+    let stranger = server.tab_with(&ada.cookie);
+    server.fetch_cookie(&mut ada);
+    assert_ne!(ada.cookie, stranger.cookie);
+    drop((ada, stranger));
+    until("they have left", || {
+        server.admin("status")["web_connections"] == 0
+    });
     assert_eq!(
         server
             .request("POST /cookie", &[("origin", "http://other.test")])

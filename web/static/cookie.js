@@ -5,6 +5,7 @@ import { address } from "./dom.js";
 
 const KEY = "tilehall-ticket";
 const TIMEOUT_MS = 8000;
+const RETRY_MS = 3000;
 
 /** A ticket is kept until its cookie has come, even over a reload, since the old cookie no longer works. */
 let ticket = storedTicket();
@@ -17,7 +18,15 @@ export function hasTicket() {
 /** @param {string} newTicket */
 export function redeem(newTicket) {
   keepTicket(newTicket);
-  fetchCookie().catch(() => {});
+  tryUntilFetched(newTicket);
+}
+
+/** @param {string} wanted */
+async function tryUntilFetched(wanted) {
+  while (ticket === wanted) {
+    await fetchCookie().catch(() => {});
+    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+  }
 }
 
 /**

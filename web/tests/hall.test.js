@@ -88,6 +88,7 @@ test("talk goes both ways, and stays text", async (t) => {
     await hall.bot("eve")
   )(`/shout ${markup}`);
   await shows(page, "#message", markup);
+  await page.keyboard.type("wasd");
   await press(page, "Talk");
   assert.equal(await page.locator("#lines :is(img, button)").count(), 0);
   await page.locator("#line").fill("hello <b>all</b>");

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::chat::{Chat, ChatPermit};
 use super::player::Player;
 use crate::model::{Channel, Dated, Event, Handle, PlayerId, ReportedLine};
+use crate::name::Name;
 
 /// Someone who falls further behind than this misses the oldest broadcasts.
 const BROADCASTS_KEPT: usize = 256;
@@ -244,6 +245,15 @@ impl Mail {
             .collect();
         lines.sort_by_key(|it| it.line.at);
         lines
+    }
+
+    /// Who last shouted under this name, if that line is still kept.
+    pub fn shouter_named(&self, name: Name) -> Option<PlayerId> {
+        let mut lines = self
+            .broadcasts
+            .iter()
+            .filter_map(|it| it.envelope.as_ref()?.line());
+        Some(lines.rfind(|it| it.from.name.key() == name.key())?.speaker)
     }
 
     /// The broadcasts that a player may be shown, with their times. Of those from before they arrived,

@@ -14,7 +14,7 @@ use crate::door_kind::DoorKind;
 use crate::hub::notifier::Notifier;
 use crate::model::{Cause, Credential, Fingerprint, League, PlayerId, Refusal, Token};
 use crate::name::Name;
-use crate::secret::CodeHash;
+use crate::secret::{CodeHash, CookieKind};
 use crate::store::{self, Snapshot};
 
 const BOT_WITH_PERSONS_KEY: &str = "This SSH key belongs to someone who plays as a person, so /json may only look. \
@@ -25,8 +25,8 @@ const BOT_WITH_PERSONS_KEY: &str = "This SSH key belongs to someone who plays as
 pub struct Entrance {
     pub door: DoorKind,
     pub address: IpAddr,
-    /// Whether nobody on the way can read what is typed: it is encrypted, or stays on this machine.
-    pub is_private: bool,
+    /// Only a browser uses it, but anything other than `Plain` also means that the link is encrypted.
+    pub cookie: CookieKind,
 }
 
 impl Entrance {
@@ -34,8 +34,13 @@ impl Entrance {
         Self {
             door,
             address,
-            is_private: door == DoorKind::Ssh || address.is_loopback(),
+            cookie: CookieKind::Plain,
         }
+    }
+
+    /// Whether nobody on the way can read what is typed: it is encrypted, or stays on this machine.
+    pub fn is_private(self) -> bool {
+        self.door == DoorKind::Ssh || self.cookie != CookieKind::Plain || self.address.is_loopback()
     }
 }
 
@@ -198,8 +203,9 @@ impl Roster {
             return Ok(visitor);
         }
         Cause::NotAllowed.refuse(match visitor.reads {
-Some(_) => "You are signed in on another connection, so this one is read-only. Give a bot a key of its own.",
-None => "This connection is read-only.", })
+            Some(_) => "You are signed in on another connection, so this one is read-only.",
+            None => "This connection is read-only.",
+        })
     }
 
     /// `ssh -i` offers the agent's keys first, so a bot easily comes with its owner's. It would then play

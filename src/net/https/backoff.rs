@@ -5,6 +5,8 @@
 
 use std::time::Duration;
 
+/// It issues five certificates for a domain in a week, which is one in 34 hours.
+pub const BETWEEN_CERTIFICATES: Duration = Duration::from_secs(36 * 3600);
 const FIRST_WAIT: Duration = Duration::from_secs(5);
 const LONGEST_WAIT: Duration = Duration::from_secs(6 * 3600);
 /// An authority that was not reached has counted nothing, so it is tried more often.

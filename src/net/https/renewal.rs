@@ -86,7 +86,7 @@ impl Renewer {
                 Ok(certificate) => {
                     failures = 0;
                     // If the clock is far ahead, even a new certificate looks due.
-                    milliseconds(certificate.lifetime_ms() / 2)
+                    milliseconds(certificate.lifetime_ms() / 2).min(backoff::BETWEEN_CERTIFICATES)
                 }
                 Err(failure) => {
                     failures += 1;
@@ -140,19 +140,26 @@ impl Renewer {
         let account = within(SIGN_IN_TIMEOUT, signing_in)
             .await
             .map_err(Failure::SignIn)?;
+        // It counts as failed until it has succeeded, in case the server is stopped meanwhile.
+        self.failed_orders.add(Now::read().unix_ms);
+        self.save_failed_orders();
         let ordering = order::place(&account, &self.domain, &self.resolver);
         let ordered = within(ORDER_TIMEOUT, ordering).await;
         self.resolver.challenge.with(Option::take);
         let parsed = ordered.and_then(|pem| Ok((Certificate::parse(pem.as_bytes())?, pem)));
-        let (certificate, pem) = parsed.map_err(|error| {
-            self.failed_orders.add(Now::read().unix_ms);
-            let json = serde_json::json!(self.failed_orders).to_string();
-            self.save(FAILED_ORDERS_FILE, &json);
-            Failure::Order(error)
-        })?;
+        let (certificate, pem) = parsed.map_err(Failure::Order)?;
+        self.failed_orders = FailedOrders::default();
+        self.save_failed_orders();
         self.save(&self.certificate_file(), &pem);
         self.install(&certificate, "a new certificate");
         Ok(certificate)
+    }
+
+    fn save_failed_orders(&self) {
+        self.save(
+            FAILED_ORDERS_FILE,
+            &serde_json::json!(self.failed_orders).to_string(),
+        );
     }
 
     /// A failure is only logged, since what is in memory serves until the next restart.

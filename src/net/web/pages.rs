@@ -16,6 +16,7 @@ use crate::hub::{Archive, Entrance, Hub, Lookup, PastGames};
 use crate::model::{Cause, Refusal, Table};
 use crate::name::Name;
 use crate::net::http::{Request, Response};
+use crate::secret::CookieKind;
 use crate::ui::reports::{Games, HostedRaces, Leaders, Stats, Who};
 use crate::ui::web::{self, Location, Page};
 
@@ -29,8 +30,8 @@ pub struct Call {
     pub request: Request,
     /// The client's address, never a proxy's.
     pub address: IpAddr,
-    /// Whether the browser used HTTPS, to this server or to its proxy.
-    pub is_https: bool,
+    /// The kind of cookie that the browser is given.
+    pub cookie: CookieKind,
     pub now: Now,
 }
 
@@ -52,9 +53,11 @@ impl Call {
     }
 
     pub fn entrance(&self) -> Entrance {
-        let mut entrance = Entrance::new(DoorKind::Web, self.address);
-        entrance.is_private |= self.is_https;
-        entrance
+        Entrance {
+            door: DoorKind::Web,
+            address: self.address,
+            cookie: self.cookie,
+        }
     }
 
     pub fn archive(&self) -> Archive {

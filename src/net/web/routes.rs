@@ -58,7 +58,7 @@ pub fn admit(call: &Call) -> Result<(), Refusal> {
 async fn play(call: &Call) -> Result<Response, Refusal> {
     let mut response = call.show(&web::play(
         &session::unmasked_commands(),
-        call.entrance().is_private,
+        call.entrance().is_private(),
     ));
     cookie::renew(call, &mut response).await?;
     Ok(response)

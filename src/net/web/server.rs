@@ -151,10 +151,12 @@ impl WebServer {
     }
 
     async fn respond(&self, request: Request, client: &Client) -> Response {
+        let config = self.hub.config();
+        let is_https = self.has_tls() || client::has_used_https(&request);
         let call = Call {
             hub: self.hub.clone(),
-            address: client::address(&request, client.peer, &self.hub.config()),
-            is_https: self.has_tls() || client::has_used_https(&request),
+            address: client::address(&request, client.peer, &config),
+            cookie: cookie::kind_for(is_https, &config),
             request,
             now: Now::read(),
         };
@@ -174,7 +176,8 @@ impl WebServer {
         let path = call.request.uri().path();
         let is_for_a_socket = [SOCKET_PATH, COOKIE_PATH].contains(&path);
         let admitted = client.slot.with(|slot| {
-            if is_for_a_socket {
+            // Whoever brings a ticket has a socket already.
+            if is_for_a_socket && (path == SOCKET_PATH || cookie::ticket(call).is_none()) {
                 slot.admit_player(call.address, call.now)?;
             }
             if path != SOCKET_PATH {

@@ -7,7 +7,7 @@ use crate::clock::Now;
 use crate::game::{Direction, Game, Position, Step};
 use crate::hub::hall::moves::Played;
 use crate::hub::hall::{Edit, Hall};
-use crate::model::{GameId, GameState, Handle, Mode, PlayerId, Refusal};
+use crate::model::{GameId, GameState, Mode, PlayerId, Refusal};
 use crate::session::answer::{Outcome, board_with};
 use crate::session::commands::{Args, number, with_finished_game};
 use crate::session::context::Context;
@@ -28,7 +28,7 @@ const AT_THE_END: &[Action] = &[TRY_AGAIN, REVIEW, UNDO, LEAVE];
 struct Retry {
     /// The original game, its player, and its final score.
     source: GameId,
-    source_player: Handle,
+    source_player: PlayerId,
     source_score: u64,
     start: Position,
     game: Game,
@@ -56,7 +56,7 @@ pub fn retry(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
         let seed = context.seat.visit(|hall, _| Ok(hall.ids.take_seed()))?;
         let retry = Retry {
             source: replay.id,
-            source_player: replay.player,
+            source_player: replay.player_id,
             source_score: replay.recording().game().position().score,
             start,
             game: Game::from_position(start, seed),
@@ -87,13 +87,13 @@ impl Retry {
 
 impl Activity for Retry {
     fn scene(&self, hall: &Hall, me: PlayerId, _: Now) -> Result<Scene, Refusal> {
-        let me = hall.roster.subject_of(me)?.handle();
-        let mut scene = Scene::new("retry", self.state(), me);
+        let me = hall.roster.subject_of(me)?;
+        let mut scene = Scene::new("retry", self.state(), me.handle());
         scene
             .labels
             .push(Label::mode(format!("Retry of move {}", self.move_number())));
         scene.actions = IN_PLAY.into();
-        if self.source_player == me {
+        if self.source_player == me.id() {
             scene.best = Best::Score(self.source_score);
         }
         if scene.state.position.over {

@@ -226,7 +226,7 @@ fn finish_registering(
     context.note_new_identity();
     context.replace_cookie(turn)?;
     let keyring = context.seat.look(credentials::keyring)?;
-    let is_clear_text = !context.seat.entrance.is_private;
+    let is_clear_text = !context.seat.entrance.is_private();
     let mut hello = context.hello()?;
     hello.note = Some(match (keyring.own_key(), keyring.has_password) {
         (None, _) if has_browser(context)? => "This browser remembers you. Elsewhere, sign in.",

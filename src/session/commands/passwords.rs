@@ -89,22 +89,22 @@ pub fn obtain_new(
     turn: &mut Turn,
     then: impl Fn(&mut Context, Password, &mut Turn) -> Outcome + Send + Sync + 'static,
 ) -> Outcome {
-    if password.given.is_some() || context.seat.entrance.is_private {
+    if password.given.is_some() || context.seat.entrance.is_private() {
         return password.obtain(context, turn, move |context, typed, turn| {
             let chosen = Password::choose(typed).map_err(|why| Cause::BadArgument.because(why))?;
             then(context, chosen, turn)
         });
     }
     let made = secret::random_password();
-    let text = format!("Your password will be {made} Save it, then type it here.");
-    let question = Question::new(QuestionKind::Word, text, "Type it: ");
+    let text = format!("Your password will be {made} (save it). Type it back.");
+    let question = Question::new(QuestionKind::Password, text, "Password: ");
     ask::line(
         context,
         question,
         password.missing.clone(),
         move |context, typed, turn| {
             if typed != made {
-                return Cause::BadArgument.refuse(format!("That is not it. It is {made}"));
+                return Cause::BadArgument.refuse(format!("That is not it. Type {made} exactly."));
             }
             then(context, Password::guess(typed), turn)
         },

@@ -156,7 +156,7 @@ pub fn daily_words(_: &Commands, _: &[&str]) -> Vec<&'static str> {
 /// The menu items for the dailies. Their keys never follow `m` in a word,
 /// because a stray move would spoil the day's only try.
 pub fn daily_offers(_: &Context) -> Vec<MenuItem> {
-    let summary = "Today's board: the same for all, one try";
+    let summary = "Today's opening: the same for all, one try";
     let offer = |(variant, key): (Variant, char)| {
         let offer = if variant == Variant::default() {
             MenuItem::new(Section::Play, "Daily board", "daily", summary)

@@ -82,7 +82,7 @@ const PLAY: &[Command] = &[
         "daily [threes]",
         Changes,
         play::daily,
-        "Today's board: the same for all, one try",
+        "Today's opening: the same for all, one try",
     )
     .offers(play::daily_offers)
     .words(play::daily_words),
