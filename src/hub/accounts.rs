@@ -4,6 +4,7 @@ use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::Viewer;
 use super::archive::{Archive, LoadedPlayer};
 use super::hall::arrivals::Identity;
 use super::server::Hub;
@@ -78,6 +79,7 @@ pub struct BrowserClaim {
 
 /// Verifies and creates credentials for one address, within that address's
 /// limits.
+#[derive(Clone)]
 pub struct Accounts {
     hub: Arc<Hub>,
     address: IpAddr,
@@ -92,7 +94,7 @@ impl Accounts {
     pub async fn claim_by_code(self, code: Code) -> Result<Claim, Refusal> {
         let hash = code.hash();
         let find = self.holder(hash, move |store| store.credentials().with_code(hash));
-        let wrong = Cause::NotFound.because("No guest has that code.");
+        let wrong = Cause::NotFound.because("That code does not work. It may be mistyped, and a link works only once, for ten minutes.");
         let CorrectGuess {
             found: player,
             was_slowed,
@@ -161,6 +163,24 @@ impl Accounts {
             Err(refusal) if refusal.cause == Cause::NotFound => Ok(None),
             Err(refusal) => Err(refusal),
         }
+    }
+
+    /// The browser's player as the reader of a table, which is brought up to date with their scores.
+    pub async fn viewer_of_browser(
+        self,
+        secret: BrowserSecret,
+        now: Now,
+    ) -> Result<Option<Viewer>, Refusal> {
+        let Some(player) = self.clone().owner_of_browser(secret).await? else {
+            return Ok(None);
+        };
+        let handle = self.archive().profile(player).await?.handle();
+        self.hub.hall.with(|hall| hall.post_scores(player, now));
+        Ok(Some(Viewer {
+            player,
+            handle,
+            live: None,
+        }))
     }
 
     /// Counts a new account against the address's limit.

@@ -11,6 +11,7 @@ use super::workers::{Kind, Payer, Progress};
 use super::writer::store_failed;
 use crate::clock::Day;
 use crate::game::{Direction, Game, Playback, Position, Recording};
+use crate::model::Handle;
 use crate::model::{Cause, GameStats, PlayerId, PlayerInfo, Refusal, Risks};
 use crate::name::{InvalidName, Name};
 use crate::solver::{self, Effort};
@@ -130,6 +131,21 @@ impl Archive {
             .chain(just_left)
             .max_by_key(|profile| profile.seen_at);
         last_seen.ok_or_else(|| Cause::NotFound.because(format!("Nobody is called {name}.")))
+    }
+
+    /// Each of these players with their name, unless they have been erased or pruned.
+    pub async fn handles_of(
+        self,
+        players: Vec<PlayerId>,
+    ) -> Result<Vec<(PlayerId, Option<Handle>)>, Refusal> {
+        let mut handles = Vec::new();
+        for id in players {
+            handles.push(match self.clone().profile(id).await {
+                Err(refusal) if refusal.cause == Cause::NotFound => (id, None),
+                found => (id, Some(found?.handle())),
+            });
+        }
+        Ok(handles)
     }
 
     /// What anyone may know about a player, with their statistics.

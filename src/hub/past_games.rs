@@ -11,8 +11,8 @@ use super::workers::{Kind, Progress, SharedResult};
 use crate::clock::Day;
 use crate::game::{Recording, Variant};
 use crate::model::{
-    Cause, GameId, GameLink, GameList, Handle, League, Mode, Period, PlayerId, Refusal, Review,
-    RowResult, Table, TableKind, Timeline, Top,
+    Cause, GameId, GameLink, GameList, Handle, League, Mode, Period, PlayerId, Refusal, RowResult,
+    Table, TableKind, Timeline, Top,
 };
 
 use crate::store::{self, GameInfo, Snapshot, Status};
@@ -283,14 +283,6 @@ impl PastGames {
             recording: replay.recorded.recording.clone(),
             archive: self.archive,
         }
-    }
-
-    /// The game's review, if it is finished and cached.
-    pub fn finished_review(&self, id: GameId) -> Option<Arc<Review>> {
-        self.archive
-            .hub()
-            .reviews
-            .with(|reviews| reviews.finished(id))
     }
 
     async fn first_open(self, games: Vec<GameId>) -> Result<Option<Replay>, Refusal> {

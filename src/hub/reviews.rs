@@ -67,19 +67,6 @@ pub struct Reviews {
 }
 
 impl Reviews {
-    pub fn finished(&self, game: GameId) -> Option<Arc<Review>> {
-        match self
-            .entries
-            .iter()
-            .find(|entry| entry.game == game)?
-            .job
-            .progress()
-        {
-            ReviewProgress::Done(review) => Some(review),
-            ReviewProgress::Percent(_) => None,
-        }
-    }
-
     /// The game's review, which is started if it is not cached.
     pub fn job(&mut self, game: GameId, recording: &Recording) -> Arc<ReviewJob> {
         let index = self.entries.iter().position(|entry| entry.game == game);

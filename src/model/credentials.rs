@@ -214,7 +214,7 @@ impl Keyring {
     pub fn check_may_change(&self) -> Result<(), Refusal> {
         if !self.may_change {
             return Cause::NotAllowed.refuse(
-                "A /link code or a remembered browser is not enough for that. Sign in with your password or one of your keys.",
+                "A link code or a remembered browser is not enough for that. Sign in with your password or one of your keys.",
             );
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! The URLs of the web pages.
 
-use super::{GameId, Mode, PlayerId};
+use super::{DailyDay, GameId, GameState, League, Mode, Period, PlayerId, Table, TableKind};
 use crate::game::Variant;
 use crate::name::Name;
 
@@ -34,6 +34,20 @@ impl Address {
     /// The path of a player's profile. It has their id, since another guest may take the name.
     pub fn path_of_player(id: PlayerId, name: Name) -> String {
         format!("player/{name}?id={}", id.0)
+    }
+
+    /// The path of the table that a game is on.
+    pub fn path_of_table(state: &GameState) -> String {
+        let variant = state.position.variant;
+        let kind = match state.mode {
+            Mode::Daily(_) => TableKind::Daily(variant, DailyDay::Today),
+            _ => TableKind::Scores(variant, Period::Today),
+        };
+        Table {
+            kind,
+            league: League::People,
+        }
+        .path()
     }
 
     /// The code is after the `#`, which a browser sends to no server and puts in no `Referer`.

@@ -71,6 +71,11 @@ pub struct Table {
 }
 
 impl Table {
+    /// The web page that shows it.
+    pub fn path(self) -> String {
+        format!("top?{}", self.words().join("&"))
+    }
+
     /// Reads the words after `/top`, in any order. If they name no game, it is `usual`.
     pub fn parse(words: &[&str], usual: Variant) -> Result<Self, Refusal> {
         let mut league = League::People;

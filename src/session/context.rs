@@ -72,7 +72,7 @@ impl Context {
         let when = if was_away { " while you were away" } else { "" };
         let sentence = match &*name {
             arrivals::UNSTORED_VISIT => {
-                "Your earlier visit was not saved, so this is a new game.".into()
+                "The server no longer knows you, so this is a new game.".into()
             }
             watching::WATCHING => {
                 format!("The game that you were watching closed{when}. This is your own game.")

@@ -7,7 +7,7 @@ use super::commands::COMMANDS;
 use super::context::Context;
 use super::turn::Turn;
 use super::typed_line::{Progress, Purpose, TypedLine};
-use super::{board, menu};
+use super::{board, menus};
 use crate::model::{Cause, Refusal};
 use crate::term::{Key, LineFault, MAX_LINE_BYTES, Typed};
 use crate::ui::screen::{Input, InputKind};
@@ -168,7 +168,7 @@ impl Focus {
             Self::Menu(open) => {
                 let open = (**open).clone();
                 *self = Self::Board;
-                menu::key(open, key, context, turn)
+                menus::key(open, key, context, turn)
             }
 
             Self::Waiting(_) | Self::Delayed(_) | Self::Ended => Ok(Answer::Nothing),
@@ -304,7 +304,7 @@ impl Focus {
             Self::Board | Self::Pasted(_) | Self::CommandLine(_) => {
                 board::line(context, line, turn)
             }
-            Self::Menu(open) => menu::line(*open, line, context, turn),
+            Self::Menu(open) => menus::line(*open, line, context, turn),
             Self::Autoplay(_) if answer.starts_with('/') => board::line(context, line, turn),
             Self::Autoplay(_) => board_with("Autoplay has stopped."),
             Self::Question(open) if open.is_command(answer) => board::line(context, line, turn),

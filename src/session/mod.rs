@@ -16,7 +16,7 @@ mod context;
 mod focus;
 mod history;
 mod machine;
-mod menu;
+mod menus;
 mod move_guard;
 mod moves;
 mod output;

@@ -7,6 +7,7 @@ use std::time::Instant;
 use super::page_view::PageView;
 use super::screen_view::ScreenView;
 use crate::game::Position;
+use crate::model::Handle;
 use crate::model::{Cause, Dated, Event, Refusal};
 use crate::session::Turn;
 use crate::term::{Sends, Terminal, TerminalKind};
@@ -90,7 +91,12 @@ impl Output {
 
     /// Whether a person is there to answer a question.
     pub fn can_ask(&self) -> bool {
-        self.is_for_a_terminal() || matches!(self.client, Client::Page)
+        self.is_for_a_terminal() || self.is_page()
+    }
+
+    /// Whether that person is on the server's own web page.
+    pub fn is_page(&self) -> bool {
+        matches!(self.client, Client::Page)
     }
 
     /// Whether a person reads the output on a terminal, where single keys make sense.
@@ -219,6 +225,15 @@ impl Output {
     pub fn withdraw_question(&mut self, turn: &mut Turn) {
         if let Display::Web(_) = self.display {
             json::write_question_withdrawn(&mut self.lines(turn));
+        }
+    }
+
+    /// Takes the messages of a player who has been blocked out of view.
+    pub fn forget_lines_of(&mut self, blocked: Handle, turn: &mut Turn) {
+        if let Some(screen) = self.screen() {
+            screen.forget(|event| matches!(event, Event::Chat { from, .. } | Event::Invite { from } if *from == blocked));
+        } else if self.is_page() {
+            json::web::write_blocked(blocked.name, &mut self.lines(turn));
         }
     }
 

@@ -6,6 +6,7 @@ use super::ranks::Ranks;
 use crate::clock::{Day, Now};
 use crate::model::{GameState, Mode, Refusal};
 use crate::ui::document::{Block, Emphasis, Text};
+use crate::ui::scene::Mood;
 use crate::ui::scene::{Best, Surroundings};
 use crate::ui::screen::Frame;
 use crate::ui::{Digits, Scene};
@@ -64,6 +65,9 @@ pub fn gather(context: &mut Context, now: Now) -> Result<(Scene, Surroundings), 
         && let Some(card) = &mut scene.card
         && let Some(rank) = rank_line(&ranks, &scene.state, now.day())
     {
+        if is_new_best(&ranks, &scene.state) {
+            card.mood = Mood::Good;
+        }
         let blocks = &mut card.document.blocks;
         blocks.insert(RANK_BLOCK.min(blocks.len()), Block::Paragraph(rank));
     }
@@ -77,8 +81,9 @@ fn rank_line(ranks: &Ranks, state: &GameState, today: Day) -> Option<Text> {
     let own = ranks.rows.iter().find(|row| row.own)?;
     if own.score > score {
         return Some(Text::dim(format!(
-            "Today's best is {}",
-            Digits::grouped(own.score)
+            "Today's best is {}, rank {}",
+            Digits::grouped(own.score),
+            Digits::grouped(own.rank.into())
         )));
     }
     let when = if state.mode.is_closed_on(today) {
@@ -90,9 +95,13 @@ fn rank_line(ranks: &Ranks, state: &GameState, today: Day) -> Option<Text> {
         format!("rank {} {when}", Digits::grouped(own.rank.into())),
         Emphasis::Accent,
     );
-    Some(if score >= ranks.best && state.mode == Mode::Solo {
+    Some(if is_new_best(ranks, state) {
         rank.and(Text::new(", a new best", Emphasis::Good))
     } else {
         rank
     })
+}
+
+fn is_new_best(ranks: &Ranks, state: &GameState) -> bool {
+    state.position.score >= ranks.best && state.mode == Mode::Solo
 }

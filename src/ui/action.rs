@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::FormField;
 use crate::term::Key;
 
 /// A command that is offered to the player. A terminal shows its key or the command itself, a web
@@ -9,30 +10,34 @@ use crate::term::Key;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Action {
     /// One to three words, as on a button.
-    pub label: &'static str,
+    pub label: Cow<'static, str>,
     /// The command that it runs, without the slash.
     pub command: Cow<'static, str>,
     /// The key that runs it in a terminal.
     pub key: Option<Key>,
-    /// A web page that a browser opens instead of running the command, such as `game/12`.
+    /// The web page that shows the same, such as `game/12`.
     pub path: Option<String>,
+    /// The arguments that a web page asks for in a form. A terminal is asked by the command itself.
+    pub fields: Vec<FormField>,
 }
 
 impl Action {
     pub const fn new(label: &'static str, command: &'static str) -> Self {
         Self {
-            label,
+            label: Cow::Borrowed(label),
             command: Cow::Borrowed(command),
             key: None,
             path: None,
+            fields: Vec::new(),
         }
     }
 
     /// An action whose command has arguments that are not known until it is offered.
-    pub fn with_command(label: &'static str, command: String) -> Self {
+    pub fn with_command(label: impl Into<Cow<'static, str>>, command: String) -> Self {
         Self {
+            label: label.into(),
             command: command.into(),
-            ..Self::new(label, "")
+            ..Self::new("", "")
         }
     }
 
@@ -43,6 +48,11 @@ impl Action {
 
     pub fn path(mut self, path: String) -> Self {
         self.path = Some(path);
+        self
+    }
+
+    pub fn fields(mut self, fields: impl IntoIterator<Item = FormField>) -> Self {
+        self.fields = fields.into_iter().collect();
         self
     }
 

@@ -23,6 +23,11 @@ pub fn board(position: &Position, label: &str, id: Option<&str>) -> Markup {
     }
 }
 
+/// A tile in a line of text.
+pub fn small_tile(variant: Variant, code: Tile) -> Markup {
+    html! { span.tiles data-game=(variant.name()) { (tile(variant, code, false)) } }
+}
+
 /// The figure that shows the next tile. It is hidden in a game that shows none.
 pub fn next_tile(position: Option<&Position>) -> Markup {
     let variant = position.map(|it| it.variant).unwrap_or_default();
@@ -30,7 +35,7 @@ pub fn next_tile(position: Option<&Position>) -> Markup {
     html! {
         #next hidden[shown.is_empty()] {
             dt { "Next" }
-            dd #next-tiles data-game=(variant.name()) {
+            dd #next-tiles.tiles data-game=(variant.name()) {
                 @for code in shown { (tile(variant, code, false)) }
             }
         }
@@ -41,7 +46,7 @@ fn tile(variant: Variant, code: Tile, is_top: bool) -> Markup {
     let value = variant.value(code);
     let number = value.unsigned_abs().to_string();
     html! {
-        .tile.top[is_top] data-value=(value) data-digits=(number.len()) {
+        span.tile.top[is_top] data-value=(value) data-digits=(number.len()) {
             @if value < 0 { span.spoken { "black " } }
             (number)
         }

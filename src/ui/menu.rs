@@ -1,12 +1,15 @@
 //! A list of things to do, to pick one from.
 
+use std::borrow::Cow;
 use std::sync::Arc;
+
+use super::{Action, FormField};
 
 /// A menu as it is shown.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Menu {
-    pub title: &'static str,
-    /// In the order of their sections.
+    pub title: String,
+    /// The items of a section are next to each other.
     pub items: Arc<[MenuItem]>,
     pub picking: Picking,
 }
@@ -18,48 +21,32 @@ pub enum Picking {
     Keys(usize),
     /// By its number from 1, on a line.
     Numbers,
-    /// The client is a script, so each item shows its command.
+    /// By sending its command, as a script or a web page does.
     Commands,
 }
 
 /// One thing to do.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct MenuItem {
-    pub section: Section,
+    /// The heading above it.
+    pub section: &'static str,
     /// If the key that an item asks for is taken, or it asks for none, the menu gives it a free one.
     pub key: Option<char>,
-    pub label: String,
-    /// The item's current value, such as a setting's.
+    pub action: Action,
+    /// The item's current value, such as a setting's. Picking such an item leaves the menu open.
     pub value: Option<String>,
-    /// What picking it runs, without the slash.
-    pub command: String,
-    /// A few words on what that does.
-    pub summary: &'static str,
+    /// A few words on what it does. It may be empty.
+    pub summary: Cow<'static, str>,
+    pub audience: Audience,
 }
 
-/// The groups of a menu, in their order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Section {
-    Play,
-    Tables,
-    Together,
-    You,
-    /// Picking one of these leaves the menu open.
-    Settings,
-    Help,
-}
-
-impl Section {
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::Play => "Play",
-            Self::Together => "Together",
-            Self::Tables => "Tables",
-            Self::You => "You",
-            Self::Settings => "Settings",
-            Self::Help => "Help",
-        }
-    }
+/// Who is offered an item.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Audience {
+    Everyone,
+    Pages,
+    /// Scripts are shown these too.
+    Terminals,
 }
 
 impl Menu {
@@ -69,7 +56,7 @@ impl Menu {
         match self.picking {
             Picking::Keys(_) => item.key.into_iter().collect(),
             Picking::Numbers => (index + 1).to_string(),
-            Picking::Commands => format!("/{}", item.command),
+            Picking::Commands => format!("/{}", item.action.command),
         }
     }
 
@@ -80,20 +67,21 @@ impl Menu {
 }
 
 impl MenuItem {
-    pub fn new(
-        section: Section,
-        label: impl Into<String>,
-        command: impl Into<String>,
-        summary: &'static str,
-    ) -> Self {
+    pub fn new(label: impl Into<Cow<'static, str>>, command: impl Into<String>) -> Self {
         Self {
-            section,
+            section: "",
             key: None,
-            label: label.into(),
+            action: Action::with_command(label, command.into()),
             value: None,
-            command: command.into(),
-            summary,
+            summary: "".into(),
+            audience: Audience::Everyone,
         }
+    }
+
+    /// Puts items under a heading.
+    pub fn section(section: &'static str, items: impl IntoIterator<Item = Self>) -> Vec<Self> {
+        let place = |item| Self { section, ..item };
+        items.into_iter().map(place).collect()
     }
 
     pub fn key(mut self, key: char) -> Self {
@@ -101,11 +89,33 @@ impl MenuItem {
         self
     }
 
+    pub fn summary(mut self, summary: impl Into<Cow<'static, str>>) -> Self {
+        self.summary = summary.into();
+        self
+    }
+
+    pub fn only_for(mut self, audience: Audience) -> Self {
+        self.audience = audience;
+        self
+    }
+
+    /// See [`Action::path`].
+    pub fn path(mut self, path: String) -> Self {
+        self.action.path = Some(path);
+        self
+    }
+
+    /// See [`Action::fields`].
+    pub fn fields(mut self, fields: impl IntoIterator<Item = FormField>) -> Self {
+        self.action = self.action.fields(fields);
+        self
+    }
+
     /// Its label, with its value if it has one.
     pub fn words(&self) -> String {
         match &self.value {
-            Some(value) => format!("{}: {value}", self.label),
-            None => self.label.clone(),
+            Some(value) => format!("{}: {value}", self.action.label),
+            None => self.action.label.to_string(),
         }
     }
 }

@@ -6,6 +6,7 @@ pub mod board_text;
 mod digits;
 pub mod document;
 mod event_text;
+mod form;
 pub mod json;
 mod lines;
 mod menu;
@@ -20,14 +21,17 @@ pub mod scene;
 pub mod screen;
 pub mod speech;
 mod tile_name;
+mod tips;
 pub mod web;
 
 pub use action::Action;
 pub use digits::Digits;
 
+pub use form::{FieldKind, FormField};
 pub use lines::Lines;
-pub use menu::{Menu, MenuItem, Picking, Section};
+pub use menu::{Audience, Menu, MenuItem, Picking};
 
 pub use question::{Question, QuestionKind};
 pub use reply::{Moves, Reply, Report};
 pub use scene::Scene;
+pub use tile_name::TileName;

@@ -57,7 +57,7 @@ impl Report for Document {
 
 impl Report for Menu {
     fn document(&self) -> Document {
-        let mut document = Document::titled(self.title);
+        let mut document = Document::titled(&self.title);
         document.add(Block::Menu(self.clone()));
         document
     }

@@ -72,8 +72,9 @@ pub struct Card {
     pub document: Document,
 }
 
-/// The colour of a card's title.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The colour of a card's title. A web page celebrates a good one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Mood {
     Good,
     Bad,

@@ -220,7 +220,7 @@ fn registering_and_new_passwords_end_every_other_credential_and_say_so() {
     let link = bot.ok("/link")["code"].take();
     let said = bot.ok("/register ada ada-secret")["message"].take();
     assert_has(text(&said), "resume code no longer works");
-    assert_has(text(&said), "1 SSH key and a /link code");
+    assert_has(text(&said), "1 SSH key and a link code");
     server.bot().refused(&resume, "not_found");
     server
         .bot()

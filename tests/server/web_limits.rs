@@ -70,9 +70,14 @@ fn silent_and_slow_clients_are_dropped() {
     let mut kept = server.connect_to_web();
     kept.write_all(b"GET /top HTTP/1.1\r\nHost: localhost\r\n\r\n")
         .unwrap();
+    // A pong that comes in two parts is no unfinished message.
+    let mut quiet = server.tab();
+    quiet.socket.get_mut().write_all(b"\x8a\x80ma").unwrap();
     let mut tab = server.tab();
+    quiet.socket.get_mut().write_all(b"sk").unwrap();
     tab.socket.get_mut().write_all(b"\x81\x85").unwrap();
     assert_eq!(tab.closing_code(), 1008);
+    quiet.ok("/board");
     for mut stream in [silent, slow, kept] {
         let error = stream.read_to_end(&mut Vec::new()).err();
         assert!(error.is_none_or(|it| it.kind() == std::io::ErrorKind::ConnectionReset));

@@ -1,7 +1,7 @@
 // Draws a board and animates its tiles. The server supplies the motions, so
 // this knows no rules.
 
-import { make } from "./dom.js";
+import { make, prefersReducedMotion } from "./dom.js";
 
 /** @import { Direction, Motion } from "./protocol.js" */
 
@@ -9,7 +9,6 @@ const SLIDE_MS = 100;
 const POP_MS = 140;
 /** @type {Record<Direction, string>} */
 const NUDGES = { w: "0 -1%", a: "-1% 0", s: "0 1%", d: "1% 0" };
-const prefersReducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 /**
  * @param {number} value Negative for a black tile.
@@ -18,7 +17,7 @@ const prefersReducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 export function makeTile(value) {
   const number = String(Math.abs(value));
   const attributes = { class: "tile", "data-value": String(value), "data-digits": String(number.length) };
-  const tile = make("div", attributes, number);
+  const tile = make("span", attributes, number);
   if (value < 0) {
     tile.prepend(make("span", { class: "spoken" }, "black "));
   }

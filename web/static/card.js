@@ -3,40 +3,41 @@
 import { actionButton, parseDocument } from "./documents.js";
 import { byId, make, replaceIfChanged } from "./dom.js";
 
-/** @import { Action, View } from "./protocol.js" */
+/** @import { Action, Card } from "./protocol.js" */
 
 /**
- * Shows the card, or hides it if there are no parts.
- * @param {Node[]} parts
- */
-export function showCard(parts) {
-  byId("card").hidden = parts.length === 0;
-  replaceIfChanged(byId("card"), [make("div", {}, ...parts)]);
-}
-
-/**
- * @param {View["card"]} card
+ * @param {Card} card
  * @param {Action[]} actions The first is the main one.
- * @returns {Node[]} None if the view has no card.
  */
-export function cardParts(card, actions) {
-  if (!card) {
-    return [];
-  }
-  const scrolls = { class: "stack", "data-scrolls": "", tabindex: "0", role: "group", "aria-label": card.title };
+export function showCard({ title, mood, html }, actions) {
   const buttons = actions.map((action, index) => actionButton(action, index === 0 ? "main" : ""));
-  return [
-    make("h2", {}, card.title),
-    make("div", scrolls, ...parseDocument(card.html)),
-    make("div", { class: "buttons" }, ...buttons),
-  ];
+  fillCard(title, parseDocument(html), buttons);
+  byId("card").dataset.mood = mood;
 }
 
 /**
- * @param {string} reason Why the server closed the connection.
- * @returns {Node[]}
+ * Shows a card that the page has made itself.
+ * @param {string} title
+ * @param {string} text
+ * @param {HTMLElement[]} buttons
  */
-export function goodbyeCard(reason) {
-  const rejoin = make("button", { id: "rejoin", class: "main" }, "Play here");
-  return [make("h2", {}, "Paused"), make("p", {}, reason), make("div", { class: "buttons" }, rejoin)];
+export function showNotice(title, text, ...buttons) {
+  fillCard(title, [make("p", {}, text)], buttons);
+  byId("card").dataset.mood = "neutral";
+}
+
+export function hideCard() {
+  byId("card").hidden = true;
+}
+
+/**
+ * @param {string} title
+ * @param {Node[]} parts
+ * @param {HTMLElement[]} buttons
+ */
+function fillCard(title, parts, buttons) {
+  byId("card").hidden = false;
+  replaceIfChanged(byId("card-title"), [new Text(title)]);
+  replaceIfChanged(byId("card-body"), parts);
+  replaceIfChanged(byId("card-buttons"), buttons);
 }

@@ -2,50 +2,30 @@
 // their only credential, so it is shown until the player confirms that they
 // have it.
 
-import { closeDialogs, showSheet } from "./dialogs.js";
 import { copyButtons } from "./documents.js";
 import { make } from "./dom.js";
+import { closeSheet, showSheet } from "./sheet.js";
+import { recall, remember } from "./storage.js";
 
-const KEY = "tilehall-codes";
-const ADVICE = "Your previous guest's games are kept. To get them back, enter this code under Sign in.";
-
-/** @type {string[]} */
-let codes = stored();
+const CODE_ADVICE =
+  "Your previous guest's games are kept, and only this code opens them. Write it down, because a browser " +
+  "can forget it within a week. To go back, choose Your account in the menu, and Use a code.";
 
 /** @param {string} code */
 export function keepCode(code) {
-  store([...codes, code]);
+  remember("codes", `${recall("codes")} ${code}`.trim());
   remindOfCodes();
 }
 
 export function remindOfCodes() {
-  if (codes.length === 0) {
+  if (recall("codes") === "") {
     return;
   }
-  const block = make("pre", { class: "to-copy" }, codes.join("\n"));
+  const block = make("pre", { class: "to-copy" }, recall("codes").replaceAll(" ", "\n"));
   const done = make("button", {}, "I have it, or do not need it");
   done.addEventListener("click", () => {
-    store([]);
-    closeDialogs();
+    remember("codes", "");
+    closeSheet();
   });
-  showSheet("Keep this code", make("p", {}, ADVICE), block, copyButtons(block), done);
-}
-
-/** @returns {string[]} */
-function stored() {
-  try {
-    return localStorage.getItem(KEY)?.split(" ").filter(Boolean) ?? [];
-  } catch {
-    return [];
-  }
-}
-
-/** @param {string[]} all */
-function store(all) {
-  codes = all;
-  try {
-    localStorage.setItem(KEY, all.join(" "));
-  } catch {
-    // If storage is refused, the codes last only as long as the page.
-  }
+  showSheet("Keep this code", make("p", {}, CODE_ADVICE), block, copyButtons(block), done);
 }

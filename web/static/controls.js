@@ -1,7 +1,8 @@
 // Buttons, forms and links that stand for commands. The server's HTML says which.
 
-import { showPage } from "./dialogs.js";
 import { closest } from "./dom.js";
+import { answerTo } from "./questions.js";
+import { showPage } from "./sheet.js";
 
 /**
  * The commands that a link can request after its `#`. None of them makes a move
@@ -21,7 +22,7 @@ const FRAGMENTS = [
  * be a secret.
  * @returns {string | null}
  */
-export function takeRequest() {
+export function takeCommandInAddress() {
   const { hash } = location;
   const found = FRAGMENTS.find(([pattern]) => pattern.test(hash));
   if (!found) {
@@ -33,46 +34,63 @@ export function takeRequest() {
 
 /**
  * @param {(line: string) => void} run
- * @param {() => string} myId
+ * @param {() => boolean} isRacing
  */
-export function onControl(run, myId) {
+export function onControl(run, isRacing) {
   addEventListener("click", (event) => {
-    const command = closest(event, "button[data-command]")?.dataset.command;
-
-    const link = closest(event, "a[data-sheet]");
-    if (command) {
-      run(command);
-    } else if (link instanceof HTMLAnchorElement && !event.ctrlKey && !event.metaKey) {
-      event.preventDefault();
-      showPage(new URL(link.href), myId());
+    const control = closest(event, "a[href], button[data-command]");
+    const isLink = control instanceof HTMLAnchorElement;
+    if (!control || (isLink && (event.ctrlKey || event.metaKey))) {
+      return;
     }
+    if (control.dataset.command) {
+      run(control.dataset.command);
+    } else if (isLink && control.hasAttribute("data-sheet")) {
+      showPage(new URL(control.href));
+    } else if (isLink && isRacing()) {
+      leaveRaceFor(control.href);
+    } else {
+      return;
+    }
+    event.preventDefault();
   });
 
   addEventListener("submit", (event) => {
     const form = event.target;
     if (form instanceof HTMLFormElement && form.dataset.command) {
       event.preventDefault();
-      run(lineOf(form));
+      submitForm(form, run);
     }
   });
 
-  for (const dialog of document.querySelectorAll("dialog:not(#question)")) {
-    // Clear the forms, so that no password stays in one.
-    dialog.addEventListener("close", () => dialog.querySelectorAll("form").forEach((form) => form.reset()));
+  // This event does not bubble.
+  addEventListener("toggle", (event) => closest(event, "details.form[open]")?.querySelector("input")?.focus(), true);
+}
+
+/** @param {string} url */
+async function leaveRaceFor(url) {
+  const text = "Leave this page? The race goes on without you.";
+  if (await answerTo({ kind: "confirm", text, label: "Leave", complaint: null })) {
+    location.assign(url);
   }
 }
 
 /**
- * The form's command, and then each field that is filled in, after its `data-word` if it has one.
+ * Runs the form's command, with each field that is filled in after its `data-word`.
  * @param {HTMLFormElement} form
- * @returns {string}
+ * @param {(line: string) => void} run
  */
-function lineOf(form) {
+function submitForm(form, run) {
   const words = [form.dataset.command];
-  for (const field of form.elements) {
-    if ((field instanceof HTMLInputElement || field instanceof HTMLSelectElement) && field.value.trim() !== "") {
+  const fields = [...form.elements].filter((it) => it instanceof HTMLInputElement || it instanceof HTMLSelectElement);
+  for (const [index, field] of fields.entries()) {
+    if (field.hasAttribute("data-repeats") && field.value !== fields[index - 1].value) {
+      form.querySelector(".complaint")?.replaceChildren("The two passwords differ.");
+      return;
+    }
+    if (field.hasAttribute("data-word") && field.value.trim() !== "") {
       words.push(field.dataset.word, field.value.trim());
     }
   }
-  return words.filter(Boolean).join(" ");
+  run(words.filter(Boolean).join(" "));
 }

@@ -2,30 +2,25 @@
 // server sends a ticket for the new one.
 
 import { address } from "./dom.js";
+import { request } from "./requests.js";
+import { recall, remember } from "./storage.js";
 
-const KEY = "tilehall-ticket";
-const TIMEOUT_MS = 8000;
-const RETRY_MS = 3000;
+const TICKET_RETRY_MS = 3000;
 
-/** A ticket is kept until its cookie has come, even over a reload, since the old cookie no longer works. */
-let ticket = storedTicket();
-
-/** @returns {boolean} */
+/**
+ * A ticket is kept until its cookie has come, even over a reload, since the old cookie no longer works.
+ * @returns {boolean}
+ */
 export function hasTicket() {
-  return ticket !== "";
+  return recall("ticket") !== "";
 }
 
-/** @param {string} newTicket */
-export function redeem(newTicket) {
-  keepTicket(newTicket);
-  tryUntilFetched(newTicket);
-}
-
-/** @param {string} wanted */
-async function tryUntilFetched(wanted) {
-  while (ticket === wanted) {
+/** @param {string} ticket */
+export async function redeem(ticket) {
+  remember("ticket", ticket);
+  while (recall("ticket") === ticket) {
     await fetchCookie().catch(() => {});
-    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    await new Promise((resolve) => setTimeout(resolve, TICKET_RETRY_MS));
   }
 }
 
@@ -34,13 +29,12 @@ async function tryUntilFetched(wanted) {
  * @returns {Promise<string | null>} The reason, if the server would refuse a socket.
  */
 export async function fetchCookie() {
-  const sent = ticket;
-  const response = await fetch(address("cookie"), {
+  const sent = recall("ticket");
+  const response = await request(address("cookie"), {
     method: "POST",
-    headers: { [KEY]: sent },
+    headers: { "tilehall-ticket": sent },
     keepalive: true,
     referrerPolicy: "same-origin",
-    signal: AbortSignal.timeout(TIMEOUT_MS),
   });
   const text = await response.text();
   if (text.startsWith("Refused:")) {
@@ -49,27 +43,8 @@ export async function fetchCookie() {
   if (!response.ok) {
     throw new Error(response.statusText);
   }
-  if (ticket === sent) {
-    keepTicket("");
+  if (recall("ticket") === sent) {
+    remember("ticket", "");
   }
   return null;
-}
-
-/** @returns {string} */
-function storedTicket() {
-  try {
-    return localStorage.getItem(KEY) ?? "";
-  } catch {
-    return "";
-  }
-}
-
-/** @param {string} text */
-function keepTicket(text) {
-  ticket = text;
-  try {
-    localStorage.setItem(KEY, text);
-  } catch {
-    // If storage is refused, the ticket lasts only as long as the page.
-  }
 }

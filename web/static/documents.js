@@ -14,6 +14,8 @@ export function parseDocument(html) {
   for (const link of body.querySelectorAll("a")) {
     link.href = address(link.getAttribute("href") ?? "").href;
   }
+  // The server leaves a sentence empty if it was only about typing commands.
+  body.querySelectorAll("p:empty:not(.complaint), li:empty").forEach((it) => it.remove());
   for (const block of body.querySelectorAll("pre")) {
     block.append(address(block.dataset.path ?? "").href);
     block.after(copyButtons(block));

@@ -1,5 +1,7 @@
 // DOM helpers. Strings are always inserted as text, never as HTML.
 
+export const prefersReducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+
 /**
  * The element with this id, which the page must have.
  * @param {string} id
@@ -40,15 +42,23 @@ export function make(tag, attributes = {}, ...children) {
 }
 
 /**
- * Replaces an element's children only if they differ, so that a button keeps
- * its focus.
+ * Replaces an element's children only if they differ. The focus stays with the control that has the
+ * same link, or else the same place.
  * @param {HTMLElement} element
  * @param {Node[]} children
  */
 export function replaceIfChanged(element, children) {
   const old = element.childNodes;
-  if (old.length !== children.length || children.some((child, index) => !child.isEqualNode(old[index]))) {
-    element.replaceChildren(...children);
+  if (old.length === children.length && children.every((child, index) => child.isEqualNode(old[index]))) {
+    return;
+  }
+  const controls = () => [...element.querySelectorAll("a, button")].filter((it) => it instanceof HTMLElement);
+  const place = controls().findIndex((it) => it === document.activeElement);
+  const link = document.activeElement instanceof HTMLAnchorElement ? document.activeElement.href : null;
+  element.replaceChildren(...children);
+  if (place >= 0) {
+    const same = controls().find((it) => it instanceof HTMLAnchorElement && it.href === link);
+    (same ?? controls()[place])?.focus({ preventScroll: true });
   }
 }
 

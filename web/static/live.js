@@ -1,18 +1,24 @@
-// Refreshes the part of a page that is marked as live, as for a display on a
-// wall.
+// Keeps the part of a page or a sheet that is marked as live up to date, as for a display on a wall.
 
-import { fetchMain } from "./pages.js";
+import { make, replaceIfChanged } from "./dom.js";
+import { fetchMain } from "./requests.js";
 
-const EVERY_MS = 3000;
+const REFRESH_EVERY_MS = 3000;
+const staleNote = make("p", { class: "bad", role: "status" }, "This is out of date: the server does not answer.");
 
-async function refresh() {
-  const main = document.hidden ? null : await fetchMain(new URL(location.href));
-  const fresh = main?.querySelector("[data-live]");
+async function refreshLivePart() {
   const shown = document.querySelector("[data-live]");
-  if (fresh && shown && fresh.textContent !== shown.textContent) {
-    shown.replaceWith(fresh);
+  if (shown instanceof HTMLElement && !document.hidden) {
+    const main = await fetchMain(new URL(shown.dataset.live ?? "", location.href));
+    const fresh = main?.querySelector("[data-live]");
+    if (fresh) {
+      staleNote.remove();
+      replaceIfChanged(shown, [...fresh.childNodes]);
+    } else if (shown.previousSibling !== staleNote) {
+      shown.before(staleNote);
+    }
   }
-  setTimeout(refresh, EVERY_MS);
+  setTimeout(refreshLivePart, REFRESH_EVERY_MS);
 }
 
-setTimeout(refresh, EVERY_MS);
+setTimeout(refreshLivePart, REFRESH_EVERY_MS);

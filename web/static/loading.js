@@ -1,8 +1,8 @@
 // What a page shows when its files or its socket are refused.
 
-import { byId } from "./dom.js";
+import { address, byId } from "./dom.js";
 
-const RETRY_MS = 2000;
+const STYLE_RETRY_MS = 2000;
 const RECONNECTING = byId("offline").textContent;
 
 /**
@@ -15,10 +15,12 @@ export function showRefusal(reason) {
 }
 
 /**
- * Fetches any style sheet again that did not come. A script that did not come leaves the note
+ * Fetches the style sheet again if it did not come. A script that did not come leaves the note
  * `not-loaded` on show, since nothing removes it.
  */
-export function checkStyles() {
+export function finishLoading() {
+  // Only a secure page has service workers.
+  navigator.serviceWorker?.register(address("worker.js")).catch(() => {});
   document.getElementById("not-loaded")?.remove();
   for (const link of document.querySelectorAll("link")) {
     if (link.rel === "stylesheet" && !hasRules(link)) {
@@ -44,5 +46,5 @@ function hasRules(link) {
 function fetchAgain(link) {
   const copy = Object.assign(document.createElement("link"), { rel: link.rel, href: link.href });
   copy.onerror = () => fetchAgain(copy);
-  setTimeout(() => link.replaceWith(copy), RETRY_MS);
+  setTimeout(() => link.replaceWith(copy), STYLE_RETRY_MS);
 }

@@ -1,61 +1,62 @@
 // The play page. It connects the socket, the board and the controls.
 
-import { cardParts, goodbyeCard, showCard } from "./card.js";
+import { showActions, toggleCard } from "./actions.js";
+import { onBack } from "./back.js";
+import { showNotice } from "./card.js";
 import { remindOfCodes } from "./codes.js";
-import { onControl, takeRequest } from "./controls.js";
-import { answerTo, closeDialogs, openDialog, setUpDialogs } from "./dialogs.js";
-import { actionButton } from "./documents.js";
-import { address, byId, byIdAs, closest, make, replaceIfChanged } from "./dom.js";
-import { onKey } from "./keys.js";
-
-import { checkStyles, showRefusal } from "./loading.js";
-import { showRanks } from "./ranks.js";
+import { onControl, takeCommandInAddress } from "./controls.js";
+import { address, byId, byIdAs, closest, make } from "./dom.js";
+import { greet, noteHello, showPlayer } from "./identity.js";
+import { giveKeysToBoard, onKey } from "./keys.js";
+import "./live.js";
+import { finishLoading, showRefusal } from "./loading.js";
+import { notePositionChanged, say, sayUntilMove, withdraw } from "./messages.js";
+import { answerTo, cancelQuestion } from "./questions.js";
 import { complain, showReply } from "./replies.js";
+import { showRule } from "./rule.js";
+import { showGain } from "./scores.js";
+import { closeSheet, setSheetAside } from "./sheet.js";
 import { Socket } from "./socket.js";
 import { Stage } from "./stage.js";
 import { onSwipe } from "./swipes.js";
-import { addLine, hear, onLine, openTalk, say } from "./talk.js";
+import { closeTalk, hear, onLine, openTalk } from "./talk.js";
 
-/** @import { Direction, Question, Reply, ServerEvent, View } from "./protocol.js" */
+/** @import { Direction, Question, Reply, ServerEvent } from "./protocol.js" */
 /** @import { Goodbye } from "./socket.js" */
 
-/** `m` and `c` act only after this long with no other key, so that a password typed on the board is not shouted. */
-const PAUSE_MS = 500;
+/** @typedef {(reply: Reply | null) => void} Typist Whoever has typed a command, and waits for its reply. */
 
-/** @type {Record<string, (() => void) | undefined>} */
+/**
+ * `m` and `c` act only after a pause, so that a password typed on the board is not shouted.
+ * @type {Record<string, ((hasPaused: boolean) => void) | undefined>}
+ */
 const SHORTCUTS = {
-  m: () => hasPaused() && openDialog("menu"),
-  c: () => hasPaused() && openTalk(""),
-  "/": () => openTalk("/"),
-
+  m: (hasPaused) => hasPaused && run("/menu"),
+  c: (hasPaused) => hasPaused && openTalk(""),
   t: () => byId("tables").click(),
-
+  "/": () => openTalk("/"),
   "?": () => run("/help"),
+  Escape: toggleCardAndDraw,
 };
 
 const stage = new Stage();
 /** Whether the first view has arrived since the connection opened. */
 let hasArrived = false;
-/** How many commands wait for their replies. Until those come, the board may be about to change. */
-let commandsOut = 0;
-let lastKeyAt = -Infinity;
-/** Whether the last move was refused. The reason is shown until a move counts. */
-let wasRefused = false;
+/** @type {Set<string>} The commands that wait for their replies. Until those come, the board may be about to change. */
+const commandsOut = new Set();
 /** @type {Goodbye | null} */
 let goodbye = null;
-/**
- * The command that the page's URL requests. It is run once the player is known.
- */
-let request = takeRequest();
-/** @type {string | null} */
-let resumeCode = null;
+/** @type {{ line: string | null, typist?: Typist }} What to run once the player is known. */
+let onArrival = { line: takeCommandInAddress() };
+/** The game and position that were last drawn. */
+let drawnPosition = "";
+/** The last thing that was said about a move. A card says it better. */
+let moveNote = "";
 
 const socket = new Socket("ws?ask", {
-  opened({ code }) {
+  opened(hello) {
     goodbye = null;
-    if (code) {
-      doWithoutCookies(code);
-    }
+    onArrival.line = greet(hello) ?? onArrival.line;
     showRefusal(null);
   },
   heard,
@@ -63,47 +64,35 @@ const socket = new Socket("ws?ask", {
   closed(reason) {
     hasArrived = false;
     goodbye = reason;
-    byIdAs("question", HTMLDialogElement).close();
+    cancelQuestion();
     byId("offline").hidden = reason !== null;
     draw();
   },
 });
 
-/**
- * A page is given a resume code only if its browser keeps no cookie. While the page is open, that
- * code brings the same guest back after a dropped connection.
- * @param {string} code
- */
-function doWithoutCookies(code) {
-  if (resumeCode && stage.view?.kept) {
-    request = `/resume ${resumeCode}`;
-    return;
-  }
-  resumeCode = code;
-  const notice = `This browser blocks cookies, so it will not remember you. To come back, enter the code ${code} under Sign in.`;
-  say(notice);
-  addLine(make("p", {}, notice));
-}
-
 /** @param {ServerEvent} event */
 function heard(event) {
   stage.hear(event);
-  hear(event, { isOld: !hasArrived });
-  if (event.event === "race_start") {
-    closeDialogs();
-    say("Go!");
-  }
-  if (event.event === "question_withdrawn") {
-    byIdAs("question", HTMLDialogElement).close();
-  }
-  if (event.event === "race_end") {
-    say("");
-  }
   if (event.event === "view") {
     hasArrived = true;
     showPlayer(event);
-    runRequest();
+    if (event.card) {
+      withdraw(moveNote);
+    }
+    runOnArrival();
+  } else if (event.event === "race_start") {
+    giveKeysToBoard();
+    closeTalk();
+    setSheetAside();
+    // Closing a dialog gives the focus back to whatever opened it.
+    byId("play").focus();
+    say("Go!");
+  } else if (event.event === "race_end") {
+    say();
+  } else if (event.event === "question_withdrawn") {
+    cancelQuestion();
   }
+  hear(event, { isOld: !hasArrived });
   draw();
 }
 
@@ -115,139 +104,167 @@ function move(direction) {
   if (!hasArrived || !takesMoves() || !stage.moves.begin(direction)) {
     return;
   }
+  closeTalk();
   socket.askQuickly(direction, (reply) => {
     const state = reply?.type === "state" ? reply : null;
-    if (state?.words) {
-      byId("speech").textContent = state.words;
-    }
-    if (state && wasRefused) {
-      say("");
-    }
-    wasRefused = reply?.type === "error";
     stage.moves.answer(state);
-    if (state?.moved !== false) {
-      showNote(reply);
-    }
     draw();
+    if (reply?.type === "error") {
+      sayUntilMove(reply.words);
+    } else if (state?.moved) {
+      byId("speech").textContent = state.words ?? "";
+      showGain(state.gained);
+      if (state.message) {
+        moveNote = state.message;
+        say(moveNote);
+      }
+    }
   });
 }
 
 /** @returns {boolean} */
 function takesMoves() {
-  return stage.view?.takes_moves === true && commandsOut === 0;
+  return stage.view?.takes_moves === true && commandsOut.size === 0;
 }
 
-/** @param {string} line */
-function run(line) {
-  commandsOut += 1;
+/**
+ * @param {string} line
+ * @param {Typist} [typist]
+ */
+function run(line, typist) {
+  if (goodbye) {
+    onArrival = { line, typist };
+    socket.open();
+    return;
+  }
+  // A second press of a button does nothing while the first waits.
+  if (!typist && commandsOut.has(line)) {
+    return;
+  }
+  commandsOut.add(line);
   socket.ask(line, (reply) => {
-    commandsOut -= 1;
-    if (!reply) {
-      complain("There is no connection to the server just now.");
-    } else if (reply.type === "question") {
-      ask(reply);
-    } else if (reply.type === "state") {
-      closeDialogs();
-      stage.moves.follow(reply);
-      say("");
-      showNote(reply);
-    } else {
-      if (reply.type === "hello") {
-        resumeCode = reply.code;
-      }
-      showReply(reply);
-    }
+    commandsOut.delete(line);
+    typist?.(reply);
+    takeReply(reply, typist !== undefined);
     draw();
   });
+}
+
+/**
+ * @param {Reply | null} reply
+ * @param {boolean} wasTyped
+ */
+function takeReply(reply, wasTyped) {
+  if (!reply) {
+    complain("There is no connection to the server just now.");
+  } else if (reply.type === "question") {
+    ask(reply);
+  } else if (reply.type === "state") {
+    closeSheet();
+    stage.moves.follow(reply);
+    draw();
+    sayUntilMove(reply.message ?? "");
+  } else {
+    showReply(reply, wasTyped);
+    if (reply.type === "hello") {
+      noteHello(reply);
+    }
+  }
 }
 
 /** @param {Question} question */
 async function ask(question) {
   const answer = await answerTo(question);
   if (answer === null) {
-    // A blank line cancels. Whatever dialog asked stays open.
+    // A blank line cancels. The sheet that asked stays open.
     socket.askQuickly(" ", () => {});
   } else {
     run(answer);
   }
 }
 
-function runRequest() {
-  if (request && hasArrived) {
-    run(request);
-    request = null;
-  }
-}
-
-/** @param {Reply | null} reply */
-function showNote(reply) {
-  if (reply && "message" in reply && reply.message) {
-    say(reply.message);
+function runOnArrival() {
+  const { line, typist } = onArrival;
+  if (line && hasArrived) {
+    onArrival = { line: null };
+    run(line, typist);
   }
 }
 
 /** @returns {boolean} */
-function hasPaused() {
-  return performance.now() - lastKeyAt >= PAUSE_MS;
+function isRacing() {
+  return stage.view?.stage === "race" && stage.view.race?.status !== "over";
 }
 
-/** @param {View} view */
-function showPlayer(view) {
-  byId("me").textContent = view.name;
-  byId("online").textContent = `${view.online} online`;
-  byIdAs("my-games", HTMLAnchorElement).href = address(`player/${view.name}?id=${view.id}`).href;
-  document.body.dataset.member = view.guest ? "guest" : "registered";
+function toggleCardAndDraw() {
+  toggleCard();
+  draw();
+}
 
-  byIdAs("line", HTMLInputElement).placeholder = `To ${view.talks_to}, or /help`;
+/** @param {MouseEvent} event */
+function tapBoard(event) {
+  const cell = [...byId("board").querySelectorAll(".cell")].findIndex((it) => it === closest(event, ".cell"));
+  const { state } = stage.moves;
+  if (stage.view?.card) {
+    toggleCardAndDraw();
+  } else if (cell >= 0 && state?.mode === "practice" && takesMoves()) {
+    run(`/menu cell ${Math.floor(cell / state.size) + 1} ${(cell % state.size) + 1}`);
+  }
 }
 
 function draw() {
   const { view } = stage;
   const { state } = stage.moves;
-  stage.showScores();
+  stage.draw();
+  if (state && view) {
+    const position = `${state.id} ${state.board}`;
+    if (position !== drawnPosition) {
+      drawnPosition = position;
+      notePositionChanged();
+    }
+    showActions(view, state);
+    showRule(view, state);
+    byId("edit-note").hidden = state.mode !== "practice" || !view.takes_moves;
+    byIdAs("tables", HTMLAnchorElement).href = address(view.table).href;
+  }
   if (goodbye) {
-    showCard(goodbyeCard(goodbye.reason));
-  } else if (state && view) {
-    showCard(cardParts(view.card, view.actions));
-    showRanks(view, state);
-    // A card has all the actions. Otherwise the first is in the toolbar, and the others above it.
-    const [first, ...others] = view.card ? [] : view.actions;
-    replaceIfChanged(byId("first-action"), first ? [actionButton(first)] : []);
-    replaceIfChanged(
-      byId("other-actions"),
-      others.map((action) => actionButton(action, "small")),
-    );
+    showNotice("Paused", goodbye.reason, make("button", { id: "rejoin", class: "main" }, "Play here"));
+    byId("card-close").hidden = true;
   }
 }
 
-checkStyles();
-setUpDialogs();
-remindOfCodes();
-onControl(run, () => stage.view?.id ?? "");
+finishLoading();
+onControl(run, isRacing);
 onLine(run);
+onBack(() => {
+  const isCovered = document.querySelector("dialog[open], .talking") !== null;
+  cancelQuestion();
+  closeSheet();
+  closeTalk();
+  return isCovered || isRacing();
+});
+remindOfCodes();
 onSwipe(byId("play"), {
   previews: () => takesMoves() && stage.moves.state?.one_cell === true,
   preview: (direction, fraction) => stage.moves.preview(direction, fraction),
   move,
 });
-onKey((event, direction) => {
+onKey((event, direction, hasPaused) => {
   const isOnControl = event.key === "Enter" && closest(event, "button, a");
-  const button = isOnControl ? null : document.querySelector(`#play [data-key="${CSS.escape(event.key)}"]`);
+  const keyed = `:is(#card:not([hidden]), #actions, #other-actions) [data-key="${CSS.escape(event.key)}"]`;
+  const button = isOnControl ? null : document.querySelector(keyed);
   const shortcut = button instanceof HTMLElement ? () => button.click() : SHORTCUTS[event.key];
-  if (direction) {
+  if (shortcut) {
+    shortcut(hasPaused);
+  } else if (direction) {
     move(direction);
-  } else {
-    shortcut?.();
   }
-  lastKeyAt = performance.now();
-  return Boolean(direction ?? shortcut);
+  return Boolean(shortcut ?? direction);
 });
-addEventListener("click", (event) => {
-  if (closest(event, "#rejoin")) {
-    socket.open();
-  }
-});
+byId("board").addEventListener("click", tapBoard);
+byId("card-close").addEventListener("click", toggleCardAndDraw);
+byId("card").addEventListener("click", (event) => closest(event, "#rejoin") && socket.open());
 addEventListener("hashchange", () => {
-  request = takeRequest();
-  runRequest();
+  onArrival = { line: takeCommandInAddress() };
+  runOnArrival();
 });

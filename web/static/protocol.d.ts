@@ -30,6 +30,7 @@ export interface State {
   one_cell: boolean;
   last: Direction | null;
   words?: string;
+  progress: { top: number; next: number; percent: number };
   ms: number | null;
   message?: string;
 }
@@ -79,6 +80,12 @@ export interface ReplyDocument {
   words: string;
 }
 
+export interface Card {
+  title: string;
+  mood: "good" | "bad" | "neutral";
+  html: string;
+}
+
 export interface View {
   type: "event";
   event: "view";
@@ -99,7 +106,11 @@ export interface View {
   labels: string[];
   takes_moves: boolean;
   actions: Action[];
-  card: { title: string; html: string } | null;
+  card: Card | null;
+  /** The game's rule in pictures, as HTML. */
+  rule: string;
+  /** The path of the table that the game is on. */
+  table: string;
   ranks: { rank: number; name: string; score: number; own: boolean }[];
   /** False where no leaderboard belongs beside the board. */
   has_ranks: boolean;
@@ -113,7 +124,8 @@ export interface View {
 export type ServerEvent =
   | View
   | { type: "event"; event: "shout" | "tell" | "say"; from: string; text: string }
-  | { type: "event"; event: "invite" | "announce" | "feed" | "notice"; line: string; action?: Action }
+  | { type: "event"; event: "invite" | "announce" | "feed" | "notice"; from?: string; line: string; action?: Action }
+  | { type: "event"; event: "blocked"; name: string }
   | { type: "event"; event: "watch" | "race_start"; state: State }
   | { type: "event"; event: "race" | "race_end" | "question_withdrawn" }
   | { type: "event"; event: "cookie"; ticket: string }
@@ -133,7 +145,10 @@ export type Reply =
   | State
   | Hello
   | Question
-  | { type: "ok" | "error"; message: string; line?: string }
+  // `words` is `message` without its sentences about typing commands.
+  | { type: "error"; message: string; words: string }
+  | { type: "ok"; message: string; words: string; line?: string }
+  | ({ type: "hint"; move: Direction | null } & ReplyDocument)
   | { type: "replay"; path: string }
   // Any other reply is shown by its document, so a new one needs no code here.
   | ({ type: "bye" | "help" } & ReplyDocument);

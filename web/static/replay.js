@@ -1,8 +1,10 @@
 // A finished game's page: stepping through it and its review. The server has worked out every position.
 
 import { Board } from "./board.js";
-import { address, byId, byIdAs, closest, grouped } from "./dom.js";
+import { copyButtons } from "./documents.js";
+import { address, byId, byIdAs, closest, grouped, make } from "./dom.js";
 import { onKey } from "./keys.js";
+import { request } from "./requests.js";
 import { showNext } from "./scores.js";
 
 /** @import { Direction, ReplayPosition } from "./protocol.js" */
@@ -10,6 +12,7 @@ import { showNext } from "./scores.js";
 /** How many positions come in one answer, and how many answers are kept. */
 const PER_BATCH = 64;
 const MOST_BATCHES = 32;
+const POSITIONS_RETRY_MS = 2000;
 
 const { id = "", game = "", at = "0" } = byId("replay").dataset;
 const slider = byIdAs("slider", HTMLInputElement);
@@ -38,7 +41,9 @@ async function positionAfter(made) {
     if (batches.size >= MOST_BATCHES) {
       batches.clear();
     }
-    const answer = fetch(address(`game/${id}/positions?from=${first}`)).then((it) => (it.ok ? it.json() : null));
+    // The server may have been restarted, and then must make the review again.
+    const url = address(`game/${id}/positions?from=${first}${byId("risks").hidden ? "" : "&review"}`);
+    const answer = request(url).then((it) => (it.ok ? it.json() : null));
     batches.set(
       first,
       answer.catch(() => null),
@@ -61,8 +66,9 @@ async function goTo(made) {
     return;
   }
   if (!found) {
-    byId("verdict").textContent = "The server did not answer. Try again in a moment.";
-    setRunning(false);
+    byId("verdict").textContent = "The server does not answer. Trying again…";
+    clearTimeout(timer);
+    timer = setTimeout(() => goTo(wanted), POSITIONS_RETRY_MS);
     return;
   }
   const isNext = target === shown + 1;
@@ -74,6 +80,9 @@ async function goTo(made) {
   shown = target;
   describe(found);
   runOn();
+  if (!isRunning) {
+    showAddress();
+  }
 }
 
 /** @param {ReplayPosition} found */
@@ -81,6 +90,7 @@ function describe(found) {
   const move = Math.min(length, shown + 1);
   byId("score").textContent = grouped(found.score);
   byId("verdict").textContent = found.verdict;
+  byId("shared").replaceChildren();
   byId("place").textContent = found.played ? `Move ${grouped(move)} of ${grouped(length)}` : "The end";
   byIdAs("retry", HTMLAnchorElement).href = address(`#retry=${id},${move}`).href;
   showNext(game, found.next);
@@ -119,17 +129,33 @@ function toggleRunning() {
 }
 
 /**
- * Pauses at a position, and puts its move in the URL so that it can be shared.
+ * Pauses at a position.
  * @param {number} made
  */
 function visit(made) {
   setRunning(false);
   goTo(made);
+}
+
+/** @returns {string} The address of the position that is shown. */
+function shownAddress() {
+  return address(`game/${id}#${shown + 1}`).href;
+}
+
+function showAddress() {
   try {
-    history.replaceState(null, "", `${location.pathname}#${wanted + 1}`);
+    history.replaceState(null, "", shownAddress());
   } catch {
     // Safari allows only so many of these a second.
   }
+}
+
+function shareMove() {
+  setRunning(false);
+  clearTimeout(timer);
+  const block = make("pre", { class: "to-copy" }, shownAddress());
+  byId("shared").replaceChildren(block, copyButtons(block));
+  byId("shared").scrollIntoView({ block: "nearest" });
 }
 
 /** @param {1 | -1} step */
@@ -178,6 +204,7 @@ onKey((event, direction) => {
 });
 slider.addEventListener("input", () => visit(slider.valueAsNumber));
 byId("run").addEventListener("click", toggleRunning);
+byId("share").addEventListener("click", shareMove);
 addEventListener("hashchange", followAddress);
 for (const control of document.querySelectorAll("[data-needs-script]")) {
   control.removeAttribute("hidden");

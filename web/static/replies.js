@@ -1,55 +1,47 @@
 // Showing the reply to a command, other than a board or a question.
 
-import { keepCode } from "./codes.js";
-import { closeDialogs, showSheet } from "./dialogs.js";
 import { parseDocument } from "./documents.js";
-import { address, make } from "./dom.js";
-import { addLine, say } from "./talk.js";
+import { address, byId, make } from "./dom.js";
+import { say, sayUntilMove, showHint } from "./messages.js";
+import { closeSheet, showSheet } from "./sheet.js";
+import { addLine } from "./talk.js";
 
 /** @import { Question, Reply, State } from "./protocol.js" */
 
-/** @param {Exclude<Reply, State | Question>} reply */
-export function showReply(reply) {
-  switch (reply.type) {
-    case "error":
-      complain(reply.message);
-      return;
-    case "ok":
-      closeDialogs();
-      say(reply.message);
-      if (reply.line) {
-        addLine(make("p", { class: "own" }, reply.line));
-      }
-      return;
-    case "replay":
-      location.assign(address(reply.path));
-      return;
-    default:
-      closeDialogs();
-  }
-  if (reply.title) {
+/**
+ * @param {Exclude<Reply, State | Question>} reply
+ * @param {boolean} wasTyped Only someone who types commands is told about other commands.
+ */
+export function showReply(reply, wasTyped) {
+  if (reply.type === "error") {
+    complain(wasTyped ? reply.message : reply.words);
+  } else if (reply.type === "replay") {
+    location.assign(address(reply.path));
+  } else if ("title" in reply && reply.title) {
     showSheet(reply.title, ...parseDocument(reply.html));
+  } else if (reply.type === "hint") {
+    showHint(reply.words, reply.move);
   } else {
-    say(reply.words);
-  }
-  if (reply.type === "hello" && reply.left_behind) {
-    keepCode(reply.left_behind);
+    closeSheet();
+    say(...("html" in reply ? parseDocument(reply.html) : [reply.words]));
+    if ("line" in reply && reply.line) {
+      addLine(make("p", { class: "own" }, reply.line));
+    }
   }
 }
 
 /**
- * Shows an error. It goes in the open dialog if there is one, so that the input
- * can be corrected. Otherwise it goes under the scores, and in the chat if that
- * is open.
+ * Shows an error. It goes in the sheet if that is open, so that the input can be corrected. Otherwise
+ * it goes above the board, and among the lines of talk if they are open.
  * @param {string} text
  */
 export function complain(text) {
-  const complaint = document.querySelector("dialog[open] .complaint");
-  if (complaint) {
-    complaint.textContent = text;
+  if (byId("sheet").hasAttribute("open")) {
+    const form = document.activeElement?.closest("#sheet form") ?? document.querySelector("#sheet [open] form");
+    (form?.querySelector(".complaint") ?? byId("sheet-complaint")).textContent = text;
     return;
   }
-  say(make("span", { class: "bad" }, text));
+  sayUntilMove(make("span", { class: "bad" }, text));
   if (document.body.classList.contains("talking")) {
     addLine(make("p", { class: "bad" }, text));
   }

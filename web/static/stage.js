@@ -1,9 +1,10 @@
-// A board with its scores and race, as the game's page and the watching page both show it.
+// A board with its scores and its panel, as the game's page and the watching page both show it.
 
 import { Board } from "./board.js";
 import { byId } from "./dom.js";
 import { Moves } from "./moves.js";
-import { RacePanel } from "./race.js";
+import { showPanel } from "./panel.js";
+import { showRace } from "./race.js";
 import { showScores } from "./scores.js";
 
 /** @import { ServerEvent, View } from "./protocol.js" */
@@ -12,7 +13,6 @@ export class Stage {
   moves = new Moves(new Board(byId("board")));
   /** @type {View | null} */
   view = null;
-  #race = new RacePanel();
 
   /** @param {ServerEvent} event */
   hear(event) {
@@ -21,15 +21,22 @@ export class Stage {
     }
     if (event.event === "view") {
       this.view = event;
-      // Until a race starts, the state is still that of the player's own game.
-      document.body.classList.toggle("gathering", ["lobby", "countdown"].includes(event.race?.status ?? ""));
-      this.#race.show(event, this.moves.state?.game ?? "");
+      showRace(event.race, this.moves.state?.game ?? "");
     }
   }
 
-  showScores() {
-    if (this.moves.state) {
+  draw() {
+    document.body.classList.toggle("vacant", !this.view);
+    if (this.moves.state && this.view) {
       showScores(this.moves.state, this.view);
+      showPanel(this.view, this.moves.state);
     }
+  }
+
+  /** Stops showing a game that is no longer there. */
+  clear() {
+    this.view = null;
+    showRace(null, "");
+    this.draw();
   }
 }

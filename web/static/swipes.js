@@ -31,7 +31,7 @@ export function onSwipe(area, swiper) {
 
   area.addEventListener("pointerdown", (event) => {
     hasSwiped = false;
-    if (event.isPrimary && event.button === 0 && !closest(event, "input, [data-scrolls]")) {
+    if (event.isPrimary && event.button === 0 && !closest(event, "#talk, [data-scrolls]")) {
       start = event;
     }
   });

@@ -1,78 +1,87 @@
-// The chat, the message under the scores, and the command line.
+// Talk: the lines that have been said, and the field for a message or a command.
 
 import { actionButton } from "./documents.js";
 import { byId, byIdAs, make } from "./dom.js";
+import { say } from "./messages.js";
+import { recall, remember } from "./storage.js";
 
-/** @import { ServerEvent } from "./protocol.js" */
+/** @import { Reply, ServerEvent } from "./protocol.js" */
 
 const MOST_LINES = 100;
-const MESSAGE_MS = 8000;
 const VERBS = { shout: "", say: " says", tell: " tells you" };
+/** The events that are for this player in particular, and so count as unread. */
+const PERSONAL = ["tell", "say", "invite"];
 
-let messageTimer = 0;
-
-/**
- * Shows something under the scores for a while.
- * @param {(Node | string)[]} parts
- */
-export function say(...parts) {
-  byId("message").replaceChildren(...parts);
-  clearTimeout(messageTimer);
-  messageTimer = setTimeout(() => byId("message").replaceChildren(), MESSAGE_MS);
-}
+const lineField = byIdAs("line", HTMLInputElement);
 
 /**
- * Adds an event to the chat, if it has text to show.
+ * Adds an event to the lines, if it has text to show.
  * @param {ServerEvent} event
  * @param {{ isOld: boolean }} options Old events are sent again on each
  * connection, and are not announced.
  */
 export function hear(event, { isOld }) {
+  const lines = [...byId("lines").children];
+  if (event.event === "blocked") {
+    lines.filter((it) => it.getAttribute("data-from") === event.name).forEach((it) => it.remove());
+  }
   const line = lineFor(event);
-  if (!line || (isOld && [...byId("lines").children].some((other) => other.isEqualNode(line)))) {
+  if (!line || (isOld && lines.some((other) => other.isEqualNode(line)))) {
     return;
   }
   addLine(line);
-  if (!isOld || event.event === "notice") {
+  const isInView = byId("talk").clientHeight > 0;
+  if (event.event === "notice" || (!isOld && !(isInView && event.event in VERBS))) {
     say(...line.cloneNode(true).childNodes);
+  }
+  if (!isInView && PERSONAL.includes(event.event)) {
+    byId("unread").textContent = String(Number(byId("unread").textContent) + 1);
   }
 }
 
 /** @param {HTMLElement} line */
 export function addLine(line) {
   const lines = byId("lines");
+  // Someone who has scrolled back is left where they are reading.
+  const isAtEnd = lines.scrollHeight - lines.scrollTop - lines.clientHeight < 10;
   lines.append(line);
   if (lines.children.length > MOST_LINES) {
     lines.firstElementChild?.remove();
   }
-  lines.scrollTop = lines.scrollHeight;
+  if (isAtEnd) {
+    lines.scrollTop = lines.scrollHeight;
+  }
 }
 
-/** @param {(line: string) => void} run Gets each line that is typed, as a command. */
+/** Leaves nothing of one player's talk for the next. */
+export function clearTalk() {
+  byId("lines").replaceChildren();
+  byId("unread").textContent = "";
+}
+
+/** @param {(line: string, answered: (reply: Reply | null) => void) => void} run Gets each line, as a command. */
 export function onLine(run) {
-  const input = byIdAs("line", HTMLInputElement);
-  // The server lists the commands that take no password. Any other word may be a mistyped `/login`.
-  const unmasked = input.dataset.unmasked?.split(" ") ?? [];
-  input.addEventListener("input", () => {
-    const command = /^\s*\/\s*(\S+)\s/.exec(input.value)?.[1].toLowerCase();
-    input.type = command && !unmasked.includes(command) ? "password" : "text";
-  });
-  input.addEventListener("keydown", (event) => {
+  setDraft(recall("draft", "sessionStorage"));
+  // A command may hold a secret, so only a message outlasts a reload.
+  addEventListener("pagehide", () => remember("draft", lineField.value.replace(/^\s*\/.*/, ""), "sessionStorage"));
+  lineField.addEventListener("input", maskSecrets);
+  byId("talk").addEventListener("keydown", (event) => {
     if (event.key === "Escape") {
       closeTalk();
+      event.stopPropagation();
     }
   });
   byId("line-form").addEventListener("submit", (event) => {
     event.preventDefault();
-    const typed = input.value.trim().replace(/^\/\s+/, "/");
-    input.value = "";
-    input.type = "text";
-    if (typed === "" || typed.startsWith("/")) {
+    const typed = lineField.value.trim().replace(/^\/\s+/, "/");
+    setDraft("");
+    if (typed === "") {
       closeTalk();
+      return;
     }
-    if (typed !== "") {
-      run(typed.startsWith("/") ? typed : `/talk ${typed}`);
-    }
+    lineField.focus();
+    byId("line-form").ariaBusy = "true";
+    run(typed.startsWith("/") ? typed : `/talk ${typed}`, (reply) => afterLine(typed, reply));
   });
   byId("open-talk").addEventListener("click", () => openTalk(""));
   byId("close-talk").addEventListener("click", closeTalk);
@@ -80,16 +89,47 @@ export function onLine(run) {
 
 /** @param {string} start What the line begins with. */
 export function openTalk(start) {
-  const input = byIdAs("line", HTMLInputElement);
   document.body.classList.add("talking");
-  input.value ||= start;
-  input.focus();
+  byId("unread").textContent = "";
+  lineField.value ||= start;
+  lineField.focus();
   byId("lines").scrollTop = byId("lines").scrollHeight;
+  if (getComputedStyle(byId("talk")).position === "fixed") {
+    byId("talk").dispatchEvent(new Event("cover", { bubbles: true }));
+  }
 }
 
-function closeTalk() {
+export function closeTalk() {
   document.body.classList.remove("talking");
-  byId("line").blur();
+  lineField.blur();
+}
+
+/**
+ * A refused line comes back to be corrected. After a message the cursor stays for the next, and after
+ * any other command the board gets the keys.
+ * @param {string} typed
+ * @param {Reply | null} reply
+ */
+function afterLine(typed, reply) {
+  byId("line-form").ariaBusy = "false";
+  if (!reply || reply.type === "error") {
+    setDraft(`${typed} ${lineField.value}`.trim());
+  } else if (!("line" in reply) && lineField.value === "") {
+    closeTalk();
+  }
+}
+
+/** @param {string} text */
+function setDraft(text) {
+  lineField.value = text;
+  maskSecrets();
+}
+
+/** The server lists the commands that take no password. Any other word may be a mistyped `/login`. */
+function maskSecrets() {
+  const command = /^\s*\/\s*(\S+)\s/.exec(lineField.value)?.[1].toLowerCase();
+  const isKnown = lineField.dataset.unmasked?.split(" ").includes(command ?? "");
+  lineField.type = command && !isKnown ? "password" : "text";
 }
 
 /**
@@ -97,12 +137,15 @@ function closeTalk() {
  * @returns {HTMLElement | null}
  */
 function lineFor(event) {
+  const from = "from" in event ? (event.from ?? "") : "";
   if ("line" in event) {
-    const button = event.action ? [" ", actionButton(event.action, "small")] : [];
-    return make("p", { class: "news" }, event.line, ...button);
+    const button = event.action ? [actionButton(event.action, "main")] : [];
+    return make("p", { class: "news", "data-from": from }, make("span", {}, event.line), ...button);
   }
-  if ("from" in event) {
-    return make("p", {}, make("b", {}, event.from), `${VERBS[event.event]}: `, make("bdi", {}, event.text));
+  if (event.event === "shout" || event.event === "say" || event.event === "tell") {
+    const name = make("button", { type: "button", class: "name", "data-command": `/whois ${from}` }, from);
+    const words = make("span", {}, name, `${VERBS[event.event]}: `, make("bdi", {}, event.text));
+    return make("p", { "data-from": from }, words);
   }
   return null;
 }

@@ -1,10 +1,10 @@
 // The watch page. Its connection is read-only, and it keeps looking for a game
 // while there is none.
 
-import { cardParts, showCard } from "./card.js";
-import { byId, make } from "./dom.js";
+import { hideCard, showCard, showNotice } from "./card.js";
+import { byId } from "./dom.js";
 import "./live.js";
-import { checkStyles, showRefusal } from "./loading.js";
+import { finishLoading, showRefusal } from "./loading.js";
 import { Socket } from "./socket.js";
 import { Stage } from "./stage.js";
 
@@ -13,7 +13,7 @@ const LOOK_AGAIN_MS = 3000;
 /** Empty for the best game in play. */
 const wanted = byId("play").dataset.watch ?? "";
 const stage = new Stage();
-let timer = 0;
+let lookTimer = 0;
 
 const socket = new Socket("ws?look", {
   opened() {
@@ -22,16 +22,17 @@ const socket = new Socket("ws?look", {
   },
   refused: showRefusal,
   heard(event) {
-    if (event.event === "view" && event.stage !== "watching") {
-      stage.view = null;
-      lookLater();
-      return;
+    if (event.event !== "view" || event.stage === "watching") {
+      stage.hear(event);
+      draw();
+    } else if (stage.view) {
+      explain("That game has closed.");
+      look();
     }
-    stage.hear(event);
-    draw();
   },
   closed(goodbye) {
     byId("offline").hidden = false;
+    stage.clear();
     if (goodbye?.cause === "idle") {
       socket.open();
     } else if (goodbye) {
@@ -40,39 +41,41 @@ const socket = new Socket("ws?look", {
   },
 });
 
-checkStyles();
+finishLoading();
 
 function look() {
-  clearTimeout(timer);
-  timer = 0;
+  clearTimeout(lookTimer);
+  lookTimer = 0;
   socket.ask(`/watch ${wanted}`, (reply) => {
     if (reply?.type === "error") {
-      explain(reply.message);
+      explain(reply.words);
       lookLater();
-    } else {
-      clearTimeout(timer);
-      timer = 0;
     }
   });
 }
 
 function lookLater() {
-  timer ||= setTimeout(look, LOOK_AGAIN_MS);
+  lookTimer ||= setTimeout(look, LOOK_AGAIN_MS);
 }
 
 /** @param {string} reason */
 function explain(reason) {
-  showCard([make("h2", {}, "Nothing to watch"), make("p", {}, reason)]);
+  stage.clear();
+  showNotice("Nothing to watch", reason);
 }
 
 function draw() {
-  const { state } = stage.moves;
-  if (!state || !stage.view) {
+  const { view, moves } = stage;
+  if (!moves.state || !view) {
     return;
   }
-  stage.showScores();
-  showCard(cardParts(stage.view.card, []));
-  if (wanted === "" && state.over && !stage.view.race) {
+  stage.draw();
+  if (view.card) {
+    showCard(view.card, []);
+  } else {
+    hideCard();
+  }
+  if (wanted === "" && moves.state.over && !view.race) {
     lookLater();
   }
 }

@@ -11,9 +11,10 @@ import { createInterface } from "node:readline";
 import { after } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
+import { WebSocket } from "ws";
 
 const PROGRAM = process.env.TILEHALL ?? join(import.meta.dirname, "../../target/debug/tilehall");
-export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
+export const PHONE = { viewport: { width: 390, height: 720 }, hasTouch: true, isMobile: true };
 export const DESKTOP = { viewport: { width: 1280, height: 800 } };
 
 export function tool(name) {
@@ -33,7 +34,7 @@ after(() => browser.close());
 
 /** Waits for a condition. Only a failing test waits long. */
 export async function until(what, holds) {
-  const deadline = Date.now() + 30_000;
+  const deadline = Date.now() + 12_000;
   while (!(await holds())) {
     if (Date.now() > deadline) {
       throw new Error(`gave up waiting until ${what}`);
@@ -99,6 +100,7 @@ export class Hall {
   /** A browser that has not been here. */
   async browser(options = DESKTOP) {
     const context = await browser.newContext({ ignoreHTTPSErrors: true, ...options });
+    context.setDefaultTimeout(12_000);
     context.on("weberror", (error) => this.faults.push(error.error().stack));
     context.on("console", (message) => /Content Security/.test(message.text()) && this.faults.push(message.text()));
     this.atEnd(() => context.close());
@@ -126,6 +128,24 @@ export class Hall {
       }
     };
     await ask("/json");
+    await ask(`/name ${name}`);
+    return ask;
+  }
+
+  /** As `bot`, but over a WebSocket, where a program plays among the people. */
+  async person(name) {
+    const socket = new WebSocket(`${this.url.replace("http", "ws")}ws`);
+    this.atEnd(() => socket.close());
+    const waiting = [];
+
+    socket.onmessage = ({ data }) => JSON.parse(data).type === "event" || waiting.shift()?.(JSON.parse(data));
+    const reply = (line) =>
+      new Promise((resolve, reject) => {
+        waiting.push(resolve);
+        setTimeout(() => reject(new Error(`${name} got no reply to ${line}`)), 30_000).unref();
+      });
+    const ask = (line) => (socket.send(line), reply(line));
+    await reply();
     await ask(`/name ${name}`);
     return ask;
   }
@@ -209,6 +229,7 @@ export async function command(page, line) {
   await page.keyboard.press("/");
   await page.locator("#line").fill(line);
   await page.keyboard.press("Enter");
+  await page.locator("#line-form[aria-busy=false]").waitFor({ state: "attached" });
 }
 
 /** Practice, with a lone tile that can go any way. */
@@ -220,6 +241,26 @@ export async function loneTile(page) {
 
 export function press(page, name) {
   return page.getByRole("button", { name, exact: true }).click();
+}
+
+/** Presses one item after another in the sheet, starting from the menu. */
+export async function pick(page, ...labels) {
+  if (!(await page.locator("#sheet").isVisible())) {
+    await press(page, "Menu");
+  }
+  for (const label of labels) {
+    const item = page.locator("#sheet .button").filter({ hasText: new RegExp(`^${label}( |:|$)`) });
+    await item.first().click();
+  }
+}
+
+/** Fills in the form that is open in the sheet, and sends it. */
+export async function submit(page, fields) {
+  const form = page.locator("#sheet [open] form");
+  for (const [label, text] of Object.entries(fields)) {
+    await form.getByLabel(label, { exact: true }).fill(text);
+  }
+  await form.getByRole("button").click();
 }
 
 /** A real touch, from one point through others. With `lift` false the finger stays down. */

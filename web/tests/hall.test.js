@@ -3,7 +3,8 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { test } from "node:test";
-import { Hall, PHONE, boardOf, command, finishGame, loseByKeys, movesAre, press, shows, tool, until } from "./hall.js";
+import { Hall, PHONE, boardOf, command, finishGame, loseByKeys, movesAre } from "./hall.js";
+import { pick, press, shows, submit, tool, until } from "./hall.js";
 
 const NO_LIMIT = "[limits]\ninputs_per_second = 0\n";
 
@@ -37,8 +38,8 @@ test("a visitor joins a hosted race from the list, and hosts one", async (t) => 
   await host("/host threes to 12");
   const page = await hall.play(PHONE);
   await press(page, "Race");
-  await page.getByRole("link", { name: "Hosted races" }).click();
-  await page.getByRole("link", { name: "Join" }).click();
+  await shows(page, "#sheet", "Threes! to 12");
+  await pick(page, "Join ~hana");
   await shows(page, "#card", "hana hosts");
   await host("/start");
   await shows(page, "#title", "Threes!");
@@ -49,13 +50,13 @@ test("a visitor joins a hosted race from the list, and hosts one", async (t) => 
   await page.locator("#card").getByRole("button", { name: "Leave" }).click();
 
   await press(page, "Race");
-  await page.getByLabel("To tile").fill("100");
-  await press(page, "Host");
+  await page.locator("#sheet").waitFor();
+  await pick(page, "Host");
+  await submit(page, { "First to tile": "100" });
   await shows(page, "dialog[open]", "100 is not a goal");
-  await page.getByLabel("To tile").fill("64");
-  await press(page, "Host");
+  await submit(page, { "First to tile": "64" });
   await press(page, "Start");
-  await shows(page, "#race-goal", "Round 1, first to 64");
+  await shows(page, "#panel-title", "Round 1, first to 64");
 });
 
 test("a question about a race closes when the race ends", async (t) => {
@@ -67,7 +68,7 @@ test("a question about a race closes when the race ends", async (t) => {
   await shows(page, "#card", "hana hosts");
   assert.match((await page.getAttribute("#line", "placeholder")) ?? "", /To this game/);
   await host("/start");
-  await shows(page, "#race-goal", "Round 1");
+  await shows(page, "#panel-title", "Round 1");
   await until("it has moved", async () => {
     await page.keyboard.press("a");
     await page.keyboard.press("s");
@@ -90,7 +91,7 @@ test("talk goes both ways, and stays text", async (t) => {
   await shows(page, "#message", markup);
   await page.keyboard.type("wasd");
   await press(page, "Talk");
-  assert.equal(await page.locator("#lines :is(img, button)").count(), 0);
+  assert.equal(await page.locator("#lines :is(img, button:not(.name))").count(), 0);
   await page.locator("#line").fill("hello <b>all</b>");
   await press(page, "Send");
   await shows(await hall.play(), "#lines", "hello <b>all</b>");
@@ -99,8 +100,7 @@ test("talk goes both ways, and stays text", async (t) => {
 test("the daily is played, shared and reviewed", async (t) => {
   const hall = await Hall.start(t, NO_LIMIT);
   const page = await hall.play(PHONE);
-  await press(page, "Menu");
-  await press(page, "Daily Threes!");
+  await pick(page, "Daily Threes!");
   await shows(page, "#kind", "Daily #");
   await loseByKeys(page);
   await shows(page, "#card", "The next opens in");
@@ -114,10 +114,10 @@ test("the daily is played, shared and reviewed", async (t) => {
   if (await askAgain.isVisible()) {
     await askAgain.click();
   }
-  await shows(page, ".figures", "Accuracy");
+  await shows(page, ".figures.many", "Accuracy");
   await page.getByRole("link", { name: "Try from here" }).click();
   await shows(page, "#kind", "Retry of move");
-  assert.equal(await page.locator("#ranks").evaluate((it) => getComputedStyle(it).visibility), "hidden");
+  assert.equal(await page.locator("#places").isVisible(), false);
   assert.match((await page.getAttribute("#line", "placeholder")) ?? "", /To everyone/);
 });
 
@@ -141,7 +141,7 @@ test("a game's page opens at a move, steps, plays and leads to its ghost", async
   await shows(page, "#place", "The end");
   assert.deepEqual(await boardOf(page), (await bot(moves.slice(20))).board);
   await page.getByRole("link", { name: "Race it" }).click();
-  await shows(page, "#race", "ada's ghost");
+  await shows(page, "#rows", "ada's ghost");
 });
 
 test("a game's page is read with no script", async (t) => {
@@ -173,7 +173,7 @@ test("a table on the wall and a watched game keep themselves up to date, and tak
 test("a desktop shows the day's ranks beside the board", async (t) => {
   const page = await (await Hall.start(t, NO_LIMIT)).play();
   await loseByKeys(page);
-  await shows(page, "#ranks .own", await page.textContent("#score"));
+  await shows(page, "#rows .own", await page.textContent("#score"));
 });
 
 test("the tables open over the game, and any command's reply is shown", async (t) => {
@@ -183,5 +183,5 @@ test("the tables open over the game, and any command's reply is shown", async (t
   await shows(page, "#sheet", "No ratings yet");
   await page.keyboard.press("Escape");
   await command(page, "/set");
-  await shows(page, "#sheet", "theme");
+  await shows(page, "#sheet", "Chat: on");
 });

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Hall, PHONE, boardOf, command, loneTile, movesAre, press, shows, touch, until } from "./hall.js";
+import { Hall, PHONE, boardOf, command, loneTile, movesAre, pick, press, shows, touch, until } from "./hall.js";
 
 const cellOf = async (page, value) => (await boardOf(page)).indexOf(value);
 
@@ -95,7 +95,7 @@ test("WASD goes by position, on AZERTY and on a Cyrillic layout", async (t) => {
 test("a swipe anywhere moves once, and neither scrolls nor presses a button", async (t) => {
   const page = await (await Hall.start(t)).play(PHONE);
   const board = await page.locator("#board").boundingBox();
-  assert.ok(board.width > 330 && board.y + board.height > 540 && board.y + board.height < 640, "it is under the thumb");
+  assert.ok(board.y + board.height > 640, "it is under the thumb");
   await loneTile(page);
   await touch(page, [
     [180, 30],
@@ -105,9 +105,9 @@ test("a swipe anywhere moves once, and neither scrolls nor presses a button", as
   await movesAre(page, 1);
   assert.equal(await cellOf(page, 512), 13);
   await touch(page, [
-    [20, 610],
-    [45, 610],
-    [50, 610],
+    [20, 690],
+    [45, 690],
+    [50, 690],
   ]);
   await movesAre(page, 2);
   await touch(page, [
@@ -121,8 +121,7 @@ test("a swipe anywhere moves once, and neither scrolls nor presses a button", as
 
 test("in Threes! a half-made swipe shows the move, and can be taken back", async (t) => {
   const page = await (await Hall.start(t)).play(PHONE);
-  await press(page, "Menu");
-  await press(page, "Threes!");
+  await pick(page, "Threes!");
   await shows(page, "#title", "Threes!");
   await command(page, "/new 1");
   await command(page, "/setup 0,0,0,0/0,48,0,0/0,0,0,0/0,0,0,0");

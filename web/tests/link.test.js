@@ -7,7 +7,7 @@ import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 import { Hall, PHONE, boardOf, command, finishGame, freePort, loneTile, movesAre } from "./hall.js";
-import { openGame, press, shows, tool, until } from "./hall.js";
+import { openGame, pick, press, shows, submit, tool, until } from "./hall.js";
 
 const isBack = (page) => page.locator("#offline").waitFor({ state: "hidden" });
 
@@ -103,7 +103,7 @@ test("a cut link comes back to the lobby, the race, the ghost race and the retry
   await shows(page, "#card", "ada hosts");
   assert.equal((await bob("/join ada")).type, "ok");
   await press(page, "Start");
-  await shows(page, "#race-goal", "Round 1");
+  await shows(page, "#panel-title", "Round 1");
   await cutAndCompare(() =>
     until("bob sees that ada is away", async () => (await bob("/standings")).standings.some((it) => it.away)),
   );
@@ -212,7 +212,7 @@ test("a tab that was closed as idle comes back with the next key, and asks nothi
     links.push(near);
   });
   const page = await openGame(context, hall.url);
-  await shows(page, "#ranks", "no scores");
+  await shows(page, "#places", "no scores");
   await page.clock.install();
   await page.clock.fastForward(60_000);
   await hall.bot("newcomer");
@@ -239,8 +239,7 @@ test("a link brings a terminal's player to the phone, and its secret reaches no 
   assert.deepEqual(await boardOf(page), board);
   assert.ok(![...sent, hall.log, page.url()].join().includes(code));
 
-  await press(page, "Menu");
-  await press(page, "Play elsewhere");
+  await pick(page, "Your account", "Play elsewhere");
   const back = (await page.textContent(".to-copy")).split("=")[1];
   assert.equal((await (await hall.bot("other"))(`/resume ${back}`)).name, "ada");
 });
@@ -253,16 +252,12 @@ test("a guest with games is asked before signing in, and is given a way back", a
   const page = await hall.play(PHONE);
   await page.keyboard.type("wasd");
   await shows(page, "#moves", /[2-4]/);
-  await press(page, "Menu");
-  await press(page, "Sign in");
-  const form = page.locator("#signing-in");
+  await pick(page, "Your account", "Sign in");
   for (const [password, result] of [
     ["wrong-one", "Wrong password"],
     ["bob-secret", "Keep this code"],
   ]) {
-    await form.getByLabel("Name").fill("bob");
-    await form.getByLabel("Password").fill(password);
-    await form.getByRole("button", { name: "Sign in" }).click();
+    await submit(page, { Name: "bob", Password: password });
     await press(page, "Continue");
     await shows(page, "dialog[open]", result);
   }
@@ -322,7 +317,7 @@ test("a new visitor whom a restart has forgotten is told so, and keys meant for 
   await until("a key is refused", async () => {
     await page.keyboard.press("a");
     await page.keyboard.press("d");
-    return /was not saved.*Wait a second/.test(await page.textContent("#message"));
+    return /no longer knows you.*Wait a second/.test(await page.textContent("#message"));
   });
   await movesAre(page, 0);
 

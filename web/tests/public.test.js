@@ -6,7 +6,7 @@ import { randomInt } from "node:crypto";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
-import { command, Hall, openGame, PHONE, press, shows, tool, until } from "./hall.js";
+import { command, Hall, openGame, PHONE, pick, shows, tool, until } from "./hall.js";
 
 async function move(page) {
   await page.keyboard.type("wasd");
@@ -80,10 +80,9 @@ test("on plain HTTP from another machine, the server makes the password", async 
   const hall = await Hall.start(t);
   const relay = await hall.relay({ "X-Forwarded-For": "192.0.2.1" });
   const page = await hall.play(PHONE, relay.url);
-  await press(page, "Menu");
-  await press(page, "Register");
-  assert.equal(await page.locator("#registering [type=password]").count(), 0);
-  await page.locator("#registering input").fill("ada");
+  await pick(page, "Your account", "Register");
+  assert.equal(await page.locator("#sheet [open] [type=password]").count(), 0);
+  await page.locator("#sheet [open] input").fill("ada");
   await page.keyboard.press("Enter");
   await shows(page, "#question-text", "Your password will be");
   const [password] = /(\w{5}-){3}\w{5}/.exec(await page.textContent("#question-text"));
@@ -122,14 +121,14 @@ test("a page says why its socket is refused, and plays once that has passed", as
 
 test("a page whose styles are refused fetches them again, and one whose script is refused says so", async (t) => {
   const hall = await Hall.start(t);
-  const page = await (await hall.browser(PHONE)).newPage();
+  const page = await (await hall.browser({ ...PHONE, serviceWorkers: "block" })).newPage();
   const refuse = (route) => route.fulfill({ status: 429, body: "Refused" });
-  await page.route("**/board.css", refuse, { times: 2 });
+  await page.route("**/style.css", refuse, { times: 2 });
   await page.goto(hall.url);
   await until("the board is styled", () => page.$eval("#board", (it) => getComputedStyle(it).display === "flex"));
-  await page.route("**/socket.js", refuse);
+  await page.route("**/play.js", refuse);
   await page.reload();
-  await page.unroute("**/socket.js");
+  await page.unroute("**/play.js");
   await page.getByRole("link", { name: "Try again" }).click();
   await page.locator("#board .tile").first().waitFor();
 });

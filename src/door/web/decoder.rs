@@ -14,6 +14,9 @@ use crate::door::READ_BYTES;
 /// only gets an error.
 const MAX_MESSAGE_BYTES: usize = 4096;
 
+/// A client's control frame starts with two bytes and a mask of four (RFC 6455, 5.2 and 5.5).
+const CONTROL_HEADER_BYTES: usize = 6;
+
 /// What one step of reading has found.
 pub struct Frame {
     /// How many bytes it took from the stream.
@@ -26,8 +29,13 @@ pub enum Content {
     Text(Utf8Bytes),
     /// Only a part of a message.
     Part,
-    /// A ping, with the bytes of the pong to send back, or a pong, with no bytes.
-    Control(Vec<u8>),
+    /// A ping or a pong.
+    Control {
+        /// Its own length on the wire.
+        length: usize,
+        /// The pong to send back for a ping.
+        answer: Vec<u8>,
+    },
     /// The connection is over, and is closed with this code and reason.
     End(CloseCode, &'static str),
 }
@@ -58,9 +66,12 @@ impl Decoder for WebSocketDecoder {
         };
         let content = match self.0.read(&mut stream) {
             Ok(Message::Text(text)) => Content::Text(text),
-            Ok(Message::Ping(_) | Message::Pong(_)) => {
+            Ok(Message::Ping(payload) | Message::Pong(payload)) => {
                 self.0.flush(&mut stream).map_err(io::Error::other)?;
-                Content::Control(stream.written)
+                Content::Control {
+                    length: CONTROL_HEADER_BYTES + payload.len(),
+                    answer: stream.written,
+                }
             }
             Ok(Message::Close(_)) => Content::End(CloseCode::Normal, ""),
             Ok(_) => Content::End(CloseCode::Unsupported, "Only text messages are accepted."),

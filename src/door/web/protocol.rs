@@ -121,16 +121,15 @@ impl Door for WebDoor {
                 session.line(Err(LineFault::TooLong), turn)
             }
             Content::Text(text) => session.line(Ok(text.trim_end_matches(['\r', '\n'])), turn),
-            Content::Control(pong) => {
+            Content::Control { length, answer } => {
                 // A pong costs a write, so it is charged like a move.
                 session.count_bytes(MAX_LINE_BYTES as u32, turn.now);
-                self.pongs.extend(pong);
-                // A control frame may come between the parts of a message. One
-                // that itself arrived in parts is rare, and the next line
-                // resets the count.
-                if self.unfinished.is_some() {
-                    self.count_part(frame.bytes, turn.now.instant);
+                self.pongs.extend(answer);
+                // The parts so far may have been this frame's own, or those of a message that goes on.
+                if let Some(unfinished) = &mut self.unfinished {
+                    unfinished.bytes = (unfinished.bytes + frame.bytes).saturating_sub(length);
                 }
+                self.unfinished.take_if(|it| it.bytes == 0);
                 return;
             }
             Content::End(code, reason) => self.ending = Some((code, reason)),

@@ -22,7 +22,7 @@ static ABOUT: About = About {
     text: &[
         "Tiles slide and score as in 2048, but there are black 2s and white 2s. A 2 merges only with one of the \
          other colour, and they make a grey 4. From 4 up, equal tiles double.",
-        "A black 2 is drawn as #2# and written -2; a white one is drawn as (2) and written 2.",
+        "A black 2 is drawn as #2# and a white one as (2), and /place takes them as -2 and 2.",
         "Tiles come from a shuffled deck of nine: four black, four white and one 4. The next one is shown.",
         "Making 512 wins, and you may play on. The game is over when no move changes the board.",
     ],

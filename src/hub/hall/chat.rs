@@ -243,9 +243,8 @@ impl Chat {
 fn check_policy(speaker: Speaker, policy: ChatPolicy) -> Result<(), Refusal> {
     match policy {
         ChatPolicy::Off => Cause::NotAllowed.refuse("The operator has turned chat off."),
-        ChatPolicy::Registered if speaker.membership == Membership::Guest => {
-            Cause::NotAllowed.refuse("Chat here is for registered players: see /register.")
-        }
+        ChatPolicy::Registered if speaker.membership == Membership::Guest => Cause::NotAllowed
+            .refuse("Chat here is for registered players. /register makes an account."),
         ChatPolicy::Registered | ChatPolicy::Everyone => Ok(()),
     }
 }

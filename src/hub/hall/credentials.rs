@@ -52,7 +52,7 @@ impl Revoked {
             browsers => parts.push(format!("{browsers} browsers")),
         }
         if self.has_link {
-            parts.push("a /link code".into());
+            parts.push("a link code".into());
         }
         (!parts.is_empty())
             .then(|| format!("These can no longer sign in: {}.", parts.join(" and ")))

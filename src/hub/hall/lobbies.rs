@@ -159,7 +159,7 @@ pub fn rematch(hall: &mut Hall, me: PlayerId, now: Now) -> Result<(), Refusal> {
                 hall,
                 id,
                 me,
-                "is in the lobby again: /rematch joins them",
+                "is in the lobby again. /rematch joins them",
                 now,
             );
             join_open(hall, me, now).map(drop)

@@ -52,7 +52,7 @@ impl Messenger<'_> {
     pub fn reply(&mut self, me: PlayerId, text: Text, now: Now) -> Result<Handle, Refusal> {
         match self.mail.last_teller(me) {
             Some(id) if self.roster.is_online(id) => self.tell_player(me, id, text, now),
-            Some(_) => Cause::NotFound.refuse("The player who last sent you a /tell has left."),
+            Some(_) => Cause::NotFound.refuse("The player who last wrote to you has left."),
             None => {
                 Cause::NotFound.refuse("There is no message to reply to. /tell NAME sends one.")
             }
@@ -131,7 +131,7 @@ impl Messenger<'_> {
         let from = self.roster.player(host)?.handle();
         let unannounced = |why: &str| {
             format!(
-                "{why} Your invitation is not announced, but /join {} works.",
+                "{why} Your invitation is not announced. /join {} still works.",
                 from.name
             )
         };
@@ -225,7 +225,8 @@ impl Messenger<'_> {
     ) -> Result<Envelope, Refusal> {
         let player = self.roster.player(me)?;
         if !player.profile().settings.chat {
-            return Cause::NotAllowed.refuse("Your chat is off: /set chat on.");
+            return Cause::NotAllowed
+                .refuse("Your chat is off in your settings. /set chat on turns it on.");
         }
         let event = Event::Chat {
             channel,

@@ -129,7 +129,7 @@ impl Race {
             RaceStatus::Over if self.has_ended() => Cause::NotAllowed
                 .refuse("The race is over. /rematch races again; /leave returns to your game."),
             RaceStatus::Over => Cause::NotAllowed.refuse(
-                "The round is over. Its host starts the next; /leave returns to your game.",
+                "The round is over. Its host starts the next. /leave returns to your game.",
             ),
         }
     }

@@ -219,7 +219,7 @@ fn remove(hall: &mut Hall, player: PlayerId, now: Now) -> Option<RaceId> {
     }
     if let Some((host, _)) = new_host {
         hall.messenger()
-            .notify(host, "You are the host now: /start begins each round.");
+            .notify(host, "You are the host now. /start begins each round.");
         mention(hall, id, host, "is the host now", now);
     }
     hall.show_to_watchers(player);

@@ -9,8 +9,8 @@ use cookie::{Cookie, SameSite};
 use hyper::StatusCode;
 use hyper::header::{COOKIE, HeaderValue, SET_COOKIE};
 
+use super::call::Call;
 use super::headers::header;
-use super::pages::Call;
 use crate::config::Config;
 use crate::hub::Accounts;
 use crate::model::Refusal;
@@ -76,7 +76,7 @@ pub fn is_sent(call: &Call) -> bool {
 /// A player's secret from an older release or another kind counts too, so that nobody is lost when a
 /// hall is upgraded or gains HTTPS. But one that was made for a better guarded kind than it has come
 /// in has been planted.
-async fn read(call: &Call) -> Result<Option<BrowserSecret>, Refusal> {
+pub async fn read(call: &Call) -> Result<Option<BrowserSecret>, Refusal> {
     for kind in BEST_FIRST {
         let Some(secret) = sent(call, kind) else {
             continue;

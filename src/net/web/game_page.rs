@@ -6,8 +6,8 @@ use std::time::Duration;
 use hyper::StatusCode;
 use hyper::header::LOCATION;
 
+use super::call::Call;
 use super::headers::parameter;
-use super::pages::Call;
 use super::responses;
 use crate::hub::{Replay, ReviewProgress};
 use crate::model::{Cause, GameId, Refusal, Review};
@@ -17,7 +17,10 @@ use crate::ui::web::{self, GamePage};
 
 /// How long a game's page waits for its review. After that it is shown with a button instead.
 const PAGE_WAIT: Duration = Duration::from_secs(1);
-/// How long a press of that button waits for the review.
+/// How long a request for positions waits for it. The page's script then asks again.
+const POSITIONS_WAIT: Duration = Duration::from_secs(5);
+
+/// How long a press of the button waits for the review.
 const BUTTON_WAIT: Duration = Duration::from_secs(20);
 
 pub async fn show(call: &Call, id: &str) -> Result<Response, Refusal> {
@@ -56,7 +59,14 @@ pub async fn positions(call: &Call, id: &str) -> Result<Response, Refusal> {
     let Some(from) = from.filter(|&from| from <= replay.recording().length()) else {
         return Cause::BadArgument.refuse("The game does not have that many moves.");
     };
-    let review = call.past_games().finished_review(replay.id);
+    let review = match parameter(&call.request, "review") {
+        Some(_) => Some(
+            review_within(POSITIONS_WAIT, call, &replay)
+                .await
+                .ok_or_else(|| Cause::Unavailable.because("The review is not ready yet."))?,
+        ),
+        None => None,
+    };
     let list = json::replay_positions(replay.recording(), review.as_deref(), from);
     Ok(responses::generated(
         &call.request,

@@ -2,6 +2,7 @@
 //! After its handshake, a WebSocket moves to the threads that answer keys.
 
 mod advice;
+mod call;
 mod client;
 mod cookie;
 mod game_page;

@@ -3,7 +3,8 @@
 use hyper::header::ALLOW;
 use hyper::{Method, StatusCode};
 
-use super::pages::{self, Call};
+use super::call::Call;
+use super::pages;
 use super::{cookie, game_page, responses};
 use crate::metrics::Limit;
 use crate::model::{Cause, Refusal};
@@ -28,6 +29,12 @@ pub async fn answer(call: &Call) -> Result<Response, Refusal> {
             asset,
             version == web::assets_version(),
         ));
+    }
+    // These keep one address over all releases, because a browser looks for their updates there.
+    if let [name @ ("worker.js" | "manifest.json" | "icon-192.png" | "icon-512.png")] = segments[..]
+        && let Some(asset) = web::asset(name).filter(|_| !is_post)
+    {
+        return Ok(responses::asset(request, asset, false));
     }
     admit(call)?;
     match segments[..] {
@@ -56,10 +63,7 @@ pub fn admit(call: &Call) -> Result<(), Refusal> {
 }
 
 async fn play(call: &Call) -> Result<Response, Refusal> {
-    let mut response = call.show(&web::play(
-        &session::unmasked_commands(),
-        call.entrance().is_private(),
-    ));
+    let mut response = call.show(&web::play(&session::unmasked_commands()));
     cookie::renew(call, &mut response).await?;
     Ok(response)
 }

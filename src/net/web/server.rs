@@ -15,8 +15,8 @@ use tokio_util::either::Either;
 use tokio_util::task::TaskTracker;
 
 use super::advice::{Advice, NAME_THE_CLIENT, PASS_THE_HOST, RAISE_THE_LIMIT};
+use super::call::Call;
 use super::client::{self, UNNAMED_CLIENTS};
-use super::pages::Call;
 use super::socket::{self, Upgrade};
 use super::stream::{self, WebStream};
 use super::{cookie, responses, routes, tls};

@@ -9,9 +9,9 @@ use tokio::io::AsyncWriteExt;
 use tokio::time::timeout;
 use tungstenite::handshake::server::create_response_with_body;
 
+use super::call::Call;
 use super::cookie;
 use super::headers::parameter;
-use super::pages::Call;
 use super::stream::{self, WebStream};
 use crate::clock::Now;
 use crate::door::web::WebDoor;

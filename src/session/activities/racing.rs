@@ -111,7 +111,12 @@ pub(super) fn race_scene(
             Some((Mood::Neutral, document))
         }
         RaceStatus::Running => None,
-        RaceStatus::Over => Some((Mood::Good, result(&race, my_handle))),
+        RaceStatus::Over => {
+            let mut standings = race.state.standings.iter();
+            let has_won = standings.any(|it| it.place == 1 && it.is_of(my_handle));
+            let mood = if has_won { Mood::Good } else { Mood::Neutral };
+            Some((mood, result(&race, my_handle)))
+        }
     };
     if let Some((mood, document)) = card {
         scene.show_card(mood, document);

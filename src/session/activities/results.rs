@@ -26,7 +26,7 @@ pub fn show_result(scene: &mut Scene, lines: impl IntoIterator<Item = Text>) -> 
     };
     let mut document = Document::titled(title);
     document.add(Block::LargeNumber(position.score, "points"));
-    let top_tile = Text::from(Span::Tile(position.variant, position.top_value()));
+    let top_tile = Text::from(Span::Tile(position.variant, position.board.top()));
     let moves = phrases::grouped_count(position.moves.into(), "move");
     document.paragraph(top_tile.and(Text::dim(format!(" in {moves}"))));
     for line in lines {
@@ -49,7 +49,7 @@ fn tally(position: &Position) -> Vec<Text> {
             .filter(|&&it| it == tile)
             .count() as u64;
         let points = variant.rules().tile_score(tile)? * count;
-        let text = Text::from(Span::Tile(variant, variant.value(tile).unsigned_abs()))
+        let text = Text::from(Span::Tile(variant, tile))
             .and(Text::dim(format!(" x{count} = ")))
             .and(Text::number(points, Emphasis::Normal));
         (points > 0).then_some(text)

@@ -7,6 +7,7 @@ use crate::hub::Claim;
 use crate::hub::hall::credentials::{self, CredentialEditor};
 use crate::hub::hall::{Player, arrivals, naming};
 use crate::model::{Cause, Credential, Refusal};
+use crate::model::{Channel, Event};
 use crate::name::Name;
 use crate::secret::{Code, Password};
 use crate::session::answer::{Outcome, later, once_saved};
@@ -15,7 +16,7 @@ use crate::session::ask::{Argument, Field};
 use crate::session::context::Context;
 use crate::session::history::History;
 use crate::session::turn::Turn;
-use crate::ui::{MenuItem, QuestionKind, Reply, Section};
+use crate::ui::{QuestionKind, Reply};
 
 const NAME: Field = Field {
     request: "Which name?",
@@ -74,40 +75,6 @@ pub fn resume(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
             move |context, _| later(context.seat.accounts().claim_by_code(code), become_player),
         )
     })
-}
-
-/// The menu items for naming, registering and signing in that apply to this
-/// player.
-pub fn offers(context: &Context) -> Vec<MenuItem> {
-    let offer = |label, command, key, summary| {
-        MenuItem::new(Section::You, label, command, summary).key(key)
-    };
-    let mut offers = if context.handle().is_ok_and(|me| me.guest) {
-        vec![
-            offer("Choose a name", "name", 'k', "Sets your guest name"),
-            offer("Register", "register", 'g', "Reserves a name for you"),
-        ]
-    } else {
-        vec![offer(
-            "Change password",
-            "password",
-            'g',
-            "Signs out your other keys and browsers",
-        )]
-    };
-    offers.push(offer(
-        "Sign in",
-        "login",
-        'l',
-        "Brings your account's games back",
-    ));
-    offers.push(offer(
-        "Resume by code",
-        "resume",
-        '8',
-        "Brings a guest's games back",
-    ));
-    offers
 }
 
 pub fn login(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
@@ -321,10 +288,21 @@ fn become_player(context: &mut Context, claim: Claim, turn: &mut Turn) -> Outcom
     Reply::report(hello).into()
 }
 
-/// Clears the previous player's history and notices. Call it when the
+/// Clears the previous player's history, private messages and notices. Call it when the
 /// connection signs in as another player.
 fn start_afresh(context: &mut Context) {
     context.history = History::default();
+    if let Some(screen) = context.output.screen() {
+        screen.forget(|event| {
+            matches!(
+                event,
+                Event::Chat {
+                    channel: Channel::Tell,
+                    ..
+                } | Event::Sent { .. }
+            )
+        });
+    }
     context.note_new_identity();
 }
 

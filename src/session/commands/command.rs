@@ -6,6 +6,7 @@ use std::time::Duration;
 use futures::FutureExt;
 
 use crate::game::Variant;
+use crate::hub::Lookup;
 use crate::metrics::Limit;
 use crate::model::{Cause, GameId, Refusal, Text};
 use crate::name::Name;
@@ -13,7 +14,6 @@ use crate::session::answer::{Answer, Delayed, Outcome, later};
 use crate::session::ask::{Argument, Field};
 use crate::session::context::Context;
 use crate::session::turn::Turn;
-use crate::ui::{MenuItem, Section};
 
 /// An argument with one of these names is masked as it is typed, and so are all after it.
 const SECRETS: [&str; 2] = ["PASSWORD", "OLD"];
@@ -39,27 +39,12 @@ pub struct Command {
 
     starts_game: bool,
 
-    pub menu: InMenu,
     /// The words that may follow those typed so far, where `usage` does not tell.
     pub words: Option<Words>,
 }
 
 /// For completion: given a command's earlier arguments, what the next may be.
 pub type Words = fn(&Commands, &[&str]) -> Vec<&'static str>;
-
-/// The menu items that a command contributes.
-#[derive(Clone, Copy)]
-pub enum InMenu {
-    Nothing,
-    /// The command itself, with no arguments.
-    Itself {
-        section: Section,
-        key: char,
-        label: &'static str,
-    },
-    /// Items that depend on the player's current state.
-    Offers(fn(&Context) -> Vec<MenuItem>),
-}
 
 /// What keeps one key from running a command by accident.
 #[derive(Clone, Copy)]
@@ -97,7 +82,6 @@ impl Command {
 
             starts_game: false,
 
-            menu: InMenu::Nothing,
             words: None,
         }
     }
@@ -128,23 +112,6 @@ impl Command {
     /// player's address is over its limit of games.
     pub const fn starts_game(mut self) -> Self {
         self.starts_game = true;
-        self
-    }
-
-    /// Adds the command to the menu. If its key is taken or is a move key, a
-    /// free key is used.
-    pub const fn menu(mut self, section: Section, key: char, label: &'static str) -> Self {
-        self.menu = InMenu::Itself {
-            section,
-            key,
-            label,
-        };
-        self
-    }
-
-    /// Adds several items to the menu, or items that depend on the player.
-    pub const fn offers(mut self, offers: fn(&Context) -> Vec<MenuItem>) -> Self {
-        self.menu = InMenu::Offers(offers);
         self
     }
 
@@ -399,6 +366,12 @@ impl<'a> Args<'a> {
 
     pub fn name(self) -> Result<Name, Refusal> {
         self.optional_name()?.ok_or_else(|| self.misuse())
+    }
+
+    /// A player's name, or the id by which a web page knows them.
+    pub fn player(self) -> Result<Lookup, Refusal> {
+        let [word] = self.words()?;
+        Ok(word.ok_or_else(|| self.misuse())?.parse()?)
     }
 
     /// One number or none. `what` says which numbers are right.

@@ -9,8 +9,8 @@ use crate::session::answer::{Outcome, later};
 use crate::session::ask;
 use crate::session::context::Context;
 use crate::session::turn::Turn;
+use crate::ui::Reply;
 use crate::ui::reports::{Link, SshKeys};
-use crate::ui::{MenuItem, Reply, Section};
 
 const TAKE_FROM_GUEST: &str =
     "A guest has no other way to sign in. Take their key, and get a resume code for them?";
@@ -58,16 +58,6 @@ pub fn words(_: &Commands, earlier: &[&str]) -> Vec<&'static str> {
     } else {
         Vec::new()
     }
-}
-
-/// The menu item for `/sshkeys`, if the player has a key or connected with one.
-pub fn offers(context: &Context) -> Vec<MenuItem> {
-    let keyring = context.seat.look(credentials::keyring);
-    if keyring.is_ok_and(|keyring| keyring.in_use.is_some() || !keyring.keys.is_empty()) {
-        let summary = "The keys that sign you in";
-        return vec![MenuItem::new(Section::You, "SSH keys", "sshkeys", summary)];
-    }
-    Vec::new()
 }
 
 /// The player's key that has this number in the list, if they may remove it.

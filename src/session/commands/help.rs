@@ -10,6 +10,7 @@ use crate::session::context::Context;
 use crate::session::turn::Turn;
 use crate::ui::Reply;
 use crate::ui::document::Document;
+use crate::ui::reports::first_merges;
 
 const BOARD_KEYS: [(&str, &str); 9] = [
     (
@@ -182,6 +183,7 @@ pub fn rules(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
 
 fn rules_of(variant: Variant) -> Document {
     let mut document = Document::titled(format!("The rules of {}", variant.about().title));
+    document.list(first_merges(variant));
     for &paragraph in variant.about().text {
         document.paragraph(paragraph);
     }

@@ -4,19 +4,22 @@ use std::num::NonZeroU16;
 
 use futures::FutureExt;
 
+use super::blocking;
 use super::command::{Args, Commands};
 use crate::clock::Now;
 use crate::game::Variant;
-use crate::hub::Viewer;
+use crate::hub::hall::Player;
+use crate::hub::{Lookup, Viewer};
+use crate::ui::document::Document;
 
 use crate::model::{Cause, Refusal, Table, Top};
 use crate::session::activities;
 use crate::session::answer::{Outcome, later};
 use crate::session::context::Context;
 use crate::session::turn::Turn;
-use crate::ui::reports::{Leaders, Stats, Who, Whois};
+use crate::ui::Reply;
+use crate::ui::reports::{Leaders, Relation, Stats, Who, Whois};
 use crate::ui::screen::Frame;
-use crate::ui::{MenuItem, Reply, Section};
 
 const TOP_ROWS: usize = 10;
 
@@ -106,58 +109,6 @@ fn screen_rows(context: &mut Context) -> usize {
     }
 }
 
-/// The menu items for the current game's table and for the list of other
-/// tables.
-pub fn offers(_: &Context) -> Vec<MenuItem> {
-    vec![
-        MenuItem::new(
-            Section::Tables,
-            "Top scores",
-            "top",
-            "The best of all time at this game",
-        )
-        .key('t'),
-        MenuItem::new(
-            Section::Tables,
-            "More tables",
-            "menu tables",
-            "Today, the week, the daily, ratings",
-        )
-        .key('f'),
-    ]
-}
-
-pub fn all_tables() -> Vec<MenuItem> {
-    let tables = [
-        ("Today", "top today", "This game's best since midnight UTC"),
-        ("This week", "top week", "This game's best since Monday"),
-        ("All time", "top", "This game's best ever"),
-        (
-            "The daily board",
-            "top daily",
-            "Today's board, one try each",
-        ),
-        (
-            "The daily Threes!",
-            "top daily threes",
-            "Today's board, one try each",
-        ),
-        (
-            "Yesterday's daily",
-            "top daily yesterday",
-            "How it ended, with its replays",
-        ),
-        (
-            "Race ratings",
-            "top ratings",
-            "From open races between registered players",
-        ),
-        ("Bots", "top bots", "This game's best by programs"),
-    ];
-    let offer = |(label, command, summary)| MenuItem::new(Section::Tables, label, command, summary);
-    tables.into_iter().map(offer).collect()
-}
-
 pub fn top_words(_: &Commands, _: &[&str]) -> Vec<&'static str> {
     let games = Variant::games().map(Variant::name);
     games
@@ -174,13 +125,31 @@ pub fn top_words(_: &Commands, _: &[&str]) -> Vec<&'static str> {
 }
 
 pub fn whois(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    later(
-        context
-            .seat
-            .archive()
-            .player_info(args.name()?, turn.now.day()),
-        |_, (player_info, _), _| Reply::report(Whois(player_info)).into(),
-    )
+    let who = args.player()?;
+    let found = context.seat.archive().player_info(who, turn.now.day());
+    later(found.map(Ok), move |context, found, _| {
+        let player = match (found, who) {
+            // A guest who never moved is gone when they leave, but their lines are still on the page.
+            (Err(refusal), Lookup::Name(name))
+                if refusal.cause == Cause::NotFound && context.output.is_page() =>
+            {
+                let mut document = Document::titled(name.to_string());
+                document
+                    .paragraph("Nobody has this name now. You can still report what they said.");
+                document.buttons = vec![Whois::report_action(name)];
+                return Reply::report(document).into();
+            }
+            (found, _) => found?.0,
+        };
+        let relation = if context.seat.player(Player::id) == Ok(player.id) {
+            Relation::Own
+        } else if blocking::gagged(context)?.contains(&player.id) {
+            Relation::Blocked
+        } else {
+            Relation::Other
+        };
+        Reply::report(Whois { player, relation }).into()
+    })
 }
 
 pub fn stats(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {

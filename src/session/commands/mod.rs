@@ -1,7 +1,8 @@
-//! The commands. One table, in `table.rs`, gives dispatch, shortcuts, help, the menu,
+//! The commands. One table, in `table.rs`, gives dispatch, shortcuts, help,
 //! completion and what to mask. Each command is a function in the file of its topic.
 
 mod account;
+mod blocking;
 mod command;
 mod completion;
 mod credentials;
@@ -9,20 +10,19 @@ mod display;
 mod help;
 mod host;
 mod lookup;
-mod menu;
+
 mod passwords;
 mod past;
 mod play;
-mod practice;
+pub mod practice;
 mod race;
 mod replay;
-mod settings;
+pub mod settings;
 mod table;
 mod talk;
 
-pub use command::{Args, KeyGuard, number};
+pub use command::{Args, Commands, KeyGuard, number};
 pub use completion::complete;
 pub use past::with_finished_game;
 
-pub use menu::main_menu;
 pub use table::{COMMANDS, unmasked_commands};

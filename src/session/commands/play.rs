@@ -11,7 +11,7 @@ use crate::session::context::Context;
 use crate::session::turn::Turn;
 use crate::session::{activities, answer, ask};
 use crate::ui::scene::MoveKeys;
-use crate::ui::{self, Digits, MenuItem, Reply, Scene, Section};
+use crate::ui::{self, Digits, Reply, Scene};
 
 pub fn board(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
     args.none()?;
@@ -44,6 +44,8 @@ pub fn has_game_in_play(context: &Context, mode: Mode, now: Now) -> Result<bool,
 pub fn new(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let seed =
         args.optional_number("a seed: that is a whole number from 0 to 18446744073709551615")?;
+    let scene = activities::scene(&context.seat, turn.now)?;
+    let leaves_practice = scene.kind == Scene::OWN_GAME && scene.state.mode == Mode::Practice;
     let is_needed = has_game_in_play(context, Mode::Solo, turn.now)?;
     let question = "Give up this game and start again?";
     ask::confirm_if(
@@ -58,6 +60,9 @@ pub fn new(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
             })?;
             match seed {
                 Some(seed) => answer::board_with(format!("A practice game from seed {seed}.")),
+                None if leaves_practice && context.output.can_ask() => {
+                    answer::board_with("Practice is over. This game is ranked.")
+                }
                 None => answer::board(),
             }
         },
@@ -151,71 +156,6 @@ fn daily_result(context: &Context, position: &Position, turn: &Turn) -> Result<S
 
 pub fn daily_words(_: &Commands, _: &[&str]) -> Vec<&'static str> {
     Variant::dailies().map(Variant::name).collect()
-}
-
-/// The menu items for the dailies. Their keys never follow `m` in a word,
-/// because a stray move would spoil the day's only try.
-pub fn daily_offers(_: &Context) -> Vec<MenuItem> {
-    let summary = "Today's opening: the same for all, one try";
-    let offer = |(variant, key): (Variant, char)| {
-        let offer = if variant == Variant::default() {
-            MenuItem::new(Section::Play, "Daily board", "daily", summary)
-        } else {
-            MenuItem::new(
-                Section::Play,
-                format!("Daily {variant}"),
-                format!("daily {}", variant.name()),
-                summary,
-            )
-        };
-        offer.key(key)
-    };
-    Variant::dailies().zip("x#".chars()).map(offer).collect()
-}
-
-/// The menu items for each game at its usual size, and for the list of other
-/// sizes.
-pub fn offers(_: &Context) -> Vec<MenuItem> {
-    let mut offers: Vec<MenuItem> = Variant::games().map(offer).collect();
-    offers.push(
-        MenuItem::new(
-            Section::Play,
-            "Other sizes",
-            "menu games",
-            "Smaller and larger boards",
-        )
-        .key('z'),
-    );
-    offers
-}
-
-/// Every game at every size. A size's key is its last digit.
-pub fn all_games() -> Vec<MenuItem> {
-    let mut offers = Vec::new();
-    for game in Variant::games() {
-        let sizes = game.about().sizes.clone();
-        for variant in sizes.clone().filter_map(|size| game.sized(size)) {
-            let key = char::from_digit(variant.size() as u32 % 10, 10);
-            offers.push(MenuItem {
-                key: key.filter(|_| sizes.len() > 1),
-                ..offer(variant)
-            });
-        }
-    }
-    offers
-}
-
-fn offer(variant: Variant) -> MenuItem {
-    let mut command = format!("play {}", variant.name());
-    if !variant.has_default_size() {
-        command += &format!(" {}", variant.size());
-    }
-    MenuItem::new(
-        Section::Play,
-        variant.to_string(),
-        command,
-        variant.about().summary,
-    )
 }
 
 pub fn quit(_: &mut Context, args: Args, _: &mut Turn) -> Outcome {

@@ -19,7 +19,7 @@ const LARGEST_VALUE: i64 = 1 << 30;
 
 pub fn begin(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     args.none()?;
-    if practice_position(context).is_ok() {
+    if position(context).is_ok() {
         return answer::board();
     }
     let is_needed = has_game_in_play(context, Mode::Solo, turn.now)?;
@@ -43,7 +43,7 @@ pub fn begin(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
 
 /// The position, if the game is practice, and dice for what is left to chance. They come from the
 /// game's seed, so that a seeded game stays the same everywhere.
-fn practice_position(context: &Context) -> Result<(Position, Dice), Refusal> {
+pub fn position(context: &Context) -> Result<(Position, Dice), Refusal> {
     activities::read(&context.seat, |activity, hall, me| {
         let game = activity.practice_game(hall, me)?;
         Ok((
@@ -67,7 +67,7 @@ pub fn undo(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
 
 pub fn hint(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
     args.none()?;
-    let (position, _) = practice_position(context)?;
+    let (position, _) = position(context)?;
     later(
         context.seat.archive().hint(position),
         |_, (direction, risks), _| Reply::report(Hint { direction, risks }).into(),
@@ -80,7 +80,7 @@ pub fn auto(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
         [Some(word)] if word.eq_ignore_ascii_case("corner") => Strategy::Corner(Corner::default()),
         _ => return Err(args.misuse()),
     };
-    practice_position(context)?;
+    position(context)?;
     if !context.output.shows_scene() || !context.output.can_ask() {
         return Cause::NotAllowed
             .refuse("/auto works only on /screen. /hint gives the solver's move.");
@@ -96,7 +96,7 @@ pub fn auto(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
 }
 
 pub fn place(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    let (position, mut dice) = practice_position(context)?;
+    let (position, mut dice) = position(context)?;
     let Position {
         variant,
         board,
@@ -130,7 +130,7 @@ pub fn place(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
 }
 
 pub fn kill(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    let (Position { board, .. }, mut dice) = practice_position(context)?;
+    let (Position { board, .. }, mut dice) = position(context)?;
     let cell = match args.words()? {
         [Some(row), Some(column)] => cell(&board, [row, column], true)?,
         [None, _] => dice
@@ -154,7 +154,7 @@ pub fn clear(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
 }
 
 pub fn set_up(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    let variant = practice_position(context)?.0.variant;
+    let variant = position(context)?.0.variant;
     let size = variant.size();
     let rows: Vec<&str> = args.text.split('/').collect();
     if args.text.is_empty() {
@@ -206,8 +206,8 @@ fn tile(variant: Variant, typed: &str) -> Result<Tile, Refusal> {
     })
 }
 
-/// The cell at a typed row and column, if it is `occupied` or empty as it should be.
-fn cell(board: &Board, [row, column]: [&str; 2], occupied: bool) -> Result<usize, Refusal> {
+/// The cell at a typed row and column.
+pub fn cell_at(board: &Board, [row, column]: [&str; 2]) -> Result<usize, Refusal> {
     let size = board.size();
     let index = |what: &str, typed: &str| match typed.parse::<usize>() {
         Ok(number) if (1..=size).contains(&number) => Ok(number - 1),
@@ -215,7 +215,12 @@ fn cell(board: &Board, [row, column]: [&str; 2], occupied: bool) -> Result<usize
             "There is no {what} {typed}: they count from 1 to {size}."
         )),
     };
-    let cell = index("row", row)? * size + index("column", column)?;
+    Ok(index("row", row)? * size + index("column", column)?)
+}
+
+/// The same, if that cell is `occupied` or empty as it should be.
+fn cell(board: &Board, [row, column]: [&str; 2], occupied: bool) -> Result<usize, Refusal> {
+    let cell = cell_at(board, [row, column])?;
     if (board.tiles()[cell] != EMPTY) != occupied {
         let state = if occupied { "is empty" } else { "holds a tile" };
         return Cause::BadArgument.refuse(format!("Row {row}, column {column} {state}."));

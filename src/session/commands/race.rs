@@ -12,7 +12,7 @@ use crate::session::context::Context;
 use crate::session::turn::Turn;
 use crate::ui::document::{Block, Document};
 use crate::ui::phrases::race_settings;
-use crate::ui::{MenuItem, QuestionKind, Reply, Section};
+use crate::ui::{QuestionKind, Reply};
 
 const RIVAL: Field = Field {
     request: "Who do you want to invite?",
@@ -119,64 +119,6 @@ pub fn words(_: &Commands, earlier: &[&str]) -> Vec<&'static str> {
     }
 }
 
-/// The menu items for the lobby, two ghosts, and the list of other races.
-pub fn offers(_: &Context) -> Vec<MenuItem> {
-    let offer = |label, command, key, summary| {
-        MenuItem::new(Section::Together, label, command, summary).key(key)
-    };
-    vec![
-        offer("Race", "race", 'r', "Joins the open lobby"),
-        offer(
-            "Race your best",
-            "race best",
-            'i',
-            "Its ghost plays beside you, on the same tiles",
-        ),
-        offer(
-            "Race today's best",
-            "race today",
-            '!',
-            "Its ghost plays beside you, on the same tiles",
-        ),
-        offer(
-            "More races",
-            "menu races",
-            '+',
-            "The solver, an invitation, or host up to 32",
-        ),
-    ]
-}
-
-pub fn other_races() -> Vec<MenuItem> {
-    let solver = |level: Level| {
-        let word = level.word();
-        MenuItem::new(
-            Section::Play,
-            format!("The solver, {word}"),
-            format!("race solver {word}"),
-            "Starts now, in your current game",
-        )
-    };
-    let mut offers: Vec<MenuItem> = Level::ALL
-        .into_iter()
-        .zip('1'..)
-        .map(|(level, key)| solver(level).key(key))
-        .collect();
-    offers.push(MenuItem::new(
-        Section::Together,
-        "Invite to a race",
-        "invite",
-        "A private race of up to eight",
-    ));
-    offers.push(MenuItem::new(
-        Section::Together,
-        "Host a race",
-        "host",
-        "Rounds and points, for up to 32",
-    ));
-    offers
-}
-
 fn join_lobby(context: &mut Context, turn: &Turn) -> Outcome {
     let text = match context
         .seat
@@ -211,7 +153,7 @@ pub fn invite(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
 fn link_to_join(host: Name, site: Option<Site>) -> Document {
     let mut document = Document::titled("Invite");
     document.paragraph(format!(
-        "Anyone can join. In a terminal, they type /join {host}."
+        "Anyone can join by this link. In a terminal, they type /join {host}."
     ));
     document.add(Block::ToCopy {
         lines: Vec::new(),

@@ -4,15 +4,20 @@ use super::command::{Args, Commands};
 use crate::model::{Blocks, Cause, KeySet, Settings, Theme};
 use crate::session::answer::Outcome;
 use crate::session::context::Context;
+use crate::session::menus::fit;
 use crate::session::turn::Turn;
+use crate::ui::Audience::{self, Everyone, Terminals};
 use crate::ui::reports::{SettingValue, SettingValues};
-use crate::ui::{MenuItem, Reply, Section};
+use crate::ui::{Menu, MenuItem, Reply};
 
 /// One thing that `/set` changes. Its values are read and written as indices into `choices`.
 pub struct Setting {
     pub key: &'static str,
     pub choices: &'static [&'static str],
+    /// Its label in the menu.
+    title: &'static str,
     pub summary: &'static str,
+    audience: Audience,
     get: fn(&Settings) -> usize,
     set: fn(&mut Settings, usize),
 }
@@ -20,6 +25,8 @@ pub struct Setting {
 pub static SETTINGS: &[Setting] = &[
     Setting {
         key: "theme",
+        title: "Theme",
+        audience: Terminals,
         choices: &["color", "mono"],
         summary: "Colours, or a grid of lines",
         get: |it| usize::from(it.theme == Some(Theme::Mono)),
@@ -27,6 +34,8 @@ pub static SETTINGS: &[Setting] = &[
     },
     Setting {
         key: "keys",
+        title: "Keys",
+        audience: Terminals,
         choices: &["wasd", "azerty", "dvorak"],
         summary: "The letters that move",
         get: |it| it.keys as usize,
@@ -34,6 +43,8 @@ pub static SETTINGS: &[Setting] = &[
     },
     Setting {
         key: "animation",
+        title: "Animation",
+        audience: Terminals,
         choices: &["off", "on"],
         summary: "Tiles slide, merges flash",
         get: |it| it.animation.into(),
@@ -41,13 +52,17 @@ pub static SETTINGS: &[Setting] = &[
     },
     Setting {
         key: "win",
+        title: "At a win",
+        audience: Everyone,
         choices: &["continue", "pause"],
-        summary: "Whether a win waits for Enter",
+        summary: "Whether a win pauses the game",
         get: |it| it.pause_on_win.into(),
         set: |it, index| it.pause_on_win = index == 1,
     },
     Setting {
         key: "chat",
+        title: "Chat",
+        audience: Everyone,
         choices: &["off", "on"],
         summary: "Other players' chat, and the news",
         get: |it| it.chat.into(),
@@ -55,6 +70,8 @@ pub static SETTINGS: &[Setting] = &[
     },
     Setting {
         key: "blocks",
+        title: "Blocks",
+        audience: Terminals,
         choices: &["auto", "on", "off"],
         summary: "Turn this off if tiles look broken",
         get: |it| it.blocks as usize,
@@ -62,6 +79,8 @@ pub static SETTINGS: &[Setting] = &[
     },
     Setting {
         key: "speech",
+        title: "Speech",
+        audience: Terminals,
         choices: &["full", "brief"],
         summary: "Whether /plain reads each board",
         get: |it| it.brief.into(),
@@ -79,6 +98,10 @@ pub fn set(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
             return Cause::BadArgument
                 .refuse(format!("No setting {key}. There are {}.", keys.join(", ")));
         };
+        if context.output.is_page() && setting.audience == Terminals {
+            return Cause::NotAllowed
+                .refuse("That setting is for terminals. This page follows your system's.");
+        }
         let typed = value.unwrap_or_default().to_ascii_lowercase();
         let synonym = SYNONYMS.iter().find(|(other, _)| *other == typed);
         let value = synonym.map_or(&*typed, |(_, own)| own);
@@ -101,28 +124,37 @@ pub fn set(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
             return Reply::done(format!("{} is now {value}.", setting.key)).into();
         }
     }
+    if context.output.is_page() {
+        return Reply::report(menu(context)).into();
+    }
     Reply::report(SettingValues(rows(context))).into()
+}
+
+/// The menu of settings, with their values as they are now.
+pub fn menu(context: &Context) -> Menu {
+    fit("Settings".into(), menu_items(context), context)
 }
 
 /// A menu item for each setting, with its value. Picking it changes the setting
 /// to its next value.
-pub fn offers(context: &Context) -> Vec<MenuItem> {
-    let mut offers = Vec::new();
-    for (row, key) in rows(context).into_iter().zip('1'..) {
-        let after = row
-            .choices
-            .iter()
-            .cycle()
-            .skip_while(|&&it| it != row.value)
-            .nth(1);
-        let command = format!("set {} {}", row.key, after.unwrap_or(&row.value));
-        let offer = MenuItem::new(Section::Settings, row.key, command, row.summary).key(key);
-        offers.push(MenuItem {
+pub fn menu_items(context: &Context) -> Vec<MenuItem> {
+    let item = |((setting, row), key): ((&Setting, SettingValue), char)| {
+        let choices = row.choices.iter().cycle();
+        let next = choices.skip_while(|&&it| it != row.value).nth(1);
+        let command = format!("set {} {}", row.key, next.unwrap_or(&row.value));
+        MenuItem {
             value: Some(row.value.into()),
-            ..offer
-        });
-    }
-    offers
+            ..MenuItem::new(setting.title, command)
+                .summary(row.summary)
+                .only_for(setting.audience)
+                .key(key)
+        }
+    };
+    let settings = SETTINGS.iter().zip(rows(context)).zip('1'..).map(item);
+    let speech = MenuItem::new("Screen reader", "plain")
+        .only_for(Terminals)
+        .key('0');
+    MenuItem::section("Pick one to change it", settings.chain([speech]))
 }
 
 pub fn words(_: &Commands, earlier: &[&str]) -> Vec<&'static str> {

@@ -4,12 +4,12 @@ use super::command::Effect::{Changes, Reads};
 use super::command::{Command, Commands, KeyGuard, Topic};
 use super::passwords;
 use super::{
-    account, credentials, display, help, host, lookup, menu, past, play, practice, race, replay,
-    settings, talk,
+    account, blocking, credentials, display, help, host, lookup, past, play, practice, race,
+    replay, settings, talk,
 };
 use crate::game::Variant;
 use crate::session::activities::retry;
-use crate::ui::Section::{Help, Play, Settings, Tables, Together};
+use crate::session::menus;
 
 /// Every command, in the order in which help lists them.
 pub static COMMANDS: Commands = Commands {
@@ -63,28 +63,26 @@ pub fn unmasked_commands() -> Vec<&'static str> {
 
 const PLAY: &[Command] = &[
     Command::new(
-        "menu [games|tables|races]",
+        "menu [games|races|tables|account|settings]",
         Reads,
-        menu::menu,
+        menus::command,
         "Opens the menu",
     )
     .guarded_key('m', KeyGuard::Pause)
-    .words(menu::words),
+    .words(menus::words),
     Command::new("board", Reads, play::board, "Shows the game"),
     Command::new(
         "play GAME [SIZE]",
         Changes,
         play::switch,
         "Switches game; each keeps its board",
-    )
-    .offers(play::offers),
+    ),
     Command::new(
         "daily [threes]",
         Changes,
         play::daily,
         "Today's opening: the same for all, one try",
     )
-    .offers(play::daily_offers)
     .words(play::daily_words),
     Command::new(
         "new [SEED]",
@@ -92,7 +90,6 @@ const PLAY: &[Command] = &[
         play::new,
         "Starts again; with a seed, as practice",
     )
-    .menu(Play, 'n', "New game")
     .starts_game()
     .key('n'),
     Command::new(
@@ -107,18 +104,15 @@ const PLAY: &[Command] = &[
         lookup::top,
         "The leaderboard; also /top daily, /top ratings",
     )
-    .offers(lookup::offers)
     .words(lookup::top_words)
     .key('t'),
-    Command::new("rules [GAME]", Reads, help::rules, "How a game is played")
-        .menu(Help, '9', "Rules"),
+    Command::new("rules [GAME]", Reads, help::rules, "How a game is played"),
     Command::new(
         "help [TOPIC]",
         Reads,
         help::help,
         "Help on a topic or a command",
     )
-    .menu(Help, '?', "Help")
     .words(help::words)
     .key('?'),
     Command::new(
@@ -127,7 +121,6 @@ const PLAY: &[Command] = &[
         play::quit,
         "Disconnects; your games are kept",
     )
-    .menu(Help, 'q', "Quit")
     .guarded_key('q', KeyGuard::Question("Quit?"))
     .alias("exit"),
 ];
@@ -138,8 +131,7 @@ const PRACTICE: &[Command] = &[
         Changes,
         practice::begin,
         "Makes this game unranked, to allow undo and hints",
-    )
-    .menu(Play, 'p', "Practice"),
+    ),
     Command::new(
         "undo",
         Changes,
@@ -182,8 +174,7 @@ const PLAYERS: &[Command] = &[
         account::whoami,
         "Your name and resume code",
     ),
-    Command::new("name NAME", Changes, account::name, "Sets your guest name")
-        .offers(account::offers),
+    Command::new("name NAME", Changes, account::name, "Sets your guest name"),
     Command::new(
         "resume CODE",
         Changes,
@@ -220,7 +211,6 @@ const PLAYERS: &[Command] = &[
         credentials::keys,
         "Lists, adds or removes your SSH keys",
     )
-    .offers(credentials::offers)
     .words(credentials::words),
     Command::new(
         "logout",
@@ -241,8 +231,7 @@ const PLAYERS: &[Command] = &[
         Reads,
         lookup::stats,
         "Finished games, and a chart of top tiles",
-    )
-    .menu(Tables, 'y', "Your statistics"),
+    ),
 ];
 
 const PAST: &[Command] = &[
@@ -251,8 +240,7 @@ const PAST: &[Command] = &[
         Reads,
         past::games,
         "Finished games, to replay, review or race",
-    )
-    .menu(Tables, 'j', "Your games"),
+    ),
     Command::new(
         "replay [ID [MOVE]]",
         Reads,
@@ -300,7 +288,6 @@ const RACES: &[Command] = &[
         race::race,
         "Joins the open lobby, or races a ghost or the solver",
     )
-    .offers(race::offers)
     .words(race::words)
     .starts_game(),
     Command::new(
@@ -354,22 +341,16 @@ const HALL: &[Command] = &[
         Reads,
         lookup::who,
         "Who is online, best games first",
-    )
-    .menu(Together, 'o', "Who is here"),
-    Command::new("whois NAME", Reads, lookup::whois, "About one player"),
-    Command::new("watch [NAME]", Changes, talk::watch, "Follows a game live").menu(
-        Together,
-        'v',
-        "Watch a game",
     ),
+    Command::new("whois NAME", Reads, lookup::whois, "About one player"),
+    Command::new("watch [NAME]", Changes, talk::watch, "Follows a game live"),
     Command::new(
         "talk TEXT",
         Changes,
         talk::talk,
         "Talks to your race or watched game, else to everyone",
     )
-    .guarded_key('c', KeyGuard::Pause)
-    .menu(Together, 'c', "Talk"),
+    .guarded_key('c', KeyGuard::Pause),
     Command::new("shout TEXT", Changes, talk::shout, "Talks to everyone"),
     Command::new("tell NAME TEXT", Changes, talk::tell, "Talks to one player"),
     Command::new("reply TEXT", Changes, talk::reply, "Answers the last /tell"),
@@ -384,26 +365,25 @@ const HALL: &[Command] = &[
         Reads,
         talk::messages,
         "The latest messages, in full",
-    )
-    .menu(Together, 'e', "Messages"),
+    ),
     Command::new(
         "gag NAME",
         Changes,
-        talk::gag,
+        blocking::gag,
         "Silences someone for you; also /block",
     )
     .alias("block"),
     Command::new(
-        "ungag NAME",
+        "ungag [NAME]",
         Changes,
-        talk::ungag,
-        "Hears them again; also /unblock",
+        blocking::ungag,
+        "Hears them again, or lists them; also /unblock",
     )
     .alias("unblock"),
     Command::new(
         "report NAME [TEXT]",
         Changes,
-        talk::report,
+        blocking::report,
         "Shows the operator what someone has said to you",
     ),
     Command::new("leave", Changes, play::leave, "Returns to your own game"),
@@ -416,7 +396,6 @@ const DISPLAYS: &[Command] = &[
         settings::set,
         "Shows or changes your settings",
     )
-    .offers(settings::offers)
     .words(settings::words),
     Command::new("screen", Changes, display::screen, "The coloured board"),
     Command::new(
@@ -424,8 +403,7 @@ const DISPLAYS: &[Command] = &[
         Reads,
         display::plain,
         "Text, for pipes and screen readers",
-    )
-    .menu(Settings, '0', "Screen reader"),
+    ),
     Command::new(
         "json",
         Reads,

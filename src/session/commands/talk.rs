@@ -1,11 +1,8 @@
 //! Watching and talking.
 
-use futures::{FutureExt, TryFutureExt};
-
 use super::command::{Args, first_word};
-use crate::hub::hall::{Hall, reporting, watching};
+use crate::hub::hall::{Hall, watching};
 use crate::model::{Cause, Channel, Event, Handle, Refusal, Text};
-use crate::name::Name;
 use crate::session::activities;
 use crate::session::activities::Activity;
 use crate::session::activities::replay::Replaying;
@@ -14,7 +11,7 @@ use crate::session::ask::Field;
 use crate::session::context::Context;
 use crate::session::turn::Turn;
 use crate::ui::document::{Block, Document};
-use crate::ui::{Digits, QuestionKind, Reply, phrases};
+use crate::ui::{Digits, QuestionKind, Reply};
 
 const MOST_MESSAGES: usize = 100;
 const TO_THE_HALL: Field = talk_field("What do you shout to everyone?", "Shout to the hall: ");
@@ -174,60 +171,4 @@ pub fn messages(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
         Block::Messages(messages)
     });
     Reply::report(document).into()
-}
-
-pub fn gag(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
-    let found = context.seat.archive().find(args.name()?);
-    later(found, |context, other, turn| {
-        context.seat.act(|hall, me| {
-            let speaker = hall.messenger().speaker_from(&other);
-            let gag = hall.chat.new_gag(speaker, turn.now);
-            hall.change_player(me, turn.now, |player, _| player.gag(gag))
-        })?;
-        Reply::done(format!("You no longer hear {}.", other.handle())).into()
-    })
-}
-
-/// Lifts every gag that silences a player. That includes a gag on an earlier
-/// guest from their address, who can no longer be found by name.
-pub fn ungag(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
-    let found = context.seat.archive().find(args.name()?);
-    later(found, |context, other, turn| {
-        context.seat.act(|hall, me| {
-            let speaker = hall.messenger().speaker_from(&other);
-            let gags = hall
-                .chat
-                .gags_on(speaker, hall.roster.player(me)?.profile());
-            hall.change_player(me, turn.now, |player, _| player.ungag(other.id, &gags))
-        })?;
-        Reply::done(format!("You can hear {} again.", other.handle())).into()
-    })
-}
-
-pub fn report(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
-    let (name, typed) = first_word(args.text);
-    if name.is_empty() {
-        return Err(args.misuse());
-    }
-    let name: Name = name.parse()?;
-    let comment = match typed {
-        "" => String::new(),
-        _ => Text::new(typed)?.to_string(),
-    };
-    context.seat.check_may_change()?;
-    // A guest who never moved cannot be found once they have left, but their lines can.
-    let named = context
-        .seat
-        .archive()
-        .find(name)
-        .map_ok(|profile| profile.id);
-    later(named.map(Ok), move |context, named, turn| {
-        let report = context
-            .seat
-            .act(|hall, me| reporting::report(hall, me, name, named, comment, turn.now))?;
-        let lines = phrases::count(report.lines.len() as u64, "line");
-        later(context.seat.file_report(report), move |_, (), _| {
-            Reply::done(format!("The operator has your report, with {lines} of theirs. /block {name} silences them for you.")).into()
-        })
-    })
 }

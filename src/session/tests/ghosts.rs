@@ -48,7 +48,7 @@ fn a_ghost_plays_its_game_on_its_seed_and_at_its_pace() {
 #[test]
 fn the_menu_races_your_best_and_the_best_of_the_day() {
     let (mut rig, mut ada) = alone();
-    assert_shows(&ada.pause_and_press(&mut rig, "mi"), "not finished a game");
+    assert_shows(&ada.pause_and_press(&mut rig, "mry"), "not finished a game");
     let bob = Bot::new(&mut rig, "bob");
     let mut games = Vec::new();
     for _ in 0..3 {
@@ -66,7 +66,7 @@ fn the_menu_races_your_best_and_the_best_of_the_day() {
             .any(|(score, id)| *score == best && is_named(id)),
         "{message}"
     );
-    assert_shows(&ada.pause_and_press(&mut rig, "m!"), "ghost");
+    assert_shows(&ada.pause_and_press(&mut rig, "mrt"), "ghost");
 }
 
 #[test]

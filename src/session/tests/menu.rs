@@ -6,7 +6,15 @@ fn the_menu_shows_all_there_is_to_do_at_80x24_and_only_after_a_pause() {
     assert_lacks(&ada.press(&mut rig, "m"), "Threes!");
     let menu = ada.pause_and_press(&mut rig, "m");
     for item in [
-        "Threes!", "Duo", "sizes", "Daily", "Race", "Watch", "Top", "theme", "color", "Sign in",
+        "Threes!",
+        "Duo",
+        "sizes",
+        "Daily",
+        "Race",
+        "Live",
+        "Tables",
+        "Settings",
+        "Your account",
         "Quit",
     ] {
         assert_shows(&menu, item);
@@ -19,10 +27,15 @@ fn the_menu_shows_all_there_is_to_do_at_80x24_and_only_after_a_pause() {
 fn an_item_is_picked_by_arrows_or_by_its_key() {
     let (mut rig, mut ada) = alone();
     assert_shows(&ada.pause_and_press(&mut rig, "m\x1b[B\r"), "NEXT");
-    assert_shows(&ada.pause_and_press(&mut rig, "mz5"), "2048 5x5");
-    let menu = ada.pause_and_press(&mut rig, "m1");
-    assert!(menu.contains("mono") && menu.contains("Sign in"), "{menu}");
-    assert_eq!(ada.prompt(&mut rig, "l"), "> Name:");
+    assert_shows(&ada.pause_and_press(&mut rig, "mb5"), "2048 5x5");
+    let menu = ada.pause_and_press(&mut rig, "me1");
+    assert!(
+        menu.contains("mono") && menu.contains("Screen reader"),
+        "{menu}"
+    );
+    ada.escape(&mut rig);
+    assert_shows(&ada.pause_and_press(&mut rig, "my"), "Sign in");
+    assert_eq!(ada.prompt(&mut rig, "i"), "> Name:");
 }
 
 #[test]
@@ -30,7 +43,7 @@ fn no_move_key_picks_and_quitting_is_asked_first() {
     let (mut rig, mut ada) = alone();
     for (keys, letters) in [("azerty", "sdqz"), ("dvorak", "oea,"), ("wasd", "sdaw")] {
         ada.press(&mut rig, &format!("/set keys {keys}\r/menu\r"));
-        assert_shows(&ada.press(&mut rig, letters), "Sign in");
+        assert_shows(&ada.press(&mut rig, letters), "Your account");
     }
     assert_shows(&ada.press(&mut rig, "q"), "Quit? y confirms.");
 }
@@ -51,7 +64,7 @@ fn in_line_mode_an_item_is_picked_by_its_number() {
 
 #[test]
 fn every_item_has_a_key_of_its_own_and_a_command_that_runs() {
-    for word in ["", "games", "tables"] {
+    for word in ["", "games", "races", "tables", "account", "settings"] {
         let (mut rig, mut ada) = alone();
         ada.press(&mut rig, "/plain\r");
         rig.send(ada.client, format!("/menu {word}\r").as_bytes());

@@ -71,7 +71,7 @@ fn the_menu_is_read_out_and_so_is_each_choice() {
     hear(&mut rig, &ada, "/plain\r");
     assert_shows(
         &hear(&mut rig, &ada, "/menu\r"),
-        "h for Threes!. u for Duo.",
+        "2 for Threes!. 3 for Duo.",
     );
     assert_eq!(hear(&mut rig, &ada, "\x1b[B"), "Threes!\r\n");
     assert_shows(&hear(&mut rig, &ada, "\r"), "Next tile:");

@@ -287,7 +287,7 @@ fn the_menu_opens_after_escape_has_closed_a_page() {
     let (mut rig, mut ada) = alone();
     ada.press(&mut rig, "t\x1b");
     rig.advance(ms(1000));
-    assert_shows(&ada.press(&mut rig, "m"), "Sign in");
+    assert_shows(&ada.press(&mut rig, "m"), "Your account");
 }
 
 #[test]

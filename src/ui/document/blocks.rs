@@ -18,6 +18,8 @@ pub struct Document {
     pub actions: Vec<Action>,
     /// A sentence about commands to type. Only a person at a terminal is shown it.
     pub tip: String,
+    /// What takes the place of the tip on the game's web page.
+    pub buttons: Vec<Action>,
     /// The command that refreshes this document. While the document is open,
     /// the screen runs it once a second.
     pub refresh: Option<String>,

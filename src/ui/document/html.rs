@@ -5,11 +5,13 @@
 
 use maud::{Markup, html};
 
+use super::controls::{self, button, buttons};
 use super::{Block, Document, Emphasis, Readers, Span, Table, Text};
-use crate::ui::{Action, Digits, board_html, event_text, phrases};
+use crate::game::EMPTY;
+use crate::model::Event;
+use crate::ui::tips::without_tips;
+use crate::ui::{Digits, board_html, event_text, phrases};
 
-/// A phone leaves out the columns whose `drop_order` is this or more.
-const WIDE_ONLY_FROM: u8 = 3;
 /// A chart is at least this many columns wide, so that a few values are not
 /// stretched.
 const LEAST_CHART_COLUMNS: usize = 30;
@@ -19,24 +21,8 @@ pub fn body(document: &Document, root: &str) -> Markup {
     html! {
         @for it in &document.blocks { (block(it, root)) }
         @if !document.footer.is_empty() { p.soft { (document.footer) } }
-        @if !document.actions.is_empty() { .buttons { (buttons(&document.actions, root)) } }
-    }
-}
-
-pub fn buttons(actions: &[Action], root: &str) -> Markup {
-    html! { @for action in actions { (button(action, "button", root)) } }
-}
-
-/// A link if the action has a path. Otherwise the page's script sends its command.
-pub fn button(action: &Action, class: &str, root: &str) -> Markup {
-    html! {
-        @match &action.path {
-            Some(path) => {
-                a class=(class) href={ (root) (path) } data-sheet[opens_over_game(path)] { (action.label) }
-            }
-            None => {
-                button type="button" class=(class) data-command={ "/" (action.command) } { (action.label) }
-            }
+        @if !(document.actions.is_empty() && document.buttons.is_empty()) {
+            .buttons { (buttons(&document.actions, root)) (buttons(&document.buttons, root)) }
         }
     }
 }
@@ -45,8 +31,8 @@ fn block(block: &Block, root: &str) -> Markup {
     html! {
         @match block {
             Block::Heading(heading) => h2 { (heading) }
-            Block::Paragraph(it) => p { (text(it, root)) }
-            Block::List(lines) => ul.lines { @for line in lines { li { (text(line, root)) " " } } }
+            Block::Paragraph(it) => p { (prose(it, root)) }
+            Block::List(lines) => ul.lines { @for line in lines { li { (prose(line, root)) } " " } }
             Block::Figures(figures) => dl.figures.many {
                 @for (label, value) in figures { div { dt { (label) } dd { (text(value, root)) } } }
             }
@@ -56,12 +42,12 @@ fn block(block: &Block, root: &str) -> Markup {
             }
             Block::Table(it) => (table(it, root)),
             Block::Chart { values, caption } => { (chart(values, caption)) p.soft { (caption) } }
-            Block::TileBars { heading, bars, .. } => table.bars {
+            Block::TileBars { variant, heading, bars } => table.bars {
                 thead { tr { th { "Tile" } th { (heading) } td {} } }
                 tbody {
                     @for bar in bars {
                         tr {
-                            td { (bar.tile) }
+                            td { (text(&Text::tile(*variant, bar.tile), root)) }
                             td { (Digits::grouped(bar.count)) }
                             td { meter max="100" value=(bar.length(bars, 100)) aria-hidden="true" {} }
                         }
@@ -72,41 +58,38 @@ fn block(block: &Block, root: &str) -> Markup {
             // Only the browser knows the full URL for certain, so its script
             // appends that.
             Block::ToCopy { lines, address } => pre.to-copy data-path=(address.path) {
-                @for line in lines { (line) "\n" }
+                @for line in lines.iter().filter(|it| !without_tips(it).is_empty()) { (line) "\n" }
             }
             Block::Messages(messages) => ul.lines {
                 @for message in messages {
-                    li { span.soft { (phrases::time_of_day(message.at)) } " " bdi { (event_text::line(&message.event)) } }
+                    li { span.soft { (phrases::time_of_day(message.at)) } " " (message_line(&message.event, root)) }
                 }
             }
-            Block::Menu(menu) => .buttons {
-                @for item in menu.items.iter() {
-                    button type="button" data-command={ "/" (item.command) } title=(item.summary) { (item.words()) }
-                }
-            }
+            Block::Menu(menu) => (controls::menu(menu, root)),
         }
     }
 }
 
+/// On a narrow screen, the style sheet leaves out columns by their `data-drop`.
 fn table(table: &Table, root: &str) -> Markup {
     let columns = table.columns_for(Readers::People);
     html! {
         table {
             thead { tr {
                 @for (_, column) in &columns {
-                    @let is_wide_only = column.drop_order >= WIDE_ONLY_FROM;
+
                     @if column.heading.is_empty() {
-                        td.wide-only[is_wide_only] {}
+                        td data-drop=(column.drop_order) {}
                     } @else {
-                        th.left[!column.is_right_aligned].wide-only[is_wide_only] scope="col" { (column.heading) }
+                        th.left[!column.is_right_aligned] data-drop=(column.drop_order) scope="col" { (column.heading) }
                     }
                 }
             } }
             tbody {
                 @for row in &table.rows {
-                    tr.own[row.is_own] data-player=[row.player.map(|id| id.0)] {
+                    tr.own[row.is_own] {
                         @for &(index, column) in &columns {
-                            td.left[!column.is_right_aligned].wide-only[column.drop_order >= WIDE_ONLY_FROM] {
+                            td.left[!column.is_right_aligned] data-drop=(column.drop_order) {
                                 (text(&row.cells[index], root))
                             }
                         }
@@ -130,14 +113,32 @@ fn chart(values: &[u64], caption: &str) -> Markup {
     }
 }
 
+fn message_line(event: &Event, root: &str) -> Markup {
+    html! {
+        @match event {
+            Event::Chat { from, text: said, .. } => { (text(&Text::name(*from), root)) ": " bdi { (said.as_str()) } }
+            _ => (event_text::words(event)),
+        }
+    }
+}
+
+/// Like [`text`], but sentences about typing commands are left out.
+fn prose(it: &Text, root: &str) -> Markup {
+    match &it.0[..] {
+        [Span::Words(words, emphasis)] => emphasised(&without_tips(words), *emphasis),
+        _ => text(it, root),
+    }
+}
+
 fn text(text: &Text, root: &str) -> Markup {
     html! {
         @for span in &text.0 {
             @match span {
                 Span::Words(words, emphasis) => (emphasised(words, *emphasis)),
                 Span::Number(number, emphasis) => (emphasised(&Digits::grouped(*number).to_string(), *emphasis)),
-                Span::Tile(_, number) => (number),
-                Span::Link { words, path } => a href={ (root) (path) } data-sheet[opens_over_game(path)] { (words) }
+                Span::Tile(_, EMPTY) => {}
+                Span::Tile(variant, tile) => (board_html::small_tile(*variant, *tile)),
+                Span::Link(action) => (button(action, "name", root)),
                 Span::Action(action) => (button(action, "button small", root)),
                 Span::Choices { actions, chosen } => span.buttons {
                     @for (index, action) in actions.iter().enumerate() {
@@ -159,10 +160,4 @@ fn emphasised(words: &str, emphasis: Emphasis) -> Markup {
             Emphasis::Bad => span.bad { (words) }
         }
     }
-}
-
-/// Whether the play page can show the page at `path` in a dialog. A page with a
-/// board needs the whole window.
-fn opens_over_game(path: &str) -> bool {
-    path.starts_with("player/") || path.starts_with("top")
 }

@@ -4,6 +4,7 @@
 //! `speech` for screen readers, `html` for browsers, and `ui::screen::document` for the screen.
 
 mod blocks;
+mod controls;
 pub mod html;
 mod rich_text;
 pub mod speech;

@@ -1,6 +1,7 @@
 //! A line of text with numbers, tiles and links in it.
 
-use crate::game::Variant;
+use crate::game::{EMPTY, Tile, Variant};
+use crate::model::{Handle, PlayerId};
 use crate::ui::{Action, Digits};
 
 /// How a piece of text stands out. Each display has its own look for these.
@@ -20,13 +21,10 @@ pub enum Span {
     Words(String, Emphasis),
     /// People see it with commas, and scripts without.
     Number(u64, Emphasis),
-    /// The tile with this number on it. It is drawn in its colour where that is possible.
-    Tile(Variant, u64),
-    /// Words that a browser shows as a link to `path`.
-    Link {
-        words: String,
-        path: String,
-    },
+    /// It is drawn in its colour where that is possible.
+    Tile(Variant, Tile),
+    /// A terminal shows only its label, and a browser a link.
+    Link(Action),
     /// A terminal shows its command, and a browser a button or a link.
     Action(Action),
     /// Actions of which one is in force, such as the values of a setting.
@@ -53,9 +51,21 @@ impl Text {
         Span::Number(number.into(), emphasis).into()
     }
 
-    pub fn link(words: impl ToString, path: String) -> Self {
-        let words = words.to_string();
-        Span::Link { words, path }.into()
+    /// The tile that has this number on it.
+    pub fn tile(variant: Variant, number: u64) -> Self {
+        Span::Tile(variant, variant.tile(number as i64).unwrap_or(EMPTY)).into()
+    }
+
+    /// A player's name. On the game's page it opens `/whois`, and on any other it leads to `path`.
+    pub fn player(handle: Handle, id: Option<PlayerId>, path: String) -> Self {
+        let who = id.map_or(handle.name.to_string(), |id| id.0.to_string());
+        Span::Link(Action::with_command(handle.to_string(), format!("whois {who}")).path(path))
+            .into()
+    }
+
+    /// The name of a player whose id is not at hand.
+    pub fn name(handle: Handle) -> Self {
+        Self::player(handle, None, format!("player/{}", handle.name))
     }
 
     /// This text, followed by more.
@@ -76,12 +86,13 @@ impl Text {
 
     fn join(&self, write_number: impl Fn(u64) -> String) -> String {
         let piece = |span: &Span| match span {
-            Span::Words(words, _) | Span::Link { words, .. } => words.clone(),
+            Span::Words(words, _) => words.clone(),
+            Span::Link(action) => action.label.to_string(),
             Span::Number(number, _) => write_number(*number),
-            Span::Tile(_, number) => number.to_string(),
+            Span::Tile(variant, tile) => variant.value(*tile).to_string(),
             Span::Action(action) => format!("/{}", action.command),
             Span::Choices { actions, chosen } => {
-                let labels: Vec<&str> = actions.iter().map(|action| action.label).collect();
+                let labels: Vec<&str> = actions.iter().map(|action| &*action.label).collect();
                 let in_force = labels.get(*chosen).unwrap_or(&"");
                 format!("{in_force:9} ({})", labels.join(", "))
             }

@@ -69,7 +69,7 @@ fn menu_lines(menu: &Menu) -> Vec<String> {
     })];
     for (index, item) in menu.items.iter().enumerate() {
         if menu.starts_section(index) {
-            lines.push(format!("{}:", item.section.title()));
+            lines.push(format!("{}:", item.section));
         }
         if let Some(line) = lines.last_mut() {
             *line += &format!(" {} for {}.", menu.choice(index), item.words());

@@ -1,7 +1,7 @@
 //! A table in a document.
 
 use super::Text;
-use crate::model::PlayerId;
+
 use crate::ui::Action;
 
 /// Rows of cells under headings.
@@ -38,9 +38,7 @@ pub enum Readers {
 pub struct TableRow {
     /// One for each column.
     pub cells: Vec<Text>,
-    /// The player whom the row is about.
-    pub player: Option<PlayerId>,
-    /// Whether that is the reader.
+    /// Whether the row is about the reader.
     pub is_own: bool,
     /// Whether rows have been left out before this one.
     pub follows_gap: bool,
@@ -100,12 +98,7 @@ impl TableRow {
         }
     }
 
-    /// Sets the player whom the row is about, and whether that is the reader.
-    pub fn about(self, player: PlayerId, is_own: bool) -> Self {
-        Self {
-            player: Some(player),
-            is_own,
-            ..self
-        }
+    pub fn own_if(self, is_own: bool) -> Self {
+        Self { is_own, ..self }
     }
 }

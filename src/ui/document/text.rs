@@ -77,7 +77,7 @@ pub fn block_lines(block: &Block, width: usize) -> Vec<String> {
             let mut lines = Vec::new();
             for (index, item) in menu.items.iter().enumerate() {
                 if menu.starts_section(index) {
-                    lines.extend([String::new(), item.section.title().into()]);
+                    lines.extend([String::new(), item.section.into()]);
                 }
                 lines.push(format!("{:22} {}", menu.choice(index), item.words()));
             }

@@ -110,6 +110,7 @@ struct PageFields {
     one_cell: bool,
     /// The move that led here.
     last: Option<Direction>,
+    progress: Progress,
     /// The game's clock.
     ms: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -127,8 +128,37 @@ impl PageFields {
             slides: Direction::ALL.into_iter().filter_map(slide).collect(),
             one_cell: position.variant.about().enters_behind(),
             last: position.last.map(|last| last.direction),
+            progress: Progress::of(position),
             ms: state.timing.map(|timing| timing.played_ms),
             message,
+        }
+    }
+}
+
+/// How far the board is from its next larger tile.
+#[derive(Serialize)]
+struct Progress {
+    top: i64,
+    next: i64,
+    /// What one each of the other tiles adds up to, as a share of what the top one lacks.
+    percent: u8,
+}
+
+impl Progress {
+    fn of(position: &Position) -> Self {
+        let Position { variant, board, .. } = position;
+        let size = |tile| u128::from(variant.value(tile).unsigned_abs());
+        let top = board.top();
+        let mut larger = (top..=variant.about().largest).filter(|&it| size(it) > size(top));
+        let next = larger.next().unwrap_or(top);
+        let count = |tile| board.tiles().iter().filter(|&&it| it == tile).count();
+        let on_the_way = (1..=top).filter(|&tile| count(tile) > usize::from(tile == top));
+        let others: u128 = on_the_way.map(size).sum();
+        let share = (100 * others).checked_div(size(next) - size(top));
+        Self {
+            top: variant.value(top),
+            next: variant.value(next),
+            percent: share.unwrap_or(100).min(100) as u8,
         }
     }
 }

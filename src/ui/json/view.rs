@@ -7,10 +7,14 @@ use serde::Serialize;
 use super::display::send;
 use super::state::{State, board_of};
 use crate::clock::{self, Now};
+use crate::model::Address;
 use crate::model::{Handle, RaceState, RaceStatus, daily_number};
 use crate::term::Key;
+use crate::ui::document::Document;
 use crate::ui::document::html;
+use crate::ui::reports::first_merges;
 use crate::ui::reports::standings::JsonStanding;
+use crate::ui::scene::Mood;
 use crate::ui::scene::{MoveKeys, Surroundings};
 use crate::ui::{Action, Lines, Moves, Scene};
 
@@ -32,6 +36,8 @@ pub fn write_view(
         state
     });
     let ranks = around.ranks.as_deref().unwrap_or_default().iter();
+    let mut rule = Document::default();
+    rule.list(first_merges(scene.state.position.variant));
     let view = View {
         r#type: "event",
         event: "view",
@@ -57,8 +63,11 @@ pub fn write_view(
         actions: scene.actions.iter().map(JsonAction::new).collect(),
         card: scene.card.as_ref().map(|card| Card {
             title: &card.document.title,
+            mood: card.mood,
             html: html::body(&card.document, "").into_string(),
         }),
+        rule: html::body(&rule, "").into_string(),
+        table: Address::path_of_table(&scene.state),
         ranks: ranks
             .map(|row| Rank {
                 rank: row.rank,
@@ -102,6 +111,10 @@ struct View<'a> {
     takes_moves: bool,
     actions: Vec<JsonAction<'a>>,
     card: Option<Card<'a>>,
+    /// The game's rule in pictures, as HTML.
+    rule: String,
+    /// The path of the table that the game is on.
+    table: String,
     ranks: Vec<Rank<'a>>,
     has_ranks: bool,
     own_rank_is_live: bool,
@@ -124,7 +137,7 @@ pub struct JsonAction<'a> {
 impl<'a> JsonAction<'a> {
     pub fn new(action: &'a Action) -> Self {
         Self {
-            label: action.label,
+            label: &action.label,
             command: format!("/{}", action.command),
             key: action.key.map(|key| match key {
                 Key::Char(letter) => letter.into(),
@@ -138,6 +151,7 @@ impl<'a> JsonAction<'a> {
 #[derive(Serialize)]
 struct Card<'a> {
     title: &'a str,
+    mood: Mood,
     html: String,
 }
 

@@ -3,13 +3,15 @@
 
 use serde::Serialize;
 
-use super::display::{self, Message, send};
+use super::display::{Message, send};
 use super::event::Event;
 use super::state::State;
 use super::view::JsonAction;
 use crate::model::{self, Cause, Refusal};
+use crate::name::Name;
 use crate::ui::board_text;
 use crate::ui::document::{html, text};
+use crate::ui::tips::reply_without_tips;
 use crate::ui::{Lines, Question, Reply, event_text, phrases};
 
 /// A report with its document, so that a page can show any report.
@@ -32,6 +34,9 @@ struct WithLine<'a> {
     message: Message<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
     line: Option<String>,
+    /// The message without what it says about typing commands.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    words: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     action: Option<JsonAction<'a>>,
 }
@@ -41,7 +46,7 @@ pub fn reply(reply: &Reply, last_move: Option<String>, out: &mut Lines) {
     match reply {
         Reply::State { state, moves, note } => {
             let moves = moves.unwrap_or_default();
-            let note = note.as_deref().map(String::from);
+            let note = note.as_deref().map(reply_without_tips);
             let mut message = State::new(state, moves);
             message.add_page_fields(
                 state,
@@ -69,19 +74,50 @@ pub fn reply(reply: &Reply, last_move: Option<String>, out: &mut Lines) {
             };
             send(&message, out);
         }
-        Reply::Posted(event) if matches!(**event, model::Event::Sent { .. }) => {
+        Reply::Posted(event) => {
             let message = &event_text::sentence(event);
-            send(
-                &WithLine {
-                    message: Message::Ok { message },
-                    line: Some(message.clone()),
-                    action: None,
-                },
-                out,
-            );
+            match **event {
+                model::Event::Sent { .. } => {
+                    send_message(Message::Ok { message }, Some(message), message.clone(), out)
+                }
+                _ => send_message(
+                    Message::Ok { message },
+                    None,
+                    reply_without_tips(message),
+                    out,
+                ),
+            }
         }
-        _ => display::reply(reply, out),
+        Reply::Done(message) => send_message(
+            Message::Ok { message },
+            None,
+            reply_without_tips(message),
+            out,
+        ),
+        Reply::Error(Refusal {
+            cause: code,
+            message,
+            ..
+        }) => send_message(
+            Message::Error {
+                code: *code,
+                message,
+            },
+            None,
+            reply_without_tips(message),
+            out,
+        ),
     }
+}
+
+fn send_message(message: Message, line: Option<&str>, words: String, out: &mut Lines) {
+    let message = WithLine {
+        message,
+        line: line.map(String::from),
+        words: Some(words),
+        action: None,
+    };
+    send(&message, out);
 }
 
 pub fn event(event: &model::Event, out: &mut Lines) {
@@ -92,14 +128,24 @@ pub fn event(event: &model::Event, out: &mut Lines) {
     {
         nested.add_page_fields(state, None);
     }
-    let is_news = matches!(
-        message,
-        Event::Invite { .. } | Event::Announce { .. } | Event::Feed { .. } | Event::Notice { .. }
-    );
+    let line = match (event, &message) {
+        // A page that is given a code shows it in its own way.
+        (model::Event::ResumeCode(_), _) => None,
+        (model::Event::Notice(text), _) => Some(reply_without_tips(text)),
+        (
+            _,
+            Event::Invite { .. }
+            | Event::Announce { .. }
+            | Event::Feed { .. }
+            | Event::Notice { .. },
+        ) => Some(event_text::words(event)),
+        _ => None,
+    };
     let action = event_text::action(event);
     let message = WithLine {
         message: Message::Event(&message),
-        line: is_news.then(|| event_text::words(event)),
+        line,
+        words: None,
         action: action.as_ref().map(JsonAction::new),
     };
     send(&message, out);
@@ -112,6 +158,14 @@ pub fn write_question(question: &Question, out: &mut Lines) {
 pub fn write_question_withdrawn(out: &mut Lines) {
     send(
         &serde_json::json!({ "type": "event", "event": "question_withdrawn" }),
+        out,
+    );
+}
+
+/// Tells a web page to remove the messages of a player.
+pub fn write_blocked(name: Name, out: &mut Lines) {
+    send(
+        &serde_json::json!({ "type": "event", "event": "blocked", "name": name }),
         out,
     );
 }

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use crate::door_kind::DoorKind;
 use crate::model::{Address, Fingerprint, Handle};
+use crate::ui::Action;
 use crate::ui::document::{Block, Document};
 use crate::ui::{Report, phrases};
 
@@ -107,7 +108,10 @@ impl Report for Link {
                 "/resume {} signs you in on any other connection.",
                 self.code
             ),
-            "It works once, within ten minutes. Keep it secret.".into(),
+            format!(
+                "The code {} works once, within ten minutes. Keep it secret.",
+                self.code
+            ),
         ]);
         document.add(Block::ToCopy {
             lines: Vec::new(),
@@ -138,8 +142,8 @@ impl Report for SshKeys {
     fn document(&self) -> Document {
         let mut document = Document::titled("Your SSH keys");
         let left_behind = self.left_behind.iter();
-        let left_behind =
-            left_behind.map(|code| format!("That guest can now sign in with /resume {code}"));
+        let left_behind = left_behind
+            .map(|code| format!("That guest's code is {code}. They sign in with /resume {code}"));
         document.list(self.note.iter().cloned().chain(left_behind));
         document.list(self.keys.iter().zip(1..).map(|(&key, number)| {
             let mark = if self.in_use == Some(key) {
@@ -149,6 +153,13 @@ impl Report for SshKeys {
             };
             format!("{number} {key}{mark}")
         }));
+        let remove = |number| {
+            Action::with_command(
+                format!("Remove key {number}"),
+                format!("sshkeys remove {number}"),
+            )
+        };
+        document.buttons = (1..=self.keys.len()).map(remove).collect();
         let mut advice = vec![match self.in_use {
             Some(key) if !self.keys.contains(&key) => {
                 format!("/sshkeys add makes this connection's key yours: {key}")

@@ -33,10 +33,14 @@ pub struct Games {
 impl Games {
     fn row(&self, game: &GameSummary) -> TableRow {
         let id = game.id.0;
-        let action = |label, command: &str, key| {
+        let action = |label: &'static str, command: &str, key| {
             Action::with_command(label, format!("{command} {id}")).key(key)
         };
 
+        let replay = Action::with_command(
+            phrases::game_kind(game.variant, game.mode),
+            format!("replay {id}"),
+        );
         TableRow {
             actions: vec![
                 action("Replay", "replay", Key::Enter),
@@ -46,12 +50,9 @@ impl Games {
             ],
             ..TableRow::new([
                 Text::dim(id),
-                Text::link(
-                    phrases::game_kind(game.variant, game.mode),
-                    format!("game/{id}"),
-                ),
+                Span::Link(replay.path(format!("game/{id}"))).into(),
                 Text::number(game.score, Emphasis::Strong),
-                Span::Tile(game.variant, game.tile).into(),
+                Text::tile(game.variant, game.tile),
                 Text::number(game.moves, Emphasis::Dim),
                 Text::dim(phrases::clock(game.played_ms)),
                 Text::dim(phrases::days_ago(game.started_at, self.today)),

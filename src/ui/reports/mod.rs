@@ -3,9 +3,11 @@
 //! removed or changed.
 
 mod account;
+mod blocked;
 mod games;
 mod player;
 mod review;
+mod rules;
 mod settings;
 mod share;
 pub mod standings;
@@ -13,9 +15,11 @@ mod top;
 mod who;
 
 pub use account::{Bye, Hello, Link, SshKeys};
+pub use blocked::Blocked;
 pub use games::{Games, ReplayInfo};
-pub use player::{Stats, Whois};
+pub use player::{Relation, Stats, Whois};
 pub use review::{GameReview, Hint};
+pub use rules::first_merges;
 pub use settings::{SettingValue, SettingValues};
 pub use share::Share;
 pub use standings::Standings;

@@ -8,11 +8,62 @@ use serde_json::{Value, json};
 use super::who::doing;
 use crate::clock;
 use crate::model::{GameStats, Handle, League, PlayerInfo, Presence, Rating, Trend};
-use crate::ui::document::{Bar, Block, Document, Emphasis, Span, Text};
+use crate::name::Name;
+use crate::ui::document::{Bar, Block, Document, Emphasis, Text};
 use crate::ui::{Action, Digits, Report, phrases};
+use crate::ui::{FieldKind, FormField};
 
 /// Who a player is, and what they are doing.
-pub struct Whois(pub PlayerInfo);
+pub struct Whois {
+    pub player: PlayerInfo,
+    pub relation: Relation,
+}
+
+/// What a player is to the reader.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Relation {
+    Own,
+    Blocked,
+    Other,
+}
+
+impl Whois {
+    /// The form that reports a player to the operator.
+    pub fn report_action(name: Name) -> Action {
+        let comment = FormField::new("What happened", FieldKind::Message).optional("");
+        Action::with_command("Report", format!("report {name}")).fields([comment])
+    }
+
+    fn buttons(&self) -> Vec<Action> {
+        let PlayerInfo {
+            id,
+            handle,
+            presence,
+            ..
+        } = &self.player;
+        let by_name = |label: &'static str, command: &str| {
+            Action::with_command(label, format!("{command} {}", handle.name))
+        };
+        let by_id = |label: &'static str, command: &str| {
+            Action::with_command(label, format!("{command} {}", id.0))
+        };
+        let mut buttons = vec![by_name("Games", "games"), by_name("Statistics", "stats")];
+        if self.relation == Relation::Other && presence.is_some() {
+            let message = FormField::new("Only they will see it", FieldKind::Message);
+            buttons.extend([
+                by_name("Invite to a race", "invite"),
+                by_name("Message", "tell").fields([message]),
+            ]);
+        }
+        match self.relation {
+            Relation::Own => return buttons,
+            Relation::Blocked => buttons.push(by_id("Unblock", "ungag")),
+            Relation::Other => buttons.push(by_id("Block", "gag")),
+        }
+        buttons.push(Self::report_action(handle.name));
+        buttons
+    }
+}
 
 impl Report for Whois {
     fn document(&self) -> Document {
@@ -21,7 +72,7 @@ impl Report for Whois {
             presence,
             seen_at,
             ..
-        } = &self.0;
+        } = &self.player;
         let kind = if handle.guest {
             "a guest"
         } else {
@@ -34,18 +85,18 @@ impl Report for Whois {
                 document.paragraph(Text::from("Online, ").and(doing(presence)));
                 document.add(Block::Figures(vec![
                     ("score", Text::number(presence.score, Emphasis::Strong)),
-                    (
-                        "top tile",
-                        Span::Tile(presence.variant, presence.tile).into(),
-                    ),
+                    ("top tile", Text::tile(presence.variant, presence.tile)),
                     ("moves", Text::number(presence.moves, Emphasis::Strong)),
                 ]));
                 let watch = Action::with_command("Watch", format!("watch {}", handle.name));
-                document.actions = vec![watch.path(format!("watch/{}", handle.name))];
+                document
+                    .actions
+                    .extend((self.relation != Relation::Own).then_some(watch));
             }
             None => document.paragraph(format!("Away, last seen {}", clock::utc(*seen_at))),
         }
-        document.list(self.0.ratings.iter().map(rating));
+        document.buttons = self.buttons();
+        document.list(self.player.ratings.iter().map(rating));
         document
     }
 
@@ -60,10 +111,10 @@ impl Report for Whois {
             playing: Option<Presence>,
         }
         json!(Json {
-            player: JsonPlayer::new(&self.0),
-            online: self.0.presence.is_some(),
-            seen: clock::utc(self.0.seen_at),
-            playing: self.0.presence,
+            player: JsonPlayer::new(&self.player),
+            online: self.player.presence.is_some(),
+            seen: clock::utc(self.player.seen_at),
+            playing: self.player.presence,
         })
     }
 }

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use crate::game::Variant;
 use crate::model::{Handle, Points, RaceState, RaceStatus, RatingChange, Standing};
+use crate::name::Name;
 use crate::ui::document::{Block, Column, Document, Emphasis, Readers, Table, TableRow, Text};
 use crate::ui::{Report, phrases};
 
@@ -105,7 +106,7 @@ pub fn table(standings: &[Standing], reader: Option<Handle>) -> Table {
                     },
                 ),
                 standing.place.to_string().into(),
-                standing.name().into(),
+                name(standing),
                 standing.handle.to_string().into(),
                 Text::number(standing.score, Emphasis::Strong),
                 remark_for_people(standing),
@@ -116,6 +117,14 @@ pub fn table(standings: &[Standing], reader: Option<Handle>) -> Table {
     };
     let rows = by_points(standings).map(row).collect();
     Table { columns, rows }
+}
+
+/// A racer's name, which is a link if a player is behind it.
+pub fn name(standing: &Standing) -> Text {
+    if standing.ghost || standing.handle.name == Name::SOLVER {
+        return standing.name().into();
+    }
+    Text::name(standing.handle)
 }
 
 /// Racers with equal points stay in the order of the last round.

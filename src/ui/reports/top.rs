@@ -55,8 +55,9 @@ impl Leaders {
         };
         let mut cells = vec![
             Text::number(row.rank, rank_emphasis),
-            Text::link(
+            Text::player(
                 row.handle,
+                Some(row.player),
                 Address::path_of_player(row.player, row.handle.name),
             ),
             Text::number(row.result.points(), Emphasis::Strong),
@@ -65,7 +66,7 @@ impl Leaders {
             RowResult::Game {
                 id, tile, moves, ..
             } => cells.extend([
-                Span::Tile(self.top.table.kind.variant(), tile.into()).into(),
+                Text::tile(self.top.table.kind.variant(), tile.into()),
                 Text::number(moves, Emphasis::Dim),
                 id.0.to_string().into(),
                 self.link(row, id, is_own),
@@ -78,7 +79,7 @@ impl Leaders {
             ]),
         }
         cells.push(if is_own { "< you" } else { "" }.into());
-        TableRow::new(cells).about(row.player, is_own)
+        TableRow::new(cells).own_if(is_own)
     }
 
     fn link(&self, row: &Row, game: GameId, is_own: bool) -> Text {

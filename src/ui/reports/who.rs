@@ -39,12 +39,16 @@ impl Report for Who {
         };
         let row = |player: &Presence| {
             let cells = [
-                Text::link(player.handle, format!("watch/{}", player.handle.name)),
+                Text::player(
+                    player.handle,
+                    Some(player.id),
+                    format!("watch/{}", player.handle.name),
+                ),
                 Text::number(player.score, Emphasis::Strong),
-                Span::Tile(player.variant, player.tile).into(),
+                Text::tile(player.variant, player.tile),
                 doing(player),
             ];
-            TableRow::new(cells).about(player.id, Some(player.handle) == self.reader)
+            TableRow::new(cells).own_if(Some(player.handle) == self.reader)
         };
         document.add(Block::Table(Table {
             columns: COLUMNS.into(),
@@ -88,7 +92,7 @@ impl Report for HostedRaces {
             let host = race.host.name;
             let join = Action::with_command("Join", format!("join {host}"));
             TableRow::new([
-                Text::link(race.host, format!("watch/{host}")),
+                Text::player(race.host, None, format!("watch/{host}")),
                 phrases::race_settings(race.settings).into(),
                 format!("{}/{MAX_HOSTED}", race.members).into(),
                 Span::Action(join.path(format!("#join={host}"))).into(),

@@ -104,12 +104,15 @@ fn beside_board(page: &GamePage, position: &Position, root: &str) -> Markup {
         .review
         .and_then(|review| review.verdict(position, played?));
     html! {
-        h2 #place {
-            @if played.is_some() {
-                "Move " (Digits::grouped(number.into())) " of " (Digits::grouped(length.into()))
-            } @else {
-                "The end"
+        .beside {
+            h2 #place {
+                @if played.is_some() {
+                    "Move " (Digits::grouped(number.into())) " of " (Digits::grouped(length.into()))
+                } @else {
+                    "The end"
+                }
             }
+            dl.figures { (next_tile(Some(position))) }
         }
         p #verdict role="status" { @if let Some(verdict) = &verdict { (review_words::verdict(verdict)) } }
         .buttons {
@@ -123,11 +126,12 @@ fn beside_board(page: &GamePage, position: &Position, root: &str) -> Markup {
             }
             a #retry.button href={ (root) "#retry=" (page.id.0) "," (number) } { "Try from here" }
             a.button href={ (root) "#race=" (page.id.0) } { "Race it" }
+            button #share data-needs-script hidden { "Share this move" }
         }
+        #shared.stack {}
         (review::risks(verdict.as_ref(), page.review.is_some()))
         @if let Some(review) = page.review { (review::chart(review, number)) }
         dl.figures.many {
-            (next_tile(Some(position)))
             div { dt { "Score" } dd #score { (Digits::grouped(position.score)) } }
             @if let Some(review) = page.review { (figure("Accuracy", review_words::accuracy(review))) }
             (figure("Time", phrases::clock(page.timeline.played_ms.into())))

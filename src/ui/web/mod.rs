@@ -7,8 +7,8 @@
 mod assets;
 mod board;
 mod colours;
-mod dialogs;
 mod game;
+mod icons;
 mod page;
 mod play;
 mod player;

@@ -2,7 +2,7 @@
 
 use maud::{DOCTYPE, Markup, html};
 
-use super::assets::{assets_version, modules_of};
+use super::assets::assets_version;
 
 /// Where a page is.
 pub struct Location {
@@ -17,8 +17,7 @@ pub struct Page {
     pub title: String,
     /// A sentence for link previews.
     pub description: String,
-    /// The style sheets that the page needs besides the common ones.
-    pub styles: &'static [&'static str],
+
     pub script: Option<&'static str>,
     /// The CSS class of the body.
     pub class: &'static str,
@@ -46,7 +45,7 @@ impl Page {
         Self {
             title,
             description,
-            styles: &["pages.css"],
+
             script: None,
             class: "",
             body,
@@ -55,15 +54,13 @@ impl Page {
 
     pub fn render(&self, location: &Location) -> String {
         let assets = format!("{}assets/{}/", location.root, assets_version());
-        let styles = ["base.css", "board.css", "colours.css"]
-            .iter()
-            .chain(self.styles);
+        let root = &location.root;
         let markup = html! {
             (DOCTYPE)
             html lang="en" {
                 head {
                     meta charset="utf-8";
-                    meta name="viewport" content="width=device-width, initial-scale=1";
+                    meta name="viewport" content="width=device-width, initial-scale=1, viewport-fit=cover";
                     title { (self.title) " · tilehall" }
                     meta name="description" content=(self.description);
                     meta property="og:site_name" content="tilehall";
@@ -74,17 +71,16 @@ impl Page {
                         meta property="og:url" content=(url);
                     }
                     link rel="icon" href={ (assets) "icon.svg" };
-                    @for style in styles {
-                        link rel="stylesheet" href={ (assets) (style) };
-                    }
+                    link rel="apple-touch-icon" href={ (root) "icon-192.png" };
+                    link rel="manifest" href={ (root) "manifest.json" };
+                    meta name="theme-color" content="#f7f5f0" media="(prefers-color-scheme: light)";
+                    meta name="theme-color" content="#161616" media="(prefers-color-scheme: dark)";
+                    link rel="stylesheet" href={ (assets) "style.css" };
                     @if let Some(script) = self.script {
                         script type="module" src={ (assets) (script) } {}
-                        @for module in &modules_of(script)[1..] {
-                            link rel="modulepreload" href={ (assets) (module) };
-                        }
                     }
                 }
-                body class=(self.class) data-root=(location.root) { (self.body) }
+                body class=(self.class) data-root=(root) data-version=(assets_version()) { (self.body) }
             }
         };
         markup.into_string()

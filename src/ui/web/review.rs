@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use crate::game::{Direction, Recording};
 use crate::model::{GameId, Mistake, MistakeKind, RISK_MOVES, Review, Risk, Verdict};
-use crate::ui::board_html::board;
+use crate::ui::board_html::{board, small_tile};
 use crate::ui::review_words;
 
 /// A long game of poor play has hundreds of mistakes, each shown with a board.
@@ -79,15 +79,20 @@ pub fn move_link(number: u32, label: &str) -> Markup {
 
 fn mistake(mistake: &Mistake, recording: &Recording, game: GameId, root: &str) -> Markup {
     let number = mistake.number;
+    let position = recording.at(number - 1);
+    let next = position.supply.shown();
     html! {
         li class=(mistake.kind.word()) {
-            (board(&recording.at(number - 1), &format!("Before move {number}"), None))
+            (board(&position,  &format!("Before move {number}"), None))
             .stack {
                 p { (review_words::mistake(mistake)) }
                 @if mistake.kind != MistakeKind::Inaccuracy { p.soft { (review_words::risks(&mistake.risks)) } }
-                p {
-                    (move_link(number, "Show")) " · "
-                    a href={ (root) "#retry=" (game.0) "," (number) } { "Try it again" }
+                @if !next.is_empty() {
+                    p { "Next: " @for tile in next { (small_tile(position.variant, tile)) " " } }
+                }
+                .buttons {
+                    a.button.small href={ "?move=" (number) } rel="nofollow" data-move=(number) { "Show" }
+                    a.button.small href={ (root) "#retry=" (game.0) "," (number) } { "Try it again" }
                 }
             }
         }

@@ -39,7 +39,7 @@ fn choices(shown: Table, root: &str) -> Markup {
     };
     let link = |label: &str, table: Table, is_current: bool| {
         html! {
-            a.button.small href={ (root) "top?" (table.words().join("&")) } data-sheet
+            a.button.small href={ (root) (table.path()) } data-sheet
                 aria-current=[is_current.then_some("true")] { (label) }
         }
     };
@@ -53,7 +53,7 @@ fn choices(shown: Table, root: &str) -> Markup {
     };
     html! {
         nav.stack aria-label="Other tables" {
-            .buttons {
+            .choices {
                 @for game in Variant::games() {
                     @let table = Table { kind: TableKind::Scores(game, period), ..shown };
                     (link(&game.to_string(), table, game.name() == variant.name() && !is_rated))
@@ -62,18 +62,18 @@ fn choices(shown: Table, root: &str) -> Markup {
                 (link("Bots", Table { league: other_league, ..shown }, shown.league.is_bots()))
             }
             @if !is_rated {
-                .buttons {
+                .choices {
                     (kind_link("All time", TableKind::Scores(variant, Period::All)))
                     (kind_link("Week", TableKind::Scores(variant, Period::Week)))
                     (kind_link("Today", TableKind::Scores(variant, Period::Today)))
                     @if variant.check_has_daily().is_ok() {
                         (kind_link("Daily", TableKind::Daily(variant, DailyDay::Today)))
-                        (kind_link("Yesterday's", TableKind::Daily(variant, DailyDay::Yesterday)))
+                        (kind_link("Yesterday", TableKind::Daily(variant, DailyDay::Yesterday)))
                     }
                 }
             }
             @if matches!(shown.kind, TableKind::Scores(..)) && variant.about().sizes.len() > 1 {
-                details open[!variant.has_default_size()] {
+                details.sizes open[!variant.has_default_size()] {
                     summary { "Other sizes" }
                     .buttons {
                         @for sized in variant.about().sizes.clone().filter_map(|size| variant.sized(size)) {

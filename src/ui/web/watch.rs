@@ -2,7 +2,7 @@
 
 use maud::html;
 
-use super::board::{live_board, live_scores};
+use super::board::stage;
 use super::page::{Location, Page};
 use crate::name::Name;
 use crate::ui::Report;
@@ -16,9 +16,7 @@ pub fn watch(name: Option<Name>, who: &Who, races: &HostedRaces, location: &Loca
     let races = (!races.0.is_empty()).then(|| races.document());
     let main = html! {
         #play data-watch=[name] {
-            (live_scores())
-            (live_board())
-            noscript { p { "Watching needs JavaScript." } }
+            (stage(html! { noscript { "Watching needs JavaScript." } }))
         }
         .stack data-live data-title="Who is here" {
             @for document in races.into_iter().chain([who.document()]) {
@@ -28,9 +26,8 @@ pub fn watch(name: Option<Name>, who: &Who, races: &HostedRaces, location: &Loca
         }
     };
     Page {
-        styles: &["play.css"],
         script: Some("watch.js"),
-        class: "watching",
+        class: "watching vacant",
         ..Page::titled(title, description, location, main)
     }
 }

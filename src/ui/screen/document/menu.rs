@@ -35,9 +35,9 @@ pub fn menu_rows(menu: &Menu, room: Size) -> Vec<Row> {
     // Where the card is tall enough, a row stays empty between items.
     let tallest = columns
         .iter()
-        .map(|column| column.iter().map(|it| it.len() + 2).sum::<usize>())
+        .map(|column| column.iter().map(|it| 2 * it.len() + 2).sum::<usize>())
         .max();
-    let pitch = if tallest.is_some_and(|rows| 2 * rows <= height + 6) {
+    let pitch = if tallest.is_some_and(|rows| rows <= height + 1) {
         2
     } else {
         1
@@ -57,10 +57,7 @@ pub fn menu_rows(menu: &Menu, room: Size) -> Vec<Row> {
         for &section in column {
             put(
                 row,
-                Row::of(
-                    menu.items[section[0]].section.title().to_uppercase(),
-                    Tone::Dim,
-                ),
+                Row::of(menu.items[section[0]].section.to_uppercase(), Tone::Dim),
             );
             for &index in section {
                 row += pitch;
@@ -85,12 +82,12 @@ fn item(menu: &Menu, index: usize, is_picked: bool, width: usize) -> Row {
     if !is_picked {
         return key
             .gap(1)
-            .and(&item.label, Tone::Text)
+            .and(&item.action.label, Tone::Text)
             .ending_in(value, width.saturating_sub(1))
             .gap(1);
     }
     // A terminal without colour shows the choice by the `>` alone.
-    let mut row = Row::of(format!(">{choice}  {}", item.label), Tone::Text)
+    let mut row = Row::of(format!(">{choice}  {}", item.action.label), Tone::Text)
         .ending_in(value, width.saturating_sub(1))
         .gap(1);
     for span in &mut row.spans {

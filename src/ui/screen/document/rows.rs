@@ -90,9 +90,9 @@ fn footer(document: &Document, can_pick: bool) -> Row {
         return match menu.picking {
             Picking::Keys(index) => {
                 let item = &menu.items[index];
-                Row::of(format!("/{}", item.command), Tone::Command)
+                Row::of(format!("/{}", item.action.command), Tone::Command)
                     .gap(2)
-                    .and(item.summary, Tone::Text)
+                    .and(&item.summary, Tone::Text)
             }
             Picking::Numbers | Picking::Commands => Row::of("Type a number and Enter.", Tone::Text),
         };

@@ -1,5 +1,6 @@
 //! A document's text in the screen's styles.
 
+use crate::game::EMPTY;
 use crate::ui::document::{Emphasis, Span, Text};
 use crate::ui::screen::rich::{Row, Tone};
 use crate::ui::{Action, Digits};
@@ -10,15 +11,13 @@ pub fn styled(text: &Text) -> Row {
     let piece = |span: &Span| match span {
         Span::Words(words, emphasis) => Row::prose(words, tone(*emphasis)),
         Span::Number(number, emphasis) => Row::of(Digits::grouped(*number), tone(*emphasis)),
-        Span::Tile(variant, number) => match variant.tile(*number as i64) {
-            Some(tile) if *number > 0 => Row::tile(*variant, tile, TILE_COLUMNS),
-            _ => Row::default(),
-        },
-        Span::Link { words, .. } => Row::of(words, Tone::Text),
+        Span::Tile(_, EMPTY) => Row::default(),
+        Span::Tile(variant, tile) => Row::tile(*variant, *tile, TILE_COLUMNS),
+        Span::Link(action) => Row::of(&action.label, Tone::Text),
         Span::Action(action) => Row::of(format!("/{}", action.command), Tone::Command),
         Span::Choices { actions, chosen } => {
             let choice = |(index, action): (usize, &Action)| match index == *chosen {
-                true => Row::key(action.label),
+                true => Row::key(&*action.label),
                 false => Row::of(format!(" {} ", action.label), Tone::Dim),
             };
             actions

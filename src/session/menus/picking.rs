@@ -1,14 +1,14 @@
-//! Picking from the menu.
+//! Picking from a menu at a terminal.
 
-use super::answer::{Answer, Outcome};
-use super::board;
-use super::commands::{COMMANDS, main_menu};
-use super::context::Context;
-use super::turn::Turn;
-use super::typing::Meaning;
 use crate::game::Direction;
+use crate::session::answer::{Answer, Outcome};
+use crate::session::board;
+use crate::session::commands::settings;
+use crate::session::context::Context;
+use crate::session::turn::Turn;
+use crate::session::typing::Meaning;
 use crate::term::Key;
-use crate::ui::{Menu, Picking, Reply, Section};
+use crate::ui::{Menu, Picking, Reply};
 
 /// Handles a key: it picks an item, moves the selection or closes the menu.
 pub fn key(mut menu: Menu, key: Key, context: &mut Context, turn: &mut Turn) -> Outcome {
@@ -102,13 +102,13 @@ fn pick(menu: Menu, index: usize, context: &mut Context, turn: &mut Turn) -> Out
     if let Some(screen) = context.output.screen() {
         screen.clear_reply();
     }
-    let answer = board::run_by_key(context, item.command.clone(), turn)?;
-    let stays = item.section == Section::Settings && item.value.is_some();
+    let answer = board::run_by_key(context, item.action.command.to_string(), turn)?;
+    let stays = item.value.is_some();
     let reply = match answer {
         Answer::Now(reply) if stays => reply,
         other => return Ok(other),
     };
-    let mut renewed = main_menu(&COMMANDS, context);
+    let mut renewed = settings::menu(context);
     if let Picking::Keys(_) = menu.picking {
         renewed.picking = Picking::Keys(index);
     }

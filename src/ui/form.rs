@@ -1,0 +1,47 @@
+//! The fields of a form on a web page.
+
+/// One argument of a command, as a web page asks for it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FormField {
+    pub label: &'static str,
+    pub kind: FieldKind,
+    /// What goes before the value in the command, such as `to` in `/host to 512`.
+    pub word: &'static str,
+    pub is_optional: bool,
+}
+
+/// Decides a field's keyboard, and what a password manager does with it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum FieldKind {
+    /// A name or a code.
+    Word,
+    /// The name of the player's own account.
+    Username,
+    Password,
+    /// It is typed twice.
+    NewPassword,
+    Number,
+    Message,
+    /// Each choice's label, and its words in the command.
+    Choice(Vec<(String, String)>),
+}
+
+impl FormField {
+    pub fn new(label: &'static str, kind: FieldKind) -> Self {
+        Self {
+            label,
+            kind,
+            word: "",
+            is_optional: false,
+        }
+    }
+
+    /// Lets it stay empty. Otherwise its value follows `word`.
+    pub fn optional(self, word: &'static str) -> Self {
+        Self {
+            word,
+            is_optional: true,
+            ..self
+        }
+    }
+}
