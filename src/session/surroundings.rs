@@ -14,6 +14,9 @@ use crate::ui::{Digits, Scene};
 /// The rank goes after a card's score and its top tile.
 const RANK_BLOCK: usize = 2;
 
+/// A web page shows as many of these rows as it has room for.
+const PAGE_RANK_ROWS: usize = 10;
+
 pub fn gather(context: &mut Context, now: Now) -> Result<(Scene, Surroundings), Refusal> {
     let (mut scene, mut around) = activities::read(&context.seat, |activity, hall, me| {
         let scene = activity.scene(hall, me, now)?;
@@ -41,19 +44,14 @@ pub fn gather(context: &mut Context, now: Now) -> Result<(Scene, Surroundings), 
     let Best::OnLeaderboard(player) = scene.best else {
         return Ok((scene, around));
     };
+
     let ranks = match context
         .ranks
         .take()
         .filter(|ranks| ranks.are_valid_for(&scene.state))
     {
         Some(ranks) => ranks,
-        None => Ranks::look_up(
-            &context.seat,
-            player,
-            &scene.state,
-            Frame::of(context.window()).rank_rows(),
-            now,
-        )?,
+        None => Ranks::look_up(&context.seat, player, &scene.state, rank_rows(context), now)?,
     };
     around.best = ranks.best;
     if scene.race.is_none() {
@@ -73,6 +71,13 @@ pub fn gather(context: &mut Context, now: Now) -> Result<(Scene, Surroundings), 
     }
     context.ranks = Some(ranks);
     Ok((scene, around))
+}
+
+fn rank_rows(context: &Context) -> usize {
+    if context.output.is_page() {
+        return PAGE_RANK_ROWS;
+    }
+    Frame::of(context.window()).rank_rows()
 }
 
 /// Today's rank if this game has earned it, or else the better score that holds it.

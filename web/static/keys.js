@@ -30,6 +30,10 @@ let interrupted = null;
  */
 export function onKey(take) {
   addEventListener("keydown", (event) => {
+    // A browser that fills in a form sends this event with no key.
+    if (!event.key) {
+      return;
+    }
     const hasPaused = performance.now() - lastKeyAt >= PAUSE_MS;
     lastKeyAt = performance.now();
     if (hasPaused || event.key.startsWith("Arrow")) {

@@ -66,6 +66,9 @@ const socket = new Socket("ws?ask", {
     goodbye = reason;
     cancelQuestion();
     byId("offline").hidden = reason !== null;
+    if (reason && stage.view?.race) {
+      stage.clear();
+    }
     draw();
   },
 });
@@ -86,7 +89,8 @@ function heard(event) {
     setSheetAside();
     // Closing a dialog gives the focus back to whatever opened it.
     byId("play").focus();
-    say("Go!");
+    draw();
+    sayUntilMove("Go!");
   } else if (event.event === "race_end") {
     say();
   } else if (event.event === "question_withdrawn") {

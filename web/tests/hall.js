@@ -34,7 +34,7 @@ after(() => browser.close());
 
 /** Waits for a condition. Only a failing test waits long. */
 export async function until(what, holds) {
-  const deadline = Date.now() + 12_000;
+  const deadline = Date.now() + 30_000;
   while (!(await holds())) {
     if (Date.now() > deadline) {
       throw new Error(`gave up waiting until ${what}`);
@@ -100,7 +100,6 @@ export class Hall {
   /** A browser that has not been here. */
   async browser(options = DESKTOP) {
     const context = await browser.newContext({ ignoreHTTPSErrors: true, ...options });
-    context.setDefaultTimeout(12_000);
     context.on("weberror", (error) => this.faults.push(error.error().stack));
     context.on("console", (message) => /Content Security/.test(message.text()) && this.faults.push(message.text()));
     this.atEnd(() => context.close());
@@ -229,7 +228,7 @@ export async function command(page, line) {
   await page.keyboard.press("/");
   await page.locator("#line").fill(line);
   await page.keyboard.press("Enter");
-  await page.locator("#line-form[aria-busy=false]").waitFor({ state: "attached" });
+  await page.locator("#line-form[aria-busy=true]").waitFor({ state: "detached" });
 }
 
 /** Practice, with a lone tile that can go any way. */

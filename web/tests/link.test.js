@@ -189,8 +189,8 @@ test("a link that dies between the answers to two quick moves is found out too",
   await loneTile(page);
   await page.clock.install();
   await page.evaluate(() =>
-    ["KeyD", "KeyA"].forEach((code) =>
-      document.body.dispatchEvent(new KeyboardEvent("keydown", { code, bubbles: true })),
+    ["ArrowRight", "ArrowLeft"].forEach((key) =>
+      document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true })),
     ),
   );
   await movesAre(page, 1);

@@ -180,7 +180,6 @@ for (const [name, device] of Object.entries(DEVICES)) {
     const page = await openGame(context, hall.url);
     const { look, faults } = inspector(page, device);
 
-    t.after(() => process.env.DBG && console.log(faults.join("\n")));
     await visitGames(page, look);
     await visitSheets(page, look);
     await visitRace(page, look, people);
