@@ -13,8 +13,10 @@ pub struct FormField {
 /// Decides a field's keyboard, and what a password manager does with it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum FieldKind {
-    /// A name or a code.
+    /// A name.
     Word,
+    /// It may be typed with spaces.
+    Code,
     /// The name of the player's own account.
     Username,
     Password,

@@ -78,6 +78,7 @@ fn silent_and_slow_clients_are_dropped() {
     tab.socket.get_mut().write_all(b"\x81\x85").unwrap();
     assert_eq!(tab.closing_code(), 1008);
     quiet.ok("/board");
+    drop(quiet);
     for mut stream in [silent, slow, kept] {
         let error = stream.read_to_end(&mut Vec::new()).err();
         assert!(error.is_none_or(|it| it.kind() == std::io::ErrorKind::ConnectionReset));

@@ -208,3 +208,23 @@ fn a_spectator_in_an_empty_hall_gets_an_empty_list() {
     let mut look = server.open_socket("/ws?look", &[]).unwrap();
     assert_eq!(look.ok("/who")["players"], Value::Array(Vec::new()));
 }
+
+#[test]
+fn a_state_says_how_near_the_next_larger_tile_is() {
+    let server = Server::start();
+    let mut tab = server.tab();
+    tab.ok("/new 1");
+    for (row, next, percent) in [
+        ("64,32,16,16", 128, 75),
+        ("64,64,0,0", 128, 100),
+        ("0,0,0,0", 2, 0),
+    ] {
+        let state = tab.ok(&format!("/setup {row}/0,0,0,0/0,0,0,0/0,0,0,0"));
+        let progress = &state["progress"];
+        assert_eq!(
+            (&progress["next"], &progress["percent"]),
+            (&next.into(), &percent.into()),
+            "{row}"
+        );
+    }
+}

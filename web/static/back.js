@@ -1,25 +1,48 @@
-// Makes the browser's Back close whatever covers the game.
+// Makes the browser's Back close whatever covers the game, and ask before it leaves a race.
 
-/** Whether the history is at the entry that was added for something that covers the game. */
-let isAtCoverEntry = history.state === "cover";
+import { cancelQuestion, mayLeaveRace } from "./questions.js";
+import { closeSheet } from "./sheet.js";
+import { closeTalk } from "./talk.js";
+
+/** Whether the history is at the entry that was added to catch Back. */
+let isAtExtraEntry = history.state === "extra";
 
 /**
- * Whatever covers the game sends the event `cover` when it opens. Its history entry stays when it is
- * closed in another way, because removing an entry takes time, and the next sheet may open meanwhile.
- * @param {() => boolean} close Closes it, and says whether Back should do nothing more.
+ * Adds an entry to the history. It stays when a sheet is closed in another way, because removing an
+ * entry takes time, and the next sheet may open meanwhile.
  */
-export function onBack(close) {
-  addEventListener("cover", () => {
-    if (history.state !== "cover") {
-      history.pushState("cover", "");
+export function catchBack() {
+  if (history.state !== "extra") {
+    history.pushState("extra", "");
+  }
+  isAtExtraEntry = true;
+}
+
+/** @param {() => boolean} isRacing */
+export function onBack(isRacing) {
+  // Whatever covers the game sends this event when it opens.
+  addEventListener("cover", catchBack);
+  addEventListener("popstate", async () => {
+    const hasGoneBack = isAtExtraEntry && history.state !== "extra" && location.hash === "";
+    isAtExtraEntry = history.state === "extra";
+    if (!hasGoneBack) {
+      return;
     }
-    isAtCoverEntry = true;
-  });
-  addEventListener("popstate", () => {
-    const hasGoneBack = isAtCoverEntry && history.state !== "cover" && location.hash === "";
-    isAtCoverEntry = history.state === "cover";
-    if (hasGoneBack && !close()) {
+    if (closeTopLayer()) {
+      catchBack();
+    } else if (!isRacing()) {
       history.back();
+    } else if (await mayLeaveRace()) {
+      // The question has added the entry again.
+      history.go(-2);
     }
   });
+}
+
+/** @returns {boolean} Whether there was one. */
+function closeTopLayer() {
+  const layers = { "#question[open]": cancelQuestion, "#sheet[open]": closeSheet, ".talking": closeTalk };
+  const top = Object.entries(layers).find(([selector]) => document.querySelector(selector));
+  top?.[1]();
+  return top !== undefined;
 }

@@ -1,7 +1,7 @@
 // Buttons, forms and links that stand for commands. The server's HTML says which.
 
 import { closest } from "./dom.js";
-import { answerTo } from "./questions.js";
+import { mayLeaveRace } from "./questions.js";
 import { showPage } from "./sheet.js";
 
 /**
@@ -14,6 +14,7 @@ const FRAGMENTS = [
   [/^#daily=?(\w*)$/, "/daily $1"],
   [/^#join=([\w-]+)$/, "/join $1"],
   [/^#race=(\d+)$/, "/race $1"],
+  [/^#share=(\d+)$/, "/share $1"],
   [/^#retry=(\d+),(\d+)$/, "/retry $1 $2"],
 ];
 
@@ -48,7 +49,7 @@ export function onControl(run, isRacing) {
     } else if (isLink && control.hasAttribute("data-sheet")) {
       showPage(new URL(control.href));
     } else if (isLink && isRacing()) {
-      leaveRaceFor(control.href);
+      mayLeaveRace().then((mayLeave) => mayLeave && location.assign(control.href));
     } else {
       return;
     }
@@ -67,14 +68,6 @@ export function onControl(run, isRacing) {
   addEventListener("toggle", (event) => closest(event, "details.form[open]")?.querySelector("input")?.focus(), true);
 }
 
-/** @param {string} url */
-async function leaveRaceFor(url) {
-  const text = "Leave this page? The race goes on without you.";
-  if (await answerTo({ kind: "confirm", text, label: "Leave", complaint: null })) {
-    location.assign(url);
-  }
-}
-
 /**
  * Runs the form's command, with each field that is filled in after its `data-word`.
  * @param {HTMLFormElement} form
@@ -84,8 +77,11 @@ function submitForm(form, run) {
   const words = [form.dataset.command];
   const fields = [...form.elements].filter((it) => it instanceof HTMLInputElement || it instanceof HTMLSelectElement);
   for (const [index, field] of fields.entries()) {
-    if (field.hasAttribute("data-repeats") && field.value !== fields[index - 1].value) {
-      form.querySelector(".complaint")?.replaceChildren("The two passwords differ.");
+    const differs = field.hasAttribute("data-repeats") && field.value !== fields[index - 1].value;
+    if (differs || (field.hasAttribute("data-one-word") && /\S\s+\S/.test(field.value))) {
+      const complaint = differs ? "The two passwords differ." : "That cannot contain spaces.";
+      form.querySelector(".complaint")?.replaceChildren(complaint);
+      field.focus();
       return;
     }
     if (field.hasAttribute("data-word") && field.value.trim() !== "") {

@@ -5,7 +5,7 @@ import { byId, byIdAs, make } from "./dom.js";
 import { say } from "./messages.js";
 import { dropSheetSetAside, showSheet } from "./sheet.js";
 import { recall, remember } from "./storage.js";
-import { addLine, clearTalk } from "./talk.js";
+import { addLine, clearDraft, clearTalk } from "./talk.js";
 
 /** @import { Hello, View } from "./protocol.js" */
 
@@ -13,6 +13,7 @@ import { addLine, clearTalk } from "./talk.js";
 let knownPlayer = null;
 /** @type {string | null} A page is given a resume code only if its browser keeps no cookie. */
 let resumeCode = null;
+let hasJustConnected = false;
 
 /**
  * Takes the greeting of a new connection.
@@ -20,6 +21,7 @@ let resumeCode = null;
  * @returns {string | null} The command that brings back the guest of a browser without cookies.
  */
 export function greet({ code, guest }) {
+  hasJustConnected = true;
   if (code && resumeCode && knownPlayer?.kept) {
     return `/resume ${resumeCode}`;
   }
@@ -49,7 +51,12 @@ export function showPlayer(view) {
   if (knownPlayer && knownPlayer.id !== view.id) {
     clearTalk();
     dropSheetSetAside();
+    // A new visitor whom a restart has forgotten is still the same person.
+    if (knownPlayer.kept || !hasJustConnected) {
+      clearDraft();
+    }
   }
+  hasJustConnected = false;
   knownPlayer = view;
   remember("account", view.guest ? "" : view.name);
   byId("me").textContent = view.name;

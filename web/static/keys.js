@@ -7,6 +7,8 @@ import { closest } from "./dom.js";
 
 /** Keys that come closer together than this are taken for one word. */
 const PAUSE_MS = 500;
+/** After more of W, A, S and D in a row than this, the player is playing and not writing. */
+const MOST_MOVE_LETTERS_IN_A_WORD = 4;
 /** These letters are shortcuts, so they never move, wherever a keyboard has them. */
 const SHORTCUT_LETTERS = "cmntuv?/";
 /**
@@ -17,12 +19,12 @@ const BY_POSITION = { KeyW: "w", KeyA: "a", KeyS: "s", KeyD: "d" };
 /** @type {Record<string, Direction | undefined>} */
 const BY_NAME = { ArrowUp: "w", ArrowLeft: "a", ArrowDown: "s", ArrowRight: "d", k: "w", h: "a", j: "s", l: "d" };
 
-let lastKeyAt = -Infinity;
+let lastLetterAt = -Infinity;
 /**
- * A field that lost the keys in the middle of a word. It gets the letters until the next pause.
- * @type {HTMLInputElement | null}
+ * Words that are being typed though no field has the keys. They go to the field that has lost them, if there is one.
+ * @type {{ field: HTMLInputElement | null, moveLetters: number } | null}
  */
-let interrupted = null;
+let strayWords = null;
 
 /**
  * @param {(event: KeyboardEvent, direction: Direction | undefined, hasPaused: boolean) => boolean} take
@@ -34,26 +36,24 @@ export function onKey(take) {
     if (!event.key) {
       return;
     }
-    const hasPaused = performance.now() - lastKeyAt >= PAUSE_MS;
-    lastKeyAt = performance.now();
-    if (hasPaused || event.key.startsWith("Arrow")) {
-      interrupted = null;
+    const isLetter = event.key.length === 1;
+    const isArrow = event.key.startsWith("Arrow");
+    const hasPaused = performance.now() - lastLetterAt >= PAUSE_MS;
+    lastLetterAt = isLetter ? performance.now() : lastLetterAt;
+    if (hasPaused || isArrow) {
+      strayWords = null;
     }
     const hasModifier = event.ctrlKey || event.metaKey || event.altKey;
     if (hasModifier || closest(event, "input, select, textarea") || document.querySelector("dialog[open]")) {
       return;
     }
-    const isLetter = event.key.length === 1;
     const talk = closest(event, "#talk");
-    if (interrupted) {
-      interrupted.value += isLetter ? event.key : "";
+    if (isLetter && takeAsWords(event)) {
       event.preventDefault();
     } else if (talk && isLetter && event.key !== " ") {
       talk.querySelector("input")?.focus();
-    } else if (!(event.key.startsWith("Arrow") && closest(event, "[data-scrolls]"))) {
-      if (take(event, directionOf(event), hasPaused)) {
-        event.preventDefault();
-      }
+    } else if (!(isArrow && closest(event, "[data-scrolls]")) && take(event, directionOf(event), hasPaused)) {
+      event.preventDefault();
     }
   });
 }
@@ -61,10 +61,35 @@ export function onKey(take) {
 /** Takes the keys from whatever has them, as at the start of a race. */
 export function giveKeysToBoard() {
   const owner = document.activeElement;
-  interrupted = owner instanceof HTMLInputElement && owner.value !== "" ? owner : null;
+  if (owner instanceof HTMLInputElement && owner.value !== "") {
+    strayWords = { field: owner, moveLetters: 0 };
+  }
   if (owner instanceof HTMLElement) {
     owner.blur();
   }
+}
+
+/** Keeps the letters that follow from the board, until a pause, an arrow or a run of moves. */
+export function expectWords() {
+  strayWords = { field: null, moveLetters: 0 };
+}
+
+/**
+ * @param {KeyboardEvent} event A letter.
+ * @returns {boolean}
+ */
+function takeAsWords({ key, code }) {
+  if (!strayWords) {
+    return false;
+  }
+  const { field } = strayWords;
+  strayWords.moveLetters = BY_POSITION[code] ? strayWords.moveLetters + 1 : 0;
+  const isPlaying = strayWords.moveLetters > MOST_MOVE_LETTERS_IN_A_WORD;
+  if (field) {
+    field.value = isPlaying ? field.value.slice(0, -MOST_MOVE_LETTERS_IN_A_WORD) : field.value + key;
+  }
+  strayWords = isPlaying ? null : strayWords;
+  return !isPlaying;
 }
 
 /**

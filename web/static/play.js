@@ -1,13 +1,13 @@
 // The play page. It connects the socket, the board and the controls.
 
 import { showActions, toggleCard } from "./actions.js";
-import { onBack } from "./back.js";
+import { catchBack, onBack } from "./back.js";
 import { showNotice } from "./card.js";
 import { remindOfCodes } from "./codes.js";
 import { onControl, takeCommandInAddress } from "./controls.js";
 import { address, byId, byIdAs, closest, make } from "./dom.js";
 import { greet, noteHello, showPlayer } from "./identity.js";
-import { giveKeysToBoard, onKey } from "./keys.js";
+import { expectWords, giveKeysToBoard, onKey } from "./keys.js";
 import "./live.js";
 import { finishLoading, showRefusal } from "./loading.js";
 import { notePositionChanged, say, sayUntilMove, withdraw } from "./messages.js";
@@ -31,8 +31,8 @@ import { closeTalk, hear, onLine, openTalk } from "./talk.js";
  * @type {Record<string, ((hasPaused: boolean) => void) | undefined>}
  */
 const SHORTCUTS = {
-  m: (hasPaused) => hasPaused && run("/menu"),
-  c: (hasPaused) => hasPaused && openTalk(""),
+  m: (hasPaused) => (hasPaused ? run("/menu") : askForPause()),
+  c: (hasPaused) => (hasPaused ? openTalk("") : askForPause()),
   t: () => byId("tables").click(),
   "/": () => openTalk("/"),
   "?": () => run("/help"),
@@ -79,6 +79,9 @@ function heard(event) {
   if (event.event === "view") {
     hasArrived = true;
     showPlayer(event);
+    if (isRacing()) {
+      catchBack();
+    }
     if (event.card) {
       withdraw(moveNote);
     }
@@ -200,6 +203,11 @@ function isRacing() {
   return stage.view?.stage === "race" && stage.view.race?.status !== "over";
 }
 
+function askForPause() {
+  expectWords();
+  sayUntilMove("That looks like words, so letters do not move. The menu and talk open after a short pause.");
+}
+
 function toggleCardAndDraw() {
   toggleCard();
   draw();
@@ -240,13 +248,7 @@ function draw() {
 finishLoading();
 onControl(run, isRacing);
 onLine(run);
-onBack(() => {
-  const isCovered = document.querySelector("dialog[open], .talking") !== null;
-  cancelQuestion();
-  closeSheet();
-  closeTalk();
-  return isCovered || isRacing();
-});
+onBack(isRacing);
 remindOfCodes();
 onSwipe(byId("play"), {
   previews: () => takesMoves() && stage.moves.state?.one_cell === true,
@@ -256,7 +258,7 @@ onSwipe(byId("play"), {
 onKey((event, direction, hasPaused) => {
   const isOnControl = event.key === "Enter" && closest(event, "button, a");
   const keyed = `:is(#card:not([hidden]), #actions, #other-actions) [data-key="${CSS.escape(event.key)}"]`;
-  const button = isOnControl ? null : document.querySelector(keyed);
+  const button = isOnControl || direction ? null : document.querySelector(keyed);
   const shortcut = button instanceof HTMLElement ? () => button.click() : SHORTCUTS[event.key];
   if (shortcut) {
     shortcut(hasPaused);

@@ -37,3 +37,9 @@ export function answerTo({ kind, text, label, complaint }) {
 export function cancelQuestion() {
   questionDialog.close();
 }
+
+/** @returns {Promise<boolean>} */
+export async function mayLeaveRace() {
+  const text = "Leave this page? The race goes on without you.";
+  return (await answerTo({ kind: "confirm", text, label: "Leave", complaint: null })) !== null;
+}

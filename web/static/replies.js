@@ -21,12 +21,27 @@ export function showReply(reply, wasTyped) {
     showSheet(reply.title, ...parseDocument(reply.html));
   } else if (reply.type === "hint") {
     showHint(reply.words, reply.move);
+  } else if ("line" in reply && reply.line) {
+    showSent(reply.line);
   } else {
     closeSheet();
     say(...("html" in reply ? parseDocument(reply.html) : [reply.words]));
-    if ("line" in reply && reply.line) {
-      addLine(make("p", { class: "own" }, reply.line));
-    }
+  }
+}
+
+/**
+ * The form of a message stays open, so that the next message is not played as moves.
+ * @param {string} line
+ */
+function showSent(line) {
+  addLine(make("p", { class: "own" }, line));
+  const form = document.querySelector("#sheet [open] form");
+  if (form instanceof HTMLFormElement) {
+    form.reset();
+    form.querySelector(".complaint")?.replaceChildren(make("span", { class: "soft" }, line));
+    form.querySelector("input")?.focus();
+  } else {
+    say(line);
   }
 }
 

@@ -12,6 +12,8 @@ const sheet = byIdAs("sheet", HTMLDialogElement);
 const earlier = [];
 /** @type {SheetContent | null} A half-filled form that the start of a race has closed. */
 let setAside = null;
+/** Counts what has been asked of the sheet, so that a page that comes late is not shown. */
+let sheetRequests = 0;
 
 sheet.addEventListener("close", () => {
   // The event is late, and another sheet may be open by now. No password may stay in a closed one.
@@ -19,6 +21,7 @@ sheet.addEventListener("close", () => {
     byId("sheet-body").replaceChildren();
   }
 });
+sheet.addEventListener("cancel", closeSheet);
 byId("sheet-close").addEventListener("click", closeSheet);
 byId("sheet-back").addEventListener("click", () => fillSheet(earlier.pop() ?? sheetContent()));
 closeOnPressOutside(sheet);
@@ -39,6 +42,7 @@ export function closeOnPressOutside(dialog) {
  * @param {Node[]} parts
  */
 export function showSheet(title, ...parts) {
+  sheetRequests += 1;
   if (!sheet.open) {
     earlier.length = 0;
   } else if (title !== sheetContent().title) {
@@ -57,6 +61,7 @@ export function showSheet(title, ...parts) {
 }
 
 export function closeSheet() {
+  sheetRequests += 1;
   sheet.close();
 }
 
@@ -77,7 +82,11 @@ export function dropSheetSetAside() {
  * @param {URL} url
  */
 export async function showPage(url) {
+  const number = (sheetRequests += 1);
   const main = await fetchMain(url);
+  if (number !== sheetRequests) {
+    return;
+  }
   // A page with its own board marks the part to show with `data-title`.
   const part = main?.querySelector("[data-title]");
   if (!main) {

@@ -13,6 +13,8 @@ const VERBS = { shout: "", say: " says", tell: " tells you" };
 const PERSONAL = ["tell", "say", "invite"];
 
 const lineField = byIdAs("line", HTMLInputElement);
+/** A message that waits while a command is typed. */
+let waitingDraft = "";
 
 /**
  * Adds an event to the lines, if it has text to show.
@@ -59,6 +61,11 @@ export function clearTalk() {
   byId("unread").textContent = "";
 }
 
+export function clearDraft() {
+  waitingDraft = "";
+  setDraft("");
+}
+
 /** @param {(line: string, answered: (reply: Reply | null) => void) => void} run Gets each line, as a command. */
 export function onLine(run) {
   setDraft(recall("draft", "sessionStorage"));
@@ -87,11 +94,15 @@ export function onLine(run) {
   byId("close-talk").addEventListener("click", closeTalk);
 }
 
-/** @param {string} start What the line begins with. */
+/** @param {string} start What a command begins with, or nothing for a message. */
 export function openTalk(start) {
   document.body.classList.add("talking");
   byId("unread").textContent = "";
-  lineField.value ||= start;
+  // A command that followed a draft would be sent as a message, with any password in it.
+  if (start !== "") {
+    waitingDraft = lineField.value.startsWith("/") ? waitingDraft : lineField.value;
+    setDraft(start);
+  }
   lineField.focus();
   byId("lines").scrollTop = byId("lines").scrollHeight;
   if (getComputedStyle(byId("talk")).position === "fixed") {
@@ -102,6 +113,10 @@ export function openTalk(start) {
 export function closeTalk() {
   document.body.classList.remove("talking");
   lineField.blur();
+  if (waitingDraft !== "") {
+    setDraft(waitingDraft);
+    waitingDraft = "";
+  }
 }
 
 /**

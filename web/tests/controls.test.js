@@ -13,7 +13,9 @@ test("an account is made, its password changed and the account erased, by touch"
   const hall = await Hall.start(t);
   const page = await hall.play(PHONE);
   await pick(page, "Your account", "Register");
-  await submit(page, { Name: "ada", Password: "ada-secret", "The same again": "ada-secrte" });
+  await submit(page, { Name: "ada l", Password: "ada-secret", "The same again": "ada-secrte" });
+  await shows(page, "#sheet", "cannot contain spaces");
+  await submit(page, { Name: "ada" });
   await shows(page, "#sheet", "The two passwords differ");
   await page.getByLabel("The same again").fill("ada-secret");
   await page.$eval("#sheet [open] form", (form) => [form.requestSubmit(), form.requestSubmit()]);
@@ -36,11 +38,13 @@ test("an account is made, its password changed and the account erased, by touch"
     await hall.bot("bob")
   )("/tell ada a secret");
   await shows(other, "#lines", "a secret");
+  await other.locator("#line").fill("my draft");
   await pick(other, "Your account", "Erase yourself");
   await submit(other, { "Your name": "ada" });
   await press(other, "Erase");
   await shows(other, "#message", "ada is erased");
   await lacks(other, "#lines", "a secret");
+  assert.equal(await other.inputValue("#line"), "");
 });
 
 test("a tell waits with a mark, and its sender is answered, reported, blocked and unblocked", async (t) => {
@@ -57,7 +61,10 @@ test("a tell waits with a mark, and its sender is answered, reported, blocked an
   };
   await about("Message");
   await submit(page, { "Only they will see it": "please stop" });
-  await shows(page, "#lines", "You tell ~eve: please stop");
+  await shows(page, "#sheet", "You tell ~eve: please stop");
+  await page.keyboard.type("wasd");
+  assert.equal(await page.getByLabel("Only they will see it").inputValue(), "wasd");
+  await page.locator("#sheet-close").click();
   await about("Report");
   await submit(page, {});
   await shows(page, "#message", /^The operator has your report, with 1 line of theirs\.$/);
@@ -159,6 +166,8 @@ test("a review keeps its address, outlasts a restart and a hung request, and sha
   await page.evaluate(() => (location.hash = "#65"));
   await shows(page, "#place", "Move 65 of");
   await shows(page, "#risks td:last-child", /\S/);
+  await page.getByRole("link", { name: "Share the result" }).click();
+  await shows(page, ".to-copy", "by ~ada");
 });
 
 test("a live table keeps the focus and says when it is stale, and a watched race goes with its racer", async (t) => {

@@ -54,9 +54,9 @@ test("the start of a race brings the board forward, and keeps a draft and a form
   await talker.keyboard.type("wasd");
   await draftIs(talker, "gl wasd");
   await movesAre(talker, 0);
-  for (const key of ["ArrowLeft", "ArrowDown", "ArrowRight"]) {
-    await talker.keyboard.press(key);
-  }
+  // So many of these letters in a row are play.
+  await talker.keyboard.type("asd");
+  await draftIs(talker, "gl ");
   await shows(talker, "#moves", /[1-3]/);
 
   await filler.locator("#sheet").waitFor({ state: "hidden" });
@@ -118,6 +118,11 @@ test("in a race, a name opens over the game, and a link that leaves it asks firs
   await press(page, "Close");
   await pick(page, "Review the last");
   await shows(page, "#question", "The race goes on without you");
+  await page.evaluate(() => history.back());
+  await page.locator("#question").waitFor({ state: "hidden" });
+  await press(page, "Close");
+  await page.evaluate(() => history.back());
+  await shows(page, "#question[open]", "The race goes on without you");
   await press(page, "Cancel");
   assert.equal(page.url(), hall.url);
 });
@@ -137,4 +142,35 @@ test("Esc takes the card off the last board, and its actions stay at hand", asyn
   await page.locator("#card").waitFor({ state: "hidden" });
   await press(page, "New game");
   await movesAre(page, 0);
+});
+
+test("a command never joins a draft, and words after a hasty c make no move", async (t) => {
+  const page = await (await Hall.start(t)).play();
+  await page.locator("#line").fill("gl");
+  await page.keyboard.press("Escape");
+  await page.keyboard.type("/register ada ada-secret\n");
+  await shows(page, "#me", /^ada$/);
+  await draftIs(page, "gl");
+
+  await page.clock.install();
+  await page.clock.pauseAt(Date.now() + 60_000);
+  await page.keyboard.type("xcgood game, sad end");
+  await shows(page, "#message", "That looks like words");
+  await page.locator("#line").fill("/board");
+  await page.keyboard.press("Enter");
+  await draftIs(page, "");
+  await movesAre(page, 0);
+});
+
+test("a table that comes late does not open over a race", async (t) => {
+  const hall = await Hall.start(t, "[race]\ncountdown_seconds = 0");
+  const page = await hall.play({ serviceWorkers: "block" });
+  const held = new Promise((resolve) => page.route("**/top?*", resolve));
+  await page.locator("#tables").click();
+  await command(page, "/race solver easy");
+  await shows(page, "#message", "Go!");
+  await Promise.all([page.waitForEvent("requestfinished"), (await held).continue()]);
+  await command(page, "/whoami");
+  await shows(page, "#message", "You are");
+  assert.equal(await page.locator("#sheet").isVisible(), false);
 });

@@ -3,7 +3,7 @@
 use crate::hub::hall::credentials;
 use crate::model::Keyring;
 use crate::session::context::Context;
-use crate::ui::FieldKind::{NewPassword, Password, Username, Word};
+use crate::ui::FieldKind::{Code, NewPassword, Password, Username, Word};
 use crate::ui::{FormField, MenuItem};
 
 pub fn items(context: &Context) -> Vec<MenuItem> {
@@ -93,6 +93,6 @@ fn ways_to_sign_in() -> [MenuItem; 2] {
             .key('i'),
         MenuItem::new("Use a code", "resume")
             .summary("A guest's resume code, or a link's")
-            .fields([FormField::new("Code", Word)]),
+            .fields([FormField::new("Code", Code)]),
     ]
 }

@@ -126,3 +126,30 @@ fn a_tell_is_delivered_or_refused() {
     let arrived = reader.visit(|hall, me| hall.collect_mail(me)).unwrap();
     assert_eq!((acknowledged, arrived.len()), (64, 64));
 }
+
+#[test]
+fn a_blocked_players_lines_leave_the_screen_and_so_do_tells_at_signing_out() {
+    let (mut rig, mut ada) = alone();
+    let [bob, eve] = ["bob", "eve"].map(|name| Bot::new(&mut rig, name));
+    eve.ask(&mut rig, "/tell ada rude");
+    assert_shows(&ada.press(&mut rig, "/board\r"), "rude");
+    ada.press(&mut rig, "/block eve\r");
+    assert_lacks(&ada.press(&mut rig, "/board\r"), "rude");
+    bob.ask(&mut rig, "/tell ada psst");
+    assert_shows(&ada.press(&mut rig, "/board\r"), "psst");
+    ada.press(&mut rig, "/logout\r");
+    assert_lacks(&ada.press(&mut rig, "/messages\r"), "psst");
+}
+
+#[test]
+fn a_block_is_listed_and_can_be_lifted_after_its_player_is_erased() {
+    let mut rig = Rig::new("");
+    let [ada, eve] = ["ada", "eve"].map(|name| Bot::new(&mut rig, name));
+    ada.ask(&mut rig, "/block eve");
+    assert_shows(text(&ada.ask(&mut rig, "/unblock")["text"]), "~eve");
+    eve.ask(&mut rig, "/forget eve");
+    let list = ada.ask(&mut rig, "/unblock")["text"].take();
+    let (_, command) = text(&list).split_once("A guest who has gone").unwrap();
+    assert_eq!(ada.ask(&mut rig, command.trim())["type"], "ok");
+    assert_shows(text(&ada.ask(&mut rig, "/unblock")["text"]), "nobody");
+}

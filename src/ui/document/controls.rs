@@ -61,6 +61,7 @@ fn field(field: &FormField) -> Markup {
     let input = |kind: &str, autocomplete: &str| {
         html! {
             input type=(kind) autocomplete=(autocomplete) required[!field.is_optional] data-word=(field.word)
+                data-one-word[!matches!(field.kind, FieldKind::Code | FieldKind::Message)]
                 inputmode=[(field.kind == FieldKind::Number).then_some("numeric")]
                 placeholder=[field.is_optional.then_some("optional")]
                 autocapitalize="none" spellcheck=(field.kind == FieldKind::Message);
@@ -70,7 +71,7 @@ fn field(field: &FormField) -> Markup {
         label {
             (field.label)
             @match &field.kind {
-                FieldKind::Word | FieldKind::Number | FieldKind::Message => (input("text", "off")),
+                FieldKind::Word | FieldKind::Code | FieldKind::Number | FieldKind::Message => (input("text", "off")),
                 FieldKind::Username => (input("text", "username")),
                 FieldKind::Password => (input("password", "current-password")),
                 FieldKind::NewPassword => (input("password", "new-password")),

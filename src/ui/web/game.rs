@@ -126,6 +126,7 @@ fn beside_board(page: &GamePage, position: &Position, root: &str) -> Markup {
             }
             a #retry.button href={ (root) "#retry=" (page.id.0) "," (number) } { "Try from here" }
             a.button href={ (root) "#race=" (page.id.0) } { "Race it" }
+            a.button href={ (root) "#share=" (page.id.0) } { "Share the result" }
             button #share data-needs-script hidden { "Share this move" }
         }
         #shared.stack {}
