@@ -39,6 +39,9 @@ const SHORTCUTS = {
   Escape: toggleCardAndDraw,
 };
 
+/** On a small phone a message hides the standings, so this one is short. */
+const GO_MS = 3000;
+
 const stage = new Stage();
 /** Whether the first view has arrived since the connection opened. */
 let hasArrived = false;
@@ -92,8 +95,8 @@ function heard(event) {
     setSheetAside();
     // Closing a dialog gives the focus back to whatever opened it.
     byId("play").focus();
-    draw();
-    sayUntilMove("Go!");
+    say("Go!");
+    setTimeout(() => withdraw("Go!"), GO_MS);
   } else if (event.event === "race_end") {
     say();
   } else if (event.event === "question_withdrawn") {

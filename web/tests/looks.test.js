@@ -71,10 +71,16 @@ async function fill(hall) {
   return { people, id };
 }
 
+/** Replies come in order, so after the command's no move is still on its way to be animated. */
+async function play(page, keys) {
+  await page.keyboard.type(keys);
+  await command(page, "/board");
+}
+
 async function visitGames(page, look) {
   await look("first-visit");
   await command(page, `/name ${MY_NAME}`);
-  await page.keyboard.type("asdsasdsasdw".repeat(4));
+  await play(page, "asdsasdsasdw".repeat(4));
   await look("game");
   await loseByKeys(page);
   await look("over");
@@ -166,7 +172,7 @@ async function visitRace(page, look, [host, ...others]) {
   await host("/start");
   await shows(page, "#message", "Go!");
   await Promise.all([host, ...others.slice(0, 7)].map((it, index) => it("wasd".repeat(5 + index))));
-  await page.keyboard.type("asdsasdsasdw");
+  await play(page, "asdsasdsasdw");
   await shows(page, "#rivals", "8");
   await look("racing");
 }
