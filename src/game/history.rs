@@ -64,6 +64,14 @@ impl Game {
         }
     }
 
+    /// The same game before its first step.
+    pub fn at_start(&self) -> Self {
+        match &self.start {
+            Some(start) => Self::from_position(**start, self.seed),
+            None => Self::new(self.position.variant, self.seed),
+        }
+    }
+
     /// The first board, unless the seed gives it.
     pub fn opening(&self) -> Option<Board> {
         self.start.as_ref().map(|start| start.board)

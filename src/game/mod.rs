@@ -24,4 +24,4 @@ pub use recording::{Playback, Recording};
 pub use rules::{RULES_VERSION, Rules, Variant};
 pub use slide::Motion;
 pub use step::Step;
-pub use supply::Deck;
+pub use supply::{Deck, Supply};

@@ -40,11 +40,11 @@ impl Position {
         let mut dice = Dice::new(seed, 0);
         let mut board = Board::empty(variant.size());
         let mut supply = Supply::default();
-        rules.prepare(&mut supply, &board, &mut dice);
+        rules.prepare(&mut supply, board.top(), &mut dice);
         for _ in 0..rules.about().opening_tiles {
             let cell = dice.pick(board.vacant()).unwrap_or_default();
             board.tiles_mut()[cell] = rules.deal(&supply, &mut dice);
-            rules.prepare(&mut supply, &board, &mut dice);
+            rules.prepare(&mut supply, board.top(), &mut dice);
         }
         Self::first(variant, board, supply)
     }
@@ -55,7 +55,7 @@ impl Position {
         let mut supply = Supply::default();
         variant
             .rules()
-            .prepare(&mut supply, &board, &mut Dice::new(0, 0));
+            .prepare(&mut supply, board.top(), &mut Dice::new(0, 0));
         Self::first(variant, board, supply)
     }
 
@@ -138,7 +138,7 @@ impl Position {
         let spawned = if ends { None } else { dice.pick(entries) };
         if let Some(cell) = spawned {
             board.tiles_mut()[cell] = rules.deal(&self.supply, &mut dice);
-            rules.prepare(&mut self.supply, &board, &mut dice);
+            rules.prepare(&mut self.supply, board.top(), &mut dice);
         }
         let score_before = self.score;
         self.finish_turn(board, points);

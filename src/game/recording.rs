@@ -49,7 +49,7 @@ impl Playback {
             let rest = &self.log[game.log().len()..];
             if rest.is_empty() {
                 let empty = Recording {
-                    game: Game::with_opening(variant, game.seed(), game.opening()),
+                    game: game.at_start(),
                     checkpoints: Vec::new(),
                     milestones: Vec::new(),
                 };
@@ -123,10 +123,11 @@ impl Recording {
         self.game.position().turn
     }
 
-    /// The direction of a move, counted from 1, in a game without edits.
+    /// The direction of a move, counted from 1. `None` if there is no such step, or it was an edit.
     pub fn direction_of(&self, number: u32) -> Option<Direction> {
-        let byte = self.game.log().get(number.checked_sub(1)? as usize)?;
-        Direction::ALL.get(usize::from(*byte)).copied()
+        let after = self.at(number);
+        let last = after.last.filter(|_| after.turn == number)?;
+        Some(last.direction)
     }
 
     /// The milestones, in the order in which they were reached.
@@ -135,7 +136,7 @@ impl Recording {
     }
 
     /// The moves after the first `skip`, as `wasd` letters. This is correct only for a game without
-    /// edits, and only such games are replayed.
+    /// edits, and only such games are stored.
     pub fn letters(&self, skip: usize) -> impl Iterator<Item = char> {
         let log = self.game.log().iter().skip(skip);
         let directions = log.filter_map(|&byte| Direction::ALL.get(usize::from(byte)));

@@ -24,6 +24,26 @@ impl Supply {
         self.first_shown..self.first_shown + self.shown_count
     }
 
+    /// The first tile that is shown, or else the smallest.
+    pub fn likeliest_next(&self) -> Tile {
+        self.shown().next().unwrap_or(1)
+    }
+
+    /// All of its state, as five small numbers.
+    pub fn numbers(&self) -> [u8; 5] {
+        let [ones, twos, threes] = self.deck;
+        [ones, twos, threes, self.first_shown, self.shown_count]
+    }
+
+    /// The reverse of `numbers`.
+    pub fn from_numbers([ones, twos, threes, first_shown, shown_count]: [u8; 5]) -> Self {
+        Self {
+            deck: [ones, twos, threes],
+            first_shown,
+            shown_count,
+        }
+    }
+
     /// Shows that the next tile is one of the `count` codes from `first` up.
     pub(super) fn show(&mut self, first: Tile, count: u8) {
         self.first_shown = first;

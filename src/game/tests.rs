@@ -178,7 +178,7 @@ fn decks_deal_every_card_before_they_repeat() {
         for _ in 0..20 {
             let mut counts = [0; 3];
             for _ in 0..deck.iter().sum() {
-                rules.prepare(&mut supply, &board, &mut dice);
+                rules.prepare(&mut supply, board.top(), &mut dice);
                 counts[usize::from(rules.deal(&supply, &mut dice)) - 1] += 1;
             }
             assert_eq!(counts, deck);
@@ -212,7 +212,7 @@ fn the_bonus_draw() {
             let mut supply = position.supply;
             threes
                 .rules()
-                .prepare(&mut supply, &position.board, &mut dice);
+                .prepare(&mut supply, position.board.top(), &mut dice);
             let tile = threes.value(threes.rules().deal(&supply, &mut dice));
             if tile > 3 {
                 assert_eq!(

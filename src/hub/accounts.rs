@@ -199,7 +199,7 @@ impl Accounts {
     }
 
     fn archive(&self) -> Archive {
-        Archive::new(self.hub.clone(), self.address.into())
+        Archive::for_address(self.hub.clone(), self.address)
     }
 
     async fn browser_holder(&self, hash: CodeHash) -> Result<Option<PlayerId>, Refusal> {

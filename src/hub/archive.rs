@@ -14,8 +14,9 @@ use crate::game::{Direction, Game, Playback, Position, Recording};
 use crate::model::Handle;
 use crate::model::{Cause, GameStats, PlayerId, PlayerInfo, Refusal, Risks};
 use crate::name::{InvalidName, Name};
+use crate::review::Reason;
 use crate::solver::{self, Effort};
-use crate::store::{self, DamagedGame, Profile, Snapshot, StoredGame};
+use crate::store::{self, DamagedGame, Profile, Snapshot};
 
 /// How much of a game is played back in one slice: a few milliseconds' worth on the largest board.
 const STEPS_PER_SLICE: usize = 4096;
@@ -74,24 +75,28 @@ impl Drop for LoadedPlayer {
 #[derive(Clone)]
 pub struct Archive {
     hub: Arc<Hub>,
-    payer: Payer,
+    /// Who asks, unless it is the operator.
+    pub(super) address: Option<IpAddr>,
 }
 
 impl Archive {
-    pub(super) fn new(hub: Arc<Hub>, payer: Payer) -> Self {
-        Self { hub, payer }
+    pub(super) fn for_operator(hub: Arc<Hub>) -> Self {
+        Self { hub, address: None }
     }
 
     pub fn for_address(hub: Arc<Hub>, address: IpAddr) -> Self {
-        Self::new(hub, address.into())
+        Self {
+            hub,
+            address: Some(address),
+        }
     }
 
-    pub(super) fn hub(&self) -> &Hub {
+    pub(super) fn hub(&self) -> &Arc<Hub> {
         &self.hub
     }
 
     pub(super) fn payer(&self) -> Payer {
-        self.payer
+        self.address.map_or(Payer::Server, Payer::from)
     }
 
     /// Finds a player. A name means its registered owner, else the guest who is
@@ -178,6 +183,7 @@ impl Archive {
             presence: self.hub.hall.with(|hall| who::presence(hall, player)),
             seen_at: profile.seen_at,
             streak: profile.daily_tries.streak_on(today),
+            puzzles: profile.puzzle_score(),
             ratings,
         };
         Ok((player_info, stats))
@@ -186,24 +192,26 @@ impl Archive {
     /// The solver's move, or `None` if no move changes the board.
     pub async fn best_move(self, position: Position) -> Result<Option<Direction>, Refusal> {
         let search = move |_: &mut _| solver::best_move(&position, Effort::Full);
-        let search = self.hub.workers.run(self.payer, Kind::Search, search);
+        let search = self.hub.workers.run(self.payer(), Kind::Search, search);
         Ok(*self.hub.searches.get(position, search).await?)
     }
 
-    /// The solver's move, and the risk of each move unless the position has too many futures to
-    /// search.
+    /// The solver's move. With it come the risk of each move, unless the position has too many
+    /// futures to search, and a reason if one is plain.
     pub async fn hint(
         self,
         position: Position,
-    ) -> Result<(Option<Direction>, Option<Risks>), Refusal> {
+    ) -> Result<(Option<Direction>, Option<Risks>, Option<Reason>), Refusal> {
         let direction = self.clone().best_move(position).await?;
-        let assess = move |_: &mut _| solver::assess(&position).risks;
-        let risks = self
-            .hub
+        let explain = move |_: &mut _| {
+            let risks = solver::assess(&position).risks;
+            let reason = direction.and_then(|best| Reason::of_best(&position, best));
+            (direction, risks, reason)
+        };
+        self.hub
             .workers
-            .run(self.payer, Kind::Search, assess)
-            .await?;
-        Ok((direction, risks))
+            .run(self.payer(), Kind::Search, explain)
+            .await
     }
 
     /// Runs a query on a worker's connection.
@@ -214,7 +222,7 @@ impl Archive {
         let result = self
             .hub
             .workers
-            .run(self.payer, Kind::Read, |reader| reader.read(query));
+            .run(self.payer(), Kind::Read, |reader| reader.read(query));
         result
             .await?
             .map_err(|error| store_failed(&self.hub.metrics, error))
@@ -278,7 +286,7 @@ impl Archive {
         for game in stored.games {
             let info = game.info;
             let splits = game.splits.clone();
-            match self.play_back(game).await? {
+            match self.play_back(game.at_start(), game.log).await? {
                 Some(recording) => {
                     games.push(TrackedGame::stored(recording.into_game(), info, splits))
                 }
@@ -307,11 +315,14 @@ impl Archive {
         Ok(())
     }
 
-    /// Plays a stored game from its seed, in slices. `None` if its steps are not legal.
-    pub(super) async fn play_back(&self, game: StoredGame) -> Result<Option<Recording>, Refusal> {
-        let size = game.log.len();
-        let start = Game::with_opening(game.variant, game.seed, game.opening);
-        let mut playback = Playback::new(start, game.log);
+    /// Plays a game's steps from its start, in slices. `None` if they are not legal.
+    pub(super) async fn play_back(
+        &self,
+        start: Game,
+        log: Vec<u8>,
+    ) -> Result<Option<Recording>, Refusal> {
+        let size = log.len();
+        let mut playback = Playback::new(start, log);
         let slice = move |_: &mut _| match playback.advance(STEPS_PER_SLICE) {
             Ok(None) => Progress::Unfinished,
             Ok(Some(recording)) => Progress::Done(Some(recording)),
@@ -319,7 +330,7 @@ impl Archive {
         };
         self.hub
             .workers
-            .run_in_slices(self.payer, Kind::Rebuild, size, slice)
+            .run_in_slices(self.payer(), Kind::Rebuild, size, slice)
             .await
     }
 }

@@ -44,7 +44,7 @@ pub struct Operator {
 
 impl Operator {
     pub fn new(hub: Arc<Hub>) -> Self {
-        let archive = Archive::new(hub.clone(), Payer::Server);
+        let archive = Archive::for_operator(hub.clone());
         Self { hub, archive }
     }
 

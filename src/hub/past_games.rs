@@ -1,13 +1,17 @@
 //! Finished games: listing them, opening one, and reviewing it. The rule for which are open is here.
 
 use std::cmp::Reverse;
+use std::net::IpAddr;
 use std::sync::Arc;
+use std::time::Instant;
 
 use super::archive::{Archive, Lookup};
 use super::hall::{Ghost, watching};
 use super::recorded::Recorded;
-use super::reviews::{ReviewJob, ReviewProgress};
+use super::reviews::{PendingReview, Slice};
+use super::server::Hub;
 use super::workers::{Kind, Progress, SharedResult};
+
 use crate::clock::Day;
 use crate::game::{Recording, Variant};
 use crate::model::{
@@ -15,18 +19,20 @@ use crate::model::{
     Table, TableKind, Timeline, Top,
 };
 
+use crate::game::Game;
+use crate::model::SplitTimes;
 use crate::store::{self, GameInfo, Snapshot, Status};
+use crate::store::{Reader, StoredReview};
 
 const GAMES_A_PAGE: usize = 20;
-/// A step of a review takes some tens of milliseconds, so that the review can
-/// be cancelled between steps.
-const SLICES_PER_STEP: u32 = 8;
+
 /// How many leaderboard rows, and how many of a player's latest games, are
 /// searched for the best game.
 const TABLE_ROWS: usize = 20;
 const OWN_GAMES: usize = 1000;
 
 /// A finished game that has been opened.
+#[derive(Clone)]
 pub struct Replay {
     pub id: GameId,
     pub player_id: PlayerId,
@@ -38,7 +44,7 @@ pub struct Replay {
 }
 
 impl Replay {
-    pub fn recording(&self) -> &Recording {
+    pub fn recording(&self) -> &Arc<Recording> {
         &self.recorded.recording
     }
 
@@ -65,42 +71,6 @@ impl Replay {
                 self.id.0
             )),
         }
-    }
-}
-
-/// A review that may have yet to be finished.
-#[derive(Clone)]
-pub struct PendingReview {
-    archive: Archive,
-    job: Arc<ReviewJob>,
-    recording: Arc<Recording>,
-}
-
-impl PendingReview {
-    pub fn progress(&self) -> ReviewProgress {
-        self.job.progress()
-    }
-
-    /// Runs the next step of the review.
-    pub async fn step(self) -> Result<ReviewProgress, Refusal> {
-        let Self {
-            archive,
-            job,
-            recording,
-        } = self;
-        let mut slices = 0;
-        let slice = move |_: &mut _| {
-            slices += 1;
-            match job.advance(&recording) {
-                ReviewProgress::Percent(_) if slices < SLICES_PER_STEP => Progress::Unfinished,
-                progress => Progress::Done(progress),
-            }
-        };
-        archive
-            .hub()
-            .workers
-            .run_in_slices(archive.payer(), Kind::Review, 0, slice)
-            .await
     }
 }
 
@@ -275,14 +245,48 @@ impl PastGames {
             .await
     }
 
-    /// The review of a game, with any progress that has been made on it.
-    pub fn review(self, replay: &Replay) -> PendingReview {
-        let reviews = &self.archive.hub().reviews;
-        PendingReview {
-            job: reviews.with(|reviews| reviews.job(replay.id, replay.recording())),
-            recording: replay.recorded.recording.clone(),
-            archive: self.archive,
-        }
+    /// Opens a practice game, which only its player has.
+    pub async fn open_practice(
+        self,
+        id: GameId,
+        player_id: PlayerId,
+        player: Handle,
+        game: Game,
+    ) -> Result<Replay, Refusal> {
+        let no_splits = SplitTimes::default();
+        let recorded = self.play_back(game.at_start(), game.log().to_vec(), &no_splits, 0);
+        Ok(Replay {
+            id,
+            player_id,
+            player,
+            mode: Mode::Practice,
+            league: League::People,
+            recorded: SharedResult::unshared(recorded.await?),
+        })
+    }
+
+    /// The review of a game. It is read from the store, or else made and then stored.
+    pub fn review(&self, replay: &Replay) -> PendingReview {
+        let (hub, address) = (self.archive.hub(), self.archive.address);
+        let recording = replay.recording().clone();
+        let job = hub
+            .reviews
+            .with(|reviews| reviews.job(replay.id, replay.mode.is_ranked(), &recording));
+        let (same_job, same_hub) = (job.clone(), Arc::downgrade(hub));
+        let slice = move |store: &mut Reader| match same_job.advance(&recording, store) {
+            Slice::Unfinished => Progress::Unfinished,
+            Slice::Finished => Progress::Done(()),
+            Slice::ToStore(id, review) => {
+                if let Some(hub) = same_hub.upgrade() {
+                    store_review(&hub, address, id, review);
+                }
+                Progress::Done(())
+            }
+        };
+        job.follow(|| {
+            hub.workers
+                .run_in_background(self.archive.payer(), Kind::Review, slice)
+        })
     }
 
     async fn first_open(self, games: Vec<GameId>) -> Result<Option<Replay>, Refusal> {
@@ -308,15 +312,38 @@ impl PastGames {
             .read(move |store| store.games().get(id))
             .await?;
         let game = game.ok_or_else(|| no_game(id))?;
-        let splits = game.splits.clone();
-        let played_ms = game.info.played_ms;
-        let Some(recording) = self.archive.play_back(game).await? else {
+        self.play_back(game.at_start(), game.log, &game.splits, game.info.played_ms)
+            .await
+    }
+
+    async fn play_back(
+        &self,
+        start: Game,
+        log: Vec<u8>,
+        splits: &SplitTimes,
+        played_ms: u32,
+    ) -> Result<Recorded, Refusal> {
+        let Some(recording) = self.archive.play_back(start, log).await? else {
             return Cause::Unavailable.refuse("That game cannot be read.");
         };
         Ok(Recorded {
-            timeline: Timeline::new(&recording, &splits, played_ms),
+            timeline: Timeline::new(&recording, splits, played_ms),
             recording: Arc::new(recording),
         })
+    }
+}
+
+/// A review counts against the allowance of the address that has asked for it. Beyond that, it is
+/// only kept in memory.
+fn store_review(hub: &Hub, address: Option<IpAddr>, id: GameId, review: StoredReview) {
+    let has_room = |address| {
+        hub.gate
+            .count_stored_bytes(address, review.bytes(), Instant::now())
+            .is_zero()
+    };
+    if address.is_none_or(has_room) {
+        hub.writer
+            .run_if_possible(move |store| store.save_review(id, &review));
     }
 }
 

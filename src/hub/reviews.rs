@@ -1,65 +1,123 @@
-//! A cache of reviews, finished or not.
+//! Making reviews on the workers, and keeping them: the latest in memory, and all in the store.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use crate::game::Recording;
+use tokio::sync::watch;
+
+use super::workers::{self, Interest};
+use crate::game::{Position, Recording};
 use crate::lock::Lock;
-use crate::model::{GameId, Review};
+use crate::model::{GameId, Refusal, Review};
 use crate::review::Reviewer;
+use crate::store::{Reader, StoredReview};
 
-/// Past either of these, the review that was asked for longest ago is dropped. A move that is
-/// counted takes 40 bytes at most.
-const MOST_REVIEWS: usize = 1000;
-const MOST_MOVES: u32 = 300_000;
+/// Past either of these, the review that was asked for longest ago is dropped from memory. A move
+/// that is counted takes 80 bytes at most.
+const MOST_REVIEWS: usize = 100;
+const MOST_MOVES: u32 = 150_000;
 
-/// How far a review has come.
-#[derive(Clone, Debug)]
-pub enum ReviewProgress {
-    Percent(u8),
-    Done(Arc<Review>),
+/// A review that goes on for as long as this is held. What is done stays when it is dropped.
+pub struct PendingReview {
+    latest: watch::Receiver<Arc<Review>>,
+    _interest: Option<Interest>,
 }
 
-/// One game's review. Each client that asks for it advances it with its own
-/// share of the workers, so no client waits for another's turn. The progress is
-/// kept when they all leave.
+impl PendingReview {
+    /// The review as far as it has come.
+    pub fn latest(&self) -> Arc<Review> {
+        self.latest.borrow().clone()
+    }
+
+    /// Waits until the review has come far enough, or is finished. It gives up if the workers do
+    /// nothing for it for a long time.
+    pub async fn wait_for(
+        &mut self,
+        is_enough: impl Fn(&Review) -> bool,
+    ) -> Result<Arc<Review>, Refusal> {
+        loop {
+            let review = self.latest.borrow_and_update().clone();
+            if review.is_finished() || is_enough(&review) {
+                return Ok(review);
+            }
+            let changed = tokio::time::timeout(workers::MAX_WAIT, self.latest.changed()).await;
+            changed
+                .ok()
+                .and_then(Result::ok)
+                .ok_or_else(workers::busy)?;
+        }
+    }
+
+    pub async fn finished(mut self) -> Result<Arc<Review>, Refusal> {
+        self.wait_for(Review::is_finished).await
+    }
+}
+
+/// One game's review. Each client that asks for it advances it with its own share of the workers,
+/// so no client waits for another's turn.
 pub struct ReviewJob {
-    /// This has its own lock, because a thread that handles keys must not wait
-    /// for a slice.
-    progress: Lock<ReviewProgress>,
-    /// `None` once it has finished.
+    /// The game's id, unless it is practice, whose reviews are not stored.
+    stored_as: Option<GameId>,
+    latest: watch::Sender<Arc<Review>>,
+    /// `None` before the first slice, and after the last.
     reviewer: Lock<Option<Reviewer>>,
 }
 
+/// What one slice of a review has come to.
+pub enum Slice {
+    Unfinished,
+    /// This slice has finished the review of a stored game, so it is to be stored too.
+    ToStore(GameId, StoredReview),
+    Finished,
+}
+
 impl ReviewJob {
-    pub fn progress(&self) -> ReviewProgress {
-        self.progress.with(|progress| progress.clone())
+    /// Follows the review. If it is not finished, `start` is called to have the workers advance it.
+    pub fn follow(&self, start: impl FnOnce() -> Interest) -> PendingReview {
+        let is_finished = self.latest.borrow().is_finished();
+        PendingReview {
+            latest: self.latest.subscribe(),
+            _interest: (!is_finished).then(start),
+        }
     }
 
-    /// Does one slice, which takes a few milliseconds.
-    pub fn advance(&self, recording: &Recording) -> ReviewProgress {
+    /// Does one slice, which takes some milliseconds. The first looks in the store.
+    pub fn advance(&self, recording: &Recording, store: &mut Reader) -> Slice {
         self.reviewer.with(|slot| {
-            let Some(reviewer) = slot else { return };
-            let now = match reviewer.advance(recording) {
-                Some(review) => {
-                    *slot = None;
-                    ReviewProgress::Done(Arc::new(review))
-                }
-                None => ReviewProgress::Percent(reviewer.percent()),
-            };
-            self.progress.with(|progress| *progress = now);
-        });
-        self.progress()
+            if self.latest.borrow().is_finished() {
+                return Slice::Finished;
+            }
+            if slot.is_none()
+                && let Some(id) = self.stored_as
+                && let Ok(Some(stored)) = store.read(|store| store.review(id))
+                && let Some(review) = stored.read(recording)
+            {
+                self.latest.send_replace(Arc::new(review));
+                return Slice::Finished;
+            }
+            let reviewer = slot.get_or_insert_with(|| Reviewer::new(recording));
+            reviewer.advance(recording);
+            let review = Arc::new(reviewer.review());
+            self.latest.send_replace(review.clone());
+            if !review.is_finished() {
+                return Slice::Unfinished;
+            }
+            *slot = None;
+            self.stored_as.map_or(Slice::Finished, |id| {
+                Slice::ToStore(id, StoredReview::of(&review))
+            })
+        })
     }
 }
 
 struct Entry {
-    game: GameId,
+    /// A practice game can end more than once, so its last position is part of the key.
+    key: (GameId, Position),
     moves: u32,
     job: Arc<ReviewJob>,
 }
 
-/// The latest reviews. A finished game never changes, so neither does its review.
+/// The latest reviews, finished or not.
 #[derive(Default)]
 pub struct Reviews {
     /// The one that was asked for last is at the back.
@@ -67,16 +125,18 @@ pub struct Reviews {
 }
 
 impl Reviews {
-    /// The game's review, which is started if it is not cached.
-    pub fn job(&mut self, game: GameId, recording: &Recording) -> Arc<ReviewJob> {
-        let index = self.entries.iter().position(|entry| entry.game == game);
+    /// The game's review, which is new if it is not in memory.
+    pub fn job(&mut self, game: GameId, is_stored: bool, recording: &Recording) -> Arc<ReviewJob> {
+        let key = (game, *recording.game().position());
+        let index = self.entries.iter().position(|entry| entry.key == key);
         let known = index.and_then(|index| self.entries.remove(index));
         let entry = known.unwrap_or_else(|| Entry {
-            game,
+            key,
             moves: recording.length().min(Reviewer::MOST_MOVES),
             job: Arc::new(ReviewJob {
-                progress: Lock::new(ReviewProgress::Percent(0)),
-                reviewer: Lock::new(Some(Reviewer::new(recording))),
+                stored_as: is_stored.then_some(game),
+                latest: watch::Sender::new(Arc::new(Reviewer::new(recording).review())),
+                reviewer: Lock::new(None),
             }),
         });
         let job = entry.job.clone();
@@ -95,26 +155,21 @@ impl Reviews {
 mod tests {
     use super::*;
     use crate::game::Variant;
-    use crate::review::sample::Sampler;
-    use crate::solver::Effort;
+    use crate::review::sample::ScriptedPlayer;
 
     #[test]
-    fn a_review_is_kept_until_a_thousand_others_have_been_asked_for() {
-        let sampler = Sampler {
-            effort: Effort::Glance,
-            random_percent: 100,
-        };
-        let recording = sampler.play(Variant::default(), 1, 5);
+    fn a_review_stays_in_memory_until_a_hundred_others_have_been_asked_for() {
+        let recording = ScriptedPlayer { slips_one_in: 1 }.play(Variant::default(), 1, 5);
         let mut reviews = Reviews::default();
-        let first = reviews.job(GameId(0), &recording);
+        let first = reviews.job(GameId(0), true, &recording);
         let mut ask_for_others = |ids: std::ops::Range<u64>| {
             for id in ids {
-                reviews.job(GameId(id), &recording);
+                reviews.job(GameId(id), true, &recording);
             }
-            Arc::ptr_eq(&first, &reviews.job(GameId(0), &recording))
+            Arc::ptr_eq(&first, &reviews.job(GameId(0), true, &recording))
         };
-        assert!(ask_for_others(1..1000));
-        assert!(ask_for_others(1000..1999));
-        assert!(!ask_for_others(2000..3000));
+        assert!(ask_for_others(1..100));
+        assert!(ask_for_others(100..199));
+        assert!(!ask_for_others(200..300));
     }
 }

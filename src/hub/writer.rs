@@ -77,6 +77,23 @@ impl WriterHandle {
         }
     }
 
+    /// Runs `write` on the thread, and does not wait for it. If the thread is too busy, it is not run.
+    pub fn run_if_possible(
+        &self,
+        write: impl FnOnce(&mut Store) -> store::Result<()> + Send + 'static,
+    ) {
+        let Ok(permit) = self.permits.clone().try_acquire_owned() else {
+            return;
+        };
+        let metrics = self.metrics.clone();
+        let _ = self.requests.send(Request::Run(Box::new(move |store| {
+            if let Err(error) = write(store) {
+                store_failed(&metrics, error);
+            }
+            drop(permit);
+        })));
+    }
+
     /// Waits until every urgent change so far is committed, and returns true. Returns false if
     /// saving fails.
     pub async fn saved(&self) -> bool {

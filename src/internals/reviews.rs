@@ -1,4 +1,4 @@
-//! Reviews of games of a known quality, set up to be timed.
+//! Reviews of a scripted player's games, set up to be timed and checked.
 
 #![expect(
     clippy::unwrap_used,
@@ -7,53 +7,139 @@
 
 use std::time::{Duration, Instant};
 
-use crate::game::Variant;
-use crate::model::MistakeKind;
-use crate::review::sample::{self, Sampler};
-use crate::solver::Effort;
+use crate::game::{Recording, Variant};
+use crate::model::{Mistake, Review};
+use crate::review::sample::{self, ScriptedPlayer};
+use crate::review::{Difficulty, PuzzleMaker};
+use crate::solver::{self, Effort};
+use crate::store::StoredReview;
 
 /// One game, and its review.
 pub struct Reviewed {
-    pub moves: u32,
-    /// How many of them were reviewed.
-    pub reviewed: u32,
-    pub accuracy: f64,
-    /// Blunders and mistakes.
-    pub charges: usize,
-    pub doubts: usize,
-    /// The time that the solver took to play the game, and that the review took.
-    pub playing: Duration,
+    review: Review,
+    /// The time until all exact risks were known, and until the review was finished.
+    pub exact_part: Duration,
     pub reviewing: Duration,
     pub longest_slice: Duration,
 }
 
-/// Has the solver play `game`, such as `threes` or `2048 5`, with so many moves in a hundred at
-/// random, and reviews that.
-pub fn review_a_game(game: &str, random_percent: usize, seed: u64, most_moves: u32) -> Reviewed {
-    let mut words = game.split(' ');
-    let variant = Variant::parse(words.next().unwrap(), words.next()).unwrap();
-    let sampler = Sampler {
-        effort: Effort::Full,
-        random_percent,
-    };
-    let started = Instant::now();
-    let recording = sampler.play(variant, seed, most_moves);
-    let played = Instant::now();
-    let mut slice_started = played;
-    let mut longest_slice = Duration::ZERO;
-    let review = sample::review(&recording, |_| {
-        longest_slice = longest_slice.max(slice_started.elapsed());
-        slice_started = Instant::now();
-    });
-    let doubts = review.count(MistakeKind::Inaccuracy);
-    Reviewed {
-        moves: review.length,
-        reviewed: review.length + 1 - review.from,
-        accuracy: review.accuracy,
-        charges: review.mistakes.len() - doubts,
-        doubts,
-        playing: played - started,
-        reviewing: played.elapsed(),
-        longest_slice,
+/// A mistake that a review has found.
+pub struct Charge(Mistake);
+
+impl Reviewed {
+    /// A game of the scripted player's. `game` is such as `threes` or `2048 5`.
+    pub fn scripted(game: &str, slips_one_in: usize, seed: u64, max_moves: u32) -> Self {
+        Self::new(&ScriptedPlayer { slips_one_in }.play(variant(game), seed, max_moves))
     }
+
+    /// A game of the solver's, with a random move once in a hundred while the board has room.
+    pub fn long(game: &str, seed: u64, max_moves: u32) -> Self {
+        Self::new(&sample::record(
+            variant(game),
+            seed,
+            max_moves,
+            |position| {
+                let slips = position.turn % 100 == 99 && position.board.vacant().len() > 5;
+                let any = crate::game::Direction::ALL
+                    .into_iter()
+                    .find(|&it| it != crate::game::Direction::Up && position.allows(it));
+                any.filter(|_| slips)
+                    .or_else(|| solver::best_move(position, Effort::Full))
+                    .unwrap()
+            },
+        ))
+    }
+
+    fn new(recording: &Recording) -> Self {
+        let started = Instant::now();
+        let mut slice_started = started;
+        let mut longest_slice = Duration::ZERO;
+        let mut exact_part = Duration::ZERO;
+        let mut from = u32::MAX;
+        let review = sample::review(recording, |review| {
+            longest_slice = longest_slice.max(slice_started.elapsed());
+            slice_started = Instant::now();
+            if review.from < from {
+                from = review.from;
+                exact_part = started.elapsed();
+            }
+        });
+        Self {
+            review,
+            exact_part,
+            reviewing: started.elapsed(),
+            longest_slice,
+        }
+    }
+
+    /// How many moves were reviewed, and how many the game has.
+    pub fn moves(&self) -> (u32, u32) {
+        (
+            self.review.length + 1 - self.review.from,
+            self.review.length,
+        )
+    }
+
+    pub fn accuracy(&self) -> f64 {
+        self.review.accuracy
+    }
+
+    pub fn stored_bytes(&self) -> u32 {
+        StoredReview::of(&self.review).bytes()
+    }
+
+    /// The mistakes before the game's last so many moves.
+    pub fn charges_before_last(&self, moves: u32) -> Vec<Charge> {
+        let early = self
+            .review
+            .mistakes
+            .iter()
+            .filter(|it| it.number + moves <= self.review.length);
+        early.copied().map(Charge).collect()
+    }
+}
+
+impl Charge {
+    /// The points of chance that the move costs the scripted player, over so many play-outs of it
+    /// and of the review's move.
+    pub fn cost_to_scripted(&self, slips_one_in: usize, playouts: u64) -> f64 {
+        let Mistake {
+            position,
+            played,
+            best,
+            ..
+        } = self.0;
+        let tile = position
+            .variant
+            .value(solver::Playouts::of(&position).unwrap().target)
+            .unsigned_abs();
+        let player = ScriptedPlayer { slips_one_in };
+        let successes = |first| {
+            (0..playouts)
+                .filter(|&seed| player.makes(tile, position, first, seed))
+                .count() as f64
+        };
+        100.0 * (successes(best) - successes(played)) / playouts as f64
+    }
+}
+
+/// Makes a puzzle for a player with this run. Returns whether it is an escape.
+pub fn make_a_puzzle(game: &str, run: u32, seed: u64) -> bool {
+    let mut maker = PuzzleMaker::new(
+        variant(game),
+        Difficulty::for_run(run),
+        seed.is_multiple_of(2),
+        seed,
+    );
+    std::iter::repeat_with(|| maker.advance())
+        .flatten()
+        .next()
+        .unwrap()
+        .chances
+        .is_none()
+}
+
+fn variant(game: &str) -> Variant {
+    let mut words = game.split(' ');
+    Variant::parse(words.next().unwrap(), words.next()).unwrap()
 }

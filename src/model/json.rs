@@ -2,7 +2,7 @@
 //! `Serialize` are part of that protocol too: their fields may be added to, but not removed or changed.
 
 use serde::ser::SerializeStruct;
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::handle::Handle;
 use super::ids::GameId;
@@ -20,6 +20,13 @@ impl Serialize for Name {
 impl Serialize for GameId {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         out.collect_str(&self.0)
+    }
+}
+
+impl<'de> Deserialize<'de> for GameId {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        let id = String::deserialize(input)?.parse();
+        id.map(Self).map_err(serde::de::Error::custom)
     }
 }
 

@@ -8,10 +8,12 @@ mod handle;
 mod ids;
 mod json;
 mod player;
+mod puzzle;
 mod race;
 mod rating;
 mod refusal;
 mod review;
+mod risk;
 mod sanction_length;
 mod settings;
 mod site;
@@ -27,13 +29,18 @@ pub use event::{Channel, Dated, DisconnectReason, Event};
 pub use handle::Handle;
 pub use ids::{GameId, PlayerId, RaceId};
 pub use player::{Doing, GameStats, PlayerInfo, Presence, Trend};
+pub use puzzle::{
+    MoveChances, PUZZLE_RETURNS_IN_DAYS, PositionCode, Puzzle, PuzzleRecord, PuzzleScore,
+    PuzzleSource,
+};
 pub use race::{
     HostedRace, INVITATION_LASTS, Level, Lobby, MAX_HOSTED, Points, RaceSettings, RaceState,
     RaceStatus, RatingChange, Rival, SeriesState, Standing,
 };
 pub use rating::{League, Rating};
 pub use refusal::{Cause, Refusal};
-pub use review::{Mistake, MistakeKind, RISK_MOVES, Reason, Review, Risk, Risks, Verdict};
+pub use review::{Chance, Chances, Ending, Mistake, MistakeKind, Review, Sample, Verdict};
+pub use risk::{RISK_MOVES, Risk, Risks};
 pub use sanction_length::SanctionLength;
 pub use settings::{Blocks, KeySet, Settings, Theme};
 pub use site::{Address, Site};

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::PlayerId;
+use super::puzzle::PuzzleScore;
 use super::{Handle, League, Mode, Rating};
 use crate::game::Variant;
 
@@ -110,4 +111,5 @@ pub struct PlayerInfo {
     /// Days in a row, up to today or yesterday, with a move in a daily.
     pub streak: u32,
     pub ratings: Vec<(League, Rating)>,
+    pub puzzles: PuzzleScore,
 }

@@ -2,123 +2,74 @@
 
 use std::fmt;
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 
+use super::risk::{Risk, Risks};
 use crate::game::{Direction, Position};
 
-/// How many moves a risk looks ahead, including the move itself.
-pub const RISK_MOVES: u8 = 6;
-const MILLION: u32 = 1_000_000;
-
-/// The chance that a game is lost within [`RISK_MOVES`] of best play. It is kept in millionths, so
-/// that two risks compare the same everywhere.
+/// How often play-outs made the next tile. It is an estimate, so it is kept in whole percent.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Risk(u32);
+pub struct Chance(pub u8);
 
-impl Risk {
-    pub const NONE: Self = Self(0);
-
-    pub const fn percent(points: u32) -> Self {
-        Self(points * (MILLION / 100))
+impl Chance {
+    pub fn of(successes: u32, playouts: u32) -> Self {
+        Self(((100 * successes + playouts / 2) / playouts.max(1)) as u8)
     }
 
-    /// From a chance between 0 and 1.
-    pub fn of(chance: f64) -> Self {
-        Self((chance * f64::from(MILLION)).round() as u32)
-    }
-
-    pub fn chance(self) -> f64 {
-        f64::from(self.0) / f64::from(MILLION)
-    }
-
-    /// How much greater this is than `other`, or zero if it is less.
-    pub fn above(self, other: Self) -> Self {
-        Self(self.0.saturating_sub(other.0))
+    /// From 0 to 1.
+    pub fn fraction(self) -> f64 {
+        f64::from(self.0) / 100.0
     }
 }
 
-/// In whole percent. Only what is certain is shown as 0% or 100%.
-impl fmt::Display for Risk {
+impl fmt::Display for Chance {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.chance() * 100.0).round() as u32 {
-            0 if self.0 > 0 => f.pad("<1%"),
-            100 if self.0 < MILLION => f.pad(">99%"),
-            percent => f.pad(&format!("{percent}%")),
-        }
+        f.pad(&format!("{}%", self.0))
     }
 }
 
-/// The risk of each move that changes a board.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Risks([Option<Risk>; 4]);
-
-impl Risks {
-    pub fn new(risk_of: impl FnMut(Direction) -> Option<Risk>) -> Self {
-        Self(Direction::ALL.map(risk_of))
-    }
-
-    /// `None` for a move that changes nothing.
-    pub fn of(&self, direction: Direction) -> Option<Risk> {
-        self.0[direction as usize]
-    }
-
-    /// In the order of `w a s d`.
-    pub fn iter(&self) -> impl Iterator<Item = (Direction, Risk)> {
-        let moves = Direction::ALL.into_iter().zip(self.0);
-        moves.filter_map(|(direction, risk)| Some((direction, risk?)))
-    }
-
-    pub fn least(&self) -> Risk {
-        self.iter().map(|(_, risk)| risk).min().unwrap_or_default()
-    }
-
-    pub fn are_all_none(&self) -> bool {
-        self.iter().all(|(_, risk)| risk == Risk::NONE)
-    }
-}
-
-/// The chances from 0 to 1, by the letter of each move that changes the board.
-impl Serialize for Risks {
+impl Serialize for Chance {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        out.collect_map(
-            self.iter()
-                .map(|(direction, risk)| (direction, risk.chance())),
-        )
+        out.serialize_f64(self.fraction())
     }
 }
 
-/// How bad a move was. The first two are facts, and the last is the solver's opinion.
+/// The chance of making a tile after the move that was played, and after the better move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Chances {
+    pub tile: u64,
+    pub played: Chance,
+    pub best: Chance,
+}
+
+impl Chances {
+    /// The points of chance that the move threw away.
+    pub fn cost(&self) -> u8 {
+        self.best.0.saturating_sub(self.played.0)
+    }
+}
+
+/// The chance of making a tile from the position before one move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Sample {
+    #[serde(rename = "move")]
+    pub number: u32,
+    pub tile: u64,
+    pub chance: Chance,
+}
+
+/// How bad a move was. The first two are found by exact risks, and the last by play-outs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum MistakeKind {
     Blunder,
     Mistake,
     #[serde(rename = "doubt")]
-    Inaccuracy,
+    Slow,
 }
 
 impl MistakeKind {
-    pub const WORST_FIRST: [Self; 3] = [Self::Blunder, Self::Mistake, Self::Inaccuracy];
-
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Blunder => "blunder",
-            Self::Mistake => "mistake",
-            Self::Inaccuracy => "doubt",
-        }
-    }
-}
-
-/// A visible advantage that the better move has over the move played.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reason {
-    KeepsTopInCorner,
-    BringsTopToCorner,
-    /// The better move makes this tile, which is larger than any that the move
-    /// played makes.
-    Makes(u64),
-    /// The better move leaves this many more cells empty.
-    Frees(usize),
+    pub const WORST_FIRST: [Self; 3] = [Self::Blunder, Self::Mistake, Self::Slow];
 }
 
 /// A move for which there was a better one.
@@ -127,15 +78,21 @@ pub struct Mistake {
     /// Counted from 1.
     #[serde(rename = "move")]
     pub number: u32,
+    /// The position that the move was made from.
+    #[serde(skip)]
+    pub position: Position,
     pub played: Direction,
     pub best: Direction,
     pub kind: MistakeKind,
     pub risks: Risks,
-    #[serde(skip)]
-    pub reason: Option<Reason>,
+    /// `None` if the position was not played out.
+    pub chances: Option<Chances>,
 }
 
 impl Mistake {
+    /// A smaller cost than this may be no more than the noise of the play-outs.
+    const LEAST_CLEAR_COST: u8 = 10;
+
     /// The risk of the move that was played.
     pub fn played_risk(&self) -> Risk {
         self.risks.of(self.played).unwrap_or_default()
@@ -145,27 +102,59 @@ impl Mistake {
     pub fn best_risk(&self) -> Risk {
         self.risks.of(self.best).unwrap_or_default()
     }
+
+    /// The chances, if they show a clear cost. If not, the risks say more about the move.
+    pub fn clear_chances(&self) -> Option<Chances> {
+        self.chances
+            .filter(|it| it.cost() >= Self::LEAST_CLEAR_COST)
+    }
+
+    /// Orders mistakes by the chance that they cost, and then by their needless risk.
+    pub fn severity(&self) -> impl Ord + use<> {
+        let cost = self.clear_chances().map(|chances| chances.cost());
+        (cost, self.risks.avoidable(self.played))
+    }
 }
 
-/// The finished review of one game.
-#[derive(Clone, Debug, PartialEq)]
+/// How a game was lost.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ending {
+    /// The move with this number took a needless risk.
+    Mistake(u32),
+    /// The last moves were the safest, or nearly so.
+    Luck,
+}
+
+/// The review of one game, as far as it has come.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Review {
-    /// The first move that was reviewed. This is 1, unless the game was too
-    /// long or its board too large to review in full.
+    /// How much of the work is done. It is 100 only in a finished review.
+    pub percent: u8,
+    /// The first move that was reviewed. A review works backwards, so this falls to 1, unless the
+    /// game is too long or its board was edited.
     pub from: u32,
     /// How many moves the game has.
     pub length: u32,
+    /// The number on the game's top tile at its end.
+    pub top_tile: u64,
     /// From 0 to 100.
     pub accuracy: f64,
     /// In the game's order.
     pub mistakes: Vec<Mistake>,
     /// The moves that had any risky choice, by their numbers in rising order.
     pub risky: Vec<(u32, Risks)>,
-    /// The reviewed moves in equal stretches, each with the highest risk that was taken in it.
-    pub chart: Vec<Risk>,
+    /// In the game's order. It is empty if the board is too large for play-outs.
+    pub chances: Vec<Sample>,
+    /// `None` unless the game was lost.
+    pub ending: Option<Ending>,
 }
 
 impl Review {
+    pub fn is_finished(&self) -> bool {
+        self.percent == 100
+    }
+
     pub fn is_whole(&self) -> bool {
         self.from == 1
     }
@@ -198,38 +187,59 @@ impl Review {
             .or(numbers.next())
     }
 
-    /// The number of the mistake that added the most risk. The earliest wins a
-    /// tie.
-    pub fn worst_move(&self) -> Option<u32> {
-        let worst = self
-            .mistakes
-            .iter()
-            .rev()
-            .max_by_key(|it| it.played_risk().above(it.best_risk()));
-        worst.map(|it| it.number)
+    /// The mistake that cost most. The earliest wins a tie.
+    pub fn turning_point(&self) -> Option<&Mistake> {
+        self.mistakes.iter().rev().max_by_key(|it| it.severity())
+    }
+
+    pub fn worst_first(&self) -> Vec<&Mistake> {
+        let mut mistakes: Vec<&Mistake> = self.mistakes.iter().collect();
+        mistakes.sort_by_key(|it| std::cmp::Reverse(it.severity()));
+        mistakes
+    }
+
+    /// The risks of the move from a position that was reviewed.
+    pub fn risks_at(&self, position: &Position) -> Risks {
+        match self
+            .risky
+            .binary_search_by_key(&(position.turn + 1), |it| it.0)
+        {
+            Ok(index) => self.risky[index].1,
+            Err(_) => Risks::new(|direction| position.allows(direction).then_some(Risk::NONE)),
+        }
+    }
+
+    /// What the review says of one of its mistakes.
+    pub fn verdict_on(&self, mistake: &Mistake) -> Verdict {
+        Verdict {
+            number: mistake.number,
+            played: mistake.played,
+            risks: mistake.risks,
+            mistake: Some(*mistake),
+            is_turning_point: self.is_finished() && self.turning_point() == Some(mistake),
+            was_overcome: mistake
+                .clear_chances()
+                .is_some_and(|it| it.tile <= self.top_tile),
+        }
     }
 
     /// The verdict on the move `played` from `position`, or `None` if it was
     /// not reviewed.
     pub fn verdict(&self, position: &Position, played: Direction) -> Option<Verdict> {
         let number = position.turn + 1;
-        Some(Verdict {
-            number,
-            played,
-            risks: self.risks_at(number, |direction| position.allows(direction))?,
-            mistake: self.mistake_at(number).copied(),
-        })
-    }
-
-    /// The risks of a move, given which directions were open to it. `None` if it was not reviewed.
-    pub fn risks_at(&self, number: u32, is_open: impl Fn(Direction) -> bool) -> Option<Risks> {
-        if !(self.from..=self.length).contains(&number) {
-            return None;
+        if let Some(mistake) = self.mistake_at(number) {
+            return Some(self.verdict_on(mistake));
         }
-        Some(match self.risky.binary_search_by_key(&number, |it| it.0) {
-            Ok(index) => self.risky[index].1,
-            Err(_) => Risks::new(|direction| is_open(direction).then_some(Risk::NONE)),
-        })
+        (self.from..=self.length)
+            .contains(&number)
+            .then(|| Verdict {
+                number,
+                played,
+                risks: self.risks_at(position),
+                mistake: None,
+                is_turning_point: false,
+                was_overcome: false,
+            })
     }
 }
 
@@ -241,15 +251,7 @@ pub struct Verdict {
     pub played: Direction,
     pub risks: Risks,
     pub mistake: Option<Mistake>,
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_certainty_is_shown_as_0_or_100_percent() {
-        let shown = [0.0, 0.0004, 0.456, 0.9996, 1.0].map(|it| Risk::of(it).to_string());
-        assert_eq!(shown, ["0%", "<1%", "46%", ">99%", "100%"]);
-    }
+    pub is_turning_point: bool,
+    /// Whether the player made the next tile in spite of the mistake.
+    pub was_overcome: bool,
 }

@@ -16,6 +16,8 @@ pub enum Mode {
     /// One try from the opening that everyone gets on that day.
     Daily(Day),
     Race,
+    /// A puzzle or a lesson.
+    Puzzle,
 }
 
 impl Mode {
@@ -26,12 +28,18 @@ impl Mode {
             Self::Practice => "practice",
             Self::Daily(_) => "daily",
             Self::Race => "race",
+            Self::Puzzle => "puzzle",
         }
     }
 
     /// Whether this is the daily of another day.
     pub fn is_closed_on(self, today: Day) -> bool {
         self.day().is_some_and(|day| day != today)
+    }
+
+    /// Whether the game is played without help, and is kept.
+    pub fn is_ranked(self) -> bool {
+        !matches!(self, Self::Practice | Self::Puzzle)
     }
 
     /// Whether the game counts on a leaderboard.

@@ -142,14 +142,28 @@ pub fn line(context: &mut Context, typed: &str, turn: &mut Turn) -> Outcome {
     COMMANDS.run_bare(context, line, turn)
 }
 
-/// Enter by itself shows more of the open document, or else runs the action that has Enter as its key.
+/// Enter by itself shows more of the open document. After the last of it, or without one, it runs
+/// the action that has Enter as its key.
 fn enter(context: &mut Context, turn: &mut Turn) -> Outcome {
-    if context
+    let open = context
         .output
         .screen()
-        .is_some_and(|screen| screen.has_document())
-    {
+        .and_then(|screen| screen.open_document());
+    if let Some(open) = open {
+        let action = open
+            .document
+            .actions
+            .iter()
+            .find(|it| it.key == Some(Key::Enter))
+            .cloned();
         scroll(context, Scroll::Onward);
+        let has_closed = context
+            .output
+            .screen()
+            .is_some_and(|screen| !screen.has_document());
+        if let Some(action) = action.filter(|_| has_closed) {
+            return COMMANDS.run(context, &action.command, turn);
+        }
     } else if let Some(outcome) = shortcut(context, Key::Enter, turn) {
         return outcome;
     } else if let Some(screen) = context.output.screen() {

@@ -5,25 +5,27 @@ use std::borrow::Cow;
 use super::activities;
 use super::context::Context;
 use crate::clock::Now;
+use crate::model::Mode;
 use crate::model::Refusal;
 use crate::session::Turn;
 use crate::ui::scene::MoveKeys;
-use crate::ui::{Moves, Reply, Scene, review_words};
+use crate::ui::{Moves, Reply, Scene};
 
-/// Makes the reply with the current board. Without a `note`, a review's verdict
-/// on the next move is used.
+/// Makes the reply with the current board. Without a `note`, a display that does not show
+/// the scene gets its caption.
 pub fn make(
     context: &Context,
     note: Option<Cow<'static, str>>,
     now: Now,
 ) -> Result<Reply, Refusal> {
     let scene = activities::scene(&context.seat, now)?;
-    let verdict = scene.review.and_then(|review| review.verdict);
+
     Ok(Reply::State {
         state: scene.state,
         // Brief speech leaves out the board after a step, as it does after a move.
         moves: (scene.move_keys == MoveKeys::Step && note.is_none()).then(Moves::default),
-        note: note.or(verdict.map(|it| review_words::verdict(&it).into())),
+        note: note.or(scene.caption.filter(|_| !context.output.shows_scene())),
+        verdict: scene.verdict,
     })
 }
 
@@ -42,7 +44,10 @@ pub fn send(context: &mut Context, reply: &Reply, turn: &mut Turn) {
     output.reply(reply, turn);
     let is_first_sight = matches!(reply, Reply::State { moves: None, .. });
     if let Ok(scene) = activities::scene(seat, now)
-        && (scene.card.is_some() || (is_first_sight && scene.kind != Scene::OWN_GAME))
+        && scene.verdict.is_none()
+        && (scene.card.is_some()
+            || scene.state.mode == Mode::Puzzle
+            || (is_first_sight && scene.kind != Scene::OWN_GAME))
     {
         let hints = scene
             .actions

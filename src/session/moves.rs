@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::activities;
 use super::answer::{self, Outcome, next_turn};
+use super::board_reply;
 use super::context::Context;
 use crate::game::Direction;
 use crate::hub::hall::moves::Played;
@@ -85,7 +86,16 @@ impl LineOfMoves {
             }
         }
         match self.last {
+            // The scene says what came of the moves.
+            Some(state) if state.mode == Mode::Puzzle => {
+                let mut reply = board_reply::make(context, self.note, turn.now)?;
+                if let Reply::State { moves, .. } = &mut reply {
+                    *moves = Some(self.moves);
+                }
+                reply.into()
+            }
             Some(state) => Reply::State {
+                verdict: None,
                 state,
                 moves: Some(self.moves),
                 note: self.note,
@@ -105,7 +115,7 @@ impl LineOfMoves {
         let state = &played.state;
         self.last = Some(*state);
         let Some(before) = &played.before else {
-            if self.note.is_none() && !state.position.over {
+            if self.note.is_none() && !state.position.over && !state.position.allows(direction) {
                 self.note = Some(nothing_moved(direction, self.length).into());
             }
             return;

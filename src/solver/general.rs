@@ -1,6 +1,5 @@
 //! Expectimax through the rules, for any game, size and tile.
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use super::deepen::{self, Budget, Meter};
@@ -24,12 +23,9 @@ const CODES: usize = 64;
 /// The value of every pair of adjacent tiles. The first index is the tile nearer the corner.
 type Neighbours = [[f64; CODES]; CODES];
 
-/// Each game's table, by the game's name.
-static NEIGHBOURS: LazyLock<HashMap<&str, Box<Neighbours>>> = LazyLock::new(|| {
-    Variant::games()
-        .map(|game| (game.name(), neighbours(game)))
-        .collect()
-});
+/// Each game's table, in the order of `Variant::games`.
+static NEIGHBOURS: LazyLock<Vec<Box<Neighbours>>> =
+    LazyLock::new(|| Variant::games().map(neighbours).collect());
 
 /// The base-2 logarithm of a tile's number, rounded up.
 fn rank(game: Variant, tile: Tile) -> u8 {
@@ -71,7 +67,7 @@ fn budget(board: &Board, effort: Effort) -> Budget {
 /// Evaluates each move. Returns `None` if no move changes the board.
 pub fn opinion(position: &Position, effort: Effort) -> Option<Opinion> {
     let budget = budget(&position.board, effort);
-    let neighbours = &**NEIGHBOURS.get(position.variant.name())?;
+
     let shown: Vec<_> = position.supply.shown().map(|tile| (tile, 1)).collect();
     let arrivals = if shown.is_empty() {
         position.variant.rules().odds()
@@ -80,12 +76,11 @@ pub fn opinion(position: &Position, effort: Effort) -> Option<Opinion> {
     };
     let moves = Direction::ALL
         .into_iter()
-        .zip(pushes(position, neighbours))
+        .zip(pushes(position))
         .filter_map(|(direction, push)| Some((direction, push?)));
     deepen::choose(moves, budget, |push, depth, meter| {
         let mut search = Search {
             position: *position,
-            neighbours,
             meter,
         };
         search.before_tile(push, arrivals, position.supply.deck, depth - 1)
@@ -102,11 +97,11 @@ struct Push {
 }
 
 /// Each push in the order of `Direction::ALL`, or `None` for one that moves nothing.
-fn pushes(position: &Position, neighbours: &Neighbours) -> [Option<Push>; 4] {
+fn pushes(position: &Position) -> [Option<Push>; 4] {
     Direction::ALL.map(|direction| {
         let slid = position.slide(direction, |_| ())?;
         Some(Push {
-            value: value(&slid.board, neighbours),
+            value: board_value(position.variant, &slid.board),
             board: slid.board,
             entries: slid.entries,
         })
@@ -114,24 +109,31 @@ fn pushes(position: &Position, neighbours: &Neighbours) -> [Option<Push>; 4] {
 }
 
 /// The static evaluation of a board: the sum over all pairs of neighbours.
-fn value(board: &Board, neighbours: &Neighbours) -> f64 {
+pub fn board_value(game: Variant, board: &Board) -> f64 {
     let size = board.size();
     let tiles = board.tiles();
+    let across: f64 = tiles.chunks(size).map(|row| line_value(game, row)).sum();
+    across + pairs_value(game, tiles, &tiles[size..])
+}
+
+/// The static evaluation of one row or column, given from the corner outward.
+pub fn line_value(game: Variant, line: &[Tile]) -> f64 {
+    pairs_value(game, line, &line[1..])
+}
+
+fn pairs_value(game: Variant, firsts: &[Tile], seconds: &[Tile]) -> f64 {
+    let neighbours = &*NEIGHBOURS[game.game_index()];
     let pair = |(&first, &second): (&Tile, &Tile)| {
         neighbours[usize::from(first) % CODES][usize::from(second) % CODES]
     };
-    let across: f64 = tiles
-        .chunks(size)
-        .map(|row| row.iter().zip(&row[1..]).map(pair).sum::<f64>())
-        .sum();
-    across + tiles.iter().zip(&tiles[size..]).map(pair).sum::<f64>()
+    firsts.iter().zip(seconds).map(pair).sum()
 }
 
 /// One pass of the search below one move.
 struct Search<'a> {
     /// A scratch position for calling the rules. Each node overwrites its board.
     position: Position,
-    neighbours: &'a Neighbours,
+
     meter: &'a mut Meter,
 }
 
@@ -159,13 +161,13 @@ impl Search<'_> {
     /// The value of the best move from the board in `self.position`. A move whose static value is
     /// far below another's is not searched.
     fn before_move(&mut self, deck: Deck, depth: u8) -> f64 {
-        let pushes = pushes(&self.position, self.neighbours);
+        let pushes = pushes(&self.position);
         let nodes = pushes.len() * self.position.board.tiles().len();
         self.meter.spend(nodes as u64);
         let estimates = pushes.iter().flatten().map(|push| push.value);
         let Some(best_estimate) = estimates.reduce(f64::max) else {
             // A fixed penalty alone would be negligible beside very large tiles.
-            let value = value(&self.position.board, self.neighbours);
+            let value = board_value(self.position.variant, &self.position.board);
             return value - value.abs() - shape::LOST;
         };
         if depth == 0 {

@@ -1,6 +1,7 @@
 //! Strategies and search. They are given a `Position`, which holds no seed, so they cannot predict
 //! new tiles.
 
+mod boards;
 mod classic;
 mod corner;
 mod deepen;
@@ -11,6 +12,7 @@ mod memo;
 mod mirror;
 mod opinion;
 mod packed;
+mod playouts;
 mod risk;
 mod row_table;
 mod shape;
@@ -22,5 +24,5 @@ mod value;
 pub use corner::Corner;
 pub use dispatch::{best_move, opinion};
 pub use effort::Effort;
-pub use opinion::Opinion;
+pub use playouts::{Playouts, steady_move};
 pub use risk::{Assessment, assess};

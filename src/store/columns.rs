@@ -9,7 +9,8 @@ use crate::clock::Day;
 use crate::config::Network;
 use crate::game::{Tile, Variant};
 use crate::model::{
-    BestSplit, BestSplits, DailyTries, DailyTry, GameId, League, Mode, PlayerId, RaceId, SplitTimes,
+    BestSplit, BestSplits, DailyTries, DailyTry, GameId, League, Mode, PlayerId, PuzzleRecord,
+    RaceId, SplitTimes,
 };
 use crate::name::Name;
 
@@ -94,6 +95,11 @@ stored_as_word!(SanctionKind, Ban = "ban", Mute = "mute");
 stored_as_word!(ChoreKind, Erase = "erase", Recount = "recount");
 stored_as!(SplitTimes as Vec<u8>, splits_bytes, splits_of);
 stored_as!(DailyTries as String, daily_tries_json, daily_tries_of);
+stored_as!(
+    PuzzleRecord as String,
+    |record| serde_json::json!(record).to_string(),
+    |json| serde_json::from_str(&json).ok()
+);
 stored_as!(BestSplits as String, best_splits_json, best_splits_of);
 
 fn unsigned(id: i64) -> Option<u64> {

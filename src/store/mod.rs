@@ -15,6 +15,7 @@ mod races;
 mod reader;
 mod records;
 mod reports;
+mod reviews;
 mod sanctions;
 mod schema;
 mod slices;
@@ -34,6 +35,7 @@ pub use records::{
     Chore, ChoreKind, DamagedGame, Gag, GameInfo, GameSave, Membership, NextIds, Profile,
     RaceRecord, RaceResult, Sanction, SanctionKind, SaveKind, Score, Status, StoredGame,
 };
+pub use reviews::StoredReview;
 pub use rusqlite::Result;
 pub use snapshot::Snapshot;
 pub use update::{Batch, Subject, Update};

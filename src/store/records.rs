@@ -4,10 +4,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::clock::Day;
 use crate::config::Network;
+use crate::game::Game;
 use crate::game::{Board, Variant};
+use crate::model::PuzzleScore;
 use crate::model::{
-    BestSplits, Credentials, DailyTries, GameId, Handle, League, Mode, PlayerId, RaceId, Rating,
-    Settings, SplitTimes,
+    BestSplits, Credentials, DailyTries, GameId, Handle, League, Mode, PlayerId, PuzzleRecord,
+    RaceId, Rating, Settings, SplitTimes,
 };
 use crate::name::Name;
 
@@ -33,6 +35,10 @@ pub struct Profile {
     pub best_splits: BestSplits,
     /// What `/replay` shows by default, once a game has ended.
     pub last_game: Option<GameId>,
+    /// The first game that they played to its end. Its result may offer a lesson.
+    pub first_game: Option<GameId>,
+    /// `None` until they ask for a puzzle.
+    pub puzzles: Option<Box<PuzzleRecord>>,
     /// The total number of moves in all games.
     pub moves: u32,
     /// Whether they have ever moved as a person, and not as a bot.
@@ -41,6 +47,10 @@ pub struct Profile {
 }
 
 impl Profile {
+    pub fn puzzle_score(&self) -> PuzzleScore {
+        self.puzzles.as_ref().map(|it| it.score).unwrap_or_default()
+    }
+
     pub fn handle(&self) -> Handle {
         Handle {
             name: self.name,
@@ -109,6 +119,13 @@ pub struct StoredGame {
     pub opening: Option<Board>,
     pub log: Vec<u8>,
     pub splits: SplitTimes,
+}
+
+impl StoredGame {
+    /// The game before its first step.
+    pub fn at_start(&self) -> Game {
+        Game::with_opening(self.variant, self.seed, self.opening)
+    }
 }
 
 /// Everything that is loaded when a player returns.

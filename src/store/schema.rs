@@ -13,6 +13,7 @@ pub const MIGRATIONS: &[&str] = &[
     include_str!("migrations/5.sql"),
     include_str!("migrations/6.sql"),
     include_str!("migrations/7.sql"),
+    include_str!("migrations/8.sql"),
 ];
 /// `tile` in ASCII. It tells a tilehall store from any other SQLite file.
 pub const APPLICATION_ID: u32 = 0x7469_6c65;

@@ -10,8 +10,10 @@ use super::games::Games;
 use super::players::Players;
 use super::races::Races;
 use super::records::{DamagedGame, NextIds, Sanction, StoredPlayer};
+use super::reviews::{self, StoredReview};
 use super::totals::Totals;
 use super::{reports, sanctions};
+use crate::model::GameId;
 use crate::model::{AbuseReport, PlayerId};
 use crate::secret::{DailyKey, HostKey};
 
@@ -55,6 +57,10 @@ impl<'a> Snapshot<'a> {
     /// Newest first.
     pub fn reports(self) -> Result<Vec<AbuseReport>> {
         reports::all(self.0)
+    }
+
+    pub fn review(self, game: GameId) -> Result<Option<StoredReview>> {
+        reviews::get(self.0, game)
     }
 
     /// A player with their ratings and their current games.

@@ -28,6 +28,8 @@ fn guest(id: u64, moves: u32, seen_at: i64) -> Profile {
         activity: None,
         daily_tries: Default::default(),
         is_person: true,
+        first_game: Some(GameId(3)),
+        puzzles: Some(Box::default()),
         best_splits: Default::default(),
         last_game: Some(GameId(4)),
         moves,

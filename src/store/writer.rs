@@ -10,6 +10,7 @@ use rusqlite::{Connection, Error, Result, Transaction, named_params};
 use super::columns::is_data_error;
 use super::reader::Reader;
 use super::records::{Chore, ChoreKind, NextIds, Sanction, SaveKind};
+use super::reviews::{self, StoredReview};
 use super::slices::{self, Slice};
 use super::snapshot::Snapshot;
 use super::update::{Batch, Subject, Update};
@@ -115,6 +116,10 @@ impl Store {
 
     pub fn add_report(&mut self, report: &AbuseReport) -> Result<()> {
         self.in_transaction(|sql| reports::add(sql, report))
+    }
+
+    pub fn save_review(&mut self, game: GameId, review: &StoredReview) -> Result<()> {
+        self.in_transaction(|sql| reviews::save(sql, game, review))
     }
 
     /// Deletes every report, and returns them, newest first.

@@ -56,6 +56,14 @@ impl Action {
         self
     }
 
+    /// Its key, as a browser names it.
+    pub fn key_name(&self) -> Option<String> {
+        self.key.map(|key| match key {
+            Key::Char(letter) => letter.into(),
+            named => format!("{named:?}"),
+        })
+    }
+
     /// The key or command to type, and a word or two on what it does. The
     /// second is empty if the command says it all.
     pub fn hint(&self, has_single_keys: bool) -> (String, String) {

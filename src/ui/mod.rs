@@ -13,6 +13,7 @@ mod menu;
 
 pub mod phrases;
 pub mod plain;
+mod puzzle_verdict;
 mod question;
 mod reply;
 pub mod reports;
@@ -31,6 +32,7 @@ pub use form::{FieldKind, FormField};
 pub use lines::Lines;
 pub use menu::{Audience, Menu, MenuItem, Picking};
 
+pub use puzzle_verdict::PuzzleVerdict;
 pub use question::{Question, QuestionKind};
 pub use reply::{Moves, Reply, Report};
 pub use scene::Scene;

@@ -73,7 +73,7 @@ pub fn game_kind(variant: Variant, mode: Mode) -> String {
     match mode {
         Mode::Daily(day) => format!("{variant} daily #{}", daily_number(day)),
         Mode::Race => format!("{variant} race"),
-        Mode::Solo | Mode::Practice => variant.to_string(),
+        Mode::Solo | Mode::Practice | Mode::Puzzle => variant.to_string(),
     }
 }
 

@@ -9,6 +9,10 @@ const WIDTH: usize = 79;
 
 pub fn reply(reply: &Reply, out: &mut Lines) {
     match reply {
+        Reply::State {
+            verdict: Some(verdict),
+            ..
+        } => out.lines(text::lines(&verdict.document(), WIDTH)),
         Reply::State { state, note, .. } => {
             out.lines(note.as_deref().map(String::from));
             out.lines(board_text::board(&state.position));

@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::Menu;
 use super::document::{Block, Document, text};
+use super::puzzle_verdict::PuzzleVerdict;
 use crate::model::{Event, GameState, Refusal};
 
 /// The answer to one command, or to one line of moves.
@@ -19,6 +20,8 @@ pub enum Reply {
         moves: Option<Moves>,
         /// Something that happened which the board does not show.
         note: Option<Cow<'static, str>>,
+        /// Once a puzzle has been answered.
+        verdict: Option<Arc<PuzzleVerdict>>,
     },
     /// The command worked, and this sentence says what it did.
     Done(Cow<'static, str>),
@@ -70,6 +73,7 @@ impl Reply {
             state,
             moves: None,
             note: None,
+            verdict: None,
         }
     }
 

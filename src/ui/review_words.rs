@@ -1,51 +1,95 @@
-//! A review in words. Risks are stated as facts, and the solver's preference as its opinion.
+//! A review in words. Risks are stated as facts, and chances as those of a steady player.
 
 use super::digits::Digits;
 use super::phrases::count;
-use crate::game::Direction;
-use crate::model::{Mistake, MistakeKind, RISK_MOVES, Reason, Review, Risks, Verdict};
+use crate::game::{Direction, Position, Recording};
+use crate::model::{
+    Chance, Chances, Ending, Mistake, MistakeKind, RISK_MOVES, Review, Risks, Verdict,
+};
+use crate::review::Reason;
 
 /// Such as `81`. Only a game without any mistake has 100.
 pub fn accuracy(review: &Review) -> u32 {
     review.accuracy.floor() as u32
 }
 
-/// What people call a kind of mistake. JSON uses [`MistakeKind::word`].
+/// What people call a kind of mistake.
 pub fn kind_name(kind: MistakeKind) -> &'static str {
     match kind {
-        MistakeKind::Inaccuracy => "inaccuracy",
-        _ => kind.word(),
+        MistakeKind::Blunder => "blunder",
+        MistakeKind::Mistake => "mistake",
+        MistakeKind::Slow => "slow mistake",
     }
 }
 
-/// Such as `1 blunder, 2 inaccuracies`.
+/// Such as `1 blunder, 2 slow mistakes`.
 pub fn tally(review: &Review) -> String {
     let found = MistakeKind::WORST_FIRST
         .into_iter()
         .filter(|&kind| review.count(kind) > 0);
-    let counts: Vec<String> = found.map(|kind| count_of(review, kind)).collect();
+    let counts: Vec<String> = found
+        .map(|kind| count(review.count(kind) as u64, kind_name(kind)))
+        .collect();
     if counts.is_empty() {
         return "no mistakes".into();
     }
     counts.join(", ")
 }
 
-/// Such as `2 inaccuracies`.
-pub fn count_of(review: &Review, kind: MistakeKind) -> String {
-    match (kind, review.count(kind) as u64) {
-        (MistakeKind::Inaccuracy, number @ 2..) => format!("{number} inaccuracies"),
-        (_, number) => count(number, kind_name(kind)),
+/// The accuracy and the mistakes, or else how far the review has come.
+pub fn summary(review: &Review) -> String {
+    if review.is_finished() {
+        return format!("Accuracy {}, with {}.", accuracy(review), tally(review));
+    }
+    format!(
+        "The review is {}% done, with {} so far.",
+        review.percent,
+        tally(review)
+    )
+}
+
+/// What a finished review leaves out, if anything.
+pub fn limits(review: &Review) -> Option<String> {
+    if !review.is_finished() {
+        return None;
+    }
+    let reviewed = review.length + 1 - review.from;
+    let part = (!review.is_whole()).then(|| {
+        format!(
+            "The review covers only the game's last {} moves.",
+            Digits::grouped(reviewed.into())
+        )
+    });
+    let playouts = (reviewed > 0 && review.chances.is_empty()).then(|| {
+        "This board is too large to play out, so the review has exact risks but no chances or slow mistakes.".into()
+    });
+    let sentences: Vec<String> = part.into_iter().chain(playouts).collect();
+    (!sentences.is_empty()).then(|| sentences.join(" "))
+}
+
+/// The sentences about the move that cost most.
+pub fn turning_point(review: &Review) -> String {
+    match review.turning_point() {
+        Some(found) => verdict(&review.verdict_on(found)),
+        None => "No single move cost you much.".into(),
     }
 }
 
-/// The note for a review that leaves out the beginning of the game.
-pub fn partial_note(review: &Review) -> Option<String> {
-    let reviewed = Digits::grouped((review.length + 1 - review.from).into());
-    (!review.is_whole()).then(|| {
-        format!(
-            "The game is too large to review in full, so this covers its last {reviewed} moves."
-        )
-    })
+/// `None` unless the game was lost.
+pub fn ending(review: &Review, recording: &Recording) -> Option<String> {
+    let Ending::Mistake(number) = review.ending? else {
+        return Some(
+            "The game ended by bad luck: your last moves were the safest, or very nearly.".into(),
+        );
+    };
+    let played = recording.direction_of(number)?;
+    let risks = review.risks_at(&recording.at(number - 1));
+    Some(format!(
+        "The game ended by a mistake: at move {number}, {} had a {} risk of getting stuck, and the safest move had {}.",
+        capitalised(played),
+        risks.of(played)?,
+        risks.least()
+    ))
 }
 
 /// Such as `up 46%, left 2%`.
@@ -71,7 +115,7 @@ pub fn risks_sentence(all: &Risks) -> String {
 pub fn verdict(verdict: &Verdict) -> String {
     let played = capitalised(verdict.played);
     match &verdict.mistake {
-        Some(found) => mistake(found),
+        Some(found) => mistake(found, verdict),
         None if verdict.risks.iter().count() == 1 => {
             format!("Move {}: {played}, the only possible move.", verdict.number)
         }
@@ -79,47 +123,93 @@ pub fn verdict(verdict: &Verdict) -> String {
     }
 }
 
-pub fn mistake(mistake: &Mistake) -> String {
+fn mistake(mistake: &Mistake, verdict: &Verdict) -> String {
     let Mistake {
         number,
+        position,
         played,
         best,
         kind,
-        reason,
+        risks,
         ..
     } = *mistake;
-    let mut sentence = match kind {
-        MistakeKind::Inaccuracy => format!(
-            "Move {number}: {} is an inaccuracy. The solver prefers {}.",
-            capitalised(played),
-            capitalised(best)
+    let opening = match verdict.is_turning_point {
+        true => format!("Move {number} cost you most."),
+        false => format!("Move {number} was a {}.", kind_name(kind)),
+    };
+    let outcome = if verdict.was_overcome {
+        " You made the tile anyway."
+    } else {
+        ""
+    };
+    format!(
+        "{opening} {}{outcome}",
+        comparison(&position, &risks, mistake.clear_chances(), best, played)
+    )
+}
+
+/// The figures of two moves, and a reason if one is plain. Without `chances` it gives their risks.
+pub fn comparison(
+    position: &Position,
+    risks: &Risks,
+    chances: Option<Chances>,
+    best: Direction,
+    other: Direction,
+) -> String {
+    let [best_name, other_name] = [best, other].map(capitalised);
+    let figures = match chances {
+        Some(Chances {
+            tile,
+            played,
+            best: Chance(100),
+        }) => format!(
+            "After {best_name} a steady player nearly always makes {tile}; after {other_name}, about {} times in 100.",
+            played.0
         ),
-        _ => format!(
-            "Move {number}: {} is a {}. Its risk is {}, against {} for {}.",
-            capitalised(played),
-            kind_name(kind),
-            mistake.played_risk(),
-            mistake.best_risk(),
-            capitalised(best)
+        Some(Chances { tile, played, best }) => format!(
+            "After {best_name} a steady player makes {tile} about {} times in 100; after {other_name}, {}.",
+            best.0, played.0
+        ),
+        None => format!(
+            "After {other_name} the risk of being stuck within {RISK_MOVES} moves is {}; after {best_name}, {}.",
+            risks.of(other).unwrap_or_default(),
+            risks.of(best).unwrap_or_default()
         ),
     };
-    if let Some(reason) = reason {
-        sentence += &format!(" {} {}.", capitalised(best), describe(reason));
+    let reason = match chances {
+        Some(_) => Reason::of(position, best, other),
+        None => Reason::of_less_risk(position, best, other),
+    };
+    match reason {
+        None => figures,
+        Some(Reason::KeepsInCorner(top)) => {
+            format!("{figures} {other_name} moves your {top} out of its corner.")
+        }
+        Some(reason) => format!("{figures} {best_name} {}.", advantage(reason)),
     }
-    sentence
 }
 
-fn describe(reason: Reason) -> String {
+/// What a move does, as the words that follow its name.
+pub fn advantage(reason: Reason) -> String {
     match reason {
-        Reason::KeepsTopInCorner => "keeps the top tile in its corner".into(),
-        Reason::BringsTopToCorner => "brings the top tile to a corner".into(),
-        Reason::Makes(tile) => format!("makes {tile}"),
+        Reason::KeepsInCorner(top) => format!("keeps your {top} in its corner"),
+        Reason::BringsToCorner(top) => format!("puts your {top} in a corner"),
+        Reason::Makes(tile) => format!("merges to {tile} at once"),
+        Reason::KeepsChain(larger, smaller) => format!("leaves the {smaller} beside the {larger}"),
+        Reason::KeepsLineFull { top, is_row } => {
+            let line = if is_row { "row" } else { "column" };
+            format!("leaves no gap in the {line} of your {top}")
+        }
+        Reason::LinesUp(tile) => format!("puts two {tile}s side by side"),
         Reason::Frees(1) => "frees one more cell".into(),
         Reason::Frees(cells) => format!("frees {cells} more cells"),
+        Reason::ReadiesMerge(a, b) if a == b => format!("leaves two {a}s ready to merge"),
+        Reason::ReadiesMerge(a, b) => format!("leaves a {a} and a {b} ready to merge"),
+        Reason::SuitsNewTile => "gives the new tile a better chance to merge".into(),
     }
 }
 
-fn capitalised(direction: Direction) -> String {
+pub fn capitalised(direction: Direction) -> String {
     let (first, rest) = direction.word().split_at(1);
     first.to_ascii_uppercase() + rest
 }

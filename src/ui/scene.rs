@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use super::Action;
 use super::document::Document;
+use super::puzzle_verdict::PuzzleVerdict;
 use crate::game::Tile;
 use crate::model::{GameState, Handle, Mode, PlayerId, RaceState, Review, Verdict, daily_number};
 
@@ -23,6 +24,8 @@ pub struct Scene {
     pub labels: Vec<Label>,
     /// The available actions, the most useful first.
     pub actions: Cow<'static, [Action]>,
+    /// A sentence or two about the board, which stay in view until the scene changes.
+    pub caption: Option<Cow<'static, str>>,
     /// A card that covers the board while the game waits, or once it has ended.
     pub card: Option<Box<Card>>,
     pub best: Best,
@@ -31,6 +34,8 @@ pub struct Scene {
     pub progress: Option<(u32, u32)>,
     pub race: Option<Box<RaceScene>>,
     pub review: Option<Box<ReviewScene>>,
+    /// What is shown in place of the board of a puzzle that has been answered.
+    pub verdict: Option<Arc<PuzzleVerdict>>,
     /// When the scene will next change by itself, as a countdown does.
     pub changes_at: Option<Instant>,
 }
@@ -150,11 +155,13 @@ impl Scene {
             move_keys: MoveKeys::Play,
             labels: Vec::new(),
             actions: Cow::Borrowed(&[]),
+            caption: None,
             card: None,
             best: Best::Score(0),
             progress: None,
             race: None,
             review: None,
+            verdict: None,
             changes_at: None,
         }
     }
@@ -189,6 +196,7 @@ impl Label {
             Mode::Solo => None,
             Mode::Practice => Some(Self::mode("Practice")),
             Mode::Race => Some(Self::mode("Race")),
+            Mode::Puzzle => Some(Self::mode("Puzzle")),
             Mode::Daily(day) => Some(Self::mode(format!("Daily #{}", daily_number(day)))),
         }
     }
@@ -215,7 +223,7 @@ impl Label {
     }
 }
 
-/// A review never changes, so reviews are compared by pointer.
+/// A review that has come further is a new value, so reviews are compared by pointer.
 impl PartialEq for ReviewScene {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.review, &other.review) && self.verdict == other.verdict

@@ -1,6 +1,6 @@
 //! `/plain` as a person gets it: sentences that are worth hearing from a screen reader.
 
-use super::document::{Block, speech};
+use super::document::{Block, Document, speech};
 use super::reports::standings;
 use super::{Digits, Lines, Reply, board_text, event_text, phrases, plain};
 use crate::model::{Event, Handle};
@@ -9,9 +9,14 @@ use crate::model::{Event, Handle};
 pub fn reply(reply: &Reply, is_brief: bool, out: &mut Lines) {
     match reply {
         Reply::State {
+            verdict: Some(verdict),
+            ..
+        } => speak(&verdict.document(), out),
+        Reply::State {
             state,
             moves: Some(_),
             note,
+            ..
         } if is_brief && !state.position.over => {
             out.lines(note.as_deref().map(String::from));
             let score = format!("Score {}.", Digits::grouped(state.position.score));
@@ -25,11 +30,15 @@ pub fn reply(reply: &Reply, is_brief: bool, out: &mut Lines) {
             if document.title.is_empty() {
                 return plain::reply(reply, out);
             }
-            for line in speech::lines(&document) {
-                out.hanging_line(&line);
-            }
+            speak(&document, out);
         }
         _ => plain::reply(reply, out),
+    }
+}
+
+fn speak(document: &Document, out: &mut Lines) {
+    for line in speech::lines(document) {
+        out.hanging_line(&line);
     }
 }
 

@@ -1,6 +1,6 @@
-// The one message that is shown above the board.
+// The one message that is shown above the board, and the caption.
 
-import { byId } from "./dom.js";
+import { byId, replaceIfChanged } from "./dom.js";
 
 const MESSAGE_MS = 6000;
 const MS_PER_LETTER = 40;
@@ -55,4 +55,13 @@ export function notePositionChanged() {
   if (isAboutPosition) {
     say();
   }
+}
+
+/**
+ * Shows what the server says about the board, for as long as it says it.
+ * @param {string | null} text
+ */
+export function showCaption(text) {
+  byId("caption").hidden = !text;
+  replaceIfChanged(byId("caption"), [new Text(text ?? "")]);
 }

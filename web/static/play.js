@@ -10,9 +10,9 @@ import { greet, noteHello, showPlayer } from "./identity.js";
 import { expectWords, giveKeysToBoard, onKey } from "./keys.js";
 import "./live.js";
 import { finishLoading, showRefusal } from "./loading.js";
-import { notePositionChanged, say, sayUntilMove, withdraw } from "./messages.js";
+import { notePositionChanged, say, sayUntilMove, showCaption, withdraw } from "./messages.js";
 import { answerTo, cancelQuestion } from "./questions.js";
-import { complain, showReply } from "./replies.js";
+import { complain, showReply, showVerdict } from "./replies.js";
 import { showRule } from "./rule.js";
 import { showGain } from "./scores.js";
 import { closeSheet, setSheetAside } from "./sheet.js";
@@ -121,6 +121,8 @@ function move(direction) {
     draw();
     if (reply?.type === "error") {
       sayUntilMove(reply.words);
+    } else if (state?.verdict) {
+      showVerdict(state.verdict);
     } else if (state?.moved) {
       byId("speech").textContent = state.words ?? "";
       showGain(state.gained);
@@ -152,8 +154,10 @@ function run(line, typist) {
     return;
   }
   commandsOut.add(line);
+  document.body.classList.add("waiting");
   socket.ask(line, (reply) => {
     commandsOut.delete(line);
+    document.body.classList.toggle("waiting", commandsOut.size > 0);
     typist?.(reply);
     takeReply(reply, typist !== undefined);
     draw();
@@ -174,6 +178,9 @@ function takeReply(reply, wasTyped) {
     stage.moves.follow(reply);
     draw();
     sayUntilMove(reply.message ?? "");
+    if (reply.verdict) {
+      showVerdict(reply.verdict);
+    }
   } else {
     showReply(reply, wasTyped);
     if (reply.type === "hello") {
@@ -239,6 +246,7 @@ function draw() {
     }
     showActions(view, state);
     showRule(view, state);
+    showCaption(view.caption);
     byId("edit-note").hidden = state.mode !== "practice" || !view.takes_moves;
     byIdAs("tables", HTMLAnchorElement).href = address(view.table).href;
   }

@@ -33,6 +33,7 @@ export interface State {
   progress: { top: number; next: number; percent: number };
   ms: number | null;
   message?: string;
+  verdict?: { title: string; html: string };
 }
 
 export interface Standing {
@@ -104,6 +105,7 @@ export interface View {
   /** Whether the score on the board counts towards `best`. */
   counts: boolean;
   labels: string[];
+  caption: string | null;
   takes_moves: boolean;
   actions: Action[];
   card: Card | null;

@@ -2,9 +2,9 @@
 
 import { Board } from "./board.js";
 import { copyButtons } from "./documents.js";
-import { address, byId, byIdAs, closest, grouped, make } from "./dom.js";
+import { address, byId, byIdAs, closest, grouped, make, replaceIfChanged } from "./dom.js";
 import { onKey } from "./keys.js";
-import { request } from "./requests.js";
+import { fetchMain, request } from "./requests.js";
 import { showNext } from "./scores.js";
 
 /** @import { Direction, ReplayPosition } from "./protocol.js" */
@@ -29,6 +29,8 @@ let shown = -1;
 /** @type {ReplayPosition | null} */
 let position = null;
 let isRunning = false;
+/** Whether the reader has chosen a move, so that the board must stay where it is. */
+let hasChosen = location.hash !== "" || location.search.includes("move=");
 let timer = 0;
 
 /**
@@ -41,8 +43,8 @@ async function positionAfter(made) {
     if (batches.size >= MOST_BATCHES) {
       batches.clear();
     }
-    // The server may have been restarted, and then must make the review again.
-    const url = address(`game/${id}/positions?from=${first}${byId("risks").hidden ? "" : "&review"}`);
+
+    const url = address(`game/${id}/positions?from=${first}&review`);
     const answer = request(url).then((it) => (it.ok ? it.json() : null));
     batches.set(
       first,
@@ -80,7 +82,7 @@ async function goTo(made) {
   shown = target;
   describe(found);
   runOn();
-  if (!isRunning) {
+  if (!isRunning && hasChosen) {
     showAddress();
   }
 }
@@ -101,9 +103,7 @@ function describe(found) {
     row.cells[2].textContent = risk?.words ?? (found.risks ? "no move" : "");
     row.querySelector("meter")?.setAttribute("value", String(100 * (risk?.chance ?? 0)));
   }
-  for (const end of ["x1", "x2"]) {
-    document.getElementById("cursor")?.setAttribute(end, String(move));
-  }
+  showCursor();
 }
 
 function runOn() {
@@ -124,6 +124,7 @@ function setRunning(runs) {
 }
 
 function toggleRunning() {
+  hasChosen = true;
   setRunning(!isRunning);
   goTo(isRunning && wanted === length ? 0 : wanted);
 }
@@ -133,6 +134,7 @@ function toggleRunning() {
  * @param {number} made
  */
 function visit(made) {
+  hasChosen = true;
   setRunning(false);
   goTo(made);
 }
@@ -162,9 +164,39 @@ function shareMove() {
 function visitMistake(step) {
   const links = [...document.querySelectorAll(".mistakes [data-move]")];
   const moves = links.map((link) => Number(link.getAttribute("data-move")));
-  const ordered = step > 0 ? moves : moves.reverse();
+  const ordered = moves.sort((a, b) => step * (a - b));
   const move = ordered.find((other) => step * (other - wanted - 1) > 0) ?? ordered.at(0);
   visit(move === undefined ? wanted + step * Math.ceil(length / 10) : move - 1);
+}
+
+/** Fetches the page again until its review is finished. Each request has the server work on it. */
+async function followReview() {
+  while (document.getElementById("unfinished")) {
+    const main = await fetchMain(address(`game/${id}`));
+    const parts = [...(main?.querySelectorAll("[data-of-review]") ?? [])];
+    for (const part of parts) {
+      replaceIfChanged(byId(part.id), [...part.childNodes]);
+    }
+    showProgress();
+    if (parts.length === 0) {
+      await new Promise((resume) => setTimeout(resume, POSITIONS_RETRY_MS));
+    } else if (!document.getElementById("unfinished")) {
+      batches.clear();
+      goTo(hasChosen ? wanted : Number(main?.querySelector("#replay")?.getAttribute("data-at")));
+    }
+  }
+}
+
+/** With this script the review finishes by itself, so its button has nothing to do. */
+function showProgress() {
+  document.querySelector("#unfinished button")?.replaceWith(make("span", { class: "soft" }, "Reviewing…"));
+  showCursor();
+}
+
+function showCursor() {
+  for (const end of ["x1", "x2"]) {
+    document.getElementById("cursor")?.setAttribute(end, String(Math.min(length, wanted + 1)));
+  }
 }
 
 function followAddress() {
@@ -210,3 +242,5 @@ for (const control of document.querySelectorAll("[data-needs-script]")) {
   control.removeAttribute("hidden");
 }
 followAddress();
+showProgress();
+followReview();

@@ -29,6 +29,11 @@ export function showReply(reply, wasTyped) {
   }
 }
 
+/** @param {{ title: string, html: string }} verdict What a puzzle's answer has led to. */
+export function showVerdict({ title, html }) {
+  showSheet(title, ...parseDocument(html));
+}
+
 /**
  * The form of a message stays open, so that the next message is not played as moves.
  * @param {string} line

@@ -15,7 +15,7 @@ const learnt = new Set(recall("games").split(" "));
  * @param {State} state
  */
 export function showRule(view, state) {
-  const isPlaying = view.takes_moves && !view.race;
+  const isPlaying = view.takes_moves && !view.race && !view.caption;
   if (isPlaying && state.moves >= MOVES_WITH_RULE && !learnt.has(state.game)) {
     remember("games", [...learnt.add(state.game)].join(" "));
   }

@@ -1,6 +1,6 @@
 // The sheet: a dialog over the game that holds a menu, a reply, or another page of the site.
 
-import { byId, byIdAs, make, replaceIfChanged } from "./dom.js";
+import { byId, byIdAs, closest, make, replaceIfChanged } from "./dom.js";
 import { fetchMain } from "./requests.js";
 
 /** @typedef {{ title: string, parts: Node[] }} SheetContent */
@@ -24,6 +24,14 @@ sheet.addEventListener("close", () => {
 sheet.addEventListener("cancel", closeSheet);
 byId("sheet-close").addEventListener("click", closeSheet);
 byId("sheet-back").addEventListener("click", () => fillSheet(earlier.pop() ?? sheetContent()));
+sheet.addEventListener("keydown", (event) => {
+  const button = sheet.querySelector(`[data-key="${CSS.escape(event.key ?? "")}"]`);
+  const isForControl = closest(event, "input, select") || (event.key === "Enter" && closest(event, "button, a"));
+  if (button instanceof HTMLElement && !isForControl && !(event.ctrlKey || event.metaKey || event.repeat)) {
+    event.preventDefault();
+    button.click();
+  }
+});
 closeOnPressOutside(sheet);
 
 /**

@@ -28,6 +28,7 @@ export class Stage {
   draw() {
     document.body.classList.toggle("vacant", !this.view);
     if (this.moves.state && this.view) {
+      document.body.classList.toggle("studying", this.moves.state.mode === "puzzle");
       showScores(this.moves.state, this.view);
       showPanel(this.view, this.moves.state);
     }

@@ -108,13 +108,9 @@ test("the daily is played, shared and reviewed", async (t) => {
   await shows(page, ".to-copy", `${hall.url}#daily=threes`);
   await page.keyboard.press("Escape");
   await page.getByRole("link", { name: "Review" }).click();
-  // On a busy machine the page is sent before its review is ready, with a button to ask again.
-  const askAgain = page.getByRole("button", { name: "Review this game" });
-  await askAgain.or(page.getByText("Accuracy")).first().waitFor();
-  if (await askAgain.isVisible()) {
-    await askAgain.click();
-  }
-  await shows(page, ".figures.many", "Accuracy");
+  await shows(page, "#summary", "Accuracy");
+  await shows(page, "#summary", "The game ended by");
+
   await page.getByRole("link", { name: "Try from here" }).click();
   await shows(page, "#kind", "Retry of move");
   assert.equal(await page.locator("#places").isVisible(), false);

@@ -123,6 +123,24 @@ async function visitGames(page, look) {
   await press(page, "Cancel");
 }
 
+async function visitStudies(page, look) {
+  await command(page, "/learn 2048");
+  for (let count = 0; count < 5; count += 1) {
+    await command(page, "/continue");
+  }
+  await shows(page, "#caption", "Make 256");
+  await look("lesson");
+  await pick(page, "Puzzles");
+  await shows(page, "#caption", "clearly best");
+  await look("puzzle");
+  await press(page, "Give up");
+  await shows(page, "#sheet", "Your run");
+  await look("verdict");
+  await press(page, "Close");
+  await look("answered");
+  await press(page, "Leave");
+}
+
 async function visitSheets(page, look) {
   await press(page, "Menu");
   await shows(page, "#sheet", "Daily");
@@ -187,6 +205,7 @@ for (const [name, device] of Object.entries(DEVICES)) {
     const { look, faults } = inspector(page, device);
 
     await visitGames(page, look);
+    await visitStudies(page, look);
     await visitSheets(page, look);
     await visitRace(page, look, people);
     const watcher = await context.newPage();

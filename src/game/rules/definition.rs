@@ -64,6 +64,11 @@ pub trait Rules: Sync {
     /// Merging to this tile wins, on a board of `size`.
     fn goal(&self, size: usize) -> Tile;
 
+    /// The smallest tile that takes some skill to make, on a board of `size`.
+    fn skilled_tile(&self, size: usize) -> Tile {
+        self.goal(size) - 1
+    }
+
     /// What a tile is worth, in a game that scores its board. The others score each merge by its
     /// value.
     fn tile_score(&self, _tile: Tile) -> Option<u64> {
@@ -79,8 +84,9 @@ pub trait Rules: Sync {
             .sum()
     }
 
-    /// Chooses what to show as the next tile, in a game that shows it.
-    fn prepare(&self, _supply: &mut Supply, _board: &Board, _dice: &mut Dice) {}
+    /// Chooses what to show as the next tile, in a game that shows it. `top` is the largest tile
+    /// on the board.
+    fn prepare(&self, _supply: &mut Supply, _top: Tile, _dice: &mut Dice) {}
 
     /// The tiles that may arrive when none is shown, each with its weight. In a game with a deck,
     /// these are the cards of a full deck.

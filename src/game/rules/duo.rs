@@ -2,7 +2,7 @@
 
 use super::{About, Reach, Rules};
 use crate::game::supply::Supply;
-use crate::game::{Board, Deck, Dice, Tile};
+use crate::game::{Deck, Dice, Tile};
 
 /// The rules of Duo. Code 1 is a black 2, code 2 a white 2, and code 3 a 4.
 pub struct Duo;
@@ -55,7 +55,7 @@ impl Rules for Duo {
         10
     }
 
-    fn prepare(&self, supply: &mut Supply, _board: &Board, dice: &mut Dice) {
+    fn prepare(&self, supply: &mut Supply, _top: Tile, dice: &mut Dice) {
         let card = supply.draw(DECK, dice);
         supply.show(card, 1);
     }

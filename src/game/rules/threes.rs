@@ -2,13 +2,15 @@
 
 use super::{About, Reach, Rules};
 use crate::game::supply::Supply;
-use crate::game::{Board, Deck, Dice, Tile};
+use crate::game::{Deck, Dice, Tile};
 
 /// The rules of Threes!. The codes 1, 2, 3, 4, 5 stand for the tiles 1, 2, 3, 6, 12.
 pub struct Threes;
 
 const THREE: Tile = 3;
 const SIX: Tile = 4;
+/// The code of 384.
+const SKILLED_TILE: Tile = 10;
 const DECK: Deck = [4, 4, 4];
 /// Once the board allows a bonus, one tile in this many is one.
 const BONUS_ONE_IN: usize = 21;
@@ -64,6 +66,10 @@ impl Rules for Threes {
         ABOUT.largest
     }
 
+    fn skilled_tile(&self, _size: usize) -> Tile {
+        SKILLED_TILE
+    }
+
     fn tile_score(&self, tile: Tile) -> Option<u64> {
         Some(if tile >= THREE {
             3u64.pow(u32::from(tile) - 2)
@@ -72,8 +78,8 @@ impl Rules for Threes {
         })
     }
 
-    fn prepare(&self, supply: &mut Supply, board: &Board, dice: &mut Dice) {
-        let possible_bonuses = (board.top() + 1).saturating_sub(BONUS_BELOW_TOP + SIX);
+    fn prepare(&self, supply: &mut Supply, top: Tile, dice: &mut Dice) {
+        let possible_bonuses = (top + 1).saturating_sub(BONUS_BELOW_TOP + SIX);
         if possible_bonuses > 0 && dice.below(BONUS_ONE_IN) == 0 {
             let count = possible_bonuses.min(BONUS_CANDIDATES);
             let skipped = dice.below(usize::from(possible_bonuses - count) + 1) as Tile;

@@ -10,7 +10,7 @@ use crate::clock::{Day, Now};
 use crate::game::{Direction, Game, Variant};
 use crate::model::{
     BestSplit, BestSplits, Cause, Credential, Credentials, DailyTries, GameId, Handle, League,
-    Mode, PlayerId, Rating, ReachedSplit, Refusal, Settings,
+    Mode, PlayerId, PuzzleRecord, Rating, ReachedSplit, Refusal, Settings,
 };
 use crate::name::Name;
 use crate::secret::DailyKey;
@@ -100,6 +100,8 @@ impl Player {
             daily_tries: DailyTries::default(),
             best_splits: BestSplits::default(),
             last_game: None,
+            first_game: None,
+            puzzles: None,
             moves: 0,
             is_person: false,
             seen_at: now.unix_ms,
@@ -269,7 +271,10 @@ impl Player {
         self.moved_at = Some(now.instant);
         let moved = self.count_move(league);
         if has_ended {
-            self.edit_profile().last_game = Some(self.game().info().id);
+            let id = self.game().info().id;
+            let profile = self.edit_profile();
+            profile.last_game = Some(id);
+            profile.first_game.get_or_insert(id);
             return Ok(Change::Result);
         }
         Ok(if goes_to_bots { Change::Game } else { moved })
@@ -389,6 +394,11 @@ impl Player {
     pub fn set_settings(&mut self, settings: Settings) -> Change {
         self.note_choice();
         self.edit_profile().settings = settings;
+        Change::Details
+    }
+
+    pub fn edit_puzzles(&mut self, edit: impl FnOnce(&mut PuzzleRecord)) -> Change {
+        edit(self.edit_profile().puzzles.get_or_insert_default());
         Change::Details
     }
 

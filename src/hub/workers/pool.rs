@@ -28,6 +28,11 @@ pub enum Progress<T> {
     Done(T),
 }
 
+/// Keeps a background job running until it is dropped.
+pub struct Interest {
+    _held: Arc<()>,
+}
+
 /// Runs one slice of a job. After the last slice it sends the result to the waiting caller.
 type Job = Box<dyn FnMut(&mut Reader) -> Progress<()> + Send>;
 
@@ -35,7 +40,7 @@ type Job = Box<dyn FnMut(&mut Reader) -> Progress<()> + Send>;
 ///
 /// They take jobs from one fair [`Queue`]. A long job runs in slices, and returns to the queue
 /// after each. Dropping a job's future cancels the job, even if it has started. A connection waits
-/// for at most one job, which bounds the queue.
+/// for at most one job and has at most two in the background, which bounds the queue.
 pub struct Workers {
     shared: Arc<Shared>,
     threads: Vec<JoinHandle<()>>,
@@ -109,7 +114,12 @@ impl Shared {
             let progress = catch_unwind(AssertUnwindSafe(|| job(&mut reader)));
             let mut state = self.lock();
             if let Ok(Progress::Unfinished) = progress {
-                state.queue.insert(place, job);
+                // Reviews take turns, so that each shows its first findings at once.
+                let next = match place.kind {
+                    Kind::Review => state.queue.new_place(place.payer, place.kind, 0),
+                    _ => place,
+                };
+                state.queue.insert(next, job);
             }
             state.end_job(place, started.elapsed());
         }
@@ -182,12 +192,32 @@ impl Workers {
                 }
             }
         };
-        let _queued = self.submit(payer, kind, size, Box::new(job));
+        let _queued = Queued {
+            shared: &self.shared,
+            place: self.submit(payer, kind, size, Box::new(job)),
+        };
         match tokio::time::timeout(MAX_WAIT, answered).await {
             Ok(Ok(result)) => Ok(result),
             Ok(Err(_)) => Cause::Unavailable.refuse("That failed on the server. Try again."),
             Err(_) => Err(busy()),
         }
+    }
+
+    /// Calls `slice` until it is done, or until the result of this call is dropped.
+    pub fn run_in_background(
+        &self,
+        payer: Payer,
+        kind: Kind,
+        mut slice: impl FnMut(&mut Reader) -> Progress<()> + Send + 'static,
+    ) -> Interest {
+        let held = Arc::new(());
+        let holders = Arc::downgrade(&held);
+        let job = move |reader: &mut Reader| match holders.strong_count() {
+            0 => Progress::Done(()),
+            _ => slice(reader),
+        };
+        self.submit(payer, kind, 0, Box::new(job));
+        Interest { _held: held }
     }
 
     /// Tells the threads to exit after their current slice, which closes their readers.
@@ -200,16 +230,13 @@ impl Workers {
         self.threads.iter().all(JoinHandle::is_finished)
     }
 
-    fn submit(&self, payer: Payer, kind: Kind, size: usize, job: Job) -> Queued<'_> {
+    fn submit(&self, payer: Payer, kind: Kind, size: usize, job: Job) -> Place {
         let mut state = self.shared.lock();
         let place = state.queue.new_place(payer, kind, size);
         state.queue.insert(place, job);
         drop(state);
         self.shared.has_work.notify_one();
-        Queued {
-            shared: &self.shared,
-            place,
-        }
+        place
     }
 }
 

@@ -30,13 +30,14 @@ pub enum Kind {
     /// Replaying stored games from their seeds. The game with the fewest steps goes first.
     Rebuild,
     Review,
+    Puzzle,
 }
 
 /// A job's place in the queue, by which it can be found again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Place {
     pub payer: Payer,
-    kind: Kind,
+    pub kind: Kind,
     order: Order,
 }
 

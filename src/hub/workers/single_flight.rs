@@ -28,6 +28,16 @@ pub struct SharedResult<V> {
     _cell: Arc<OnceCell<Arc<V>>>,
 }
 
+impl<V> SharedResult<V> {
+    /// A result that nobody else can ask for.
+    pub fn unshared(value: V) -> Self {
+        Self {
+            value: Arc::new(value),
+            _cell: Arc::default(),
+        }
+    }
+}
+
 impl<V> Clone for SharedResult<V> {
     fn clone(&self) -> Self {
         Self {

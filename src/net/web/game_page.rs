@@ -9,16 +9,14 @@ use hyper::header::LOCATION;
 use super::call::Call;
 use super::headers::parameter;
 use super::responses;
-use crate::hub::{Replay, ReviewProgress};
+use crate::hub::Replay;
 use crate::model::{Cause, GameId, Refusal, Review};
 use crate::net::http::{Response, set_header, text};
 use crate::ui::json;
 use crate::ui::web::{self, GamePage};
 
-/// How long a game's page waits for its review. After that it is shown with a button instead.
-const PAGE_WAIT: Duration = Duration::from_secs(1);
-/// How long a request for positions waits for it. The page's script then asks again.
-const POSITIONS_WAIT: Duration = Duration::from_secs(5);
+/// How long a request waits for the review. It then shows what there is, and the page's script asks again.
+const PAGE_WAIT: Duration = Duration::from_millis(500);
 
 /// How long a press of the button waits for the review.
 const BUTTON_WAIT: Duration = Duration::from_secs(20);
@@ -38,7 +36,7 @@ pub async fn show(call: &Call, id: &str) -> Result<Response, Refusal> {
         mode: replay.mode,
         recording: replay.recording(),
         timeline: replay.timeline(),
-        review: review.as_deref(),
+        review: &review,
         wanted_move,
     };
     Ok(call.show(&web::game(&page, &call.location())))
@@ -60,11 +58,7 @@ pub async fn positions(call: &Call, id: &str) -> Result<Response, Refusal> {
         return Cause::BadArgument.refuse("The game does not have that many moves.");
     };
     let review = match parameter(&call.request, "review") {
-        Some(_) => Some(
-            review_within(POSITIONS_WAIT, call, &replay)
-                .await
-                .ok_or_else(|| Cause::Unavailable.because("The review is not ready yet."))?,
-        ),
+        Some(_) => Some(review_within(PAGE_WAIT, call, &replay).await),
         None => None,
     };
     let list = json::replay_positions(replay.recording(), review.as_deref(), from);
@@ -78,17 +72,10 @@ pub async fn positions(call: &Call, id: &str) -> Result<Response, Refusal> {
 
 /// Works on a game's review, with the address's share of the workers, until it is finished or
 /// `wait` has passed. The next request continues from where this one stopped.
-async fn review_within(wait: Duration, call: &Call, replay: &Replay) -> Option<Arc<Review>> {
-    let pending = call.past_games().review(replay);
-    let finish = async {
-        loop {
-            if let ReviewProgress::Done(review) = pending.progress() {
-                return Some(review);
-            }
-            pending.clone().step().await.ok()?;
-        }
-    };
-    tokio::time::timeout(wait, finish).await.ok()?
+async fn review_within(wait: Duration, call: &Call, replay: &Replay) -> Arc<Review> {
+    let mut pending = call.past_games().review(replay);
+    let _ = tokio::time::timeout(wait, pending.wait_for(Review::is_finished)).await;
+    pending.latest()
 }
 
 async fn open(call: &Call, id: &str) -> Result<Replay, Refusal> {

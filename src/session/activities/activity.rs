@@ -5,17 +5,17 @@ use std::time::Instant;
 
 use crate::clock::Now;
 use crate::game::{Direction, Game};
+use crate::hub::Replay;
 use crate::hub::hall::moves::Played;
 use crate::hub::hall::{Edit, Hall};
-use crate::model::{Cause, GameId, PlayerId, Refusal};
+use crate::model::{Cause, PlayerId, Refusal};
 use crate::session::answer::Job;
 use crate::ui::Scene;
 
 /// A finished game that an activity is about.
-#[derive(Clone, Copy)]
 pub struct SourceGame {
-    pub id: GameId,
-    /// The move at which its review should open, if not at the worst.
+    pub replay: Replay,
+    /// The move at which its review should open, if not at the turning point.
     pub at_move: Option<u32>,
 }
 
@@ -80,6 +80,11 @@ pub trait Activity: Any + Send {
     /// The game, if hints and edits are allowed in it.
     fn practice_game<'a>(&'a self, _hall: &'a Hall, _me: PlayerId) -> Result<&'a Game, Refusal> {
         Err(self.refusal())
+    }
+
+    /// Lets an activity answer `/hint` by changing its scene. If it returns true, the solver is not asked.
+    fn hint(&mut self, _hall: &mut Hall, _me: PlayerId, _now: Now) -> Result<bool, Refusal> {
+        Ok(false)
     }
 
     /// `/undo` and the other edits of practice.

@@ -3,7 +3,10 @@
 
 mod activity;
 mod current;
+pub mod learning;
+mod lessons;
 pub mod own_game;
+pub mod puzzle;
 pub mod racing;
 pub mod replay;
 mod results;

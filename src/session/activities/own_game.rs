@@ -7,6 +7,7 @@ use super::results::{LEAVE, review_action, show_result};
 use crate::clock::Now;
 use crate::game::{Direction, Game};
 
+use crate::game::Position;
 use crate::hub::hall::moves::{self, Played};
 use crate::hub::hall::{Edit, Hall, Player, switching};
 use crate::model::{Cause, Mode, PlayerId, Refusal};
@@ -17,6 +18,7 @@ use crate::ui::{Action, Scene, phrases};
 
 const NEW_GAME: Action = Action::new("New game", "new").key(Key::Char('n'));
 const KEEP_GOING: Action = Action::new("Keep going", "continue").key(Key::Enter);
+const LEARN: Action = Action::new("Learn", "learn");
 const RANKED_ACTIONS: &[Action] = &[Action::new("New", "new").key(Key::Char('n'))];
 const PRACTICE_ACTIONS: &[Action] = &[
     Action::new("New", "new").key(Key::Char('n')),
@@ -44,7 +46,7 @@ impl Activity for OwnGame {
         scene.actions = match state.mode {
             Mode::Practice => PRACTICE_ACTIONS,
             Mode::Daily(_) => DAILY_ACTIONS,
-            Mode::Solo | Mode::Race => RANKED_ACTIONS,
+            Mode::Solo | Mode::Race | Mode::Puzzle => RANKED_ACTIONS,
         }
         .into();
         if state.position.over || state.mode.is_closed_on(now.day()) {
@@ -144,6 +146,12 @@ impl Activity for OwnGame {
     }
 }
 
+/// Whether a game is two tiles or more short of the first that takes some skill.
+fn has_ended_early(position: &Position) -> bool {
+    let Position { variant, board, .. } = position;
+    board.top() + 2 <= variant.rules().skilled_tile(board.size())
+}
+
 /// The card for a game that is over, or for a daily whose day is.
 fn show_ending(scene: &mut Scene, player: &Player, now: Now) {
     let streak = player.profile().daily_tries.streak_on(now.day());
@@ -155,7 +163,9 @@ fn show_ending(scene: &mut Scene, player: &Player, now: Now) {
     let actions = match scene.state.mode {
         Mode::Practice => {
             lines.push(Text::dim("Practice, so not ranked"));
-            vec![NEW_GAME, PRACTICE_ACTIONS[1].clone()]
+            let review =
+                Action::with_command("Review", format!("review {}", id.0)).key(Key::Char('v'));
+            vec![NEW_GAME, PRACTICE_ACTIONS[1].clone(), review]
         }
         Mode::Daily(day) => {
             lines.extend(
@@ -188,7 +198,11 @@ fn show_ending(scene: &mut Scene, player: &Player, now: Now) {
                 vec![LEAVE, review_action(id), share]
             }
         }
-        Mode::Solo | Mode::Race => {
+        _ if player.profile().first_game == Some(id) && has_ended_early(&scene.state.position) => {
+            lines.push("New to this? A short lesson shows how to get further.".into());
+            vec![NEW_GAME, LEARN, review_action(id), share]
+        }
+        Mode::Solo | Mode::Race | Mode::Puzzle => {
             tip = format!("/replay {} shows it", id.0);
             vec![NEW_GAME, review_action(id), share]
         }

@@ -9,11 +9,11 @@ use crate::clock::Now;
 use crate::game::{Direction, Position};
 use crate::hub::hall::Hall;
 use crate::hub::hall::moves::Played;
-use crate::hub::{PendingReview, Replay, ReviewProgress};
+use crate::hub::{PendingReview, Replay};
 use crate::model::{Cause, GameState, PlayerId, ReachedSplit, Refusal, Review, Timing, Verdict};
+use crate::session::Turn;
 use crate::session::answer::{self, Answer, Job, Outcome};
 use crate::session::context::Context;
-use crate::session::{Turn, activities};
 use crate::term::Key;
 use crate::ui::reports::GameReview;
 use crate::ui::scene::{Best, Label, MoveKeys, ReviewScene};
@@ -27,13 +27,12 @@ const USUAL_SPEED: u8 = 6;
 const MOST_FRAMES_A_SECOND: u32 = 25;
 /// Down and up jump through a replay by its length divided by this.
 const JUMPS: u32 = 10;
-/// The pause between two steps of a review, in which keys are read and a frame
-/// is drawn.
-const BETWEEN_STEPS: Duration = Duration::from_millis(2);
+/// How often a review that is being made is looked at.
+const REVIEW_LOOK_EVERY: Duration = Duration::from_millis(200);
 
 /// Without a screen, a review's progress is reported in steps of this many
 /// percent.
-const TOLD_EVERY_PERCENT: u8 = 25;
+const TOLD_EVERY_PERCENT: u8 = 20;
 
 const RETURN: Action = Action::new("Return", "leave").key(Key::Escape);
 const GO_TO: Action = Action::new("Go to", "goto").key(Key::Char('g'));
@@ -60,17 +59,25 @@ enum Playback {
     Running {
         due: Instant,
     },
-    /// The review is being computed, and its next step runs at `due`.
-    Analysing {
-        pending: PendingReview,
-        percent: u8,
-        due: Instant,
-        /// The move at which to open it, if not at the worst.
-        wanted: Option<u32>,
-    },
     /// A review is shown. The position is the one before the move that is
     /// judged, so never the last.
-    Reviewing(Arc<Review>),
+    Reviewing {
+        review: Arc<Review>,
+        unfinished: Option<UnfinishedReview>,
+    },
+}
+
+/// A review that is shown while it is being made.
+struct UnfinishedReview {
+    pending: PendingReview,
+    /// When to look at it again.
+    due: Instant,
+    /// The move at which to open it, if not at the turning point.
+    wanted: Option<u32>,
+    /// Whether the player has stepped, so that the board must stay where it is.
+    has_stepped: bool,
+    /// The progress when it was last looked at.
+    percent: u8,
 }
 
 impl Replaying {
@@ -82,6 +89,28 @@ impl Replaying {
             speed: USUAL_SPEED,
             playback: Playback::Paused,
         }
+    }
+
+    /// `wanted` is the move at which to open the review, if not at the turning point.
+    pub fn with_review(
+        replay: Replay,
+        pending: PendingReview,
+        wanted: Option<u32>,
+        now: Instant,
+    ) -> Self {
+        let mut replaying = Self::new(replay);
+        replaying.playback = Playback::Reviewing {
+            review: pending.latest(),
+            unfinished: Some(UnfinishedReview {
+                pending,
+                due: now,
+                wanted,
+                has_stepped: false,
+                percent: 0,
+            }),
+        };
+        replaying.go_to_opening(wanted);
+        replaying
     }
 
     pub fn replay(&self) -> &Replay {
@@ -97,10 +126,10 @@ impl Replaying {
         self.length().min(self.position.turn + 1)
     }
 
-    /// The review, once it is shown.
+    /// The review as far as it has come, if one is shown.
     pub fn review(&self) -> Option<&Arc<Review>> {
         match &self.playback {
-            Playback::Reviewing(review) => Some(review),
+            Playback::Reviewing { review, .. } => Some(review),
             _ => None,
         }
     }
@@ -122,16 +151,6 @@ impl Replaying {
     /// `speed` is one of [`SPEEDS`].
     pub fn set_speed(&mut self, speed: u8) {
         self.speed = speed;
-    }
-
-    /// `wanted` is the move at which to open the review, if not at the worst.
-    pub fn begin_review(&mut self, pending: PendingReview, wanted: Option<u32>, now: Instant) {
-        self.playback = Playback::Analysing {
-            pending,
-            percent: 0,
-            due: now,
-            wanted,
-        };
     }
 
     fn length(&self) -> u32 {
@@ -177,53 +196,61 @@ impl Replaying {
 
     /// Goes to the position after `turn` moves, and pauses a running replay.
     fn go_to_turn(&mut self, turn: u32) {
-        let turns = match &self.playback {
-            Playback::Reviewing(review) => review.from - 1..=review.length.saturating_sub(1),
-            _ => 0..=self.length(),
+        let turns = match self.review() {
+            Some(review) => review.from - 1..=review.length.saturating_sub(1),
+            None => 0..=self.length(),
         };
         let turn = turn.max(*turns.start()).min(*turns.end());
         self.position = self.replay.recording().at(turn);
-        if let Playback::Running { .. } = self.playback {
-            self.playback = Playback::Paused;
+        match &mut self.playback {
+            Playback::Running { .. } => self.playback = Playback::Paused,
+            Playback::Reviewing {
+                unfinished: Some(it),
+                ..
+            } => it.has_stepped = true,
+            _ => {}
         }
     }
 
-    /// Records the review's progress after a step. Returns the previous
-    /// percentage.
-    fn note_progress(&mut self, progress: &Result<ReviewProgress, Refusal>, now: Instant) -> u8 {
-        let Playback::Analysing {
-            percent,
-            due,
-            wanted,
-            ..
-        } = &mut self.playback
-        else {
-            return 0;
+    /// Goes to the `wanted` move, or else to the turning point, or to the last move until that is known.
+    fn go_to_opening(&mut self, wanted: Option<u32>) {
+        let Some(review) = self.review() else { return };
+        let turning_point = review.turning_point().filter(|_| review.is_finished());
+        let number = wanted
+            .or(turning_point.map(|it| it.number))
+            .unwrap_or(review.length);
+        self.position = self
+            .replay
+            .recording()
+            .at(number.max(review.from).min(review.length).saturating_sub(1));
+    }
+
+    /// Takes what the review has found since the last look. Returns the review if it has come far enough
+    /// for that to be worth telling.
+    fn look_at_review(&mut self, now: Instant) -> Option<GameReview> {
+        let Playback::Reviewing { review, unfinished } = &mut self.playback else {
+            return None;
         };
-        let before = *percent;
-        match progress {
-            Ok(ReviewProgress::Percent(reached)) => {
-                *percent = *reached;
-                *due = now + BETWEEN_STEPS;
-            }
-            Ok(ReviewProgress::Done(review)) => {
-                let number = wanted.or(review.worst_move()).unwrap_or(review.length);
-                self.playback = Playback::Reviewing(review.clone());
-                self.go_to_move(number);
-            }
-            Err(_) => self.playback = Playback::Paused,
+        let progress = unfinished.as_mut()?;
+        *review = progress.pending.latest();
+        let is_news = review.percent / TOLD_EVERY_PERCENT > progress.percent / TOLD_EVERY_PERCENT;
+        progress.percent = review.percent;
+        progress.due = now + REVIEW_LOOK_EVERY;
+        let (wanted, has_stepped) = (progress.wanted, progress.has_stepped);
+        if review.is_finished() {
+            *unfinished = None;
         }
-        before
+        if !has_stepped {
+            self.go_to_opening(wanted);
+        }
+        self.review_report().filter(|_| is_news)
     }
 
     fn labels(&self) -> Vec<Label> {
         let player = self.replay.player;
         let length = Digits::grouped(self.length().into());
-        let (first, second) = match (&self.playback, self.verdict()) {
-            (Playback::Analysing { percent, .. }, _) => {
-                return vec![Label::new(format!("Reviewing {percent}%"))];
-            }
-            (_, Some(verdict)) => (
+        let (first, second) = match self.verdict() {
+            Some(verdict) => (
                 "Review",
                 format!(
                     "move {} of {length}",
@@ -255,9 +282,6 @@ impl Replaying {
         let race = Action::with_command("Race it", format!("race {}", self.replay.id.0))
             .key(Key::Char('x'));
         let mut actions = match self.playback {
-            Playback::Analysing { .. } => {
-                return vec![Action::new("Stop", "leave").key(Key::Escape)];
-            }
             Playback::Paused => vec![
                 go_on("Play", Key::Enter),
                 RETURN,
@@ -274,16 +298,17 @@ impl Replaying {
                 GO_TO,
                 RETRY,
             ],
-            Playback::Reviewing(_) => vec![
+            Playback::Reviewing { .. } => vec![
                 go_on("Next mistake", Key::Enter),
                 RETRY,
                 RETURN,
-                review("List"),
+                review("Report"),
                 GO_TO,
                 race,
                 go_on("Next mistake", Key::Tab),
             ],
         };
+        actions.retain(|action| self.replay.mode.is_ranked() || action.key != Some(Key::Char('x')));
         actions.extend(SEEKING);
         actions
     }
@@ -298,10 +323,8 @@ impl Activity for Replaying {
             timing: self.timing(),
         };
         let mut scene = Scene::new("replay", state, self.replay.player);
-        scene.move_keys = match self.playback {
-            Playback::Analysing { .. } => MoveKeys::Nothing,
-            _ => MoveKeys::Step,
-        };
+        scene.move_keys = MoveKeys::Step;
+        scene.caption = self.verdict().map(|it| review_words::verdict(&it).into());
         scene.labels = Label::of_mode(state.mode)
             .into_iter()
             .chain(self.labels())
@@ -310,10 +333,7 @@ impl Activity for Replaying {
         if self.replay.player_id == hall.roster.subject_of(me)?.id() {
             scene.best = Best::Score(self.replay.recording().game().position().score);
         }
-        scene.progress = Some(match self.playback {
-            Playback::Analysing { percent, .. } => (percent.into(), 100),
-            _ => (self.position.moves, self.length()),
-        });
+        scene.progress = Some((self.position.moves, self.length()));
         scene.review = self.review().map(|review| {
             Box::new(ReviewScene {
                 review: review.clone(),
@@ -377,7 +397,7 @@ impl Activity for Replaying {
 
     fn source_game(&self) -> Option<SourceGame> {
         Some(SourceGame {
-            id: self.replay.id,
+            replay: self.replay.clone(),
             at_move: None,
         })
     }
@@ -385,10 +405,9 @@ impl Activity for Replaying {
     /// Plays or pauses, and at the end starts over. In a review it goes to the next mistake.
     fn go_on(&mut self, now: Now) {
         match self.playback {
-            Playback::Reviewing(_) => {
+            Playback::Reviewing { .. } => {
                 self.step(&[Direction::Down]);
             }
-            Playback::Analysing { .. } => {}
             Playback::Running { .. } => self.playback = Playback::Paused,
             Playback::Paused => {
                 if self.position.turn == self.length() {
@@ -400,15 +419,17 @@ impl Activity for Replaying {
     }
 
     fn due(&self) -> Option<Instant> {
-        match self.playback {
-            Playback::Running { due } | Playback::Analysing { due, .. } => Some(due),
-            Playback::Paused | Playback::Reviewing(_) => None,
+        match &self.playback {
+            Playback::Running { due } => Some(*due),
+            Playback::Reviewing { unfinished, .. } => unfinished.as_ref().map(|it| it.due),
+            Playback::Paused => None,
         }
     }
 
     fn advance(&mut self, now: Now) -> Option<Job> {
-        if let Playback::Analysing { pending, .. } = &self.playback {
-            return Some(answer::job(pending.clone().step(), show_progress));
+        if self.review().is_some() {
+            let news = self.look_at_review(now.instant);
+            return Some(answer::job(std::future::ready(news), tell_progress));
         }
         self.go_to_turn(self.position.turn + self.moves_a_frame());
         if self.position.turn < self.length() {
@@ -418,46 +439,23 @@ impl Activity for Replaying {
     }
 }
 
-/// Handles the result of a review step. The screen shows the progress and the
-/// summary on cards, and other displays get them as messages.
-fn show_progress(
-    context: &mut Context,
-    progress: Result<ReviewProgress, Refusal>,
-    turn: &mut Turn,
-) -> Outcome {
-    let note = |it: &mut Replaying| {
-        (
-            it.note_progress(&progress, turn.now.instant),
-            it.review_report(),
-        )
-    };
-    let Some((before, report)) = activities::change_as(&context.seat, note)? else {
+/// The screen shows a review's progress and findings on its card. Other displays are told of them.
+fn tell_progress(context: &mut Context, news: Option<GameReview>, turn: &mut Turn) -> Outcome {
+    let Some(report) = news.filter(|_| !context.output.shows_scene()) else {
         return Ok(Answer::Nothing);
     };
-    let has_screen = context.output.screen().is_some();
-    match progress? {
-        ReviewProgress::Percent(percent)
-            if !has_screen && percent / TOLD_EVERY_PERCENT > before / TOLD_EVERY_PERCENT =>
-        {
-            Ok(Answer::Aside(
-                format!("The review is {percent}% done.").into(),
-            ))
-        }
-        ReviewProgress::Percent(_) => Ok(Answer::Nothing),
-        ReviewProgress::Done(_) => {
-            if let Some(report) = report.filter(|_| !has_screen) {
-                context.output.reply(&Reply::report(report), turn);
-            }
-            answer::board()
-        }
+    if !report.review.is_finished() {
+        return Ok(Answer::Aside(review_words::summary(&report.review).into()));
     }
+    context.output.reply(&Reply::report(report), turn);
+    answer::board()
 }
 
 pub fn review_report(replay: &Replay, review: Arc<Review>) -> GameReview {
     GameReview {
         id: replay.id,
         player: replay.player,
-        end: *replay.recording().game().position(),
+        recording: replay.recording().clone(),
         review,
     }
 }

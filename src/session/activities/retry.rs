@@ -1,10 +1,12 @@
-//! `/retry`: trying a position of a finished game again.
+//! `/retry`: trying a position of a finished game or of a puzzle again.
 
 use super::activity::{Activity, SourceGame};
+use super::puzzle::Puzzling;
 use super::replay::Replaying;
 use super::results::{LEAVE, show_result};
 use crate::clock::Now;
 use crate::game::{Direction, Game, Position, Step};
+use crate::hub::Replay;
 use crate::hub::hall::moves::Played;
 use crate::hub::hall::{Edit, Hall};
 use crate::model::{GameId, GameState, Mode, PlayerId, Refusal};
@@ -20,28 +22,30 @@ use crate::ui::{Action, Digits, Scene};
 const TRY_AGAIN: Action = Action::new("Try again", "new").key(Key::Char('n'));
 const UNDO: Action = Action::new("Undo", "undo").key(Key::Char('u'));
 const REVIEW: Action = Action::new("Review", "review").key(Key::Char('v'));
-const IN_PLAY: &[Action] = &[LEAVE, REVIEW, UNDO, TRY_AGAIN, Action::new("Hint", "hint")];
-const AT_THE_END: &[Action] = &[TRY_AGAIN, REVIEW, UNDO, LEAVE];
+const NEXT_PUZZLE: Action = Action::new("Next puzzle", "puzzle").key(Key::Enter);
+const HINT: Action = Action::new("Hint", "hint");
 
 /// A practice game that is never stored, so it affects neither the player's
 /// games nor the leaderboard.
 struct Retry {
-    /// The original game, its player, and its final score.
-    source: GameId,
-    source_player: PlayerId,
-    source_score: u64,
+    /// The original game, unless the position is a puzzle.
+    source: Option<Replay>,
     start: Position,
     game: Game,
 }
 
-/// Starts a retry. In a replay, with no arguments, it starts from the position
-/// on the board.
+/// Starts a retry. In a replay or a puzzle, with no arguments, it starts from the position on the
+/// board.
 pub fn retry(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let (id, move_number) = match args.words()? {
         [Some(id), Some(typed)] => (Args::game_id(Some(id))?, number(typed, "a move's number")?),
         [None, _] => {
+            if let Some(start) = activities::read_as(&context.seat, Puzzling::answered_position)? {
+                begin(context, None, start?, turn)?;
+                return board_with("The puzzle's position, to play on as practice.");
+            }
             let shown = activities::read_as(&context.seat, |it: &Replaying| {
-                (Some(it.replay().id), it.next_move().into())
+                (None, it.next_move().into())
             })?;
             shown.ok_or_else(|| args.misuse())?
         }
@@ -53,20 +57,31 @@ pub fn retry(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     with_finished_game(context, id, turn, move |context, replay, turn| {
         let move_number = replay.check_move(move_number)?;
         let start = replay.recording().at(move_number - 1);
-        let seed = context.seat.visit(|hall, _| Ok(hall.ids.take_seed()))?;
-        let retry = Retry {
-            source: replay.id,
-            source_player: replay.player_id,
-            source_score: replay.recording().game().position().score,
-            start,
-            game: Game::from_position(start, seed),
-        };
-        activities::begin(&context.seat, retry, turn.now)?;
+        let id = replay.id.0;
+        begin(context, Some(replay), start, turn)?;
         board_with(format!(
-            "Move {move_number} of game {} again, with different new tiles.",
-            replay.id.0
+            "Move {move_number} of game {id} again, with different new tiles."
         ))
     })
+}
+
+fn begin(
+    context: &Context,
+    source: Option<Replay>,
+    start: Position,
+    turn: &Turn,
+) -> Result<(), Refusal> {
+    let seed = context.seat.visit(|hall, _| Ok(hall.ids.take_seed()))?;
+    let game = Game::from_position(start, seed);
+    activities::begin(
+        &context.seat,
+        Retry {
+            source,
+            start,
+            game,
+        },
+        turn.now,
+    )
 }
 
 impl Retry {
@@ -77,7 +92,7 @@ impl Retry {
 
     fn state(&self) -> GameState {
         GameState {
-            id: self.source,
+            id: self.source.as_ref().map_or(GameId(0), |it| it.id),
             position: *self.game.position(),
             mode: Mode::Practice,
             timing: None,
@@ -89,21 +104,28 @@ impl Activity for Retry {
     fn scene(&self, hall: &Hall, me: PlayerId, _: Now) -> Result<Scene, Refusal> {
         let me = hall.roster.subject_of(me)?;
         let mut scene = Scene::new("retry", self.state(), me.handle());
-        scene
-            .labels
-            .push(Label::mode(format!("Retry of move {}", self.move_number())));
-        scene.actions = IN_PLAY.into();
-        if self.source_player == me.id() {
-            scene.best = Best::Score(self.source_score);
+        let (label, onward) = match self.source {
+            Some(_) => (format!("Retry of move {}", self.move_number()), REVIEW),
+            None => ("Practice".into(), NEXT_PUZZLE),
+        };
+        scene.labels.push(Label::mode(label));
+        let source = self.source.as_ref();
+        let source_score = source.map(|it| it.recording().game().position().score);
+        if source.is_some_and(|it| it.player_id == me.id()) {
+            scene.best = Best::Score(source_score.unwrap_or(0));
         }
-        if scene.state.position.over {
-            let score = Digits::grouped(self.source_score);
-            show_result(
-                &mut scene,
-                [Text::dim(format!("The original game scored {score}"))],
-            );
-            scene.actions = AT_THE_END.into();
-        }
+        scene.actions = if scene.state.position.over {
+            let original = |score| {
+                Text::dim(format!(
+                    "The original game scored {}",
+                    Digits::grouped(score)
+                ))
+            };
+            show_result(&mut scene, source_score.map(original));
+            vec![TRY_AGAIN, onward, UNDO, LEAVE].into()
+        } else {
+            vec![LEAVE, onward, UNDO, TRY_AGAIN, HINT].into()
+        };
         Ok(scene)
     }
 
@@ -144,7 +166,7 @@ impl Activity for Retry {
 
     fn source_game(&self) -> Option<SourceGame> {
         Some(SourceGame {
-            id: self.source,
+            replay: self.source.clone()?,
             at_move: Some(self.move_number()),
         })
     }

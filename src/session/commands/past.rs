@@ -3,11 +3,16 @@
 use std::num::NonZeroU32;
 
 use super::command::{Args, number};
+use crate::clock::Now;
+use crate::game::Game;
+use crate::hub::Replay;
 use crate::hub::hall::Player;
-use crate::hub::{PendingReview, Replay, ReviewProgress};
+use crate::model::Mode;
 use crate::model::{Address, Cause, GameId, Refusal};
 use crate::session::activities;
+use crate::session::activities::puzzle;
 use crate::session::activities::replay::{Replaying, review_report};
+use crate::session::answer;
 use crate::session::answer::{Outcome, later};
 use crate::session::context::Context;
 use crate::session::turn::Turn;
@@ -53,32 +58,72 @@ pub fn review(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
             .and_then(|it| it.at_move);
     }
     with_finished_game(context, id, turn, move |context, replay, turn| {
-        let pending = context.seat.past_games(turn.now).review(&replay);
+        let mut pending = context.seat.past_games(turn.now).review(&replay);
+        // A program expects exactly one reply.
         if !context.output.is_for_a_terminal() {
-            return answer_when_done(replay, pending.progress(), pending);
+            return later(pending.finished(), move |_, review, _| {
+                Reply::report(review_report(&replay, review)).into()
+            });
         }
-        let mut replaying = Replaying::new(replay);
-        replaying.go_to_end();
-        replaying.begin_review(pending, at_move, turn.now.instant);
-        activities::begin(&context.seat, replaying, turn.now)?;
-        Reply::done("Reviewing every move. /leave stops the review.").into()
+        let begun = async move {
+            pending
+                .wait_for(|review| review.from <= review.length)
+                .await?;
+            Ok(pending)
+        };
+        later(begun, move |context, pending, turn| {
+            let replaying = Replaying::with_review(replay, pending, at_move, turn.now.instant);
+            activities::begin(&context.seat, replaying, turn.now)?;
+            if context.output.shows_scene() {
+                return answer::board();
+            }
+            Reply::done("Reviewing every move. /leave stops the review.").into()
+        })
     })
 }
 
-/// Opens a finished game, and goes on with it. With no id it is the game
-/// that the player's activity is about, or else their last.
+/// Opens a finished game, and goes on with it. With no id it is the game that the player's activity is
+/// about, or else the practice game that has just ended, or else their last.
 pub fn with_finished_game(
     context: &mut Context,
     id: Option<GameId>,
-    turn: &Turn,
+    turn: &mut Turn,
     then: impl FnOnce(&mut Context, Replay, &mut Turn) -> Outcome + Send + 'static,
 ) -> Outcome {
     let source = activities::read(&context.seat, |activity, _, _| Ok(activity.source_game()))?;
-    let id = id
-        .or(source.map(|it| it.id))
-        .map_or_else(|| last_game(context), Ok)?;
+    if let Some(source) = source.filter(|it| id.is_none_or(|id| id == it.replay.id)) {
+        return then(context, source.replay, turn);
+    }
+    let past_games = context.seat.past_games(turn.now);
+    if let Some((id, game)) = finished_practice(context, id, turn.now)? {
+        let (player, handle) = context.seat.player(|it| (it.id(), it.handle()))?;
+        return later(past_games.open_practice(id, player, handle, game), then);
+    }
+    let id = id.map_or_else(|| last_game(context), Ok)?;
+    later(past_games.open(id), then)
+}
 
-    later(context.seat.past_games(turn.now).open(id), then)
+/// The player's practice game with this id, or else the one on the board, if it is over.
+fn finished_practice(
+    context: &Context,
+    id: Option<GameId>,
+    now: Now,
+) -> Result<Option<(GameId, Game)>, Refusal> {
+    activities::read(&context.seat, |activity, hall, me| {
+        let found = match id {
+            None => Some(activity.scene(hall, me, now)?.state.id)
+                .zip(activity.practice_game(hall, me).ok()),
+            Some(id) => {
+                let mut games = hall.roster.subject_of(me)?.games().open_games();
+                games
+                    .find(|it| it.info().id == id && it.info().mode == Mode::Practice)
+                    .map(|it| (id, it.game()))
+            }
+        };
+        Ok(found
+            .filter(|(_, game)| game.position().over)
+            .map(|(id, game)| (id, game.clone())))
+    })
 }
 
 pub fn last_game(context: &Context) -> Result<GameId, Refusal> {
@@ -89,20 +134,27 @@ pub fn last_game(context: &Context) -> Result<GameId, Refusal> {
     })
 }
 
-/// Runs the review to its end and then replies, because a program expects
-/// exactly one reply.
-fn answer_when_done(replay: Replay, progress: ReviewProgress, pending: PendingReview) -> Outcome {
-    match progress {
-        ReviewProgress::Done(review) => Reply::report(review_report(&replay, review)).into(),
-        ReviewProgress::Percent(_) => later(pending.clone().step(), |_, progress, _| {
-            answer_when_done(replay, progress, pending)
-        }),
-    }
-}
-
 pub fn share(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let [id] = args.words()?;
-    with_finished_game(context, Args::game_id(id)?, turn, |context, replay, _| {
+    if let (None, Some(link)) = (id, puzzle::link(context)?) {
+        return Reply::report(link).into();
+    }
+    // A practice game has no page to share.
+    let is_in_practice = id.is_none()
+        && finished_practice(context, None, turn.now)?.is_some()
+        && activities::read(&context.seat, |activity, _, _| {
+            Ok(activity.source_game().is_none())
+        })?;
+    let id = if is_in_practice {
+        Some(last_game(context)?)
+    } else {
+        Args::game_id(id)?
+    };
+    with_finished_game(context, id, turn, |context, replay, _| {
+        if !replay.mode.is_ranked() {
+            return Cause::NotAllowed
+                .refuse("A practice game is not kept, so it cannot be shared.");
+        }
         let recording = replay.recording();
         let end = *recording.game().position();
         let crowding = Share::crowding(end.turn, |turn| recording.at(turn).board);

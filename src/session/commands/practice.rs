@@ -65,12 +65,19 @@ pub fn undo(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     edit(context, Edit::Undo, turn)
 }
 
-pub fn hint(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
+pub fn hint(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     args.none()?;
+    if activities::change(&context.seat, |activity, hall, me| {
+        activity.hint(hall, me, turn.now)
+    })? {
+        return answer::board();
+    }
     let (position, _) = position(context)?;
     later(
         context.seat.archive().hint(position),
-        |_, (direction, risks), _| Reply::report(Hint { direction, risks }).into(),
+        |_, (direction, risks, reason), _| {
+            Reply::report(Hint::new(direction, risks, reason)).into()
+        },
     )
 }
 

@@ -95,7 +95,7 @@ pub fn go_to(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
                             .check_move(number(word, "a move's number, start or end")?)?;
                         if let Some(review) = replaying.review().filter(|review| at < review.from) {
                             return Cause::BadArgument.refuse(format!(
-                                "Move {at} was not reviewed: the review begins at move {}.",
+                                "Move {at} has not been reviewed: the review begins at move {}.",
                                 review.from
                             ));
                         }

@@ -8,7 +8,7 @@ use super::{
     replay, settings, talk,
 };
 use crate::game::Variant;
-use crate::session::activities::retry;
+use crate::session::activities::{learning, puzzle, retry};
 use crate::session::menus;
 
 /// Every command, in the order in which help lists them.
@@ -33,6 +33,11 @@ pub static COMMANDS: Commands = Commands {
             word: "past",
             title: "Finished games",
             commands: PAST,
+        },
+        Topic {
+            word: "study",
+            title: "Getting better",
+            commands: STUDY,
         },
         Topic {
             word: "races",
@@ -143,7 +148,7 @@ const PRACTICE: &[Command] = &[
         "hint",
         Changes,
         practice::hint,
-        "The solver's move, and each move's risk",
+        "The solver's move and why, with each move's risk",
     ),
     Command::new(
         "auto [corner]",
@@ -277,7 +282,22 @@ const PAST: &[Command] = &[
         "share [ID]",
         Reads,
         past::share,
-        "A few lines about a game, to paste",
+        "A few lines about a game or a puzzle, to paste",
+    ),
+];
+
+const STUDY: &[Command] = &[
+    Command::new(
+        "learn [GAME]",
+        Changes,
+        learning::learn,
+        "A two-minute lesson, played on the board",
+    ),
+    Command::new(
+        "puzzle [GAME]",
+        Changes,
+        puzzle::puzzle,
+        "Find the best move; your own mistakes come first",
     ),
 ];
 

@@ -53,6 +53,13 @@ pub fn items(context: &Context, now: Now) -> Result<Vec<MenuItem>, Refusal> {
                     .key('t'),
             ],
         ),
+        MenuItem::section(
+            "Get better",
+            [
+                item("Puzzles", "puzzle").key('z'),
+                item("A short lesson", "learn").key('x'),
+            ],
+        ),
         MenuItem::section("Your games", [item("Games", "games").key('g')]),
         MenuItem::section("Your games", review),
         MenuItem::section("Your games", [item("Statistics", "stats").key('i')]),

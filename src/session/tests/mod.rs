@@ -6,11 +6,13 @@ mod dropped;
 mod ghosts;
 mod hosted;
 mod interruptions;
+mod lessons;
 mod limits;
 mod menu;
 mod passwords;
 mod past;
 mod plain;
+mod puzzles;
 mod races;
 mod screens;
 mod seeing;
@@ -103,6 +105,29 @@ impl Person {
             rig.advance(ms(100));
             rig.receive(self.client, |_| ());
             rig.send(self.client, &size);
+        }
+    }
+
+    /// Plays until the screen says that the game is over.
+    fn lose(&mut self, rig: &mut Rig) -> String {
+        while !self.press(rig, "wasdwasdwasdwasd").contains("GAME OVER") {}
+        self.pause_and_press(rig, "")
+    }
+
+    /// Lets the clock and the workers run until the screen shows `text`.
+    fn wait_for(&mut self, rig: &mut Rig, text: &str) -> String {
+        let deadline = std::time::Instant::now() + Duration::from_secs(60);
+        loop {
+            let screen = self.press(rig, "");
+            if screen.contains(text) {
+                return screen;
+            }
+            assert!(
+                std::time::Instant::now() < deadline,
+                "no {text:?} in\n{screen}"
+            );
+            std::thread::sleep(ms(20));
+            rig.advance(ms(200));
         }
     }
 

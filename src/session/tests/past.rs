@@ -14,16 +14,6 @@ fn with_a_game(game: &str) -> (Rig, Bot, String) {
     (rig, bob, id)
 }
 
-/// Plays until the screen says that the game is over.
-fn lose(rig: &mut Rig, person: &mut Person) -> String {
-    loop {
-        let screen = person.press(rig, "wasdwasdwasdwasd");
-        if screen.contains("GAME OVER") {
-            return person.pause_and_press(rig, "");
-        }
-    }
-}
-
 #[test]
 fn games_are_listed_newest_first_twenty_to_a_page_and_without_practice() {
     let mut rig = Rig::new(NO_LIMIT);
@@ -210,18 +200,117 @@ fn what_is_unknown_out_of_range_or_in_play_is_refused_by_name() {
 #[test]
 fn one_key_reviews_a_lost_game_and_one_tries_the_position_again() {
     let (mut rig, mut ada) = alone();
-    assert_shows(&lose(&mut rig, &mut ada), "review");
+    ada.lose(&mut rig);
+    ada.pause_and_press(&mut rig, "n");
+    assert_shows(&ada.lose(&mut rig), "review");
     let length = ada.moves(&mut rig);
-    ada.press(&mut rig, "v");
-    let review = ada.pause_and_press(&mut rig, "");
-    for shown in ["REVIEW", "ACCURACY", "left", "right"] {
+    let at_once = ada.press(&mut rig, "v");
+    for shown in ["REVIEWING", "LOST BY"] {
+        assert_shows(&at_once, shown);
+    }
+    let review = ada.wait_for(&mut rig, "ACCURACY");
+    for shown in ["cost you most", ": best", ": played", "^"] {
         assert_shows(&review, shown);
     }
+    let report = ada.pause_and_press(&mut rig, "v");
+    for shown in [
+        "cost you most",
+        "The game ended by",
+        "Accuracy",
+        "chance of making 1024",
+    ] {
+        assert_shows(&report, shown);
+    }
+    ada.escape(&mut rig);
     ada.press(&mut rig, "/goto 20\r");
     assert_shows(&ada.pause_and_press(&mut rig, "r"), "Move 20 of game");
     assert_eq!(ada.moves(&mut rig), 19);
     ada.press(&mut rig, "/leave\r");
     assert_eq!(ada.moves(&mut rig), length);
+}
+
+#[test]
+fn a_review_that_finishes_leaves_the_board_where_the_player_has_put_it() {
+    let (mut rig, _, id) = with_a_game("2048");
+    let mut ada = Person::new(&mut rig, "ada", (80, 24));
+    ada.press(&mut rig, &format!("/review {id}\r"));
+    let stepped = ada.press(&mut rig, "aa");
+    let title = |screen: &str| {
+        screen
+            .split_once("move ")
+            .unwrap()
+            .1
+            .split(' ')
+            .next()
+            .unwrap()
+            .to_owned()
+    };
+    assert_eq!(title(&ada.wait_for(&mut rig, "ACCURACY")), title(&stepped));
+}
+
+#[test]
+fn a_review_names_its_turning_point_and_is_read_from_the_store_after_a_restart() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut rig = Rig::with_store(NO_LIMIT, Some(folder.path().into()));
+    let bob = Bot::new(&mut rig, "bob");
+    bob.finish_game(&mut rig);
+    let mut review = bob.ask(&mut rig, "/review");
+    assert!(
+        column(&review["mistakes"], "move").contains(&review["turning_point"]),
+        "{review}"
+    );
+    assert!(["mistake", "luck"].contains(&text(&review["ending"])));
+    let chances = column(&review["chances"], "chance");
+    assert!(chances[0].as_f64() > Some(0.5), "{chances:?}");
+    assert_eq!(
+        [
+            &review["chances"][0]["tile"],
+            &review["mistakes"][0]["chances"]["tile"]
+        ],
+        [1024, 1024]
+    );
+
+    // Only a review that is read, and not made again, can have this accuracy.
+    rig.restart();
+    let store = rusqlite::Connection::open(folder.path().join("tilehall.db")).unwrap();
+    let change = "UPDATE reviews SET findings = json_set(findings, '$.accuracy', 12.5)";
+    assert_eq!(store.execute(change, []), Ok(1));
+    let eve = Bot::new(&mut rig, "eve");
+    review["accuracy"] = json!(12.5);
+    assert_eq!(
+        eve.ask(&mut rig, &format!("/review {}", text(&review["id"]))),
+        review
+    );
+}
+
+#[test]
+fn a_finished_practice_game_is_reviewed_for_its_player_alone_and_from_its_last_edit() {
+    let mut rig = Rig::new(NO_LIMIT);
+    let [ada, bob] = ["ada", "bob"].map(|name| Bot::new(&mut rig, name));
+    ada.ask(&mut rig, "/new 1");
+    ada.ask(&mut rig, "/setup 2,0,0,0/4,8,16,32/8,16,32,64/16,32,64,128");
+    let end = ada.finish_game(&mut rig);
+    let review = ada.ask(&mut rig, "/review");
+    assert_eq!(
+        [&review["from"], &review["moves"]],
+        [2, end["moves"].as_u64().unwrap() + 1]
+    );
+    let id = text(&review["id"]);
+    assert_eq!(ada.ask(&mut rig, &format!("/retry {id} 2"))["board"][0], 2);
+    ada.refused(&mut rig, &format!("/share {id}"), "not_allowed");
+    bob.refused(&mut rig, &format!("/review {id}"), "not_found");
+    ada.ask(&mut rig, "/leave");
+    ada.ask(&mut rig, "/new");
+    ada.refused(&mut rig, &format!("/review {id}"), "not_found");
+}
+
+#[test]
+fn a_review_of_a_large_board_says_what_it_cannot_give() {
+    let (mut rig, bob, _) = with_a_game("2048 5");
+    let review = bob.ask(&mut rig, "/review");
+    assert_shows(text(&review["message"]), "too large to play out");
+    assert_eq!(review["chances"], json!([]));
+    assert!(review["ending"].is_string());
 }
 
 #[test]

@@ -1,6 +1,5 @@
 //! Exact risks: the chance of losing within a few moves, however well one plays.
 
-mod boards;
 mod search;
 #[cfg(test)]
 mod tests;

@@ -6,9 +6,9 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
-use super::boards::{AnyBoards, Boards, PackedBoards, Pushed};
 use crate::game::{Deck, Position, Tile};
 use crate::model::{RISK_MOVES, Risk, Risks};
+use crate::solver::boards::{AnyBoards, Boards, PackedBoards, Pushed};
 
 /// A search is abandoned after this much work, which bounds its time and its memory.
 const MAX_WORK: u64 = 4_000_000;

@@ -159,7 +159,7 @@ fn a_shown_bonus_is_each_of_its_candidates() {
     let rules = position.variant.rules();
     let mut dice = Dice::new(1, 1);
     while position.supply.shown().len() < 3 {
-        rules.prepare(&mut position.supply, &position.board, &mut dice);
+        rules.prepare(&mut position.supply, position.board.top(), &mut dice);
     }
     assert!(assert_agrees(&position) > 0);
 }

@@ -4,3 +4,4 @@ mod search;
 mod shape;
 
 pub use search::opinion;
+pub use shape::line_value;

@@ -1,7 +1,9 @@
 //! [`Document`], and the blocks that it is made of.
 
+use super::chance_chart::ChanceChart;
+use super::outcome::MoveOutcome;
 use super::{Table, TableRow, Text};
-use crate::game::{Position, Variant};
+use crate::game::Variant;
 use crate::model::{Address, Dated};
 use crate::ui::{Action, Menu};
 
@@ -50,7 +52,9 @@ pub enum Block {
         heading: &'static str,
         bars: Vec<Bar>,
     },
-    Board(Box<Position>),
+    Chances(ChanceChart),
+    /// The boards that several moves lead to, side by side.
+    Outcomes(Vec<MoveOutcome>),
     /// Lines that the player will copy, so nothing is wrapped or put beside them. The address is
     /// the last line.
     ToCopy {

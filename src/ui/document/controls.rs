@@ -52,7 +52,7 @@ fn control(action: &Action, class: &str, content: Markup, root: &str) -> Markup 
                 (content)
             }
         } @else {
-            button type="button" class=(class) data-command=(command) { (content) }
+            button type="button" class=(class) data-command=(command) data-key=[action.key_name()] { (content) }
         }
     }
 }

@@ -5,10 +5,13 @@
 
 use maud::{Markup, html};
 
+use super::chance_chart::ChanceChart;
 use super::controls::{self, button, buttons};
+use super::outcome::MoveOutcome;
 use super::{Block, Document, Emphasis, Readers, Span, Table, Text};
 use crate::game::EMPTY;
 use crate::model::Event;
+use crate::model::Sample;
 use crate::ui::tips::without_tips;
 use crate::ui::{Digits, board_html, event_text, phrases};
 
@@ -54,7 +57,8 @@ fn block(block: &Block, root: &str) -> Markup {
                     }
                 }
             }
-            Block::Board(position) => (board_html::board(position, "A board", None)),
+            Block::Chances(it) => (chance_chart(it, None)),
+            Block::Outcomes(it) => (outcomes(it)),
             // Only the browser knows the full URL for certain, so its script
             // appends that.
             Block::ToCopy { lines, address } => pre.to-copy data-path=(address.path) {
@@ -113,6 +117,47 @@ fn chart(values: &[u64], caption: &str) -> Markup {
     }
 }
 
+/// `cursor` is the move that a script moves a line to, if it does.
+pub fn chance_chart(chart: &ChanceChart, cursor: Option<u32>) -> Markup {
+    let (first, last) = (*chart.moves.start(), *chart.moves.end() + 1);
+    // The marks of the last moves must not vanish under the edge.
+    let margin = f64::from(last - first) / 50.0;
+    let point =
+        |number: u32, sample: &Sample| format!(" {number},{}", 100 - i32::from(sample.chance.0));
+    let mut outline = format!("{first},100");
+    outline.extend(chart.samples.first().map(|it| point(first, it)));
+    outline.extend(chart.samples.iter().map(|it| point(it.number, it)));
+    outline += &format!(" {last},100");
+    let rule = |number: u32, class: &str, id: Option<&str>| {
+        html! { line id=[id] class=(class) x1=(number) x2=(number) y1="-5" y2="100" {} }
+    };
+    html! {
+        svg.chart role="img" aria-label=(chart.in_words()) preserveAspectRatio="none"
+            viewBox=(format!("{:.2} -5 {:.2} 105", f64::from(first) - margin, f64::from(last - first) + 2.0 * margin)) {
+            polygon points=(outline) {}
+            @for pair in chart.samples.windows(2).filter(|pair| pair[0].tile != pair[1].tile) {
+                (rule(pair[1].number, "new-tile", None))
+            }
+            @for &(number, _) in &chart.mistakes { (rule(number, "fault", None)) }
+            @if let Some(number) = cursor { (rule(number, "cursor", Some("cursor"))) }
+        }
+        p.soft { (chart.caption()) @if !chart.mistakes.is_empty() { " The red lines are mistakes." } }
+    }
+}
+
+pub fn outcomes(outcomes: &[MoveOutcome]) -> Markup {
+    html! {
+        .outcomes {
+            @for MoveOutcome { position, heading, figures } in outcomes {
+                figure {
+                    figcaption { b { (text(heading, "")) } " " span { (figures.join(", ")) } }
+                    (board_html::board(position, &heading.for_people(), None))
+                }
+            }
+        }
+    }
+}
+
 fn message_line(event: &Event, root: &str) -> Markup {
     html! {
         @match event {
@@ -154,7 +199,8 @@ fn text(text: &Text, root: &str) -> Markup {
 fn emphasised(words: &str, emphasis: Emphasis) -> Markup {
     html! {
         @match emphasis {
-            Emphasis::Normal | Emphasis::Good => (words),
+            Emphasis::Normal => (words),
+            Emphasis::Good => span.good { (words) }
             Emphasis::Strong | Emphasis::Accent => b { (words) }
             Emphasis::Dim => span.soft { (words) }
             Emphasis::Bad => span.bad { (words) }

@@ -4,13 +4,17 @@
 //! `speech` for screen readers, `html` for browsers, and `ui::screen::document` for the screen.
 
 mod blocks;
+mod chance_chart;
 mod controls;
 pub mod html;
+mod outcome;
 mod rich_text;
 pub mod speech;
 mod table;
 pub mod text;
 
 pub use blocks::{Bar, Block, Document};
+pub use chance_chart::ChanceChart;
+pub use outcome::MoveOutcome;
 pub use rich_text::{Emphasis, Span, Text};
 pub use table::{Column, Readers, Table, TableRow};

@@ -39,9 +39,11 @@ pub fn block_lines(block: &Block) -> Vec<String> {
             vec![format!("{heading} by top tile: {}", list(bars))]
         }
         Block::Menu(menu) => menu_lines(menu),
-        Block::Chart { .. } | Block::Board(_) | Block::ToCopy { .. } | Block::Messages(_) => {
-            text::block_lines(block, usize::MAX)
-        }
+        Block::Chart { .. }
+        | Block::Chances(_)
+        | Block::Outcomes(_)
+        | Block::ToCopy { .. }
+        | Block::Messages(_) => text::block_lines(block, usize::MAX),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Block, Document, Readers, Table};
 use crate::term;
-use crate::ui::{board_text, event_text, phrases};
+use crate::ui::{event_text, phrases};
 
 const LONGEST_BAR: usize = 40;
 /// A key or command that is longer than this gets a line of its own.
@@ -64,7 +64,8 @@ pub fn block_lines(block: &Block, width: usize) -> Vec<String> {
             }
             lines
         }
-        Block::Board(position) => board_text::board(position),
+        Block::Chances(chart) => wrap(chart.in_words()),
+        Block::Outcomes(outcomes) => outcomes.iter().map(|it| it.line()).collect(),
         Block::ToCopy { lines, address } => lines.iter().chain(&address.url).cloned().collect(),
         Block::Messages(messages) => {
             let line = |message: &crate::model::Dated| {

@@ -18,8 +18,20 @@ pub(super) enum Message<'a> {
 
 pub fn reply(reply: &Reply, out: &mut Lines) {
     match reply {
-        Reply::State { state, moves, .. } => {
-            send(&State::new(state, moves.unwrap_or_default()), out)
+        Reply::State {
+            state,
+            moves,
+            note,
+            verdict,
+        } => {
+            let mut message = State::new(state, moves.unwrap_or_default());
+            message.verdict = verdict.as_ref().map(|verdict| verdict.json());
+            // A lesson cannot be followed without its sentences.
+            message.message = note
+                .as_deref()
+                .filter(|_| state.mode == model::Mode::Puzzle)
+                .map(String::from);
+            send(&message, out);
         }
         Reply::Done(message) => send(&Message::Ok { message }, out),
         Reply::Posted(event) => {

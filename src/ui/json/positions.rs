@@ -33,22 +33,29 @@ struct ShownRisk {
 
 /// A list that begins with the position after `from` moves.
 pub fn replay_positions(recording: &Recording, review: Option<&Review>, from: u32) -> Vec<u8> {
-    let positions = recording.positions(from..=from.saturating_add(PER_BATCH - 1));
-    let described = positions.iter().map(|position| {
-        let played = recording.direction_of(position.turn + 1);
-        let verdict = review.and_then(|review| review.verdict(position, played?));
-        ReplayPosition {
-            board: board_of(position),
-            score: position.score,
-            next: next_of(position),
-            played,
-            motions: played
-                .and_then(|direction| motions(position, direction))
-                .unwrap_or_default(),
-            verdict: verdict.as_ref().map(review_words::verdict),
-            risks: verdict.map(|verdict| verdict.risks.iter().map(show_risk).collect()),
-        }
-    });
+    let positions = recording.positions(from..=from.saturating_add(PER_BATCH));
+    let described =
+        positions
+            .iter()
+            .take(PER_BATCH as usize)
+            .enumerate()
+            .map(|(index, position)| {
+                let played = positions
+                    .get(index + 1)
+                    .and_then(|next| Some(next.last?.direction));
+                let verdict = review.and_then(|review| review.verdict(position, played?));
+                ReplayPosition {
+                    board: board_of(position),
+                    score: position.score,
+                    next: next_of(position),
+                    played,
+                    motions: played
+                        .and_then(|direction| motions(position, direction))
+                        .unwrap_or_default(),
+                    verdict: verdict.as_ref().map(review_words::verdict),
+                    risks: verdict.map(|verdict| verdict.risks.iter().map(show_risk).collect()),
+                }
+            });
     serde_json::to_vec(&described.collect::<Vec<_>>()).unwrap_or_default()
 }
 

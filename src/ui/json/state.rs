@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
+use serde_json::Value;
 
 use crate::game::{Direction, Position, Variant};
 use crate::model::{self, GameId, GameState};
@@ -27,6 +28,12 @@ pub struct State {
     over: bool,
     ranked: bool,
     mode: model::Mode,
+    /// Once a puzzle has been answered.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub verdict: Option<Value>,
+    /// Something that the board does not show.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
     #[serde(flatten)]
     for_pages: Option<PageFields>,
     /// What a page's screen reader says of the move.
@@ -64,8 +71,10 @@ impl State {
             next: next_of(position),
             won: position.won,
             over: position.over,
-            ranked: *mode != model::Mode::Practice,
+            ranked: mode.is_ranked(),
             mode: *mode,
+            verdict: None,
+            message: None,
             for_pages: None,
             words: None,
         }
@@ -80,8 +89,8 @@ impl State {
         Self::new(state, moves.unwrap_or_default())
     }
 
-    pub fn add_page_fields(&mut self, state: &GameState, message: Option<String>) {
-        self.for_pages = Some(PageFields::new(state, message));
+    pub fn add_page_fields(&mut self, state: &GameState) {
+        self.for_pages = Some(PageFields::new(state));
     }
 }
 
@@ -113,12 +122,10 @@ struct PageFields {
     progress: Progress,
     /// The game's clock.
     ms: Option<u32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    message: Option<String>,
 }
 
 impl PageFields {
-    fn new(state: &GameState, message: Option<String>) -> Self {
+    fn new(state: &GameState) -> Self {
         let position = &state.position;
         let slide =
             |direction: Direction| Some((direction.letter(), motions(position, direction)?));
@@ -130,7 +137,6 @@ impl PageFields {
             last: position.last.map(|last| last.direction),
             progress: Progress::of(position),
             ms: state.timing.map(|timing| timing.played_ms),
-            message,
         }
     }
 }

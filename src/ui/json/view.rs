@@ -9,7 +9,7 @@ use super::state::{State, board_of};
 use crate::clock::{self, Now};
 use crate::model::Address;
 use crate::model::{Handle, RaceState, RaceStatus, daily_number};
-use crate::term::Key;
+
 use crate::ui::document::Document;
 use crate::ui::document::html;
 use crate::ui::reports::first_merges;
@@ -32,7 +32,7 @@ pub fn write_view(
 ) {
     let state = has_new_state.then(|| {
         let mut state = State::new(&scene.state, Moves::default());
-        state.add_page_fields(&scene.state, None);
+        state.add_page_fields(&scene.state);
         state
     });
     let ranks = around.ranks.as_deref().unwrap_or_default().iter();
@@ -59,6 +59,7 @@ pub fn write_view(
             .iter()
             .map(|label| label.words(str::to_owned))
             .collect(),
+        caption: scene.caption.as_deref(),
         takes_moves: scene.move_keys != MoveKeys::Nothing,
         actions: scene.actions.iter().map(JsonAction::new).collect(),
         card: scene.card.as_ref().map(|card| Card {
@@ -108,6 +109,7 @@ struct View<'a> {
     best: u64,
     counts: bool,
     labels: Vec<String>,
+    caption: Option<&'a str>,
     takes_moves: bool,
     actions: Vec<JsonAction<'a>>,
     card: Option<Card<'a>>,
@@ -139,10 +141,7 @@ impl<'a> JsonAction<'a> {
         Self {
             label: &action.label,
             command: format!("/{}", action.command),
-            key: action.key.map(|key| match key {
-                Key::Char(letter) => letter.into(),
-                named => format!("{named:?}"),
-            }),
+            key: action.key_name(),
             path: action.path.as_deref(),
         }
     }

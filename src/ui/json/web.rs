@@ -2,6 +2,7 @@
 //! pages.
 
 use serde::Serialize;
+use serde_json::json;
 
 use super::display::{Message, send};
 use super::event::Event;
@@ -10,6 +11,7 @@ use super::view::JsonAction;
 use crate::model::{self, Cause, Refusal};
 use crate::name::Name;
 use crate::ui::board_text;
+use crate::ui::document::Document;
 use crate::ui::document::{html, text};
 use crate::ui::tips::reply_without_tips;
 use crate::ui::{Lines, Question, Reply, event_text, phrases};
@@ -24,6 +26,17 @@ struct WithDocument {
     /// Empty for a short message.
     title: String,
     html: String,
+}
+
+impl WithDocument {
+    fn new(report: serde_json::Value, document: Document) -> Self {
+        Self {
+            report,
+            words: text::lines(&document, 80).join("\n"),
+            html: html::body(&document, "").into_string(),
+            title: document.title,
+        }
+    }
 }
 
 /// A message with the line that a web page adds to its chat, and the button for
@@ -44,14 +57,21 @@ struct WithLine<'a> {
 /// `last_move` describes the move that the reply answers.
 pub fn reply(reply: &Reply, last_move: Option<String>, out: &mut Lines) {
     match reply {
-        Reply::State { state, moves, note } => {
+        Reply::State {
+            state,
+            moves,
+            note,
+            verdict,
+        } => {
             let moves = moves.unwrap_or_default();
             let note = note.as_deref().map(reply_without_tips);
             let mut message = State::new(state, moves);
-            message.add_page_fields(
-                state,
-                note.or_else(|| phrases::split_just_passed(state).filter(|_| moves.count > 0)),
-            );
+            message.add_page_fields(state);
+            message.message =
+                note.or_else(|| phrases::split_just_passed(state).filter(|_| moves.count > 0));
+            message.verdict = verdict
+                .as_ref()
+                .map(|it| json!(WithDocument::new(it.json(), it.document())));
             message.words = last_move.map(|last_move| {
                 let score = format!("Score {}.", state.position.score);
                 let sentences = [
@@ -64,16 +84,7 @@ pub fn reply(reply: &Reply, last_move: Option<String>, out: &mut Lines) {
             });
             send(&message, out);
         }
-        Reply::Report(report) => {
-            let document = report.document();
-            let message = WithDocument {
-                report: report.json(),
-                words: text::lines(&document, 80).join("\n"),
-                html: html::body(&document, "").into_string(),
-                title: document.title,
-            };
-            send(&message, out);
-        }
+        Reply::Report(report) => send(&WithDocument::new(report.json(), report.document()), out),
         Reply::Posted(event) => {
             let message = &event_text::sentence(event);
             match **event {
@@ -126,7 +137,7 @@ pub fn event(event: &model::Event, out: &mut Lines) {
         &mut message
         && let model::Event::Watch { state, .. } | model::Event::RaceStart { state, .. } = event
     {
-        nested.add_page_fields(state, None);
+        nested.add_page_fields(state);
     }
     let line = match (event, &message) {
         // A page that is given a code shows it in its own way.
@@ -157,7 +168,7 @@ pub fn write_question(question: &Question, out: &mut Lines) {
 
 pub fn write_question_withdrawn(out: &mut Lines) {
     send(
-        &serde_json::json!({ "type": "event", "event": "question_withdrawn" }),
+        &json!({ "type": "event", "event": "question_withdrawn" }),
         out,
     );
 }
@@ -165,7 +176,7 @@ pub fn write_question_withdrawn(out: &mut Lines) {
 /// Tells a web page to remove the messages of a player.
 pub fn write_blocked(name: Name, out: &mut Lines) {
     send(
-        &serde_json::json!({ "type": "event", "event": "blocked", "name": name }),
+        &json!({ "type": "event", "event": "blocked", "name": name }),
         out,
     );
 }
@@ -191,7 +202,7 @@ pub fn write_refusal(refusal: &Refusal, out: &mut Lines) {
 /// Tells a browser to fetch its new cookie.
 pub fn write_cookie_ticket(ticket: &str, out: &mut Lines) {
     send(
-        &serde_json::json!({ "type": "event", "event": "cookie", "ticket": ticket }),
+        &json!({ "type": "event", "event": "cookie", "ticket": ticket }),
         out,
     );
 }

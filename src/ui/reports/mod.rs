@@ -21,7 +21,7 @@ pub use player::{Relation, Stats, Whois};
 pub use review::{GameReview, Hint};
 pub use rules::first_merges;
 pub use settings::{SettingValue, SettingValues};
-pub use share::Share;
+pub use share::{PuzzleLink, Share};
 pub use standings::Standings;
 pub use top::Leaders;
 pub use who::{HostedRaces, Who};

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::who::doing;
 use crate::clock;
+use crate::model::PuzzleScore;
 use crate::model::{GameStats, Handle, League, PlayerInfo, Presence, Rating, Trend};
 use crate::name::Name;
 use crate::ui::document::{Bar, Block, Document, Emphasis, Text};
@@ -131,6 +132,7 @@ impl Report for Stats {
             handle,
             streak,
             ratings,
+            puzzles,
             ..
         } = &self.player;
         let mut document = Document::titled(format!("Statistics of {handle}"));
@@ -145,6 +147,16 @@ impl Report for Stats {
         for stats in &self.variants {
             add_variant(&mut document, stats);
         }
+        if puzzles.tried > 0 {
+            let number = |number: u32| Text::number(number, Emphasis::Strong);
+            document.heading("Puzzles");
+            document.add(Block::Figures(vec![
+                ("tried", number(puzzles.tried)),
+                ("solved", number(puzzles.solved)),
+                ("run", number(puzzles.run)),
+                ("best run", number(puzzles.best_run)),
+            ]));
+        }
         document
     }
 
@@ -155,11 +167,13 @@ impl Report for Stats {
             #[serde(flatten)]
             player: JsonPlayer,
             streak: u32,
+            puzzles: PuzzleScore,
             games: Vec<JsonStats<'a>>,
         }
         json!(Json {
             player: JsonPlayer::new(&self.player),
             streak: self.player.streak,
+            puzzles: self.player.puzzles,
             games: self
                 .variants
                 .iter()

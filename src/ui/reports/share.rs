@@ -1,8 +1,9 @@
-//! `/share`: a few lines about a finished game, to paste to a friend.
+//! `/share`: a few lines about a finished game or a puzzle, to paste to a friend.
 
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use crate::game::Variant;
 use crate::game::{Board, Position};
 use crate::model::{Address, GameId, Handle, Mode, daily_number};
 use crate::ui::document::{Block, Document};
@@ -120,26 +121,63 @@ impl Share {
 
 impl Report for Share {
     fn document(&self) -> Document {
-        let mut document = Document::titled("Copy these lines, and paste them to a friend");
+        let mut document = document_of(self.lines(), &self.address);
         document.tip = "The squares show how full the board was, from start to end.".into();
-        document.add(Block::ToCopy {
-            lines: self.lines(),
-            address: self.address.clone(),
-        });
+
         document
     }
 
     fn json(&self) -> Value {
-        #[derive(Serialize)]
-        #[serde(tag = "type", rename = "share")]
-        struct Json<'a> {
-            text: String,
-            #[serde(flatten)]
-            address: &'a Address,
-        }
-        json!(Json {
-            text: self.lines().join("\n"),
-            address: &self.address,
-        })
+        json_of(&self.lines(), &self.address)
     }
+}
+
+/// A puzzle, to send to a friend.
+pub struct PuzzleLink {
+    pub variant: Variant,
+    /// What `/puzzle` takes to open it.
+    pub code: String,
+    pub address: Address,
+}
+
+impl PuzzleLink {
+    fn lines(&self) -> Vec<String> {
+        vec![
+            format!("A {} puzzle on tilehall: which move is best?", self.variant),
+            format!("/puzzle {}", self.code),
+        ]
+    }
+}
+
+impl Report for PuzzleLink {
+    fn document(&self) -> Document {
+        document_of(self.lines(), &self.address)
+    }
+
+    fn json(&self) -> Value {
+        json_of(&self.lines(), &self.address)
+    }
+}
+
+fn document_of(lines: Vec<String>, address: &Address) -> Document {
+    let mut document = Document::titled("Copy these lines, and paste them to a friend");
+    document.add(Block::ToCopy {
+        lines,
+        address: address.clone(),
+    });
+    document
+}
+
+fn json_of(lines: &[String], address: &Address) -> Value {
+    #[derive(Serialize)]
+    #[serde(tag = "type", rename = "share")]
+    struct Json<'a> {
+        text: String,
+        #[serde(flatten)]
+        address: &'a Address,
+    }
+    json!(Json {
+        text: lines.join("\n"),
+        address
+    })
 }

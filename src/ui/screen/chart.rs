@@ -3,6 +3,7 @@
 use super::palette;
 use super::rich::{Row, Tone};
 use crate::term::Style;
+use crate::ui::document::ChanceChart;
 
 /// One column of a chart.
 #[derive(Clone, Copy)]
@@ -36,4 +37,36 @@ pub fn rows(columns: &[Column], width: usize, count: usize, has_blocks: bool) ->
         })
     };
     (0..count).rev().map(row).collect()
+}
+
+/// A review's chart, over a row with a `!` for each mistake and a `^` at the move `cursor`.
+pub fn chance_rows(
+    chart: &ChanceChart,
+    width: usize,
+    count: usize,
+    cursor: Option<u32>,
+    has_blocks: bool,
+) -> Vec<Row> {
+    let width = width.max(1);
+    let column = |height| Column {
+        height,
+        style: palette::NEUTRAL,
+    };
+    let mut columns: Vec<Column> = chart.heights(width).into_iter().map(column).collect();
+    let mut marks = vec![(" ", Tone::Text); width];
+    for &(number, _) in &chart.mistakes {
+        let index = chart.column_of(number, width);
+        columns[index].style = palette::DANGER;
+        marks[index] = ("!", Tone::Bad);
+    }
+    if let Some(number) = cursor {
+        marks[chart.column_of(number, width)] = ("^", Tone::Accent);
+    }
+    let mut all = rows(&columns, 1, count, has_blocks);
+    all.push(
+        marks
+            .into_iter()
+            .fold(Row::default(), |row, (mark, tone)| row.and(mark, tone)),
+    );
+    all
 }

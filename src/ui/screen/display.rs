@@ -59,6 +59,10 @@ impl Screen {
     pub fn reply(&mut self, reply: &Reply, now_ms: i64) {
         self.clear_reply();
         match reply {
+            Reply::State {
+                verdict: Some(verdict),
+                ..
+            } => self.show_document(verdict.document(), now_ms),
             Reply::State { note, .. } => self.texts.message = note.clone().map(Arc::new),
             Reply::Done(sentence) => self.say(sentence),
             Reply::Error(refusal) => self.say(&refusal.message),

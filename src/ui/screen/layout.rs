@@ -8,6 +8,7 @@ use super::race_layout::RaceBoards;
 use super::shape::BoardPlace;
 use super::side_layout::{Cards, WantedCards};
 use super::{View, Window};
+use crate::model::Mode;
 use crate::model::RaceStatus;
 use crate::term::{self, Point, Rect, Size};
 use crate::ui::document::{Block, Document};
@@ -267,7 +268,7 @@ fn middle_and_sides(frame: &Frame, size: Size) -> (Rect, Sides) {
 
 fn message_rows(view: &View) -> usize {
     let width = || Frame::of(view.window).size.columns;
-    let rows = match (&view.texts.message, view.texts.feed.code()) {
+    let rows = match (view.sentence(), view.texts.feed.code()) {
         (Some(message), _) => term::wrap(message, width()).count(),
         (None, Some(code)) => (code.len() + "/resume ".len()).div_ceil(width().max(1)),
         (None, None) => 1,
@@ -281,7 +282,7 @@ fn wanted_cards(view: &View) -> WantedCards {
         .is_some_and(|it| !it.supply.shown().is_empty() && !it.over);
     WantedCards {
         next_tile: shows_next,
-        score: view.position().is_some(),
+        score: view.position().is_some() && view.scene.state.mode != Mode::Puzzle,
         review: view.review().is_some(),
         goal: view.race().is_none(),
         ranks: view.around.ranks.is_some(),

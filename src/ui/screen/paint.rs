@@ -82,7 +82,7 @@ impl<'v> Painter<'v, '_> {
         } else {
             self.board(board, Tiles::on_main_board);
         }
-        if self.layout.cards.score.is_none() && self.layout.cards.review.is_none() {
+        if !self.layout.cards.have_room {
             self.widget(|view| ScoreRow::of(view).filter(|_| view.review().is_none()));
             self.widget(RiskRow::of);
         }

@@ -27,6 +27,8 @@ pub struct WantedCards {
 /// The place of each card that is shown.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Cards {
+    /// Whether there is room for any. If not, a row above the board stands in for them.
+    pub have_room: bool,
     pub next: Option<Rect>,
     pub score: Option<ScoreCard>,
     pub review: Option<Rect>,
@@ -52,6 +54,7 @@ impl Cards {
         let (Sides::Right(columns) | Sides::Both(columns)) = sides else {
             return cards;
         };
+        cards.have_room = true;
         if let Sides::Both(_) = sides {
             let left = middle.left - GAP - columns;
             cards.talk = Some(Rect {
@@ -76,14 +79,14 @@ impl Cards {
 
     /// Takes the top of the column for the next tile and the score.
     fn place_game(&mut self, column: &mut Rect, wanted: WantedCards, tile: Size) {
-        if !wanted.score {
-            return;
-        }
-        let has_talk_elsewhere = self.talk.is_some();
         if wanted.next_tile {
             let tile_rows = if tile.rows >= 7 { 5 } else { 3 };
             self.next = Some(column.take_rows(tile_rows + 2));
         }
+        if !wanted.score {
+            return;
+        }
+        let has_talk_elsewhere = self.talk.is_some();
         let is_large = wanted.blocks
             && column.columns >= NARROWEST_LARGE_SCORE
             && column.rows >= if has_talk_elsewhere { 20 } else { 31 };

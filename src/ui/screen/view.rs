@@ -60,6 +60,20 @@ impl View {
         self.around.best.max(score)
     }
 
+    /// The last reply if it was a sentence, or else the caption of a board that is in view.
+    pub(super) fn sentence(&self) -> Option<&str> {
+        let caption = self
+            .scene
+            .caption
+            .as_ref()
+            .filter(|_| self.texts.open.is_none());
+        self.texts
+            .message
+            .as_deref()
+            .or(caption)
+            .map(|text| &**text)
+    }
+
     pub(super) fn race(&self) -> Option<&RaceScene> {
         self.scene.race.as_deref()
     }

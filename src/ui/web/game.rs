@@ -21,8 +21,9 @@ pub struct GamePage<'a> {
     pub mode: Mode,
     pub recording: &'a Recording,
     pub timeline: &'a Timeline,
-    pub review: Option<&'a Review>,
-    /// The board is shown before this move. The default is the worst move, or
+    /// As far as it has come.
+    pub review: &'a Review,
+    /// The board is shown before this move. The default is the turning point, or
     /// else the end.
     pub wanted_move: Option<u32>,
 }
@@ -41,16 +42,12 @@ pub fn game(page: &GamePage, location: &Location) -> Page {
         end.top_value(),
         phrases::grouped_count(end.moves.into(), "move")
     );
-    if let Some(review) = page.review {
-        description += &format!(
-            " Accuracy {}, with {}.",
-            review_words::accuracy(review),
-            review_words::tally(review)
-        );
+    let review = page.review;
+    if review.is_finished() {
+        description += &format!(" {}", review_words::summary(review));
     }
-    let number = page
-        .wanted_move
-        .or(page.review.and_then(Review::worst_move));
+    let turning_point = review.turning_point().filter(|_| review.is_finished());
+    let number = page.wanted_move.or(turning_point.map(|it| it.number));
     let position = page
         .recording
         .at(number.map_or(end.turn, |number| number.saturating_sub(1)));
@@ -66,7 +63,7 @@ pub fn game(page: &GamePage, location: &Location) -> Page {
             }
             .stack { (beside_board(page, &position, root)) }
         }
-        @if let Some(review) = page.review { (review::mistakes(review, page.recording, page.id, root)) }
+        (review::mistakes(review, page.id, root))
         (splits(page.timeline))
     };
     Page {
@@ -100,9 +97,8 @@ fn beside_board(page: &GamePage, position: &Position, root: &str) -> Markup {
     let length = page.recording.length();
     let number = length.min(position.turn + 1);
     let played = page.recording.direction_of(position.turn + 1);
-    let verdict = page
-        .review
-        .and_then(|review| review.verdict(position, played?));
+    let review = page.review;
+    let verdict = played.and_then(|played| review.verdict(position, played));
     html! {
         .beside {
             h2 #place {
@@ -116,12 +112,11 @@ fn beside_board(page: &GamePage, position: &Position, root: &str) -> Markup {
         }
         p #verdict role="status" { @if let Some(verdict) = &verdict { (review_words::verdict(verdict)) } }
         .buttons {
-            @match page.review {
-                None => { form method="post" { button.main { "Review this game" } } }
-                Some(review) => {
-                    @if let Some(next) = review.mistake_after(number) {
-                        a.button.main href={ "?move=" (next) } rel="nofollow" data-step="s" { "Next mistake" }
-                    }
+            #review-button data-of-review {
+                @if !review.is_finished() {
+                    form #unfinished method="post" { button.main { "Finish the review" } }
+                } @else if let Some(next) = review.mistake_after(number) {
+                    a.button.main href={ "?move=" (next) } rel="nofollow" data-step="s" { "Next mistake" }
                 }
             }
             a #retry.button href={ (root) "#retry=" (page.id.0) "," (number) } { "Try from here" }
@@ -130,11 +125,10 @@ fn beside_board(page: &GamePage, position: &Position, root: &str) -> Markup {
             button #share data-needs-script hidden { "Share this move" }
         }
         #shared.stack {}
-        (review::risks(verdict.as_ref(), page.review.is_some()))
-        @if let Some(review) = page.review { (review::chart(review, number)) }
+        (review::summary(review, page.recording, number))
+        (review::risks(verdict.as_ref()))
         dl.figures.many {
             div { dt { "Score" } dd #score { (Digits::grouped(position.score)) } }
-            @if let Some(review) = page.review { (figure("Accuracy", review_words::accuracy(review))) }
             (figure("Time", phrases::clock(page.timeline.played_ms.into())))
         }
     }

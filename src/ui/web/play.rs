@@ -45,6 +45,7 @@ fn notes() -> Markup {
             #rule-pictures {}
         }
         p #edit-note.soft hidden { "Tap a cell to change it." }
+        p #caption role="status" hidden {}
         #message role="status" {}
     }
 }

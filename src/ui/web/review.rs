@@ -3,17 +3,18 @@
 use maud::{Markup, html};
 
 use crate::game::{Direction, Recording};
-use crate::model::{GameId, Mistake, MistakeKind, RISK_MOVES, Review, Risk, Verdict};
-use crate::ui::board_html::{board, small_tile};
+use crate::model::{GameId, Mistake, RISK_MOVES, Review, Risk, Verdict};
+use crate::ui::board_html::small_tile;
+use crate::ui::document::{self, ChanceChart, MoveOutcome};
 use crate::ui::review_words;
 
-/// A long game of poor play has hundreds of mistakes, each shown with a board.
+/// A long game of poor play has hundreds of mistakes, each shown with two boards.
 const MOST_MISTAKES: usize = 40;
 
 /// The risk of each move. The page's script fills the same rows.
-pub fn risks(verdict: Option<&Verdict>, has_review: bool) -> Markup {
+pub fn risks(verdict: Option<&Verdict>) -> Markup {
     html! {
-        table #risks hidden[!has_review] {
+        table #risks  {
             caption { "Chance of being stuck within " (RISK_MOVES) " moves. The move played is marked." }
             @for direction in Direction::ALL {
                 @let risk = verdict.map(|verdict| verdict.risks.of(direction));
@@ -36,40 +37,32 @@ pub fn risks(verdict: Option<&Verdict>, has_review: bool) -> Markup {
     }
 }
 
-/// The risk that was taken through the game, with a line at move `number`.
-pub fn chart(review: &Review, number: u32) -> Markup {
-    let moves = review.length + 1 - review.from;
-    let width = f64::from(moves) / review.chart.len() as f64;
-    // Most games are lost by their last move, whose bar must not vanish under the line or the edge.
-    let margin = f64::from(moves) / 50.0;
-    let left = f64::from(review.from) - 0.5;
-    let bar_width = width.max(margin / 2.0);
-    let bars = review
-        .chart
-        .iter()
-        .enumerate()
-        .filter(|&(_, &risk)| risk > Risk::NONE);
+/// How the game ended, the chart with a line at move `number`, and the accuracy.
+pub fn summary(review: &Review, recording: &Recording, number: u32) -> Markup {
     html! {
-        h3 { "Risk through the game" }
-        svg.chart role="img" aria-label="A chart of the risk taken" preserveAspectRatio="none"
-            viewBox=(format!("{:.2} 0 {:.2} 100", left - margin, f64::from(moves) + 2.0 * margin)) {
-            @for (index, &risk) in bars {
-                @let x = left + (index as f64 + 0.5) * width - bar_width / 2.0;
-                @let height = percent(risk).max(2);
-                rect x=(format!("{x:.2}")) y=(100 - height) width=(format!("{bar_width:.2}")) height=(height) {}
-            }
-            line #cursor x1=(number) x2=(number) y1="0" y2="100" {}
+        #summary.stack data-of-review {
+            @if let Some(ending) = review_words::ending(review, recording) { p { (ending) } }
+            @if let Some(chart) = ChanceChart::of(review) { (document::html::chance_chart(&chart, Some(number))) }
+            p { b { (review_words::summary(review)) } }
+            @if let Some(limits) = review_words::limits(review) { p.soft { (limits) } }
         }
     }
 }
 
-pub fn mistakes(review: &Review, recording: &Recording, game: GameId, root: &str) -> Markup {
-    let shown = &review.mistakes[review.mistakes.len().saturating_sub(MOST_MISTAKES)..];
+/// The worst mistakes, worst first.
+pub fn mistakes(review: &Review, game: GameId, root: &str) -> Markup {
     html! {
-        h2 { "The review: " (review_words::tally(review)) }
-        @if let Some(partial_note) = review_words::partial_note(review) { p.soft { (partial_note) } }
-        @if shown.len() < review.mistakes.len() { p.soft { "These are the last " (shown.len()) "." } }
-        ol.mistakes { @for found in shown { (mistake(found, recording, game, root)) } }
+        #mistakes.stack data-of-review {
+            @if !review.mistakes.is_empty() {
+                h2 { "The mistakes, worst first" }
+                @if review.mistakes.len() > MOST_MISTAKES { p.soft { "These are the worst " (MOST_MISTAKES) "." } }
+                ol.mistakes {
+                    @for found in review.worst_first().into_iter().take(MOST_MISTAKES) {
+                        (mistake(found, &review.verdict_on(found), game, root))
+                    }
+                }
+            }
+        }
     }
 }
 
@@ -77,22 +70,20 @@ pub fn move_link(number: u32, label: &str) -> Markup {
     html! { a href={ "?move=" (number) } rel="nofollow" data-move=(number) { (label) } }
 }
 
-fn mistake(mistake: &Mistake, recording: &Recording, game: GameId, root: &str) -> Markup {
-    let number = mistake.number;
-    let position = recording.at(number - 1);
+fn mistake(mistake: &Mistake, verdict: &Verdict, game: GameId, root: &str) -> Markup {
+    let Mistake {
+        number, position, ..
+    } = mistake;
     let next = position.supply.shown();
     html! {
-        li class=(mistake.kind.word()) {
-            (board(&position,  &format!("Before move {number}"), None))
-            .stack {
-                p { (review_words::mistake(mistake)) }
-                @if mistake.kind != MistakeKind::Inaccuracy { p.soft { (review_words::risks(&mistake.risks)) } }
+        li.stack.worst[verdict.is_turning_point] {
+            p { (review_words::verdict(verdict)) }
+            (document::html::outcomes(&MoveOutcome::of_mistake(mistake)))
+            .buttons {
+                a.button.small href={ "?move=" (number) } rel="nofollow" data-move=(number) { "Show" }
+                a.button.small href={ (root) "#retry=" (game.0) "," (number) } { "Try it again" }
                 @if !next.is_empty() {
-                    p { "Next: " @for tile in next { (small_tile(position.variant, tile)) " " } }
-                }
-                .buttons {
-                    a.button.small href={ "?move=" (number) } rel="nofollow" data-move=(number) { "Show" }
-                    a.button.small href={ (root) "#retry=" (game.0) "," (number) } { "Try it again" }
+                    span { "Next tile: " @for tile in next { (small_tile(position.variant, tile)) " " } }
                 }
             }
         }

@@ -1,9 +1,10 @@
 //! What each kind of block looks like on the screen.
 
 use super::menu::menu_rows;
+use super::outcomes::outcome_rows;
 use super::spans::styled;
 use super::table::table_rows;
-use crate::game::{EMPTY, Position, Variant};
+use crate::game::Variant;
 use crate::term::Size;
 use crate::ui::Digits;
 use crate::ui::document::{Bar, Block, Text};
@@ -49,7 +50,18 @@ pub fn block_rows(block: &Block, room: Size, has_blocks: bool) -> Vec<Row> {
             heading,
             bars,
         } => bar_rows(*variant, heading, bars, width),
-        Block::Board(position) => board_rows(position),
+        Block::Chances(it) => [
+            chart::chance_rows(
+                it,
+                width.min(WIDEST_PARAGRAPH),
+                CHART_ROWS,
+                None,
+                has_blocks,
+            ),
+            wrap(Row::of(it.caption(), Tone::Dim)),
+        ]
+        .concat(),
+        Block::Outcomes(outcomes) => outcome_rows(outcomes, width),
         Block::ToCopy { lines, address } => {
             let lines = lines.iter().chain(&address.url);
             lines
@@ -149,47 +161,4 @@ fn bar_rows(variant: Variant, heading: &str, bars: &[Bar], width: usize) -> Vec<
         rows.push(drawn.gap(1).and(Digits::grouped(bar.count), Tone::Dim));
     }
     rows
-}
-
-fn board_rows(position: &Position) -> Vec<Row> {
-    let cell = |&tile| match tile {
-        EMPTY => Row::of(format!("{:^TILE_COLUMNS$}", "."), Tone::Dim),
-        _ => Row::tile(position.variant, tile, TILE_COLUMNS),
-    };
-    let rows = position.board.tiles().chunks(position.board.size());
-    rows.map(|tiles| {
-        tiles
-            .iter()
-            .map(cell)
-            .fold(Row::default(), |row, it| row.then(it).gap(1))
-    })
-    .collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::game::{Game, Variant};
-    use crate::ui::document::{Document, html, speech, text};
-
-    #[test]
-    fn every_back_end_shows_a_board() {
-        let position = *Game::new(Variant::default(), 1).position();
-        let block = Block::Board(Box::new(position));
-        let rows = block_rows(
-            &block,
-            Size {
-                columns: 80,
-                rows: 24,
-            },
-            true,
-        );
-        assert_eq!(rows.len(), 4);
-        let mut document = Document::titled("A position");
-        document.add(block);
-        let board = crate::ui::board_text::board(&position);
-        assert!(text::lines(&document, 80).ends_with(&board));
-        assert!(speech::lines(&document).ends_with(&board));
-        assert!(html::body(&document, "/").into_string().contains("A board"));
-    }
 }

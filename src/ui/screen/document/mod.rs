@@ -2,6 +2,7 @@
 
 mod blocks;
 mod menu;
+pub mod outcomes;
 mod rows;
 mod spans;
 mod table;

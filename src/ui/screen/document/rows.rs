@@ -83,8 +83,8 @@ impl DocumentRows {
     }
 }
 
-/// The document's footer and actions, or else its tip. An action's key works only while the player
-/// picks from rows.
+/// The document's footer and actions, or else its tip. Unless the player picks from rows, actions with
+/// keys are among the key hints instead.
 fn footer(document: &Document, can_pick: bool) -> Row {
     if let Some(Block::Menu(menu)) = document.blocks.first() {
         return match menu.picking {
@@ -98,12 +98,14 @@ fn footer(document: &Document, can_pick: bool) -> Row {
         };
     }
     let mut parts = vec![document.footer.clone()];
-    parts.extend(
-        document
-            .actions
-            .iter()
-            .map(|action| action.sentence(can_pick)),
-    );
+    if can_pick || document.actions.iter().all(|action| action.key.is_none()) {
+        parts.extend(
+            document
+                .actions
+                .iter()
+                .map(|action| action.sentence(can_pick)),
+        );
+    }
     if document.footer.is_empty() && !can_pick {
         parts.push(document.tip.clone());
     }

@@ -57,6 +57,7 @@ const IN_MESSAGES: Hints = [
     &[("Enter", "continues"), ("/shout", "talks")],
 ];
 const PICKING_A_ROW: Hints = [&[("Esc", "closes"), ("arrows", "choose")], &[]];
+const OVER_THE_BOARD: Hints = [&[("Esc", "shows the board"), COMMAND], &[]];
 const IN_A_DOCUMENT: Hints = [
     &[
         ("Enter", "continues"),
@@ -149,6 +150,9 @@ fn hints(view: &View) -> (Hints, &[Action], Hints) {
             (Some(Block::Menu(_)), _) => (IN_THE_MENU, &[], NONE),
             (Some(Block::Messages(_)), _) => (IN_MESSAGES, &[], NONE),
             (_, Some(row)) if view.window.single_keys => (NONE, &row.actions, PICKING_A_ROW),
+            _ if open.document.actions.iter().any(|it| it.key.is_some()) => {
+                (NONE, &open.document.actions, OVER_THE_BOARD)
+            }
             _ => (IN_A_DOCUMENT, &[], NONE),
         };
     }

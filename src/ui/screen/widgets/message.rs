@@ -1,8 +1,5 @@
 //! The line under the board.
 
-use std::borrow::Cow;
-use std::sync::Arc;
-
 use super::Widget;
 use crate::game::Variant;
 use crate::model::{Mode, ReachedSplit, Timing};
@@ -19,7 +16,8 @@ const FOR_SCREEN_READERS: &str = "Screen reader? Type /plain and Enter.";
 /// The last reply, or else what the player should know just now.
 #[derive(PartialEq)]
 pub enum Message<'v> {
-    Reply(&'v Arc<Cow<'static, str>>),
+    /// A reply, or the scene's caption.
+    Sentence(&'v str),
     ResumeCode(&'v str),
 
     /// The split that the last move has reached, if no card shows it.
@@ -36,8 +34,8 @@ impl<'v> Message<'v> {
         let texts = &view.texts;
         let position = &view.scene.state.position;
         let has_feed = !layout.feed.is_empty() || layout.cards.talk.is_some();
-        if let Some(reply) = &texts.message {
-            return Self::Reply(reply);
+        if let Some(sentence) = view.sentence() {
+            return Self::Sentence(sentence);
         }
         if let Some(code) = texts.feed.code() {
             return Self::ResumeCode(code);
@@ -72,7 +70,7 @@ impl Widget for Message<'_> {
             }
         };
         match self {
-            Self::Reply(text) => show(text, Style::BOLD),
+            Self::Sentence(text) => show(text, Style::BOLD),
 
             Self::Split(variant, passed) => {
                 show(&phrases::split_sentence(*variant, *passed), Style::PLAIN)

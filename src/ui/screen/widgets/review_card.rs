@@ -1,17 +1,20 @@
-//! The card of a review: its accuracy, the risks of the current move, a chart
-//! and the mistakes.
+//! The card of a review: its accuracy, the current move, a chart and the mistakes.
 
 use std::ops::Range;
 
 use super::Widget;
 use super::card_lines::CardLines;
 use crate::game::{Direction, Tile, Variant};
+use crate::model::Ending;
 use crate::model::{Mistake, MistakeKind, RISK_MOVES, Review, Risk, Verdict};
 use crate::term::{Grid, Style};
 use crate::ui::digits::Digits;
+use crate::ui::document::{ChanceChart, MoveOutcome};
+use crate::ui::phrases;
 use crate::ui::review_words;
 use crate::ui::scene::ReviewScene;
-use crate::ui::screen::chart::{self, Column};
+use crate::ui::screen::chart;
+use crate::ui::screen::document::outcomes::{outcome_beside_words, outcome_rows};
 use crate::ui::screen::layout::Layout;
 use crate::ui::screen::rich::{Card, Row, Tone};
 use crate::ui::screen::{View, palette};
@@ -47,31 +50,31 @@ impl<'v> ReviewCard<'v> {
 
     fn add_summary(&self, lines: &mut CardLines, width: usize) {
         let review = &*self.scene.review;
-        let accuracy =
-            Row::of("ACCURACY ", Tone::Dim).and(review_words::accuracy(review), Tone::Strong);
-        let worst_kind = MistakeKind::WORST_FIRST
-            .into_iter()
-            .find(|&kind| review.count(kind) > 0);
-        let tone = worst_kind.map_or(Tone::Good, tone_of);
-        let tally = review_words::tally(review);
-        let tally = match worst_kind.map(|kind| (kind, review.mistakes.len() - review.count(kind)))
-        {
-            Some((kind, others @ 1..)) if accuracy.width() + tally.len() >= width => {
-                Row::of(review_words::count_of(review, kind), tone)
-                    .and(format!(", {others} more"), Tone::Dim)
-            }
-            _ => Row::of(tally, tone),
-        };
-        let fits = accuracy.width() + tally.width() < width;
+        let headline = review_headline(review, Tone::Dim);
+        let mistakes = Row::of(
+            phrases::count(review.mistakes.len() as u64, "mistake"),
+            Tone::Text,
+        );
+        let fits = headline.width() + mistakes.width() < width;
         lines.add(
             if fits {
-                accuracy.ending_in(tally, width)
+                headline.ending_in(mistakes, width)
             } else {
-                accuracy
+                headline
             },
             0,
         );
-        if !review.is_whole() {
+        if let Some(ending) = review.ending {
+            let cause = match ending {
+                Ending::Mistake(number) => Row::of(format!("move {number}"), Tone::Bad),
+                Ending::Luck => Row::of("bad luck", Tone::Good),
+            };
+            lines.add(Row::of("LOST BY ", Tone::Dim).then(cause), 1);
+        }
+        if review.is_finished() && review.chances.is_empty() {
+            lines.add(Row::of("Too large to play out", Tone::Command), 1);
+        }
+        if review.is_finished() && !review.is_whole() {
             let from = Digits::grouped(review.from.into());
             lines.add(
                 Row::of(format!("Only from move {from} on"), Tone::Command),
@@ -88,53 +91,14 @@ impl<'v> ReviewCard<'v> {
     }
 
     fn add_chart(&self, lines: &mut CardLines, width: usize, rows: usize, has_blocks: bool) {
-        let review = &*self.scene.review;
-        let count = width.min(review.chart.len()).max(1);
-        let column_of = |number: u32| {
-            let moves = (review.length + 1 - review.from).max(1) as usize;
-            let stretch = number.saturating_sub(review.from) as usize * review.chart.len() / moves;
-            stretch * count / review.chart.len().max(1)
+        let Some(chart) = ChanceChart::of(&self.scene.review) else {
+            return;
         };
-        let mut columns = vec![
-            Column {
-                height: 0.0,
-                style: palette::NEUTRAL
-            };
-            count
-        ];
-        for (stretch, risk) in review
-            .chart
-            .iter()
-            .enumerate()
-            .filter(|(_, risk)| **risk >= Risk::percent(1))
-        {
-            let column = &mut columns[stretch * count / review.chart.len()];
-            column.height = column.height.max(risk.chance());
-        }
-        for (kind, style) in [
-            (MistakeKind::Mistake, palette::WARNING),
-            (MistakeKind::Blunder, palette::DANGER),
-        ] {
-            for mistake in review.mistakes.iter().filter(|it| it.kind == kind) {
-                columns[column_of(mistake.number)].style = style;
-            }
-        }
-
-        let cells = width / count;
-        lines.add(Row::of("RISK THROUGH THE GAME", Tone::Dim), 3);
-        for row in chart::rows(&columns, cells, rows, has_blocks) {
+        let cursor = self.scene.verdict.map(|verdict| verdict.number);
+        lines.add(Row::of("CHANCE OF THE NEXT TILE", Tone::Dim), 3);
+        for row in chart::chance_rows(&chart, width, rows, cursor, has_blocks) {
             lines.add(row, 2);
         }
-        let shown = self
-            .scene
-            .verdict
-            .map_or(review.length, |verdict| verdict.number);
-        lines.add(
-            Row::default()
-                .gap(column_of(shown) * cells)
-                .and("^", Tone::Accent),
-            2,
-        );
     }
 
     /// Adds up to `count` mistakes around the current move.
@@ -168,7 +132,10 @@ impl Widget for ReviewCard<'_> {
         self.add_summary(&mut lines, width);
         if let Some(verdict) = &self.scene.verdict {
             lines.add(Row::default(), 5);
-            add_risks(&mut lines, verdict, width);
+            match both_boards(verdict, width, room) {
+                Some(rows) => rows.into_iter().for_each(|row| lines.add(row, 0)),
+                None => add_risks(&mut lines, verdict, width),
+            }
         }
         lines.add(Row::default(), 5);
         let chart_rows = if area.rows >= SHORTEST_WITH_TALL_CHART {
@@ -185,6 +152,34 @@ impl Widget for ReviewCard<'_> {
             card.write(grid, 1 + index, row);
         }
     }
+}
+
+/// The accuracy, or else how far the review has come.
+pub fn review_headline(review: &Review, tone: Tone) -> Row {
+    if review.is_finished() {
+        return Row::of("ACCURACY ", tone).and(review_words::accuracy(review), Tone::Strong);
+    }
+    Row::of("REVIEWING ", tone).and(format!("{}%", review.percent), Tone::Strong)
+}
+
+/// The boards that a mistake and the better move lead to, if the card has room for them and a chart.
+fn both_boards(verdict: &Verdict, width: usize, room: usize) -> Option<Vec<Row>> {
+    const OTHER_ROWS: usize = 5;
+    let outcomes = MoveOutcome::of_mistake(&verdict.mistake?);
+    let stacked = outcomes
+        .iter()
+        .map(|outcome| outcome_beside_words(outcome, width));
+    let stacked = stacked
+        .collect::<Option<Vec<_>>>()
+        .map(|boards| boards.join(&Row::default()));
+    let fits = |rows: &Vec<Row>| {
+        rows.len() + OTHER_ROWS <= room && rows.iter().all(|row| row.width() <= width)
+    };
+    [Some(outcome_rows(&outcomes, width)), stacked]
+        .into_iter()
+        .flatten()
+        .filter(fits)
+        .min_by_key(Vec::len)
 }
 
 fn add_risks(lines: &mut CardLines, verdict: &Verdict, width: usize) {
@@ -210,8 +205,8 @@ fn risk_row(verdict: &Verdict, direction: Direction, bar_columns: usize) -> Row 
     };
     let (remark, tone) = match verdict.mistake {
         Some(mistake) if direction == mistake.played => (" played", tone_of(mistake.kind)),
-        Some(mistake) if direction == mistake.best && mistake.kind == MistakeKind::Inaccuracy => {
-            (" solver", Tone::Good)
+        Some(mistake) if direction == mistake.best && mistake.kind == MistakeKind::Slow => {
+            (" best", Tone::Good)
         }
         Some(mistake) if direction == mistake.best => (" safest", Tone::Good),
         _ if direction == verdict.played => (" played", Tone::Text),
@@ -238,9 +233,9 @@ fn list_row(mistake: &Mistake, number_columns: usize, width: usize) -> Row {
         .gap(1)
         .then(Row::of(mistake.played.word(), Tone::Text).fitted(DIRECTION_COLUMNS))
         .and(review_words::kind_name(mistake.kind), tone_of(mistake.kind));
-    let detail = match mistake.kind {
-        MistakeKind::Inaccuracy => format!("solver: {}", mistake.best.word()),
-        _ => format!("{} to {}", mistake.best_risk(), mistake.played_risk()),
+    let detail = match mistake.clear_chances() {
+        Some(chances) => format!("-{}", chances.cost()),
+        None => format!("risk {}", mistake.played_risk()),
     };
     if row.width() + detail.len() >= width {
         return row;
@@ -252,7 +247,7 @@ fn tone_of(kind: MistakeKind) -> Tone {
     match kind {
         MistakeKind::Blunder => Tone::Bad,
         MistakeKind::Mistake => Tone::Command,
-        MistakeKind::Inaccuracy => Tone::Name,
+        MistakeKind::Slow => Tone::Name,
     }
 }
 

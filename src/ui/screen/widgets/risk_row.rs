@@ -1,6 +1,7 @@
 //! The row above the board that stands in for a review's card.
 
 use super::Widget;
+use super::review_card::review_headline;
 use crate::term::Grid;
 use crate::ui::review_words;
 use crate::ui::scene::ReviewScene;
@@ -23,8 +24,7 @@ impl Widget for RiskRow<'_> {
         let (Some(board), Some(verdict)) = (layout.board(), self.0.verdict) else {
             return;
         };
-        let accuracy = Row::of("ACCURACY ", Tone::Text)
-            .and(review_words::accuracy(&self.0.review), Tone::Strong);
+        let accuracy = review_headline(&self.0.review, Tone::Text);
         let mut row = accuracy
             .gap(2)
             .and(review_words::risks(&verdict.risks), Tone::Text);

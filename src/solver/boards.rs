@@ -1,13 +1,14 @@
-//! The two board representations for the risk search: a packed one, which is fast, and the game's
-//! own, which works for every position.
+//! The two board representations for the risk search and the play-outs: a packed one, which is
+//! fast, and the game's own, which works for every position.
 
 use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::{LazyLock, OnceLock};
 
+use super::packed::{self, LARGEST, LEFT, Packed, RIGHT, Row, SIDE};
+use super::row_table::{self, RowTable};
+use super::{general, threes};
 use crate::game::{Board, Cells, Direction, Position, Tile, Variant};
-use crate::solver::packed::{self, LARGEST, LEFT, Packed, RIGHT, Row, SIDE};
-use crate::solver::row_table::{self, RowTable};
 
 /// A board after a push and before its new tile.
 #[derive(Clone, Copy)]
@@ -20,7 +21,7 @@ pub struct Pushed<B: Boards> {
     pub ends_game: bool,
 }
 
-/// What the search needs of a game's rules.
+/// What a search needs of a game's rules.
 pub trait Boards: Copy {
     type Board: Copy + Eq + Hash;
     type Entries: Copy;
@@ -34,6 +35,12 @@ pub trait Boards: Copy {
 
     /// The board with `tile` on each of the entries in turn.
     fn arrivals(pushed: &Pushed<Self>, tile: Tile) -> impl Iterator<Item = Self::Board>;
+
+    /// The static evaluation of a board that is built in the top left corner.
+    fn value(self, board: Self::Board) -> f32;
+
+    /// The largest tile.
+    fn top(board: Self::Board) -> Tile;
 }
 
 /// Pushes a board by calling the game's rules.
@@ -71,21 +78,46 @@ impl Boards for AnyBoards {
             board
         })
     }
+
+    fn value(self, board: Board) -> f32 {
+        general::board_value(self.0.variant, &board) as f32
+    }
+
+    fn top(board: Board) -> Tile {
+        board.top()
+    }
 }
 
 /// Pushes a packed board by looking up each row in a table.
 #[derive(Clone, Copy)]
 pub struct PackedBoards {
-    rows: &'static RowTable<[Row; 2]>,
+    tables: &'static Tables,
     enters_behind: bool,
     /// The tile whose making ends the game, if there is one.
     ending_tile: Option<Tile>,
 }
 
-type LazyRows = OnceLock<RowTable<[Row; 2]>>;
+/// Lookup tables with an entry for every possible row.
+struct Tables {
+    pushed: RowTable<[Row; 2]>,
+    values: RowTable<f32>,
+}
 
-/// Each game's table of pushed rows, which is built on first use.
-static ROWS: LazyLock<HashMap<Variant, LazyRows>> = LazyLock::new(|| {
+impl Tables {
+    fn new(variant: Variant) -> Self {
+        let value = |row: Row| match variant.about().enters_behind() {
+            true => threes::line_value(packed::tiles(row)),
+            false => general::line_value(variant, &packed::tiles(row)) as f32,
+        };
+        Self {
+            pushed: row_table::pushed_rows(variant),
+            values: RowTable::new(value),
+        }
+    }
+}
+
+/// Each game's tables, which are built on first use.
+static TABLES: LazyLock<HashMap<Variant, OnceLock<Tables>>> = LazyLock::new(|| {
     Variant::games()
         .map(|game| (game, OnceLock::new()))
         .collect()
@@ -104,9 +136,9 @@ impl PackedBoards {
         if has_ending_tile || sum + ARRIVING >= 2 << LARGEST {
             return None;
         }
-        let rows = ROWS.get(&variant)?;
+        let tables = TABLES.get(&variant)?;
         let boards = Self {
-            rows: rows.get_or_init(|| row_table::pushed_rows(variant)),
+            tables: tables.get_or_init(|| Tables::new(variant)),
             enters_behind: variant.about().enters_behind(),
             ending_tile,
         };
@@ -115,7 +147,7 @@ impl PackedBoards {
 
     fn push(self, before: Packed, side: usize) -> Option<Pushed<Self>> {
         let rows = before.rows();
-        let pushed_rows = rows.map(|row| self.rows[row][side]);
+        let pushed_rows = rows.map(|row| self.tables.pushed[row][side]);
         let board = Packed::from_rows(pushed_rows);
         if board == before {
             return None;
@@ -156,5 +188,13 @@ impl Boards for PackedBoards {
 
     fn arrivals(pushed: &Pushed<Self>, tile: Tile) -> impl Iterator<Item = Packed> {
         packed::each_bit(pushed.entries).map(move |cell| pushed.board.with_tile(cell, tile))
+    }
+
+    fn value(self, board: Packed) -> f32 {
+        self.tables.values.sum_of_lines(board)
+    }
+
+    fn top(board: Packed) -> Tile {
+        board.tiles().fold(0, Tile::max)
     }
 }
