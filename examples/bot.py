@@ -1,53 +1,112 @@
 #!/usr/bin/env python3
-"""Plays one game of 2048 as a bot: python3 examples/bot.py localhost:4321"""
+"""A bot for tilehall. Make it your own by changing choose().
 
+tilehall simulate --bot "python3 bot.py"                  measures it, with no server
+python3 bot.py localhost:4321                             plays one game on a server
+python3 bot.py localhost:4321 --name ada --contest cs101  plays all its games in a contest
+"""
+
+import argparse
+import getpass
 import json
+import os
 import socket
 import sys
-from typing import Any, BinaryIO
+from typing import Any
 
 Message = dict[str, Any]
 
 
-def play(host: str, port: int) -> str:
-    with socket.create_connection((host, port)) as connection, connection.makefile("rb") as replies:
+def choose(state: Message) -> str:
+    """Returns one of the letters in state["legal"]. state["board"] has the tiles, row by row."""
+    # The first of down, left, right and up that changes the board.
+    return next(letter for letter in "sadw" if letter in state["legal"])
 
-        def ask(line: str) -> Message:
-            connection.sendall(f"{line}\n".encode())
-            return next_reply(replies)
 
-        ask("/json")
-        state = ask("/new")
+# Nothing below this line needs to change.
+
+
+class Server:
+    """A connection that speaks the JSON protocol."""
+
+    def __init__(self, address: str) -> None:
+        host, _, port = address.rpartition(":")
+        self.connection = socket.create_connection((host.strip("[]"), int(port)))
+        self.lines = self.connection.makefile("rb")
+        self.ask("/json")
+
+    def ask(self, line: str, tolerated_error: str = "") -> Message:
+        """Sends a line and returns its reply, passing over events and anything that is not JSON."""
+        self.connection.sendall(f"{line}\n".encode())
+        for received in self.lines:
+            message: Message = json.loads(received) if received.startswith(b"{") else {"type": "event"}
+            if message["type"] == "error" and message["code"] != tolerated_error:
+                raise RuntimeError(message["message"])
+            if message["type"] != "event":
+                return message
+        raise ConnectionError("the server closed the connection")
+
+    def sign_in(self, name: str) -> str:
+        """Registers the name, or logs in if it is registered. Returns it as the server writes it."""
+        password = os.environ.get("TILEHALL_PASSWORD") or getpass.getpass(f"A password for {name}: ")
+        hello = self.ask(f"/register {name} {password}", tolerated_error="name_taken")
+        if hello["type"] == "error":
+            hello = self.ask(f"/login {name} {password}")
+        return str(hello["name"])
+
+    def finish_game(self, state: Message) -> str:
         while not state["over"]:
-            # The first of down, left, right and up that changes the board.
-            for key in "sadw":
-                state = ask(key)
-                if state["moved"]:
-                    break
-        rank = ask("/top bots")["you"]["rank"]
-        return f"scored {state['score']} in {state['moves']} moves, rank {rank}"
+            state = self.ask(choose(state))
+        return f"scored {state['score']} in {state['moves']} moves"
 
 
-def next_reply(lines: BinaryIO) -> Message:
-    """Passes over events, and anything that is not JSON."""
-    for line in lines:
-        if not line.startswith(b"{"):
-            continue
-        message: Message = json.loads(line)
-        if message["type"] == "error":
-            raise RuntimeError(message["message"])
-        if message["type"] != "event":
-            return message
-    raise ConnectionError("the server closed the connection")
+def play_one_game(server: Server) -> None:
+    result = server.finish_game(server.ask("/new"))
+    print(f"{result}, rank {server.ask('/top bots')['you']['rank']}")
+
+
+def play_contest(server: Server, name: str, contest: str, code: str) -> None:
+    """Goes on from where it was, if it has been stopped."""
+
+    def own_row(reply: Message) -> Message:
+        return next(row for row in reply["standings"] if row["name"] == name)
+
+    reply = server.ask(f"/contest join {contest} {code}")
+    for number in range(own_row(reply)["played"], reply["games"]):
+        print(f"game {number + 1}: {server.finish_game(server.ask(f'/contest play {contest}'))}")
+    row = own_row(server.ask(f"/contest {contest}"))
+    print(f"place {row['place']} so far, with a mean of {row['mean']:.1f}")
+
+
+def answer_simulate() -> None:
+    for line in sys.stdin:
+        state = json.loads(line)
+        if not state["over"]:
+            print(choose(state), flush=True)
 
 
 def main() -> None:
-    address = sys.argv[1] if len(sys.argv) > 1 else "localhost:4321"
-    host, _, port = address.rpartition(":")
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("server", nargs="?", help="HOST:PORT; without it, states are read from standard input")
+    parser.add_argument("--name", help="the bot's account; the password is asked for, or is in TILEHALL_PASSWORD")
+    parser.add_argument("--contest", help="the contest to play in")
+    parser.add_argument("--code", default="", help="the code of a private contest")
+    arguments = parser.parse_args()
+    if arguments.contest and not (arguments.server and arguments.name):
+        parser.error("--contest needs a server and --name")
+    if not arguments.server:
+        if sys.stdin.isatty():
+            parser.error("give a server's HOST:PORT, or run this under tilehall simulate --bot")
+        return answer_simulate()
     try:
-        print(play(host.strip("[]"), int(port)))
+        server = Server(arguments.server)
+        name = server.sign_in(arguments.name) if arguments.name else ""
+        if arguments.contest:
+            play_contest(server, name, arguments.contest, arguments.code)
+        else:
+            play_one_game(server)
     except (OSError, RuntimeError, ValueError) as error:
-        sys.exit(f"{address}: {error}")
+        sys.exit(f"{arguments.server}: {error}")
 
 
 if __name__ == "__main__":

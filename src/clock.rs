@@ -36,6 +36,13 @@ impl Now {
         let left = DAY_MS - self.unix_ms.rem_euclid(DAY_MS);
         left.unsigned_abs().div_ceil(60_000) as u16
     }
+
+    /// When the clock will show a time, if nobody sets it. A time beyond the next day is given as
+    /// that day, and one that has passed as now.
+    pub fn instant_of(self, unix_ms: i64) -> Instant {
+        let ahead = unix_ms.saturating_sub(self.unix_ms).clamp(0, DAY_MS);
+        self.instant + Duration::from_millis(ahead.unsigned_abs())
+    }
 }
 
 impl Add<Duration> for Now {
@@ -52,6 +59,19 @@ impl Add<Duration> for Now {
 /// A span in whole milliseconds, or `i64::MAX` if it is longer than that.
 pub fn millis(span: Duration) -> i64 {
     span.as_millis().try_into().unwrap_or(i64::MAX)
+}
+
+/// Reads a duration such as `30m`. The error is the rule for writing one.
+pub fn parse_duration_ms(text: &str) -> Result<i64, String> {
+    let as_days = jiff::SpanRelativeTo::days_are_24_hours();
+    let duration = text
+        .parse::<jiff::Span>()
+        .and_then(|span| span.to_duration(as_days))
+        .ok();
+    let milliseconds = duration.and_then(|duration| duration.as_millis().try_into().ok());
+    milliseconds
+        .filter(|&it| it > 0)
+        .ok_or_else(|| "a duration is a number and a unit, such as 45s, 30m, 12h, 7d or 2w".into())
 }
 
 /// The time as `2026-12-25T02:22:40Z`.

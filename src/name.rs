@@ -51,21 +51,6 @@ impl Name {
         NameKey(Self(self.0.map(fold)))
     }
 
-    /// Whether `word` is in the name, whatever the case, look-alikes and separators in either.
-    pub fn contains(self, word: &str) -> bool {
-        let squeeze = |text: &str| -> Vec<u8> {
-            text.bytes()
-                .filter(|byte| !b"-_ ".contains(byte))
-                .map(fold)
-                .collect()
-        };
-        let word = squeeze(word);
-        !word.is_empty()
-            && squeeze(self.as_str())
-                .windows(word.len())
-                .any(|part| part == word)
-    }
-
     /// Whether the name looks like one that speaks for the server. This knows more look-alikes than
     /// [`key`](Self::key), which cannot change because it is stored.
     pub fn is_reserved(self) -> bool {
@@ -117,6 +102,18 @@ impl NameKey {
     pub fn as_str(&self) -> &str {
         self.0.as_str()
     }
+}
+
+/// Whether `word` is in a name, whatever the case, look-alikes and separators in either.
+pub fn contains(name: &str, word: &str) -> bool {
+    let squeeze = |text: &str| -> Vec<u8> {
+        text.bytes()
+            .filter(|byte| !b"-_ ".contains(byte))
+            .map(fold)
+            .collect()
+    };
+    let word = squeeze(word);
+    !word.is_empty() && squeeze(name).windows(word.len()).any(|part| part == word)
 }
 
 /// Maps characters that look alike to the same one.
@@ -236,8 +233,8 @@ mod tests {
 
     #[test]
     fn a_word_is_found_in_any_spelling() {
-        assert!(name("big-TR0_LL1").contains("Troll"));
-        assert!(!name("patrol").contains("troll") && !name("patrol").contains(""));
+        assert!(contains("big-TR0_LL1", "Troll"));
+        assert!(!contains("patrol", "troll") && !contains("patrol", ""));
     }
 
     #[test]

@@ -11,6 +11,7 @@ mod baseline;
 #[expect(dead_code, reason = "shared with the tests")]
 mod bot;
 mod compare;
+mod contest;
 mod crowd;
 mod crowd_process;
 mod hall;
@@ -75,6 +76,8 @@ enum Scenario {
     Bots,
     /// Measures latency while many players watch one game and others shout.
     Hall,
+    /// Measures the standings and latency while 200 bots play a contest.
+    Contest,
     /// Compares SSH players with telnet players.
     Ssh {
         #[arg(default_value_t = 1000)]
@@ -128,6 +131,7 @@ fn run(scenario: Scenario, schedule: Schedule) {
         Scenario::Players { count, kind } => players::compare_with_baseline(count, kind, schedule),
         Scenario::Bots => players::bots(schedule),
         Scenario::Hall => hall::run(),
+        Scenario::Contest => contest::run(),
         Scenario::Ssh { count } => ssh::compare_with_telnet(count, schedule),
         Scenario::Handshakes => ssh::handshakes(),
         Scenario::Manners { moves } => moves.into_iter().for_each(manners::run),
@@ -151,6 +155,7 @@ fn run_usual_scenarios(schedule: Schedule) {
     }
     players::bots(schedule);
     hall::run();
+    contest::run();
     ssh::compare_with_telnet(1000, schedule);
     ssh::handshakes();
 }

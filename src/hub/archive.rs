@@ -9,7 +9,7 @@ use super::hall::{Player, RestoredPlayer, TrackedGame, who};
 use super::server::Hub;
 use super::workers::{Kind, Payer, Progress};
 use super::writer::store_failed;
-use crate::clock::Day;
+use crate::clock::Now;
 use crate::game::{Direction, Game, Playback, Position, Recording};
 use crate::model::Handle;
 use crate::model::{Cause, GameStats, PlayerId, PlayerInfo, Refusal, Risks};
@@ -157,7 +157,7 @@ impl Archive {
     pub async fn player_info(
         self,
         who: impl Into<Lookup>,
-        today: Day,
+        now: Now,
     ) -> Result<(PlayerInfo, Vec<GameStats>), Refusal> {
         let profile = self.clone().find(who).await?;
         let player = profile.id;
@@ -167,9 +167,10 @@ impl Archive {
                 store.races().ratings_of(player)?,
                 store.totals().of(player)?,
                 store.finished().of(player, 0, GAMES_FOR_TRENDS)?,
+                store.contests().placings(player, now.unix_ms)?,
             ))
         });
-        let (ratings, mut stats, latest) = read.await?;
+        let (ratings, mut stats, latest, contests) = read.await?;
         for stats in &mut stats {
             let counted = latest
                 .iter()
@@ -182,7 +183,8 @@ impl Archive {
             handle: profile.handle(),
             presence: self.hub.hall.with(|hall| who::presence(hall, player)),
             seen_at: profile.seen_at,
-            streak: profile.daily_tries.streak_on(today),
+            streak: profile.daily_tries.streak_on(now.day()),
+            contests,
             puzzles: profile.puzzle_score(),
             ratings,
         };

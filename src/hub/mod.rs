@@ -6,6 +6,7 @@
 mod accounts;
 mod archive;
 mod chores;
+mod contests;
 mod gate;
 pub mod hall;
 mod leaderboard;
@@ -29,6 +30,7 @@ mod writer;
 pub use accounts::{Accounts, Claim, KeyClaim};
 pub use archive::{Archive, Lookup};
 
+pub use contests::{ContestResults, Contests};
 pub use gate::{Denial, Slot};
 pub use hall::Entrance;
 pub use leaderboard::Viewer;
@@ -38,5 +40,6 @@ pub use reviews::PendingReview;
 pub use seat::Seat;
 pub use server::{Hub, SshAddress, StartError};
 pub use sign_in::{SignIn, Tab};
+pub use workers::SharedResult;
 #[cfg(any(test, feature = "internals"))]
 pub use writer::WriterThread;

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::accounts;
 use super::archive::{Archive, LoadedPlayer, Lookup};
+use super::contests::Contests;
 use super::hall::credentials::Revoked;
 use super::hall::{Hall, arrivals, credentials, naming, who};
 use super::sanctions::Sanctions;
@@ -74,6 +75,10 @@ impl Operator {
             arrivals::disconnect(hall, player, DisconnectReason::Kicked, now);
             Ok(())
         })
+    }
+
+    pub fn contests(&self, now: Now) -> Contests {
+        Contests::new(self.archive.clone(), now)
     }
 
     /// The bans and mutes in force.

@@ -12,7 +12,7 @@ use super::reviews::{PendingReview, Slice};
 use super::server::Hub;
 use super::workers::{Kind, Progress, SharedResult};
 
-use crate::clock::Day;
+use crate::clock::Now;
 use crate::game::{Recording, Variant};
 use crate::model::{
     Cause, GameId, GameLink, GameList, Handle, League, Mode, Period, PlayerId, Refusal, RowResult,
@@ -74,16 +74,16 @@ impl Replay {
     }
 }
 
-/// Finished games as they are on one day, looked up with one payer's share of the workers.
+/// Finished games as they are at one moment, looked up with one payer's share of the workers.
 #[derive(Clone)]
 pub struct PastGames {
     archive: Archive,
-    today: Day,
+    now: Now,
 }
 
 impl PastGames {
-    pub fn new(archive: Archive, today: Day) -> Self {
-        Self { archive, today }
+    pub fn new(archive: Archive, now: Now) -> Self {
+        Self { archive, now }
     }
 
     /// `page` counts from 1.
@@ -114,9 +114,8 @@ impl PastGames {
     /// Opens a finished game, unless its seed could still give someone an
     /// advantage.
     pub async fn open(self, id: GameId) -> Result<Replay, Refusal> {
-        let Self { archive, today } = &self;
-        let today = *today;
-        let look = move |store: Snapshot| open_game(store, id, today);
+        let (archive, now) = (&self.archive, self.now);
+        let look = move |store: Snapshot| open_game(store, id, now);
         let mut found = archive.read(look).await?;
         // The game may have ended a moment ago, and whose it is may not be known yet.
         if found.is_err() && self.catch_up_with_all().await {
@@ -166,11 +165,11 @@ impl PastGames {
 
     /// Those of these games whose replays are open.
     async fn replayable(self, games: Vec<GameId>) -> Result<Vec<GameId>, Refusal> {
-        let today = self.today;
+        let now = self.now;
         let read = self.archive.read(move |store| {
             let mut open = Vec::new();
             for id in games {
-                if open_game(store, id, today)?.is_ok() {
+                if open_game(store, id, now)?.is_ok() {
                     open.push(id);
                 }
             }
@@ -183,7 +182,7 @@ impl PastGames {
     /// person's before a bot's.
     pub async fn best_of_today(self, variant: Variant) -> Result<Option<Replay>, Refusal> {
         self.catch_up_with_all().await;
-        let today = self.today;
+        let today = self.now.day();
         let mut candidates = Vec::new();
         for league in [League::People, League::Bots] {
             let table = Table {
@@ -234,7 +233,7 @@ impl PastGames {
                 league,
             };
             if let Some(RowResult::Game { id, score, .. }) =
-                self.archive.hub().best(table, self.today, player)
+                self.archive.hub().best(table, self.now.day(), player)
             {
                 candidates.push((score, id));
             }
@@ -351,7 +350,7 @@ fn store_review(hub: &Hub, address: Option<IpAddr>, id: GameId, review: StoredRe
 fn open_game(
     store: Snapshot,
     id: GameId,
-    today: Day,
+    now: Now,
 ) -> store::Result<Result<(PlayerId, GameInfo), Refusal>> {
     let found = store.games().info(id)?;
     let Some((player, info)) =
@@ -359,9 +358,17 @@ fn open_game(
     else {
         return Ok(Err(no_game(id)));
     };
-    Ok(match info.mode.day() {
-        // A daily ends with its day, wherever it stands.
-        Some(day) if day < today => Ok((player, info)),
+    // A daily ends with its day, and a contest's game with its contest, wherever they stand.
+    let is_past_deadline = match info.mode {
+        Mode::Daily(day) => day < now.day(),
+        Mode::Contest { id, .. } => store
+            .contests()
+            .get(id)?
+            .is_none_or(|contest| contest.ends <= now.unix_ms),
+        _ => false,
+    };
+    Ok(match is_past_deadline {
+        true => Ok((player, info)),
         _ if info.status == Status::Playing || store.games().is_in_play(player, info.origin)? => {
             Cause::NotAllowed.refuse("That game is still in play. Its replay opens when it ends.")
         }

@@ -9,7 +9,7 @@ use super::reviews::PendingReview;
 use super::workers::{Kind, Progress};
 use crate::clock::Now;
 use crate::game::{Position, Variant};
-use crate::model::{Cause, GameId, PlayerId, Puzzle, PuzzleRecord, PuzzleSource, Refusal, Review};
+use crate::model::{GameId, PlayerId, Puzzle, PuzzleRecord, PuzzleSource, Refusal, Review};
 use crate::review::{Checked, Difficulty, PuzzleCheck, PuzzleMaker};
 
 /// Only this many of a player's latest games are searched for mistakes.
@@ -46,17 +46,15 @@ pub struct PuzzleSearch {
 
 impl PuzzleSearch {
     pub async fn run(mut self) -> Result<FoundPuzzle, Refusal> {
-        let past_games = PastGames::new(self.archive.clone(), self.now.day());
+        let past_games = PastGames::new(self.archive.clone(), self.now);
         let mut checks_left = MAX_CHECKS;
         let mut moves_left = MOVES_TO_WAIT_FOR;
         let mut next_review = None;
-        let mut saved = self.next_saved(&mut checks_left).await?;
+        let mut saved = self.next_saved(true, &mut checks_left).await?;
         for id in self.unsearched_games().await? {
-            let replay = match past_games.clone().open(id).await {
-                Ok(replay) => replay,
-                // It is still in play as practice, or it has been struck.
-                Err(refusal) if refusal.cause != Cause::Unavailable => continue,
-                Err(refusal) => return Err(refusal),
+            // It may still be in play as practice, or be struck or damaged.
+            let Ok(replay) = past_games.clone().open(id).await else {
+                continue;
             };
             let length = replay.recording().length();
             let pending = past_games.review(&replay);
@@ -69,7 +67,10 @@ impl PuzzleSearch {
             }
             moves_left = moves_left.saturating_sub(length);
             self.save_mistakes(id, &*pending.finished().await?);
-            saved = self.next_saved(&mut checks_left).await?;
+            saved = self.next_saved(true, &mut checks_left).await?;
+        }
+        if saved.is_none() {
+            saved = self.next_saved(false, &mut checks_left).await?;
         }
         let (puzzle, source) = match saved {
             Some(saved) => saved,
@@ -128,10 +129,12 @@ impl PuzzleSearch {
     /// it is skipped.
     async fn next_saved(
         &mut self,
+        is_own: bool,
         checks_left: &mut usize,
     ) -> Result<Option<(Puzzle, Option<PuzzleSource>)>, Refusal> {
         while *checks_left > 0
-            && let Some((position, source)) = self.record.take_due(self.variant, self.now.unix_ms)
+            && let Some((position, source)) =
+                self.record.take_due(self.variant, is_own, self.now.unix_ms)
         {
             *checks_left -= 1;
             if let Some(puzzle) = puzzle_at(self.archive.clone(), position).await? {

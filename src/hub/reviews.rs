@@ -48,6 +48,14 @@ impl PendingReview {
         }
     }
 
+    /// Waits until the review has its first findings, and has done `percent` more than now.
+    pub async fn further(mut self, percent: u8) -> Result<Self, Refusal> {
+        let wanted = self.latest().percent.saturating_add(percent);
+        self.wait_for(|review| review.from <= review.length && review.percent >= wanted)
+            .await?;
+        Ok(self)
+    }
+
     pub async fn finished(mut self) -> Result<Arc<Review>, Refusal> {
         self.wait_for(Review::is_finished).await
     }
@@ -111,8 +119,8 @@ impl ReviewJob {
 }
 
 struct Entry {
-    /// A practice game can end more than once, so its last position is part of the key.
-    key: (GameId, Position),
+    /// The game's id, seed and last position. A practice game can end more than once, and a retry has no id.
+    key: (GameId, u64, Position),
     moves: u32,
     job: Arc<ReviewJob>,
 }
@@ -127,7 +135,7 @@ pub struct Reviews {
 impl Reviews {
     /// The game's review, which is new if it is not in memory.
     pub fn job(&mut self, game: GameId, is_stored: bool, recording: &Recording) -> Arc<ReviewJob> {
-        let key = (game, *recording.game().position());
+        let key = (game, recording.game().seed(), *recording.game().position());
         let index = self.entries.iter().position(|entry| entry.key == key);
         let known = index.and_then(|index| self.entries.remove(index));
         let entry = known.unwrap_or_else(|| Entry {

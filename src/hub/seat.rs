@@ -91,7 +91,7 @@ impl Seat {
     }
 
     pub fn past_games(&self, now: Now) -> PastGames {
-        PastGames::new(self.archive(), now.day())
+        PastGames::new(self.archive(), now)
     }
 
     pub fn accounts(&self) -> Accounts {

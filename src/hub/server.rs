@@ -22,6 +22,7 @@ use crate::door_kind::DoorKind;
 use crate::game::{Direction, Position};
 use crate::lock::Lock;
 use crate::metrics::Metrics;
+use crate::model::ContestId;
 use crate::model::{
     Cause, Fingerprint, GameId, HostedRace, PlayerId, Presence, Refusal, RowResult, Site, Table,
     Top,
@@ -76,6 +77,7 @@ pub struct Hub {
     pub(super) loads: SingleFlight<PlayerId, ()>,
     pub(super) recordings: SingleFlight<GameId, Recorded>,
     pub(super) searches: SingleFlight<Position, Option<Direction>>,
+    pub(super) exports: SingleFlight<(ContestId, i64), String>,
     pub(super) reviews: Lock<Reviews>,
     pub(super) long_games: Lock<LongGames>,
     pub gate: Arc<Gate>,
@@ -133,6 +135,7 @@ impl Hub {
             loads: SingleFlight::default(),
             recordings: SingleFlight::default(),
             searches: SingleFlight::default(),
+            exports: SingleFlight::default(),
             reviews: Lock::new(Reviews::default()),
             long_games: Lock::new(LongGames::default()),
             gate,

@@ -13,3 +13,6 @@ pub struct GameId(pub u64);
 /// Names a race as a whole. Each racer's game in it has a [`GameId`] of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct RaceId(pub u64);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ContestId(pub u32);

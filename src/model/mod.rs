@@ -1,6 +1,7 @@
 //! Plain data that passes between the store, the hub, a session and the displays.
 
 mod abuse_report;
+mod contest;
 mod credentials;
 mod daily;
 mod event;
@@ -23,11 +24,14 @@ mod text;
 mod timing;
 
 pub use abuse_report::{AbuseReport, ReportedLine};
+pub use contest::{
+    Contest, ContestGame, ContestName, ContestStanding, ContestStatus, MAX_CONTEST_GAMES, Placing,
+};
 pub use credentials::{Credential, Credentials, Fingerprint, Keyring, Token};
 pub use daily::{DailyTries, DailyTry, daily_number};
 pub use event::{Channel, Dated, DisconnectReason, Event};
 pub use handle::Handle;
-pub use ids::{GameId, PlayerId, RaceId};
+pub use ids::{ContestId, GameId, PlayerId, RaceId};
 pub use player::{Doing, GameStats, PlayerInfo, Presence, Trend};
 pub use puzzle::{
     MoveChances, PUZZLE_RETURNS_IN_DAYS, PositionCode, Puzzle, PuzzleRecord, PuzzleScore,

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::PlayerId;
+use super::contest::Placing;
 use super::puzzle::PuzzleScore;
 use super::{Handle, League, Mode, Rating};
 use crate::game::Variant;
@@ -112,4 +113,6 @@ pub struct PlayerInfo {
     pub streak: u32,
     pub ratings: Vec<(League, Rating)>,
     pub puzzles: PuzzleScore,
+    /// Their latest contests, newest first.
+    pub contests: Vec<Placing>,
 }

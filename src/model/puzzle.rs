@@ -10,7 +10,7 @@ use crate::game::{Board, Direction, Position, Supply, Variant};
 
 /// A puzzle that was not solved comes back after this many days.
 pub const PUZZLE_RETURNS_IN_DAYS: i64 = 3;
-/// Beyond this many saved puzzles, the oldest is dropped.
+/// Beyond this many saved puzzles, the oldest is dropped, beginning with those that the server has made.
 const MAX_SAVED: usize = 50;
 
 /// A position with one clearly best move.
@@ -110,20 +110,21 @@ pub struct PuzzleRecord {
 }
 
 impl PuzzleRecord {
-    /// Removes and returns the first saved position of this game that is due.
+    /// Removes and returns the first saved position of this game that is due, among either the
+    /// player's own or those that the server has made.
     pub fn take_due(
         &mut self,
         variant: Variant,
+        is_own: bool,
         now_ms: i64,
     ) -> Option<(Position, Option<PuzzleSource>)> {
         let position_if_due = |saved: &SavedPuzzle| {
             // A time too far ahead was set while the clock was wrong.
             let is_waiting =
                 (1..=PUZZLE_RETURNS_IN_DAYS * DAY_MS).contains(&saved.due.saturating_sub(now_ms));
-            saved
-                .code
-                .position()
-                .filter(|it| it.variant == variant && !is_waiting)
+            saved.code.position().filter(|it| {
+                it.variant == variant && saved.source.is_some() == is_own && !is_waiting
+            })
         };
         let mut saved = self.saved.iter().enumerate();
         let (index, position) =
@@ -135,7 +136,12 @@ impl PuzzleRecord {
         let code = PositionCode::of(position);
         self.saved.retain(|it| it.code != code);
         if self.saved.len() >= MAX_SAVED {
-            self.saved.remove(0);
+            self.saved.remove(
+                self.saved
+                    .iter()
+                    .position(|it| it.source.is_none())
+                    .unwrap_or(0),
+            );
         }
         self.saved.push(SavedPuzzle { code, source, due });
     }

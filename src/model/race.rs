@@ -78,6 +78,8 @@ pub struct SeriesState {
     pub rounds: u32,
     /// Those who came too late for this round.
     pub waiting: Vec<Handle>,
+    /// Those who sit the rounds out.
+    pub sitting: Vec<Handle>,
 }
 
 /// A racer's points in a hosted race.

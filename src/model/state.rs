@@ -2,6 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
+use super::ids::ContestId;
 use super::{GameId, Handle, PlayerId, Timing};
 use crate::clock::Day;
 use crate::game::{Position, Variant};
@@ -18,6 +19,11 @@ pub enum Mode {
     Race,
     /// A puzzle or a lesson.
     Puzzle,
+    /// One of an entrant's games, counted from 1.
+    Contest {
+        id: ContestId,
+        number: u16,
+    },
 }
 
 impl Mode {
@@ -29,6 +35,7 @@ impl Mode {
             Self::Daily(_) => "daily",
             Self::Race => "race",
             Self::Puzzle => "puzzle",
+            Self::Contest { .. } => "contest",
         }
     }
 
@@ -45,6 +52,26 @@ impl Mode {
     /// Whether the game counts on a leaderboard.
     pub fn is_on_leaderboard(self) -> bool {
         matches!(self, Self::Solo | Self::Daily(_))
+    }
+
+    /// Whether the game is one of the player's own that has a result: it is finished once it is over.
+    pub fn has_result(self) -> bool {
+        self.is_on_leaderboard() || self.contest().is_some()
+    }
+
+    pub fn contest(self) -> Option<ContestId> {
+        match self {
+            Self::Contest { id, .. } => Some(id),
+            _ => None,
+        }
+    }
+
+    /// Which of its entrant's games in a contest it is.
+    pub fn number_in_contest(self) -> Option<u16> {
+        match self {
+            Self::Contest { number, .. } => Some(number),
+            _ => None,
+        }
     }
 
     /// The day of a daily board.

@@ -7,7 +7,7 @@ use super::comparison::Comparison;
 use super::exact;
 use super::suspect::Suspect;
 use crate::game::{Direction, Position, Recording};
-use crate::model::{Chance, Chances, Ending, Mistake, RISK_MOVES, Review, Sample};
+use crate::model::{Chance, Chances, Ending, Mistake, Review, Sample};
 use crate::solver::{self, Assessment, Playouts};
 
 /// The pass for exact risks stops after this much work. Work is counted as in [`Assessment`] and
@@ -36,6 +36,8 @@ const PLAYOUTS_PER_SAMPLE: u32 = 80;
 /// Accuracy halves with every so many points of chance that are thrown away, in as many moves as it
 /// takes to build the game's first skilled tile.
 const POINTS_TO_HALVE_ACCURACY: f64 = 250.0;
+/// A shorter stretch would give nearly everyone a high accuracy.
+const MIN_MOVES_PER_TILE: f64 = 256.0;
 
 /// A review in progress. Every call must be given the same recording.
 pub struct Reviewer {
@@ -71,7 +73,7 @@ impl Reviewer {
                 ..Review::default()
             },
             // Each move brings a tile of about 2.
-            moves_per_tile: skilled_tile as f64 / 2.0,
+            moves_per_tile: (skilled_tile as f64 / 2.0).max(MIN_MOVES_PER_TILE),
             has_all_risks: false,
             exact_work: 0,
             playout_work: 0,
@@ -150,7 +152,8 @@ impl Reviewer {
         if self.moves_assessed() == Self::MOST_MOVES || self.exact_work >= MAX_EXACT_WORK {
             return None;
         }
-        let played = after.last?.direction;
+        // A retry has no steps before the position that it starts from.
+        let played = after.last.filter(|_| after.turn > before.turn)?.direction;
         let Assessment { risks, work } = solver::assess(before);
         self.exact_work += work + OPINION_WORK_PER_CELL * before.board.tiles().len() as u64;
         let risks = risks?;
@@ -177,11 +180,8 @@ impl Reviewer {
         let is_stuck = Direction::ALL
             .iter()
             .all(|&it| end.slide(it, |_| ()).is_none());
-        let risky = self.review.risky.iter();
-        let last_moves = risky
-            .take_while(|(number, _)| end.turn - number < RISK_MOVES.into())
-            .filter_map(|&(number, risks)| Some((number, recording.direction_of(number)?, risks)));
-        (is_stuck && self.moves_assessed() > 0).then(|| exact::ending(last_moves))
+        (is_stuck && self.moves_assessed() > 0)
+            .then(|| exact::ending(&self.review.mistakes, end.turn))
     }
 
     fn plan_playouts(&mut self) {

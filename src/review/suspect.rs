@@ -8,6 +8,8 @@ use crate::solver::{self, Effort};
 
 /// A move is played out if the solver's shallow search puts it this far behind its own.
 const MIN_SHORTFALL: f64 = 0.12;
+/// The same in Threes!, whose search puts moves far apart that play-outs find equal.
+const MIN_SHORTFALL_IN_THREES: f64 = 1.0;
 /// Such a move costs a little even if it is not charged: on average this many points of chance for
 /// each unit of its shortfall, up to a limit.
 const POINTS_PER_SHORTFALL: f64 = 3.0;
@@ -44,7 +46,12 @@ impl Suspect {
     pub fn by_opinion(position: &Position, played: Direction, risks: Risks) -> Option<Self> {
         let opinion = solver::opinion(position, Effort::Casual)?;
         let shortfall = opinion.shortfall(played);
-        let is_suspect = shortfall >= MIN_SHORTFALL && risks.of(opinion.best) <= risks.of(played);
+        let least = if position.variant.about().enters_behind() {
+            MIN_SHORTFALL_IN_THREES
+        } else {
+            MIN_SHORTFALL
+        };
+        let is_suspect = shortfall >= least && risks.of(opinion.best) <= risks.of(played);
         is_suspect.then(|| Self {
             number: position.turn + 1,
             played,

@@ -41,9 +41,9 @@ fn check(position: &Position) -> Option<Puzzle> {
 /// Left and Down are blocked. Right is safe, and Up lifts the whole chain.
 const CHAIN: [[i64; 4]; 4] = [
     [0, 0, 0, 0],
-    [4, 2, 0, 0],
-    [16, 8, 4, 0],
-    [1024, 512, 256, 64],
+    [16, 8, 2, 0],
+    [64, 32, 16, 8],
+    [1024, 512, 256, 128],
 ];
 
 #[test]
@@ -105,7 +105,9 @@ fn lifting_the_top_tile_out_of_any_corner_is_a_slow_mistake_with_no_risk() {
             (2, 2, None),
             "the edit is left out"
         );
-        let mistake = found.turning_point().unwrap();
+        let mistake = found
+            .turning_point()
+            .unwrap_or_else(|| panic!("{played:?}"));
         assert_eq!((mistake.kind, mistake.best), (MistakeKind::Slow, best));
         assert_eq!(
             (mistake.played_risk(), mistake.chances.unwrap().tile),

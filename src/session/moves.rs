@@ -134,7 +134,7 @@ impl LineOfMoves {
 /// Tells a person at a terminal where the game that has just ended can be seen.
 fn offer_link(context: &mut Context, state: &GameState, turn: &mut Turn) {
     if context.output.is_for_a_terminal()
-        && state.mode.is_on_leaderboard()
+        && state.mode.has_result()
         && let Some(url) = Address::of_game(state.id, context.seat.site()).url
     {
         context

@@ -9,8 +9,8 @@ use crate::clock::Day;
 use crate::config::Network;
 use crate::game::{Tile, Variant};
 use crate::model::{
-    BestSplit, BestSplits, DailyTries, DailyTry, GameId, League, Mode, PlayerId, PuzzleRecord,
-    RaceId, SplitTimes,
+    BestSplit, BestSplits, ContestId, ContestName, DailyTries, DailyTry, GameId, League, Mode,
+    PlayerId, PuzzleRecord, RaceId, SplitTimes,
 };
 use crate::name::Name;
 
@@ -80,6 +80,10 @@ stored_as!(GameId as i64, |id| id.0.cast_signed(), |id| unsigned(id)
     .map(Self));
 stored_as!(RaceId as i64, |id| id.0.cast_signed(), |id| unsigned(id)
     .map(Self));
+stored_as!(ContestId as u32, |id| id.0, |id| Some(Self(id)));
+stored_as!(ContestName as String, Self::to_string, |text| text
+    .parse()
+    .ok());
 stored_as!(Day as i32, |day| day.0, |day| Some(Self(day)));
 stored_as!(League as bool, |league| league.is_bots(), league_of);
 stored_as!(Name as String, Self::to_string, |text| text.parse().ok());
@@ -160,10 +164,18 @@ fn daily_tries_of(json: String) -> Option<DailyTries> {
         .map(DailyTries)
 }
 
-/// Reads a mode from the `mode` and `day` columns.
-pub fn mode_of(word: &str, day: Option<Day>) -> Result<Mode> {
+/// Reads a mode from the columns `mode`, `day`, `contest` and `number`.
+pub fn mode_of(
+    word: &str,
+    day: Option<Day>,
+    contest: Option<ContestId>,
+    number: Option<u16>,
+) -> Result<Mode> {
+    let contest = contest
+        .zip(number)
+        .map(|(id, number)| Mode::Contest { id, number });
     let modes = [Mode::Solo, Mode::Practice, Mode::Race];
-    let mut modes = modes.into_iter().chain(day.map(Mode::Daily));
+    let mut modes = modes.into_iter().chain(day.map(Mode::Daily)).chain(contest);
     modes
         .find(|mode| mode.word() == word)
         .ok_or_else(|| unreadable("mode"))

@@ -5,6 +5,7 @@ use rusqlite::{Connection, Params, Result};
 use super::chores::ERASED;
 use super::columns::{GameName, mode_of, selected_row};
 use crate::clock::Day;
+use crate::model::{ContestGame, ContestId};
 use crate::model::{GameId, GameSummary, League, Mode, PlayerId};
 
 /// The condition of the partial index `games_listed`. SQLite uses the index only for a query that
@@ -19,6 +20,8 @@ selected_row! {
         game: GameName,
         size: u8,
         mode: String,
+        contest: Option<ContestId>,
+        number: Option<u16>,
         day: Option<Day>,
         score: u64,
         tile: u64,
@@ -61,6 +64,27 @@ impl Finished<'_> {
         self.select(&rest, (day.start_ms(), league))
     }
 
+    /// An entrant's games that count, in their order. Once the contest `has_ended`, one that is still
+    /// in play counts too.
+    pub fn in_contest(
+        &self,
+        contest: ContestId,
+        player: PlayerId,
+        has_ended: bool,
+    ) -> Result<Vec<ContestGame>> {
+        let rest = "contest = ?1 AND player = ?2 AND (status = 'finished' OR (?3 AND status = 'playing' AND moves > 0))
+                    ORDER BY number";
+        let games = self.select(rest, (contest, player, has_ended))?.into_iter();
+        Ok(games
+            .filter_map(|game| {
+                Some(ContestGame {
+                    number: game.mode.number_in_contest()?,
+                    game,
+                })
+            })
+            .collect())
+    }
+
     /// Selects game summaries. `rest` is the SQL that follows `WHERE`.
     fn select(&self, rest: &str, values: impl Params) -> Result<Vec<GameSummary>> {
         let query = format!("SELECT {} FROM games WHERE {rest}", SummaryRow::COLUMNS);
@@ -71,7 +95,7 @@ impl Finished<'_> {
 }
 
 fn summary_of(row: SummaryRow) -> Result<GameSummary> {
-    let mode = mode_of(&row.mode, row.day)?;
+    let mode = mode_of(&row.mode, row.day, row.contest, row.number)?;
     let played_ms = match mode {
         // Before version 5, a race game stored no playing time, only the race's start and end.
         Mode::Race if row.played_ms == 0 => row.scored_at.abs_diff(row.started_at),

@@ -7,6 +7,7 @@ use super::columns::{GameName, mode_of, selected_row, unreadable};
 use super::records::{GameInfo, GameSave, SaveKind, Score, Status, StoredGame};
 use crate::clock::Day;
 use crate::game::{Board, RULES_VERSION, Tile, Variant};
+use crate::model::ContestId;
 use crate::model::{GameId, League, PlayerId, SplitTimes};
 
 /// A game's steps are stored in chunks of this size. A full chunk is written once and only the tail
@@ -28,6 +29,8 @@ selected_row! {
         game: GameName,
         size: u8,
         mode: String,
+        contest: Option<ContestId>,
+        number: Option<u16>,
         day: Option<Day>,
         bot: League,
         struck: bool,
@@ -235,9 +238,9 @@ impl Games<'_> {
         let game = &save.game;
         let mut upsert = self.0.prepare_cached(
             "INSERT INTO games (id, player, game, size, mode, day, bot, struck, status, held, origin,
-                 rules, seed, opening, score, tile, moves, won, started_at, scored_at, played_ms, tail)
+                 contest, number, rules, seed, opening, score, tile, moves, won, started_at, scored_at, played_ms, tail)
              VALUES (:id, :player, :game, :size, :mode, :day, :bot, :struck, :status, :held, :origin,
-                 :rules, :seed, :opening, 0, 0, 0, 0, 0, 0, 0, x'')
+                 :contest, :number, :rules, :seed, :opening, 0, 0, 0, 0, 0, 0, 0, x'')
              ON CONFLICT (id) DO UPDATE SET bot = :bot, status = :status, held = :held",
         )?;
         upsert.execute(named_params! {
@@ -247,6 +250,8 @@ impl Games<'_> {
             ":size": game.variant.size(),
             ":mode": game.info.mode.word(),
             ":day": game.info.mode.day(),
+            ":contest": game.info.mode.contest(),
+            ":number": game.info.mode.number_in_contest(),
             ":bot": game.info.league,
             ":struck": game.info.struck,
             ":status": game.info.status,
@@ -347,7 +352,7 @@ fn info_of(row: &GameRow) -> Result<GameInfo> {
     Ok(GameInfo {
         id: row.id,
         origin: row.origin,
-        mode: mode_of(&row.mode, row.day)?,
+        mode: mode_of(&row.mode, row.day, row.contest, row.number)?,
         league: row.bot,
         status: row.status,
         struck: row.struck,

@@ -6,6 +6,7 @@
 
 mod chores;
 mod columns;
+mod contests;
 mod credentials;
 mod file;
 mod finished;
@@ -27,6 +28,7 @@ mod update;
 mod wal;
 mod writer;
 
+pub use contests::ContestChange;
 pub use file::{OpenError, backup, inspect, open};
 pub use games::{LOG_CHUNK_BYTES, size_of_game};
 pub use players::{FEW_MOVES, StaleGuest};

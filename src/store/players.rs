@@ -6,6 +6,7 @@ use super::chores::ERASED;
 use super::columns::{GameName, selected_row, unreadable};
 use super::credentials::CredentialsTable;
 use super::records::{Membership, Profile};
+use crate::model::ContestId;
 use crate::model::PuzzleRecord;
 use crate::model::{BestSplits, DailyTries, GameId, Handle, PlayerId};
 use crate::name::Name;
@@ -28,6 +29,7 @@ selected_row! {
         daily_tries: DailyTries,
         best_splits: BestSplits,
         last_game: Option<GameId>,
+        contest: Option<ContestId>,
         first_game: Option<GameId>,
         puzzles: Option<PuzzleRecord>,
         moves: u32,
@@ -170,15 +172,15 @@ impl Players<'_> {
         let mut upsert = self.0.prepare_cached(
             "INSERT INTO players (id, name, name_key, registered_at, settings, gags, game, size,
                  daily, activity, daily_tries, best_splits, last_game, moves, is_person, seen_at,
-                 first_game, puzzles, seen_in_hour)
+                 contest, first_game, puzzles, seen_in_hour)
              VALUES (:id, :name, :name_key, :registered_at, :settings, :gags, :game, :size,
                  :daily, :activity, :daily_tries, :best_splits, :last_game, :moves, :is_person, :seen_at,
-                 :first_game, :puzzles, (SELECT hours_run FROM server))
+                 :contest, :first_game, :puzzles, (SELECT hours_run FROM server))
              ON CONFLICT (id) DO UPDATE SET registered_at = :registered_at, settings = :settings,
                  gags = :gags, game = :game, size = :size, daily = :daily, activity = :activity,
                  daily_tries = :daily_tries, best_splits = :best_splits,
                  last_game = :last_game, moves = :moves, is_person = :is_person, seen_at = :seen_at,
-                 first_game = :first_game, puzzles = :puzzles, seen_in_hour = excluded.seen_in_hour
+                 contest = :contest, first_game = :first_game, puzzles = :puzzles, seen_in_hour = excluded.seen_in_hour
              WHERE name = :name",
         )?;
         let key = profile.name.key();
@@ -200,6 +202,7 @@ impl Players<'_> {
             ":daily_tries": profile.daily_tries,
             ":best_splits": profile.best_splits,
             ":last_game": profile.last_game,
+            ":contest": profile.contest,
             ":first_game": profile.first_game,
             ":puzzles": profile.puzzles.as_deref(),
             ":moves": profile.moves,
@@ -223,7 +226,7 @@ impl Players<'_> {
         let mut update = self.0.prepare_cached(
             "UPDATE players SET name = '', name_key = '', registered_at = NULL, settings = '{}',
                  gags = '[]', last_game = NULL, moves = 0, seen_at = 0, daily_tries = '[]',
-                 best_splits = '[]', activity = NULL, is_person = 0, first_game = NULL, puzzles = NULL
+                 best_splits = '[]', activity = NULL, is_person = 0, contest = NULL, first_game = NULL, puzzles = NULL
              WHERE id = ?1",
         )?;
         update.execute([id])?;
@@ -253,6 +256,7 @@ impl Players<'_> {
             daily_tries: row.daily_tries,
             best_splits: row.best_splits,
             last_game: row.last_game,
+            contest: row.contest,
             first_game: row.first_game,
             puzzles: row.puzzles.map(Box::new),
             moves: row.moves,

@@ -6,6 +6,7 @@ use crate::clock::Day;
 use crate::config::Network;
 use crate::game::Game;
 use crate::game::{Board, Variant};
+use crate::model::ContestId;
 use crate::model::PuzzleScore;
 use crate::model::{
     BestSplits, Credentials, DailyTries, GameId, Handle, League, Mode, PlayerId, PuzzleRecord,
@@ -24,10 +25,12 @@ pub struct Profile {
     pub settings: Settings,
     /// The players whose messages this player has blocked, oldest first.
     pub gags: Vec<Gag>,
-    /// The game that the player is playing, or the one that they return to from the daily board.
+    /// The game that the player is playing, or the one that they return to from a daily or a contest.
     pub variant: Variant,
     /// The game whose daily board the player is on, if they are on one.
     pub daily: Option<Variant>,
+    /// The contest whose game the player is at, if they are at one.
+    pub contest: Option<ContestId>,
     /// What the player is doing, such as `race`, if not playing their own game. The activity itself
     /// is not stored: this is kept so that they can be told when it has ended without them.
     pub activity: Option<Box<str>>,
@@ -35,7 +38,7 @@ pub struct Profile {
     pub best_splits: BestSplits,
     /// What `/replay` shows by default, once a game has ended.
     pub last_game: Option<GameId>,
-    /// The first game that they played to its end. Its result may offer a lesson.
+    /// The first ordinary game that they played to its end. Its result may offer a lesson.
     pub first_game: Option<GameId>,
     /// `None` until they ask for a puzzle.
     pub puzzles: Option<Box<PuzzleRecord>>,

@@ -26,6 +26,7 @@ pub fn begin_erasing(tables: Snapshot, player: PlayerId) -> Result<()> {
     tables.players().erase_personal_data(player)?;
     tables.totals().delete_of(player)?;
     tables.races().delete_ratings_of(player)?;
+    tables.contests().erase_player(player)?;
     reports::delete_made_by(tables.0, player)?;
     tables.chores().remove(ChoreKind::Recount, player)?;
     tables.chores().set(ChoreKind::Erase, player, None)

@@ -4,6 +4,7 @@ use rusqlite::{Connection, Result};
 
 use super::chores::Chores;
 use super::columns::is_data_error;
+use super::contests::Contests;
 use super::credentials::CredentialsTable;
 use super::finished::Finished;
 use super::games::Games;
@@ -44,6 +45,10 @@ impl<'a> Snapshot<'a> {
 
     pub fn races(self) -> Races<'a> {
         Races(self.0)
+    }
+
+    pub fn contests(self) -> Contests<'a> {
+        Contests(self.0)
     }
 
     pub fn chores(self) -> Chores<'a> {

@@ -28,6 +28,7 @@ fn guest(id: u64, moves: u32, seen_at: i64) -> Profile {
         activity: None,
         daily_tries: Default::default(),
         is_person: true,
+        contest: None,
         first_game: Some(GameId(3)),
         puzzles: Some(Box::default()),
         best_splits: Default::default(),
@@ -456,7 +457,9 @@ fn every_table_is_written_and_read_after_a_column_is_added_to_it() {
     let tables: Vec<String> = {
         let mut select = store
             .sql
-            .prepare("SELECT name FROM sqlite_schema WHERE type = 'table'")
+            .prepare(
+                "SELECT name FROM sqlite_schema WHERE type = 'table' AND name != 'sqlite_sequence'",
+            )
             .unwrap();
         select
             .query_map([], |row| row.get(0))

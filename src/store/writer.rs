@@ -8,6 +8,7 @@ use rusqlite::config::DbConfig;
 use rusqlite::{Connection, Error, Result, Transaction, named_params};
 
 use super::columns::is_data_error;
+use super::contests::ContestChange;
 use super::reader::Reader;
 use super::records::{Chore, ChoreKind, NextIds, Sanction, SaveKind};
 use super::reviews::{self, StoredReview};
@@ -17,6 +18,7 @@ use super::update::{Batch, Subject, Update};
 use super::wal::{MAX_WAIT, Wal};
 use super::{reports, sanctions};
 use crate::model::{AbuseReport, GameId, PlayerId};
+use crate::model::{Contest, ContestId};
 
 /// An update that the store rejected, while it accepted the rest of the batch.
 #[derive(Debug)]
@@ -118,6 +120,14 @@ impl Store {
         self.in_transaction(|sql| reports::add(sql, report))
     }
 
+    pub fn add_contest(&mut self, contest: &Contest, opened_at: i64) -> Result<ContestId> {
+        self.in_transaction(|sql| Snapshot(sql).contests().add(contest, opened_at))
+    }
+
+    pub fn change_contest(&mut self, id: ContestId, change: ContestChange) -> Result<()> {
+        self.in_transaction(|sql| Snapshot(sql).contests().apply(id, change))
+    }
+
     pub fn save_review(&mut self, game: GameId, review: &StoredReview) -> Result<()> {
         self.in_transaction(|sql| reviews::save(sql, game, review))
     }
@@ -188,10 +198,12 @@ fn apply(tables: Snapshot, update: &Update) -> Result<()> {
         Update::Profile(profile) => tables.players().save(profile),
         Update::Game(save) => {
             tables.games().save(save)?;
-            if save.kind == SaveKind::Finish {
-                tables.totals().add(save.game.info.id)?;
+            let info = &save.game.info;
+            match (save.kind, info.mode.contest()) {
+                (SaveKind::Finish, None) => tables.totals().add(info.id),
+                (SaveKind::Finish, Some(_)) => tables.contests().count_game(info.id),
+                _ => Ok(()),
             }
-            Ok(())
         }
         Update::Discard { game, .. } => tables.games().delete(*game),
         Update::SetAside { game, .. } => tables.games().set_aside(*game),

@@ -1,5 +1,7 @@
 //! The fields of a form on a web page.
 
+use crate::game::Variant;
+
 /// One argument of a command, as a web page asks for it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FormField {
@@ -36,6 +38,17 @@ impl FormField {
             word: "",
             is_optional: false,
         }
+    }
+
+    /// A choice among all games, with the usual sizes first.
+    pub fn game() -> Self {
+        let other_sizes = Variant::games()
+            .flat_map(Variant::sizes)
+            .filter(|it| !it.has_default_size());
+        let games = Variant::games()
+            .chain(other_sizes)
+            .map(|it| (it.to_string(), it.words()));
+        Self::new("Game", FieldKind::Choice(games.collect()))
     }
 
     /// Lets it stay empty. Otherwise its value follows `word`.

@@ -73,8 +73,30 @@ pub fn game_kind(variant: Variant, mode: Mode) -> String {
     match mode {
         Mode::Daily(day) => format!("{variant} daily #{}", daily_number(day)),
         Mode::Race => format!("{variant} race"),
+        Mode::Contest { number, .. } => format!("{variant} contest {number}"),
         Mode::Solo | Mode::Practice | Mode::Puzzle => variant.to_string(),
     }
+}
+
+/// Such as `6 days`: a span in its largest unit that it has two of, rounded.
+pub fn rough_span(seconds: u64) -> String {
+    let units = [(86_400, "day"), (3600, "hour"), (60, "minute")];
+    let (length, unit) = units
+        .into_iter()
+        .find(|(length, _)| seconds >= 2 * length)
+        .unwrap_or((1, "second"));
+    count((seconds + length / 2) / length, unit)
+}
+
+/// Such as `2026-12-25 14:30 UTC`.
+pub fn date_and_time(unix_ms: i64) -> String {
+    let stamp = crate::clock::utc(unix_ms).replace('T', " ");
+    format!(
+        "{} UTC",
+        stamp
+            .rsplit_once(':')
+            .map_or(&*stamp, |(minutes, _)| minutes)
+    )
 }
 
 /// Such as `today` or `3 days ago`.
@@ -123,6 +145,7 @@ pub fn occupation(presence: &Presence) -> String {
     match (presence.doing, presence.mode) {
         (Doing::Watching | Doing::Racing, _) => presence.doing.word().into(),
         (_, Mode::Daily(_)) => format!("{} the daily", presence.doing.word()),
+        (_, Mode::Contest { .. }) => format!("{} a contest's game", presence.doing.word()),
         (_, Mode::Practice) => format!("practising {}", presence.variant),
         _ => format!("{} {}", presence.doing.word(), presence.variant),
     }

@@ -12,6 +12,7 @@ use super::puzzle_verdict::PuzzleVerdict;
 use crate::model::{Event, GameState, Refusal};
 
 /// The answer to one command, or to one line of moves.
+#[expect(clippy::large_enum_variant, reason = "nearly every reply is a state")]
 pub enum Reply {
     /// The game as it now stands.
     State {

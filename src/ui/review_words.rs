@@ -38,6 +38,9 @@ pub fn tally(review: &Review) -> String {
 
 /// The accuracy and the mistakes, or else how far the review has come.
 pub fn summary(review: &Review) -> String {
+    if review.is_finished() && review.from > review.length {
+        return "There is no move to review.".into();
+    }
     if review.is_finished() {
         return format!("Accuracy {}, with {}.", accuracy(review), tally(review));
     }
@@ -54,7 +57,7 @@ pub fn limits(review: &Review) -> Option<String> {
         return None;
     }
     let reviewed = review.length + 1 - review.from;
-    let part = (!review.is_whole()).then(|| {
+    let part = (!review.is_whole() && reviewed > 0).then(|| {
         format!(
             "The review covers only the game's last {} moves.",
             Digits::grouped(reviewed.into())
@@ -79,7 +82,7 @@ pub fn turning_point(review: &Review) -> String {
 pub fn ending(review: &Review, recording: &Recording) -> Option<String> {
     let Ending::Mistake(number) = review.ending? else {
         return Some(
-            "The game ended by bad luck: your last moves were the safest, or very nearly.".into(),
+            "The game ended by bad luck: none of your last moves took much needless risk.".into(),
         );
     };
     let played = recording.direction_of(number)?;

@@ -197,6 +197,7 @@ impl Label {
             Mode::Practice => Some(Self::mode("Practice")),
             Mode::Race => Some(Self::mode("Race")),
             Mode::Puzzle => Some(Self::mode("Puzzle")),
+            Mode::Contest { .. } => Some(Self::mode("Contest")),
             Mode::Daily(day) => Some(Self::mode(format!("Daily #{}", daily_number(day)))),
         }
     }

@@ -44,7 +44,7 @@ fn it_shows_the_server_in_text_and_json() {
         .map(|it| server.run(&format!("admin {it}")).0),
         [1, 1, 1, 2, 2]
     );
-    server.bot().refused("/kick ada", "unknown_command");
+    server.bot().refused("/ban ada", "unknown_command");
 }
 
 #[test]

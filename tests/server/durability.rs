@@ -254,7 +254,7 @@ fn old_guests_are_pruned_unless_they_lead() {
 
 /// Every later release must open each of these whole. Add a file for each new version, and change
 /// none. Each was made from the one before, by the release that brought its version.
-const PINNED_STORES: [&str; 7] = [
+const PINNED_STORES: [&str; 8] = [
     include_str!("stores/version-1.sql"),
     include_str!("stores/version-2.sql"),
     include_str!("stores/version-3.sql"),
@@ -262,6 +262,7 @@ const PINNED_STORES: [&str; 7] = [
     include_str!("stores/version-5.sql"),
     include_str!("stores/version-6.sql"),
     include_str!("stores/version-7.sql"),
+    include_str!("stores/version-8.sql"),
 ];
 
 fn open_pinned(version: usize) -> Server {
@@ -303,7 +304,10 @@ fn report_on(server: &Server) -> String {
 
 /// Takes out the fields that are newer than the snapshot.
 fn as_version_1_knew(mut reply: Value) -> Value {
-    const NEWER: [&str; 8] = [
+    const NEWER: [&str; 11] = [
+        "legal",
+        "puzzles",
+        "contests",
         "opening",
         "provisional",
         "blocks",
@@ -475,6 +479,21 @@ fn a_store_of_version_7_opens_whole_with_an_opening_and_a_report() {
         server.admin("reports")["reports"][0]["lines"][0]["text"],
         "hello"
     );
+    assert_eq!(report_on(&server), report_on(&open_pinned(1)));
+}
+
+#[test]
+fn a_store_of_version_8_opens_whole_with_a_contest_a_review_and_a_puzzle() {
+    let server = open_pinned(8);
+    // No review would come to this figure, so it shows that the stored one is read.
+    server.execute("UPDATE reviews SET findings = json_set(findings, '$.accuracy', 1.5)");
+    let mut jo = server.bot();
+    jo.ok("/login jo jo-secret-word");
+    assert_eq!(jo.ok("/contest league")["standings"][0]["best"], 272);
+    let review = jo.ok("/review 31");
+    assert_eq!(review["accuracy"], 1.5);
+    assert_eq!(review["mistakes"][0]["chances"]["best"], 0.79);
+    assert_eq!(jo.ok("/stats")["puzzles"]["tried"], 1);
     assert_eq!(report_on(&server), report_on(&open_pinned(1)));
 }
 

@@ -212,7 +212,7 @@ fn a_crawler_gets_pages_with_a_button_while_another_address_gets_its_review() {
     let crawl = |id: &str| {
         let stream = connect_from([127, 0, 0, 2], server.web_address());
         let page = Response::to(stream, &format!("GET /game/{id} HTTP/1.0\r\n\r\n"));
-        if page.status == 200 && page.text().contains("Review this game") {
+        if page.status == 200 && page.text().contains("Finish the review") {
             has_seen_button.store(true, Ordering::Relaxed);
         }
         is_done.load(Ordering::Relaxed)

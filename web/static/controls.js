@@ -14,6 +14,7 @@ const FRAGMENTS = [
   [/^#daily=?(\w*)$/, "/daily $1"],
   [/^#join=([\w-]+)$/, "/join $1"],
   [/^#race=(\d+)$/, "/race $1"],
+  [/^#contest=(play|join),([\w-]+),?([\w-]*)$/, "/contest $1 $2 $3"],
   [/^#puzzle=([\w-]*)$/, "/puzzle $1"],
   [/^#share=(\d+)$/, "/share $1"],
   [/^#retry=(\d+),(\d+)$/, "/retry $1 $2"],

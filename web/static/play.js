@@ -51,6 +51,8 @@ const commandsOut = new Set();
 let goodbye = null;
 /** @type {{ line: string | null, typist?: Typist }} What to run once the player is known. */
 let onArrival = { line: takeCommandInAddress() };
+/** @type {string | null} A command that waits until the guest has an account. */
+let afterSignIn = null;
 /** The game and position that were last drawn. */
 let drawnPosition = "";
 /** The last thing that was said about a move. A card says it better. */
@@ -160,8 +162,25 @@ function run(line, typist) {
     document.body.classList.toggle("waiting", commandsOut.size > 0);
     typist?.(reply);
     takeReply(reply, typist !== undefined);
+    finishReview(line, reply);
     draw();
   });
+}
+
+/**
+ * Asks again for a review that is not finished, for as long as its sheet is open.
+ * @param {string} line
+ * @param {Reply | null} reply
+ */
+function finishReview(line, reply) {
+  if (reply?.type === "review" && reply.unfinished) {
+    socket.ask(line, (next) => {
+      if (byId("sheet").hasAttribute("open") && byId("sheet-title").textContent === reply.title) {
+        takeReply(next, false);
+        finishReview(line, next);
+      }
+    });
+  }
 }
 
 /**
@@ -185,6 +204,12 @@ function takeReply(reply, wasTyped) {
     showReply(reply, wasTyped);
     if (reply.type === "hello") {
       noteHello(reply);
+      if (afterSignIn && !reply.guest) {
+        run(afterSignIn);
+        afterSignIn = null;
+      }
+    } else if (reply.type === "needs_account") {
+      afterSignIn = reply.command;
     }
   }
 }

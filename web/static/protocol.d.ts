@@ -23,7 +23,7 @@ export interface State {
   next: number[] | null;
   won: boolean;
   over: boolean;
-  mode: "solo" | "practice" | "daily" | "race";
+  mode: "solo" | "practice" | "daily" | "race" | "contest" | "puzzle";
   id: string;
   title: string;
   slides: Partial<Record<Direction, Motion[]>>;
@@ -151,6 +151,8 @@ export type Reply =
   | { type: "error"; message: string; words: string }
   | { type: "ok"; message: string; words: string; line?: string }
   | ({ type: "hint"; move: Direction | null } & ReplyDocument)
+  | ({ type: "needs_account"; command: string } & ReplyDocument)
+  | ({ type: "review"; unfinished?: boolean } & ReplyDocument)
   | { type: "replay"; path: string }
   // Any other reply is shown by its document, so a new one needs no code here.
   | ({ type: "bye" | "help" } & ReplyDocument);

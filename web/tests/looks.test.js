@@ -141,6 +141,24 @@ async function visitStudies(page, look) {
   await press(page, "Leave");
 }
 
+async function visitContests(page, look, [organiser, ...others]) {
+  await organiser(`/register ${LONGEST} a-secret`);
+  await organiser(`/contest new ${"W".repeat(32)} 2048 games 1000`);
+  await organiser("/contest new office games 2");
+  for (const [index, other] of [organiser, ...others.slice(50, 55)].entries()) {
+    await other(`/register ${NAMES[index]}-${index} a-secret`);
+    await other("/contest play office");
+    await finishGame(other);
+    await other("/leave");
+  }
+  await pick(page, "Contests", "Open a contest");
+  await look("contests");
+  await page.locator("#sheet").getByRole("button", { name: "office" }).click();
+  await shows(page, "#sheet", "Played");
+  await look("standings");
+  await press(page, "Close");
+}
+
 async function visitSheets(page, look) {
   await press(page, "Menu");
   await shows(page, "#sheet", "Daily");
@@ -207,6 +225,7 @@ for (const [name, device] of Object.entries(DEVICES)) {
     await visitGames(page, look);
     await visitStudies(page, look);
     await visitSheets(page, look);
+    await visitContests(page, look, people);
     await visitRace(page, look, people);
     const watcher = await context.newPage();
     const watching = inspector(watcher, device);
@@ -222,7 +241,13 @@ for (const [name, device] of Object.entries(DEVICES)) {
     await shows(page, "#card", "Paused");
     await look("paused");
 
-    const pages = { top: "top?2048&10", profile: `player/${LONGEST}`, replay: `game/${id}`, missing: "game/9999" };
+    const pages = {
+      top: "top?2048&10",
+      profile: `player/${LONGEST}`,
+      replay: `game/${id}`,
+      missing: "game/9999",
+      wall: "contest/office",
+    };
     for (const [name, path] of Object.entries(pages)) {
       await page.goto(hall.url + path);
       await look(name);

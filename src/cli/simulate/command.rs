@@ -1,11 +1,13 @@
 //! Running a simulation: its threads, its progress bar and its output.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use rustix::time::{ClockId, clock_gettime};
 
 use super::Args;
+use super::bot::Bot;
+use super::play::{Plan, Tally};
 use super::report::Report;
 use crate::cli::failure::Failure;
 use crate::cli::output::print;
@@ -17,11 +19,39 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         .build()
         .map_err(|error| Failure::Other(format!("Cannot start the threads that play: {error}.")))?;
     let progress = progress_bar(plan.games);
-    let cpu_before = cpu_time();
-    let tally = threads.install(|| plan.play(|| progress.inc(1)));
-    let report = Report::new(&plan, tally, cpu_time().saturating_sub(cpu_before));
+    let played = match args.bot() {
+        Some(bot) => play_bot(&bot, plan, threads.current_num_threads(), &progress),
+        None => {
+            let cpu_before = cpu_time();
+            let tally = threads.install(|| plan.play(|| progress.inc(1)));
+            Ok((tally, cpu_time().saturating_sub(cpu_before)))
+        }
+    };
     progress.finish_and_clear();
+    let (tally, time) = played?;
+    let report = Report::new(&plan, tally, time);
     print(&format_report(&report, args.json)?)
+}
+
+/// Returns the tally, and the time for which all the processes together have run.
+fn play_bot(
+    bot: &Bot,
+    plan: Plan,
+    cores: usize,
+    progress: &ProgressBar,
+) -> Result<(Tally, Duration), Failure> {
+    let processes = cores.min(plan.games as usize);
+    let runtime = tokio::runtime::Builder::new_multi_thread()
+        .worker_threads(processes)
+        .enable_all()
+        .build()
+        .map_err(Failure::other)?;
+    let (started, progress) = (Instant::now(), progress.clone());
+    let tally = runtime.block_on(bot.play(plan, processes, move || progress.inc(1)));
+    Ok((
+        tally.map_err(Failure::Other)?,
+        started.elapsed() * processes as u32,
+    ))
 }
 
 /// Drawn on standard error, and only if that is a terminal.

@@ -1,6 +1,7 @@
 //! `tilehall simulate`: many games by one strategy, with no server.
 
 mod args;
+mod bot;
 mod command;
 mod play;
 mod report;

@@ -18,6 +18,9 @@ pub enum Strategy {
     Corner,
     /// The solver that gives hints
     Search,
+    /// The program that `--bot` names.
+    #[value(skip)]
+    Bot,
 }
 
 /// What a simulation plays. One plan always gives the same `Tally`.
@@ -47,7 +50,18 @@ pub struct Tally {
 }
 
 impl Tally {
-    fn add(&mut self, end: &Position) {
+    /// Adds another tally's games, and sorts the scores.
+    pub fn merge(&mut self, other: Self) {
+        self.scores.extend(other.scores);
+        self.scores.sort_unstable();
+        self.moves += other.moves;
+        self.unfinished += other.unfinished;
+        for (tile, games) in other.top_tiles {
+            *self.top_tiles.entry(tile).or_default() += games;
+        }
+    }
+
+    pub fn add(&mut self, end: &Position) {
         self.scores.push(end.score);
         self.moves += u64::from(end.moves);
         self.unfinished += u32::from(!end.over);
@@ -56,7 +70,7 @@ impl Tally {
 }
 
 impl Plan {
-    /// Plays on every thread of the current pool.
+    /// Plays a built-in strategy on every thread of the current pool.
     pub fn play(&self, after_each_game: impl Fn() + Sync) -> Tally {
         let tally = Mutex::new(Tally {
             scores: Vec::with_capacity(self.games as usize),
@@ -80,14 +94,20 @@ impl Plan {
         tally
     }
 
-    /// Plays the game with this number, and returns its last position.
-    fn play_game(&self, number: u32) -> Position {
+    /// The seed of the game with this number, and the dice for a strategy that needs some.
+    pub fn seed_of_game(&self, number: u32) -> (u64, Dice) {
         // Each game has its own random stream, so that neighbouring seeds share no games.
         let mut dice = Dice::new(self.seed, number);
         let mut seed = 0;
         for _ in 0..4 {
             seed = seed << 16 | dice.below(1 << 16) as u64;
         }
+        (seed, dice)
+    }
+
+    /// Plays the game with this number, and returns its last position.
+    fn play_game(&self, number: u32) -> Position {
+        let (seed, mut dice) = self.seed_of_game(number);
         let mut position = Position::opening(self.variant, seed);
         let mut corner = Corner::default();
         while position.moves < self.max_moves {
@@ -95,6 +115,7 @@ impl Plan {
                 Strategy::Random => random_move(&position, &mut dice),
                 Strategy::Corner => corner.next_move(&position),
                 Strategy::Search => solver::best_move(&position, self.effort),
+                Strategy::Bot => None,
             };
             let Some(direction) = direction else { break };
             if !position.apply(&Step::Move(direction), seed) {

@@ -22,6 +22,8 @@ pub struct Report {
     games: u32,
     unfinished: u32,
     mean_score: f64,
+    /// The half-width of the mean's 95% confidence interval. One game gives none.
+    mean_score_ci95: Option<f64>,
     median_score: u64,
     best_score: u64,
     mean_moves: f64,
@@ -39,6 +41,7 @@ impl Report {
             top_tiles,
         } = tally;
         let total_score: u128 = scores.iter().copied().map(u128::from).sum();
+        let mean_score = total_score as f64 / f64::from(plan.games);
         let score_at = |rank: usize| scores.get(rank).copied().unwrap_or(0);
         let last = scores.len().saturating_sub(1);
         Self {
@@ -49,7 +52,8 @@ impl Report {
             seed: plan.seed,
             games: plan.games,
             unfinished,
-            mean_score: total_score as f64 / f64::from(plan.games),
+            mean_score,
+            mean_score_ci95: half_width(&scores, mean_score),
             median_score: score_at(last / 2).midpoint(score_at(last.div_ceil(2))),
             best_score: score_at(last),
             mean_moves: moves as f64 / f64::from(plan.games),
@@ -63,17 +67,28 @@ impl Report {
             None | Some(Effort::Full) => format!("{:?}", self.strategy),
             Some(effort) => format!("{:?}, {effort:?} effort", self.strategy),
         };
+        let interval = self
+            .mean_score_ci95
+            .map(|half_width| format!(" +/- {half_width:.1} (95% confidence)"));
+        let time_label = if self.strategy == Strategy::Bot {
+            "Time a move"
+        } else {
+            "CPU a move"
+        };
         let rows = [
             ("Game", format!("{0}, {1}x{1}", self.game, self.size)),
             ("Strategy", strategy.to_lowercase()),
             ("Seed", self.seed.to_string()),
             ("Games", self.games.to_string()),
             ("Unfinished", self.unfinished.to_string()),
-            ("Mean score", format!("{:.1}", self.mean_score)),
+            (
+                "Mean score",
+                format!("{:.1}{}", self.mean_score, interval.unwrap_or_default()),
+            ),
             ("Median score", self.median_score.to_string()),
             ("Best score", self.best_score.to_string()),
             ("Mean moves", format!("{:.1}", self.mean_moves)),
-            ("CPU a move", format!("{:.4} ms", self.cpu_ms_per_move)),
+            (time_label, format!("{:.4} ms", self.cpu_ms_per_move)),
         ];
         for (label, value) in rows {
             writeln!(f, "{label:<14}{value}")?;
@@ -98,6 +113,31 @@ impl Report {
         }
         Ok(())
     }
+}
+
+/// The half-width of the 95% confidence interval of a mean, by Student's t distribution.
+fn half_width(scores: &[u64], mean: f64) -> Option<f64> {
+    /// The distribution's 97.5th percentile for 1 to 4 degrees of freedom.
+    const FEW: [f64; 4] = [12.706, 4.303, 3.182, 2.776];
+    /// For more, these are its terms in rising powers of one over the degrees of freedom.
+    const SERIES: [f64; 5] = [1.959_964, 2.372_272, 2.822_499, 2.555_850, 1.589_534];
+    let freedom = scores.len().checked_sub(1)?;
+    let by_series = || {
+        SERIES
+            .iter()
+            .rev()
+            .fold(0.0, |sum, term| sum / freedom as f64 + term)
+    };
+    let t = FEW
+        .get(freedom.checked_sub(1)?)
+        .copied()
+        .unwrap_or_else(by_series);
+    let variance = scores
+        .iter()
+        .map(|&score| (score as f64 - mean).powi(2))
+        .sum::<f64>()
+        / freedom as f64;
+    Some((10.0 * t * (variance / scores.len() as f64).sqrt()).round() / 10.0)
 }
 
 impl fmt::Display for Report {

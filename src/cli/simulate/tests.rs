@@ -115,7 +115,7 @@ fn json_is_one_line_with_every_field() {
     assert_eq!(line.find('\n'), Some(line.len() - 1));
     let expected = json!({
         "game": "2048", "size": 4, "strategy": "corner", "seed": 7, "games": 4, "unfinished": 1,
-        "mean_score": 800.5, "median_score": 650, "best_score": 1402, "mean_moves": 100.5,
+        "mean_score": 800.5, "mean_score_ci95": 651.1, "median_score": 650, "best_score": 1402, "mean_moves": 100.5,
         "top_tiles": {"64": 3, "128": 1}, "cpu_ms_per_move": 0.5, "effort": null,
     });
     assert_eq!(serde_json::from_str::<Value>(&line).unwrap(), expected);
@@ -129,7 +129,7 @@ Strategy      corner
 Seed          7
 Games         4
 Unfinished    1
-Mean score    800.5
+Mean score    800.5 +/- 651.1 (95% confidence)
 Median score  650
 Best score    1402
 Mean moves    100.5
@@ -140,4 +140,41 @@ Top tile    Games   Share  Reached
      128        1   25.0%    25.0%  ##############
 ";
     assert_eq!(printed(false), expected);
+}
+
+#[test]
+fn the_confidence_interval_follows_the_published_values_of_t() {
+    // Half of the scores are 0 and half are 2,000, so the standard error is 1,000 over the root of the freedom.
+    for (games, t) in [
+        (2, 12.706),
+        (6, 2.571),
+        (10, 2.262),
+        (30, 2.045),
+        (1000, 1.962),
+    ] {
+        let mut scores = [0, 2000].repeat(games / 2);
+        scores.sort();
+        let report = Report::new(
+            &plan(&format!("--games {games}")),
+            Tally {
+                scores,
+                ..Tally::default()
+            },
+            Duration::ZERO,
+        );
+        let expected = t * 1000.0 / (games as f64 - 1.0).sqrt();
+        assert!(
+            (json!(report)["mean_score_ci95"].as_f64().unwrap() - expected).abs() < 0.3,
+            "{games}"
+        );
+    }
+    let one = Report::new(
+        &plan("--games 1"),
+        Tally {
+            scores: vec![5],
+            ..Tally::default()
+        },
+        Duration::ZERO,
+    );
+    assert_eq!(json!(one)["mean_score_ci95"], Value::Null);
 }

@@ -58,6 +58,22 @@ impl Variant {
         Some(Self { size, ..self })
     }
 
+    /// The same game at each of its sizes.
+    pub fn sizes(self) -> impl Iterator<Item = Self> {
+        self.about()
+            .sizes
+            .clone()
+            .map(move |size| Self { size, ..self })
+    }
+
+    /// The variant as [`parse`](Self::parse) takes it.
+    pub fn words(self) -> String {
+        if self.has_default_size() {
+            return self.name().into();
+        }
+        format!("{} {}", self.name(), self.size)
+    }
+
     /// Parses `GAME [SIZE]`, where a size is `5` or `5x5`. The error is a message for the player.
     pub fn parse(name: &str, size: Option<&str>) -> Result<Self, String> {
         let Some(game) = Self::named(name) else {

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::contests;
 use super::coordinator::Hall;
 use super::credentials::set_credentials;
 use super::held::HELD_FOR;
@@ -75,6 +76,10 @@ pub fn arrive(
         hall.pin(subject);
     }
     let ticket = hall.roster.seat(id, visitor)?;
+    let profile = hall.roster.player(id)?.profile();
+    if !profile.handle().guest {
+        contests::welcome(hall, id, profile.seen_at, now);
+    }
     hall.update_player(id, now, |player| player.note_arrival(now));
     // Connecting again does not end the wait.
     store_allowance::count(&mut hall.roster, &hall.gate, id, 0, now);
@@ -134,6 +139,7 @@ pub fn promote_reader(hall: &mut Hall, me: PlayerId, now: Now) -> Result<Option<
 pub fn erase(hall: &mut Hall, me: PlayerId, now: Now) -> Result<(), Refusal> {
     hall.races.check_not_racing(me)?;
     hall.mail.withdraw_broadcasts_of(me);
+    hall.contests.erase_player(me);
     hall.update_player(me, now, Player::erase);
     set_credentials(hall, me, Credentials::default(), now);
     hall.roster

@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use super::audiences::Audiences;
 use super::chat::Chat;
+use super::contest_list::ContestList;
 use super::held::HeldPlaces;
 use super::ids_and_seeds::IdsAndSeeds;
 use super::mail::{Envelope, Mail};
@@ -16,7 +17,7 @@ use super::roster::{Roster, StoredActivity};
 use super::store_allowance;
 use super::unsaved::{MAX_WAITING, Unsaved};
 use super::wakeups::{Crowd, Wakeups};
-use crate::clock::{Day, Now};
+use crate::clock::Now;
 use crate::config::Config;
 use crate::hub::gate::Gate;
 use crate::hub::leaderboard::Leaderboard;
@@ -35,6 +36,7 @@ use crate::store::{self, Snapshot};
 pub struct Hall {
     pub roster: Roster,
     pub races: Races,
+    pub contests: ContestList,
     pub audiences: Audiences,
     pub chat: Chat,
     pub mail: Mail,
@@ -54,8 +56,8 @@ pub struct Hall {
     pub(super) who_order: Option<(Instant, Arc<[PlayerId]>)>,
     /// Whether the server is stopping. New connections are then disconnected.
     pub(super) is_closed: bool,
-    /// The day at the last tick.
-    pub(super) day: Day,
+    /// The time of the last tick.
+    pub(super) ticked: Now,
 }
 
 impl Hall {
@@ -69,6 +71,7 @@ impl Hall {
         Ok(Self {
             roster: Roster::load(store)?,
             races: Races::default(),
+            contests: ContestList::load(store, now.unix_ms)?,
             audiences: Audiences::default(),
             chat: Chat::new(gate.clone(), store.daily_key()?),
             mail: Mail::default(),
@@ -83,7 +86,7 @@ impl Hall {
             metrics,
             who_order: None,
             is_closed: false,
-            day: now.day(),
+            ticked: now,
         })
     }
 
@@ -335,6 +338,9 @@ impl Hall {
             self.races.next_due(),
             self.held.next_due(),
             self.unsaved.next_due(),
+            self.contests
+                .next_change()
+                .map(|unix_ms| self.ticked.instant_of(unix_ms)),
         ];
         due.into_iter().flatten().min()
     }

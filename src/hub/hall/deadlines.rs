@@ -1,5 +1,6 @@
-//! Does what has fallen due in the hall: saves, wake-ups, held places, a new day and races.
+//! Does what has fallen due in the hall: saves, wake-ups, held places, a new day, contests and races.
 
+use super::contests;
 use super::coordinator::Hall;
 use super::racing::SolverTurn;
 use super::wakeups::Crowd;
@@ -21,9 +22,10 @@ pub fn tick(hall: &mut Hall, now: Now) -> Vec<SolverTurn> {
         activity::drop_held_place(hall, player, now);
     }
     // Screens show the daily, the streak and today's ranks.
-    if std::mem::replace(&mut hall.day, now.day()) != now.day() {
+    if std::mem::replace(&mut hall.ticked, now).day() != now.day() {
         hall.messenger().wake(Crowd::Everyone);
     }
+    contests::advance(hall, now);
     let mut turns = Vec::new();
     for id in hall.races.take_due(now.instant) {
         racing::advance(hall, id, now);

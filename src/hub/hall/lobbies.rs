@@ -60,21 +60,82 @@ pub fn host(
     Ok(())
 }
 
+/// Refuses unless the player hosts a race.
+fn check_is_host(hall: &Hall, me: PlayerId) -> Result<(), Refusal> {
+    match hall.races.of(me).and_then(Race::host) {
+        None => Cause::NotAllowed.refuse("You are not hosting a race. /host opens one."),
+        Some((id, _)) if id == me => Ok(()),
+        Some((_, host)) => {
+            Cause::NotAllowed.refuse(format!("{host} is the host, and only they can do that."))
+        }
+    }
+}
+
+/// Removes a member from the race that the player hosts, for good. Returns whom.
+pub fn kick(hall: &mut Hall, me: PlayerId, name: Name, now: Now) -> Result<Handle, Refusal> {
+    check_is_host(hall, me)?;
+    let series = hall
+        .races
+        .of_mut(me)
+        .and_then(Race::series_mut)
+        .ok_or_else(Race::not_started)?;
+    let found = series
+        .members()
+        .iter()
+        .find(|(_, handle)| handle.name.key() == name.key());
+    let &(member, handle) =
+        found.ok_or_else(|| Cause::NotFound.because(format!("{name} is not in your race.")))?;
+    if member == me {
+        return Cause::BadArgument
+            .refuse("That is you. /sit sits the rounds out, and /leave leaves.");
+    }
+    series.bar(member);
+    hall.messenger()
+        .notify(member, "The host has removed you from the race.");
+    racing::leave(hall, member, now);
+    Ok(handle)
+}
+
+/// Has a member of a hosted race sit the rounds out, or come back. Returns whether they now sit out.
+pub fn toggle_sitting(hall: &mut Hall, me: PlayerId, now: Now) -> Result<bool, Refusal> {
+    let entrant = entrant(hall, me)?;
+    let Some(race) = hall.races.of_mut(me).filter(|race| race.host().is_some()) else {
+        return Cause::NotAllowed.refuse("You are not in a hosted race. /host opens one.");
+    };
+    let (id, is_sitting) = (
+        race.id(),
+        race.series().is_some_and(|series| !series.is_sitting(me)),
+    );
+    race.set_sitting(me, entrant, is_sitting);
+    racing::mention(
+        hall,
+        id,
+        me,
+        if is_sitting {
+            "sits out"
+        } else {
+            "is playing again"
+        },
+        now,
+    );
+    racing::advance(hall, id, now);
+    Ok(is_sitting)
+}
+
 /// Starts the next round of the race that the player hosts. That ends whatever its members were
 /// doing between rounds.
 pub fn start_round(hall: &mut Hall, me: PlayerId, now: Now) -> Result<(), Refusal> {
-    let Some(race) = hall.races.of_mut(me).filter(|race| race.host().is_some()) else {
-        return Cause::NotAllowed.refuse("You are not hosting a race. /host opens one.");
-    };
-    if let Some((_, host)) = race.host().filter(|&(host, _)| host != me) {
-        return Cause::NotAllowed.refuse(format!("{host} is the host, and starts each round."));
-    }
+    check_is_host(hall, me)?;
+    let race = hall.races.of_mut(me).ok_or_else(Race::not_started)?;
     if race.is_under_way() {
         return Cause::NotAllowed.refuse("This round has not ended yet.");
     }
     let members = race.present();
     let mut entrants = Vec::new();
-    for &member in &members {
+    for &member in members
+        .iter()
+        .filter(|&&it| race.series().is_some_and(|series| !series.is_sitting(it)))
+    {
         let league = match race.absence_of(member) {
             None => hall.roster.visitor(member)?.league,
             Some(absence) if race.is_in_grace(absence, now.instant) => absence.league,
@@ -87,6 +148,10 @@ pub fn start_round(hall: &mut Hall, me: PlayerId, now: Now) -> Result<(), Refusa
             game: hall.ids.next.take_game(),
         };
         entrants.push((member, entrant));
+    }
+    if entrants.is_empty() {
+        return Cause::NotAllowed
+            .refuse("Nobody would play in this round. /sit brings you back in.");
     }
     race.line_up(entrants, hall.ids.take_seed());
     let event = race.count_down(now.instant);
@@ -134,6 +199,9 @@ pub fn join(hall: &mut Hall, me: PlayerId, name: Name, now: Now) -> Result<(), R
             "You have no invitation from {name}, or it has run out."
         ));
     };
+    if race.series().is_some_and(|series| series.has_kicked(me)) {
+        return Cause::NotAllowed.refuse("The host has removed you from that race.");
+    }
     if race.present().contains(&me) {
         return Cause::NotAllowed.refuse("You are in that race already.");
     }
@@ -248,15 +316,19 @@ fn add_race(hall: &mut Hall, kind: RaceKind, settings: RaceSettings, now: Now) -
     id
 }
 
-/// Takes the player from whatever they were doing into a race. If that is full, someone who is
-/// away gives way.
-fn enter(hall: &mut Hall, me: PlayerId, id: RaceId, now: Now) -> Result<(), Refusal> {
-    let entrant = Entrant {
+fn entrant(hall: &mut Hall, me: PlayerId) -> Result<Entrant, Refusal> {
+    Ok(Entrant {
         kind: RacerKind::Player(me),
         handle: hall.roster.player(me)?.handle(),
         league: hall.roster.visitor(me)?.league,
         game: hall.ids.next.take_game(),
-    };
+    })
+}
+
+/// Takes the player from whatever they were doing into a race. If that is full, someone who is
+/// away gives way.
+fn enter(hall: &mut Hall, me: PlayerId, id: RaceId, now: Now) -> Result<(), Refusal> {
+    let entrant = entrant(hall, me)?;
     racing::leave(hall, me, now);
     hall.stop_watching(me);
     let Some(race) = hall.races.get_mut(id) else {

@@ -1,5 +1,6 @@
 //! Making a player's move, in their own game or in a race, and counting it against the limits.
 
+use super::contests;
 use super::coordinator::Hall;
 use super::race::Race;
 use super::racers::RacerKind;
@@ -25,6 +26,7 @@ pub fn in_own_game(
 ) -> Result<Played, Refusal> {
     let league = hall.roster.check_may_change(me)?.league;
     let before = *hall.roster.player(me)?.game().position();
+    contests::check_may_move(hall, me, now)?;
     admit_first_move(hall, me, &before, direction, now)?;
     hall.change_player(me, now, |player, ids| {
         player.play(direction, league, ids, now)

@@ -62,7 +62,10 @@ impl Names {
         except: Option<PlayerId>,
         denied_words: &[String],
     ) -> Result<(), Refusal> {
-        if denied_words.iter().any(|word| name.contains(word)) {
+        if denied_words
+            .iter()
+            .any(|word| crate::name::contains(name.as_str(), word))
+        {
             return Cause::NotAllowed.refuse("That name is not allowed here.");
         }
         let key = name.key();

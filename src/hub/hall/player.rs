@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use super::daily_opening::daily_opening;
 use super::ids_and_seeds::IdsAndSeeds;
 use super::player_games::PlayerGames;
+use super::tracked_game::Slot;
 use super::tracked_game::{Edit, TrackedGame};
 use crate::clock::{Day, Now};
 use crate::game::{Direction, Game, Variant};
@@ -12,6 +13,7 @@ use crate::model::{
     BestSplit, BestSplits, Cause, Credential, Credentials, DailyTries, GameId, Handle, League,
     Mode, PlayerId, PuzzleRecord, Rating, ReachedSplit, Refusal, Settings,
 };
+use crate::model::{Contest, ContestId};
 use crate::name::Name;
 use crate::secret::DailyKey;
 use crate::store::{Batch, FEW_MOVES, Gag, Membership, Profile, Score, Status, Update};
@@ -96,6 +98,7 @@ impl Player {
             gags: Vec::new(),
             variant,
             daily: None,
+            contest: None,
             activity: None,
             daily_tries: DailyTries::default(),
             best_splits: BestSplits::default(),
@@ -127,23 +130,20 @@ impl Player {
             mut games,
             damaged,
         } = restored;
-        let was_current = |game: &TrackedGame| match profile.daily {
-            Some(variant) => is_daily_of(game, variant),
-            None => is_own_game_of(game, profile.variant),
-        };
-        let current = match games.iter().rposition(was_current) {
-            Some(index) => games.remove(index),
-            None => {
-                profile.daily = None;
-                let own = games
-                    .iter()
-                    .rposition(|game| is_own_game_of(game, profile.variant));
-                own.map_or_else(
-                    || new_ranked_game(profile.variant, ids),
-                    |index| games.remove(index),
-                )
-            }
-        };
+        let own = Slot::Own(profile.variant);
+        let slot = profile
+            .contest
+            .map(Slot::Contest)
+            .or(profile.daily.map(Slot::Daily))
+            .unwrap_or(own);
+        let mut take =
+            |slot| Some(games.remove(games.iter().rposition(|game| game.slot() == slot)?));
+        let current = take(slot).or_else(|| {
+            profile.daily = None;
+            profile.contest = None;
+            take(own)
+        });
+        let current = current.unwrap_or_else(|| new_ranked_game(profile.variant, ids));
         Self {
             profile,
             profile_is_unsaved: false,
@@ -198,12 +198,14 @@ impl Player {
 
     /// Refuses unless the current game may be given up or turned into practice.
     pub fn check_replaceable(&self) -> Result<(), Refusal> {
-        if self.game().is_daily() {
-            return Cause::NotAllowed.refuse(
+        match self.game().slot() {
+            Slot::Own(_) => Ok(()),
+            Slot::Daily(_) => Cause::NotAllowed.refuse(
                 "You get one ranked try at the daily board. /leave returns to your own game.",
-            );
+            ),
+            Slot::Contest(_) => Cause::NotAllowed
+                .refuse("A contest's game allows no practice. /leave returns to your own game."),
         }
-        Ok(())
     }
 
     /// Refuses unless the current game is practice. Every hint and edit is
@@ -244,6 +246,10 @@ impl Player {
                 "This daily board closed at midnight UTC. /leave returns to your own game.",
             );
         }
+        if info.status == Status::Finished && !self.game().position().over {
+            return Cause::NotAllowed
+                .refuse("You have given this game up. /leave returns to your own game.");
+        }
         self.check_ranked_end_is_saved()?;
         let goes_to_bots = league.is_bots()
             && !info.league.is_bots()
@@ -258,7 +264,7 @@ impl Player {
         if !game.play(direction, pause.min(LONGEST_THOUGHT), now) {
             return Ok(Change::Nothing);
         }
-        let has_ended = game.position().over && info.mode.is_on_leaderboard();
+        let has_ended = game.position().over && info.mode.has_result();
         if game.latest_split() != split_before {
             self.compare_split();
         }
@@ -274,7 +280,9 @@ impl Player {
             let id = self.game().info().id;
             let profile = self.edit_profile();
             profile.last_game = Some(id);
-            profile.first_game.get_or_insert(id);
+            if info.mode == Mode::Solo {
+                profile.first_game.get_or_insert(id);
+            }
             return Ok(Change::Result);
         }
         Ok(if goes_to_bots { Change::Game } else { moved })
@@ -324,7 +332,7 @@ impl Player {
     /// Switches to their game of a variant, or starts one.
     pub fn switch_to(&mut self, variant: Variant, ids: &mut IdsAndSeeds) -> Change {
         self.switch_to_game(
-            |game| is_own_game_of(game, variant),
+            |game| game.slot() == Slot::Own(variant),
             || new_ranked_game(variant, ids),
         )
     }
@@ -339,7 +347,7 @@ impl Player {
         ids: &mut IdsAndSeeds,
     ) -> Result<Change, Refusal> {
         let is_current = |game: &TrackedGame| {
-            is_daily_of(game, variant) && game.info().mode.day() == Some(today)
+            game.slot() == Slot::Daily(variant) && game.info().mode.day() == Some(today)
         };
         // The game itself is gone if it could not be read, or if the clock has left the day and returned.
         if self.profile.daily_tries.contains(variant, today)
@@ -354,6 +362,82 @@ impl Player {
             let game = Game::with_opening(variant, ids.take_seed(), Some(opening));
             TrackedGame::new(ids.next.take_game(), game, Mode::Daily(today))
         }))
+    }
+
+    /// Switches to their game in play in a contest, or starts their next. `games_begun` is the
+    /// store's count.
+    pub fn open_contest(
+        &mut self,
+        contest: &Contest,
+        games_begun: u16,
+        ids: &mut IdsAndSeeds,
+    ) -> Result<Change, Refusal> {
+        let slot = Slot::Contest(contest.id);
+        let last = self
+            .games
+            .open_games()
+            .find(|game| game.slot() == slot)
+            .map(TrackedGame::info);
+        let number = last
+            .and_then(|info| info.mode.number_in_contest())
+            .unwrap_or(0)
+            .max(games_begun)
+            + 1;
+        let is_in_play =
+            |game: &TrackedGame| game.slot() == slot && game.info().status == Status::Playing;
+        if number > contest.games && !self.games.open_games().any(is_in_play) {
+            let name = &contest.name;
+            return Cause::NotAllowed.refuse(format!(
+                "You have played all your games in {name}. /contest {name} shows the standings."
+            ));
+        }
+        Ok(self.switch_to_game(is_in_play, || {
+            let game = Game::new(contest.variant, ids.take_seed());
+            let mut game = TrackedGame::new(
+                ids.next.take_game(),
+                game,
+                Mode::Contest {
+                    id: contest.id,
+                    number,
+                },
+            );
+            if contest.league.is_bots() {
+                game.count_for_bots();
+            }
+            game
+        }))
+    }
+
+    /// Finishes their current game, which is in this contest, and starts the next if there is one.
+    pub fn give_up_in_contest(
+        &mut self,
+        contest: &Contest,
+        ids: &mut IdsAndSeeds,
+        now: Now,
+    ) -> Result<Change, Refusal> {
+        if !self.games.current_mut().give_up(now) {
+            return self.open_contest(contest, 0, ids);
+        }
+        self.edit_profile().last_game = Some(self.game().info().id);
+        // After the last game there is no next, and its board stays.
+        let _ = self.open_contest(contest, 0, ids);
+        Ok(Change::Result)
+    }
+
+    /// Finishes their game in a contest that is over for them, if they have moved in it. It stays on
+    /// the board if it is there.
+    pub fn close_contest(&mut self, id: ContestId, now: Now) -> Change {
+        if let Some(game) = self
+            .games
+            .take_aside(|game| game.slot() == Slot::Contest(id))
+        {
+            self.retire(game);
+        } else if self.game().is_worth_keeping() && self.games.current_mut().give_up(now) {
+            self.edit_profile().last_game = Some(self.game().info().id);
+        } else {
+            return Change::Nothing;
+        }
+        Change::Result
     }
 
     /// The ranked game ends with the score that it has, and a copy goes on as practice.
@@ -599,13 +683,19 @@ impl Player {
 
     fn make_current(&mut self, game: TrackedGame) {
         self.note_choice();
-        let variant = game.position().variant;
-        let daily = game.is_daily().then_some(variant);
-        if self.profile.daily != daily {
-            self.edit_profile().daily = daily;
-        }
-        if !game.is_daily() && self.profile.variant != variant {
-            self.edit_profile().variant = variant;
+        let (variant, daily, contest) = match game.slot() {
+            Slot::Own(variant) => (variant, None, None),
+            Slot::Daily(variant) => (self.profile.variant, Some(variant), None),
+            Slot::Contest(id) => (self.profile.variant, None, Some(id)),
+        };
+        if (
+            self.profile.variant,
+            self.profile.daily,
+            self.profile.contest,
+        ) != (variant, daily, contest)
+        {
+            let profile = self.edit_profile();
+            (profile.variant, profile.daily, profile.contest) = (variant, daily, contest);
         }
         if let Some(replaced) = self.games.make_current(game) {
             self.retire(replaced);
@@ -625,14 +715,4 @@ fn new_ranked_game(variant: Variant, ids: &mut IdsAndSeeds) -> TrackedGame {
         Game::new(variant, ids.take_seed()),
         Mode::Solo,
     )
-}
-
-/// Whether `/play` switches to this game for a variant. It never switches to a
-/// daily board.
-fn is_own_game_of(game: &TrackedGame, variant: Variant) -> bool {
-    !game.is_daily() && game.position().variant == variant
-}
-
-fn is_daily_of(game: &TrackedGame, variant: Variant) -> bool {
-    game.is_daily() && game.position().variant == variant
 }

@@ -8,8 +8,8 @@ use crate::store::{Batch, Update};
 /// has to wait for the save, so the limit is reached only while saving fails.
 const MAX_RETIRED: usize = 64;
 
-/// A player's games. At most one ordinary game and one daily of each variant
-/// are open, and one of those is current. Games that were closed since the last
+/// A player's games. At most one in each `Slot` is open, and
+/// one of those is current. Games that were closed since the last
 /// save are kept as `retired`.
 #[derive(Debug)]
 pub struct PlayerGames {
@@ -54,17 +54,14 @@ impl PlayerGames {
     }
 
     /// Makes a game current, and puts the previous one aside. Returns the open
-    /// game of the same kind that it replaces, for [`retire`](Self::retire).
+    /// game in the same slot that it replaces, for [`retire`](Self::retire).
     pub fn make_current(&mut self, game: TrackedGame) -> Option<TrackedGame> {
-        let variant = game.position().variant;
-        let is_daily = game.is_daily();
+        let slot = game.slot();
         let previous = std::mem::replace(&mut self.current, game);
         // Most players have one game, so the list keeps no room to spare.
         self.aside.reserve_exact(1);
         self.aside.push(previous);
-        let replaced = self.take_aside(|other| {
-            other.is_daily() == is_daily && other.position().variant == variant
-        });
+        let replaced = self.take_aside(|other| other.slot() == slot);
         self.aside.shrink_to_fit();
         replaced
     }

@@ -149,6 +149,13 @@ impl Race {
         }
     }
 
+    pub fn series_mut(&mut self) -> Option<&mut Series> {
+        match &mut self.kind {
+            RaceKind::Hosted(series) => Some(series),
+            _ => None,
+        }
+    }
+
     pub fn status(&self) -> RaceStatus {
         self.status
     }
@@ -272,7 +279,7 @@ impl Race {
                     RaceKind::Private => self.invitations.is_empty(),
                     RaceKind::Against(_) => true,
                 };
-                if self.racers.count() == 0 || (self.inviter_is_alone() && nobody_may_come) {
+                if self.present().is_empty() || (self.inviter_is_alone() && nobody_may_come) {
                     return Some(Transition::CallOff);
                 }
                 let is_full = self.is_full() && self.absences.is_empty() && self.series().is_none();
@@ -294,11 +301,18 @@ impl Race {
 
     fn series_state(&self) -> Option<SeriesState> {
         let series = self.series()?;
-        let waiting = series.members().iter().filter(|it| !self.is_in_round(it.0));
+        let out_of_round = series
+            .members()
+            .iter()
+            .filter(|it| series.is_sitting(it.0) || !self.is_in_round(it.0));
+        let (sitting, waiting): (Vec<_>, Vec<_>) =
+            out_of_round.partition(|it| series.is_sitting(it.0));
+        let handles = |members: Vec<&(PlayerId, Handle)>| members.iter().map(|it| it.1).collect();
         Some(SeriesState {
             host: series.host()?.1,
             rounds: series.rounds(),
-            waiting: waiting.map(|&(_, handle)| handle).collect(),
+            waiting: handles(waiting),
+            sitting: handles(sitting),
         })
     }
 
@@ -418,7 +432,22 @@ impl Race {
         self.absences.extend(absence);
     }
 
-    /// Takes an absent member of a hosted race out of this round, but not out of the next.
+    /// Has a member of a hosted race sit the rounds out, or else play in them again. In a round that
+    /// is under way, sitting out forfeits it.
+    pub fn set_sitting(&mut self, player: PlayerId, entrant: Entrant, is_sitting: bool) {
+        let Some(series) = self.series_mut() else {
+            return;
+        };
+        series.set_sitting(player, is_sitting);
+        match (self.status, is_sitting) {
+            (RaceStatus::Gathering, true) => self.racers.remove(player),
+            (RaceStatus::Gathering, false) => self.racers.add(entrant, None),
+            (RaceStatus::Countdown | RaceStatus::Running, true) => self.forfeit_round(player),
+            _ => {}
+        }
+    }
+
+    /// Takes a member of a hosted race out of this round, but not out of the next.
     pub fn forfeit_round(&mut self, player: PlayerId) {
         self.racers.set_attendance(player, Attendance::Forfeited);
     }

@@ -35,7 +35,15 @@ pub(super) fn play(
     race.check_running()?;
     let has_moved = race.racers.play(kind, direction, now);
     let Some(state) = race.state_of(kind) else {
-        return Cause::NotAllowed.refuse("You are not in this round. You are in the next.");
+        return Cause::NotAllowed.refuse(
+            match race
+                .series()
+                .is_some_and(|it| matches!(kind, RacerKind::Player(id) if it.is_sitting(id)))
+            {
+                true => "You sit the rounds out. /sit brings you back for the next.",
+                false => "You are not in this round. You are in the next.",
+            },
+        );
     };
     if has_moved {
         let mut rivals = race.present();
@@ -95,7 +103,11 @@ pub(super) fn set_absence(hall: &mut Hall, player: PlayerId, absence: Option<Abs
     };
     race.set_absence(player, absence);
     let (id, has_ended) = (race.id(), race.has_ended());
-    if absence.is_none() && race.is_under_way() && race.is_sitting_out(player) {
+    if absence.is_none()
+        && race.is_under_way()
+        && race.is_sitting_out(player)
+        && race.series().is_some_and(|it| !it.is_sitting(player))
+    {
         hall.messenger().notify(
             player,
             "This round is going on without you. You are in the next.",

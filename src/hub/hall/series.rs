@@ -9,10 +9,14 @@ const MOST_SCORED: usize = 4 * MAX_HOSTED;
 /// What a hosted race keeps from round to round.
 #[derive(Debug, Default)]
 pub struct Series {
-    /// Those who will be in the next round, in the order in which they came. The first is the host.
+    /// Everyone in it, in the order in which they came. The first is the host.
     members: Vec<(PlayerId, Handle)>,
     /// Ordered by when each player last scored, oldest first.
     points: Vec<(PlayerId, u32)>,
+    /// The members who sit the rounds out.
+    sitting: Vec<PlayerId>,
+    /// Those whom the host has removed, oldest first.
+    kicked: Vec<PlayerId>,
     rounds: u32,
 }
 
@@ -45,6 +49,29 @@ impl Series {
 
     pub fn remove(&mut self, player: PlayerId) {
         self.members.retain(|&(id, _)| id != player);
+        self.set_sitting(player, false);
+    }
+
+    pub fn is_sitting(&self, player: PlayerId) -> bool {
+        self.sitting.contains(&player)
+    }
+
+    pub fn set_sitting(&mut self, player: PlayerId, is_sitting: bool) {
+        self.sitting.retain(|&id| id != player);
+        self.sitting.extend(is_sitting.then_some(player));
+    }
+
+    pub fn has_kicked(&self, player: PlayerId) -> bool {
+        self.kicked.contains(&player)
+    }
+
+    /// Keeps a player from joining again, and takes their points.
+    pub fn bar(&mut self, player: PlayerId) {
+        self.points.retain(|&(id, _)| id != player);
+        self.kicked.push(player);
+        if self.kicked.len() > MOST_SCORED {
+            self.kicked.remove(0);
+        }
     }
 
     pub fn rename(&mut self, player: PlayerId, handle: Handle) {

@@ -1,6 +1,7 @@
 //! Switches a player to another of their own games.
 
 use super::activity;
+use super::contests;
 use super::coordinator::Hall;
 use crate::clock::Now;
 use crate::game::Variant;
@@ -17,6 +18,7 @@ pub fn to_variant(
     activity::return_to_own_game(hall, me, now);
     let shown = hall.game_of(me)?.id;
     hall.change_player(me, now, |player, ids| Ok(player.switch_to(variant, ids)))?;
+    contests::close_games(hall, me, now);
     if hall.game_of(me)?.id != shown {
         hall.messenger()
             .tell_watchers(me, &format!("switches to {variant}"), now);

@@ -4,7 +4,9 @@
 use std::time::Duration;
 
 use crate::clock::{self, Day, Now};
+use crate::game::Variant;
 use crate::game::{Direction, Game, Position, Step, UNDO_DEPTH};
+use crate::model::ContestId;
 use crate::model::{
     Cause, GameId, GameState, League, Mode, PlayerId, ReachedSplit, Refusal, SplitTimes, Timing,
 };
@@ -30,6 +32,15 @@ impl Edit {
             _ => Ok(()),
         }
     }
+}
+
+/// A player has at most one open game in each slot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Slot {
+    /// The game that `/play` switches to, ranked or practice.
+    Own(Variant),
+    Daily(Variant),
+    Contest(ContestId),
 }
 
 /// A game that notes its own changes, so that none can be left out of a save.
@@ -125,13 +136,22 @@ impl TrackedGame {
         }
     }
 
-    pub fn is_daily(&self) -> bool {
-        self.info.mode.day().is_some()
+    pub fn slot(&self) -> Slot {
+        match self.info.mode {
+            Mode::Daily(_) => Slot::Daily(self.position().variant),
+            Mode::Contest { id, .. } => Slot::Contest(id),
+            _ => Slot::Own(self.position().variant),
+        }
+    }
+
+    pub fn is_in_play(&self) -> bool {
+        self.info.status == Status::Playing
     }
 
     /// Whether the game is worth keeping once it is closed.
     pub fn is_worth_keeping(&self) -> bool {
-        self.info.mode != Mode::Practice && self.position().moves > 0
+        self.info.mode != Mode::Practice
+            && (self.position().moves > 0 || self.info.status == Status::Finished)
     }
 
     /// About how many bytes it takes in the store.
@@ -168,7 +188,7 @@ impl TrackedGame {
         }
         self.unposted = true;
         self.mark_unsaved(SaveKind::Progress);
-        if self.position().over && self.info.mode.is_on_leaderboard() {
+        if self.position().over && self.info.mode.has_result() {
             self.finish();
         }
         true
@@ -212,6 +232,18 @@ impl TrackedGame {
         finishes
     }
 
+    /// Finishes the game as it stands, even with no move. Returns whether this call finished it.
+    pub fn give_up(&mut self, now: Now) -> bool {
+        let finishes = self.info.status == Status::Playing;
+        if finishes {
+            if self.position().moves == 0 {
+                self.info.started_at = now.unix_ms;
+            }
+            self.finish();
+        }
+        finishes
+    }
+
     /// Keeps this copy from being posted again. The stored row is marked
     /// separately.
     pub fn strike(&mut self) {
@@ -234,7 +266,7 @@ impl TrackedGame {
             game: info.id,
             variant: position.variant,
             league: info.league,
-            daily: self.is_daily(),
+            daily: info.mode.day().is_some(),
             day: info.mode.day().unwrap_or(Day::of(info.started_at)),
             points: position.score,
             tile: position.top_value().try_into().unwrap_or(u32::MAX),

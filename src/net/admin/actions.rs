@@ -120,6 +120,10 @@ async fn act(request: Request, hub: &Arc<Hub>, source: &Source, now: Now) -> Out
         Request::Unmute { name } => lift(&operator, SanctionKind::Mute, &name).await,
         Request::Rename { old, new } => rename(&operator, &old, &new).await,
         Request::Strike { id } => strike(&operator, id).await,
+        Request::RemoveContest { name } => {
+            operator.contests(now).delete(name.parse()?).await?;
+            done(format!("Removed the contest {name}."))
+        }
         Request::ResetPassword { name } => {
             let (password, ended) = operator.reset_password(name.parse()?).await?;
             let mut text = format!("The password of {name} is now {password}");

@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use crate::clock::parse_duration_ms;
+
 #[derive(Clone, Debug, clap::Subcommand, Serialize, Deserialize)]
 pub enum Request {
     /// Show a leaderboard
@@ -25,7 +27,7 @@ pub enum Request {
         /// A name, a player's id, an address, or a network such as 192.0.2.0/24
         target: String,
         /// Such as 30m, 12h or 7d; permanent if left out
-        #[arg(value_parser = milliseconds)]
+        #[arg(value_parser = parse_duration_ms)]
         duration: Option<i64>,
     },
     /// List what players have reported, newest first
@@ -43,7 +45,7 @@ pub enum Request {
         /// A name, or a player's id
         name: String,
         /// Such as 30m, 12h or 7d; permanent if left out
-        #[arg(value_parser = milliseconds)]
+        #[arg(value_parser = parse_duration_ms)]
         duration: Option<i64>,
     },
     /// Lift a mute
@@ -52,6 +54,8 @@ pub enum Request {
     Rename { old: String, new: String },
     /// Remove a game's score from the tables
     Strike { id: u64 },
+    /// Remove a contest and its standings; its games stay with their players
+    RemoveContest { name: String },
     /// Give an account a new, random password
     ResetPassword { name: String },
     /// Tell everyone something
@@ -89,18 +93,6 @@ pub enum Response {
     Failed(String),
 }
 
-fn milliseconds(text: &str) -> Result<i64, String> {
-    let as_days = jiff::SpanRelativeTo::days_are_24_hours();
-    let duration = text
-        .parse::<jiff::Span>()
-        .and_then(|span| span.to_duration(as_days))
-        .ok();
-    let milliseconds = duration.and_then(|duration| duration.as_millis().try_into().ok());
-    milliseconds
-        .filter(|&it| it > 0)
-        .ok_or_else(|| "a duration is a number and a unit, such as 45s, 30m, 12h, 7d or 2w".into())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -108,13 +100,13 @@ mod tests {
     #[test]
     fn durations() {
         assert_eq!(
-            ["45s", "1h30m", "7d", "2w"].map(|text| milliseconds(text).unwrap() / 1000),
+            ["45s", "1h30m", "7d", "2w"].map(|text| parse_duration_ms(text).unwrap() / 1000),
             [45, 5400, 604_800, 1_209_600]
         );
         assert!(
             ["", "10", "soon", "0s", "-1h"]
                 .iter()
-                .all(|text| milliseconds(text).is_err())
+                .all(|text| parse_duration_ms(text).is_err())
         );
     }
 }

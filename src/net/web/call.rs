@@ -57,7 +57,7 @@ impl Call {
     }
 
     pub fn past_games(&self) -> PastGames {
-        PastGames::new(self.archive(), self.now.day())
+        PastGames::new(self.archive(), self.now)
     }
 
     pub fn show(&self, page: &Page) -> Response {

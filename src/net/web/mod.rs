@@ -4,6 +4,7 @@
 mod advice;
 mod call;
 mod client;
+mod contest_page;
 mod cookie;
 mod game_page;
 mod headers;

@@ -49,7 +49,7 @@ pub async fn player(call: &Call, name: &str) -> Result<Response, Refusal> {
     };
     let page = call.number("page")?.map_or(1, |page| page as usize);
     let today = call.now.day();
-    let (player, variants) = call.archive().player_info(who, today).await?;
+    let (player, variants) = call.archive().player_info(who, call.now).await?;
     let list = call.past_games().list(Lookup::Id(player.id), page).await?;
     let stats = Stats { player, variants };
     let games = Games { list, today };

@@ -4,6 +4,7 @@ use hyper::header::ALLOW;
 use hyper::{Method, StatusCode};
 
 use super::call::Call;
+use super::contest_page;
 use super::pages;
 use super::{cookie, game_page, responses};
 use crate::metrics::Limit;
@@ -45,6 +46,7 @@ pub async fn answer(call: &Call) -> Result<Response, Refusal> {
         ["player", name] => pages::player(call, name).await,
         ["game", id] => game_page::show(call, id).await,
         ["game", id, "positions"] => game_page::positions(call, id).await,
+        ["contest", name] => contest_page::answer(call, name).await,
         ["watch"] => pages::watch(call, None),
         ["watch", name] => pages::watch(call, Some(name)),
         ["robots.txt"] => Ok(text(StatusCode::OK, ROBOTS)),

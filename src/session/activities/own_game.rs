@@ -1,4 +1,4 @@
-//! Playing one's own game: ranked, practice or the daily board.
+//! Playing one's own game: ranked, practice, the daily board or a contest's.
 
 use std::time::Duration;
 
@@ -10,7 +10,9 @@ use crate::game::{Direction, Game};
 use crate::game::Position;
 use crate::hub::hall::moves::{self, Played};
 use crate::hub::hall::{Edit, Hall, Player, switching};
+use crate::hub::hall::{Slot, contests};
 use crate::model::{Cause, Mode, PlayerId, Refusal};
+use crate::model::{Contest, ContestId};
 use crate::term::Key;
 use crate::ui::document::{Emphasis, Text};
 use crate::ui::scene::{Best, Label};
@@ -26,6 +28,12 @@ const PRACTICE_ACTIONS: &[Action] = &[
     Action::new("Hint", "hint"),
     Action::new("Auto", "auto"),
 ];
+const CONTEST_ACTIONS: &[Action] = &[
+    STANDINGS,
+    LEAVE,
+    Action::new("Give up", "new").key(Key::Char('n')),
+];
+const STANDINGS: Action = Action::new("Standings", "contest").key(Key::Char('t'));
 const DAILY_ACTIONS: &[Action] = &[LEAVE];
 
 /// What a player does unless they have begun something else. The games themselves are kept with the
@@ -43,7 +51,14 @@ impl Activity for OwnGame {
         let mut scene = Scene::new(Scene::OWN_GAME, state, player.handle());
         scene.best = Best::OnLeaderboard(player.id());
         scene.labels.extend(Label::of_mode(state.mode));
+        if let Mode::Contest { id, number } = state.mode {
+            show_contest(&mut scene, hall, player, id, number, now);
+            if scene.card.is_some() {
+                return Ok(scene);
+            }
+        }
         scene.actions = match state.mode {
+            Mode::Contest { .. } => CONTEST_ACTIONS,
             Mode::Practice => PRACTICE_ACTIONS,
             Mode::Daily(_) => DAILY_ACTIONS,
             Mode::Solo | Mode::Race | Mode::Puzzle => RANKED_ACTIONS,
@@ -53,7 +68,7 @@ impl Activity for OwnGame {
             show_ending(&mut scene, player, now);
         } else if self.is_paused {
             show_result(&mut scene, []);
-            let other = if state.mode.day().is_some() {
+            let other = if !matches!(player.game().slot(), Slot::Own(_)) {
                 LEAVE
             } else {
                 NEW_GAME
@@ -94,7 +109,10 @@ impl Activity for OwnGame {
         now: Now,
     ) -> Result<(), Refusal> {
         hall.roster.check_may_change(me)?;
-        hall.change_player(me, now, |player, ids| player.start_again(seed, ids))?;
+        match hall.roster.player(me)?.game().slot() {
+            Slot::Contest(id) if seed.is_none() => contests::start_next(hall, me, id, now)?,
+            _ => hall.change_player(me, now, |player, ids| player.start_again(seed, ids))?,
+        }
         self.is_paused = false;
         hall.messenger().tell_watchers(me, "starts again", now);
         Ok(())
@@ -135,15 +153,55 @@ impl Activity for OwnGame {
         self.is_paused = false;
     }
 
-    /// Puts the daily board aside.
+    /// Puts a daily or a contest's game aside.
     fn leave(&mut self, hall: &mut Hall, me: PlayerId, now: Now) -> Result<(), Refusal> {
         hall.roster.check_may_change(me)?;
         let player = hall.roster.player(me)?;
-        if !player.game().is_daily() {
+        if let Slot::Own(_) = player.game().slot() {
             return Cause::NotAllowed.refuse("You are in your own game. /quit disconnects.");
         }
         switching::to_variant(hall, me, player.profile().variant, now)
     }
+}
+
+/// The labels of a contest's game, and its card once the game or the contest is over.
+fn show_contest(
+    scene: &mut Scene,
+    hall: &Hall,
+    player: &Player,
+    id: ContestId,
+    number: u16,
+    now: Now,
+) {
+    let terms = hall.contests.get(id).map(|contest| &contest.terms);
+    scene.best = Best::Score(0);
+    if let Some(Contest { name, games, .. }) = terms {
+        scene.labels = vec![
+            Label::mode("Contest").detail(name),
+            Label::new("")
+                .detail(format!("game {number} of {games}"))
+                .only_from(50),
+        ];
+    }
+    let is_open = hall.contests.is_open_to(id, player.id(), now.unix_ms);
+    if is_open && player.game().is_in_play() {
+        return;
+    }
+    let has_next = is_open && terms.is_some_and(|contest| number < contest.games);
+    let note = match (has_next, is_open) {
+        (true, _) => None,
+        (false, true) => Some("That was your last game"),
+        (false, false) => Some("The contest is over"),
+    };
+    let review = (scene.state.position.moves > 0).then(|| review_action(scene.state.id));
+    show_result(scene, note.map(Text::dim));
+    let next = has_next.then_some(Action::new("Next game", "new").key(Key::Char('n')));
+    scene.actions = next
+        .into_iter()
+        .chain([STANDINGS])
+        .chain(review)
+        .chain([LEAVE])
+        .collect();
 }
 
 /// Whether a game is two tiles or more short of the first that takes some skill.
@@ -202,7 +260,7 @@ fn show_ending(scene: &mut Scene, player: &Player, now: Now) {
             lines.push("New to this? A short lesson shows how to get further.".into());
             vec![NEW_GAME, LEARN, review_action(id), share]
         }
-        Mode::Solo | Mode::Race | Mode::Puzzle => {
+        _ => {
             tip = format!("/replay {} shows it", id.0);
             vec![NEW_GAME, review_action(id), share]
         }

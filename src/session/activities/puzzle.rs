@@ -1,7 +1,7 @@
 //! `/puzzle`: a position with one clearly best move, which the next move answers.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::activity::Activity;
 use super::results::LEAVE;
@@ -38,6 +38,8 @@ pub struct Puzzling {
     source: Option<PuzzleSource>,
     /// Whether the answer goes into the player's record.
     counts: bool,
+    /// A move before this moment was typed while the puzzle was being looked for, and is no answer.
+    answers_from: Instant,
     verdict: Option<Arc<PuzzleVerdict>>,
     /// The review of one of their games, which goes on while they think.
     _next_review: Option<PendingReview>,
@@ -85,6 +87,7 @@ fn find(search: PuzzleSearch) -> Outcome {
             puzzle: found.puzzle,
             source: found.source,
             counts: true,
+            answers_from: answers_from(context, turn.now),
             verdict: None,
             _next_review: found.next_review,
         };
@@ -96,6 +99,16 @@ fn find(search: PuzzleSearch) -> Outcome {
         })?;
         answer::board()
     })
+}
+
+/// The keys that have waited in a terminal's connection all arrive at once, long before anyone could react.
+fn answers_from(context: &Context, now: Now) -> Instant {
+    now.instant
+        + Duration::from_millis(if context.output.is_for_a_terminal() {
+            25
+        } else {
+            0
+        })
 }
 
 /// The game that is named, or else the one on the board, at its usual size.
@@ -130,6 +143,7 @@ fn open_link(context: &mut Context, link: &str) -> Outcome {
                 puzzle: puzzle.ok_or_else(no_longer)?,
                 source: None,
                 counts: false,
+                answers_from: answers_from(context, turn.now),
                 verdict: None,
                 _next_review: None,
             };
@@ -242,7 +256,7 @@ impl Activity for Puzzling {
         direction: Direction,
         now: Now,
     ) -> Result<Played, Refusal> {
-        if self.puzzle.position.allows(direction) {
+        if self.puzzle.position.allows(direction) && now.instant >= self.answers_from {
             self.answer(hall, me, Some(direction), now)?;
         }
         Ok(Played {

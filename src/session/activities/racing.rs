@@ -84,9 +84,15 @@ pub(super) fn race_scene(
     if state.is_sitting_out && racer_id != me {
         scene.move_keys = MoveKeys::Nothing;
         scene.labels.push(Label::new("Watching").detail(racer));
-        scene
-            .labels
-            .push(Label::new("In the next round").only_from(100));
+        let is_sitting = race.series().is_some_and(|series| series.is_sitting(me));
+        scene.labels.push(
+            Label::new(if is_sitting {
+                "Sitting out"
+            } else {
+                "In the next round"
+            })
+            .only_from(100),
+        );
     }
 
     let left = state
@@ -151,11 +157,15 @@ fn actions(race: &RaceState, me: Handle, game: &GameState) -> Vec<Action> {
     } else {
         LEAVE
     });
-    if race.series.is_some() && is_waiting {
-        actions.extend([
-            Action::new("Invite", "invite"),
-            Action::new("Standings", "standings"),
-        ]);
+    if let Some(series) = &race.series {
+        if is_waiting {
+            actions.extend([
+                Action::new("Invite", "invite"),
+                Action::new("Standings", "standings"),
+            ]);
+        } else if series.sitting.contains(&me) {
+            actions.push(Action::new("Standings", "standings"));
+        }
     }
     actions
 }
@@ -191,7 +201,12 @@ fn before_start(race: &RaceScene, me: Handle) -> Document {
         .invited
         .iter()
         .map(|it| Text::dim(format!("{it}, invited")));
-    document.list(racers.chain(invited));
+    let sitting = state
+        .series
+        .iter()
+        .flat_map(|series| &series.sitting)
+        .map(|it| Text::dim(format!("{it}, sits out")));
+    document.list(racers.chain(invited).chain(sitting));
     if let Some(series) = state
         .series
         .as_ref()

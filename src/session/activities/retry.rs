@@ -122,7 +122,11 @@ impl Activity for Retry {
                 ))
             };
             show_result(&mut scene, source_score.map(original));
-            vec![TRY_AGAIN, onward, UNDO, LEAVE].into()
+            let onward = match source {
+                Some(game) => Action::with_command("The original", format!("review {}", game.id.0)),
+                None => onward,
+            };
+            vec![TRY_AGAIN, REVIEW, onward, UNDO, LEAVE].into()
         } else {
             vec![LEAVE, onward, UNDO, TRY_AGAIN, HINT].into()
         };

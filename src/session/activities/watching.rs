@@ -27,7 +27,7 @@ impl Activity for Watching {
         scene
             .labels
             .push(Label::new("Watching").detail(scene.player));
-        let has_ended = scene.state.position.over && scene.state.mode.is_on_leaderboard();
+        let has_ended = scene.state.position.over && scene.state.mode.has_result();
         let review = has_ended.then(|| review_action(scene.state.id));
         scene.actions = [LEAVE].into_iter().chain(review).collect();
         Ok(scene)

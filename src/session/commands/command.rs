@@ -323,6 +323,9 @@ impl Commands {
     }
 }
 
+/// What [`Args::options`] returns.
+pub type Options<'a, const N: usize> = ([Option<&'a str>; N], Vec<&'a str>);
+
 /// What follows a command's name.
 #[derive(Clone, Copy)]
 pub struct Args<'a> {
@@ -347,6 +350,49 @@ impl<'a> Args<'a> {
             return Err(self.misuse());
         }
         Ok(taken)
+    }
+
+    /// The arguments of a command's part, such as `/contest new`, which has a usage of its own.
+    pub fn of_subcommand(self, usage: &'static str, text: &'a str) -> Self {
+        Self {
+            usage,
+            text,
+            ..self
+        }
+    }
+
+    /// The word that follows each of `names`, which may be given once each, and then all other words.
+    pub fn options<const N: usize>(self, names: [&str; N]) -> Result<Options<'a, N>, Refusal> {
+        let mut values = [None; N];
+        let mut others = Vec::new();
+        let mut words = self.text.split_whitespace();
+        while let Some(word) = words.next() {
+            let Some(index) = names
+                .iter()
+                .position(|name| name.eq_ignore_ascii_case(word))
+            else {
+                others.push(word);
+                continue;
+            };
+            let value = words.next().ok_or_else(|| self.misuse())?;
+            if values[index].replace(value).is_some() {
+                return Err(self.misuse());
+            }
+        }
+        Ok((values, others))
+    }
+
+    /// Reads some of its words as `[GAME [SIZE]]`.
+    pub fn variant(self, words: &[&str]) -> Result<Option<Variant>, Refusal> {
+        let (name, size) = match *words {
+            [] => return Ok(None),
+            [name] => (name, None),
+            [name, size] => (name, Some(size)),
+            _ => return Err(self.misuse()),
+        };
+        Variant::parse(name, size)
+            .map(Some)
+            .map_err(|why| Cause::BadArgument.because(why))
     }
 
     /// All of the text, if there is any.
@@ -398,14 +444,16 @@ impl<'a> Args<'a> {
 
 /// `what` says which numbers are right.
 pub fn number<T: FromStr>(word: &str, what: &str) -> Result<T, Refusal> {
-    word.parse().map_err(|_| {
-        let shown: String = word
-            .chars()
-            .filter(|&letter| Text::allows(letter))
-            .take(2 * LONGEST_WORD)
-            .collect();
-        Cause::BadArgument.because(format!("{shown} is not {what}."))
-    })
+    word.parse()
+        .map_err(|_| Cause::BadArgument.because(format!("{} is not {what}.", quoted(word))))
+}
+
+/// A typed word, cut short and made safe to show in an error.
+pub fn quoted(word: &str) -> String {
+    word.chars()
+        .filter(|&letter| Text::allows(letter))
+        .take(2 * LONGEST_WORD)
+        .collect()
 }
 
 /// The first word of a text, and what follows it.

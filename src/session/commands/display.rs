@@ -3,6 +3,7 @@
 use super::command::Args;
 use super::play;
 use crate::hub::hall::arrivals;
+use crate::hub::hall::contests;
 use crate::model::League;
 use crate::session::activities;
 use crate::session::answer::Outcome;
@@ -24,6 +25,9 @@ pub fn plain(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
 pub fn json(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     args.none()?;
     context.output.check_format(Format::Json)?;
+    context
+        .seat
+        .look(|hall, me| contests::check_bot_may_take_over(hall, me, turn.now))?;
     context
         .seat
         .visit(|hall, me| arrivals::set_league(hall, me, League::Bots))?;

@@ -1,17 +1,28 @@
 //! Hosted races.
 
 use super::command::{Args, Commands, number};
+use super::play::has_game_in_play;
 use super::race::posted;
 use crate::config::MAX_RACE_SECONDS;
 use crate::game::Variant;
 use crate::hub::hall::{Hall, lobbies};
+use crate::model::Mode;
 use crate::model::{Cause, RaceSettings, Refusal};
+use crate::name::Name;
 use crate::session::answer::Outcome;
+use crate::session::ask::{self, Field};
 use crate::session::context::Context;
 use crate::session::turn::Turn;
+use crate::ui::QuestionKind;
 use crate::ui::Reply;
 use crate::ui::phrases::race_settings;
 use crate::ui::reports::Standings;
+
+const MEMBER: Field = Field {
+    request: "Whom do you want to remove?",
+    label: "Name: ",
+    kind: QuestionKind::Word,
+};
 
 pub fn host(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let settings = settings(context, args)?;
@@ -27,32 +38,9 @@ pub fn host(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
 
 /// Reads `[GAME [SIZE]] [to TILE] [for SECONDS]`. With no game it is the player's own.
 fn settings(context: &Context, args: Args) -> Result<RaceSettings, Refusal> {
-    let mut game_words = Vec::new();
-    let mut goal = None;
-    let mut seconds = None;
-    let mut words = args.text.split_whitespace();
-    while let Some(word) = words.next() {
-        let slot = match word.to_ascii_lowercase().as_str() {
-            "to" => &mut goal,
-            "for" => &mut seconds,
-            _ => {
-                game_words.push(word);
-                continue;
-            }
-        };
-        let value = words.next().ok_or_else(|| args.misuse())?;
-        if slot.replace(value).is_some() {
-            return Err(args.misuse());
-        }
-    }
-
-    let variant = match game_words[..] {
-        [] => Ok(context.seat.look(Hall::game_of)?.position.variant),
-        [name] => Variant::parse(name, None),
-        [name, size] => Variant::parse(name, Some(size)),
-        _ => return Err(args.misuse()),
-    };
-    let variant = variant.map_err(|why| Cause::BadArgument.because(why))?;
+    let ([goal, seconds], game_words) = args.options(["to", "for"])?;
+    let own = context.seat.look(Hall::game_of)?.position.variant;
+    let variant = args.variant(&game_words)?.unwrap_or(own);
     let mut settings = context.seat.hub().config().race.settings_for(variant);
     if let Some(goal) = goal {
         settings.goal = check_goal(variant, number(goal, "a tile's number")?)?;
@@ -98,6 +86,46 @@ pub fn start(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
         .seat
         .act(|hall, me| lobbies::start_round(hall, me, turn.now))?;
     posted("You have started the round.".into())
+}
+
+pub fn kick(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
+    let [name] = args.words()?;
+    args.argument(MEMBER, name)
+        .obtain(context, turn, |context, name, turn| {
+            let name: Name = name.parse()?;
+            let handle = context
+                .seat
+                .act(|hall, me| lobbies::kick(hall, me, name, turn.now))?;
+            posted(format!("You have removed {handle} from the race."))
+        })
+}
+
+pub fn sit(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
+    args.none()?;
+    let is_needed = has_game_in_play(context, Mode::Race, turn.now)?
+        && context
+            .seat
+            .look(|hall, me| Ok(hall.races.check_not_racing(me).is_err()))?;
+    ask::confirm_if(
+        is_needed,
+        context,
+        "Give up this round, and sit out?",
+        "Sit out",
+        turn,
+        |context, turn| {
+            let is_sitting = context
+                .seat
+                .act(|hall, me| lobbies::toggle_sitting(hall, me, turn.now))?;
+            posted(
+                if is_sitting {
+                    "You sit the rounds out. /sit brings you back."
+                } else {
+                    "You play in the next round."
+                }
+                .into(),
+            )
+        },
+    )
 }
 
 pub fn standings(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {

@@ -126,7 +126,7 @@ pub fn top_words(_: &Commands, _: &[&str]) -> Vec<&'static str> {
 
 pub fn whois(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let who = args.player()?;
-    let found = context.seat.archive().player_info(who, turn.now.day());
+    let found = context.seat.archive().player_info(who, turn.now);
     later(found.map(Ok), move |context, found, _| {
         let player = match (found, who) {
             // A guest who never moved is gone when they leave, but their lines are still on the page.
@@ -157,7 +157,7 @@ pub fn stats(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
         .optional_name()?
         .map_or_else(|| context.own_name(), Ok)?;
     later(
-        context.seat.archive().player_info(name, turn.now.day()),
+        context.seat.archive().player_info(name, turn.now),
         |_, (player, variants), _| Reply::report(Stats { player, variants }).into(),
     )
 }

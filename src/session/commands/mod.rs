@@ -5,6 +5,8 @@ mod account;
 mod blocking;
 mod command;
 mod completion;
+mod contest;
+mod contest_terms;
 mod credentials;
 mod display;
 mod help;

@@ -3,7 +3,7 @@
 use std::num::NonZeroU32;
 
 use super::command::{Args, number};
-use crate::clock::Now;
+
 use crate::game::Game;
 use crate::hub::Replay;
 use crate::hub::hall::Player;
@@ -17,7 +17,10 @@ use crate::session::answer::{Outcome, later};
 use crate::session::context::Context;
 use crate::session::turn::Turn;
 use crate::ui::Reply;
+use crate::ui::Scene;
 use crate::ui::reports::{Games, Share};
+
+const PERCENT_PER_PAGE_REPLY: u8 = 15;
 
 pub fn games(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     // A name begins with a letter.
@@ -46,44 +49,72 @@ pub fn games(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
 
 pub fn review(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let [id] = args.words()?;
-    let id = Args::game_id(id)?;
-    let mut at_move = None;
-    if id.is_none() {
-        if let Some(report) =
-            activities::read_as(&context.seat, Replaying::review_report)?.flatten()
-        {
-            return Reply::report(report).into();
-        }
-        at_move = activities::read(&context.seat, |activity, _, _| Ok(activity.source_game()))?
-            .and_then(|it| it.at_move);
+    if let Some(id) = Args::game_id(id)? {
+        return with_finished_game(context, Some(id), turn, |context, replay, turn| {
+            show_review(context, replay, None, turn)
+        });
     }
-    with_finished_game(context, id, turn, move |context, replay, turn| {
-        let mut pending = context.seat.past_games(turn.now).review(&replay);
-        // A program expects exactly one reply.
-        if !context.output.is_for_a_terminal() {
-            return later(pending.finished(), move |_, review, _| {
-                Reply::report(review_report(&replay, review)).into()
-            });
-        }
-        let begun = async move {
-            pending
-                .wait_for(|review| review.from <= review.length)
-                .await?;
-            Ok(pending)
+    if let Some(report) = activities::read_as(&context.seat, Replaying::review_report)?.flatten() {
+        return Reply::report(report).into();
+    }
+    let (ended_practice, at_move) = activities::read(&context.seat, |activity, hall, me| {
+        let scene = activity.scene(hall, me, turn.now)?;
+        // A retry has no id of its own.
+        let id = if scene.kind == Scene::OWN_GAME {
+            scene.state.id
+        } else {
+            GameId(0)
         };
-        later(begun, move |context, pending, turn| {
-            let replaying = Replaying::with_review(replay, pending, at_move, turn.now.instant);
-            activities::begin(&context.seat, replaying, turn.now)?;
-            if context.output.shows_scene() {
-                return answer::board();
-            }
-            Reply::done("Reviewing every move. /leave stops the review.").into()
-        })
+        let game = activity
+            .practice_game(hall, me)
+            .ok()
+            .filter(|game| game.position().over);
+        Ok((
+            game.map(|game| (id, game.clone())),
+            activity.source_game().and_then(|it| it.at_move),
+        ))
+    })?;
+    match ended_practice {
+        Some((id, game)) => with_practice(context, id, game, turn, |context, replay, turn| {
+            show_review(context, replay, None, turn)
+        }),
+        None => with_finished_game(context, None, turn, move |context, replay, turn| {
+            show_review(context, replay, at_move, turn)
+        }),
+    }
+}
+
+/// `at_move` is where a terminal opens the review, if not at the turning point.
+fn show_review(
+    context: &mut Context,
+    replay: Replay,
+    at_move: Option<u32>,
+    turn: &mut Turn,
+) -> Outcome {
+    let pending = context.seat.past_games(turn.now).review(&replay);
+    if !context.output.is_for_a_terminal() {
+        // A program expects one reply with all of it. The web page asks again until it has all.
+        let percent = if context.output.is_page() {
+            PERCENT_PER_PAGE_REPLY
+        } else {
+            100
+        };
+        return later(pending.further(percent), move |_, pending, _| {
+            Reply::report(review_report(&replay, pending.latest())).into()
+        });
+    }
+    later(pending.further(0), move |context, pending, turn| {
+        let replaying = Replaying::with_review(replay, pending, at_move, turn.now.instant);
+        activities::begin(&context.seat, replaying, turn.now)?;
+        if context.output.shows_scene() {
+            return answer::board();
+        }
+        Reply::done("Reviewing every move. /leave stops the review.").into()
     })
 }
 
-/// Opens a finished game, and goes on with it. With no id it is the game that the player's activity is
-/// about, or else the practice game that has just ended, or else their last.
+/// Opens a finished game, and goes on with it. It may be a practice game that the player still has.
+/// With no id it is the game that the player's activity is about, or else their last.
 pub fn with_finished_game(
     context: &mut Context,
     id: Option<GameId>,
@@ -94,36 +125,32 @@ pub fn with_finished_game(
     if let Some(source) = source.filter(|it| id.is_none_or(|id| id == it.replay.id)) {
         return then(context, source.replay, turn);
     }
-    let past_games = context.seat.past_games(turn.now);
-    if let Some((id, game)) = finished_practice(context, id, turn.now)? {
-        let (player, handle) = context.seat.player(|it| (it.id(), it.handle()))?;
-        return later(past_games.open_practice(id, player, handle, game), then);
-    }
     let id = id.map_or_else(|| last_game(context), Ok)?;
-    later(past_games.open(id), then)
+    let practice = context.seat.player(|player| {
+        let game = player.games().open_games().find(|it| it.info().id == id)?;
+        (game.info().mode == Mode::Practice && game.position().over).then(|| game.game().clone())
+    })?;
+    match practice {
+        Some(game) => with_practice(context, id, game, turn, then),
+        None => later(context.seat.past_games(turn.now).open(id), then),
+    }
 }
 
-/// The player's practice game with this id, or else the one on the board, if it is over.
-fn finished_practice(
+fn with_practice(
     context: &Context,
-    id: Option<GameId>,
-    now: Now,
-) -> Result<Option<(GameId, Game)>, Refusal> {
-    activities::read(&context.seat, |activity, hall, me| {
-        let found = match id {
-            None => Some(activity.scene(hall, me, now)?.state.id)
-                .zip(activity.practice_game(hall, me).ok()),
-            Some(id) => {
-                let mut games = hall.roster.subject_of(me)?.games().open_games();
-                games
-                    .find(|it| it.info().id == id && it.info().mode == Mode::Practice)
-                    .map(|it| (id, it.game()))
-            }
-        };
-        Ok(found
-            .filter(|(_, game)| game.position().over)
-            .map(|(id, game)| (id, game.clone())))
-    })
+    id: GameId,
+    game: Game,
+    turn: &Turn,
+    then: impl FnOnce(&mut Context, Replay, &mut Turn) -> Outcome + Send + 'static,
+) -> Outcome {
+    let (player, handle) = context.seat.player(|it| (it.id(), it.handle()))?;
+    later(
+        context
+            .seat
+            .past_games(turn.now)
+            .open_practice(id, player, handle, game),
+        then,
+    )
 }
 
 pub fn last_game(context: &Context) -> Result<GameId, Refusal> {
@@ -139,18 +166,7 @@ pub fn share(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     if let (None, Some(link)) = (id, puzzle::link(context)?) {
         return Reply::report(link).into();
     }
-    // A practice game has no page to share.
-    let is_in_practice = id.is_none()
-        && finished_practice(context, None, turn.now)?.is_some()
-        && activities::read(&context.seat, |activity, _, _| {
-            Ok(activity.source_game().is_none())
-        })?;
-    let id = if is_in_practice {
-        Some(last_game(context)?)
-    } else {
-        Args::game_id(id)?
-    };
-    with_finished_game(context, id, turn, |context, replay, _| {
+    with_finished_game(context, Args::game_id(id)?, turn, |context, replay, _| {
         if !replay.mode.is_ranked() {
             return Cause::NotAllowed
                 .refuse("A practice game is not kept, so it cannot be shared.");

@@ -47,12 +47,17 @@ pub fn new(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let scene = activities::scene(&context.seat, turn.now)?;
     let leaves_practice = scene.kind == Scene::OWN_GAME && scene.state.mode == Mode::Practice;
     let is_needed = has_game_in_play(context, Mode::Solo, turn.now)?;
-    let question = "Give up this game and start again?";
+    let is_in_contest =
+        seed.is_none() && scene.state.mode.contest().is_some() && scene.move_keys == MoveKeys::Play;
+    let (question, label) = match is_in_contest {
+        true => ("Give up this game? It counts at its score.", "Give up"),
+        false => ("Give up this game and start again?", "Start again"),
+    };
     ask::confirm_if(
-        is_needed,
+        is_needed || is_in_contest,
         context,
         question,
-        "Start again",
+        label,
         turn,
         move |context, turn| {
             activities::change(&context.seat, |activity, hall, me| {
@@ -78,7 +83,7 @@ pub fn go_on(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     answer::board()
 }
 
-/// Ends whatever the player is doing. In their own game, it puts the daily board aside.
+/// Ends whatever the player is doing. In their own game, it puts a daily or a contest's game aside.
 pub fn leave(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     args.none()?;
     let is_needed = has_game_in_play(context, Mode::Race, turn.now)?;

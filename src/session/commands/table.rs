@@ -4,8 +4,8 @@ use super::command::Effect::{Changes, Reads};
 use super::command::{Command, Commands, KeyGuard, Topic};
 use super::passwords;
 use super::{
-    account, blocking, credentials, display, help, host, lookup, past, play, practice, race,
-    replay, settings, talk,
+    account, blocking, contest, credentials, display, help, host, lookup, past, play, practice,
+    race, replay, settings, talk,
 };
 use crate::game::Variant;
 use crate::session::activities::{learning, puzzle, retry};
@@ -43,6 +43,11 @@ pub static COMMANDS: Commands = Commands {
             word: "races",
             title: "Racing",
             commands: RACES,
+        },
+        Topic {
+            word: "contests",
+            title: "Contests",
+            commands: CONTESTS,
         },
         Topic {
             word: "hall",
@@ -348,11 +353,40 @@ const RACES: &[Command] = &[
     .starts_game()
     .needs_slash(),
     Command::new(
+        "sit",
+        Changes,
+        host::sit,
+        "Sits out a hosted race's rounds, or comes back",
+    )
+    .needs_slash(),
+    Command::new(
+        "kick NAME",
+        Changes,
+        host::kick,
+        "Removes someone from the race that you host",
+    ),
+    Command::new(
         "standings",
         Reads,
         host::standings,
         "Everyone in the race, with their points",
     ),
+];
+
+const CONTESTS: &[Command] = &[
+    Command::new(
+        "contests",
+        Reads,
+        contest::list,
+        "The contests that are open or coming, and your own",
+    ),
+    Command::new(
+        "contest [new|play|join|remove|end] NAME ...",
+        Reads,
+        contest::contest,
+        "A contest's standings; or opens, enters or ends one",
+    )
+    .words(contest::words),
 ];
 
 const HALL: &[Command] = &[

@@ -3,6 +3,7 @@
 use crate::hub::hall::credentials;
 use crate::model::Keyring;
 use crate::session::context::Context;
+use crate::ui::Action;
 use crate::ui::FieldKind::{Code, NewPassword, Password, Username, Word};
 use crate::ui::{FormField, MenuItem};
 
@@ -51,19 +52,32 @@ pub fn items(context: &Context) -> Vec<MenuItem> {
 }
 
 fn for_a_guest(is_private: bool) -> Vec<MenuItem> {
-    let password = is_private.then(|| FormField::new("Password", NewPassword));
     vec![
         MenuItem::new("Choose a name", "name")
             .summary("Others may take it while you are away")
             .fields([FormField::new("Name", Word)])
             .key('n'),
-        MenuItem::new("Register", "register")
-            .summary("Keeps your name and games for good")
-            .fields(
-                [FormField::new("Name", Username)]
-                    .into_iter()
-                    .chain(password),
-            ),
+        register_item(is_private),
+    ]
+}
+
+fn register_item(is_private: bool) -> MenuItem {
+    let password = is_private.then(|| FormField::new("Password", NewPassword));
+    MenuItem::new("Register", "register")
+        .summary("Keeps your name and games for good")
+        .fields(
+            [FormField::new("Name", Username)]
+                .into_iter()
+                .chain(password),
+        )
+}
+
+/// The forms to register and to sign in.
+pub fn ways_to_an_account(context: &Context) -> [Action; 2] {
+    let [sign_in, _] = ways_to_sign_in();
+    [
+        register_item(context.seat.entrance.is_private()).action,
+        sign_in.action,
     ]
 }
 

@@ -45,6 +45,7 @@ pub fn items(context: &Context, now: Now) -> Result<Vec<MenuItem>, Refusal> {
             "Together",
             [
                 item("Race", "menu races").key('r'),
+                item("Contests", "contests").key('f'),
                 item("Online now", "who").path("watch".into()).key('o'),
                 item("Live games", "watch").key('l'),
                 item("Chat", "talk").key('c').only_for(Terminals),

@@ -10,20 +10,7 @@ use crate::ui::{Audience, FieldKind, FormField, MenuItem, TileName};
 const TILES_OFFERED: u8 = 12;
 
 pub fn item(variant: Variant) -> MenuItem {
-    MenuItem::new(variant.to_string(), format!("play {}", words(variant)))
-}
-
-/// A variant as `/play` and `/host` take it.
-pub fn words(variant: Variant) -> String {
-    if variant.has_default_size() {
-        return variant.name().into();
-    }
-    format!("{} {}", variant.name(), variant.size())
-}
-
-pub fn sizes_of(game: Variant) -> impl Iterator<Item = Variant> {
-    let sizes = game.about().sizes.clone();
-    sizes.filter_map(move |size| game.sized(size))
+    MenuItem::new(variant.to_string(), format!("play {}", variant.words()))
 }
 
 /// Every game at every size. A size's key is its last digit.
@@ -40,7 +27,7 @@ pub fn all_games(context: &Context) -> Vec<MenuItem> {
         .is_ok()
         .then(|| MenuItem::new("Autoplay to a corner", "auto corner"));
     [
-        MenuItem::section("Play", Variant::games().flat_map(sizes_of).map(sized)),
+        MenuItem::section("Play", Variant::games().flat_map(Variant::sizes).map(sized)),
         MenuItem::section("Practice", [seed].into_iter().chain(corner)),
     ]
     .concat()

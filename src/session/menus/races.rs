@@ -1,7 +1,5 @@
 //! The menu of races.
 
-use super::play;
-use crate::game::Variant;
 use crate::model::Level;
 use crate::session::context::Context;
 use crate::ui::{FieldKind, FormField, MenuItem, phrases};
@@ -50,13 +48,8 @@ pub fn items(context: &Context) -> Vec<MenuItem> {
 }
 
 fn host_fields() -> [FormField; 3] {
-    let other_sizes = Variant::games()
-        .flat_map(play::sizes_of)
-        .filter(|it| !it.has_default_size());
-    let games = Variant::games().chain(other_sizes);
-    let games = games.map(|it| (it.to_string(), play::words(it)));
     [
-        FormField::new("Game", FieldKind::Choice(games.collect())),
+        FormField::game(),
         FormField::new("First to tile", FieldKind::Number).optional("to"),
         FormField::new("Seconds", FieldKind::Number).optional("for"),
     ]

@@ -156,3 +156,71 @@ fn a_goal_or_a_length_that_cannot_be_is_refused_by_name() {
     }
     assert_eq!(rig.hub.status().races, 0);
 }
+
+#[test]
+fn a_host_who_sits_out_runs_a_round_that_ends_when_its_racers_are_done() {
+    let mut rig = Rig::new("[limits]\ninputs_per_second = 0\n[race]\ncountdown_seconds = 0");
+    let [tea, ada, bob] = ["tea", "ada", "bob"].map(|name| Bot::new(&mut rig, name));
+    tea.refused(&mut rig, "/sit", "not_allowed");
+    tea.ask(&mut rig, "/host");
+    assert_eq!(tea.ask(&mut rig, "/sit")["type"], "ok");
+    assert_shows(
+        &tea.refused(&mut rig, "/start", "not_allowed"),
+        "Nobody would play",
+    );
+    for bot in [ada, bob] {
+        bot.ask(&mut rig, "/join tea");
+    }
+    tea.ask(&mut rig, "/start");
+    assert_shows(
+        text(&tea.ask(&mut rig, "w")["message"]),
+        "You sit the rounds out",
+    );
+    for bot in [ada, bob] {
+        bot.finish_game(&mut rig);
+    }
+    let end = tea.event(&mut rig, "race_end").unwrap();
+    assert_eq!(end["standings"].as_array().unwrap().len(), 2);
+
+    tea.ask(&mut rig, "/sit");
+    bob.ask(&mut rig, "/sit");
+    tea.ask(&mut rig, "/start");
+    let standings = tea.ask(&mut rig, "/standings");
+    let mut names = column(&standings["standings"], "name");
+    names.sort_by_key(Value::to_string);
+    assert_eq!(
+        json!([standings["host"], names]),
+        json!(["tea", ["ada", "tea"]])
+    );
+}
+
+#[test]
+fn only_the_host_kicks_and_the_kicked_player_cannot_return() {
+    let mut rig = Rig::new("[race]\ncountdown_seconds = 0");
+    let [tea, ada, bob] = ["tea", "ada", "bob"].map(|name| Bot::new(&mut rig, name));
+    let own = bob.ask(&mut rig, "/board");
+    tea.ask(&mut rig, "/host");
+    for bot in [ada, bob] {
+        bot.ask(&mut rig, "/join tea");
+    }
+    tea.ask(&mut rig, "/start");
+    assert_shows(
+        &ada.refused(&mut rig, "/kick bob", "not_allowed"),
+        "tea is the host",
+    );
+    tea.refused(&mut rig, "/kick nobody", "not_found");
+    tea.refused(&mut rig, "/kick tea", "bad_argument");
+    assert_eq!(tea.ask(&mut rig, "/kick bob")["type"], "ok");
+    assert!(
+        bob.received(&mut rig)
+            .iter()
+            .any(|it| it["text"] == "The host has removed you from the race.")
+    );
+    assert_eq!(bob.ask(&mut rig, "/board"), own);
+    bob.ask(&mut rig, "/name robert");
+    assert_shows(
+        &bob.refused(&mut rig, "/join tea", "not_allowed"),
+        "removed",
+    );
+    assert_eq!(tea.ask(&mut rig, "/standings")["status"], "running");
+}

@@ -60,6 +60,22 @@ fn a_wrong_move_is_explained_and_not_made() {
 }
 
 #[test]
+fn a_caption_never_covers_the_board() {
+    for size in [(30, 12), (40, 14), (60, 18), (80, 24)] {
+        let mut rig = Rig::new(NO_LIMIT);
+        let mut ada = Person::new(&mut rig, "ada", size);
+        let screen = ada.press(&mut rig, &format!("/learn\r{}", "/continue\r".repeat(5)));
+        assert_shows(&screen, "Keep the row in order");
+        assert!(
+            screen
+                .lines()
+                .any(|row| row.contains("128") && row.contains("64")),
+            "{screen}"
+        );
+    }
+}
+
+#[test]
 fn the_lesson_is_offered_once_after_a_first_game_that_ends_early() {
     let (mut rig, mut ada) = alone();
     assert_shows(&ada.lose(&mut rig), "/learn");

@@ -1,5 +1,6 @@
 //! Whole sessions on a hub, with a clock that is moved by hand.
 
+mod contests;
 mod costs;
 mod daily;
 mod dropped;

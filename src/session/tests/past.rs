@@ -305,6 +305,19 @@ fn a_finished_practice_game_is_reviewed_for_its_player_alone_and_from_its_last_e
 }
 
 #[test]
+fn a_retry_that_has_ended_is_reviewed_from_where_it_began() {
+    let (mut rig, bob, id) = with_a_game("2048");
+    bob.ask(&mut rig, &format!("/retry {id} 30"));
+    let end = bob.finish_game(&mut rig);
+    let review = bob.ask(&mut rig, "/review");
+    assert_eq!(
+        [&review["from"], &review["moves"]],
+        [&json!(30), &end["moves"]]
+    );
+    assert_eq!(bob.ask(&mut rig, &format!("/review {id}"))["from"], 1);
+}
+
+#[test]
 fn a_review_of_a_large_board_says_what_it_cannot_give() {
     let (mut rig, bob, _) = with_a_game("2048 5");
     let review = bob.ask(&mut rig, "/review");

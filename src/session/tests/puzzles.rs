@@ -160,6 +160,32 @@ fn own_mistakes_come_first_and_return_after_three_days_until_they_are_solved() {
 }
 
 #[test]
+fn missed_puzzles_of_the_servers_neither_go_before_own_mistakes_nor_push_them_out() {
+    use crate::game::{Position, Variant};
+    use crate::model::{GameId, PuzzleRecord, PuzzleSource};
+    let position = |tile: u8| {
+        let mut it = Position::opening(Variant::default(), 0);
+        it.board.tiles_mut()[..2].copy_from_slice(&[tile / 10, tile % 10]);
+        it
+    };
+    let source = Some(PuzzleSource {
+        id: GameId(1),
+        number: 7,
+    });
+    let mut record = PuzzleRecord::default();
+    record.save(&position(0), source, 0);
+    for tile in 1..100 {
+        record.save(&position(tile), None, 0);
+    }
+    assert_eq!(record.saved.len(), 50);
+    assert_eq!(
+        record.take_due(Variant::default(), true, 0).map(|it| it.1),
+        Some(source)
+    );
+    assert_eq!(record.take_due(Variant::default(), true, 0), None);
+}
+
+#[test]
 fn no_puzzle_comes_from_a_game_in_play() {
     let mut rig = Rig::new(NO_LIMIT);
     let ada = Bot::new(&mut rig, "ada");
@@ -192,7 +218,13 @@ fn no_puzzle_comes_from_a_game_in_play() {
 #[test]
 fn on_the_screen_one_key_answers_and_one_brings_the_next_or_plays_on() {
     let (mut rig, mut ada) = alone();
-    assert_shows(&ada.press(&mut rig, "/puzzle\r"), "Looking for a puzzle");
+    // Keys that are typed before the puzzle is shown do not answer it.
+    assert_shows(
+        &ada.press(&mut rig, "/puzzle\rwasd"),
+        "Looking for a puzzle",
+    );
+    assert_lacks(&ada.pause_and_press(&mut rig, ""), "is best");
+    ada.pause_and_press(&mut rig, "\r");
     assert_shows(
         &ada.pause_and_press(&mut rig, ""),
         "One move is clearly best",

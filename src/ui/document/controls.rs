@@ -47,7 +47,7 @@ fn control(action: &Action, class: &str, content: Markup, root: &str) -> Markup 
         } @else if let Some(path) = &action.path {
             // Tables and the list of players open over the game. A replay needs the whole window.
             @let is_sheet = path.starts_with("top") || path == "watch";
-            @let stays = !is_sheet && !path.starts_with("game/");
+            @let stays = !is_sheet && !path.starts_with("game/") && !action.command.is_empty();
             a class=(class) href={ (root) (path) } data-sheet[is_sheet] data-command=[stays.then_some(command)] {
                 (content)
             }

@@ -53,6 +53,16 @@ pub fn event(event: &model::Event, out: &mut Lines) {
     send(&Message::Event(&event.into()), out);
 }
 
+/// A `state` by itself, as if it answered the game's last move.
+pub fn state_line(state: &model::GameState) -> Vec<u8> {
+    let mut line = Vec::new();
+    send(
+        &State::after_last_move(state),
+        &mut Lines::for_a_program(&mut line),
+    );
+    line
+}
+
 pub(super) fn send(message: &impl Serialize, out: &mut Lines) {
     // Serialising these types into a vector cannot fail.
     let _ = serde_json::to_writer(&mut *out.bytes, message);

@@ -8,7 +8,7 @@ mod state;
 mod view;
 pub mod web;
 
-pub use display::{event, reply};
+pub use display::{event, reply, state_line};
 pub use positions::replay_positions;
 pub use view::write_view;
 pub use web::{write_question, write_question_withdrawn, write_refusal};

@@ -24,6 +24,8 @@ pub struct State {
     spawned: Option<Spawned>,
     /// What the next tile may be, in a game that shows it.
     next: Option<Vec<i64>>,
+    /// The moves that change the board.
+    legal: Vec<Direction>,
     won: bool,
     over: bool,
     ranked: bool,
@@ -69,6 +71,10 @@ impl State {
             moved,
             gained: line.gained,
             next: next_of(position),
+            legal: Direction::ALL
+                .into_iter()
+                .filter(|&it| position.allows(it))
+                .collect(),
             won: position.won,
             over: position.over,
             ranked: mode.is_ranked(),

@@ -30,35 +30,40 @@ pub struct Games {
     pub today: Day,
 }
 
-impl Games {
-    fn row(&self, game: &GameSummary) -> TableRow {
-        let id = game.id.0;
-        let action = |label: &'static str, command: &str, key| {
-            Action::with_command(label, format!("{command} {id}")).key(key)
-        };
+pub fn game_table<'a>(games: impl Iterator<Item = &'a GameSummary>, today: Day) -> Table {
+    Table {
+        columns: COLUMNS.into(),
+        rows: games.map(|game| row(game, today)).collect(),
+    }
+}
 
-        let replay = Action::with_command(
-            phrases::game_kind(game.variant, game.mode),
-            format!("replay {id}"),
-        );
-        TableRow {
-            actions: vec![
-                action("Replay", "replay", Key::Enter),
-                action("Review", "review", Key::Char('v')),
-                action("Race it", "race", Key::Char('x')),
-                action("Share", "share", Key::Char('p')),
-            ],
-            ..TableRow::new([
-                Text::dim(id),
-                Span::Link(replay.path(format!("game/{id}"))).into(),
-                Text::number(game.score, Emphasis::Strong),
-                Text::tile(game.variant, game.tile),
-                Text::number(game.moves, Emphasis::Dim),
-                Text::dim(phrases::clock(game.played_ms)),
-                Text::dim(phrases::days_ago(game.started_at, self.today)),
-                clock::utc(game.started_at).into(),
-            ])
-        }
+fn row(game: &GameSummary, today: Day) -> TableRow {
+    let id = game.id.0;
+    let action = |label: &'static str, command: &str, key| {
+        Action::with_command(label, format!("{command} {id}")).key(key)
+    };
+
+    let replay = Action::with_command(
+        phrases::game_kind(game.variant, game.mode),
+        format!("replay {id}"),
+    );
+    TableRow {
+        actions: vec![
+            action("Replay", "replay", Key::Enter),
+            action("Review", "review", Key::Char('v')),
+            action("Race it", "race", Key::Char('x')),
+            action("Share", "share", Key::Char('p')),
+        ],
+        ..TableRow::new([
+            Text::dim(id),
+            Span::Link(replay.path(format!("game/{id}"))).into(),
+            Text::number(game.score, Emphasis::Strong),
+            Text::tile(game.variant, game.tile),
+            Text::number(game.moves, Emphasis::Dim),
+            Text::dim(phrases::clock(game.played_ms)),
+            Text::dim(phrases::days_ago(game.started_at, today)),
+            clock::utc(game.started_at).into(),
+        ])
     }
 }
 
@@ -77,10 +82,7 @@ impl Report for Games {
             return document;
         }
         document.tip = "/replay, /review and /race take a game's ID.".into();
-        document.add(Block::Table(Table {
-            columns: COLUMNS.into(),
-            rows: games.iter().map(|game| self.row(game)).collect(),
-        }));
+        document.add(Block::Table(game_table(games.iter(), self.today)));
         if pages > 1 {
             document.footer = format!("Page {page} of {pages}.");
         }

@@ -4,6 +4,7 @@
 
 mod account;
 mod blocked;
+mod contest;
 mod games;
 mod player;
 mod review;
@@ -16,6 +17,7 @@ mod who;
 
 pub use account::{Bye, Hello, Link, SshKeys};
 pub use blocked::Blocked;
+pub use contest::{CSV_HEADING, ContestList, ContestStandings, EntrantGames, write_csv_row};
 pub use games::{Games, ReplayInfo};
 pub use player::{Relation, Stats, Whois};
 pub use review::{GameReview, Hint};

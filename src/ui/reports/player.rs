@@ -8,8 +8,10 @@ use serde_json::{Value, json};
 use super::who::doing;
 use crate::clock;
 use crate::model::PuzzleScore;
+use crate::model::{ContestStatus, Placing};
 use crate::model::{GameStats, Handle, League, PlayerInfo, Presence, Rating, Trend};
 use crate::name::Name;
+use crate::ui::document::Span;
 use crate::ui::document::{Bar, Block, Document, Emphasis, Text};
 use crate::ui::{Action, Digits, Report, phrases};
 use crate::ui::{FieldKind, FormField};
@@ -147,6 +149,10 @@ impl Report for Stats {
         for stats in &self.variants {
             add_variant(&mut document, stats);
         }
+        if !self.player.contests.is_empty() {
+            document.heading("Contests");
+            document.list(self.player.contests.iter().map(placing));
+        }
         if puzzles.tried > 0 {
             let number = |number: u32| Text::number(number, Emphasis::Strong);
             document.heading("Puzzles");
@@ -168,12 +174,14 @@ impl Report for Stats {
             player: JsonPlayer,
             streak: u32,
             puzzles: PuzzleScore,
+            contests: &'a [Placing],
             games: Vec<JsonStats<'a>>,
         }
         json!(Json {
             player: JsonPlayer::new(&self.player),
             streak: self.player.streak,
             puzzles: self.player.puzzles,
+            contests: &self.player.contests,
             games: self
                 .variants
                 .iter()
@@ -218,6 +226,24 @@ fn add_variant(document: &mut Document, stats: &GameStats) {
             .map(|(&tile, &count)| Bar { tile, count })
             .collect(),
     });
+}
+
+/// Such as `office: place 2 of 14 so far`.
+fn placing(placing: &Placing) -> Text {
+    let Placing {
+        name,
+        status,
+        place,
+        entrants,
+    } = placing;
+    let link = Action::with_command(name.to_string(), format!("contest {name}"))
+        .path(format!("contest/{name}"));
+    let so_far = if *status == ContestStatus::Ended {
+        ""
+    } else {
+        " so far"
+    };
+    Text::from(Span::Link(link)).and(format!(": place {place} of {entrants}{so_far}"))
 }
 
 /// Such as `Rating 1138, after 2 races (provisional)`.

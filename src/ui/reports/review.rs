@@ -31,8 +31,14 @@ impl Report for GameReview {
             review,
         } = self;
         let end = recording.game().position();
+        // A retry has no id.
+        let game = if *id == 0 {
+            "a retry".into()
+        } else {
+            format!("game {id}")
+        };
         let mut document = Document::titled(format!(
-            "Review of game {id}: {player} scored {} in {}",
+            "Review of {game}: {player} scored {} in {}",
             end.score, end.variant
         ));
         let turning_point = review.turning_point().filter(|_| review.is_finished());
@@ -70,10 +76,8 @@ impl Report for GameReview {
             document.paragraph(format!(
                 "A risk is the chance of being stuck within {RISK_MOVES} moves."
             ));
-            document.actions = vec![Action::with_command(
-                "Retry the worst",
-                format!("retry {id} {number}"),
-            )];
+            let retry = Action::with_command("Retry the worst", format!("retry {id} {number}"));
+            document.actions.extend((*id != 0).then_some(retry));
         }
         document
     }
@@ -94,6 +98,9 @@ impl Report for GameReview {
             mistakes: &'a [Mistake],
             #[serde(skip_serializing_if = "Option::is_none")]
             message: Option<String>,
+            /// Only the server's own web page is sent a review that is not finished.
+            #[serde(skip_serializing_if = "std::ops::Not::not")]
+            unfinished: bool,
         }
         let review = &*self.review;
         json!(Json {
@@ -109,6 +116,7 @@ impl Report for GameReview {
             chances: &review.chances,
             mistakes: &review.mistakes,
             message: review_words::limits(review),
+            unfinished: !review.is_finished(),
         })
     }
 }

@@ -9,6 +9,7 @@ use crate::game::Variant;
 use crate::model::{Handle, Points, RaceState, RaceStatus, RatingChange, Standing};
 use crate::name::Name;
 use crate::ui::document::{Block, Column, Document, Emphasis, Readers, Table, TableRow, Text};
+use crate::ui::{Action, FieldKind, FormField};
 use crate::ui::{Report, phrases};
 
 /// A race as one reader sees it.
@@ -38,6 +39,18 @@ impl Report for Standings {
                     .iter()
                     .map(|it| format!("{it} is in the next round.")),
             );
+            document.list(series.sitting.iter().map(|it| format!("{it} sits out.")));
+            let sit = if series.sitting.contains(&self.reader) {
+                "Play again"
+            } else {
+                "Sit out"
+            };
+            let kick = Action::new("Remove someone", "kick")
+                .fields([FormField::new("Their name", FieldKind::Word)]);
+            document.buttons.push(Action::new(sit, "sit"));
+            document
+                .buttons
+                .extend((series.host == self.reader).then_some(kick));
             document.tip = "Each round gives you a point, plus one for each racer you beat.".into();
         }
         document

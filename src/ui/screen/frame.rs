@@ -32,7 +32,7 @@ pub struct Frame {
     /// The prompt is never in the last row, where Enter would scroll the terminal.
     pub(super) prompt_row: usize,
     /// The shape that the default board has in this frame.
-    usual_shape: Shape,
+    pub(super) usual_shape: Shape,
 }
 
 /// The columns of cards beside a board, each with its width.

@@ -17,6 +17,7 @@ use crate::ui::document::{Block, Document};
 const USUAL_CARD_ROWS: usize = 17;
 const MOST_FEED_ROWS: usize = 8;
 const MOST_MESSAGE_ROWS: usize = 6;
+const LONGEST_CAPTION: usize = 180;
 /// The columns that one racer needs in the standings.
 pub const STANDING_COLUMNS: usize = 19;
 /// A document takes the board's place, between the cards, only if that is at least this wide.
@@ -61,6 +62,8 @@ struct Needs {
     side: usize,
     cards: WantedCards,
     message_rows: usize,
+    /// Whether the scene has a caption. It stays in view, so the board must make room for it.
+    has_caption: bool,
 }
 
 /// What should fill the middle of the screen.
@@ -89,6 +92,7 @@ impl Needs {
             side: view.variant().size(),
             cards: wanted_cards(view),
             message_rows: message_rows(view),
+            has_caption: view.scene.caption.is_some(),
         }
     }
 }
@@ -143,8 +147,22 @@ impl Layout {
     /// Each of these returns the row after what it has placed, or `None` if that does not fit.
     fn place_board(&mut self, needs: Needs) -> Option<usize> {
         let side = needs.side;
-        let shape = fit_board(side, self.frame.room(), self.colour)?;
-        let (middle, sides) = middle_and_sides(&self.frame, shape.size(side));
+        // The room is that for a long caption, so that the board keeps its size from one to the next.
+        let caption_rows = if needs.has_caption {
+            LONGEST_CAPTION
+                .div_ceil(self.width().max(1))
+                .min(MOST_MESSAGE_ROWS)
+        } else {
+            1
+        };
+        let (frame, shape) = (0..caption_rows).rev().find_map(|extra_rows| {
+            let frame = Frame {
+                prompt_row: self.frame.prompt_row.saturating_sub(extra_rows),
+                ..self.frame
+            };
+            Some((frame, fit_board(side, frame.room(), self.colour)?))
+        })?;
+        let (middle, sides) = middle_and_sides(&frame, shape.size(side));
         let score_rows = usize::from(sides == Sides::None);
         let corner = Point::new(middle.top + score_rows, middle.left);
         self.middle = Middle::Board(BoardPlace {
@@ -190,7 +208,7 @@ impl Layout {
     }
 
     /// The message begins under the body. A long one takes rows from the feed, and then from the
-    /// body, until the next key takes it away. It never covers the title.
+    /// body, until the next key takes it away. It never covers the title, nor a board that has a caption.
     fn place_texts(&mut self, wanted: usize, body_end: usize) {
         let prompt_row = self.frame.prompt_row;
         let has_feed = self.cards.talk.is_none();
@@ -200,7 +218,12 @@ impl Layout {
         } else {
             prompt_row
         };
-        let start = end.saturating_sub(wanted).max(1).min(end);
+        let first_free = if self.needs.has_caption && self.board().is_some() {
+            body_end
+        } else {
+            1
+        };
+        let start = end.saturating_sub(wanted).max(first_free).min(end);
         self.message = start..end;
         self.feed = end.max(prompt_row.saturating_sub(MOST_FEED_ROWS))..prompt_row;
         self.overlaps = start < body_end || self.middle == Middle::TooSmall;

@@ -17,7 +17,14 @@ macro_rules! files {
 }
 
 /// The scripts that a page can name. Each is served joined with the modules that it imports.
-const SCRIPTS: [&str; 5] = ["live.js", "play.js", "replay.js", "watch.js", "worker.js"];
+const SCRIPTS: [&str; 6] = [
+    "contest.js",
+    "live.js",
+    "play.js",
+    "replay.js",
+    "watch.js",
+    "worker.js",
+];
 
 const MODULES: &[(&str, &str)] = files![include_str:
     "actions.js",
@@ -26,6 +33,7 @@ const MODULES: &[(&str, &str)] = files![include_str:
     "card.js",
     "codes.js",
     "confetti.js",
+    "contest.js",
     "controls.js",
     "cookie.js",
     "documents.js",

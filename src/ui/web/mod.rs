@@ -7,6 +7,7 @@
 mod assets;
 mod board;
 mod colours;
+mod contest;
 mod game;
 mod icons;
 mod page;
@@ -18,6 +19,7 @@ mod top;
 mod watch;
 
 pub use assets::{Asset, asset, assets_version, gzip};
+pub use contest::{contest, entrant};
 pub use game::{GamePage, game};
 pub use page::{Location, Page};
 pub use play::play;

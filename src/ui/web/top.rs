@@ -76,7 +76,7 @@ fn choices(shown: Table, root: &str) -> Markup {
                 details.sizes open[!variant.has_default_size()] {
                     summary { "Other sizes" }
                     .buttons {
-                        @for sized in variant.about().sizes.clone().filter_map(|size| variant.sized(size)) {
+                        @for sized in variant.sizes() {
                             (kind_link(&format!("{0}×{0}", sized.size()), TableKind::Scores(sized, period)))
                         }
                     }

@@ -19,7 +19,7 @@ const ARROWS: &[(&str, &[&str])] = &[
     ("solver", &["game"]),
     ("review", &["solver", "game"]),
     ("term", &[]),
-    ("ui", &["term", "game"]),
+    ("ui", &["term", "review", "game"]),
     ("store", &["game"]),
     ("hub", &["store", "review", "solver", "game"]),
     ("session", &["hub", "ui", "term", "solver", "game"]),
@@ -28,7 +28,7 @@ const ARROWS: &[(&str, &[&str])] = &[
         "net",
         &["door", "session", "hub", "ui", "term", "store", "game"],
     ),
-    ("cli", &["net", "store", "solver", "game"]),
+    ("cli", &["net", "ui", "store", "solver", "game"]),
 ];
 const LEAVES: &[&str] = &[
     "clock",
