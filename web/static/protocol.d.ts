@@ -1,5 +1,4 @@
-// The parts of the /ws messages that the pages read. docs/protocol.md and
-// docs/web.md describe them in full.
+// The parts of the /ws messages that the pages read. docs/protocol.md describes them in full.
 
 export type Direction = "w" | "a" | "s" | "d";
 

@@ -273,7 +273,7 @@ test("it works behind nginx, under a sub-path and with TLS, as the manual sets i
   const port = await freePort();
   const site = `https://127.0.0.1:${port}/2048`;
   const hall = await Hall.start(t, `web_url = "${site}"`);
-  const manual = await readFile(join(import.meta.dirname, "../../docs/web.md"), "utf8");
+  const manual = await readFile(join(import.meta.dirname, "../../docs/operating.md"), "utf8");
   const section = /```nginx\n([^`]+)```/.exec(manual)[1].replace(":4380", `:${hall.webPort}`);
   const inFolder = { cwd: hall.folder, stdio: "ignore" };
   const request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout key.pem -out cert.pem";

@@ -507,13 +507,20 @@ mod tests {
 
     #[test]
     fn the_manual_has_every_command() {
-        let manual = include_str!("../../../docs/playing.md");
+        let manual = [
+include_str!("../../../docs/playing.md"),
+include_str!("../../../docs/accounts.md"),
+include_str!("../../../docs/hall.md"),
+include_str!("../../../docs/contests.md"),
+include_str!("../../../docs/review.md"),
+include_str!("../../../docs/terminals.md"),
+].concat();
         for command in COMMANDS.all() {
             let name = command.name();
             let is_listed = [" ", "`"]
                 .iter()
                 .any(|end| manual.contains(&format!("`/{name}{end}")));
-            assert!(is_listed, "docs/playing.md lacks /{name}");
+            assert!(is_listed, "the players' pages in docs/ lack /{name}");
         }
     }
 }
