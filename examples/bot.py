@@ -61,6 +61,7 @@ class Server:
 
 
 def play_one_game(server: Server) -> None:
+    server.ask("/play 2048")  # An account may have been left in a contest, where /new would give a game up.
     result = server.finish_game(server.ask("/new"))
     print(f"{result}, rank {server.ask('/top bots')['you']['rank']}")
 
@@ -72,6 +73,8 @@ def play_contest(server: Server, name: str, contest: str, code: str) -> None:
         return next(row for row in reply["standings"] if row["name"] == name)
 
     reply = server.ask(f"/contest join {contest} {code}")
+    if reply["status"] == "coming":
+        return print(f"{name} has entered. Run this again once the contest has started, at {reply['starts']}.")
     for number in range(own_row(reply)["played"], reply["games"]):
         print(f"game {number + 1}: {server.finish_game(server.ask(f'/contest play {contest}'))}")
     row = own_row(server.ask(f"/contest {contest}"))

@@ -34,6 +34,8 @@ pub struct InvalidName;
 impl Name {
     /// The opponent of someone who races alone. Nobody can take this name.
     pub const SOLVER: Self = Self(*b"solver\0\0\0\0\0\0\0\0\0\0");
+    /// Stands for an erased player in a contest's standings. It is not a valid name.
+    pub const ERASED: Self = Self(*b"(erased)\0\0\0\0\0\0\0\0");
     /// The name of a web page's connection that only watches. It is never shown to other players.
     pub const SPECTATOR: Self = Self(*b"spectator\0\0\0\0\0\0\0");
 
@@ -125,18 +127,22 @@ fn fold(byte: u8) -> u8 {
     }
 }
 
+/// Whether `text` is from 2 to `max_length` ASCII letters, digits, `_` or `-`, and starts with a letter.
+pub fn is_identifier(text: &str, max_length: usize) -> bool {
+    (2..=max_length).contains(&text.len())
+        && text.starts_with(|first: char| first.is_ascii_alphabetic())
+        && text
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
+}
+
 impl FromStr for Name {
     type Err = InvalidName;
 
     /// Also accepts a name with a leading `~`, which is how a guest's name is shown.
     fn from_str(typed: &str) -> Result<Self, InvalidName> {
         let text = typed.strip_prefix('~').unwrap_or(typed);
-        let valid = (2..=MAX_LENGTH).contains(&text.len())
-            && text.starts_with(|first: char| first.is_ascii_alphabetic())
-            && text
-                .bytes()
-                .all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
-        if valid {
+        if is_identifier(text, MAX_LENGTH) {
             Ok(Self::from_ascii(text))
         } else {
             Err(InvalidName)

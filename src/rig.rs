@@ -241,9 +241,9 @@ impl Rig {
                 door.receive(frame, turn);
             } else {
                 if door.wants_input() {
-                    door.input_ran_dry(turn);
+                    door.input_drained(turn);
                 }
-                door.settle(turn);
+                door.finish_turn(turn);
                 let has_job = door.session().is_some_and(|session| session.has_job());
                 if !has_job && (unread.is_empty() || !door.wants_input()) {
                     return;

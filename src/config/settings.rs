@@ -197,8 +197,7 @@ impl Config {
         Some(address)
     }
 
-    /// Where plain HTTP is redirected to HTTPS: the usual port, and the one that the hall has without a
-    /// domain. There are none unless HTTPS is on its usual port.
+    /// Where plain HTTP is redirected to HTTPS: ports 80 and 4380. There are none unless HTTPS is on its usual port.
     pub fn redirect_addresses(&self) -> Vec<SocketAddr> {
         match self.web_address() {
             Some(web) if self.domain.name().is_some() && web.port() == HTTPS_PORT => {
@@ -219,7 +218,7 @@ impl Config {
     pub fn encryption_warning(&self) -> Option<String> {
         let address = self.web_address()?;
         (self.domain.name().is_none() && !address.ip().is_loopback()).then(|| format!(
-        "the browser door at {address} is open to other machines and is not encrypted. For HTTPS, \
+        "the website at {address} is open to other machines and is not encrypted. For HTTPS, \
         add --domain with this server's name. Behind a proxy of your own, use --web 127.0.0.1:{}", address.port()))
     }
 

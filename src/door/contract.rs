@@ -34,7 +34,7 @@ pub trait Door {
 
     /// Signals that no more input is buffered for now. Call it only while the
     /// door wants input.
-    fn input_ran_dry(&mut self, turn: &mut Turn);
+    fn input_drained(&mut self, turn: &mut Turn);
 
     /// The client has closed its side. Call it only while the door wants input.
     fn end_input(&mut self, turn: &mut Turn);
@@ -49,9 +49,9 @@ pub trait Door {
     fn client_has_closed(&mut self, _turn: &mut Turn) {}
 
     /// Does what is due, and then settles the session.
-    fn settle(&mut self, turn: &mut Turn);
+    fn finish_turn(&mut self, turn: &mut Turn);
 
-    /// When [`settle`](Self::settle) should next be called, if nothing else happens.
+    /// When [`finish_turn`](Self::finish_turn) should next be called, if nothing else happens.
     fn deadline(&self) -> Option<Instant>;
 
     /// Whether all output has been produced, so that the connection can close.

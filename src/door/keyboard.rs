@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use crate::model::DisconnectReason;
 use crate::session::{Session, Turn};
-use crate::term::{Key, KeyParser, LineBuffer, Sends};
+use crate::term::{Editor, InputMode, Key, KeyParser};
 
 /// A connection that sends this much without finishing a line or a key is closed.
 const MAX_UNFINISHED_BYTES: u32 = 256 << 10;
@@ -15,7 +15,7 @@ pub struct Keyboard {
     parser: KeyParser,
     /// The line being typed. It is `None` between lines, and always for a terminal that sends
     /// single keys.
-    line: Option<Box<LineBuffer>>,
+    line: Option<Box<Editor>>,
     /// Whether any byte has arrived since the last Enter, even one that left no text.
     line_has_started: bool,
     unfinished_bytes: u32,
@@ -46,7 +46,7 @@ impl Keyboard {
     }
 
     /// Call this when all the input received so far has been parsed.
-    pub fn input_ran_dry(&mut self, now: Instant) {
+    pub fn input_drained(&mut self, now: Instant) {
         if self.parser.is_mid_sequence() {
             self.quiet_since.get_or_insert(now);
         }
@@ -54,7 +54,7 @@ impl Keyboard {
 
     /// When a pause in the input will have lasted long enough to count as a press of Escape.
     pub fn deadline(&self) -> Option<Instant> {
-        Some(self.quiet_since? + self.parser.quiet_for_key()?)
+        Some(self.quiet_since? + self.parser.escape_timeout()?)
     }
 
     /// Returns the key that a pause in the input has completed by now, for
@@ -83,7 +83,7 @@ impl Keyboard {
     /// Passes a key to the session. In line mode it collects keys, and passes on each finished
     /// line.
     pub fn deliver(&mut self, key: Key, session: &mut Session, turn: &mut Turn) {
-        let is_single = session.terminal().sends == Sends::Keys;
+        let is_single = session.terminal().input_mode == InputMode::Keys;
         if key == Key::Enter || (is_single && key != Key::Garbled && !session.is_mid_line()) {
             self.note_progress();
         }
@@ -113,18 +113,18 @@ impl Keyboard {
     /// Delivers the unfinished line as separate keys. Call it when the terminal turns out to send
     /// single keys.
     pub fn deliver_line_as_keys(&mut self, session: &mut Session, turn: &mut Turn) {
-        let Some(line) = self.line.take().filter(|line| line.is_sound()) else {
+        let Some(line) = self.line.take().and_then(|mut line| line.finish()?.ok()) else {
             return;
         };
-        for letter in line.text().chars() {
+        for letter in line.chars() {
             session.key(Key::Char(letter), turn);
         }
-        session.input_ran_dry(turn);
+        session.input_drained(turn);
     }
 
     /// Handles the end of the input. An unfinished last line is still delivered.
     pub fn end(&mut self, session: &mut Session, turn: &mut Turn) {
-        if session.terminal().sends == Sends::Lines {
+        if session.terminal().input_mode == InputMode::Lines {
             if self.parser.is_mid_character() {
                 self.line.get_or_insert_default().push(Key::Garbled);
             }

@@ -17,7 +17,7 @@ use crate::hub::Seat;
 use crate::hub::hall::{Player, credentials};
 use crate::lock::Lock;
 use crate::session::{Client, Session, Turn};
-use crate::term::{KeyParser, LineBuffer, LineFault, Sends, Terminal, TerminalKind, WindowSize};
+use crate::term::{Editor, InputMode, KeyParser, LineFault, Terminal, TerminalKind, WindowSize};
 
 /// The window size that the client last reported. It arrives separately from
 /// the channel's bytes.
@@ -88,7 +88,7 @@ impl SshDoor {
             Client::Terminal(Terminal {
                 size: resizes.size(),
                 kind,
-                sends: Sends::Keys,
+                input_mode: InputMode::Keys,
             })
         });
         let greetings = if request.is_for_a_person() {
@@ -130,13 +130,17 @@ impl SshDoor {
         let Some(kind) = self.kind else {
             return;
         };
-        let sends = if self.session.wants_single_keys() {
-            Sends::Keys
+        let input_mode = if self.session.wants_single_keys() {
+            InputMode::Keys
         } else {
-            Sends::Lines
+            InputMode::Lines
         };
         let size = self.resizes.size();
-        let terminal = Terminal { size, kind, sends };
+        let terminal = Terminal {
+            size,
+            kind,
+            input_mode,
+        };
         if terminal != self.session.terminal() {
             self.session.set_terminal(terminal, turn);
         }
@@ -185,17 +189,17 @@ impl Door for SshDoor {
         self.report_terminal(turn);
     }
 
-    fn input_ran_dry(&mut self, turn: &mut Turn) {
-        self.keyboard.input_ran_dry(turn.now.instant);
-        self.session.input_ran_dry(turn);
+    fn input_drained(&mut self, turn: &mut Turn) {
+        self.keyboard.input_drained(turn.now.instant);
+        self.session.input_drained(turn);
     }
 
     fn end_input(&mut self, turn: &mut Turn) {
-        self.session.input_ran_dry(turn);
+        self.session.input_drained(turn);
         self.keyboard.end(&mut self.session, turn);
     }
 
-    fn settle(&mut self, turn: &mut Turn) {
+    fn finish_turn(&mut self, turn: &mut Turn) {
         let now = turn.now.instant;
         self.settled_at = now;
         self.resizes.report(self.reported_size.with(|size| *size));
@@ -206,10 +210,10 @@ impl Door for SshDoor {
             && let Some(key) = self.keyboard.tick(now)
         {
             self.keyboard.deliver(key, &mut self.session, turn);
-            self.input_ran_dry(turn);
+            self.input_drained(turn);
         }
         self.report_terminal(turn);
-        self.session.settle(turn);
+        self.session.finish_turn(turn);
         if self.kind.is_some() {
             add_carriage_returns(turn.out);
         }
@@ -250,7 +254,7 @@ fn greetings(seat: &Seat) -> Vec<String> {
 /// Reads a command as piped input is read.
 fn lines_of(command: &[u8]) -> VecDeque<Result<String, LineFault>> {
     let mut parser = KeyParser::default();
-    let mut line = LineBuffer::default();
+    let mut line = Editor::default();
     let bytes = command.trim_ascii_end().iter().chain(b"\n");
     let keys = bytes.flat_map(|&byte| parser.push(byte)).flatten();
     keys.filter_map(|key| line.push(key)).collect()

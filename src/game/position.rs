@@ -1,6 +1,6 @@
 //! The state of a game at one moment: everything that a player can see, and no random state.
 
-use super::slide::{self, Slid};
+use super::slide::{self, SlideResult};
 use super::supply::Supply;
 use super::{Board, Dice, Direction, EMPTY, Motion, Step, Variant};
 
@@ -76,7 +76,7 @@ impl Position {
 
     /// The board after a push and before its new tile; `None` if nothing moves. `report` is told
     /// where each tile went.
-    pub fn slide(&self, direction: Direction, report: impl FnMut(Motion)) -> Option<Slid> {
+    pub fn slide(&self, direction: Direction, report: impl FnMut(Motion)) -> Option<SlideResult> {
         slide::slide(self.variant.rules(), &self.board, direction, report)
     }
 
@@ -129,7 +129,7 @@ impl Position {
                 largest_made = largest_made.max(made);
             }
         });
-        let Some(Slid { mut board, entries }) = slid else {
+        let Some(SlideResult { mut board, entries }) = slid else {
             return false;
         };
         let wins = largest_made >= rules.goal(board.size());

@@ -14,7 +14,7 @@ pub struct Motion {
 }
 
 /// The result of a push that moved something.
-pub struct Slid {
+pub struct SlideResult {
     pub board: Board,
     /// Where the new tile may enter.
     pub entries: Cells,
@@ -27,7 +27,7 @@ pub fn slide(
     before: &Board,
     direction: Direction,
     mut report: impl FnMut(Motion),
-) -> Option<Slid> {
+) -> Option<SlideResult> {
     let size = before.size();
     let reach = rules.about().reach;
     let lines = before.lines(direction);
@@ -81,7 +81,7 @@ pub fn slide(
         Reach::Wall => board.vacant(),
         Reach::OneCell => far_ends,
     };
-    Some(Slid { board, entries })
+    Some(SlideResult { board, entries })
 }
 
 /// Whether any push changes the board.

@@ -18,17 +18,10 @@ use crate::store::{self, SanctionKind, Snapshot};
 
 /// A guess is refused if earlier wrong guesses would delay it for longer than
 /// this.
-const LONGEST_SLOWING: Duration = Duration::from_secs(6);
+const MAX_GUESS_DELAY: Duration = Duration::from_secs(6);
 /// How long a guess waits for those before it from its address.
-const LONGEST_QUEUE: Duration = Duration::from_secs(20);
+const MAX_GUESS_QUEUE_WAIT: Duration = Duration::from_secs(20);
 const SLOWED: &str = "That was delayed because of wrong guesses at this name or from your address.";
-
-/// A correct guess.
-struct CorrectGuess<T> {
-    found: T,
-    /// Whether it was delayed because of earlier wrong guesses.
-    was_slowed: bool,
-}
 
 /// The right to sign in as a player, for as long as the verified credential
 /// stays theirs.
@@ -58,23 +51,17 @@ impl Claim {
         self.code.filter(|_| !self.proof.is_link())
     }
 
-    /// The link that proved it, which must work no second time.
+    /// The link that proved it, which is revoked after this use.
     pub(super) fn link(&self) -> Option<&Credential> {
         self.proof.is_link().then_some(&self.proof)
     }
 }
 
-/// An SSH key that a connection has authenticated with. This keeps the key's
-/// player in memory, so the hall knows whose it is.
-pub struct KeyClaim {
-    pub(super) key: Fingerprint,
-    _player: Option<LoadedPlayer>,
-}
-
-/// A browser's secret. While this is held its player is in memory, so the hall knows whose it is.
-pub struct BrowserClaim {
-    pub(super) hash: CodeHash,
-    _player: Option<LoadedPlayer>,
+/// An SSH key or a browser's secret that a connection has presented. While this is held the owner, if
+/// there is one, stays in memory, so the hall knows whose it is.
+pub struct DeviceClaim {
+    pub(super) credential: Credential,
+    _owner: Option<LoadedPlayer>,
 }
 
 /// Verifies and creates credentials for one address, within that address's
@@ -95,10 +82,7 @@ impl Accounts {
         let hash = code.hash();
         let find = self.holder(hash, move |store| store.credentials().with_code(hash));
         let wrong = Cause::NotFound.because("That code does not work. It may be mistyped, and a link works only once, for ten minutes.");
-        let CorrectGuess {
-            found: player,
-            was_slowed,
-        } = self.guess(None, find, wrong.clone()).await?;
+        let (player, was_slowed) = self.guess(None, find, wrong.clone()).await?;
         let pin = self.load_unless_banned(player).await?;
         let credentials = self.archive().profile(player).await?.credentials;
         Ok(Claim {
@@ -111,10 +95,7 @@ impl Accounts {
 
     pub async fn claim_account(self, name: Name, password: Password) -> Result<Claim, Refusal> {
         let player = owner_of(&self.hub, name)?;
-        let CorrectGuess {
-            found: proof,
-            was_slowed,
-        } = self.verify(player, password).await?;
+        let (proof, was_slowed) = self.verify(player, password).await?;
         let pin = self.load_unless_banned(player).await?;
         Ok(Claim {
             pin,
@@ -126,23 +107,18 @@ impl Accounts {
 
     /// Finds the key's owner, if any. The client must have authenticated with
     /// the key, so the limits on guessing do not apply.
-    pub async fn claim_key(self, key: Fingerprint) -> Result<KeyClaim, Refusal> {
+    pub async fn claim_key(self, key: Fingerprint) -> Result<DeviceClaim, Refusal> {
         let holder = self
             .holder(key.token(), move |store| store.credentials().with_key(key))
             .await?;
-        Ok(KeyClaim {
-            key,
-            _player: self.load_holder(holder).await?,
-        })
+        self.claim_device(Credential::Key(key), holder).await
     }
 
     /// Finds whose browser this is, if anyone's. Its secret is too long to be guessed.
-    pub async fn claim_browser(self, secret: BrowserSecret) -> Result<BrowserClaim, Refusal> {
+    pub async fn claim_browser(self, secret: BrowserSecret) -> Result<DeviceClaim, Refusal> {
         let hash = secret.hash();
-        Ok(BrowserClaim {
-            hash,
-            _player: self.load_holder(self.browser_holder(hash).await?).await?,
-        })
+        self.claim_device(Credential::Browser(hash), self.browser_holder(hash).await?)
+            .await
     }
 
     /// Finds the browser's owner without signing in, for a web page.
@@ -165,7 +141,7 @@ impl Accounts {
         }
     }
 
-    /// The browser's player as the reader of a table, which is brought up to date with their scores.
+    /// Finds the browser's player and posts their latest scores, so that a leaderboard can show their row.
     pub async fn viewer_of_browser(
         self,
         secret: BrowserSecret,
@@ -214,22 +190,26 @@ impl Accounts {
         token: Token,
         stored: impl FnOnce(Snapshot) -> store::Result<Option<PlayerId>> + Send + 'static,
     ) -> Result<Option<PlayerId>, Refusal> {
-        match self.hub.hall.with(|hall| hall.roster.with_token(token)) {
+        match self.hub.hall.look(|hall| hall.roster.with_token(token)) {
             Some(player) => Ok(Some(player)),
             None => self.archive().read(stored).await,
         }
     }
 
-    async fn load_holder(&self, holder: Option<PlayerId>) -> Result<Option<LoadedPlayer>, Refusal> {
-        let Some(player) = holder else {
-            return Ok(None);
-        };
-        match self.load_unless_banned(player).await {
-            Ok(pin) => Ok(Some(pin)),
-            // They were erased meanwhile, or were a guest who left before their first move.
-            Err(refusal) if refusal.cause == Cause::NotFound => Ok(None),
-            Err(refusal) => Err(refusal),
+    async fn claim_device(
+        &self,
+        credential: Credential,
+        holder: Option<PlayerId>,
+    ) -> Result<DeviceClaim, Refusal> {
+        let mut _owner = None;
+        if let Some(player) = holder {
+            match self.load_unless_banned(player).await {
+                // They were erased meanwhile, or were a guest who left before their first move.
+                Err(refusal) if refusal.cause == Cause::NotFound => {}
+                loaded => _owner = Some(loaded?),
+            }
         }
+        Ok(DeviceClaim { credential, _owner })
     }
 
     async fn load_unless_banned(&self, player: PlayerId) -> Result<LoadedPlayer, Refusal> {
@@ -242,12 +222,12 @@ impl Accounts {
         Ok(pin)
     }
 
-    /// Returns the credential that the password matches.
+    /// Returns the credential that the password matches, and whether the check was delayed.
     async fn verify(
         &self,
         player: PlayerId,
         password: Password,
-    ) -> Result<CorrectGuess<Credential>, Refusal> {
+    ) -> Result<(Credential, bool), Refusal> {
         let check = async {
             let credentials = self.archive().profile(player).await?.credentials;
             let is_matched = move |credential: &Credential| matches!(credential, Credential::Password(phc) if password.matches(phc));
@@ -263,13 +243,13 @@ impl Accounts {
 
     /// Runs a check of a password or code, delayed according to earlier wrong
     /// guesses. `check` returns `None` if the guess is wrong. `name` is the
-    /// player whose password is being tried, if any.
+    /// player whose password is being tried, if any. Returns what `check` found, and whether it was delayed.
     async fn guess<T>(
         &self,
         name: Option<PlayerId>,
         check: impl Future<Output = Result<Option<T>, Refusal>>,
         wrong: Refusal,
-    ) -> Result<CorrectGuess<T>, Refusal> {
+    ) -> Result<(T, bool), Refusal> {
         let gate = &self.hub.gate;
         // Wait before taking the address's lock, so that others at the address
         // do not wait for this name.
@@ -280,11 +260,11 @@ impl Accounts {
 
         let queued_at = Instant::now();
         let lock = gate.guess_lock(self.address);
-        let Ok(_turn) = tokio::time::timeout(LONGEST_QUEUE, lock.lock()).await else {
+        let Ok(_turn) = tokio::time::timeout(MAX_GUESS_QUEUE_WAIT, lock.lock()).await else {
             return Err(busy());
         };
         let address_wait = gate.guess_wait_of_address(self.address, Instant::now());
-        if !address_wait.is_zero() && queued_at.elapsed() + address_wait > LONGEST_SLOWING {
+        if !address_wait.is_zero() && queued_at.elapsed() + address_wait > MAX_GUESS_DELAY {
             self.hub.metrics.refused(Limit::Guesses);
             return Cause::RateLimited
                 .refuse("Too many wrong guesses from your address. Wait a few seconds.");
@@ -293,7 +273,7 @@ impl Accounts {
 
         let was_slowed = !(name_wait + address_wait).is_zero();
         if let Some(found) = check.await? {
-            return Ok(CorrectGuess { found, was_slowed });
+            return Ok((found, was_slowed));
         }
         gate.count_wrong_guess(self.address, name, Instant::now());
         if was_slowed {
@@ -312,7 +292,7 @@ async fn pause(span: Duration) {
 
 /// Who has registered a name.
 pub fn owner_of(hub: &Hub, name: Name) -> Result<PlayerId, Refusal> {
-    let owner = hub.hall.with(|hall| hall.roster.names().owner(name));
+    let owner = hub.hall.look(|hall| hall.roster.names().owner(name));
     owner.ok_or_else(|| Cause::NotFound.because(format!("Nobody has registered {name}.")))
 }
 

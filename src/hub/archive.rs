@@ -106,7 +106,7 @@ impl Archive {
             Lookup::Name(name) => name,
             Lookup::Id(id) => return self.profile(id).await,
         };
-        let (holder, just_left) = self.hub.hall.with(|hall| {
+        let (holder, just_left) = self.hub.hall.look(|hall| {
             let roster = &hall.roster;
             let names = roster.names();
             let holder = names.owner(name).or(names.online_as(name).ok());
@@ -124,7 +124,7 @@ impl Archive {
             .read(move |store| store.players().find_by_name(name))
             .await?;
         if let Some(profile) = &stored
-            && self.catch_up(profile.id).await
+            && self.wait_until_saved(profile.id).await
         {
             // That may have renamed or erased them.
             stored = self
@@ -161,7 +161,7 @@ impl Archive {
     ) -> Result<(PlayerInfo, Vec<GameStats>), Refusal> {
         let profile = self.clone().find(who).await?;
         let player = profile.id;
-        self.catch_up(player).await;
+        self.wait_until_saved(player).await;
         let read = self.read(move |store| {
             Ok((
                 store.races().ratings_of(player)?,
@@ -181,7 +181,7 @@ impl Archive {
         let player_info = PlayerInfo {
             id: player,
             handle: profile.handle(),
-            presence: self.hub.hall.with(|hall| who::presence(hall, player)),
+            presence: self.hub.hall.look(|hall| who::presence(hall, player)),
             seen_at: profile.seen_at,
             streak: profile.daily_tries.streak_on(now.day()),
             contests,
@@ -232,7 +232,7 @@ impl Archive {
 
     /// The hall's copy if there is one, since it may be newer than the store's.
     pub(super) async fn profile(&self, id: PlayerId) -> Result<Profile, Refusal> {
-        let in_memory = self.hub.hall.with(|hall| {
+        let in_memory = self.hub.hall.look(|hall| {
             let player = hall.roster.player(id).ok()?;
             Some(if player.is_erased() {
                 Err(Refusal::player_gone())
@@ -266,8 +266,8 @@ impl Archive {
     }
 
     /// Waits until the store has a player's urgent changes, and says whether there were any.
-    pub(super) async fn catch_up(&self, player: PlayerId) -> bool {
-        let is_pending = self.hub.hall.with(|hall| hall.unsaved.is_pending(player));
+    pub(super) async fn wait_until_saved(&self, player: PlayerId) -> bool {
+        let is_pending = self.hub.hall.look(|hall| hall.unsaved.is_pending(player));
         if is_pending {
             self.hub.writer.saved().await;
         }
@@ -278,7 +278,7 @@ impl Archive {
     /// and the rest are loaded.
     async fn restore(&self, player: PlayerId) -> Result<(), Refusal> {
         // They may be a guest who is being pruned at this moment.
-        self.catch_up(player).await;
+        self.wait_until_saved(player).await;
         let stored = self
             .read(move |store| store.whole_player(player))
             .await?

@@ -64,7 +64,7 @@ impl Contests {
                 return Ok(Err(refusal));
             }
             contest.id = store.add_contest(&contest, now.unix_ms)?;
-            hall.with(|hall| contests::add(hall, contest.clone(), now));
+            hall.with(|hall| hall.contests.add(contest.clone(), now.unix_ms));
             Ok(Ok(contest))
         });
         let contest = opened.await??;
@@ -121,7 +121,7 @@ impl Contests {
                 .await?;
             return Ok(0);
         }
-        self.archive.catch_up(player).await;
+        self.archive.wait_until_saved(player).await;
         self.archive
             .read(move |store| store.contests().games_begun(id, player))
             .await
@@ -180,7 +180,7 @@ impl Contests {
         if (0..SETTLING_MS).contains(&(now.unix_ms - contest.ends)) {
             hub.writer.saved().await;
         } else if let Some(reader) = reader {
-            self.archive.catch_up(reader).await;
+            self.archive.wait_until_saved(reader).await;
         }
         let read = self.archive.read(move |store| {
             let standings = store
@@ -220,7 +220,11 @@ impl Contests {
         let has_ended = results.status == ContestStatus::Ended;
         let write = async {
             let mut text = heading.to_owned();
-            for &standing in &results.standings {
+            for &standing in results
+                .standings
+                .iter()
+                .filter(|it| it.handle.name != Name::ERASED)
+            {
                 let contest = results.contest.clone();
                 // The rows are written on a worker too, since there may be a quarter of a million.
                 let rows = self.archive.read(move |store| {

@@ -10,6 +10,7 @@ mod contests;
 mod gate;
 pub mod hall;
 mod leaderboard;
+mod moderator;
 mod notifier;
 mod operator;
 mod past_games;
@@ -27,13 +28,14 @@ pub mod ticker;
 mod workers;
 mod writer;
 
-pub use accounts::{Accounts, Claim, KeyClaim};
+pub use accounts::{Accounts, Claim, DeviceClaim};
 pub use archive::{Archive, Lookup};
 
 pub use contests::{ContestResults, Contests};
-pub use gate::{Denial, Slot};
+pub use gate::{ConnectionPermit, Denial};
 pub use hall::Entrance;
 pub use leaderboard::Viewer;
+pub use moderator::Moderator;
 pub use operator::Operator;
 pub use past_games::{PastGames, Replay};
 pub use reviews::PendingReview;

@@ -14,6 +14,7 @@ use crate::model::DisconnectReason;
 #[derive(Debug, Default)]
 pub struct Notifier {
     is_notified: AtomicBool,
+    awaits_save: AtomicBool,
     waker: AtomicWaker,
     reason: OnceLock<DisconnectReason>,
 }
@@ -36,6 +37,16 @@ impl Notifier {
     /// Why the connection must end, if it must.
     pub fn disconnect_reason(&self) -> Option<DisconnectReason> {
         self.reason.get().copied()
+    }
+
+    /// Notes that something was decided which the player must not see before it is saved.
+    pub fn await_save(&self) {
+        self.awaits_save.store(true, Ordering::Release);
+    }
+
+    /// Whether the connection must wait for a save. Asking clears it.
+    pub fn take_awaits_save(&self) -> bool {
+        self.awaits_save.swap(false, Ordering::AcqRel)
     }
 
     /// Ready if there has been a notification since it was last ready.

@@ -5,24 +5,24 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::accounts;
-use super::archive::{Archive, LoadedPlayer, Lookup};
+use super::archive::{Archive, LoadedPlayer};
 use super::contests::Contests;
 use super::hall::credentials::Revoked;
 use super::hall::{Hall, arrivals, credentials, naming, who};
-use super::sanctions::Sanctions;
+
 use super::server::Hub;
 use super::workers::Payer;
+use super::writer::nothing_changed;
 use crate::clock::Now;
-use crate::config::Network;
+
 use crate::model::{
     AbuseReport, Cause, Credentials, DisconnectReason, GameId, Handle, PlayerId, Presence, Refusal,
-    SanctionLength, Text,
+    Text,
 };
 use crate::name::Name;
 use crate::secret::{self, Password};
-use crate::store::{Chore, ChoreKind, Profile, Sanction, SanctionKind};
+use crate::store::{Chore, ChoreKind};
 
-const MAX_SANCTIONS: usize = 10_000;
 /// How many players with one name are renamed in a batch.
 const RENAME_AT_ONCE: usize = 100;
 /// This is shorter than the time that a client of the admin socket waits for an
@@ -81,11 +81,6 @@ impl Operator {
         Contests::new(self.archive.clone(), now)
     }
 
-    /// The bans and mutes in force.
-    pub fn sanctions(&self, now: Now) -> Vec<Sanction> {
-        self.hub.gate.sanctions().in_force(now).cloned().collect()
-    }
-
     /// What players have reported, newest first. With `clear` the reports are also deleted.
     pub async fn reports(&self, clear: bool) -> Result<Vec<AbuseReport>, Refusal> {
         if clear {
@@ -93,122 +88,6 @@ impl Operator {
         } else {
             self.archive.read(|store| store.reports()).await
         }
-    }
-
-    /// Bans a network, and returns how many connections that ended.
-    pub async fn ban_network(
-        &self,
-        network: Network,
-        until: Option<i64>,
-        now: Now,
-    ) -> Result<usize, Refusal> {
-        let ban = Sanction {
-            kind: SanctionKind::Ban,
-            target: network.to_string(),
-            player: None,
-            network: Some(network),
-            given_at: now.unix_ms,
-            until,
-        };
-        self.impose(ban).await?;
-        let reason = DisconnectReason::Banned(SanctionLength::new(now.unix_ms, until));
-        let config = self.hub.config();
-        let is_banned = |address| network.contains(address) && !config.limits.exempts(address);
-        Ok(self.hub.hall.with(|hall| {
-            let roster = &hall.roster;
-            let visitors = roster
-                .visitors()
-                .filter(|(_, visitor)| is_banned(visitor.entrance.address));
-            let banned: Vec<PlayerId> = visitors.map(|(id, _)| id).collect();
-            for &player in &banned {
-                arrivals::disconnect(hall, player, reason, Now::read());
-            }
-            banned.len()
-        }))
-    }
-
-    /// A guest can shed a name by connecting again, so banning one who is online bans their address
-    /// too. Anyone can become a new guest, so a mute always records the address if it is known.
-    pub async fn sanction_player(
-        &self,
-        kind: SanctionKind,
-        who: Lookup,
-        until: Option<i64>,
-        now: Now,
-    ) -> Result<Sanction, Refusal> {
-        let profile = self.find_speaker(who).await?;
-        let player = profile.id;
-        let network = self.hub.hall.with(|hall| {
-            hall.update_player(player, now, |player| player.ensure_stored());
-            match kind {
-                SanctionKind::Mute => hall.messenger().network_to_mute(player),
-                SanctionKind::Ban if profile.handle().guest => {
-                    let visitor = hall.roster.visitor(player).ok()?;
-                    Some(Network::of(visitor.entrance.address))
-                }
-                SanctionKind::Ban => None,
-            }
-        });
-        let mut sanction = Sanction {
-            kind,
-            target: profile.name.to_string(),
-            player: Some(player),
-            network,
-            given_at: now.unix_ms,
-            until,
-        };
-        // Changing the length of a mute must not free the guests and new
-        // accounts that it already covers.
-        let sanctions = self.hub.gate.sanctions();
-        let is_earlier_mute =
-            |old: &&Sanction| old.kind == SanctionKind::Mute && old.player == Some(player);
-        if kind == SanctionKind::Mute
-            && let Some(earlier) = sanctions.in_force(now).find(is_earlier_mute)
-        {
-            sanction.network = network.or(earlier.network);
-            sanction.given_at = earlier.given_at;
-        }
-        self.impose(sanction.clone()).await?;
-        self.hub
-            .hall
-            .with(|hall| hall.mail.withdraw_broadcasts_of(player));
-        if kind == SanctionKind::Ban {
-            let reason = DisconnectReason::Banned(SanctionLength::new(now.unix_ms, until));
-            self.hub
-                .hall
-                .with(|hall| arrivals::disconnect(hall, player, reason, Now::read()));
-        }
-        Ok(sanction)
-    }
-
-    /// Lifts sanctions by the network or name that they were given under, or by the name that their
-    /// player has now. Returns how many.
-    pub async fn lift(&self, kind: SanctionKind, target: &str) -> Result<usize, Refusal> {
-        let network = target.parse::<Network>().ok();
-        let name = target.parse::<Name>().ok();
-        let player = match target.parse::<Lookup>() {
-            Ok(who) => self
-                .archive
-                .clone()
-                .find(who)
-                .await
-                .ok()
-                .map(|profile| profile.id),
-            Err(_) => None,
-        };
-        let is_meant = move |old: &mut Sanction| {
-            let by_name =
-                name.is_some_and(|name| old.target.parse().map(Name::key) == Ok(name.key()));
-            let by_network = network.is_some() && old.network == network;
-            let by_player = player.is_some() && old.player == player;
-            old.kind == kind && (by_name || by_network || by_player)
-        };
-        let now_ms = Now::read().unix_ms;
-        self.amend_sanctions(move |all| {
-            let lifted = all.extract_if(.., is_meant);
-            lifted.filter(|it| it.is_in_force(now_ms)).count()
-        })
-        .await
     }
 
     /// Renames every player with this name, and returns how many there were.
@@ -259,7 +138,10 @@ impl Operator {
             Ok(player)
         });
         let Some(player) = struck.await.map_err(nothing_changed)? else {
-            return Cause::NotFound.refuse(format!("No ranked game has the id {}.", game.0));
+            return Cause::NotFound.refuse(format!(
+                "No game on the leaderboards has the id {}.",
+                game.0
+            ));
         };
         let is_recounted = self.wait_for_recount(player).await;
         // They may have come back meanwhile, with a copy that was read before the strike.
@@ -290,18 +172,10 @@ impl Operator {
                 "The new password was not saved, so the old one stays: see the server's log.",
             );
         }
-        Ok((password, Revoked::between(&old_credentials, &credentials)))
-    }
-
-    /// Finds a player, also by a name that they have shouted under and since given up.
-    async fn find_speaker(&self, who: Lookup) -> Result<Profile, Refusal> {
-        let found = self.archive.clone().find(who).await;
-        if let (Err(_), Lookup::Name(name)) = (&found, who)
-            && let Some(id) = self.hub.hall.look(|hall| hall.mail.shouter_named(name))
-        {
-            return self.archive.profile(id).await;
-        }
-        found
+        Ok((
+            password,
+            Revoked::between(&old_credentials, &credentials, Now::read()),
+        ))
     }
 
     /// Replaces the player's credentials and ends their connection. Returns the
@@ -378,57 +252,13 @@ impl Operator {
                     hall.messenger().notify(player, notice);
                 } else if naming::rename(hall, player, old, Now::read()).is_err() {
                     outcome = Cause::NameTaken.refuse(
-                        "The new name is in use but not saved, as the old one is now taken.",
+                        "The new name was not saved, and cannot be undone because the old one is now taken.",
                     );
                 }
             }
         });
         outcome
     }
-
-    /// Adds a sanction, replacing an earlier one of the same kind on the same
-    /// target.
-    async fn impose(&self, new: Sanction) -> Result<(), Refusal> {
-        let added = self.amend_sanctions(|all| {
-            all.retain(|old| {
-                old.kind != new.kind || old.target != new.target || old.player != new.player
-            });
-            // Those that have ended stay until their room is needed, since the clock may be wrong.
-            if all.len() >= MAX_SANCTIONS {
-                all.retain(|old| old.is_in_force(new.given_at));
-            }
-            if all.len() >= MAX_SANCTIONS {
-                return Cause::TooLong
-                    .refuse(format!("There are {MAX_SANCTIONS} bans and mutes already."));
-            }
-            all.push(new);
-            Ok(())
-        });
-        added.await?
-    }
-
-    /// Changes the list in the store first, so that what is in force always outlasts a restart. The
-    /// writer's thread does it, so two changes cannot cross.
-    async fn amend_sanctions<T: Send + 'static>(
-        &self,
-        amend: impl FnOnce(&mut Vec<Sanction>) -> T + Send + 'static,
-    ) -> Result<T, Refusal> {
-        let hub = self.hub.clone();
-        let amended = self.hub.writer.run(move |store| {
-            let mut all = hub.gate.sanctions().to_vec();
-            let result = amend(&mut all);
-            store.replace_sanctions(&all)?;
-            hub.gate.set_sanctions(Arc::new(Sanctions::new(all)));
-            Ok(result)
-        });
-        amended.await.map_err(nothing_changed)
-    }
-}
-
-/// Adds what a failure of the store means for an action that had not taken effect.
-fn nothing_changed(failure: Refusal) -> Refusal {
-    let message = format!("It was not saved, so nothing changed. {}", failure.message);
-    failure.cause.because(message)
 }
 
 /// Removes a struck game from the leaderboard, and keeps its copy in memory

@@ -90,7 +90,7 @@ impl PastGames {
     pub async fn list(self, who: impl Into<Lookup>, page: usize) -> Result<GameList, Refusal> {
         let profile = self.archive.clone().find(who).await?;
         let player = profile.id;
-        self.archive.catch_up(player).await;
+        self.archive.wait_until_saved(player).await;
         let read = self.archive.read(move |store| {
             let skip = (page - 1).saturating_mul(GAMES_A_PAGE);
             let games = store.finished().of(player, skip, GAMES_A_PAGE)?;
@@ -118,7 +118,7 @@ impl PastGames {
         let look = move |store: Snapshot| open_game(store, id, now);
         let mut found = archive.read(look).await?;
         // The game may have ended a moment ago, and whose it is may not be known yet.
-        if found.is_err() && self.catch_up_with_all().await {
+        if found.is_err() && self.wait_until_all_saved().await {
             found = archive.read(look).await?;
         }
         let (player, info) = found?;
@@ -181,7 +181,7 @@ impl PastGames {
     /// The best open game that was begun today. One of `variant` comes before others, and a
     /// person's before a bot's.
     pub async fn best_of_today(self, variant: Variant) -> Result<Option<Replay>, Refusal> {
-        self.catch_up_with_all().await;
+        self.wait_until_all_saved().await;
         let today = self.now.day();
         let mut candidates = Vec::new();
         for league in [League::People, League::Bots] {
@@ -218,7 +218,7 @@ impl PastGames {
         player: PlayerId,
         variant: Variant,
     ) -> Result<Option<Replay>, Refusal> {
-        self.archive.catch_up(player).await;
+        self.archive.wait_until_saved(player).await;
         let latest = self
             .archive
             .read(move |store| store.finished().of(player, 0, OWN_GAMES));
@@ -296,9 +296,9 @@ impl PastGames {
     }
 
     /// Waits until the store has everyone's urgent changes, and says whether there were any.
-    async fn catch_up_with_all(&self) -> bool {
+    async fn wait_until_all_saved(&self) -> bool {
         let hub = self.archive.hub();
-        let has_pending = hub.hall.with(|hall| hall.unsaved.has_pending());
+        let has_pending = hub.hall.look(|hall| hall.unsaved.has_pending());
         if has_pending {
             hub.writer.saved().await;
         }
@@ -358,7 +358,7 @@ fn open_game(
     else {
         return Ok(Err(no_game(id)));
     };
-    // A daily ends with its day, and a contest's game with its contest, wherever they stand.
+    // A daily ends with its day, and a contest's game with its contest, even if the game is unfinished.
     let is_past_deadline = match info.mode {
         Mode::Daily(day) => day < now.day(),
         Mode::Contest { id, .. } => store

@@ -87,7 +87,7 @@ impl PuzzleSearch {
     /// The player's latest games whose mistakes have not been saved yet, newest first.
     async fn unsearched_games(&mut self) -> Result<Vec<GameId>, Refusal> {
         let player = self.player;
-        self.archive.catch_up(player).await;
+        self.archive.wait_until_saved(player).await;
         let latest = self
             .archive
             .read(move |store| store.finished().of(player, 0, LATEST_GAMES))
@@ -138,7 +138,7 @@ impl PuzzleSearch {
         {
             *checks_left -= 1;
             if let Some(puzzle) = puzzle_at(self.archive.clone(), position).await? {
-                self.record.put_off(&position, source, self.now.unix_ms);
+                self.record.postpone(&position, source, self.now.unix_ms);
                 return Ok(Some((puzzle, source)));
             }
         }

@@ -7,7 +7,7 @@ use super::workers::SharedResult;
 use crate::game::Recording;
 use crate::model::{GameId, Timeline};
 
-/// Every position of a finished game, and how it went in time.
+/// Every position of a finished game, and its timing.
 pub struct Recorded {
     pub recording: Arc<Recording>,
     pub timeline: Timeline,

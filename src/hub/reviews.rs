@@ -5,22 +5,22 @@ use std::sync::Arc;
 
 use tokio::sync::watch;
 
-use super::workers::{self, Interest};
+use super::workers::{self, JobGuard};
 use crate::game::{Position, Recording};
 use crate::lock::Lock;
 use crate::model::{GameId, Refusal, Review};
 use crate::review::Reviewer;
 use crate::store::{Reader, StoredReview};
 
-/// Past either of these, the review that was asked for longest ago is dropped from memory. A move
-/// that is counted takes 80 bytes at most.
+/// Past either of these, the review that was asked for longest ago is dropped from memory. Each
+/// reviewed move takes at most 80 bytes.
 const MOST_REVIEWS: usize = 100;
 const MOST_MOVES: u32 = 150_000;
 
 /// A review that goes on for as long as this is held. What is done stays when it is dropped.
 pub struct PendingReview {
     latest: watch::Receiver<Arc<Review>>,
-    _interest: Option<Interest>,
+    _interest: Option<JobGuard>,
 }
 
 impl PendingReview {
@@ -49,7 +49,7 @@ impl PendingReview {
     }
 
     /// Waits until the review has its first findings, and has done `percent` more than now.
-    pub async fn further(mut self, percent: u8) -> Result<Self, Refusal> {
+    pub async fn wait_for_progress(mut self, percent: u8) -> Result<Self, Refusal> {
         let wanted = self.latest().percent.saturating_add(percent);
         self.wait_for(|review| review.from <= review.length && review.percent >= wanted)
             .await?;
@@ -81,7 +81,7 @@ pub enum Slice {
 
 impl ReviewJob {
     /// Follows the review. If it is not finished, `start` is called to have the workers advance it.
-    pub fn follow(&self, start: impl FnOnce() -> Interest) -> PendingReview {
+    pub fn follow(&self, start: impl FnOnce() -> JobGuard) -> PendingReview {
         let is_finished = self.latest.borrow().is_finished();
         PendingReview {
             latest: self.latest.subscribe(),

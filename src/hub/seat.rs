@@ -118,14 +118,19 @@ impl Seat {
         now: Now,
     ) -> Result<Self, Refusal> {
         static TAKEN: AtomicU64 = AtomicU64::new(0);
+        let (key, browser) = match sign_in.credential() {
+            Some(Credential::Key(key)) => (Some(key), None),
+            Some(Credential::Browser(hash)) => (None, Some(hash)),
+            _ => (None, None),
+        };
         let mut visitor = Visitor {
             notifier: Arc::default(),
             number: TAKEN.fetch_add(1, Ordering::Relaxed),
             entrance,
             league: League::People,
             erased: None,
-            key: sign_in.key(),
-            browser: sign_in.browser(),
+            key,
+            browser,
             tab: sign_in.tab().id,
             is_read_only: matches!(sign_in, SignIn::ReadOnly),
             reads: None,
@@ -140,7 +145,7 @@ impl Seat {
                 .credential()
                 .and_then(|proof| Some((hall.roster.with_credential(&proof)?.id(), proof)));
             match holder {
-                Some((player, _)) if yields && is_left_alone(hall, player) => {
+                Some((player, _)) if yields && starts_read_only(hall, player) => {
                     visitor.is_read_only = true;
                     visitor.reads = Some(player);
                     arrivals::arrive(hall, visitor, &new_guest(None).0, now)
@@ -218,7 +223,7 @@ impl Seat {
         self.become_other(&guest, now, |_| Ok(code))
     }
 
-    /// Gives the connection's browser a new secret, so that a copy of its old cookie opens nobody.
+    /// Gives the connection's browser a new secret, so that a copy of its old cookie can no longer sign in.
     /// Returns the ticket for the new cookie, or `None` if the connection has no cookie.
     pub fn replace_browser_secret(&self, now: Now) -> Result<Option<CookieTicket>, Refusal> {
         let ticket = CookieTicket::random(now.unix_ms);
@@ -243,14 +248,14 @@ impl Seat {
 
     /// Leaves the hall. If the ticket has lapsed this does nothing, so a dying connection cannot
     /// remove the one that came after it.
-    pub fn give_up(&self, now: Now) {
+    pub fn leave(&self, now: Now) {
         let _ = self.visit(|hall, me| {
             arrivals::depart(hall, me, now);
             Ok(())
         });
     }
 
-    /// As [`give_up`](Self::give_up), but the player's activity is held for their return.
+    /// As [`leave`](Self::leave), but the player's activity is held for their return.
     pub fn drop_out(&self, now: Now) {
         let _ = self.visit(|hall, me| {
             arrivals::drop_out(hall, me, now);
@@ -288,7 +293,7 @@ impl Seat {
 
 /// Whether a script with this player's key starts read-only. A script that only looks should not take
 /// a held place, nor stand in for a person who is away.
-fn is_left_alone(hall: &Hall, id: PlayerId) -> bool {
+fn starts_read_only(hall: &Hall, id: PlayerId) -> bool {
     hall.roster.is_online(id)
         || hall.held.contains(id)
         || hall

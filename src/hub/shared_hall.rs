@@ -1,11 +1,12 @@
 //! The hall behind its lock.
 
-use std::future::poll_fn;
 use std::time::Instant;
+
+use tokio::sync::Notify;
 
 use super::hall::racing::SolverTurn;
 use super::hall::{Hall, deadlines};
-use super::notifier::Notifier;
+
 use crate::clock::Now;
 use crate::lock::Lock;
 
@@ -13,7 +14,7 @@ use crate::lock::Lock;
 /// wakes the ticker, so no part of the hall has to remember to.
 pub struct SharedHall {
     state: Lock<State>,
-    ticker: Notifier,
+    ticker: Notify,
 }
 
 struct State {
@@ -29,7 +30,7 @@ impl SharedHall {
                 hall,
                 planned_tick: None,
             }),
-            ticker: Notifier::default(),
+            ticker: Notify::new(),
         }
     }
 
@@ -41,7 +42,7 @@ impl SharedHall {
                 && state.planned_tick.is_none_or(|planned| due < planned)
             {
                 state.planned_tick = Some(due);
-                self.ticker.notify();
+                self.ticker.notify_one();
             }
             result
         })
@@ -52,7 +53,7 @@ impl SharedHall {
         self.state.with(|state| look(&state.hall))
     }
 
-    /// [`deadlines::tick`], for the ticker, which promises to come again at the time that this returns.
+    /// Runs [`deadlines::tick`]. The ticker must call this again at the time that it returns.
     pub fn tick(&self, now: Now) -> (Vec<SolverTurn>, Option<Instant>) {
         self.state.with(|state| {
             let turns = deadlines::tick(&mut state.hall, now);
@@ -61,8 +62,8 @@ impl SharedHall {
         })
     }
 
-    /// Completes when the ticker should come sooner than it has promised.
+    /// Completes when the ticker must come sooner than it had planned.
     pub async fn deadline_moved(&self) {
-        poll_fn(|context| self.ticker.poll_notified(context)).await;
+        self.ticker.notified().await;
     }
 }

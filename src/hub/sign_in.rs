@@ -2,9 +2,8 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::accounts::{BrowserClaim, KeyClaim};
-use crate::model::{Credential, Fingerprint};
-use crate::secret::CodeHash;
+use super::accounts::DeviceClaim;
+use crate::model::Credential;
 
 /// The credential that a connection presents as it arrives.
 #[derive(Clone, Copy)]
@@ -13,12 +12,12 @@ pub enum SignIn<'a> {
     Anonymous,
     /// The key's player, or a new guest if it has none. That player's previous
     /// connection is ended.
-    Key(&'a KeyClaim),
+    Key(&'a DeviceClaim),
     /// Like `Key`, but if the key's player is online, has their place held or is a person, this
     /// connection starts as read-only.
-    YieldingKey(&'a KeyClaim),
+    YieldingKey(&'a DeviceClaim),
     /// Like `Key`, for a browser's cookie, unless the tab yields.
-    Browser(&'a BrowserClaim, Tab),
+    Browser(&'a DeviceClaim, Tab),
     /// No credential, and the connection is read-only.
     ReadOnly,
 }
@@ -58,23 +57,12 @@ impl SignIn<'_> {
         }
     }
 
-    pub(super) fn key(self) -> Option<Fingerprint> {
-        match self {
-            Self::Key(claim) | Self::YieldingKey(claim) => Some(claim.key),
-            _ => None,
-        }
-    }
-
-    pub(super) fn browser(self) -> Option<CodeHash> {
-        match self {
-            Self::Browser(claim, _) => Some(claim.hash),
-            _ => None,
-        }
-    }
-
     pub(super) fn credential(self) -> Option<Credential> {
-        self.key()
-            .map(Credential::Key)
-            .or(self.browser().map(Credential::Browser))
+        match self {
+            Self::Key(claim) | Self::YieldingKey(claim) | Self::Browser(claim, _) => {
+                Some(claim.credential.clone())
+            }
+            Self::Anonymous | Self::ReadOnly => None,
+        }
     }
 }

@@ -193,6 +193,12 @@ impl WriterThread {
     }
 }
 
+/// Adds what a failure of the store means for an action that had not taken effect.
+pub(super) fn nothing_changed(failure: Refusal) -> Refusal {
+    let message = format!("It was not saved, so nothing changed. {}", failure.message);
+    failure.cause.because(message)
+}
+
 /// The thread's own state. It takes what has changed from the hall and writes it in batches, and
 /// between batches it runs requests, chores and pruning.
 struct Writer {
@@ -272,7 +278,7 @@ impl Writer {
     fn save(&mut self, now: Now) -> Result<(), String> {
         if let Some(failed) = self.failed.take() {
             self.write(failed.save, now)?;
-            self.write_handed_over(now)?;
+            self.write_queued_players(now)?;
         }
         if self.rejects.is_due(now.instant) {
             self.retry_rejects(now)?;
@@ -281,7 +287,7 @@ impl Writer {
             return Err("the store rejects too many changes".into());
         }
         self.to_write = self.hall.with(|hall| hall.unsaved.begin_writing());
-        self.write_handed_over(now)
+        self.write_queued_players(now)
     }
 
     fn retry_rejects(&mut self, now: Now) -> Result<(), String> {
@@ -292,7 +298,7 @@ impl Writer {
         self.write(save, now)
     }
 
-    fn write_handed_over(&mut self, now: Now) -> Result<(), String> {
+    fn write_queued_players(&mut self, now: Now) -> Result<(), String> {
         while !self.to_write.is_empty() {
             let staying = self.to_write.len().saturating_sub(PLAYERS_PER_TRANSACTION);
             let mut save = SaveBatch::default();
@@ -337,7 +343,7 @@ impl Writer {
 
     /// Tells the log and the players when saving starts to fail, and when it works again.
     fn report(&self, outcome: Result<(), String>) {
-        let failed_before = self.hall.with(|hall| hall.unsaved.is_failing());
+        let failed_before = self.hall.look(|hall| hall.unsaved.is_failing());
         match &outcome {
             Ok(()) if failed_before => tracing::info!("saving works again"),
             Ok(()) => return,

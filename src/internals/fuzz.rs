@@ -10,7 +10,7 @@ use tokio_util::codec::Decoder;
 
 use crate::door::telnet::{Frame, Negotiation, TelnetDecoder};
 use crate::rig::Rig;
-use crate::term::{Editor, Key, KeyParser, LineBuffer, MAX_LINE_BYTES};
+use crate::term::{Editor, Key, KeyParser, MAX_LINE_BYTES};
 
 const SETTINGS: &str = "[limits]\ninputs_per_second = 0\n[race]\ngoal = 16\nseconds = 3\nlobby_seconds = 1\ncountdown_seconds = 1";
 const TELNET_REPLIES: &[u8] = b"\xff\xfd\x01\xff\xfd\x03";
@@ -50,7 +50,7 @@ pub fn telnet(input: &[u8]) {
 /// Checks that no control character becomes text, no line outgrows its limit,
 /// and Enter always resets the parser.
 pub fn keys(input: &[u8]) {
-    let (mut parser, mut editor) = (KeyParser::default(), LineBuffer::default());
+    let (mut parser, mut editor) = (KeyParser::default(), Editor::default());
     let mut edited = Editor::default();
     for key in input
         .iter()

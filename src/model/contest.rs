@@ -11,6 +11,7 @@ use super::rating::League;
 use super::refusal::{Cause, Refusal};
 use super::state::GameSummary;
 use crate::game::Variant;
+use crate::name;
 
 pub const MAX_CONTEST_GAMES: u16 = 1000;
 const MAX_ENTRANTS: usize = 1000;
@@ -33,12 +34,7 @@ impl FromStr for ContestName {
     type Err = Refusal;
 
     fn from_str(text: &str) -> Result<Self, Refusal> {
-        let is_valid = (2..=MAX_NAME_LENGTH).contains(&text.len())
-            && text.starts_with(|first: char| first.is_ascii_alphabetic())
-            && text
-                .bytes()
-                .all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
-        if !is_valid {
+        if !name::is_identifier(text, MAX_NAME_LENGTH) {
             return Cause::BadArgument.refuse(format!(
                 "A contest's name is 2 to {MAX_NAME_LENGTH} letters, digits, _ or -, and starts with a letter."
             ));

@@ -147,7 +147,7 @@ impl PuzzleRecord {
     }
 
     /// Saves a puzzle, to be shown again in some days.
-    pub fn put_off(&mut self, position: &Position, source: Option<PuzzleSource>, now_ms: i64) {
+    pub fn postpone(&mut self, position: &Position, source: Option<PuzzleSource>, now_ms: i64) {
         self.save(
             position,
             source,
@@ -166,7 +166,7 @@ impl PuzzleRecord {
         score.tried = score.tried.saturating_add(1);
         if !is_right {
             score.run = 0;
-            return self.put_off(position, source, now_ms);
+            return self.postpone(position, source, now_ms);
         }
         score.solved = score.solved.saturating_add(1);
         score.run = score.run.saturating_add(1);

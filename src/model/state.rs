@@ -99,6 +99,18 @@ pub struct GameState {
     pub timing: Option<Timing>,
 }
 
+impl GameState {
+    /// The state of a position that belongs to no stored game.
+    pub fn unsaved(position: Position, mode: Mode) -> Self {
+        Self {
+            id: GameId(0),
+            position,
+            mode,
+            timing: None,
+        }
+    }
+}
+
 /// A finished game, as a list shows it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct GameSummary {

@@ -214,7 +214,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin, D: Door> Connection<S, D> {
             self.read_ahead(task, turn)?;
         }
         let reading = self.read(task, turn)?;
-        self.door.settle(turn);
+        self.door.finish_turn(turn);
         // One command may run many jobs, one after another.
         if reading.had_input || !self.door.session().is_some_and(|it| it.has_job()) {
             self.look_ahead = LookAhead::NoJob;
@@ -265,7 +265,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin, D: Door> Connection<S, D> {
                 Poll::Ready(Some(Err(_))) => return Err(Ending::Broken),
                 Poll::Ready(None) => self.door.end_input(turn),
                 Poll::Pending => {
-                    self.door.input_ran_dry(turn);
+                    self.door.input_drained(turn);
                     reading.is_drained = true;
                     break;
                 }

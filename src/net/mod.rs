@@ -3,6 +3,7 @@
 
 mod accept;
 pub mod admin;
+mod bind;
 mod connection;
 mod error;
 mod first_bytes;

@@ -8,8 +8,9 @@ use futures::future::{OptionFuture, join_all};
 use tokio::net::TcpListener;
 use tokio_util::task::TaskTracker;
 
+use super::bind;
 use super::error::{ServeError, cannot};
-use super::listener::{self, Listener};
+use super::listener::Listener;
 use super::ssh::SshServer;
 use super::tcp::Port;
 use super::web::WebServer;
@@ -56,7 +57,7 @@ impl Ports {
         if let Some(Ok(address)) = metrics.as_ref().map(TcpListener::local_addr) {
             tracing::info!("metrics on http://{address}/metrics");
         }
-        let capacity = listener::raise_descriptor_limit(config.limits.connections);
+        let capacity = bind::raise_descriptor_limit(config.limits.connections);
         if let Some(ssh) = &ssh {
             announce_ssh(hub, ssh, address_of(ssh_socket.as_ref().unwrap_or(&game))?);
         }
@@ -160,7 +161,7 @@ fn address_of(socket: &TcpListener) -> Result<SocketAddr, ServeError> {
 }
 
 fn bind(address: SocketAddr, purpose: &str) -> Result<TcpListener, ServeError> {
-    listener::bind(address).map_err(|error| {
+    bind::bind(address).map_err(|error| {
         let hint = match error.kind() {
             std::io::ErrorKind::PermissionDenied if address.port() < 1024 => {
                 " (a port below 1024 needs root or CAP_NET_BIND_SERVICE)"

@@ -15,7 +15,7 @@ use super::web::{WebServer, redirect_to_web};
 use crate::clock::Now;
 use crate::door::telnet::{SCRIPT_DETECTION_TIME, TelnetDoor};
 use crate::door_kind::DoorKind;
-use crate::hub::{Denial, Hub, Slot};
+use crate::hub::{ConnectionPermit, Denial, Hub};
 use crate::metrics::Limit;
 
 /// What a port is for.
@@ -40,7 +40,12 @@ impl Port {
 
     /// Counts a connection against its address. For a trusted proxy that happens later, when a
     /// header names the client.
-    pub fn admit(&self, hub: &Hub, slot: &mut Slot, address: IpAddr) -> Result<Peer, Denial> {
+    pub fn admit(
+        &self,
+        hub: &Hub,
+        slot: &mut ConnectionPermit,
+        address: IpAddr,
+    ) -> Result<Peer, Denial> {
         let is_proxy = match self {
             Self::Game(_) | Self::Ssh(_) => hub.gate.is_trusted_proxy(address),
             Self::Web(_) => hub.config().is_web_proxy(address),
@@ -61,7 +66,7 @@ impl Port {
 pub struct Accepted {
     pub hub: Arc<Hub>,
     pub stream: TcpStream,
-    pub slot: Slot,
+    pub slot: ConnectionPermit,
     pub peer: Peer,
     pub port: Port,
 }
@@ -78,13 +83,13 @@ pub enum Peer {
 struct TelnetClient {
     hub: Arc<Hub>,
     stream: TcpStream,
-    slot: Slot,
+    slot: ConnectionPermit,
     address: IpAddr,
     connected_at: Now,
 }
 
 impl TelnetClient {
-    fn into_connection(self) -> (Connection<PlayerStream, TelnetDoor>, Slot) {
+    fn into_connection(self) -> (Connection<PlayerStream, TelnetDoor>, ConnectionPermit) {
         let metrics = self.hub.metrics.clone();
         let door = TelnetDoor::new(self.hub, self.address, self.connected_at);
         (
@@ -183,7 +188,7 @@ async fn refuse_and_close(hub: &Hub, stream: TcpStream, denial: Denial) {
 /// Counts the client that a proxy names against the limits, and returns its address.
 async fn admit_from_header(
     stream: &mut TcpStream,
-    slot: &mut Slot,
+    slot: &mut ConnectionPermit,
     proxy: IpAddr,
 ) -> Result<IpAddr, Denial> {
     let client = proxy::read_header(stream).await;

@@ -25,7 +25,7 @@ pub struct PuzzleCheck {
     risks: Risks,
     pub best: Direction,
     /// Whether the risks single out the best move. Otherwise the play-outs must.
-    pub is_escape: bool,
+    pub is_decided_by_risk: bool,
     comparison: Comparison,
     is_in_second_set: bool,
     /// The cost of the play-outs so far.
@@ -50,7 +50,7 @@ impl PuzzleCheck {
             position: *position,
             risks,
             best,
-            is_escape: safe.len() == 1,
+            is_decided_by_risk: safe.len() == 1,
             comparison: Comparison::new(position, best, moves().filter(|&it| it != best))?,
             is_in_second_set: false,
             work: 0,
@@ -61,8 +61,12 @@ impl PuzzleCheck {
     pub fn advance(&mut self) -> Checked {
         let comparison = &mut self.comparison;
         self.work += comparison.step();
-        // An escape must not leave such a wreck that another move has the better chance.
-        let wanted_gap = if self.is_escape { 0 } else { CHANCE_GAP };
+        // Where the risks decide, it is enough that no other move has a better chance.
+        let wanted_gap = if self.is_decided_by_risk {
+            0
+        } else {
+            CHANCE_GAP
+        };
         let is_complete = comparison.count()
             >= if self.is_in_second_set {
                 SECOND_SET
@@ -76,7 +80,7 @@ impl PuzzleCheck {
         if !is_complete {
             return Checked::NotYet;
         }
-        if !self.is_escape && !self.is_in_second_set {
+        if !self.is_decided_by_risk && !self.is_in_second_set {
             self.is_in_second_set = true;
             comparison.begin_second_set();
             return Checked::NotYet;
@@ -85,7 +89,7 @@ impl PuzzleCheck {
             position: self.position,
             best: self.best,
             risks: self.risks,
-            chances: (!self.is_escape).then(|| MoveChances {
+            chances: (!self.is_decided_by_risk).then(|| MoveChances {
                 tile: comparison.tile,
                 each: Direction::ALL.map(|direction| comparison.chance(direction)),
             }),

@@ -20,7 +20,7 @@ const WORK_PER_POSITION: u64 = 100;
 const WORK_PER_CHECK: u64 = 3000;
 /// After this much work, which takes some tenths of a second, the other kind of puzzle is looked for.
 /// After twice as much, an escape of any difficulty will do.
-const PATIENCE: u64 = 2_000_000;
+const WORK_BEFORE_FALLBACK: u64 = 2_000_000;
 
 /// How hard a puzzle is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -120,7 +120,7 @@ impl PuzzleMaker {
             return None;
         }
         self.work += WORK_PER_POSITION;
-        let wants_escape = match self.work / PATIENCE {
+        let wants_escape = match self.work / WORK_BEFORE_FALLBACK {
             0 => self.wants_escape,
             1 => !self.wants_escape,
             _ => true,
@@ -133,8 +133,8 @@ impl PuzzleMaker {
         self.work += WORK_PER_CHECK;
         let check = PuzzleCheck::new(&position)?;
         let difficulty = Difficulty::of(&position, check.best)?;
-        let is_suitable = difficulty == self.difficulty || self.work >= 2 * PATIENCE;
-        (is_suitable && check.is_escape == wants_escape).then_some(check)
+        let is_suitable = difficulty == self.difficulty || self.work >= 2 * WORK_BEFORE_FALLBACK;
+        (is_suitable && check.is_decided_by_risk == wants_escape).then_some(check)
     }
 
     fn play(&mut self) {

@@ -54,8 +54,8 @@ pub struct Reviewer {
     comparison: Option<Comparison>,
     /// The moves before which the chart still needs a sample.
     unsampled: Vec<u32>,
-    /// The estimated cost of all suspects that have not been charged.
-    uncharged_points: f64,
+    /// The estimated cost of all suspects that are not listed as mistakes.
+    unlisted_points: f64,
 }
 
 impl Reviewer {
@@ -80,7 +80,7 @@ impl Reviewer {
             suspects: Vec::new(),
             comparison: None,
             unsampled: Vec::new(),
-            uncharged_points: 0.0,
+            unlisted_points: 0.0,
         }
     }
 
@@ -107,7 +107,7 @@ impl Reviewer {
         review.risky.reverse();
         review.mistakes.sort_by_key(|mistake| mistake.number);
         review.chances.sort_by_key(|sample| sample.number);
-        let lost = self.uncharged_points + review.mistakes.iter().map(points_lost).sum::<f64>();
+        let lost = self.unlisted_points + review.mistakes.iter().map(points_lost).sum::<f64>();
         let rate = lost * self.moves_per_tile / f64::from(self.moves_assessed().max(1));
         let accuracy = 100.0 * 0.5f64.powf(rate / POINTS_TO_HALVE_ACCURACY);
         review.accuracy = (10.0 * accuracy).floor() / 10.0;
@@ -169,7 +169,7 @@ impl Reviewer {
                 Some(mistake) => Some(Suspect::of(&mistake)),
                 None => Suspect::by_opinion(before, played, risks),
             };
-            self.uncharged_points += suspect.map_or(0.0, |it| it.likely_cost());
+            self.unlisted_points += suspect.map_or(0.0, |it| it.likely_cost());
             self.suspects.extend(suspect);
         }
         Some(())
@@ -210,7 +210,7 @@ impl Reviewer {
         });
     }
 
-    /// Takes one step with a suspect's play-outs. After the last, the suspect is charged or cleared.
+    /// Takes one step with a suspect's play-outs. After the last, the suspect is listed as a mistake or dismissed.
     fn play_out(&mut self, suspect: Suspect, position: &Position) {
         let begun = self.comparison.take();
         let Some(mut comparison) = begun.or_else(|| suspect.comparison(position)) else {
@@ -236,7 +236,7 @@ impl Reviewer {
                 mistakes.swap_remove(index);
             }
         } else if let Some(mistake) = suspect.as_slow_mistake(position, chances) {
-            self.uncharged_points -= suspect.likely_cost();
+            self.unlisted_points -= suspect.likely_cost();
             mistakes.push(mistake);
         }
     }

@@ -10,7 +10,7 @@ use crate::solver::{self, Effort};
 const MIN_SHORTFALL: f64 = 0.12;
 /// The same in Threes!, whose search puts moves far apart that play-outs find equal.
 const MIN_SHORTFALL_IN_THREES: f64 = 1.0;
-/// Such a move costs a little even if it is not charged: on average this many points of chance for
+/// Such a move costs a little even if it is not listed: on average this many points of chance for
 /// each unit of its shortfall, up to a limit.
 const POINTS_PER_SHORTFALL: f64 = 3.0;
 const MAX_LIKELY_POINTS: f64 = 6.0;
@@ -24,7 +24,7 @@ pub struct Suspect {
     played: Direction,
     best: Direction,
     risks: Risks,
-    /// How far the solver puts it behind. It is `None` if the exact risks have charged it already.
+    /// How far the solver puts it behind. It is `None` if the exact risks already show a mistake.
     shortfall: Option<f64>,
     /// The points of chance that it must have cost to be a slow mistake.
     least_cost: i32,
@@ -67,7 +67,7 @@ impl Suspect {
         self.shortfall.unwrap_or(f64::INFINITY)
     }
 
-    /// The points of chance that the move has probably cost, if play-outs do not charge it.
+    /// The points of chance that the move has probably cost, if play-outs do not show a mistake.
     pub fn likely_cost(&self) -> f64 {
         (POINTS_PER_SHORTFALL * self.shortfall.unwrap_or(0.0)).min(MAX_LIKELY_POINTS)
     }
@@ -78,8 +78,8 @@ impl Suspect {
 
     /// Whether there have been enough play-outs.
     pub fn is_decided_by(&self, comparison: &Comparison) -> bool {
-        let is_cleared = self.shortfall.is_some() && comparison.is_plainly_below(self.least_cost);
-        is_cleared || comparison.count() >= PLAYOUTS
+        let is_dismissed = self.shortfall.is_some() && comparison.is_plainly_below(self.least_cost);
+        is_dismissed || comparison.count() >= PLAYOUTS
     }
 
     pub fn chances(&self, comparison: &Comparison) -> Chances {
@@ -104,7 +104,7 @@ impl Suspect {
     }
 }
 
-/// The points of chance from which a cost holds for players of other styles too. All styles suffer
+/// The smallest cost, in points of chance, that is a mistake in any style of play. All styles suffer
 /// when the top tile leaves its corner, and they differ less where tiles move one cell at a time.
 fn least_cost(position: &Position, best: Direction, played: Direction) -> i32 {
     let leaves_corner = matches!(

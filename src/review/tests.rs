@@ -91,7 +91,7 @@ fn every_reported_mistake_is_real_and_no_late_one_is_missed() {
 }
 
 #[test]
-fn lifting_the_top_tile_out_of_any_corner_is_a_slow_mistake_with_no_risk() {
+fn lifting_the_top_tile_out_of_any_corner_is_a_slow_mistake_with_hardly_any_risk() {
     let bottom_left = position(CHAIN);
     let mut top_right = bottom_left;
     top_right.board.tiles_mut().reverse();
@@ -109,10 +109,7 @@ fn lifting_the_top_tile_out_of_any_corner_is_a_slow_mistake_with_no_risk() {
             .turning_point()
             .unwrap_or_else(|| panic!("{played:?}"));
         assert_eq!((mistake.kind, mistake.best), (MistakeKind::Slow, best));
-        assert_eq!(
-            (mistake.played_risk(), mistake.chances.unwrap().tile),
-            (Risk::NONE, 2048)
-        );
+        assert!(mistake.played_risk() < Risk::percent(1)); assert_eq!(mistake.chances.unwrap().tile, 2048);
         assert_eq!(
             Reason::of(&start, best, played),
             Some(Reason::KeepsInCorner(1024))

@@ -18,7 +18,7 @@ pub type Outcome = Result<Answer, Refusal>;
 pub type Continuation = Box<dyn FnOnce(&mut Context, &mut Turn) -> Outcome + Send>;
 
 /// The rest of a command, to be run with the line that it has asked for.
-pub type TakesLine = Box<dyn FnOnce(&mut Context, &str, &mut Turn) -> Outcome + Send>;
+pub type OnAnswer = Box<dyn FnOnce(&mut Context, &str, &mut Turn) -> Outcome + Send>;
 
 /// Slow work. It yields the rest of its command.
 pub type Job = BoxFuture<'static, Continuation>;
@@ -38,13 +38,13 @@ pub enum Answer {
     /// Waits for the job, and takes no input until then. So replies stay in order.
     Later(Job),
     /// Takes no input until that moment, and then goes on.
-    At(Delayed),
-    /// Like `At`, but any input stops it.
+    Delayed(Delayed),
+    /// Like `Delayed`, but any input stops it.
     Autoplay(Delayed),
     /// Asks a person something, and goes on with the answer. Use the functions in `ask`.
     Ask {
         question: Question,
-        then: TakesLine,
+        then: OnAnswer,
     },
     /// Opens a menu, and shows the reply if there is one.
     Menu {
@@ -76,24 +76,15 @@ pub fn board_with(note: impl Into<Cow<'static, str>>) -> Outcome {
     Ok(Answer::Board(Some(note.into())))
 }
 
-/// Slow work, and what to do with its result.
-pub fn job<T: Send + 'static>(
-    work: impl Future<Output = T> + Send + 'static,
-    then: impl FnOnce(&mut Context, T, &mut Turn) -> Outcome + Send + 'static,
-) -> Job {
-    let rest =
-        |result: T| -> Continuation { Box::new(|context, turn| then(context, result, turn)) };
-    work.map(rest).boxed()
-}
-
 /// Answers with `then`, once `work` has succeeded.
 pub fn later<T: Send + 'static>(
     work: impl Future<Output = Result<T, Refusal>> + Send + 'static,
     then: impl FnOnce(&mut Context, T, &mut Turn) -> Outcome + Send + 'static,
 ) -> Outcome {
-    Ok(Answer::Later(job(work, |context, result, turn| {
-        then(context, result?, turn)
-    })))
+    let rest = |result: Result<T, Refusal>| -> Continuation {
+        Box::new(|context, turn| then(context, result?, turn))
+    };
+    Ok(Answer::Later(work.map(rest).boxed()))
 }
 
 /// Lets the other connections have their turn, and then continues with `then`.

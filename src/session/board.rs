@@ -19,7 +19,7 @@ const ARROWS: [char; 4] = ['↑', '←', '↓', '→'];
 
 const WORDS_NOTE: &str = "That looks like words, so keys do not move. To talk, pause and press c.";
 const NOT_UTF8_NOTE: &str = "That key is not UTF-8. The arrows move in any encoding.";
-const PAUSE_NOTE: &str = "m opens the menu and c talks, each after a short pause.";
+const PAUSE_NOTE: &str = "Pause for a moment, then press m for the menu or c to talk.";
 
 /// A single key: a move, a command's shortcut, or one that scrolls a document. The player's own move keys
 /// win over the shortcuts.
@@ -124,11 +124,12 @@ pub fn line(context: &mut Context, typed: &str, turn: &mut Turn) -> Outcome {
     }
 
     if line.is_empty() {
-        // A program counts on one reply for each line that has anything in it.
-        if context.output.is_json() && !typed.is_empty() {
-            return answer::board();
-        }
-        return enter(context, turn);
+        // A program counts on one reply for each line that has anything in it, and on none for others.
+        return match (context.output.is_json(), typed) {
+            (true, "") => Ok(Answer::Nothing),
+            (true, _) => answer::board(),
+            (false, _) => enter(context, turn),
+        };
     }
     if let Some(directions) = moves_of(line, key_set(context)) {
         context.seat.take_over_if_free(turn.now);
@@ -156,18 +157,15 @@ fn enter(context: &mut Context, turn: &mut Turn) -> Outcome {
             .iter()
             .find(|it| it.key == Some(Key::Enter))
             .cloned();
-        scroll(context, Scroll::Onward);
-        let has_closed = context
-            .output
-            .screen()
-            .is_some_and(|screen| !screen.has_document());
-        if let Some(action) = action.filter(|_| has_closed) {
+        scroll(context, Scroll::NextPageOrClose);
+
+        if let Some(action) = action.filter(|_| !context.output.has_document()) {
             return COMMANDS.run(context, &action.command, turn);
         }
     } else if let Some(outcome) = shortcut(context, Key::Enter, turn) {
         return outcome;
-    } else if let Some(screen) = context.output.screen() {
-        screen.clear_reply();
+    } else {
+        context.output.clear_reply();
     }
     Ok(Answer::Nothing)
 }
@@ -175,19 +173,13 @@ fn enter(context: &mut Context, turn: &mut Turn) -> Outcome {
 /// Escape closes the open document, or else runs the action that has it as its key, or else takes the
 /// card off the board.
 fn escape(context: &mut Context, turn: &mut Turn) -> Outcome {
-    let had_document = context
-        .output
-        .screen()
-        .is_some_and(|screen| screen.has_document());
-    if !had_document && let Some(outcome) = shortcut(context, Key::Escape, turn) {
-        return outcome;
-    }
-    if let Some(screen) = context.output.screen() {
-        screen.clear_reply();
-        if !had_document {
-            screen.hide_card();
+    if !context.output.has_document() {
+        if let Some(outcome) = shortcut(context, Key::Escape, turn) {
+            return outcome;
         }
+        context.output.hide_card();
     }
+    context.output.clear_reply();
     Ok(Answer::Nothing)
 }
 

@@ -7,6 +7,7 @@ use super::output::{Client, Output};
 use super::ranks::Ranks;
 use super::throttle::Throttle;
 use super::typing::TypingDetector;
+use crate::clock::Now;
 use crate::hub::Seat;
 use crate::hub::hall::{Player, arrivals, watching};
 use crate::model::{Event, Handle, Refusal, Settings};
@@ -36,7 +37,7 @@ pub struct Context {
     pub move_guard: MoveGuard,
     pub history: History,
     /// Whether the connection has changed nothing so far, and has not asked for events.
-    pub has_only_looked: bool,
+    pub has_changed_nothing: bool,
     /// `None` once the code has been shown, and for a player who has no need of it.
     moves_until_code: Option<u8>,
     /// Whether the player is yet to be told what has ended while they were away.
@@ -55,7 +56,7 @@ impl Context {
             move_guard: MoveGuard::default(),
             has_just_arrived: true,
             history: History::default(),
-            has_only_looked: true,
+            has_changed_nothing: true,
             moves_until_code: None,
         };
         context.note_new_identity();
@@ -88,9 +89,15 @@ impl Context {
         }
     }
 
+    /// Call in a command that usually only reads, once it is about to change something.
+    pub fn prepare_change(&mut self, now: Now) {
+        self.seat.take_over_if_free(now);
+        self.has_changed_nothing = false;
+    }
+
     /// Call after each move that changed the board.
     pub fn note_move(&mut self, turn: &mut Turn) {
-        self.has_only_looked = false;
+        self.has_changed_nothing = false;
         match self.moves_until_code {
             None => {}
             Some(left @ 2..) => self.moves_until_code = Some(left - 1),
@@ -111,11 +118,10 @@ impl Context {
     pub fn note_new_identity(&mut self) {
         self.moves_until_code = (!self.is_stored()).then_some(MOVES_BEFORE_CODE);
         self.has_just_arrived = true;
-        self.refresh_cards();
-        if let Some(screen) = self.output.screen() {
-            screen.forget(|event| matches!(event, Event::ResumeCode(_) | Event::Notice(_)));
-        }
-        self.follow_settings();
+        self.forget_ranks_and_players();
+        self.output
+            .forget(|event| matches!(event, Event::ResumeCode(_) | Event::Notice(_)));
+        self.reload_settings();
     }
 
     /// Gives a browser a new cookie. Call it when the connection has registered, signed in or out, or
@@ -128,7 +134,7 @@ impl Context {
     }
 
     /// Call when the player's settings may have changed.
-    pub fn follow_settings(&mut self) {
+    pub fn reload_settings(&mut self) {
         self.settings = self
             .seat
             .player(|it| it.profile().settings)
@@ -137,10 +143,10 @@ impl Context {
     }
 
     /// Makes the next frame look up the ranks and the online players again.
-    pub fn refresh_cards(&mut self) {
+    pub fn forget_ranks_and_players(&mut self) {
         self.ranks = None;
         if let Some(screen_view) = self.output.screen_view() {
-            screen_view.forget_who_is_here();
+            screen_view.forget_who_is_online();
         }
     }
 
@@ -173,7 +179,7 @@ impl Context {
     }
 
     /// The resume code, if there is anything to resume.
-    pub fn useful_code(&self) -> Option<String> {
+    pub fn resume_code_if_stored(&self) -> Option<String> {
         Some(self.seat.code.filter(|_| self.is_stored())?.reveal())
     }
 

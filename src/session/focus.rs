@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::answer::{Answer, Delayed, Job, Outcome, TakesLine, board_with};
+use super::answer::{Answer, Delayed, Job, OnAnswer, Outcome, board_with};
 use super::commands::COMMANDS;
 use super::context::Context;
 use super::turn::Turn;
@@ -27,7 +27,7 @@ pub enum Focus {
     Board,
     /// Pasted keys are collected and handled like a line, so they move only if
     /// all of them are moves.
-    Pasted(Box<Pasted>),
+    Pasted(String),
     /// A command is being typed, a key at a time.
     CommandLine(Box<TypedLine>),
     /// A question waits for its answer.
@@ -44,17 +44,11 @@ pub enum Focus {
     Ended,
 }
 
-/// What has been pasted on the board since the last Enter.
-#[derive(Default)]
-pub struct Pasted {
-    text: String,
-}
-
 /// A command that goes on with what the player answers.
 pub struct OpenQuestion {
     pub question: Question,
     asked_at: Instant,
-    then: TakesLine,
+    then: OnAnswer,
     line: TypedLine,
 }
 
@@ -65,7 +59,7 @@ pub struct Waiting {
 }
 
 impl OpenQuestion {
-    pub fn new(question: Question, then: TakesLine, now: Instant) -> Self {
+    pub fn new(question: Question, then: OnAnswer, now: Instant) -> Self {
         let purpose = match question.kind {
             QuestionKind::Password => Purpose::Secret,
             _ => Purpose::Answer,
@@ -148,7 +142,7 @@ impl Focus {
                 self.open_command_line(context, turn)
             }
             Self::Board if context.typing.is_pasting() && key.as_text().is_some() => {
-                *self = Self::Pasted(Box::default());
+                *self = Self::Pasted(String::new());
                 self.paste_key(key, context, turn)
             }
             Self::Board => board::key(context, key, turn),
@@ -199,7 +193,7 @@ impl Focus {
         let Self::Pasted(pasted) = self else {
             return Ok(Answer::Nothing);
         };
-        let text = std::mem::take(&mut pasted.text);
+        let text = std::mem::take(pasted);
         *self = Self::Board;
         // If these are words, so is the rest of them, which may come in a later read.
         for letter in text.chars() {
@@ -220,8 +214,8 @@ impl Focus {
     fn open_command_line(&mut self, context: &mut Context, turn: &mut Turn) -> Outcome {
         if let Self::Question(_) = self {
             context.output.reply(&Reply::done("Cancelled."), turn);
-        } else if let (Self::Menu(_), Some(screen)) = (&self, context.output.screen()) {
-            screen.clear_reply();
+        } else if let Self::Menu(_) = self {
+            context.output.clear_reply();
         }
         *self = Self::CommandLine(Box::new(TypedLine::new(Purpose::Command)));
         self.type_key(Key::Char('/'), context, turn)
@@ -231,24 +225,23 @@ impl Focus {
         let Self::Pasted(pasted) = self else {
             return Ok(Answer::Nothing);
         };
-        let is_full = pasted.text.len() >= MAX_LINE_BYTES;
+        let is_full = pasted.len() >= MAX_LINE_BYTES;
         match key {
             Key::Enter => return self.end_paste(context, turn),
             Key::Escape => *self = Self::Board,
-            Key::Char('/') if board::is_moves(context, &pasted.text) => {
+            Key::Char('/') if board::is_moves(context, pasted) => {
                 let outcome = self.end_paste(context, turn);
                 self.open_command_line(context, turn)?;
                 return outcome;
             }
             // Pasted moves are played one full line at a time. Text beyond a
             // full line is dropped.
-            _ if is_full && board::is_moves(context, &pasted.text) => {
-                let moves =
-                    std::mem::replace(&mut pasted.text, key.as_text().into_iter().collect());
+            _ if is_full && board::is_moves(context, pasted) => {
+                let moves = std::mem::replace(pasted, key.as_text().into_iter().collect());
                 return board::line(context, &moves, turn);
             }
             _ if is_full => {}
-            _ => pasted.text.extend(key.as_text()),
+            _ => pasted.extend(key.as_text()),
         }
         Ok(Answer::Nothing)
     }

@@ -13,18 +13,16 @@ use super::idle::{Idle, IdleTimer};
 use super::output::{Client, Format, Output};
 use super::throttle::Throttle;
 use super::turn::Turn;
-use super::{activities, ask, autoplay, board_reply, refresh, surroundings};
-use crate::clock::{DAY_MS, Now};
+use super::{activities, ask, board_reply, drawing, greeting, refresh};
+use crate::clock::Now;
 use crate::hub::Seat;
 use crate::hub::hall::{Hall, watching};
 use crate::metrics::Limit;
-use crate::model::{Dated, DisconnectReason, Event, Text};
+use crate::model::{DisconnectReason, Event};
 use crate::term::{self, Key, LineFault, Terminal, TerminalKind, Typed};
 use crate::ui::Reply;
 use crate::ui::reports::Bye;
-use crate::ui::screen::View;
 
-const RECENT_SHOUTS: usize = 5;
 const QUIT_RACE: &str = "Quit, and give up the race?";
 
 /// The state machine of one connection.
@@ -32,8 +30,8 @@ const QUIT_RACE: &str = "Quit, and give up the race?";
 /// The driver does the following whenever anything has happened:
 /// 1. [`poll_notifier`](Self::poll_notifier) and [`poll_job`](Self::poll_job).
 /// 2. Gives it keys and lines for as long as it [`wants_input`](Self::wants_input), and calls
-///    [`input_ran_dry`](Self::input_ran_dry) if they run out first.
-/// 3. [`settle`](Self::settle), and sends what is in the turn's output.
+///    [`input_drained`](Self::input_drained) if they run out first.
+/// 3. [`finish_turn`](Self::finish_turn), and sends what is in the turn's output.
 /// 4. Stops if it [`has_ended`](Self::has_ended), or else comes again by its
 ///    [`deadline`](Self::deadline).
 ///
@@ -52,7 +50,7 @@ pub struct Session {
     has_failed: bool,
 }
 
-// Coming and going.
+// Starting and ending a session.
 impl Session {
     /// Starts a session for the player of `seat`.
     pub fn new(seat: Seat, client: Client, turn: &mut Turn) -> Self {
@@ -76,12 +74,7 @@ impl Session {
         } else if !output.shows_scene() {
             return session;
         }
-        if session.context.output.shows_scene() {
-            session.show_recent_shouts(turn);
-        }
-        if let Ok(motd) = Text::new(&config.motd) {
-            session.show_event(Arc::new(Event::Welcome(motd)), turn);
-        }
+        greeting::greet(&mut session.context, turn);
         session
     }
 
@@ -124,7 +117,7 @@ impl Session {
             // The new connection may have changed the code, and a banned player
             // has no use for it.
             DisconnectReason::TakenOver | DisconnectReason::Banned(_) => None,
-            _ => self.context.useful_code(),
+            _ => self.context.resume_code_if_stored(),
         };
         self.context.output.prepare_goodbye(turn);
         self.context
@@ -146,7 +139,7 @@ impl Session {
         throttle.close(seat, now);
         // A program ends its watching by closing, and expects to find its own game the next time.
         if !output.can_ask() && seat.look(watching::is_watching) == Ok(true) {
-            seat.give_up(now);
+            seat.leave(now);
         }
         seat.drop_out(now);
     }
@@ -195,7 +188,9 @@ impl Session {
     /// When the player last typed or was answered, if they have changed nothing
     /// so far.
     pub fn only_looking_since(&self) -> Option<Instant> {
-        self.context.has_only_looked.then(|| self.idle.active_at())
+        self.context
+            .has_changed_nothing
+            .then(|| self.idle.active_at())
     }
 
     /// Counts bytes that the door has read against the rate limit, whatever they turn out to mean.
@@ -236,8 +231,8 @@ impl Session {
 
     /// Signals that no more input is buffered for now, which ends a paste that
     /// came without brackets.
-    pub fn input_ran_dry(&mut self, turn: &mut Turn) {
-        self.context.typing.input_ran_dry();
+    pub fn input_drained(&mut self, turn: &mut Turn) {
+        self.context.typing.input_drained();
         if !self.context.typing.is_pasting() {
             let outcome = self.focus.end_paste(&mut self.context, turn);
             self.answer(outcome, turn);
@@ -267,7 +262,7 @@ impl Session {
     pub fn set_terminal(&mut self, terminal: Terminal, turn: &mut Turn) {
         let was_dumb = self.terminal().kind == TerminalKind::Dumb;
         self.context.output.set_terminal(terminal);
-        self.context.refresh_cards();
+        self.context.forget_ranks_and_players();
         if terminal.kind == TerminalKind::Dumb && !was_dumb && self.wants_single_keys() {
             self.fall_back_to_plain(turn);
         }
@@ -286,7 +281,7 @@ impl Session {
         let is_racing = self
             .context
             .seat
-            .look(|hall, me| Ok(hall.races.check_not_racing(me).is_err()))
+            .look(|hall, me| Ok(hall.races.is_racing(me)))
             == Ok(true);
         if is_racing && !was_asked {
             return ask::confirm(&mut self.context, QUIT_RACE, "Quit", turn, quit);
@@ -295,10 +290,10 @@ impl Session {
     }
 
     fn count_input(&mut self, now: Now) {
-        if self.idle.has_warned()
-            && let Some(screen) = self.context.output.screen()
-        {
-            screen.forget(|event| matches!(event, Event::Idle(_)));
+        if self.idle.has_warned() {
+            self.context
+                .output
+                .forget(|event| matches!(event, Event::Idle(_)));
         }
         self.idle.reset(now.instant);
         self.context.throttle.count_input(now.instant);
@@ -343,9 +338,9 @@ impl Session {
         Poll::Ready(())
     }
 
-    /// When [`settle`](Self::settle) should next be called, if nothing else happens.
+    /// When [`finish_turn`](Self::finish_turn) should next be called, if nothing else happens.
     pub fn deadline(&self) -> Option<Instant> {
-        let pace = match &self.focus {
+        let input_deadline = match &self.focus {
             Focus::Waiting(_) | Focus::Ended => return None,
             Focus::Delayed(delayed) => Some(delayed.until),
             // Input that is held back does not count as being idle.
@@ -356,7 +351,7 @@ impl Session {
             _ => None,
         };
         let deadlines = [
-            pace,
+            input_deadline,
             autoplay,
             self.activity_due,
             self.context.output.deadline(),
@@ -365,7 +360,7 @@ impl Session {
     }
 
     /// Does what is due, and then draws one frame.
-    pub fn settle(&mut self, turn: &mut Turn) {
+    pub fn finish_turn(&mut self, turn: &mut Turn) {
         let steps = [
             Self::read_mail,
             Self::apply_limits,
@@ -389,7 +384,7 @@ impl Session {
         }
         let collected = self.context.seat.visit(|hall, me| {
             // The mail may tell of a result, which must be saved before it is shown.
-            if hall.unsaved.take_awaited(me) {
+            if hall.roster.visitor(me)?.notifier.take_awaits_save() {
                 return Ok(None);
             }
             let slowed_until = hall.roster.visitor(me)?.slowed_until;
@@ -417,7 +412,7 @@ impl Session {
             self.context.seat.hub().metrics.refused(Limit::Megabytes);
             self.notice(notice.into(), turn);
         }
-        self.context.refresh_cards();
+        self.context.forget_ranks_and_players();
         self.context.notice_ended_activity(turn);
         for event in events {
             // An earlier question or menu is no longer about the current game.
@@ -474,14 +469,14 @@ impl Session {
         if self.activity_due.is_none_or(|due| turn.now.instant < due) {
             return;
         }
-        let job = activities::change(seat, |activity, _, _| Ok(activity.advance(turn.now)));
+        let news = activities::change(seat, |activity, _, _| Ok(activity.advance(turn.now)));
         self.activity_due = due();
-        let answer = job.map(|job| match job {
-            Some(job) => Answer::Later(job),
-            None if self.context.output.shows_scene() => Answer::Nothing,
-            None => Answer::Board(None),
+        let outcome = news.and_then(|news| match news {
+            Some(tell) => tell(&mut self.context, turn),
+            None if self.context.output.shows_scene() => Ok(Answer::Nothing),
+            None => Ok(Answer::Board(None)),
         });
-        self.answer(answer, turn);
+        self.answer(outcome, turn);
     }
 
     fn end_after_input(&mut self, turn: &mut Turn) {
@@ -507,7 +502,9 @@ impl Session {
             }
         };
         match answer {
-            Answer::Now(_) | Answer::Board(_) | Answer::Quit if self.must_wait_for_save() => {
+            Answer::Now(_) | Answer::Board(_) | Answer::Quit
+                if self.context.seat.notifier().take_awaits_save() =>
+            {
                 let outcome = once_saved(&self.context, |_, _| Ok(answer));
                 self.answer(outcome, turn);
             }
@@ -520,7 +517,7 @@ impl Session {
                 self.answer(reply.map(Answer::Now), turn);
             }
             Answer::Quit => self.quit(turn),
-            Answer::At(delayed) => self.focus = Focus::Delayed(Box::new(delayed)),
+            Answer::Delayed(delayed) => self.focus = Focus::Delayed(Box::new(delayed)),
             Answer::Autoplay(next) => self.focus = Focus::Autoplay(Box::new(next)),
             Answer::Later(job) => {
                 let behind = std::mem::take(&mut self.focus);
@@ -547,15 +544,6 @@ impl Session {
         }
     }
 
-    /// Whether there is a change that must be saved before the player sees it.
-    /// This clears the flag.
-    fn must_wait_for_save(&self) -> bool {
-        self.context
-            .seat
-            .visit(|hall, me| Ok(hall.unsaved.take_awaited(me)))
-            == Ok(true)
-    }
-
     fn show_event(&mut self, event: Arc<Event>, turn: &mut Turn) {
         self.between_typing(turn, |output, turn| output.event(event, turn));
     }
@@ -575,29 +563,7 @@ impl Session {
     }
 
     fn draw(&mut self, turn: &mut Turn) {
-        let context = &mut self.context;
-        if !context.output.shows_scene() {
-            return;
-        }
-        let Ok((mut scene, around)) = surroundings::gather(context, turn.now) else {
-            return;
-        };
-        if let Focus::Autoplay(_) = self.focus {
-            autoplay::show_on(&mut scene);
-        }
-        let window = context.window();
-        if let Some(screen_view) = context.output.screen_view() {
-            let view = View::new(
-                scene,
-                around,
-                window,
-                context.settings.keys,
-                self.focus.input(),
-            );
-            screen_view.draw(view, &context.seat, turn);
-        } else if let Some(page) = context.output.page_view() {
-            page.draw(scene, around, turn);
-        }
+        drawing::draw(&mut self.context, &self.focus, turn);
     }
 
     fn fall_back_to_plain(&mut self, turn: &mut Turn) {
@@ -611,7 +577,7 @@ impl Session {
 
     fn quit(&mut self, turn: &mut Turn) {
         self.say_bye(turn);
-        self.context.seat.give_up(turn.now);
+        self.context.seat.leave(turn.now);
         self.end(turn.now);
     }
 
@@ -619,33 +585,9 @@ impl Session {
         // Draw the moves that arrived together with the quit.
         self.draw(turn);
         let bye = Reply::report(Bye {
-            code: self.context.useful_code(),
+            code: self.context.resume_code_if_stored(),
         });
         self.context.output.prepare_goodbye(turn);
         self.context.output.reply(&bye, turn);
-    }
-
-    /// Shows the latest shouts, so that a new player can see whether people are
-    /// chatting.
-    fn show_recent_shouts(&mut self, turn: &mut Turn) {
-        let now = turn.now;
-        let is_recent_shout = |entry: &Dated| {
-            matches!(*entry.event, Event::Chat { .. })
-                && now.unix_ms.saturating_sub(entry.at) < DAY_MS
-        };
-        let shouts = self.context.seat.look(|hall, me| {
-            Ok(hall.mail.recent(
-                hall.roster.player(me)?,
-                &hall.chat,
-                RECENT_SHOUTS,
-                is_recent_shout,
-            ))
-        });
-        for shout in shouts.unwrap_or_default() {
-            match self.context.output.screen() {
-                Some(screen) => screen.event(shout),
-                None => self.context.output.event(shout.event, turn),
-            }
-        }
     }
 }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::activities;
+use super::activities::own_game::OwnGame;
 use super::answer::{self, Outcome, next_turn};
 use super::board_reply;
 use super::context::Context;
@@ -126,7 +127,7 @@ impl LineOfMoves {
             offer_link(context, state, turn);
         }
         if state.position.won && !before.won && state.mode != Mode::Race {
-            self.note = Some(celebrate(context, state));
+            self.note = Some(announce_win(context, state));
         }
     }
 }
@@ -144,12 +145,11 @@ fn offer_link(context: &mut Context, state: &GameState, turn: &mut Turn) {
 }
 
 /// Pauses a game that has just been won, for a person who wants that. Returns what to tell them.
-fn celebrate(context: &mut Context, state: &GameState) -> Cow<'static, str> {
+fn announce_win(context: &mut Context, state: &GameState) -> Cow<'static, str> {
     if context.settings.pause_on_win
         && context.output.can_ask()
         && !state.position.over
-        && activities::change(&context.seat, |activity, _, _| Ok(activity.pause_at_win()))
-            == Ok(true)
+        && activities::change_as(&context.seat, OwnGame::pause_at_win) == Ok(Some(()))
     {
         return "You win! Enter plays on.".into();
     }

@@ -4,13 +4,13 @@ use std::borrow::Cow;
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::page_view::PageView;
 use super::screen_view::ScreenView;
+use super::web_view::WebView;
 use crate::game::Position;
 use crate::model::Handle;
 use crate::model::{Cause, Dated, Event, Refusal};
 use crate::session::Turn;
-use crate::term::{Sends, Terminal, TerminalKind};
+use crate::term::{InputMode, Terminal, TerminalKind};
 use crate::ui::screen::Screen;
 use crate::ui::{Lines, Question, QuestionKind, Reply, board_text, json, plain, speech};
 
@@ -43,7 +43,7 @@ enum Display {
     Speech,
     Text,
     Json,
-    Web(Box<PageView>),
+    Web(Box<WebView>),
 }
 
 /// All that a session sends goes through this.
@@ -53,7 +53,7 @@ pub struct Output {
     /// Whether speech leaves out the board after each move.
     pub is_brief: bool,
     /// A reply that is written in parts has not come to its end.
-    is_mid_line: bool,
+    has_unfinished_reply: bool,
 }
 
 // What the other end is.
@@ -68,7 +68,7 @@ impl Output {
                 Client::WebSocket | Client::Page => Display::Web(Box::default()),
             },
             is_brief: false,
-            is_mid_line: false,
+            has_unfinished_reply: false,
         }
     }
 
@@ -121,7 +121,7 @@ impl Output {
 
     /// Whether keys come one at a time, so that the server must echo what is typed.
     pub fn has_single_keys(&self) -> bool {
-        self.terminal().sends == Sends::Keys
+        self.terminal().input_mode == InputMode::Keys
     }
 
     /// Refuses a format that this client cannot read.
@@ -167,7 +167,7 @@ impl Output {
     }
 
     /// `None` unless the client is on a WebSocket.
-    pub fn page_view(&mut self) -> Option<&mut PageView> {
+    pub fn web_view(&mut self) -> Option<&mut WebView> {
         match &mut self.display {
             Display::Web(page) => Some(page),
             _ => None,
@@ -190,6 +190,32 @@ impl Output {
     pub fn redraw_all(&mut self) {
         if let Some(screen) = self.screen() {
             screen.redraw_all();
+        }
+    }
+
+    /// Whether a document is open on the screen.
+    pub fn has_document(&mut self) -> bool {
+        self.screen().is_some_and(|screen| screen.has_document())
+    }
+
+    /// Takes the last reply off the screen. What the other displays have sent stays.
+    pub fn clear_reply(&mut self) {
+        if let Some(screen) = self.screen() {
+            screen.clear_reply();
+        }
+    }
+
+    /// Takes the card off the screen's board.
+    pub fn hide_card(&mut self) {
+        if let Some(screen) = self.screen() {
+            screen.hide_card();
+        }
+    }
+
+    /// Takes these events off the screen.
+    pub fn forget(&mut self, is_meant: impl Fn(&Event) -> bool) {
+        if let Some(screen) = self.screen() {
+            screen.forget(is_meant);
         }
     }
 
@@ -230,9 +256,8 @@ impl Output {
 
     /// Takes the messages of a player who has been blocked out of view.
     pub fn forget_lines_of(&mut self, blocked: Handle, turn: &mut Turn) {
-        if let Some(screen) = self.screen() {
-            screen.forget(|event| matches!(event, Event::Chat { from, .. } | Event::Invite { from } if *from == blocked));
-        } else if self.is_page() {
+        self.forget(|event| matches!(event, Event::Chat { from, .. } | Event::Invite { from } if *from == blocked));
+        if self.is_page() {
             json::web::write_blocked(blocked.name, &mut self.lines(turn));
         }
     }
@@ -240,11 +265,16 @@ impl Output {
     /// Writes part of a long reply as it is.
     pub fn write_part(&mut self, text: &str, turn: &mut Turn) {
         turn.out.extend(text.bytes());
-        self.is_mid_line = !text.ends_with('\n');
+        self.has_unfinished_reply = !text.ends_with('\n');
     }
 
     pub fn event(&mut self, event: Arc<Event>, turn: &mut Turn) {
         let at = turn.now.unix_ms;
+        self.dated_event(Dated { event, at }, turn);
+    }
+
+    /// Only the screen shows an event's time.
+    pub fn dated_event(&mut self, Dated { event, at }: Dated, turn: &mut Turn) {
         let out = &mut self.lines(turn);
         match &mut self.display {
             Display::Screen(screen_view) => screen_view.screen.event(Dated { event, at }),
@@ -300,7 +330,7 @@ impl Output {
 
     /// Prepares for the connection's last line. On a screen it goes under the board, as plain text.
     pub fn prepare_goodbye(&mut self, turn: &mut Turn) {
-        if self.is_mid_line {
+        if self.has_unfinished_reply {
             self.lines(turn).line("");
         }
         if self.screen().is_some() {

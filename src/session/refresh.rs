@@ -16,7 +16,10 @@ pub fn if_due(context: &mut Context, turn: &mut Turn) -> Outcome {
     else {
         return Ok(Answer::Nothing);
     };
+    // The player has not typed this command, so it must not lower the guard.
+    let guard = std::mem::take(&mut context.move_guard);
     let outcome = COMMANDS.run(context, &command, turn);
+    context.move_guard = guard;
     replace_document(context, outcome)
 }
 

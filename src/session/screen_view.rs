@@ -76,7 +76,7 @@ impl ScreenView {
     }
 
     /// Makes the next frame look up the online players again.
-    pub fn forget_who_is_here(&mut self) {
+    pub fn forget_who_is_online(&mut self) {
         self.here = None;
     }
 

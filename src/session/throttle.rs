@@ -17,7 +17,7 @@ pub const WORK_PER_INPUT: Duration =
 const MOVES_PER_INPUT: u32 = 16;
 /// This many bytes count as one input, whatever they mean.
 const BYTES_PER_INPUT: u32 = 1024;
-/// A turn that takes longer than this many inputs has been held up by the machine, not by its work.
+/// The most inputs that one turn counts as. A longer turn was probably descheduled by the system.
 const MOST_INPUTS_FOR_WORK: f64 = 20.0;
 /// A new connection waits no longer than this for what earlier ones from its address have used.
 const LONGEST_INHERITED_WAIT: Duration = Duration::from_secs(2);

@@ -72,7 +72,7 @@ enum TalkStart {
     FirstLetter,
     /// More letters followed without a pause, as if the talk key were the first
     /// letter of a word.
-    RanOn,
+    LooksLikeOneWord,
 }
 
 /// Detects, from one person's single keys, whether they are playing, typing
@@ -111,12 +111,12 @@ impl TypingDetector {
         self.is_in_one_read = true;
         self.talk_start = match (self.talk_start, self.gap) {
             (TalkStart::Opened, Gap::Short) => TalkStart::FirstLetter,
-            (TalkStart::Opened, Gap::SameRead) => TalkStart::RanOn,
+            (TalkStart::Opened, Gap::SameRead) => TalkStart::LooksLikeOneWord,
             // A player who presses the talk key and then pastes means to talk.
             (TalkStart::Opened, Gap::Pause) | (TalkStart::FirstLetter, Gap::SameRead) => {
                 TalkStart::Calm
             }
-            (TalkStart::FirstLetter, _) => TalkStart::RanOn,
+            (TalkStart::FirstLetter, _) => TalkStart::LooksLikeOneWord,
             (settled, _) => settled,
         };
         match key {
@@ -140,7 +140,7 @@ impl TypingDetector {
     }
 
     /// Signals that no more input is buffered for now.
-    pub fn input_ran_dry(&mut self) {
+    pub fn input_drained(&mut self) {
         self.is_in_one_read = false;
         self.follows_enter = false;
     }
@@ -214,6 +214,6 @@ impl TypingDetector {
     /// true only once for a line.
     pub fn may_be_password(&mut self, text: &str) -> bool {
         let is_one_word = text.chars().count() >= SHORTEST_PASSWORD_TAIL && !text.contains(' ');
-        std::mem::take(&mut self.talk_start) == TalkStart::RanOn && is_one_word
+        std::mem::take(&mut self.talk_start) == TalkStart::LooksLikeOneWord && is_one_word
     }
 }

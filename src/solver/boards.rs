@@ -12,7 +12,7 @@ use crate::game::{Board, Cells, Direction, Position, Tile, Variant};
 
 /// A board after a push and before its new tile.
 #[derive(Clone, Copy)]
-pub struct Pushed<B: Boards> {
+pub struct Pushed<B: BoardRepresentation> {
     pub board: B::Board,
     /// Where the new tile may enter.
     pub entries: B::Entries,
@@ -22,7 +22,7 @@ pub struct Pushed<B: Boards> {
 }
 
 /// What a search needs of a game's rules.
-pub trait Boards: Copy {
+pub trait BoardRepresentation: Copy {
     type Board: Copy + Eq + Hash;
     type Entries: Copy;
 
@@ -47,7 +47,7 @@ pub trait Boards: Copy {
 #[derive(Clone, Copy)]
 pub struct AnyBoards(pub Position);
 
-impl Boards for AnyBoards {
+impl BoardRepresentation for AnyBoards {
     type Board = Board;
     type Entries = Cells;
 
@@ -167,7 +167,7 @@ impl PackedBoards {
     }
 }
 
-impl Boards for PackedBoards {
+impl BoardRepresentation for PackedBoards {
     type Board = Packed;
     /// The lowest bit of each cell.
     type Entries = u64;

@@ -9,7 +9,7 @@ use super::packed::{self, LEFT, Packed, RIGHT, Row, SIDE};
 use super::row_table::{self, RowTable};
 use super::value::{NO_MOVE, higher};
 use super::{Effort, shape};
-use crate::game::{Direction, Position, Tile, Variant};
+use crate::game::{Direction, Tile, Variant};
 
 /// The 2 and the 4, each with its chance.
 const ARRIVALS: [(Tile, f32); 2] = [(1, 0.9), (2, 0.1)];
@@ -23,7 +23,7 @@ const NODES: [u64; 10] = [
 static TABLES: LazyLock<Tables> = LazyLock::new(Tables::new);
 
 /// Evaluates each move. Returns `None` if no move changes the board.
-pub fn opinion(board: Packed, _position: &Position, effort: Effort) -> Option<Opinion> {
+pub fn opinion(board: Packed, effort: Effort) -> Option<Opinion> {
     let nodes = NODES[(board.kinds_from(SIXTEEN) as usize).min(NODES.len() - 1)];
     let depth = match effort {
         Effort::Glance => 1,

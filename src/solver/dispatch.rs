@@ -6,24 +6,6 @@ use super::packed::Packed;
 use super::{Effort, classic, general, threes};
 use crate::game::{Direction, Position};
 
-/// A fast search written for one game.
-struct PackedSearch {
-    game: &'static str,
-    opinion: fn(Packed, &Position, Effort) -> Option<Opinion>,
-}
-
-/// The games with a search of their own, used whenever the board can be packed.
-const PACKED_SEARCHES: [PackedSearch; 2] = [
-    PackedSearch {
-        game: "2048",
-        opinion: classic::opinion,
-    },
-    PackedSearch {
-        game: "threes",
-        opinion: threes::opinion,
-    },
-];
-
 /// The solver's move, or `None` if the game is over or no move changes the board. The answer
 /// depends on the arguments alone.
 pub fn best_move(position: &Position, effort: Effort) -> Option<Direction> {
@@ -44,12 +26,11 @@ pub fn opinion(position: &Position, effort: Effort) -> Option<Opinion> {
     Some(opinion.reflected(|direction| mirror.direction(direction)))
 }
 
+/// Two games have a fast search of their own, which is used whenever the board can be packed.
 fn search(position: &Position, effort: Effort) -> Option<Opinion> {
-    let game = position.variant.name();
-    if let Some(search) = PACKED_SEARCHES.iter().find(|search| search.game == game)
-        && let Some(board) = Packed::new(&position.board)
-    {
-        return (search.opinion)(board, position, effort);
+    match (position.variant.name(), Packed::new(&position.board)) {
+        ("2048", Some(board)) => classic::opinion(board, effort),
+        ("threes", Some(board)) => threes::opinion(board, position, effort),
+        _ => general::opinion(position, effort),
     }
-    general::opinion(position, effort)
 }

@@ -3,7 +3,7 @@
 //! That player is about as strong as a good person. The full solver recovers from nearly anything,
 //! so its play-outs would show no difference between a good move and a bad one.
 
-use super::boards::{AnyBoards, Boards, PackedBoards, Pushed};
+use super::boards::{AnyBoards, BoardRepresentation, PackedBoards, Pushed};
 use super::mirror::Mirror;
 use super::packed::{self, Packed};
 use super::value::higher;
@@ -65,7 +65,7 @@ impl Playouts {
         }
     }
 
-    fn play<B: Boards>(
+    fn play<B: BoardRepresentation>(
         &mut self,
         boards: B,
         mut board: B::Board,
@@ -108,7 +108,7 @@ struct SteadyPlayer<B> {
     moves: u32,
 }
 
-impl<B: Boards> SteadyPlayer<B> {
+impl<B: BoardRepresentation> SteadyPlayer<B> {
     fn new(boards: B, position: &Position, dice: Dice) -> Self {
         Self {
             boards,

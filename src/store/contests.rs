@@ -99,9 +99,9 @@ impl Contests<'_> {
     pub fn standings(&self, contest: &Contest, has_ended: bool) -> Result<Vec<ContestStanding>> {
         // An entrant's games are played in order, so only the one after those finished can be in play.
         let mut select = self.0.prepare_cached(
-            "SELECT entries.player, name, played + (games.id IS NOT NULL) AS counted,
+            "SELECT entries.player, nullif(name, '') AS name, played + (games.id IS NOT NULL) AS counted,
                     total + coalesce(score, 0) AS sum, max(best, coalesce(score, 0)) AS highest
-             FROM entries JOIN players ON players.id = entries.player
+             FROM entries LEFT JOIN players ON players.id = entries.player
              LEFT JOIN games ON :has_ended AND games.contest = entries.contest AND games.player = entries.player
                  AND number = played + 1 AND status = 'playing' AND games.moves > 0
              WHERE entries.contest = :contest AND NOT removed
@@ -117,7 +117,7 @@ impl Contests<'_> {
                 player: row.get("player")?,
                 place: tied.map_or(standings.len() as u32 + 1, |above| above.place),
                 handle: Handle {
-                    name: row.get::<_, Name>("name")?,
+                    name: row.get::<_, Option<Name>>("name")?.unwrap_or(Name::ERASED),
                     guest: false,
                 },
                 played: row.get("counted")?,
@@ -201,10 +201,19 @@ impl Contests<'_> {
         update.execute([game]).map(drop)
     }
 
-    /// Takes an erased player out of all standings. The contests that they opened stay.
+    /// An erased player's scores stay in the standings without a name. So the others' places do not
+    /// change, and nobody hides a bad try by registering again. The contests that they opened stay too.
     pub(super) fn erase_player(&self, player: PlayerId) -> Result<()> {
-        self.0
-            .execute("DELETE FROM entries WHERE player = ?1", [player])?;
+        let query = "SELECT id FROM games
+             WHERE player = ?1 AND held = 1 AND contest IS NOT NULL AND status = 'playing' AND moves > 0";
+        let mut in_play = self.0.prepare(query)?;
+        for game in in_play.query_map([player], |row| row.get("id"))? {
+            self.count_game(game?)?;
+        }
+        self.0.execute(
+            "DELETE FROM entries WHERE player = ?1 AND played = 0",
+            [player],
+        )?;
         self.0
             .execute(
                 "UPDATE contests SET organiser = NULL WHERE organiser = ?1",

@@ -20,24 +20,25 @@ pub struct CredentialsTable<'a>(pub(super) &'a Connection);
 impl CredentialsTable<'_> {
     /// The owner of a resume code or link.
     pub fn with_code(&self, hash: CodeHash) -> Result<Option<PlayerId>> {
-        let query = "SELECT player FROM ways_in WHERE kind IN ('code', 'link') AND secret = ?1";
-        let mut select = self.0.prepare_cached(query)?;
-        select.query_row([hash], |row| row.get("player")).optional()
+        self.owner("'code', 'link'", &hash)
     }
 
     /// The owner of a browser's secret.
     pub fn with_browser(&self, hash: CodeHash) -> Result<Option<PlayerId>> {
-        let query = "SELECT player FROM ways_in WHERE kind = 'browser' AND secret = ?1";
-        let mut select = self.0.prepare_cached(query)?;
-        select.query_row([hash], |row| row.get("player")).optional()
+        self.owner("'browser'", &hash)
     }
 
     /// The owner of an SSH key.
     pub fn with_key(&self, key: Fingerprint) -> Result<Option<PlayerId>> {
-        let query = "SELECT player FROM ways_in WHERE kind = 'key' AND secret = ?1";
-        let mut select = self.0.prepare_cached(query)?;
+        self.owner("'key'", &key.0)
+    }
+
+    /// `kinds` is a list in SQL.
+    fn owner(&self, kinds: &str, secret: &[u8]) -> Result<Option<PlayerId>> {
+        let query = format!("SELECT player FROM ways_in WHERE kind IN ({kinds}) AND secret = ?1");
+        let mut select = self.0.prepare_cached(&query)?;
         select
-            .query_row([key.0], |row| row.get("player"))
+            .query_row([secret], |row| row.get("player"))
             .optional()
     }
 

@@ -308,7 +308,7 @@ fn an_erased_player_is_found_by_no_query_at_once_and_leaves_no_row_in_the_end() 
         read.players().find_by_name("Ada".parse().unwrap()).unwrap(),
         None
     );
-    assert_eq!(read.players().stale_guests(None, 9).unwrap().guests, []);
+    assert_eq!(read.players().stale_guests(None, 9).unwrap().last, None);
     assert_eq!(read.games().info(GameId(3)).unwrap(), None);
     assert_eq!(read.totals().of(ADA).unwrap(), []);
     assert_eq!(read.races().ratings_of(ADA).unwrap(), []);

@@ -1,10 +1,19 @@
-//! A line editor like a shell's, for terminals that send each key as it is pressed.
+//! A line editor like a shell's. It also collects the lines of terminals that do their own editing.
 
 use std::ops::Range;
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::{Key, LineFault, MAX_LINE_BYTES, width};
+use super::{Key, width};
+
+pub const MAX_LINE_BYTES: usize = 1024;
+
+/// The reason why a line is rejected.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LineFault {
+    TooLong,
+    NotUtf8,
+}
 
 /// A line of text and a cursor. The cursor moves and erases by grapheme clusters, so a letter with
 /// its accents, or an emoji of several code points, counts as one character.
@@ -44,6 +53,18 @@ impl Editor {
             cursor: text.len(),
             is_too_long: false,
         };
+    }
+
+    /// Takes a key from a terminal that sends whole lines, and returns the line if the key is Enter. A
+    /// line that is too long is reported at once instead, since its Enter may never come.
+    pub fn push(&mut self, key: Key) -> Option<Result<String, LineFault>> {
+        let edited = match key {
+            Key::Enter => return self.finish(),
+            _ if self.is_too_long => return None,
+            Key::Garbled | Key::Erase | Key::EraseToStart => self.edit(key),
+            _ => self.edit(Key::Char(key.as_text()?)),
+        };
+        edited.err().map(Err)
     }
 
     /// Applies a key that types, moves or erases, and ignores any other. It returns an error
@@ -220,6 +241,33 @@ mod tests {
         let refusals = (0..3000).filter(|_| editor.edit(Char('w')).is_err());
         assert_eq!(refusals.count(), 1);
         assert_eq!(editor.finish(), None);
+    }
+
+    #[test]
+    fn a_whole_line_is_refused_once_if_it_is_too_long_or_still_has_invalid_bytes() {
+        let long = |count| std::iter::repeat_n(Char('w'), count).chain([Enter]);
+        let short = [
+            Char('a'),
+            Garbled,
+            Enter,
+            Char('a'),
+            Garbled,
+            Erase,
+            Left,
+            Enter,
+        ];
+        let mut editor = Editor::default();
+        let keys = long(1024).chain(long(5000)).chain(short);
+        let lines: Vec<_> = keys.filter_map(|key| editor.push(key)).collect();
+        assert_eq!(
+            lines,
+            [
+                Ok("w".repeat(1024)),
+                Err(LineFault::TooLong),
+                Err(LineFault::NotUtf8),
+                Ok("a←".into())
+            ]
+        );
     }
 
     proptest! {

@@ -93,7 +93,7 @@ impl KeyParser {
     }
 
     /// The time after which [`pause`](Self::pause) would return a key, if it would at all.
-    pub fn quiet_for_key(&self) -> Option<Duration> {
+    pub fn escape_timeout(&self) -> Option<Duration> {
         (self.state == State::Escape).then_some(ESCAPE_TIMEOUT)
     }
 

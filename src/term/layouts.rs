@@ -5,7 +5,7 @@
 /// out, because they put some of the same letters on other keys than Russian does.
 const LAYOUTS: &[(&str, &str)] = &[
     // Russian, Belarusian and Kazakh; Ukrainian differs in one key.
-    ("цфывьсетйгкн", "wasdmctnqury"),
+    ("цфывьсетйгкнмзчп", "wasdmctnquryvpxg"),
     ("і", "s"),
     // Greek.
     ("ςασδ", "wasd"),

@@ -13,7 +13,7 @@ mod key_parser;
 mod label;
 mod large;
 mod layouts;
-mod line;
+
 mod packed;
 mod style;
 mod terminal;
@@ -22,7 +22,7 @@ mod writer;
 
 pub use block::Block;
 pub use diff::{Changes, Cursor, place_cursor, repaint};
-pub use editor::{Editor, Typed, retype};
+pub use editor::{Editor, LineFault, MAX_LINE_BYTES, Typed, retype};
 pub use geometry::{Point, Rect, Size};
 pub use glyph::DOT;
 pub use grid::{Grid, MAX_COLUMNS, Pen};
@@ -30,8 +30,8 @@ pub use key::Key;
 pub use key_parser::KeyParser;
 pub use large::{LARGE_ROWS, large_text, large_width};
 pub use layouts::{is_hebrew, qwerty_letter};
-pub use line::{LineBuffer, LineFault, MAX_LINE_BYTES};
+
 pub use style::{Colour, Style};
-pub use terminal::{Sends, Terminal, TerminalKind, WindowSize};
+pub use terminal::{InputMode, Terminal, TerminalKind, WindowSize};
 pub use wrap::{first_columns, last_columns, width, wrap};
 pub use writer::Surface;

@@ -5,12 +5,12 @@
 pub struct Terminal {
     pub size: WindowSize,
     pub kind: TerminalKind,
-    pub sends: Sends,
+    pub input_mode: InputMode,
 }
 
 /// How a terminal sends what is typed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Sends {
+pub enum InputMode {
     /// It echoes and edits a line by itself, and sends it at Enter.
     #[default]
     Lines,

@@ -71,7 +71,7 @@ impl PuzzleVerdict {
             .into_iter()
             .filter_map(|direction| self.outcome(direction));
         document.add(Block::Outcomes(outcomes.collect()));
-        document.paragraph(Text::dim(self.aftermath()));
+        document.paragraph(Text::dim(self.run_summary()));
         document.actions = Self::ACTIONS.into();
         document
     }
@@ -164,7 +164,7 @@ impl PuzzleVerdict {
     }
 
     /// The run, where the puzzle came from, and whether it comes back.
-    fn aftermath(&self) -> String {
+    fn run_summary(&self) -> String {
         if !self.counts {
             return "A puzzle from a link does not count towards your run.".into();
         }

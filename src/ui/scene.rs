@@ -216,7 +216,7 @@ impl Label {
             .into()
     }
 
-    pub fn only_from(self, least_columns: usize) -> Self {
+    pub fn min_columns(self, least_columns: usize) -> Self {
         Self {
             least_columns,
             ..self

@@ -48,6 +48,7 @@ fn the_guide_takes_a_class_from_the_example_to_a_finished_contest() {
         run(&student).starts_with("place "),
         "a second run plays nothing more"
     );
+    assert_has(run("python3 bot.py localhost:4321 --name ada"), "rank 1");
     let standings = teacher.ok(shown("/contest end"))["standings"].take();
     assert_eq!([&standings[0]["played"], &standings[1]["played"]], [10, 10]);
 

@@ -76,7 +76,7 @@ fn the_end_screen_and_the_table_show_that_game() {
         (player.number("SCORE"), player.number("MOVES"))
     );
     assert_has(&screen, "rank 1 today");
-    assert_has(&screen, &format!("/share {}", row["id"].as_str().unwrap()));
+    assert_has(&screen, &format!("/game/{}", row["id"].as_str().unwrap()));
     let tile = row["tile"].to_string();
     assert!(
         screen.split_whitespace().any(|word| word == tile),

@@ -91,7 +91,7 @@ fn a_bot_that_fails_is_named_with_its_game_move_and_cause_and_leaves_no_process(
         ),
     ] {
         let with_child = format!(
-            "sleep 600 >/dev/null 2>&1 </dev/null & echo $! > {}; {bot}",
+            "setsid sleep 600 >/dev/null 2>&1 </dev/null & echo $! > {}; {bot}",
             file.display()
         );
         let output = simulate(&with_child, "--games 1 --seed 1 --move-ms 300", 1);

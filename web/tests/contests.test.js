@@ -22,7 +22,7 @@ test("an organiser opens a private contest, and a guest gets from its link to it
   await page.locator("#enter").click();
   await shows(page, "#sheet-title", "need an account");
   await pick(page, "Register");
-  await submit(page, { Name: "ada", Password: "ada-secret", "The same again": "ada-secret" });
+  await submit(page, { Name: "ada", Password: "ada-secret", "Repeat the password": "ada-secret" });
   await shows(page, "#kind", "game 1 of 1");
   await loseByKeys(page);
   await shows(page, "#card", "last game");

@@ -13,11 +13,11 @@ test("an account is made, its password changed and the account erased, by touch"
   const hall = await Hall.start(t);
   const page = await hall.play(PHONE);
   await pick(page, "Your account", "Register");
-  await submit(page, { Name: "ada l", Password: "ada-secret", "The same again": "ada-secrte" });
+  await submit(page, { Name: "ada l", Password: "ada-secret", "Repeat the password": "ada-secrte" });
   await shows(page, "#sheet", "cannot contain spaces");
   await submit(page, { Name: "ada" });
   await shows(page, "#sheet", "The two passwords differ");
-  await page.getByLabel("The same again").fill("ada-secret");
+  await page.getByLabel("Repeat the password").fill("ada-secret");
   await page.$eval("#sheet [open] form", (form) => [form.requestSubmit(), form.requestSubmit()]);
   await shows(page, "#message", "You are ada, registered");
 
@@ -28,7 +28,7 @@ test("an account is made, its password changed and the account erased, by touch"
   await submit(other, {
     "Current password": "ada-secret",
     "New password": "new-secret",
-    "The same again": "new-secret",
+    "Repeat the password": "new-secret",
   });
   await shows(other, "#message", "Your password is changed");
   await page.reload();

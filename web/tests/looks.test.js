@@ -170,7 +170,7 @@ async function visitSheets(page, look) {
     [["Online now"], "best games first"],
     [["Games"], "Games of"],
     [["Statistics"], "played"],
-    [["Your account", "Register"], "The same again"],
+    [["Your account", "Register"], "Repeat the password"],
     [["Your account", "Play elsewhere"], "works once"],
     [["Settings"], "Chat: on"],
   ]) {

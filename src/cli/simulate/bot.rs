@@ -2,10 +2,11 @@
 
 use std::os::unix::process::ExitStatusExt;
 use std::process::Stdio;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
+
 use std::time::Duration;
 
+use futures::FutureExt;
+use futures::future::select_all;
 use rustix::process::{Pid, Signal, kill_process_group};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{Child, ChildStdin, ChildStdout, Command};
@@ -15,7 +16,7 @@ use tokio::time::timeout;
 
 use super::play::{Plan, Tally};
 use crate::game::{Direction, Position, Step};
-use crate::model::{GameId, GameState, Mode};
+use crate::model::{GameState, Mode};
 use crate::ui::json;
 
 /// A program may take this long over its first answer, since it must start.
@@ -43,32 +44,29 @@ impl Bot {
         // The processes have groups of their own, so a terminal's Ctrl-C reaches only this one.
         let listen =
             |kind| signal(kind).map_err(|error| format!("Cannot listen for signals: {error}."));
-        let mut interrupt = listen(SignalKind::interrupt())?;
-        let mut terminate = listen(SignalKind::terminate())?;
-        let mut hangup = listen(SignalKind::hangup())?;
-        let next_game = Arc::new(AtomicU32::new(0));
+        let kinds = [
+            SignalKind::interrupt(),
+            SignalKind::quit(),
+            SignalKind::terminate(),
+            SignalKind::hangup(),
+        ];
+        let mut signals: Vec<_> = kinds.into_iter().map(listen).collect::<Result<_, _>>()?;
         let mut tasks = JoinSet::new();
-        for _ in 0..processes {
-            let (process, next_game) = (Process::start(self)?, next_game.clone());
-            let numbers = std::iter::repeat_with(move || next_game.fetch_add(1, Ordering::Relaxed));
-            tasks.spawn(process.play_games(
-                plan,
-                numbers.take_while(move |&it| it < plan.games),
-                after_each_game.clone(),
-            ));
+        for first in 0..processes {
+            // Each process always gets the same games, so a run repeats even if the bot has a memory.
+            let numbers = (first as u32..plan.games).step_by(processes);
+            tasks.spawn(Process::start(self)?.play_games(plan, numbers, after_each_game.clone()));
         }
         let all_games = async {
             let mut tally = Tally::default();
             while let Some(result) = tasks.join_next().await {
-                tally.merge(result.map_err(|error| error.to_string())??);
+                tally = tally.merge(result.map_err(|error| error.to_string())??);
             }
             Ok(tally)
         };
         tokio::select! {
             result = all_games => result,
-            _ = async { tokio::select! { _ = interrupt.recv() => {} _ = terminate.recv() => {} _ = hangup.recv() => {} } } => {
-                Err("Stopped by a signal.".into())
-            }
+            _ = select_all(signals.iter_mut().map(|it| it.recv().boxed())) => Err("Stopped by a signal.".into()),
         }
     }
 }
@@ -190,7 +188,8 @@ impl Process {
         {
             Some(direction) if position.allows(direction) => Ok(direction),
             Some(_) => Err(format!(
-                "answered {answer:?}, which is illegal because it does not change the board"
+                "answered {answer:?}, which is illegal because it does not change the board. \
+                 It must choose from \"legal\", and must not answer a state that is \"over\""
             )),
             None => Err(format!(
                 "answered {answer:?}, which is not w, a, s or d. Other output belongs on standard error"
@@ -213,10 +212,5 @@ impl Process {
 
 /// A position as the server would send it.
 fn state_line(position: Position) -> Vec<u8> {
-    json::state_line(&GameState {
-        id: GameId(0),
-        position,
-        mode: Mode::Practice,
-        timing: None,
-    })
+    json::state_line(&GameState::unsaved(position, Mode::Practice))
 }

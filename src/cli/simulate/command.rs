@@ -7,6 +7,7 @@ use rustix::time::{ClockId, clock_gettime};
 
 use super::Args;
 use super::bot::Bot;
+use super::orphans::Orphans;
 use super::play::{Plan, Tally};
 use super::report::Report;
 use crate::cli::failure::Failure;
@@ -41,6 +42,8 @@ fn play_bot(
     progress: &ProgressBar,
 ) -> Result<(Tally, Duration), Failure> {
     let processes = cores.min(plan.games as usize);
+    // This is dropped after the runtime, which kills the bots' own process groups.
+    let _orphans = Orphans::adopt();
     let runtime = tokio::runtime::Builder::new_multi_thread()
         .worker_threads(processes)
         .enable_all()

@@ -3,6 +3,7 @@
 mod args;
 mod bot;
 mod command;
+mod orphans;
 mod play;
 mod report;
 #[cfg(test)]

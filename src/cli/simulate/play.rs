@@ -1,7 +1,6 @@
 //! Playing the games of a simulation, and counting how they ended.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
@@ -36,11 +35,10 @@ pub struct Plan {
     pub max_moves: u32,
 }
 
-/// How the games ended. It holds only integers, so the result does not depend on the order in which
-/// the games finish.
+/// How the games ended. It holds only integers, so the report does not depend on the games' order.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Tally {
-    /// Sorted in ascending order once all games have finished.
+    /// In no particular order.
     pub scores: Vec<u64>,
     /// The moves of all games together.
     pub moves: u64,
@@ -50,15 +48,15 @@ pub struct Tally {
 }
 
 impl Tally {
-    /// Adds another tally's games, and sorts the scores.
-    pub fn merge(&mut self, other: Self) {
+    /// Adds another tally's games.
+    pub fn merge(mut self, other: Self) -> Self {
         self.scores.extend(other.scores);
-        self.scores.sort_unstable();
         self.moves += other.moves;
         self.unfinished += other.unfinished;
         for (tile, games) in other.top_tiles {
             *self.top_tiles.entry(tile).or_default() += games;
         }
+        self
     }
 
     pub fn add(&mut self, end: &Position) {
@@ -72,26 +70,15 @@ impl Tally {
 impl Plan {
     /// Plays a built-in strategy on every thread of the current pool.
     pub fn play(&self, after_each_game: impl Fn() + Sync) -> Tally {
-        let tally = Mutex::new(Tally {
-            scores: Vec::with_capacity(self.games as usize),
-            ..Tally::default()
-        });
-        // Use one task per game: games differ so much in length that batches would leave cores
-        // idle.
-        (0..self.games)
-            .into_par_iter()
-            .with_max_len(1)
-            .for_each(|number| {
-                let end = self.play_game(number);
-                tally
-                    .lock()
-                    .unwrap_or_else(PoisonError::into_inner)
-                    .add(&end);
-                after_each_game();
-            });
-        let mut tally = tally.into_inner().unwrap_or_else(PoisonError::into_inner);
-        tally.scores.sort_unstable();
-        tally
+        let play = |number| {
+            let mut tally = Tally::default();
+            tally.add(&self.play_game(number));
+            after_each_game();
+            tally
+        };
+        // Use one task per game: games differ so much in length that batches would leave cores idle.
+        let games = (0..self.games).into_par_iter().with_max_len(1);
+        games.map(play).reduce(Tally::default, Tally::merge)
     }
 
     /// The seed of the game with this number, and the dice for a strategy that needs some.
@@ -133,7 +120,7 @@ fn random_move(position: &Position, dice: &mut Dice) -> Option<Direction> {
     for last in (0..untried.len()).rev() {
         untried.swap(dice.below(last + 1), last);
         let direction = untried[last];
-        if position.slide(direction, |_| ()).is_some() {
+        if position.allows(direction) {
             return Some(direction);
         }
     }

@@ -35,11 +35,12 @@ pub struct Report {
 impl Report {
     pub fn new(plan: &Plan, tally: Tally, cpu_time: Duration) -> Self {
         let Tally {
-            scores,
+            mut scores,
             moves,
             unfinished,
             top_tiles,
         } = tally;
+        scores.sort_unstable();
         let total_score: u128 = scores.iter().copied().map(u128::from).sum();
         let mean_score = total_score as f64 / f64::from(plan.games);
         let score_at = |rank: usize| scores.get(rank).copied().unwrap_or(0);

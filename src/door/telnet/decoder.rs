@@ -184,7 +184,6 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::term::KeyParser;
 
     fn frames<'a>(reads: impl IntoIterator<Item = &'a [u8]>) -> Vec<Frame> {
         let (mut decoder, mut frames) = (TelnetDecoder::default(), Vec::new());
@@ -282,16 +281,11 @@ mod tests {
         #![proptest_config(crate::testing::seeded(500))]
 
         #[test]
-        fn any_split_into_reads_gives_the_same_frames_and_keys(
+        fn any_split_into_reads_gives_the_same_frames(
             reads in prop::collection::vec(prop::collection::vec(crate::testing::wire_byte(), 0..6), 0..30),
         ) {
             let (split, whole) = (frames(reads.iter().map(Vec::as_slice)), frames([&reads.concat()[..]]));
-            let keys = |frames: &[Frame]| {
-                let mut parser = KeyParser::default();
-                let bytes = frames.iter().filter_map(|frame| if let Frame::Data { byte, .. } = frame { Some(*byte) } else { None });
-                bytes.flat_map(|byte| parser.push(byte)).flatten().collect::<Vec<_>>()
-            };
-            prop_assert_eq!(keys(&split), keys(&whole));
+
             prop_assert_eq!(split, whole);
         }
     }

@@ -4,7 +4,7 @@ use super::codes::{
     DO, DONT, ECHO, IAC, SB, SE, SUPPRESS_GO_AHEAD, TERMINAL_TYPE, TIMING_MARK, WILL, WINDOW_SIZE,
     WONT,
 };
-use super::switch::{Say, Switch};
+use super::switch::{OptionReply, Switch};
 
 /// The limit on queued requests. PuTTY, which sends the most, starts with seven.
 const MAX_QUEUED: usize = 32;
@@ -98,7 +98,7 @@ impl Negotiation {
             Side::Theirs(option)
         };
         let Some(index) = OPTIONS.iter().position(|&known| known == side) else {
-            return send(is_yes.then_some(Say::No), side, out);
+            return send(is_yes.then_some(OptionReply::No), side, out);
         };
 
         let switch = &mut self.switches[index];
@@ -136,13 +136,13 @@ impl Negotiation {
     }
 }
 
-fn send(say: Option<Say>, side: Side, out: &mut Vec<u8>) {
+fn send(say: Option<OptionReply>, side: Side, out: &mut Vec<u8>) {
     match (say, side) {
         (None, _) => {}
-        (Some(Say::Yes), Side::Ours(option)) => out.extend([IAC, WILL, option]),
-        (Some(Say::No), Side::Ours(option)) => out.extend([IAC, WONT, option]),
-        (Some(Say::Yes), Side::Theirs(option)) => out.extend([IAC, DO, option]),
-        (Some(Say::No), Side::Theirs(option)) => out.extend([IAC, DONT, option]),
+        (Some(OptionReply::Yes), Side::Ours(option)) => out.extend([IAC, WILL, option]),
+        (Some(OptionReply::No), Side::Ours(option)) => out.extend([IAC, WONT, option]),
+        (Some(OptionReply::Yes), Side::Theirs(option)) => out.extend([IAC, DO, option]),
+        (Some(OptionReply::No), Side::Theirs(option)) => out.extend([IAC, DONT, option]),
     }
 }
 

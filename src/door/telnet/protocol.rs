@@ -16,7 +16,7 @@ use crate::door::resizes::Resizes;
 use crate::door_kind::DoorKind;
 use crate::hub::{Entrance, Hub, Seat, SignIn};
 use crate::session::{Client, Session, Turn};
-use crate::term::{Key, Sends, Terminal, TerminalKind, WindowSize};
+use crate::term::{InputMode, Key, Terminal, TerminalKind, WindowSize};
 
 /// A script that has changed nothing is closed after this much silence, so that
 /// `echo /top | nc`
@@ -100,7 +100,7 @@ impl TelnetDoor {
         }
         let start = turn.out.len();
         self.stage = Stage::Open(Session::new(seat, client, turn));
-        self.follow_session(start, turn);
+        self.update_echo_offer(start, turn);
         if let Some(key) = first_key {
             self.key(key, turn);
         }
@@ -143,7 +143,7 @@ impl TelnetDoor {
         if let Stage::Open(session) = &mut self.stage {
             let start = turn.out.len();
             self.keyboard.deliver(key, session, turn);
-            self.follow_session(start, turn);
+            self.update_echo_offer(start, turn);
         }
     }
 
@@ -170,7 +170,7 @@ impl TelnetDoor {
     /// Offers or withdraws the server's echo, as the session now needs. That
     /// echo is what makes a telnet client send single keys. The negotiation
     /// bytes are inserted before the session's output, which begins at `start`.
-    fn follow_session(&mut self, start: usize, turn: &mut Turn) {
+    fn update_echo_offer(&mut self, start: usize, turn: &mut Turn) {
         let Stage::Open(session) = &self.stage else {
             return;
         };
@@ -195,10 +195,10 @@ impl TelnetDoor {
         Terminal {
             size: self.resizes.size(),
             kind: self.kind(),
-            sends: if sends_keys && self.negotiation.offers_echo() {
-                Sends::Keys
+            input_mode: if sends_keys && self.negotiation.offers_echo() {
+                InputMode::Keys
             } else {
-                Sends::Lines
+                InputMode::Lines
             },
         }
     }
@@ -213,7 +213,7 @@ impl TelnetDoor {
             return;
         }
         session.set_terminal(terminal, turn);
-        if terminal.sends == Sends::Keys {
+        if terminal.input_mode == InputMode::Keys {
             self.keyboard.deliver_line_as_keys(session, turn);
         }
     }
@@ -272,7 +272,7 @@ impl Door for TelnetDoor {
             }
             Frame::Option { verb, option } => {
                 self.negotiation.receive(verb, option, turn.out);
-                self.follow_session(turn.out.len(), turn);
+                self.update_echo_offer(turn.out.len(), turn);
                 self.report_terminal(turn);
                 self.interrupt(turn);
             }
@@ -283,7 +283,7 @@ impl Door for TelnetDoor {
             }
             Frame::Terminal(kind) => {
                 self.named_kind = kind;
-                self.follow_session(turn.out.len(), turn);
+                self.update_echo_offer(turn.out.len(), turn);
                 self.report_terminal(turn);
             }
             Frame::Overlong => {
@@ -299,12 +299,12 @@ impl Door for TelnetDoor {
         }
     }
 
-    fn input_ran_dry(&mut self, turn: &mut Turn) {
-        self.keyboard.input_ran_dry(turn.now.instant);
+    fn input_drained(&mut self, turn: &mut Turn) {
+        self.keyboard.input_drained(turn.now.instant);
         if let Stage::Open(session) = &mut self.stage {
             let start = turn.out.len();
-            session.input_ran_dry(turn);
-            self.follow_session(start, turn);
+            session.input_drained(turn);
+            self.update_echo_offer(start, turn);
         }
     }
 
@@ -324,7 +324,7 @@ impl Door for TelnetDoor {
         }
     }
 
-    fn settle(&mut self, turn: &mut Turn) {
+    fn finish_turn(&mut self, turn: &mut Turn) {
         let now = turn.now.instant;
         self.resizes.tick(now);
         // Key timeouts and interrupts are input too, so they wait while the
@@ -333,7 +333,7 @@ impl Door for TelnetDoor {
             && let Some(key) = self.keyboard.tick(now)
         {
             self.key(key, turn);
-            self.input_ran_dry(turn);
+            self.input_drained(turn);
         }
         if self.wants_input() && self.interrupt_at.is_some_and(|due| due <= now) {
             self.interrupt(turn);
@@ -358,7 +358,7 @@ impl Door for TelnetDoor {
         }
         self.report_terminal(turn);
         if let Some(session) = self.session() {
-            session.settle(turn);
+            session.finish_turn(turn);
         }
         self.presence.follow(turn.out);
     }

@@ -3,7 +3,7 @@
 
 /// What to send about an option.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Say {
+pub enum OptionReply {
     /// WILL or DO.
     Yes,
     /// WONT or DONT.
@@ -30,9 +30,9 @@ pub enum Switch {
 
 impl Switch {
     /// Asks to enable the option. Returns what to send, if anything.
-    pub fn request(&mut self) -> Option<Say> {
+    pub fn request(&mut self) -> Option<OptionReply> {
         let (next, say) = match *self {
-            Self::Off => (Self::TurningOn { then_off: false }, Some(Say::Yes)),
+            Self::Off => (Self::TurningOn { then_off: false }, Some(OptionReply::Yes)),
             Self::On => (Self::On, None),
             Self::TurningOn { .. } => (Self::TurningOn { then_off: false }, None),
             Self::TurningOff { .. } => (Self::TurningOff { then_on: true }, None),
@@ -42,10 +42,10 @@ impl Switch {
     }
 
     /// Asks to disable the option. Returns what to send, if anything.
-    pub fn cancel(&mut self) -> Option<Say> {
+    pub fn cancel(&mut self) -> Option<OptionReply> {
         let (next, say) = match *self {
             Self::Off => (Self::Off, None),
-            Self::On => (Self::TurningOff { then_on: false }, Some(Say::No)),
+            Self::On => (Self::TurningOff { then_on: false }, Some(OptionReply::No)),
             Self::TurningOn { .. } => (Self::TurningOn { then_off: true }, None),
             Self::TurningOff { .. } => (Self::TurningOff { then_on: false }, None),
         };
@@ -55,12 +55,12 @@ impl Switch {
 
     /// Handles the client's WILL or DO. `is_acceptable` is whether we would agree if it is a new
     /// request.
-    pub fn receive_yes(&mut self, is_acceptable: bool) -> Option<Say> {
+    pub fn receive_yes(&mut self, is_acceptable: bool) -> Option<OptionReply> {
         let (next, say) = match *self {
-            Self::Off if is_acceptable => (Self::On, Some(Say::Yes)),
-            Self::Off => (Self::Off, Some(Say::No)),
+            Self::Off if is_acceptable => (Self::On, Some(OptionReply::Yes)),
+            Self::Off => (Self::Off, Some(OptionReply::No)),
             Self::TurningOn { then_off: true } => {
-                (Self::TurningOff { then_on: false }, Some(Say::No))
+                (Self::TurningOff { then_on: false }, Some(OptionReply::No))
             }
             Self::TurningOff { then_on: false } => (Self::Off, None),
             Self::On | Self::TurningOn { .. } | Self::TurningOff { .. } => (Self::On, None),
@@ -70,11 +70,11 @@ impl Switch {
     }
 
     /// Handles the client's WONT or DONT.
-    pub fn receive_no(&mut self) -> Option<Say> {
+    pub fn receive_no(&mut self) -> Option<OptionReply> {
         let (next, say) = match *self {
-            Self::On => (Self::Off, Some(Say::No)),
+            Self::On => (Self::Off, Some(OptionReply::No)),
             Self::TurningOff { then_on: true } => {
-                (Self::TurningOn { then_off: false }, Some(Say::Yes))
+                (Self::TurningOn { then_off: false }, Some(OptionReply::Yes))
             }
             Self::Off | Self::TurningOn { .. } | Self::TurningOff { .. } => (Self::Off, None),
         };

@@ -84,7 +84,7 @@ impl WebDoor {
         });
         unfinished.bytes += bytes;
         if unfinished.bytes > MAX_UNFINISHED_BYTES {
-            self.ending = Some((CloseCode::Size, "That message does not end."));
+            self.ending = Some((CloseCode::Size, "That message is too long."));
         }
     }
 
@@ -137,7 +137,7 @@ impl Door for WebDoor {
         self.unfinished = None;
     }
 
-    fn input_ran_dry(&mut self, _: &mut Turn) {}
+    fn input_drained(&mut self, _: &mut Turn) {}
 
     fn end_input(&mut self, _: &mut Turn) {
         self.ending = Some((CloseCode::Normal, ""));
@@ -151,7 +151,7 @@ impl Door for WebDoor {
         self.end_input(turn);
     }
 
-    fn settle(&mut self, turn: &mut Turn) {
+    fn finish_turn(&mut self, turn: &mut Turn) {
         let now = turn.now;
         turn.out.splice(..0, std::mem::take(&mut self.opening));
         if self
@@ -162,7 +162,7 @@ impl Door for WebDoor {
         } else if !self.wants_input() {
             self.unfinished = None;
         }
-        self.session.settle(turn);
+        self.session.finish_turn(turn);
         if self.session.has_ended() {
             self.ending.get_or_insert((CloseCode::Normal, ""));
         }

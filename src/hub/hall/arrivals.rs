@@ -15,8 +15,8 @@ use crate::model::{Cause, Credential, Credentials, DisconnectReason, League, Pla
 use crate::name::Name;
 use crate::store::Update;
 
-/// Stands for the activity of a new guest whose page has reconnected, and who had been forgotten
-/// meanwhile because they had not moved in a game of their own.
+/// A page has reconnected, but its guest had never been stored and is forgotten. This name is recorded
+/// as their activity, so that the session tells them that this is a new game.
 pub const UNSTORED_VISIT: &str = "unstored visit";
 
 /// The player that a connection signs in as.
@@ -139,7 +139,7 @@ pub fn promote_reader(hall: &mut Hall, me: PlayerId, now: Now) -> Result<Option<
 pub fn erase(hall: &mut Hall, me: PlayerId, now: Now) -> Result<(), Refusal> {
     hall.races.check_not_racing(me)?;
     hall.mail.withdraw_broadcasts_of(me);
-    hall.contests.erase_player(me);
+
     hall.update_player(me, now, Player::erase);
     set_credentials(hall, me, Credentials::default(), now);
     hall.roster
@@ -166,7 +166,7 @@ pub fn drop_out(hall: &mut Hall, id: PlayerId, now: Now) {
     let is_invited = || {
         hall.races
             .all()
-            .any(|race| race.has_invited(id, now.instant))
+            .any(|race| race.invitations.has(id, now.instant))
     };
     let has_something_to_lose =
         || player.has_unstored_choices() || (!player.is_stored() && is_invited());
@@ -213,7 +213,7 @@ fn go_offline(hall: &mut Hall, id: PlayerId, now: Now) {
     if let Some(subject) = hall.roster.unseat(id).and_then(|visitor| visitor.reads) {
         hall.unpin(subject);
     }
-    hall.unsaved.take_awaited(id);
+
     hall.update_player(id, now, |player| player.note_departure(now));
     hall.release(id);
     hall.wakeups.schedule_refresh();

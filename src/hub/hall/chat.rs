@@ -133,8 +133,8 @@ impl Chat {
         })
     }
 
-    /// Whether a reader has chat on, and has gagged neither the speaker nor anyone whom the speaker
-    /// could be.
+    /// Whether a reader has chat on, and has not blocked the speaker. A block on another player at the
+    /// same address counts too, if the speaker is a guest or a newer account.
     pub fn reaches(&self, permit: ChatPermit, reader: &Profile) -> bool {
         let covers = |gag: &Gag| self.covers(gag, permit.speaker, permit.network);
         reader.settings.chat && !reader.gags.iter().any(covers)
@@ -198,11 +198,11 @@ impl Chat {
     }
 
     fn covers(&self, gag: &Gag, speaker: Speaker, network: Option<u64>) -> bool {
-        let is_where_they_were = network.is_some() && network == gag.network;
-        let is_where_they_are =
+        let same_network_when_blocked = network.is_some() && network == gag.network;
+        let same_network_now =
             speaker.origin.is_some() && speaker.origin == self.last_origins.of(gag.player);
         gag.player == speaker.id
-            || ((is_where_they_were || is_where_they_are) && speaker.is_new_since(gag.since))
+            || ((same_network_when_blocked || same_network_now) && speaker.is_new_since(gag.since))
     }
 
     fn hash_of(&self, origin: Option<Origin>) -> Option<u64> {

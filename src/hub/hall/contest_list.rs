@@ -107,7 +107,7 @@ impl ListedContest {
 pub struct ContestList {
     contests: BTreeMap<ContestId, ListedContest>,
     /// No contest starts or ends before this time.
-    quiet_until: i64,
+    next_change_at: i64,
 }
 
 impl ContestList {
@@ -189,7 +189,7 @@ impl ContestList {
         Ok(())
     }
 
-    pub(super) fn add(&mut self, terms: Contest, now_ms: i64) {
+    pub(in crate::hub) fn add(&mut self, terms: Contest, now_ms: i64) {
         if self.contests.len() >= MAX_IN_MEMORY
             && let Some(oldest) = self
                 .all()
@@ -205,7 +205,7 @@ impl ContestList {
             early: FxHashSet::default(),
         };
         self.contests.insert(listed.terms.id, listed);
-        self.quiet_until = i64::MIN;
+        self.next_change_at = i64::MIN;
     }
 
     pub(super) fn apply(&mut self, id: ContestId, change: ContestChange) {
@@ -221,7 +221,7 @@ impl ContestList {
             ContestChange::End(now_ms) => {
                 contest.terms.starts = contest.terms.starts.min(now_ms);
                 contest.terms.ends = contest.terms.ends.min(now_ms);
-                self.quiet_until = i64::MIN;
+                self.next_change_at = i64::MIN;
             }
             ContestChange::Delete => drop(self.contests.remove(&id)),
         }
@@ -237,30 +237,23 @@ impl ContestList {
         }
     }
 
-    /// Gives an erased player's places to others.
-    pub(super) fn erase_player(&mut self, player: PlayerId) {
-        for contest in self.contests.values_mut() {
-            contest.entrants.remove(&player);
-        }
-    }
-
     /// When a contest next starts or ends, in Unix milliseconds.
     pub(super) fn next_change(&self) -> Option<i64> {
-        (self.quiet_until < i64::MAX).then_some(self.quiet_until)
+        (self.next_change_at < i64::MAX).then_some(self.next_change_at)
     }
 
     /// The contests that have reached another stage since the last call.
     pub(super) fn take_changed(&mut self, now_ms: i64) -> Vec<ContestId> {
         let mut changed = Vec::new();
-        if now_ms < self.quiet_until {
+        if now_ms < self.next_change_at {
             return changed;
         }
-        self.quiet_until = i64::MAX;
+        self.next_change_at = i64::MAX;
         for (&id, contest) in &mut self.contests {
             let status = contest.status_at(now_ms);
             changed
                 .extend((std::mem::replace(&mut contest.status, status) != status).then_some(id));
-            self.quiet_until = self.quiet_until.min(match status {
+            self.next_change_at = self.next_change_at.min(match status {
                 ContestStatus::Coming => contest.terms.starts,
                 ContestStatus::Open => contest.terms.ends,
                 ContestStatus::Ended => i64::MAX,

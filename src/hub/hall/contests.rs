@@ -3,9 +3,13 @@
 use super::activity;
 use super::contest_list::ListedContest;
 use super::coordinator::Hall;
+use super::ids_and_seeds::IdsAndSeeds;
+use super::player::{Change, Player};
+use super::tracked_game::{Slot, TrackedGame};
 use crate::clock::{self, Now};
+use crate::game::Game;
 use crate::model::{Cause, Contest, ContestId, ContestStatus, Mode, PlayerId, Refusal};
-use crate::store::ContestChange;
+use crate::store::{ContestChange, Status};
 
 /// Refuses a player who may not enter a contest. Someone who is in it already passes.
 pub fn check_may_enter(
@@ -63,9 +67,9 @@ pub fn play(
     now: Now,
 ) -> Result<(), Refusal> {
     hall.races.check_not_racing(me)?;
-    let contest = open_contest(hall, me, id, now)?.clone();
+    let contest = playable_contest(hall, me, id, now)?.clone();
     hall.change_player(me, now, |player, ids| {
-        player.open_contest(&contest, games_begun, ids)
+        switch_to_game(player, &contest, games_begun, ids)
     })?;
     activity::return_to_own_game(hall, me, now);
     Ok(())
@@ -73,16 +77,54 @@ pub fn play(
 
 /// Gives up the current game of a contest at its score, and starts the next if there is one.
 pub fn start_next(hall: &mut Hall, me: PlayerId, id: ContestId, now: Now) -> Result<(), Refusal> {
-    let contest = open_contest(hall, me, id, now)?.clone();
+    let contest = playable_contest(hall, me, id, now)?.clone();
     hall.change_player(me, now, |player, ids| {
-        player.give_up_in_contest(&contest, ids, now)
+        let change = player.give_up(now);
+        match switch_to_game(player, &contest, 0, ids) {
+            // After the last game there is no next, and its board stays.
+            _ if change != Change::Nothing => Ok(change),
+            switched => switched,
+        }
     })
+}
+
+/// Switches to the player's game in play, or starts their next. `games_begun` is the store's count.
+fn switch_to_game(
+    player: &mut Player,
+    contest: &Contest,
+    games_begun: u16,
+    ids: &mut IdsAndSeeds,
+) -> Result<Change, Refusal> {
+    let slot = Slot::Contest(contest.id);
+    let last = player.games().open_games().find(|game| game.slot() == slot);
+    let last_number = last.and_then(|game| game.info().mode.number_in_contest());
+    let number = last_number.unwrap_or(0).max(games_begun) + 1;
+    let is_in_play =
+        |game: &TrackedGame| game.slot() == slot && game.info().status == Status::Playing;
+    if number > contest.games && !player.games().open_games().any(is_in_play) {
+        let name = &contest.name;
+        return Cause::NotAllowed.refuse(format!(
+            "You have played all your games in {name}. /contest {name} shows the standings."
+        ));
+    }
+    Ok(player.switch_to_game(is_in_play, || {
+        let game = Game::new(contest.variant, ids.take_seed());
+        let mode = Mode::Contest {
+            id: contest.id,
+            number,
+        };
+        let mut game = TrackedGame::new(ids.next.take_game(), game, mode);
+        if contest.league.is_bots() {
+            game.count_for_bots();
+        }
+        game
+    }))
 }
 
 /// Refuses a move in the player's current game, if that is in a contest that does not take it.
 pub(super) fn check_may_move(hall: &Hall, me: PlayerId, now: Now) -> Result<(), Refusal> {
     match hall.roster.player(me)?.game().info().mode {
-        Mode::Contest { id, .. } => open_contest(hall, me, id, now).map(drop),
+        Mode::Contest { id, .. } => playable_contest(hall, me, id, now).map(drop),
         _ => Ok(()),
     }
 }
@@ -105,16 +147,17 @@ pub fn check_bot_may_take_over(hall: &Hall, me: PlayerId, now: Now) -> Result<()
     Ok(())
 }
 
-fn open_contest(hall: &Hall, me: PlayerId, id: ContestId, now: Now) -> Result<&Contest, Refusal> {
+fn playable_contest(
+    hall: &Hall,
+    me: PlayerId,
+    id: ContestId,
+    now: Now,
+) -> Result<&Contest, Refusal> {
     let over =
         || Cause::NotAllowed.because("This contest is over. /leave returns to your own game.");
     let contest = hall.contests.get(id).ok_or_else(over)?;
     contest.check_admits(me, hall.roster.visitor(me)?.league, now.unix_ms)?;
     Ok(&contest.terms)
-}
-
-pub fn add(hall: &mut Hall, contest: Contest, now: Now) {
-    hall.contests.add(contest, now.unix_ms);
 }
 
 /// Makes a change that the store has taken, and tells those whom it concerns.
@@ -200,6 +243,6 @@ pub(super) fn close_games(hall: &mut Hall, id: PlayerId, now: Now) {
         .filter(|&contest| !hall.contests.is_open_to(contest, id, now.unix_ms))
         .collect();
     for contest in closed {
-        hall.update_player(id, now, |player| player.close_contest(contest, now));
+        hall.update_player(id, now, |player| player.close(Slot::Contest(contest), now));
     }
 }

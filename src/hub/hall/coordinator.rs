@@ -182,8 +182,8 @@ impl Hall {
                 _ => self.save_and_post(&[id], now),
             }
         }
-        if must_wait && self.roster.is_online(id) {
-            self.unsaved.await_save(id);
+        if must_wait && let Ok(visitor) = self.roster.visitor(id) {
+            visitor.notifier.await_save();
         }
         if is_erased {
             self.leaderboard.with(|board| board.erase(id));

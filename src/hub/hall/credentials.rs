@@ -30,26 +30,25 @@ pub struct Revoked {
 }
 
 impl Revoked {
-    pub fn between(old: &Credentials, new: &Credentials) -> Self {
+    pub fn between(old: &Credentials, new: &Credentials, now: Now) -> Self {
         Self {
             keys: old.keys().filter(|&key| !new.has_key(key)).count(),
             browsers: old.count_browsers().saturating_sub(new.count_browsers()),
-            has_link: old.iter().any(Credential::is_link),
+            has_link: old.iter().any(
+                |it| matches!(it, Credential::Link { expires_at, .. } if *expires_at > now.unix_ms),
+            ),
         }
     }
 
     /// Describes them for the player, or returns `None` if there were none.
     pub fn sentence(self) -> Option<String> {
         let mut parts: Vec<String> = Vec::new();
-        match self.keys {
-            0 => {}
-            1 => parts.push("1 SSH key".into()),
-            keys => parts.push(format!("{keys} SSH keys")),
-        }
-        match self.browsers {
-            0 => {}
-            1 => parts.push("1 browser".into()),
-            browsers => parts.push(format!("{browsers} browsers")),
+        for (count, kind) in [(self.keys, "SSH key"), (self.browsers, "browser")] {
+            match count {
+                0 => {}
+                1 => parts.push(format!("1 {kind}")),
+                _ => parts.push(format!("{count} {kind}s")),
+            }
         }
         if self.has_link {
             parts.push("a link code".into());
@@ -96,7 +95,7 @@ impl<'a> CredentialEditor<'a> {
         let code = Code::random();
         let mut credentials = self.credentials_of(self.me)?;
         credentials.add_link(code.hash(), self.now.unix_ms);
-        self.keep_with(credentials);
+        self.set_and_store(credentials);
         Ok(code)
     }
 
@@ -111,7 +110,7 @@ impl<'a> CredentialEditor<'a> {
         if let Some(code) = code {
             credentials.add_code(code.hash());
         }
-        self.keep_with(credentials);
+        self.set_and_store(credentials);
         Ok(code)
     }
 
@@ -128,7 +127,7 @@ impl<'a> CredentialEditor<'a> {
             Some(holder) => self.take_key(holder, key)?,
             None => None,
         };
-        self.keep_with(own);
+        self.set_and_store(own);
         Ok(code)
     }
 
@@ -204,8 +203,8 @@ impl<'a> CredentialEditor<'a> {
         }
         let browser = self.browser()?.map(Credential::Browser);
         let new: Credentials = key.into_iter().chain(browser).chain(password).collect();
-        let revoked = Revoked::between(&self.credentials_of(self.me)?, &new);
-        self.keep_with(new);
+        let revoked = Revoked::between(&self.credentials_of(self.me)?, &new, self.now);
+        self.set_and_store(new);
         self.hall
             .roster
             .change_visitor(self.me, |visitor| visitor.has_shown_ownership = true);
@@ -214,7 +213,7 @@ impl<'a> CredentialEditor<'a> {
 
     /// Sets the credentials and has the player stored, since a credential is
     /// useless otherwise.
-    fn keep_with(&mut self, credentials: Credentials) {
+    fn set_and_store(&mut self, credentials: Credentials) {
         self.hall
             .update_player(self.me, self.now, Player::ensure_stored);
         set_credentials(self.hall, self.me, credentials, self.now);

@@ -86,10 +86,9 @@ pub fn kick(hall: &mut Hall, me: PlayerId, name: Name, now: Now) -> Result<Handl
     let &(member, handle) =
         found.ok_or_else(|| Cause::NotFound.because(format!("{name} is not in your race.")))?;
     if member == me {
-        return Cause::BadArgument
-            .refuse("That is you. /sit sits the rounds out, and /leave leaves.");
+        return Cause::BadArgument.refuse("That is you. Use /sit to sit out, or /leave to leave.");
     }
-    series.bar(member);
+    series.kick(member);
     hall.messenger()
         .notify(member, "The host has removed you from the race.");
     racing::leave(hall, member, now);
@@ -151,7 +150,7 @@ pub fn start_round(hall: &mut Hall, me: PlayerId, now: Now) -> Result<(), Refusa
     }
     if entrants.is_empty() {
         return Cause::NotAllowed
-            .refuse("Nobody would play in this round. /sit brings you back in.");
+            .refuse("Everyone is sitting out or away. /sit brings you back in.");
     }
     race.line_up(entrants, hall.ids.take_seed());
     let event = race.count_down(now.instant);
@@ -167,9 +166,16 @@ pub fn start_round(hall: &mut Hall, me: PlayerId, now: Now) -> Result<(), Refusa
 pub fn invite(hall: &mut Hall, me: PlayerId, name: Name, now: Now) -> Result<Handle, Refusal> {
     let guest = hall.roster.other_online(me, name)?;
     let (guest, handle) = (guest.id(), guest.handle());
+    // A private race would take the player out of their hosted one.
+    if let Some((_, host)) = hall.races.of(me).and_then(Race::host) {
+        return Cause::NotAllowed.refuse(format!(
+            "You are in a hosted race, which needs no invitation. Others enter it with /join {}.",
+            host.name
+        ));
+    }
     match private_lobby_of(hall, me) {
         None => hall.races.check_not_racing(me)?,
-        Some(race) if race.has_racer(guest) || race.has_invited(guest, now.instant) => {
+        Some(race) if race.has_racer(guest) || race.invitations.has(guest, now.instant) => {
             return Cause::NotAllowed.refuse(format!("{handle} is invited already."));
         }
         Some(race) if race.is_booked_out() => {
@@ -193,7 +199,7 @@ pub fn join(hall: &mut Hall, me: PlayerId, name: Name, now: Now) -> Result<(), R
     if private_lobby_of(hall, me).is_none_or(|own| own.racers.count() > 1) {
         hall.races.check_not_racing(me)?;
     }
-    let may_join = |race: &&Race| race.host().is_some() || race.has_invited(me, now.instant);
+    let may_join = |race: &&Race| race.host().is_some() || race.invitations.has(me, now.instant);
     let Some(race) = hall.races.of(host).filter(may_join) else {
         return Cause::NotFound.refuse(format!(
             "You have no invitation from {name}, or it has run out."
@@ -238,7 +244,7 @@ pub fn rematch(hall: &mut Hall, me: PlayerId, now: Now) -> Result<(), Refusal> {
         RaceKind::Hosted(_) => start_round(hall, me, now),
         RaceKind::Private => {
             let next = last.rematch().and_then(|next| hall.races.get(next));
-            if let Some(next) = next.filter(|next| next.has_invited(me, now.instant)) {
+            if let Some(next) = next.filter(|next| next.invitations.has(me, now.instant)) {
                 return enter(hall, me, next.id(), now);
             }
             let mut rivals = last.racers.players();
@@ -282,7 +288,8 @@ fn send_invitations(
     // The invitations come first, because a private lobby without any is called off.
     if let Some(race) = hall.races.get_mut(id) {
         for &guest in guests {
-            race.invite(guest, hall.roster.player(guest)?.handle(), now.instant);
+            race.invitations
+                .add(guest, hall.roster.player(guest)?.handle(), now.instant);
         }
         if !race.has_racer(host) {
             enter(hall, host, id, now)?;

@@ -2,20 +2,18 @@
 
 use std::time::{Duration, Instant};
 
-use super::daily_opening::daily_opening;
 use super::ids_and_seeds::IdsAndSeeds;
 use super::player_games::PlayerGames;
-use super::tracked_game::Slot;
-use super::tracked_game::{Edit, TrackedGame};
-use crate::clock::{Day, Now};
+use super::tracked_game::{Edit, Slot, TrackedGame};
+use crate::clock::Now;
 use crate::game::{Direction, Game, Variant};
 use crate::model::{
     BestSplit, BestSplits, Cause, Credential, Credentials, DailyTries, GameId, Handle, League,
     Mode, PlayerId, PuzzleRecord, Rating, ReachedSplit, Refusal, Settings,
 };
-use crate::model::{Contest, ContestId};
+
 use crate::name::Name;
-use crate::secret::DailyKey;
+
 use crate::store::{Batch, FEW_MOVES, Gag, Membership, Profile, Score, Status, Update};
 
 /// A longer pause between two moves is a break, and adds only this to the time played.
@@ -290,7 +288,7 @@ impl Player {
 
     /// Counts a move, in a race too. The first makes the store keep a guest.
     pub fn count_move(&mut self, league: League) -> Change {
-        self.keep();
+        self.mark_stored();
         if !league.is_bots() && !self.profile.is_person {
             self.edit_profile().is_person = true;
         }
@@ -337,107 +335,25 @@ impl Player {
         )
     }
 
-    /// Switches to their try at today's daily board, or starts it. Everyone has the same opening, but
-    /// a seed of their own, so a second identity cannot scout the tiles.
-    pub fn open_daily(
-        &mut self,
-        variant: Variant,
-        today: Day,
-        key: &DailyKey,
-        ids: &mut IdsAndSeeds,
-    ) -> Result<Change, Refusal> {
-        let is_current = |game: &TrackedGame| {
-            game.slot() == Slot::Daily(variant) && game.info().mode.day() == Some(today)
-        };
-        // The game itself is gone if it could not be read, or if the clock has left the day and returned.
-        if self.profile.daily_tries.contains(variant, today)
-            && !self.games.open_games().any(is_current)
-        {
-            return Cause::NotAllowed
-                .refuse("You have had your try at today's board. The next opens at midnight UTC.");
-        }
-
-        Ok(self.switch_to_game(is_current, || {
-            let opening = daily_opening(variant, today, key);
-            let game = Game::with_opening(variant, ids.take_seed(), Some(opening));
-            TrackedGame::new(ids.next.take_game(), game, Mode::Daily(today))
-        }))
-    }
-
-    /// Switches to their game in play in a contest, or starts their next. `games_begun` is the
-    /// store's count.
-    pub fn open_contest(
-        &mut self,
-        contest: &Contest,
-        games_begun: u16,
-        ids: &mut IdsAndSeeds,
-    ) -> Result<Change, Refusal> {
-        let slot = Slot::Contest(contest.id);
-        let last = self
-            .games
-            .open_games()
-            .find(|game| game.slot() == slot)
-            .map(TrackedGame::info);
-        let number = last
-            .and_then(|info| info.mode.number_in_contest())
-            .unwrap_or(0)
-            .max(games_begun)
-            + 1;
-        let is_in_play =
-            |game: &TrackedGame| game.slot() == slot && game.info().status == Status::Playing;
-        if number > contest.games && !self.games.open_games().any(is_in_play) {
-            let name = &contest.name;
-            return Cause::NotAllowed.refuse(format!(
-                "You have played all your games in {name}. /contest {name} shows the standings."
-            ));
-        }
-        Ok(self.switch_to_game(is_in_play, || {
-            let game = Game::new(contest.variant, ids.take_seed());
-            let mut game = TrackedGame::new(
-                ids.next.take_game(),
-                game,
-                Mode::Contest {
-                    id: contest.id,
-                    number,
-                },
-            );
-            if contest.league.is_bots() {
-                game.count_for_bots();
-            }
-            game
-        }))
-    }
-
-    /// Finishes their current game, which is in this contest, and starts the next if there is one.
-    pub fn give_up_in_contest(
-        &mut self,
-        contest: &Contest,
-        ids: &mut IdsAndSeeds,
-        now: Now,
-    ) -> Result<Change, Refusal> {
+    /// Finishes their current game at its score, and leaves it on the board.
+    pub(super) fn give_up(&mut self, now: Now) -> Change {
         if !self.games.current_mut().give_up(now) {
-            return self.open_contest(contest, 0, ids);
-        }
-        self.edit_profile().last_game = Some(self.game().info().id);
-        // After the last game there is no next, and its board stays.
-        let _ = self.open_contest(contest, 0, ids);
-        Ok(Change::Result)
-    }
-
-    /// Finishes their game in a contest that is over for them, if they have moved in it. It stays on
-    /// the board if it is there.
-    pub fn close_contest(&mut self, id: ContestId, now: Now) -> Change {
-        if let Some(game) = self
-            .games
-            .take_aside(|game| game.slot() == Slot::Contest(id))
-        {
-            self.retire(game);
-        } else if self.game().is_worth_keeping() && self.games.current_mut().give_up(now) {
-            self.edit_profile().last_game = Some(self.game().info().id);
-        } else {
             return Change::Nothing;
         }
+        self.edit_profile().last_game = Some(self.game().info().id);
         Change::Result
+    }
+
+    /// Finishes their game in a slot, if they have moved in it. It stays on the board if it is there.
+    pub(super) fn close(&mut self, slot: Slot, now: Now) -> Change {
+        match self.games.take_aside(|game| game.slot() == slot) {
+            Some(game) => {
+                self.retire(game);
+                Change::Result
+            }
+            None if self.game().is_worth_keeping() => self.give_up(now),
+            None => Change::Nothing,
+        }
     }
 
     /// The ranked game ends with the score that it has, and a copy goes on as practice.
@@ -515,7 +431,7 @@ impl Player {
     pub fn ungag(&mut self, other: PlayerId, gags: &[Gag]) -> Result<Change, Refusal> {
         self.check_is_another(other)?;
         if gags.is_empty() {
-            return Cause::NotFound.refuse("You have not gagged them.");
+            return Cause::NotFound.refuse("You have not blocked them.");
         }
         self.edit_profile().gags.retain(|gag| !gags.contains(gag));
         Ok(Change::Details)
@@ -530,7 +446,7 @@ impl Player {
 
     /// Registers the player. The caller must check that the name is free.
     pub fn register(&mut self, name: Name, now: Now) -> Change {
-        self.keep();
+        self.mark_stored();
         let profile = self.edit_profile();
         profile.name = name;
         profile.membership = Membership::Registered { at: now.unix_ms };
@@ -547,7 +463,7 @@ impl Player {
     /// Has the player stored even if they have not moved. Otherwise a new
     /// player could get the same id after a restart.
     pub fn ensure_stored(&mut self) -> Change {
-        self.keep();
+        self.mark_stored();
         Change::Identity
     }
 
@@ -617,7 +533,7 @@ impl Player {
         &mut self.profile
     }
 
-    fn keep(&mut self) {
+    fn mark_stored(&mut self) {
         if self.storage != Storage::Erased {
             self.storage = Storage::Stored;
         }
@@ -668,7 +584,7 @@ impl Player {
 
     /// Makes the `wanted` game current. If the player has no such game, `start`
     /// creates it.
-    fn switch_to_game(
+    pub(super) fn switch_to_game(
         &mut self,
         wanted: impl Fn(&TrackedGame) -> bool,
         start: impl FnOnce() -> TrackedGame,

@@ -3,7 +3,9 @@
 use std::net::IpAddr;
 use std::time::{Duration, Instant};
 
+use super::invitations::Invitations;
 use super::opponent::{Opponent, OpponentTimer};
+use super::race_clock::RaceClock;
 use super::racers::{Attendance, Entrant, RacerKind, Racers};
 use super::roster::Roster;
 use super::series::Series;
@@ -11,8 +13,8 @@ use crate::clock::Now;
 use crate::config::RaceRules;
 use crate::game::Position;
 use crate::model::{
-    Cause, Event, GameId, GameState, Handle, INVITATION_LASTS, League, Level, PlayerId, Points,
-    RaceId, RaceSettings, RaceState, RaceStatus, Refusal, SeriesState,
+    Cause, Event, GameId, GameState, Handle, League, Level, PlayerId, Points, RaceId, RaceSettings,
+    RaceState, RaceStatus, Refusal, SeriesState,
 };
 use crate::name::Name;
 use crate::solver::Effort;
@@ -20,11 +22,6 @@ use crate::store::RaceRecord;
 
 /// The size limit of a race that has no host.
 pub const MAX_RACERS: usize = 8;
-
-/// In plain text and speech, the clock is announced at the start, at this
-/// interval, and once more near the end.
-const SAID_EVERY_SECONDS: u32 = 15;
-const SAID_LAST_SECONDS: u32 = 5;
 
 /// Who may enter a race, and what it counts for. Only an open one is rated.
 #[derive(Debug)]
@@ -53,13 +50,6 @@ pub enum Transition {
     Close,
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Invitation {
-    player: PlayerId,
-    handle: Handle,
-    until: Instant,
-}
-
 /// A member whose connection has dropped.
 #[derive(Clone, Copy, Debug)]
 pub struct Absence {
@@ -68,14 +58,6 @@ pub struct Absence {
     /// The address and the league of that connection.
     pub address: IpAddr,
     pub league: League,
-}
-
-/// The last time that the racers were told the clock.
-#[derive(Clone, Copy, Debug)]
-struct Told {
-    at: Instant,
-    /// The seconds that were left, unless that was the start.
-    seconds: Option<u32>,
 }
 
 /// One race, from its lobby to its standings. A hosted one goes from there to its next countdown.
@@ -89,14 +71,14 @@ pub struct Race {
     /// When this status ends, if it does by the clock.
     until: Option<Instant>,
     pub racers: Racers,
-    invitations: Vec<Invitation>,
+    pub invitations: Invitations,
     /// Oldest first.
     absences: Vec<Absence>,
     /// Those who have left during the round, and so have a result to come.
     leavers: Vec<PlayerId>,
     /// The solver or a ghost, if one races.
     opponent_timer: Option<OpponentTimer>,
-    told: Told,
+    clock: RaceClock,
     /// The private race that one of its players has opened to follow this one.
     rematch: Option<RaceId>,
 }
@@ -233,15 +215,9 @@ impl Race {
         !self.is_in_round(player) && self.racers.present().next().is_some()
     }
 
-    /// Whether the player may still accept an invitation to it.
-    pub fn has_invited(&self, player: PlayerId, now: Instant) -> bool {
-        let mut invitations = self.invitations.iter();
-        invitations.any(|invitation| invitation.player == player && invitation.until > now)
-    }
-
     /// Whether racers and invitations together take every place.
     pub fn is_booked_out(&self) -> bool {
-        self.racers.count() + self.invitations.len() >= MAX_RACERS
+        self.racers.count() + self.invitations.count() >= MAX_RACERS
     }
 
     /// A racer's game. No board is shown before the start.
@@ -260,7 +236,7 @@ impl Race {
             until: self.until,
             settings: self.racers.settings(),
             standings: self.racers.standings(),
-            invited: self.invitations.iter().map(|it| it.handle).collect(),
+            invited: self.invitations.handles(),
             rivals,
             series: self.series_state(),
             is_sitting_out: false,
@@ -276,7 +252,7 @@ impl Race {
             RaceStatus::Gathering => {
                 let nobody_may_come = match self.kind {
                     RaceKind::Open(_) | RaceKind::Hosted(_) => false,
-                    RaceKind::Private => self.invitations.is_empty(),
+                    RaceKind::Private => self.invitations.count() == 0,
                     RaceKind::Against(_) => true,
                 };
                 if self.present().is_empty() || (self.inviter_is_alone() && nobody_may_come) {
@@ -351,14 +327,11 @@ impl Race {
             status: RaceStatus::Gathering,
             until: None,
             racers: Racers::new(settings, seed, opening),
-            invitations: Vec::new(),
+            invitations: Invitations::default(),
             absences: Vec::new(),
             leavers: Vec::new(),
             opponent_timer: None,
-            told: Told {
-                at: now,
-                seconds: None,
-            },
+            clock: RaceClock::start(now),
             rematch: None,
         }
     }
@@ -373,23 +346,10 @@ impl Race {
             return;
         }
         self.racers.add(entrant, None);
-        self.invitations
-            .retain(|invitation| invitation.player != player);
+        self.invitations.remove(player);
         if self.until.is_none() && !self.inviter_is_alone() && self.series().is_none() {
             self.until = Some(now + seconds(self.rules.lobby_seconds));
         }
-    }
-
-    pub fn invite(&mut self, player: PlayerId, handle: Handle, now: Instant) {
-        self.invitations.push(Invitation {
-            player,
-            handle,
-            until: now + INVITATION_LASTS,
-        });
-    }
-
-    pub fn drop_stale_invitations(&mut self, now: Instant) {
-        self.invitations.retain(|invitation| invitation.until > now);
     }
 
     /// A player who leaves the lobby was never in the race. One who leaves later stays in its
@@ -457,11 +417,7 @@ impl Race {
         if let RaceKind::Hosted(series) = &mut self.kind {
             series.rename(player, handle);
         }
-        for invitation in &mut self.invitations {
-            if invitation.player == player {
-                invitation.handle = handle;
-            }
-        }
+        self.invitations.rename(player, handle);
     }
 
     pub fn set_rematch(&mut self, next: RaceId) {
@@ -519,7 +475,7 @@ impl Race {
         let wait = self.rules.countdown_seconds;
         self.status = RaceStatus::Countdown;
         self.until = Some(now + seconds(wait));
-        self.invitations.clear();
+        self.invitations = Invitations::default();
         Event::notice(match self.series() {
             Some(series) => format!("Round {} starts in {wait} s.", series.rounds()),
             None => format!("The race starts in {wait} s."),
@@ -532,10 +488,7 @@ impl Race {
         self.racers.note_accounts(roster);
         self.status = RaceStatus::Running;
         self.until = Some(now + seconds(settings.seconds));
-        self.told = Told {
-            at: now,
-            seconds: None,
-        };
+        self.clock = RaceClock::start(now);
         if let Some(timer) = &mut self.opponent_timer {
             timer.start(now);
         }
@@ -589,20 +542,8 @@ impl Race {
 
     /// The clock and the standings, if the racers have gone a second without them.
     pub fn take_clock(&mut self, now: Instant) -> Option<Event> {
-        if self.status != RaceStatus::Running || now < self.told.at + seconds(1) {
-            return None;
-        }
-        let left = self.until?.saturating_duration_since(now);
-        let seconds = left.as_secs_f32().round() as u32;
-        let is_worth_saying = self.told.seconds.is_none_or(|before| {
-            let has_passed_mark =
-                before.div_ceil(SAID_EVERY_SECONDS) > seconds.div_ceil(SAID_EVERY_SECONDS);
-            has_passed_mark || (seconds <= SAID_LAST_SECONDS && before > SAID_LAST_SECONDS)
-        });
-        self.told = Told {
-            at: now,
-            seconds: Some(seconds),
-        };
+        let until = self.until.filter(|_| self.status == RaceStatus::Running)?;
+        let (seconds, is_worth_saying) = self.clock.tick(until, now)?;
         Some(Event::RaceClock {
             seconds,
             standings: self.racers.standings(),

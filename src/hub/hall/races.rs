@@ -12,7 +12,7 @@ use crate::model::{
 };
 
 /// How often the race clocks are checked, while there are races.
-const LOOK_EVERY: Duration = Duration::from_millis(40);
+const CHECK_CLOCKS_EVERY: Duration = Duration::from_millis(40);
 
 /// Every lobby, running race and set of standings. A player is in one at most.
 #[derive(Debug, Default)]
@@ -77,6 +77,11 @@ impl Races {
         }
     }
 
+    /// Whether the player is in a lobby or a race that is not over.
+    pub fn is_racing(&self, player: PlayerId) -> bool {
+        self.check_not_racing(player).is_err()
+    }
+
     pub(super) fn get_mut(&mut self, id: RaceId) -> Option<&mut Race> {
         self.races.get_mut(&id)
     }
@@ -114,8 +119,8 @@ impl Races {
     }
 
     /// Has the clocks checked again soon.
-    pub(super) fn schedule_look(&mut self, now: Instant) {
-        self.next_look.get_or_insert(now + LOOK_EVERY);
+    pub(super) fn schedule_clock_check(&mut self, now: Instant) {
+        self.next_look.get_or_insert(now + CHECK_CLOCKS_EVERY);
     }
 
     pub(super) fn next_due(&self) -> Option<Instant> {

@@ -40,7 +40,7 @@ pub(super) fn play(
                 .series()
                 .is_some_and(|it| matches!(kind, RacerKind::Player(id) if it.is_sitting(id)))
             {
-                true => "You sit the rounds out. /sit brings you back for the next.",
+                true => "You are sitting out. /sit brings you back for the next round.",
                 false => "You are not in this round. You are in the next.",
             },
         );
@@ -133,9 +133,9 @@ pub(super) fn advance_race_of(hall: &mut Hall, player: PlayerId, now: Now) {
 
 /// Takes every step that is due in a race. Call it after every change to one.
 pub(super) fn advance(hall: &mut Hall, id: RaceId, now: Now) {
-    hall.races.schedule_look(now.instant);
+    hall.races.schedule_clock_check(now.instant);
     while let Some(race) = hall.races.get_mut(id) {
-        race.drop_stale_invitations(now.instant);
+        race.invitations.remove_expired(now.instant);
         let present = race.present();
         let has_ghost_moved = race.move_ghost(now);
         match race.due_transition(now.instant) {

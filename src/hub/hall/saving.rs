@@ -80,7 +80,7 @@ pub(super) fn warn_newcomer(hall: &mut Hall, id: PlayerId) {
     }
 }
 
-/// Lets go of a player who has left, and lets their practice begin, once the store has their changes.
+/// Once a player is saved, this allows their practice moves, and unloads them if they are offline.
 fn note_if_saved(hall: &mut Hall, id: PlayerId) {
     if !hall.unsaved.is_pending(id) && !hall.unsaved.is_rejected(id) {
         let _ = hall.roster.change(id, |player| player.note_saved());

@@ -66,7 +66,7 @@ impl Series {
     }
 
     /// Keeps a player from joining again, and takes their points.
-    pub fn bar(&mut self, player: PlayerId) {
+    pub fn kick(&mut self, player: PlayerId) {
         self.points.retain(|&(id, _)| id != player);
         self.kicked.push(player);
         if self.kicked.len() > MOST_SCORED {

@@ -9,7 +9,7 @@ use crate::store::Membership;
 /// Between this many speakers and twice as many are remembered.
 const REMEMBERED: usize = 25_000;
 
-/// What stays the same when someone becomes a new guest.
+/// Identifies a speaker even after they have become a new guest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Origin {
     Network(Network),

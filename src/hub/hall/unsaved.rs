@@ -30,8 +30,7 @@ pub struct Unsaved {
     due_times: VecDeque<(Instant, PlayerId)>,
     ready: FxHashSet<PlayerId>,
     being_written: FxHashSet<PlayerId>,
-    /// The players whose reply is held back until they are saved.
-    awaited: FxHashSet<PlayerId>,
+
     /// The players with a change that the store has rejected. The writer keeps
     /// the change and retries it.
     rejected: FxHashSet<PlayerId>,
@@ -143,16 +142,6 @@ impl Unsaved {
     pub fn forget(&mut self, player: PlayerId) {
         self.scheduled.remove(&player);
         self.ready.remove(&player);
-    }
-
-    /// Notes that something was decided which the player must not see before it is saved.
-    pub fn await_save(&mut self, player: PlayerId) {
-        self.awaited.insert(player);
-    }
-
-    /// Whether the player must wait for a save. Asking clears it.
-    pub fn take_awaited(&mut self, player: PlayerId) -> bool {
-        !self.awaited.is_empty() && self.awaited.remove(&player)
     }
 
     /// Whether the last write failed.

@@ -5,6 +5,6 @@ mod pool;
 mod queue;
 mod single_flight;
 
-pub use pool::{Interest, MAX_WAIT, Progress, Workers, busy};
+pub use pool::{JobGuard, MAX_WAIT, Progress, Workers, busy};
 pub use queue::{Kind, Payer};
 pub use single_flight::{SharedResult, SingleFlight};

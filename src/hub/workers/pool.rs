@@ -29,7 +29,7 @@ pub enum Progress<T> {
 }
 
 /// Keeps a background job running until it is dropped.
-pub struct Interest {
+pub struct JobGuard {
     _held: Arc<()>,
 }
 
@@ -209,7 +209,7 @@ impl Workers {
         payer: Payer,
         kind: Kind,
         mut slice: impl FnMut(&mut Reader) -> Progress<()> + Send + 'static,
-    ) -> Interest {
+    ) -> JobGuard {
         let held = Arc::new(());
         let holders = Arc::downgrade(&held);
         let job = move |reader: &mut Reader| match holders.strong_count() {
@@ -217,7 +217,7 @@ impl Workers {
             _ => slice(reader),
         };
         self.submit(payer, kind, 0, Box::new(job));
-        Interest { _held: held }
+        JobGuard { _held: held }
     }
 
     /// Tells the threads to exit after their current slice, which closes their readers.

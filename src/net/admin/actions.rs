@@ -11,7 +11,7 @@ use super::reports::{self, describe, term};
 use super::request::{Report, Request, Response};
 use crate::clock::Now;
 use crate::config::{Network, Source, excerpt};
-use crate::hub::{Hub, Lookup, Operator};
+use crate::hub::{Hub, Lookup, Moderator, Operator};
 use crate::model::{Cause, GameId, Refusal, SanctionLength, Text};
 
 use crate::net::reload::reload;
@@ -94,14 +94,14 @@ fn as_typed(request: &Request) -> String {
 }
 
 async fn act(request: Request, hub: &Arc<Hub>, source: &Source, now: Now) -> Outcome {
-    let operator = Operator::new(hub.clone());
+    let (operator, moderator) = (Operator::new(hub.clone()), Moderator::new(hub.clone()));
     #[cfg(debug_assertions)]
     panic_if_asked(&request);
     match request {
         Request::Top { words, limit } => reports::top(hub, &words, limit.into(), now),
         Request::Who => Ok(reports::who(&operator, now)),
         Request::Status => reports::status(hub),
-        Request::Bans => Ok(reports::bans(&operator.sanctions(now))),
+        Request::Bans => Ok(reports::bans(&moderator.sanctions(now))),
         Request::Reports { clear } => Ok(reports::abuse(&operator.reports(clear).await?)),
         Request::Kick { name } => {
             let name = name.parse()?;
@@ -109,15 +109,15 @@ async fn act(request: Request, hub: &Arc<Hub>, source: &Source, now: Now) -> Out
             done(format!("Kicked {name}."))
         }
         Request::Ban { target, duration } => {
-            ban(&operator, &target, end_of(duration, now), now).await
+            ban(&moderator, &target, end_of(duration, now), now).await
         }
         Request::Mute { name, duration } => {
             let until = end_of(duration, now);
-            let mute = operator.sanction_player(SanctionKind::Mute, name.parse()?, until, now);
+            let mute = moderator.sanction_player(SanctionKind::Mute, name.parse()?, until, now);
             done(format!("Muted {}.", describe(&mute.await?)))
         }
-        Request::Unban { target } => lift(&operator, SanctionKind::Ban, &target).await,
-        Request::Unmute { name } => lift(&operator, SanctionKind::Mute, &name).await,
+        Request::Unban { target } => lift(&moderator, SanctionKind::Ban, &target).await,
+        Request::Unmute { name } => lift(&moderator, SanctionKind::Mute, &name).await,
         Request::Rename { old, new } => rename(&operator, &old, &new).await,
         Request::Strike { id } => strike(&operator, id).await,
         Request::RemoveContest { name } => {
@@ -164,10 +164,10 @@ fn done_with(text: String, mut json: Value) -> Outcome {
     Ok(Report { text, json })
 }
 
-async fn ban(operator: &Operator, target: &str, until: Option<i64>, now: Now) -> Outcome {
+async fn ban(moderator: &Moderator, target: &str, until: Option<i64>, now: Now) -> Outcome {
     match (target.parse::<Network>(), target.parse::<Lookup>()) {
         (Ok(network), _) => {
-            let kicked = operator.ban_network(network, until, now).await?;
+            let kicked = moderator.ban_network(network, until, now).await?;
             let text = format!(
                 "Banned {network} {}. Connections ended: {kicked}.",
                 term(until)
@@ -175,7 +175,7 @@ async fn ban(operator: &Operator, target: &str, until: Option<i64>, now: Now) ->
             done_with(text, json!({ "kicked": kicked }))
         }
         (_, Ok(name)) => {
-            let ban = operator
+            let ban = moderator
                 .sanction_player(SanctionKind::Ban, name, until, now)
                 .await?;
             done(format!("Banned {}.", describe(&ban)))
@@ -184,12 +184,12 @@ async fn ban(operator: &Operator, target: &str, until: Option<i64>, now: Now) ->
     }
 }
 
-async fn lift(operator: &Operator, kind: SanctionKind, target: &str) -> Outcome {
+async fn lift(moderator: &Moderator, kind: SanctionKind, target: &str) -> Outcome {
     let state = match kind {
         SanctionKind::Ban => "banned",
         SanctionKind::Mute => "muted",
     };
-    if operator.lift(kind, target).await? == 0 {
+    if moderator.lift(kind, target).await? == 0 {
         return Cause::NotFound.refuse(format!("{target} is not {state}."));
     }
     done(format!("{target} is no longer {state}."))

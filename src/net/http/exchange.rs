@@ -16,7 +16,7 @@ use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpStream;
 use tokio::time::timeout;
 
-use super::response::{Response, last_text, set_header};
+use super::response::{Response, set_header, text_and_close};
 
 /// The limit for the request line and the headers together. It leaves room for cookies that other
 /// sites on the same host have set.
@@ -80,7 +80,7 @@ impl HttpOptions {
     fn refusal(&self, request: &hyper::Request<Incoming>) -> Option<Response> {
         if !self.methods.contains(request.method()) {
             let methods: Vec<&str> = self.methods.iter().map(Method::as_str).collect();
-            let mut response = last_text(
+            let mut response = text_and_close(
                 StatusCode::METHOD_NOT_ALLOWED,
                 &format!("only {}", methods.join(" and ")),
             );
@@ -89,7 +89,7 @@ impl HttpOptions {
         }
         let has_body = !request.body().is_end_stream();
         has_body.then(|| {
-            last_text(
+            text_and_close(
                 StatusCode::PAYLOAD_TOO_LARGE,
                 "this server accepts no request body",
             )

@@ -4,4 +4,4 @@ mod exchange;
 mod response;
 
 pub use exchange::{HttpOptions, Request, answer_once};
-pub use response::{Response, last_text, refusal_bytes, set_header, text, with_body};
+pub use response::{Response, refusal_bytes, set_header, text, text_and_close, with_body};

@@ -21,7 +21,7 @@ pub fn text(status: StatusCode, line: &str) -> Response {
 }
 
 /// One line of plain text, after which the connection is closed.
-pub fn last_text(status: StatusCode, line: &str) -> Response {
+pub fn text_and_close(status: StatusCode, line: &str) -> Response {
     let mut response = text(status, line);
     set_header(&mut response, CONNECTION, "close");
     response

@@ -16,7 +16,7 @@ use super::handler::fingerprint;
 use super::opening::VERSION_LINE;
 use super::pipe::WINDOW_BYTES;
 use super::transport::Transport;
-use crate::hub::{Hub, Slot};
+use crate::hub::{ConnectionPermit, Hub};
 use crate::lock::Lock;
 use crate::model::Fingerprint;
 
@@ -51,7 +51,7 @@ impl SshServer {
     }
 
     /// Moves a connection that has been admitted to the SSH threads, and serves it there.
-    pub fn take_over(&self, stream: TcpStream, address: IpAddr, slot: Slot) {
+    pub fn take_over(&self, stream: TcpStream, address: IpAddr, slot: ConnectionPermit) {
         let Ok(stream) = stream.into_std() else {
             return;
         };

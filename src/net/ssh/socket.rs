@@ -4,8 +4,8 @@ use std::io;
 use std::pin::Pin;
 use std::task::{Context, Poll, ready};
 
-use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
-use tokio::net::TcpStream;
+use tokio::io::{AsyncRead, ReadBuf};
+use tokio::net::tcp::OwnedReadHalf;
 use tokio_util::sync::CancellationToken;
 
 use super::pipe::CurrentPipe;
@@ -14,9 +14,9 @@ use super::pipe::CurrentPipe;
 /// and keep that memory.
 pub const MAX_PACKET_BYTES: usize = 35_000;
 
-/// A socket that stops reading while its pipe is full, and after an oversized packet.
+/// The reading half of a socket. It stops reading while its pipe is full, and after an oversized packet.
 pub struct Socket {
-    pub stream: TcpStream,
+    pub stream: OwnedReadHalf,
     pub pipe: CurrentPipe,
     /// This token is cancelled when an oversized packet arrives.
     pub oversize: CancellationToken,
@@ -36,23 +36,5 @@ impl AsyncRead for Socket {
         }
         ready!(self.pipe.get().poll_room(task));
         Pin::new(&mut self.stream).poll_read(task, buffer)
-    }
-}
-
-impl AsyncWrite for Socket {
-    fn poll_write(
-        mut self: Pin<&mut Self>,
-        task: &mut Context,
-        bytes: &[u8],
-    ) -> Poll<io::Result<usize>> {
-        Pin::new(&mut self.stream).poll_write(task, bytes)
-    }
-
-    fn poll_flush(mut self: Pin<&mut Self>, task: &mut Context) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.stream).poll_flush(task)
-    }
-
-    fn poll_shutdown(mut self: Pin<&mut Self>, task: &mut Context) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.stream).poll_shutdown(task)
     }
 }

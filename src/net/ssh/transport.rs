@@ -25,7 +25,7 @@ use super::player_task;
 use super::socket::{MAX_PACKET_BYTES, Socket};
 use crate::clock::Now;
 use crate::door_kind::DoorKind;
-use crate::hub::{Denial, Hub, Slot};
+use crate::hub::{ConnectionPermit, Denial, Hub};
 use crate::limit::Bucket;
 use crate::lock::Lock;
 use crate::metrics::Limit;
@@ -66,7 +66,7 @@ pub struct Transport {
     pub config: Arc<Config>,
     pub tasks: TaskTracker,
     pub address: IpAddr,
-    pub slot: Lock<Slot>,
+    pub slot: Lock<ConnectionPermit>,
 }
 
 /// Why the server ends a connection.
@@ -110,11 +110,13 @@ impl Transport {
     /// Runs the protocol until the client disconnects or is dismissed.
     async fn run(&self, stream: TcpStream, pipe: &CurrentPipe, logging_in: &CancellationToken) {
         let oversize = CancellationToken::new();
-        let socket = Socket {
+        let (stream, writer) = stream.into_split();
+        let reader = Socket {
             stream,
             pipe: pipe.clone(),
             oversize: oversize.clone(),
         };
+        let socket = tokio::io::join(reader, writer);
         let (request_sender, requests) = mpsc::channel(1);
         let handler = Handler::new(pipe.clone(), logging_in.clone(), request_sender);
         let opening = async {

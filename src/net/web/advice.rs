@@ -21,12 +21,12 @@ pub const RAISE_THE_LIMIT: &str = "a browser was refused because its address has
     people share that address, raise limits.connections_per_address. If it is a proxy, add it to web_proxies";
 
 /// A warning that is logged at most once in ten minutes, however often its cause occurs.
-pub struct Advice {
+pub struct ThrottledWarning {
     text: &'static str,
     logged: Lock<Bucket>,
 }
 
-impl Advice {
+impl ThrottledWarning {
     pub fn new(text: &'static str) -> Self {
         Self {
             text,

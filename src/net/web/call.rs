@@ -17,7 +17,7 @@ use crate::secret::CookieKind;
 use crate::ui::web::{self, Location, Page};
 
 /// One HTTP request that has passed the limits.
-pub struct Call {
+pub struct RequestContext {
     pub hub: Arc<Hub>,
     pub request: Request,
     /// The client's address, never a proxy's.
@@ -27,7 +27,7 @@ pub struct Call {
     pub now: Now,
 }
 
-impl Call {
+impl RequestContext {
     pub fn location(&self) -> Location {
         let uri = self.request.uri();
         let depth = uri.path().matches('/').count().saturating_sub(1);

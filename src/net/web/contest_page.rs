@@ -4,7 +4,7 @@ use hyper::StatusCode;
 use hyper::body::Bytes;
 use hyper::header::CONTENT_DISPOSITION;
 
-use super::call::Call;
+use super::call::RequestContext;
 use super::headers::parameter;
 use crate::hub::{ContestResults, Contests, SharedResult};
 use crate::model::{Cause, ContestName, Refusal};
@@ -13,7 +13,7 @@ use crate::ui::reports::{CSV_HEADING, ContestStandings, EntrantGames, write_csv_
 use crate::ui::web;
 
 /// `segment` is the contest's name, or that with `.csv`.
-pub async fn answer(call: &Call, segment: &str) -> Result<Response, Refusal> {
+pub async fn answer(call: &RequestContext, segment: &str) -> Result<Response, Refusal> {
     let contests = Contests::new(call.archive(), call.now);
     let stem = segment.strip_suffix(".csv");
     let name: ContestName = stem

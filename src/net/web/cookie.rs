@@ -9,7 +9,7 @@ use cookie::{Cookie, SameSite};
 use hyper::StatusCode;
 use hyper::header::{COOKIE, HeaderValue, SET_COOKIE};
 
-use super::call::Call;
+use super::call::RequestContext;
 use super::headers::header;
 use crate::config::Config;
 use crate::hub::Accounts;
@@ -40,7 +40,10 @@ fn name_of(kind: CookieKind) -> &'static str {
 }
 
 /// Renews the browser's cookie, or gives it one. Returns its secret.
-pub async fn renew(call: &Call, response: &mut Response) -> Result<BrowserSecret, Refusal> {
+pub async fn renew(
+    call: &RequestContext,
+    response: &mut Response,
+) -> Result<BrowserSecret, Refusal> {
     let secret = read(call)
         .await?
         .unwrap_or_else(|| call.hub.cookie_key.new_secret(call.cookie));
@@ -50,24 +53,26 @@ pub async fn renew(call: &Call, response: &mut Response) -> Result<BrowserSecret
 
 /// Answers `POST /cookie`, which sets the cookie that a ticket stands for, or else renews it. A ticket
 /// stands for nobody if it was made up, or if the server has restarted before saving the sign-in.
-pub async fn fetch(call: &Call) -> Result<Response, Refusal> {
+pub async fn fetch(call: &RequestContext) -> Result<Response, Refusal> {
     let mut response = text(StatusCode::OK, "ok");
     let key = &call.hub.cookie_key;
     match ticket(call).map(|ticket| key.secret_of(ticket, call.cookie)) {
-        Some(secret) if is_a_players(call, secret).await? => write(secret, call, &mut response),
+        Some(secret) if belongs_to_a_player(call, secret).await? => {
+            write(secret, call, &mut response)
+        }
         _ => drop(renew(call, &mut response).await?),
     }
     Ok(response)
 }
 
 /// The request's ticket, unless that has expired.
-pub fn ticket(call: &Call) -> Option<CookieTicket> {
+pub fn ticket(call: &RequestContext) -> Option<CookieTicket> {
     let ticket = CookieTicket::parse(header(&call.request, TICKET_HEADER)?)?;
     ticket.is_fresh(call.now.unix_ms).then_some(ticket)
 }
 
 /// Whether the browser has sent any of this server's cookies, valid or not.
-pub fn is_sent(call: &Call) -> bool {
+pub fn is_sent(call: &RequestContext) -> bool {
     BEST_FIRST.iter().any(|&kind| sent(call, kind).is_some())
 }
 
@@ -76,7 +81,7 @@ pub fn is_sent(call: &Call) -> bool {
 /// A player's secret from an older release or another kind counts too, so that nobody is lost when a
 /// hall is upgraded or gains HTTPS. But one that was made for a better guarded kind than it has come
 /// in has been planted.
-pub async fn read(call: &Call) -> Result<Option<BrowserSecret>, Refusal> {
+pub async fn read(call: &RequestContext) -> Result<Option<BrowserSecret>, Refusal> {
     for kind in BEST_FIRST {
         let Some(secret) = sent(call, kind) else {
             continue;
@@ -84,19 +89,22 @@ pub async fn read(call: &Call) -> Result<Option<BrowserSecret>, Refusal> {
         let made_for = call.hub.cookie_key.kind_of(secret);
         let is_current = kind == call.cookie && made_for == Some(kind);
         let is_planted = kind < call.cookie && made_for > Some(kind);
-        if is_current || (!is_planted && is_a_players(call, secret).await?) {
+        if is_current || (!is_planted && belongs_to_a_player(call, secret).await?) {
             return Ok(Some(secret));
         }
     }
     Ok(None)
 }
 
-async fn is_a_players(call: &Call, secret: BrowserSecret) -> Result<bool, Refusal> {
+async fn belongs_to_a_player(
+    call: &RequestContext,
+    secret: BrowserSecret,
+) -> Result<bool, Refusal> {
     let owner = Accounts::new(call.hub.clone(), call.address).owner_of_browser(secret);
     Ok(owner.await?.is_some())
 }
 
-fn sent(call: &Call, kind: CookieKind) -> Option<BrowserSecret> {
+fn sent(call: &RequestContext, kind: CookieKind) -> Option<BrowserSecret> {
     let lines = call.request.headers().get_all(COOKIE).into_iter();
     lines
         // Another site's cookie on the same line need not be valid UTF-8.
@@ -109,7 +117,7 @@ fn sent(call: &Call, kind: CookieKind) -> Option<BrowserSecret> {
 /// Only routes at the top of the site may set the cookie. Without a `Path` it applies to their
 /// directory, wherever a proxy mounts that. With `SameSite=Strict`, a link from another site would
 /// arrive without it.
-fn write(secret: BrowserSecret, call: &Call, response: &mut Response) {
+fn write(secret: BrowserSecret, call: &RequestContext, response: &mut Response) {
     let mut set = |kind: CookieKind, value: String, max_age: Duration| {
         let mut cookie = Cookie::build((name_of(kind), value))
             .max_age(max_age)

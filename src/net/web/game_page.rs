@@ -6,7 +6,7 @@ use std::time::Duration;
 use hyper::StatusCode;
 use hyper::header::LOCATION;
 
-use super::call::Call;
+use super::call::RequestContext;
 use super::headers::parameter;
 use super::responses;
 use crate::hub::Replay;
@@ -21,7 +21,7 @@ const PAGE_WAIT: Duration = Duration::from_millis(500);
 /// How long a press of the button waits for the review.
 const BUTTON_WAIT: Duration = Duration::from_secs(20);
 
-pub async fn show(call: &Call, id: &str) -> Result<Response, Refusal> {
+pub async fn show(call: &RequestContext, id: &str) -> Result<Response, Refusal> {
     let replay = open(call, id).await?;
     let wanted_move = call.number("move")?;
     // The number after the last move means the final position.
@@ -43,7 +43,7 @@ pub async fn show(call: &Call, id: &str) -> Result<Response, Refusal> {
 }
 
 /// Makes the review, and sends the browser on to the game's page.
-pub async fn review(call: &Call, id: &str) -> Result<Response, Refusal> {
+pub async fn review(call: &RequestContext, id: &str) -> Result<Response, Refusal> {
     let replay = open(call, id).await?;
     review_within(BUTTON_WAIT, call, &replay).await;
     let mut response = text(StatusCode::SEE_OTHER, "see the game's page");
@@ -51,7 +51,7 @@ pub async fn review(call: &Call, id: &str) -> Result<Response, Refusal> {
     Ok(response)
 }
 
-pub async fn positions(call: &Call, id: &str) -> Result<Response, Refusal> {
+pub async fn positions(call: &RequestContext, id: &str) -> Result<Response, Refusal> {
     let replay = open(call, id).await?;
     let from = parameter(&call.request, "from").map_or(Some(0), |it| it.parse().ok());
     let Some(from) = from.filter(|&from| from <= replay.recording().length()) else {
@@ -72,13 +72,13 @@ pub async fn positions(call: &Call, id: &str) -> Result<Response, Refusal> {
 
 /// Works on a game's review, with the address's share of the workers, until it is finished or
 /// `wait` has passed. The next request continues from where this one stopped.
-async fn review_within(wait: Duration, call: &Call, replay: &Replay) -> Arc<Review> {
+async fn review_within(wait: Duration, call: &RequestContext, replay: &Replay) -> Arc<Review> {
     let mut pending = call.past_games().review(replay);
     let _ = tokio::time::timeout(wait, pending.wait_for(Review::is_finished)).await;
     pending.latest()
 }
 
-async fn open(call: &Call, id: &str) -> Result<Replay, Refusal> {
+async fn open(call: &RequestContext, id: &str) -> Result<Replay, Refusal> {
     let id = id
         .parse()
         .map(GameId)

@@ -2,7 +2,7 @@
 
 use percent_encoding::percent_decode_str;
 
-use super::call::Call;
+use super::call::RequestContext;
 use super::cookie;
 use super::headers::{parameter, query};
 use crate::game::Variant;
@@ -19,7 +19,7 @@ const WHO_ROWS: usize = 30;
 const RACE_ROWS: usize = 10;
 
 /// The query has the words of `/top`, bare or as values: `?threes&week`, or `?game=threes&period=week`.
-pub async fn top(call: &Call) -> Result<Response, Refusal> {
+pub async fn top(call: &RequestContext) -> Result<Response, Refusal> {
     let parts: Vec<_> = query(&call.request)
         .filter_map(|(key, value)| match &*key {
             "game" | "size" | "period" => Some(value),
@@ -40,7 +40,7 @@ pub async fn top(call: &Call) -> Result<Response, Refusal> {
     Ok(call.show(&web::top(&Leaders { top, links }, &call.location())))
 }
 
-pub async fn player(call: &Call, name: &str) -> Result<Response, Refusal> {
+pub async fn player(call: &RequestContext, name: &str) -> Result<Response, Refusal> {
     let who = match parameter(&call.request, "id") {
         Some(id) => id
             .parse()
@@ -56,7 +56,7 @@ pub async fn player(call: &Call, name: &str) -> Result<Response, Refusal> {
     Ok(call.show(&web::player(&stats, &games, &call.location())))
 }
 
-pub fn watch(call: &Call, name: Option<&str>) -> Result<Response, Refusal> {
+pub fn watch(call: &RequestContext, name: Option<&str>) -> Result<Response, Refusal> {
     let (players, online) = call.hub.who(0, WHO_ROWS, call.now);
     let name = name.map(name_in_path).transpose()?;
     let who = Who {

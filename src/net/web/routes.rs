@@ -3,7 +3,7 @@
 use hyper::header::ALLOW;
 use hyper::{Method, StatusCode};
 
-use super::call::Call;
+use super::call::RequestContext;
 use super::contest_page;
 use super::pages;
 use super::{cookie, game_page, responses};
@@ -18,7 +18,7 @@ use crate::ui::web;
 const ROBOTS: &str = "User-agent: *\nDisallow: /*?\nDisallow: /watch";
 
 /// Answers a request for any route except the WebSocket and its cookie.
-pub async fn answer(call: &Call) -> Result<Response, Refusal> {
+pub async fn answer(call: &RequestContext) -> Result<Response, Refusal> {
     let request = &call.request;
     let segments: Vec<&str> = request.uri().path().split('/').skip(1).collect();
     let is_post = request.method() == Method::POST;
@@ -55,7 +55,7 @@ pub async fn answer(call: &Call) -> Result<Response, Refusal> {
 }
 
 /// Counts a request against its address's rate.
-pub fn admit(call: &Call) -> Result<(), Refusal> {
+pub fn admit(call: &RequestContext) -> Result<(), Refusal> {
     if !call.hub.gate.admit_request(call.address, call.now.instant) {
         call.hub.metrics.refused(Limit::WebRequests);
         return Cause::RateLimited
@@ -64,7 +64,7 @@ pub fn admit(call: &Call) -> Result<(), Refusal> {
     Ok(())
 }
 
-async fn play(call: &Call) -> Result<Response, Refusal> {
+async fn play(call: &RequestContext) -> Result<Response, Refusal> {
     let mut response = call.show(&web::play(&session::unmasked_commands()));
     cookie::renew(call, &mut response).await?;
     Ok(response)

@@ -9,20 +9,20 @@ use rustls::ServerConfig;
 use tokio::io::AsyncWriteExt;
 use tokio::net::TcpStream;
 use tokio::runtime::Handle;
-use tokio::sync::OwnedSemaphorePermit;
+use tokio::sync::SemaphorePermit;
 use tokio::time::timeout;
 use tokio_util::either::Either;
 use tokio_util::task::TaskTracker;
 
-use super::advice::{Advice, NAME_THE_CLIENT, PASS_THE_HOST, RAISE_THE_LIMIT};
-use super::call::Call;
+use super::advice::{NAME_THE_CLIENT, PASS_THE_HOST, RAISE_THE_LIMIT, ThrottledWarning};
+use super::call::RequestContext;
 use super::client::{self, UNNAMED_CLIENTS};
 use super::socket::{self, Upgrade};
 use super::stream::{self, WebStream};
 use super::{cookie, responses, routes, tls};
 use crate::clock::Now;
 use crate::door_kind::DoorKind;
-use crate::hub::{Denial, Hub, Slot};
+use crate::hub::{ConnectionPermit, Denial, Hub};
 use crate::lock::Lock;
 use crate::metrics::Limit;
 use crate::model::Refusal;
@@ -49,15 +49,15 @@ pub struct WebServer {
     key_threads: Handle,
     /// WebSocket tasks are tracked here, so that shutdown waits for their last message.
     tasks: TaskTracker,
-    name_the_client: Advice,
-    pass_the_host: Advice,
-    raise_the_limit: Advice,
+    name_the_client: ThrottledWarning,
+    pass_the_host: ThrottledWarning,
+    raise_the_limit: ThrottledWarning,
 }
 
 /// What the requests of one connection share.
 struct Client {
     peer: IpAddr,
-    slot: Lock<Slot>,
+    slot: Lock<ConnectionPermit>,
     upgrade: Lock<Option<Upgrade>>,
 }
 
@@ -75,9 +75,9 @@ impl WebServer {
             page_thread,
             key_threads: Handle::current(),
             tasks,
-            name_the_client: Advice::new(NAME_THE_CLIENT),
-            pass_the_host: Advice::new(PASS_THE_HOST),
-            raise_the_limit: Advice::new(RAISE_THE_LIMIT),
+            name_the_client: ThrottledWarning::new(NAME_THE_CLIENT),
+            pass_the_host: ThrottledWarning::new(PASS_THE_HOST),
+            raise_the_limit: ThrottledWarning::new(RAISE_THE_LIMIT),
         })
     }
 
@@ -86,7 +86,7 @@ impl WebServer {
     }
 
     /// Moves a connection to the thread that renders pages, and serves it there.
-    pub fn take_over(self: Arc<Self>, socket: TcpStream, peer: IpAddr, slot: Slot) {
+    pub fn take_over(self: Arc<Self>, socket: TcpStream, peer: IpAddr, slot: ConnectionPermit) {
         let client = Client {
             peer,
             slot: Lock::new(slot),
@@ -107,7 +107,7 @@ impl WebServer {
         self: Arc<Self>,
         socket: TcpStream,
         denial: Denial,
-        permit: OwnedSemaphorePermit,
+        permit: SemaphorePermit<'static>,
     ) {
         self.page_thread.clone().spawn(async move {
             let telling = async {
@@ -153,7 +153,7 @@ impl WebServer {
     async fn respond(&self, request: Request, client: &Client) -> Response {
         let config = self.hub.config();
         let is_https = self.has_tls() || client::has_used_https(&request);
-        let call = Call {
+        let call = RequestContext {
             hub: self.hub.clone(),
             address: client::address(&request, client.peer, &config),
             cookie: cookie::kind_for(is_https, &config),
@@ -172,7 +172,7 @@ impl WebServer {
 
     /// Returns the response to a request that is refused. A page cannot see why its WebSocket was
     /// refused, so the route for its cookie makes the same checks, and gives the reason.
-    fn check(&self, call: &Call, client: &Client) -> Option<Response> {
+    fn check(&self, call: &RequestContext, client: &Client) -> Option<Response> {
         let path = call.request.uri().path();
         let is_for_a_socket = [SOCKET_PATH, COOKIE_PATH].contains(&path);
         let admitted = client.slot.with(|slot| {
@@ -190,16 +190,16 @@ impl WebServer {
                 self.raise_the_limit.give(call.now.instant);
             }
             self.hub.metrics.refused(denial.limit());
-            return Some(http::last_text(http_status(denial), &reason(denial)));
+            return Some(http::text_and_close(http_status(denial), &reason(denial)));
         }
         if is_for_a_socket && !client::is_own_origin(&call.request, &self.hub.config()) {
             self.pass_the_host.give(call.now.instant);
-            return Some(http::last_text(StatusCode::FORBIDDEN, FOREIGN_ORIGIN));
+            return Some(http::text_and_close(StatusCode::FORBIDDEN, FOREIGN_ORIGIN));
         }
         None
     }
 
-    async fn answer(&self, call: &Call, client: &Client) -> Result<Response, Refusal> {
+    async fn answer(&self, call: &RequestContext, client: &Client) -> Result<Response, Refusal> {
         match call.request.uri().path() {
             SOCKET_PATH => {
                 routes::admit(call)?;

@@ -9,7 +9,7 @@ use tokio::io::AsyncWriteExt;
 use tokio::time::timeout;
 use tungstenite::handshake::server::create_response_with_body;
 
-use super::call::Call;
+use super::call::RequestContext;
 use super::cookie;
 use super::headers::parameter;
 use super::stream::{self, WebStream};
@@ -28,13 +28,13 @@ use crate::session::Client;
 #[derive(Clone, Copy)]
 pub struct Upgrade {
     entrance: Entrance,
-    proof: Proof,
+    proof: SignInMethod,
     client: Client,
 }
 
 /// How the connection signs in.
 #[derive(Clone, Copy)]
-enum Proof {
+enum SignInMethod {
     Browser(BrowserSecret, Tab),
     /// The hall's own page has come without the cookie that it was given.
     CookiesBlocked,
@@ -42,7 +42,7 @@ enum Proof {
 }
 
 /// The response to a WebSocket request, and the upgrade if it is accepted.
-pub async fn agree(call: &Call) -> Result<(Response, Option<Upgrade>), Refusal> {
+pub async fn agree(call: &RequestContext) -> Result<(Response, Option<Upgrade>), Refusal> {
     let request = &call.request;
     let Ok(mut response) = create_response_with_body(request, Default::default) else {
         let mut response = text(StatusCode::BAD_REQUEST, "This address is for a WebSocket.");
@@ -56,12 +56,12 @@ pub async fn agree(call: &Call) -> Result<(Response, Option<Upgrade>), Refusal> 
         Client::WebSocket
     };
     let proof = if has("look") {
-        Proof::ReadOnly
+        SignInMethod::ReadOnly
     } else if has("ask") && request.headers().contains_key(ORIGIN) && !cookie::is_sent(call) {
-        Proof::CookiesBlocked
+        SignInMethod::CookiesBlocked
     } else {
         let tab = Tab::new(parameter(request, "tab").as_deref(), has("yield"));
-        Proof::Browser(cookie::renew(call, &mut response).await?, tab)
+        SignInMethod::Browser(cookie::renew(call, &mut response).await?, tab)
     };
     let entrance = call.entrance();
     Ok((
@@ -98,14 +98,14 @@ pub async fn serve(hub: Arc<Hub>, mut stream: WebStream, upgrade: Upgrade) {
 async fn take_seat(hub: Arc<Hub>, upgrade: Upgrade) -> Result<Seat, Refusal> {
     let claim;
     let sign_in = match upgrade.proof {
-        Proof::Browser(secret, tab) => {
+        SignInMethod::Browser(secret, tab) => {
             claim = Accounts::new(hub.clone(), upgrade.entrance.address)
                 .claim_browser(secret)
                 .await?;
             SignIn::Browser(&claim, tab)
         }
-        Proof::CookiesBlocked => SignIn::Anonymous,
-        Proof::ReadOnly => SignIn::ReadOnly,
+        SignInMethod::CookiesBlocked => SignIn::Anonymous,
+        SignInMethod::ReadOnly => SignIn::ReadOnly,
     };
     Seat::take(hub, upgrade.entrance, sign_in, Now::read())
 }

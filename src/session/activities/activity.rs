@@ -9,7 +9,7 @@ use crate::hub::Replay;
 use crate::hub::hall::moves::Played;
 use crate::hub::hall::{Edit, Hall};
 use crate::model::{Cause, PlayerId, Refusal};
-use crate::session::answer::Job;
+use crate::session::answer::Continuation;
 use crate::ui::Scene;
 
 /// A finished game that an activity is about.
@@ -34,11 +34,13 @@ pub trait Activity: Any + Send {
     /// Makes one move, or refuses it.
     fn play(
         &mut self,
-        hall: &mut Hall,
-        me: PlayerId,
-        direction: Direction,
-        now: Now,
-    ) -> Result<Played, Refusal>;
+        _hall: &mut Hall,
+        _me: PlayerId,
+        _direction: Direction,
+        _now: Now,
+    ) -> Result<Played, Refusal> {
+        Err(self.refusal())
+    }
 
     /// The error for a command that this activity does not allow.
     fn refusal(&self) -> Refusal {
@@ -98,14 +100,8 @@ pub trait Activity: Any + Send {
         Err(self.refusal())
     }
 
-    /// Pauses the game after a win, and returns whether this activity can
-    /// pause.
-    fn pause_at_win(&mut self) -> bool {
-        false
-    }
-
     /// Whether a bot could go on with it. If not, `/json` ends it.
-    fn suits_bots(&self) -> bool {
+    fn is_available_in_json(&self) -> bool {
         true
     }
 
@@ -116,7 +112,7 @@ pub trait Activity: Any + Send {
     }
 
     /// `/continue`.
-    fn go_on(&mut self, _now: Now) {}
+    fn resume_play(&mut self, _now: Now) {}
 
     /// When [`advance`](Self::advance) should next be called, if the activity
     /// runs by itself.
@@ -124,8 +120,8 @@ pub trait Activity: Any + Send {
         None
     }
 
-    /// Does what is due. Slow work is returned as a job.
-    fn advance(&mut self, _now: Now) -> Option<Job> {
+    /// Does what is due. It may return what to tell the player, which runs once the hall is unlocked.
+    fn advance(&mut self, _now: Now) -> Option<Continuation> {
         None
     }
 

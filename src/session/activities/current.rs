@@ -7,6 +7,7 @@ use super::own_game::OwnGame;
 use super::racing::Racing;
 use super::watching::Watching;
 use crate::clock::Now;
+use crate::game::Variant;
 use crate::hub::Seat;
 use crate::hub::hall::{Hall, StoredActivity, activity, lobbies};
 use crate::model::{PlayerId, Refusal};
@@ -63,6 +64,11 @@ fn to_stored(activity: impl Activity) -> StoredActivity {
 
 pub fn scene(seat: &Seat, now: Now) -> Result<Scene, Refusal> {
     read(seat, |activity, hall, me| activity.scene(hall, me, now))
+}
+
+/// The game and size on the board.
+pub fn variant(seat: &Seat, now: Now) -> Result<Variant, Refusal> {
+    Ok(scene(seat, now)?.state.position.variant)
 }
 
 pub fn read<T>(

@@ -8,7 +8,7 @@ use crate::clock::Now;
 use crate::game::{Direction, Position, Step, Variant};
 use crate::hub::hall::Hall;
 use crate::hub::hall::moves::Played;
-use crate::model::{Cause, GameId, GameState, Mode, PlayerId, Refusal};
+use crate::model::{Cause, GameState, Mode, PlayerId, Refusal};
 use crate::session::answer::{self, Outcome};
 use crate::session::commands::Args;
 use crate::session::context::Context;
@@ -69,12 +69,7 @@ impl Learning {
     }
 
     fn state(&self) -> GameState {
-        GameState {
-            id: GameId(0),
-            position: self.position,
-            mode: Mode::Puzzle,
-            timing: None,
-        }
+        GameState::unsaved(self.position, Mode::Puzzle)
     }
 }
 
@@ -85,7 +80,7 @@ impl Activity for Learning {
         let mut scene = Scene::new("lesson", self.state(), hall.roster.subject_of(me)?.handle());
         scene.labels = vec![
             Label::mode(format!("Lesson {} of {count}", self.index + 1)),
-            Label::new("").detail(exercise.topic).only_from(70),
+            Label::new("").detail(exercise.topic).min_columns(70),
         ];
         let (caption, actions) = match (self.right_moves(), self.is_last()) {
             (Some(_), is_last) => (
@@ -129,7 +124,7 @@ impl Activity for Learning {
         Ok(true)
     }
 
-    fn go_on(&mut self, _: Now) {
+    fn resume_play(&mut self, _: Now) {
         if !self.is_last() {
             *self = Self::at(self.position.variant, self.index + 1);
         }

@@ -14,4 +14,4 @@ pub mod retry;
 pub mod watching;
 
 pub use activity::Activity;
-pub use current::{begin, change, change_as, end, read, read_as, scene, take_ended};
+pub use current::{begin, change, change_as, end, read, read_as, scene, take_ended, variant};

@@ -5,9 +5,7 @@ use std::time::Duration;
 use super::activity::Activity;
 use super::results::{LEAVE, review_action, show_result};
 use crate::clock::Now;
-use crate::game::{Direction, Game};
-
-use crate::game::Position;
+use crate::game::{Direction, Game, Position};
 use crate::hub::hall::moves::{self, Played};
 use crate::hub::hall::{Edit, Hall, Player, switching};
 use crate::hub::hall::{Slot, contests};
@@ -42,6 +40,12 @@ const DAILY_ACTIONS: &[Action] = &[LEAVE];
 pub struct OwnGame {
     /// The game has just been won, and takes no move until the player goes on.
     is_paused: bool,
+}
+
+impl OwnGame {
+    pub fn pause_at_win(&mut self) {
+        self.is_paused = true;
+    }
 }
 
 impl Activity for OwnGame {
@@ -140,16 +144,11 @@ impl Activity for OwnGame {
         Ok(())
     }
 
-    fn pause_at_win(&mut self) -> bool {
-        self.is_paused = true;
-        true
-    }
-
-    fn suits_bots(&self) -> bool {
+    fn is_available_in_json(&self) -> bool {
         !self.is_paused
     }
 
-    fn go_on(&mut self, _: Now) {
+    fn resume_play(&mut self, _: Now) {
         self.is_paused = false;
     }
 
@@ -180,7 +179,7 @@ fn show_contest(
             Label::mode("Contest").detail(name),
             Label::new("")
                 .detail(format!("game {number} of {games}"))
-                .only_from(50),
+                .min_columns(50),
         ];
     }
     let is_open = hall.contests.is_open_to(id, player.id(), now.unix_ms);
@@ -195,6 +194,8 @@ fn show_contest(
     };
     let review = (scene.state.position.moves > 0).then(|| review_action(scene.state.id));
     show_result(scene, note.map(Text::dim));
+    // It takes no more moves, even if the board has some left.
+    scene.state.position.over = true;
     let next = has_next.then_some(Action::new("Next game", "new").key(Key::Char('n')));
     scene.actions = next
         .into_iter()

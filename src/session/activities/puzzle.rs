@@ -12,7 +12,7 @@ use crate::hub::hall::Hall;
 use crate::hub::hall::moves::{self, Played};
 use crate::hub::puzzles::{self, PuzzleSearch};
 use crate::model::{
-    Address, Cause, GameId, GameState, Mode, PlayerId, PositionCode, Puzzle, PuzzleSource, Refusal,
+    Address, Cause, GameState, Mode, PlayerId, PositionCode, Puzzle, PuzzleSource, Refusal,
 };
 use crate::secret::DailyKey;
 use crate::session::answer::{self, Answer, Delayed, Outcome, later};
@@ -75,7 +75,7 @@ pub fn puzzle(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     // No frame is drawn while a job runs, and this one may first have to review a game.
     screen.clear_reply();
     screen.say("Looking for a puzzle...");
-    Ok(Answer::At(Delayed {
+    Ok(Answer::Delayed(Delayed {
         until: turn.now.instant + Duration::from_millis(1),
         then: Box::new(|_, _| find(search)),
     }))
@@ -101,7 +101,7 @@ fn find(search: PuzzleSearch) -> Outcome {
     })
 }
 
-/// The keys that have waited in a terminal's connection all arrive at once, long before anyone could react.
+/// When a key starts to count as an answer. Those typed during the search arrive as soon as it ends.
 fn answers_from(context: &Context, now: Now) -> Instant {
     now.instant
         + Duration::from_millis(if context.output.is_for_a_terminal() {
@@ -113,10 +113,7 @@ fn answers_from(context: &Context, now: Now) -> Instant {
 
 /// The game that is named, or else the one on the board, at its usual size.
 pub fn game_to_study(context: &Context, name: Option<&str>, now: Now) -> Result<Variant, Refusal> {
-    let shown = activities::scene(&context.seat, now)?
-        .state
-        .position
-        .variant;
+    let shown = activities::variant(&context.seat, now)?;
     Variant::parse(name.unwrap_or(shown.name()), None)
         .map_err(|why| Cause::BadArgument.because(why))
 }
@@ -186,12 +183,7 @@ impl Puzzling {
     }
 
     fn state(&self) -> GameState {
-        GameState {
-            id: GameId(0),
-            position: self.puzzle.position,
-            mode: Mode::Puzzle,
-            timing: None,
-        }
+        GameState::unsaved(self.puzzle.position, Mode::Puzzle)
     }
 
     /// Takes the first answer, which is `None` for giving up.

@@ -80,7 +80,7 @@ pub(super) fn race_scene(
     };
     scene
         .labels
-        .push(Label::mode(mode).only_from(LEAST_COLUMNS_FOR_MODE));
+        .push(Label::mode(mode).min_columns(LEAST_COLUMNS_FOR_MODE));
     if state.is_sitting_out && racer_id != me {
         scene.move_keys = MoveKeys::Nothing;
         scene.labels.push(Label::new("Watching").detail(racer));
@@ -91,7 +91,7 @@ pub(super) fn race_scene(
             } else {
                 "In the next round"
             })
-            .only_from(100),
+            .min_columns(100),
         );
     }
 

@@ -8,11 +8,11 @@ use super::activity::{Activity, SourceGame};
 use crate::clock::Now;
 use crate::game::{Direction, Position};
 use crate::hub::hall::Hall;
-use crate::hub::hall::moves::Played;
+
 use crate::hub::{PendingReview, Replay};
 use crate::model::{Cause, GameState, PlayerId, ReachedSplit, Refusal, Review, Timing, Verdict};
 use crate::session::Turn;
-use crate::session::answer::{self, Answer, Job, Outcome};
+use crate::session::answer::{self, Answer, Continuation, Outcome};
 use crate::session::context::Context;
 use crate::term::Key;
 use crate::ui::reports::GameReview;
@@ -28,7 +28,7 @@ const MOST_FRAMES_A_SECOND: u32 = 25;
 /// Down and up jump through a replay by its length divided by this.
 const JUMPS: u32 = 10;
 /// How often a review that is being made is looked at.
-const REVIEW_LOOK_EVERY: Duration = Duration::from_millis(200);
+const POLL_REVIEW_EVERY: Duration = Duration::from_millis(200);
 
 /// Without a screen, a review's progress is reported in steps of this many
 /// percent.
@@ -109,7 +109,7 @@ impl Replaying {
                 percent: 0,
             }),
         };
-        replaying.go_to_opening(wanted);
+        replaying.go_to_initial_move(wanted);
         replaying
     }
 
@@ -213,7 +213,7 @@ impl Replaying {
     }
 
     /// Goes to the `wanted` move, or else to the turning point, or to the last move until that is known.
-    fn go_to_opening(&mut self, wanted: Option<u32>) {
+    fn go_to_initial_move(&mut self, wanted: Option<u32>) {
         let Some(review) = self.review() else { return };
         let turning_point = review.turning_point().filter(|_| review.is_finished());
         let number = wanted
@@ -227,7 +227,7 @@ impl Replaying {
 
     /// Takes what the review has found since the last look. Returns the review if it has come far enough
     /// for that to be worth telling.
-    fn look_at_review(&mut self, now: Instant) -> Option<GameReview> {
+    fn poll_review(&mut self, now: Instant) -> Option<GameReview> {
         let Playback::Reviewing { review, unfinished } = &mut self.playback else {
             return None;
         };
@@ -235,13 +235,13 @@ impl Replaying {
         *review = progress.pending.latest();
         let is_news = review.percent / TOLD_EVERY_PERCENT > progress.percent / TOLD_EVERY_PERCENT;
         progress.percent = review.percent;
-        progress.due = now + REVIEW_LOOK_EVERY;
+        progress.due = now + POLL_REVIEW_EVERY;
         let (wanted, has_stepped) = (progress.wanted, progress.has_stepped);
         if review.is_finished() {
             *unfinished = None;
         }
         if !has_stepped {
-            self.go_to_opening(wanted);
+            self.go_to_initial_move(wanted);
         }
         self.review_report().filter(|_| is_news)
     }
@@ -264,26 +264,26 @@ impl Replaying {
         };
         let mut labels = vec![
             Label::new(first).detail(player),
-            Label::new("").detail(second).only_from(50),
+            Label::new("").detail(second).min_columns(50),
         ];
         if let Playback::Running { .. } = self.playback {
             labels.push(
                 Label::new("")
                     .detail(format!("{} a second", self.speed))
-                    .only_from(70),
+                    .min_columns(70),
             );
         }
         labels
     }
 
     fn actions(&self) -> Vec<Action> {
-        let go_on = |label, key| Action::new(label, "continue").key(key);
+        let resume_play = |label, key| Action::new(label, "continue").key(key);
         let review = |label| Action::new(label, "review").key(Key::Char('v'));
         let race = Action::with_command("Race it", format!("race {}", self.replay.id.0))
             .key(Key::Char('x'));
         let mut actions = match self.playback {
             Playback::Paused => vec![
-                go_on("Play", Key::Enter),
+                resume_play("Play", Key::Enter),
                 RETURN,
                 GO_TO,
                 review("Review"),
@@ -291,7 +291,7 @@ impl Replaying {
                 race,
             ],
             Playback::Running { .. } => vec![
-                go_on("Pause", Key::Enter),
+                resume_play("Pause", Key::Enter),
                 RETURN,
                 review("Review"),
                 race,
@@ -299,13 +299,13 @@ impl Replaying {
                 RETRY,
             ],
             Playback::Reviewing { .. } => vec![
-                go_on("Next mistake", Key::Enter),
+                resume_play("Next mistake", Key::Enter),
                 RETRY,
                 RETURN,
                 review("Report"),
                 GO_TO,
                 race,
-                go_on("Next mistake", Key::Tab),
+                resume_play("Next mistake", Key::Tab),
             ],
         };
         actions.retain(|action| self.replay.mode.is_ranked() || action.key != Some(Key::Char('x')));
@@ -343,15 +343,11 @@ impl Activity for Replaying {
         Ok(scene)
     }
 
-    fn play(&mut self, _: &mut Hall, _: PlayerId, _: Direction, _: Now) -> Result<Played, Refusal> {
-        Err(self.refusal())
-    }
-
     fn refusal(&self) -> Refusal {
         Cause::NotAllowed.because("You are in a replay. /leave returns to your game.")
     }
 
-    fn suits_bots(&self) -> bool {
+    fn is_available_in_json(&self) -> bool {
         false
     }
 
@@ -403,7 +399,7 @@ impl Activity for Replaying {
     }
 
     /// Plays or pauses, and at the end starts over. In a review it goes to the next mistake.
-    fn go_on(&mut self, now: Now) {
+    fn resume_play(&mut self, now: Now) {
         match self.playback {
             Playback::Reviewing { .. } => {
                 self.step(&[Direction::Down]);
@@ -426,10 +422,10 @@ impl Activity for Replaying {
         }
     }
 
-    fn advance(&mut self, now: Now) -> Option<Job> {
+    fn advance(&mut self, now: Now) -> Option<Continuation> {
         if self.review().is_some() {
-            let news = self.look_at_review(now.instant);
-            return Some(answer::job(std::future::ready(news), tell_progress));
+            let news = self.poll_review(now.instant);
+            return Some(Box::new(|context, turn| tell_progress(context, news, turn)));
         }
         self.go_to_turn(self.position.turn + self.moves_a_frame());
         if self.position.turn < self.length() {

@@ -4,9 +4,9 @@ use super::activity::Activity;
 use super::racing;
 use super::results::{LEAVE, review_action, show_result};
 use crate::clock::Now;
-use crate::game::Direction;
+
 use crate::hub::hall::Hall;
-use crate::hub::hall::moves::Played;
+
 use crate::hub::hall::watching::WATCHING;
 use crate::model::{Cause, PlayerId, Refusal};
 use crate::ui::Scene;
@@ -31,10 +31,6 @@ impl Activity for Watching {
         let review = has_ended.then(|| review_action(scene.state.id));
         scene.actions = [LEAVE].into_iter().chain(review).collect();
         Ok(scene)
-    }
-
-    fn play(&mut self, _: &mut Hall, _: PlayerId, _: Direction, _: Now) -> Result<Played, Refusal> {
-        Err(self.refusal())
     }
 
     fn refusal(&self) -> Refusal {

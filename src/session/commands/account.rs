@@ -35,8 +35,7 @@ const CODE: Field = Field {
 const NOT_ENCRYPTED: &str = "This connection is not encrypted, so use the password nowhere else.";
 const ERASE: &str = "Erase yourself, with all your games and scores? It cannot be undone.";
 
-pub fn whoami(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
-    args.none()?;
+pub fn whoami(context: &mut Context, _: Args, _: &mut Turn) -> Outcome {
     Reply::report(context.hello()?).into()
 }
 
@@ -49,7 +48,7 @@ pub fn name(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
                 naming::check_guest_name(hall, me, name)?;
                 hall.change_player(me, turn.now, |player, _| Ok(player.rename(name)))
             })?;
-            context.refresh_cards();
+            context.forget_ranks_and_players();
             Reply::report(context.hello()?).into()
         })
 }
@@ -96,8 +95,7 @@ pub fn login(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     })
 }
 
-pub fn logout(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    args.none()?;
+pub fn logout(context: &mut Context, _: Args, turn: &mut Turn) -> Outcome {
     confirm_leaving(context, "Sign out?", turn, become_new_guest)
 }
 
@@ -137,11 +135,11 @@ fn has_browser(context: &Context) -> Result<bool, Refusal> {
 
 fn become_new_guest(context: &mut Context, turn: &mut Turn) -> Outcome {
     let old = context.handle()?;
-    let old_code = context.useful_code();
+    let old_code = context.resume_code_if_stored();
     let key_returns =
         context.is_stored() && context.seat.look(credentials::keyring)?.own_key().is_some();
     let fresh_code = context.seat.become_new_guest(None, turn.now)?;
-    start_afresh(context);
+    clear_previous_player(context);
     context.replace_cookie(turn)?;
     let mut hello = context.hello()?;
     hello.left_behind = fresh_code.map(|code| code.reveal()).or(old_code);
@@ -185,7 +183,7 @@ fn finish_registering(
     password: Option<Credential>,
     turn: &mut Turn,
 ) -> Outcome {
-    let had_code = context.useful_code().is_some();
+    let had_code = context.resume_code_if_stored().is_some();
     let revoked = context
         .seat
         .act(|hall, me| CredentialEditor::new(hall, me, turn.now).register(name, password))?;
@@ -197,7 +195,7 @@ fn finish_registering(
     let mut hello = context.hello()?;
     hello.note = Some(match (keyring.own_key(), keyring.has_password) {
         (None, _) if has_browser(context)? => "This browser remembers you. Elsewhere, sign in.",
-        (None, _) => "Next time, /login.",
+        (None, _) => "Next time, sign in with /login.",
         (Some(_), true) => "Your SSH key signs you in, and elsewhere /login does.",
         (Some(_), false) => "Your SSH key signs you in. /password sets a password too.",
     });
@@ -262,7 +260,7 @@ fn erase(context: &mut Context, turn: &mut Turn) -> Outcome {
         .seat
         .act(|hall, me| arrivals::erase(hall, me, turn.now))?;
     context.seat.become_new_guest(key, turn.now)?;
-    start_afresh(context);
+    clear_previous_player(context);
     context.replace_cookie(turn)?;
     once_saved(context, move |context, _| {
         let guest = context.handle()?;
@@ -275,13 +273,13 @@ fn erase(context: &mut Context, turn: &mut Turn) -> Outcome {
 
 fn become_player(context: &mut Context, claim: Claim, turn: &mut Turn) -> Outcome {
     let old_player = context.seat.player(Player::id)?;
-    let old_code = context.useful_code();
+    let old_code = context.resume_code_if_stored();
     let fresh_code = context.seat.switch_to(&claim, turn.now)?;
     context.replace_cookie(turn)?;
     let mut hello = context.hello()?;
     hello.note = claim.delay_notice();
     if context.seat.player(Player::id)? != old_player {
-        start_afresh(context);
+        clear_previous_player(context);
         hello.left_behind = fresh_code.map(|code| code.reveal()).or(old_code);
     }
     hello.advice.extend(advice_on_key(context));
@@ -290,19 +288,17 @@ fn become_player(context: &mut Context, claim: Claim, turn: &mut Turn) -> Outcom
 
 /// Clears the previous player's history, private messages and notices. Call it when the
 /// connection signs in as another player.
-fn start_afresh(context: &mut Context) {
+fn clear_previous_player(context: &mut Context) {
     context.history = History::default();
-    if let Some(screen) = context.output.screen() {
-        screen.forget(|event| {
-            matches!(
-                event,
-                Event::Chat {
-                    channel: Channel::Tell,
-                    ..
-                } | Event::Sent { .. }
-            )
-        });
-    }
+    context.output.forget(|event| {
+        matches!(
+            event,
+            Event::Chat {
+                channel: Channel::Tell,
+                ..
+            } | Event::Sent { .. }
+        )
+    });
     context.note_new_identity();
 }
 

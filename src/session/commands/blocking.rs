@@ -14,7 +14,7 @@ use crate::session::turn::Turn;
 use crate::ui::reports::Blocked;
 use crate::ui::{Reply, phrases};
 
-pub fn gag(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
+pub fn block(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
     let found = context.seat.archive().find(args.player()?);
     later(found, |context, other, turn| {
         context.seat.act(|hall, me| {
@@ -29,10 +29,11 @@ pub fn gag(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
 
 /// Lifts every gag that silences a player. That includes a gag on an earlier guest from their
 /// address, who can no longer be found by name. With no name, it lists the gags.
-pub fn ungag(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
+pub fn unblock(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     if args.all().is_none() {
         return list(context);
     }
+    context.prepare_change(turn.now);
     let who = args.player()?;
     let found = context.seat.archive().find(who);
     later(found.map(Ok), move |context, found, turn| {

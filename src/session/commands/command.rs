@@ -44,7 +44,7 @@ pub struct Command {
 }
 
 /// For completion: given a command's earlier arguments, what the next may be.
-pub type Words = fn(&Commands, &[&str]) -> Vec<&'static str>;
+pub type Words = fn(&[&str]) -> Vec<&'static str>;
 
 /// What keeps one key from running a command by accident.
 #[derive(Clone, Copy)]
@@ -61,8 +61,8 @@ pub enum KeyGuard {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Effect {
     /// The command changes nothing. A script that runs only such commands is
-    /// closed when it falls silent. `/set` and `/json` report by
-    /// themselves when they have changed something.
+    /// closed when it falls silent. A command that changes something only with some
+    /// arguments, as `/set` does, calls [`Context::prepare_change`] then.
     Reads,
     /// The command changes something, or subscribes to events.
     Changes,
@@ -134,9 +134,9 @@ impl Command {
         self.arguments().any(|argument| SECRETS.contains(&argument))
     }
 
-    fn is_called(&self, name: &str) -> bool {
-        let mut names = [self.name()].into_iter().chain(self.alias);
-        names.any(|own| own.eq_ignore_ascii_case(name))
+    /// Its name, and any other.
+    pub fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
+        [self.name()].into_iter().chain(self.alias)
     }
 }
 
@@ -158,7 +158,8 @@ impl Commands {
     }
 
     pub fn named(&self, name: &str) -> Option<&'static Command> {
-        self.all().find(|command| command.is_called(name))
+        self.all()
+            .find(|command| command.names().any(|own| own.eq_ignore_ascii_case(name)))
     }
 
     /// The command that a letter runs from the board.
@@ -202,8 +203,7 @@ impl Commands {
         if Variant::named(name).is_some() && context.output.can_ask() {
             return self.run(context, &format!("play {line}"), turn);
         }
-        let shown = name.chars().filter(|&letter| Text::allows(letter));
-        let typed: String = shown.take(LONGEST_WORD).collect();
+        let typed = quoted(name);
         Cause::UnknownCommand.refuse(format!("No command /{typed}. {}", self.suggestion(name)))
     }
 
@@ -284,7 +284,7 @@ impl Commands {
         );
         context.output.notice(notice, turn);
         let text = text.to_owned();
-        Ok(Answer::At(Delayed {
+        Ok(Answer::Delayed(Delayed {
             until: turn.now.instant + wait,
             then: Box::new(move |context, turn| self.call_now(command, context, &text, turn)),
         }))
@@ -302,6 +302,9 @@ impl Commands {
             commands: self,
             usage: command.usage,
         };
+        if command.arguments().next().is_none() && !text.is_empty() {
+            return Err(args.misuse());
+        }
         context.move_guard.lower();
         if command.effect == Effect::Changes {
             context.seat.take_over_if_free(turn.now);
@@ -311,20 +314,20 @@ impl Commands {
             return Ok(answer);
         }
         let Answer::Later(job) = answer else {
-            context.has_only_looked = false;
+            context.has_changed_nothing = false;
             return Ok(answer);
         };
         // The command counts as a change only if its continuation succeeds too.
         later(job.map(Ok), |context, rest, turn| {
             let answer = rest(context, turn)?;
-            context.has_only_looked = false;
+            context.has_changed_nothing = false;
             Ok(answer)
         })
     }
 }
 
 /// What [`Args::options`] returns.
-pub type Options<'a, const N: usize> = ([Option<&'a str>; N], Vec<&'a str>);
+type Options<'a, const N: usize> = ([Option<&'a str>; N], Vec<&'a str>);
 
 /// What follows a command's name.
 #[derive(Clone, Copy)]
@@ -398,11 +401,6 @@ impl<'a> Args<'a> {
     /// All of the text, if there is any.
     pub fn all(self) -> Option<&'a str> {
         (!self.text.is_empty()).then_some(self.text)
-    }
-
-    /// Refuses any word.
-    pub fn none(self) -> Result<(), Refusal> {
-        self.words::<0>().map(drop)
     }
 
     pub fn optional_name(self) -> Result<Option<Name>, Refusal> {

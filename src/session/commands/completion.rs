@@ -1,6 +1,7 @@
 //! Tab completion.
 
 use super::command::{Commands, first_word};
+use super::help;
 use crate::game::Variant;
 use crate::hub::hall::who;
 use crate::session::context::Context;
@@ -17,13 +18,14 @@ pub fn complete(commands: &Commands, typed: &str, context: &Context) -> (usize, 
         None if earlier.is_empty() => commands.all().map(|it| format!("/{}", it.name())).collect(),
         None => Vec::new(),
         Some(command) => match (command.words, command.arguments().nth(arguments.len())) {
-            (Some(words), _) => words(commands, &arguments)
+            (Some(words), _) => words(&arguments).into_iter().map(String::from).collect(),
+            (_, Some("GAME")) => Variant::games().map(|game| game.name().into()).collect(),
+            (_, Some("TOPIC")) => help::topics(commands)
                 .into_iter()
                 .map(String::from)
                 .collect(),
-            (_, Some("GAME")) => Variant::games().map(|game| game.name().into()).collect(),
-            (_, Some(literal)) if literal.chars().all(|it| it.is_ascii_lowercase()) => {
-                vec![literal.into()]
+            (_, Some(words)) if words.starts_with(char::is_lowercase) => {
+                words.split('|').map(String::from).collect()
             }
             (_, Some("NAME")) => names(word, context),
             // Any word of a message may be a name.

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::command::{Args, Commands, first_word};
+use super::command::{Args, first_word};
 use super::contest_terms;
 use crate::hub::hall::contests;
 use crate::hub::{ContestResults, Contests};
@@ -34,26 +34,17 @@ pub fn contest(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     else {
         return show(context, args, turn);
     };
-    context.seat.take_over_if_free(turn.now);
+    context.prepare_change(turn.now);
     context.seat.check_may_change()?;
     if context.output.is_page() && context.handle()?.guest {
         return Reply::report(NeedsAccount::new(context, args.text)).into();
     }
     context.seat.look(contests::check_is_registered)?;
-    context.has_only_looked = false;
+
     run(context, args.of_subcommand(usage, rest), turn)
 }
 
-pub fn words(_: &Commands, earlier: &[&str]) -> Vec<&'static str> {
-    VERBS
-        .iter()
-        .map(|&(verb, ..)| verb)
-        .filter(|_| earlier.is_empty())
-        .collect()
-}
-
-pub fn list(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    args.none()?;
+pub fn list(context: &mut Context, _: Args, turn: &mut Turn) -> Outcome {
     let me = context.seat.player(|it| it.id())?;
     later(
         all_contests(context, turn).list(Some(me)),
@@ -121,10 +112,11 @@ fn open(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let name = contest.name.as_str();
     let me = context.seat.act(|hall, me| {
         hall.messenger().check_not_muted(me, turn.now)?;
-        let is_verb = VERBS
+        let mut keywords = VERBS
             .iter()
-            .any(|(verb, ..)| verb.eq_ignore_ascii_case(name));
-        if is_verb
+            .map(|&(verb, ..)| verb)
+            .chain(contest_terms::KEYWORDS);
+        if keywords.any(|word| word.eq_ignore_ascii_case(name))
             || hall
                 .config
                 .denied_words
@@ -277,7 +269,7 @@ impl NeedsAccount {
         let mut document = Document::titled("Contests need an account");
         document
             .paragraph("It takes a name and a password, and keeps your place in the standings.");
-        document.buttons = menus::ways_to_an_account(context).into();
+        document.buttons = menus::account_actions(context).into();
         Self {
             document,
             command: format!("/contest {arguments}"),

@@ -8,6 +8,8 @@ use crate::secret::Code;
 
 pub const USAGE: &str =
     "contest new NAME [GAME [SIZE]] [games N] [in DURATION] [for DURATION] [bots] [private]";
+/// One of these in the place of the name means that the name has been left out.
+pub const KEYWORDS: [&str; 5] = ["games", "in", "for", "bots", "private"];
 const DEFAULT_GAMES: u16 = 5;
 const DEFAULT_LENGTH_MS: i64 = 7 * DAY_MS;
 /// The longest wait for the start, and the longest contest.

@@ -1,7 +1,7 @@
 //! `/link` and `/sshkeys`: being the same player from several places.
 
-use super::command::{Args, Commands};
-use crate::hub::KeyClaim;
+use super::command::Args;
+use crate::hub::DeviceClaim;
 use crate::hub::hall::credentials::{self, CredentialEditor};
 use crate::model::{Address, Cause, Fingerprint, Refusal};
 use crate::secret::Code;
@@ -16,8 +16,7 @@ const TAKE_FROM_GUEST: &str =
     "A guest has no other way to sign in. Take their key, and get a resume code for them?";
 const REMOVE_LAST: &str = "That key is your only way to sign in. Remove it and get a resume code?";
 
-pub fn link(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    args.none()?;
+pub fn link(context: &mut Context, _: Args, turn: &mut Turn) -> Outcome {
     let code = context
         .seat
         .act(|hall, me| CredentialEditor::new(hall, me, turn.now).add_link())?
@@ -27,8 +26,11 @@ pub fn link(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
 }
 
 pub fn keys(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
+    if args.all().is_none() {
+        return list(context, None, None);
+    }
+    context.prepare_change(turn.now);
     match args.words()? {
-        [None, _] => list(context, None, None),
         [Some(word), None] if word.eq_ignore_ascii_case("add") => {
             let key = context
                 .seat
@@ -49,14 +51,6 @@ pub fn keys(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
             })
         }
         _ => Err(args.misuse()),
-    }
-}
-
-pub fn words(_: &Commands, earlier: &[&str]) -> Vec<&'static str> {
-    if earlier.is_empty() {
-        vec!["add", "remove"]
-    } else {
-        Vec::new()
     }
 }
 
@@ -95,7 +89,7 @@ fn ask_if_last(
 
 /// Adds the key. The claim keeps its previous owner in memory until it has been
 /// removed from them.
-fn add(context: &mut Context, _claim: &KeyClaim, turn: &mut Turn) -> Outcome {
+fn add(context: &mut Context, _claim: &DeviceClaim, turn: &mut Turn) -> Outcome {
     let code = context
         .seat
         .act(|hall, me| CredentialEditor::new(hall, me, turn.now).add_key())?;

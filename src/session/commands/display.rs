@@ -22,8 +22,7 @@ pub fn plain(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
 
 /// Declares the client a bot. The format becomes JSON, its games count in the
 /// bots' league, and it is asked no questions.
-pub fn json(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    args.none()?;
+pub fn json(context: &mut Context, _: Args, turn: &mut Turn) -> Outcome {
     context.output.check_format(Format::Json)?;
     context
         .seat
@@ -33,8 +32,10 @@ pub fn json(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
         .visit(|hall, me| arrivals::set_league(hall, me, League::Bots))?;
     // A script with a key is read-only at first if its player's place is held.
     context.seat.take_over_if_free(turn.now);
-    context.has_only_looked = false;
-    if !activities::read(&context.seat, |activity, _, _| Ok(activity.suits_bots()))? {
+    context.has_changed_nothing = false;
+    if !activities::read(&context.seat, |activity, _, _| {
+        Ok(activity.is_available_in_json())
+    })? {
         activities::end(&context.seat, turn.now)?;
     }
     context.output.set_format(Format::Json, turn);
@@ -47,7 +48,6 @@ pub fn json(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
 
 /// Undoes all that `/json` does.
 fn for_people(format: Format, context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    args.none()?;
     context.output.check_format(format)?;
     context
         .seat

@@ -90,7 +90,7 @@ pub fn help(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
     Reply::report(document).into()
 }
 
-pub fn words(commands: &Commands, _: &[&str]) -> Vec<&'static str> {
+pub fn topics(commands: &Commands) -> Vec<&'static str> {
     let topics = commands.topics.iter().map(|topic| topic.word);
     topics
         .chain(commands.all().map(Command::name))
@@ -167,17 +167,10 @@ fn keys() -> Document {
 }
 
 pub fn rules(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    let variant = match args.words()? {
-        [Some(name), size] => {
-            Variant::parse(name, size).map_err(|why| Cause::BadArgument.because(why))?
-        }
-        _ => {
-            activities::scene(&context.seat, turn.now)?
-                .state
-                .position
-                .variant
-        }
-    };
+    let words: Vec<&str> = args.text.split_whitespace().collect();
+    let variant = args
+        .variant(&words)?
+        .unwrap_or(activities::variant(&context.seat, turn.now)?);
     Reply::report(rules_of(variant)).into()
 }
 

@@ -1,8 +1,8 @@
 //! Hosted races.
 
-use super::command::{Args, Commands, number};
+use super::command::{Args, number};
 use super::play::has_game_in_play;
-use super::race::posted;
+use super::race::reply_as_notice;
 use crate::config::MAX_RACE_SECONDS;
 use crate::game::Variant;
 use crate::hub::hall::{Hall, lobbies};
@@ -30,7 +30,7 @@ pub fn host(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
         .seat
         .act(|hall, me| lobbies::host(hall, me, settings, turn.now))?;
     let name = context.handle()?.name;
-    posted(format!(
+    reply_as_notice(format!(
         "You are hosting {}. Others enter with /join {name}, and /start begins.",
         race_settings(settings)
     ))
@@ -73,19 +73,18 @@ fn check_seconds(seconds: u64) -> Result<u32, Refusal> {
     }
 }
 
-pub fn words(_: &Commands, earlier: &[&str]) -> Vec<&'static str> {
+pub fn words(earlier: &[&str]) -> Vec<&'static str> {
     let games = Variant::games()
         .map(Variant::name)
         .filter(|_| earlier.is_empty());
     games.chain(["to", "for"]).collect()
 }
 
-pub fn start(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    args.none()?;
+pub fn start(context: &mut Context, _: Args, turn: &mut Turn) -> Outcome {
     context
         .seat
         .act(|hall, me| lobbies::start_round(hall, me, turn.now))?;
-    posted("You have started the round.".into())
+    reply_as_notice("You have started the round.".into())
 }
 
 pub fn kick(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
@@ -96,16 +95,13 @@ pub fn kick(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
             let handle = context
                 .seat
                 .act(|hall, me| lobbies::kick(hall, me, name, turn.now))?;
-            posted(format!("You have removed {handle} from the race."))
+            reply_as_notice(format!("You have removed {handle} from the race."))
         })
 }
 
-pub fn sit(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    args.none()?;
+pub fn sit(context: &mut Context, _: Args, turn: &mut Turn) -> Outcome {
     let is_needed = has_game_in_play(context, Mode::Race, turn.now)?
-        && context
-            .seat
-            .look(|hall, me| Ok(hall.races.check_not_racing(me).is_err()))?;
+        && context.seat.look(|hall, me| Ok(hall.races.is_racing(me)))?;
     ask::confirm_if(
         is_needed,
         context,
@@ -116,9 +112,9 @@ pub fn sit(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
             let is_sitting = context
                 .seat
                 .act(|hall, me| lobbies::toggle_sitting(hall, me, turn.now))?;
-            posted(
+            reply_as_notice(
                 if is_sitting {
-                    "You sit the rounds out. /sit brings you back."
+                    "You are sitting out. /sit brings you back."
                 } else {
                     "You play in the next round."
                 }
@@ -128,8 +124,7 @@ pub fn sit(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     )
 }
 
-pub fn standings(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
-    args.none()?;
+pub fn standings(context: &mut Context, _: Args, _: &mut Turn) -> Outcome {
     let race = context.seat.look(|hall, me| {
         let member = hall
             .audiences

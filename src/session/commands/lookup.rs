@@ -5,7 +5,7 @@ use std::num::NonZeroU16;
 use futures::FutureExt;
 
 use super::blocking;
-use super::command::{Args, Commands};
+use super::command::Args;
 use crate::clock::Now;
 use crate::game::Variant;
 use crate::hub::hall::Player;
@@ -29,13 +29,7 @@ const WHO_ROWS_FOR_BOTS: usize = 100;
 
 pub fn top(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let words: Vec<&str> = args.text.split_whitespace().collect();
-    let table = Table::parse(
-        &words,
-        activities::scene(&context.seat, turn.now)?
-            .state
-            .position
-            .variant,
-    )?;
+    let table = Table::parse(&words, activities::variant(&context.seat, turn.now)?)?;
     let rows = TOP_ROWS.max(screen_rows(context));
     let top = table_with_own_row(context, table, rows, turn.now)?;
     if !context.output.can_ask() {
@@ -109,7 +103,7 @@ fn screen_rows(context: &mut Context) -> usize {
     }
 }
 
-pub fn top_words(_: &Commands, _: &[&str]) -> Vec<&'static str> {
+pub fn top_words(_: &[&str]) -> Vec<&'static str> {
     let games = Variant::games().map(Variant::name);
     games
         .chain([

@@ -99,18 +99,21 @@ fn show_review(
         } else {
             100
         };
-        return later(pending.further(percent), move |_, pending, _| {
+        return later(pending.wait_for_progress(percent), move |_, pending, _| {
             Reply::report(review_report(&replay, pending.latest())).into()
         });
     }
-    later(pending.further(0), move |context, pending, turn| {
-        let replaying = Replaying::with_review(replay, pending, at_move, turn.now.instant);
-        activities::begin(&context.seat, replaying, turn.now)?;
-        if context.output.shows_scene() {
-            return answer::board();
-        }
-        Reply::done("Reviewing every move. /leave stops the review.").into()
-    })
+    later(
+        pending.wait_for_progress(0),
+        move |context, pending, turn| {
+            let replaying = Replaying::with_review(replay, pending, at_move, turn.now.instant);
+            activities::begin(&context.seat, replaying, turn.now)?;
+            if context.output.shows_scene() {
+                return answer::board();
+            }
+            Reply::done("Reviewing every move. /leave stops the review.").into()
+        },
+    )
 }
 
 /// Opens a finished game, and goes on with it. It may be a practice game that the player still has.

@@ -1,6 +1,6 @@
 //! Starting, changing and leaving games.
 
-use super::command::{Args, Commands};
+use super::command::Args;
 use super::lookup;
 use crate::clock::Now;
 use crate::game::{Position, Variant};
@@ -13,13 +13,10 @@ use crate::session::{activities, answer, ask};
 use crate::ui::scene::MoveKeys;
 use crate::ui::{self, Digits, Reply, Scene};
 
-pub fn board(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
-    args.none()?;
+pub fn board(context: &mut Context, _: Args, _: &mut Turn) -> Outcome {
     context.own_name()?;
     context.output.redraw_all();
-    if let Some(screen) = context.output.screen() {
-        screen.hide_card();
-    }
+    context.output.hide_card();
     // A program gets a watched game through events, so `/board` gives it its
     // own game.
     if context.output.is_json() && context.seat.look(watching::is_watching)? {
@@ -65,7 +62,7 @@ pub fn new(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
             })?;
             match seed {
                 Some(seed) => answer::board_with(format!("A practice game from seed {seed}.")),
-                None if leaves_practice && context.output.can_ask() => {
+                None if leaves_practice => {
                     answer::board_with("Practice is over. This game is ranked.")
                 }
                 None => answer::board(),
@@ -74,18 +71,16 @@ pub fn new(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     )
 }
 
-pub fn go_on(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    args.none()?;
+pub fn resume_play(context: &mut Context, _: Args, turn: &mut Turn) -> Outcome {
     activities::change(&context.seat, |activity, _, _| {
-        activity.go_on(turn.now);
+        activity.resume_play(turn.now);
         Ok(())
     })?;
     answer::board()
 }
 
 /// Ends whatever the player is doing. In their own game, it puts a daily or a contest's game aside.
-pub fn leave(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    args.none()?;
+pub fn leave(context: &mut Context, _: Args, turn: &mut Turn) -> Outcome {
     let is_needed = has_game_in_play(context, Mode::Race, turn.now)?;
     ask::confirm_if(
         is_needed,
@@ -159,11 +154,10 @@ fn daily_result(context: &Context, position: &Position, turn: &Turn) -> Result<S
     ))
 }
 
-pub fn daily_words(_: &Commands, _: &[&str]) -> Vec<&'static str> {
+pub fn daily_words(_: &[&str]) -> Vec<&'static str> {
     Variant::dailies().map(Variant::name).collect()
 }
 
-pub fn quit(_: &mut Context, args: Args, _: &mut Turn) -> Outcome {
-    args.none()?;
+pub fn quit(_: &mut Context, _: Args, _: &mut Turn) -> Outcome {
     Ok(Answer::Quit)
 }

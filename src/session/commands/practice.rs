@@ -17,8 +17,7 @@ use crate::ui::reports::Hint;
 
 const LARGEST_VALUE: i64 = 1 << 30;
 
-pub fn begin(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    args.none()?;
+pub fn begin(context: &mut Context, _: Args, turn: &mut Turn) -> Outcome {
     if position(context).is_ok() {
         return answer::board();
     }
@@ -60,13 +59,11 @@ fn edit(context: &mut Context, edit: Edit, turn: &Turn) -> Outcome {
     answer::board()
 }
 
-pub fn undo(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    args.none()?;
+pub fn undo(context: &mut Context, _: Args, turn: &mut Turn) -> Outcome {
     edit(context, Edit::Undo, turn)
 }
 
-pub fn hint(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    args.none()?;
+pub fn hint(context: &mut Context, _: Args, turn: &mut Turn) -> Outcome {
     if activities::change(&context.seat, |activity, hall, me| {
         activity.hint(hall, me, turn.now)
     })? {
@@ -93,7 +90,7 @@ pub fn auto(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
             .refuse("/auto works only on /screen. /hint gives the solver's move.");
     }
     activities::change(&context.seat, |activity, _, _| {
-        activity.go_on(turn.now);
+        activity.resume_play(turn.now);
         Ok(())
     })?;
     context
@@ -155,8 +152,7 @@ pub fn kill(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     )
 }
 
-pub fn clear(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    args.none()?;
+pub fn clear(context: &mut Context, _: Args, turn: &mut Turn) -> Outcome {
     edit(context, Edit::Step(Step::Clear), turn)
 }
 

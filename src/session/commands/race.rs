@@ -1,6 +1,6 @@
 //! Getting into races.
 
-use super::command::{Args, Commands, number};
+use super::command::{Args, number};
 use crate::game::Variant;
 use crate::hub::Replay;
 use crate::hub::hall::{Hall, Opponent, Player, lobbies};
@@ -22,7 +22,7 @@ const RIVAL: Field = Field {
 
 /// Replies with a notice. On the screen it appears among the race's other
 /// notices, and is removed with them.
-pub fn posted(text: String) -> Outcome {
+pub fn reply_as_notice(text: String) -> Outcome {
     Reply::Posted(Event::notice(text).into()).into()
 }
 
@@ -105,13 +105,13 @@ fn race_against(
     context
         .seat
         .act(|hall, me| lobbies::race_against(hall, me, opponent, settings, turn.now))?;
-    posted(format!(
+    reply_as_notice(format!(
         "You are racing {whom}: {}.",
         race_settings(settings)
     ))
 }
 
-pub fn words(_: &Commands, earlier: &[&str]) -> Vec<&'static str> {
+pub fn words(earlier: &[&str]) -> Vec<&'static str> {
     match earlier {
         [] => vec!["solver", "best", "today"],
         ["solver"] => Level::ALL.map(Level::word).into(),
@@ -127,7 +127,7 @@ fn join_lobby(context: &mut Context, turn: &Turn) -> Outcome {
         1 => "You are in the lobby. If nobody comes, the solver races you.".into(),
         count => format!("You are in the lobby, one of {count}."),
     };
-    posted(text)
+    reply_as_notice(text)
 }
 
 pub fn invite(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
@@ -144,7 +144,7 @@ pub fn invite(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
             let handle = context
                 .seat
                 .act(|hall, me| lobbies::invite(hall, me, name, turn.now))?;
-            posted(format!(
+            reply_as_notice(format!(
                 "You have invited {handle}, who has a minute to join you."
             ))
         })
@@ -171,7 +171,7 @@ pub fn join(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
             .of(me)
             .is_some_and(|race| race.is_sitting_out(me)))
     })?;
-    posted(
+    reply_as_notice(
         if is_late {
             "You have joined the race, and are in its next round."
         } else {
@@ -182,10 +182,9 @@ pub fn join(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
 }
 
 /// From the standings: the same kind of race again.
-pub fn rematch(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
-    args.none()?;
+pub fn rematch(context: &mut Context, _: Args, turn: &mut Turn) -> Outcome {
     context
         .seat
         .act(|hall, me| lobbies::rematch(hall, me, turn.now))?;
-    posted("You have asked for a rematch.".into())
+    reply_as_notice("You have asked for a rematch.".into())
 }

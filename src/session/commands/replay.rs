@@ -1,6 +1,6 @@
 //! Opening a replay, and moving about in it.
 
-use super::command::{Args, Commands, number};
+use super::command::{Args, number};
 use super::past;
 use crate::hub::Replay;
 use crate::model::{Cause, Refusal};
@@ -137,11 +137,11 @@ pub fn speed(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
     Reply::done(format!("The speed is now {speed} a second.")).into()
 }
 
-pub fn go_to_words(_: &Commands, _: &[&str]) -> Vec<&'static str> {
+pub fn go_to_words(_: &[&str]) -> Vec<&'static str> {
     vec!["start", "end"]
 }
 
-pub fn speed_words(_: &Commands, _: &[&str]) -> Vec<&'static str> {
+pub fn speed_words(_: &[&str]) -> Vec<&'static str> {
     vec!["faster", "slower"]
 }
 

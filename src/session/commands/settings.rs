@@ -1,6 +1,6 @@
 //! `/set`: a player's own settings.
 
-use super::command::{Args, Commands};
+use super::command::Args;
 use crate::model::{Blocks, Cause, KeySet, Settings, Theme};
 use crate::session::answer::Outcome;
 use crate::session::context::Context;
@@ -98,10 +98,7 @@ pub fn set(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
             return Cause::BadArgument
                 .refuse(format!("No setting {key}. There are {}.", keys.join(", ")));
         };
-        if context.output.is_page() && setting.audience == Terminals {
-            return Cause::NotAllowed
-                .refuse("That setting is for terminals. This page follows your system's.");
-        }
+
         let typed = value.unwrap_or_default().to_ascii_lowercase();
         let synonym = SYNONYMS.iter().find(|(other, _)| *other == typed);
         let value = synonym.map_or(&*typed, |(_, own)| own);
@@ -112,14 +109,14 @@ pub fn set(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
                 setting.choices.join("|")
             ));
         };
-        context.seat.take_over_if_free(turn.now);
+        context.prepare_change(turn.now);
         let mut settings = context.settings;
         (setting.set)(&mut settings, index);
         context.seat.act(|hall, me| {
             hall.change_player(me, turn.now, |player, _| Ok(player.set_settings(settings)))
         })?;
-        context.follow_settings();
-        context.has_only_looked = false;
+        context.reload_settings();
+
         if !context.output.is_json() {
             return Reply::done(format!("{} is now {value}.", setting.key)).into();
         }
@@ -157,7 +154,7 @@ pub fn menu_items(context: &Context) -> Vec<MenuItem> {
     MenuItem::section("Pick one to change it", settings.chain([speech]))
 }
 
-pub fn words(_: &Commands, earlier: &[&str]) -> Vec<&'static str> {
+pub fn words(earlier: &[&str]) -> Vec<&'static str> {
     match earlier {
         [] => SETTINGS.iter().map(|setting| setting.key).collect(),
         [key] => named(key).map_or_else(Vec::new, |setting| setting.choices.to_vec()),

@@ -66,7 +66,7 @@ pub static COMMANDS: Commands = Commands {
 pub fn unmasked_commands() -> Vec<&'static str> {
     let commands = COMMANDS.all().filter(|command| !command.takes_password());
     commands
-        .map(Command::name)
+        .flat_map(Command::names)
         .chain(Variant::games().map(Variant::name))
         .collect()
 }
@@ -78,8 +78,7 @@ const PLAY: &[Command] = &[
         menus::command,
         "Opens the menu",
     )
-    .guarded_key('m', KeyGuard::Pause)
-    .words(menus::words),
+    .guarded_key('m', KeyGuard::Pause),
     Command::new("board", Reads, play::board, "Shows the game"),
     Command::new(
         "play GAME [SIZE]",
@@ -105,7 +104,7 @@ const PLAY: &[Command] = &[
     Command::new(
         "continue",
         Reads,
-        play::go_on,
+        play::resume_play,
         "Plays on after a win, as Enter does",
     ),
     Command::new(
@@ -123,7 +122,6 @@ const PLAY: &[Command] = &[
         help::help,
         "Help on a topic or a command",
     )
-    .words(help::words)
     .key('?'),
     Command::new(
         "quit",
@@ -217,11 +215,10 @@ const PLAYERS: &[Command] = &[
     ),
     Command::new(
         "sshkeys [add|remove N]",
-        Changes,
+        Reads,
         credentials::keys,
         "Lists, adds or removes your SSH keys",
-    )
-    .words(credentials::words),
+    ),
     Command::new(
         "logout",
         Changes,
@@ -381,12 +378,11 @@ const CONTESTS: &[Command] = &[
         "The contests that are open or coming, and your own",
     ),
     Command::new(
-        "contest [new|play|join|remove|end] NAME ...",
+        "contest [new|play|join|remove|end] NAME [CODE] ...",
         Reads,
         contest::contest,
         "A contest's standings; or opens, enters or ends one",
-    )
-    .words(contest::words),
+    ),
 ];
 
 const HALL: &[Command] = &[
@@ -396,7 +392,12 @@ const HALL: &[Command] = &[
         lookup::who,
         "Who is online, best games first",
     ),
-    Command::new("whois NAME", Reads, lookup::whois, "About one player"),
+    Command::new(
+        "whois NAME",
+        Reads,
+        lookup::whois,
+        "Shows a player's profile",
+    ),
     Command::new("watch [NAME]", Changes, talk::watch, "Follows a game live"),
     Command::new(
         "talk TEXT",
@@ -421,19 +422,19 @@ const HALL: &[Command] = &[
         "The latest messages, in full",
     ),
     Command::new(
-        "gag NAME",
+        "block NAME",
         Changes,
-        blocking::gag,
-        "Silences someone for you; also /block",
+        blocking::block,
+        "Hides what someone says; also /gag",
     )
-    .alias("block"),
+    .alias("gag"),
     Command::new(
-        "ungag [NAME]",
-        Changes,
-        blocking::ungag,
-        "Hears them again, or lists them; also /unblock",
+        "unblock [NAME]",
+        Reads,
+        blocking::unblock,
+        "Lifts a block, or lists them; also /ungag",
     )
-    .alias("unblock"),
+    .alias("ungag"),
     Command::new(
         "report NAME [TEXT]",
         Changes,
@@ -494,27 +495,43 @@ mod tests {
         assert_eq!(secret("/register ada"), Some(""));
         assert_eq!(secret("/password old new"), Some("old new"));
         assert_eq!(secret("/tell ada hello"), None);
+        assert!(
+            ["block", "gag"]
+                .iter()
+                .all(|it| unmasked_commands().contains(it))
+        );
         assert_eq!(secret("/logni ada hunter2"), Some("ada hunter2"));
         let kept = [
             "/login ada hunter2",
             "/logni ada hunter2",
             "/resume abcd-efgh",
+            "/contest play office abcd-efgh",
             "/top week",
         ]
         .map(|it| COMMANDS.without_secrets(it).unwrap());
-        assert_eq!(kept, ["/login ada ", "/logni ", "/resume ", "/top week"]);
+        assert_eq!(
+            kept,
+            [
+                "/login ada ",
+                "/logni ",
+                "/resume ",
+                "/contest play office ",
+                "/top week"
+            ]
+        );
     }
 
     #[test]
     fn the_manual_has_every_command() {
         let manual = [
-include_str!("../../../docs/playing.md"),
-include_str!("../../../docs/accounts.md"),
-include_str!("../../../docs/hall.md"),
-include_str!("../../../docs/contests.md"),
-include_str!("../../../docs/review.md"),
-include_str!("../../../docs/terminals.md"),
-].concat();
+            include_str!("../../../docs/playing.md"),
+            include_str!("../../../docs/accounts.md"),
+            include_str!("../../../docs/hall.md"),
+            include_str!("../../../docs/contests.md"),
+            include_str!("../../../docs/review.md"),
+            include_str!("../../../docs/terminals.md"),
+        ]
+        .concat();
         for command in COMMANDS.all() {
             let name = command.name();
             let is_listed = [" ", "`"]

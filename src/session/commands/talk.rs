@@ -63,7 +63,7 @@ fn play_best_of_today(context: &Context, refusal: Refusal, turn: &Turn) -> Outco
                 Digits::grouped(replay.recording().game().position().score)
             );
             let mut replaying = Replaying::new(replay);
-            replaying.go_on(turn.now);
+            replaying.resume_play(turn.now);
             activities::begin(&context.seat, replaying, turn.now)?;
             Reply::done(note).into()
         },
@@ -151,9 +151,7 @@ fn sent(channel: Channel, listener: Option<Handle>, text: Text) -> Outcome {
 
 /// Shows the hall's recent broadcasts, and the messages that the screen has
 /// kept for this player.
-pub fn messages(context: &mut Context, args: Args, _: &mut Turn) -> Outcome {
-    args.none()?;
-
+pub fn messages(context: &mut Context, _: Args, _: &mut Turn) -> Outcome {
     let mut messages = context.seat.look(|hall, me| {
         Ok(hall
             .mail

@@ -9,7 +9,7 @@ use crate::ui::{FormField, MenuItem};
 
 pub fn items(context: &Context) -> Vec<MenuItem> {
     let (Ok(me), Ok(keyring)) = (context.handle(), context.seat.look(credentials::keyring)) else {
-        return MenuItem::section("Elsewhere", ways_to_sign_in());
+        return MenuItem::section("Elsewhere", sign_in_items());
     };
     // Where others could read a new password on its way, the server makes one.
     let is_private = context.seat.entrance.is_private();
@@ -45,7 +45,7 @@ pub fn items(context: &Context) -> Vec<MenuItem> {
             },
             own,
         ),
-        MenuItem::section("Played before?", ways_to_sign_in()),
+        MenuItem::section("Played before?", sign_in_items()),
         MenuItem::section("Leaving", leaving),
     ]
     .concat()
@@ -73,8 +73,8 @@ fn register_item(is_private: bool) -> MenuItem {
 }
 
 /// The forms to register and to sign in.
-pub fn ways_to_an_account(context: &Context) -> [Action; 2] {
-    let [sign_in, _] = ways_to_sign_in();
+pub fn account_actions(context: &Context) -> [Action; 2] {
+    let [sign_in, _] = sign_in_items();
     [
         register_item(context.seat.entrance.is_private()).action,
         sign_in.action,
@@ -96,7 +96,7 @@ fn password_item(keyring: &Keyring, is_private: bool) -> MenuItem {
         .fields(old.into_iter().chain(new))
 }
 
-fn ways_to_sign_in() -> [MenuItem; 2] {
+fn sign_in_items() -> [MenuItem; 2] {
     [
         MenuItem::new("Sign in", "login")
             .summary("With your name and password")

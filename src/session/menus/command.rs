@@ -37,7 +37,7 @@ pub fn command(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     };
     if context.output.is_for_a_terminal() {
         for item in &mut items {
-            borrow_summary(item, args.commands);
+            use_command_summary(item, args.commands);
         }
     }
     let menu = fit(title, items, context);
@@ -48,12 +48,8 @@ pub fn command(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     Ok(Answer::Menu { menu, reply })
 }
 
-pub fn words(_: &Commands, _: &[&str]) -> Vec<&'static str> {
-    SUBMENUS.map(|(word, ..)| word).into()
-}
-
 /// A terminal explains only the item that is picked, so it has room for its command's summary.
-fn borrow_summary(item: &mut MenuItem, commands: &Commands) {
+fn use_command_summary(item: &mut MenuItem, commands: &Commands) {
     let name = item.action.command.split(' ').next().unwrap_or_default();
     if let Some(command) = commands
         .named(name)

@@ -1,4 +1,4 @@
-//! The main menu. It leads with what people come for.
+//! The main menu.
 
 use super::play;
 use crate::clock::Now;

@@ -9,7 +9,7 @@ mod play;
 mod races;
 mod tables;
 
-pub use account::ways_to_an_account;
-pub use command::{command, words};
+pub use account::account_actions;
+pub use command::command;
 pub use fit::fit;
 pub use picking::{key, line};

@@ -74,8 +74,7 @@ pub fn line(menu: Menu, line: &str, context: &mut Context, turn: &mut Turn) -> O
         Err(_) => {
             let outcome = board::line(context, line, turn);
             // An empty line may only have scrolled the menu.
-            let is_open = line.trim().is_empty()
-                && context.output.screen().is_some_and(|it| it.has_document());
+            let is_open = line.trim().is_empty() && context.output.has_document();
             if is_open {
                 Ok(Answer::Menu { menu, reply: None })
             } else {
@@ -99,9 +98,7 @@ fn close(context: &mut Context) -> Outcome {
 /// value.
 fn pick(menu: Menu, index: usize, context: &mut Context, turn: &mut Turn) -> Outcome {
     let item = &menu.items[index];
-    if let Some(screen) = context.output.screen() {
-        screen.clear_reply();
-    }
+    context.output.clear_reply();
     let answer = board::run_by_key(context, item.action.command.to_string(), turn)?;
     let stays = item.value.is_some();
     let reply = match answer {

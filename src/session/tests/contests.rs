@@ -83,7 +83,8 @@ fn the_best_mean_over_all_games_wins_and_a_game_given_up_counts_at_its_score() {
     );
     ada.ask(&mut rig, "/new");
     // The last is given up without a move, and is not played again.
-    ada.ask(&mut rig, "/new");
+    let last = ada.ask(&mut rig, "/new");
+    assert_eq!(json!([last["over"], last["legal"]]), json!([true, []]));
     for line in ["/new", "/contest play cs101", "w"] {
         ada.refused(&mut rig, line, "not_allowed");
     }
@@ -215,6 +216,7 @@ fn wrong_terms_are_refused_by_name_and_open_nothing() {
         ("new x1 threes 5", "bad_argument", "5"),
         ("new =sum(1)", "bad_argument", "name"),
         ("new play", "not_allowed", "play"),
+        ("new private", "not_allowed", "private"),
         ("play x1", "not_found", "x1"),
         ("play cup", "not_allowed", "for people"),
         ("cup bob", "not_found", "bob"),
@@ -347,4 +349,28 @@ fn a_person_plays_on_the_screen_and_no_bot_can_take_their_game_over() {
     for line in ["wasd", "/new"] {
         assert_shows(&bot.refused(&mut rig, line, "not_allowed"), "for people");
     }
+}
+
+#[test]
+fn an_erased_entrant_keeps_their_row_without_a_name() {
+    let mut rig = Rig::new(NO_LIMIT);
+    let [tea, eve, ned] = ["tea", "eve", "ned"].map(|name| account(&mut rig, name));
+    tea.ask(&mut rig, "/contest new cup 2048 3 games 2 bots");
+    ned.ask(&mut rig, "/contest join cup");
+    eve.ask(&mut rig, "/contest play cup");
+    let finished = score(&eve.finish_game(&mut rig));
+    eve.ask(&mut rig, "/new");
+    let in_play = score(&eve.ask(&mut rig, "wasdwasd"));
+    rig.save_all(); eve.ask(&mut rig, "/forget eve");
+    ned.ask(&mut rig, "/forget ned");
+
+    eve.ask(&mut rig, "/register eve eve-password");
+    eve.ask(&mut rig, "/contest play cup");
+    let expected = json!([
+        [1, "(erased)", 2, (finished + in_play) / 2.0],
+        [2, "eve", 0, 0.0]
+    ]);
+    assert_eq!(rows(&mut rig, tea, "cup"), expected);
+    tea.ask(&mut rig, "/contest end cup");
+    assert_eq!(rows(&mut rig, tea, "cup"), expected);
 }

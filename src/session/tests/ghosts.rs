@@ -96,7 +96,7 @@ fn the_solver_races_at_once_in_every_game_and_better_at_each_level() {
             );
             end["standings"][0]["score"].as_u64().unwrap()
         });
-        assert!(scores[0] < scores[2], "{game}: {scores:?}");
+        assert!(scores.is_sorted_by(|a, b| a < b), "{game}: {scores:?}");
     }
     let mut rig = Rig::new("");
     let refusal = Bot::new(&mut rig, "ada").refused(&mut rig, "/race solver cruel", "bad_argument");

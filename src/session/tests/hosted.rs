@@ -166,7 +166,7 @@ fn a_host_who_sits_out_runs_a_round_that_ends_when_its_racers_are_done() {
     assert_eq!(tea.ask(&mut rig, "/sit")["type"], "ok");
     assert_shows(
         &tea.refused(&mut rig, "/start", "not_allowed"),
-        "Nobody would play",
+        "Everyone is sitting out",
     );
     for bot in [ada, bob] {
         bot.ask(&mut rig, "/join tea");
@@ -223,4 +223,16 @@ fn only_the_host_kicks_and_the_kicked_player_cannot_return() {
         "removed",
     );
     assert_eq!(tea.ask(&mut rig, "/standings")["status"], "running");
+}
+
+#[test]
+fn an_invitation_by_name_does_not_take_a_host_out_of_their_race() {
+    let (mut rig, host, guest) = hosted();
+    Bot::new(&mut rig, "cyd");
+    start(&mut rig, host);
+    win(&mut rig, guest);
+    assert_shows(
+        &host.refused(&mut rig, "/invite cyd", "not_allowed"),
+        "/join",
+    );
 }

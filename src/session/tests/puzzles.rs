@@ -230,15 +230,13 @@ fn on_the_screen_one_key_answers_and_one_brings_the_next_or_plays_on() {
         "One move is clearly best",
     );
     let verdict = ada.press(&mut rig, "wasd");
-    for shown in [
-        "Up: played",
-        ": best",
-        "Your run is",
-        "next puzzle",
-        "play on",
-    ] {
-        assert_shows(&verdict.replace("Up: best", "Up: played : best"), shown);
+    for shown in [": best", "Your run is", "next puzzle", "play on"] {
+        assert_shows(&verdict, shown);
     }
+    assert!(
+        verdict.contains(": played") != verdict.contains("Solved"),
+        "{verdict}"
+    );
     assert_lacks(&verdict, "shows more");
     ada.pause_and_press(&mut rig, "\r");
     assert_shows(
@@ -270,4 +268,13 @@ fn a_hint_gives_its_reason() {
         [&hint["move"], &hint["reason"]],
         ["d", "It keeps your 1024 in its corner."]
     );
+}
+
+#[test]
+fn a_bots_empty_line_gets_no_reply_and_does_not_press_enter() {
+    let mut rig = Rig::new(NO_LIMIT);
+    let ada = Bot::new(&mut rig, "ada");
+    ada.ask(&mut rig, "/puzzle");
+    let verdict = ada.ask(&mut rig, "/hint")["verdict"].take();
+    assert_eq!(ada.ask(&mut rig, "\n/board")["verdict"], verdict);
 }

@@ -296,7 +296,7 @@ fn a_session_needs_no_telnet() {
     session.line(Ok("/new 1"), turn);
     session.line(Ok("as"), turn);
     session.end_input();
-    session.settle(turn);
+    session.finish_turn(turn);
     assert!(session.has_ended());
     assert!(String::from_utf8_lossy(turn.out).ends_with("moves 2\n"));
 }

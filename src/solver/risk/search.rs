@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::game::{Deck, Position, Tile};
 use crate::model::{RISK_MOVES, Risk, Risks};
-use crate::solver::boards::{AnyBoards, Boards, PackedBoards, Pushed};
+use crate::solver::boards::{AnyBoards, BoardRepresentation, PackedBoards, Pushed};
 
 /// A search is abandoned after this much work, which bounds its time and its memory.
 const MAX_WORK: u64 = 4_000_000;
@@ -31,7 +31,7 @@ pub fn assess(position: &Position) -> Assessment {
     }
 }
 
-fn search<B: Boards>(boards: B, board: B::Board, position: &Position) -> Assessment {
+fn search<B: BoardRepresentation>(boards: B, board: B::Board, position: &Position) -> Assessment {
     let odds = position.variant.rules().odds();
     let shown: Vec<(Tile, u8)> = position.supply.shown().map(|tile| (tile, 1)).collect();
     let mut search = Search {
@@ -42,7 +42,7 @@ fn search<B: Boards>(boards: B, board: B::Board, position: &Position) -> Assessm
         work: 0,
     };
     let tiles = if shown.is_empty() { odds } else { &shown };
-    let future = Future {
+    let future = RemainingTiles {
         deck: position.supply.deck,
         tiles: RISK_MOVES,
     };
@@ -61,24 +61,24 @@ const CERTAIN: f64 = 1.0;
 
 /// What a risk depends on, apart from the board.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Future {
+struct RemainingTiles {
     /// The cards that have been neither dealt nor shown.
     deck: Deck,
     /// How many tiles are still to come.
     tiles: u8,
 }
 
-struct Search<B: Boards> {
+struct Search<B: BoardRepresentation> {
     boards: B,
     /// The tiles that may arrive with their weights, or the cards of a fresh deck.
     odds: &'static [(Tile, u8)],
     shows_next: bool,
     /// The boards whose risk has been found.
-    known: FxHashMap<(B::Board, Future), f64>,
+    known: FxHashMap<(B::Board, RemainingTiles), f64>,
     work: u64,
 }
 
-impl<B: Boards> Search<B> {
+impl<B: BoardRepresentation> Search<B> {
     fn pushes(&mut self, board: B::Board) -> [Option<Pushed<B>>; 4] {
         self.work += 4 * self.boards.cost();
         self.boards.pushes(board)
@@ -90,7 +90,7 @@ impl<B: Boards> Search<B> {
         &mut self,
         pushed: &Pushed<B>,
         tiles: &[(Tile, u8)],
-        future: Future,
+        future: RemainingTiles,
         cutoff: f64,
     ) -> f64 {
         if is_safe(pushed, future) {
@@ -98,7 +98,7 @@ impl<B: Boards> Search<B> {
         }
         let weights: f64 = tiles.iter().map(|&(_, weight)| f64::from(weight)).sum();
         let outcomes = weights * B::arrivals(pushed, tiles[0].0).count() as f64;
-        let later = Future {
+        let later = RemainingTiles {
             tiles: future.tiles - 1,
             ..future
         };
@@ -115,7 +115,7 @@ impl<B: Boards> Search<B> {
     }
 
     /// The risk of a board whose new tile has arrived.
-    fn before_move(&mut self, board: B::Board, future: Future) -> f64 {
+    fn before_move(&mut self, board: B::Board, future: RemainingTiles) -> f64 {
         if self.work > MAX_WORK {
             return 0.0;
         }
@@ -141,14 +141,14 @@ impl<B: Boards> Search<B> {
     }
 
     /// The next card is shown before the move is chosen, so each card gets its own safest move.
-    fn over_each_card(&mut self, pushes: &[Option<Pushed<B>>], future: Future) -> f64 {
+    fn over_each_card(&mut self, pushes: &[Option<Pushed<B>>], future: RemainingTiles) -> f64 {
         let mut deck = future.deck;
         if deck == [0; 3] {
             deck = std::array::from_fn(|card| self.odds.get(card).map_or(0, |&(_, count)| count));
         }
         let mut total = 0.0;
         for card in (0..deck.len()).filter(|&card| deck[card] > 0) {
-            let mut rest = Future { deck, ..future };
+            let mut rest = RemainingTiles { deck, ..future };
             rest.deck[card] -= 1;
             total += f64::from(deck[card]) * self.of_safest(pushes, &[(card as Tile + 1, 1)], rest);
         }
@@ -159,7 +159,7 @@ impl<B: Boards> Search<B> {
         &mut self,
         pushes: &[Option<Pushed<B>>],
         tiles: &[(Tile, u8)],
-        future: Future,
+        future: RemainingTiles,
     ) -> f64 {
         let mut least = CERTAIN;
         for pushed in pushes.iter().flatten() {
@@ -172,6 +172,6 @@ impl<B: Boards> Search<B> {
     }
 }
 
-fn is_safe<B: Boards>(pushed: &Pushed<B>, future: Future) -> bool {
+fn is_safe<B: BoardRepresentation>(pushed: &Pushed<B>, future: RemainingTiles) -> bool {
     pushed.ends_game || pushed.vacancies > future.tiles
 }

@@ -29,9 +29,10 @@ CREATE INDEX contests_by_organiser ON contests (organiser, opened_at);
 CREATE INDEX contests_by_end ON contests (ends);
 
 -- An entrant, with the sums of their finished games. One who was removed stays, so that they cannot return.
+-- So does one who has played and been erased, so that the others' places do not change.
 CREATE TABLE entries (
     contest INTEGER NOT NULL REFERENCES contests ON DELETE CASCADE,
-    player  INTEGER NOT NULL REFERENCES players ON DELETE CASCADE,
+    player  INTEGER NOT NULL,
     removed INTEGER NOT NULL DEFAULT 0,
     played  INTEGER NOT NULL DEFAULT 0,
     total   INTEGER NOT NULL DEFAULT 0,

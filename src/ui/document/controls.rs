@@ -81,7 +81,7 @@ fn field(field: &FormField) -> Markup {
             }
         }
         @if field.kind == FieldKind::NewPassword {
-            label { "The same again" input type="password" autocomplete="new-password" required data-repeats; }
+            label { "Repeat the password" input type="password" autocomplete="new-password" required data-repeats; }
         }
     }
 }

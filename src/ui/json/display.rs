@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::event::Event;
 use super::state::State;
-use crate::model::{self, Cause};
+use crate::model::{self, Cause, Refusal};
 use crate::ui::{Lines, Reply, event_text};
 
 /// The messages that are not a state or a report.
@@ -33,19 +33,21 @@ pub fn reply(reply: &Reply, out: &mut Lines) {
                 .map(String::from);
             send(&message, out);
         }
-        Reply::Done(message) => send(&Message::Ok { message }, out),
-        Reply::Posted(event) => {
-            let message = &event_text::sentence(event);
-            send(&Message::Ok { message }, out);
-        }
         Reply::Report(report) => send(&report.json(), out),
-        Reply::Error(refusal) => {
-            let error = Message::Error {
-                code: refusal.cause,
-                message: &refusal.message,
-            };
-            send(&error, out);
-        }
+        Reply::Done(message) => send(&Message::Ok { message }, out),
+        Reply::Posted(event) => send(
+            &Message::Ok {
+                message: &event_text::sentence(event),
+            },
+            out,
+        ),
+        Reply::Error(Refusal { cause, message, .. }) => send(
+            &Message::Error {
+                code: *cause,
+                message,
+            },
+            out,
+        ),
     }
 }
 

@@ -56,7 +56,7 @@ struct WithLine<'a> {
 
 /// `last_move` describes the move that the reply answers.
 pub fn reply(reply: &Reply, last_move: Option<String>, out: &mut Lines) {
-    match reply {
+    let (sentence, error) = match reply {
         Reply::State {
             state,
             moves,
@@ -82,50 +82,29 @@ pub fn reply(reply: &Reply, last_move: Option<String>, out: &mut Lines) {
                 ];
                 Vec::from_iter(sentences.into_iter().flatten()).join(" ")
             });
-            send(&message, out);
+            return send(&message, out);
         }
-        Reply::Report(report) => send(&WithDocument::new(report.json(), report.document()), out),
-        Reply::Posted(event) => {
-            let message = &event_text::sentence(event);
-            match **event {
-                model::Event::Sent { .. } => {
-                    send_message(Message::Ok { message }, Some(message), message.clone(), out)
-                }
-                _ => send_message(
-                    Message::Ok { message },
-                    None,
-                    reply_without_tips(message),
-                    out,
-                ),
-            }
+        Reply::Report(report) => {
+            return send(&WithDocument::new(report.json(), report.document()), out);
         }
-        Reply::Done(message) => send_message(
-            Message::Ok { message },
-            None,
-            reply_without_tips(message),
-            out,
-        ),
-        Reply::Error(Refusal {
-            cause: code,
-            message,
-            ..
-        }) => send_message(
-            Message::Error {
-                code: *code,
-                message,
-            },
-            None,
-            reply_without_tips(message),
-            out,
-        ),
-    }
-}
-
-fn send_message(message: Message, line: Option<&str>, words: String, out: &mut Lines) {
+        Reply::Posted(event) => (&*event_text::sentence(event), None),
+        Reply::Done(message) => (&**message, None),
+        Reply::Error(refusal) => (&*refusal.message, Some(refusal.cause)),
+    };
+    // What the player has said joins the chat, and must stay exactly as it was typed.
+    let is_talk =
+        matches!(reply, Reply::Posted(event) if matches!(**event, model::Event::Sent { .. }));
+    let line = is_talk.then(|| sentence.to_owned());
     let message = WithLine {
-        message,
-        line: line.map(String::from),
-        words: Some(words),
+        message: match error {
+            Some(code) => Message::Error {
+                code,
+                message: sentence,
+            },
+            None => Message::Ok { message: sentence },
+        },
+        words: line.clone().or_else(|| Some(reply_without_tips(sentence))),
+        line,
         action: None,
     };
     send(&message, out);

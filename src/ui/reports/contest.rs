@@ -1,17 +1,11 @@
-//! `/contest` and `/contests`: a contest's terms and standings, an entrant's games, and the list.
-
-use std::fmt::Write;
+//! `/contest NAME`: a contest's terms and standings.
 
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::games::game_table;
 use crate::clock::{self, Now};
 use crate::game::Variant;
-use crate::model::{
-    Address, Contest, ContestGame, ContestName, ContestStanding, ContestStatus, Handle, PlayerId,
-    Site,
-};
+use crate::model::{Address, Contest, ContestName, ContestStanding, ContestStatus, PlayerId, Site};
 use crate::name::Name;
 use crate::ui::document::{
     Block, Column, Document, Emphasis, Readers, Span, Table, TableRow, Text,
@@ -75,7 +69,7 @@ impl ContestStandings {
     }
 
     /// The terms and the table, without anything to press.
-    pub fn board(&self) -> Document {
+    pub fn public_document(&self) -> Document {
         let Self {
             contest,
             status,
@@ -120,8 +114,13 @@ impl ContestStandings {
                         Emphasis::Dim
                     },
                 ),
-                Span::Link(own_games.path(format!("{}?player={entrant}", self.contest.path())))
+                match entrant {
+                    Name::ERASED => Text::dim(entrant.to_string()),
+                    _ => Span::Link(
+                        own_games.path(format!("{}?player={entrant}", self.contest.path())),
+                    )
                     .into(),
+                },
                 Text::dim(format!("{}/{games}", standing.played)),
                 Text::number(standing.played, Emphasis::Dim),
                 Text::number(standing.mean.round() as u64, Emphasis::Strong),
@@ -162,7 +161,7 @@ impl ContestStandings {
 impl Report for ContestStandings {
     fn document(&self) -> Document {
         let name = &self.contest.name;
-        let mut document = self.board();
+        let mut document = self.public_document();
         if self.is_for_organiser() && self.status != ContestStatus::Ended {
             let code = self
                 .code()
@@ -185,7 +184,7 @@ impl Report for ContestStandings {
         document.tip = format!("/contest {name} NAME lists an entrant's games.");
         document
             .buttons
-            .push(Action::new("Its page", "").path(self.contest.path()));
+            .push(Action::new("Open its page", "").path(self.contest.path()));
         if self.is_for_organiser() {
             document.buttons.extend(self.organisers_buttons());
         }
@@ -212,139 +211,8 @@ impl Report for ContestStandings {
     }
 }
 
-/// One entrant's games that count.
-pub struct EntrantGames {
-    pub contest: ContestName,
-    pub entrant: Handle,
-    pub games: Vec<ContestGame>,
-    pub now: Now,
-}
-
-impl Report for EntrantGames {
-    fn document(&self) -> Document {
-        let mut document = Document::titled(format!(
-            "Games of {} in the contest {}",
-            self.entrant, self.contest
-        ));
-        if self.games.is_empty() {
-            document.paragraph("No game has ended yet.");
-        } else {
-            document.add(Block::Table(game_table(
-                self.games.iter().map(|it| &it.game),
-                self.now.day(),
-            )));
-            document.tip = "/replay and /review take a game's ID.".into();
-        }
-        document
-    }
-
-    fn json(&self) -> Value {
-        #[derive(Serialize)]
-        #[serde(tag = "type", rename = "contest_games")]
-        struct Json<'a> {
-            contest: &'a ContestName,
-            name: Name,
-            games: &'a [ContestGame],
-        }
-        json!(Json {
-            contest: &self.contest,
-            name: self.entrant.name,
-            games: &self.games
-        })
-    }
-}
-
-/// The contests that are open or coming, and the reader's own.
-pub struct ContestList {
-    pub contests: Vec<Contest>,
-    pub now: Now,
-}
-
-impl ContestList {
-    fn row(&self, contest: &Contest) -> TableRow {
-        let show = |label: String| Action::with_command(label, format!("contest {}", contest.name));
-        TableRow {
-            actions: vec![show("Standings".into()).key(crate::term::Key::Enter)],
-            ..TableRow::new([
-                Span::Link(show(contest.name.to_string())).into(),
-                terms(contest).into(),
-                Text::dim(timing(contest, contest.status(self.now.unix_ms), self.now)),
-            ])
-        }
-    }
-}
-
-impl Report for ContestList {
-    fn document(&self) -> Document {
-        let mut document = Document::titled("Contests");
-        if self.contests.is_empty() {
-            document.paragraph("No contest is open. In a contest everyone plays the same number of games before a deadline, and the best mean wins.");
-        } else {
-            document.add(Block::Table(Table {
-                columns: vec![
-                    Column::left("Name"),
-                    Column::left("Terms").optional(3),
-                    Column::left("When"),
-                ],
-                rows: self
-                    .contests
-                    .iter()
-                    .map(|contest| self.row(contest))
-                    .collect(),
-            }));
-        }
-        document.tip = "/contest NAME shows one, and /contest new NAME opens one.".into();
-        document.buttons = vec![Action::new("Open a contest", "contest new").fields(form())];
-        document
-    }
-
-    fn json(&self) -> Value {
-        let terms = |contest| JsonTerms::new(contest, contest.status(self.now.unix_ms));
-        json!({ "type": "contests", "contests": self.contests.iter().map(terms).collect::<Vec<_>>() })
-    }
-}
-
-fn form() -> [FormField; 7] {
-    let choice = |label, choices: &[(&str, &str)]| {
-        let choices = choices
-            .iter()
-            .map(|&(label, words)| (label.into(), words.into()));
-        FormField::new(label, FieldKind::Choice(choices.collect()))
-    };
-    [
-        FormField::new("Name", FieldKind::Word),
-        FormField::game(),
-        FormField::new("Games each (5)", FieldKind::Number).optional("games"),
-        choice(
-            "Starts",
-            &[
-                ("Now", ""),
-                ("In 10 minutes", "in 10m"),
-                ("In an hour", "in 1h"),
-                ("In a day", "in 1d"),
-                ("In a week", "in 7d"),
-            ],
-        ),
-        choice(
-            "Lasts",
-            &[
-                ("A week", "for 7d"),
-                ("30 minutes", "for 30m"),
-                ("2 hours", "for 2h"),
-                ("A day", "for 1d"),
-                ("30 days", "for 30d"),
-            ],
-        ),
-        choice("For", &[("People", ""), ("Bots", "bots")]),
-        choice(
-            "Open to",
-            &[("Anyone", ""), ("Those with the link", "private")],
-        ),
-    ]
-}
-
 /// Such as `5 games of 2048 for bots, private`.
-fn terms(contest: &Contest) -> String {
+pub(super) fn terms(contest: &Contest) -> String {
     let league = if contest.league.is_bots() {
         " for bots"
     } else {
@@ -363,7 +231,7 @@ fn terms(contest: &Contest) -> String {
 }
 
 /// Such as `ends in 6 days`.
-fn timing(contest: &Contest, status: ContestStatus, now: Now) -> String {
+pub(super) fn timing(contest: &Contest, status: ContestStatus, now: Now) -> String {
     let until = |time: i64| phrases::rough_span(time.abs_diff(now.unix_ms).div_ceil(1000));
     match status {
         ContestStatus::Coming => format!("starts in {}", until(contest.starts)),
@@ -373,7 +241,7 @@ fn timing(contest: &Contest, status: ContestStatus, now: Now) -> String {
 }
 
 #[derive(Serialize)]
-struct JsonTerms<'a> {
+pub(super) struct JsonTerms<'a> {
     name: &'a ContestName,
     #[serde(flatten)]
     variant: Variant,
@@ -386,7 +254,7 @@ struct JsonTerms<'a> {
 }
 
 impl<'a> JsonTerms<'a> {
-    fn new(contest: &'a Contest, status: ContestStatus) -> Self {
+    pub(super) fn new(contest: &'a Contest, status: ContestStatus) -> Self {
         Self {
             name: &contest.name,
             variant: contest.variant,
@@ -398,37 +266,4 @@ impl<'a> JsonTerms<'a> {
             status,
         }
     }
-}
-
-pub const CSV_HEADING: &str =
-    "contest,place,name,mean,game,id,score,tile,moves,seconds,started\r\n";
-
-/// Every cell is a number, a time, or a name that starts with a letter and has no comma or quote.
-/// So none needs quoting, and none can be taken for a formula.
-pub fn write_csv_row(
-    out: &mut String,
-    contest: &Contest,
-    standing: &ContestStanding,
-    game: &ContestGame,
-) {
-    let ContestGame { number, game } = game;
-    let started = if game.moves > 0 {
-        clock::utc(game.started_at)
-    } else {
-        String::new()
-    };
-    // Writing to a string cannot fail.
-    let _ = write!(
-        out,
-        "{},{},{},{:.1},{number},{},{},{},{},{},{started}\r\n",
-        contest.name,
-        standing.place,
-        standing.handle.name,
-        standing.mean,
-        game.id.0,
-        game.score,
-        game.tile,
-        game.moves,
-        game.played_ms / 1000
-    );
 }

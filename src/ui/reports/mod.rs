@@ -5,6 +5,8 @@
 mod account;
 mod blocked;
 mod contest;
+mod contest_games;
+mod contest_list;
 mod games;
 mod player;
 mod review;
@@ -17,7 +19,9 @@ mod who;
 
 pub use account::{Bye, Hello, Link, SshKeys};
 pub use blocked::Blocked;
-pub use contest::{CSV_HEADING, ContestList, ContestStandings, EntrantGames, write_csv_row};
+pub use contest::ContestStandings;
+pub use contest_games::{CSV_HEADING, EntrantGames, write_csv_row};
+pub use contest_list::ContestList;
 pub use games::{Games, ReplayInfo};
 pub use player::{Relation, Stats, Whois};
 pub use review::{GameReview, Hint};

@@ -18,7 +18,7 @@ pub struct Column {
 pub fn rows(columns: &[Column], width: usize, count: usize, has_blocks: bool) -> Vec<Row> {
     let cell = |column: &Column, level: usize| {
         let halves = (column.height * 2.0 * count as f64).ceil() as usize;
-        let ink = Tone::Chip(Style {
+        let ink = Tone::Badge(Style {
             ink: column.style.fill,
             ..palette::BACKGROUND
         });

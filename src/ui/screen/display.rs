@@ -32,7 +32,7 @@ pub enum Scroll {
     PageUp,
     PageDown,
     /// Scrolls a screenful further, or closes the document after the last.
-    Onward,
+    NextPageOrClose,
 }
 
 /// The display of one connection in `/screen`. Replies and events only change its texts; nothing is
@@ -138,7 +138,7 @@ impl Screen {
         let rows = DocumentRows::new(&open.document, open.picked, card, window);
         let most = rows.most_scrolled();
         let scrolled = most.min(open.scrolled);
-        if scroll == Scroll::Onward && scrolled == most {
+        if scroll == Scroll::NextPageOrClose && scrolled == most {
             self.texts.open = None;
             return false;
         }
@@ -147,7 +147,7 @@ impl Screen {
             _ => rows.body.len(),
         };
         let is_up = matches!(scroll, Scroll::RowUp | Scroll::PageUp);
-        let is_onward = scroll == Scroll::Onward || is_up == rows.opens_at_end;
+        let is_onward = scroll == Scroll::NextPageOrClose || is_up == rows.opens_at_end;
         open.scrolled = if is_onward {
             most.min(scrolled + step)
         } else {

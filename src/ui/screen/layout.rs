@@ -27,7 +27,7 @@ const NARROWEST_MENU: usize = 76;
 /// The place of everything in one view. Widgets take all their positions from it.
 #[derive(Clone, Debug)]
 pub struct Layout {
-    needs: Needs,
+    needs: LayoutInputs,
     pub colour: bool,
     pub blocks: bool,
     pub frame: Frame,
@@ -55,7 +55,7 @@ pub enum Middle {
 
 /// The parts of a view that its layout depends on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Needs {
+struct LayoutInputs {
     window: Window,
     body: Body,
     /// The number of tiles along one side of the board.
@@ -74,7 +74,7 @@ enum Body {
     Document { narrowest: usize },
 }
 
-impl Needs {
+impl LayoutInputs {
     fn of(view: &View) -> Self {
         let body = match (&view.texts.open, view.race()) {
             (Some(open), _) => Body::Document {
@@ -100,7 +100,7 @@ impl Needs {
 impl Layout {
     /// The roomiest layout that fits the view's window.
     pub fn of(view: &View) -> Self {
-        let needs = Needs::of(view);
+        let needs = LayoutInputs::of(view);
         let frame = Frame::of(needs.window);
         let mut layout = Self {
             needs,
@@ -128,7 +128,7 @@ impl Layout {
 
     /// Whether another view has this layout too.
     pub fn suits(&self, view: &View) -> bool {
-        self.needs == Needs::of(view)
+        self.needs == LayoutInputs::of(view)
     }
 
     pub fn width(&self) -> usize {
@@ -145,7 +145,7 @@ impl Layout {
     }
 
     /// Each of these returns the row after what it has placed, or `None` if that does not fit.
-    fn place_board(&mut self, needs: Needs) -> Option<usize> {
+    fn place_board(&mut self, needs: LayoutInputs) -> Option<usize> {
         let side = needs.side;
         // The room is that for a long caption, so that the board keeps its size from one to the next.
         let caption_rows = if needs.has_caption {
@@ -240,9 +240,14 @@ fn narrowest_document(document: &Document) -> usize {
     match document.blocks.last() {
         Some(Block::Menu(_)) => NARROWEST_MENU,
         _ if !document.rows_to_pick().is_empty() => NARROWEST_MENU,
-        // These lines are selected with a mouse, which would also select any
-        // cards beside them.
-        Some(Block::ToCopy { .. }) => usize::MAX,
+        // These lines are selected with a mouse, which would also select any cards beside them.
+        _ if document
+            .blocks
+            .iter()
+            .any(|it| matches!(it, Block::ToCopy { .. })) =>
+        {
+            usize::MAX
+        }
         _ => NARROWEST_DOCUMENT,
     }
 }

@@ -6,7 +6,7 @@ use super::race_layout::RaceBoards;
 use super::shape::BoardPlace;
 use super::widgets::{
     Background, BoardCells, Clock, CoveredBoard, DocumentCard, EmptyCard, FeedRows, Figure, Goal,
-    HereCard, KeyHints, LargeScore, Message, NextTile, Prompt, RankLines, ReviewCard, RiskRow,
+    KeyHints, LargeScore, Message, NextTile, OnlineCard, Prompt, RankLines, ReviewCard, RiskRow,
     RivalName, ScoreRow, SplitLine, Standings, TalkCard, Tiles, Title, TooSmall, Widget,
 };
 use crate::term::Changes;
@@ -142,7 +142,7 @@ impl<'v> Painter<'v, '_> {
             );
         }
         self.widget(TalkCard::of);
-        self.widget(HereCard::of);
+        self.widget(OnlineCard::of);
     }
 
     /// Builds a widget from each view with `make`, and paints it if it has changed.

@@ -20,7 +20,7 @@ pub enum Tone {
     /// A key cap. Without colour it is shown in brackets.
     Key,
     /// Text with its own background.
-    Chip(Style),
+    Badge(Style),
     /// A solid bar. Without colour, its text is shown instead.
     Bar(Style),
 }
@@ -74,7 +74,7 @@ impl Row {
         };
         Self::of(
             format!("{name:^columns$}"),
-            Tone::Chip(palette::tile(variant, tile, false)),
+            Tone::Badge(palette::tile(variant, tile, false)),
         )
     }
 
@@ -161,15 +161,15 @@ impl Row {
         row
     }
 
-    pub fn paint(&self, pen: &mut Pen, ground: Ground) {
+    pub fn paint(&self, pen: &mut Pen, ground: Backdrop) {
         for Span { text, tone } in &self.spans {
             pen.style(ground.style(*tone));
             match (tone, ground) {
-                (Tone::Key, Ground::Mono) => {
+                (Tone::Key, Backdrop::Mono) => {
                     let key = text.trim();
                     pen.text(&format!("{:>1$}", format!("[{key}]"), text.len()))
                 }
-                (Tone::Bar(_), Ground::Card(_) | Ground::Bare) => pen.repeat(' ', text.len()),
+                (Tone::Bar(_), Backdrop::Card(_) | Backdrop::Bare) => pen.repeat(' ', text.len()),
                 _ => pen.text(text),
             };
         }
@@ -178,7 +178,7 @@ impl Row {
 
 /// The background that text is drawn on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ground {
+pub enum Backdrop {
     /// A card's fill, on which every text colour can be read.
     Card(Colour),
     /// The terminal's own background, which may be light or dark. Text uses the
@@ -188,7 +188,7 @@ pub enum Ground {
     Mono,
 }
 
-impl Ground {
+impl Backdrop {
     /// The usual card background, or `Mono` without colour.
     pub fn card(colour: bool) -> Self {
         if colour {
@@ -213,9 +213,9 @@ impl Ground {
             Tone::Good => palette::GOOD,
             Tone::Bad => palette::BAD,
             Tone::Key => palette::KEY,
-            Tone::Chip(style) | Tone::Bar(style) => style,
+            Tone::Badge(style) | Tone::Bar(style) => style,
         };
-        let has_own_fill = matches!(tone, Tone::Key | Tone::Chip(_) | Tone::Bar(_));
+        let has_own_fill = matches!(tone, Tone::Key | Tone::Badge(_) | Tone::Bar(_));
         match self {
             Self::Card(_) | Self::Bare if has_own_fill => on_card,
             Self::Card(fill) => Style { fill, ..on_card },
@@ -228,14 +228,14 @@ impl Ground {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Card {
     pub area: Rect,
-    pub ground: Ground,
+    pub ground: Backdrop,
 }
 
 impl Card {
     pub fn new(area: Rect, colour: bool) -> Self {
         Self {
             area,
-            ground: Ground::card(colour),
+            ground: Backdrop::card(colour),
         }
     }
 
@@ -281,8 +281,8 @@ impl Card {
     /// The same card, for a row that is the player's own or is picked.
     pub fn marked(self) -> Self {
         match self.ground {
-            Ground::Card(_) => Self {
-                ground: Ground::Card(palette::MARKED),
+            Backdrop::Card(_) => Self {
+                ground: Backdrop::Card(palette::MARKED),
                 ..self
             },
             _ => self,
@@ -292,7 +292,7 @@ impl Card {
     /// As `clear_row`, in the look of a marked row: another fill, or else a sign in the margin.
     pub fn mark_row(self, grid: &mut Grid, row: usize) -> Pen<'_> {
         let mut pen = self.marked().clear_row(grid, row);
-        if self.ground == Ground::Mono {
+        if self.ground == Backdrop::Mono {
             pen.seek(self.area.left).text(">");
             pen.seek(self.area.left + self.margin());
         }

@@ -1,7 +1,7 @@
 //! The terminal that a view is drawn for.
 
 use crate::model::{Blocks, Settings, Theme};
-use crate::term::{Sends, Size, Terminal};
+use crate::term::{InputMode, Size, Terminal};
 
 /// A larger window is treated as this size. That affects only the centring,
 /// since what is drawn is smaller.
@@ -38,7 +38,7 @@ impl Window {
             },
             blocks: with_blocks(terminal.kind.has_blocks()),
             erases_in_colour: with_blocks(terminal.kind.erases_in_colour()),
-            single_keys: terminal.sends == Sends::Keys,
+            single_keys: terminal.input_mode == InputMode::Keys,
         }
     }
 

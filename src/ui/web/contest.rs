@@ -10,7 +10,7 @@ use crate::ui::{Digits, Report};
 
 pub fn contest(report: &ContestStandings, location: &Location) -> Page {
     let root = &location.root;
-    let document = report.board();
+    let document = report.public_document();
     let Contest {
         name, league, code, ..
     } = &report.contest;

@@ -91,7 +91,7 @@ fn item(menu: &Menu, index: usize, is_picked: bool, width: usize) -> Row {
         .ending_in(value, width.saturating_sub(1))
         .gap(1);
     for span in &mut row.spans {
-        span.tone = Tone::Chip(palette::GOLD);
+        span.tone = Tone::Badge(palette::GOLD);
     }
     row
 }

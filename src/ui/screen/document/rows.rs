@@ -49,7 +49,7 @@ impl DocumentRows {
             let is_lit = |row: &Row| {
                 row.spans
                     .iter()
-                    .any(|it| it.tone == Tone::Chip(palette::GOLD))
+                    .any(|it| it.tone == Tone::Badge(palette::GOLD))
             };
             rows.iter().position(is_lit)
         } else {

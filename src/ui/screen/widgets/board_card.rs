@@ -4,7 +4,7 @@ use super::Widget;
 use super::card_rows::{self, CardStyle};
 use crate::term::{Grid, Rect, Size};
 use crate::ui::screen::layout::{Layout, Middle};
-use crate::ui::screen::rich::{Card, Ground};
+use crate::ui::screen::rich::{Backdrop, Card};
 use crate::ui::screen::{View, palette};
 
 const USUAL_WIDTH: usize = 34;
@@ -48,9 +48,9 @@ impl Widget for BoardCard<'_> {
             USUAL_WIDTH
         };
         let ground = if layout.colour {
-            Ground::Card(palette::RAISED)
+            Backdrop::Card(palette::RAISED)
         } else {
-            Ground::Mono
+            Backdrop::Mono
         };
         let mut card = Card {
             area: room.centre(Size::new(wanted_width, room.rows)),

@@ -37,7 +37,7 @@ pub fn rows(card: &Card, actions: &[Action], style: CardStyle) -> CardLines {
     let mut lines = CardLines::default();
     let title = card.document.title.to_uppercase();
     lines.add(
-        Row::of(format!("{title:^width$}"), Tone::Chip(colour)),
+        Row::of(format!("{title:^width$}"), Tone::Badge(colour)),
         ALWAYS,
     );
     let mut follows_text = false;

@@ -4,7 +4,7 @@ use super::Widget;
 use crate::term::Grid;
 use crate::ui::screen::feed::Feed;
 use crate::ui::screen::layout::Layout;
-use crate::ui::screen::rich::{Ground, Row, Tone};
+use crate::ui::screen::rich::{Backdrop, Row, Tone};
 use crate::ui::screen::{View, talk};
 
 const SINGLE_KEYS_TIP: &str =
@@ -35,7 +35,7 @@ impl Widget for FeedRows<'_> {
             rows.insert(0, Row::of(SINGLE_KEYS_TIP, Tone::Dim));
         }
         for (row, text) in layout.feed.clone().zip(&rows) {
-            text.paint(&mut grid.pen(row, 0), Ground::bare(layout.colour));
+            text.paint(&mut grid.pen(row, 0), Backdrop::bare(layout.colour));
         }
     }
 }

@@ -5,7 +5,7 @@ use crate::game::{Tile, Variant};
 use crate::term::{Grid, Pen, Style};
 use crate::ui::digits::Digits;
 use crate::ui::screen::layout::Layout;
-use crate::ui::screen::rich::{Card, Ground, Tone};
+use crate::ui::screen::rich::{Backdrop, Card, Tone};
 use crate::ui::screen::{View, palette};
 
 /// A bar that shows how far the game has come.
@@ -52,7 +52,7 @@ impl Widget for Goal {
 }
 
 /// Paints a segment for each tile. Once the game's goal is reached, the next tile becomes the goal.
-fn paint_tile_segments(pen: &mut Pen, ground: Ground, variant: Variant, top: Tile, room: usize) {
+fn paint_tile_segments(pen: &mut Pen, ground: Backdrop, variant: Variant, top: Tile, room: usize) {
     const LABEL: &str = "GOAL  ";
     let goal = variant.goal().max(top + 1).min(variant.about().largest);
     let goal_text = Digits::between(" ", variant.value(goal).unsigned_abs(), "");
@@ -69,10 +69,10 @@ fn paint_tile_segments(pen: &mut Pen, ground: Ground, variant: Variant, top: Til
 }
 
 /// Paints a segment of the bar. `filled` is its style, or `None` for the part not yet reached.
-fn paint_segment(pen: &mut Pen, ground: Ground, filled: Option<Style>, columns: usize) {
+fn paint_segment(pen: &mut Pen, ground: Backdrop, filled: Option<Style>, columns: usize) {
     let character = match (ground, filled) {
-        (Ground::Mono, Some(_)) => '#',
-        (Ground::Mono, None) => '.',
+        (Backdrop::Mono, Some(_)) => '#',
+        (Backdrop::Mono, None) => '.',
         _ => ' ',
     };
     pen.style(ground.style(Tone::Bar(filled.unwrap_or(palette::VACANT))))

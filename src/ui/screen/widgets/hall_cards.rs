@@ -144,15 +144,15 @@ impl Widget for TalkCard<'_> {
 
 /// The names of those online.
 #[derive(PartialEq)]
-pub struct HereCard<'v>(OtherPlayers<'v>);
+pub struct OnlineCard<'v>(OtherPlayers<'v>);
 
-impl<'v> HereCard<'v> {
+impl<'v> OnlineCard<'v> {
     pub fn of(view: &'v View) -> Self {
         Self(OtherPlayers::of(view))
     }
 }
 
-impl Widget for HereCard<'_> {
+impl Widget for OnlineCard<'_> {
     fn paint(&self, grid: &mut Grid, layout: &Layout) {
         let Some(area) = layout.cards.here else {
             return;

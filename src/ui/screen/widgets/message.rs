@@ -7,7 +7,7 @@ use crate::term::{self, Grid, Style};
 use crate::ui::scene::MoveKeys;
 use crate::ui::screen::feed::Feed;
 use crate::ui::screen::layout::{Layout, Middle};
-use crate::ui::screen::rich::Ground;
+use crate::ui::screen::rich::Backdrop;
 use crate::ui::screen::{View, talk};
 use crate::ui::{Scene, phrases};
 
@@ -99,7 +99,7 @@ impl Widget for Message<'_> {
                         .clone()
                         .zip(talk::latest_rows(feed.listed(), width, 1))
                 {
-                    text.paint(&mut grid.pen(row, 0), Ground::bare(layout.colour));
+                    text.paint(&mut grid.pen(row, 0), Backdrop::bare(layout.colour));
                 }
             }
             Self::Nothing => {}

@@ -33,7 +33,7 @@ pub use covered_board::CoveredBoard;
 pub use document_card::DocumentCard;
 pub use feed::FeedRows;
 pub use goal::Goal;
-pub use hall_cards::{HereCard, TalkCard};
+pub use hall_cards::{OnlineCard, TalkCard};
 pub use key_hints::KeyHints;
 pub use message::Message;
 pub use next_tile::NextTile;

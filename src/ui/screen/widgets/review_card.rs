@@ -72,7 +72,7 @@ impl<'v> ReviewCard<'v> {
             lines.add(Row::of("LOST BY ", Tone::Dim).then(cause), 1);
         }
         if review.is_finished() && review.chances.is_empty() {
-            lines.add(Row::of("Too large to play out", Tone::Command), 1);
+            lines.add(Row::of("Too large to simulate", Tone::Command), 1);
         }
         if review.is_finished() && !review.is_whole() {
             let from = Digits::grouped(review.from.into());
@@ -114,8 +114,8 @@ impl<'v> ReviewCard<'v> {
         for mistake in mistakes.iter().skip(first).take(count) {
             let mut row = list_row(mistake, length.to_string().len(), width);
             row.is_marked = mistake.number == shown;
-            let dispensability = if row.is_marked { 3 } else { 4 };
-            lines.add(row, dispensability);
+            let drop_order = if row.is_marked { 3 } else { 4 };
+            lines.add(row, drop_order);
         }
     }
 }

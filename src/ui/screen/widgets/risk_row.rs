@@ -7,7 +7,7 @@ use crate::ui::review_words;
 use crate::ui::scene::ReviewScene;
 use crate::ui::screen::View;
 use crate::ui::screen::layout::Layout;
-use crate::ui::screen::rich::{Ground, Row, Tone};
+use crate::ui::screen::rich::{Backdrop, Row, Tone};
 
 /// The accuracy and each move's risk, or if both do not fit, the risks by their letters.
 #[derive(PartialEq)]
@@ -42,7 +42,7 @@ impl Widget for RiskRow<'_> {
             .min(layout.width().saturating_sub(row.width()));
         row.paint(
             &mut grid.pen(board.corner.row - 1, left),
-            Ground::bare(layout.colour),
+            Backdrop::bare(layout.colour),
         );
     }
 }

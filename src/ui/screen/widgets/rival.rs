@@ -5,7 +5,7 @@ use crate::model::Standing;
 use crate::term::{Grid, Rect};
 use crate::ui::Digits;
 use crate::ui::screen::layout::Layout;
-use crate::ui::screen::rich::{Ground, Row, Tone};
+use crate::ui::screen::rich::{Backdrop, Row, Tone};
 
 /// The rival's place, name and score, and whether they are out of the race.
 #[derive(PartialEq)]
@@ -19,7 +19,7 @@ impl Widget for RivalName<'_> {
         let mut pen = grid
             .pen(self.board.top - 1, self.board.left)
             .until(self.board.right());
-        name_row(self.rival, self.board.columns).paint(&mut pen, Ground::bare(layout.colour));
+        name_row(self.rival, self.board.columns).paint(&mut pen, Backdrop::bare(layout.colour));
     }
 }
 

@@ -7,7 +7,7 @@ use crate::ui::digits::Digits;
 use crate::ui::screen::View;
 use crate::ui::screen::layout::{Layout, Middle, STANDING_COLUMNS};
 use crate::ui::screen::palette;
-use crate::ui::screen::rich::{Ground, Row, Tone};
+use crate::ui::screen::rich::{Backdrop, Row, Tone};
 
 /// The most columns that one racer takes.
 const WIDEST_ENTRY: usize = 30;
@@ -31,7 +31,7 @@ impl<'v> Standings<'v> {
 
     fn entry(&self, standing: &Standing, width: usize, colour: bool) -> Row {
         let tone = match (standing.is_of(self.racer), colour) {
-            (true, true) => Tone::Chip(palette::BADGE),
+            (true, true) => Tone::Badge(palette::BADGE),
             (true, false) => Tone::Strong,
             (false, _) => Tone::Text,
         };
@@ -63,7 +63,7 @@ impl Widget for Standings<'_> {
             let mut pen = grid.pen(row, left);
             for standing in standings {
                 self.entry(standing, width, layout.colour)
-                    .paint(&mut pen, Ground::bare(layout.colour));
+                    .paint(&mut pen, Backdrop::bare(layout.colour));
             }
         }
     }

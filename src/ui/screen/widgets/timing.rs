@@ -9,7 +9,7 @@ use crate::ui::digits::Digits;
 use crate::ui::phrases;
 use crate::ui::screen::View;
 use crate::ui::screen::layout::Layout;
-use crate::ui::screen::rich::{Card, Ground, Row, Tone};
+use crate::ui::screen::rich::{Backdrop, Card, Row, Tone};
 
 /// A longer time does not fit, and is shown as this.
 const MAX_SECONDS: u32 = 10 * 3600 - 1;
@@ -33,7 +33,7 @@ impl Widget for Clock {
     fn paint(&self, grid: &mut Grid, layout: &Layout) {
         if let (Some(corner), Some(seconds)) = (clock_corner(layout), self.0) {
             grid.pen(corner.row, corner.column)
-                .style(Ground::card(layout.colour).style(Tone::Strong))
+                .style(Backdrop::card(layout.colour).style(Tone::Strong))
                 .ascii(Digits::clock(seconds.into()).padded(CLOCK_COLUMNS));
         }
     }

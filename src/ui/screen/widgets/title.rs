@@ -7,7 +7,7 @@ use crate::term::{Grid, Style};
 use crate::ui::digits::Digits;
 use crate::ui::scene::{Label, RaceScene};
 use crate::ui::screen::layout::Layout;
-use crate::ui::screen::rich::{Ground, Row, Tone};
+use crate::ui::screen::rich::{Backdrop, Row, Tone};
 use crate::ui::screen::{View, palette};
 
 /// The game and what is happening in it and, at the right, the player's name and how many are
@@ -105,7 +105,7 @@ impl Widget for Title<'_> {
             } else {
                 format!("[{text}]")
             };
-            Row::of(text, Tone::Chip(style)).gap(1)
+            Row::of(text, Tone::Badge(style)).gap(1)
         };
         let mut row = Row::of(self.variant, Tone::Strong).gap(if width >= 60 { 2 } else { 1 });
         for (text, style) in self.badges(width) {
@@ -121,7 +121,7 @@ impl Widget for Title<'_> {
             row = brand.then(row);
         }
         let row = row.fitted(width - end.width()).then(end);
-        row.paint(&mut grid.pen(0, 0), Ground::bare(layout.colour));
+        row.paint(&mut grid.pen(0, 0), Backdrop::bare(layout.colour));
     }
 }
 

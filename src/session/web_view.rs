@@ -13,7 +13,7 @@ const RACE_EVERY: Duration = Duration::from_millis(200);
 /// What a web page was last sent. This is the web's counterpart of
 /// `ScreenView`.
 #[derive(Default)]
-pub struct PageView {
+pub struct WebView {
     last: Option<(Scene, Surroundings)>,
     /// Nothing is sent before this.
     quiet_until: Option<Instant>,
@@ -22,7 +22,7 @@ pub struct PageView {
     pub last_move: Option<String>,
 }
 
-impl PageView {
+impl WebView {
     pub fn deadline(&self) -> Option<Instant> {
         self.due
     }

@@ -1,24 +1,21 @@
-//! Admission control: connection limits, bans, and rate limits by address.
+//! The rate limits by address.
 
 use std::collections::HashMap;
 use std::net::IpAddr;
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::sanctions::Sanctions;
-use crate::clock::Now;
-use crate::config::{Config, Network};
+use super::state::{MAX_ENTRIES, State, Usage};
+use crate::config::Config;
 use crate::door_kind::DoorKind;
-use crate::limit::{Bucket, Rate};
+use crate::hub::sanctions::Sanctions;
+use crate::limit::Rate;
 use crate::lock::Lock;
 use crate::metrics::{Limit, Metrics};
-use crate::model::{Cause, PlayerId, Refusal, SanctionLength};
+use crate::model::{Cause, PlayerId, Refusal};
 
 const HOUR: Duration = Duration::from_secs(3600);
 const DAY: Duration = Duration::from_secs(86_400);
-/// The size limit of the tables below. At this size, addresses with no open connection are
-/// forgotten, and no further guessed names are recorded.
-const MAX_ENTRIES: usize = 200_000;
 const GUESSES: Rate = Rate {
     refill: Duration::from_secs(3),
     burst: 5,
@@ -50,9 +47,6 @@ const TLS_HANDSHAKES: Rate = Rate {
 };
 const MAX_HANDSHAKE_WAIT: Duration = Duration::from_secs(5);
 
-/// A browser opens this many connections to load a page.
-const PAGE_CONNECTIONS_PER_PLAYER: u32 = 6;
-
 /// An office that shows a leaderboard on every screen stays well within this rate.
 const REQUESTS: Rate = Rate {
     refill: Duration::from_millis(50),
@@ -62,99 +56,14 @@ const REQUESTS: Rate = Rate {
 /// Makes the password and code guesses from one address run one at a time.
 pub type GuessLock = Arc<tokio::sync::Mutex<()>>;
 
-/// What a connection is for. Each kind is counted apart, so that loading pages leaves room to play.
-#[derive(Clone, Copy)]
-enum Purpose {
-    Player,
-    Page,
-}
-
-/// What one address has used.
-#[derive(Debug, Default)]
-struct Usage {
-    /// Indexed by [`Purpose`].
-    connections: [u32; 2],
-    guests: Bucket,
-    registrations: Bucket,
-    games: Bucket,
-    stored_bytes: Bucket,
-    reports: Bucket,
-    ssh_handshakes: Bucket,
-    tls_handshakes: Bucket,
-    requests: Bucket,
-    /// Only wrong guesses count.
-    guesses: Bucket,
-    /// The lock exists only while someone waits for it or holds it.
-    guess_lock: Weak<tokio::sync::Mutex<()>>,
-    /// Closed connections' recent use of the input rate limit, which new connections inherit.
-    input: Bucket,
-}
-
-impl Usage {
-    fn is_connected(&self) -> bool {
-        self.connections != [0, 0]
-    }
-
-    fn is_unused(&self, now: Instant) -> bool {
-        let buckets = [
-            self.guests,
-            self.registrations,
-            self.games,
-            self.stored_bytes,
-            self.reports,
-            self.ssh_handshakes,
-            self.tls_handshakes,
-            self.requests,
-            self.guesses,
-            self.input,
-        ];
-        !self.is_connected() && buckets.iter().all(|bucket| bucket.is_full(now))
-    }
-}
-
-struct State {
-    config: Arc<Config>,
-    sanctions: Arc<Sanctions>,
-    /// The number of open connections, indexed by door.
-    connections: [u32; DoorKind::ALL.len()],
-    addresses: HashMap<Network, Usage>,
-    guessed_names: HashMap<PlayerId, Bucket>,
-}
-
-impl State {
-    fn all_connections(&self) -> u32 {
-        self.connections.iter().sum()
-    }
-
-    /// Subtracts one from an address's connection count.
-    fn remove_connection(&mut self, counted: Option<(Network, Purpose)>) {
-        if let Some((network, purpose)) = counted
-            && let Some(usage) = self.addresses.get_mut(&network)
-        {
-            usage.connections[purpose as usize] -= 1;
-        }
-    }
-
-    /// The usage record of an address, or `None` if the address is exempt.
-    fn usage(&mut self, address: IpAddr) -> Option<&mut Usage> {
-        if self.config.limits.exempts(address) {
-            return None;
-        }
-        if self.addresses.len() >= MAX_ENTRIES + self.all_connections() as usize {
-            self.addresses.retain(|_, usage| usage.is_connected());
-        }
-        Some(self.addresses.entry(Network::of(address)).or_default())
-    }
-}
-
 /// The limits on connections and addresses, and the bans. It has a lock of its own.
 pub struct Gate {
-    state: Lock<State>,
+    pub(super) state: Lock<State>,
     metrics: Arc<Metrics>,
 }
 
 impl Gate {
-    pub(super) fn new(
+    pub(in crate::hub) fn new(
         config: Arc<Config>,
         sanctions: Arc<Sanctions>,
         metrics: Arc<Metrics>,
@@ -182,43 +91,24 @@ impl Gate {
         })
     }
 
-    /// Counts a new connection. `descriptors` is how many the process can hold.
-    pub fn reserve_slot(self: &Arc<Self>, door: DoorKind, descriptors: u64) -> Result<Slot, Limit> {
-        self.state.with(|state| {
-            if is_reached(state.config.limits.connections, state.all_connections()) {
-                return Err(Limit::Connections);
-            }
-            if u64::from(state.all_connections()) >= descriptors {
-                return Err(Limit::Descriptors);
-            }
-            state.connections[door as usize] += 1;
-            Ok(())
-        })?;
-        Ok(Slot {
-            gate: self.clone(),
-            counted: None,
-            door,
-        })
-    }
-
-    pub(super) fn config(&self) -> Arc<Config> {
+    pub(in crate::hub) fn config(&self) -> Arc<Config> {
         self.state.with(|state| state.config.clone())
     }
 
-    pub(super) fn reconfigure(&self, config: Arc<Config>) {
+    pub(in crate::hub) fn reconfigure(&self, config: Arc<Config>) {
         self.state.with(|state| state.config = config);
     }
 
-    pub(super) fn sanctions(&self) -> Arc<Sanctions> {
+    pub(in crate::hub) fn sanctions(&self) -> Arc<Sanctions> {
         self.state.with(|state| state.sanctions.clone())
     }
 
-    pub(super) fn set_sanctions(&self, sanctions: Arc<Sanctions>) {
+    pub(in crate::hub) fn set_sanctions(&self, sanctions: Arc<Sanctions>) {
         self.state.with(|state| state.sanctions = sanctions);
     }
 
     /// The number of open connections, indexed by door.
-    pub(super) fn count_connections(&self) -> [u32; DoorKind::ALL.len()] {
+    pub(in crate::hub) fn count_connections(&self) -> [u32; DoorKind::ALL.len()] {
         self.state.with(|state| state.connections)
     }
 
@@ -244,13 +134,13 @@ impl Gate {
         wait.unwrap_or_default()
     }
 
-    pub(super) fn count_addresses(&self) -> usize {
+    pub(in crate::hub) fn count_addresses(&self) -> usize {
         self.state.with(|state| state.addresses.len())
     }
 
     /// Counts a new guest against their address. Call it at their first move, since they are stored
     /// from then on.
-    pub(super) fn admit_guest(&self, address: IpAddr, now: Instant) -> Result<(), Refusal> {
+    pub(in crate::hub) fn admit_guest(&self, address: IpAddr, now: Instant) -> Result<(), Refusal> {
         let max = self.config().limits.guests_per_address_per_hour;
         if self.with_hourly(max, address, |it, rate| it.guests.try_take(rate, now)) == Some(false) {
             self.metrics.refused(Limit::Guests);
@@ -262,7 +152,11 @@ impl Gate {
         Ok(())
     }
 
-    pub(super) fn admit_registration(&self, address: IpAddr, now: Instant) -> Result<(), Refusal> {
+    pub(in crate::hub) fn admit_registration(
+        &self,
+        address: IpAddr,
+        now: Instant,
+    ) -> Result<(), Refusal> {
         let max = self.config().limits.registrations_per_address_per_hour;
         if self.with_hourly(max, address, |it, rate| {
             it.registrations.try_take(rate, now)
@@ -279,7 +173,7 @@ impl Gate {
 
     /// Counts a new game against an address. Call it at the first move, since the game is stored
     /// from then on.
-    pub(super) fn count_game(&self, address: IpAddr, now: Instant) {
+    pub(in crate::hub) fn count_game(&self, address: IpAddr, now: Instant) {
         let max = self.config().limits.games_per_address_per_hour;
         self.with_hourly(max, address, |usage, rate| {
             if usage.games.wait(rate, now) < MAX_GAME_WAIT {
@@ -296,7 +190,12 @@ impl Gate {
     }
 
     /// Counts bytes that an address has added to the store, and returns how long it must now wait.
-    pub(super) fn count_stored_bytes(&self, address: IpAddr, bytes: u32, now: Instant) -> Duration {
+    pub(in crate::hub) fn count_stored_bytes(
+        &self,
+        address: IpAddr,
+        bytes: u32,
+        now: Instant,
+    ) -> Duration {
         let megabytes = self.config().limits.megabytes_per_address_per_day;
         if megabytes == 0 {
             return Duration::ZERO;
@@ -309,7 +208,11 @@ impl Gate {
         wait.unwrap_or_default().min(MAX_STORE_WAIT)
     }
 
-    pub(super) fn admit_report(&self, address: IpAddr, now: Instant) -> Result<(), Refusal> {
+    pub(in crate::hub) fn admit_report(
+        &self,
+        address: IpAddr,
+        now: Instant,
+    ) -> Result<(), Refusal> {
         if self.with_hourly(REPORTS_PER_HOUR, address, |it, rate| {
             it.reports.try_take(rate, now)
         }) == Some(false)
@@ -337,7 +240,7 @@ impl Gate {
     /// The lock that makes an address's guesses run one at a time. Each guess is then delayed by
     /// the wrong ones before it, so guessing in parallel gains nothing. An exempt address gets a
     /// new lock each time.
-    pub(super) fn guess_lock(&self, address: IpAddr) -> GuessLock {
+    pub(in crate::hub) fn guess_lock(&self, address: IpAddr) -> GuessLock {
         let shared = self.with_usage(address, |usage| {
             let lock = usage.guess_lock.upgrade().unwrap_or_default();
             usage.guess_lock = Arc::downgrade(&lock);
@@ -347,13 +250,13 @@ impl Gate {
     }
 
     /// How long an address's next guess is delayed because of its wrong guesses.
-    pub(super) fn guess_wait_of_address(&self, address: IpAddr, now: Instant) -> Duration {
+    pub(in crate::hub) fn guess_wait_of_address(&self, address: IpAddr, now: Instant) -> Duration {
         self.with_usage(address, |usage| usage.guesses.wait(GUESSES, now))
             .unwrap_or_default()
     }
 
     /// How long the next guess at a player's password is delayed because of wrong guesses at it.
-    pub(super) fn guess_wait_of_name(&self, player: PlayerId, now: Instant) -> Duration {
+    pub(in crate::hub) fn guess_wait_of_name(&self, player: PlayerId, now: Instant) -> Duration {
         let guesses = self
             .state
             .with(|state| state.guessed_names.get(&player).copied());
@@ -364,7 +267,12 @@ impl Gate {
     }
 
     /// Records a wrong guess. `name` is the player whose password was guessed, if any.
-    pub(super) fn count_wrong_guess(&self, address: IpAddr, name: Option<PlayerId>, now: Instant) {
+    pub(in crate::hub) fn count_wrong_guess(
+        &self,
+        address: IpAddr,
+        name: Option<PlayerId>,
+        now: Instant,
+    ) {
         self.state.with(|state| {
             if let Some(usage) = state.usage(address) {
                 usage.guesses.spend(GUESSES.refill, now);
@@ -379,7 +287,7 @@ impl Gate {
     }
 
     /// Drops the entries that no longer limit anyone.
-    pub(super) fn prune(&self, now: Instant) {
+    pub(in crate::hub) fn prune(&self, now: Instant) {
         self.state.with(|state| {
             state.addresses.retain(|_, usage| !usage.is_unused(now));
             state.addresses.shrink_to(state.addresses.len() * 2);
@@ -404,105 +312,6 @@ impl Gate {
     ) -> Option<T> {
         let rate = Rate::per(HOUR, max, max)?;
         self.with_usage(address, |usage| act(usage, rate))
-    }
-}
-
-/// Whether `count` has reached `limit`. A limit of 0 means no limit.
-fn is_reached(limit: u32, count: u32) -> bool {
-    limit != 0 && count >= limit
-}
-
-/// Why a connection is refused.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Denial {
-    Limit(Limit),
-    Banned(SanctionLength),
-}
-
-impl Denial {
-    /// The cause under which the metrics count this refusal.
-    pub fn limit(self) -> Limit {
-        match self {
-            Self::Limit(limit) => limit,
-            Self::Banned(_) => Limit::Banned,
-        }
-    }
-}
-
-impl From<Limit> for Denial {
-    fn from(limit: Limit) -> Self {
-        Self::Limit(limit)
-    }
-}
-
-/// Counts one connection against the limits until it is dropped.
-pub struct Slot {
-    gate: Arc<Gate>,
-    /// The address that it counts against, once that is known and unless it is exempt.
-    counted: Option<(Network, Purpose)>,
-    door: DoorKind,
-}
-
-impl Slot {
-    /// Counts the connection against its address, which behind a proxy is known only after the
-    /// header. A web proxy reuses connections, so this may be called again for each of its clients.
-    pub fn admit_player(&mut self, address: IpAddr, now: Now) -> Result<(), Denial> {
-        self.admit(Purpose::Player, address, now)
-    }
-
-    /// Like [`admit_player`](Self::admit_player), for a connection that only fetches pages.
-    pub fn admit_page(&mut self, address: IpAddr, now: Now) -> Result<(), Denial> {
-        self.admit(Purpose::Page, address, now)
-    }
-
-    fn admit(&mut self, purpose: Purpose, address: IpAddr, now: Now) -> Result<(), Denial> {
-        self.counted = self.gate.state.with(|state| {
-            state.remove_connection(self.counted.take());
-            let players = state.config.limits.connections_per_address;
-            let max = match purpose {
-                Purpose::Player => players,
-                Purpose::Page => players.saturating_mul(PAGE_CONNECTIONS_PER_PLAYER),
-            };
-            let ban = state.sanctions.ban_on_address(address, now);
-            let Some(usage) = state.usage(address) else {
-                return Ok(None);
-            };
-            if let Some(term) = ban {
-                return Err(Denial::Banned(term));
-            }
-            if is_reached(max, usage.connections[purpose as usize]) {
-                return Err(Limit::ConnectionsPerAddress.into());
-            }
-            usage.connections[purpose as usize] += 1;
-            Ok(Some((Network::of(address), purpose)))
-        })?;
-        Ok(())
-    }
-
-    /// Counts the connection as SSH, once its protocol has been detected.
-    pub fn admit_ssh(&mut self) -> Result<(), Denial> {
-        self.gate.state.with(|state| {
-            if is_reached(
-                state.config.limits.ssh_connections,
-                state.connections[DoorKind::Ssh as usize],
-            ) {
-                return Err(Limit::SshConnections);
-            }
-            state.connections[self.door as usize] -= 1;
-            state.connections[DoorKind::Ssh as usize] += 1;
-            Ok(())
-        })?;
-        self.door = DoorKind::Ssh;
-        Ok(())
-    }
-}
-
-impl Drop for Slot {
-    fn drop(&mut self) {
-        self.gate.state.with(|state| {
-            state.connections[self.door as usize] -= 1;
-            state.remove_connection(self.counted);
-        });
     }
 }
 
