@@ -222,12 +222,18 @@ struct FailedWrite {
 
 impl Writer {
     fn run(mut self, requests: &mpsc::Receiver<Request>) -> Result<(), String> {
+        let mut background_due = Instant::now();
         loop {
-            let is_busy = self.catch_panic(|writer| writer.do_background_work(Now::read()));
-            let pause = match is_busy {
-                Some(true) => PAUSE_IN_CHORES,
-                _ => POLL_EVERY,
-            };
+            if background_due <= Instant::now() {
+                let is_busy = self.catch_panic(|writer| writer.do_background_work(Now::read()));
+                background_due = Instant::now()
+                    + if is_busy == Some(true) {
+                        PAUSE_IN_CHORES
+                    } else {
+                        POLL_EVERY
+                    };
+            }
+            let pause = background_due.saturating_duration_since(Instant::now());
             let mut waiting = Vec::from_iter(requests.recv_timeout(pause));
             waiting.extend(requests.try_iter().take(MAX_REQUESTS));
             let now = Now::read();

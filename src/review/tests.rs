@@ -109,7 +109,8 @@ fn lifting_the_top_tile_out_of_any_corner_is_a_slow_mistake_with_hardly_any_risk
             .turning_point()
             .unwrap_or_else(|| panic!("{played:?}"));
         assert_eq!((mistake.kind, mistake.best), (MistakeKind::Slow, best));
-        assert!(mistake.played_risk() < Risk::percent(1)); assert_eq!(mistake.chances.unwrap().tile, 2048);
+        assert!(mistake.played_risk() < Risk::percent(1));
+        assert_eq!(mistake.chances.unwrap().tile, 2048);
         assert_eq!(
             Reason::of(&start, best, played),
             Some(Reason::KeepsInCorner(1024))

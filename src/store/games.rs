@@ -155,38 +155,18 @@ impl Games<'_> {
     }
 
     pub(super) fn save(&self, save: &GameSave) -> Result<()> {
-        if save.kind != SaveKind::Progress {
-            self.save_row(save)?;
-        }
-        let info = &save.game.info;
         let (chunks, tail) = save.game.log.as_chunks::<LOG_CHUNK_BYTES>();
-        // This is the most common save. It touches no index, and binds its values by position,
-        // since binding them by name would take a tenth of its time.
-        let mut update = self.0.prepare_cached(
-            "UPDATE games SET score = ?2, tile = ?3, moves = ?4, won = ?5, started_at = ?6,
-                 scored_at = ?7, played_ms = ?8, tail = ?9, splits = ?10
-             WHERE id = ?1",
-        )?;
-        update.execute((
-            info.id,
-            i64::try_from(save.score).unwrap_or(i64::MAX),
-            i64::try_from(save.tile).unwrap_or(i64::MAX),
-            save.moves,
-            save.won,
-            info.started_at,
-            info.scored_at,
-            info.played_ms,
-            tail,
-            &save.game.splits,
-        ))?;
+        match save.kind {
+            SaveKind::Progress => self.save_progress(save, tail)?,
+            _ => self.save_row(save, tail)?,
+        }
         for (index, chunk) in chunks.iter().enumerate() {
             let mut append = self.0.prepare_cached(
                 "INSERT OR REPLACE INTO chunks (game, position, steps)
                  VALUES (:game, :position, :steps)",
             )?;
             append.execute(named_params! {
-                ":game": info.id,
-                ":position": save.log_start + index * LOG_CHUNK_BYTES,
+                ":game": save.game.info.id, ":position": save.log_start + index * LOG_CHUNK_BYTES,
                 ":steps": chunk,
             })?;
         }
@@ -232,16 +212,42 @@ impl Games<'_> {
         Ok(())
     }
 
-    /// Writes the columns that moves do not change, and deletes the chunks that an undo may have
-    /// invalidated.
-    fn save_row(&self, save: &GameSave) -> Result<()> {
+    /// Writes the columns that moves change. This is the most common save, so it binds its values by
+    /// position: binding them by name would take a tenth of its time.
+    fn save_progress(&self, save: &GameSave, tail: &[u8]) -> Result<()> {
+        let info = &save.game.info;
+        let mut update = self.0.prepare_cached(
+            "UPDATE games SET score = ?2, tile = ?3, moves = ?4, won = ?5, started_at = ?6,
+                 scored_at = ?7, played_ms = ?8, tail = ?9, splits = ?10
+             WHERE id = ?1",
+        )?;
+        update.execute((
+            info.id,
+            capped(save.score),
+            capped(save.tile),
+            save.moves,
+            save.won,
+            info.started_at,
+            info.scored_at,
+            info.played_ms,
+            tail,
+            &save.game.splits,
+        ))?;
+        Ok(())
+    }
+
+    /// Writes the whole row, and deletes the chunks that an undo may have invalidated.
+    fn save_row(&self, save: &GameSave, tail: &[u8]) -> Result<()> {
         let game = &save.game;
         let mut upsert = self.0.prepare_cached(
             "INSERT INTO games (id, player, game, size, mode, day, bot, struck, status, held, origin,
-                 contest, number, rules, seed, opening, score, tile, moves, won, started_at, scored_at, played_ms, tail)
+                 contest, number, rules, seed, opening, score, tile, moves, won, started_at, scored_at, played_ms, tail, splits)
              VALUES (:id, :player, :game, :size, :mode, :day, :bot, :struck, :status, :held, :origin,
-                 :contest, :number, :rules, :seed, :opening, 0, 0, 0, 0, 0, 0, 0, x'')
-             ON CONFLICT (id) DO UPDATE SET bot = :bot, status = :status, held = :held",
+                 :contest, :number, :rules, :seed, :opening, :score, :tile, :moves, :won, :started_at, :scored_at,
+                 :played_ms, :tail, :splits)
+             ON CONFLICT (id) DO UPDATE SET bot = :bot, status = :status, held = :held, score = :score, tile = :tile,
+                 moves = :moves, won = :won, started_at = :started_at, scored_at = :scored_at, played_ms = :played_ms,
+                 tail = :tail, splits = :splits",
         )?;
         upsert.execute(named_params! {
             ":id": game.info.id,
@@ -260,6 +266,15 @@ impl Games<'_> {
             ":rules": RULES_VERSION,
             ":seed": game.seed.cast_signed(),
             ":opening": game.opening.as_ref().map(Board::tiles),
+            ":score": capped(save.score),
+            ":tile": capped(save.tile),
+            ":moves": save.moves,
+            ":won": save.won,
+            ":started_at": game.info.started_at,
+            ":scored_at": game.info.scored_at,
+            ":played_ms": game.info.played_ms,
+            ":tail": tail,
+            ":splits": game.splits,
         })?;
         let query = "DELETE FROM chunks WHERE game = :game AND position >= :start";
         let mut truncate = self.0.prepare_cached(query)?;
@@ -337,6 +352,11 @@ impl Games<'_> {
         }
         Ok(())
     }
+}
+
+/// SQLite's integers are signed, and an edited board can score more than they hold.
+fn capped(number: u64) -> i64 {
+    i64::try_from(number).unwrap_or(i64::MAX)
 }
 
 fn opening_of(variant: Variant, tiles: &[Tile]) -> Result<Board> {

@@ -361,7 +361,8 @@ fn an_erased_entrant_keeps_their_row_without_a_name() {
     let finished = score(&eve.finish_game(&mut rig));
     eve.ask(&mut rig, "/new");
     let in_play = score(&eve.ask(&mut rig, "wasdwasd"));
-    rig.save_all(); eve.ask(&mut rig, "/forget eve");
+    rig.save_all();
+    eve.ask(&mut rig, "/forget eve");
     ned.ask(&mut rig, "/forget ned");
 
     eve.ask(&mut rig, "/register eve eve-password");

@@ -174,7 +174,7 @@ fn a_host_who_sits_out_runs_a_round_that_ends_when_its_racers_are_done() {
     tea.ask(&mut rig, "/start");
     assert_shows(
         text(&tea.ask(&mut rig, "w")["message"]),
-        "You sit the rounds out",
+        "You are sitting out",
     );
     for bot in [ada, bob] {
         bot.finish_game(&mut rig);
