@@ -60,7 +60,7 @@ test("a dropped link and a restarted server come back to the same board, with no
 });
 
 test("a cut link comes back to the lobby, the race, the ghost race and the retry", async (t) => {
-  const hall = await Hall.start(t, "[limits]\ninputs_per_second = 0\n[race]\ncountdown_seconds = 0");
+  const hall = await Hall.start(t, "[limits]\ninputs_per_second = 0\n[race]\ncountdown_seconds = 0\ngoal = 2048");
   const relay = await hall.relay();
   const page = await hall.play(PHONE, relay.url);
   const bob = await hall.bot("bob");

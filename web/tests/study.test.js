@@ -51,13 +51,13 @@ test("a first game that ends early offers the lesson, which outlasts a reload", 
 });
 
 test("a practice game's review opens over the board, and fills in", async (t) => {
-const page = await (await Hall.start(t, NO_LIMIT)).play(PHONE);
-await command(page, "/new 1");
-await loseByKeys(page);
-await press(page, "Review");
-await shows(page, "#sheet", "The game ended by");
-await shows(page, "#sheet", "Accuracy");
-assert.equal(await page.locator("#sheet .chart polygon").count(), 1);
+  const page = await (await Hall.start(t, NO_LIMIT)).play(PHONE);
+  await command(page, "/new 1");
+  await loseByKeys(page);
+  await press(page, "Review");
+  await shows(page, "#sheet", "The game ended by");
+  await shows(page, "#sheet", "Accuracy");
+  assert.equal(await page.locator("#sheet .chart polygon").count(), 1);
 });
 
 test("a page that opens before its review is finished fills in by itself, or by a button with no script", async (t) => {
