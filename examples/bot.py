@@ -31,6 +31,8 @@ class Server:
 
     def __init__(self, address: str) -> None:
         host, _, port = address.rpartition(":")
+        if not port.isdigit():
+            raise ValueError("give the server as HOST:PORT, such as localhost:4321")
         self.connection = socket.create_connection((host.strip("[]"), int(port)))
         self.lines = self.connection.makefile("rb")
         self.ask("/json")
@@ -39,6 +41,8 @@ class Server:
         """Sends a line and returns its reply, passing over events and anything that is not JSON."""
         self.connection.sendall(f"{line}\n".encode())
         for received in self.lines:
+            if received.startswith(b"HTTP/"):
+                raise ConnectionError("that is the website's port; the game's is usually 4321")
             message: Message = json.loads(received) if received.startswith(b"{") else {"type": "event"}
             if message["type"] == "error" and message["code"] != tolerated_error:
                 raise RuntimeError(message["message"])
@@ -51,12 +55,18 @@ class Server:
         password = os.environ.get("TILEHALL_PASSWORD") or getpass.getpass(f"A password for {name}: ")
         hello = self.ask(f"/register {name} {password}", tolerated_error="name_taken")
         if hello["type"] == "error":
-            hello = self.ask(f"/login {name} {password}")
+            try:
+                hello = self.ask(f"/login {name} {password}")
+            except RuntimeError as error:
+                raise RuntimeError(f"the name {name} is taken, and signing in to it failed: {error}") from error
         return str(hello["name"])
 
     def finish_game(self, state: Message) -> str:
         while not state["over"]:
-            state = self.ask(choose(state))
+            move = choose(state)
+            if move not in state["legal"]:
+                raise ValueError(f"choose() returned {move!r}, but the legal moves are {state['legal']}")
+            state = self.ask(move)
         return f"scored {state['score']} in {state['moves']} moves"
 
 

@@ -40,12 +40,12 @@ impl Name {
     pub const SPECTATOR: Self = Self(*b"spectator\0\0\0\0\0\0\0");
 
     pub fn as_str(&self) -> &str {
-        let length = self
-            .0
-            .iter()
-            .position(|&byte| byte == 0)
-            .unwrap_or(MAX_LENGTH);
-        std::str::from_utf8(&self.0[..length]).unwrap_or_default()
+        std::str::from_utf8(&self.0[..self.length()]).unwrap_or_default()
+    }
+
+    pub fn length(&self) -> usize {
+        let end = self.0.iter().position(|&byte| byte == 0);
+        end.unwrap_or(MAX_LENGTH)
     }
 
     /// The key by which this name is compared and looked up.

@@ -77,7 +77,9 @@ fn call_failed(folder: &Path, error: &io::Error) -> Failure {
     let folder = folder.display();
     Failure::Other(match error.kind() {
         ErrorKind::NotFound | ErrorKind::ConnectionRefused => {
-            format!("no server is running on the data folder {folder}")
+            format!(
+                "no server is running on the data folder {folder}. Give the --data or --config that the server has"
+            )
         }
         ErrorKind::UnexpectedEof => "the server stopped before it answered".into(),
         _ => format!("cannot reach the server through {folder}: {error}"),

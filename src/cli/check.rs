@@ -3,7 +3,7 @@
 use super::failure::Failure;
 use super::output::print;
 use crate::config::Source;
-use crate::store;
+use crate::{clock, net, store};
 
 /// Reads the settings and the store, says what it found, and changes nothing.
 pub fn run(source: &Source) -> Result<(), Failure> {
@@ -20,10 +20,18 @@ pub fn run(source: &Source) -> Result<(), Failure> {
     };
     print(&format!("store: {store}"))?;
     if let Some(domain) = config.domain.name() {
-        print(&format!(
-            "https: {domain}, with a certificate from {}",
-            config.acme_directory
-        ))?;
+        let authority = &config.acme_directory;
+        let certificate = match net::stored_certificate_expiry(domain, &config) {
+            Ok(Some(expiry)) => format!(
+                "a certificate from {authority} that expires at {}",
+                clock::utc(expiry)
+            ),
+            Ok(None) => format!(
+                "no certificate yet. The server asks {authority} for one, and logs the result"
+            ),
+            Err(error) => format!("a certificate that cannot be read: {error}"),
+        };
+        print(&format!("https: {domain} has {certificate}"))?;
     }
     match config.encryption_warning() {
         Some(warning) => print(&format!("warning: {warning}")),

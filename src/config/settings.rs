@@ -174,8 +174,15 @@ impl Config {
         let document = toml::Deserializer::parse(text).map_err(|error| describe(&error, text))?;
         let config: Self = serde_path_to_error::deserialize(document).map_err(|error| {
             let key = error.path().to_string();
+            let is_unknown_in_section =
+                key.contains('.') && error.inner().message().starts_with("unknown field");
+            let advice = if is_unknown_in_section {
+                ". A setting that is in no section must come before the first [section]"
+            } else {
+                ""
+            };
             format!(
-                "{}: {}",
+                "{}: {}{advice}",
                 excerpt(&key, QUOTED_CHARACTERS),
                 describe(error.inner(), text)
             )

@@ -65,6 +65,7 @@ fn a_wrong_setting_is_named() {
         ),
         ("[limits]\nconnections = -1", "limits.connections"),
         ("[limits]\nidle = 1", "idle"),
+        ("[limits]\ndomain = \"a.org\"", "before the first [section]"),
         ("[race]\ngoal = 500", "race.goal"),
         ("[race]\nseconds = 0", "race.seconds"),
         ("motd = \"\"\nmotd = unquoted", "line 2"),

@@ -16,7 +16,7 @@ pub struct Handle {
 impl Handle {
     /// The number of columns that it takes, with a guest's mark.
     pub fn width(self) -> usize {
-        usize::from(self.guest) + self.name.as_str().len()
+        usize::from(self.guest) + self.name.length()
     }
 }
 

@@ -23,4 +23,5 @@ mod systemd;
 mod tcp;
 mod web;
 
+pub use https::stored_certificate_expiry;
 pub use process::serve;

@@ -22,9 +22,9 @@ const MOST_NAMES: usize = 24;
 pub struct ScreenView {
     pub screen: Screen,
 
-    /// The online players to list, or `None` until a window that shows them
-    /// needs them again.
+    /// The online players to list, if the window has room for them.
     here: Option<Arc<Vec<Handle>>>,
+    here_is_current: bool,
     animation: Option<Box<RunningAnimation>>,
     /// When the open document is next refreshed, if it is one that changes.
     refresh_at: Option<Instant>,
@@ -78,6 +78,7 @@ impl ScreenView {
     /// Makes the next frame look up the online players again.
     pub fn forget_who_is_online(&mut self) {
         self.here = None;
+        self.here_is_current = false;
     }
 
     /// Completes `view` with the screen's own parts, and sends what has changed
@@ -94,10 +95,11 @@ impl ScreenView {
         if let Some(left) = self.screen.expire(now.unix_ms, view.scene.race.is_some()) {
             self.ask_for_frame(now.instant + left);
         }
-        if self.here.is_none() && Frame::of(view.window).has_hall_cards() {
+        if !self.here_is_current && Frame::of(view.window).has_hall_cards() {
             let others = seat.look(|hall, me| Ok(who::others_online(hall, me, "", MOST_NAMES)));
             self.here = others.ok().map(Arc::new);
         }
+        self.here_is_current = true;
         view.here = self.here.clone();
         view.animation = self
             .animation

@@ -49,6 +49,14 @@ fn the_guide_takes_a_class_from_the_example_to_a_finished_contest() {
         "a second run plays nothing more"
     );
     assert_has(run("python3 bot.py localhost:4321 --name ada"), "rank 1");
+    let stubborn =
+        include_str!("../../examples/bot.py").replace("return next(letter", "return 'w' #");
+    let output =
+        output_of(Command::new("python3").args(["-c", &stubborn, &server.address.to_string()]));
+    assert_has(
+        String::from_utf8_lossy(&output.stderr),
+        "choose() returned 'w'",
+    );
     let standings = teacher.ok(shown("/contest end"))["standings"].take();
     assert_eq!([&standings[0]["played"], &standings[1]["played"]], [10, 10]);
 

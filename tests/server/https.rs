@@ -70,6 +70,10 @@ fn a_domain_gets_a_certificate_and_a_restart_asks_for_no_other() {
     );
 
     let expires = server.admin("status")["certificate_expires"].take();
+    assert_has(
+        server.run("check --domain hall.test").1,
+        expires.as_str().unwrap(),
+    );
     let seconds = expires
         .as_str()
         .unwrap()
@@ -271,7 +275,9 @@ fn check_and_the_log_say_when_the_browser_door_is_public_and_not_encrypted() {
     let (code, output) = public.run("check");
     assert!(code == 0 && !output.contains("all is well"), "{output}");
     assert_has(&output, "not encrypted. For HTTPS, add --domain");
-    assert_has(public.run("check --domain hall.test").1, "all is well");
+    let with_domain = public.run("check --domain hall.test").1;
+    assert_has(&with_domain, "hall.test has no certificate yet");
+    assert_has(&with_domain, "all is well");
     assert_eq!(public.run("check --domain hall.test --no-data").0, 2);
     assert!(!Server::start().log().contains("not encrypted"));
 }

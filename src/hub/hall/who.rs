@@ -18,9 +18,10 @@ pub fn presence(hall: &Hall, id: PlayerId) -> Option<Presence> {
     let league = hall.roster.visitor(id).ok()?.league;
     let player = hall.roster.player(id).ok()?;
     let GameState { position, mode, .. } = hall.game_of(id).ok()?;
-    let doing = if hall.races.of(id).is_some() {
+    let race = hall.races.of(id);
+    let doing = if race.is_some_and(|race| race.viewpoint_of(id) == id) {
         Doing::Racing
-    } else if hall.audiences.watched_by(id).is_some() {
+    } else if race.is_some() || hall.audiences.watched_by(id).is_some() {
         Doing::Watching
     } else if position.over {
         Doing::Finished

@@ -7,5 +7,5 @@ mod order;
 mod renewal;
 mod resolver;
 
-pub use renewal::Renewer;
+pub use renewal::{Renewer, stored_certificate_expiry};
 pub use resolver::CHALLENGE_PROTOCOL;

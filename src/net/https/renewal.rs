@@ -58,7 +58,7 @@ impl Renewer {
                 .unwrap_or_default(),
         };
         if let Err(error) = renewer.load() {
-            let path = renewer.files.path(&renewer.certificate_file());
+            let path = renewer.files.path(&certificate_file(domain));
             tracing::warn!(
                 "cannot use {}, so it will be replaced: {error}",
                 path.display()
@@ -97,13 +97,9 @@ impl Renewer {
         }
     }
 
-    fn certificate_file(&self) -> String {
-        format!("{}.pem", self.domain)
-    }
-
     fn load(&mut self) -> Result<(), AnyError> {
-        if let Some(pem) = self.files.read(&self.certificate_file())? {
-            self.install(&Certificate::parse(&pem)?, "the stored certificate");
+        if let Some(certificate) = stored_certificate(&self.files, &self.domain)? {
+            self.install(&certificate, "the stored certificate");
         }
         Ok(())
     }
@@ -150,7 +146,7 @@ impl Renewer {
         let (certificate, pem) = parsed.map_err(Failure::Order)?;
         self.failed_orders = FailedOrders::default();
         self.save_failed_orders();
-        self.save(&self.certificate_file(), &pem);
+        self.save(&certificate_file(&self.domain), &pem);
         self.install(&certificate, "a new certificate");
         Ok(certificate)
     }
@@ -173,9 +169,13 @@ impl Renewer {
     fn report(&self, failure: &Failure, count: u32) -> Duration {
         let domain = &self.domain;
         let (error, advice) = match failure {
-            Failure::SignIn(error) => {
-                (error, format!("It could not sign in to {}", self.directory))
-            }
+            Failure::SignIn(error) => (
+                error,
+                format!(
+                    "It could not sign in to {}. A private authority needs its root in SSL_CERT_FILE",
+                    self.directory
+                ),
+            ),
             Failure::Order(error) => (
                 error,
                 format!("Check that {domain} points to this server, and that its port 443 is open"),
@@ -194,6 +194,21 @@ impl Renewer {
         );
         wait
     }
+}
+
+/// When the certificate that the server would start with expires, in Unix milliseconds.
+pub fn stored_certificate_expiry(domain: &str, config: &Config) -> Result<Option<i64>, AnyError> {
+    let files = Files::new(&config.data, &config.acme_directory);
+    Ok(stored_certificate(&files, domain)?.map(|it| it.expires_at))
+}
+
+fn stored_certificate(files: &Files, domain: &str) -> Result<Option<Certificate>, AnyError> {
+    let pem = files.read(&certificate_file(domain))?;
+    pem.map(|pem| Certificate::parse(&pem)).transpose()
+}
+
+fn certificate_file(domain: &str) -> String {
+    format!("{domain}.pem")
 }
 
 async fn within<T>(

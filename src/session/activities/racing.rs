@@ -113,7 +113,7 @@ pub(super) fn race_scene(
         }
         RaceStatus::Running if scene.state.position.over && racer_id == me => {
             let mut document = Document::titled("Stuck");
-            document.paragraph("Your score still counts.");
+            document.paragraph("Stay to the end, and your score counts.");
             Some((Mood::Neutral, document))
         }
         RaceStatus::Running => None,
@@ -175,7 +175,10 @@ fn before_start(race: &RaceScene, me: Handle) -> Document {
     let state = &race.state;
     let mut document = Document::titled(match (state.status, &state.series, race.seconds_left) {
         (RaceStatus::Countdown, ..) => "Get ready".into(),
-        (_, Some(_), _) => format!("{} in the lobby", state.standings.len()),
+        (_, Some(series), _) => format!(
+            "{} in the lobby",
+            state.standings.len() + series.sitting.len()
+        ),
         (_, None, Some(seconds @ 1..)) => format!("Lobby closes in {seconds}"),
         _ => "Waiting".into(),
     });

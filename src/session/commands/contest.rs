@@ -63,7 +63,7 @@ fn all_contests(context: &Context, turn: &Turn) -> Contests {
 }
 
 /// `/contest NAME [PLAYER]`. With no name, it is the contest on the board, or else the list.
-fn show(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
+pub fn show(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
     let [name, player] = args.words()?;
     let on_the_board = context.seat.look(|hall, me| {
         let id = hall.roster.subject_of(me)?.game().info().mode.contest();

@@ -1,6 +1,7 @@
 //! Hosted races.
 
 use super::command::{Args, number};
+use super::contest;
 use super::play::has_game_in_play;
 use super::race::reply_as_notice;
 use crate::config::MAX_RACE_SECONDS;
@@ -124,7 +125,15 @@ pub fn sit(context: &mut Context, _: Args, turn: &mut Turn) -> Outcome {
     )
 }
 
-pub fn standings(context: &mut Context, _: Args, _: &mut Turn) -> Outcome {
+/// The standings of the race that the player is in or watches, or else of the contest on their board.
+pub fn standings(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
+    let is_at_contest = context.seat.look(|hall, me| {
+        let mode = hall.roster.subject_of(me)?.game().info().mode;
+        Ok(mode.contest().is_some() && !hall.is_racing_or_watching(me))
+    })?;
+    if is_at_contest {
+        return contest::show(context, args.of_subcommand("standings", ""), turn);
+    }
     let race = context.seat.look(|hall, me| {
         let member = hall
             .audiences

@@ -4,7 +4,7 @@ use super::command::Args;
 use super::lookup;
 use crate::clock::Now;
 use crate::game::{Position, Variant};
-use crate::hub::hall::{Hall, switching, watching};
+use crate::hub::hall::{Hall, Slot, switching, watching};
 use crate::model::{Cause, DailyDay, Mode, Refusal, Table, TableKind, daily_number};
 use crate::session::answer::{Answer, Outcome};
 use crate::session::context::Context;
@@ -93,10 +93,11 @@ pub fn leave(context: &mut Context, _: Args, turn: &mut Turn) -> Outcome {
                 activity.leave(hall, me, turn.now)
             })?;
             let is_in_race = activities::end(&context.seat, turn.now)?;
-            Reply::done(if is_in_race {
-                "Back at the race."
-            } else {
-                "Back at your own game."
+            Reply::done(match context.seat.player(|it| it.game().slot())? {
+                _ if is_in_race => "Back at the race.",
+                Slot::Own(_) => "Back at your own game.",
+                Slot::Daily(_) => "Back at your daily board.",
+                Slot::Contest(_) => "Back at your game in the contest.",
             })
             .into()
         },

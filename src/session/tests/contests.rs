@@ -375,3 +375,30 @@ fn an_erased_entrant_keeps_their_row_without_a_name() {
     tea.ask(&mut rig, "/contest end cup");
     assert_eq!(rows(&mut rig, tea, "cup"), expected);
 }
+
+#[test]
+fn an_entrant_has_live_standings_and_returns_from_a_race_to_the_contest() {
+    let mut rig = Rig::new(NO_LIMIT);
+    let (tea, mut ada) = (account(&mut rig, "tea"), person(&mut rig, "ada"));
+    tea.ask(&mut rig, "/contest new office games 2 for 1h");
+    ada.press(&mut rig, "/contest play office\r");
+    ada.press(&mut rig, "/host\r");
+    assert_shows(&ada.press(&mut rig, "/sit\r"), "1 IN THE LOBBY");
+    assert_shows(
+        &ada.press(&mut rig, "/leave\r"),
+        "Back at your game in the contest",
+    );
+    ada.pause_and_press(&mut rig, "wasd");
+    assert_shows(&ada.press(&mut rig, "/standings\r"), "0/2");
+    tea.ask(&mut rig, "/contest end office");
+    assert_shows(&ada.wait_for(&mut rig, "It ended"), "1/2");
+}
+
+#[test]
+fn the_invitation_to_a_contest_for_bots_gives_a_bots_command() {
+    let mut rig = Rig::new(NO_LIMIT);
+    let screen =
+        person(&mut rig, "tea").press(&mut rig, "/contest new cs101 games 2 for 1h bots private\r");
+    assert_shows(&screen, "--contest cs101 --code");
+    assert_lacks(&screen, "/contest play");
+}

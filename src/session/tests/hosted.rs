@@ -176,6 +176,10 @@ fn a_host_who_sits_out_runs_a_round_that_ends_when_its_racers_are_done() {
         text(&tea.ask(&mut rig, "w")["message"]),
         "You are sitting out",
     );
+    assert_eq!(
+        ada.ask(&mut rig, "/whois tea")["playing"]["doing"],
+        "watching"
+    );
     for bot in [ada, bob] {
         bot.finish_game(&mut rig);
     }

@@ -51,6 +51,30 @@ impl ContestStandings {
         )
     }
 
+    /// The lines that go before the invitation's link.
+    fn how_to_enter(&self) -> Vec<String> {
+        let name = &self.contest.name;
+        let code_after = |words: &str| {
+            self.code()
+                .map(|code| format!("{words}{code}"))
+                .unwrap_or_default()
+        };
+        if self.contest.league.is_bots() {
+            return vec![
+                format!("Enter a bot in the contest {name} with:"),
+                format!(
+                    "python3 bot.py HOST:PORT --name NAME --contest {name}{}",
+                    code_after(" --code ")
+                ),
+                "The standings are at this link.".into(),
+            ];
+        }
+        vec![
+            format!("Enter the contest {name} by this link."),
+            format!("In a terminal: /contest play {name}{}", code_after(" ")),
+        ]
+    }
+
     /// What enters the contest or plays in it, if the reader still can.
     pub fn play_action(&self) -> Option<Action> {
         let Contest { name, games, .. } = &self.contest;
@@ -163,18 +187,10 @@ impl Report for ContestStandings {
         let name = &self.contest.name;
         let mut document = self.public_document();
         if self.is_for_organiser() && self.status != ContestStatus::Ended {
-            let code = self
-                .code()
-                .map(|code| format!(" {code}"))
-                .unwrap_or_default();
-            let lines = vec![
-                format!("Enter the contest {name} by this link."),
-                format!("In a terminal: /contest play {name}{code}"),
-            ];
             document.blocks.insert(
                 1,
                 Block::ToCopy {
-                    lines,
+                    lines: self.how_to_enter(),
                     address: self.invitation(),
                 },
             );

@@ -53,11 +53,11 @@ impl Widget for DocumentCard<'_> {
         let rows = DocumentRows::new(document, *picked, card, self.window);
         let shown = rows.in_view(*scrolled);
         card.paint(grid);
-        card.write(
-            grid,
-            rows.title_row,
-            &Row::of(&document.title, Tone::Accent),
-        );
+        let mut title = Row::of(&document.title, Tone::Accent);
+        if title.width() > card.text_width() {
+            title = title.ending_in(Row::of("...", Tone::Dim), card.text_width());
+        }
+        card.write(grid, rows.title_row, &title);
         for (row, text) in rows.body.clone().zip(&rows.rows[shown.clone()]) {
             card.write(grid, row, text);
         }

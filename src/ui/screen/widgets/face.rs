@@ -137,7 +137,7 @@ fn with_fitted_name(
 /// Formats a number for a tile. One that is longer than `width` gets a binary unit: `128k`, `1M`.
 fn shortened(number: u64, width: usize) -> Digits {
     let max_digits = width.min(MAX_DIGITS) as u32;
-    if number < 10u64.pow(max_digits) {
+    if number.max(1).ilog10() < max_digits {
         return Digits::between("", number, "");
     }
     let limit = 1024.min(10u64.pow(max_digits - 1));

@@ -52,7 +52,7 @@ impl<'v> OtherPlayers<'v> {
         // Wrapping is slow, so start from the most names that could fit without
         // any wasted space.
         let widths = named.iter().scan(0, |sum, handle| {
-            *sum += usize::from(handle.guest) + handle.name.as_str().len() + 2;
+            *sum += handle.width() + 2;
             Some(*sum)
         });
         let most = widths

@@ -4,7 +4,7 @@ use super::Widget;
 use super::face::Face;
 use crate::game::Variant;
 use crate::model::{Handle, Mode};
-use crate::term::{Grid, Rect};
+use crate::term::{Changes, Grid, Point, Rect};
 use crate::ui::digits::Digits;
 use crate::ui::scene::Rank;
 use crate::ui::screen::View;
@@ -181,9 +181,38 @@ impl Widget for RankLine {
             }
         }
     }
+
+    /// If only the points of a gap have changed, only their digits are sent.
+    fn replace(&self, old: &Self, changes: &mut Changes, layout: &Layout) {
+        match (old.short_gap(), self.short_gap(), layout.cards.ranks) {
+            (Some((before, old_player)), Some((after, player)), Some(area))
+                if player == old_player && before.ilog10() == after.ilog10() =>
+            {
+                let card = Card::new(area, layout.colour);
+                changes.replace_text(
+                    Point::new(area.top + self.row, area.left + card.margin()),
+                    card.ground.style(Tone::Dim),
+                    Digits::grouped(before).bytes(),
+                    Digits::grouped(after).bytes(),
+                );
+            }
+            _ => self.paint_both(old, changes, layout),
+        }
+    }
 }
 
 impl RankLine {
+    /// The points and the player of a gap that has the usual wording, and whose digits fit any card.
+    fn short_gap(&self) -> Option<(u64, Handle)> {
+        match self.content {
+            Content::Gap {
+                points: points @ 2..1_000_000,
+                player,
+            } => Some((points, player)),
+            _ => None,
+        }
+    }
+
     /// Paints the rank, the name and the right-aligned score. The score covers the end of a name
     /// that is too long.
     fn paint_entry(&self, card: Card, entry: Rank, rank_digits: usize, grid: &mut Grid) {

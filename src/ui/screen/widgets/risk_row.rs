@@ -27,6 +27,7 @@ impl Widget for RiskRow<'_> {
         let accuracy = review_headline(&self.0.review, Tone::Text);
         let mut row = accuracy
             .gap(2)
+            .and("RISK ", Tone::Text)
             .and(review_words::risks(&verdict.risks), Tone::Text);
         if row.width() > layout.width() {
             row = Row::default();
@@ -34,6 +35,10 @@ impl Widget for RiskRow<'_> {
                 row = row
                     .and(direction.letter(), Tone::Strong)
                     .and(format!(" {risk} "), Tone::Text);
+            }
+            let labelled = Row::of("RISK ", Tone::Text).then(row.clone());
+            if labelled.width() <= layout.width() {
+                row = labelled;
             }
         }
         let left = board

@@ -185,8 +185,7 @@ impl Widget for Figure {
             .placement(layout)
             .filter(|_| self.is_short() && old.is_short())
         else {
-            old.paint(&mut changes.old, layout);
-            return self.paint(&mut changes.new, layout);
+            return self.paint_both(old, changes, layout);
         };
         let Placement {
             card,

@@ -4,7 +4,7 @@ use super::Widget;
 use super::score_card::{CLOCK_COLUMNS, clock_corner, split_row};
 use crate::game::Variant;
 use crate::model::ReachedSplit;
-use crate::term::Grid;
+use crate::term::{Changes, Grid};
 use crate::ui::digits::Digits;
 use crate::ui::phrases;
 use crate::ui::screen::View;
@@ -36,6 +36,20 @@ impl Widget for Clock {
                 .style(Backdrop::card(layout.colour).style(Tone::Strong))
                 .ascii(Digits::clock(seconds.into()).padded(CLOCK_COLUMNS));
         }
+    }
+
+    /// Only the digits that differ are sent.
+    fn replace(&self, old: &Self, changes: &mut Changes, layout: &Layout) {
+        let (Some(corner), Some(before), Some(after)) = (clock_corner(layout), old.0, self.0)
+        else {
+            return self.paint_both(old, changes, layout);
+        };
+        changes.replace_text(
+            corner,
+            Backdrop::card(layout.colour).style(Tone::Strong),
+            Digits::clock(before.into()).padded(CLOCK_COLUMNS),
+            Digits::clock(after.into()).padded(CLOCK_COLUMNS),
+        );
     }
 }
 

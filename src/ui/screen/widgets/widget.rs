@@ -8,9 +8,14 @@ use crate::ui::screen::layout::Layout;
 pub trait Widget: PartialEq {
     fn paint(&self, grid: &mut Grid, layout: &Layout);
 
-    /// Records what changes when this widget replaces `old`. By default both are painted, and the
-    /// grids are compared cell by cell. Only the tiles and the score override this, for speed.
+    /// Records what changes when this widget replaces `old`. The tiles, and the numbers that change
+    /// with nearly every move, override this for speed.
     fn replace(&self, old: &Self, changes: &mut Changes, layout: &Layout) {
+        self.paint_both(old, changes, layout);
+    }
+
+    /// Paints `old` and this widget, so that the grids can be compared cell by cell.
+    fn paint_both(&self, old: &Self, changes: &mut Changes, layout: &Layout) {
         old.paint(&mut changes.old, layout);
         self.paint(&mut changes.new, layout);
     }
