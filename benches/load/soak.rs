@@ -21,11 +21,15 @@ const LINES: &[&str] = &[
     "/new", "/play threes", "/play duo", "/play 2048", "/play 2048 5", "/practice", "/undo", "/hint", "/daily", "/race", "/race",
     "/leave", "/leave", "/leave", "/watch", "/shout hello all", "/say good game", "/top", "/who", "/stats", "/replay", "/rematch",
     "/games", "/review", "/share", "/race best", "/race solver", "/host", "/start", "/daily threes", "/standings",
+    "/puzzle", "/learn", "/sit", "/contest play soak", "/contest soak", "/contests",
 ];
 
 pub fn run(minutes: usize) {
     let server =
         Server::with("[race]\ngoal = 64\nseconds = 20\nlobby_seconds = 2\ncountdown_seconds = 1");
+    server
+        .account("organiser")
+        .ok("/contest new soak games 100 for 7d bots");
     let start = Instant::now();
     let end = start + Duration::from_secs(60 * minutes as u64);
     let report = |label: &str| {
@@ -92,7 +96,11 @@ fn visit_as_bot(server: &Server, end: Instant) {
         {
             Some(code) => drop(bot.try_ask(&format!("/resume {code}"))),
             None if codes.len() < REGULARS => codes.push(bot.code()),
-            None => {}
+            // Only an account can enter the contest.
+            None => drop(bot.try_ask(&format!(
+                "/register bot{} soak-password",
+                rng.random::<u32>()
+            ))),
         }
         send_random_lines(end, |line| {
             bot.try_ask(line).unwrap();

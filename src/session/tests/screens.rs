@@ -148,6 +148,23 @@ fn a_race_shows_two_boards_the_clock_and_the_standings() {
         .for_each(|text| assert_shows(&screen, text));
 }
 
+#[test]
+fn the_clock_and_the_gap_to_the_next_player_are_as_after_a_redraw() {
+    let mut rig = Rig::new("[limits]\ninputs_per_second = 0");
+    let [mut ada, mut bob] = ["ada", "bob"].map(|name| Person::new(&mut rig, name, (80, 24)));
+    bob.lose(&mut rig);
+    let mut gaps_seen = 0;
+    for key in ["w", "a", "s", "d"].repeat(15) {
+        rig.advance(ms(11_000));
+        let built = ada.press(&mut rig, key);
+        let cells = looks(&ada.terminal);
+        assert_eq!(built, ada.press(&mut rig, "\x0c"));
+        assert!(cells == looks(&ada.terminal), "colours differ in\n{built}");
+        gaps_seen += usize::from(built.contains("points behind ~bob"));
+    }
+    assert!(gaps_seen > 10);
+}
+
 const RESIZE: &str = "the next size";
 
 fn any_size() -> impl Strategy<Value = (usize, usize)> {
