@@ -16,6 +16,8 @@ const BROWSERS: usize = 200;
 /// Each visitor thread keeps coming back as one of this many players. One visit in ten is by a new
 /// player.
 const REGULARS: usize = 5;
+/// How long the server keeps a player whose connection has dropped in an activity.
+const PLACES_ARE_HELD_FOR: Duration = Duration::from_secs(300);
 #[rustfmt::skip]
 const LINES: &[&str] = &[
     "/new", "/play threes", "/play duo", "/play 2048", "/play 2048 5", "/practice", "/undo", "/hint", "/daily", "/race", "/race",
@@ -61,6 +63,7 @@ pub fn run(minutes: usize) {
             report(&minute.to_string());
         }
     });
+    std::thread::sleep(PLACES_ARE_HELD_FOR);
     until("all have left", || {
         server.admin("status")["players_in_memory"] == 0
     });

@@ -13,6 +13,8 @@ use crate::rig::Rig;
 use crate::term::{Editor, Key, KeyParser, MAX_LINE_BYTES};
 
 const SETTINGS: &str = "[limits]\ninputs_per_second = 0\n[race]\ngoal = 16\nseconds = 3\nlobby_seconds = 1\ncountdown_seconds = 1";
+/// After this the hall no longer holds the place of anyone whose connection has dropped.
+const LONGEST_WAIT_FOR_A_RETURN: Duration = Duration::from_secs(301);
 const TELNET_REPLIES: &[u8] = b"\xff\xfd\x01\xff\xfd\x03";
 
 /// Any split into reads gives the same frames, and negotiation answers no more than it is asked.
@@ -125,7 +127,7 @@ fn play_together(rig: &mut Rig, input: &[u8]) {
 
 /// Runs one input on a reused hub, since starting and stopping a hub takes far
 /// longer than most inputs. Afterwards it checks that nothing is left in the
-/// hall once the clients have gone.
+/// hall once the clients have gone for good.
 fn with_rig(run: impl FnOnce(&mut Rig)) {
     const RUNS_A_HUB: u32 = 1000;
     thread_local! {
@@ -139,6 +141,7 @@ fn with_rig(run: impl FnOnce(&mut Rig)) {
     let (mut rig, runs) = kept.unwrap_or_else(|| (Rig::new(SETTINGS), 0));
     run(&mut rig);
     rig.drop_clients();
+    rig.advance(LONGEST_WAIT_FOR_A_RETURN);
     rig.save_all();
     let status = rig.hub.status();
     assert_eq!(
