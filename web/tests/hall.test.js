@@ -70,8 +70,8 @@ test("a question about a race closes when the race ends", async (t) => {
   await host("/start");
   await shows(page, "#panel-title", "Round 1");
   await until("it has moved", async () => {
-    await page.keyboard.press("a");
-    await page.keyboard.press("s");
+    // An opening with both tiles in a corner allows only two of the moves.
+    await page.keyboard.type("wasd");
     return (await host("/who")).players.some((it) => it.name !== "hana" && it.moves > 0);
   });
   await press(page, "Give up");
