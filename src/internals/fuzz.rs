@@ -9,12 +9,11 @@ use tokio_util::bytes::BytesMut;
 use tokio_util::codec::Decoder;
 
 use crate::door::telnet::{Frame, Negotiation, TelnetDecoder};
+use crate::hub::hall::held::HELD_FOR;
 use crate::rig::Rig;
 use crate::term::{Editor, Key, KeyParser, MAX_LINE_BYTES};
 
 const SETTINGS: &str = "[limits]\ninputs_per_second = 0\n[race]\ngoal = 16\nseconds = 3\nlobby_seconds = 1\ncountdown_seconds = 1";
-/// After this the hall no longer holds the place of anyone whose connection has dropped.
-const LONGEST_WAIT_FOR_A_RETURN: Duration = Duration::from_secs(301);
 const TELNET_REPLIES: &[u8] = b"\xff\xfd\x01\xff\xfd\x03";
 
 /// Any split into reads gives the same frames, and negotiation answers no more than it is asked.
@@ -141,7 +140,7 @@ fn with_rig(run: impl FnOnce(&mut Rig)) {
     let (mut rig, runs) = kept.unwrap_or_else(|| (Rig::new(SETTINGS), 0));
     run(&mut rig);
     rig.drop_clients();
-    rig.advance(LONGEST_WAIT_FOR_A_RETURN);
+    rig.advance(HELD_FOR + Duration::from_secs(1));
     rig.save_all();
     let status = rig.hub.status();
     assert_eq!(

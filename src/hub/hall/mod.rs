@@ -19,7 +19,7 @@ mod coordinator;
 pub mod credentials;
 mod daily_opening;
 pub mod deadlines;
-mod held;
+pub mod held;
 mod ids_and_seeds;
 mod invitations;
 pub mod lobbies;
