@@ -27,7 +27,7 @@ pub struct Game {
     start: Option<Box<Position>>,
     log: Vec<u8>,
     position: Position,
-    checkpoints: Vec<Checkpoint>,
+    checkpoints: Box<[Checkpoint]>,
     /// The earliest turn that `undo` may return to.
     undo_limit: u32,
 }
@@ -39,7 +39,7 @@ impl Game {
             start: None,
             log: Vec::new(),
             position: Position::opening(variant, seed),
-            checkpoints: Vec::new(),
+            checkpoints: Box::default(),
             undo_limit: 0,
         }
     }
@@ -59,7 +59,7 @@ impl Game {
             start: Some(Box::new(position)),
             log: Vec::new(),
             position,
-            checkpoints: Vec::new(),
+            checkpoints: Box::default(),
             undo_limit: position.turn,
         }
     }
@@ -105,9 +105,9 @@ impl Game {
         let deepest_undo = self.position.turn.saturating_sub(UNDO_DEPTH);
         self.undo_limit = self.undo_limit.max(deepest_undo);
         if self.position.turn.is_multiple_of(CHECKPOINT_EVERY) {
-            self.checkpoints
-                .retain(|old| old.position.turn + CHECKPOINT_EVERY > self.undo_limit);
-            self.checkpoints.push(self.checkpoint());
+            let old = self.checkpoints.iter().copied();
+            let needed = old.filter(|it| it.position.turn + CHECKPOINT_EVERY > self.undo_limit);
+            self.checkpoints = needed.chain([self.checkpoint()]).collect();
         }
         true
     }
@@ -120,7 +120,8 @@ impl Game {
         }
         let turn = self.position.turn - 1;
         let earlier = self.seek(&self.checkpoints, turn);
-        self.checkpoints.retain(|kept| kept.position.turn <= turn);
+        let old = self.checkpoints.iter().copied();
+        self.checkpoints = old.filter(|it| it.position.turn <= turn).collect();
         self.log.truncate(earlier.log_bytes);
         self.position = earlier.position;
         true

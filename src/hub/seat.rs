@@ -102,10 +102,8 @@ impl Seat {
     /// which.
     pub fn saved(&self) -> impl Future<Output = bool> + Send + use<> {
         let hub = self.hub.clone();
-        let mut players = vec![self.ticket.player()];
-        let erased = self.look(|hall, me| Ok(hall.roster.visitor(me)?.erased));
-        players.extend(erased.unwrap_or(None));
-        async move { hub.writer.saved_for(&players).await }
+        let player = self.ticket.player();
+        async move { hub.writer.saved_for(&[player]).await }
     }
 }
 
@@ -128,7 +126,7 @@ impl Seat {
             number: TAKEN.fetch_add(1, Ordering::Relaxed),
             entrance,
             league: League::People,
-            erased: None,
+
             key,
             browser,
             tab: sign_in.tab().id,

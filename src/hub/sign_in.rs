@@ -26,7 +26,7 @@ pub enum SignIn<'a> {
 #[derive(Clone, Copy, Default)]
 pub struct Tab {
     /// A hash of the id that the tab gives itself.
-    pub(super) id: Option<u64>,
+    pub(super) id: Option<u32>,
     /// Whether it has reconnected by itself. It is then refused while its player is connected from
     /// anywhere else.
     pub(super) yields: bool,
@@ -37,14 +37,14 @@ impl Tab {
         let id = id.map(|id| {
             let mut hasher = DefaultHasher::new();
             id.hash(&mut hasher);
-            hasher.finish()
+            hasher.finish() as u32
         });
         Self { id, yields }
     }
 
     /// Whether this leaves the player to a connection from the tab `other`. An older connection
     /// of the same tab is dead, though the server may not have noticed that yet.
-    pub(super) fn yields_to(self, other: Option<u64>) -> bool {
+    pub(super) fn yields_to(self, other: Option<u32>) -> bool {
         self.yields && (self.id.is_none() || self.id != other)
     }
 }

@@ -12,12 +12,13 @@ use crate::metrics::RefusalCounts;
 use crate::solver;
 
 const HOUSEKEEPING_EVERY: Duration = Duration::from_secs(60);
-const SHRINK_EVERY: Duration = Duration::from_secs(3);
+const COUNT_PLAYERS_EVERY: Duration = Duration::from_secs(3);
 
 /// Runs until it is dropped.
 pub async fn run(hub: &Arc<Hub>) {
     let mut housekeeping_at = Instant::now() + HOUSEKEEPING_EVERY;
-    let mut shrink_at = Instant::now();
+    let mut count_at = Instant::now();
+    let mut most_players = 0;
     let mut logged = hub.metrics.refusals();
     loop {
         #[cfg(debug_assertions)]
@@ -35,11 +36,18 @@ pub async fn run(hub: &Arc<Hub>) {
             log_refusals(&logged, &counts);
             logged = counts;
         }
-        if now.instant >= shrink_at {
-            shrink_at = now.instant + SHRINK_EVERY;
-            return_memory(hub);
+        if now.instant >= count_at {
+            count_at = now.instant + COUNT_PLAYERS_EVERY;
+            let players = hub
+                .hall
+                .look(|hall| hall.roster.count_online() + hall.roster.count_away());
+            most_players = most_players.max(players);
+            if most_players > 2 * players + 100 {
+                most_players = players;
+                return_memory(hub);
+            }
         }
-        let deadline = next_tick.map_or(shrink_at, |next| next.min(shrink_at));
+        let deadline = next_tick.map_or(count_at, |next| next.min(count_at));
         if deadline <= now.instant {
             // There is more to do at once, but keys come first.
             tokio::task::yield_now().await;
@@ -83,9 +91,6 @@ async fn play_solver(hub: &Hub, turn: SolverTurn, fixed_time: Option<Now>) {
 /// Returns memory to the system after many players have left. The allocator has
 /// a heap for each thread, and trims one only when its thread asks.
 fn return_memory(hub: &Arc<Hub>) {
-    if !hub.hall.with(|hall| hall.shrink()) {
-        return;
-    }
     mimalloc::collect(true);
     let hub = hub.clone();
     tokio::spawn(async move {

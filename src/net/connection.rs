@@ -83,7 +83,7 @@ pub struct Connection<S, D: Door> {
     door: D,
     /// While output is unsent, nothing is read and no frame is made, so a slow
     /// client skips frames.
-    unsent: Option<Unsent>,
+    unsent: Option<Box<Unsent>>,
     /// Frames that were read during a long job. The door gets them before any others.
     ahead: VecDeque<D::Frame>,
     look_ahead: LookAhead,
@@ -135,7 +135,8 @@ impl<S: AsyncRead + AsyncWrite + Unpin, D: Door> Connection<S, D> {
                 .await;
             match stop.unwrap_or(Stop::Ended(Ending::Panicked)) {
                 Stop::Ended(ending) => return ending,
-                Stop::Busy => BUSY_LANE.pass().await,
+                // Few connections ever wait here, so the rest need no room for it in their task.
+                Stop::Busy => Box::pin(BUSY_LANE.pass()).await,
             }
         }
     }
@@ -236,11 +237,11 @@ impl<S: AsyncRead + AsyncWrite + Unpin, D: Door> Connection<S, D> {
 
         let sent = self.write(task, turn.out)?;
         if sent < turn.out.len() || !self.is_flushed(task)? {
-            self.unsent = Some(Unsent {
+            self.unsent = Some(Box::new(Unsent {
                 bytes: turn.out[sent..].to_vec(),
                 sent: 0,
                 deadline: turn.now.instant + STALL_LIMIT,
-            });
+            }));
         } else if reading.had_input && sent > 0 {
             let elapsed = turn.now.instant.elapsed();
             self.metrics.key_to_frame.observe(elapsed.as_secs_f64());

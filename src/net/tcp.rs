@@ -101,10 +101,10 @@ impl TelnetClient {
 
 /// Serves one connection.
 ///
-/// The task is most of a player's memory. Boxing the argument, and giving each stage a scope of its
-/// own so that the stages share their space, make it a third smaller.
+/// The task is much of a player's memory. So the stages have scopes of their own, which lets them
+/// share their space, and the argument and the rare HTTP stage are boxed.
 pub async fn serve(accepted: Box<Accepted>) {
-    let Some(client) = open(*accepted).await else {
+    let Some(client) = open(accepted).await else {
         return;
     };
     let (finished, _slot) = {
@@ -117,14 +117,14 @@ pub async fn serve(accepted: Box<Accepted>) {
 
 /// Admits a connection and detects its protocol. Returns `None` if the client was refused, was
 /// redirected, or was handed to SSH or the web.
-async fn open(accepted: Accepted) -> Option<TelnetClient> {
+async fn open(accepted: Box<Accepted>) -> Option<TelnetClient> {
     let Accepted {
         hub,
         mut stream,
         mut slot,
         peer,
         port,
-    } = accepted;
+    } = *accepted;
     let (ssh, is_only_ssh) = match port {
         Port::Game(ssh) => (ssh, false),
         Port::Ssh(ssh) => (Some(ssh), true),
@@ -134,7 +134,7 @@ async fn open(accepted: Accepted) -> Option<TelnetClient> {
             return None;
         }
         Port::Redirect => {
-            redirect_to_web(&hub, stream).await;
+            Box::pin(redirect_to_web(&hub, stream)).await;
             return None;
         }
     };
@@ -160,7 +160,7 @@ async fn open(accepted: Accepted) -> Option<TelnetClient> {
     let ssh = match (protocol, ssh) {
         (Some(Protocol::Ssh), Some(ssh)) => ssh,
         (Some(Protocol::Http), _) => {
-            redirect_to_web(&hub, stream).await;
+            Box::pin(redirect_to_web(&hub, stream)).await;
             return None;
         }
         _ => {

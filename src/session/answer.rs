@@ -95,12 +95,12 @@ pub fn next_turn(
     Ok(Answer::Later(std::future::ready(rest).boxed()))
 }
 
-/// Answers with `then` once the player is saved, or has been told that saving fails.
+/// Answers with `then` once the player is `saved`, or has been told that saving fails.
 pub fn once_saved(
-    context: &Context,
+    saved: impl Future<Output = bool> + Send + 'static,
     then: impl FnOnce(&mut Context, &mut Turn) -> Outcome + Send + 'static,
 ) -> Outcome {
-    later(context.seat.saved().map(Ok), |context, is_saved, turn| {
+    later(saved.map(Ok), |context, is_saved, turn| {
         if !is_saved {
             context.output.notice(
                 "The server cannot save right now. If it restarts first, this will be undone.",

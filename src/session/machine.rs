@@ -395,7 +395,7 @@ impl Session {
             )))
         });
         if let Ok(None) = collected {
-            let outcome = once_saved(&self.context, |_, _| Ok(Answer::Nothing));
+            let outcome = once_saved(self.context.seat.saved(), |_, _| Ok(Answer::Nothing));
             return self.answer(outcome, turn);
         }
         // A reload of the settings notifies every session, so the limits are
@@ -505,7 +505,7 @@ impl Session {
             Answer::Now(_) | Answer::Board(_) | Answer::Quit
                 if self.context.seat.notifier().take_awaits_save() =>
             {
-                let outcome = once_saved(&self.context, |_, _| Ok(answer));
+                let outcome = once_saved(self.context.seat.saved(), |_, _| Ok(answer));
                 self.answer(outcome, turn);
             }
             Answer::Now(reply @ Reply::State { .. }) => {

@@ -37,9 +37,8 @@ pub enum Format {
 }
 
 /// A format, with its state.
-#[expect(clippy::large_enum_variant, reason = "most sessions are screens")]
 enum Display {
-    Screen(ScreenView),
+    Screen(Box<ScreenView>),
     Speech,
     Text,
     Json,
@@ -63,7 +62,7 @@ impl Output {
             client,
             display: match client {
                 Client::Terminal(it) if it.kind == TerminalKind::Dumb => Display::Speech,
-                Client::Terminal(_) => Display::Screen(ScreenView::default()),
+                Client::Terminal(_) => Display::Screen(Box::default()),
                 Client::Script => Display::Text,
                 Client::WebSocket | Client::Page => Display::Web(Box::default()),
             },
@@ -141,7 +140,7 @@ impl Output {
         }
         match (format, &self.display) {
             (Format::Screen, Display::Screen(_)) | (_, Display::Web(_)) => {}
-            (Format::Screen, _) => self.display = Display::Screen(ScreenView::default()),
+            (Format::Screen, _) => self.display = Display::Screen(Box::default()),
             (Format::Plain, _) if is_terminal => self.display = Display::Speech,
             (Format::Plain, _) => self.display = Display::Text,
             (Format::Json, _) => self.display = Display::Json,

@@ -8,9 +8,9 @@ use crate::clock::Now;
 use crate::game::Position;
 use crate::hub::Seat;
 use crate::hub::hall::who;
-use crate::model::{Event, Handle, RaceStatus};
-use crate::ui::screen::{Animation, Frame, Screen, View};
-use crate::ui::{Reply, Scene};
+use crate::model::Handle;
+use crate::ui::Reply;
+use crate::ui::screen::{Animation, Canvas, Screen, View};
 
 const REFRESH_EVERY: Duration = Duration::from_secs(1);
 const ANIMATION_FRAME: Duration = Duration::from_millis(35);
@@ -22,15 +22,12 @@ const MOST_NAMES: usize = 24;
 pub struct ScreenView {
     pub screen: Screen,
 
-    /// The online players to list, if the window has room for them.
-    here: Option<Arc<Vec<Handle>>>,
-    here_is_current: bool,
+    /// The online players to list, or `None` if they must be looked up again.
+    here: Option<Arc<[Handle]>>,
     animation: Option<Box<RunningAnimation>>,
     /// When the open document is next refreshed, if it is one that changes.
     refresh_at: Option<Instant>,
-    /// What the last frame showed: the kind of activity, and a race's status and number of racers.
-    /// Notices are about this, so they are removed when it changes.
-    subject: (&'static str, Option<(RaceStatus, usize)>),
+
     /// When the screen next changes by itself.
     due: Option<Instant>,
 }
@@ -78,7 +75,6 @@ impl ScreenView {
     /// Makes the next frame look up the online players again.
     pub fn forget_who_is_online(&mut self) {
         self.here = None;
-        self.here_is_current = false;
     }
 
     /// Completes `view` with the screen's own parts, and sends what has changed
@@ -91,42 +87,24 @@ impl ScreenView {
             .chain(view.scene.changes_at.take())
             .min();
         self.advance_animation(now.instant);
-        self.remove_stale_notices(&view.scene);
+        self.screen.remove_stale_notices(&view.scene);
         if let Some(left) = self.screen.expire(now.unix_ms, view.scene.race.is_some()) {
             self.ask_for_frame(now.instant + left);
         }
-        if !self.here_is_current && Frame::of(view.window).has_hall_cards() {
+        let here = self.here.get_or_insert_with(|| {
+            if !Canvas::of(view.window).has_hall_cards() {
+                return Arc::default();
+            }
             let others = seat.look(|hall, me| Ok(who::others_online(hall, me, "", MOST_NAMES)));
-            self.here = others.ok().map(Arc::new);
-        }
-        self.here_is_current = true;
-        view.here = self.here.clone();
+            others.unwrap_or_default().into()
+        });
+        view.here = here.clone();
         view.animation = self
             .animation
             .as_ref()
             .map(|it| Box::new(it.animation.clone()));
         view.texts = self.screen.texts();
         self.screen.draw(view, turn.out);
-    }
-
-    fn remove_stale_notices(&mut self, scene: &Scene) {
-        let race = scene
-            .race
-            .as_ref()
-            .map(|race| (race.state.status, race.state.standings.len()));
-        let old = std::mem::replace(&mut self.subject, (scene.kind, race));
-        if old == self.subject {
-            return;
-        }
-        let is_entering_race = matches!(
-            race,
-            Some((RaceStatus::Gathering | RaceStatus::Countdown, _))
-        );
-        self.screen.forget_old(|event| match event {
-            Event::Notice(_) | Event::RaceStart { .. } | Event::RaceEnd { .. } => true,
-            Event::Invite { .. } | Event::LobbyOpened { .. } => is_entering_race,
-            _ => false,
-        });
     }
 
     fn advance_animation(&mut self, now: Instant) {

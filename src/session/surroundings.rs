@@ -8,7 +8,7 @@ use crate::model::{GameState, Mode, Refusal};
 use crate::ui::document::{Block, Emphasis, Text};
 use crate::ui::scene::Mood;
 use crate::ui::scene::{Best, Surroundings};
-use crate::ui::screen::Frame;
+use crate::ui::screen::Canvas;
 use crate::ui::{Digits, Scene};
 
 /// The rank goes after a card's score and its top tile.
@@ -77,7 +77,7 @@ fn rank_rows(context: &Context) -> usize {
     if context.output.is_page() {
         return PAGE_RANK_ROWS;
     }
-    Frame::of(context.window()).rank_rows()
+    Canvas::of(context.window()).rank_rows()
 }
 
 /// Today's rank if this game has earned it, or else the better score that holds it.

@@ -7,7 +7,7 @@ use super::cell::{Cell, PLACEHOLDER};
 use super::grid::{ComplexChar, spans};
 use super::label::MAX_LABEL;
 use super::writer::{Surface, Writer};
-use super::{Block, Grid, Point, Size, Style};
+use super::{Grid, Patch, Point, Size, Style};
 
 /// Rewriting up to this many unchanged cells takes fewer bytes than moving the cursor over them.
 const LONGEST_REWRITTEN_GAP: usize = 3;
@@ -49,16 +49,16 @@ pub fn place_cursor(cursor: Point, surface: Surface, out: &mut Vec<u8>) {
 }
 
 /// The difference between two frames. The caller paints whatever may have changed into both grids,
-/// or lists it as blocks, and leaves the rest unpainted.
+/// or lists it as patches, and leaves the rest unpainted.
 #[derive(Debug, Default)]
 pub struct Changes {
     /// What the terminal shows now.
     pub old: Grid,
     /// What it should show. This grid has the size of `old`, and the cells that differ are sent.
     pub new: Grid,
-    /// Blocks that are known to have changed, and are sent without a comparison. They must lie
+    /// Patches that are known to have changed, and are sent without a comparison. They must lie
     /// within the grids, and must not overlap anything that is painted there.
-    pub blocks: Vec<Block>,
+    pub patches: Vec<Patch>,
 }
 
 impl Changes {
@@ -66,7 +66,7 @@ impl Changes {
     pub fn reset(&mut self, size: Size) {
         self.old.reset(size);
         self.new.reset(size);
-        self.blocks.clear();
+        self.patches.clear();
     }
 
     /// Records that the short ASCII text at `start` becomes another. Only the letters from the first
@@ -90,8 +90,8 @@ impl Changes {
                 *slot = letter;
             }
             let corner = Point::new(start.row, start.column + offset);
-            let block = Block::new(corner, Size::new(width, 1), style);
-            self.blocks.push(block.labelled(&letters[..width]));
+            let patch = Patch::new(corner, Size::new(width, 1), style);
+            self.patches.push(patch.labelled(&letters[..width]));
         }
     }
 
@@ -103,7 +103,7 @@ impl Changes {
         }
         let changes_start = out.len();
         let mut writer = Writer::new(out, surface);
-        write_blocks(&mut self.blocks, &mut writer);
+        write_patches(&mut self.patches, &mut writer);
         let Self { old, new, .. } = &*self;
         for row in spans(old.painted_rows() | new.painted_rows()).flatten() {
             let is_ascii = old
@@ -139,26 +139,26 @@ impl Changes {
     }
 }
 
-/// Changing colour takes more bytes than moving the cursor, so blocks are grouped by background.
-fn write_blocks(blocks: &mut [Block], writer: &mut Writer) {
-    blocks.sort_unstable_by_key(|block| {
-        let fill = usize::from(block.style.fill.index());
-        (fill << 16) + (block.corner.row << 8) + block.corner.column
+/// Changing colour takes more bytes than moving the cursor, so patches are grouped by background.
+fn write_patches(patches: &mut [Patch], writer: &mut Writer) {
+    patches.sort_unstable_by_key(|patch| {
+        let fill = usize::from(patch.style.fill.index());
+        (fill << 16) + (patch.corner.row << 8) + patch.corner.column
     });
     if writer.erases_in_colour() {
-        for block in blocks {
-            write_block(block, writer);
+        for patch in patches {
+            write_patch(patch, writer);
         }
         return;
     }
-    // Spaces move the cursor to the right, so blocks that are side by side are written row by row.
-    let are_side_by_side = |a: &Block, b: &Block| {
+    // Spaces move the cursor to the right, so patches that are side by side are written row by row.
+    let are_side_by_side = |a: &Patch, b: &Patch| {
         a.style.fill == b.style.fill && a.corner.row == b.corner.row && a.size.rows == b.size.rows
     };
-    for band in blocks.chunk_by(are_side_by_side) {
+    for band in patches.chunk_by(are_side_by_side) {
         for row in 0..band[0].size.rows {
-            for block in band {
-                write_block_row(block, row, writer);
+            for patch in band {
+                write_patch_row(patch, row, writer);
             }
         }
     }
@@ -166,45 +166,45 @@ fn write_blocks(blocks: &mut [Block], writer: &mut Writer) {
 
 /// Erasing leaves the cursor in its column, from where the next row is a short move away. Text does
 /// not, so the rows with the label are written last.
-fn write_block(block: &Block, writer: &mut Writer) {
-    let mut rows_left = block.label_rows();
+fn write_patch(patch: &Patch, writer: &mut Writer) {
+    let mut rows_left = patch.label_rows();
     if !rows_left.is_empty() {
         // This sets the background and the foreground in one sequence.
-        writer.set_style(block.style);
+        writer.set_style(patch.style);
     }
-    if rows_left.start > 0 && writer.can_erase(block.size.columns) {
-        writer.move_to(block.corner);
-        writer.erase_rectangle(block.size, rows_left.clone(), block.style.fill);
+    if rows_left.start > 0 && writer.can_erase(patch.size.columns) {
+        writer.move_to(patch.corner);
+        writer.erase_rectangle(patch.size, rows_left.clone(), patch.style.fill);
     } else {
-        rows_left = 0..block.size.rows;
+        rows_left = 0..patch.size.rows;
     }
     for row in rows_left {
-        write_block_row(block, row, writer);
+        write_patch_row(patch, row, writer);
     }
 }
 
 #[inline]
-fn write_block_row(block: &Block, row: usize, writer: &mut Writer) {
-    let start = Point::new(block.corner.row + row, block.corner.column);
-    let fill = block.style.fill;
+fn write_patch_row(patch: &Patch, row: usize, writer: &mut Writer) {
+    let start = Point::new(patch.corner.row + row, patch.corner.column);
+    let fill = patch.style.fill;
     writer.move_to(start);
-    if block.label_rows().contains(&row)
-        && let Some(text) = block.short_label_row()
+    if patch.label_rows().contains(&row)
+        && let Some(text) = patch.short_label_row()
     {
-        writer.set_style(block.style);
+        writer.set_style(patch.style);
         writer.text(text);
         return;
     }
-    match block.label_in(row) {
-        None => writer.erase(block.size.columns, fill),
+    match patch.label_in(row) {
+        None => writer.erase(patch.size.columns, fill),
         Some(row) if writer.prefers_erase(row.spaces_before + row.spaces_after) => {
-            writer.erase(block.size.columns, fill);
+            writer.erase(patch.size.columns, fill);
             writer.move_to(Point::new(start.row, start.column + row.spaces_before));
-            writer.letters(row.cells(), block.style);
+            writer.letters(row.cells(), patch.style);
         }
         Some(row) => {
             writer.spaces(row.spaces_before, fill);
-            writer.letters(row.cells(), block.style);
+            writer.letters(row.cells(), patch.style);
             writer.spaces(row.spaces_after, fill);
         }
     }
@@ -354,7 +354,7 @@ mod tests {
             let expected = painted(&new);
             let mut bytes = Vec::new();
             let cursor = if preserved { Cursor::Preserved } else { Cursor::At(Point::new(3, 2)) };
-            Changes { old, new, blocks: Vec::new() }.write(cursor, surface(false), &mut bytes);
+            Changes { old, new, patches: Vec::new() }.write(cursor, surface(false), &mut bytes);
             screen.process(&bytes);
             prop_assert_eq!(looks(&screen), looks(&expected));
             prop_assert_eq!(screen.screen().cursor_position(), (3, 2));
@@ -364,23 +364,23 @@ mod tests {
         #[test]
         fn a_block_looks_the_same_sent_or_painted((columns, rows) in (1..20usize, 1..5usize), label in "[0-9]{0,7}", erases: bool, large: bool) {
             let style = Style { ink: Colour::xterm(16), fill: Colour::xterm(231), bold: true };
-            let block = Block::new(Point::new(1, 3), Size::new(columns, rows), style).labelled(label.as_bytes());
-            let block = if large { block.enlarged() } else { block };
+            let patch = Patch::new(Point::new(1, 3), Size::new(columns, rows), style).labelled(label.as_bytes());
+            let patch = if large { patch.enlarged() } else { patch };
             let mut changes = Changes::default();
             let mut bytes = Vec::new();
             changes.reset(Size::new(COLUMNS - 1, ROWS));
-            changes.blocks.push(block);
+            changes.patches.push(patch);
             changes.write(Cursor::Preserved, surface(erases), &mut bytes);
             let mut screen = painted(&changes.old);
             screen.process(&bytes);
-            block.paint(&mut changes.new);
+            patch.paint(&mut changes.new);
             prop_assert_eq!(looks(&screen), looks(&painted(&changes.new)));
         }
 
         #[test]
         fn an_unchanged_grid_sends_nothing(grid in any_grid()) {
             let mut bytes = Vec::new();
-            Changes { old: grid.clone(), new: grid, blocks: Vec::new() }.write(Cursor::Preserved, surface(true), &mut bytes);
+            Changes { old: grid.clone(), new: grid, patches: Vec::new() }.write(Cursor::Preserved, surface(true), &mut bytes);
             prop_assert_eq!(bytes, b"");
         }
     }

@@ -1,4 +1,4 @@
-//! The short label of a block.
+//! The short label of a patch.
 
 /// The most letters in a label.
 pub(super) const MAX_LABEL: usize = 8;

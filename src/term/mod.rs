@@ -1,7 +1,6 @@
 //! Terminal input and output: parsing keys, editing lines, painting on a grid of cells, and sending
 //! the difference between two grids. This module knows nothing about games.
 
-mod block;
 mod cell;
 mod diff;
 mod editor;
@@ -13,6 +12,7 @@ mod key_parser;
 mod label;
 mod large;
 mod layouts;
+mod patch;
 
 mod packed;
 mod style;
@@ -20,7 +20,6 @@ mod terminal;
 mod wrap;
 mod writer;
 
-pub use block::Block;
 pub use diff::{Changes, Cursor, place_cursor, repaint};
 pub use editor::{Editor, LineFault, MAX_LINE_BYTES, Typed, retype};
 pub use geometry::{Point, Rect, Size};
@@ -30,6 +29,7 @@ pub use key::Key;
 pub use key_parser::KeyParser;
 pub use large::{LARGE_ROWS, large_text, large_width};
 pub use layouts::{is_hebrew, qwerty_letter};
+pub use patch::Patch;
 
 pub use style::{Colour, Style};
 pub use terminal::{InputMode, Terminal, TerminalKind, WindowSize};

@@ -36,6 +36,18 @@ impl<'a> Lines<'a> {
         let _ = write!(self.bytes, "{text}{ending}");
     }
 
+    /// Writes a line that may hold a resume command. In a terminal it is wrapped between words, and
+    /// the command stays in one piece, to be copied.
+    pub fn wrapped_line(&mut self, text: &str) {
+        let Some(columns) = self.columns else {
+            return self.line(text);
+        };
+        let text = text.replace("/resume ", "/resume\u{a0}");
+        for row in term::wrap(&text, columns) {
+            self.line(row.replace('\u{a0}', " "));
+        }
+    }
+
     pub fn lines(&mut self, lines: impl IntoIterator<Item = String>) {
         for line in lines {
             self.line(line);

@@ -35,9 +35,9 @@ pub fn event(event: &Event, out: &mut Lines) {
     ) {
         return;
     }
-    // The resume code in a goodbye must stay on one line, to be copied.
+
     if let Event::Bye { .. } = event {
-        return out.line(event_text::line(event));
+        return out.wrapped_line(&event_text::line(event));
     }
     out.hanging_line(&event_text::line(event));
     match event {

@@ -27,7 +27,7 @@ pub struct Scene {
     /// A sentence or two about the board, which stay in view until the scene changes.
     pub caption: Option<Cow<'static, str>>,
     /// A card that covers the board while the game waits, or once it has ended.
-    pub card: Option<Box<Card>>,
+    pub card: Option<Box<CardContent>>,
     pub best: Best,
     /// The progress bar's value and total, if it does not show the progress
     /// towards the winning tile.
@@ -72,7 +72,7 @@ pub struct Label {
 
 /// A short document on top of the board. The scene's actions are shown on it.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Card {
+pub struct CardContent {
     pub mood: Mood,
     pub document: Document,
 }
@@ -169,7 +169,10 @@ impl Scene {
     /// Lays a card on the board, which then takes no moves.
     pub fn show_card(&mut self, mood: Mood, document: Document) -> &mut Document {
         self.move_keys = MoveKeys::Nothing;
-        &mut self.card.insert(Box::new(Card { mood, document })).document
+        &mut self
+            .card
+            .insert(Box::new(CardContent { mood, document }))
+            .document
     }
 }
 

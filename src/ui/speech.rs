@@ -1,5 +1,6 @@
 //! `/plain` as a person gets it: sentences that are worth hearing from a screen reader.
 
+use super::document::text;
 use super::document::{Block, Document, speech};
 use super::reports::standings;
 use super::{Digits, Lines, Reply, board_text, event_text, phrases, plain};
@@ -28,7 +29,8 @@ pub fn reply(reply: &Reply, is_brief: bool, out: &mut Lines) {
         Reply::Report(report) => {
             let document = report.document();
             if document.title.is_empty() {
-                return plain::reply(reply, out);
+                let lines = text::lines(&document, usize::MAX);
+                return lines.iter().for_each(|line| out.wrapped_line(line));
             }
             speak(&document, out);
         }

@@ -32,7 +32,7 @@ fn it_shows_the_server_in_text_and_json() {
     assert_eq!(ada.event("announce")["text"], "back in five");
     server.admin("kick ADA");
     assert_has(ada.event("bye")["reason"].to_string(), "kicked");
-    assert_has(server.log(), "admin: kick { name: \"ADA\" }");
+    assert_has(server.log(), "admin: kick \"ADA\"");
     assert_eq!(
         [
             "kick ada",
@@ -92,7 +92,7 @@ fn banning_a_guest_bans_their_address_until_it_runs_out_and_spares_the_exempt() 
     assert_has(server.admin("ban pest 1h").to_string(), "127.0.0.1/32");
     let term = "for 1 hour, until 2";
     assert_has(pest.event("bye")["reason"].to_string(), term);
-    assert_has(server.log(), &format!("ban {{ target: \"pest\" }} {term}"));
+    assert_has(server.log(), &format!("ban \"pest\" {term}"));
     let refusal = server.script("/top\n");
     assert_has(&refusal, "Refused: your address is banned for ");
     assert_has(refusal, ", until 2");
@@ -280,7 +280,7 @@ fn a_backup_made_while_people_play_restores() {
         assert_has(server.run("admin backup copy.db").1, "exists");
         let log = server.log();
         for ending in ["\n", " failed: "] {
-            let line = format!("admin: backup {{ file: \"copy.db\" }}{ending}");
+            let line = format!("admin: backup \"copy.db\"{ending}");
             assert_eq!(log.matches(&line).count(), 1, "{log}");
         }
         ada.ok("wasdwasd");

@@ -167,10 +167,18 @@ fn plink_plays() {
 }
 
 #[test]
-fn no_client_loses_any_of_much_piped_input() {
-    for maker in [OPENSSH, DROPBEAR, PUTTY] {
-        maker.loses_none_of_much_piped_input();
-    }
+fn openssh_loses_none_of_much_piped_input() {
+    OPENSSH.loses_none_of_much_piped_input();
+}
+
+#[test]
+fn dropbear_loses_none_of_much_piped_input() {
+    DROPBEAR.loses_none_of_much_piped_input();
+}
+
+#[test]
+fn putty_loses_none_of_much_piped_input() {
+    PUTTY.loses_none_of_much_piped_input();
 }
 
 #[test]

@@ -142,8 +142,7 @@ pub fn erase(hall: &mut Hall, me: PlayerId, now: Now) -> Result<(), Refusal> {
 
     hall.update_player(me, now, Player::erase);
     set_credentials(hall, me, Credentials::default(), now);
-    hall.roster
-        .change_visitor(me, |visitor| visitor.erased = Some(me));
+
     Ok(())
 }
 

@@ -85,9 +85,4 @@ impl Audiences {
         let seen = watch.seen.replace(version);
         (seen != Some(version)).then_some(watch.player)
     }
-
-    pub fn shrink(&mut self) {
-        self.watches.shrink_to_fit();
-        self.audiences.shrink_to_fit();
-    }
 }

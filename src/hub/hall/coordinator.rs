@@ -344,17 +344,4 @@ impl Hall {
         ];
         due.into_iter().flatten().min()
     }
-
-    /// Frees spare capacity after many players have left, and returns whether
-    /// it did.
-    pub fn shrink(&mut self) -> bool {
-        let crowd_has_left = self.roster.shrink();
-        if crowd_has_left {
-            self.audiences.shrink();
-            self.mail.shrink();
-            self.unsaved.shrink();
-            self.who_order = None;
-        }
-        crowd_has_left
-    }
 }

@@ -92,6 +92,16 @@ struct Bookmark {
     next_to_read: u64,
 }
 
+/// What has been sent to one player alone.
+#[derive(Debug, Default)]
+struct Inbox {
+    unread: VecDeque<Arc<Event>>,
+    /// The latest tells and says, for a report.
+    private_lines: VecDeque<Envelope>,
+    /// The sender of the last `/tell`.
+    last_teller: Option<PlayerId>,
+}
+
 /// An event for everyone.
 #[derive(Debug)]
 struct Broadcast {
@@ -105,18 +115,13 @@ struct Broadcast {
 /// numbered list of broadcasts. Waking the recipients is the caller's job.
 #[derive(Debug, Default)]
 pub struct Mail {
-    /// Empty inboxes are not stored.
-    inboxes: FxHashMap<PlayerId, VecDeque<Arc<Event>>>,
+    /// A player has one from the first event that is sent to them alone.
+    inboxes: FxHashMap<PlayerId, Inbox>,
     broadcasts: VecDeque<Broadcast>,
     /// The number of the oldest broadcast that is kept.
     first_broadcast: u64,
     /// One for everyone online.
     bookmarks: FxHashMap<PlayerId, Bookmark>,
-    /// The latest tells and says that each online player has got.
-    private_lines: FxHashMap<PlayerId, VecDeque<Envelope>>,
-    /// For each online player, the sender of the last `/tell` that they
-    /// received.
-    last_tellers: FxHashMap<PlayerId, PlayerId>,
 }
 
 impl Mail {
@@ -135,16 +140,15 @@ impl Mail {
     /// Stops a player's mail, and drops what they have not read.
     pub fn close_inbox(&mut self, player: PlayerId) {
         self.bookmarks.remove(&player);
-        self.private_lines.remove(&player);
+
         self.inboxes.remove(&player);
-        self.last_tellers.remove(&player);
     }
 
     /// Whether a player's inbox takes no more events from other players.
     pub fn is_full(&self, player: PlayerId) -> bool {
         self.inboxes
             .get(&player)
-            .is_some_and(|inbox| inbox.len() >= INBOX_FOR_PLAYERS)
+            .is_some_and(|inbox| inbox.unread.len() >= INBOX_FOR_PLAYERS)
     }
 
     /// Puts an event in the reader's inbox, and returns whether it was
@@ -157,26 +161,18 @@ impl Mail {
             return false;
         }
         let inbox = self.inboxes.entry(reader.id()).or_default();
-        if inbox.len() >= INBOX_LENGTH {
-            inbox.pop_front();
+        if inbox.unread.len() >= INBOX_LENGTH {
+            inbox.unread.pop_front();
         }
-        inbox.push_back(envelope.event.clone());
-        if let Event::Chat { .. } = *envelope.event {
-            let lines = self.private_lines.entry(reader.id()).or_default();
-            if lines.len() >= PRIVATE_LINES_KEPT {
-                lines.pop_front();
+        inbox.unread.push_back(envelope.event.clone());
+        if let Event::Chat { channel, .. } = *envelope.event {
+            if inbox.private_lines.len() >= PRIVATE_LINES_KEPT {
+                inbox.private_lines.pop_front();
             }
-            lines.push_back(envelope.clone());
-        }
-        if let (
-            Some(permit),
-            Event::Chat {
-                channel: Channel::Tell,
-                ..
-            },
-        ) = (envelope.permit, &*envelope.event)
-        {
-            self.last_tellers.insert(reader.id(), permit.speaker());
+            inbox.private_lines.push_back(envelope.clone());
+            if channel == Channel::Tell {
+                inbox.last_teller = envelope.permit.map(ChatPermit::speaker);
+            }
         }
         true
     }
@@ -227,7 +223,8 @@ impl Mail {
     /// The chat lines that the reader has lately been shown, oldest first. That includes those from
     /// before they gagged the speaker.
     pub fn heard_by(&self, reader: &Player) -> Vec<HeardLine> {
-        let private = self.private_lines.get(&reader.id()).into_iter().flatten();
+        let inbox = self.inboxes.get(&reader.id());
+        let private = inbox.into_iter().flat_map(|it| &it.private_lines);
         let envelopes = self
             .open_to(reader.id())
             .map(|(envelope, _)| envelope)
@@ -278,7 +275,7 @@ impl Mail {
     /// The sender of the last `/tell` that the player received since they came
     /// online.
     pub fn last_teller(&self, player: PlayerId) -> Option<PlayerId> {
-        self.last_tellers.get(&player).copied()
+        self.inboxes.get(&player)?.last_teller
     }
 
     /// Takes a player's waiting events: their inbox, and then the broadcasts.
@@ -292,7 +289,8 @@ impl Mail {
         };
         let already_read = next.saturating_sub(self.first_broadcast) as usize;
         *next = end;
-        let mut events = Vec::from(self.inboxes.remove(&reader.id()).unwrap_or_default());
+        let inbox = self.inboxes.get_mut(&reader.id());
+        let mut events = inbox.map_or_else(Vec::new, |it| std::mem::take(&mut it.unread).into());
         let unread = self.broadcasts.iter().skip(already_read);
         for envelope in unread.filter_map(|broadcast| broadcast.envelope.as_ref()) {
             if envelope.is_wanted_by(reader, chat) {
@@ -300,13 +298,6 @@ impl Mail {
             }
         }
         events
-    }
-
-    pub fn shrink(&mut self) {
-        self.inboxes.shrink_to_fit();
-        self.bookmarks.shrink_to_fit();
-        self.private_lines.shrink_to_fit();
-        self.last_tellers.shrink_to_fit();
     }
 
     fn next_broadcast(&self) -> u64 {

@@ -103,10 +103,6 @@ impl Names {
             self.registered.insert(new.name.key(), player);
         }
     }
-
-    pub fn shrink(&mut self) {
-        self.online.shrink_to_fit();
-    }
 }
 
 fn release(holders: &mut HashMap<NameKey, PlayerId>, name: Name, player: PlayerId) {

@@ -73,7 +73,8 @@ pub struct Player {
     profile: Profile,
     profile_is_unsaved: bool,
     storage: Storage,
-    ratings: Vec<(League, Rating)>,
+    /// Among people, and among bots.
+    ratings: Box<[(League, Rating)]>,
     games: PlayerGames,
     /// Games that could not be played back, until the player has been told of them.
     damaged: Box<[GameId]>,
@@ -111,7 +112,7 @@ impl Player {
             profile,
             profile_is_unsaved: true,
             storage: Storage::NotYet,
-            ratings: Vec::new(),
+            ratings: Box::default(),
             games: PlayerGames::new(new_ranked_game(variant, ids), Vec::new()),
             damaged: Box::default(),
             moved_at: None,
@@ -146,7 +147,7 @@ impl Player {
             profile,
             profile_is_unsaved: false,
             storage: Storage::Stored,
-            ratings,
+            ratings: ratings.into(),
             games: PlayerGames::new(current, games),
             damaged: damaged.into(),
             moved_at: None,
@@ -384,8 +385,8 @@ impl Player {
     pub fn record_race(&mut self, game: TrackedGame, rating: Option<Rating>) -> Change {
         if let Some(rating) = rating {
             let league = game.info().league;
-            self.ratings.retain(|&(rated_in, _)| rated_in != league);
-            self.ratings.push((league, rating));
+            let other = self.ratings.iter().copied().filter(|it| it.0 != league);
+            self.ratings = other.chain([(league, rating)]).collect();
         }
         self.retire(game);
         Change::Result

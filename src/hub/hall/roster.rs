@@ -76,8 +76,6 @@ pub struct Roster {
     /// Who must stay in memory though they may have left, and for how many reasons.
     pins: FxHashMap<PlayerId, u32>,
     names: Names,
-    /// The most members since the tables were last shrunk.
-    peak: usize,
 }
 
 impl Roster {
@@ -89,7 +87,6 @@ impl Roster {
             tokens: HashMap::new(),
             pins: FxHashMap::default(),
             names: Names::load(store)?,
-            peak: 0,
         })
     }
 
@@ -235,7 +232,6 @@ impl Roster {
             }),
         );
         self.index_credentials(id);
-        self.peak = self.peak.max(self.members.len());
     }
 
     /// Drops a player from memory, unless they are online or pinned. Says whether it did.
@@ -336,21 +332,6 @@ impl Roster {
     /// Whether a player is in memory, or is being loaded.
     pub fn holds(&self, id: PlayerId) -> bool {
         self.members.contains_key(&id) || self.pins.contains_key(&id)
-    }
-
-    /// Frees spare capacity after many players have left, and returns whether
-    /// it did.
-    pub fn shrink(&mut self) -> bool {
-        let crowd_has_left = self.peak > 2 * self.members.len() + 100;
-        if crowd_has_left {
-            self.peak = self.members.len();
-            self.members.shrink_to_fit();
-            self.away.shrink_to_fit();
-            self.tokens.shrink_to_fit();
-            self.pins.shrink_to_fit();
-            self.names.shrink();
-        }
-        crowd_has_left
     }
 
     fn change_member<T>(

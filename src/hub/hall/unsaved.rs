@@ -177,11 +177,4 @@ impl Unsaved {
     pub fn set_failing(&mut self, failing: bool) {
         self.failing = failing;
     }
-
-    pub fn shrink(&mut self) {
-        self.scheduled.shrink_to_fit();
-        self.due_times.shrink_to_fit();
-        self.ready.shrink_to_fit();
-        self.being_written.shrink_to_fit();
-    }
 }

@@ -42,9 +42,7 @@ pub struct Visitor {
     pub entrance: Entrance,
     /// The league that its moves count in.
     pub league: League,
-    /// The last player that this connection erased. The connection is still
-    /// warned if saving that fails.
-    pub erased: Option<PlayerId>,
+
     /// The SSH key that the client authenticated with, which may belong to
     /// another player.
     pub key: Option<Fingerprint>,
@@ -52,7 +50,7 @@ pub struct Visitor {
     /// connection signs in as.
     pub browser: Option<CodeHash>,
     /// Tells the tabs of one browser apart.
-    pub tab: Option<u64>,
+    pub tab: Option<u32>,
     /// Whether the connection may only look things up and watch. Its player is
     /// then a placeholder, which holds no name, is not counted as online and is
     /// never stored.

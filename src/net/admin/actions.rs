@@ -58,39 +58,35 @@ pub async fn perform(request: Request, hub: &Arc<Hub>, source: &Source) -> Respo
     }
 }
 
+/// The request's command and arguments. Text is quoted, which escapes any terminal control codes.
 fn as_logged(request: &Request, now: Now) -> String {
     let term = |duration| SanctionLength::new(now.unix_ms, end_of(duration, now));
     match request {
-        Request::Ban { target, duration } => {
-            format!("ban {{ target: {target:?} }} {}", term(*duration))
-        }
-        Request::Mute { name, duration } => {
-            format!("mute {{ name: {name:?} }} {}", term(*duration))
-        }
-        Request::Backup { file } => format!("backup {{ file: {file:?} }} begins"),
-        Request::BackupEnded { file, .. } => format!("backup {{ file: {file:?} }}"),
-        _ => as_typed(request),
+        Request::Ban { target, duration } => format!("ban {target:?} {}", term(*duration)),
+        Request::Mute { name, duration } => format!("mute {name:?} {}", term(*duration)),
+        Request::Backup { file } => format!("backup {file:?} begins"),
+        Request::BackupEnded { file, .. } => format!("backup {file:?}"),
+        Request::Announce { text } => format!("announce {:?}", text.join(" ")),
+        Request::Top { words, .. } => format!("top {:?}", words.join(" ")),
+        Request::Kick { name } => format!("kick {name:?}"),
+        Request::Unban { target } => format!("unban {target:?}"),
+        Request::Unmute { name } => format!("unmute {name:?}"),
+        Request::Rename { old, new } => format!("rename {old:?} {new:?}"),
+        Request::Strike { id } => format!("strike {id}"),
+        Request::RemoveContest { name } => format!("remove-contest {name:?}"),
+        Request::ResetPassword { name } => format!("reset-password {name:?}"),
+        Request::Reports { clear: true } => "reports --clear".into(),
+        Request::Reports { clear: false } => "reports".into(),
+        Request::Who => "who".into(),
+        Request::Status => "status".into(),
+        Request::Bans => "bans".into(),
+        Request::Reload => "reload".into(),
     }
 }
 
 /// When a sanction that starts now expires, or `None` if it is permanent.
 fn end_of(duration: Option<i64>, now: Now) -> Option<i64> {
     duration.map(|milliseconds| now.unix_ms.saturating_add(milliseconds))
-}
-
-/// Formats `ResetPassword { .. }` as `reset-password { .. }`, the way it is typed. Debug output
-/// escapes any terminal control codes.
-fn as_typed(request: &Request) -> String {
-    let described = format!("{request:?}");
-    let (word, rest) = described.split_at(described.find(' ').unwrap_or(described.len()));
-    let mut logged = String::new();
-    for letter in word.chars() {
-        if letter.is_ascii_uppercase() && !logged.is_empty() {
-            logged.push('-');
-        }
-        logged.push(letter.to_ascii_lowercase());
-    }
-    logged + rest
 }
 
 async fn act(request: Request, hub: &Arc<Hub>, source: &Source, now: Now) -> Outcome {

@@ -2,6 +2,7 @@
 
 mod backoff;
 mod certificate;
+mod client;
 mod files;
 mod order;
 mod renewal;

@@ -14,6 +14,7 @@ use rustls::pki_types::{PrivateKeyDer, PrivatePkcs8KeyDer};
 use rustls::sign::CertifiedKey;
 
 use super::certificate::AnyError;
+use super::client::AcmeClient;
 use super::files::Files;
 use super::resolver::Resolver;
 use crate::config::AcmeDirectory;
@@ -34,7 +35,7 @@ pub async fn sign_in(directory: &AcmeDirectory, files: &Files) -> Result<Account
             (key, der)
         }
     };
-    let builder = Account::builder()?;
+    let builder = Account::builder_with_http(Box::new(AcmeClient::new()?));
     let signing_in = builder.create_from_key((key, der.into()), directory.to_string());
     Ok(signing_in.await?.0)
 }

@@ -23,7 +23,8 @@ pub async fn serve(hub: Arc<Hub>, address: IpAddr, start: Start, pipe: Pipe) -> 
     let waker = poll_fn(|task| Poll::Ready(task.waker().clone())).await;
     let mut stream = ChannelStream::new(pipe, waker);
     let metrics = hub.metrics.clone();
-    let seat = match take_seat(hub, address, &start).await {
+    // Loading a player takes 9 KiB of state, which the task should not keep afterwards.
+    let seat = match Box::pin(take_seat(hub, address, &start)).await {
         Ok(seat) => seat,
         Err(refusal) => {
             let ending = if start.request.terminal.is_some() {

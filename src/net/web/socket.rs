@@ -77,7 +77,8 @@ pub async fn agree(call: &RequestContext) -> Result<(Response, Option<Upgrade>),
 /// Finds the browser's player, and serves the connection.
 pub async fn serve(hub: Arc<Hub>, mut stream: WebStream, upgrade: Upgrade) {
     let metrics = hub.metrics.clone();
-    let finished = match take_seat(hub, upgrade).await {
+    // Loading a player takes 9 KiB of state, which the task should not keep afterwards.
+    let finished = match Box::pin(take_seat(hub, upgrade)).await {
         Ok(seat) => {
             let door = WebDoor::new(seat, upgrade.client, Now::read());
             let mut connection = Connection::new(stream, door, metrics);

@@ -259,10 +259,11 @@ fn erase(context: &mut Context, turn: &mut Turn) -> Outcome {
     context
         .seat
         .act(|hall, me| arrivals::erase(hall, me, turn.now))?;
+    let saved = context.seat.saved();
     context.seat.become_new_guest(key, turn.now)?;
     clear_previous_player(context);
     context.replace_cookie(turn)?;
-    once_saved(context, move |context, _| {
+    once_saved(saved, move |context, _| {
         let guest = context.handle()?;
         Reply::done(format!(
             "{own} is erased. You are now {guest}, a new guest."

@@ -19,7 +19,7 @@ use crate::session::context::Context;
 use crate::session::turn::Turn;
 use crate::ui::Reply;
 use crate::ui::reports::{Leaders, Relation, Stats, Who, Whois};
-use crate::ui::screen::Frame;
+use crate::ui::screen::Canvas;
 
 const TOP_ROWS: usize = 10;
 
@@ -98,7 +98,7 @@ pub fn who(context: &mut Context, args: Args, turn: &mut Turn) -> Outcome {
 /// display.
 fn screen_rows(context: &mut Context) -> usize {
     match context.output.screen() {
-        Some(_) => Frame::of(context.window()).table_rows(),
+        Some(_) => Canvas::of(context.window()).table_rows(),
         None => 0,
     }
 }

@@ -366,7 +366,7 @@ const RACES: &[Command] = &[
         "standings",
         Reads,
         host::standings,
-        "Everyone in the race, with their points",
+        "Everyone in your race or contest, with their points",
     ),
 ];
 

@@ -12,10 +12,12 @@ use super::paint::paint;
 use super::rich::Card;
 use super::view::{OpenDocument, Texts};
 use super::widgets::Prompt;
-use super::{Frame, View, Window};
+use super::{Canvas, View, Window};
+use crate::model::RaceStatus;
 use crate::model::{Dated, Event};
 use crate::term::{self, Changes, Cursor, Point, Surface};
 use crate::ui::Reply;
+use crate::ui::Scene;
 use crate::ui::document::{Document, speech};
 
 thread_local! {
@@ -40,8 +42,10 @@ pub enum Scroll {
 #[derive(Default)]
 pub struct Screen {
     texts: Texts,
-    /// What the terminal shows, or `None` if that is unknown.
+    /// The view of the last frame.
     shown: Option<View>,
+    /// Whether the terminal may no longer show that view.
+    needs_repaint: bool,
     /// How many events have come since the last frame.
     new_events: u8,
     /// Whether the last frame had room for more than a few events.
@@ -78,11 +82,11 @@ impl Screen {
     /// board and any others go to the feed.
     fn show_document(&mut self, document: Document, now_ms: i64) {
         if !document.title.is_empty() {
-            self.texts.open = Some(OpenDocument {
+            self.texts.open = Some(Box::new(OpenDocument {
                 document: Arc::new(document),
                 scrolled: 0,
                 picked: 0,
-            });
+            }));
             return;
         }
         let mut blocks = document.blocks.iter().map(speech::block_lines);
@@ -120,7 +124,7 @@ impl Screen {
 
     /// The document that is open in place of the board.
     pub fn open_document(&mut self) -> Option<&mut OpenDocument> {
-        self.texts.open.as_mut()
+        self.texts.open.as_deref_mut()
     }
 
     pub fn has_document(&self) -> bool {
@@ -133,7 +137,7 @@ impl Screen {
         let Some(open) = &mut self.texts.open else {
             return false;
         };
-        let (area, _) = layout::document_area(&Frame::of(window), &open.document);
+        let (area, _) = layout::document_area(&Canvas::of(window), &open.document);
         let card = Card::new(area, window.colour);
         let rows = DocumentRows::new(&open.document, open.picked, card, window);
         let most = rows.most_scrolled();
@@ -189,17 +193,33 @@ impl Screen {
         self.texts.feed.remove(|_, entry| is_gone(&entry.event));
     }
 
-    /// Like `forget`, but keeps the events that have come since the last frame.
-    pub fn forget_old(&mut self, is_gone: impl Fn(&Event) -> bool) {
-        let old = self
-            .texts
-            .feed
-            .entries()
-            .len()
-            .saturating_sub(self.new_events.into());
-        self.texts
-            .feed
-            .remove(|index, entry| index < old && is_gone(&entry.event));
+    /// Notices are about an activity, or a race's stage and racers. When the next `scene` differs from the
+    /// last in those, this removes the notices that the last frame showed.
+    pub fn remove_stale_notices(&mut self, scene: &Scene) {
+        let subject = |scene: &Scene| {
+            let race = scene.race.as_ref().map(|race| &race.state);
+            (scene.kind, race.map(|it| (it.status, it.standings.len())))
+        };
+        let new = subject(scene);
+        if self
+            .shown
+            .as_ref()
+            .is_some_and(|it| subject(&it.scene) == new)
+        {
+            return;
+        }
+        let is_entering_race = matches!(
+            new.1,
+            Some((RaceStatus::Gathering | RaceStatus::Countdown, _))
+        );
+        let is_stale = |event: &Event| match event {
+            Event::Notice(_) | Event::RaceStart { .. } | Event::RaceEnd { .. } => true,
+            Event::Invite { .. } | Event::LobbyOpened { .. } => is_entering_race,
+            _ => false,
+        };
+        let feed = &mut self.texts.feed;
+        let old = feed.entries().len().saturating_sub(self.new_events.into());
+        feed.remove(|index, entry| index < old && is_stale(&entry.event));
     }
 
     /// Removes the expired events. Returns the time until the next one expires.
@@ -213,22 +233,23 @@ impl Screen {
 impl Screen {
     /// Makes the next frame a whole one, for when the terminal may no longer show the last.
     pub fn redraw_all(&mut self) {
-        self.shown = None;
+        self.needs_repaint = true;
     }
 
     /// Writes what turns the last view into this one: nothing, if they look the same.
     pub fn draw(&mut self, view: View, out: &mut Vec<u8>) {
         self.new_events = 0;
         self.texts.hides_card &= view.scene.card.is_some();
+        let needs_repaint = std::mem::take(&mut self.needs_repaint);
         let shown = self
             .shown
             .as_ref()
-            .filter(|shown| shown.window == view.window);
+            .filter(|shown| shown.window == view.window && !needs_repaint);
         if shown == Some(&view) {
             return;
         }
         let layout = Layout::of(&view);
-        let surface = surface(view.window, &layout.frame);
+        let surface = surface(view.window, &layout.canvas);
         let typing_point = Prompt::of(&view).cursor(&layout);
         self.has_hall_cards = layout.cards.talk.is_some();
         CHANGES.with_borrow_mut(|changes| {
@@ -255,11 +276,13 @@ impl Screen {
     /// Hands the terminal back for ordinary lines of text. The board stays where it is, with the
     /// cursor on a clear line under it.
     pub fn release_terminal(&mut self, out: &mut Vec<u8>) {
-        if let Some(shown) = self.shown.take() {
-            let frame = Frame::of(shown.window);
+        if let Some(shown) = &self.shown
+            && !std::mem::replace(&mut self.needs_repaint, true)
+        {
+            let canvas = Canvas::of(shown.window);
             term::place_cursor(
-                Point::new(frame.prompt_row, 0),
-                surface(shown.window, &frame),
+                Point::new(canvas.prompt_row, 0),
+                surface(shown.window, &canvas),
                 out,
             );
             out.extend(b"\r\x1b[J");
@@ -267,9 +290,9 @@ impl Screen {
     }
 }
 
-fn surface(window: Window, frame: &Frame) -> Surface {
+fn surface(window: Window, canvas: &Canvas) -> Surface {
     Surface {
-        origin: frame.origin,
+        origin: canvas.origin,
         erases_in_colour: window.erases_in_colour,
     }
 }

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::frame::{Frame, GAP, Sides, fit_board};
+use super::canvas::{Canvas, GAP, Sides, fit_board};
 use super::race_layout::RaceBoards;
 use super::shape::BoardPlace;
 use super::side_layout::{Cards, WantedCards};
@@ -30,7 +30,7 @@ pub struct Layout {
     needs: LayoutInputs,
     pub colour: bool,
     pub blocks: bool,
-    pub frame: Frame,
+    pub canvas: Canvas,
     pub middle: Middle,
     pub cards: Cards,
     /// The rows of the standings, while a race runs.
@@ -101,12 +101,12 @@ impl Layout {
     /// The roomiest layout that fits the view's window.
     pub fn of(view: &View) -> Self {
         let needs = LayoutInputs::of(view);
-        let frame = Frame::of(needs.window);
+        let canvas = Canvas::of(needs.window);
         let mut layout = Self {
             needs,
             colour: needs.window.colour,
             blocks: needs.window.blocks,
-            frame,
+            canvas,
             middle: Middle::TooSmall,
             cards: Cards::default(),
             standings: 0..0,
@@ -121,7 +121,7 @@ impl Layout {
         };
         layout.place_texts(
             needs.message_rows,
-            body_end.unwrap_or(frame.body().bottom()),
+            body_end.unwrap_or(canvas.body().bottom()),
         );
         layout
     }
@@ -132,7 +132,7 @@ impl Layout {
     }
 
     pub fn width(&self) -> usize {
-        self.frame.size.columns
+        self.canvas.size.columns
     }
 
     /// The board that the player's moves go to, if it is shown.
@@ -155,14 +155,14 @@ impl Layout {
         } else {
             1
         };
-        let (frame, shape) = (0..caption_rows).rev().find_map(|extra_rows| {
-            let frame = Frame {
-                prompt_row: self.frame.prompt_row.saturating_sub(extra_rows),
-                ..self.frame
+        let (canvas, shape) = (0..caption_rows).rev().find_map(|extra_rows| {
+            let canvas = Canvas {
+                prompt_row: self.canvas.prompt_row.saturating_sub(extra_rows),
+                ..self.canvas
             };
-            Some((frame, fit_board(side, frame.room(), self.colour)?))
+            Some((canvas, fit_board(side, canvas.room(), self.colour)?))
         })?;
-        let (middle, sides) = middle_and_sides(&frame, shape.size(side));
+        let (middle, sides) = middle_and_sides(&canvas, shape.size(side));
         let score_rows = usize::from(sides == Sides::None);
         let corner = Point::new(middle.top + score_rows, middle.left);
         self.middle = Middle::Board(BoardPlace {
@@ -175,7 +175,7 @@ impl Layout {
     }
 
     fn place_document(&mut self, narrowest: usize, cards: WantedCards) -> Option<usize> {
-        let (area, sides) = area_for_document(&self.frame, narrowest);
+        let (area, sides) = area_for_document(&self.canvas, narrowest);
         self.middle = Middle::Document(area);
         let tile = Size::new(area.columns / 4, area.rows / 4);
         self.cards = Cards::around(area, sides, cards, tile);
@@ -185,8 +185,8 @@ impl Layout {
     fn place_race(&mut self, side: usize, racers: usize, rivals: usize) -> Option<usize> {
         let wanted_rows = racers
             .div_ceil((self.width() / STANDING_COLUMNS).max(2))
-            .min((self.frame.body().rows / 5).max(2));
-        let body = self.frame.body();
+            .min((self.canvas.body().rows / 5).max(2));
+        let body = self.canvas.body();
         let fit = |room| RaceBoards::fit(room, side, rivals, self.colour);
         let short = Rect {
             rows: body.rows.saturating_sub(wanted_rows),
@@ -210,7 +210,7 @@ impl Layout {
     /// The message begins under the body. A long one takes rows from the feed, and then from the
     /// body, until the next key takes it away. It never covers the title, nor a board that has a caption.
     fn place_texts(&mut self, wanted: usize, body_end: usize) {
-        let prompt_row = self.frame.prompt_row;
+        let prompt_row = self.canvas.prompt_row;
         let has_feed = self.cards.talk.is_none();
         // Without a feed between them, the message stands right above the prompt.
         let end = if has_feed {
@@ -231,8 +231,8 @@ impl Layout {
 }
 
 /// The place of a document, and the columns of cards that stay beside it.
-pub fn document_area(frame: &Frame, document: &Document) -> (Rect, Sides) {
-    area_for_document(frame, narrowest_document(document))
+pub fn document_area(canvas: &Canvas, document: &Document) -> (Rect, Sides) {
+    area_for_document(canvas, narrowest_document(document))
 }
 
 /// The fewest columns in which a document may stand between the cards.
@@ -252,28 +252,28 @@ fn narrowest_document(document: &Document) -> usize {
     }
 }
 
-fn area_for_document(frame: &Frame, narrowest: usize) -> (Rect, Sides) {
-    let (area, sides) = middle_and_sides(frame, frame.usual_board());
+fn area_for_document(canvas: &Canvas, narrowest: usize) -> (Rect, Sides) {
+    let (area, sides) = middle_and_sides(canvas, canvas.usual_board());
     if area.columns >= narrowest && sides != Sides::None {
         return (area, sides);
     }
-    if frame.usual_board().rows > USUAL_CARD_ROWS {
+    if canvas.usual_board().rows > USUAL_CARD_ROWS {
         return (
             Rect {
                 left: 0,
-                columns: frame.size.columns,
+                columns: canvas.size.columns,
                 ..area
             },
             Sides::None,
         );
     }
-    (frame.body(), Sides::None)
+    (canvas.body(), Sides::None)
 }
 
-/// Centres something of this size and its cards in the frame. Without cards it gets one more row.
-fn middle_and_sides(frame: &Frame, size: Size) -> (Rect, Sides) {
-    let body = frame.body();
-    let sides = Sides::beside(size.columns, frame.room());
+/// Centres something of this size and its cards in the canvas. Without cards it gets one more row.
+fn middle_and_sides(canvas: &Canvas, size: Size) -> (Rect, Sides) {
+    let body = canvas.body();
+    let sides = Sides::beside(size.columns, canvas.room());
     let rows = match sides {
         Sides::None => size.rows + 1,
         _ => size.rows.max(USUAL_CARD_ROWS),
@@ -285,7 +285,7 @@ fn middle_and_sides(frame: &Frame, size: Size) -> (Rect, Sides) {
     }
     // Spare rows go to the feed first, since there may be no chat card.
     let spare = body.rows - middle.rows;
-    let for_feed = if frame.has_hall_cards() && middle.columns + sides.width() > 90 {
+    let for_feed = if canvas.has_hall_cards() && middle.columns + sides.width() > 90 {
         0
     } else {
         3
@@ -295,7 +295,7 @@ fn middle_and_sides(frame: &Frame, size: Size) -> (Rect, Sides) {
 }
 
 fn message_rows(view: &View) -> usize {
-    let width = || Frame::of(view.window).size.columns;
+    let width = || Canvas::of(view.window).size.columns;
     let rows = match (view.sentence(), view.texts.feed.code()) {
         (Some(message), _) => term::wrap(message, width()).count(),
         (None, Some(code)) => (code.len() + "/resume ".len()).div_ceil(width().max(1)),

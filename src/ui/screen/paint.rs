@@ -14,7 +14,7 @@ use crate::term::Changes;
 /// Records in `changes` at least everything that differs between the two views. If there is no old
 /// view, the whole view is painted into the new grid.
 pub fn paint(old: Option<&View>, view: &View, layout: &Layout, changes: &mut Changes) {
-    changes.reset(layout.frame.size);
+    changes.reset(layout.canvas.size);
     let Some(old) = old else {
         paint_whole(view, layout, changes);
         return;

@@ -1,6 +1,6 @@
 //! Where the boards go while a race runs.
 
-use super::frame::GAP;
+use super::canvas::GAP;
 use super::shape::{BoardPlace, Shape};
 use crate::term::{Point, Rect, Size};
 

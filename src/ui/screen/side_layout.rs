@@ -1,6 +1,6 @@
 //! Which cards stand beside the board, and where.
 
-use super::frame::{GAP, Sides};
+use super::canvas::{GAP, Sides};
 use crate::term::{Rect, Size};
 
 /// In a narrower card, chat would wrap after every word.

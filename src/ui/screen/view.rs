@@ -22,7 +22,7 @@ pub struct View {
     /// The letters that move, for the hints.
     pub keys: KeySet,
     /// Some of the others who are online, in a window that shows them.
-    pub here: Option<Arc<Vec<Handle>>>,
+    pub here: Arc<[Handle]>,
     pub animation: Option<Box<Animation>>,
     pub texts: Texts,
     /// `None` unless a line is being typed or a question is open.
@@ -43,7 +43,7 @@ impl View {
             around,
             window,
             keys,
-            here: None,
+            here: Arc::default(),
             animation: None,
             texts: Texts::default(),
             input,
@@ -154,7 +154,7 @@ pub struct Texts {
     /// The last reply, if it was a sentence.
     pub(super) message: Option<Arc<Cow<'static, str>>>,
     /// The last reply, if it was a document with a title. It is shown in place of the board.
-    pub(super) open: Option<OpenDocument>,
+    pub(super) open: Option<Box<OpenDocument>>,
     pub(super) feed: Feed,
     /// The player has closed the card on the board, to see the tiles under it.
     pub(super) hides_card: bool,

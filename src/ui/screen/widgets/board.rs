@@ -3,7 +3,7 @@
 use super::Widget;
 use super::face::{Face, TileLook};
 use crate::game::{EMPTY, Position, Tile, Variant};
-use crate::term::{Block, Changes, Grid, Rect};
+use crate::term::{Changes, Grid, Patch, Rect};
 use crate::ui::screen::layout::Layout;
 use crate::ui::screen::shape::BoardPlace;
 use crate::ui::screen::{View, palette};
@@ -104,7 +104,7 @@ impl BoardCells<'_> {
         }
     }
 
-    /// Adds the blocks that turn one tile into another. If the background has changed, that is the
+    /// Adds the patches that turn one tile into another. If the background has changed, that is the
     /// whole tile. Otherwise it is at most the label and the new-tile mark.
     #[inline]
     fn replace_tile(
@@ -112,23 +112,23 @@ impl BoardCells<'_> {
         area: Rect,
         old: Face,
         new: Face,
-        blocks: &mut Vec<Block>,
+        patches: &mut Vec<Patch>,
         layout: &Layout,
     ) {
         let is_large = self.board.shape.suits_large_digits();
-        let block = new.block(area, is_large, layout);
+        let patch = new.patch(area, is_large, layout);
         let mut has_mark = old.newest;
         if layout.colour && new.style.fill != old.style.fill {
-            blocks.push(block);
+            patches.push(patch);
             has_mark = false;
-        } else if block != old.block(area, is_large, layout) {
-            blocks.push(block.middle(is_large && layout.blocks));
+        } else if patch != old.patch(area, is_large, layout) {
+            patches.push(patch.middle(is_large && layout.blocks));
             // On a tile of one row, the new label overwrites the mark.
             has_mark &= area.rows > 1;
         }
         let keeps_mark = has_mark && new.newest && new.style == old.style;
         if (has_mark || new.newest) && !keeps_mark {
-            blocks.extend(new.mark(area, layout));
+            patches.extend(new.mark(area, layout));
         }
     }
 }
@@ -144,7 +144,7 @@ impl Widget for BoardCells<'_> {
         });
     }
 
-    /// Tiles make up most of a frame, so they are sent as blocks and not through the grids.
+    /// Tiles make up most of a frame, so they are sent as patches and not through the grids.
     fn replace(&self, old: &Self, changes: &mut Changes, layout: &Layout) {
         self.for_each_cell(|cell, area| {
             let before = old.tiles.at(cell);
@@ -154,7 +154,7 @@ impl Widget for BoardCells<'_> {
                     area,
                     before.face(),
                     after.face(),
-                    &mut changes.blocks,
+                    &mut changes.patches,
                     layout,
                 );
             }

@@ -4,7 +4,7 @@ use super::card_lines::CardLines;
 use crate::term::{self, LARGE_ROWS, Size};
 use crate::ui::Action;
 use crate::ui::document::{Block, Emphasis, Span, Text};
-use crate::ui::scene::{Card, Mood};
+use crate::ui::scene::{CardContent, Mood};
 use crate::ui::screen::document::{block_rows, styled, table_rows};
 use crate::ui::screen::palette;
 use crate::ui::screen::rich::{Row, Tone};
@@ -27,7 +27,7 @@ pub struct CardStyle {
     pub has_single_keys: bool,
 }
 
-pub fn rows(card: &Card, actions: &[Action], style: CardStyle) -> CardLines {
+pub fn rows(card: &CardContent, actions: &[Action], style: CardStyle) -> CardLines {
     let width = style.width;
     let colour = match card.mood {
         Mood::Good => palette::GOLD,

@@ -1,7 +1,7 @@
 //! The label and colours of one tile.
 
 use crate::game::{EMPTY, Tile, Variant};
-use crate::term::{Block, DOT, Grid, Point, Rect, Size, Style};
+use crate::term::{DOT, Grid, Patch, Point, Rect, Size, Style};
 use crate::ui::digits::Digits;
 use crate::ui::screen::layout::Layout;
 use crate::ui::screen::palette;
@@ -61,22 +61,22 @@ impl Face {
     }
 
     /// The tile without its mark. `is_large` asks for large digits, where they can be drawn.
-    pub fn block(&self, area: Rect, is_large: bool, layout: &Layout) -> Block {
+    pub fn patch(&self, area: Rect, is_large: bool, layout: &Layout) -> Patch {
         let corner = Point::new(area.top, area.left);
         let size = Size::new(area.columns, area.rows);
-        let block = Block::new(corner, size, palette::or_mono(layout.colour, self.style));
+        let patch = Patch::new(corner, size, palette::or_mono(layout.colour, self.style));
         let is_large = is_large && layout.blocks;
         match self.name {
             // The background alone would not show that this is an empty cell.
-            None if !layout.colour || size.rows == 1 => block.labelled(b"."),
-            None => block,
-            Some(name) => with_fitted_name(block, name, size.columns, is_large, layout),
+            None if !layout.colour || size.rows == 1 => patch.labelled(b"."),
+            None => patch,
+            Some(name) => with_fitted_name(patch, name, size.columns, is_large, layout),
         }
     }
 
     /// The tile's top right cell, with the new-tile mark if it has one. Returns `None` if the tile
     /// is so small that its label needs that cell.
-    pub fn mark(&self, area: Rect, layout: &Layout) -> Option<Block> {
+    pub fn mark(&self, area: Rect, layout: &Layout) -> Option<Patch> {
         let label_length = match self.name {
             Some(TileName::Number(number)) => number.max(1).ilog10() as usize + 1,
             _ => 3,
@@ -86,20 +86,20 @@ impl Face {
         }
         let inset = if area.rows >= 5 { 2 } else { 1 };
         let corner = Point::new(area.top, area.right() - inset);
-        let block = Block::new(
+        let patch = Patch::new(
             corner,
             Size::new(1, 1),
             palette::or_mono(layout.colour, self.style),
         );
         Some(match (self.newest, layout.blocks) {
-            (false, _) => block,
-            (true, true) => block.labelled(&[DOT]),
-            (true, false) => block.labelled(b"*"),
+            (false, _) => patch,
+            (true, true) => patch.labelled(&[DOT]),
+            (true, false) => patch.labelled(b"*"),
         })
     }
 
     pub fn paint(&self, area: Rect, is_large: bool, grid: &mut Grid, layout: &Layout) {
-        self.block(area, is_large, layout).paint(grid);
+        self.patch(area, is_large, layout).paint(grid);
         if self.newest
             && let Some(mark) = self.mark(area, layout)
         {
@@ -108,14 +108,14 @@ impl Face {
     }
 }
 
-/// Labels a block with a tile's name, shortened to fit `columns`.
+/// Labels a patch with a tile's name, shortened to fit `columns`.
 fn with_fitted_name(
-    block: Block,
+    patch: Patch,
     name: TileName,
     columns: usize,
     is_large: bool,
     layout: &Layout,
-) -> Block {
+) -> Patch {
     let digits = match name {
         TileName::Number(number) if is_large => shortened(number, (columns / 4).max(3)),
         TileName::Number(number) => shortened(number, columns),
@@ -124,14 +124,14 @@ fn with_fitted_name(
             shortened(number, 1)
         }
         TileName::Black(number) => {
-            return block.labelled(Digits::between("#", number, "#").bytes());
+            return patch.labelled(Digits::between("#", number, "#").bytes());
         }
         TileName::White(number) => {
-            return block.labelled(Digits::between("(", number, ")").bytes());
+            return patch.labelled(Digits::between("(", number, ")").bytes());
         }
     };
-    let block = block.labelled(digits.bytes());
-    if is_large { block.enlarged() } else { block }
+    let patch = patch.labelled(digits.bytes());
+    if is_large { patch.enlarged() } else { patch }
 }
 
 /// Formats a number for a tile. One that is longer than `width` gets a binary unit: `128k`, `1M`.

@@ -1,7 +1,5 @@
 //! The cards for chat and for the online players.
 
-use std::sync::Arc;
-
 use super::Widget;
 use crate::model::Handle;
 use crate::term::Grid;
@@ -17,35 +15,35 @@ const SHORTEST_WITH_NAMES: usize = 11;
 /// The others who are online: some by name, and how many there are.
 #[derive(PartialEq)]
 struct OtherPlayers<'v> {
-    named: Option<&'v Arc<Vec<Handle>>>,
+    named: &'v [Handle],
     count: usize,
 }
 
 impl<'v> OtherPlayers<'v> {
     fn of(view: &'v View) -> Self {
         Self {
-            named: view.here.as_ref(),
+            named: &view.here,
             count: view.around.online.saturating_sub(1) as usize,
         }
     }
 
     /// All the names in two columns, if they fit in so many rows.
     fn list(&self, columns: usize, most_rows: usize) -> Option<Vec<Row>> {
-        let named = self.named.filter(|named| {
-            named.len() == self.count && (1..=2 * most_rows).contains(&self.count)
-        })?;
+        if self.named.len() != self.count || !(1..=2 * most_rows).contains(&self.count) {
+            return None;
+        }
         let entry = |handle: &Handle| {
             Row::of(handle, if handle.guest { Tone::Text } else { Tone::Name })
                 .fitted(columns / 2 - 1)
                 .gap(1)
         };
         let row = |pair: &[Handle]| pair.iter().map(entry).fold(Row::default(), Row::then);
-        Some(named.chunks(2).map(row).collect())
+        Some(self.named.chunks(2).map(row).collect())
     }
 
     /// As many names as fit in so many rows, and then how many more there are.
     fn rows(&self, columns: usize, most_rows: usize) -> Vec<Row> {
-        let named = self.named.map_or(&[][..], |named| named);
+        let named = self.named;
         if self.count == 0 {
             return vec![Row::of("Nobody else is here yet.", Tone::Dim)];
         }

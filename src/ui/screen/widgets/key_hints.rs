@@ -159,6 +159,10 @@ fn hints(view: &View) -> (Hints, &[Action], Hints) {
     let actions = &view.scene.actions;
     match view.scene.move_keys {
         MoveKeys::Play => (PLAYING, actions, AFTER_PLAYING),
+        // In a narrow window, a review needs the room to say how it is left.
+        MoveKeys::Step if view.review().is_some() && view.window.size().columns < 60 => {
+            (NONE, actions, STEPPING)
+        }
         MoveKeys::Step => (STEPPING, actions, NONE),
         MoveKeys::Nothing if view.scene.card.is_some() => (NONE, actions, UNDER_A_CARD),
         MoveKeys::Nothing => (NONE, actions, WITHOUT_MOVES),
@@ -180,7 +184,7 @@ impl Widget for KeyHints<'_> {
         } else {
             2 + usize::from(layout.width() >= 60)
         };
-        let mut pen = grid.pen(layout.frame.size.rows - 1, 0);
+        let mut pen = grid.pen(layout.canvas.size.rows - 1, 0);
         for (key, action) in self.all() {
             let space = usize::from(!action.is_empty());
             if pen.column() + key.len() + space + action.len() + 2 * padding > layout.width() {

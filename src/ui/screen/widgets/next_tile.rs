@@ -7,7 +7,7 @@ use super::face::Face;
 use crate::game::{Tile, Variant};
 use crate::term::{Grid, Rect};
 use crate::ui::screen::View;
-use crate::ui::screen::frame::GAP;
+use crate::ui::screen::canvas::GAP;
 use crate::ui::screen::layout::Layout;
 use crate::ui::screen::rich::{Card, Row, Tone};
 

@@ -28,7 +28,7 @@ impl<'v> Prompt<'v> {
     pub fn cursor(&self, layout: &Layout) -> Point {
         let visible = self.visible(layout);
         let column = SIGN.len() + visible.label.len() + term::width(visible.before_cursor);
-        Point::new(layout.frame.prompt_row, column.min(layout.width()))
+        Point::new(layout.canvas.prompt_row, column.min(layout.width()))
     }
 
     /// A long line scrolls. Up to a quarter of the row is kept for what follows the cursor.
@@ -57,7 +57,7 @@ impl<'v> Prompt<'v> {
 impl Widget for Prompt<'_> {
     fn paint(&self, grid: &mut Grid, layout: &Layout) {
         let visible = self.visible(layout);
-        let mut pen = grid.pen(layout.frame.prompt_row, 0);
+        let mut pen = grid.pen(layout.canvas.prompt_row, 0);
         pen.text(SIGN).style(Style::BOLD).text(visible.label);
         pen.style(Style::PLAIN)
             .text(visible.before_cursor)

@@ -39,7 +39,7 @@ impl<'v> Title<'v> {
         }
     }
 
-    /// The badges that a frame of this width shows, each with its style.
+    /// The badges that a canvas of this width shows, each with its style.
     fn badges(&self, width: usize) -> Vec<(String, Style)> {
         let shown = self
             .labels

@@ -10,7 +10,7 @@ use super::{Grid, Point, Size, Style};
 /// A filled rectangle with an optional label. It can be painted on a grid or sent straight to the
 /// terminal, and looks the same either way. Sending it straight takes less time and fewer bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Block {
+pub struct Patch {
     /// The position of its top left cell.
     pub(super) corner: Point,
     pub(super) size: Size,
@@ -19,7 +19,7 @@ pub struct Block {
     is_large: bool,
 }
 
-/// One of the rows of a block that show its label.
+/// One of the rows of a patch that show its label.
 pub(super) struct LabelRow {
     pub spaces_before: usize,
     cells: [u8; large_width(MAX_LABEL)],
@@ -33,8 +33,8 @@ impl LabelRow {
     }
 }
 
-impl Block {
-    /// Creates a block with no label, whose top left cell is `corner`.
+impl Patch {
+    /// Creates a patch with no label, whose top left cell is `corner`.
     pub fn new(corner: Point, size: Size, style: Style) -> Self {
         Self {
             corner,
@@ -69,7 +69,7 @@ impl Block {
         self
     }
 
-    /// Shrinks the block to the middle rows, where a label can be.
+    /// Shrinks the patch to the middle rows, where a label can be.
     pub fn middle(mut self, may_be_large: bool) -> Self {
         let rows = if may_be_large {
             LARGE_ROWS.min(self.size.rows)
@@ -81,7 +81,7 @@ impl Block {
         self
     }
 
-    /// The rows that show the label, counted from the top of the block.
+    /// The rows that show the label, counted from the top of the patch.
     #[inline]
     pub(super) fn label_rows(&self) -> Range<usize> {
         let middle = self.size.rows / 2;
@@ -108,7 +108,7 @@ impl Block {
         ))
     }
 
-    /// `None` if this row of the block is all spaces.
+    /// `None` if this row of the patch is all spaces.
     #[inline]
     pub(super) fn label_in(&self, row: usize) -> Option<LabelRow> {
         let label_rows = self.label_rows();
@@ -136,7 +136,7 @@ impl Block {
         })
     }
 
-    /// Draws the block on a grid.
+    /// Draws the patch on a grid.
     pub fn paint(&self, grid: &mut Grid) {
         for row in 0..self.size.rows {
             let mut pen = grid.pen(self.corner.row + row, self.corner.column);

@@ -17,7 +17,7 @@ const TWO_COLUMNS: Range<usize> = 32..49;
 pub const SHORTEST_CARDS: usize = 11;
 /// The rows for the title, the message, the prompt and the key hints.
 const FIXED_ROWS: usize = 4;
-/// The most rows that the frame takes in addition to the fixed rows and the board.
+/// The most rows that the canvas takes in addition to the fixed rows and the board.
 const SPARE_ROWS: usize = 8;
 
 /// The rectangle in the middle of the window that everything is drawn in, from the title to the
@@ -26,12 +26,12 @@ const SPARE_ROWS: usize = 8;
 /// It depends only on the window's size, and is sized for the default board. The prompt therefore
 /// never moves, which matters when a terminal is echoing a half-typed line there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Frame {
+pub struct Canvas {
     pub(super) origin: Point,
     pub(super) size: Size,
     /// The prompt is never in the last row, where Enter would scroll the terminal.
     pub(super) prompt_row: usize,
-    /// The shape that the default board has in this frame.
+    /// The shape that the default board has in this canvas.
     pub(super) usual_shape: Shape,
 }
 
@@ -83,7 +83,7 @@ pub fn fit_board(side: usize, room: Size, colour: bool) -> Option<Shape> {
         .find(fits)
 }
 
-impl Frame {
+impl Canvas {
     pub fn of(window: Window) -> Self {
         let whole = window.size();
         // A wide window can afford a margin.
