@@ -16,6 +16,8 @@ use crate::ui::{Moves, Reply};
 /// A long line is played this many moves at a time, and other connections have
 /// their turn in between.
 const MOVES_PER_TURN: usize = 64;
+/// The time and the words that stand before a game's link in the feed.
+const COLUMNS_BEFORE_A_LINK: usize = "00:00 * This game is at ".len();
 
 pub fn play(context: &mut Context, directions: &[Direction], turn: &mut Turn) -> Outcome {
     context.notice_ended_activity(turn);
@@ -132,11 +134,13 @@ impl LineOfMoves {
     }
 }
 
-/// Tells a person at a terminal where the game that has just ended can be seen.
+/// Tells a person at a terminal where the game that has just ended can be seen. A narrow window
+/// would cut the link, so there it is left to `/share`.
 fn offer_link(context: &mut Context, state: &GameState, turn: &mut Turn) {
     if context.output.is_for_a_terminal()
         && state.mode.has_result()
         && let Some(url) = Address::of_game(state.id, context.seat.site()).url
+        && url.len() + COLUMNS_BEFORE_A_LINK <= context.output.terminal().size.columns()
     {
         context
             .output

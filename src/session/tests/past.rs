@@ -385,3 +385,30 @@ fn someone_elses_score_is_not_shown_as_the_players_best() {
         assert_shows(&screen, "BEST          -");
     }
 }
+
+#[test]
+fn a_review_in_a_narrow_window_shows_the_way_back() {
+    let mut rig = Rig::new("");
+    let mut ada = Person::new(&mut rig, "ada", (80, 24));
+    ada.lose(&mut rig);
+    ada.pause_and_press(&mut rig, "v");
+    ada.wait_for(&mut rig, "ACCURACY");
+    ada.resize(&mut rig, (40, 20));
+    assert_shows(ada.press(&mut rig, "").lines().last().unwrap(), "Esc");
+}
+
+#[test]
+fn a_finished_games_link_is_offered_only_where_it_fits() {
+    let mut rig = Rig::new("web_url = \"https://tiles.example\"");
+    rig.hub.web.set(([127, 0, 0, 1], 4322).into()).unwrap();
+    for (name, columns, is_offered) in [("ada", 80, true), ("bob", 40, false)] {
+        let mut person = Person::new(&mut rig, name, (columns, 24));
+        person.lose(&mut rig);
+        let messages = person.pause_and_press(&mut rig, "/messages\r");
+        assert_eq!(
+            messages.contains("This game is at"),
+            is_offered,
+            "{messages}"
+        );
+    }
+}

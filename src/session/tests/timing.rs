@@ -300,3 +300,19 @@ fn a_session_needs_no_telnet() {
     assert!(session.has_ended());
     assert!(String::from_utf8_lossy(turn.out).ends_with("moves 2\n"));
 }
+
+#[test]
+fn a_goodbye_in_a_narrow_window_breaks_between_words_and_keeps_the_resume_command_whole() {
+    let mut rig = Rig::new("");
+    let mut ada = Person::new(&mut rig, "ada", (40, 20));
+    ada.press(&mut rig, "wasd");
+    rig.advance(ms(30 * 60_000));
+    let screen = ada.press(&mut rig, "");
+    let (_, goodbye) = screen.split_once("idle for too long").unwrap();
+    let command = goodbye.lines().find_map(|row| row.split_once("/resume "));
+    let code = command.unwrap().1.split(' ').next().unwrap();
+    assert_eq!(code.len(), "abcd-abcd-abcd-abcd".len(), "{screen}");
+    for word in ["brings", "games", "secret"] {
+        assert_shows(goodbye, word);
+    }
+}

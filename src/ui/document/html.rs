@@ -185,7 +185,12 @@ fn text(text: &Text, root: &str) -> Markup {
                 Span::Tile(variant, tile) => (board_html::small_tile(*variant, *tile)),
                 Span::Link(action) => (button(action, "name", root)),
                 Span::Action(action) => (button(action, "button small", root)),
-
+                Span::Choices { actions, chosen } => span.buttons {
+                    @for (index, action) in actions.iter().enumerate() {
+                        button.small type="button" data-command={ "/" (action.command) }
+                            aria-current=[(index == *chosen).then_some("true")] { (action.label) }
+                    }
+                }
             }
         }
     }

@@ -27,6 +27,11 @@ pub enum Span {
     Link(Action),
     /// A terminal shows its command, and a browser a button or a link.
     Action(Action),
+    /// Actions of which one is in force, such as the values of a setting.
+    Choices {
+        actions: Vec<Action>,
+        chosen: usize,
+    },
 }
 
 /// A sentence, or the contents of a table's cell.
@@ -86,6 +91,11 @@ impl Text {
             Span::Number(number, _) => write_number(*number),
             Span::Tile(variant, tile) => variant.value(*tile).to_string(),
             Span::Action(action) => format!("/{}", action.command),
+            Span::Choices { actions, chosen } => {
+                let labels: Vec<&str> = actions.iter().map(|action| &*action.label).collect();
+                let in_force = labels.get(*chosen).unwrap_or(&"");
+                format!("{in_force:9} ({})", labels.join(", "))
+            }
         };
         self.0.iter().map(piece).collect()
     }

@@ -5,8 +5,10 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::ui::Report;
-use crate::ui::document::{Block, Column, Document, Emphasis, Readers, Table, TableRow, Text};
+use crate::ui::document::{
+    Block, Column, Document, Emphasis, Readers, Span, Table, TableRow, Text,
+};
+use crate::ui::{Action, Report};
 
 /// One setting, as it stands.
 pub struct SettingValue {
@@ -24,10 +26,20 @@ pub struct SettingValues(pub Vec<SettingValue>);
 impl Report for SettingValues {
     fn document(&self) -> Document {
         let row = |setting: &SettingValue| {
+            let choice = |&value: &&'static str| {
+                Action::with_command(value, format!("set {} {value}", setting.key))
+            };
+            let choices = Span::Choices {
+                actions: setting.choices.iter().map(choice).collect(),
+                chosen: setting
+                    .choices
+                    .iter()
+                    .position(|&it| it == setting.value)
+                    .unwrap_or(0),
+            };
             TableRow::new([
                 Text::new(setting.key, Emphasis::Strong),
-                Text::new(setting.value, Emphasis::Accent),
-                Text::dim(format!("({})", setting.choices.join(", "))),
+                choices.into(),
                 Text::dim(setting.summary),
             ])
         };
@@ -36,8 +48,7 @@ impl Report for SettingValues {
         document.add(Block::Table(Table {
             columns: vec![
                 Column::left("Key").script_width(9),
-                Column::left("Value").script_width(9),
-                Column::left("").optional(1),
+                Column::left("Value"),
                 Column::left("").only_for(Readers::People).optional(3),
             ],
             rows: self.0.iter().map(row).collect(),

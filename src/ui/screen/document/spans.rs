@@ -1,9 +1,9 @@
 //! A document's text in the screen's styles.
 
 use crate::game::EMPTY;
-use crate::ui::Digits;
 use crate::ui::document::{Emphasis, Span, Text};
 use crate::ui::screen::rich::{Row, Tone};
+use crate::ui::{Action, Digits};
 
 const TILE_COLUMNS: usize = 6;
 
@@ -15,6 +15,17 @@ pub fn styled(text: &Text) -> Row {
         Span::Tile(variant, tile) => Row::tile(*variant, *tile, TILE_COLUMNS),
         Span::Link(action) => Row::of(&action.label, Tone::Text),
         Span::Action(action) => Row::of(format!("/{}", action.command), Tone::Command),
+        Span::Choices { actions, chosen } => {
+            let choice = |(index, action): (usize, &Action)| match index == *chosen {
+                true => Row::key(&*action.label),
+                false => Row::of(format!(" {} ", action.label), Tone::Dim),
+            };
+            actions
+                .iter()
+                .enumerate()
+                .map(choice)
+                .fold(Row::default(), Row::then)
+        }
     };
     text.0.iter().map(piece).fold(Row::default(), Row::then)
 }
