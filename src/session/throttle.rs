@@ -15,10 +15,10 @@ pub const WORK_PER_INPUT: Duration =
     Duration::from_micros(if cfg!(debug_assertions) { 2000 } else { 100 });
 /// A line counts as one input, and as one more for each of this many further moves in it.
 const MOVES_PER_INPUT: u32 = 16;
-/// This many bytes count as one input, whatever they mean.
+/// This many bytes count as one input, whatever they mean. Everything else is counted in bytes too.
 const BYTES_PER_INPUT: u32 = 1024;
 /// The most inputs that one turn counts as. A longer turn was probably descheduled by the system.
-const MOST_INPUTS_FOR_WORK: f64 = 20.0;
+const MOST_INPUTS_FOR_WORK: u32 = 20;
 /// A new connection waits no longer than this for what earlier ones from its address have used.
 const LONGEST_INHERITED_WAIT: Duration = Duration::from_secs(2);
 
@@ -27,10 +27,10 @@ const LONGEST_INHERITED_WAIT: Duration = Duration::from_secs(2);
 pub struct Throttle {
     inputs_per_second: u32,
     bucket: Bucket,
-    /// The inputs counted in this turn, whose work is paid for.
-    inputs_this_turn: f64,
+    /// What has been counted in this turn, whose work is paid for.
+    bytes_this_turn: u32,
     /// Less than one input, which the bucket has not been charged for yet.
-    fraction: f64,
+    bytes_left_over: u32,
     held_until: Option<Instant>,
     has_told: bool,
     /// The wait for the address's allowance of the store.
@@ -45,8 +45,8 @@ impl Throttle {
         let mut throttle = Self {
             inputs_per_second: limits.inputs_per_second,
             bucket: Bucket::default(),
-            inputs_this_turn: 0.0,
-            fraction: 0.0,
+            bytes_this_turn: 0,
+            bytes_left_over: 0,
             held_until: None,
             has_told: false,
             slowed_until: None,
@@ -79,25 +79,34 @@ impl Throttle {
 
     /// Counts a key or a line.
     pub fn count_input(&mut self, now: Instant) {
-        self.count(1.0, now);
+        self.count_bytes(BYTES_PER_INPUT, now);
     }
 
     pub fn count_further_moves(&mut self, moves: usize, now: Instant) {
-        self.count(moves as f64 / f64::from(MOVES_PER_INPUT), now);
+        let moves = u32::try_from(moves).unwrap_or(u32::MAX);
+        self.count_bytes(moves.saturating_mul(BYTES_PER_INPUT / MOVES_PER_INPUT), now);
     }
 
     /// Counts bytes as they are read, including those that never become an
     /// input.
     pub fn count_bytes(&mut self, bytes: u32, now: Instant) {
-        self.count(f64::from(bytes) / f64::from(BYTES_PER_INPUT), now);
+        self.bytes_this_turn = self.bytes_this_turn.saturating_add(bytes);
+        let total = self.bytes_left_over.saturating_add(bytes);
+        self.bytes_left_over = total % BYTES_PER_INPUT;
+        if total >= BYTES_PER_INPUT
+            && let Some(rate) = self.rate()
+        {
+            self.spend(rate.refill * (total / BYTES_PER_INPUT), rate, now);
+        }
     }
 
     /// Ends a turn that took this much time. What its inputs have not paid for counts as
     /// more inputs, whichever command caused it.
     pub fn charge_turn(&mut self, work: Duration, now: Instant) {
-        let unpaid = work.div_duration_f64(WORK_PER_INPUT) - self.inputs_this_turn;
-        self.count(unpaid.clamp(0.0, MOST_INPUTS_FOR_WORK), now);
-        self.inputs_this_turn = 0.0;
+        let as_bytes = work.div_duration_f64(WORK_PER_INPUT) * f64::from(BYTES_PER_INPUT);
+        let unpaid = (as_bytes as u32).saturating_sub(self.bytes_this_turn);
+        self.count_bytes(unpaid.min(MOST_INPUTS_FOR_WORK * BYTES_PER_INPUT), now);
+        self.bytes_this_turn = 0;
     }
 
     /// When input may be read again, if it may not now.
@@ -134,15 +143,6 @@ impl Throttle {
     /// `None` if there is no limit.
     fn rate(&self) -> Option<Rate> {
         Rate::per(Duration::from_secs(1), self.inputs_per_second, BURST)
-    }
-
-    fn count(&mut self, inputs: f64, now: Instant) {
-        self.inputs_this_turn += inputs;
-        let total = self.fraction + inputs;
-        self.fraction = total.fract();
-        if let Some(rate) = self.rate().filter(|_| total >= 1.0) {
-            self.spend(rate.refill * total as u32, rate, now);
-        }
     }
 
     fn spend(&mut self, time: Duration, rate: Rate, now: Instant) {
