@@ -113,8 +113,7 @@ pub(super) fn race_scene(
         }
         RaceStatus::Running if scene.state.position.over && racer_id == me => {
             let mut document = Document::titled("Stuck");
-            document.paragraph("Stay to the end, and your score counts.");
-            document.paragraph(Text::dim("If you leave, you give up."));
+            document.paragraph("Your score counts unless you leave.");
             Some((Mood::Neutral, document))
         }
         RaceStatus::Running => None,
