@@ -125,20 +125,24 @@ fn a_packet_past_the_limit_is_refused_by_name() {
 
 #[test]
 fn each_stage_before_the_session_has_a_deadline() {
-    let mut server = Server::stopped(WITH_METRICS);
+    let mut server = Server::stopped(&format!("ssh = \"127.0.0.1:0\"\n{WITH_METRICS}"));
     server.launch(|command| {
         // Without it this test takes two minutes.
         if let Some(library) = tool("faketime/libfaketimeMT.so.1") {
             command.env("LD_PRELOAD", library).env("FAKETIME", "+0 x5");
         }
     });
+    // On the shared port, the fast clock would leave a client only 50 ms to show that it speaks SSH.
+    let ssh_port = server.logged_after("ssh on ");
+    let connect = || connect_to(&ssh_port);
+    let log_in = |key| Ssh::over(connect()).with_key("anyone", key);
     let mut silent = [&b"SSH-2.0-"[..], b"SSH-2.0-x\r\n"].map(|opening| {
-        let mut stream = server.connect();
+        let mut stream = connect();
         stream.write_all(opening).unwrap();
         stream
     });
-    let (no_login, no_session) = (Ssh::over(server.connect()), server.ssh(1));
-    let mut player = server.ssh(2).bot();
+    let (no_login, no_session) = (Ssh::over(connect()), log_in(1));
+    let mut player = log_in(2).bot();
     for (client, reason) in [
         (no_session, "No session within"),
         (no_login, "No login within 120 s"),
